@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "arch/arch.h"
+
+#include <elf.h>
+#include <fnmatch.h>
+
+static const struct {
+	const struct arch *arch;
+	unsigned int e_machine;
+	bool is_big_endian;
+	const char *uname_pattern;
+} known[] = {
+	{ &arch_x86_64, EM_X86_64, false, "x86_64" },
+	{ &arch_i386, EM_386, false, "i[3-6]86" },
+	{ &arch_ppc64le, EM_PPC64, false, "ppc64le" },
+	{ &arch_arm64, EM_AARCH64, false, "aarch64" },
+	{ &arch_riscv64, EM_RISCV, false, "riscv64" },
+	{ &arch_s390x, EM_S390, true, "s390x" },
+	{ &arch_arm, EM_ARM, false, "arm*l" },
+};
+
+#define KNOWN_COUNT (sizeof(known) / sizeof(known[0]))
+
+const struct arch *arch__from_elf(unsigned int e_machine, bool is_64_bit, bool is_big_endian)
+{
+	for (size_t i = 0; i < KNOWN_COUNT; i++) {
+		if (known[i].e_machine == e_machine && known[i].is_big_endian == is_big_endian &&
+		    (known[i].arch->pointer_size == 8) == is_64_bit)
+			return known[i].arch;
+	}
+	return NULL;
+}
+
+const struct arch *arch__from_uname(const char *machine)
+{
+	for (size_t i = 0; i < KNOWN_COUNT; i++) {
+		if (!fnmatch(known[i].uname_pattern, machine, 0))
+			return known[i].arch;
+	}
+	return NULL;
+}
+
+const char *arch__register_name(const struct arch *arch, uint64_t dwarf_number)
+{
+	return dwarf_number < arch->register_count ? arch->registers[dwarf_number] : NULL;
+}

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_ARCH_ARCH_H
+#define PERF_ARCH_ARCH_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/*
+ * One table for each architecture, chosen by the traced file and never by the host, so that any
+ * machine can prepare probes for any other.
+ */
+
+enum relocation_operation {
+	RELOCATION_UNKNOWN,
+	RELOCATION_NONE,
+	RELOCATION_SET,	     /* place = symbol + addend */
+	RELOCATION_ADD,	     /* place += symbol + addend */
+	RELOCATION_SUBTRACT, /* place -= symbol + addend */
+};
+
+/* A type of relocation that occurs in debug sections. */
+struct relocation_kind {
+	enum relocation_operation operation;
+	unsigned int bits; /* 6, 8, 16, 32 or 64; 0 for a ULEB128 */
+};
+
+struct arch {
+	const char *name; /* as uname -m has it */
+	unsigned int pointer_size;
+
+	/* The kernel's names for the registers, by DWARF number; NULL for one that it cannot read.
+	 */
+	const char *const *registers;
+	size_t register_count;
+	unsigned int stack_pointer; /* its DWARF number */
+
+	/* Indexed by ELF relocation type. */
+	const struct relocation_kind *relocations;
+	size_t relocation_count;
+
+	/* Every instruction starts at a multiple of this. */
+	unsigned int instruction_alignment;
+
+	/* The symbol that sites in a running vmlinux are counted from. */
+	const char *kernel_anchor;
+
+	/* Bytes from a function's symbol to the first instruction that every call runs. May be
+	 * NULL. */
+	unsigned int (*entry_offset)(unsigned char st_other);
+
+	/* The same for a function known only from kallsyms, which has no st_other. */
+	unsigned int usual_entry_offset;
+
+	/* Bit 0 of a function symbol's value marks Thumb code and is no part of its address. */
+	bool has_thumb_bit;
+};
+
+extern const struct arch arch_x86_64, arch_i386, arch_ppc64le, arch_arm64, arch_riscv64, arch_s390x,
+	arch_arm;
+
+/* NULL for one that is not supported. */
+const struct arch *arch__from_elf(unsigned int e_machine, bool is_64_bit, bool is_big_endian);
+const struct arch *arch__from_uname(const char *machine);
+
+/* NULL if probes cannot read it, as for floating-point and vector registers. */
+const char *arch__register_name(const struct arch *arch, uint64_t dwarf_number);
+
+#define ARCH_REGISTERS(table) \
+	.registers = (table), .register_count = sizeof(table) / sizeof(*(table))
+#define ARCH_RELOCATIONS(table) \
+	.relocations = (table), .relocation_count = sizeof(table) / sizeof(*(table))
+
+#endif

@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * 32-bit Arm. The entry is the symbol, less the bit that marks Thumb code. Uprobes know only Arm
+ * instructions. To the kernel "ip" is r12.
+ */
+#include <elf.h>
+
+#include "arch/arch.h"
+
+static const char *const registers[] = {
+	"r0", "r1", "r2",  "r3", "r4", "r5", "r6", "r7",
+	"r8", "r9", "r10", "fp", "ip", "sp", "lr", "pc",
+};
+
+static const struct relocation_kind relocations[] = {
+	[R_ARM_NONE] = { RELOCATION_NONE },
+	[R_ARM_ABS32] = { RELOCATION_SET, 32 },
+	[R_ARM_TLS_LDO32] = { RELOCATION_NONE },
+};
+
+const struct arch arch_arm = {
+	.name = "armv7l",
+	.pointer_size = 4,
+	ARCH_REGISTERS(registers),
+	.stack_pointer = 13,
+	ARCH_RELOCATIONS(relocations),
+	.instruction_alignment = 2,
+	.kernel_anchor = "_stext",
+	.has_thumb_bit = true,
+};

@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * 64-bit Arm. The entry is the symbol. In the kernel two NOPs for ftrace come first and DWARF
+ * starts the function after them, but the kernel refuses a probe on the second NOP and a return
+ * probe anywhere but on the first. Its kallsyms may lack _text.
+ */
+#include <elf.h>
+
+#include "arch/arch.h"
+
+static const char *const registers[] = {
+	"x0",  "x1",  "x2",  "x3",  "x4",  "x5",  "x6",	 "x7",	"x8",  "x9",  "x10",
+	"x11", "x12", "x13", "x14", "x15", "x16", "x17", "x18", "x19", "x20", "x21",
+	"x22", "x23", "x24", "x25", "x26", "x27", "x28", "x29", "x30", "sp",
+};
+
+static const struct relocation_kind relocations[] = {
+	[R_AARCH64_NONE] = { RELOCATION_NONE },
+	[R_AARCH64_ABS64] = { RELOCATION_SET, 64 },
+	[R_AARCH64_ABS32] = { RELOCATION_SET, 32 },
+};
+
+const struct arch arch_arm64 = {
+	.name = "aarch64",
+	.pointer_size = 8,
+	ARCH_REGISTERS(registers),
+	.stack_pointer = 31,
+	ARCH_RELOCATIONS(relocations),
+	.instruction_alignment = 4,
+	.kernel_anchor = "_stext",
+};

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * 64-bit little-endian POWER, ELFv2. A function that uses the TOC has two entries. The global one,
+ * at its symbol, sets up r2 and runs on into the local one, whose distance is coded in st_other.
+ * Callers that share the TOC jump straight to the local entry, so only a probe there sees every
+ * call.
+ */
+#include <elf.h>
+
+#include "arch/arch.h"
+
+static const char *const registers[] = {
+	"gpr0",	 "gpr1",  "gpr2",  "gpr3",  "gpr4",  "gpr5",	    "gpr6",	  "gpr7",  "gpr8",
+	"gpr9",	 "gpr10", "gpr11", "gpr12", "gpr13", "gpr14",	    "gpr15",	  "gpr16", "gpr17",
+	"gpr18", "gpr19", "gpr20", "gpr21", "gpr22", "gpr23",	    "gpr24",	  "gpr25", "gpr26",
+	"gpr27", "gpr28", "gpr29", "gpr30", "gpr31", [65] = "link", [66] = "ctr",
+};
+
+static const struct relocation_kind relocations[] = {
+	[R_PPC64_NONE] = { RELOCATION_NONE },	    [R_PPC64_ADDR32] = { RELOCATION_SET, 32 },
+	[R_PPC64_ADDR64] = { RELOCATION_SET, 64 },  [R_PPC64_UADDR32] = { RELOCATION_SET, 32 },
+	[R_PPC64_UADDR64] = { RELOCATION_SET, 64 }, [R_PPC64_DTPREL64] = { RELOCATION_NONE },
+};
+
+static unsigned int local_entry_offset(unsigned char st_other)
+{
+	return PPC64_LOCAL_ENTRY_OFFSET(st_other);
+}
+
+const struct arch arch_ppc64le = {
+	.name = "ppc64le",
+	.pointer_size = 8,
+	ARCH_REGISTERS(registers),
+	.stack_pointer = 1,
+	ARCH_RELOCATIONS(relocations),
+	.instruction_alignment = 4,
+	.kernel_anchor = "_text",
+	.entry_offset = local_entry_offset,
+	.usual_entry_offset = 8,
+};

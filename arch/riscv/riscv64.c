@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * 64-bit RISC-V. The entry is the symbol. The linker may shorten code, so in a module even the
+ * distance between two labels is a pair of relocations. The kernel knows only the ABI's register
+ * names.
+ */
+#include <elf.h>
+
+#include "arch/arch.h"
+
+static const char *const registers[] = {
+	NULL, "ra", "sp", "gp", "tp",  "t0",  "t1", "t2", "s0", "s1", "a0",
+	"a1", "a2", "a3", "a4", "a5",  "a6",  "a7", "s2", "s3", "s4", "s5",
+	"s6", "s7", "s8", "s9", "s10", "s11", "t3", "t4", "t5", "t6",
+};
+
+static const struct relocation_kind relocations[] = {
+	[R_RISCV_NONE] = { RELOCATION_NONE },
+	[R_RISCV_RELAX] = { RELOCATION_NONE },
+	[R_RISCV_32] = { RELOCATION_SET, 32 },
+	[R_RISCV_64] = { RELOCATION_SET, 64 },
+	[R_RISCV_ADD8] = { RELOCATION_ADD, 8 },
+	[R_RISCV_ADD16] = { RELOCATION_ADD, 16 },
+	[R_RISCV_ADD32] = { RELOCATION_ADD, 32 },
+	[R_RISCV_ADD64] = { RELOCATION_ADD, 64 },
+	[R_RISCV_SUB6] = { RELOCATION_SUBTRACT, 6 },
+	[R_RISCV_SUB8] = { RELOCATION_SUBTRACT, 8 },
+	[R_RISCV_SUB16] = { RELOCATION_SUBTRACT, 16 },
+	[R_RISCV_SUB32] = { RELOCATION_SUBTRACT, 32 },
+	[R_RISCV_SUB64] = { RELOCATION_SUBTRACT, 64 },
+	[R_RISCV_SET6] = { RELOCATION_SET, 6 },
+	[R_RISCV_SET8] = { RELOCATION_SET, 8 },
+	[R_RISCV_SET16] = { RELOCATION_SET, 16 },
+	[R_RISCV_SET32] = { RELOCATION_SET, 32 },
+	[60 /* R_RISCV_SET_ULEB128 */] = { RELOCATION_SET, 0 },
+	[61 /* R_RISCV_SUB_ULEB128 */] = { RELOCATION_SUBTRACT, 0 },
+};
+
+const struct arch arch_riscv64 = {
+	.name = "riscv64",
+	.pointer_size = 8,
+	ARCH_REGISTERS(registers),
+	.stack_pointer = 2,
+	ARCH_RELOCATIONS(relocations),
+	.instruction_alignment = 2,
+	.kernel_anchor = "_stext",
+};

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: GPL-2.0
+/* IBM Z, big-endian. The entry is the symbol. r15 is the stack pointer. */
+#include <elf.h>
+
+#include "arch/arch.h"
+
+static const char *const registers[] = {
+	"r0", "r1", "r2",  "r3",  "r4",	 "r5",	"r6",  "r7",
+	"r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
+};
+
+static const struct relocation_kind relocations[] = {
+	[R_390_NONE] = { RELOCATION_NONE },
+	[R_390_32] = { RELOCATION_SET, 32 },
+	[R_390_64] = { RELOCATION_SET, 64 },
+	[R_390_TLS_LDO64] = { RELOCATION_NONE },
+};
+
+const struct arch arch_s390x = {
+	.name = "s390x",
+	.pointer_size = 8,
+	ARCH_REGISTERS(registers),
+	.stack_pointer = 15,
+	ARCH_RELOCATIONS(relocations),
+	.instruction_alignment = 2,
+	.kernel_anchor = "_stext",
+};

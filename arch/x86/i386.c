@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: GPL-2.0
+/* 32-bit x86. As x86-64, but DWARF numbers the registers in another order. */
+#include <elf.h>
+
+#include "arch/arch.h"
+
+static const char *const registers[] = {
+	"ax", "cx", "dx", "bx", "sp", "bp", "si", "di", "ip",
+};
+
+static const struct relocation_kind relocations[] = {
+	[R_386_NONE] = { RELOCATION_NONE },
+	[R_386_32] = { RELOCATION_SET, 32 },
+	[R_386_TLS_LDO_32] = { RELOCATION_NONE },
+};
+
+const struct arch arch_i386 = {
+	.name = "i686",
+	.pointer_size = 4,
+	ARCH_REGISTERS(registers),
+	.stack_pointer = 4,
+	ARCH_RELOCATIONS(relocations),
+	.instruction_alignment = 1,
+	.kernel_anchor = "_text",
+};

@@ -1,0 +1,29 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * x86-64. A function's entry is its symbol; where that holds an endbr64, the kernel steps over it
+ * by itself. Instructions have any length. The kernel names registers without their size prefix.
+ */
+#include <elf.h>
+
+#include "arch/arch.h"
+
+static const char *const registers[] = {
+	"ax", "dx",  "cx",  "bx",  "si",  "di",	 "bp",	"sp", "r8",
+	"r9", "r10", "r11", "r12", "r13", "r14", "r15", "ip",
+};
+
+static const struct relocation_kind relocations[] = {
+	[R_X86_64_NONE] = { RELOCATION_NONE },	   [R_X86_64_64] = { RELOCATION_SET, 64 },
+	[R_X86_64_32] = { RELOCATION_SET, 32 },	   [R_X86_64_32S] = { RELOCATION_SET, 32 },
+	[R_X86_64_DTPOFF64] = { RELOCATION_NONE }, [R_X86_64_DTPOFF32] = { RELOCATION_NONE },
+};
+
+const struct arch arch_x86_64 = {
+	.name = "x86_64",
+	.pointer_size = 8,
+	ARCH_REGISTERS(registers),
+	.stack_pointer = 7,
+	ARCH_RELOCATIONS(relocations),
+	.instruction_alignment = 1,
+	.kernel_anchor = "_text",
+};

@@ -1,0 +1,52 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The actions of perf probe that only look. */
+#include "builtin-probe.h"
+#include "util/ui/print.h"
+#include "util/ui/probe-print.h"
+
+struct error *probe_command__list(struct probe_command *command)
+{
+	struct listed_probes probes = {};
+	struct probe_files *files;
+	struct filter *filter;
+	struct target *module;
+
+	TRY(filter__parse(command->context.arena, command->filter ?: "*:*", &filter));
+	TRY(probe_files__open(&command->context, &files));
+	TRY(probe_files__read(files, &probes));
+	/* A module given by path then serves the probes that name it. */
+	if (command->options.module)
+		TRY(targets__module(&command->targets, command->options.module, &module));
+	vec_for_each(probe, &probes) {
+		const struct definition *definition = &probe->definition;
+		struct probe_position position;
+
+		if (definition->event &&
+		    !filter__matches_event(filter, definition->group, definition->event))
+			continue;
+		if (!probe->is_understood) {
+			print_line(stdout, "  %s", probe->line);
+			continue;
+		}
+		locate_listed_probe(&command->targets, definition, &position);
+		print_listed(definition, &position);
+	}
+	return NULL;
+}
+
+struct error *probe_command__functions(struct probe_command *command)
+{
+	struct strings names = {};
+	struct filter *filter;
+	struct target *target;
+
+	TRY(filter__parse(command->context.arena, command->filter ?: DEFAULT_FUNCTION_FILTER,
+			  &filter));
+	TRY(select_target(&command->targets, &command->options, &target));
+	target__function_names(target, &names);
+	vec_for_each(name, &names) {
+		if (filter__matches(filter, *name))
+			print_line(stdout, "%s", *name);
+	}
+	return NULL;
+}

@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Parses the options of perf probe and runs the action that they select. */
+#include <errno.h>
+
+#include "builtin.h"
+#include "builtin-probe.h"
+#include "util/base/log.h"
+#include "util/base/string.h"
+#include "util/ui/print.h"
+
+#define SPEC_SYNTAX "[EVENT=]FUNC[@SRC][+OFF|%return|:RL|;PT]|SRC:AL|SRC;PT [[NAME=]ARG ...]"
+
+static const char *const usage[] = {
+	"perf probe [<options>] 'PROBEDEF' ['PROBEDEF' ...]",
+	"perf probe [<options>] --add 'PROBEDEF' [--add 'PROBEDEF' ...]",
+	"perf probe [<options>] --del '[GROUP:]EVENT' ...",
+	"perf probe --list [GROUP:]EVENT ...",
+	"perf probe [<options>] --funcs",
+	NULL,
+};
+
+static const char add_help[] = "probe point definition, where\n"
+			       "\t\tGROUP:\tGroup name (optional)\n"
+			       "\t\tEVENT:\tEvent name\n"
+			       "\t\tFUNC:\tFunction name\n"
+			       "\t\tOFF:\tOffset from function entry (in byte)\n"
+			       "\t\t%return:\tPut the probe at function return\n"
+			       "\t\tSRC:\tSource code path\n"
+			       "\t\tRL:\tRelative line number from function entry.\n"
+			       "\t\tAL:\tAbsolute line number in file.\n"
+			       "\t\tPT:\tLazy expression of line code.\n"
+			       "\t\tARG:\tProbe argument (local variable name or\n"
+			       "\t\t\tkprobe-tracer argument format.)\n";
+
+static const struct action {
+	const char *option; /* the long one that selects it */
+	struct error *(*run)(struct probe_command *command);
+	const char *failure; /* completes "Error: Failed to" */
+} actions[] = {
+	{ "add", probe_command__add, "add events" },
+	{ "definition", probe_command__define, "add events" },
+	{ "del", probe_command__delete, "delete events" },
+	{ "list", probe_command__list, "show event list" },
+	{ "funcs", probe_command__functions, "show functions" },
+};
+
+struct arguments {
+	struct probe_command *command;
+	const struct action *action;
+	int verbosity;
+	bool quiet;
+};
+
+static const struct action *find_action(const char *option)
+{
+	const struct action *action = actions;
+
+	while (!streq(action->option, option))
+		action++;
+	return action;
+}
+
+static struct error *add_spec(struct probe_command *command, const char *text)
+{
+	struct probe_spec spec;
+
+	TRY(probe_spec__parse(command->context.arena, text, &spec));
+	vec__push(command->context.arena, &command->specs, spec);
+	return NULL;
+}
+
+static struct error *on_spec(const struct option *option, const char *text)
+{
+	struct arguments *arguments = option->value;
+
+	arguments->action = find_action(option->long_name);
+	return add_spec(arguments->command, text);
+}
+
+static struct error *on_filtered_action(const struct option *option, const char *filter)
+{
+	struct arguments *arguments = option->value;
+
+	arguments->action = find_action(option->long_name);
+	if (*filter)
+		arguments->command->filter = filter;
+	return NULL;
+}
+
+/* Without -m or -x, a first word that is an absolute path names the target. */
+static void take_target_word(struct probe_options *options, struct strings *words)
+{
+	const char *path = words->count ? words->items[0] : "";
+
+	if (*path != '/' || options->module || options->program ||
+	    (words->count == 1 && strpbrk(path, ":;")))
+		return;
+	if (ends_with(path, ".ko") || strstr(path_basename(path), ".ko."))
+		options->module = path;
+	else
+		options->program = path;
+	words->items++;
+	words->count--;
+}
+
+/* The words after the options are one spec between them. */
+static struct error *take_words(struct arguments *arguments, struct strings *words)
+{
+	struct probe_command *command = arguments->command;
+
+	take_target_word(&command->options, words);
+	if (!words->count)
+		return NULL;
+	if (streq(words->items[0], "-"))
+		return error__new(EINVAL, "  Error: '-' is not supported.");
+	if (arguments->action ? arguments->action != find_action("add") : command->deletions.count)
+		return error__new(EINVAL, "  Error: another command except --add is set.");
+	arguments->action = find_action("add");
+	return add_spec(command, strings__join(command->context.arena, words, " "));
+}
+
+static struct error *check_arguments(const struct arguments *arguments)
+{
+	const struct probe_command *command = arguments->command;
+
+	if (arguments->quiet && arguments->verbosity)
+		return error__new(EINVAL, "  Error: -v and -q are exclusive.");
+	if (command->deletions.count && arguments->action &&
+	    arguments->action != find_action("add"))
+		return error__new(EINVAL, " Error: option `%s' cannot be used with option `del'",
+				  arguments->action->option);
+	if (command->options.module && command->options.program)
+		return error__new(EINVAL, "  Error: -m and -x are exclusive.");
+	if (command->options.max_probes < 0)
+		return error__new(EINVAL, "  Error: --max-probes cannot be negative.");
+	return NULL;
+}
+
+/* Returns an exit status, which is 0 if there is something to run. */
+static int parse_arguments(struct arguments *arguments, int argc, const char **argv)
+{
+	struct probe_command *command = arguments->command;
+	struct probe_options *chosen = &command->options;
+	/* clang-format off */
+	const struct option options[] = {
+		{ OPTION_CALLBACK, 'a', "add", arguments, SPEC_SYNTAX, add_help, on_spec,
+		  .exclusive = true },
+		{ OPTION_CALLBACK, 'D', "definition", arguments, SPEC_SYNTAX,
+		  "Show trace event definition of given traceevent for k/uprobe_events.", on_spec,
+		  .exclusive = true },
+		{ OPTION_STRINGS, 'd', "del", &command->deletions, "[GROUP:]EVENT",
+		  "delete a probe event." },
+		{ OPTION_FLAG, 'f', "force", &chosen->force, NULL,
+		  "forcibly add events with existing name" },
+		{ OPTION_CALLBACK, 'F', "funcs", arguments, "[FILTER]",
+		  "Show potential probe-able functions.", on_filtered_action, "", .exclusive = true },
+		{ OPTION_STRING, 'k', "vmlinux", &command->targets.vmlinux, "file", "vmlinux pathname" },
+		{ OPTION_CALLBACK, 'l', "list", arguments, "[GROUP:]EVENT", "list up probe events",
+		  on_filtered_action, "", .exclusive = true },
+		{ OPTION_STRING, 'm', "module", &chosen->module, "modname|path",
+		  "target module name (for online) or path (for offline)" },
+		{ OPTION_FLAG, 'n', "dry-run", &command->dry_run, NULL, "dry run" },
+		{ OPTION_FLAG, 'q', "quiet", &arguments->quiet, NULL,
+		  "be quiet (do not show any warnings or messages)" },
+		{ OPTION_COUNT, 'v', "verbose", &arguments->verbosity, NULL,
+		  "be more verbose (show parsed arguments, etc)" },
+		{ OPTION_STRING, 'x', "exec", &chosen->program, "executable|path",
+		  "target executable name or path" },
+		{ OPTION_STRING, 0, "filter", &command->filter, "[!]FILTER",
+		  "Set a filter (with --funcs only)\n"
+		  "\t\t\t(default: \"" DEFAULT_FUNCTION_FILTER "\")" },
+		{ OPTION_INTEGER, 0, "max-probes", &chosen->max_probes, NULL,
+		  "Set how many probe points can be found for a probe." },
+		{ OPTION_FLAG, 0, "no-inlines", &chosen->finder.no_inlines, NULL,
+		  "Don't search inlined functions" },
+		{ OPTION_STRING, 0, "symfs", &command->context.symfs, "directory",
+		  "Look for files with symbols relative to this directory" },
+		{},
+	};
+	/* clang-format on */
+	struct option_parser parser = { command->context.arena, usage, options };
+	struct error *error = option_parser__parse(&parser, argc, argv)	   ?:
+				      take_words(arguments, &parser.words) ?:
+				      check_arguments(arguments);
+
+	if (error || parser.wants_usage || parser.wants_manual ||
+	    (!arguments->action && !command->deletions.count))
+		return print_usage(&parser, error);
+	log_level = arguments->quiet ? -1 : arguments->verbosity;
+	chosen->max_probes = chosen->max_probes ?: DEFAULT_MAX_PROBES;
+	command->targets.offline = arguments->action == find_action("definition") ||
+				   arguments->action == find_action("funcs");
+	return 0;
+}
+
+static int run_action(const struct action *action, struct probe_command *command)
+{
+	struct error *error = action->run(command);
+
+	print_notes(&command->context);
+	if (!error)
+		return 0;
+	print_message("%s\n  Error: Failed to %s.", error->message, action->failure);
+	error__free(error);
+	return 1;
+}
+
+int cmd_probe(int argc, const char **argv)
+{
+	struct probe_command command = { .targets.context = &command.context };
+	struct arguments arguments = { &command };
+	ARENA(arena);
+	int status;
+
+	context__init(&command.context, &arena);
+	status = parse_arguments(&arguments, argc, argv);
+	if (!status && command.deletions.count)
+		status = run_action(find_action("del"), &command);
+	if (!status && arguments.action)
+		status = run_action(arguments.action, &command);
+	return status;
+}

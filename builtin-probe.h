@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_BUILTIN_PROBE_H
+#define PERF_BUILTIN_PROBE_H
+
+#include "util/probe-event.h"
+
+#define DEFAULT_FUNCTION_FILTER "!_* & !*@plt"
+
+/* What the options of perf probe ask for, shared with the actions in builtin-probe-*.c. */
+struct probe_command {
+	struct context context;
+	struct targets targets;
+	struct probe_options options;
+
+	VEC(struct probe_spec) specs; /* -a, -D */
+	struct strings deletions;     /* -d */
+	const char *filter;	      /* -l, -F, --filter */
+	bool dry_run;
+};
+
+struct error *probe_command__add(struct probe_command *command);
+struct error *probe_command__define(struct probe_command *command);
+struct error *probe_command__delete(struct probe_command *command);
+struct error *probe_command__list(struct probe_command *command);
+struct error *probe_command__functions(struct probe_command *command);
+
+#endif

@@ -1,0 +1,85 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# What every script needs: the tree, the cache outside it, and Debian packages.
+
+TOP=${TOP:-$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)}
+CACHE=${PERF_PROBE_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perf-probe-dev}
+
+die() {
+	echo "${0##*/}: $*" >&2
+	exit 2
+}
+
+as_root() {
+	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+# need_packages PACKAGE...: installs those that are missing.
+need_packages() {
+	local package missing=() installed
+	installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n')
+	for package; do
+		[[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || missing+=("$package")
+	done
+	((${#missing[@]})) || return 0
+	echo "Installing ${missing[*]}" >&2
+	as_root apt-get -qq update >&2 || true
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600 install -y \
+		--no-install-recommends "${missing[@]}" >/dev/null || die "cannot install ${missing[*]}"
+}
+
+# library_packages: the libraries that perf is built against, one a line.
+library_packages() {
+	grep -v '^#' "$TOP/scripts/lib/libraries.txt"
+}
+
+need_build_packages() {
+	local libraries
+	mapfile -t libraries < <(library_packages)
+	need_packages gcc make libc6-dev binutils xz-utils "${libraries[@]}"
+}
+
+# once DIR COMMAND...: runs COMMAND unless it has filled DIR before. Safe with two runs at once.
+once() {
+	local dir=$1
+	[[ -e $dir/.ready ]] && return
+	mkdir -p "$dir"
+	(
+		set -e
+		flock 9
+		[[ -e $dir/.ready ]] && exit
+		"${@:2}" >&2 && touch "$dir/.ready"
+	) 9>"$dir.lock"
+}
+
+# private_apt ARCH TOOL ARGUMENT...: apt with lists of its own, so that packages of another
+# architecture never touch this machine's dpkg state and no root rights are needed.
+private_apt() {
+	local state=$CACHE/apt/$1
+	mkdir -p "$state/lists/partial" "$state/archives/partial"
+	touch "$state/status"
+	"$2" -qq -o "APT::Architecture=$1" -o "APT::Architectures=$1" -o "APT::Sandbox::User=$(id -un)" \
+		-o "Dir::State::Lists=$state/lists" -o "Dir::State::Status=$state/status" \
+		-o "Dir::Cache=$state" -o Acquire::Retries=3 "${@:3}"
+}
+
+# refresh_apt ARCH: updates the private lists when they are more than an hour old.
+refresh_apt() {
+	local stamp=$CACHE/apt/$1/.updated
+	[[ $(find "$stamp" -mmin -60 2>/dev/null) ]] && return
+	mkdir -p "$CACHE/apt/$1"
+	(flock 9 && private_apt "$1" apt-get update) 9>"$stamp.lock" && touch "$stamp"
+}
+
+# unpack_package ARCH PACKAGE DIR [TAR_OPTION...]: downloads a package and unpacks it, or part of it.
+unpack_package() {
+	local debs status=0
+	refresh_apt "$1" || return
+	debs=$(mktemp -d "$CACHE/apt/download.XXXXXX")
+	echo "Fetching $2 ($1)" >&2
+	(cd "$debs" && private_apt "$1" apt-get download "$2") &&
+		dpkg-deb --fsys-tarfile "$debs"/*.deb | tar -x -C "$3" --keep-directory-symlink "${@:4}" ||
+		status=$?
+	rm -rf "$debs"
+	return "$status"
+}

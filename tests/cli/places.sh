@@ -1,0 +1,158 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Which instructions a function's name leads to.
+# needs: clang zstd
+
+# shellcheck source=tests/lib/pieces.sh
+source "$TOP/tests/lib/pieces.sh"
+
+setup() {
+	build_program program
+	build_module module.ko
+	build_vmlinux vmlinux
+	nm program >symbols
+	grep -q 'log_path\.cold' symbols
+	grep -q 'split\.part' symbols
+}
+
+offsets() { sed 's/.*:\(0x[0-9a-f]*\).*/\1/' <<<"$out" | sort; }
+
+test_offline_address_is_recomputed_from_symbols() {
+	local start size
+	read -r _ _ start _ size < <(function_symbols "$FIXTURES/vmlinux" plain)
+	probe -k "$FIXTURES/vmlinux" -D "e=$(printf 0x%x $((start + 6)))"
+	expect_equal "$out" 'p:probe/e plain+6'
+	((size % 16)) || fail 'the fixture has no padding after plain'
+	probe_fails 'lies in no symbol' -k "$FIXTURES/vmlinux" -D "$(printf 0x%x $((start + size)))"
+	probe_fails 'is not in the code' -k "$FIXTURES/vmlinux" -D 0x10
+	probe_fails 'is bigger than the size of plain' -k "$FIXTURES/vmlinux" -D "plain+$size"
+}
+
+test_clone_is_probed_under_its_symbol() {
+	local symbol file
+	symbol=$(function_symbols "$FIXTURES/module.ko" 'cloned\..*' | cut -d' ' -f1)
+	strip -g -o bare.ko "$FIXTURES/module.ko"
+	for file in "$FIXTURES/module.ko" ./bare.ko; do
+		probe -m "$file" -D cloned -D cloned%return
+		expect_equal "$out" "p:probe/cloned pie_ces:$symbol+0" "r:probe/cloned__return pie_ces:$symbol+0"
+	done
+}
+
+test_subsections_and_init_text() {
+	probe -m "$FIXTURES/module.ko" -D rarely -D early -D far_away
+	expect_equal "$out" 'p:probe/rarely pie_ces:rarely+0' 'p:probe/early pie_ces:early+0' \
+		'p:probe/far_away pie_ces:far_away+0'
+}
+
+test_function_with_only_ranges() {
+	build_library lib.so
+	expect_contains "$(readelf -wi lib.so | grep -A8 ': log_path$')" DW_AT_ranges
+	probe -x lib.so -D 'log_path rank path:string'
+	expect_equal "$out" "p:probe_lib/log_path $PWD/lib.so:$(entry_offset lib.so log_path) rank=%di:s32 path=+0(%si):string"
+}
+
+test_second_executable_segment() {
+	local kind
+	for kind in -pie -no-pie; do
+		build_program program $kind "$SECOND_SEGMENT"
+		expect_equal "$(readelf -lW program | grep -c 'LOAD.* E ')" 2
+		probe -x program -D far_away
+		expect_equal "$(offsets)" "$(entry_offset program far_away)"
+	done
+}
+
+test_static_namesakes_are_told_apart() {
+	local addresses first second start
+	mapfile -t addresses < <(symbol_entry "$FIXTURES/vmlinux" helper | sort)
+	start=$(symbol_address "$FIXTURES/vmlinux" rarely)
+	first=_text+$((addresses[0] - start)) second=_text+$((addresses[1] - start))
+	strip -g --keep-file-symbols -o bare "$FIXTURES/vmlinux"
+	for file in "$FIXTURES/vmlinux" bare; do
+		probe -k "$file" -D helper
+		expect_equal "$out" "p:probe/helper $first" "p:probe/helper $second"
+		probe -k "$file" -D helper@pieces-other.c%return
+		expect_equal "$out" "r:probe/helper__return $second"
+		probe_fails "Probe point 'helper@other.c' not found." -k "$file" -D helper@other.c
+	done
+	probe -m "$FIXTURES/module.ko" -D helper@pieces-other.c
+	expect_equal "$out" "p:probe/helper pie_ces:consume+$(($(symbol_address "$FIXTURES/module.ko" helper |
+		xargs printf '%d\n' | sort -n | tail -n1) - $(symbol_address "$FIXTURES/module.ko" consume)))"
+}
+
+test_inlined_copies_are_probed() {
+	local address
+	probe -x "$FIXTURES/program" -D inlined
+	expect_equal "$(offsets | wc -l)" 2
+	for address in $(offsets); do
+		expect_contains "$(addr2line -fie "$FIXTURES/program" "$address")" run_pieces
+	done
+	probe_fails "Probe point 'inlined' not found." -x "$FIXTURES/program" --no-inlines -D inlined
+	probe_fails 'is an inlined function and has no return point' -x "$FIXTURES/program" -D inlined%return
+	probe_fails 'Too many( > 1) probe point found.' -x "$FIXTURES/program" --max-probes 1 -D inlined
+}
+
+test_cold_and_part_are_left_out_unless_named() {
+	local program=$FIXTURES/program
+	probe -x "$program" -D 'log_p*'
+	expect_equal "$(offsets)" "$(entry_offset "$program" log_path)"
+	probe -x "$program" -D log_path.cold
+	expect_equal "$(offsets)" "$(entry_offset "$program" 'log_path\.cold')"
+	probe_fails 'is not the entry of a function' -x "$program" -D log_path.cold%return
+	probe -x "$program" -D split
+	expect_lacks "$out" ":$(entry_offset "$program" 'split\.part\.0')"
+	probe -x "$program" -D split%return
+	expect_equal "$(offsets)" "$(entry_offset "$program" split)"
+	expect_contains "$err" '2 inlined copies of split are left out'
+	probe -x "$program" -D split.part.0
+	expect_equal "$(offsets)" "$(entry_offset "$program" 'split\.part\.0')"
+}
+
+test_sole_part_is_probed_with_a_warning() {
+	build_program program -ffunction-sections -Wl,--gc-sections
+	expect_equal "$(symbol_entry program split || true)" ''
+	probe -x program -D split%return
+	expect_equal "$(offsets)" "$(entry_offset program 'split\.part\.0')"
+	expect_contains "$err" 'only the later part of split'
+}
+
+test_padding_is_left_out() {
+	objcopy --add-symbol '__pfx_plain=.text:1,function' "$FIXTURES/module.ko" module.ko
+	probe -m ./module.ko -D '*plain'
+	expect_equal "$out" 'p:probe/plain pie_ces:plain+0'
+}
+
+test_compressed_modules() {
+	local tool
+	for tool in xz:xz zstd:zst gzip:gz; do
+		${tool%:*} -c <"$FIXTURES/module.ko" >"module.ko.${tool#*:}"
+		probe -m "./module.ko.${tool#*:}" -D 'plain number'
+		expect_equal "$out" 'p:probe/plain pie_ces:plain+0 number=%di:s32'
+		truncate -s 500 "module.ko.${tool#*:}"
+		probe_fails 'is damaged or truncated' -m "./module.ko.${tool#*:}" -D plain
+	done
+	objcopy --compress-debug-sections=zlib "$FIXTURES/module.ko" module.ko
+	probe -m ./module.ko -D 'plain number'
+	expect_equal "$out" 'p:probe/plain pie_ces:plain+0 number=%di:s32'
+}
+
+test_debug_file_is_matched_by_build_id() {
+	local id path
+	id=$(readelf -n "$FIXTURES/module.ko" | sed -n 's/.*Build ID: //p')
+	path=root/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug
+	mkdir -p "${path%/*}"
+	strip -g -o module.ko "$FIXTURES/module.ko"
+	objcopy --only-keep-debug "$FIXTURES/module.ko" "$path"
+	probe --symfs root -m ./module.ko -D 'rarely number'
+	expect_equal "$out" 'p:probe/rarely pie_ces:rarely+0 number=%di:s32'
+	build_module "$path" -O1
+	probe_fails 'no debug info' --symfs root -m ./module.ko -D 'rarely number'
+}
+
+test_clang_and_old_dwarf() {
+	local compiler
+	for compiler in clang 'clang -gdwarf-4' 'gcc -gdwarf-2' 'gcc -gdwarf-4'; do
+		CC=$compiler build_program program -fno-inline-functions -w
+		probe -x program -D 'plain@pieces.c request->extent.length'
+		expect_equal "$out" "p:probe_program/plain $PWD/program:$(entry_offset program plain) length=+24(%si):s64"
+	done
+}

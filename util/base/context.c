@@ -1,0 +1,31 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/base/context.h"
+
+#include "util/base/strbuf.h"
+
+void context__init(struct context *context, struct arena *arena)
+{
+	*context = (struct context){
+		.arena = arena,
+		.procfs = secure_getenv("PERF_PROBE_PROCFS") ?: "/proc",
+		.sysfs = secure_getenv("PERF_PROBE_SYSFS") ?: "/sys",
+		.tracefs = secure_getenv("PERF_PROBE_TRACEFS"),
+		.symfs = "",
+	};
+}
+
+void context__note(struct context *context, const char *format, ...)
+{
+	const char *note;
+	STRBUF(text);
+	va_list args;
+
+	va_start(args, format);
+	strbuf__vaddf(&text, format, args);
+	va_end(args);
+	if (strmap__get(&context->noted, strbuf__str(&text)))
+		return;
+	note = arena__strdup(context->arena, strbuf__str(&text));
+	strmap__set(context->arena, &context->noted, note, note);
+	vec__push(context->arena, &context->notes, note);
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_BASE_CONTEXT_H
+#define PERF_BASE_CONTEXT_H
+
+#include "util/base/strmap.h"
+#include "util/base/vec.h"
+
+/* What library code shares during one command. */
+struct context {
+	struct arena *arena; /* owns every spec, target, site and string of the command */
+	const char *procfs;
+	const char *sysfs;
+	const char *tracefs; /* NULL: wherever it is mounted */
+	const char *symfs;   /* goes before /boot, /lib/modules and /usr/lib/debug; "" for none */
+
+	/* Warnings for the user, in order, which the command prints. */
+	struct strings notes;
+	struct strmap noted;
+};
+
+/* Takes the roots from PERF_PROBE_PROCFS, PERF_PROBE_SYSFS and PERF_PROBE_TRACEFS, if set. */
+void context__init(struct context *context, struct arena *arena);
+
+/* Records a warning, once however often it comes up. */
+__printf(2, 3) void context__note(struct context *context, const char *format, ...);
+
+#endif

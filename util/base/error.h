@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_BASE_ERROR_H
+#define PERF_BASE_ERROR_H
+
+#include "util/base/compiler.h"
+
+/*
+ * A function that can fail returns NULL or an error, which the caller then owns. The message is
+ * for the user: whole sentences, no final newline.
+ */
+struct error {
+	int code; /* a positive errno value */
+	char *message;
+};
+
+__must_check __printf(2, 3) struct error *error__new(int code, const char *format, ...)
+	__attribute__((returns_nonnull));
+
+/* "TEXT: strerror(code)" */
+__must_check __printf(2, 3) struct error *error__errno(int code, const char *format, ...)
+	__attribute__((returns_nonnull));
+
+/* These add text before or after the message and return the same error. */
+__printf(2, 3) struct error *error__prepend(struct error *error, const char *format, ...)
+	__attribute__((returns_nonnull));
+__printf(2, 3) struct error *error__append(struct error *error, const char *format, ...)
+	__attribute__((returns_nonnull));
+
+void error__free(struct error *error);
+
+/* For a failure that has a fallback: logs and frees the error. True if there was one. */
+bool error__ignore(struct error *error);
+
+/* Passes a failure on to the caller. */
+#define TRY(call)                                \
+	do {                                     \
+		struct error *failure_ = (call); \
+		if (failure_)                    \
+			return failure_;         \
+	} while (0)
+
+#endif

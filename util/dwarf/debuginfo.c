@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/dwarf/debuginfo.h"
+
+#include <errno.h>
+
+#include "util/elf/relocate.h"
+
+static void debuginfo__release(void *object)
+{
+	struct debuginfo *debuginfo = object;
+
+	dwarf_cfi_end(debuginfo->eh_frame);
+	dwarf_end(debuginfo->dwarf);
+}
+
+struct error *debuginfo__open(struct arena *arena, const struct layout *layout,
+			      const struct elf_file *image, struct elf_file *file,
+			      struct debuginfo **result)
+{
+	struct debuginfo *debuginfo = arena__new(arena, struct debuginfo);
+
+	/* By e_type alone: a vmlinux may carry relocations that the linker has already applied. */
+	if (layout->is_relocatable) {
+		struct section_map map = layout__map_sections(layout, arena, file);
+
+		TRY(relocate_debug_sections(file, &map));
+	}
+	*debuginfo = (struct debuginfo){
+		.arena = arena,
+		.layout = layout,
+		.file = file,
+		.image = image,
+		.dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL),
+	};
+	if (!debuginfo->dwarf)
+		return error__new(EBADMSG, "Failed to read the DWARF of %s: %s", file->path,
+				  dwarf_errmsg(-1));
+	arena__on_release(arena, debuginfo__release, debuginfo);
+	*result = debuginfo;
+	return NULL;
+}
+
+Dwarf_Frame *debuginfo__frame_at(struct debuginfo *debuginfo, struct image_addr pc)
+{
+	Dwarf_Frame *frame;
+
+	/* A module's .eh_frame is not relocated. */
+	if (!debuginfo->eh_frame && !debuginfo->layout->is_relocatable)
+		debuginfo->eh_frame = dwarf_getcfi_elf(debuginfo->image->elf);
+	if (!dwarf_cfi_addrframe(debuginfo->eh_frame, pc.value, &frame))
+		return frame;
+	if (!dwarf_cfi_addrframe(dwarf_getcfi(debuginfo->dwarf), pc.value, &frame))
+		return frame;
+	return NULL;
+}

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/dwarf/die.h"
+
+#include "util/base/string.h"
+
+#define MAX_ORIGIN_CHAIN 16
+
+Dwarf_Die *die__first_child(Dwarf_Die *parent, Dwarf_Die *child)
+{
+	return dwarf_child(parent, child) ? NULL : child;
+}
+
+Dwarf_Die *die__next_sibling(Dwarf_Die *die)
+{
+	return dwarf_siblingof(die, die) ? NULL : die;
+}
+
+bool die__has_name(Dwarf_Die *die, const char *name)
+{
+	return streq_or_null(dwarf_diename(die), name);
+}
+
+bool die__number(Dwarf_Die *die, unsigned int attribute, u64 *value)
+{
+	Dwarf_Attribute found;
+	Dwarf_Word word;
+
+	if (dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &word))
+		return false;
+	*value = word;
+	return true;
+}
+
+bool die__reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result)
+{
+	Dwarf_Attribute found;
+
+	return dwarf_formref_die(dwarf_attr_integrate(die, attribute, &found), result);
+}
+
+Dwarf_Die die__origin(Dwarf_Die *die)
+{
+	Dwarf_Die origin = *die, next;
+	Dwarf_Attribute link;
+
+	for (int i = 0; i < MAX_ORIGIN_CHAIN; i++) {
+		if (!dwarf_formref_die(dwarf_attr(&origin, DW_AT_abstract_origin, &link), &next))
+			break;
+		origin = next;
+	}
+	return origin;
+}
+
+/* Not dwarf_decl_file(): in elfutils 0.188 it rejects file 0, which DWARF 5 uses. */
+const char *die__file(Dwarf_Die *die, unsigned int attribute)
+{
+	Dwarf_Attribute found;
+	Dwarf_Files *files;
+	Dwarf_Half version;
+	Dwarf_Word index;
+	Dwarf_Die unit;
+
+	if (dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &index) ||
+	    !dwarf_cu_die(found.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL))
+		return NULL;
+	if ((!index && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL))
+		return NULL;
+	return dwarf_filesrc(files, index, NULL, NULL);
+}
+
+bool die__is_function(Dwarf_Die *die)
+{
+	int tag = dwarf_tag(die);
+
+	return tag == DW_TAG_subprogram || tag == DW_TAG_inlined_subroutine;
+}
+
+bool die__has_code(Dwarf_Die *die)
+{
+	return dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges) ||
+	       dwarf_hasattr(die, DW_AT_entry_pc);
+}
+
+bool die__entry(Dwarf_Die *die, struct image_addr *entry)
+{
+	Dwarf_Addr base, start = 0, end;
+	Dwarf_Attribute attribute;
+	Dwarf_Word distance;
+	bool has_start = !dwarf_lowpc(die, &start) || dwarf_ranges(die, 0, &base, &start, &end) > 0;
+
+	entry->value = start;
+	if (!dwarf_attr(die, DW_AT_entry_pc, &attribute))
+		return has_start;
+	if (!dwarf_formaddr(&attribute, &start)) {
+		entry->value = start;
+		return true;
+	}
+	/* Since DWARF 5 it may be a distance from the start. */
+	if (!dwarf_formudata(&attribute, &distance))
+		entry->value += distance;
+	return has_start;
+}

@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/dwarf/line.h"
+
+/* The rows of one unit, which libdw sorts by address. */
+struct line_table {
+	Dwarf_Lines *rows;
+	size_t count;
+};
+
+static bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit)
+{
+	Dwarf_Die unit;
+
+	return dwarf_diecu(die_in_unit, &unit, NULL, NULL) &&
+	       !dwarf_getsrclines(&unit, &table->rows, &table->count);
+}
+
+static u64 row_address(Dwarf_Line *row)
+{
+	Dwarf_Addr address = 0;
+
+	dwarf_lineaddr(row, &address);
+	return address;
+}
+
+static bool row_flag(Dwarf_Line *row, int (*read)(Dwarf_Line *row, bool *flag))
+{
+	bool flag;
+
+	return !read(row, &flag) && flag;
+}
+
+/* How many rows lie at or before @pc. */
+static size_t line_table__count_up_to(const struct line_table *table, struct image_addr pc)
+{
+	size_t low = 0, high = table->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (row_address(dwarf_onesrcline(table->rows, middle)) <= pc.value)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+bool line_at(Dwarf_Die *die_in_unit, struct image_addr pc, struct source_line *line)
+{
+	struct line_table table;
+	Dwarf_Line *row;
+	size_t count;
+
+	if (!line_table__open(&table, die_in_unit))
+		return false;
+	count = line_table__count_up_to(&table, pc);
+	row = count ? dwarf_onesrcline(table.rows, count - 1) : NULL;
+	if (!row || row_flag(row, dwarf_lineendsequence) || dwarf_lineno(row, &line->number))
+		return false;
+	line->file = dwarf_linesrc(row, NULL, NULL);
+	return line->file && line->number > 0;
+}
+
+bool prologue_end(Dwarf_Die *subprogram, struct image_addr entry, struct image_addr *end)
+{
+	struct line_table table;
+	bool found = false;
+
+	if (!line_table__open(&table, subprogram))
+		return false;
+	/* clang marks the row. gcc does not, and starts its second row there. */
+	for (size_t i = line_table__count_up_to(&table, (struct image_addr){ entry.value - 1 });
+	     i < table.count; i++) {
+		Dwarf_Line *row = dwarf_onesrcline(table.rows, i);
+		bool is_marked = row_flag(row, dwarf_lineprologueend);
+		u64 address = row_address(row);
+
+		if (dwarf_haspc(subprogram, address) <= 0)
+			break;
+		if (is_marked || (!found && address > entry.value)) {
+			end->value = address;
+			found = true;
+		}
+		if (is_marked)
+			break;
+	}
+	return found;
+}

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_DWARF_SCOPE_H
+#define PERF_DWARF_SCOPE_H
+
+#include "util/dwarf/debuginfo.h"
+
+/* The subprogram whose code holds @pc. */
+bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
+			      Dwarf_Die *subprogram);
+
+/* Appends @outer, then the blocks and inlined copies in it that hold @pc, outermost first. */
+void scopes_at(struct arena *arena, Dwarf_Die *outer, struct image_addr pc, struct dies *scopes);
+
+/* Appends what encloses @die, from its unit down to its parent. */
+void scopes_around(struct arena *arena, Dwarf_Die *die, struct dies *scopes);
+
+#endif

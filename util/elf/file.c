@@ -1,0 +1,220 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/elf/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#include "util/base/decompress.h"
+#include "util/base/file.h"
+#include "util/base/string.h"
+#include "util/elf/note.h"
+
+struct mapping {
+	void *bytes;
+	size_t size;
+};
+
+static void release_mapping(void *object)
+{
+	struct mapping *mapping = object;
+
+	munmap(mapping->bytes, mapping->size);
+}
+
+static void release_elf(void *elf)
+{
+	elf_end(elf);
+}
+
+static struct error *map_file(struct arena *arena, const char *path, struct stat *status,
+			      struct mapping *mapping)
+{
+	/* O_NONBLOCK: opening a FIFO must not hang. */
+	int fd __close = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+
+	if (fd < 0 || fstat(fd, status))
+		return error__errno(errno, "Failed to open %s", path);
+	if (S_ISDIR(status->st_mode))
+		return error__new(EISDIR, "%s is a directory.", path);
+	if (!S_ISREG(status->st_mode))
+		return error__new(EINVAL, "%s is not a regular file.", path);
+	if (!status->st_size)
+		return error__new(ENOEXEC, "%s is empty.", path);
+	mapping->size = status->st_size;
+	mapping->bytes = mmap(NULL, mapping->size, PROT_READ | PROT_WRITE,
+			      MAP_PRIVATE | MAP_NORESERVE, fd, 0);
+	if (mapping->bytes == MAP_FAILED)
+		return error__errno(errno, "Failed to map %s", path);
+	arena__on_release(arena, release_mapping, mapping);
+	return NULL;
+}
+
+static bool elf_file__holds(const struct elf_file *file, u64 offset, u64 size)
+{
+	return offset <= file->size && size <= file->size - offset;
+}
+
+static const char *build_id_at(struct arena *arena, const struct elf_file *file, u64 offset,
+			       u64 size, u64 alignment)
+{
+	struct note_reader reader = { .alignment = alignment == 8 ? 8 : 4,
+				      .is_big_endian = file->is_big_endian };
+
+	if (!elf_file__holds(file, offset, size))
+		return NULL;
+	reader.next = file->bytes + offset;
+	reader.left = size;
+	return note_reader__build_id(&reader, arena);
+}
+
+static const char *find_build_id(struct arena *arena, const struct elf_file *file)
+{
+	const char *id = NULL;
+	GElf_Phdr segment;
+	GElf_Shdr section;
+
+	for (Elf_Scn *scn = NULL; !id && (scn = elf_nextscn(file->elf, scn));) {
+		if (gelf_getshdr(scn, &section) && section.sh_type == SHT_NOTE)
+			id = build_id_at(arena, file, section.sh_offset, section.sh_size,
+					 section.sh_addralign);
+	}
+	for (int i = 0; !id && !file->section_count && gelf_getphdr(file->elf, i, &segment); i++) {
+		if (segment.p_type == PT_NOTE)
+			id = build_id_at(arena, file, segment.p_offset, segment.p_filesz,
+					 segment.p_align);
+	}
+	return id;
+}
+
+struct error *elf_file__from_memory(struct arena *arena, const char *path, void *bytes, size_t size,
+				    struct elf_file **result)
+{
+	struct elf_file *file = arena__new(arena, struct elf_file);
+	const GElf_Ehdr *header = &file->header;
+	bool is_64_bit;
+
+	*file = (struct elf_file){ .path = arena__strdup(arena, path),
+				   .bytes = bytes,
+				   .size = size };
+	if (size < SELFMAG || memcmp(bytes, ELFMAG, SELFMAG))
+		return error__new(ENOEXEC, "%s is not an ELF file.", path);
+	elf_version(EV_CURRENT);
+	file->elf = elf_memory(bytes, size);
+	arena__on_release(arena, release_elf, file->elf);
+	if (!gelf_getehdr(file->elf, &file->header) ||
+	    elf_getshdrnum(file->elf, &file->section_count))
+		return error__new(ENOEXEC,
+				  "%s is truncated or damaged: its ELF header is not valid.", path);
+	if (!elf_file__holds(file, header->e_shoff, (u64)header->e_shnum * header->e_shentsize))
+		return error__new(ENOEXEC, "%s is truncated: its section table lies past its end.",
+				  path);
+	is_64_bit = header->e_ident[EI_CLASS] == ELFCLASS64;
+	file->is_big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
+	file->arch = arch__from_elf(header->e_machine, is_64_bit, file->is_big_endian);
+	if (!file->arch)
+		return error__new(
+			ENOTSUP,
+			"%s is for an unsupported architecture (ELF machine %u, %d-bit %s-endian).",
+			path, header->e_machine, is_64_bit ? 64 : 32,
+			file->is_big_endian ? "big" : "little");
+	file->build_id = find_build_id(arena, file);
+	*result = file;
+	return NULL;
+}
+
+struct error *elf_file__open(struct arena *arena, const char *path, struct elf_file **result)
+{
+	struct mapping *mapping = arena__new(arena, struct mapping), content;
+	struct stat status;
+
+	TRY(map_file(arena, path, &status, mapping));
+	content = *mapping;
+	if (compression_of(mapping->bytes, mapping->size) != COMPRESSION_NONE) {
+		TRY(decompress(path, mapping->bytes, mapping->size, &content.bytes, &content.size));
+		arena__on_release(arena, free, content.bytes);
+	}
+	TRY(elf_file__from_memory(arena, path, content.bytes, content.size, result));
+	(*result)->status = status;
+	(*result)->was_compressed = content.bytes != mapping->bytes;
+	return NULL;
+}
+
+const char *elf_file__section_name(const struct elf_file *file, const GElf_Shdr *header)
+{
+	size_t names;
+
+	if (elf_getshdrstrndx(file->elf, &names))
+		return "";
+	return elf_strptr(file->elf, names, header->sh_name) ?: "";
+}
+
+Elf_Scn *elf_file__section(const struct elf_file *file, const char *name, GElf_Shdr *header)
+{
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
+		if (gelf_getshdr(scn, header) && streq(elf_file__section_name(file, header), name))
+			return scn;
+	}
+	return NULL;
+}
+
+Elf_Data *elf_file__section_data(const struct elf_file *file, const char *name)
+{
+	GElf_Shdr header;
+	Elf_Data *data = elf_getdata(elf_file__section(file, name, &header), NULL);
+
+	return data && data->d_buf && data->d_size ? data : NULL;
+}
+
+bool elf_file__has_dwarf(const struct elf_file *file)
+{
+	GElf_Shdr header;
+
+	return (elf_file__section(file, ".debug_info", &header) ||
+		elf_file__section(file, ".zdebug_info", &header)) &&
+	       header.sh_type != SHT_NOBITS && header.sh_size;
+}
+
+bool elf_symtab__open(struct elf_symtab *symtab, const struct elf_file *file, unsigned int type)
+{
+	Elf_Data *names = NULL;
+	size_t table_index = 0;
+	GElf_Shdr header;
+
+	*symtab = (struct elf_symtab){};
+	for (Elf_Scn *scn = NULL;
+	     (scn = elf_nextscn(file->elf, scn)) && gelf_getshdr(scn, &header);) {
+		if (header.sh_type == type && !table_index) {
+			table_index = elf_ndxscn(scn);
+			symtab->entries = elf_getdata(scn, NULL);
+			names = elf_getdata(elf_getscn(file->elf, header.sh_link), NULL);
+		} else if (header.sh_type == SHT_SYMTAB_SHNDX && header.sh_link == table_index) {
+			symtab->extended_indexes = elf_getdata(scn, NULL);
+		}
+	}
+	if (!symtab->entries || !names || !names->d_buf || !names->d_size)
+		return false;
+	symtab->count = symtab->entries->d_size / gelf_fsize(file->elf, ELF_T_SYM, 1, EV_CURRENT);
+	symtab->names = names->d_buf;
+	symtab->names_size = names->d_size;
+	return symtab->count <= INT_MAX && !symtab->names[symtab->names_size - 1];
+}
+
+bool elf_symtab__get(const struct elf_symtab *symtab, size_t index, GElf_Sym *symbol,
+		     size_t *section_index)
+{
+	Elf32_Word extended = 0;
+
+	if (index >= symtab->count ||
+	    !gelf_getsymshndx(symtab->entries, symtab->extended_indexes, (int)index, symbol,
+			      &extended) ||
+	    symbol->st_name >= symtab->names_size)
+		return false;
+	if (symbol->st_shndx == SHN_XINDEX)
+		*section_index = extended;
+	else
+		*section_index = symbol->st_shndx < SHN_LORESERVE ? symbol->st_shndx : 0;
+	return true;
+}

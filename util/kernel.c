@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/kernel.h"
+
+#include <sys/utsname.h>
+
+#include "util/base/file.h"
+#include "util/base/string.h"
+#include "util/elf/note.h"
+
+/* NULL if it cannot be read. */
+static char *read_first_line(struct arena *arena, const char *path)
+{
+	char *text;
+
+	if (error__ignore(file__read(arena, path, &text, NULL)))
+		return NULL;
+	text[strcspn(text, "\n")] = '\0';
+	return text;
+}
+
+const char *kernel__release(struct context *context)
+{
+	struct arena *arena = context->arena;
+	const char *release = read_first_line(
+		arena, arena__printf(arena, "%s/sys/kernel/osrelease", context->procfs));
+	struct utsname system;
+
+	return release ?: arena__strdup(arena, uname(&system) ? "unknown" : system.release);
+}
+
+const struct arch *kernel__arch(void)
+{
+	struct utsname system;
+
+	return uname(&system) ? NULL : arch__from_uname(system.machine);
+}
+
+const char *kernel__build_id(struct context *context, const char *module)
+{
+	struct note_reader reader = { .alignment = 4,
+				      .is_big_endian = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ };
+	struct arena *arena = context->arena;
+	const char *path;
+	char *notes;
+
+	if (module)
+		path = arena__printf(arena, "%s/module/%s/notes/.note.gnu.build-id", context->sysfs,
+				     module);
+	else
+		path = arena__printf(arena, "%s/kernel/notes", context->sysfs);
+	if (error__ignore(file__read(arena, path, &notes, &reader.left)))
+		return NULL;
+	reader.next = (const u8 *)notes;
+	return note_reader__build_id(&reader, arena);
+}
+
+bool kernel__has_module(struct context *context, const char *module)
+{
+	/* A built-in module may have a folder too, but no initstate. */
+	return file__exists(
+		arena__printf(context->arena, "%s/module/%s/initstate", context->sysfs, module));
+}
+
+void kernel__list_modules(struct context *context, struct strings *modules)
+{
+	struct arena *arena = context->arena;
+	struct strings lines = {};
+	char *text;
+
+	if (error__ignore(file__read(arena, arena__printf(arena, "%s/modules", context->procfs),
+				     &text, NULL)))
+		return;
+	strings__split(arena, text, "\n", &lines);
+	vec_for_each(line, &lines)
+		vec__push(arena, modules, arena__strndup(arena, *line, strcspn(*line, " ")));
+}
+
+bool kernel__section_address(struct context *context, const char *module, const char *section,
+			     struct runtime_addr *address)
+{
+	struct arena *arena = context->arena;
+	const char *text = read_first_line(arena, arena__printf(arena, "%s/module/%s/sections/%s",
+								context->sysfs, module, section));
+
+	return text && parse_u64(text, 16, &address->value) && address->value;
+}

@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/probe-event.h"
+
+#include <errno.h>
+
+#include "util/base/log.h"
+#include "util/base/string.h"
+#include "util/kernel.h"
+#include "util/probe-anchor.h"
+#include "util/probe-argument.h"
+#include "util/probe-check.h"
+#include "util/probe-name.h"
+
+struct error *select_target(struct targets *targets, const struct probe_options *options,
+			    struct target **target)
+{
+	if (options->program)
+		return targets__program(targets, options->program, target);
+	if (options->module)
+		return targets__module(targets, options->module, target);
+	return targets__kernel(targets, target);
+}
+
+static struct error *search_modules(struct targets *targets, const struct probe_options *options,
+				    const struct probe_point *point, const struct strings *modules,
+				    struct probe_places *places)
+{
+	vec_for_each(name, modules) {
+		struct target *module;
+
+		TRY(targets__module(targets, *name, &module));
+		TRY(find_places(module, point, &options->finder, places));
+	}
+	return NULL;
+}
+
+/* kallsyms is quick to ask. Only an inlined function or a file needs the DWARF of every module. */
+static struct error *search_loaded_modules(struct targets *targets,
+					   const struct probe_options *options,
+					   const struct probe_point *point,
+					   struct probe_places *places)
+{
+	struct strings modules = {};
+
+	if (point->function.text &&
+	    error__ignore(targets__modules_defining(targets, point->function, &modules)))
+		return NULL;
+	if (!modules.count)
+		kernel__list_modules(targets->context, &modules);
+	return search_modules(targets, options, point, &modules, places);
+}
+
+struct error *resolve_point(struct targets *targets, const struct probe_options *options,
+			    const struct probe_point *point, struct probe_places *places)
+{
+	struct target *target;
+	STRBUF(text);
+
+	TRY(select_target(targets, options, &target));
+	TRY(find_places(target, point, &options->finder, places));
+	if (!places->count && target->kind == TARGET_KERNEL && target->is_running)
+		TRY(search_loaded_modules(targets, options, point, places));
+	if (places->count)
+		return NULL;
+	probe_point__format(point, &text);
+	return error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text));
+}
+
+/* Marks the name as taken. False if it was already. */
+static bool probe_plan__take(struct probe_plan *plan, struct arena *arena, const char *group,
+			     const char *event)
+{
+	const char *key = arena__printf(arena, "%s/%s", group, event);
+
+	if (strmap__get(&plan->taken_names, key))
+		return false;
+	strmap__set(arena, &plan->taken_names, key, key);
+	return true;
+}
+
+void probe_plan__reserve(struct probe_plan *plan, struct arena *arena, const char *group,
+			 const char *event)
+{
+	probe_plan__take(plan, arena, group, event);
+}
+
+/* The events of one spec that want one name: more than one if their sites' arguments differ. */
+DEFINE_VEC(namesakes, struct definition);
+
+struct conversion {
+	struct probe_plan *plan;
+	struct context *context;
+	const struct probe_options *options;
+	const struct probe_spec *spec;
+	struct strmap namesakes; /* by wanted "GROUP/EVENT" */
+	struct strmap sites;	 /* "GROUP/EVENT PLACE" of each definition so far */
+};
+
+static struct error *name_new_event(struct conversion *conversion, bool may_number,
+				    struct definition *definition)
+{
+	struct arena *arena = conversion->context->arena;
+	const char *wanted = definition->event;
+
+	for (unsigned int number = 1;
+	     !probe_plan__take(conversion->plan, arena, definition->group, definition->event);
+	     number++) {
+		if (!may_number)
+			return error__new(
+				EEXIST,
+				"Error: event \"%s\" already exists.\n Hint: Remove existing event by 'perf probe -d'\n       or force duplicates by 'perf probe -f'\n       or set 'force=yes' in BPF source.",
+				wanted);
+		definition->event = numbered_name(arena, wanted, number);
+	}
+	return NULL;
+}
+
+static struct error *name_probe(struct conversion *conversion, struct probe *probe)
+{
+	struct definition *definition = &probe->definition;
+	struct arena *arena = conversion->context->arena;
+	const struct probe_spec *spec = conversion->spec;
+	struct namesakes *namesakes;
+	const char *wanted;
+
+	definition->group = group_name(spec, &probe->place);
+	definition->event = event_name(spec, &probe->place);
+	wanted = arena__printf(arena, "%s/%s", definition->group, definition->event);
+	namesakes =
+		strmap__get(&conversion->namesakes, wanted) ?: arena__new(arena, struct namesakes);
+	strmap__set(arena, &conversion->namesakes, wanted, namesakes);
+	vec_for_each(event, namesakes) {
+		if (definition__same_format(event, definition)) {
+			definition->event = event->event;
+			return NULL;
+		}
+	}
+	TRY(name_new_event(conversion,
+			   conversion->options->force || spec->point.function.is_glob ||
+				   namesakes->count,
+			   definition));
+	if (namesakes->count)
+		context__note(
+			conversion->context,
+			"Warning: The arguments of %s differ between its places, so it becomes several events.",
+			namesakes->items[0].event);
+	vec__push(arena, namesakes, *definition);
+	return NULL;
+}
+
+/* Aliases that a glob matches lead to one site, and one event may hold it only once. */
+static bool is_repeat(struct conversion *conversion, const struct definition *definition)
+{
+	struct arena *arena = conversion->context->arena;
+	const char *key;
+	STRBUF(text);
+
+	strbuf__addf(&text, "%s/%s ", definition->group, definition->event);
+	definition__format_place(definition, &text);
+	if (strmap__get(&conversion->sites, strbuf__str(&text)))
+		return true;
+	key = arena__strdup(arena, strbuf__str(&text));
+	strmap__set(arena, &conversion->sites, key, key);
+	return false;
+}
+
+static struct error *convert_place(struct conversion *conversion, const struct probe_place *place)
+{
+	struct probe probe = { conversion->spec,
+			       *place,
+			       { .is_return = conversion->spec->point.is_return } };
+
+	pr_debug("Probe point found: %s\n", probe_place__describe(place));
+	TRY(convert_arguments(&probe.place, probe.spec, &probe.definition));
+	TRY(anchor_place(&probe.place, &probe.definition));
+	TRY(name_probe(conversion, &probe));
+	TRY(check_definition(&probe.place, &probe.definition));
+	if (!is_repeat(conversion, &probe.definition))
+		vec__push(conversion->context->arena, &conversion->plan->probes, probe);
+	return NULL;
+}
+
+struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
+			      const struct probe_options *options, const struct probe_spec *spec)
+{
+	struct conversion conversion = { plan, targets->context, options, spec };
+	struct probe_places places = {};
+
+	TRY(resolve_point(targets, options, &spec->point, &places));
+	TRY(drop_unprobeable_places(targets->context, &spec->point, &places));
+	if (places.count > (size_t)options->max_probes)
+		return error__new(
+			E2BIG,
+			"Too many( > %d) probe point found.\n %zu places match. Narrow the point, or raise --max-probes.",
+			options->max_probes, places.count);
+	vec_for_each(place, &places)
+		TRY(convert_place(&conversion, place));
+	return NULL;
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PROBE_EVENT_H
+#define PERF_PROBE_EVENT_H
+
+#include "util/probe-finder.h"
+#include "util/syntax/definition.h"
+
+#define DEFAULT_MAX_PROBES 128
+
+struct probe_options {
+	const char *module;  /* -m */
+	const char *program; /* -x */
+	struct finder_options finder;
+	int max_probes;
+	bool force; /* a name that is taken gets a number */
+};
+
+/* One line for tracefs, and where it came from. */
+struct probe {
+	const struct probe_spec *spec;
+	struct probe_place place;
+	struct definition definition;
+};
+
+/* All that one command adds, worked out in full before the kernel is touched. */
+struct probe_plan {
+	VEC(struct probe) probes;
+	struct strmap taken_names; /* "GROUP/EVENT", in the kernel or in the plan */
+};
+
+/* The target that -x, -m or -k selects. */
+struct error *select_target(struct targets *targets, const struct probe_options *options,
+			    struct target **target);
+
+/* The places of @point there; without -m or -x, those in loaded modules if vmlinux has none. */
+struct error *resolve_point(struct targets *targets, const struct probe_options *options,
+			    const struct probe_point *point, struct probe_places *places);
+
+/* Keeps the plan off an event that exists. */
+void probe_plan__reserve(struct probe_plan *plan, struct arena *arena, const char *group,
+			 const char *event);
+
+/* spec -> places -> arguments -> anchor -> name -> checked definitions, appended to @plan. */
+struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
+			      const struct probe_options *options, const struct probe_spec *spec);
+
+#endif

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PROBE_FILE_H
+#define PERF_PROBE_FILE_H
+
+#include "util/base/context.h"
+#include "util/syntax/definition.h"
+
+/* kprobe_events and uprobe_events. They are only ever appended to: O_TRUNC deletes every probe. */
+struct probe_files {
+	struct context *context;
+	const char *root; /* of tracefs */
+	int writers[2];	  /* by enum probe_kind; -1 until used */
+};
+
+/* A line of one of the files. If it is not understood, the definition may still hold its names. */
+struct listed_probe {
+	const char *line;
+	bool is_understood;
+	struct definition definition;
+};
+
+DEFINE_VEC(listed_probes, struct listed_probe);
+
+/* Finds tracefs. The files close with the context's arena. */
+struct error *probe_files__open(struct context *context, struct probe_files **result);
+
+/* Appends all kprobes, then all uprobes, whoever made them. */
+struct error *probe_files__read(struct probe_files *files, struct listed_probes *probes);
+
+/* A refusal is explained from the kernel's error_log. */
+struct error *probe_files__add(struct probe_files *files, const struct definition *definition);
+
+/* Removes the event with all its sites. */
+struct error *probe_files__remove(struct probe_files *files, const struct definition *definition);
+
+#endif

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PROBE_FUNCTION_H
+#define PERF_PROBE_FUNCTION_H
+
+#include "util/probe-place.h"
+#include "util/syntax/spec.h"
+
+/* Appends the places of FUNC[@SRC][+OFF|%return], ordered by name and address. */
+struct error *find_function_places(struct target *target, const struct probe_point *point,
+				   bool no_inlines, struct probe_places *places);
+
+#endif

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PROBE_PLACE_H
+#define PERF_PROBE_PLACE_H
+
+#include "util/target.h"
+
+enum place_kind {
+	PLACE_ENTRY,   /* of a real function: the only kind that can have a return probe */
+	PLACE_INLINED, /* the start of an inlined copy */
+	PLACE_INSIDE,  /* any other instruction */
+};
+
+/* One instruction to probe, and what it is to the user. */
+struct probe_place {
+	struct target *target;
+	struct site site;
+	enum place_kind kind;
+	const char *function;	     /* the name that it was found by */
+	const struct symbol *symbol; /* holds the site; NULL in code without symbols */
+
+	/* With DWARF: the function or inlined copy whose variables are meant. Else addr is NULL. */
+	Dwarf_Die scope;
+
+	/* Where DWARF describes the site. That is later if NOPs for patching precede the function.
+	 */
+	struct image_addr pc;
+};
+
+DEFINE_VEC(probe_places, struct probe_place);
+
+/* The place at @site, which is an entry if the site is the start or the entry of a function. */
+struct error *probe_place__at(struct target *target, struct site site, struct probe_place *place);
+
+/* The same, named after @symbol, at or after which the site lies. */
+struct error *probe_place__in_symbol(struct target *target, const struct symbol *symbol,
+				     struct site site, struct probe_place *place);
+
+/* "symbol+offset", for messages. */
+const char *probe_place__describe(const struct probe_place *place);
+
+#endif

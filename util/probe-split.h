@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PROBE_SPLIT_H
+#define PERF_PROBE_SPLIT_H
+
+#include "util/probe-place.h"
+
+/* Whether an inlined copy is only a function's split-off tail, put back behind its head. */
+bool is_inlined_tail(Dwarf_Die *copy);
+
+/*
+ * Whether to probe @part, one of the @count @pieces that share its name. Warns of calls that go
+ * unseen either way. With @bodies_only, inlined heads are not probed.
+ */
+bool should_probe_part(struct probe_place *part, struct probe_place *pieces, size_t count,
+		       bool bodies_only);
+
+#endif

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_SYNTAX_SPEC_H
+#define PERF_SYNTAX_SPEC_H
+
+#include "util/base/error.h"
+#include "util/base/name-pattern.h"
+#include "util/base/strbuf.h"
+#include "util/base/vec.h"
+
+/* What the user types: [[GROUP:]EVENT=]POINT [[NAME=]ARGUMENT[:TYPE][@user] ...] */
+
+struct probe_point {
+	struct name_pattern function; /* its text is NULL for an address or a file */
+	const char *file;
+	const char *lazy_pattern;
+	int line; /* from the function's first line, or in the file */
+	u64 offset;
+	u64 address;
+	bool is_address;
+	bool is_return;
+};
+
+enum access_kind {
+	ACCESS_DOT,
+	ACCESS_ARROW,
+	ACCESS_INDEX
+};
+
+struct access {
+	enum access_kind kind;
+	const char *member;
+	s64 index;
+};
+
+struct probe_argument {
+	const char *name;	/* NULL if not given */
+	const char *expression; /* as typed */
+	const char *variable;	/* NULL if the expression is in the kernel's own syntax */
+	VEC(struct access) path;
+	const char *type; /* NULL if not given */
+	bool in_user_memory;
+};
+
+struct probe_spec {
+	const char *text;
+	const char *group; /* NULL if not given */
+	const char *event; /* NULL if not given */
+	struct probe_point point;
+	VEC(struct probe_argument) arguments;
+};
+
+struct error *probe_spec__parse(struct arena *arena, const char *text, struct probe_spec *spec);
+struct error *probe_argument__parse(struct arena *arena, const char *text,
+				    struct probe_argument *argument);
+
+/* As perf's messages spell them, such as "func:3@file.c". */
+void probe_point__format(const struct probe_point *point, struct strbuf *text);
+void probe_argument__format(const struct probe_argument *argument, struct strbuf *text);
+
+/* An error in the form that perf gives to bad syntax. */
+#define semantic_error(...) error__prepend(error__new(EINVAL, __VA_ARGS__), "Semantic error :")
+
+#endif

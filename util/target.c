@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/target.h"
+
+#include <errno.h>
+
+#include "util/base/log.h"
+#include "util/debug-file.h"
+#include "util/kernel.h"
+#include "util/symbol-elf.h"
+
+static struct target *target__new(struct targets *targets, enum target_kind kind, const char *name,
+				  const struct arch *arch)
+{
+	struct arena *arena = targets->context->arena;
+	struct target *target = arena__new(arena, struct target);
+
+	*target = (struct target){
+		.context = targets->context,
+		.owner = targets,
+		.kind = kind,
+		.name = name,
+		.arch = arch,
+		.symbols = symbols__new(arena),
+		.has_addresses = true,
+	};
+	return target;
+}
+
+struct target *target__from_file(struct targets *targets, enum target_kind kind, const char *name,
+				 struct elf_file *file)
+{
+	struct target *target = target__new(targets, kind, name, file->arch);
+	struct arena *arena = target->context->arena;
+
+	target->file = file;
+	target->debug_file =
+		elf_file__has_dwarf(file) ? file : find_debug_file(target->context, file);
+	pr_debug("Using %s for %s, with debug info from %s\n", file->path, name,
+		 target->debug_file ? target->debug_file->path : "nowhere");
+	layout__from_elf(&target->layout, arena, file);
+	symbols__add_elf(target->symbols, arena, &target->layout, file, false);
+	if (target->debug_file && target->debug_file != file)
+		symbols__add_elf(target->symbols, arena, &target->layout, target->debug_file, true);
+	symbols__finish(target->symbols);
+	return target;
+}
+
+struct error *targets__kallsyms(struct targets *targets, const struct kallsyms **result)
+{
+	if (!targets->kallsyms.count)
+		TRY(kallsyms__read(targets->context, &targets->kallsyms));
+	*result = &targets->kallsyms;
+	return NULL;
+}
+
+struct error *target__from_kallsyms(struct targets *targets, const char *module,
+				    struct target **result)
+{
+	struct target *target = target__new(targets, module ? TARGET_MODULE : TARGET_KERNEL,
+					    module ?: "kernel", kernel__arch());
+	const struct kallsyms *kallsyms;
+
+	if (!target->arch)
+		return error__new(ENOTSUP, "This machine's architecture is not supported.");
+	pr_debug("Using kallsyms for %s\n", target->name);
+	TRY(targets__kallsyms(targets, &kallsyms));
+	TRY(kallsyms__to_symbols(kallsyms, target->context->arena, module, target->arch,
+				 &target->layout, target->symbols, &target->has_addresses));
+	symbols__finish(target->symbols);
+	target->is_running = true;
+	*result = target;
+	return NULL;
+}
+
+struct error *target__debuginfo(struct target *target, struct debuginfo **result)
+{
+	struct elf_file *file = target->debug_file;
+
+	if (!target->debuginfo && file && elf_file__has_dwarf(file)) {
+		struct error *error = debuginfo__open(target->context->arena, &target->layout,
+						      target->file, file, &target->debuginfo);
+
+		/* A second try would relocate what the first has relocated in part. */
+		if (error) {
+			target->debug_file = NULL;
+			return error;
+		}
+	}
+	*result = target->debuginfo;
+	return NULL;
+}
+
+void target__function_names(struct target *target, struct strings *names)
+{
+	struct symbol_list all = {};
+
+	symbols__find(target->symbols, (struct name_pattern){ "*", true }, &all);
+	vec_for_each(symbol, &all) {
+		if ((*symbol)->kind <= SYMBOL_IFUNC &&
+		    symbol_name__piece((*symbol)->name) != PIECE_PADDING)
+			vec__push(target->context->arena, names, (*symbol)->name);
+	}
+	strings__sort_unique(names);
+}

@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_TARGET_H
+#define PERF_TARGET_H
+
+#include "util/base/context.h"
+#include "util/dwarf/debuginfo.h"
+#include "util/symbol-kallsyms.h"
+
+enum target_kind {
+	TARGET_KERNEL,
+	TARGET_MODULE,
+	TARGET_PROGRAM
+};
+
+/* One vmlinux, module, program or library. */
+struct target {
+	struct context *context;
+	struct targets *owner;
+	enum target_kind kind;
+	const char *name; /* "kernel", a module's name, or a program's absolute path */
+	const struct arch *arch;
+	bool is_running; /* the running kernel, or a module that is loaded into it */
+
+	struct elf_file *file;	     /* the one that runs; NULL if kallsyms stands in */
+	struct elf_file *debug_file; /* may be @file; NULL if there is none */
+	struct layout layout;
+	struct symbols *symbols;
+	bool has_addresses; /* false if kallsyms stands in and hides them */
+
+	struct debuginfo *debuginfo; /* use target__debuginfo() */
+};
+
+/* The targets of one command, each opened once. */
+struct targets {
+	struct context *context;
+	const char *vmlinux; /* -k, or NULL to search */
+	bool offline;	     /* a file named by path need not be the running one */
+
+	struct target *kernel;
+	struct strmap modules;
+	struct strmap programs;
+	struct kallsyms kallsyms;
+};
+
+struct error *targets__kernel(struct targets *targets, struct target **result);
+struct error *targets__module(struct targets *targets, const char *name_or_path,
+			      struct target **result);
+struct error *targets__program(struct targets *targets, const char *path, struct target **result);
+struct error *targets__kallsyms(struct targets *targets, const struct kallsyms **result);
+
+/* The loaded modules in which a function's symbol matches. */
+struct error *targets__modules_defining(struct targets *targets, struct name_pattern function,
+					struct strings *modules);
+
+/* The code at an address of the running kernel, in vmlinux or in a module. */
+struct error *targets__code_at(struct targets *targets, struct runtime_addr address,
+			       struct target **target, struct site *site);
+
+/* Opens the DWARF on first use. *@result is NULL, and that is no error, if there is none. */
+struct error *target__debuginfo(struct target *target, struct debuginfo **result);
+
+/* The sorted names of its functions. */
+void target__function_names(struct target *target, struct strings *names);
+
+/* For the files that open targets. */
+struct target *target__from_file(struct targets *targets, enum target_kind kind, const char *name,
+				 struct elf_file *file);
+struct error *target__from_kallsyms(struct targets *targets, const char *module,
+				    struct target **result);
+
+#endif

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_UI_PRINT_H
+#define PERF_UI_PRINT_H
+
+#include <stdio.h>
+
+#include "util/base/context.h"
+#include "util/base/error.h"
+#include "util/base/options.h"
+
+/* Exit statuses besides 0 and 1. */
+#define EXIT_USAGE 129
+
+/* Prints one line, with control characters escaped: names come from files that anyone can write. */
+__printf(2, 3) void print_line(FILE *stream, const char *format, ...);
+
+/* To stderr, unless -q was given. The text may have several lines and needs no final newline. */
+__printf(1, 2) void print_message(const char *format, ...);
+
+/* To stderr, even with -q. Frees the error. */
+void print_error(struct error *error);
+
+/* Prints the warnings that have come up since the last call. */
+void print_notes(struct context *context);
+
+/* Prints @error, if any, and the usage. Returns EXIT_USAGE. */
+int print_usage(const struct option_parser *parser, struct error *error);
+
+#endif
