@@ -45,7 +45,8 @@ write_initramfs() {
 	PATH=$PATH:/sbin modprobe -C /dev/null -d "$root" -S "$(kernel_release "$1")" -aD \
 		virtio_pci 9pnet_virtio 9p overlay | awk '$1 == "insmod" && !seen[$2]++ { print $2 }' |
 		while read -r module; do
-			xz -dcf "$module" >"$dir/modules/$((order++)).ko"
+			order=$((order + 1))
+			xz -dcf "$module" >"$dir/modules/$order.ko"
 		done
 	printf "%s='%s'\n" lower "$lower" image "$root" debug "$(kernel_debug_root "$1")" \
 		top "$TOP" cache "$CACHE" job "$2" >"$dir/settings"

@@ -10,5 +10,5 @@ unit-tests: $(UNIT_TESTS)
 $(UNIT_TESTS): $(OUT)/%: %.c $(LIBRARY) $(EXTRA_ARCHIVES)
 	@echo "  TEST    $<"
 	@mkdir -p $(@D)
-	@$(COMPILE) $(HARNESS_CPPFLAGS) -O0 -Wno-sign-compare $(PERF_LDFLAGS) -o $@ $< $(LIBRARY) \
-		$(EXTRA_ARCHIVES) $(PERF_LIBS)
+	@$(COMPILE) $(HARNESS_CPPFLAGS) -O0 -Wno-sign-compare -Wno-missing-prototypes \
+		$(PERF_LDFLAGS) -o $@ $< $(LIBRARY) $(EXTRA_ARCHIVES) $(PERF_LIBS)

@@ -75,8 +75,9 @@ test_static_namesakes_are_told_apart() {
 		probe_fails "Probe point 'helper@other.c' not found." -k "$file" -D helper@other.c
 	done
 	probe -m "$FIXTURES/module.ko" -D helper@pieces-other.c
-	expect_equal "$out" "p:probe/helper pie_ces:consume+$(($(symbol_address "$FIXTURES/module.ko" helper |
-		xargs printf '%d\n' | sort -n | tail -n1) - $(symbol_address "$FIXTURES/module.ko" consume)))"
+	[[ $out =~ pie_ces:([a-z_]+)\+([0-9]+)$ && ${BASH_REMATCH[1]} != helper ]] || fail "$out"
+	expect_equal "$((BASH_REMATCH[2] + $(symbol_address "$FIXTURES/module.ko" "${BASH_REMATCH[1]}")))" \
+		"$(symbol_address "$FIXTURES/module.ko" helper | xargs printf '%d\n' | sort -n | tail -n1)"
 }
 
 test_inlined_copies_are_probed() {

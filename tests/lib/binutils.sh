@@ -5,8 +5,8 @@
 # function_symbols FILE: "NAME SECTION ADDRESS ENTRY SIZE" for each function, addresses in hex.
 function_symbols() {
 	local name section value local_entry size
-	readelf -sW "$1" | awk '$4 == "FUNC" && $(NF - 1) != "UND" {
-		print $NF, $(NF - 1), $2, /<localentry>/ && $8 + 0 > 1 ? $8 + 0 : 0, $3 }' | sort -u |
+	readelf -sW "$1" | awk '$4 == "FUNC" && !/ UND / {
+		print $NF, $(NF - 1), $2, (/<localentry>/ && $8 + 0 > 1 ? $8 + 0 : 0), $3 }' | sort -u |
 		grep -E "^(${2:-.*}) " | while read -r name section value local_entry size; do
 		printf '%s %s 0x%x 0x%x %d\n' "$name" "$section" "0x$value" $((0x$value + local_entry)) "$size"
 	done

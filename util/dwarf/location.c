@@ -2,6 +2,7 @@
 #include "util/dwarf/location.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "util/base/memory.h"
 #include "util/dwarf/die.h"
@@ -199,9 +200,23 @@ static bool is_location_list(Dwarf_Attribute *attribute)
 	return dwarf_formblock(attribute, &block);
 }
 
+/* gcc records its options, of which the last -O counts. */
+static bool is_optimized_by_gcc(Dwarf_Die *subprogram)
+{
+	const char *options, *level = "0";
+	Dwarf_Attribute attribute;
+	Dwarf_Die unit;
+
+	options = dwarf_formstring(dwarf_attr(dwarf_diecu(subprogram, &unit, NULL, NULL), DW_AT_producer, &attribute));
+	while (options && (options = strstr(options, " -O")))
+		level = options += strlen(" -O");
+	return *level != '0';
+}
+
 /*
  * One expression for a whole function does not claim to hold during the prologue, except from gcc
- * with variable tracking, which shows in a frame base that is the CFA and in location lists.
+ * with variable tracking, which shows in a frame base that is the CFA, and in its options or
+ * its location lists.
  */
 static bool describes_prologue(Dwarf_Die *subprogram)
 {
@@ -216,7 +231,7 @@ static bool describes_prologue(Dwarf_Die *subprogram)
 		if (dwarf_attr(&child, DW_AT_location, &attribute) && is_location_list(&attribute))
 			return true;
 	}
-	return false;
+	return is_optimized_by_gcc(subprogram);
 }
 
 static struct error *locate_constant(Dwarf_Attribute *attribute, struct location *location)
