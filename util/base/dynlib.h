@@ -8,8 +8,9 @@
  * Libraries that few commands need are loaded when one does: linking them all would cost more
  * than a whole query. A user declares a struct of DYNLIB_POINTER()s and binds each by name.
  */
-#define DYNLIB_POINTER(function) typeof(function) *function /* NOLINT(bugprone-macro-parentheses) \
-							     */
+#define DYNLIB_POINTER(function)                                         \
+	typeof(function) *function /* NOLINT(bugprone-macro-parentheses) \
+				    */
 #define DYNLIB_BIND(table, function)                   \
 	{                                              \
 #function, (void **)&(table)->function \

@@ -207,7 +207,8 @@ static bool is_optimized_by_gcc(Dwarf_Die *subprogram)
 	Dwarf_Attribute attribute;
 	Dwarf_Die unit;
 
-	options = dwarf_formstring(dwarf_attr(dwarf_diecu(subprogram, &unit, NULL, NULL), DW_AT_producer, &attribute));
+	options = dwarf_formstring(
+		dwarf_attr(dwarf_diecu(subprogram, &unit, NULL, NULL), DW_AT_producer, &attribute));
 	while (options && (options = strstr(options, " -O")))
 		level = options += strlen(" -O");
 	return *level != '0';
