@@ -46,5 +46,5 @@ expect_no_probes() { expect_equal "$(cat $TRACEFS/dynamic_events)" ''; }
 
 # armed_at: where the kernel has put its kprobes, by its own symbols, as "symbol+0x0 [module]".
 armed_at() {
-	awk '{ print $3 ($4 ~ /^\[[a-z]/ ? " " $4 : "") }' /sys/kernel/debug/kprobes/list | sort
+	awk '{ print $3 ($4 ~ /^[a-z]/ ? " [" $4 "]" : "") }' /sys/kernel/debug/kprobes/list | sort
 }
