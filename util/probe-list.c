@@ -53,7 +53,9 @@ static struct error *resolve_position(struct targets *targets, const struct defi
 void locate_listed_probe(struct targets *targets, const struct definition *definition,
 			 struct probe_position *position)
 {
-	*position = (struct probe_position){ .container = definition->path ?: definition->module };
+	*position = (struct probe_position){ .container = definition->kind == UPROBE ?
+								  definition->path :
+								  definition->module };
 	if (definition->symbol)
 		position->point =
 			(struct probe_point){ .function = literal_name(definition->symbol),

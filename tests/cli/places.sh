@@ -15,7 +15,7 @@ setup() {
 	grep -q 'split\.part' symbols
 }
 
-offsets() { sed 's/.*:\(0x[0-9a-f]*\).*/\1/' <<<"$out" | sort; }
+offsets() { grep -o ':0x[0-9a-f]*' <<<"$out" | tr -d : | sort; }
 
 test_offline_address_is_recomputed_from_symbols() {
 	local start size

@@ -57,6 +57,7 @@ test_list_agrees_with_addr2line() {
 	((checked > 60)) || fail "only $checked probes were listed with a line"
 	cut -d' ' -f1 listed | sort -u | sed 's/^/--name=/' | xargs llvm-dwarfdump "$module" >dump
 	while read -r function line file frames; do
+		# shellcheck disable=SC2013 # the lines are numbers
 		for first in $(awk -v name="(\"$function\")" '/DW_TAG/ { is_it = 0 } $1 == "DW_AT_name" { is_it = $2 == name }
 			is_it && $1 == "DW_AT_decl_line" { print substr($2, 2) + 0 }' dump | sort -u); do
 			[[ $frames =~ /$file:$((first + line))( |$) ]] && continue 2

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#define DEFINES_ERRORS
 #include "util/base/error.h"
 
 #include <stdlib.h>

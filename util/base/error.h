@@ -26,6 +26,20 @@ __printf(2, 3) struct error *error__prepend(struct error *error, const char *for
 __printf(2, 3) struct error *error__append(struct error *error, const char *format, ...)
 	__attribute__((returns_nonnull));
 
+/* clang's analyzer ignores returns_nonnull and would follow a failure as if it were a success. */
+#if defined(__clang_analyzer__) && !defined(DEFINES_ERRORS)
+static inline struct error *error__nonnull(struct error *error)
+{
+	if (!error)
+		__builtin_unreachable();
+	return error;
+}
+#define error__new(...) error__nonnull(error__new(__VA_ARGS__))
+#define error__errno(...) error__nonnull(error__errno(__VA_ARGS__))
+#define error__prepend(...) error__nonnull(error__prepend(__VA_ARGS__))
+#define error__append(...) error__nonnull(error__append(__VA_ARGS__))
+#endif
+
 void error__free(struct error *error);
 
 /* For a failure that has a fallback: logs and frees the error. True if there was one. */
