@@ -9,7 +9,7 @@ test_parameters() {
 	cp "$FIXTURES/reader" .
 	traced ./reader
 	expect_equal "$(hit_values vfs_read reader | uniq -c | xargs)" '7 count=4321 name=zero'
-	expect_hits do_sys_openat2 1 reader
+	expect_equal "$(hit_values do_sys_openat2 reader | grep /dev)" 'filename="/dev/zero"'
 }
 
 test_module_by_name_with_dwarf_apart() {
