@@ -45,6 +45,7 @@ logged() { sed -n "s/^$1 //p" log | grep .; }
 expect_no_probes() { expect_equal "$(cat $TRACEFS/dynamic_events)" ''; }
 
 # armed_at: where the kernel has put its kprobes, by its own symbols, as "symbol+0x0 [module]".
+# ppc64le keeps a kprobe of its own on the return trampoline.
 armed_at() {
-	awk '{ print $3 ($4 ~ /^[a-z]/ ? " [" $4 "]" : "") }' /sys/kernel/debug/kprobes/list | sort
+	awk '!/kretprobe_trampoline/ { print $3 ($4 ~ /^[a-z]/ ? " [" $4 "]" : "") }' /sys/kernel/debug/kprobes/list | sort
 }
