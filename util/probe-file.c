@@ -3,13 +3,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <mntent.h>
-#include <stdio.h>
 #include <unistd.h>
 
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/base/string.h"
+#include "util/tracefs.h"
 
 static const struct {
 	const char *file;
@@ -18,24 +17,6 @@ static const struct {
 	[KPROBE] = { "kprobe_events", "CONFIG_KPROBE_EVENTS" },
 	[UPROBE] = { "uprobe_events", "CONFIG_UPROBE_EVENTS" },
 };
-
-static const char *find_tracefs(struct context *context)
-{
-	FILE *mounts = setmntent(arena__printf(context->arena, "%s/mounts", context->procfs), "re");
-	const char *in_debugfs = NULL, *root = NULL;
-	struct mntent mount;
-	char strings[4096];
-
-	while (mounts && !root && getmntent_r(mounts, &mount, strings, sizeof(strings))) {
-		if (streq(mount.mnt_type, "tracefs"))
-			root = arena__strdup(context->arena, mount.mnt_dir);
-		else if (streq(mount.mnt_type, "debugfs"))
-			in_debugfs = arena__printf(context->arena, "%s/tracing", mount.mnt_dir);
-	}
-	if (mounts)
-		endmntent(mounts);
-	return root ?: in_debugfs;
-}
 
 static void probe_files__release(void *object)
 {
@@ -49,13 +30,8 @@ struct error *probe_files__open(struct context *context, struct probe_files **re
 {
 	struct probe_files *files = arena__new(context->arena, struct probe_files);
 
-	*files = (struct probe_files){ context,
-				       context->tracefs ?: find_tracefs(context),
-				       { -1, -1 } };
-	if (!files->root)
-		return error__new(
-			ENODEV,
-			"Tracefs is not mounted. Try: mount -t tracefs tracefs /sys/kernel/tracing");
+	*files = (struct probe_files){ context, NULL, { -1, -1 } };
+	TRY(tracefs__root(context, &files->root));
 	arena__on_release(context->arena, probe_files__release, files);
 	*result = files;
 	return NULL;

@@ -12,6 +12,7 @@ struct context {
 	const char *sysfs;
 	const char *tracefs; /* NULL: wherever it is mounted */
 	const char *symfs;   /* goes before /boot, /lib/modules and /usr/lib/debug; "" for none */
+	const char *probe_help; /* private to util/tracefs.c */
 
 	/* Warnings for the user, in order, which the command prints. */
 	struct strings notes;
