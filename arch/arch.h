@@ -35,6 +35,14 @@ struct arch {
 	size_t register_count;
 	unsigned int stack_pointer; /* its DWARF number */
 
+	/* The DWARF numbers of those that bring a C function its first integer arguments. */
+	unsigned char argument_registers[8];
+	unsigned int argument_register_count;
+	bool floats_use_argument_slots; /* a floating-point argument uses one of them up */
+
+	/* Bytes from the CFA to the first argument that the caller passes on the stack. */
+	unsigned int stack_arguments;
+
 	/* Indexed by ELF relocation type. */
 	const struct relocation_kind *relocations;
 	size_t relocation_count;
@@ -44,6 +52,9 @@ struct arch {
 
 	/* The symbol that sites in a running vmlinux are counted from. */
 	const char *kernel_anchor;
+
+	/* Whether kernels are usually built with variables in kallsyms. */
+	bool kallsyms_has_data;
 
 	/* Bytes from a function's symbol to the first instruction that every call runs. May be
 	 * NULL. */

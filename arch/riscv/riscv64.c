@@ -41,6 +41,8 @@ const struct arch arch_riscv64 = {
 	.pointer_size = 8,
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 2,
+	.argument_registers = { 10, 11, 12, 13, 14, 15, 16, 17 },
+	.argument_register_count = 8,
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 2,
 	.kernel_anchor = "_stext",

@@ -22,6 +22,9 @@ struct definition_argument {
 	const char *name; /* NULL leaves it to the kernel */
 	const char *fetch;
 	const char *type; /* NULL leaves it to the kernel */
+
+	/* See util/argument/facts.h. NULL in a line that was read back. */
+	const struct argument_facts *facts;
 };
 
 struct definition {
