@@ -2,6 +2,7 @@
 #ifndef PERF_BUILTIN_PROBE_H
 #define PERF_BUILTIN_PROBE_H
 
+#include "util/base/json.h"
 #include "util/probe-event.h"
 
 #define DEFAULT_FUNCTION_FILTER "!_* & !*@plt"
@@ -16,6 +17,8 @@ struct probe_command {
 	struct strings deletions;     /* -d */
 	const char *filter;	      /* -l, -F, --filter */
 	bool dry_run;
+	bool json;
+	struct json report; /* with --json, what the actions add their results to */
 };
 
 struct error *probe_command__add(struct probe_command *command);

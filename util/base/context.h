@@ -16,6 +16,7 @@ struct context {
 
 	/* Warnings for the user, in order, which the command prints. */
 	struct strings notes;
+	size_t notes_shown;
 	struct strmap noted;
 };
 

@@ -2,17 +2,30 @@
 #include "util/ui/print.h"
 
 #include "util/base/log.h"
+#include "util/base/string.h"
+#include "util/ui/manual.h"
+#include "util/ui/terminal.h"
 
-static void put_line(FILE *stream, const char *text, const char *keep)
+static void put_line(FILE *stream, enum color color, const char *text, const char *keep)
 {
 	STRBUF(safe);
 
 	/* Keeps the two streams in order when they share a pipe. */
 	if (stream == stderr)
 		fflush(stdout);
+	if (color && !use_color(stream))
+		color = COLOR_NONE;
 	strbuf__add_printable(&safe, text, keep);
-	strbuf__add_char(&safe, '\n');
-	fputs(strbuf__str(&safe), stream);
+	if (!color) {
+		strbuf__add_char(&safe, '\n');
+		fputs(safe.text, stream);
+		return;
+	}
+	/* A pager forgets the colour at the end of each line. */
+	for (const char *line = strbuf__str(&safe), *end; line; line = *end ? end + 1 : NULL) {
+		end = strchrnul(line, '\n');
+		fprintf(stream, "\033[%dm%.*s\033[m\n", color, (int)(end - line), line);
+	}
 }
 
 void print_line(FILE *stream, const char *format, ...)
@@ -23,7 +36,18 @@ void print_line(FILE *stream, const char *format, ...)
 	va_start(args, format);
 	strbuf__vaddf(&text, format, args);
 	va_end(args);
-	put_line(stream, strbuf__str(&text), "\t");
+	put_line(stream, COLOR_NONE, strbuf__str(&text), "\t");
+}
+
+void print_colored(FILE *stream, enum color color, const char *format, ...)
+{
+	STRBUF(text);
+	va_list args;
+
+	va_start(args, format);
+	strbuf__vaddf(&text, format, args);
+	va_end(args);
+	put_line(stream, color, strbuf__str(&text), "\t");
 }
 
 void print_message(const char *format, ...)
@@ -36,20 +60,35 @@ void print_message(const char *format, ...)
 	va_start(args, format);
 	strbuf__vaddf(&text, format, args);
 	va_end(args);
-	put_line(stderr, strbuf__str(&text), "\n\t");
+	put_line(stderr, COLOR_NONE, strbuf__str(&text), "\n\t");
 }
 
 void print_error(struct error *error)
 {
-	put_line(stderr, error->message, "\n\t");
+	put_line(stderr, COLOR_RED, error->message, "\n\t");
 	error__free(error);
 }
 
 void print_notes(struct context *context)
 {
-	vec_for_each(note, &context->notes)
-		print_message("%s", *note);
-	context->notes.count = 0;
+	while (context->notes_shown < context->notes.count) {
+		const char *note = context->notes.items[context->notes_shown++];
+
+		if (log_level >= 0)
+			put_line(stderr, COLOR_YELLOW, note, "\n\t");
+	}
+}
+
+/* The first usage line starts with "perf COMMAND". */
+__noreturn static void exit_with_manual(const struct option_parser *parser)
+{
+	const char *name = parser->usage[0] + strlen("perf ");
+	struct error *error = show_manual(arena__strndup(parser->arena, name, strcspn(name, " ")));
+	int status = error ? 1 : 0;
+
+	if (error)
+		print_error(error);
+	exit(finish_output(status));
 }
 
 int print_usage(const struct option_parser *parser, struct error *error)
@@ -58,6 +97,8 @@ int print_usage(const struct option_parser *parser, struct error *error)
 
 	if (error)
 		print_error(error);
+	else if (parser->wants_manual)
+		exit_with_manual(parser);
 	option_parser__format_usage(parser, &text);
 	fputs(strbuf__str(&text), stderr);
 	return EXIT_USAGE;

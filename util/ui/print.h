@@ -14,6 +14,19 @@
 /* Prints one line, with control characters escaped: names come from files that anyone can write. */
 __printf(2, 3) void print_line(FILE *stream, const char *format, ...);
 
+/* By their ANSI codes. */
+enum color {
+	COLOR_NONE = 0,
+	COLOR_BOLD = 1,
+	COLOR_RED = 31,
+	COLOR_GREEN = 32,
+	COLOR_YELLOW = 33,
+	COLOR_BLUE = 34,
+};
+
+/* The same, in colour where that is wanted. */
+__printf(3, 4) void print_colored(FILE *stream, enum color color, const char *format, ...);
+
 /* To stderr, unless -q was given. The text may have several lines and needs no final newline. */
 __printf(1, 2) void print_message(const char *format, ...);
 
@@ -23,7 +36,7 @@ void print_error(struct error *error);
 /* Prints the warnings that have come up since the last call. */
 void print_notes(struct context *context);
 
-/* Prints @error, if any, and the usage. Returns EXIT_USAGE. */
+/* Prints @error, if any, and the usage. Returns EXIT_USAGE. For --help, shows the manual and exits. */
 int print_usage(const struct option_parser *parser, struct error *error);
 
 #endif
