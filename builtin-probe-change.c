@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "builtin-probe.h"
+#include "util/base/interrupt.h"
 #include "util/probe-transaction.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-print.h"
@@ -15,16 +16,77 @@ static struct error *plan_specs(struct probe_command *command, struct probe_plan
 	return NULL;
 }
 
+/*
+ * A signal ends the process only after the kernel is whole again and the user has been told. Once
+ * an add is done, none does: a caller that sees a failure may count on an unchanged kernel.
+ */
+void probe_command__begin_change(struct probe_command *command, struct probe_files *files)
+{
+	if (!command->dry_run && probe_files__are_locked(files))
+		print_message("Waiting for another perf probe to finish...");
+	interrupts__hold(&command->interrupts);
+}
+
+struct error *probe_command__end_change(struct probe_command *command, struct error *error)
+{
+	print_notes(&command->context);
+	if (error && error->code == EINTR)
+		print_message("%s", error->message);
+	if (error)
+		interrupts__release(&command->interrupts);
+	return error;
+}
+
+static struct error *delete_named_events(struct probe_command *command, struct probe_files *files)
+{
+	struct arena *arena = command->context.arena;
+	const char *pattern = strings__join(arena, &command->deletions, "|");
+	struct deletions deletions = {};
+	struct filter *filter;
+	struct error *error;
+
+	TRY(filter__parse(arena, pattern, &filter));
+	error = delete_events(files, filter, command->dry_run, &deletions);
+	vec_for_each(deletion, &deletions) {
+		if (deletion->outcome == DELETION_REMOVED)
+			print_message("Removed event: %s:%s", deletion->group, deletion->event);
+	}
+	/* "-d X -a X" replaces X, whether or not it exists. */
+	if (!error && !deletions.count && !command->specs.count)
+		return error__new(ENOENT, "\"%s\" does not hit any event.", pattern);
+	return error ?: deletions__failure(&deletions);
+}
+
+struct error *probe_command__delete(struct probe_command *command)
+{
+	struct probe_files *files;
+
+	TRY(probe_files__open(&command->context, &files));
+	probe_command__begin_change(command, files);
+	return probe_command__end_change(command, delete_named_events(command, files));
+}
+
+static struct error *replace_events(struct probe_command *command, struct probe_files *files,
+				    struct probe_plan *plan)
+{
+	if (command->deletions.count)
+		TRY(delete_named_events(command, files));
+	if (!command->dry_run)
+		return add_probes(files, plan);
+	/* What would have been deleted is still there, so its names say nothing. */
+	return command->deletions.count ? NULL : rehearse_probes(files, plan);
+}
+
+/* With -d too, nothing is deleted until all that replaces it has been resolved. */
 struct error *probe_command__add(struct probe_command *command)
 {
 	struct probe_plan plan = {};
 	struct probe_files *files;
 
 	TRY(probe_files__open(&command->context, &files));
-	TRY(reserve_existing_events(files, &plan));
 	TRY(plan_specs(command, &plan));
-	if (!command->dry_run)
-		TRY(add_probes(files, &plan));
+	probe_command__begin_change(command, files);
+	TRY(probe_command__end_change(command, replace_events(command, files, &plan)));
 	print_added(&plan);
 	return NULL;
 }
@@ -38,37 +100,4 @@ struct error *probe_command__define(struct probe_command *command)
 	TRY(plan_specs(command, &plan));
 	print_definitions(&plan);
 	return NULL;
-}
-
-struct error *probe_command__delete(struct probe_command *command)
-{
-	struct arena *arena = command->context.arena;
-	const char *pattern = strings__join(arena, &command->deletions, "|");
-	struct listed_probes probes = {}, events = {};
-	struct error *failures = NULL;
-	struct probe_files *files;
-	struct filter *filter;
-
-	TRY(filter__parse(arena, pattern, &filter));
-	TRY(probe_files__open(&command->context, &files));
-	TRY(probe_files__read(files, &probes));
-	select_events(arena, &probes, filter, &events);
-	/* "-d X -a X" replaces X, whether or not it exists. */
-	if (!events.count && !command->specs.count)
-		return error__new(ENOENT, "\"%s\" does not hit any event.", pattern);
-	vec_for_each(event, &events) {
-		struct error *error =
-			command->dry_run ? NULL : probe_files__remove(files, &event->definition);
-
-		if (!error) {
-			print_message("Removed event: %s:%s", event->definition.group,
-				      event->definition.event);
-		} else if (failures) {
-			error__append(failures, "\n%s", error->message);
-			error__free(error);
-		} else {
-			failures = error;
-		}
-	}
-	return failures;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The actions of perf probe that only look. */
 #include "builtin-probe.h"
+#include "util/probe-transaction.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-print.h"
 
@@ -13,6 +14,7 @@ struct error *probe_command__list(struct probe_command *command)
 
 	TRY(filter__parse(command->context.arena, command->filter ?: "*:*", &filter));
 	TRY(probe_files__open(&command->context, &files));
+	recover_probes(files);
 	TRY(probe_files__read(files, &probes));
 	/* A module given by path then serves the probes that name it. */
 	if (command->options.module)

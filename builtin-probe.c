@@ -215,7 +215,7 @@ int cmd_probe(int argc, const char **argv)
 
 	context__init(&command.context, &arena);
 	status = parse_arguments(&arguments, argc, argv);
-	if (!status && command.deletions.count)
+	if (!status && command.deletions.count && !arguments.action)
 		status = run_action(find_action("del"), &command);
 	if (!status && arguments.action)
 		status = run_action(arguments.action, &command);

@@ -3,7 +3,9 @@
 #define PERF_BUILTIN_PROBE_H
 
 #include "util/base/json.h"
+#include "util/base/interrupt.h"
 #include "util/probe-event.h"
+#include "util/probe-file.h"
 
 #define DEFAULT_FUNCTION_FILTER "!_* & !*@plt"
 
@@ -19,7 +21,12 @@ struct probe_command {
 	bool dry_run;
 	bool json;
 	struct json report; /* with --json, what the actions add their results to */
+	struct interrupts interrupts;
 };
+
+/* These go around a change to the kernel. The second returns @error, or ends by the signal. */
+void probe_command__begin_change(struct probe_command *command, struct probe_files *files);
+struct error *probe_command__end_change(struct probe_command *command, struct error *error);
 
 struct error *probe_command__add(struct probe_command *command);
 struct error *probe_command__define(struct probe_command *command);

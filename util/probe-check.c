@@ -46,31 +46,71 @@ static void warn_if_before_entry(const struct probe_place *place)
 			probe_place__describe(place));
 }
 
+const char *describe_obstacle(const struct probe_place *place, const char *obstacle)
+{
+	return arena__printf(place->target->context->arena, "%s %s.", probe_place__describe(place),
+			     obstacle);
+}
+
+const char *explain_refusal(const struct probe_place *place __maybe_unused)
+{
+	return "is an instruction that the kernel will not probe";
+}
+
+void skipped_places__add(struct skipped_places *skipped, const struct probe_place *place,
+			 const char *obstacle)
+{
+	skipped->count++;
+	vec_for_each(kind, &skipped->kinds) {
+		if (streq(kind->obstacle, obstacle)) {
+			kind->count++;
+			return;
+		}
+	}
+	vec__push(place->target->context->arena, &skipped->kinds,
+		  (struct skipped_kind){ obstacle, *place, 1 });
+}
+
+struct error *skipped_places__report(const struct skipped_places *skipped, struct context *context,
+				     size_t kept)
+{
+	STRBUF(reasons);
+
+	if (!skipped->count)
+		return NULL;
+	vec_for_each(kind, &skipped->kinds) {
+		strbuf__addf(&reasons, "\n %s", describe_obstacle(&kind->first, kind->obstacle));
+		if (kind->count > 1)
+			strbuf__addf(&reasons, " The same goes for %zu more.", kind->count - 1);
+	}
+	if (!kept && skipped->count == 1)
+		return error__new(EINVAL, "%s", strbuf__str(&reasons) + strlen("\n "));
+	if (!kept)
+		return error__new(EINVAL, "None of the %zu places can be probed:%s", skipped->count,
+				  strbuf__str(&reasons));
+	context__note(context, "Warning: Skipped %zu of %zu places:%s", skipped->count,
+		      skipped->count + kept, strbuf__str(&reasons));
+	return NULL;
+}
+
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
 				      struct probe_places *places)
 {
-	const char *first_refusal = NULL;
-	size_t kept = 0, dropped;
+	struct skipped_places skipped = {};
+	size_t kept = 0;
 
 	vec_for_each(place, places) {
 		const char *reason = obstacle(place, point);
 
-		if (!reason) {
-			warn_if_before_entry(place);
-			places->items[kept++] = *place;
-		} else if (!first_refusal) {
-			first_refusal = arena__printf(context->arena, "%s %s",
-						      probe_place__describe(place), reason);
+		if (reason) {
+			skipped_places__add(&skipped, place, reason);
+			continue;
 		}
+		warn_if_before_entry(place);
+		places->items[kept++] = *place;
 	}
-	dropped = places->count - kept;
 	places->count = kept;
-	if (dropped && !kept)
-		return error__new(EINVAL, "%s.", first_refusal);
-	if (dropped)
-		context__note(context, "Warning: Skipped %zu of %zu places. For one, %s.", dropped,
-			      dropped + kept, first_refusal);
-	return NULL;
+	return skipped_places__report(&skipped, context, kept);
 }
 
 static struct error *check_word(const char *word)

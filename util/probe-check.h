@@ -6,6 +6,30 @@
 #include "util/syntax/definition.h"
 #include "util/syntax/spec.h"
 
+/* "PLACE OBSTACLE." An obstacle completes "it ...". */
+const char *describe_obstacle(const struct probe_place *place, const char *obstacle);
+
+/* The obstacle at a place that the kernel has just refused, which never says why. */
+const char *explain_refusal(const struct probe_place *place);
+
+/* The places of one spec that get no probe, counted by obstacle. All zeros is none. */
+struct skipped_places {
+	size_t count;
+	VEC(struct skipped_kind {
+		const char *obstacle;
+		struct probe_place first;
+		size_t count;
+	})
+	kinds;
+};
+
+void skipped_places__add(struct skipped_places *skipped, const struct probe_place *place,
+			 const char *obstacle);
+
+/* Says how many and why: in a warning, or in an error if none is @kept. */
+struct error *skipped_places__report(const struct skipped_places *skipped, struct context *context,
+				     size_t kept);
+
 /* Drops the places that the kernel would refuse and says why; fails if that leaves none. */
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
 				      struct probe_places *places);

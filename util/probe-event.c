@@ -66,79 +66,76 @@ struct error *resolve_point(struct targets *targets, const struct probe_options 
 	return error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text));
 }
 
-/* Marks the name as taken. False if it was already. */
-static bool probe_plan__take(struct probe_plan *plan, struct arena *arena, const char *group,
-			     const char *event)
+/* Gives @probe the first name that is not in @taken, and adds that. */
+static struct error *name_new_event(struct arena *arena, struct strmap *taken, struct probe *probe)
 {
-	const char *key = arena__printf(arena, "%s/%s", group, event);
+	struct definition *definition = &probe->definition;
+	const char *key;
 
-	if (strmap__get(&plan->taken_names, key))
-		return false;
-	strmap__set(arena, &plan->taken_names, key, key);
-	return true;
+	definition->event = probe->wanted_event;
+	for (unsigned int number = 1;
+	     strmap__get(taken, key = definition__event_key(arena, definition)); number++) {
+		if (!probe->may_number)
+			return error__new(
+				EEXIST,
+				"Error: event \"%s\" already exists.\n Hint: Remove existing event by 'perf probe -d'\n       or force duplicates by 'perf probe -f'\n       or set 'force=yes' in BPF source.",
+				probe->wanted_event);
+		definition->event = numbered_name(arena, probe->wanted_event, number);
+	}
+	strmap__set(arena, taken, key, key);
+	return NULL;
 }
 
-void probe_plan__reserve(struct probe_plan *plan, struct arena *arena, const char *group,
-			 const char *event)
+struct error *probe_plan__rename(struct probe_plan *plan, struct arena *arena, struct strmap *taken)
 {
-	probe_plan__take(plan, arena, group, event);
-}
+	struct strmap new_names = {};
 
-/* The events of one spec that want one name: more than one if their sites' arguments differ. */
-DEFINE_VEC(namesakes, struct definition);
+	vec_for_each(probe, &plan->probes) {
+		const char *key = definition__event_key(arena, &probe->definition);
+		const char *name = strmap__get(&new_names, key);
+
+		if (name)
+			probe->definition.event = name;
+		else
+			TRY(name_new_event(arena, taken, probe));
+		strmap__set(arena, &new_names, key, probe->definition.event);
+	}
+	return NULL;
+}
 
 struct conversion {
 	struct probe_plan *plan;
 	struct context *context;
 	const struct probe_options *options;
 	const struct probe_spec *spec;
-	struct strmap namesakes; /* by wanted "GROUP/EVENT" */
-	struct strmap sites;	 /* "GROUP/EVENT PLACE" of each definition so far */
+	struct strmap
+		namesakes;   /* by wanted "GROUP/EVENT": its events, which differ in arguments */
+	struct strmap sites; /* the site key of each definition so far */
 };
-
-static struct error *name_new_event(struct conversion *conversion, bool may_number,
-				    struct definition *definition)
-{
-	struct arena *arena = conversion->context->arena;
-	const char *wanted = definition->event;
-
-	for (unsigned int number = 1;
-	     !probe_plan__take(conversion->plan, arena, definition->group, definition->event);
-	     number++) {
-		if (!may_number)
-			return error__new(
-				EEXIST,
-				"Error: event \"%s\" already exists.\n Hint: Remove existing event by 'perf probe -d'\n       or force duplicates by 'perf probe -f'\n       or set 'force=yes' in BPF source.",
-				wanted);
-		definition->event = numbered_name(arena, wanted, number);
-	}
-	return NULL;
-}
 
 static struct error *name_probe(struct conversion *conversion, struct probe *probe)
 {
 	struct definition *definition = &probe->definition;
 	struct arena *arena = conversion->context->arena;
 	const struct probe_spec *spec = conversion->spec;
-	struct namesakes *namesakes;
+	struct definitions *namesakes;
 	const char *wanted;
 
 	definition->group = group_name(spec, &probe->place);
-	definition->event = event_name(spec, &probe->place);
-	wanted = arena__printf(arena, "%s/%s", definition->group, definition->event);
-	namesakes =
-		strmap__get(&conversion->namesakes, wanted) ?: arena__new(arena, struct namesakes);
+	definition->event = probe->wanted_event = event_name(spec, &probe->place);
+	wanted = definition__event_key(arena, definition);
+	namesakes = strmap__get(&conversion->namesakes, wanted) ?:
+			    arena__new(arena, struct definitions);
 	strmap__set(arena, &conversion->namesakes, wanted, namesakes);
+	probe->may_number = conversion->options->force || spec->point.function.is_glob;
 	vec_for_each(event, namesakes) {
 		if (definition__same_format(event, definition)) {
 			definition->event = event->event;
 			return NULL;
 		}
 	}
-	TRY(name_new_event(conversion,
-			   conversion->options->force || spec->point.function.is_glob ||
-				   namesakes->count,
-			   definition));
+	probe->may_number |= namesakes->count > 0;
+	TRY(name_new_event(arena, &conversion->plan->taken_names, probe));
 	if (namesakes->count)
 		context__note(
 			conversion->context,
@@ -152,14 +149,10 @@ static struct error *name_probe(struct conversion *conversion, struct probe *pro
 static bool is_repeat(struct conversion *conversion, const struct definition *definition)
 {
 	struct arena *arena = conversion->context->arena;
-	const char *key;
-	STRBUF(text);
+	const char *key = definition__site_key(arena, definition);
 
-	strbuf__addf(&text, "%s/%s ", definition->group, definition->event);
-	definition__format_place(definition, &text);
-	if (strmap__get(&conversion->sites, strbuf__str(&text)))
+	if (strmap__get(&conversion->sites, key))
 		return true;
-	key = arena__strdup(arena, strbuf__str(&text));
 	strmap__set(arena, &conversion->sites, key, key);
 	return false;
 }
@@ -168,7 +161,8 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 {
 	struct probe probe = { conversion->spec,
 			       *place,
-			       { .is_return = conversion->spec->point.is_return } };
+			       { .is_return = conversion->spec->point.is_return },
+			       .may_skip = conversion->spec->point.function.is_glob };
 
 	pr_debug("Probe point found: %s\n", probe_place__describe(place));
 	TRY(convert_arguments(&probe.place, probe.spec, &probe.definition));

@@ -20,12 +20,16 @@ struct probe {
 	const struct probe_spec *spec;
 	struct probe_place place;
 	struct definition definition;
+
+	const char *wanted_event; /* its name before any number */
+	bool may_number;
+	bool may_skip; /* a wildcard found it, so the add goes on if the kernel refuses the place */
 };
 
 /* All that one command adds, worked out in full before the kernel is touched. */
 struct probe_plan {
 	VEC(struct probe) probes;
-	struct strmap taken_names; /* "GROUP/EVENT", in the kernel or in the plan */
+	struct strmap taken_names; /* "GROUP/EVENT" of each */
 };
 
 /* The target that -x, -m or -k selects. */
@@ -36,9 +40,9 @@ struct error *select_target(struct targets *targets, const struct probe_options 
 struct error *resolve_point(struct targets *targets, const struct probe_options *options,
 			    const struct probe_point *point, struct probe_places *places);
 
-/* Keeps the plan off an event that exists. */
-void probe_plan__reserve(struct probe_plan *plan, struct arena *arena, const char *group,
-			 const char *event);
+/* Names the events again, off the "GROUP/EVENT" keys of @taken, to which it adds. */
+struct error *probe_plan__rename(struct probe_plan *plan, struct arena *arena,
+				 struct strmap *taken);
 
 /* spec -> places -> arguments -> anchor -> name -> checked definitions, appended to @plan. */
 struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,

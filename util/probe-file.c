@@ -3,9 +3,11 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/base/interrupt.h"
 #include "util/base/log.h"
 #include "util/base/string.h"
 #include "util/tracefs.h"
@@ -24,17 +26,7 @@ static void probe_files__release(void *object)
 
 	close_descriptor(&files->writers[KPROBE]);
 	close_descriptor(&files->writers[UPROBE]);
-}
-
-struct error *probe_files__open(struct context *context, struct probe_files **result)
-{
-	struct probe_files *files = arena__new(context->arena, struct probe_files);
-
-	*files = (struct probe_files){ context, NULL, { -1, -1 } };
-	TRY(tracefs__root(context, &files->root));
-	arena__on_release(context->arena, probe_files__release, files);
-	*result = files;
-	return NULL;
+	close_descriptor(&files->folder);
 }
 
 static const char *probe_files__path(struct probe_files *files, const char *name)
@@ -42,18 +34,97 @@ static const char *probe_files__path(struct probe_files *files, const char *name
 	return arena__printf(files->context->arena, "%s/%s", files->root, name);
 }
 
+static bool file_contains(struct arena *arena, const char *root, const char *name, const char *part)
+{
+	char *text;
+
+	return !error__ignore(
+		       file__read(arena, arena__printf(arena, "%s/%s", root, name), &text, NULL)) &&
+	       strstr(text, part);
+}
+
+/* Locked down at boot, the kernel leaves tracefs empty; later, it refuses to open the files. */
+static bool is_locked_down(struct context *context)
+{
+	return file_contains(context->arena, context->sysfs, "kernel/security/lockdown",
+			     "[confidentiality]") ||
+	       file_contains(context->arena, context->procfs, "cmdline",
+			     "lockdown=confidentiality");
+}
+
+static struct error *explain_denial(struct probe_files *files, const char *path, int code)
+{
+	if (code != EACCES && is_locked_down(files->context))
+		return error__new(
+			EPERM,
+			"The kernel is locked down (confidentiality), which forbids probes even to root.\n Boot with lockdown=integrity or lockdown=none.");
+	if (code == EACCES && geteuid())
+		return error__new(
+			code, "No permission to use %s. Please run this command again with sudo.",
+			path);
+	if (code == EACCES || code == EPERM)
+		return error__new(
+			code,
+			"Even root may not use %s.\n Look for kernel lockdown, a security module or a container's limits in dmesg.",
+			path);
+	if (code == EROFS)
+		return error__new(code, "%s is read-only. Try: mount -o remount,rw %s", path,
+				  files->root);
+	return NULL;
+}
+
 static struct error *explain_open_failure(struct probe_files *files, enum probe_kind kind, int code)
 {
 	const char *path = probe_files__path(files, kinds[kind].file);
 
-	if (code == EACCES)
-		return error__new(
-			code, "No permission to use %s. Please run this command again with sudo.",
-			path);
+	TRY(explain_denial(files, path, code));
 	if (code == ENOENT)
-		return error__new(code, "%s does not exist: the kernel was built without %s.", path,
-				  kinds[kind].config);
+		return error__new(
+			code,
+			"%s does not exist: the kernel was built without %s.\n Boot a kernel that has it.",
+			path, kinds[kind].config);
 	return error__errno(code, "Failed to open %s", path);
+}
+
+struct error *probe_files__open(struct context *context, struct probe_files **result)
+{
+	struct probe_files *files = arena__new(context->arena, struct probe_files);
+	int code;
+
+	*files = (struct probe_files){ context, NULL, { -1, -1 }, -1 };
+	TRY(tracefs__root(context, &files->root));
+	arena__on_release(context->arena, probe_files__release, files);
+	*result = files;
+	files->folder = open(files->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (files->folder >= 0)
+		return NULL;
+	code = errno;
+	TRY(explain_denial(files, files->root, code));
+	return error__errno(code, "Failed to open tracefs at %s", files->root);
+}
+
+/* All mounts of tracefs share its root, in containers too, and only who may trace can open it. */
+struct error *probe_files__lock(struct probe_files *files)
+{
+	do {
+		TRY(interrupts__check());
+		if (!flock(files->folder, LOCK_EX))
+			return NULL;
+	} while (errno == EINTR);
+	return error__errno(errno, "Failed to lock %s", files->root);
+}
+
+void probe_files__unlock(struct probe_files *files)
+{
+	flock(files->folder, LOCK_UN);
+}
+
+bool probe_files__are_locked(struct probe_files *files)
+{
+	if (flock(files->folder, LOCK_EX | LOCK_NB))
+		return errno == EWOULDBLOCK;
+	probe_files__unlock(files);
+	return false;
 }
 
 /* Returns an errno value. */
@@ -106,6 +177,9 @@ static int write_line(int fd, const char *line)
 	STRBUF(text);
 	ssize_t written;
 
+	/* The last guard: whatever was checked before, one call writes one line and no comment. */
+	if (strpbrk(line, "\n#"))
+		return EINVAL;
 	pr_debug("Writing event: %s\n", line);
 	strbuf__addf(&text, "%s\n", line);
 	written = write(fd, text.text, text.length);
@@ -142,36 +216,90 @@ static const char *find_logged_reason(struct probe_files *files, const char *lin
 	return NULL;
 }
 
-struct error *probe_files__add(struct probe_files *files, const struct definition *definition)
+/* What the kernel's own words leave out, or get wrong. NULL if nothing. */
+static const char *advice(const struct definition *definition, int code, const char *reason)
 {
-	const char *reason;
+	if (code == EEXIST)
+		return "The kernel has another event of that name. Choose one with EVENT=.";
+	if (code == ENOENT && definition->kind == KPROBE && strchr(reason, '@'))
+		return "It may be the @SYMBOL of an argument that the kernel lacks: without CONFIG_KALLSYMS_ALL it knows no variables.";
+	if (code == EINVAL && definition->kind == UPROBE && !strchr(reason, '^'))
+		return "Probes on one instruction must agree on its SDT semaphore. See perf probe -l for others there.";
+	if (code == ENOMEM || code == ENOSPC || code == ENODEV)
+		return "The kernel has run out of memory or of event numbers. Delete probes that are not needed.";
+	return NULL;
+}
+
+static bool refuses_place(const struct definition *definition, int code, const char *logged)
+{
+	if (definition->kind != KPROBE)
+		return false;
+	if (code == EILSEQ || code == EOPNOTSUPP)
+		return true;
+	return code == EINVAL && logged && starts_with(logged, "Failed to register probe event");
+}
+
+struct error *probe_files__add(struct probe_files *files, const struct definition *definition,
+			       bool *place_is_refused)
+{
+	const char *logged, *hint;
+	struct error *error;
 	STRBUF(line);
 	int code;
 
+	*place_is_refused = false;
 	TRY(open_writer(files, definition->kind));
 	definition__format(definition, &line);
 	code = write_line(files->writers[definition->kind], strbuf__str(&line));
 	if (!code)
 		return NULL;
-	reason = find_logged_reason(files, strbuf__str(&line));
-	if (reason)
-		return error__new(code, "Failed to write event: %s", reason);
-	return error__append(error__errno(code, "Failed to write event"), "\n  Command: %s",
-			     strbuf__str(&line));
+	TRY(interrupts__check());
+	if (code == EPERM)
+		return explain_open_failure(files, definition->kind, code);
+	logged = find_logged_reason(files, strbuf__str(&line));
+	*place_is_refused = refuses_place(definition, code, logged);
+	if (logged)
+		error = error__new(code, "Failed to write event: %s", logged);
+	else
+		error = error__append(error__errno(code, "Failed to write event"),
+				      "\n  Command: %s", strbuf__str(&line));
+	hint = advice(definition, code, error->message);
+	if (code == EILSEQ)
+		hint = "No instruction starts there. objdump -d shows the offsets at which one does.";
+	return hint ? error__append(error, "\n %s", hint) : error;
 }
 
-struct error *probe_files__remove(struct probe_files *files, const struct definition *definition)
+/* @place is "" for the whole event. The group is always given: "-:EVENT" means any group. */
+static struct error *write_removal(struct probe_files *files, const struct definition *definition,
+				   const char *place)
 {
 	const char *group = definition->group, *event = definition->event;
 	int code;
 
+	if (!is_tracefs_word(group) || !is_tracefs_word(event))
+		return error__new(EINVAL, "Failed to delete event: '%s:%s' is no name of one.",
+				  group, event);
 	TRY(open_writer(files, definition->kind));
 	code = write_line(files->writers[definition->kind],
-			  arena__printf(files->context->arena, "-:%s/%s", group, event));
+			  arena__printf(files->context->arena, "-:%s/%s%s", group, event, place));
 	if (code == EBUSY)
 		return error__new(
 			code,
 			"Failed to delete event: %s:%s is in use. Disable it, or stop what records it.",
 			group, event);
+	if (code == ENOENT)
+		return error__new(code, "Failed to delete event: %s:%s is gone already.", group,
+				  event);
 	return code ? error__errno(code, "Failed to delete event: %s:%s", group, event) : NULL;
+}
+
+struct error *probe_files__remove(struct probe_files *files, const struct definition *definition)
+{
+	return write_removal(files, definition, "");
+}
+
+/* The kernel compares the place and the arguments as text, spelled as it lists them. */
+struct error *probe_files__remove_site(struct probe_files *files, const struct listed_probe *probe)
+{
+	return write_removal(files, &probe->definition, probe->line + strcspn(probe->line, " \t"));
 }

@@ -79,7 +79,7 @@ void select_events(struct arena *arena, const struct listed_probes *probes,
 		if (!definition->event ||
 		    !filter__matches_event(filter, definition->group, definition->event))
 			continue;
-		name = arena__printf(arena, "%s/%s", definition->group, definition->event);
+		name = definition__event_key(arena, definition);
 		if (!strmap__get(&seen, name))
 			vec__push(arena, events, *probe);
 		strmap__set(arena, &seen, name, name);

@@ -3,12 +3,55 @@
 #define PERF_PROBE_TRANSACTION_H
 
 #include "util/probe-event.h"
-#include "util/probe-file.h"
+#include "util/probe-journal.h"
+#include "util/syntax/filter.h"
 
-/* Keeps @plan off the names of the events that the kernel has now. */
-struct error *reserve_existing_events(struct probe_files *files, struct probe_plan *plan);
+/*
+ * Every change to the kernel. Each locks tracefs against our other runs, first undoes what a killed
+ * run left, and puts signals off until the kernel is in a whole state (util/base/interrupt.h).
+ */
 
-/* Adds all of @plan, or leaves the kernel as it was. */
-struct error *add_probes(struct probe_files *files, const struct probe_plan *plan);
+/*
+ * Adds all of @plan, or leaves the kernel as it was. The plan then tells what was added: events may
+ * have been numbered, and places of a wildcard that the kernel refuses are dropped with a warning.
+ */
+struct error *add_probes(struct probe_files *files, struct probe_plan *plan);
+
+/* Only gives @plan the names that add_probes() would give it now. */
+struct error *rehearse_probes(struct probe_files *files, struct probe_plan *plan);
+
+/*
+ * Probes that live as long as this process. Close whatever records them before removing them.
+ * Should they be in use then, or the process be killed, the next run removes them.
+ */
+struct error *add_temporary_probes(struct probe_files *files, struct probe_plan *plan,
+				   struct journal **journal);
+struct error *remove_temporary_probes(struct probe_files *files, struct journal *journal);
+
+/* Only undoes what a killed run left, with a warning. Cheap when there is nothing. */
+void recover_probes(struct probe_files *files);
+
+enum deletion_outcome {
+	DELETION_REMOVED,
+	DELETION_IN_USE,
+	DELETION_FAILED,
+};
+
+/* What really happened to one event. */
+struct deletion {
+	const char *group;
+	const char *event;
+	enum deletion_outcome outcome;
+	const char *message; /* for the user; NULL if it was removed */
+};
+
+DEFINE_VEC(deletions, struct deletion);
+
+/* Tries each event that @filter matches. That one stays, or that none matches, is no error. */
+struct error *delete_events(struct probe_files *files, const struct filter *filter, bool dry_run,
+			    struct deletions *deletions);
+
+/* One error with the messages of all that stayed, or NULL. */
+struct error *deletions__failure(const struct deletions *deletions);
 
 #endif

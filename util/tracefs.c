@@ -2,8 +2,12 @@
 #include "util/tracefs.h"
 
 #include <errno.h>
+#include <linux/magic.h>
 #include <mntent.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
 
 #include "util/base/file.h"
 #include "util/base/string.h"
@@ -79,6 +83,28 @@ struct error *tracefs__root(struct context *context, const char **root)
 	context->tracefs = context->tracefs ?: find_mount(context);
 	*root = context->tracefs;
 	return *root ? NULL : explain_absence(context);
+}
+
+struct error *tracefs__state_folder(struct context *context, bool create, const char **folder)
+{
+	const char *parent = geteuid() ? secure_getenv("XDG_RUNTIME_DIR") : NULL, *root;
+	struct statfs system;
+	struct stat status;
+
+	/* A folder that stands in for tracefs has probes of its own, and so state of its own. */
+	if (!error__ignore(tracefs__root(context, &root)) && !statfs(root, &system) &&
+	    system.f_type != TRACEFS_MAGIC)
+		parent = root;
+	*folder = arena__printf(context->arena, "%s/perf-probe", parent ?: "/run");
+	if (create && mkdir(*folder, 0700) && errno != EEXIST)
+		return error__errno(errno, "Failed to create %s", *folder);
+	if (lstat(*folder, &status))
+		return error__errno(errno, "Failed to open %s", *folder);
+	if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
+	    (status.st_mode & (S_IWGRP | S_IWOTH)))
+		return error__new(EPERM, "%s is not a folder that only this user can write to",
+				  *folder);
+	return NULL;
 }
 
 /* The part of the README about probe events; "" if there is none to read. */

@@ -8,6 +8,12 @@
 /* Where tracefs is mounted. */
 struct error *tracefs__root(struct context *context, const char **root);
 
+/*
+ * The folder for what we know about the kernel's probes beyond tracefs: /run/perf-probe, for root.
+ * Fails if it is absent and not to be created, or if another user could write to it.
+ */
+struct error *tracefs__state_folder(struct context *context, bool create, const char **folder);
+
 /* What the running kernel's probe events can do. Backports make its version useless as a guide. */
 enum kernel_feature {
 	FEATURE_MULTIPLE_SITES,	     /* several sites in one event */

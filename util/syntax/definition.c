@@ -133,6 +133,20 @@ void definition__format(const struct definition *definition, struct strbuf *text
 	definition__format_arguments(definition, text);
 }
 
+const char *definition__event_key(struct arena *arena, const struct definition *definition)
+{
+	return arena__printf(arena, "%s/%s", definition->group, definition->event);
+}
+
+const char *definition__site_key(struct arena *arena, const struct definition *definition)
+{
+	STRBUF(place);
+
+	definition__format_place(definition, &place);
+	return arena__printf(arena, "%c:%s/%s %s", definition->is_return ? 'r' : 'p',
+			     definition->group, definition->event, strbuf__str(&place));
+}
+
 bool definition__same_format(const struct definition *a, const struct definition *b)
 {
 	if (a->kind != b->kind || a->is_return != b->is_return ||

@@ -41,6 +41,8 @@ struct definition {
 	VEC(struct definition_argument) arguments;
 };
 
+DEFINE_VEC(definitions, struct definition);
+
 /* Reads a line as we write it or as the kernel lists it. The names are set as far as it got. */
 struct error *definition__parse(struct arena *arena, enum probe_kind kind, const char *line,
 				struct definition *definition);
@@ -49,6 +51,10 @@ struct error *definition__parse(struct arena *arena, enum probe_kind kind, const
 void definition__format(const struct definition *definition, struct strbuf *text);
 void definition__format_place(const struct definition *definition, struct strbuf *text);
 void definition__format_arguments(const struct definition *definition, struct strbuf *text);
+
+/* For maps: "GROUP/EVENT", and that with the place. */
+const char *definition__event_key(struct arena *arena, const struct definition *definition);
+const char *definition__site_key(struct arena *arena, const struct definition *definition);
 
 /* Whether the kernel lets the two be sites of one event. */
 bool definition__same_format(const struct definition *a, const struct definition *b);
