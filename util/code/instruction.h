@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_CODE_INSTRUCTION_H
+#define PERF_CODE_INSTRUCTION_H
+
+#include "util/target.h"
+
+/* As much of machine code as placing probes needs: where instructions start and where they go. */
+
+enum instruction_kind {
+	INSTRUCTION_OTHER,
+	INSTRUCTION_NOP,
+	INSTRUCTION_CALL,
+	INSTRUCTION_JUMP,
+	INSTRUCTION_RETURN,
+	INSTRUCTION_TRAP,
+	INSTRUCTION_UNKNOWN, /* not decoded, and neither is the rest of the range */
+};
+
+struct instruction {
+	struct site site;
+	const u8 *bytes;
+	unsigned int length;
+	enum instruction_kind kind;
+	bool is_conditional;
+	bool is_indirect;
+	bool moves_vector; /* loads or stores a whole vector register */
+
+	/* False if it is indirect, or in a module is left for the loader to fill in. */
+	bool has_destination;
+	struct image_addr destination;
+};
+
+DEFINE_VEC(instructions, struct instruction);
+
+/*
+ * Appends the instructions that start in the @size bytes at @start, which must be a boundary.
+ * ENODATA if the target has no file with those bytes, ELIBACC if Capstone is needed and missing.
+ */
+struct error *decode_instructions(struct arena *arena, struct target *target, struct site start,
+				  u64 size, struct instructions *instructions);
+
+/* False only if no direct jump in those bytes can lead to @destination. Loads no library. */
+bool may_jump_to(struct target *target, struct site start, u64 size, struct site destination);
+
+#endif
