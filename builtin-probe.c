@@ -169,6 +169,8 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		{ OPTION_STRING, 0, "filter", &command->filter, "[!]FILTER",
 		  "Set a filter (with --funcs only)\n"
 		  "\t\t\t(default: \"" DEFAULT_FUNCTION_FILTER "\")" },
+		{ OPTION_STRING, 0, "debug-file", &command->targets.debug_file, "file",
+		  "Read the target's debug info from this file" },
 		{ OPTION_FLAG, 0, "json", &command->json, NULL, "Print the result as JSON" },
 		{ OPTION_INTEGER, 0, "max-probes", &chosen->max_probes, NULL,
 		  "Set how many probe points can be found for a probe." },

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/kernel.h"
 
+#include <errno.h>
 #include <sys/utsname.h>
 
 #include "util/base/file.h"
@@ -33,6 +34,19 @@ const struct arch *kernel__arch(void)
 	struct utsname system;
 
 	return uname(&system) ? NULL : arch__from_uname(system.machine);
+}
+
+struct error *kernel__check_can_run(const struct elf_file *file, bool is_program)
+{
+	const struct arch *arch = kernel__arch();
+
+	if (!arch || file->arch == arch ||
+	    (is_program && file->arch == &arch_i386 && arch == &arch_x86_64))
+		return NULL;
+	return error__new(
+		ENOEXEC,
+		"%s is for another architecture: %s, and this machine is %s.\n -D and --export prepare probes for another machine.",
+		file->path, file->arch->name, arch->name);
 }
 
 const char *kernel__build_id(struct context *context, const char *module)

@@ -5,7 +5,9 @@
 #include <libkmod.h>
 
 #include "util/base/dynlib.h"
+#include "util/base/file.h"
 #include "util/base/string.h"
+#include "util/base/suggest.h"
 #include "util/kernel.h"
 
 struct libkmod {
@@ -33,10 +35,15 @@ static struct error *libkmod__load(struct libkmod *kmod)
 	return dynlib__load("libkmod.so.2", bindings, ARRAY_SIZE(bindings));
 }
 
+static const char *module_directory(struct context *context)
+{
+	return arena__printf(context->arena, "%s/lib/modules/%s", context->symfs,
+			     kernel__release(context));
+}
+
 struct error *find_module_path(struct context *context, const char *name, const char **path)
 {
-	const char *directory = arena__printf(context->arena, "%s/lib/modules/%s", context->symfs,
-					      kernel__release(context));
+	const char *directory = module_directory(context);
 	const char *const no_configuration[] = { NULL };
 	struct kmod_module *module;
 	bool is_built_in = false;
@@ -65,6 +72,24 @@ struct error *find_module_path(struct context *context, const char *name, const 
 	return *path ? NULL :
 		       error__new(ENOENT, "Module %s is neither loaded nor in %s.", name,
 				  directory);
+}
+
+/* From modules.dep: libkmod cannot list the modules that are installed. */
+struct error *suggest_modules(struct context *context, const char *name, struct error *error)
+{
+	struct strings lines = {}, names = {};
+	struct arena *arena = context->arena;
+	char *text;
+
+	kernel__list_modules(context, &names);
+	if (!error__ignore(file__read(
+		    arena, arena__printf(arena, "%s/modules.dep", module_directory(context)), &text,
+		    NULL)))
+		strings__split(arena, text, "\n", &lines);
+	vec_for_each(line, &lines)
+		vec__push(arena, &names,
+			  module_name_of(arena, arena__strndup(arena, *line, strcspn(*line, ":"))));
+	return error__suggest_from(error, name, &names);
 }
 
 const char *module_name_of(struct arena *arena, const char *name_or_path)

@@ -15,10 +15,12 @@ struct error *select_target(struct targets *targets, const struct probe_options 
 			    struct target **target)
 {
 	if (options->program)
-		return targets__program(targets, options->program, target);
-	if (options->module)
-		return targets__module(targets, options->module, target);
-	return targets__kernel(targets, target);
+		TRY(targets__program(targets, options->program, target));
+	else if (options->module)
+		TRY(targets__module(targets, options->module, target));
+	else
+		TRY(targets__kernel(targets, target));
+	return target__check_choice(*target);
 }
 
 static struct error *search_modules(struct targets *targets, const struct probe_options *options,

@@ -7,7 +7,6 @@
 #include "util/base/file.h"
 #include "util/base/memory.h"
 #include "util/base/string.h"
-#include "util/debug-file.h"
 #include "util/kernel.h"
 #include "util/module-path.h"
 
@@ -17,6 +16,7 @@ static struct error *check_is_running(struct context *context, const struct elf_
 	const char *running = kernel__build_id(context, module);
 	const char *what = module ? "loaded module" : "running kernel";
 
+	TRY(kernel__check_can_run(file, false));
 	if (running && file->build_id && !streq(running, file->build_id))
 		return error__new(
 			ESTALE, "%s is from another build than the %s: its build ID is %s, not %s.",
@@ -27,51 +27,56 @@ static struct error *check_is_running(struct context *context, const struct elf_
 	return NULL;
 }
 
-static struct elf_file *find_vmlinux(struct context *context)
+static struct error *open_running_kernel(struct targets *targets, struct target **result)
 {
-	static const char *const places[][2] = {
-		{ "/usr/lib/debug/boot/vmlinux-", "" },
-		{ "/usr/lib/debug/lib/modules/", "/vmlinux" },
-		{ "/usr/lib/debug/boot/vmlinux-", ".debug" },
-		{ "/lib/modules/", "/build/vmlinux" },
-		{ "/boot/vmlinux-", "" },
-	};
-	const char *release = kernel__release(context), *build_id = kernel__build_id(context, NULL);
-	struct arena *arena = context->arena;
-	struct strings paths = {};
+	struct debug_search search = targets__new_search(targets);
+	struct context *context = targets->context;
+	struct elf_file *file = debug_search__vmlinux(&search, kernel__release(context),
+						      kernel__build_id(context, NULL));
 
-	for (size_t i = 0; i < ARRAY_SIZE(places); i++)
-		vec__push(arena, &paths,
-			  arena__printf(arena, "%s%s%s%s", context->symfs, places[i][0], release,
-					places[i][1]));
-	add_build_id_path(context, build_id, &paths);
-	if (build_id) {
-		vec__push(arena, &paths, arena__printf(arena, "%s/boot/vmlinux", context->symfs));
-		vec__push(arena, &paths, "vmlinux");
-	}
-	return first_matching_file(context, &paths, build_id);
+	if (file)
+		*result = target__from_file(targets, TARGET_KERNEL, "kernel", file);
+	else
+		TRY(target__from_kallsyms(targets, NULL, result));
+	(*result)->is_running = true;
+	(*result)->search = search;
+	return NULL;
+}
+
+static struct error *open_vmlinux(struct targets *targets, struct target **result)
+{
+	struct elf_file *file;
+	struct elf_symtab symtab;
+	GElf_Shdr header;
+
+	TRY(elf_file__open(targets->context->arena, targets->vmlinux, &file));
+	if (file->header.e_type == ET_REL)
+		return error__new(ENOEXEC, "%s is not a vmlinux. For a kernel module, use -m.",
+				  file->path);
+	if (elf_file__section(file, ".gnu.version_r", &header) && header.sh_size)
+		return error__new(ENOEXEC,
+				  "%s is not a vmlinux. For a program or a library, use -x.",
+				  file->path);
+	if (!targets->offline)
+		TRY(check_is_running(targets->context, file, NULL));
+	*result = target__from_file(targets, TARGET_KERNEL, "kernel", file);
+	(*result)->is_running = !targets->offline;
+	if (!(*result)->debug_file && !elf_symtab__open(&symtab, file, SHT_SYMTAB))
+		return target__explain_no_debuginfo(
+			*result,
+			error__new(ENODATA,
+				   "%s is stripped, as boot images are: it has no symbols.",
+				   file->path));
+	return NULL;
 }
 
 static struct error *open_kernel(struct targets *targets, struct target **result)
 {
-	bool is_running = !targets->vmlinux || !targets->offline;
-	struct elf_file *file;
+	struct target *kernel;
 
-	if (targets->vmlinux) {
-		TRY(elf_file__open(targets->context->arena, targets->vmlinux, &file));
-		if (file->header.e_type == ET_REL)
-			return error__new(ENOEXEC,
-					  "%s is not a vmlinux. For a kernel module, use -m.",
-					  file->path);
-		if (is_running)
-			TRY(check_is_running(targets->context, file, NULL));
-	} else {
-		file = find_vmlinux(targets->context);
-		if (!file)
-			return target__from_kallsyms(targets, NULL, result);
-	}
-	*result = target__from_file(targets, TARGET_KERNEL, "kernel", file);
-	(*result)->is_running = is_running;
+	TRY(targets->vmlinux ? open_vmlinux(targets, &kernel) :
+			       open_running_kernel(targets, &kernel));
+	*result = kernel;
 	return NULL;
 }
 
@@ -83,20 +88,42 @@ struct error *targets__kernel(struct targets *targets, struct target **result)
 	return NULL;
 }
 
-/* The name that the kernel will know it by, whatever the file is called. */
-static const char *name_in_file(struct arena *arena, const struct elf_file *file)
+/* The value that follows @key, such as "name=", in .modinfo; or NULL. */
+static const char *module_info(struct arena *arena, const struct elf_file *file, const char *key)
 {
 	Elf_Data *info = elf_file__section_data(file, ".modinfo");
 
 	for (size_t at = 0; info && at < info->d_size;) {
-		const char *entry =
-			arena__strndup(arena, (const char *)info->d_buf + at, info->d_size - at);
+		const char *entry = (const char *)info->d_buf + at;
+		size_t length = strnlen(entry, info->d_size - at);
 
-		if (starts_with(entry, "name="))
-			return module_name_of(arena, entry + strlen("name="));
-		at += strlen(entry) + 1;
+		if (length >= strlen(key) && starts_with(entry, key))
+			return arena__strndup(arena, entry + strlen(key), length - strlen(key));
+		at += length + 1;
 	}
-	return module_name_of(arena, file->path);
+	return NULL;
+}
+
+/* The kernel takes any probe for a module that is not loaded, and applies it to whatever comes. */
+static struct error *check_is_loadable(struct context *context, const struct elf_file *file,
+				       const char *name)
+{
+	const char *magic = module_info(context->arena, file, "vermagic=");
+	const char *release = kernel__release(context), *built_for, *path;
+	struct elf_file *installed;
+
+	TRY(kernel__check_can_run(file, false));
+	built_for = magic ? arena__strndup(context->arena, magic, strcspn(magic, " ")) : release;
+	if (streq(built_for, release))
+		return NULL;
+	/* Where the kernel's ABI is stable, modules built for an earlier release are installed. */
+	if (error__ignore(find_module_path(context, name, &path) ?:
+				  elf_file__open(context->arena, path, &installed)))
+		return error__new(ESTALE, "%s was built for kernel %s, but %s is running.",
+				  file->path, built_for, release);
+	return check_build_id(
+		file, installed->build_id,
+		arena__printf(context->arena, "the running kernel's %s", installed->path));
 }
 
 static struct error *open_module_file(struct targets *targets, const char *path, bool offline,
@@ -113,12 +140,32 @@ static struct error *open_module_file(struct targets *targets, const char *path,
 			ENOEXEC,
 			"%s is not a kernel module. For a program, use -x; for a vmlinux, -k.",
 			path);
-	name = name_in_file(context->arena, file);
+	/* The kernel will know it by this name, whatever the file is called. */
+	name = module_name_of(context->arena, module_info(context->arena, file, "name=") ?: path);
 	is_loaded = !offline && kernel__has_module(context, name);
 	if (is_loaded)
 		TRY(check_is_running(context, file, name));
+	else if (!offline)
+		TRY(check_is_loadable(context, file, name));
 	*result = target__from_file(targets, TARGET_MODULE, name, file);
 	(*result)->is_running = is_loaded;
+	return NULL;
+}
+
+/* For one that was loaded from elsewhere, or whose file has been replaced since. */
+static struct error *open_fileless_module(struct targets *targets, const char *name,
+					  struct target **result)
+{
+	struct debug_search search = targets__new_search(targets);
+	struct elf_file *file =
+		debug_search__by_build_id(&search, kernel__build_id(targets->context, name));
+
+	if (file)
+		*result = target__from_file(targets, TARGET_MODULE, name, file);
+	else
+		TRY(target__from_kallsyms(targets, name, result));
+	(*result)->is_running = true;
+	(*result)->search = search;
 	return NULL;
 }
 
@@ -126,18 +173,21 @@ static struct error *open_module_by_name(struct targets *targets, const char *na
 					 struct target **result)
 {
 	const char *path;
-	struct error *error = find_module_path(targets->context, name, &path) ?:
-				      open_module_file(targets, path, false, result);
+	struct error *failure, *error = find_module_path(targets->context, name, &path) ?:
+						open_module_file(targets, path, false, result);
 
-	if (!error || !kernel__has_module(targets->context, name))
-		return error;
-	/* It was loaded from elsewhere, or its file has been replaced since. */
-	if (error->code != ENOENT)
+	if (!error)
+		return NULL;
+	if (!kernel__has_module(targets->context, name))
+		return error->code == ENOENT ? suggest_modules(targets->context, name, error) :
+					       error;
+	failure = open_fileless_module(targets, name, result);
+	if (!failure && !(*result)->file && error->code != ENOENT)
 		context__note(targets->context,
 			      "Warning: %s Only the loaded module's symbols are used.",
 			      error->message);
 	error__ignore(error);
-	return target__from_kallsyms(targets, name, result);
+	return failure;
 }
 
 struct error *targets__module(struct targets *targets, const char *name_or_path,

@@ -4,7 +4,6 @@
 #include <errno.h>
 
 #include "util/base/log.h"
-#include "util/debug-file.h"
 #include "util/kernel.h"
 #include "util/symbol-elf.h"
 
@@ -22,6 +21,7 @@ static struct target *target__new(struct targets *targets, enum target_kind kind
 		.arch = arch,
 		.symbols = symbols__new(arena),
 		.has_addresses = true,
+		.search = targets__new_search(targets),
 	};
 	return target;
 }
@@ -33,8 +33,7 @@ struct target *target__from_file(struct targets *targets, enum target_kind kind,
 	struct arena *arena = target->context->arena;
 
 	target->file = file;
-	target->debug_file =
-		elf_file__has_dwarf(file) ? file : find_debug_file(target->context, file);
+	target__find_debug_file(target);
 	pr_debug("Using %s for %s, with debug info from %s\n", file->path, name,
 		 target->debug_file ? target->debug_file->path : "nowhere");
 	layout__from_elf(&target->layout, arena, file);
@@ -69,24 +68,6 @@ struct error *target__from_kallsyms(struct targets *targets, const char *module,
 	symbols__finish(target->symbols);
 	target->is_running = true;
 	*result = target;
-	return NULL;
-}
-
-struct error *target__debuginfo(struct target *target, struct debuginfo **result)
-{
-	struct elf_file *file = target->debug_file;
-
-	if (!target->debuginfo && file && elf_file__has_dwarf(file)) {
-		struct error *error = debuginfo__open(target->context->arena, &target->layout,
-						      target->file, file, &target->debuginfo);
-
-		/* A second try would relocate what the first has relocated in part. */
-		if (error) {
-			target->debug_file = NULL;
-			return error;
-		}
-	}
-	*result = target->debuginfo;
 	return NULL;
 }
 

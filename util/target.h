@@ -3,6 +3,7 @@
 #define PERF_TARGET_H
 
 #include "util/base/context.h"
+#include "util/debug/search.h"
 #include "util/dwarf/debuginfo.h"
 #include "util/symbol-kallsyms.h"
 
@@ -28,13 +29,16 @@ struct target {
 	bool has_addresses; /* false if kallsyms stands in and hides them */
 
 	struct debuginfo *debuginfo; /* use target__debuginfo() */
+	struct debug_search search;
 };
 
 /* The targets of one command, each opened once. */
 struct targets {
 	struct context *context;
-	const char *vmlinux; /* -k, or NULL to search */
-	bool offline;	     /* a file named by path need not be the running one */
+	const char *vmlinux;	/* -k, or NULL to search */
+	bool offline;		/* a file named by path need not be the running one */
+	const char *debug_file; /* --debug-file, or NULL */
+	bool stays_local;	/* targets opened from now on do not ask debuginfod */
 
 	struct target *kernel;
 	struct strmap modules;
@@ -59,12 +63,27 @@ struct error *targets__code_at(struct targets *targets, struct runtime_addr addr
 /* Opens the DWARF on first use. *@result is NULL, and that is no error, if there is none. */
 struct error *target__debuginfo(struct target *target, struct debuginfo **result);
 
+/* The same, but fails if there is none, saying where it was sought and what would bring it. */
+struct error *target__need_debuginfo(struct target *target, struct debuginfo **result);
+
+/* Adds that explanation to @error, if the target has no DWARF. */
+struct error *target__explain_no_debuginfo(struct target *target, struct error *error)
+	__attribute__((returns_nonnull));
+
+/* A copy, from debuginfod, of the source file that the DWARF calls @path; or NULL. */
+const char *target__fetch_source(struct target *target, const char *path);
+
+/* For the target that the user chose: it suits this machine, and --debug-file belongs to it. */
+struct error *target__check_choice(struct target *target);
+
 /* The sorted names of its functions. */
 void target__function_names(struct target *target, struct strings *names);
 
 /* For the files that open targets. */
 struct target *target__from_file(struct targets *targets, enum target_kind kind, const char *name,
 				 struct elf_file *file);
+struct debug_search targets__new_search(const struct targets *targets);
+void target__find_debug_file(struct target *target);
 struct error *target__from_kallsyms(struct targets *targets, const char *module,
 				    struct target **result);
 

@@ -12,7 +12,11 @@
 #include "util/base/dynlib.h"
 #include "util/base/memory.h"
 
-#define MAX_RESULT_SIZE (2047U << 20)
+/* Real kernels, modules and DWARF shrink to between a third and a twentieth. */
+#define MAX_RATIO 200
+#define ALWAYS_ALLOWED (64ULL << 20)
+#define MAX_UNPACKED (4095ULL << 20)
+#define MAX_XZ_MEMORY (256U << 20) /* xz -9 needs 65 MB */
 
 struct stream {
 	const char *name;
@@ -21,6 +25,7 @@ struct stream {
 	u8 *output;
 	size_t length;
 	size_t capacity;
+	bool is_fixed; /* the output cannot grow */
 };
 
 enum compression compression_of(const void *data, size_t size)
@@ -34,17 +39,33 @@ enum compression compression_of(const void *data, size_t size)
 	return COMPRESSION_NONE;
 }
 
+static u64 unpacked_limit(u64 packed)
+{
+	u64 limit = ALWAYS_ALLOWED + packed * MAX_RATIO;
+
+	return limit < MAX_UNPACKED ? limit : MAX_UNPACKED;
+}
+
+struct error *check_unpacked_size(const char *name, u64 packed, u64 unpacked)
+{
+	if (unpacked <= unpacked_limit(packed))
+		return NULL;
+	return error__new(
+		EFBIG,
+		"%s unpacks to more than %llu MB, the limit for a file of its size.\n If it is genuine, decompress it first.",
+		name, unpacked_limit(packed) >> 20);
+}
+
 static struct error *stream__make_room(struct stream *stream)
 {
-	size_t capacity = stream->capacity ? stream->capacity * 2 : 1 << 20;
+	u64 capacity = stream->capacity ? stream->capacity * 2ULL : 1 << 20;
 	u8 *grown;
 
-	if (stream->length < stream->capacity)
+	if (stream->length < stream->capacity || stream->is_fixed)
 		return NULL;
-	if (stream->capacity >= MAX_RESULT_SIZE)
-		return error__new(EFBIG, "%s unpacks to more than 2 GB.", stream->name);
-	if (capacity > MAX_RESULT_SIZE)
-		capacity = MAX_RESULT_SIZE;
+	TRY(check_unpacked_size(stream->name, stream->input_size, stream->capacity + 1ULL));
+	if (capacity > unpacked_limit(stream->input_size))
+		capacity = unpacked_limit(stream->input_size);
 	grown = realloc(stream->output, capacity);
 	if (!grown)
 		return error__errno(ENOMEM, "Failed to unpack %s", stream->name);
@@ -63,7 +84,7 @@ static struct error *unpack_xz(struct stream *stream)
 {
 	lzma_stream xz __cleanup(lzma_end) = { .next_in = stream->input,
 					       .avail_in = stream->input_size };
-	lzma_ret status = lzma_stream_decoder(&xz, MAX_RESULT_SIZE, 0);
+	lzma_ret status = lzma_stream_decoder(&xz, MAX_XZ_MEMORY, 0);
 
 	while (status == LZMA_OK) {
 		TRY(stream__make_room(stream));
@@ -72,16 +93,18 @@ static struct error *unpack_xz(struct stream *stream)
 		status = lzma_code(&xz, LZMA_FINISH);
 		stream->length = xz.total_out;
 	}
+	if (status == LZMA_MEM_ERROR || status == LZMA_MEMLIMIT_ERROR)
+		return error__errno(ENOMEM, "Failed to unpack %s", stream->name);
 	return status == LZMA_STREAM_END ? NULL : stream__damaged(stream, "xz");
 }
 
-static struct error *unpack_gzip(struct stream *stream)
+static struct error *unpack_deflate(struct stream *stream, bool is_gzip)
 {
 	z_stream gzip __cleanup(inflateEnd) = {
 		.next_in = (u8 *)stream->input,
 		.avail_in = stream->input_size < UINT_MAX ? stream->input_size : UINT_MAX,
 	};
-	int status = inflateInit2(&gzip, MAX_WBITS + 16); /* 16: with a gzip header */
+	int status = inflateInit2(&gzip, MAX_WBITS + (is_gzip ? 16 : 0));
 
 	while (status == Z_OK) {
 		TRY(stream__make_room(stream));
@@ -90,7 +113,7 @@ static struct error *unpack_gzip(struct stream *stream)
 		status = inflate(&gzip, Z_NO_FLUSH);
 		stream->length = gzip.total_out;
 	}
-	return status == Z_STREAM_END ? NULL : stream__damaged(stream, "gzip");
+	return status == Z_STREAM_END ? NULL : stream__damaged(stream, is_gzip ? "gzip" : "zlib");
 }
 
 static struct error *unpack_zstd(struct stream *stream)
@@ -117,11 +140,13 @@ static struct error *unpack_zstd(struct stream *stream)
 		out_of_memory();
 	while (!(error = stream__make_room(stream))) {
 		ZSTD_outBuffer output = { stream->output, stream->capacity, stream->length };
+		size_t consumed = input.pos;
 		size_t pending = zstd.ZSTD_decompressStream(decoder, &output, &input);
 		bool drained = input.pos == input.size;
+		bool is_stuck = input.pos == consumed && output.pos == stream->length;
 
 		stream->length = output.pos;
-		if (zstd.ZSTD_isError(pending) || (pending && drained && output.pos < output.size))
+		if (zstd.ZSTD_isError(pending) || (pending && is_stuck))
 			error = stream__damaged(stream, "zstd");
 		if (error || (!pending && drained))
 			break;
@@ -130,25 +155,39 @@ static struct error *unpack_zstd(struct stream *stream)
 	return error;
 }
 
+static struct error *unpack(struct stream *stream, enum compression compression)
+{
+	switch (compression) {
+	case COMPRESSION_XZ:
+		return unpack_xz(stream);
+	case COMPRESSION_GZIP:
+	case COMPRESSION_ZLIB:
+		return unpack_deflate(stream, compression == COMPRESSION_GZIP);
+	case COMPRESSION_ZSTD:
+		return unpack_zstd(stream);
+	default:
+		return stream__damaged(stream, "xz, gzip or zstd");
+	}
+}
+
+struct error *decompress_into(const char *name, enum compression compression, const void *data,
+			      size_t size, void *result, size_t result_size)
+{
+	struct stream stream = { name, data, size, result, 0, result_size, .is_fixed = true };
+
+	TRY(unpack(&stream, compression));
+	if (stream.length != result_size)
+		return error__new(EBADMSG, "%s is damaged: it unpacks to less than it states.",
+				  name);
+	return NULL;
+}
+
 struct error *decompress(const char *name, const void *data, size_t size, void **result,
 			 size_t *result_size)
 {
 	struct stream stream = { .name = name, .input = data, .input_size = size };
-	struct error *error;
+	struct error *error = unpack(&stream, compression_of(data, size));
 
-	switch (compression_of(data, size)) {
-	case COMPRESSION_XZ:
-		error = unpack_xz(&stream);
-		break;
-	case COMPRESSION_GZIP:
-		error = unpack_gzip(&stream);
-		break;
-	case COMPRESSION_ZSTD:
-		error = unpack_zstd(&stream);
-		break;
-	default:
-		error = stream__damaged(&stream, "xz, gzip or zstd");
-	}
 	if (error) {
 		free(stream.output);
 		return error;

@@ -4,21 +4,43 @@
 #include <errno.h>
 
 #include "util/elf/relocate.h"
+#include "util/elf/unpack.h"
 
 static void debuginfo__release(void *object)
 {
 	struct debuginfo *debuginfo = object;
 
 	dwarf_cfi_end(debuginfo->eh_frame);
-	dwarf_end(debuginfo->dwarf);
 }
 
-struct error *debuginfo__open(struct arena *arena, const struct layout *layout,
-			      const struct elf_file *image, struct elf_file *file,
-			      struct debuginfo **result)
+static void release_dwarf(void *dwarf)
 {
-	struct debuginfo *debuginfo = arena__new(arena, struct debuginfo);
+	dwarf_end(dwarf);
+}
 
+static struct error *open_dwarf(struct arena *arena, const struct elf_file *file, Dwarf **dwarf)
+{
+	*dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	if (!*dwarf)
+		return error__new(EBADMSG, "Failed to read the DWARF of %s: %s", file->path,
+				  dwarf_errmsg(-1));
+	arena__on_release(arena, release_dwarf, *dwarf);
+	return NULL;
+}
+
+struct error *debuginfo__open(struct context *context, const struct layout *layout,
+			      const struct elf_file *image, struct elf_file *file,
+			      struct elf_file *supplement, struct debuginfo **result)
+{
+	struct arena *arena = context->arena;
+	struct debuginfo *debuginfo = arena__new(arena, struct debuginfo);
+	Dwarf *shared = NULL;
+
+	TRY(elf_file__unpack_sections(file, arena));
+	if (supplement) {
+		TRY(elf_file__unpack_sections(supplement, arena));
+		TRY(open_dwarf(arena, supplement, &shared));
+	}
 	/* By e_type alone: a vmlinux may carry relocations that the linker has already applied. */
 	if (layout->is_relocatable) {
 		struct section_map map = layout__map_sections(layout, arena, file);
@@ -26,15 +48,16 @@ struct error *debuginfo__open(struct arena *arena, const struct layout *layout,
 		TRY(relocate_debug_sections(file, &map));
 	}
 	*debuginfo = (struct debuginfo){
+		.context = context,
 		.arena = arena,
 		.layout = layout,
 		.file = file,
 		.image = image,
-		.dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL),
+		.supplement = supplement,
 	};
-	if (!debuginfo->dwarf)
-		return error__new(EBADMSG, "Failed to read the DWARF of %s: %s", file->path,
-				  dwarf_errmsg(-1));
+	TRY(open_dwarf(arena, file, &debuginfo->dwarf));
+	if (shared)
+		dwarf_setalt(debuginfo->dwarf, shared);
 	arena__on_release(arena, debuginfo__release, debuginfo);
 	*result = debuginfo;
 	return NULL;

@@ -5,24 +5,35 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
+#include "util/base/context.h"
 #include "util/elf/layout.h"
 
 DEFINE_VEC(dies, Dwarf_Die);
 
 /* The DWARF of one image. Every address in it is an image_addr of @layout. */
 struct debuginfo {
+	struct context *context;
 	struct arena *arena;
 	const struct layout *layout;
 	struct elf_file *file;	      /* holds the DWARF */
 	const struct elf_file *image; /* holds the code, and so .eh_frame; may be the same */
+	struct elf_file *supplement;  /* holds what dwz has moved out of @file, or NULL */
 	Dwarf *dwarf;
 	Dwarf_CFI *eh_frame;	     /* opened on first use */
 	struct dwarf_search *search; /* private to search.c */
+	struct split_dwarf *split;   /* private to split.c */
 };
 
-struct error *debuginfo__open(struct arena *arena, const struct layout *layout,
+/* From then on the debug sections of both files are plain, however they were compressed. */
+struct error *debuginfo__open(struct context *context, const struct layout *layout,
 			      const struct elf_file *image, struct elf_file *file,
-			      struct debuginfo **result);
+			      struct elf_file *supplement, struct debuginfo **result);
+
+/*
+ * The unit in a .dwo or .dwp that @skeleton stands for. False, with a warning, if it is missing.
+ * Never ask libdw for it: that would open whatever path the file names.
+ */
+bool debuginfo__split_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Die *result);
 
 /* The unwind rules at @pc, for the caller to free(); NULL if there are none. */
 Dwarf_Frame *debuginfo__frame_at(struct debuginfo *debuginfo, struct image_addr pc);

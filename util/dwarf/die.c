@@ -35,7 +35,20 @@ bool die__reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result)
 {
 	Dwarf_Attribute found;
 
-	return dwarf_formref_die(dwarf_attr_integrate(die, attribute, &found), result);
+	if (!dwarf_formref_die(dwarf_attr_integrate(die, attribute, &found), result))
+		return false;
+	/* A type that lives in a type unit may be reached through a stub with its signature. */
+	return !dwarf_attr(result, DW_AT_signature, &found) || dwarf_formref_die(&found, result);
+}
+
+bool die__peel_type(Dwarf_Die *type, Dwarf_Die *result)
+{
+	Dwarf_Attribute signature;
+
+	if (dwarf_peel_type(type, result))
+		return false;
+	return !dwarf_attr(result, DW_AT_signature, &signature) ||
+	       dwarf_formref_die(&signature, result);
 }
 
 Dwarf_Die die__origin(Dwarf_Die *die)

@@ -33,8 +33,8 @@ static struct error *list_units(struct debuginfo *debuginfo, struct dies *units)
 	int status;
 	u8 type;
 
-	while (!(status = dwarf_get_units(debuginfo->dwarf, cu, &cu, NULL, &type, &unit, &split))) {
-		if (type == DW_UT_skeleton && split.addr)
+	while (!(status = dwarf_get_units(debuginfo->dwarf, cu, &cu, NULL, &type, &unit, NULL))) {
+		if (type == DW_UT_skeleton && debuginfo__split_unit(debuginfo, &unit, &split))
 			vec__push(debuginfo->arena, units, split);
 		else if (type == DW_UT_compile || type == DW_UT_partial)
 			vec__push(debuginfo->arena, units, unit);

@@ -10,6 +10,7 @@
 #include "util/base/decompress.h"
 #include "util/base/file.h"
 #include "util/base/string.h"
+#include "util/elf/identify.h"
 #include "util/elf/note.h"
 
 struct mapping {
@@ -29,20 +30,30 @@ static void release_elf(void *elf)
 	elf_end(elf);
 }
 
-static struct error *map_file(struct arena *arena, const char *path, struct stat *status,
-			      struct mapping *mapping)
+static struct error *check_is_regular(const char *path, const struct stat *status)
 {
-	/* O_NONBLOCK: opening a FIFO must not hang. */
-	int fd __close = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-
-	if (fd < 0 || fstat(fd, status))
-		return error__errno(errno, "Failed to open %s", path);
 	if (S_ISDIR(status->st_mode))
 		return error__new(EISDIR, "%s is a directory.", path);
 	if (!S_ISREG(status->st_mode))
 		return error__new(EINVAL, "%s is not a regular file.", path);
 	if (!status->st_size)
 		return error__new(ENOEXEC, "%s is empty.", path);
+	return NULL;
+}
+
+static struct error *map_file(struct arena *arena, const char *path, struct stat *status,
+			      struct mapping *mapping)
+{
+	int fd __close = -1;
+
+	/* A traced file names other files, and merely opening a device can set it off. */
+	if (stat(path, status))
+		return error__errno(errno, "Failed to open %s", path);
+	TRY(check_is_regular(path, status));
+	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	if (fd < 0 || fstat(fd, status))
+		return error__errno(errno, "Failed to open %s", path);
+	TRY(check_is_regular(path, status));
 	mapping->size = status->st_size;
 	mapping->bytes = mmap(NULL, mapping->size, PROT_READ | PROT_WRITE,
 			      MAP_PRIVATE | MAP_NORESERVE, fd, 0);
@@ -89,6 +100,34 @@ static const char *find_build_id(struct arena *arena, const struct elf_file *fil
 	return id;
 }
 
+static struct error *check_is_whole(const struct elf_file *file)
+{
+	const GElf_Ehdr *header = &file->header;
+	GElf_Phdr segment;
+	GElf_Shdr section;
+
+	if (!elf_file__holds(file, header->e_shoff, (u64)header->e_shnum * header->e_shentsize))
+		return error__new(ENOEXEC, "%s is truncated: its section table lies past its end.",
+				  file->path);
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
+		if (gelf_getshdr(scn, &section) && section.sh_type != SHT_NOBITS &&
+		    section.sh_type != SHT_NULL && section.sh_size &&
+		    !elf_file__holds(file, section.sh_offset, section.sh_size))
+			return error__new(
+				ENOEXEC,
+				"%s is truncated or damaged: section %zu lies past its end.",
+				file->path, elf_ndxscn(scn));
+	}
+	/* A debug file may keep the segments of the file that it was taken from. */
+	for (int i = 0; !file->section_count && gelf_getphdr(file->elf, i, &segment); i++) {
+		if (segment.p_type == PT_LOAD &&
+		    !elf_file__holds(file, segment.p_offset, segment.p_filesz))
+			return error__new(ENOEXEC, "%s is truncated: segment %d lies past its end.",
+					  file->path, i);
+	}
+	return NULL;
+}
+
 struct error *elf_file__from_memory(struct arena *arena, const char *path, void *bytes, size_t size,
 				    struct elf_file **result)
 {
@@ -100,7 +139,7 @@ struct error *elf_file__from_memory(struct arena *arena, const char *path, void 
 				   .bytes = bytes,
 				   .size = size };
 	if (size < SELFMAG || memcmp(bytes, ELFMAG, SELFMAG))
-		return error__new(ENOEXEC, "%s is not an ELF file.", path);
+		return not_elf_error(path, bytes, size);
 	elf_version(EV_CURRENT);
 	file->elf = elf_memory(bytes, size);
 	arena__on_release(arena, release_elf, file->elf);
@@ -108,9 +147,10 @@ struct error *elf_file__from_memory(struct arena *arena, const char *path, void 
 	    elf_getshdrnum(file->elf, &file->section_count))
 		return error__new(ENOEXEC,
 				  "%s is truncated or damaged: its ELF header is not valid.", path);
-	if (!elf_file__holds(file, header->e_shoff, (u64)header->e_shnum * header->e_shentsize))
-		return error__new(ENOEXEC, "%s is truncated: its section table lies past its end.",
+	if (header->e_type == ET_CORE)
+		return error__new(ENOEXEC, "%s is a core dump. Name the file that was running.",
 				  path);
+	TRY(check_is_whole(file));
 	is_64_bit = header->e_ident[EI_CLASS] == ELFCLASS64;
 	file->is_big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
 	file->arch = arch__from_elf(header->e_machine, is_64_bit, file->is_big_endian);
@@ -175,6 +215,18 @@ bool elf_file__has_dwarf(const struct elf_file *file)
 	return (elf_file__section(file, ".debug_info", &header) ||
 		elf_file__section(file, ".zdebug_info", &header)) &&
 	       header.sh_type != SHT_NOBITS && header.sh_size;
+}
+
+bool elf_file__is_debug_only(const struct elf_file *file)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
+		if (gelf_getshdr(scn, &header) && (header.sh_flags & SHF_EXECINSTR) &&
+		    header.sh_size)
+			return header.sh_type == SHT_NOBITS;
+	}
+	return false;
 }
 
 bool elf_symtab__open(struct elf_symtab *symtab, const struct elf_file *file, unsigned int type)

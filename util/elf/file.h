@@ -22,6 +22,10 @@ struct elf_file {
 	const struct arch *arch;
 	bool is_big_endian;
 	const char *build_id; /* hexadecimal, or NULL */
+
+	/* For a container's file, else NULL: that container's root, and the path inside it. */
+	const char *root;
+	const char *inner_path;
 };
 
 /* Opens a plain, .xz, .zst or .gz file. It stays open as long as @arena. */
@@ -41,6 +45,9 @@ Elf_Scn *elf_file__section(const struct elf_file *file, const char *name, GElf_S
 Elf_Data *elf_file__section_data(const struct elf_file *file, const char *name);
 
 bool elf_file__has_dwarf(const struct elf_file *file);
+
+/* Whether its code has been taken out, as in a debug file that is installed apart. */
+bool elf_file__is_debug_only(const struct elf_file *file);
 
 /* A symbol table, with the section numbers that do not fit in st_shndx. */
 struct elf_symtab {

@@ -44,20 +44,25 @@ bool note_reader__next(struct note_reader *reader, struct elf_note *note)
 	return true;
 }
 
+const char *format_build_id(struct arena *arena, const u8 *bytes, size_t size)
+{
+	char *hex;
+
+	if (size < 2 || size > MAX_BUILD_ID_SIZE)
+		return NULL;
+	hex = arena__alloc(arena, size * 2 + 1, 1);
+	for (size_t i = 0; i < size; i++)
+		snprintf(hex + i * 2, 3, "%02x", bytes[i]);
+	return hex;
+}
+
 const char *note_reader__build_id(struct note_reader *reader, struct arena *arena)
 {
 	struct elf_note note;
 
 	while (note_reader__next(reader, &note)) {
-		char *hex;
-
-		if (note.type != NT_GNU_BUILD_ID || !streq(note.owner, "GNU") || note.size < 2 ||
-		    note.size > MAX_BUILD_ID_SIZE)
-			continue;
-		hex = arena__alloc(arena, note.size * 2 + 1, 1);
-		for (size_t i = 0; i < note.size; i++)
-			snprintf(hex + i * 2, 3, "%02x", note.data[i]);
-		return hex;
+		if (note.type == NT_GNU_BUILD_ID && streq(note.owner, "GNU"))
+			return format_build_id(arena, note.data, note.size);
 	}
 	return NULL;
 }

@@ -21,6 +21,9 @@ struct note_reader {
 
 bool note_reader__next(struct note_reader *reader, struct elf_note *note);
 
+/* In hexadecimal; NULL if no build ID has that size. */
+const char *format_build_id(struct arena *arena, const u8 *bytes, size_t size);
+
 /* The GNU build ID in hexadecimal, or NULL. */
 const char *note_reader__build_id(struct note_reader *reader, struct arena *arena);
 

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_DEBUG_PACKAGE_H
+#define PERF_DEBUG_PACKAGE_H
+
+#include "util/base/context.h"
+#include "util/elf/file.h"
+
+/* A sentence on how to get debug info, by the habits of the distribution that the file is from. */
+const char *kernel_debug_advice(struct context *context, const char *release);
+const char *program_debug_advice(struct context *context, const struct elf_file *program);
+
+#endif

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_DEBUG_SERVER_H
+#define PERF_DEBUG_SERVER_H
+
+#include "util/base/context.h"
+#include "util/base/error.h"
+
+/* debuginfod. Nothing is loaded and nothing is sent unless DEBUGINFOD_URLS names a server. */
+bool debug_server__is_set(void);
+
+/* These give a path in libdebuginfod's cache. ENOENT if no server has the file. */
+struct error *debug_server__fetch_debug_file(struct context *context, const char *build_id,
+					     const char **path);
+struct error *debug_server__fetch_source(struct context *context, const char *build_id,
+					 const char *source, const char **path);
+
+#endif

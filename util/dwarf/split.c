@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Joins a skeleton unit with the unit that -gsplit-dwarf has split off. */
+#include <errno.h>
+#include <limits.h>
+
+#include "util/base/file.h"
+#include "util/base/log.h"
+#include "util/base/memory.h"
+#include "util/base/strbuf.h"
+#include "util/base/string.h"
+#include "util/dwarf/debuginfo.h"
+#include "util/dwarf/split-file.h"
+
+struct split_dwarf {
+	struct split_file *package; /* NULL if there is none */
+	const char *package_path;
+	struct strmap units; /* by the skeleton's offset: a Dwarf_Die, without addr if missing */
+	char *strings;	     /* a copy of .debug_str with room behind it */
+	size_t strings_size;
+	bool has_warned;
+};
+
+static const char *unit_string(Dwarf_Die *unit, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formstring(dwarf_attr(unit, name, &attribute));
+}
+
+static const char *dwo_name(Dwarf_Die *skeleton)
+{
+	return unit_string(skeleton, DW_AT_dwo_name) ?: unit_string(skeleton, DW_AT_GNU_dwo_name);
+}
+
+static void find_package(struct debuginfo *debuginfo, struct split_dwarf *split)
+{
+	const char *debug_path = debuginfo->file->path;
+	int stem = (int)(strlen(debug_path) - (ends_with(debug_path, ".debug") ? 6 : 0));
+	const char *paths[] = {
+		arena__printf(debuginfo->arena, "%s.dwp", debuginfo->image->path),
+		arena__printf(debuginfo->arena, "%.*s.dwp", stem, debug_path),
+		arena__printf(debuginfo->arena, "%s.dwp", debug_path),
+	};
+
+	split->package_path = paths[0];
+	for (size_t i = 0; i < ARRAY_SIZE(paths) && !split->package; i++) {
+		struct error *error;
+
+		if (!file__exists(paths[i]))
+			continue;
+		split->package_path = paths[i];
+		error = split_file__open(debuginfo->arena, paths[i], &split->package);
+		if (error)
+			context__note(debuginfo->context, "Warning: %s", error->message);
+		error__free(error);
+	}
+}
+
+/* libdw shares the Elf_Data, and so reads from the copy from now on. */
+static void copy_strings(struct debuginfo *debuginfo, struct split_dwarf *split)
+{
+	Elf_Data *data = elf_file__section_data(debuginfo->file, ".debug_str");
+
+	if (!data)
+		return;
+	split->strings = arena__alloc(debuginfo->arena, data->d_size + PATH_MAX, 1);
+	split->strings_size = data->d_size;
+	data->d_buf = memcpy(split->strings, data->d_buf, data->d_size);
+	data->d_size += PATH_MAX;
+}
+
+/*
+ * libdw has no call to be given a split unit: it opens the name in the skeleton. So that name reads
+ * @path for the length of one call.
+ */
+static bool link_unit(struct split_dwarf *split, Dwarf_Die *skeleton, const char *path,
+		      Dwarf_Die *unit)
+{
+	char *absolute __free = *path == '/' ? NULL : realpath(path, NULL);
+	uintptr_t offset = (uintptr_t)dwo_name(skeleton) - (uintptr_t)split->strings;
+	size_t size = strlen(absolute ?: path) + 1;
+	bool can_rename = offset < split->strings_size && size <= PATH_MAX;
+	char saved[PATH_MAX];
+
+	if (!can_rename)
+		return false;
+	memcpy(saved, split->strings + offset, size);
+	memcpy(split->strings + offset, absolute ?: path, size);
+	dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, unit, NULL, NULL, NULL);
+	memcpy(split->strings + offset, saved, size);
+	return unit->addr;
+}
+
+static void add_beside(struct arena *arena, const char *file, const char *name,
+		       struct strings *paths)
+{
+	const char *path =
+		arena__printf(arena, "%.*s%s", (int)(path_basename(file) - file), file, name);
+
+	if (!strings__contains(paths, path))
+		vec__push(arena, paths, path);
+}
+
+static void list_dwo_paths(struct debuginfo *debuginfo, struct arena *arena, Dwarf_Die *skeleton,
+			   struct strings *paths)
+{
+	const char *name = dwo_name(skeleton), *directory = unit_string(skeleton, DW_AT_comp_dir);
+	const char *built;
+
+	if (!name)
+		return;
+	built = *name == '/' || !directory ? name : arena__printf(arena, "%s/%s", directory, name);
+	if (debuginfo->image->root && *built == '/')
+		vec__push(arena, paths,
+			  arena__printf(arena, "%s%s", debuginfo->image->root, built));
+	vec__push(arena, paths, built);
+	if (*name != '/')
+		add_beside(arena, debuginfo->image->path, name, paths);
+	add_beside(arena, debuginfo->image->path, path_basename(name), paths);
+	add_beside(arena, debuginfo->file->path, path_basename(name), paths);
+}
+
+static bool link_from(struct debuginfo *debuginfo, struct split_file *file, Dwarf_Die *skeleton,
+		      Dwarf_Die *unit)
+{
+	const char *path = NULL;
+	uint64_t id;
+
+	if (file && !dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &id, NULL, NULL))
+		path = split_file__show_unit(file, id);
+	return path && link_unit(debuginfo->split, skeleton, path, unit);
+}
+
+/* Says in @report what became of each path. */
+static bool link_from_dwo(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Die *unit,
+			  struct strbuf *report)
+{
+	struct strings paths = {};
+	ARENA(scratch);
+
+	list_dwo_paths(debuginfo, &scratch, skeleton, &paths);
+	vec_for_each(path, &paths) {
+		struct split_file *file;
+		struct error *error = split_file__open(&scratch, *path, &file);
+
+		if (!error && link_from(debuginfo, file, skeleton, unit))
+			return true;
+		if (error && error->code != ENOENT)
+			strbuf__addf(report, "\n   %s", error->message);
+		else
+			strbuf__addf(report, "\n   %s%s", *path,
+				     error ? "" : " (from another build)");
+		error__free(error);
+	}
+	return false;
+}
+
+static void find_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Die *unit)
+{
+	struct split_dwarf *split = debuginfo->split;
+	bool lacks_types = split->package && split_file__has_packaged_types(split->package);
+	STRBUF(report);
+
+	if (!lacks_types && link_from(debuginfo, split->package, skeleton, unit))
+		return;
+	if (link_from_dwo(debuginfo, skeleton, unit, &report))
+		return;
+	if (lacks_types && link_from(debuginfo, split->package, skeleton, unit)) {
+		context__note(
+			debuginfo->context,
+			"Warning: elfutils cannot read the type units in %s, so structures are unavailable.\n Keep the .dwo files, or build without -fdebug-types-section.",
+			split->package_path);
+		return;
+	}
+	pr_debug("Failed to find %s\n", dwo_name(skeleton) ?: "a split unit");
+	if (!split->has_warned)
+		context__note(
+			debuginfo->context,
+			"Warning: Split DWARF of %s is missing, so some inlined calls and variables cannot be found.\n Looked for the first missing unit in:%s\n   %s%s",
+			debuginfo->image->path, strbuf__str(&report), split->package_path,
+			split->package ? " (from another build)" : "");
+	split->has_warned = true;
+}
+
+bool debuginfo__split_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Die *result)
+{
+	struct arena *arena = debuginfo->arena;
+	const char *key = arena__printf(arena, "%llx", (u64)dwarf_dieoffset(skeleton));
+	Dwarf_Die *unit;
+
+	if (!debuginfo->split) {
+		debuginfo->split = arena__new(arena, struct split_dwarf);
+		find_package(debuginfo, debuginfo->split);
+		copy_strings(debuginfo, debuginfo->split);
+	}
+	unit = strmap__get(&debuginfo->split->units, key);
+	if (!unit) {
+		unit = arena__new(arena, Dwarf_Die);
+		find_unit(debuginfo, skeleton, unit);
+		strmap__set(arena, &debuginfo->split->units, key, unit);
+	}
+	*result = *unit;
+	return unit->addr;
+}

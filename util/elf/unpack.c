@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Not left to elfutils: 0.188 knows no zstd, silently skips what it cannot inflate, sets no limit,
+ * and inflates every section, one after the other.
+ */
+#include "util/elf/unpack.h"
+
+#include <errno.h>
+#include <pthread.h>
+
+#include "util/base/decompress.h"
+#include "util/base/string.h"
+#include "util/base/vec.h"
+#include "util/elf/bytes.h"
+
+#ifndef ELFCOMPRESS_ZSTD
+#define ELFCOMPRESS_ZSTD 2
+#endif
+
+#define GNU_HEADER_SIZE 12 /* "ZLIB" and the size, big-endian */
+#define WORTH_A_THREAD (256 << 10)
+#define MAX_THREADS 8
+
+struct packed_section {
+	Elf_Scn *scn;
+	const char *label; /* for messages */
+	enum compression compression;
+	const u8 *input;
+	size_t input_size;
+	void *output;
+	u64 size;
+
+	pthread_t thread;
+	bool has_thread;
+	struct error *error;
+};
+
+DEFINE_VEC(packed_sections, struct packed_section);
+
+static bool is_never_read(const char *name)
+{
+	static const char *const marks[] = { "debug_mac", "debug_pub", "debug_gnu_pub",
+					     "debug_names", "debug_gdb_scripts" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(marks); i++) {
+		if (strstr(name, marks[i]))
+			return true;
+	}
+	return false;
+}
+
+static struct error *read_header(const struct elf_file *file, const GElf_Shdr *header,
+				 struct packed_section *section)
+{
+	bool is_64_bit = file->header.e_ident[EI_CLASS] == ELFCLASS64;
+	bool is_gnu = !(header->sh_flags & SHF_COMPRESSED);
+	size_t length = is_gnu ? GNU_HEADER_SIZE : gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
+	const u8 *bytes = file->bytes + header->sh_offset;
+	size_t word = is_64_bit ? 8 : 4;
+	u64 type = ELFCOMPRESS_ZLIB;
+
+	if (header->sh_size < length || (is_gnu && memcmp(bytes, "ZLIB", 4)))
+		return error__new(EBADMSG, "%s is damaged: it has no compression header.",
+				  section->label);
+	if (is_gnu) {
+		section->size = load_number(bytes + 4, 8, true);
+	} else {
+		type = load_number(bytes, 4, file->is_big_endian);
+		section->size = load_number(bytes + word, word, file->is_big_endian);
+	}
+	if (type != ELFCOMPRESS_ZLIB && type != ELFCOMPRESS_ZSTD)
+		return error__new(ENOTSUP,
+				  "%s is compressed by method %llu; only zlib and zstd are known.",
+				  section->label, type);
+	section->compression = type == ELFCOMPRESS_ZSTD ? COMPRESSION_ZSTD : COMPRESSION_ZLIB;
+	section->input = bytes + length;
+	section->input_size = header->sh_size - length;
+	return check_unpacked_size(section->label, file->size, section->size);
+}
+
+static struct error *list_packed(const struct elf_file *file, struct arena *arena,
+				 struct packed_sections *sections)
+{
+	u64 total = 0;
+
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
+		struct packed_section section = { scn };
+		GElf_Shdr header;
+		const char *name;
+
+		if (!gelf_getshdr(scn, &header) || header.sh_type != SHT_PROGBITS)
+			continue;
+		name = elf_file__section_name(file, &header);
+		if (!starts_with(name, header.sh_flags & SHF_COMPRESSED ? ".debug_" : ".zdebug_"))
+			continue;
+		section.label = arena__printf(arena, "Section %s of %s", name, file->path);
+		/* A module's relocations would point into an emptied section. */
+		if (!is_never_read(name) || file->header.e_type == ET_REL)
+			TRY(read_header(file, &header, &section));
+		total += section.size;
+		vec__push(arena, sections, section);
+	}
+	return check_unpacked_size(file->path, file->size, total);
+}
+
+static void *unpack_section(void *object)
+{
+	struct packed_section *section = object;
+
+	if (section->size)
+		section->error =
+			decompress_into(section->label, section->compression, section->input,
+					section->input_size, section->output, section->size);
+	return NULL;
+}
+
+static struct error *unpack_all(struct packed_sections *sections)
+{
+	struct error *error = NULL;
+	int threads = 0;
+
+	vec_for_each(section, sections) {
+		section->has_thread =
+			section->size >= WORTH_A_THREAD && threads++ < MAX_THREADS &&
+			!pthread_create(&section->thread, NULL, unpack_section, section);
+	}
+	vec_for_each(section, sections) {
+		if (section->has_thread)
+			pthread_join(section->thread, NULL);
+		else
+			unpack_section(section);
+		if (error)
+			error__free(section->error);
+		else
+			error = section->error;
+	}
+	return error;
+}
+
+/* libelf hands every reader the same Elf_Data, so libdw sees the change too. */
+static struct error *replace_content(struct elf_file *file, const struct packed_section *section)
+{
+	Elf_Data *data = elf_getdata(section->scn, NULL);
+	GElf_Shdr header;
+
+	if (!data || !gelf_getshdr(section->scn, &header))
+		return error__new(EBADMSG, "%s is damaged: %s", section->label, elf_errmsg(-1));
+	data->d_buf = section->output;
+	data->d_size = section->size;
+	data->d_type = ELF_T_BYTE;
+	/* ".zdebug_x" becomes "..debug_x", and the name starts one byte later. */
+	if (!(header.sh_flags & SHF_COMPRESSED)) {
+		char *name = (char *)elf_file__section_name(file, &header);
+
+		if (starts_with(name, ".z"))
+			name[1] = '.';
+		header.sh_name++;
+	}
+	header.sh_flags &= ~(u64)SHF_COMPRESSED;
+	gelf_update_shdr(section->scn, &header);
+	return NULL;
+}
+
+struct error *elf_file__unpack_sections(struct elf_file *file, struct arena *arena)
+{
+	struct packed_sections sections = {};
+
+	TRY(list_packed(file, arena, &sections));
+	vec_for_each(section, &sections) {
+		section->output = malloc(section->size + 1);
+		if (!section->output)
+			return error__errno(ENOMEM, "Failed to unpack %s", file->path);
+		arena__on_release(arena, free, section->output);
+	}
+	TRY(unpack_all(&sections));
+	vec_for_each(section, &sections)
+		TRY(replace_content(file, section));
+	return NULL;
+}
+
+struct error *elf_file__mini_debuginfo(const struct elf_file *file, struct arena *arena,
+				       struct elf_file **result)
+{
+	Elf_Data *data = elf_file__section_data(file, ".gnu_debugdata");
+	const char *label;
+	size_t size;
+	void *bytes;
+
+	*result = NULL;
+	if (!data)
+		return NULL;
+	label = arena__printf(arena, "The MiniDebugInfo of %s", file->path);
+	TRY(decompress(label, data->d_buf, data->d_size, &bytes, &size));
+	arena__on_release(arena, free, bytes);
+	return elf_file__from_memory(arena, label, bytes, size, result);
+}

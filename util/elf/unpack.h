@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_ELF_UNPACK_H
+#define PERF_ELF_UNPACK_H
+
+#include "util/elf/file.h"
+
+/*
+ * Makes compressed debug sections look plain, to us and to libdw: zlib, zstd and the old
+ * .zdebug_*, which get their usual names. Those that nothing reads are left empty instead.
+ */
+struct error *elf_file__unpack_sections(struct elf_file *file, struct arena *arena);
+
+/* The symbols that MiniDebugInfo keeps in .gnu_debugdata. *@result is NULL if there are none. */
+struct error *elf_file__mini_debuginfo(const struct elf_file *file, struct arena *arena,
+				       struct elf_file **result);
+
+#endif
