@@ -4,6 +4,8 @@
 
 #include "builtin-probe.h"
 #include "util/base/interrupt.h"
+#include "util/kernel.h"
+#include "util/probe-limits.h"
 #include "util/probe-transaction.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-print.h"
@@ -84,6 +86,7 @@ struct error *probe_command__add(struct probe_command *command)
 	struct probe_files *files;
 
 	TRY(probe_files__open(&command->context, &files));
+	command->options.bans = command->dry_run ? BANS_EVERYWHERE : BANS_IN_TABLES;
 	TRY(plan_specs(command, &plan));
 	probe_command__begin_change(command, files);
 	TRY(probe_command__end_change(command, replace_events(command, files, &plan)));
@@ -91,13 +94,24 @@ struct error *probe_command__add(struct probe_command *command)
 	return NULL;
 }
 
+static bool is_for_this_kernel(const struct target *target)
+{
+	return target->is_running ||
+	       (target->kind == TARGET_PROGRAM && target->arch == kernel__arch());
+}
+
 struct error *probe_command__define(struct probe_command *command)
 {
 	struct probe_plan plan = {};
 
+	command->options.bans = command->options.force ? BANS_IGNORED : BANS_EVERYWHERE;
 	/* Two events of one name would merge or clash when the lines are written. */
 	command->options.force = true;
 	TRY(plan_specs(command, &plan));
+	vec_for_each(probe, &plan.probes) {
+		if (is_for_this_kernel(probe->place.target))
+			TRY(check_features(&command->context, &probe->definition));
+	}
 	print_definitions(&plan);
 	return NULL;
 }

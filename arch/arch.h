@@ -33,7 +33,8 @@ struct arch {
 	 */
 	const char *const *registers;
 	size_t register_count;
-	unsigned int stack_pointer; /* its DWARF number */
+	unsigned int stack_pointer;  /* its DWARF number */
+	const char *other_registers; /* more names that the kernel takes, each between spaces */
 
 	/* The DWARF numbers of those that bring a C function its first integer arguments. */
 	unsigned char argument_registers[8];

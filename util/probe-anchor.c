@@ -25,8 +25,7 @@ static struct error *anchor_in_program(const struct probe_place *place,
 /* A symbol that the kernel's grammar can spell. */
 static bool is_usable(const struct symbol *symbol)
 {
-	return symbol && is_tracefs_word(symbol->name) && !strpbrk(symbol->name, "+-:%/") &&
-	       (*symbol->name < '0' || *symbol->name > '9');
+	return symbol && is_symbol_word(symbol->name);
 }
 
 /* The place's own symbol, or else an alias of it, if the name is unique. */

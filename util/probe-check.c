@@ -4,7 +4,10 @@
 #include <errno.h>
 
 #include "util/base/string.h"
+#include "util/code/instruction.h"
+#include "util/kprobe-ban.h"
 #include "util/probe-anchor.h"
+#include "util/probe-limits.h"
 
 /* The kernel frees a module's init code once it has run, and its own exit code too. */
 static bool is_freed(const struct probe_place *place)
@@ -16,6 +19,30 @@ static bool is_freed(const struct probe_place *place)
 	return starts_with(section, ".init") ||
 	       (place->target->kind == TARGET_KERNEL &&
 		(starts_with(section, ".exit") || starts_with(section, ".altinstr")));
+}
+
+/* The kernel checks this too, but -D and a module that is not loaded would not hear of it. */
+static const char *splits_kernel_instruction(const struct probe_place *place)
+{
+	struct instructions code = {};
+	const struct instruction *last;
+	u64 offset, before;
+	ARENA(scratch);
+
+	if (place->target->kind == TARGET_PROGRAM || !place->symbol)
+		return NULL;
+	offset = place->site.offset - place->symbol->site.offset;
+	if (error__ignore(decode_instructions(&scratch, place->target, place->symbol->site,
+					      offset + 1, &code)) ||
+	    !code.count)
+		return NULL;
+	last = &code.items[code.count - 1];
+	if (last->kind == INSTRUCTION_UNKNOWN || site__equal(last->site, place->site))
+		return NULL;
+	before = last->site.offset - place->symbol->site.offset;
+	return arena__printf(place->target->context->arena,
+			     "is not an instruction boundary. The nearest are +%llu and +%llu",
+			     before, before + last->length);
 }
 
 /* Completes "it ...", or is NULL if the place can be probed. */
@@ -31,7 +58,16 @@ static const char *obstacle(const struct probe_place *place, const struct probe_
 		return "is not an instruction boundary";
 	if (target->kind == TARGET_PROGRAM && place->symbol && place->symbol->is_thumb)
 		return "is Thumb code, which uprobes cannot handle";
-	return NULL;
+	return point->offset || point->is_address ? splits_kernel_instruction(place) : NULL;
+}
+
+static const char *find_ban(const struct probe_place *place, enum ban_search bans)
+{
+	const char *ban = bans == BANS_IGNORED ? NULL : ban_in_tables(place);
+
+	if (!ban && bans == BANS_EVERYWHERE && !place->target->file)
+		return ban_in_kernel_lists(place, false);
+	return ban;
 }
 
 static void warn_if_before_entry(const struct probe_place *place)
@@ -52,9 +88,10 @@ const char *describe_obstacle(const struct probe_place *place, const char *obsta
 			     obstacle);
 }
 
-const char *explain_refusal(const struct probe_place *place __maybe_unused)
+const char *explain_refusal(const struct probe_place *place)
 {
-	return "is an instruction that the kernel will not probe";
+	return ban_in_kernel_lists(place, true) ?:
+		       "is an instruction that the kernel rewrites or cannot step over: try the one before or after";
 }
 
 void skipped_places__add(struct skipped_places *skipped, const struct probe_place *place,
@@ -94,13 +131,13 @@ struct error *skipped_places__report(const struct skipped_places *skipped, struc
 }
 
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
-				      struct probe_places *places)
+				      enum ban_search bans, struct probe_places *places)
 {
 	struct skipped_places skipped = {};
 	size_t kept = 0;
 
 	vec_for_each(place, places) {
-		const char *reason = obstacle(place, point);
+		const char *reason = obstacle(place, point) ?: find_ban(place, bans);
 
 		if (reason) {
 			skipped_places__add(&skipped, place, reason);
@@ -113,29 +150,33 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 	return skipped_places__report(&skipped, context, kept);
 }
 
-static struct error *check_word(const char *word)
+static struct error *check_entry_arguments(const struct probe_place *place)
 {
-	if (!word || is_tracefs_word(word))
-		return NULL;
-	return error__new(
-		EINVAL,
-		"'%s' cannot be written to tracefs, which has no way to quote white space or '#'.",
-		word);
+	const struct target *target = place->target;
+
+	if (place->kind != PLACE_ENTRY)
+		return error__new(
+			EINVAL,
+			"$argN can be read only at the entry of a function, and %s is none. Name a variable, or try --no-inlines.",
+			probe_place__describe(place));
+	if (target->kind == TARGET_MODULE && !target->is_running && !target->owner->offline)
+		return error__new(EINVAL,
+				  "$argN can be read only in a loaded module. Try: modprobe %s",
+				  target->name);
+	return NULL;
 }
 
 struct error *check_definition(const struct probe_place *place, const struct definition *definition)
 {
+	struct definition_needs needs;
 	struct definition reread;
 	struct site site;
 	ARENA(scratch);
 	STRBUF(line);
 
-	TRY(check_word(definition->path));
-	TRY(check_word(definition->module));
-	vec_for_each(argument, &definition->arguments) {
-		TRY(check_word(argument->fetch));
-		TRY(check_word(argument->type));
-	}
+	TRY(check_limits(definition, place->target->arch, &needs));
+	if (needs.function_entry)
+		TRY(check_entry_arguments(place));
 	definition__format(definition, &line);
 	TRY(definition__parse(&scratch, definition->kind, strbuf__str(&line), &reread));
 	TRY(resolve_anchor(place->target, &reread, &site));

@@ -6,6 +6,13 @@
 #include "util/syntax/definition.h"
 #include "util/syntax/spec.h"
 
+/* How far to look for the places where the kernel allows no kprobe. */
+enum ban_search {
+	BANS_IN_TABLES,	 /* what is quick: the kernel will tell the rest when it is written to */
+	BANS_EVERYWHERE, /* nothing will be written */
+	BANS_IGNORED,
+};
+
 /* "PLACE OBSTACLE." An obstacle completes "it ...". */
 const char *describe_obstacle(const struct probe_place *place, const char *obstacle);
 
@@ -32,7 +39,7 @@ struct error *skipped_places__report(const struct skipped_places *skipped, struc
 
 /* Drops the places that the kernel would refuse and says why; fails if that leaves none. */
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
-				      struct probe_places *places);
+				      enum ban_search bans, struct probe_places *places);
 
 /* Whether the kernel would read @definition's line as meant, and put the probe at @place. */
 struct error *check_definition(const struct probe_place *place,

@@ -8,7 +8,7 @@
 #include "util/kernel.h"
 #include "util/probe-anchor.h"
 #include "util/probe-argument.h"
-#include "util/probe-check.h"
+#include "util/probe-limits.h"
 #include "util/probe-name.h"
 
 struct error *select_target(struct targets *targets, const struct probe_options *options,
@@ -110,9 +110,8 @@ struct conversion {
 	struct context *context;
 	const struct probe_options *options;
 	const struct probe_spec *spec;
-	struct strmap
-		namesakes;   /* by wanted "GROUP/EVENT": its events, which differ in arguments */
-	struct strmap sites; /* the site key of each definition so far */
+	struct strmap namesakes; /* the events that want each name: they differ in arguments */
+	struct strmap sites;	 /* the site key of each definition so far */
 };
 
 static struct error *name_probe(struct conversion *conversion, struct probe *probe)
@@ -124,7 +123,10 @@ static struct error *name_probe(struct conversion *conversion, struct probe *pro
 	const char *wanted;
 
 	definition->group = group_name(spec, &probe->place);
-	definition->event = probe->wanted_event = event_name(spec, &probe->place);
+	probe->wanted_event = event_name(spec, &probe->place);
+	if (!spec->event && is_control_file(probe->wanted_event))
+		probe->wanted_event = numbered_name(arena, probe->wanted_event, 1);
+	definition->event = probe->wanted_event;
 	wanted = definition__event_key(arena, definition);
 	namesakes = strmap__get(&conversion->namesakes, wanted) ?:
 			    arena__new(arena, struct definitions);
@@ -183,7 +185,7 @@ struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 	struct probe_places places = {};
 
 	TRY(resolve_point(targets, options, &spec->point, &places));
-	TRY(drop_unprobeable_places(targets->context, &spec->point, &places));
+	TRY(drop_unprobeable_places(targets->context, &spec->point, options->bans, &places));
 	if (places.count > (size_t)options->max_probes)
 		return error__new(
 			E2BIG,

@@ -2,6 +2,7 @@
 #ifndef PERF_PROBE_EVENT_H
 #define PERF_PROBE_EVENT_H
 
+#include "util/probe-check.h"
 #include "util/probe-finder.h"
 #include "util/syntax/definition.h"
 
@@ -13,6 +14,7 @@ struct probe_options {
 	struct finder_options finder;
 	int max_probes;
 	bool force; /* a name that is taken gets a number */
+	enum ban_search bans;
 };
 
 /* One line for tracefs, and where it came from. */

@@ -5,8 +5,9 @@
 #include <errno.h>
 
 #include "util/base/interrupt.h"
-#include "util/probe-check.h"
+#include "util/probe-limits.h"
 #include "util/probe-list.h"
+#include "util/tracefs.h"
 
 static void record_deletion(struct arena *arena, const struct definition *definition,
 			    struct error *error, struct deletions *deletions)
@@ -119,6 +120,15 @@ void recover_probes(struct probe_files *files)
 	probe_files__unlock(files);
 }
 
+static struct error *check_plan_features(struct context *context, const struct probe_plan *plan)
+{
+	vec_for_each(probe, &plan->probes)
+		TRY(check_features(context, &probe->definition));
+	if (plan->probes.count > plan->taken_names.count)
+		return kernel__require_feature(context, FEATURE_MULTIPLE_SITES);
+	return NULL;
+}
+
 struct error *rehearse_probes(struct probe_files *files, struct probe_plan *plan)
 {
 	struct arena *arena = files->context->arena;
@@ -131,6 +141,7 @@ struct error *rehearse_probes(struct probe_files *files, struct probe_plan *plan
 			strmap__set(arena, &taken, definition__event_key(arena, &probe->definition),
 				    probe);
 	}
+	TRY(check_plan_features(files->context, plan));
 	return probe_plan__rename(plan, arena, &taken);
 }
 
@@ -155,7 +166,7 @@ static struct error *write_spec(struct probe_files *files, struct probe_plan *pl
 			skipped_places__add(&skipped, &probe->place,
 					    explain_refusal(&probe->place));
 			error__ignore(error);
-		} else if (place_is_refused && probe->place.target) {
+		} else if (place_is_refused && probe->place.target && error->code != EILSEQ) {
 			return error__append(
 				error, "\n %s",
 				describe_obstacle(&probe->place, explain_refusal(&probe->place)));

@@ -28,6 +28,7 @@ struct target {
 	struct symbols *symbols;
 	bool has_addresses; /* false if kallsyms stands in and hides them */
 
+	struct kprobe_bans *bans;    /* private to kprobe-ban.c */
 	struct debuginfo *debuginfo; /* use target__debuginfo() */
 	struct debug_search search;
 };

@@ -50,7 +50,7 @@ test_subsection_of_a_loaded_module() {
 
 test_refused_add_leaves_nothing() {
 	echo 'p:theirs/event vfs_write' >>"$TRACEFS/kprobe_events"
-	probe_fails 'Invalid register name' -m dummy -a dummy_xmit -a dummy_setup -a 'dummy_dev_init %nope'
+	probe_fails 'another event of that name' -m dummy -a dummy_xmit -a dummy_setup -a sched:sched_switch=dummy_dev_init
 	expect_equal "$(<"$TRACEFS/kprobe_events")" 'p:theirs/event vfs_write'
 }
 

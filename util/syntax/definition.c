@@ -172,3 +172,8 @@ bool is_tracefs_word(const char *text)
 	}
 	return *text;
 }
+
+bool is_symbol_word(const char *text)
+{
+	return is_tracefs_word(text) && !strpbrk(text, "+-:%/") && (*text < '0' || *text > '9');
+}

@@ -62,4 +62,7 @@ bool definition__same_format(const struct definition *a, const struct definition
 /* Whether @text stays one word of one line, which has no quoting and in which '#' is a comment. */
 bool is_tracefs_word(const char *text);
 
+/* Whether the kernel reads all of @text as the name of a symbol or a module. */
+bool is_symbol_word(const char *text);
+
 #endif

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_KPROBE_BAN_H
+#define PERF_KPROBE_BAN_H
+
+#include "util/probe-place.h"
+
+/*
+ * The places where the kernel allows no kprobe. It gives the same error for all of them, so the
+ * reason is worked out here. Each completes "it ...".
+ */
+
+/* By the tables in the target's own file, which are quick to read. NULL if they show no ban. */
+const char *ban_in_tables(const struct probe_place *place);
+
+/*
+ * By the lists in debugfs and tracefs, which take the kernel a tenth of a second to print. For a
+ * running target without a file, and for a place that the kernel has refused.
+ */
+const char *ban_in_kernel_lists(const struct probe_place *place, bool was_refused);
+
+#endif
