@@ -8,6 +8,7 @@
 #include "util/probe-limits.h"
 #include "util/probe-transaction.h"
 #include "util/ui/print.h"
+#include "util/ui/probe-json.h"
 #include "util/ui/probe-print.h"
 
 static struct error *plan_specs(struct probe_command *command, struct probe_plan *plan)
@@ -49,10 +50,10 @@ static struct error *delete_named_events(struct probe_command *command, struct p
 
 	TRY(filter__parse(arena, pattern, &filter));
 	error = delete_events(files, filter, command->dry_run, &deletions);
-	vec_for_each(deletion, &deletions) {
-		if (deletion->outcome == DELETION_REMOVED)
-			print_message("Removed event: %s:%s", deletion->group, deletion->event);
-	}
+	if (command->json)
+		report_deletions(command->report, &deletions);
+	else
+		print_deletions(&deletions);
 	/* "-d X -a X" replaces X, whether or not it exists. */
 	if (!error && !deletions.count && !command->specs.count)
 		return error__new(ENOENT, "\"%s\" does not hit any event.", pattern);
@@ -90,7 +91,10 @@ struct error *probe_command__add(struct probe_command *command)
 	TRY(plan_specs(command, &plan));
 	probe_command__begin_change(command, files);
 	TRY(probe_command__end_change(command, replace_events(command, files, &plan)));
-	print_added(&plan);
+	if (command->json)
+		report_plan(command->report, &plan);
+	else
+		print_added(&plan);
 	return NULL;
 }
 
@@ -112,6 +116,9 @@ struct error *probe_command__define(struct probe_command *command)
 		if (is_for_this_kernel(probe->place.target))
 			TRY(check_features(&command->context, &probe->definition));
 	}
-	print_definitions(&plan);
+	if (command->json)
+		report_plan(command->report, &plan);
+	else
+		print_definitions(&plan);
 	return NULL;
 }

@@ -3,6 +3,7 @@
 #include "builtin-probe.h"
 #include "util/probe-transaction.h"
 #include "util/ui/print.h"
+#include "util/ui/probe-json.h"
 #include "util/ui/probe-print.h"
 
 struct error *probe_command__list(struct probe_command *command)
@@ -11,6 +12,7 @@ struct error *probe_command__list(struct probe_command *command)
 	struct probe_files *files;
 	struct filter *filter;
 	struct target *module;
+	struct json array = {};
 
 	TRY(filter__parse(command->context.arena, command->filter ?: "*:*", &filter));
 	TRY(probe_files__open(&command->context, &files));
@@ -19,6 +21,8 @@ struct error *probe_command__list(struct probe_command *command)
 	/* A module given by path then serves the probes that name it. */
 	if (command->options.module)
 		TRY(targets__module(&command->targets, command->options.module, &module));
+	if (command->json)
+		array = json__add_array(command->report, "probes");
 	vec_for_each(probe, &probes) {
 		const struct definition *definition = &probe->definition;
 		struct probe_position position;
@@ -26,12 +30,14 @@ struct error *probe_command__list(struct probe_command *command)
 		if (definition->event &&
 		    !filter__matches_event(filter, definition->group, definition->event))
 			continue;
-		if (!probe->is_understood) {
+		if (probe->is_understood)
+			locate_listed_probe(&command->targets, definition, &position);
+		if (command->json)
+			report_listed(array, probe, probe->is_understood ? &position : NULL);
+		else if (probe->is_understood)
+			print_listed(definition, &position);
+		else
 			print_line(stdout, "  %s", probe->line);
-			continue;
-		}
-		locate_listed_probe(&command->targets, definition, &position);
-		print_listed(definition, &position);
 	}
 	return NULL;
 }
@@ -41,13 +47,20 @@ struct error *probe_command__functions(struct probe_command *command)
 	struct strings names = {};
 	struct filter *filter;
 	struct target *target;
+	struct json array = {};
 
 	TRY(filter__parse(command->context.arena, command->filter ?: DEFAULT_FUNCTION_FILTER,
 			  &filter));
 	TRY(select_target(&command->targets, &command->options, &target));
 	target__function_names(target, &names);
+	if (command->json)
+		array = json__add_array(command->report, "functions");
 	vec_for_each(name, &names) {
-		if (filter__matches(filter, *name))
+		if (!filter__matches(filter, *name))
+			continue;
+		if (command->json)
+			json__add_string(array, NULL, *name);
+		else
 			print_line(stdout, "%s", *name);
 	}
 	return NULL;

@@ -7,6 +7,8 @@
 #include "util/base/log.h"
 #include "util/base/string.h"
 #include "util/ui/print.h"
+#include "util/ui/probe-json.h"
+#include "util/ui/terminal.h"
 
 #define SPEC_SYNTAX "[EVENT=]FUNC[@SRC][+OFF|%return|:RL|;PT]|SRC:AL|SRC;PT [[NAME=]ARG ...]"
 
@@ -36,12 +38,14 @@ static const struct action {
 	const char *option; /* the long one that selects it */
 	struct error *(*run)(struct probe_command *command);
 	const char *failure; /* completes "Error: Failed to" */
+	bool reports;	     /* with --json, it fills command->report */
+	bool pages;
 } actions[] = {
-	{ "add", probe_command__add, "add events" },
-	{ "definition", probe_command__define, "add events" },
-	{ "del", probe_command__delete, "delete events" },
-	{ "list", probe_command__list, "show event list" },
-	{ "funcs", probe_command__functions, "show functions" },
+	{ "add", probe_command__add, "add events", .reports = true },
+	{ "definition", probe_command__define, "add events", .reports = true },
+	{ "del", probe_command__delete, "delete events", .reports = true },
+	{ "list", probe_command__list, "show event list", .reports = true, .pages = true },
+	{ "funcs", probe_command__functions, "show functions", .reports = true, .pages = true },
 };
 
 struct arguments {
@@ -198,13 +202,22 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 
 static int run_action(const struct action *action, struct probe_command *command)
 {
-	struct error *error = action->run(command);
+	struct error *error = NULL;
 
+	if (command->json && action->reports)
+		error = report__begin(command->context.arena, &command->report);
+	if (action->pages && !command->json)
+		start_pager();
+	error = error ?: action->run(command);
 	print_notes(&command->context);
+	if (command->report.node)
+		report__print(command->report, &command->context, error);
 	if (!error)
 		return 0;
-	print_message("%s\n  Error: Failed to %s.", error->message, action->failure);
-	error__free(error);
+	if (log_level < 0)
+		error__free(error);
+	else
+		print_error(error__append(error, "\n  Error: Failed to %s.", action->failure));
 	return 1;
 }
 

@@ -60,6 +60,14 @@ void print_added(const struct probe_plan *plan)
 			last->group, last->event);
 }
 
+void print_deletions(const struct deletions *deletions)
+{
+	vec_for_each(deletion, deletions) {
+		if (deletion->outcome == DELETION_REMOVED)
+			print_message("Removed event: %s:%s", deletion->group, deletion->event);
+	}
+}
+
 void print_listed(const struct definition *definition, const struct probe_position *position)
 {
 	STRBUF(arguments);

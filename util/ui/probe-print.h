@@ -2,13 +2,14 @@
 #ifndef PERF_UI_PROBE_PRINT_H
 #define PERF_UI_PROBE_PRINT_H
 
-#include "util/probe-event.h"
 #include "util/probe-list.h"
+#include "util/probe-transaction.h"
 
 /* The text of perf probe's results, worded as perf words them. */
 
 void print_definitions(const struct probe_plan *plan);
 void print_added(const struct probe_plan *plan);
+void print_deletions(const struct deletions *deletions);
 void print_listed(const struct definition *definition, const struct probe_position *position);
 
 #endif
