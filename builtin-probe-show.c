@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The actions of perf probe that only look. */
 #include "builtin-probe.h"
+#include "util/base/log.h"
+#include "util/function/listing.h"
 #include "util/probe-transaction.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
@@ -52,7 +54,7 @@ struct error *probe_command__functions(struct probe_command *command)
 	TRY(filter__parse(command->context.arena, command->filter ?: DEFAULT_FUNCTION_FILTER,
 			  &filter));
 	TRY(select_target(&command->targets, &command->options, &target));
-	target__function_names(target, &names);
+	list_functions(target, log_level > 0, &names);
 	if (command->json)
 		array = json__add_array(command->report, "functions");
 	vec_for_each(name, &names) {

@@ -53,6 +53,7 @@ struct arguments {
 	const struct action *action;
 	int verbosity;
 	bool quiet;
+	bool demangle;
 };
 
 static const struct action *find_action(const char *option)
@@ -170,6 +171,9 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		  "be more verbose (show parsed arguments, etc)" },
 		{ OPTION_STRING, 'x', "exec", &chosen->program, "executable|path",
 		  "target executable name or path" },
+		{ OPTION_FLAG, 0, "demangle", &arguments->demangle, NULL, "Enable symbol demangling" },
+		{ OPTION_FLAG, 0, "demangle-kernel", &command->targets.demangle_kernel, NULL,
+		  "Enable kernel symbol demangling" },
 		{ OPTION_STRING, 0, "filter", &command->filter, "[!]FILTER",
 		  "Set a filter (with --funcs only)\n"
 		  "\t\t\t(default: \"" DEFAULT_FUNCTION_FILTER "\")" },
@@ -194,6 +198,7 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 	    (!arguments->action && !command->deletions.count))
 		return print_usage(&parser, error);
 	log_level = arguments->quiet ? -1 : arguments->verbosity;
+	command->targets.keep_mangled = !arguments->demangle;
 	chosen->max_probes = chosen->max_probes ?: DEFAULT_MAX_PROBES;
 	command->targets.offline = arguments->action == find_action("definition") ||
 				   arguments->action == find_action("funcs");
@@ -224,7 +229,7 @@ static int run_action(const struct action *action, struct probe_command *command
 int cmd_probe(int argc, const char **argv)
 {
 	struct probe_command command = { .targets.context = &command.context };
-	struct arguments arguments = { &command };
+	struct arguments arguments = { &command, .demangle = true };
 	ARENA(arena);
 	int status;
 

@@ -52,7 +52,7 @@ static const char *obstacle(const struct probe_place *place, const struct probe_
 
 	if (is_freed(place))
 		return "is in init code, which the kernel has freed";
-	if (point->is_return && place->kind != PLACE_ENTRY)
+	if (point->is_return && place->kind != PLACE_ENTRY && place->kind != PLACE_RETURN)
 		return "is not the entry of a function, which a return probe needs";
 	if (site__address(place->site).value % target->arch->instruction_alignment)
 		return "is not an instruction boundary";

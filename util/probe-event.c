@@ -5,6 +5,7 @@
 
 #include "util/base/log.h"
 #include "util/base/string.h"
+#include "util/function/listing.h"
 #include "util/kernel.h"
 #include "util/probe-anchor.h"
 #include "util/probe-argument.h"
@@ -65,7 +66,9 @@ struct error *resolve_point(struct targets *targets, const struct probe_options 
 	if (places->count)
 		return NULL;
 	probe_point__format(point, &text);
-	return error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text));
+	return explain_missing_function(
+		error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text)), target,
+		point);
 }
 
 /* Gives @probe the first name that is not in @taken, and adds that. */
@@ -165,7 +168,8 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 {
 	struct probe probe = { conversion->spec,
 			       *place,
-			       { .is_return = conversion->spec->point.is_return },
+			       { .is_return = conversion->spec->point.is_return &&
+					      place->kind != PLACE_RETURN },
 			       .may_skip = conversion->spec->point.function.is_glob };
 
 	pr_debug("Probe point found: %s\n", probe_place__describe(place));

@@ -16,7 +16,11 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/search.h"
+#include "util/function/go.h"
+#include "util/function/ifunc.h"
+#include "util/function/lookup.h"
+#include "util/function/twins.h"
+#include "util/lang/demangle.h"
 #include "util/probe-split.h"
 
 struct function_search {
@@ -26,13 +30,6 @@ struct function_search {
 	bool no_inlines;
 	struct probe_places found;
 };
-
-static bool is_named_in_full(const struct symbol *symbol, struct name_pattern pattern)
-{
-	if (pattern.is_glob && !strchr(pattern.text, '.'))
-		return false;
-	return name_pattern__matches(pattern, symbol->name);
-}
 
 static bool is_in_file(struct probe_place *place, const char *file)
 {
@@ -55,28 +52,46 @@ static void add_place(struct function_search *search, struct probe_place *place)
 		vec__push(search->arena, &search->found, *place);
 }
 
-static struct error *add_symbols(struct function_search *search)
+static struct error *add_ifunc(struct function_search *search, const struct function_match *match)
 {
-	struct name_pattern pattern = search->point->function;
-	struct symbol_list symbols = {};
+	const struct probe_point *point = search->point;
+	struct probe_places choices = {};
+	struct error *error;
 
-	symbols__find(search->target->symbols, pattern, &symbols);
-	vec_for_each(item, &symbols) {
-		const struct symbol *symbol = *item;
-		struct probe_place place;
-
-		if (symbol->kind == SYMBOL_DATA ||
-		    (symbol->kind == SYMBOL_LABEL && pattern.is_glob))
-			continue;
-		if (symbol_name__piece(symbol->name) > PIECE_PART &&
-		    !is_named_in_full(symbol, pattern))
-			continue;
-		TRY(probe_place__in_symbol(search->target, symbol, symbol->site, &place));
-		/* A label has no size, so the place names the function at its address instead. */
-		if (symbol->kind == SYMBOL_LABEL && search->point->offset)
-			place.symbol = symbol;
-		add_place(search, &place);
+	if (point->offset)
+		return error__new(
+			EINVAL,
+			"%s is an IFUNC, which stands for several functions. An offset needs the name of one.",
+			match->path);
+	error = find_implementations(search->target, match->symbol, &choices);
+	if (error && point->function.is_glob) {
+		context__note(search->target->context, "Warning: %s", error->message);
+		error__free(error);
+		return NULL;
 	}
+	TRY(error);
+	if (!point->function.is_glob)
+		warn_of_shared_implementations(match->symbol, &choices);
+	vec_for_each(place, &choices) {
+		place->function = match->path;
+		add_place(search, place);
+	}
+	return NULL;
+}
+
+static struct error *add_symbol(struct function_search *search, const struct function_match *match)
+{
+	const struct symbol *symbol = match->symbol;
+	struct probe_place place;
+
+	if (symbol->kind == SYMBOL_IFUNC)
+		return add_ifunc(search, match);
+	TRY(probe_place__in_symbol(search->target, symbol, symbol->site, &place));
+	place.function = match->path;
+	/* A label has no size, so the place names the function at its address instead. */
+	if (symbol->kind == SYMBOL_LABEL && search->point->offset)
+		place.symbol = symbol;
+	add_place(search, &place);
 	return NULL;
 }
 
@@ -101,63 +116,83 @@ static bool find_body(struct target *target, Dwarf_Die *subprogram, struct site 
 	return die__entry(subprogram, &entry) && layout__code_at(&target->layout, entry, start);
 }
 
-static struct error *add_subprogram(struct function_search *search, Dwarf_Die *subprogram)
+static struct error *add_subprogram(struct function_search *search, struct function_match *match)
 {
+	Dwarf_Die *subprogram = &match->die;
 	struct probe_place place;
 	struct site start;
 
 	if (!find_body(search->target, subprogram, &start))
 		return NULL;
 	TRY(probe_place__at(search->target, start, &place));
-	if (place.symbol && symbol_name__piece(place.symbol->name) > PIECE_PART)
+	if (place.symbol && (symbol_name__piece(place.symbol->name) > PIECE_PART ||
+			     is_resolver(search->target, place.symbol)))
 		return NULL;
 	place.kind = PLACE_ENTRY;
-	place.function = dwarf_diename(subprogram);
+	place.function = match->path;
 	place.scope = *subprogram;
 	add_place(search, &place);
 	return NULL;
 }
 
-static void add_inlined(struct function_search *search, Dwarf_Die *copy)
+static struct error *add_inlined(struct function_search *search, struct function_match *match)
 {
+	Dwarf_Die *copy = &match->die;
 	struct probe_place place = { .target = search->target,
 				     .kind = PLACE_INLINED,
-				     .function = dwarf_diename(copy),
+				     .function = match->path,
 				     .scope = *copy };
 
 	if (!die__entry(copy, &place.pc) ||
 	    !layout__code_at(&search->target->layout, place.pc, &place.site) ||
 	    is_inlined_tail(copy))
-		return;
+		return NULL;
 	place.symbol = symbols__at(search->target->symbols, place.site);
 	/* A copy that opens its caller must not lie before the entry, where local calls never pass.
 	 */
 	if (place.symbol) {
-		struct site entry = symbols__entry(search->target->symbols, place.symbol);
+		struct site entry;
 
+		TRY(function_entry(search->target, place.symbol, &entry));
 		if (site__compare(place.site, entry) < 0) {
 			place.site = entry;
 			place.pc = site__address(entry);
 		}
 	}
 	add_place(search, &place);
+	return NULL;
 }
 
-static struct error *add_dwarf_functions(struct function_search *search)
+static struct error *add_matches(struct function_search *search)
 {
-	struct debuginfo *debuginfo;
-	struct dies functions = {};
+	struct function_matches matches = {};
 
-	TRY(target__debuginfo(search->target, &debuginfo));
-	if (debuginfo)
-		TRY(debuginfo__find_functions(debuginfo, search->point->function, &functions));
-	vec_for_each(function, &functions) {
-		if (dwarf_tag(function) == DW_TAG_subprogram)
-			TRY(add_subprogram(search, function));
+	TRY(lookup_functions(search->target, search->point->function, &matches));
+	vec_for_each(match, &matches) {
+		if (match->symbol)
+			TRY(add_symbol(search, match));
+		else if (dwarf_tag(&match->die) == DW_TAG_subprogram)
+			TRY(add_subprogram(search, match));
 		else if (!search->no_inlines)
-			add_inlined(search, function);
+			TRY(add_inlined(search, match));
 	}
 	return NULL;
+}
+
+/* A mangled name asks for one variant, whatever that goes on to call. */
+static void drop_twins(struct function_search *search)
+{
+	const struct probe_point *point = search->point;
+	bool bodies_only = search->no_inlines || point->is_return || point->offset;
+	size_t kept = 0;
+
+	if (is_mangled(point->function.text) || search->found.count < 2)
+		return;
+	vec_for_each(place, &search->found) {
+		if (!hands_over_to_twin(place, bodies_only))
+			search->found.items[kept++] = *place;
+	}
+	search->found.count = kept ?: search->found.count;
 }
 
 static bool has_own_symbol(const struct probe_place *place)
@@ -273,7 +308,13 @@ static struct error *select_pieces(struct function_search *search, struct probe_
 			continue;
 		if (search->point->offset)
 			TRY(apply_offset(search->point, &place));
-		vec__push(search->arena, places, place);
+		if (!search->point->function.is_glob)
+			warn_of_folded_code(&place);
+		if (search->point->is_return && place.symbol &&
+		    is_go_code(place.target, place.site))
+			TRY(add_go_returns(&place, places));
+		else
+			vec__push(search->arena, places, place);
 	}
 	return copies ? explain_inlined(search, pieces->function, copies, places->count > before) :
 			NULL;
@@ -282,10 +323,12 @@ static struct error *select_pieces(struct function_search *search, struct probe_
 struct error *find_function_places(struct target *target, const struct probe_point *point,
 				   bool no_inlines, struct probe_places *places)
 {
-	struct function_search search = { target, target->context->arena, point, no_inlines };
+	struct probe_point versioned = *point;
+	struct function_search search = { target, target->context->arena, &versioned, no_inlines };
 
-	TRY(add_symbols(&search));
-	TRY(add_dwarf_functions(&search));
+	take_symbol_version(target, &versioned);
+	TRY(add_matches(&search));
+	drop_twins(&search);
 	drop_repeats(&search);
 	for (size_t first = 0, end = 0; first < search.found.count; first = end) {
 		struct probe_place *pieces = &search.found.items[first];

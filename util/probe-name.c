@@ -2,6 +2,7 @@
 #include "util/probe-name.h"
 
 #include "util/base/string.h"
+#include "util/syntax/function-name.h"
 
 #define MAX_NAME_LENGTH 63
 
@@ -19,6 +20,54 @@ static const char *legal_name(struct arena *arena, const char *stem, const char 
 		return arena__printf(arena, "%s%s", name, suffix);
 	return arena__printf(arena, "%.*s_%08x%s", room - 9, name, hash_bytes(stem, strlen(stem)),
 			     suffix);
+}
+
+static void add_word(struct strbuf *stem, const char *word, size_t length)
+{
+	if (stem->length)
+		strbuf__add_char(stem, '_');
+	strbuf__add_bytes(stem, word, length);
+}
+
+/* The words of a name in C++, Rust or Go: "Box::operator+(char *)" is "Box_operator_plus_char_p".
+ */
+static const char *spell_out(struct arena *arena, const char *name)
+{
+	STRBUF(stem);
+
+	for (size_t length; *name; name += length ?: 1) {
+		const char *word = NULL;
+		size_t sign_length = 0;
+
+		for (length = 0; is_identifier_char(name[length]);)
+			length++;
+		if (length)
+			add_word(&stem, name, length);
+		if (name_pattern__matches_n(literal_name("operator"), name, length))
+			word = operator_word(name + length, &sign_length);
+		else if (*name == '~')
+			word = "destroy";
+		else if (*name == '&' || (*name == '*' && !is_identifier_char(name[1])))
+			word = *name == '&' ? "r" : "p";
+		else if (starts_with(name, "()") || starts_with(name, "[]"))
+			word = *name == '(' ? "void" : "array";
+		if (word)
+			add_word(&stem, word, strlen(word));
+		length += sign_length;
+	}
+	return arena__strdup(arena, stem.length ? stem.text : "function");
+}
+
+/* All the functions that one name stands for make one event, named as the user wrote it. */
+static const char *event_stem(const struct probe_point *point, const struct probe_place *place)
+{
+	struct arena *arena = place->target->context->arena;
+	const char *typed = point->function.text, *name = place->function;
+
+	if (typed && !point->function.is_glob && !streq(typed, name) &&
+	    (place->target->kind == TARGET_PROGRAM || strchr(name, ':')))
+		name = arena__strndup(arena, typed, symbol_name__base_length(typed));
+	return is_identifier(name) ? name : spell_out(arena, name);
 }
 
 const char *group_name(const struct probe_spec *spec, const struct probe_place *place)
@@ -40,7 +89,8 @@ const char *event_name(const struct probe_spec *spec, const struct probe_place *
 {
 	const char *suffix = spec->point.is_return ? "__return" : "";
 
-	return legal_name(place->target->context->arena, spec->event ?: place->function, suffix);
+	return legal_name(place->target->context->arena,
+			  spec->event ?: event_stem(&spec->point, place), suffix);
 }
 
 const char *numbered_name(struct arena *arena, const char *name, unsigned int number)

@@ -2,6 +2,7 @@
 #include "util/probe-place.h"
 
 #include "util/dwarf/scope.h"
+#include "util/function/go.h"
 
 /* The most that -fpatchable-function-entry puts between a symbol and its DWARF in practice. */
 #define MAX_PATCH_AREA 32
@@ -23,6 +24,15 @@ static void find_scope(struct debuginfo *debuginfo, struct probe_place *place)
 	place->pc = site__address(site);
 }
 
+struct error *function_entry(struct target *target, const struct symbol *function,
+			     struct site *entry)
+{
+	if (is_go_code(target, function->site))
+		return find_go_entry(target, function, entry);
+	*entry = symbols__entry(target->symbols, function);
+	return NULL;
+}
+
 struct error *probe_place__in_symbol(struct target *target, const struct symbol *symbol,
 				     struct site site, struct probe_place *place)
 {
@@ -39,9 +49,11 @@ struct error *probe_place__in_symbol(struct target *target, const struct symbol 
 	if (symbol)
 		place->function = arena__strndup(target->context->arena, symbol->name,
 						 symbol_name__base_length(symbol->name));
-	if (holder && symbol_name__piece(holder->name) <= PIECE_PART) {
-		struct site entry = symbols__entry(target->symbols, holder);
+	if (holder &&
+	    (symbol_name__piece(holder->name) <= PIECE_PART || is_go_code(target, site))) {
+		struct site entry;
 
+		TRY(function_entry(target, holder, &entry));
 		if (site__equal(site, holder->site) || site__equal(site, entry)) {
 			place->site = entry;
 			place->kind = PLACE_ENTRY;

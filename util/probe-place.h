@@ -8,6 +8,7 @@ enum place_kind {
 	PLACE_ENTRY,   /* of a real function: the only kind that can have a return probe */
 	PLACE_INLINED, /* the start of an inlined copy */
 	PLACE_INSIDE,  /* any other instruction */
+	PLACE_RETURN,  /* a return instruction, whose plain probe stands in for a return probe */
 };
 
 /* One instruction to probe, and what it is to the user. */
@@ -27,6 +28,10 @@ struct probe_place {
 };
 
 DEFINE_VEC(probe_places, struct probe_place);
+
+/* The first instruction of @function that every call runs, and runs once. */
+struct error *function_entry(struct target *target, const struct symbol *function,
+			     struct site *entry);
 
 /* The place at @site, which is an entry if the site is the start or the entry of a function. */
 struct error *probe_place__at(struct target *target, struct site site, struct probe_place *place);

@@ -9,6 +9,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
+#include "util/lang/demangle.h"
 
 static bool same_function(Dwarf_Die *a, Dwarf_Die *b)
 {
@@ -94,6 +95,11 @@ static bool belong_together(struct probe_place *part, struct probe_place *piece)
 
 	if (part->scope.addr && piece->scope.addr)
 		return same_function(&part->scope, &piece->scope);
+	/* So have C++ overloads. */
+	if (piece->symbol && is_mangled(part->symbol->name) &&
+	    strncmp(part->symbol->name, piece->symbol->name,
+		    symbol_name__base_length(part->symbol->name)) != 0)
+		return false;
 	return !file || !other || streq(file, other);
 }
 

@@ -6,10 +6,13 @@
 static const struct {
 	const char *word;
 	enum symbol_piece piece;
+	bool is_numbered; /* without a number it is a name, as in Go's "main.part" */
 } suffixes[] = {
-	{ "isra", PIECE_BODY },	       { "constprop", PIECE_BODY },  { "lto_priv", PIECE_BODY },
-	{ "llvm", PIECE_BODY },	       { "localalias", PIECE_BODY }, { "__uniq", PIECE_BODY },
-	{ "specialized", PIECE_BODY }, { "part", PIECE_PART },	     { "cold", PIECE_COLD },
+	{ "isra", PIECE_BODY, true },	     { "constprop", PIECE_BODY, true },
+	{ "lto_priv", PIECE_BODY, true },    { "llvm", PIECE_BODY, true },
+	{ "localalias", PIECE_BODY, false }, { "__uniq", PIECE_BODY, true },
+	{ "specialized", PIECE_BODY, true }, { "part", PIECE_PART, true },
+	{ "cold", PIECE_COLD, false },
 };
 
 /* Whether @text, which starts at a '.', is nothing but suffixes, each with or without a number. */
@@ -23,7 +26,8 @@ static bool parse_suffixes(const char *text, enum symbol_piece *piece)
 
 		for (size_t i = 0; i < ARRAY_SIZE(suffixes) && !is_known; i++) {
 			is_known = name_pattern__matches_n(literal_name(suffixes[i].word), text,
-							   length);
+							   length) &&
+				   (!suffixes[i].is_numbered || text[length] == '.');
 			if (is_known && suffixes[i].piece > *piece)
 				*piece = suffixes[i].piece;
 		}

@@ -28,8 +28,9 @@ struct target {
 	struct symbols *symbols;
 	bool has_addresses; /* false if kallsyms stands in and hides them */
 
-	struct kprobe_bans *bans;    /* private to kprobe-ban.c */
-	struct debuginfo *debuginfo; /* use target__debuginfo() */
+	struct source_symbols *source_symbols; /* private to function/match.c */
+	struct kprobe_bans *bans;	       /* private to kprobe-ban.c */
+	struct debuginfo *debuginfo;	       /* use target__debuginfo() */
 	struct debug_search search;
 };
 
@@ -40,6 +41,8 @@ struct targets {
 	bool offline;		/* a file named by path need not be the running one */
 	const char *debug_file; /* --debug-file, or NULL */
 	bool stays_local;	/* targets opened from now on do not ask debuginfod */
+	bool keep_mangled;	/* --no-demangle */
+	bool demangle_kernel;
 
 	struct target *kernel;
 	struct strmap modules;

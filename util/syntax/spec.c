@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "util/base/string.h"
+#include "util/syntax/function-name.h"
 
 #define WHITE_SPACE " \t\r\n\v\f"
 
@@ -41,10 +42,10 @@ static struct error *check_name(const char *name)
 static struct error *parse_event_name(struct arena *arena, const char **text,
 				      struct probe_spec *spec)
 {
-	size_t length = span_until(*text, ";=@+%");
+	size_t length = span_until(*text, WHITE_SPACE ";=@+%");
 	char *name, *colon;
 
-	if ((*text)[length] != '=')
+	if ((*text)[length] != '=' || function_name_length(*text) > length)
 		return NULL;
 	name = unescape(arena, *text, length);
 	*text += length + 1;
@@ -73,8 +74,7 @@ static struct error *parse_subject(struct arena *arena, const char *text, size_t
 		if (!parse_u64(raw, 16, &point->address))
 			return semantic_error("Invalid absolute address.");
 	} else if (length) {
-		point->function =
-			is_glob(raw) ? (struct name_pattern){ raw, true } : literal_name(plain);
+		point->function = function_name__pattern(arena, text, length);
 	}
 	return NULL;
 }
@@ -132,8 +132,10 @@ static struct error *check_point(const struct probe_point *point)
 static struct error *parse_point(struct arena *arena, const char *text, struct probe_point *point)
 {
 	static const char marks[] = ";:+@%";
-	size_t length = span_until(text, marks);
+	size_t length = function_name_length(text);
 
+	if (text[length] == '=')
+		length += span_until(text + length, marks);
 	TRY(parse_subject(arena, text, length, point));
 	for (text += length; *text && *text != ';'; text += length) {
 		char mark = *text++;
@@ -158,11 +160,15 @@ static const char *next_word(struct arena *arena, const char **text)
 struct error *probe_spec__parse(struct arena *arena, const char *text, struct probe_spec *spec)
 {
 	const char *word;
+	size_t length;
 
 	*spec = (struct probe_spec){ .text = arena__strdup(arena, text) };
-	word = next_word(arena, &text) ?: "";
-	TRY(parse_event_name(arena, &word, spec));
-	TRY(parse_point(arena, word, &spec->point));
+	text += strspn(text, WHITE_SPACE);
+	TRY(parse_event_name(arena, &text, spec));
+	length = function_name_length(text);
+	length += span_until(text + length, WHITE_SPACE);
+	TRY(parse_point(arena, arena__strndup(arena, text, length), &spec->point));
+	text += length;
 	while ((word = next_word(arena, &text))) {
 		struct probe_argument argument;
 

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_FUNCTION_GO_H
+#define PERF_FUNCTION_GO_H
+
+#include "util/probe-place.h"
+
+/* Whether the Go toolchain made it, or a part of it. */
+bool is_go_program(const struct target *target);
+
+/* Whether the code at @site runs on a goroutine's stack, unlike the C parts of a Go program. */
+bool is_go_code(struct target *target, struct site site);
+
+/* The first instruction that each call of a Go function runs exactly once. */
+struct error *find_go_entry(struct target *target, const struct symbol *function,
+			    struct site *entry);
+
+/* Appends a PLACE_RETURN for each return instruction of the function that @entry opens. */
+struct error *add_go_returns(const struct probe_place *entry, struct probe_places *places);
+
+#endif

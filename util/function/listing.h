@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_FUNCTION_LISTING_H
+#define PERF_FUNCTION_LISTING_H
+
+#include "util/syntax/spec.h"
+#include "util/target.h"
+
+/* The names of functions as they are shown. A probe accepts each of them. */
+
+/* Whether --demangle or --demangle-kernel holds for @target. */
+bool demangles(const struct target *target);
+
+/* The name for @symbol, without C++ parameters unless @with_parameters. */
+const char *shown_symbol_name(struct target *target, const char *symbol, bool with_parameters);
+
+/* The name for a subprogram or an inlined copy; NULL if it has none. */
+const char *shown_die_name(struct target *target, Dwarf_Die *function);
+
+/* The sorted names of all functions that have a symbol. */
+void list_functions(struct target *target, bool with_parameters, struct strings *names);
+
+/* Adds to @error what the user may have meant by @point, which has no places. */
+struct error *explain_missing_function(struct error *error, struct target *target,
+				       const struct probe_point *point)
+	__attribute__((returns_nonnull));
+
+/* "a, b @conjunction c", cut short if there are many. */
+const char *list_names(struct arena *arena, const struct strings *names, const char *conjunction);
+
+#endif

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * "delete p" calls a destructor's deleting variant, which may call the complete one, which may
+ * call the base one. Go has a wrapper for each function that assembly code calls, or is called by.
+ * Any of them can be called directly, and any can have the code of the next inlined.
+ */
+#include "util/function/twins.h"
+
+#include "util/base/string.h"
+#include "util/code/reference.h"
+#include "util/dwarf/die.h"
+#include "util/function/go.h"
+#include "util/function/listing.h"
+#include "util/function/lookup.h"
+#include "util/lang/demangle.h"
+#include "util/lang/die-name.h"
+
+#define GO_ASSEMBLY_SUFFIX ".abi0"
+
+static bool is_lower_variant(const char *inner, const char *outer)
+{
+	STRBUF(inner_name);
+	STRBUF(outer_name);
+
+	return inner && variant_rank(inner) && variant_rank(inner) < variant_rank(outer) &&
+	       demangle(inner, &inner_name) && demangle(outer, &outer_name) &&
+	       streq(inner_name.text, outer_name.text);
+}
+
+static bool adds_go_suffix(const char *longer, const char *shorter)
+{
+	return streq_or_null(skip_prefix(longer, shorter), GO_ASSEMBLY_SUFFIX);
+}
+
+static bool is_twin(const char *inner, const char *outer)
+{
+	return inner && (adds_go_suffix(inner, outer) || adds_go_suffix(outer, inner) ||
+			 is_lower_variant(inner, outer));
+}
+
+static bool has_twin_inlined(Dwarf_Die *scope, const char *name, int depth)
+{
+	die_for_each_child(child, scope) {
+		if (dwarf_tag(&child) == DW_TAG_inlined_subroutine &&
+		    is_twin(die__linkage_name(&child), name))
+			return true;
+		if (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MAX_DIE_DEPTH &&
+		    has_twin_inlined(&child, name, depth + 1))
+			return true;
+	}
+	return false;
+}
+
+/* A call may name any alias, and where two variants are one function, they are aliases. */
+static const char *lowest_alias(struct target *target, const struct symbol *symbol)
+{
+	struct symbol_list aliases = {};
+	const char *lowest = symbol->name;
+
+	symbols__aliases(target->symbols, symbol, &aliases);
+	vec_for_each(alias, &aliases) {
+		if (is_lower_variant((*alias)->name, lowest))
+			lowest = (*alias)->name;
+	}
+	return lowest;
+}
+
+static bool calls_twin(const struct probe_place *place, const char *name)
+{
+	const struct symbol *holder = place->symbol;
+	struct instructions code = {};
+	Dwarf_Die scope = place->scope;
+	ARENA(scratch);
+
+	error__ignore(
+		decode_instructions(&scratch, place->target, holder->site, holder->size, &code));
+	vec_for_each(call, &code) {
+		const char *callee = callee_name(place->target, call);
+		const struct symbol *symbol =
+			callee ? symbols__named(place->target->symbols, callee) : NULL;
+
+		if (is_twin(symbol ? lowest_alias(place->target, symbol) : callee, name) &&
+		    (place->kind != PLACE_INLINED ||
+		     dwarf_haspc(&scope, site__address(call->site).value) > 0))
+			return true;
+	}
+	return false;
+}
+
+static bool has_go_twin(const struct probe_place *place)
+{
+	struct target *target = place->target;
+	const char *name = place->symbol->name;
+
+	return place->kind == PLACE_ENTRY && is_go_program(target) &&
+	       (ends_with(name, GO_ASSEMBLY_SUFFIX) ||
+		symbols__named(target->symbols, arena__printf(target->context->arena,
+							      "%s" GO_ASSEMBLY_SUFFIX, name)));
+}
+
+bool hands_over_to_twin(const struct probe_place *place, bool bodies_only)
+{
+	Dwarf_Die scope = place->scope;
+	const char *name;
+
+	if (!place->symbol || place->target->kind != TARGET_PROGRAM)
+		return false;
+	if (has_go_twin(place))
+		return calls_twin(place, place->symbol->name);
+	name = place->kind == PLACE_INLINED ? die__linkage_name(&scope) :
+					      lowest_alias(place->target, place->symbol);
+	if (!name || variant_rank(name) < 2)
+		return false;
+	return (scope.addr && !bodies_only && has_twin_inlined(&scope, name, 0)) ||
+	       calls_twin(place, name);
+}
+
+/* In C an alias is nearly always meant. C++ and Rust have no way to ask for one. */
+void warn_of_folded_code(const struct probe_place *place)
+{
+	struct target *target = place->target;
+	struct arena *arena = target->context->arena;
+	struct symbol_list aliases = {};
+	struct strings others = {};
+
+	if (place->kind != PLACE_ENTRY || !place->symbol || !is_mangled(place->symbol->name))
+		return;
+	symbols__aliases(target->symbols, place->symbol, &aliases);
+	vec_for_each(alias, &aliases) {
+		const char *path = path_of_symbol(arena, (*alias)->name);
+
+		if (is_mangled((*alias)->name) && !is_mangled(path) &&
+		    !streq(path, place->function))
+			vec__push(arena, &others, path);
+	}
+	strings__sort_unique(&others);
+	if (others.count)
+		context__note(target->context,
+			      "Warning: %s shares code with %s, whose calls hit too.",
+			      place->function, list_names(arena, &others, "and"));
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_FUNCTION_TWINS_H
+#define PERF_FUNCTION_TWINS_H
+
+#include "util/probe-place.h"
+
+/*
+ * Whether @place only leads on to another function that the compiler made of the same source, so
+ * that to probe both would count a call twice. With @bodies_only, inlined copies are not probed.
+ */
+bool hands_over_to_twin(const struct probe_place *place, bool bodies_only);
+
+/* Warns if the compiler or linker has given the code of @place to other functions too. */
+void warn_of_folded_code(const struct probe_place *place);
+
+#endif
