@@ -9,6 +9,7 @@
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
 #include "util/ui/terminal.h"
+#include "util/ui/progress.h"
 
 #define SPEC_SYNTAX "[EVENT=]FUNC[@SRC][+OFF|%return|:RL|;PT]|SRC:AL|SRC;PT [[NAME=]ARG ...]"
 
@@ -182,6 +183,8 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		{ OPTION_FLAG, 0, "json", &command->json, NULL, "Print the result as JSON" },
 		{ OPTION_INTEGER, 0, "max-probes", &chosen->max_probes, NULL,
 		  "Set how many probe points can be found for a probe." },
+		{ OPTION_FLAG, 0, "no-index", &command->context.no_index, NULL,
+		  "Neither use nor save an index of the debug info" },
 		{ OPTION_FLAG, 0, "no-inlines", &chosen->finder.no_inlines, NULL,
 		  "Don't search inlined functions" },
 		{ OPTION_STRING, 0, "symfs", &command->context.symfs, "directory",
@@ -234,6 +237,7 @@ int cmd_probe(int argc, const char **argv)
 	int status;
 
 	context__init(&command.context, &arena);
+	command.context.progress = terminal_progress__new(&arena);
 	status = parse_arguments(&arguments, argc, argv);
 	if (!status && command.deletions.count && !arguments.action)
 		status = run_action(find_action("del"), &command);

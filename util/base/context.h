@@ -2,6 +2,7 @@
 #ifndef PERF_BASE_CONTEXT_H
 #define PERF_BASE_CONTEXT_H
 
+#include "util/base/progress.h"
 #include "util/base/strmap.h"
 #include "util/base/vec.h"
 
@@ -13,6 +14,9 @@ struct context {
 	const char *tracefs; /* NULL: wherever it is mounted */
 	const char *symfs;   /* goes before /boot, /lib/modules and /usr/lib/debug; "" for none */
 	const char *probe_help; /* private to util/tracefs.c */
+
+	bool no_index;		   /* neither read nor write an index on disk */
+	struct progress *progress; /* told of long work; may be NULL */
 
 	/* Warnings for the user, in order, which the command prints. */
 	struct strings notes;

@@ -34,6 +34,7 @@ struct error *debuginfo__open(struct context *context, const struct layout *layo
 {
 	struct arena *arena = context->arena;
 	struct debuginfo *debuginfo = arena__new(arena, struct debuginfo);
+	struct relocator *relocator = NULL;
 	Dwarf *shared = NULL;
 
 	TRY(elf_file__unpack_sections(file, arena));
@@ -45,7 +46,7 @@ struct error *debuginfo__open(struct context *context, const struct layout *layo
 	if (layout->is_relocatable) {
 		struct section_map map = layout__map_sections(layout, arena, file);
 
-		TRY(relocate_debug_sections(file, &map));
+		TRY(relocator__new(arena, file, &map, &relocator));
 	}
 	*debuginfo = (struct debuginfo){
 		.context = context,
@@ -54,6 +55,7 @@ struct error *debuginfo__open(struct context *context, const struct layout *layo
 		.file = file,
 		.image = image,
 		.supplement = supplement,
+		.relocator = relocator,
 	};
 	TRY(open_dwarf(arena, file, &debuginfo->dwarf));
 	if (shared)
@@ -72,6 +74,9 @@ Dwarf_Frame *debuginfo__frame_at(struct debuginfo *debuginfo, struct image_addr 
 		debuginfo->eh_frame = dwarf_getcfi_elf(debuginfo->image->elf);
 	if (!dwarf_cfi_addrframe(debuginfo->eh_frame, pc.value, &frame))
 		return frame;
+	if (debuginfo->relocator &&
+	    error__ignore(relocator__apply_section(debuginfo->relocator, ".debug_frame")))
+		return NULL;
 	if (!dwarf_cfi_addrframe(dwarf_getcfi(debuginfo->dwarf), pc.value, &frame))
 		return frame;
 	return NULL;

@@ -2,45 +2,6 @@
 #include "util/dwarf/scope.h"
 
 #include "util/dwarf/die.h"
-#include "util/dwarf/search.h"
-
-/* Code that the linker dropped keeps its DWARF, at address 0, where it may overlap live code. */
-static bool is_live(struct debuginfo *debuginfo, Dwarf_Die *subprogram)
-{
-	struct image_addr entry;
-	struct site site;
-
-	return die__entry(subprogram, &entry) && layout__code_at(debuginfo->layout, entry, &site);
-}
-
-static bool find_subprogram(struct debuginfo *debuginfo, Dwarf_Die *parent, struct image_addr pc,
-			    bool search_nested, int depth, Dwarf_Die *subprogram)
-{
-	die_for_each_child(child, parent) {
-		int tag = dwarf_tag(&child);
-
-		if (tag == DW_TAG_subprogram && dwarf_haspc(&child, pc.value) > 0 &&
-		    is_live(debuginfo, &child)) {
-			*subprogram = child;
-			return true;
-		}
-		if ((search_nested || tag == DW_TAG_namespace) && depth < MAX_DIE_DEPTH &&
-		    find_subprogram(debuginfo, &child, pc, search_nested, depth + 1, subprogram))
-			return true;
-	}
-	return false;
-}
-
-bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
-			      Dwarf_Die *subprogram)
-{
-	Dwarf_Die unit;
-
-	/* Only nested functions and lambdas need the second, slow search. */
-	return debuginfo__unit_at(debuginfo, pc, &unit) &&
-	       (find_subprogram(debuginfo, &unit, pc, false, 0, subprogram) ||
-		find_subprogram(debuginfo, &unit, pc, true, 0, subprogram));
-}
 
 static bool descend(struct arena *arena, Dwarf_Die *parent, struct image_addr pc, int depth,
 		    struct dies *scopes)

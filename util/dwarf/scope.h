@@ -2,11 +2,7 @@
 #ifndef PERF_DWARF_SCOPE_H
 #define PERF_DWARF_SCOPE_H
 
-#include "util/dwarf/debuginfo.h"
-
-/* The subprogram whose code holds @pc. */
-bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
-			      Dwarf_Die *subprogram);
+#include "util/dwarf/search.h"
 
 /* Appends @outer, then the blocks and inlined copies in it that hold @pc, outermost first. */
 void scopes_at(struct arena *arena, Dwarf_Die *outer, struct image_addr pc, struct dies *scopes);

@@ -1,166 +1,321 @@
 // SPDX-License-Identifier: GPL-2.0
+/* An index only says which units to look at. The answer always comes from the units themselves. */
 #include "util/dwarf/search.h"
 
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/base/strmap.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/unit-names.h"
 
-struct unit_range {
+struct subprogram_range {
 	u64 start;
 	u64 end;
-	Dwarf_Die unit;
+	u64 reach; /* the highest end of this range and those before it */
+	Dwarf_Off offset;
+};
+
+/* What has been learnt of one unit. */
+struct unit_code {
+	Dwarf *dwarf;
+	struct scanned_functions functions;
+	bool has_ranges;
+	VEC(struct subprogram_range) ranges; /* by start */
 };
 
 struct dwarf_search {
-	VEC(struct unit_range) ranges; /* by start */
-	struct strings function_names;
-	struct strmap functions; /* struct dies, by name */
+	struct units units;
+	struct index *functions;
+	struct index *files;
+	struct unit_code **code; /* by unit */
 };
 
-static struct dwarf_search *search_of(struct debuginfo *debuginfo)
+static struct error *open_search(struct debuginfo *debuginfo)
 {
-	if (!debuginfo->search)
-		debuginfo->search = arena__new(debuginfo->arena, struct dwarf_search);
-	return debuginfo->search;
-}
+	struct dwarf_search *search;
 
-static struct error *list_units(struct debuginfo *debuginfo, struct dies *units)
-{
-	Dwarf_Die unit, split;
-	Dwarf_CU *cu = NULL;
-	int status;
-	u8 type;
-
-	while (!(status = dwarf_get_units(debuginfo->dwarf, cu, &cu, NULL, &type, &unit, NULL))) {
-		if (type == DW_UT_skeleton && debuginfo__split_unit(debuginfo, &unit, &split))
-			vec__push(debuginfo->arena, units, split);
-		else if (type == DW_UT_compile || type == DW_UT_partial)
-			vec__push(debuginfo->arena, units, unit);
-	}
-	if (status < 0)
-		return error__new(EBADMSG, "The DWARF of %s is damaged: %s", debuginfo->file->path,
-				  dwarf_errmsg(-1));
+	if (debuginfo->search)
+		return NULL;
+	search = arena__new(debuginfo->arena, struct dwarf_search);
+	TRY(units__open(&search->units, debuginfo));
+	search->code = arena__alloc(debuginfo->arena, search->units.file.unit_count,
+				    sizeof(*search->code));
+	debuginfo->search = search;
 	return NULL;
 }
 
-static void record_function(struct arena *arena, struct dwarf_search *search, Dwarf_Die *function)
+/* An answer from some of the units would silently lack the others. */
+static struct error *open_whole(struct debuginfo *debuginfo)
 {
-	const char *name = dwarf_diename(function);
-	struct dies *namesakes;
-
-	if (!name)
-		return;
-	namesakes = strmap__get(&search->functions, name);
-	if (!namesakes) {
-		namesakes = arena__new(arena, struct dies);
-		strmap__set(arena, &search->functions, name, namesakes);
-		vec__push(arena, &search->function_names, name);
-	}
-	vec__push(arena, namesakes, *function);
+	TRY(open_search(debuginfo));
+	if (debuginfo->search->units.is_damaged)
+		return error__new(
+			EBADMSG, "The DWARF of %s is damaged: the header of unit %zu is not valid.",
+			debuginfo->file->path, debuginfo->search->units.file.unit_count + 1);
+	return NULL;
 }
 
-static void record_functions(struct arena *arena, struct dwarf_search *search, Dwarf_Die *parent,
-			     int depth)
+static struct error *open_functions(struct debuginfo *debuginfo, struct index **index)
+{
+	TRY(open_whole(debuginfo));
+	if (!debuginfo->search->functions)
+		debuginfo->search->functions = units__index_functions(&debuginfo->search->units);
+	*index = debuginfo->search->functions;
+	return NULL;
+}
+
+static struct error *open_files(struct debuginfo *debuginfo, struct index **index)
+{
+	TRY(open_whole(debuginfo));
+	if (!debuginfo->search->files)
+		debuginfo->search->files = units__index_files(&debuginfo->search->units);
+	*index = debuginfo->search->files;
+	return NULL;
+}
+
+static struct numbers candidate_units(struct index *index, struct arena *arena,
+				      struct name_pattern name)
+{
+	struct numbers numbers = {};
+
+	name_index__find(index, arena, literal_name(ANY_NAME), &numbers);
+	name_index__find(index, arena, name, &numbers);
+	return numbers;
+}
+
+static void walk_functions(struct arena *arena, Dwarf_Die *parent, int depth,
+			   struct scanned_functions *found)
 {
 	die_for_each_child(child, parent) {
 		if (die__is_function(&child) && die__has_code(&child))
-			record_function(arena, search, &child);
+			vec__push(arena, found,
+				  (struct scanned_function){
+					  dwarf_diename(&child), dwarf_dieoffset(&child),
+					  dwarf_tag(&child) == DW_TAG_inlined_subroutine });
 		if (depth < MAX_DIE_DEPTH)
-			record_functions(arena, search, &child, depth + 1);
+			walk_functions(arena, &child, depth + 1, found);
 	}
 }
 
-static void append_namesakes(struct debuginfo *debuginfo, const char *name, struct dies *found)
+/* NULL if the unit cannot be read. */
+static struct unit_code *code_of(struct debuginfo *debuginfo, u32 number)
 {
-	struct dies *namesakes = strmap__get(&debuginfo->search->functions, name);
+	struct dwarf_search *search = debuginfo->search;
+	struct scanned_functions scanned;
+	struct unit_code *code;
+	Dwarf_Die unit;
 
-	for (size_t i = 0; namesakes && i < namesakes->count; i++)
-		vec__push(debuginfo->arena, found, namesakes->items[i]);
+	if (!units__die(&search->units, number, &unit))
+		return NULL;
+	if (search->code[number])
+		return search->code[number];
+	code = search->code[number] = arena__new(debuginfo->arena, struct unit_code);
+	code->dwarf = dwarf_cu_getdwarf(unit.cu);
+	if (!scanner__functions(search->units.scanner, search->units.file.unit_offsets[number],
+				&scanned)) {
+		walk_functions(debuginfo->arena, &unit, 0, &code->functions);
+	} else if (scanned.count) {
+		code->functions.count = scanned.count;
+		code->functions.items = memcpy(
+			arena__alloc(debuginfo->arena, scanned.count, sizeof(*scanned.items)),
+			scanned.items, scanned.count * sizeof(*scanned.items));
+	}
+	return code;
 }
 
 struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name_pattern name,
 					struct dies *found)
 {
-	struct dwarf_search *search = search_of(debuginfo);
-	struct dies units = {};
+	struct numbers numbers;
+	struct index *index;
+	ARENA(scratch);
 
-	if (!search->function_names.count)
-		TRY(list_units(debuginfo, &units));
-	vec_for_each(unit, &units)
-		record_functions(debuginfo->arena, search, unit, 0);
-	if (!name.is_glob) {
-		append_namesakes(debuginfo, name.text, found);
-		return NULL;
-	}
-	vec_for_each(known, &search->function_names) {
-		if (name_pattern__matches(name, *known))
-			append_namesakes(debuginfo, *known, found);
+	TRY(open_functions(debuginfo, &index));
+	numbers = candidate_units(index, &scratch, name);
+	vec_for_each(number, &numbers) {
+		const struct unit_code *code = code_of(debuginfo, *number);
+		Dwarf_Die die;
+
+		for (size_t i = 0; code && i < code->functions.count; i++) {
+			const struct scanned_function *function = &code->functions.items[i];
+
+			if (function->name && name_pattern__matches(name, function->name) &&
+			    dwarf_offdie(code->dwarf, function->offset, &die))
+				vec__push(debuginfo->arena, found, die);
+		}
 	}
 	return NULL;
+}
+
+static void list_names(struct index *index, struct arena *arena, struct name_pattern name,
+		       struct strings *found)
+{
+	size_t kept = found->count;
+
+	name_index__list(index, arena, name, found);
+	for (size_t i = kept; i < found->count; i++) {
+		if (!streq(found->items[i], ANY_NAME))
+			found->items[kept++] = found->items[i];
+	}
+	found->count = kept;
+}
+
+struct error *debuginfo__function_names(struct debuginfo *debuginfo, struct name_pattern name,
+					struct strings *found)
+{
+	struct strings names = {};
+	struct numbers unscanned;
+	struct index *index;
+	ARENA(scratch);
+
+	TRY(open_functions(debuginfo, &index));
+	list_names(index, &scratch, name, &names);
+	unscanned = candidate_units(index, &scratch, literal_name(ANY_NAME));
+	vec_for_each(number, &unscanned) {
+		const struct unit_code *code = code_of(debuginfo, *number);
+
+		for (size_t i = 0; code && i < code->functions.count; i++) {
+			const char *known = code->functions.items[i].name;
+
+			if (known && name_pattern__matches(name, known))
+				vec__push(&scratch, &names, known);
+		}
+	}
+	if (unscanned.count)
+		strings__sort_unique(&names);
+	vec_for_each(known, &names)
+		vec__push(debuginfo->arena, found, *known);
+	return NULL;
+}
+
+struct error *debuginfo__file_names(struct debuginfo *debuginfo, struct name_pattern name,
+				    struct strings *found)
+{
+	struct index *index;
+
+	TRY(open_files(debuginfo, &index));
+	list_names(index, debuginfo->arena, name, found);
+	return NULL;
+}
+
+static bool libdw_finds_file(Dwarf_Die *unit, const char *path)
+{
+	Dwarf_Files *files;
+	size_t count;
+
+	if (dwarf_getsrcfiles(unit, &files, &count))
+		return false;
+	while (count--) {
+		if (path_tail_matches(dwarf_filesrc(files, count, NULL, NULL) ?: "", path))
+			return true;
+	}
+	return false;
+}
+
+/* Many files share a last component, and libdw reads a whole line table to list its files. */
+static bool unit_has_file(struct units *units, u32 number, Dwarf_Die *unit, const char *path)
+{
+	const char *wanted = path_basename(path);
+	struct scanned_paths paths;
+	ARENA(scratch);
+
+	if (!scanner__paths(units->scanner, units->file.unit_offsets[number], &paths))
+		return libdw_finds_file(unit, path);
+	vec_for_each(known, &paths) {
+		if (streq(path_basename(known->name), wanted) &&
+		    path_tail_matches(known->folder ? arena__printf(&scratch, "%s/%s",
+								    known->folder, known->name) :
+						      known->name,
+				      path))
+			return true;
+	}
+	return false;
 }
 
 struct error *debuginfo__find_units_with_file(struct debuginfo *debuginfo, const char *path,
 					      struct dies *found)
 {
-	struct dies units = {};
+	struct numbers numbers;
+	struct index *index;
+	Dwarf_Die unit;
+	ARENA(scratch);
 
-	TRY(list_units(debuginfo, &units));
-	vec_for_each(unit, &units) {
-		Dwarf_Files *files;
-		size_t count;
-
-		if (dwarf_getsrcfiles(unit, &files, &count))
-			continue;
-		while (count--) {
-			if (path_tail_matches(dwarf_filesrc(files, count, NULL, NULL) ?: "",
-					      path)) {
-				vec__push(debuginfo->arena, found, *unit);
-				break;
-			}
-		}
+	TRY(open_files(debuginfo, &index));
+	numbers = candidate_units(index, &scratch, literal_name(path_basename(path)));
+	vec_for_each(number, &numbers) {
+		if (units__die(&debuginfo->search->units, *number, &unit) &&
+		    unit_has_file(&debuginfo->search->units, *number, &unit, path))
+			vec__push(debuginfo->arena, found, unit);
 	}
 	return NULL;
 }
 
-static int compare_ranges(const void *a, const void *b)
+static bool number_at(struct debuginfo *debuginfo, struct image_addr pc, u32 *number)
 {
-	return COMPARE(((const struct unit_range *)a)->start,
-		       ((const struct unit_range *)b)->start);
-}
-
-/* From the units themselves: clang writes no .debug_aranges. */
-static void read_unit_ranges(struct debuginfo *debuginfo, struct dwarf_search *search)
-{
-	struct dies units = {};
-
-	error__ignore(list_units(debuginfo, &units));
-	vec_for_each(unit, &units) {
-		Dwarf_Addr base, start, end;
-		struct site site;
-
-		for (ptrdiff_t next = 0;
-		     (next = dwarf_ranges(unit, next, &base, &start, &end)) > 0;) {
-			if (start < end &&
-			    layout__code_at(debuginfo->layout, (struct image_addr){ start }, &site))
-				vec__push(debuginfo->arena, &search->ranges,
-					  (struct unit_range){ start, end, *unit });
-		}
-	}
-	vec__sort(&search->ranges, compare_ranges);
+	return !error__ignore(open_search(debuginfo)) &&
+	       units__number_at(&debuginfo->search->units, pc, number);
 }
 
 bool debuginfo__unit_at(struct debuginfo *debuginfo, struct image_addr pc, Dwarf_Die *unit)
 {
-	const struct unit_range *ranges;
-	size_t low = 0, high;
+	u32 number;
 
-	if (!search_of(debuginfo)->ranges.count)
-		read_unit_ranges(debuginfo, debuginfo->search);
-	ranges = debuginfo->search->ranges.items;
-	high = debuginfo->search->ranges.count;
-	while (low < high) {
+	return number_at(debuginfo, pc, &number) &&
+	       units__die(&debuginfo->search->units, number, unit);
+}
+
+/* Code that the linker dropped keeps its DWARF, at address 0, where it may overlap live code. */
+static bool is_live(struct debuginfo *debuginfo, Dwarf_Die *subprogram)
+{
+	struct image_addr entry;
+	struct site site;
+
+	return die__entry(subprogram, &entry) && layout__code_at(debuginfo->layout, entry, &site);
+}
+
+static int compare_ranges(const void *a, const void *b)
+{
+	return COMPARE(((const struct subprogram_range *)a)->start,
+		       ((const struct subprogram_range *)b)->start);
+}
+
+static void read_subprogram_ranges(struct debuginfo *debuginfo, struct unit_code *code)
+{
+	u64 reach = 0;
+
+	vec_for_each(function, &code->functions) {
+		Dwarf_Addr base, start, end;
+		Dwarf_Die die;
+
+		if (function->is_inlined || !dwarf_offdie(code->dwarf, function->offset, &die) ||
+		    !is_live(debuginfo, &die))
+			continue;
+		for (ptrdiff_t next = 0;
+		     (next = dwarf_ranges(&die, next, &base, &start, &end)) > 0;)
+			vec__push(debuginfo->arena, &code->ranges,
+				  (struct subprogram_range){ start, end, 0, function->offset });
+	}
+	vec__sort(&code->ranges, compare_ranges);
+	vec_for_each(range, &code->ranges)
+		range->reach = reach = range->end > reach ? range->end : reach;
+	code->has_ranges = true;
+}
+
+bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
+			      Dwarf_Die *subprogram)
+{
+	const struct subprogram_range *ranges, *first = NULL;
+	struct unit_code *code;
+	size_t low = 0, high;
+	u32 number;
+
+	code = number_at(debuginfo, pc, &number) ? code_of(debuginfo, number) : NULL;
+	if (!code)
+		return false;
+	if (!code->has_ranges)
+		read_subprogram_ranges(debuginfo, code);
+	ranges = code->ranges.items;
+	for (high = code->ranges.count; low < high;) {
 		size_t middle = low + (high - low) / 2;
 
 		if (ranges[middle].start <= pc.value)
@@ -168,8 +323,21 @@ bool debuginfo__unit_at(struct debuginfo *debuginfo, struct image_addr pc, Dwarf
 		else
 			high = middle;
 	}
-	if (!low || pc.value >= ranges[low - 1].end)
-		return false;
-	*unit = ranges[low - 1].unit;
-	return true;
+	while (low-- > 0 && ranges[low].reach > pc.value) {
+		if (ranges[low].end > pc.value && (!first || ranges[low].offset < first->offset))
+			first = &ranges[low];
+	}
+	return first && dwarf_offdie(code->dwarf, first->offset, subprogram);
+}
+
+struct error *debuginfo__all_units(struct debuginfo *debuginfo, struct dies *found)
+{
+	Dwarf_Die unit;
+
+	TRY(open_whole(debuginfo));
+	for (u32 number = 0; number < debuginfo->search->units.file.unit_count; number++) {
+		if (units__die(&debuginfo->search->units, number, &unit))
+			vec__push(debuginfo->arena, found, unit);
+	}
+	return NULL;
 }

@@ -5,17 +5,38 @@
 #include "util/base/name-pattern.h"
 #include "util/dwarf/debuginfo.h"
 
-/* The questions that concern all units. Nothing else walks the whole of the DWARF. */
+/*
+ * The questions that concern all units. Nothing else walks the whole of the DWARF.
+ *
+ * DIEs of different units may belong to different libdw handles. Compare them with die__equal(),
+ * and reach other DIEs through attributes or through this file, never by a walk over a handle's
+ * units.
+ */
 
 /* Appends each subprogram and inlined copy that has code and whose DW_AT_name matches. */
 struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name_pattern name,
 					struct dies *found);
 
+/* Appends the names by which that finds something, each once, in no order. It reads no DIEs. */
+struct error *debuginfo__function_names(struct debuginfo *debuginfo, struct name_pattern name,
+					struct strings *found);
+
 /* Appends each unit whose line table names a file that path_tail_matches() @path. */
 struct error *debuginfo__find_units_with_file(struct debuginfo *debuginfo, const char *path,
 					      struct dies *found);
 
+/* Appends the last components of the paths in line tables that match, for suggestions. */
+struct error *debuginfo__file_names(struct debuginfo *debuginfo, struct name_pattern name,
+				    struct strings *found);
+
 /* The unit whose code holds @pc. */
 bool debuginfo__unit_at(struct debuginfo *debuginfo, struct image_addr pc, Dwarf_Die *unit);
+
+/* The first subprogram whose code holds @pc. */
+bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
+			      Dwarf_Die *subprogram);
+
+/* Appends every unit but those of types. It is slow on a large file. */
+struct error *debuginfo__all_units(struct debuginfo *debuginfo, struct dies *found);
 
 #endif

@@ -3,33 +3,45 @@
 #include "util/elf/relocate.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <stdatomic.h>
 
-#include "util/base/memory.h"
+#include "util/base/parallel.h"
 #include "util/base/string.h"
 #include "util/elf/bytes.h"
 
-struct relocator {
-	const struct elf_file *file;
-	const u64 *symbol_values;
-	size_t symbol_count;
+/* A batch is what is applied at once, by one thread. */
+#define BATCH_SIZE 256
+/* How many relocations are read to find where a unit's part of another section ends. */
+#define MAX_LOOKAHEAD 65536
+#define MAX_TABLES_BY_UNIT 16
+
+enum batch_state {
+	BATCH_PENDING,
+	BATCH_APPLIED,
+	BATCH_UNKNOWN_TYPE,
+	BATCH_OUT_OF_BOUNDS,
 };
 
-static u64 *read_symbol_values(const struct elf_symtab *symtab, const struct section_map *map)
-{
-	u64 *values = xcalloc(symtab->count, sizeof(*values));
+struct relocation_table {
+	const char *name; /* of the section that it patches */
+	size_t section_index;
+	Elf_Data *entries;
+	size_t count;
+	u8 *bytes;
+	size_t size;
+	u8 *batch_states;
+	size_t batch_count;
+};
 
-	for (size_t i = 0; i < symtab->count; i++) {
-		const struct section *section;
-		size_t section_index;
-		GElf_Sym symbol;
-
-		if (!elf_symtab__get(symtab, i, &symbol, &section_index))
-			continue;
-		section = section_map__get(map, section_index);
-		values[i] = symbol.st_value + (section ? section->start.value : 0);
-	}
-	return values;
-}
+struct relocator {
+	const struct elf_file *file;
+	struct section_map map;
+	struct elf_symtab symtab;
+	VEC(struct relocation_table) tables;
+	atomic_bool is_unordered;
+	bool is_complete;
+};
 
 static u64 combine(enum relocation_operation operation, u64 old, u64 value)
 {
@@ -65,80 +77,342 @@ static bool patch(u8 *place, size_t room, bool is_big_endian, struct relocation_
 		return patch_uleb128(place, room, kind.operation, value);
 	if (size > room)
 		return false;
-	mask = ~0ULL >> (64 - kind.bits);
-	old = load_number(place, size, is_big_endian);
-	store_number(place, size, is_big_endian,
-		     (old & ~mask) | (combine(kind.operation, old, value) & mask));
+	/* Reading first would fault the page in twice. */
+	if (kind.operation != RELOCATION_SET || kind.bits % 8) {
+		mask = ~0ULL >> (64 - kind.bits);
+		old = load_number(place, size, is_big_endian);
+		value = (old & ~mask) | (combine(kind.operation, old, value) & mask);
+	}
+	store_number(place, size, is_big_endian, value);
 	return true;
 }
 
-static bool read_relocation(Elf_Data *table, int index, GElf_Rela *relocation)
+/* libelf has put the entries in host order, but a file need not align them. */
+static inline GElf_Rela read_relocation(const struct relocator *relocator,
+					const struct relocation_table *table, size_t index)
 {
-	GElf_Rel plain;
+	GElf_Rela relocation = {};
+	GElf_Rel plain = {};
 
-	if (table->d_type == ELF_T_RELA)
-		return gelf_getrela(table, index, relocation);
-	if (!gelf_getrel(table, index, &plain))
+	if (table->entries->d_type == ELF_T_REL) {
+		gelf_getrel(table->entries, (int)index, &plain);
+		return (GElf_Rela){ plain.r_offset, plain.r_info, 0 };
+	}
+	if (relocator->file->header.e_ident[EI_CLASS] == ELFCLASS64)
+		memcpy(&relocation, (const u8 *)table->entries->d_buf + index * sizeof(relocation),
+		       sizeof(relocation));
+	else
+		gelf_getrela(table->entries, (int)index, &relocation);
+	return relocation;
+}
+
+static bool symbol_value(const struct relocator *relocator, size_t index, u64 *value)
+{
+	const struct section *section;
+	size_t section_index;
+	GElf_Sym symbol;
+
+	if (!elf_symtab__get(&relocator->symtab, index, &symbol, &section_index))
 		return false;
-	*relocation = (GElf_Rela){ plain.r_offset, plain.r_info, 0 };
+	section = section_map__get(&relocator->map, section_index);
+	*value = symbol.st_value + (section ? section->start.value : 0);
 	return true;
 }
 
-static struct error *relocate_section(const struct relocator *relocator, const char *name,
-				      Elf_Data *table, Elf_Data *data)
+static struct relocation_kind kind_of(const struct arch *arch, const GElf_Rela *relocation)
 {
+	size_t type = GELF_R_TYPE(relocation->r_info);
+
+	return type < arch->relocation_count ? arch->relocations[type] : (struct relocation_kind){};
+}
+
+/* RISC-V patches a place with a pair of relocations, which must stay together and in order. */
+static size_t batch_start(const struct relocator *relocator, const struct relocation_table *table,
+			  size_t batch)
+{
+	size_t index = batch * BATCH_SIZE;
+
+	if (index >= table->count)
+		return table->count;
+	return index + (index && read_relocation(relocator, table, index - 1).r_offset ==
+					 read_relocation(relocator, table, index).r_offset);
+}
+
+static enum batch_state apply_batch(struct relocator *relocator,
+				    const struct relocation_table *table, size_t batch)
+{
+	size_t index = batch_start(relocator, table, batch), symbol = SIZE_MAX;
+	size_t end = batch_start(relocator, table, batch + 1);
+	u64 previous = index ? read_relocation(relocator, table, index - 1).r_offset : 0, base = 0;
 	const struct elf_file *file = relocator->file;
-	GElf_Rela relocation;
 
-	for (int i = 0; read_relocation(table, i, &relocation); i++) {
-		size_t type = GELF_R_TYPE(relocation.r_info),
-		       symbol = GELF_R_SYM(relocation.r_info);
-		struct relocation_kind kind = {};
+	for (; index < end; index++) {
+		GElf_Rela relocation = read_relocation(relocator, table, index);
+		struct relocation_kind kind = kind_of(file->arch, &relocation);
+		u64 offset = relocation.r_offset;
 
-		if (type < file->arch->relocation_count)
-			kind = file->arch->relocations[type];
+		if (offset < previous)
+			relocator->is_unordered = true;
+		previous = offset;
 		if (kind.operation == RELOCATION_NONE)
 			continue;
 		if (kind.operation == RELOCATION_UNKNOWN)
-			return error__new(ENOTSUP, "%s: %s has a relocation of unknown type %zu.",
-					  file->path, name, type);
+			return BATCH_UNKNOWN_TYPE;
 		/* Without an explicit addend, the place itself holds it. */
-		if (table->d_type == ELF_T_REL)
+		if (table->entries->d_type == ELF_T_REL)
 			kind.operation = RELOCATION_ADD;
-		if (symbol >= relocator->symbol_count || relocation.r_offset >= data->d_size ||
-		    !patch((u8 *)data->d_buf + relocation.r_offset,
-			   data->d_size - relocation.r_offset, file->is_big_endian, kind,
-			   relocator->symbol_values[symbol] + relocation.r_addend))
-			return error__new(EBADMSG,
-					  "%s is damaged: relocation %d of %s is out of bounds.",
-					  file->path, i, name);
+		if (symbol != GELF_R_SYM(relocation.r_info)) {
+			symbol = GELF_R_SYM(relocation.r_info);
+			if (!symbol_value(relocator, symbol, &base))
+				return BATCH_OUT_OF_BOUNDS;
+		}
+		if (offset >= table->size ||
+		    !patch(table->bytes + offset, table->size - offset, file->is_big_endian, kind,
+			   base + relocation.r_addend))
+			return BATCH_OUT_OF_BOUNDS;
+	}
+	return BATCH_APPLIED;
+}
+
+static struct error *explain_failure(const struct relocator *relocator,
+				     const struct relocation_table *table, size_t batch)
+{
+	const struct elf_file *file = relocator->file;
+
+	for (size_t i = batch * BATCH_SIZE;
+	     table->batch_states[batch] == BATCH_UNKNOWN_TYPE && i < table->count; i++) {
+		GElf_Rela relocation = read_relocation(relocator, table, i);
+
+		if (kind_of(file->arch, &relocation).operation == RELOCATION_UNKNOWN)
+			return error__new(ENOTSUP, "%s: %s has a relocation of unknown type %zu.",
+					  file->path, table->name,
+					  (size_t)GELF_R_TYPE(relocation.r_info));
+	}
+	return error__new(EBADMSG, "%s is damaged: a relocation of %s is out of bounds.",
+			  file->path, table->name);
+}
+
+struct batch_range {
+	struct relocator *relocator;
+	const struct relocation_table *table;
+	size_t first, end;
+};
+
+static void run_batch(void *shared, size_t worker __maybe_unused, size_t item)
+{
+	const struct batch_range *range = shared;
+	size_t batch = range->first + item;
+
+	if (range->table->batch_states[batch] == BATCH_PENDING)
+		range->table->batch_states[batch] =
+			apply_batch(range->relocator, range->table, batch);
+}
+
+static struct error *apply_batches(struct batch_range range, struct progress *progress)
+{
+	const struct parallel_job job = {
+		.run = run_batch,
+		.shared = &range,
+		.count = range.end - range.first,
+		.bytes = (u64)(range.end - range.first) * BATCH_SIZE * sizeof(GElf_Rela),
+		.progress = progress,
+		.work = "Relocating debug info",
+	};
+
+	parallel_job__run(&job);
+	for (size_t batch = range.first; batch < range.end; batch++) {
+		if (range.table->batch_states[batch] != BATCH_APPLIED)
+			return explain_failure(range.relocator, range.table, batch);
 	}
 	return NULL;
 }
 
-static Elf_Data *unpacked_data(Elf_Scn *scn, const GElf_Shdr *header, const char *name)
+struct error *relocator__apply_all(struct relocator *relocator, struct progress *progress)
 {
-	if ((header->sh_flags & SHF_COMPRESSED) && elf_compress(scn, 0, 0) < 0)
+	if (relocator->is_complete)
 		return NULL;
-	if (starts_with(name, ".zdebug_") && elf_compress_gnu(scn, 0, 0) < 0)
-		return NULL;
-	return elf_getdata(scn, NULL);
+	vec_for_each(table, &relocator->tables)
+		TRY(apply_batches((struct batch_range){ relocator, table, 0, table->batch_count },
+				  progress));
+	relocator->is_complete = true;
+	return NULL;
 }
 
-struct error *relocate_debug_sections(struct elf_file *file, const struct section_map *map)
+struct error *relocator__apply_section(struct relocator *relocator, const char *name)
 {
-	struct elf_symtab symtab;
-	struct relocator relocator;
-	u64 *values __free = NULL;
+	vec_for_each(table, &relocator->tables) {
+		if (streq(table->name, name))
+			TRY(apply_batches(
+				(struct batch_range){ relocator, table, 0, table->batch_count },
+				NULL));
+	}
+	return NULL;
+}
 
-	if (!elf_symtab__open(&symtab, file, SHT_SYMTAB))
+bool relocator__can_go_by_unit(const struct relocator *relocator)
+{
+	vec_for_each(table, &relocator->tables) {
+		if (table->entries->d_type != ELF_T_RELA)
+			return false;
+	}
+	return relocator->is_complete && !relocator->is_unordered &&
+	       relocator->tables.count <= MAX_TABLES_BY_UNIT;
+}
+
+static size_t count_before(const struct relocator *relocator, const struct relocation_table *table,
+			   u64 offset)
+{
+	size_t low = 0, high = table->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (read_relocation(relocator, table, middle).r_offset < offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* Applies at least the relocations from number @first up to @end. */
+static struct error *apply_some(struct relocator *relocator, const struct relocation_table *table,
+				size_t first, size_t end)
+{
+	if (first >= end)
+		return NULL;
+	return apply_batches((struct batch_range){ relocator, table,
+						   first ? (first - 1) / BATCH_SIZE : 0,
+						   (end - 1) / BATCH_SIZE + 1 },
+			     NULL);
+}
+
+/* The part of a section that one unit uses. */
+struct share {
+	bool is_used;
+	u64 start;
+	u64 last; /* where its last list starts */
+	u64 end;  /* where another unit's does, which no list runs over; 0 if unknown */
+};
+
+struct share_finder {
+	const struct relocator *relocator;
+	struct share shares[MAX_TABLES_BY_UNIT]; /* by table */
+	size_t open_count;			 /* of those used and without an end */
+
+	size_t symbol; /* the last one seen */
+	u64 symbol_offset;
+	struct share *symbol_share;
+};
+
+static void share_finder__look_up(struct share_finder *finder, size_t index)
+{
+	const struct relocator *relocator = finder->relocator;
+	size_t section_index = 0;
+	GElf_Sym symbol = {};
+
+	elf_symtab__get(&relocator->symtab, index, &symbol, &section_index);
+	finder->symbol = index;
+	finder->symbol_offset = symbol.st_value;
+	finder->symbol_share = NULL;
+	for (size_t i = 0; i < relocator->tables.count && i < MAX_TABLES_BY_UNIT; i++) {
+		if (relocator->tables.items[i].section_index == section_index)
+			finder->symbol_share = &finder->shares[i];
+	}
+}
+
+static void share_finder__add(struct share_finder *finder, GElf_Rela relocation, bool is_own)
+{
+	struct share *share;
+	u64 offset;
+
+	if (GELF_R_SYM(relocation.r_info) != finder->symbol)
+		share_finder__look_up(finder, GELF_R_SYM(relocation.r_info));
+	share = finder->symbol_share;
+	offset = finder->symbol_offset + relocation.r_addend;
+	if (!share)
+		return;
+	if (is_own && !share->is_used) {
+		*share = (struct share){ true, offset, offset };
+		finder->open_count++;
+	} else if (is_own) {
+		share->start = offset < share->start ? offset : share->start;
+		share->last = offset > share->last ? offset : share->last;
+	} else if (share->is_used && !share->end && offset > share->last) {
+		share->end = offset;
+		finder->open_count--;
+	}
+}
+
+static struct error *apply_unit(struct relocator *relocator, const struct relocation_table *info,
+				size_t first, size_t end)
+{
+	struct share_finder finder = { relocator };
+
+	TRY(apply_some(relocator, info, first, end));
+	for (size_t i = first; i < info->count && i < end + MAX_LOOKAHEAD; i++) {
+		if (i >= end && !finder.open_count)
+			break;
+		share_finder__add(&finder, read_relocation(relocator, info, i), i < end);
+	}
+	for (size_t i = 0; i < relocator->tables.count && i < MAX_TABLES_BY_UNIT; i++) {
+		const struct relocation_table *table = &relocator->tables.items[i];
+		const struct share *share = &finder.shares[i];
+
+		if (share->is_used && table != info)
+			TRY(apply_some(relocator, table,
+				       count_before(relocator, table, share->start),
+				       count_before(relocator, table, share->end ?: UINT64_MAX)));
+	}
+	return NULL;
+}
+
+struct error *relocator__apply_unit(struct relocator *relocator, const void *info, u64 start,
+				    u64 end)
+{
+	vec_for_each(table, &relocator->tables) {
+		if (table->bytes == info && !relocator->is_complete)
+			TRY(apply_unit(relocator, table, count_before(relocator, table, start),
+				       count_before(relocator, table, end)));
+	}
+	return NULL;
+}
+
+static struct error *add_table(struct relocator *relocator, struct arena *arena, Elf_Scn *scn,
+			       Elf_Scn *patched, const char *name)
+{
+	const struct elf_file *file = relocator->file;
+	struct relocation_table table = { name, elf_ndxscn(patched), elf_getdata(scn, NULL) };
+	const Elf_Data *data = elf_getdata(patched, NULL);
+
+	if (!table.entries || !data || !data->d_buf ||
+	    (table.entries->d_type != ELF_T_RELA && table.entries->d_type != ELF_T_REL))
+		return error__new(EBADMSG, "Failed to read %s of %s: %s", name, file->path,
+				  elf_errmsg(-1));
+	table.count =
+		table.entries->d_size / gelf_fsize(file->elf, table.entries->d_type, 1, EV_CURRENT);
+	if (table.count > INT_MAX)
+		return error__new(EFBIG, "%s has too many relocations for %s.", file->path, name);
+	table.bytes = data->d_buf;
+	table.size = data->d_size;
+	table.batch_count = (table.count + BATCH_SIZE - 1) / BATCH_SIZE;
+	table.batch_states = arena__alloc(arena, table.batch_count, 1);
+	vec__push(arena, &relocator->tables, table);
+	return NULL;
+}
+
+struct error *relocator__new(struct arena *arena, const struct elf_file *file,
+			     const struct section_map *map, struct relocator **result)
+{
+	struct relocator *relocator = arena__new(arena, struct relocator);
+
+	relocator->file = file;
+	relocator->map = *map;
+	if (!elf_symtab__open(&relocator->symtab, file, SHT_SYMTAB))
 		return error__new(EBADMSG, "%s has no symbol table to relocate its DWARF with.",
 				  file->path);
-	values = read_symbol_values(&symtab, map);
-	relocator = (struct relocator){ file, values, symtab.count };
 	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
 		GElf_Shdr header, patched_header;
-		Elf_Data *table, *data;
 		Elf_Scn *patched;
 		const char *name;
 
@@ -149,14 +423,9 @@ struct error *relocate_debug_sections(struct elf_file *file, const struct sectio
 		if (!gelf_getshdr(patched, &patched_header))
 			continue;
 		name = elf_file__section_name(file, &patched_header);
-		if (!starts_with(name, ".debug_") && !starts_with(name, ".zdebug_"))
-			continue;
-		table = elf_getdata(scn, NULL);
-		data = unpacked_data(patched, &patched_header, name);
-		if (!table || !data || !data->d_buf)
-			return error__new(EBADMSG, "Failed to read %s of %s: %s", name, file->path,
-					  elf_errmsg(-1));
-		TRY(relocate_section(&relocator, name, table, data));
+		if (starts_with(name, ".debug_"))
+			TRY(add_table(relocator, arena, scn, patched, name));
 	}
+	*result = relocator;
 	return NULL;
 }

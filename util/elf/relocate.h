@@ -2,12 +2,34 @@
 #ifndef PERF_ELF_RELOCATE_H
 #define PERF_ELF_RELOCATE_H
 
+#include "util/base/progress.h"
 #include "util/elf/layout.h"
 
 /*
- * Applies the relocations of a module's debug sections, in memory, against the bases in @map.
- * Addresses in its DWARF are then those of the layout. Call it once for a file.
+ * Applies the relocations of a module's debug sections, in memory, against the bases in a section
+ * map. Addresses in its DWARF are then those of the layout. A large module has millions, so they
+ * can be applied in parts; none is ever applied twice. Make only one for a file.
  */
-struct error *relocate_debug_sections(struct elf_file *file, const struct section_map *map);
+struct relocator;
+
+/* The sections must be unpacked already. Applies nothing yet. */
+struct error *relocator__new(struct arena *arena, const struct elf_file *file,
+			     const struct section_map *map, struct relocator **result);
+
+/* Applies all that is left. Once anything has failed, so does this. */
+struct error *relocator__apply_all(struct relocator *relocator, struct progress *progress);
+
+/* @name is that of the section to patch. */
+struct error *relocator__apply_section(struct relocator *relocator, const char *name);
+
+/* After relocator__apply_all(): whether another run may use relocator__apply_unit() instead. */
+bool relocator__can_go_by_unit(const struct relocator *relocator);
+
+/*
+ * Applies those of the bytes from @start up to @end of .debug_info, whose data is at @info, and
+ * those of the line table and the lists that they refer to.
+ */
+struct error *relocator__apply_unit(struct relocator *relocator, const void *info, u64 start,
+				    u64 end);
 
 #endif

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_DWARF_SCAN_SCAN_H
+#define PERF_DWARF_SCAN_SCAN_H
+
+#include <gelf.h>
+
+#include "util/base/vec.h"
+
+/*
+ * Reads from DWARF 2 to 5 just what says where to look: the names of functions, the files of line
+ * tables and the addresses of units. libdw takes five times as long for that and cannot use
+ * threads.
+ *
+ * A scan is false if it meets anything that it does not understand, damage included. The unit is
+ * then libdw's to read.
+ */
+
+struct scan_section {
+	u8 *bytes;
+	size_t size;
+};
+
+/* Read-only once set up, so threads can share it. */
+struct scan_file {
+	struct scan_section info, abbrev, str, line_str, str_offsets, addr, ranges, rnglists, line;
+	bool is_big_endian;
+	const struct scan_file *supplement; /* dwz's shared file, or NULL */
+
+	/* Where each unit starts in .debug_info. Needed to follow references between units. */
+	const u64 *unit_offsets;
+	size_t unit_count;
+};
+
+/* The sections must be unpacked already. */
+void scan_file__init(struct scan_file *file, Elf *elf);
+
+/* Sets the units' offsets. False if the chain of units breaks before the section ends. */
+bool scan_file__list_units(struct scan_file *file, struct arena *arena);
+
+/* The number of the unit that holds @offset, if any does. */
+size_t scan_file__unit_holding(const struct scan_file *file, u64 offset);
+
+/* One thread's working memory. */
+struct scanner;
+
+struct scanner *scanner__new(struct arena *arena, const struct scan_file *file);
+
+struct scanned_function {
+	const char *name;
+	u64 offset; /* in .debug_info */
+	bool is_inlined;
+};
+
+struct scanned_range {
+	u64 start;
+	u64 end;
+};
+
+struct scanned_path {
+	const char *folder; /* NULL if there is none to put before the name */
+	const char *name;
+};
+
+DEFINE_VEC(scanned_functions, struct scanned_function);
+DEFINE_VEC(scanned_ranges, struct scanned_range);
+DEFINE_VEC(scanned_paths, struct scanned_path);
+
+/* Each takes the offset of a unit. The results belong to the scanner, until its next scan. */
+
+/* The subprograms and inlined copies that have code, in order. A nameless one has a NULL name. */
+bool scanner__functions(struct scanner *scanner, u64 unit, struct scanned_functions *found);
+bool scanner__ranges(struct scanner *scanner, u64 unit, struct scanned_ranges *found);
+bool scanner__paths(struct scanner *scanner, u64 unit, struct scanned_paths *found);
+
+/* Whether it is a whole compile unit whose DIEs refer to no other unit. Gives its first DIE. */
+bool scanner__stands_alone(struct scanner *scanner, u64 unit, u64 *root);
+
+#endif

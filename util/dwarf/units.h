@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_DWARF_UNITS_H
+#define PERF_DWARF_UNITS_H
+
+#include "util/dwarf/debuginfo.h"
+#include "util/dwarf/scan/scan.h"
+#include "util/index/index.h"
+
+/* The units of .debug_info, numbered in order, and the way from a number to libdw. For search.c. */
+struct units {
+	struct debuginfo *debuginfo;
+	struct scan_file file;
+	struct scanner *scanner; /* the main thread's */
+	bool is_damaged;	 /* more follows the last unit that can be read */
+
+	struct index *index;
+	u64 range_count;
+	struct unit_state *states;
+	size_t handle_count;
+};
+
+struct error *units__open(struct units *units, struct debuginfo *debuginfo);
+
+/* Needed before a scan of all units. */
+struct error *units__relocate_all(struct units *units);
+
+/* The first DIE of a unit, or of the one split off it. False for a unit of types, or none. */
+bool units__die(struct units *units, u32 number, Dwarf_Die *die);
+
+/* The number of the unit whose code holds @pc. */
+bool units__number_at(struct units *units, struct image_addr pc, u32 *number);
+
+/*
+ * Calls @scan for each unit, on threads. It is given the thread's scanner, and an arena of the
+ * thread's that lasts as long as @arena.
+ */
+struct unit_scan {
+	void (*scan)(void *shared, struct scanner *scanner, struct arena *arena, size_t worker,
+		     u32 number);
+	void *shared;
+};
+
+void units__scan(struct units *units, struct arena *arena, struct unit_scan scan);
+
+#endif

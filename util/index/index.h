@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_INDEX_INDEX_H
+#define PERF_INDEX_INDEX_H
+
+#include "util/base/context.h"
+#include "util/base/strbuf.h"
+#include "util/elf/file.h"
+
+/*
+ * Bytes that are slow to compute from ELF files, kept on disk between runs.
+ *
+ * They are read and checked a block at a time, so a query pays for what it touches. If a block is
+ * damaged, the whole is computed again and the read goes on. The builder must therefore give the
+ * same bytes each time, and a reader never sees damage. A reader still checks what it reads, as
+ * anyone can compute a checksum.
+ */
+struct index;
+
+/* Raise it with any change to what a builder writes. */
+#define INDEX_FORMAT 1
+
+struct index_source {
+	const char *kind; /* part of the file's name */
+	const struct elf_file
+		*files[2]; /* all that the content depends on; the second may be NULL */
+	void (*build)(void *object, struct strbuf *content);
+	void *object;
+};
+
+/* Loads it, or builds and saves it. With a NULL @context the disk is not used. */
+struct index *index__open(struct arena *arena, const struct context *context,
+			  const struct index_source *source);
+
+/* NULL past the end. The bytes last as long as the arena, and offset 0 is aligned for any type. */
+const void *index__read(struct index *index, u64 offset, u64 size);
+
+/* Item @number of an array of @type that starts at @offset. */
+#define index__item(index, type, offset, number) \
+	((const type *)index__read(index, (offset) + (u64)(number) * sizeof(type), sizeof(type)))
+
+#endif

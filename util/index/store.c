@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/index/store.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+#include "util/base/log.h"
+#include "util/base/string.h"
+#include "util/base/vec.h"
+
+#define SUFFIX ".index"
+#define UNFINISHED_SUFFIX ".index-new"
+#define MAX_TOTAL_SIZE (256ULL << 20)
+/* Keeps the look over the folder, at each save, short. */
+#define MAX_FILES 1024
+#define HOUR 3600
+
+struct stored_file {
+	const char *name;
+	time_t used;
+	u64 size;
+};
+
+static bool is_ours_alone(const struct stat *status)
+{
+	return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+/* Under sudo $HOME may be another user's, who could not remove what root leaves there. */
+static void make_folders(struct arena *arena, const char *path)
+{
+	char *prefix = arena__strdup(arena, path);
+	bool is_parent_ours = false;
+
+	for (size_t end = 1; path[end - 1]; end++) {
+		struct stat status;
+
+		if (path[end] && path[end] != '/')
+			continue;
+		prefix[end] = '\0';
+		if (is_parent_ours)
+			mkdir(prefix, 0700);
+		if (stat(prefix, &status))
+			return;
+		is_parent_ours = status.st_uid == geteuid() || (status.st_mode & S_ISVTX);
+		prefix[end] = path[end];
+	}
+}
+
+static int open_folder(struct arena *arena, bool create)
+{
+	const char *cache = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME"), *path;
+	struct stat status;
+	int folder;
+
+	if (cache && *cache == '/')
+		path = arena__printf(arena, "%s/perf-probe", cache);
+	else if (home && *home == '/')
+		path = arena__printf(arena, "%s/.cache/perf-probe", home);
+	else
+		return -1;
+	if (create && !file__exists(path))
+		make_folders(arena, path);
+	folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (folder < 0 || (!fstat(folder, &status) && is_ours_alone(&status)))
+		return folder;
+	pr_debug("Not using %s: another user can write to it.\n", path);
+	close(folder);
+	return -1;
+}
+
+int index_store__open(const char *name)
+{
+	ARENA(scratch);
+	int folder __close = open_folder(&scratch, false), fd;
+	struct stat status;
+
+	if (folder < 0)
+		return -1;
+	fd = openat(folder, arena__printf(&scratch, "%s" SUFFIX, name),
+		    O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+	if (fd < 0)
+		return -1;
+	if (fstat(fd, &status) || !S_ISREG(status.st_mode) || !is_ours_alone(&status)) {
+		pr_debug("Not using the index %s: another user can write to it.\n", name);
+		close(fd);
+		return -1;
+	}
+	/* Eviction goes by this time, as many file systems keep no time of access. */
+	if (time(NULL) - status.st_mtime > HOUR)
+		futimens(fd, NULL);
+	return fd;
+}
+
+static int compare_most_recent_first(const void *a, const void *b)
+{
+	return COMPARE(((const struct stored_file *)b)->used,
+		       ((const struct stored_file *)a)->used);
+}
+
+/* Makes room for @needed bytes, and clears up after runs that were killed while they wrote. */
+static void evict(struct arena *arena, int folder, u64 needed)
+{
+	int fd = openat(folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	DIR *listing = fd < 0 ? NULL : fdopendir(fd);
+	VEC(struct stored_file) files = {};
+	const struct dirent *entry;
+	struct stat status;
+
+	if (!listing) {
+		close_descriptor(&fd);
+		return;
+	}
+	while ((entry = readdir(listing))) {
+		const char *name = entry->d_name;
+
+		if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW))
+			continue;
+		if (ends_with(name, UNFINISHED_SUFFIX) && time(NULL) - status.st_mtime > HOUR)
+			unlinkat(folder, name, 0);
+		else if (ends_with(name, SUFFIX))
+			vec__push(arena, &files,
+				  (struct stored_file){ arena__strdup(arena, name), status.st_mtime,
+							status.st_size });
+	}
+	closedir(listing);
+	vec__sort(&files, compare_most_recent_first);
+	for (size_t i = 0; i < files.count; i++) {
+		needed += files.items[i].size;
+		if (needed > MAX_TOTAL_SIZE || i + 1 >= MAX_FILES)
+			unlinkat(folder, files.items[i].name, 0);
+	}
+}
+
+/* Writing past the limit would raise SIGXFSZ. */
+static bool is_size_allowed(u64 size)
+{
+	struct rlimit limit;
+
+	return size <= MAX_TOTAL_SIZE &&
+	       (getrlimit(RLIMIT_FSIZE, &limit) || size <= limit.rlim_cur);
+}
+
+/* No fsync(): what a crash leaves half written fails its checksums. */
+void index_store__save(const char *name, const struct iovec *parts, int count)
+{
+	ARENA(scratch);
+	int folder __close = open_folder(&scratch, true), fd __close = -1;
+	const char *unfinished;
+	struct timespec now;
+	u64 size = 0;
+
+	for (int i = 0; i < count; i++)
+		size += parts[i].iov_len;
+	if (folder < 0 || !is_size_allowed(size))
+		return;
+	evict(&scratch, folder, size);
+	clock_gettime(CLOCK_REALTIME, &now);
+	unfinished =
+		arena__printf(&scratch, "%s.%d.%ld" UNFINISHED_SUFFIX, name, getpid(), now.tv_nsec);
+	fd = openat(folder, unfinished, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	if (fd >= 0 && (u64)writev(fd, parts, count) == size &&
+	    !renameat(folder, unfinished, folder, arena__printf(&scratch, "%s" SUFFIX, name)))
+		return;
+	pr_debug("Failed to save the index %s: %s\n", name, strerror(errno));
+	if (fd >= 0)
+		unlinkat(folder, unfinished, 0);
+}

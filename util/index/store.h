@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_INDEX_STORE_H
+#define PERF_INDEX_STORE_H
+
+#include <sys/uio.h>
+
+#include "util/base/arena.h"
+
+/*
+ * The folder of index files, $XDG_CACHE_HOME/perf-probe. Only what the effective user owns and
+ * nobody else may write is used. Nothing here fails: without the folder, work is done again.
+ */
+
+/* A descriptor to read the file from, or -1. */
+int index_store__open(const char *name);
+
+/* Replaces the file at one stroke, and evicts those least recently used to keep within the cap. */
+void index_store__save(const char *name, const struct iovec *parts, int count);
+
+#endif
