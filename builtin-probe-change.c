@@ -4,17 +4,22 @@
 
 #include "builtin-probe.h"
 #include "util/base/interrupt.h"
-#include "util/kernel.h"
 #include "util/probe-limits.h"
 #include "util/probe-transaction.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
 #include "util/ui/probe-print.h"
 
-static struct error *plan_specs(struct probe_command *command, struct probe_plan *plan)
+struct error *probe_command__plan(struct probe_command *command, struct probe_plan *plan)
 {
-	vec_for_each(spec, &command->specs)
-		TRY(probe_plan__add(plan, &command->targets, &command->options, spec));
+	vec_for_each(spec, &command->specs) {
+		struct error *error =
+			probe_plan__add(plan, &command->targets, &command->options, spec);
+
+		if (error && spec->origin)
+			return error__append(error, "\n That is %s.", spec->origin);
+		TRY(error);
+	}
 	print_notes(&command->context);
 	return NULL;
 }
@@ -40,6 +45,15 @@ struct error *probe_command__end_change(struct probe_command *command, struct er
 	return error;
 }
 
+void probe_command__report_deletions(struct probe_command *command,
+				     const struct deletions *deletions)
+{
+	if (command->json)
+		report_deletions(command->report, deletions);
+	else
+		print_deletions(deletions);
+}
+
 static struct error *delete_named_events(struct probe_command *command, struct probe_files *files)
 {
 	struct arena *arena = command->context.arena;
@@ -50,10 +64,7 @@ static struct error *delete_named_events(struct probe_command *command, struct p
 
 	TRY(filter__parse(arena, pattern, &filter));
 	error = delete_events(files, filter, command->dry_run, &deletions);
-	if (command->json)
-		report_deletions(command->report, &deletions);
-	else
-		print_deletions(&deletions);
+	probe_command__report_deletions(command, &deletions);
 	/* "-d X -a X" replaces X, whether or not it exists. */
 	if (!error && !deletions.count && !command->specs.count)
 		return error__new(ENOENT, "\"%s\" does not hit any event.", pattern);
@@ -88,7 +99,7 @@ struct error *probe_command__add(struct probe_command *command)
 
 	TRY(probe_files__open(&command->context, &files));
 	command->options.bans = command->dry_run ? BANS_EVERYWHERE : BANS_IN_TABLES;
-	TRY(plan_specs(command, &plan));
+	TRY(probe_command__plan(command, &plan));
 	probe_command__begin_change(command, files);
 	TRY(probe_command__end_change(command, replace_events(command, files, &plan)));
 	if (command->json)
@@ -98,12 +109,6 @@ struct error *probe_command__add(struct probe_command *command)
 	return NULL;
 }
 
-static bool is_for_this_kernel(const struct target *target)
-{
-	return target->is_running ||
-	       (target->kind == TARGET_PROGRAM && target->arch == kernel__arch());
-}
-
 struct error *probe_command__define(struct probe_command *command)
 {
 	struct probe_plan plan = {};
@@ -111,7 +116,7 @@ struct error *probe_command__define(struct probe_command *command)
 	command->options.bans = command->options.force ? BANS_IGNORED : BANS_EVERYWHERE;
 	/* Two events of one name would merge or clash when the lines are written. */
 	command->options.force = true;
-	TRY(plan_specs(command, &plan));
+	TRY(probe_command__plan(command, &plan));
 	vec_for_each(probe, &plan.probes) {
 		if (is_for_this_kernel(probe->place.target))
 			TRY(check_features(&command->context, &probe->definition));

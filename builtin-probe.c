@@ -19,6 +19,8 @@ static const char *const usage[] = {
 	"perf probe [<options>] --del '[GROUP:]EVENT' ...",
 	"perf probe --list [GROUP:]EVENT ...",
 	"perf probe [<options>] --funcs",
+	"perf probe [<options>] --explain|--export PLAN 'PROBEDEF'",
+	"perf probe [<options>] --apply PLAN [--undo]",
 	NULL,
 };
 
@@ -45,6 +47,10 @@ static const struct action {
 	{ "add", probe_command__add, "add events", .reports = true },
 	{ "definition", probe_command__define, "add events", .reports = true },
 	{ "del", probe_command__delete, "delete events", .reports = true },
+	{ "explain", probe_command__explain, "explain events" },
+	{ "export", probe_command__export, "export events", .reports = true },
+	{ "apply", probe_command__apply, "add events", .reports = true },
+	{ "undo", probe_command__undo, "delete events", .reports = true },
 	{ "list", probe_command__list, "show event list", .reports = true, .pages = true },
 	{ "funcs", probe_command__functions, "show functions", .reports = true, .pages = true },
 };
@@ -54,6 +60,8 @@ struct arguments {
 	const struct action *action;
 	int verbosity;
 	bool quiet;
+	bool explain, undo;
+	const char *export;
 	bool demangle;
 };
 
@@ -90,6 +98,46 @@ static struct error *on_filtered_action(const struct option *option, const char 
 	arguments->action = find_action(option->long_name);
 	if (*filter)
 		arguments->command->filter = filter;
+	return NULL;
+}
+
+static struct error *on_apply(const struct option *option, const char *path)
+{
+	struct arguments *arguments = option->value;
+
+	if (arguments->command->plan_file)
+		return error__new(EINVAL, "  Error: --apply takes one plan.");
+	arguments->action = find_action("apply");
+	arguments->command->plan_file = path;
+	return NULL;
+}
+
+/* --from implies --add, and --explain, --export and --undo each turn an action into another. */
+static struct error *settle_action(struct arguments *arguments)
+{
+	struct probe_command *command = arguments->command;
+	bool has_specs = command->specs.count || command->spec_files.count;
+
+	if (has_specs && !arguments->action)
+		arguments->action = find_action("add");
+	if (command->plan_file &&
+	    (has_specs || command->options.module || command->targets.vmlinux))
+		return error__new(EINVAL,
+				  "  Error: --apply takes its probes and targets from the plan.");
+	if (arguments->undo && !command->plan_file)
+		return error__new(EINVAL, "  Error: --undo needs --apply PLAN.");
+	if (arguments->undo)
+		arguments->action = find_action("undo");
+	if (!arguments->explain && !arguments->export)
+		return NULL;
+	if (arguments->explain && arguments->export)
+		return error__new(EINVAL, "  Error: --explain and --export are exclusive.");
+	if (!has_specs || (arguments->action != find_action("add") &&
+			   arguments->action != find_action("definition")))
+		return error__new(EINVAL, "  Error: %s needs a probe to add.",
+				  arguments->explain ? "--explain" : "--export PLAN");
+	arguments->action = find_action(arguments->explain ? "explain" : "export");
+	command->plan_file = arguments->export;
 	return NULL;
 }
 
@@ -175,6 +223,15 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		{ OPTION_FLAG, 0, "demangle", &arguments->demangle, NULL, "Enable symbol demangling" },
 		{ OPTION_FLAG, 0, "demangle-kernel", &command->targets.demangle_kernel, NULL,
 		  "Enable kernel symbol demangling" },
+		{ OPTION_CALLBACK, 0, "apply", arguments, "plan", "Add the probes that --export saved",
+		  on_apply, .exclusive = true },
+		{ OPTION_FLAG, 0, "undo", &arguments->undo, NULL, "With --apply, remove them" },
+		{ OPTION_FLAG, 0, "explain", &arguments->explain, NULL,
+		  "Show where the probes would go and what they would read" },
+		{ OPTION_STRING, 0, "export", &arguments->export, "plan",
+		  "Save the probes for --apply instead of adding them" },
+		{ OPTION_STRINGS, 0, "from", &command->spec_files, "file",
+		  "Read probe definitions from a file, one a line" },
 		{ OPTION_STRING, 0, "filter", &command->filter, "[!]FILTER",
 		  "Set a filter (with --funcs only)\n"
 		  "\t\t\t(default: \"" DEFAULT_FUNCTION_FILTER "\")" },
@@ -195,6 +252,7 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 	struct option_parser parser = { command->context.arena, usage, options };
 	struct error *error = option_parser__parse(&parser, argc, argv)	   ?:
 				      take_words(arguments, &parser.words) ?:
+				      settle_action(arguments)		   ?:
 				      check_arguments(arguments);
 
 	if (error || parser.wants_usage || parser.wants_manual ||
@@ -204,6 +262,7 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 	command->targets.keep_mangled = !arguments->demangle;
 	chosen->max_probes = chosen->max_probes ?: DEFAULT_MAX_PROBES;
 	command->targets.offline = arguments->action == find_action("definition") ||
+				   arguments->explain || arguments->export ||
 				   arguments->action == find_action("funcs");
 	return 0;
 }
@@ -216,7 +275,7 @@ static int run_action(const struct action *action, struct probe_command *command
 		error = report__begin(command->context.arena, &command->report);
 	if (action->pages && !command->json)
 		start_pager();
-	error = error ?: action->run(command);
+	error = error ?: probe_command__read_specs(command) ?: action->run(command);
 	print_notes(&command->context);
 	if (command->report.node)
 		report__print(command->report, &command->context, error);

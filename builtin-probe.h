@@ -5,7 +5,7 @@
 #include "util/base/json.h"
 #include "util/base/interrupt.h"
 #include "util/probe-event.h"
-#include "util/probe-file.h"
+#include "util/probe-transaction.h"
 
 #define DEFAULT_FUNCTION_FILTER "!_* & !*@plt"
 
@@ -18,6 +18,8 @@ struct probe_command {
 	VEC(struct probe_spec) specs; /* -a, -D */
 	struct strings deletions;     /* -d */
 	const char *filter;	      /* -l, -F, --filter */
+	struct strings spec_files;    /* --from */
+	const char *plan_file;	      /* --export, --apply */
 	bool dry_run;
 	bool json;
 	struct json report; /* with --json, what the actions add their results to */
@@ -28,6 +30,15 @@ struct probe_command {
 void probe_command__begin_change(struct probe_command *command, struct probe_files *files);
 struct error *probe_command__end_change(struct probe_command *command, struct error *error);
 
+struct error *probe_command__read_specs(struct probe_command *command);
+struct error *probe_command__plan(struct probe_command *command, struct probe_plan *plan);
+void probe_command__report_deletions(struct probe_command *command,
+				     const struct deletions *deletions);
+
+struct error *probe_command__explain(struct probe_command *command);
+struct error *probe_command__export(struct probe_command *command);
+struct error *probe_command__apply(struct probe_command *command);
+struct error *probe_command__undo(struct probe_command *command);
 struct error *probe_command__add(struct probe_command *command);
 struct error *probe_command__define(struct probe_command *command);
 struct error *probe_command__delete(struct probe_command *command);

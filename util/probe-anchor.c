@@ -62,15 +62,35 @@ static bool leaves_entry_to_kernel(const struct probe_place *place)
 	       place->target->arch->usual_entry_offset;
 }
 
-static const struct symbol *choose_in_vmlinux(const struct probe_place *place)
+/* NULL if the site cannot be counted from there. */
+static const struct symbol *kernel_start(const struct probe_place *place)
 {
 	struct target *kernel = place->target;
 	const struct symbol *start = symbols__named(kernel->symbols, kernel->arch->kernel_anchor) ?:
 					     symbols__named(kernel->symbols, "_stext");
-	const struct symbol *own = unique_holder(place);
 
-	if (!kernel->has_addresses || (start && site__compare(start->site, place->site) > 0))
-		start = NULL;
+	return kernel->has_addresses && start && site__compare(start->site, place->site) <= 0 ?
+		       start :
+		       NULL;
+}
+
+void anchor_at_kernel_start(const struct probe_place *place, struct definition *definition)
+{
+	const struct target *target = place->target;
+	const struct symbol *start =
+		target->kind == TARGET_KERNEL && !target->is_running ? kernel_start(place) : NULL;
+
+	if (!start)
+		return;
+	definition->symbol = start->name;
+	definition->offset = site__address(place->site).value - site__address(start->site).value;
+}
+
+static const struct symbol *choose_in_vmlinux(const struct probe_place *place)
+{
+	const struct symbol *start = kernel_start(place), *own = unique_holder(place);
+	struct target *kernel = place->target;
+
 	if (!kernel->is_running ||
 	    (leaves_entry_to_kernel(place) && own && !is_in_a_module_too(kernel, own)))
 		return own ?: start;

@@ -9,6 +9,12 @@
  */
 struct error *anchor_place(const struct probe_place *place, struct definition *definition);
 
+/*
+ * Counts a site in an offline vmlinux from the kernel's start, as in a running one. Its function's
+ * name may be that of one in a module too, on the machine where the probe is added.
+ */
+void anchor_at_kernel_start(const struct probe_place *place, struct definition *definition);
+
 /* The way back: the site in @target at which the kernel puts @definition. */
 struct error *resolve_anchor(struct target *target, const struct definition *definition,
 			     struct site *site);

@@ -5,16 +5,18 @@
 
 #include "util/base/string.h"
 #include "util/code/instruction.h"
+#include "util/kernel.h"
 #include "util/kprobe-ban.h"
 #include "util/probe-anchor.h"
 #include "util/probe-limits.h"
 
 /* The kernel frees a module's init code once it has run, and its own exit code too. */
-static bool is_freed(const struct probe_place *place)
+static bool is_freed(const struct probe_place *place, enum ban_search bans)
 {
 	const char *section = place->site.section->name;
 
-	if (!place->target->is_running)
+	if (!place->target->is_running &&
+	    (bans != BANS_AFTER_BOOT || place->target->kind != TARGET_KERNEL))
 		return false;
 	return starts_with(section, ".init") ||
 	       (place->target->kind == TARGET_KERNEL &&
@@ -50,8 +52,6 @@ static const char *obstacle(const struct probe_place *place, const struct probe_
 {
 	const struct target *target = place->target;
 
-	if (is_freed(place))
-		return "is in init code, which the kernel has freed";
 	if (point->is_return && place->kind != PLACE_ENTRY && place->kind != PLACE_RETURN)
 		return "is not the entry of a function, which a return probe needs";
 	if (site__address(place->site).value % target->arch->instruction_alignment)
@@ -63,9 +63,14 @@ static const char *obstacle(const struct probe_place *place, const struct probe_
 
 static const char *find_ban(const struct probe_place *place, enum ban_search bans)
 {
-	const char *ban = bans == BANS_IGNORED ? NULL : ban_in_tables(place);
+	const char *ban;
 
-	if (!ban && bans == BANS_EVERYWHERE && !place->target->file)
+	if (is_freed(place, bans))
+		return "is in init code, which the kernel has freed";
+	if (bans == BANS_IGNORED)
+		return NULL;
+	ban = ban_in_tables(place);
+	if (!ban && bans != BANS_IN_TABLES && !place->target->file)
 		return ban_in_kernel_lists(place, false);
 	return ban;
 }
@@ -148,6 +153,12 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 	}
 	places->count = kept;
 	return skipped_places__report(&skipped, context, kept);
+}
+
+bool is_for_this_kernel(const struct target *target)
+{
+	return target->is_running ||
+	       (target->kind == TARGET_PROGRAM && target->arch == kernel__arch());
 }
 
 static struct error *check_entry_arguments(const struct probe_place *place)

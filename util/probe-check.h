@@ -10,6 +10,7 @@
 enum ban_search {
 	BANS_IN_TABLES,	 /* what is quick: the kernel will tell the rest when it is written to */
 	BANS_EVERYWHERE, /* nothing will be written */
+	BANS_AFTER_BOOT, /* the same, and the init code of an offline vmlinux */
 	BANS_IGNORED,
 };
 
@@ -40,6 +41,9 @@ struct error *skipped_places__report(const struct skipped_places *skipped, struc
 /* Drops the places that the kernel would refuse and says why; fails if that leaves none. */
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
 				      enum ban_search bans, struct probe_places *places);
+
+/* Whether its probes are meant for the running kernel, for all that can be seen. */
+bool is_for_this_kernel(const struct target *target);
 
 /* Whether the kernel would read @definition's line as meant, and put the probe at @place. */
 struct error *check_definition(const struct probe_place *place,

@@ -108,6 +108,19 @@ struct error *probe_plan__rename(struct probe_plan *plan, struct arena *arena, s
 	return NULL;
 }
 
+void probe_plan__targets(const struct probe_plan *plan, struct arena *arena,
+			 struct target_list *targets)
+{
+	vec_for_each(probe, &plan->probes) {
+		bool is_new = true;
+
+		vec_for_each(target, targets)
+			is_new &= *target != probe->place.target;
+		if (is_new)
+			vec__push(arena, targets, probe->place.target);
+	}
+}
+
 struct conversion {
 	struct probe_plan *plan;
 	struct context *context;

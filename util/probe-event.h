@@ -34,6 +34,12 @@ struct probe_plan {
 	struct strmap taken_names; /* "GROUP/EVENT" of each */
 };
 
+DEFINE_VEC(target_list, struct target *);
+
+/* Appends the targets of @plan, each once. */
+void probe_plan__targets(const struct probe_plan *plan, struct arena *arena,
+			 struct target_list *targets);
+
 /* The target that -x, -m or -k selects. */
 struct error *select_target(struct targets *targets, const struct probe_options *options,
 			    struct target **target);

@@ -9,6 +9,41 @@
 #include "util/probe-list.h"
 #include "util/tracefs.h"
 
+/* What the kernel has, as read under the lock. */
+struct census {
+	struct listed_probes probes;
+	struct strmap events; /* a struct listed_probe of each, by event key */
+	struct strmap sites;  /* the same by site key */
+};
+
+static struct error *take_census(struct probe_files *files, struct census *census)
+{
+	struct arena *arena = files->context->arena;
+
+	*census = (struct census){};
+	TRY(probe_files__read(files, &census->probes));
+	vec_for_each(probe, &census->probes) {
+		const struct definition *definition = &probe->definition;
+
+		if (definition->event)
+			strmap__set(arena, &census->events,
+				    definition__event_key(arena, definition), probe);
+		if (probe->is_understood)
+			strmap__set(arena, &census->sites, definition__site_key(arena, definition),
+				    probe);
+	}
+	return NULL;
+}
+
+static bool census__has(const struct census *census, struct arena *arena,
+			const struct definition *definition)
+{
+	const struct listed_probe *listed =
+		strmap__get(&census->sites, definition__site_key(arena, definition));
+
+	return listed && definition__same_values(definition, &listed->definition);
+}
+
 static void record_deletion(struct arena *arena, const struct definition *definition,
 			    struct error *error, struct deletions *deletions)
 {
@@ -33,55 +68,59 @@ struct error *deletions__failure(const struct deletions *deletions)
 	return text.length ? error__new(EBUSY, "%s", text.text) : NULL;
 }
 
+static bool is_among(const struct strmap *sites, struct arena *arena,
+		     const struct listed_probe *probe)
+{
+	return probe->is_understood &&
+	       strmap__get(sites, definition__site_key(arena, &probe->definition));
+}
+
 /*
  * Removes those of @ours that the kernel has. Another tool may have used a name since, or added a
  * site to one of the events, so only sites that match go.
  */
-static struct error *remove_own(struct probe_files *files, const struct definitions *ours,
-				struct deletions *deletions)
+static void remove_own(struct probe_files *files, const struct census *census,
+		       const struct definitions *ours, bool dry_run, struct deletions *deletions)
 {
 	struct arena *arena = files->context->arena;
 	struct strmap own_sites = {}, shared = {}, done = {};
-	struct listed_probes listed = {};
 
-	TRY(probe_files__read(files, &listed));
 	vec_for_each(definition, ours)
 		strmap__set(arena, &own_sites, definition__site_key(arena, definition), definition);
-	vec_for_each(probe, &listed) {
-		const struct definition *definition = &probe->definition;
-
-		if (definition->event &&
-		    (!probe->is_understood ||
-		     !strmap__get(&own_sites, definition__site_key(arena, definition))))
-			strmap__set(arena, &shared, definition__event_key(arena, definition),
-				    probe);
+	vec_for_each(probe, &census->probes) {
+		if (probe->definition.event && !is_among(&own_sites, arena, probe))
+			strmap__set(arena, &shared,
+				    definition__event_key(arena, &probe->definition), probe);
 	}
-	vec_for_each(probe, &listed) {
+	vec_for_each(probe, &census->probes) {
 		const struct definition *definition = &probe->definition;
+		struct error *error = NULL;
 		const char *event;
 
-		if (!probe->is_understood ||
-		    !strmap__get(&own_sites, definition__site_key(arena, definition)))
+		if (!is_among(&own_sites, arena, probe))
 			continue;
 		event = definition__event_key(arena, definition);
-		if (strmap__get(&shared, event))
-			record_deletion(arena, definition, probe_files__remove_site(files, probe),
-					deletions);
-		else if (!strmap__get(&done, event))
-			record_deletion(arena, definition, probe_files__remove(files, definition),
-					deletions);
+		if (!dry_run && strmap__get(&shared, event))
+			error = probe_files__remove_site(files, probe);
+		else if (!dry_run && !strmap__get(&done, event))
+			error = probe_files__remove(files, definition);
+		if (error || !strmap__get(&done, event))
+			record_deletion(arena, definition, error, deletions);
 		strmap__set(arena, &done, event, probe);
 	}
-	return NULL;
 }
 
 /* What cannot be removed now stays in the journal, for the next run. */
 static struct error *roll_back(struct probe_files *files, struct journal *journal, size_t *removed)
 {
 	struct deletions deletions = {};
-	struct error *error = remove_own(files, &journal->definitions, &deletions) ?:
-				      deletions__failure(&deletions);
+	struct census census;
+	struct error *error = take_census(files, &census);
 
+	if (!error) {
+		remove_own(files, &census, &journal->definitions, false, &deletions);
+		error = deletions__failure(&deletions);
+	}
 	*removed = deletions.count;
 	if (!error)
 		return journal__finish(journal);
@@ -120,29 +159,25 @@ void recover_probes(struct probe_files *files)
 	probe_files__unlock(files);
 }
 
-static struct error *check_plan_features(struct context *context, const struct probe_plan *plan)
+static struct error *fit_to_kernel(struct probe_plan *plan, struct context *context,
+				   struct census *census)
 {
+	size_t events = census->events.count;
+
 	vec_for_each(probe, &plan->probes)
 		TRY(check_features(context, &probe->definition));
-	if (plan->probes.count > plan->taken_names.count)
+	TRY(probe_plan__rename(plan, context->arena, &census->events));
+	if (plan->probes.count > census->events.count - events)
 		return kernel__require_feature(context, FEATURE_MULTIPLE_SITES);
 	return NULL;
 }
 
 struct error *rehearse_probes(struct probe_files *files, struct probe_plan *plan)
 {
-	struct arena *arena = files->context->arena;
-	struct listed_probes existing = {};
-	struct strmap taken = {};
+	struct census census;
 
-	TRY(probe_files__read(files, &existing));
-	vec_for_each(probe, &existing) {
-		if (probe->definition.event)
-			strmap__set(arena, &taken, definition__event_key(arena, &probe->definition),
-				    probe);
-	}
-	TRY(check_plan_features(files->context, plan));
-	return probe_plan__rename(plan, arena, &taken);
+	TRY(take_census(files, &census));
+	return fit_to_kernel(plan, files->context, &census);
 }
 
 /* Writes the probes of one spec, which start at *@next, and moves those added down to *@kept. */
@@ -234,6 +269,46 @@ struct error *add_probes(struct probe_files *files, struct probe_plan *plan)
 	return add_temporary_probes(files, plan, NULL);
 }
 
+static struct error *set_aside_present(struct probe_files *files, struct probe_plan *plan,
+				       struct probe_plan *present)
+{
+	struct arena *arena = files->context->arena;
+	struct probe_plan missing = {};
+	struct census census;
+
+	TRY(take_census(files, &census));
+	vec_for_each(probe, &plan->probes) {
+		const struct definition *definition = &probe->definition;
+
+		if (!strmap__get(&census.events, definition__event_key(arena, definition)))
+			vec__push(arena, &missing.probes, *probe);
+		else if (census__has(&census, arena, definition))
+			vec__push(arena, &present->probes, *probe);
+		else
+			return error__new(
+				EEXIST,
+				"Error: event \"%s\" already exists, with other sites or values than the plan's.\n Remove it first: perf probe -d %s:%s",
+				definition->event, definition->group, definition->event);
+	}
+	*plan = missing;
+	return fit_to_kernel(plan, files->context, &census);
+}
+
+struct error *add_missing_probes(struct probe_files *files, struct probe_plan *plan, bool dry_run,
+				 struct probe_plan *present)
+{
+	struct error *error;
+
+	if (dry_run)
+		return set_aside_present(files, plan, present);
+	HOLD_INTERRUPTS(held);
+	TRY(probe_files__lock(files));
+	recover_locked(files);
+	error = set_aside_present(files, plan, present) ?: write_plan(files, plan, NULL);
+	probe_files__unlock(files);
+	return error;
+}
+
 struct error *remove_temporary_probes(struct probe_files *files, struct journal *journal)
 {
 	size_t removed;
@@ -272,6 +347,44 @@ struct error *delete_events(struct probe_files *files, const struct filter *filt
 	/* The user's pattern goes first, so that naming what a killed run left is no mistake. */
 	error = delete_matches(files, filter, false, deletions);
 	recover_locked(files);
+	probe_files__unlock(files);
+	return error;
+}
+
+static struct error *withdraw_matches(struct probe_files *files, const struct probe_plan *plan,
+				      bool dry_run, struct deletions *deletions)
+{
+	struct arena *arena = files->context->arena;
+	struct definitions ours = {};
+	struct census census;
+
+	TRY(take_census(files, &census));
+	vec_for_each(probe, &plan->probes) {
+		const struct definition *definition = &probe->definition;
+
+		if (census__has(&census, arena, definition))
+			vec__push(arena, &ours, *definition);
+		else if (strmap__get(&census.events, definition__event_key(arena, definition)))
+			context__note(
+				files->context,
+				"Warning: %s:%s has other sites or values than the plan's. Those are left alone.",
+				definition->group, definition->event);
+	}
+	remove_own(files, &census, &ours, dry_run, deletions);
+	return NULL;
+}
+
+struct error *withdraw_probes(struct probe_files *files, const struct probe_plan *plan,
+			      bool dry_run, struct deletions *deletions)
+{
+	struct error *error;
+
+	if (dry_run)
+		return withdraw_matches(files, plan, true, deletions);
+	HOLD_INTERRUPTS(held);
+	TRY(probe_files__lock(files));
+	recover_locked(files);
+	error = withdraw_matches(files, plan, false, deletions);
 	probe_files__unlock(files);
 	return error;
 }

@@ -17,6 +17,13 @@
  */
 struct error *add_probes(struct probe_files *files, struct probe_plan *plan);
 
+/*
+ * The same for a plan whose names are fixed. Events that the kernel has already, with these sites
+ * and values, move to @present. Another event under one of the names is an error.
+ */
+struct error *add_missing_probes(struct probe_files *files, struct probe_plan *plan, bool dry_run,
+				 struct probe_plan *present);
+
 /* Only gives @plan the names that add_probes() would give it now. */
 struct error *rehearse_probes(struct probe_files *files, struct probe_plan *plan);
 
@@ -50,6 +57,10 @@ DEFINE_VEC(deletions, struct deletion);
 /* Tries each event that @filter matches. That one stays, or that none matches, is no error. */
 struct error *delete_events(struct probe_files *files, const struct filter *filter, bool dry_run,
 			    struct deletions *deletions);
+
+/* Removes the probes of @plan that the kernel has, and leaves others under the same names alone. */
+struct error *withdraw_probes(struct probe_files *files, const struct probe_plan *plan,
+			      bool dry_run, struct deletions *deletions);
 
 /* One error with the messages of all that stayed, or NULL. */
 struct error *deletions__failure(const struct deletions *deletions);

@@ -254,6 +254,16 @@ bool json__is_array(struct json value)
 	return json_is_array(value.node);
 }
 
+bool json__is_bool(struct json value)
+{
+	return json_is_boolean(value.node);
+}
+
+bool json__is_null(struct json value)
+{
+	return json_is_null(value.node);
+}
+
 bool json__is_true(struct json value)
 {
 	return json_is_true(value.node);

@@ -58,6 +58,8 @@ size_t json__count(struct json array);
 const char *json__string(struct arena *arena, struct json value);
 bool json__integer(struct json value, s64 *result);
 bool json__is_array(struct json value);
+bool json__is_bool(struct json value);
+bool json__is_null(struct json value);
 bool json__is_true(struct json value);
 
 #endif

@@ -163,6 +163,25 @@ bool definition__same_format(const struct definition *a, const struct definition
 	return true;
 }
 
+bool definition__same_values(const struct definition *written, const struct definition *listed)
+{
+	for (size_t i = 0; i < written->arguments.count && i < listed->arguments.count; i++) {
+		const struct definition_argument *ours = &written->arguments.items[i],
+						 *theirs = &listed->arguments.items[i];
+
+		/* The kernel lists "$arg*" and the type %pd as what it expands them to. */
+		if (streq(ours->fetch, "$arg*"))
+			return true;
+		if (ours->name && !streq_or_null(ours->name, theirs->name))
+			return false;
+		if (ours->type && *ours->type == '%')
+			continue;
+		if (!streq(ours->fetch, theirs->fetch) || !streq_or_null(ours->type, theirs->type))
+			return false;
+	}
+	return written->arguments.count == listed->arguments.count;
+}
+
 bool is_tracefs_word(const char *text)
 {
 	/* The kernel's isspace() is Latin-1, where 0xa0 is a space. */

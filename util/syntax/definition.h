@@ -59,6 +59,9 @@ const char *definition__site_key(struct arena *arena, const struct definition *d
 /* Whether the kernel lets the two be sites of one event. */
 bool definition__same_format(const struct definition *a, const struct definition *b);
 
+/* Whether @listed, a line that the kernel lists, reads the values that @written asked for. */
+bool definition__same_values(const struct definition *written, const struct definition *listed);
+
 /* Whether @text stays one word of one line, which has no quoting and in which '#' is a comment. */
 bool is_tracefs_word(const char *text);
 

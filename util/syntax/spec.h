@@ -43,8 +43,9 @@ struct probe_argument {
 
 struct probe_spec {
 	const char *text;
-	const char *group; /* NULL if not given */
-	const char *event; /* NULL if not given */
+	const char *origin; /* "line 3 of FILE", or NULL */
+	const char *group;  /* NULL if not given */
+	const char *event;  /* NULL if not given */
 	struct probe_point point;
 	VEC(struct probe_argument) arguments;
 };

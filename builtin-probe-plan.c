@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The parts of perf probe that keep probes in files, and --explain. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "builtin-probe.h"
+#include "util/base/file.h"
+#include "util/base/string.h"
+#include "util/plan/saved.h"
+#include "util/probe-transaction.h"
+#include "util/syntax/spec-file.h"
+#include "util/ui/explain-print.h"
+#include "util/ui/print.h"
+#include "util/ui/probe-json.h"
+
+static const char *input_name(const char *path)
+{
+	return streq(path, "-") ? "standard input" : path;
+}
+
+static struct error *read_input(struct arena *arena, const char *path, char **text, size_t *size)
+{
+	if (streq(path, "-"))
+		return file__read_fd(arena, STDIN_FILENO, input_name(path), text, size);
+	return file__read(arena, path, text, size);
+}
+
+static struct error *read_spec_file(struct probe_command *command, const char *path)
+{
+	struct arena *arena = command->context.arena;
+	struct spec_lines lines = {};
+	size_t size;
+	char *text;
+
+	TRY(read_input(arena, path, &text, &size));
+	TRY(spec_file__split(arena, input_name(path), text, size, &lines));
+	vec_for_each(line, &lines) {
+		const char *origin =
+			arena__printf(arena, "line %zu of %s", line->number, input_name(path));
+		struct probe_spec spec;
+		struct error *error = probe_spec__parse(arena, line->text, &spec);
+
+		if (error)
+			return error__append(error, "\n That is %s.", origin);
+		spec.origin = origin;
+		vec__push(arena, &command->specs, spec);
+	}
+	return NULL;
+}
+
+struct error *probe_command__read_specs(struct probe_command *command)
+{
+	vec_for_each(path, &command->spec_files)
+		TRY(read_spec_file(command, *path));
+	return NULL;
+}
+
+/* Shows the names that the events would get, where this machine's tracefs can be read. */
+static void rehearse_if_possible(struct probe_command *command, struct probe_plan *plan)
+{
+	struct probe_files *files;
+	struct error *error;
+
+	if (!is_for_this_kernel(plan->probes.items[0].place.target) ||
+	    error__ignore(probe_files__open(&command->context, &files)))
+		return;
+	error = rehearse_probes(files, plan);
+	if (error && (error->code == EEXIST || error->code == ENOTSUP))
+		context__note(&command->context, "Warning: Adding this would fail now: %.*s",
+			      (int)strcspn(error->message, "\n"), error->message);
+	error__ignore(error);
+}
+
+struct error *probe_command__explain(struct probe_command *command)
+{
+	struct explanation explanation = {};
+	struct probe_plan plan = {};
+
+	command->options.bans = BANS_EVERYWHERE;
+	TRY(probe_command__plan(command, &plan));
+	if (plan.probes.count)
+		rehearse_if_possible(command, &plan);
+	probe_plan__explain(&plan, command->context.arena, &explanation);
+	print_explanation(&explanation);
+	return NULL;
+}
+
+static struct error *write_and_close(FILE *stream, const char *path, const struct strbuf *text)
+{
+	bool is_written = stream && fputs(strbuf__str(text), stream) >= 0;
+
+	if (stream && !fclose(stream) && is_written)
+		return NULL;
+	return error__errno(errno, "Failed to write %s", path);
+}
+
+/* Writes, then renames, so that a plan is never half there and a failure keeps the old one. */
+static struct error *write_plan_file(struct arena *arena, const char *path,
+				     const struct strbuf *text)
+{
+	const char *draft = arena__printf(arena, "%s.%d.tmp", path, getpid());
+	struct error *error;
+	struct stat status;
+
+	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
+		return write_and_close(fopen(path, "we"), path, text);
+	error = write_and_close(fopen(draft, "wxe"), path, text);
+	if (!error && rename(draft, path))
+		error = error__errno(errno, "Failed to write %s", path);
+	if (error)
+		unlink(draft);
+	return error;
+}
+
+/* A slip in the order of the words must not cost the user a program or a list of specs. */
+static struct error *check_replaceable(struct arena *arena, const char *path)
+{
+	struct stat status;
+	char *text;
+
+	if (streq(path, "-") || stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size)
+		return NULL;
+	if (status.st_size <= MAX_PLAN_SIZE &&
+	    !error__ignore(file__read(arena, path, &text, NULL)) &&
+	    strstr(text, "\"" PLAN_FORMAT "\""))
+		return NULL;
+	return error__new(EEXIST, "%s exists and is not a plan. Remove it, or choose another name.",
+			  path);
+}
+
+struct error *probe_command__export(struct probe_command *command)
+{
+	struct arena *arena = command->context.arena;
+	const char *path = command->plan_file;
+	struct probe_plan plan = {};
+	STRBUF(text);
+
+	TRY(check_replaceable(arena, path));
+	command->options.bans = BANS_AFTER_BOOT;
+	TRY(probe_command__plan(command, &plan));
+	TRY(probe_plan__export(&plan, arena, &text));
+	if (streq(path, "-")) {
+		/* The plan is the JSON that was asked for. */
+		command->report.node = NULL;
+		fputs(strbuf__str(&text), stdout);
+		return NULL;
+	}
+	if (!command->dry_run)
+		TRY(write_plan_file(arena, path, &text));
+	if (command->json)
+		report_plan(command->report, &plan);
+	else
+		print_message("Exported %zu probe%s to %s.", plan.probes.count,
+			      plan.probes.count == 1 ? "" : "s", path);
+	return NULL;
+}
+
+static struct error *read_plan(struct probe_command *command, struct saved_plan *saved)
+{
+	struct arena *arena = command->context.arena;
+	size_t size;
+	char *text;
+
+	TRY(read_input(arena, command->plan_file, &text, &size));
+	TRY(saved_plan__parse(arena, input_name(command->plan_file), text, size, saved));
+	if (command->options.program)
+		TRY(saved_plan__move_program(saved, arena, command->options.program));
+	return NULL;
+}
+
+/* Each event once: as the array @key of the report, or as lines that start with @label. */
+static void report_events(struct probe_command *command, const char *key, const char *label,
+			  const struct probe_plan *plan)
+{
+	struct arena *arena = command->context.arena;
+	struct strmap seen = {};
+	struct json array = {};
+
+	if (command->json)
+		array = json__add_array(command->report, key);
+	vec_for_each(probe, &plan->probes) {
+		const char *name = arena__printf(arena, "%s:%s", probe->definition.group,
+						 probe->definition.event);
+
+		if (strmap__get(&seen, name))
+			continue;
+		strmap__set(arena, &seen, name, name);
+		if (command->json)
+			json__add_string(array, NULL, name);
+		else
+			print_message("%s event: %s", label, name);
+	}
+}
+
+struct error *probe_command__apply(struct probe_command *command)
+{
+	struct arena *arena = command->context.arena;
+	struct probe_plan plan = {}, present = {};
+	struct probe_files *files;
+	struct saved_plan saved;
+
+	TRY(read_plan(command, &saved));
+	TRY(probe_files__open(&command->context, &files));
+	TRY(saved_plan__verify(&saved, &command->context));
+	saved_plan__probes(&saved, arena, &plan);
+	probe_command__begin_change(command, files);
+	TRY(probe_command__end_change(
+		command, add_missing_probes(files, &plan, command->dry_run, &present)));
+	report_events(command, "unchanged", "Unchanged", &present);
+	report_events(command, "added", "Added", &plan);
+	return NULL;
+}
+
+/* No build ID is checked: the probes of a program that has been upgraded must go too. */
+struct error *probe_command__undo(struct probe_command *command)
+{
+	struct deletions deletions = {};
+	struct probe_plan plan = {};
+	struct probe_files *files;
+	struct saved_plan saved;
+	struct error *error;
+
+	TRY(read_plan(command, &saved));
+	TRY(probe_files__open(&command->context, &files));
+	saved_plan__probes(&saved, command->context.arena, &plan);
+	probe_command__begin_change(command, files);
+	error = withdraw_probes(files, &plan, command->dry_run, &deletions);
+	probe_command__report_deletions(command, &deletions);
+	if (!error && !deletions.count && !command->json)
+		print_message("None of the plan's probes is there.");
+	return probe_command__end_change(command, error ?: deletions__failure(&deletions));
+}

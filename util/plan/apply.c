@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Holds a plan against this machine. It needs neither symbols nor debug info. */
+#include "util/plan/saved.h"
+
+#include <errno.h>
+
+#include "util/base/memory.h"
+#include "util/base/string.h"
+#include "util/kernel.h"
+#include "util/module-path.h"
+
+static struct error *check_build(const struct saved_target *target, const char *what,
+				 const struct arch *arch, const char *build_id)
+{
+	if (arch != target->arch)
+		return error__new(
+			ENOEXEC,
+			"The plan is for %s, but %s is for %s.\n Export one from the files that this machine runs.",
+			target->arch->name, what, arch ? arch->name : "another architecture");
+	if (streq_or_null(build_id, target->build_id))
+		return NULL;
+	return error__new(
+		ESTALE,
+		"The plan is for another build of %s: the build ID is %s here and %s in the plan.\n Export one from the files that this machine runs.",
+		what, build_id ?: "missing", target->build_id);
+}
+
+static struct error *verify_module(const struct saved_target *target, struct context *context)
+{
+	struct elf_file *file;
+	const char *path;
+
+	if (kernel__has_module(context, target->name))
+		return check_build(target,
+				   arena__printf(context->arena, "the module %s", target->name),
+				   kernel__arch(), kernel__build_id(context, target->name));
+	TRY(find_module_path(context, target->name, &path));
+	TRY(elf_file__open(context->arena, path, &file));
+	TRY(check_build(target, path, file->arch, file->build_id));
+	context__note(context, "Warning: %s is not loaded. Its probes take effect when it is.",
+		      target->name);
+	return NULL;
+}
+
+/* Tools that rewrite a program keep its build ID, and may still move its code in the file. */
+static struct error *verify_program(const struct saved_target *target, struct context *context)
+{
+	struct layout layout = {};
+	struct elf_file *file;
+	struct error *error = elf_file__open(context->arena, target->name, &file);
+
+	if (error)
+		return error__append(error,
+				     "\n If the program is elsewhere here, say where with -x.");
+	TRY(check_build(target, target->name, file->arch, file->build_id));
+	layout__from_elf(&layout, context->arena, file);
+	vec_for_each(probe, &target->probes) {
+		struct file_offset offset = { probe->definition.offset };
+		struct site site;
+
+		if (file->was_compressed || !layout__code_at_file_offset(&layout, offset, &site) ||
+		    site__address(site).value != probe->address.value)
+			return error__new(
+				ESTALE,
+				"%s does not have the code of %s at file offset 0x%llx, although its build ID is right.\n Export the plan from this very file.",
+				target->name, probe->definition.event, offset.value);
+	}
+	return NULL;
+}
+
+struct error *saved_plan__verify(const struct saved_plan *saved, struct context *context)
+{
+	vec_for_each(target, &saved->targets) {
+		if (target->kind == TARGET_PROGRAM)
+			TRY(verify_program(target, context));
+		else if (target->kind == TARGET_MODULE)
+			TRY(verify_module(target, context));
+		else
+			TRY(check_build(target, "the running kernel", kernel__arch(),
+					kernel__build_id(context, NULL)));
+	}
+	return NULL;
+}
+
+struct error *saved_plan__move_program(struct saved_plan *saved, struct arena *arena,
+				       const char *path)
+{
+	struct saved_target *target = saved->targets.items;
+	char *absolute __free = realpath(path, NULL);
+
+	if (saved->targets.count != 1 || target->kind != TARGET_PROGRAM)
+		return error__new(EINVAL, "-x is for a plan whose only target is a program.");
+	/* A program may be gone by the time that its probes are undone. */
+	if (!absolute && *path != '/')
+		return error__errno(errno, "Failed to get the absolute path of %s", path);
+	target->name = arena__strdup(arena, absolute ?: path);
+	vec_for_each(probe, &target->probes)
+		probe->definition.path = target->name;
+	return NULL;
+}
+
+void saved_plan__probes(const struct saved_plan *saved, struct arena *arena,
+			struct probe_plan *plan)
+{
+	vec_for_each(target, &saved->targets) {
+		vec_for_each(probe, &target->probes)
+			vec__push(arena, &plan->probes,
+				  (struct probe){ .definition = probe->definition,
+						  .wanted_event = probe->definition.event });
+	}
+}
