@@ -18,6 +18,7 @@ static const char *const usage[] = {
 	"perf probe [<options>] --add 'PROBEDEF' [--add 'PROBEDEF' ...]",
 	"perf probe [<options>] --del '[GROUP:]EVENT' ...",
 	"perf probe --list [GROUP:]EVENT ...",
+	"perf probe [<options>] --line 'LINEDESC'",
 	"perf probe [<options>] --funcs",
 	"perf probe [<options>] --explain|--export PLAN 'PROBEDEF'",
 	"perf probe [<options>] --apply PLAN [--undo]",
@@ -52,6 +53,7 @@ static const struct action {
 	{ "apply", probe_command__apply, "add events", .reports = true },
 	{ "undo", probe_command__undo, "delete events", .reports = true },
 	{ "list", probe_command__list, "show event list", .reports = true, .pages = true },
+	{ "line", probe_command__lines, "show lines", .pages = true },
 	{ "funcs", probe_command__functions, "show functions", .reports = true, .pages = true },
 };
 
@@ -89,6 +91,15 @@ static struct error *on_spec(const struct option *option, const char *text)
 
 	arguments->action = find_action(option->long_name);
 	return add_spec(arguments->command, text);
+}
+
+static struct error *on_lines(const struct option *option, const char *text)
+{
+	struct arguments *arguments = option->value;
+
+	arguments->action = find_action(option->long_name);
+	return line_range__parse(arguments->command->context.arena, text,
+				 &arguments->command->lines);
 }
 
 static struct error *on_filtered_action(const struct option *option, const char *filter)
@@ -209,6 +220,8 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		{ OPTION_CALLBACK, 'F', "funcs", arguments, "[FILTER]",
 		  "Show potential probe-able functions.", on_filtered_action, "", .exclusive = true },
 		{ OPTION_STRING, 'k', "vmlinux", &command->targets.vmlinux, "file", "vmlinux pathname" },
+		{ OPTION_CALLBACK, 'L', "line", arguments, "FUNC[:RLN[+NUM|-RLN2]]|SRC:ALN[+NUM|-ALN2]",
+		  "Show source code lines.", on_lines, .exclusive = true },
 		{ OPTION_CALLBACK, 'l', "list", arguments, "[GROUP:]EVENT", "list up probe events",
 		  on_filtered_action, "", .exclusive = true },
 		{ OPTION_STRING, 'm', "module", &chosen->module, "modname|path",
@@ -216,6 +229,8 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		{ OPTION_FLAG, 'n', "dry-run", &command->dry_run, NULL, "dry run" },
 		{ OPTION_FLAG, 'q', "quiet", &arguments->quiet, NULL,
 		  "be quiet (do not show any warnings or messages)" },
+		{ OPTION_STRING, 's', "source", &chosen->finder.source_root, "directory",
+		  "path to kernel source" },
 		{ OPTION_COUNT, 'v', "verbose", &arguments->verbosity, NULL,
 		  "be more verbose (show parsed arguments, etc)" },
 		{ OPTION_STRING, 'x', "exec", &chosen->program, "executable|path",
@@ -263,6 +278,7 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 	chosen->max_probes = chosen->max_probes ?: DEFAULT_MAX_PROBES;
 	command->targets.offline = arguments->action == find_action("definition") ||
 				   arguments->explain || arguments->export ||
+				   arguments->action == find_action("line") ||
 				   arguments->action == find_action("funcs");
 	return 0;
 }

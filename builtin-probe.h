@@ -6,6 +6,7 @@
 #include "util/base/interrupt.h"
 #include "util/probe-event.h"
 #include "util/probe-transaction.h"
+#include "util/syntax/line-range.h"
 
 #define DEFAULT_FUNCTION_FILTER "!_* & !*@plt"
 
@@ -20,6 +21,7 @@ struct probe_command {
 	const char *filter;	      /* -l, -F, --filter */
 	struct strings spec_files;    /* --from */
 	const char *plan_file;	      /* --export, --apply */
+	struct line_range lines;      /* -L */
 	bool dry_run;
 	bool json;
 	struct json report; /* with --json, what the actions add their results to */
@@ -43,6 +45,7 @@ struct error *probe_command__add(struct probe_command *command);
 struct error *probe_command__define(struct probe_command *command);
 struct error *probe_command__delete(struct probe_command *command);
 struct error *probe_command__list(struct probe_command *command);
+struct error *probe_command__lines(struct probe_command *command);
 struct error *probe_command__functions(struct probe_command *command);
 
 #endif

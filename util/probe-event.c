@@ -7,6 +7,7 @@
 #include "util/base/string.h"
 #include "util/function/listing.h"
 #include "util/kernel.h"
+#include "util/line/places.h"
 #include "util/probe-anchor.h"
 #include "util/probe-argument.h"
 #include "util/probe-limits.h"
@@ -67,8 +68,10 @@ struct error *resolve_point(struct targets *targets, const struct probe_options 
 		return NULL;
 	probe_point__format(point, &text);
 	return explain_missing_function(
-		error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text)), target,
-		point);
+		explain_missing_source(
+			error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text)),
+			target, point),
+		target, point);
 }
 
 /* Gives @probe the first name that is not in @taken, and adds that. */
@@ -187,6 +190,7 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 
 	pr_debug("Probe point found: %s\n", probe_place__describe(place));
 	TRY(convert_arguments(&probe.place, probe.spec, &probe.definition));
+	warn_if_looped_to(&probe.place);
 	TRY(anchor_place(&probe.place, &probe.definition));
 	TRY(name_probe(conversion, &probe));
 	TRY(check_definition(&probe.place, &probe.definition));

@@ -8,6 +8,7 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
+#include "util/line/places.h"
 #include "util/probe-function.h"
 
 /* In a program an address is a file offset, as in perf; in a module's file, one into .text. */
@@ -56,7 +57,7 @@ struct error *find_places(struct target *target, const struct probe_point *point
 	if (point->is_address)
 		return find_address(target, point, places);
 	if (point->line || point->lazy_pattern || !point->function.text)
-		return error__new(ENOTSUP, "Probes on source lines are not supported.");
+		return find_line_places(target, point, options, places);
 	return find_function_places(target, point, options->no_inlines, places);
 }
 

@@ -7,6 +7,7 @@
 
 struct finder_options {
 	bool no_inlines;
+	const char *source_root; /* -s */
 };
 
 /* Appends the places of @point in @target. Finding none is no error. */

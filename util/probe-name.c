@@ -89,6 +89,8 @@ const char *event_name(const struct probe_spec *spec, const struct probe_place *
 {
 	const char *suffix = spec->point.is_return ? "__return" : "";
 
+	if (spec->point.line && spec->point.function.text && !spec->event)
+		suffix = arena__printf(place->target->context->arena, "_L%d", spec->point.line);
 	return legal_name(place->target->context->arena,
 			  spec->event ?: event_stem(&spec->point, place), suffix);
 }

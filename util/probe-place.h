@@ -25,6 +25,11 @@ struct probe_place {
 	/* Where DWARF describes the site. That is later if NOPs for patching precede the function.
 	 */
 	struct image_addr pc;
+
+	/* Of a probe on a line: its number in the file, else 0; and which of the rows at @pc it is.
+	 */
+	int line;
+	unsigned int view;
 };
 
 DEFINE_VEC(probe_places, struct probe_place);

@@ -1,13 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/dwarf/line.h"
 
-/* The rows of one unit, which libdw sorts by address. */
-struct line_table {
-	Dwarf_Lines *rows;
-	size_t count;
-};
-
-static bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit)
+bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit)
 {
 	Dwarf_Die unit;
 
@@ -30,8 +24,7 @@ static bool row_flag(Dwarf_Line *row, int (*read)(Dwarf_Line *row, bool *flag))
 	return !read(row, &flag) && flag;
 }
 
-/* How many rows lie at or before @pc. */
-static size_t line_table__count_up_to(const struct line_table *table, struct image_addr pc)
+size_t line_table__count_up_to(const struct line_table *table, struct image_addr pc)
 {
 	size_t low = 0, high = table->count;
 
@@ -44,6 +37,19 @@ static size_t line_table__count_up_to(const struct line_table *table, struct ima
 			high = middle;
 	}
 	return low;
+}
+
+struct line_row line_table__row(const struct line_table *table, size_t index)
+{
+	Dwarf_Line *row = dwarf_onesrcline(table->rows, index);
+	struct line_row result = { .address = row_address(row),
+				   .line.file = dwarf_linesrc(row, NULL, NULL),
+				   .is_statement = row_flag(row, dwarf_linebeginstatement),
+				   .is_end = row_flag(row, dwarf_lineendsequence) };
+
+	dwarf_lineno(row, &result.line.number);
+	dwarf_linecol(row, &result.column);
+	return result;
 }
 
 bool line_at(Dwarf_Die *die_in_unit, struct image_addr pc, struct source_line *line)

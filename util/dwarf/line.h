@@ -9,6 +9,26 @@ struct source_line {
 	int number;
 };
 
+/* The rows of one unit, which libdw sorts by address. */
+struct line_table {
+	Dwarf_Lines *rows;
+	size_t count;
+};
+
+struct line_row {
+	u64 address;
+	struct source_line line; /* the number is 0 for code that belongs to no line */
+	int column;
+	bool is_statement;
+	bool is_end; /* of a run of code: only the address counts */
+};
+
+bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit);
+struct line_row line_table__row(const struct line_table *table, size_t index);
+
+/* How many rows lie at or before @pc. */
+size_t line_table__count_up_to(const struct line_table *table, struct image_addr pc);
+
 /* The line that the instruction at @pc was compiled from, as addr2line reports it. */
 bool line_at(Dwarf_Die *die_in_unit, struct image_addr pc, struct source_line *line);
 

@@ -8,6 +8,29 @@
 #include "util/syntax/function-name.h"
 
 #define WHITE_SPACE " \t\r\n\v\f"
+#define POINT_MARKS WHITE_SPACE ";:+@%"
+
+struct spec_parser {
+	struct arena *arena;
+	const char *next;
+
+	/* The piece that was taken last, which an error is about. */
+	const char *piece;
+	size_t piece_length;
+};
+
+static bool is_quote(char c)
+{
+	return c == '"' || c == '\'';
+}
+
+/* The length of the quoted text at @text, with its quotes; 0 if there is none or it never ends. */
+static size_t quoted_length(const char *text)
+{
+	const char *end = is_quote(*text) ? strchr(text + 1, *text) : NULL;
+
+	return end ? end + 1 - text : 0;
+}
 
 /* The length of @text before the first of @stops that no backslash escapes. */
 static size_t span_until(const char *text, const char *stops)
@@ -19,73 +42,112 @@ static size_t span_until(const char *text, const char *stops)
 	return length;
 }
 
-static char *unescape(struct arena *arena, const char *text, size_t length)
+/* Takes the next @length bytes, and gives them as they are. */
+static const char *take(struct spec_parser *parser, size_t length)
 {
-	char *plain = arena__alloc(arena, length + 1, 1), *end = plain;
+	parser->piece = parser->next;
+	parser->piece_length = length;
+	parser->next += length;
+	return arena__strndup(parser->arena, parser->piece, length);
+}
 
-	for (size_t i = 0; i < length; i++) {
-		i += text[i] == '\\' && i + 1 < length;
-		*end++ = text[i];
+static char *unescape(struct arena *arena, const char *text)
+{
+	char *plain = arena__strdup(arena, text), *end = plain;
+
+	for (; *text; text++) {
+		text += *text == '\\' && text[1];
+		*end++ = *text;
 	}
+	*end = '\0';
 	return plain;
 }
 
-static struct error *check_name(const char *name)
+/* Takes what is between quotes, or else the text before @stops. */
+static struct error *take_token(struct spec_parser *parser, const char *stops, bool keeps_escapes,
+				const char **token)
 {
-	if (is_identifier(name))
+	size_t length = quoted_length(parser->next);
+
+	if (!is_quote(*parser->next)) {
+		*token = take(parser, span_until(parser->next, stops));
+		*token = keeps_escapes ? *token : unescape(parser->arena, *token);
 		return NULL;
-	return semantic_error("%s is bad for event name -it must follow C symbol-naming rule.",
-			      name);
+	}
+	*token = take(parser, length ?: 1);
+	if (!length)
+		return semantic_error("The quote is never closed.");
+	*token = arena__strndup(parser->arena, *token + 1, length - 2);
+	if (!span_until(parser->next, stops))
+		return NULL;
+	take(parser, span_until(parser->next, stops));
+	return semantic_error("There is text after the closing quote.");
 }
 
-/* Takes "[GROUP:]EVENT=" off the front of *@text, if it is there. */
-static struct error *parse_event_name(struct arena *arena, const char **text,
-				      struct probe_spec *spec)
+static struct error *take_name(struct spec_parser *parser, const char *stops, const char **name)
 {
-	size_t length = span_until(*text, WHITE_SPACE ";=@+%");
-	char *name, *colon;
+	*name = unescape(parser->arena, take(parser, span_until(parser->next, stops)));
+	if (!is_identifier(*name))
+		return semantic_error(
+			"%s is bad for event name -it must follow C symbol-naming rule.", *name);
+	parser->next++;
+	return NULL;
+}
 
-	if ((*text)[length] != '=' || function_name_length(*text) > length)
+/* Takes "[GROUP:]EVENT=", if it is there. */
+static struct error *parse_event_name(struct spec_parser *parser, struct probe_spec *spec)
+{
+	const char *text = parser->next;
+	size_t length = span_until(text, WHITE_SPACE ";=@+%");
+
+	if (text[length] != '=' || is_quote(*text) || function_name_length(text) > length)
 		return NULL;
-	name = unescape(arena, *text, length);
-	*text += length + 1;
-	colon = strchr(name, ':');
-	if (colon) {
-		*colon = '\0';
-		spec->group = name;
-		TRY(check_name(name));
-	}
-	spec->event = colon ? colon + 1 : name;
-	return check_name(spec->event);
+	if (span_until(text, ":") < length)
+		TRY(take_name(parser, ":", &spec->group));
+	return take_name(parser, "=", &spec->event);
 }
 
 /* The first part of a point is a file if it has a dot and a line or a pattern follows. */
-static struct error *parse_subject(struct arena *arena, const char *text, size_t length,
-				   struct probe_point *point)
+static struct error *parse_subject(struct spec_parser *parser, struct probe_point *point)
 {
-	const char *raw = arena__strndup(arena, text, length),
-		   *plain = unescape(arena, text, length);
-	bool has_line = text[length] == ':' || text[length] == ';';
+	bool is_quoted = is_quote(*parser->next), has_line, has_file;
+	size_t length = function_name_length(parser->next);
+	const char *text;
 
-	if (has_line && strchr(plain, '.') && text[span_until(text, "@;")] != '@') {
-		point->file = plain;
-	} else if (starts_with(raw, "0x")) {
+	if (parser->next[length] == '=')
+		length += span_until(parser->next + length, POINT_MARKS);
+	if (is_quoted)
+		TRY(take_token(parser, POINT_MARKS, false, &text));
+	else
+		text = take(parser, length);
+	has_line = *parser->next == ':' || *parser->next == ';';
+	has_file = parser->next[span_until(parser->next, WHITE_SPACE "@;")] == '@';
+	if (has_line && strchr(text, '.') && !has_file) {
+		point->file = is_quoted ? text : unescape(parser->arena, text);
+	} else if (!is_quoted && starts_with(text, "0x")) {
 		point->is_address = true;
-		if (!parse_u64(raw, 16, &point->address))
+		if (!parse_u64(text, 16, &point->address))
 			return semantic_error("Invalid absolute address.");
-	} else if (length) {
-		point->function = function_name__pattern(arena, text, length);
+	} else if (*text) {
+		point->function = is_quoted ? literal_name(text) :
+					      function_name__pattern(parser->arena, text, length);
 	}
 	return NULL;
 }
 
-static struct error *parse_modifier(char mark, const char *text, struct probe_point *point)
+static struct error *parse_modifier(struct spec_parser *parser, struct probe_point *point)
 {
+	char mark = *parser->next++;
+	const char *text;
 	u64 line;
 
+	TRY(take_token(parser, mark == ';' ? WHITE_SPACE : POINT_MARKS, mark == ';', &text));
 	switch (mark) {
+	case ';':
+		point->lazy_pattern = text;
+		return *text ? NULL : semantic_error("There is no pattern after ';'.");
 	case ':':
-		if (!parse_u64(text, 10, &line) || line > INT_MAX)
+		if (!parse_u64(text, 10, &line) || line > INT_MAX / 2)
 			return semantic_error("There is non-digit char in line number.");
 		point->line = (int)line;
 		return NULL;
@@ -129,60 +191,121 @@ static struct error *check_point(const struct probe_point *point)
 	return NULL;
 }
 
-static struct error *parse_point(struct arena *arena, const char *text, struct probe_point *point)
+/* "%..." is one, and so is "sdt_PROVIDER:NAME" unless NAME is a line number. */
+static bool is_predefined(const char *text)
 {
-	static const char marks[] = ";:+@%";
-	size_t length = function_name_length(text);
+	const char *rest = text + span_until(text, POINT_MARKS);
 
-	if (text[length] == '=')
-		length += span_until(text + length, marks);
-	TRY(parse_subject(arena, text, length, point));
-	for (text += length; *text && *text != ';'; text += length) {
-		char mark = *text++;
+	if (*text == '%')
+		return true;
+	return starts_with(text, "sdt_") && *rest == ':' && rest[1] != ':' &&
+	       (rest[1] < '0' || rest[1] > '9');
+}
 
-		length = span_until(text, marks);
-		TRY(parse_modifier(mark, unescape(arena, text, length), point));
+static struct error *parse_predefined(struct spec_parser *parser, struct probe_point *point)
+{
+	struct predefined_event *event = &point->predefined;
+
+	parser->next += *parser->next == '%';
+	TRY(take_token(parser, POINT_MARKS, true, &event->name));
+	if (*parser->next == ':') {
+		parser->next++;
+		event->group = event->name;
+		TRY(take_token(parser, POINT_MARKS, true, &event->name));
 	}
-	if (*text)
-		point->lazy_pattern = text + 1;
+	if (!*event->name)
+		return semantic_error("There is no name of an SDT marker or a cached event.");
+	if (*parser->next == '@') {
+		parser->next++;
+		TRY(take_token(parser, WHITE_SPACE, false, &event->program));
+	}
+	if (*take(parser, span_until(parser->next, WHITE_SPACE)))
+		return semantic_error(
+			"An SDT marker or a cached event can't be used with an offset, a line or %%return.");
+	return NULL;
+}
+
+static struct error *parse_point(struct spec_parser *parser, struct probe_point *point)
+{
+	const char *start = parser->next;
+
+	if (is_predefined(start))
+		return parse_predefined(parser, point);
+	TRY(parse_subject(parser, point));
+	while (*parser->next && !strchr(WHITE_SPACE, *parser->next))
+		TRY(parse_modifier(parser, point));
+	parser->piece = start;
+	parser->piece_length = parser->next - start;
 	return check_point(point);
 }
 
-static const char *next_word(struct arena *arena, const char **text)
+static bool skip_space(struct spec_parser *parser)
 {
-	const char *start = *text + strspn(*text, WHITE_SPACE);
-	size_t length = span_until(start, WHITE_SPACE);
-
-	*text = start + length;
-	return length ? arena__strndup(arena, start, length) : NULL;
+	parser->next += strspn(parser->next, WHITE_SPACE);
+	return *parser->next;
 }
 
-struct error *probe_spec__parse(struct arena *arena, const char *text, struct probe_spec *spec)
+static struct error *parse_spec(struct spec_parser *parser, struct probe_spec *spec)
 {
-	const char *word;
-	size_t length;
-
-	*spec = (struct probe_spec){ .text = arena__strdup(arena, text) };
-	text += strspn(text, WHITE_SPACE);
-	TRY(parse_event_name(arena, &text, spec));
-	length = function_name_length(text);
-	length += span_until(text + length, WHITE_SPACE);
-	TRY(parse_point(arena, arena__strndup(arena, text, length), &spec->point));
-	text += length;
-	while ((word = next_word(arena, &text))) {
+	skip_space(parser);
+	TRY(parse_event_name(parser, spec));
+	TRY(parse_point(parser, &spec->point));
+	while (skip_space(parser)) {
+		const char *word = take(parser, span_until(parser->next, WHITE_SPACE));
 		struct probe_argument argument;
 
-		TRY(probe_argument__parse(arena, word, &argument));
+		TRY(probe_argument__parse(parser->arena, word, &argument));
 		if (argument.variable && spec->point.is_return)
 			return semantic_error("You can't specify local variable for kretprobe.");
-		vec__push(arena, &spec->arguments, argument);
+		vec__push(parser->arena, &spec->arguments, argument);
 	}
 	return NULL;
 }
 
+struct error *point_at_fault(struct error *error, const char *text, const char *fault,
+			     size_t length)
+{
+	STRBUF(shown);
+	STRBUF(marks);
+
+	for (const char *c = text; *c;) {
+		size_t size = printable_length(c);
+
+		/* One column for each character, so that the marks stay in line. */
+		strbuf__add_bytes(&shown,
+				  size			  ? c :
+				  strchr(WHITE_SPACE, *c) ? " " :
+							    "?",
+				  size ?: 1);
+		if (c < fault)
+			strbuf__add_char(&marks, ' ');
+		else if (c > fault && c < fault + length)
+			strbuf__add_char(&marks, '~');
+		else if (c == fault)
+			strbuf__add_char(&marks, '^');
+		c += size ?: 1;
+	}
+	return error__append(error, "\n  %s\n  %s%s", strbuf__str(&shown), strbuf__str(&marks),
+			     *fault ? "" : "^");
+}
+
+struct error *probe_spec__parse(struct arena *arena, const char *text, struct probe_spec *spec)
+{
+	struct spec_parser parser = { arena, text, text };
+	struct error *error;
+
+	*spec = (struct probe_spec){ .text = arena__strdup(arena, text) };
+	error = parse_spec(&parser, spec);
+	return error ? point_at_fault(error, text, parser.piece, parser.piece_length) : NULL;
+}
+
 void probe_point__format(const struct probe_point *point, struct strbuf *text)
 {
-	if (point->is_address)
+	const struct predefined_event *event = &point->predefined;
+
+	if (event->name)
+		strbuf__addf(text, "%%%s", event->name);
+	else if (point->is_address)
 		strbuf__addf(text, "0x%llx", point->address);
 	else
 		strbuf__add(text, point->function.text ?: "");

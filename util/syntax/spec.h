@@ -9,6 +9,13 @@
 
 /* What the user types: [[GROUP:]EVENT=]POINT [[NAME=]ARGUMENT[:TYPE][@user] ...] */
 
+/* %[GROUP:]NAME[@PROGRAM]: an SDT marker, or an event in the probe cache. Both names are globs. */
+struct predefined_event {
+	const char *group; /* NULL if not given */
+	const char *name;  /* NULL if the point is not one */
+	const char *program;
+};
+
 struct probe_point {
 	struct name_pattern function; /* its text is NULL for an address or a file */
 	const char *file;
@@ -18,6 +25,7 @@ struct probe_point {
 	u64 address;
 	bool is_address;
 	bool is_return;
+	struct predefined_event predefined;
 };
 
 enum access_kind {
@@ -57,6 +65,10 @@ struct error *probe_argument__parse(struct arena *arena, const char *text,
 /* As perf's messages spell them, such as "func:3@file.c". */
 void probe_point__format(const struct probe_point *point, struct strbuf *text);
 void probe_argument__format(const struct probe_argument *argument, struct strbuf *text);
+
+/* Adds two lines to @error: @text, and a caret under the @length bytes at @fault within it. */
+struct error *point_at_fault(struct error *error, const char *text, const char *fault,
+			     size_t length);
 
 /* An error in the form that perf gives to bad syntax. */
 #define semantic_error(...) error__prepend(error__new(EINVAL, __VA_ARGS__), "Semantic error :")

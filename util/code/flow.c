@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/code/flow.h"
+
+#include <errno.h>
+
+/* Finding a loop's members takes time in proportion to the function. */
+#define MAX_LOOPS 10000
+
+bool flow__find(const struct flow *flow, u64 address, u32 *index)
+{
+	size_t low = 0, high = flow->code.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (flow__address(flow, middle) < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	*index = low;
+	return low < flow->code.count && flow__address(flow, low) == address;
+}
+
+static void flow__connect(struct flow *flow, u32 from, u32 to)
+{
+	vec__push(flow->arena, &flow->nodes[from].successors, to);
+	vec__push(flow->arena, &flow->nodes[to].predecessors, from);
+}
+
+static bool falls_through(const struct instruction *instruction)
+{
+	return instruction->is_conditional ||
+	       (instruction->kind != INSTRUCTION_JUMP && instruction->kind != INSTRUCTION_RETURN &&
+		instruction->kind != INSTRUCTION_TRAP);
+}
+
+static void flow__connect_jumps(struct flow *flow)
+{
+	for (u32 i = 0, to; i < flow->code.count; i++) {
+		const struct instruction *jump = &flow->code.items[i];
+
+		if (jump->kind != INSTRUCTION_JUMP)
+			continue;
+		if (jump->has_destination && flow__find(flow, jump->destination.value, &to)) {
+			flow__connect(flow, i, to);
+			flow->nodes[to].is_jumped_to = true;
+			continue;
+		}
+		flow->nodes[i].leaves = true;
+		if (jump->is_indirect)
+			flow__connect(flow, i, flow->code.count);
+	}
+}
+
+static void flow__connect_neighbours(struct flow *flow)
+{
+	bool is_fallen_into = false;
+
+	for (u32 i = 0; i < flow->code.count; i++) {
+		const struct instruction *instruction = &flow->code.items[i];
+		struct flow_node *node = &flow->nodes[i];
+		bool is_entered = is_fallen_into || i == flow->entry;
+
+		node->is_join = is_entered && node->is_jumped_to;
+		if (!is_entered && !node->is_jumped_to) {
+			if (instruction->kind == INSTRUCTION_NOP ||
+			    instruction->kind == INSTRUCTION_TRAP)
+				continue; /* padding */
+			node->is_jumped_to = true;
+			vec__push(flow->arena, &flow->orphans, i);
+			flow__connect(flow, flow->code.count, i);
+		}
+		is_fallen_into =
+			falls_through(instruction) && i + 1 < flow->code.count &&
+			flow__address(flow, i + 1) == flow__address(flow, i) + instruction->length;
+		if (is_fallen_into)
+			flow__connect(flow, i, i + 1);
+		node->leaves |= instruction->kind == INSTRUCTION_RETURN || !node->successors.count;
+	}
+}
+
+enum visit_state {
+	UNVISITED,
+	ON_PATH,
+	VISITED
+};
+
+/* A depth-first search: an edge to a node on the current path closes a loop. */
+static void flow__find_back_edges(struct flow *flow, u32 root, u8 *states, u32 *next_successor)
+{
+	struct flow_indexes path = {};
+
+	if (states[root] == UNVISITED)
+		vec__push(flow->arena, &path, root);
+	while (path.count) {
+		u32 from = path.items[path.count - 1], to;
+		const struct flow_indexes *successors = &flow->nodes[from].successors;
+
+		states[from] = ON_PATH;
+		if (next_successor[from] == successors->count) {
+			states[from] = VISITED;
+			path.count--;
+			continue;
+		}
+		to = successors->items[next_successor[from]++];
+		if (states[to] == UNVISITED) {
+			vec__push(flow->arena, &path, to);
+		} else if (states[to] == ON_PATH) {
+			vec__push(flow->arena, &flow->back_edges, (struct back_edge){ from, to });
+			flow->nodes[to].is_loop_head = true;
+		}
+	}
+}
+
+static struct error *flow__decode(struct flow *flow, struct target *target,
+				  const struct code_ranges *ranges)
+{
+	vec_for_each(range, ranges) {
+		struct site start;
+
+		if (layout__code_at(&target->layout, (struct image_addr){ range->start }, &start))
+			TRY(decode_instructions(flow->arena, target, start,
+						range->end - range->start, &flow->code));
+	}
+	vec_for_each(instruction, &flow->code) {
+		if (instruction->kind == INSTRUCTION_UNKNOWN)
+			return error__new(EILSEQ, "The instruction at %s+%llu is unknown.",
+					  instruction->site.section->name,
+					  instruction->site.offset);
+	}
+	return NULL;
+}
+
+struct error *flow__build(struct flow *flow, struct arena *arena, struct target *target,
+			  const struct code_ranges *ranges, u64 entry)
+{
+	u32 *next_successor;
+	u8 *states;
+
+	*flow = (struct flow){ arena };
+	TRY(flow__decode(flow, target, ranges));
+	if (!flow__find(flow, entry, &flow->entry))
+		return error__new(EILSEQ, "The function does not start with an instruction.");
+	flow->node_count = flow->code.count + 1;
+	flow->nodes = arena__alloc(arena, flow->node_count, sizeof(*flow->nodes));
+	flow__connect_jumps(flow);
+	flow__connect_neighbours(flow);
+	states = arena__alloc(arena, flow->node_count, sizeof(*states));
+	next_successor = arena__alloc(arena, flow->node_count, sizeof(*next_successor));
+	flow__find_back_edges(flow, flow->entry, states, next_successor);
+	if (flow->back_edges.count > MAX_LOOPS)
+		return error__new(E2BIG, "The function has more than %d loops.", MAX_LOOPS);
+	return NULL;
+}
+
+void flow__loop(const struct flow *flow, const struct back_edge *edge, bool *seen,
+		struct flow_indexes *members)
+{
+	seen[edge->head] = true;
+	vec__push(flow->arena, members, edge->head);
+	if (!seen[edge->from])
+		vec__push(flow->arena, members, edge->from);
+	seen[edge->from] = true;
+	for (size_t i = 1; i < members->count; i++) {
+		vec_for_each(before, &flow->nodes[members->items[i]].predecessors) {
+			if (!seen[*before])
+				vec__push(flow->arena, members, *before);
+			seen[*before] = true;
+		}
+	}
+	vec_for_each(member, members)
+		seen[*member] = false;
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_CODE_FLOW_H
+#define PERF_CODE_FLOW_H
+
+#include "util/code/instruction.h"
+
+/* The addresses from @start up to @end. */
+struct code_range {
+	u64 start;
+	u64 end;
+};
+
+DEFINE_VEC(code_ranges, struct code_range);
+DEFINE_VEC(flow_indexes, u32);
+
+struct flow_node {
+	struct flow_indexes successors;
+	struct flow_indexes predecessors;
+	bool leaves;	   /* control may go on somewhere that is not known */
+	bool is_join;	   /* reached both from the instruction before it and by a jump */
+	bool is_jumped_to; /* or at least is not reached from the instruction before it */
+	bool is_loop_head;
+};
+
+/*
+ * The control flow of one function, with a node for each instruction, in order of address. One more
+ * node, the last, stands between the indirect jumps and the orphans.
+ */
+struct flow {
+	struct arena *arena;
+	struct instructions code;
+	struct flow_node *nodes;
+	size_t node_count;
+	u32 entry;
+
+	/* No known jump leads to these: switch cases, landing pads, what a static key turns on. */
+	struct flow_indexes orphans;
+
+	VEC(struct back_edge {
+		u32 from;
+		u32 head;
+	})
+	back_edges;
+};
+
+/* @ranges are sorted and do not overlap. Fails if any of the code cannot be decoded. */
+struct error *flow__build(struct flow *flow, struct arena *arena, struct target *target,
+			  const struct code_ranges *ranges, u64 entry);
+
+/* The node of the instruction that starts at @address. */
+bool flow__find(const struct flow *flow, u64 address, u32 *index);
+
+/* Appends the nodes of the loop that @edge closes. @seen has a flag for each node, all false. */
+void flow__loop(const struct flow *flow, const struct back_edge *edge, bool *seen,
+		struct flow_indexes *members);
+
+static inline u64 flow__address(const struct flow *flow, u32 index)
+{
+	return site__address(flow->code.items[index].site).value;
+}
+
+#endif

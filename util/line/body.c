@@ -1,0 +1,355 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The line table says which line an address belongs to, but not which inlined copy, and the copies'
+ * address ranges do not settle that: gcc puts the markers of a caller and of several callees at one
+ * address, and some of them outside every range of their copy. So a row goes first to the source
+ * function that its line is in, and then to the nearest copy of that function.
+ */
+#include "util/line/body.h"
+
+#include <limits.h>
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/line/source.h"
+
+struct body_reader {
+	struct body *body;
+	VEC(struct known_path {
+		const char *name;
+		const char *path;
+	})
+	paths;
+};
+
+bool source_line__equal(struct source_line a, struct source_line b)
+{
+	return a.number == b.number && streq_or_null(a.file, b.file);
+}
+
+/* libdw keeps one copy of each name, and a function uses few. */
+static const char *path_of(struct body_reader *reader, Dwarf_Die *die_in_unit, const char *name)
+{
+	struct arena *arena = reader->body->arena;
+
+	if (!name)
+		return NULL;
+	vec_for_each(known, &reader->paths) {
+		if (known->name == name)
+			return known->path;
+	}
+	return vec__push(arena, &reader->paths,
+			 (struct known_path){ name, source_path(arena, die_in_unit, name) })
+		->path;
+}
+
+static int small_number(Dwarf_Die *die, unsigned int attribute)
+{
+	u64 number = 0;
+
+	die__number(die, attribute, &number);
+	return number < INT_MAX / 2 ? (int)number : 0;
+}
+
+static struct source_line read_declared(struct body_reader *reader, Dwarf_Die *die)
+{
+	int number = small_number(die, DW_AT_decl_line);
+	Dwarf_Die origin = die__origin(die);
+
+	return (struct source_line){
+		number ? path_of(reader, &origin, die__file(die, DW_AT_decl_file)) : NULL, number
+	};
+}
+
+struct source_line declared_line(struct arena *arena, Dwarf_Die *function)
+{
+	struct body body = { arena };
+	struct body_reader reader = { &body };
+
+	return read_declared(&reader, function);
+}
+
+static int compare_ranges(const void *a, const void *b)
+{
+	return COMPARE(((const struct code_range *)a)->start,
+		       ((const struct code_range *)b)->start);
+}
+
+void die_code_ranges(struct arena *arena, struct target *target, Dwarf_Die *die,
+		     struct code_ranges *ranges)
+{
+	Dwarf_Addr base, start, end;
+	struct site site;
+	size_t kept = 0;
+
+	for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
+		if (start <= end &&
+		    layout__code_at(&target->layout, (struct image_addr){ start }, &site))
+			vec__push(arena, ranges, (struct code_range){ start, end });
+	}
+	vec__sort(ranges, compare_ranges);
+	vec_for_each(range, ranges) {
+		struct code_range *last = kept ? &ranges->items[kept - 1] : NULL;
+
+		if (!last || range->start > last->end)
+			ranges->items[kept++] = *range;
+		else if (range->end > last->end)
+			last->end = range->end;
+	}
+	ranges->count = kept;
+}
+
+bool code_ranges__contain(const struct code_ranges *ranges, u64 address)
+{
+	vec_for_each(range, ranges) {
+		if (range->start <= address && address < range->end)
+			return true;
+	}
+	return false;
+}
+
+static struct function_copy *add_copy(struct body_reader *reader, Dwarf_Die *die,
+				      struct function_copy *caller)
+{
+	struct body *body = reader->body;
+	struct function_copy *copy = arena__new(body->arena, struct function_copy);
+	struct image_addr entry = {};
+
+	die__entry(die, &entry);
+	*copy = (struct function_copy){ *die, caller, read_declared(reader, die),
+					.entry = entry.value };
+	die_code_ranges(body->arena, body->target, die, &copy->ranges);
+	if (caller) {
+		copy->called.file = path_of(reader, die, die__file(die, DW_AT_call_file));
+		copy->called.number = small_number(die, DW_AT_call_line);
+		copy->call_column = small_number(die, DW_AT_call_column);
+		copy->entry_view = small_number(die, DW_AT_GNU_entry_view);
+	}
+	vec__push(body->arena, &body->copies, copy);
+	return copy;
+}
+
+static void read_scopes(struct body_reader *reader, Dwarf_Die *parent, struct function_copy *copy,
+			int depth)
+{
+	struct body *body = reader->body;
+	Dwarf_Addr address;
+
+	if (depth == MAX_DIE_DEPTH)
+		return;
+	die_for_each_child(child, parent) {
+		int tag = dwarf_tag(&child);
+
+		if (tag == DW_TAG_lexical_block) {
+			read_scopes(reader, &child, copy, depth + 1);
+		} else if (tag == DW_TAG_inlined_subroutine) {
+			read_scopes(reader, &child, add_copy(reader, &child, copy), depth + 1);
+		} else if (tag == DW_TAG_label && !dwarf_lowpc(&child, &address)) {
+			vec__push(body->arena, &body->labels, read_declared(reader, &child));
+			vec__push(body->arena, &body->label_addresses, address);
+		}
+	}
+}
+
+static void read_rows(struct body_reader *reader, const struct line_table *table,
+		      struct code_range range)
+{
+	struct body *body = reader->body;
+	size_t first = line_table__count_up_to(table, (struct image_addr){ range.start - 1 });
+	unsigned int view = 0;
+	u64 last_address = 0;
+
+	for (size_t i = range.start ? first : 0; i < table->count; i++) {
+		struct line_row row = line_table__row(table, i);
+
+		if (row.address >= range.end)
+			break;
+		if (row.is_end)
+			continue;
+		view = row.address == last_address ? view + 1 : 0;
+		last_address = row.address;
+		row.line.file = path_of(reader, &body->copies.items[0]->die, row.line.file);
+		if (!row.line.file || row.line.number < 0 || row.line.number >= INT_MAX / 2)
+			row.line.number = 0;
+		vec__push(body->arena, &body->rows,
+			  (struct body_row){ row.address, view, row.line, row.column,
+					     row.is_statement && row.line.number });
+	}
+}
+
+/* Markers that trail the function before this one may share the address of its entry. */
+static void find_opening(struct body *body)
+{
+	struct function_copy *function = body->copies.items[0];
+	struct body_row *opening = NULL;
+
+	vec_for_each(row, &body->rows) {
+		if (row->address == function->entry &&
+		    streq_or_null(row->line.file, function->declared.file) &&
+		    row->line.number >= function->declared.number &&
+		    (!opening || row->line.number < opening->line.number))
+			opening = row;
+	}
+	if (!opening)
+		return;
+	body->opening = opening->line;
+	for (struct body_row *row = body->rows.items; row < opening; row++) {
+		if (row->address == function->entry) {
+			row->line.number = 0;
+			row->is_statement = false;
+		}
+	}
+}
+
+static bool has_markers(const struct body *body)
+{
+	for (size_t i = 1; i < body->rows.count; i++) {
+		const struct body_row *row = &body->rows.items[i];
+
+		if (row->view && row[-1].is_statement && !row->is_statement)
+			return true;
+	}
+	return false;
+}
+
+static void judge_compiler(struct body *body)
+{
+	Dwarf_Die *subprogram = &body->copies.items[0]->die;
+	const char *producer = unit_producer(subprogram), *level = strstr(producer, " -O");
+
+	if (starts_with(producer, "GNU ")) {
+		body->has_markers = has_markers(body);
+		body->is_optimized = body->has_markers || (level && level[3] != '0');
+	} else {
+		/* clang describes calls only when it optimizes. */
+		body->is_optimized = dwarf_hasattr(subprogram, DW_AT_call_all_calls) ||
+				     dwarf_hasattr(subprogram, DW_AT_GNU_all_call_sites);
+	}
+	/* Except from these two, is_stmt says only that the row before had another line. */
+	if (body->has_markers || starts_with(producer, "Go "))
+		return;
+	vec_for_each(row, &body->rows)
+		row->is_statement = row->line.number;
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+	const struct body_row *left = a, *right = b;
+
+	return COMPARE(left->address, right->address)	      ?:
+		       COMPARE(left->view, right->view)	      ?:
+		       COMPARE(right->is_call, left->is_call) ?:
+		       COMPARE(left->is_call ? left->owner->die.addr : NULL,
+			       right->is_call ? right->owner->die.addr : NULL);
+}
+
+/* A line that only calls an inlined function may have no row of its own. */
+static void add_call_rows(struct body *body)
+{
+	vec_for_each(item, &body->copies) {
+		const struct function_copy *copy = *item;
+
+		if (copy->called.file && copy->called.number &&
+		    code_ranges__contain(&body->copies.items[0]->ranges, copy->entry))
+			vec__push(body->arena, &body->rows,
+				  (struct body_row){ copy->entry, copy->entry_view, copy->called,
+						     copy->call_column, true, true, copy->caller });
+	}
+	vec__sort(&body->rows, compare_rows);
+}
+
+struct body *body__open(struct arena *arena, struct target *target, Dwarf_Die *subprogram)
+{
+	struct body *body = arena__new(arena, struct body);
+	struct body_reader reader = { body };
+	struct function_copy *function;
+	struct line_table table;
+
+	*body = (struct body){ arena, target };
+	function = add_copy(&reader, subprogram, NULL);
+	if (!code_ranges__contain(&function->ranges, function->entry) ||
+	    !line_table__open(&table, subprogram))
+		return NULL;
+	read_scopes(&reader, subprogram, function, 0);
+	vec_for_each(range, &function->ranges)
+		read_rows(&reader, &table, *range);
+	judge_compiler(body);
+	find_opening(body);
+	add_call_rows(body);
+	return body;
+}
+
+bool function_copy__is_within(const struct function_copy *copy, const struct function_copy *outer)
+{
+	while (copy && copy != outer)
+		copy = copy->caller;
+	return copy;
+}
+
+static struct function_copy *innermost_copy(struct body *body, u64 address)
+{
+	struct function_copy *innermost = body->copies.items[0];
+
+	vec_for_each(copy, &body->copies) {
+		if ((*copy)->caller == innermost && code_ranges__contain(&(*copy)->ranges, address))
+			innermost = *copy;
+	}
+	return innermost;
+}
+
+/* How badly @row fits @copy: 0 from its entry on, then inside it, at its end, and further off. */
+static u64 misfit(const struct function_copy *copy, const struct body_row *row)
+{
+	u64 best = row->address > copy->entry ? row->address - copy->entry :
+						copy->entry - row->address;
+
+	if (!best)
+		return row->view >= copy->entry_view ? 0 : 3;
+	if (code_ranges__contain(&copy->ranges, row->address))
+		return 1;
+	vec_for_each(range, &copy->ranges) {
+		u64 distance = row->address < range->start ? range->start - row->address :
+							     row->address - range->end;
+
+		best = distance < best ? distance : best;
+	}
+	return best ? best + 3 : 2;
+}
+
+/* A lambda lies inside another function's source, so the lines after it are not its own. */
+static bool may_own(struct function_copy *copy, const struct body_row *row)
+{
+	if (copy->declared.number > row->line.number ||
+	    !streq_or_null(copy->declared.file, row->line.file))
+		return false;
+	return !copy->caller || !die__has_name(&copy->die, "operator()") ||
+	       (misfit(copy, row) <= 1 && !source_line__equal(copy->called, row->line));
+}
+
+static bool fits_better(const struct function_copy *copy, const struct function_copy *best,
+			const struct body_row *row)
+{
+	if (copy->declared.number != best->declared.number)
+		return copy->declared.number > best->declared.number;
+	if (misfit(copy, row) != misfit(best, row))
+		return misfit(copy, row) < misfit(best, row);
+	return copy->entry == best->entry ? copy->entry_view > best->entry_view :
+					    function_copy__is_within(copy, best);
+}
+
+struct function_copy *body__owner(struct body *body, struct body_row *row)
+{
+	if (row->owner)
+		return row->owner;
+	for (size_t i = 0; body->has_markers && i < body->copies.count; i++) {
+		struct function_copy *copy = body->copies.items[i];
+
+		if (may_own(copy, row) && (!row->owner || fits_better(copy, row->owner, row)))
+			row->owner = copy;
+	}
+	if (!row->owner && source_line__equal(row->line, body->opening))
+		row->owner = body->copies.items[0];
+	if (!row->owner)
+		row->owner = innermost_copy(body, row->address);
+	return row->owner;
+}

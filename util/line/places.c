@@ -1,0 +1,319 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/line/places.h"
+
+#include <errno.h>
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/line/pass.h"
+#include "util/probe-function.h"
+
+struct line_query {
+	const struct listing *listing;
+	struct context *context;
+	struct source_line line;
+	bool no_inlines;
+	struct probe_places found;
+	unsigned int miscounts;
+};
+
+static const char *describe_line(const struct line_query *query)
+{
+	const struct listing *listing = query->listing;
+
+	return arena__printf(query->context->arena, "%s:%d",
+			     listing->function ?: path_basename(listing->file),
+			     query->line.number - listing->function_line);
+}
+
+static void add_place(struct line_query *query, struct function_copy *copy,
+		      const struct body_row *row)
+{
+	struct target *target = query->listing->target;
+	struct probe_place place = { .target = target,
+				     .kind = PLACE_INSIDE,
+				     .function = dwarf_diename(&copy->die),
+				     .scope = copy->die,
+				     .pc = { row->address },
+				     .line = query->line.number,
+				     .view = row->view };
+	struct site entry;
+
+	if (!layout__code_at(&target->layout, place.pc, &place.site))
+		return;
+	place.symbol = symbols__at(target->symbols, place.site);
+	place.function = place.function ?: place.symbol ? place.symbol->name : "line";
+	/* Local calls never pass what lies before the entry. */
+	if (place.symbol && !error__ignore(function_entry(target, place.symbol, &entry)) &&
+	    site__compare(place.site, entry) < 0) {
+		place.site = entry;
+		place.pc = site__address(place.site);
+		place.view = 0;
+	}
+	vec__push(query->context->arena, &query->found, place);
+}
+
+/* The line that declares or opens a function stands for its entry, in all of its pieces. */
+static struct function_copy *function_opened(const struct line_query *query, struct body *body)
+{
+	vec_for_each(copy, &body->copies) {
+		bool opens = source_line__equal((*copy)->declared, query->line) ||
+			     (!(*copy)->caller && source_line__equal(body->opening, query->line));
+
+		/* A lambda is declared on a line of the function around it. */
+		if (opens && listing__covers(query->listing, *copy) &&
+		    dwarf_diename(&(*copy)->die) && !die__has_name(&(*copy)->die, "operator()"))
+			return *copy;
+	}
+	return NULL;
+}
+
+static struct error *add_entries(struct line_query *query, struct function_copy *function)
+{
+	struct probe_point point = { literal_name(dwarf_diename(&function->die)) };
+	struct arena *arena = query->context->arena;
+	struct probe_places entries = {};
+
+	TRY(find_function_places(query->listing->target, &point, query->no_inlines, &entries));
+	vec_for_each(entry, &entries) {
+		if (entry->scope.addr &&
+		    source_line__equal(declared_line(arena, &entry->scope), function->declared))
+			vec__push(arena, &query->found, *entry);
+	}
+	return NULL;
+}
+
+static bool has_copy(const struct function_copy *const *copies, size_t count,
+		     const struct function_copy *copy)
+{
+	while (count--) {
+		if (copies[count] == copy)
+			return true;
+	}
+	return false;
+}
+
+static void add_body_places(struct line_query *query, struct body *body)
+{
+	struct function_copy *function = body->copies.items[0];
+	VEC(const struct function_copy *) done = {};
+	struct error *error = NULL;
+	struct line_sites sites;
+	struct flow flow;
+	ARENA(scratch);
+
+	vec_for_each(row, &body->rows) {
+		struct function_copy *copy;
+
+		if (!row->is_statement || !source_line__equal(row->line, query->line))
+			continue;
+		copy = body__owner(body, row);
+		if (!listing__covers(query->listing, copy) || (query->no_inlines && copy->caller) ||
+		    has_copy(done.items, done.count, copy))
+			continue;
+		if (!done.count)
+			error = flow__build(&flow, &scratch, body->target, &function->ranges,
+					    function->entry);
+		vec__push(&scratch, &done, copy);
+		if (error) {
+			add_place(query, copy, row);
+			continue;
+		}
+		choose_line_sites(body, &flow, copy, query->line, &sites);
+		query->miscounts |= sites.miscounts;
+		vec_for_each(chosen, &sites.rows)
+			add_place(query, copy, *chosen);
+	}
+	if (error)
+		context__note(
+			query->context,
+			"Warning: Only the first instruction of %s is probed, so passes may be missed. %s",
+			describe_line(query), error->message);
+	error__ignore(error);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+	const struct probe_place *left = a, *right = b;
+
+	return site__compare(left->site, right->site) ?: COMPARE(left->view, right->view);
+}
+
+static void warn_of_miscounts(const struct line_query *query)
+{
+	static const struct {
+		enum miscount miscount;
+		const char *reason;
+	} reasons[] = {
+		{ MISCOUNT_REPEATS, "a jump leads back to a probed instruction within the line" },
+		{ MISCOUNT_SHARED,
+		  "it has no code of its own, and other paths join where it would be" },
+		{ MISCOUNT_UNROLLED,
+		  "the compiler may have unrolled, vectorized or merged its copies" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {
+		if (query->miscounts & reasons[i].miscount)
+			context__note(query->context,
+				      "Warning: The hits of %s may differ from its passes: %s.",
+				      describe_line(query), reasons[i].reason);
+	}
+}
+
+struct error *listing__find_places(const struct listing *listing, int number, bool no_inlines,
+				   struct probe_places *places)
+{
+	struct line_query query = {
+		listing, listing->target->context, { listing->file, number }, no_inlines
+	};
+	struct function_copy *opened = NULL;
+	const struct probe_place *last = NULL;
+
+	vec_for_each(body, &listing->bodies)
+		opened = opened ?: function_opened(&query, *body);
+	if (opened)
+		TRY(add_entries(&query, opened));
+	for (size_t i = 0; !opened && i < listing->bodies.count; i++)
+		add_body_places(&query, listing->bodies.items[i]);
+	vec__sort(&query.found, compare_places);
+	vec_for_each(place, &query.found) {
+		if (!last || !site__equal(last->site, place->site))
+			vec__push(query.context->arena, places, *place);
+		else if (!die__equal(&last->scope, &place->scope))
+			query.miscounts |= MISCOUNT_UNROLLED;
+		last = place;
+	}
+	warn_of_miscounts(&query);
+	return NULL;
+}
+
+static struct error *not_found(const struct probe_point *point)
+{
+	STRBUF(text);
+
+	probe_point__format(point, &text);
+	return error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text));
+}
+
+static struct error *find_lazy_places(const struct listings *listings,
+				      const struct probe_point *point,
+				      const struct finder_options *options,
+				      struct probe_places *places)
+{
+	const struct listing *barren = NULL;
+	size_t before = places->count;
+	int barren_line = 0;
+
+	vec_for_each(listing, listings) {
+		TRY(listing__read_source(listing, NULL, options->source_root));
+		for (int line = listing->first; line <= listing->last; line++) {
+			if (!lazy_matches(point->lazy_pattern,
+					  listing->source.lines.items[line - 1]))
+				continue;
+			if (listing__is_probeable(listing, line)) {
+				TRY(listing__find_places(listing, line, options->no_inlines,
+							 places));
+			} else if (!barren) {
+				barren = listing;
+				barren_line = line;
+			}
+		}
+	}
+	if (places->count > before)
+		return NULL;
+	if (barren)
+		return listing__suggest_lines(barren, barren_line, not_found(point));
+	return error__append(
+		not_found(point),
+		"\n No line of %s matches '%s'. A pattern must match a whole line: try '*' at both ends.",
+		listings->items->function ?: listings->items->source.path, point->lazy_pattern);
+}
+
+static struct error *find_numbered_places(const struct listings *listings, int line,
+					  bool no_inlines, struct probe_places *places)
+{
+	vec_for_each(listing, listings) {
+		if (listing__is_probeable(listing, listing->function_line + line))
+			TRY(listing__find_places(listing, listing->function_line + line, no_inlines,
+						 places));
+	}
+	return NULL;
+}
+
+struct error *find_line_places(struct target *target, const struct probe_point *point,
+			       const struct finder_options *options, struct probe_places *places)
+{
+	struct listings listings = {};
+	size_t before = places->count;
+	int line;
+
+	TRY(find_listings(target, point->function, point->file, point->line, &listings));
+	if (!listings.count && point->line && !point->function.text)
+		TRY(find_listings(target, point->function, point->file, 0, &listings));
+	if (!listings.count)
+		return NULL;
+	if (point->lazy_pattern)
+		return find_lazy_places(&listings, point, options, places);
+	TRY(find_numbered_places(&listings, point->line, options->no_inlines, places));
+	if (places->count > before)
+		return NULL;
+	line = listings.items->function_line + point->line;
+	if (options->no_inlines && listing__is_probeable(listings.items, line))
+		return error__append(
+			not_found(point),
+			"\n All of its code is inlined, which --no-inlines leaves out.");
+	return listing__suggest_lines(listings.items, line, not_found(point));
+}
+
+struct error *explain_missing_source(struct error *error, struct target *target,
+				     const struct probe_point *point)
+{
+	if (point->line || point->lazy_pattern)
+		error = target__explain_no_debuginfo(target, error);
+	return point->file ? suggest_source_files(target, point->file, error) : error;
+}
+
+static bool jumps_to(struct target *target, struct code_range range, struct site destination)
+{
+	struct instructions code = {};
+	struct site start;
+	ARENA(scratch);
+
+	if (!layout__code_at(&target->layout, (struct image_addr){ range.start }, &start) ||
+	    !may_jump_to(target, start, range.end - range.start, destination) ||
+	    error__ignore(
+		    decode_instructions(&scratch, target, start, range.end - range.start, &code)))
+		return false;
+	vec_for_each(jump, &code) {
+		if (jump->kind == INSTRUCTION_JUMP && jump->has_destination &&
+		    jump->destination.value == site__address(destination).value &&
+		    site__compare(jump->site, destination) >= 0)
+			return true;
+	}
+	return false;
+}
+
+void warn_if_looped_to(const struct probe_place *place)
+{
+	struct code_ranges ranges = {};
+	Dwarf_Die scope = place->scope;
+	ARENA(scratch);
+
+	if (place->line || place->kind == PLACE_RETURN)
+		return;
+	if (scope.addr) {
+		die_code_ranges(&scratch, place->target, &scope, &ranges);
+	} else if (place->symbol) {
+		u64 start = site__address(place->symbol->site).value;
+
+		vec__push(&scratch, &ranges,
+			  (struct code_range){ start, start + place->symbol->size });
+	}
+	vec_for_each(range, &ranges) {
+		if (jumps_to(place->target, *range, place->site))
+			context__note(
+				place->target->context,
+				"Warning: A jump inside %s leads back to the probed instruction, so one call may hit several times.",
+				place->function);
+	}
+}

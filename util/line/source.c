@@ -1,0 +1,230 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/line/source.h"
+
+#include <errno.h>
+
+#include "util/base/file.h"
+#include "util/base/strbuf.h"
+#include "util/base/string.h"
+
+/* SQLite in one file has 9 MB, and the kernel's largest header 24. */
+#define MAX_SOURCE_SIZE (256 << 20)
+
+#define BLANKS " \t\v\f"
+
+static const char *unit_string(Dwarf_Die *die_in_unit, unsigned int name)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Die unit;
+
+	if (!dwarf_diecu(die_in_unit, &unit, NULL, NULL))
+		return "";
+	return dwarf_formstring(dwarf_attr_integrate(&unit, name, &attribute)) ?: "";
+}
+
+const char *unit_producer(Dwarf_Die *die_in_unit)
+{
+	return unit_string(die_in_unit, DW_AT_producer);
+}
+
+static const char *normalize(struct arena *arena, const char *path)
+{
+	struct strings parts = {};
+	size_t kept = 0;
+	ARENA(scratch);
+
+	strings__split(&scratch, arena__strdup(&scratch, path), "/", &parts);
+	vec_for_each(part, &parts) {
+		if (streq(*part, "..") && kept && !streq(parts.items[kept - 1], ".."))
+			kept--;
+		else if (!streq(*part, "."))
+			parts.items[kept++] = *part;
+	}
+	parts.count = kept;
+	return arena__printf(arena, "%s%s", *path == '/' ? "/" : "",
+			     strings__join(&scratch, &parts, "/"));
+}
+
+const char *source_path(struct arena *arena, Dwarf_Die *die_in_unit, const char *name)
+{
+	const char *directory = unit_string(die_in_unit, DW_AT_comp_dir);
+	const char *rest = skip_prefix(name, directory);
+	STRBUF(path);
+
+	/* libdw has put the directory before the names that had none. */
+	if (*name != '/' && *directory && !(rest && *rest == '/'))
+		strbuf__addf(&path, "%s/", directory);
+	strbuf__add(&path, name);
+	return normalize(arena, strbuf__str(&path));
+}
+
+const char *source_path_tail(struct arena *arena, const char *path)
+{
+	path = normalize(arena, path);
+	while (starts_with(path, "../"))
+		path += 3;
+	return path;
+}
+
+static bool is_plain_file(const char *path, struct stat *status)
+{
+	return !stat(path, status) && S_ISREG(status->st_mode);
+}
+
+/* The tree under @root may start at any folder of the path that was compiled. */
+static const char *find_under(struct arena *arena, const char *root, const char *path)
+{
+	struct stat status;
+
+	for (const char *tail = path; tail; tail = strchr(tail, '/')) {
+		const char *candidate;
+
+		tail += *tail == '/';
+		candidate =
+			arena__printf(arena, "%s%s%s", root, ends_with(root, "/") ? "" : "/", tail);
+		if (is_plain_file(candidate, &status))
+			return candidate;
+	}
+	return NULL;
+}
+
+static const char *find_in_place(struct target *target, const char *path)
+{
+	struct context *context = target->context;
+	const char *moved = arena__printf(context->arena, "%s/%s", context->symfs, path);
+	struct stat status;
+
+	if (*context->symfs && is_plain_file(moved, &status))
+		return normalize(context->arena, moved);
+	if (!is_plain_file(path, &status))
+		return target__fetch_source(target, path);
+	if (target->debug_file && target->debug_file == target->file &&
+	    status.st_mtime > target->file->status.st_mtime)
+		context__note(context, "Warning: %s is newer than %s, so its lines may have moved.",
+			      path, target->file->path);
+	return path;
+}
+
+/* As compilers count them: a line ends in LF, CR LF or CR. */
+static void split_lines(struct arena *arena, char *text, size_t size, struct strings *lines)
+{
+	char *end = text + size;
+
+	for (char *c = text; (c = memchr(c, '\0', end - c));)
+		*c = ' ';
+	if (starts_with(text, "\xef\xbb\xbf"))
+		text += 3;
+	while (text < end) {
+		char *stop = text + strcspn(text, "\r\n");
+
+		vec__push(arena, lines, text);
+		text = stop + (starts_with(stop, "\r\n") ? 2 : 1);
+		*stop = '\0';
+	}
+}
+
+struct error *source__read(struct target *target, const char *root, const char *path,
+			   struct source *source)
+{
+	struct arena *arena = target->context->arena;
+	struct stat status;
+	size_t size;
+	char *text;
+
+	*source = (struct source){ root ? find_under(arena, root, path) :
+					  find_in_place(target, path) };
+	if (!source->path && root)
+		return error__new(
+			ENOENT,
+			"Failed to find source file path.\n Tried %s under %s, with and without its leading folders. Give -s the top of the source tree.",
+			path, root);
+	if (!source->path)
+		return error__new(
+			ENOENT,
+			"Failed to find source file path.\n Tried %s. Say where the source tree is with -s DIR.",
+			path);
+	if (!stat(source->path, &status) && status.st_size > MAX_SOURCE_SIZE)
+		return error__new(EFBIG, "%s is larger than %d MiB, the limit for a source file.",
+				  source->path, MAX_SOURCE_SIZE >> 20);
+	if (!status.st_size) /* as files in /proc claim to be, some of which never end */
+		return error__new(ENODATA, "The source file %s is empty.", source->path);
+	TRY(file__read(arena, source->path, &text, &size));
+	split_lines(arena, text, size, &source->lines);
+	return NULL;
+}
+
+/* The closing quote of the literal that opens at @quote, or @quote itself if there is none. */
+static const char *literal_end(const char *quote)
+{
+	for (const char *c = quote + 1; *c; c += *c == '\\' && c[1] ? 2 : 1) {
+		if (*c == *quote)
+			return c;
+		/* Rust's lifetimes and C++'s digit separators are no literals. */
+		if (*quote == '\'' && quote[1] != '\\' && c > quote + 1)
+			break;
+	}
+	return quote;
+}
+
+/* How many more braces @line opens than it closes. */
+static int brace_balance(const char *line, bool *in_comment)
+{
+	int balance = 0;
+
+	for (const char *c = line; *c && (*in_comment || !starts_with(c, "//")); c++) {
+		if (starts_with(c, *in_comment ? "*/" : "/*")) {
+			*in_comment = !*in_comment;
+			c++;
+		} else if (*in_comment) {
+			continue;
+		} else if (*c == '"' || *c == '\'') {
+			c = literal_end(c);
+		} else {
+			balance += (*c == '{') - (*c == '}');
+		}
+	}
+	return balance;
+}
+
+/* DWARF does not say where a function ends, and its closing brace often has no code. */
+int source__function_end(const struct source *source, int first, int last_code)
+{
+	int count = (int)source->lines.count, depth = 0;
+	bool in_comment = false;
+
+	for (int number = first; number > 0 && number <= count; number++) {
+		const char *line = source->lines.items[number - 1];
+		const char *next = number < count ? source->lines.items[number] : "";
+
+		depth += brace_balance(line, &in_comment);
+		/* Braces in both arms of an #if upset the count; the margin still tells. */
+		if (number >= last_code &&
+		    (*line == '}' || (depth <= 0 && next[strspn(next, BLANKS)] != '{')))
+			return number;
+	}
+	return last_code;
+}
+
+static void add_without_blanks(struct strbuf *squeezed, const char *text, bool has_escapes)
+{
+	for (; *text; text++) {
+		bool is_escape = has_escapes && *text == '\\' && text[1];
+
+		text += is_escape;
+		if (strchr(BLANKS, *text))
+			continue;
+		if (is_escape)
+			strbuf__add_char(squeezed, '\\');
+		strbuf__add_char(squeezed, *text);
+	}
+}
+
+bool lazy_matches(const char *pattern, const char *line)
+{
+	STRBUF(squeezed_pattern);
+	STRBUF(squeezed_line);
+
+	add_without_blanks(&squeezed_pattern, pattern, true);
+	add_without_blanks(&squeezed_line, line, false);
+	return glob_matches(strbuf__str(&squeezed_pattern), strbuf__str(&squeezed_line));
+}

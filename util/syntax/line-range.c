@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/syntax/line-range.h"
+
+#include <errno.h>
+#include <limits.h>
+
+/* The last colon that is not escaped, quoted or half of a "::"; else the end of @text. */
+static const char *find_numbers(const char *text)
+{
+	const char *colon = NULL;
+	bool is_quoted = false;
+
+	for (; *text; text++) {
+		if ((*text == '\\' && text[1]) || (*text == ':' && text[1] == ':'))
+			text++;
+		else if (*text == '"')
+			is_quoted = !is_quoted;
+		else if (*text == ':' && !is_quoted)
+			colon = text;
+	}
+	return colon ?: text;
+}
+
+static struct error *parse_number(const char **text, const char *what, int *number)
+{
+	bool has_digit = **text >= '0' && **text <= '9';
+	char *end;
+	u64 value = strtoull(*text, &end, 10);
+
+	if (!has_digit || value > INT_MAX / 2)
+		return semantic_error("'%s' is not a valid number.", what);
+	*number = (int)value;
+	*text = end;
+	return NULL;
+}
+
+static struct error *parse_numbers(const char *text, struct line_range *range)
+{
+	TRY(parse_number(&text, "start line", &range->first));
+	if (*text == '+' || *text == '-') {
+		bool is_count = *text++ == '+';
+
+		TRY(parse_number(&text, "end line", &range->last));
+		range->last += is_count ? range->first - 1 : 0;
+	}
+	if (range->first > range->last)
+		return semantic_error("Start line must be smaller than end line.");
+	return *text ? semantic_error("Tailing with invalid str '%s'.", text) : NULL;
+}
+
+struct error *line_range__parse(struct arena *arena, const char *text, struct line_range *range)
+{
+	const char *numbers = find_numbers(text);
+	const char *subject = arena__strndup(arena, text, numbers - text);
+	struct probe_spec spec;
+	struct error *error;
+
+	*range = (struct line_range){ .last = INT_MAX };
+	error = *numbers ? parse_numbers(numbers + 1, range) : NULL;
+	if (error)
+		return point_at_fault(error, text, numbers + 1, strlen(numbers + 1));
+	/* What it names is what a probe on its first line would. */
+	if (error__ignore(probe_spec__parse(arena, arena__printf(arena, "%s:1", subject), &spec)) ||
+	    spec.event || spec.arguments.count || spec.point.line != 1)
+		return semantic_error("'%s' is not a valid function name.", subject);
+	range->function = spec.point.function;
+	range->file = spec.point.file;
+	return NULL;
+}
