@@ -19,6 +19,7 @@ static const char *const usage[] = {
 	"perf probe [<options>] --del '[GROUP:]EVENT' ...",
 	"perf probe --list [GROUP:]EVENT ...",
 	"perf probe [<options>] --line 'LINEDESC'",
+	"perf probe [<options>] --vars 'PROBEPOINT'",
 	"perf probe [<options>] --funcs",
 	"perf probe [<options>] --explain|--export PLAN 'PROBEDEF'",
 	"perf probe [<options>] --apply PLAN [--undo]",
@@ -54,6 +55,7 @@ static const struct action {
 	{ "undo", probe_command__undo, "delete events", .reports = true },
 	{ "list", probe_command__list, "show event list", .reports = true, .pages = true },
 	{ "line", probe_command__lines, "show lines", .pages = true },
+	{ "vars", probe_command__variables, "show vars", .pages = true },
 	{ "funcs", probe_command__functions, "show functions", .reports = true, .pages = true },
 };
 
@@ -100,6 +102,16 @@ static struct error *on_lines(const struct option *option, const char *text)
 	arguments->action = find_action(option->long_name);
 	return line_range__parse(arguments->command->context.arena, text,
 				 &arguments->command->lines);
+}
+
+static struct error *on_vars(const struct option *option, const char *text)
+{
+	struct probe_command *command = ((struct arguments *)option->value)->command;
+
+	TRY(on_spec(option, text));
+	if (command->specs.items[command->specs.count - 1].arguments.count)
+		return error__new(EINVAL, "  Error: '--vars' doesn't accept arguments.");
+	return NULL;
 }
 
 static struct error *on_filtered_action(const struct option *option, const char *filter)
@@ -231,6 +243,9 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		  "be quiet (do not show any warnings or messages)" },
 		{ OPTION_STRING, 's', "source", &chosen->finder.source_root, "directory",
 		  "path to kernel source" },
+		{ OPTION_CALLBACK, 'V', "vars", arguments,
+		  "FUNC[@SRC][+OFF|%return|:RL|;PT]|SRC:AL|SRC;PT",
+		  "Show accessible variables on PROBEDEF", on_vars, .exclusive = true },
 		{ OPTION_COUNT, 'v', "verbose", &arguments->verbosity, NULL,
 		  "be more verbose (show parsed arguments, etc)" },
 		{ OPTION_STRING, 'x', "exec", &chosen->program, "executable|path",
@@ -247,9 +262,12 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		  "Save the probes for --apply instead of adding them" },
 		{ OPTION_STRINGS, 0, "from", &command->spec_files, "file",
 		  "Read probe definitions from a file, one a line" },
+		{ OPTION_FLAG, 0, "externs", &command->listing.externs, NULL,
+		  "Show external variables too (with --vars only)" },
 		{ OPTION_STRING, 0, "filter", &command->filter, "[!]FILTER",
-		  "Set a filter (with --funcs only)\n"
-		  "\t\t\t(default: \"" DEFAULT_FUNCTION_FILTER "\")" },
+		  "Set a filter (with --vars/funcs only)\n"
+		  "\t\t\t(default: \"" DEFAULT_VARIABLE_FILTER "\" for --vars,\n"
+		  "\t\t\t \"" DEFAULT_FUNCTION_FILTER "\" for --funcs)" },
 		{ OPTION_STRING, 0, "debug-file", &command->targets.debug_file, "file",
 		  "Read the target's debug info from this file" },
 		{ OPTION_FLAG, 0, "json", &command->json, NULL, "Print the result as JSON" },
@@ -259,6 +277,10 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		  "Neither use nor save an index of the debug info" },
 		{ OPTION_FLAG, 0, "no-inlines", &chosen->finder.no_inlines, NULL,
 		  "Don't search inlined functions" },
+		{ OPTION_FLAG, 0, "partial", &chosen->partial, NULL,
+		  "Also probe the places that lack a value, as EVENT_partial" },
+		{ OPTION_FLAG, 0, "range", &command->listing.ranges, NULL,
+		  "Show variables location range in scope (with --vars only)" },
 		{ OPTION_STRING, 0, "symfs", &command->context.symfs, "directory",
 		  "Look for files with symbols relative to this directory" },
 		{},
@@ -279,6 +301,7 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 	command->targets.offline = arguments->action == find_action("definition") ||
 				   arguments->explain || arguments->export ||
 				   arguments->action == find_action("line") ||
+				   arguments->action == find_action("vars") ||
 				   arguments->action == find_action("funcs");
 	return 0;
 }

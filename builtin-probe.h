@@ -2,6 +2,7 @@
 #ifndef PERF_BUILTIN_PROBE_H
 #define PERF_BUILTIN_PROBE_H
 
+#include "util/argument/list.h"
 #include "util/base/json.h"
 #include "util/base/interrupt.h"
 #include "util/probe-event.h"
@@ -9,6 +10,7 @@
 #include "util/syntax/line-range.h"
 
 #define DEFAULT_FUNCTION_FILTER "!_* & !*@plt"
+#define DEFAULT_VARIABLE_FILTER "!__k???tab_* & !__crc_*"
 
 /* What the options of perf probe ask for, shared with the actions in builtin-probe-*.c. */
 struct probe_command {
@@ -22,6 +24,7 @@ struct probe_command {
 	struct strings spec_files;    /* --from */
 	const char *plan_file;	      /* --export, --apply */
 	struct line_range lines;      /* -L */
+	struct list_options listing;  /* -V */
 	bool dry_run;
 	bool json;
 	struct json report; /* with --json, what the actions add their results to */
@@ -46,6 +49,7 @@ struct error *probe_command__define(struct probe_command *command);
 struct error *probe_command__delete(struct probe_command *command);
 struct error *probe_command__list(struct probe_command *command);
 struct error *probe_command__lines(struct probe_command *command);
+struct error *probe_command__variables(struct probe_command *command);
 struct error *probe_command__functions(struct probe_command *command);
 
 #endif

@@ -41,6 +41,10 @@ struct arch {
 	unsigned int argument_register_count;
 	bool floats_use_argument_slots; /* a floating-point argument uses one of them up */
 
+	/* The kernel's name for the one that holds a Go function's first result; NULL if none does.
+	 */
+	const char *go_result_register;
+
 	/* Bytes from the CFA to the first argument that the caller passes on the stack. */
 	unsigned int stack_arguments;
 

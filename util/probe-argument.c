@@ -1,139 +1,325 @@
 // SPDX-License-Identifier: GPL-2.0
+/* From the arguments that the user asks for to the kernel's, and what to do where one is missing.
+ */
 #include "util/probe-argument.h"
 
 #include <errno.h>
 
+#include "util/argument/nearby.h"
+#include "util/argument/raw.h"
 #include "util/base/string.h"
+#include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
-#include "util/dwarf/scope.h"
-#include "util/dwarf/variable.h"
-#include "util/probe-fetch.h"
 
+/* The kernel's limits. */
 #define MAX_ARGUMENT_NAME 32
+#define MAX_ARGUMENT_COUNT 128
+#define MAX_RECORD_SIZE 3072
 
-static struct error *open_frame(struct probe_place *place, const char *variable,
-				struct frame *frame)
+struct item {
+	const struct probe_argument *argument;
+	const char *variable; /* if $vars or $params brought it */
+	struct reading reading;
+};
+
+DEFINE_VEC(items, struct item);
+
+struct converter {
+	const struct argument_request *request;
+	struct reader reader;
+	struct arena *arena;
+	struct context *context;
+	struct definition *definition;
+	struct items items;
+	struct strings names; /* taken, or reserved by the user */
+};
+
+static bool is_collective(const struct probe_argument *argument)
 {
-	*frame = (struct frame){ .pc = place->pc,
-				 .subprogram = place->scope,
-				 .at_entry = place->kind == PLACE_ENTRY };
-	TRY(target__debuginfo(place->target, &frame->debuginfo));
-	if (!place->scope.addr)
-		return error__new(ENODATA,
-				  "Failed to find '%s': there is no debug info for %s in %s.",
-				  variable, probe_place__describe(place), place->target->name);
-	if (dwarf_tag(&place->scope) != DW_TAG_subprogram)
-		debuginfo__subprogram_at(frame->debuginfo, place->pc, &frame->subprogram);
-	return NULL;
+	return streq(argument->expression, "$vars") || streq(argument->expression, "$params");
 }
 
-static struct error *find_value(struct probe_place *place, const char *name, struct value *value)
+static bool is_listed(const struct converter *converter, const char *variable)
 {
-	struct location location;
-	struct error *error;
-	struct frame frame;
-	Dwarf_Die variable;
-
-	TRY(open_frame(place, name, &frame));
-	if (!find_variable(place->target->context->arena, &place->scope, place->pc, name,
-			   &variable))
-		return error__new(ENOENT, "Failed to find '%s' in this function.", name);
-	error = locate_variable(&frame, &variable, &location);
-	if (error)
-		return error__append(
-			error__prepend(
-				error,
-				"Failed to find the location of the '%s' variable at this address.\n At %s, ",
-				name, probe_place__describe(place)),
-			".");
-	return value__init(value, &variable, &location);
-}
-
-static struct error *leave_prologue_if_needed(struct probe_place *place,
-					      const struct probe_spec *spec)
-{
-	bool is_needed = false;
-	struct image_addr end;
-	struct value value;
-
-	vec_for_each(argument, &spec->arguments) {
-		if (!argument->variable || place->kind != PLACE_ENTRY)
-			continue;
-		TRY(find_value(place, argument->variable, &value));
-		is_needed |= value.location.needs_prologue;
+	vec_for_each(argument, &converter->request->spec->arguments) {
+		if (!argument->name && streq(argument->expression, variable))
+			return true;
 	}
-	if (!is_needed)
-		return NULL;
-	if (!prologue_end(&place->scope, place->pc, &end) ||
-	    !layout__code_at(&place->target->layout, end, &place->site))
-		return error__new(
-			ENODATA,
-			"Failed to find the end of the prologue of %s, where its parameters are on the stack.",
-			place->function);
-	if (end.value != place->pc.value)
-		place->kind = PLACE_INSIDE;
-	place->pc = end;
-	return NULL;
-}
-
-static bool has_argument(const struct definition *definition, const char *name)
-{
-	vec_for_each(argument, &definition->arguments) {
-		if (streq_or_null(argument->name, name))
+	vec_for_each(item, &converter->items) {
+		if (streq_or_null(item->variable, variable))
 			return true;
 	}
 	return false;
 }
 
-/* The last member of the path, or else the variable; numbered if that is taken. */
-static const char *default_name(struct arena *arena, const struct probe_argument *argument,
-				const struct definition *definition)
+static struct error *read_collective(struct converter *converter,
+				     const struct probe_argument *argument)
 {
-	const char *base = argument->variable, *name;
+	struct reader *reader = &converter->reader;
+	struct variables variables = {};
 
-	vec_for_each(access, &argument->path)
+	TRY(reader__need_frame(reader, argument->expression));
+	find_variables(converter->arena, &reader->frame, false, &variables);
+	vec_for_each(variable, &variables) {
+		struct item item = { argument, variable->name };
+
+		if ((!variable->is_parameter && streq(argument->expression, "$params")) ||
+		    is_listed(converter, variable->name))
+			continue;
+		reader__read_variable(reader, variable, &item.reading);
+		vec__push(converter->arena, &converter->items, item);
+	}
+	return NULL;
+}
+
+/* At how many of the places @argument is known, or else can be read. */
+static size_t count_places(const struct converter *converter, const struct probe_argument *argument,
+			   bool is_known_enough)
+{
+	size_t count = 0;
+
+	vec_for_each(place, converter->request->places) {
+		struct reading reading;
+		struct reader reader;
+
+		if (error__ignore(reader__open(&reader, place,
+					       converter->request->spec->point.is_return, false)) ||
+		    error__ignore(is_collective(argument) ?
+					  reader__need_frame(&reader, "") :
+					  reader__read(&reader, argument, &reading)))
+			continue;
+		if (is_known_enough)
+			return 1;
+		count += !reading.reason || reading.needs_prologue;
+	}
+	return count;
+}
+
+/* A name that no place knows is a mistake. One that some know is only missing here. */
+static struct error *read_argument(struct converter *converter,
+				   const struct probe_argument *argument)
+{
+	struct item item = { argument };
+	struct error *error = is_collective(argument) ?
+				      read_collective(converter, argument) :
+				      reader__read(&converter->reader, argument, &item.reading);
+
+	if (error &&
+	    (converter->request->places->count < 2 || !count_places(converter, argument, true)))
+		return error;
+	if (error && is_collective(argument))
+		item.variable = "all";
+	reading__absorb(&item.reading, converter->arena, error);
+	if (item.variable || !is_collective(argument))
+		vec__push(converter->arena, &converter->items, item);
+	return NULL;
+}
+
+static struct error *read_arguments(struct converter *converter)
+{
+	converter->items.count = 0;
+	vec_for_each(argument, &converter->request->spec->arguments)
+		TRY(read_argument(converter, argument));
+	return NULL;
+}
+
+static bool needs_prologue(const struct items *items)
+{
+	vec_for_each(item, items) {
+		if (item->reading.needs_prologue)
+			return true;
+	}
+	return false;
+}
+
+/* "f+12 (file.c:30)" */
+static const char *describe_place(struct converter *converter)
+{
+	struct probe_place *place = &converter->reader.place;
+	const char *symbol = probe_place__describe(place);
+	struct source_line line;
+
+	if (!place->scope.addr || !line_at(&place->scope, place->pc, &line))
+		return symbol;
+	if (place->line)
+		line = (struct source_line){ die__file(&place->scope, DW_AT_decl_file) ?: line.file,
+					     place->line };
+	return arena__printf(converter->arena, "%s (%s:%d)", symbol, path_basename(line.file),
+			     line.number);
+}
+
+static struct error *explain_missing(struct converter *converter, const struct item *item)
+{
+	size_t total = converter->request->places->count;
+	size_t readable = total > 1 ? count_places(converter, item->argument, false) : 0;
+	struct error *error = error__new(
+		ENODATA,
+		"Failed to find the location of the '%s' variable at this address.\n At %s, %s.",
+		item->argument->expression, describe_place(converter), item->reading.reason);
+	struct strings lines = {};
+
+	if (!converter->request->spec->point.is_return)
+		find_lines_with_value(&converter->reader, item->argument, &lines);
+	if (lines.count)
+		error__append(error, "\n The nearest %s it: %s.",
+			      lines.count > 1 ? "lines that have" : "line that has",
+			      strings__join(converter->arena, &lines, ", "));
+	if (readable)
+		return error__append(
+			error,
+			"\n It can be read at %zu of the %zu places. --partial adds the others without it.",
+			readable, total);
+	return error__append(error, "\n --vars lists what can be read.");
+}
+
+static bool is_reserved(const char *name)
+{
+	static const char *const reserved[] = {
+		"common_type", "common_flags", "common_preempt_count", "common_pid",
+		"common_tgid", "__probe_ip",   "__probe_ret_ip",       "__probe_func",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(reserved); i++) {
+		if (streq(name, reserved[i]))
+			return true;
+	}
+	return false;
+}
+
+/* The user's name; else the last member of the path, or the variable, numbered if that is taken. */
+static const char *name_field(struct converter *converter, const struct item *item,
+			      const struct field *field)
+{
+	const char *base = item->variable ?: item->argument->variable, *name;
+
+	if (item->argument->name && !*field->suffix)
+		return item->argument->name;
+	vec_for_each(access, &item->argument->path)
 		base = access->member ?: base;
-	name = arena__strndup(arena, base, MAX_ARGUMENT_NAME);
-	for (int number = 1; has_argument(definition, name); number++)
-		name = arena__printf(arena, "%.*s_%d", MAX_ARGUMENT_NAME - 4, base, number);
+	base = item->argument->name ?: base;
+	if (!base && !*field->suffix)
+		return NULL;
+	base = arena__printf(converter->arena, "%s%s", base ?: "retval", field->suffix);
+	name = arena__strndup(converter->arena, base, MAX_ARGUMENT_NAME);
+	for (int number = 1; is_reserved(name) || strings__contains(&converter->names, name);
+	     number++)
+		name = arena__printf(converter->arena, "%.*s_%d", MAX_ARGUMENT_NAME - 4, base,
+				     number);
+	vec__push(converter->arena, &converter->names, name);
 	return name;
 }
 
-static struct error *convert_variable(struct probe_place *place,
-				      const struct probe_argument *argument,
-				      struct definition_argument *result)
+/* The kernel calls an unnamed operand argN, by its position. */
+static void reserve_names(struct converter *converter)
 {
-	struct value value;
+	size_t position = 0;
 
-	TRY(find_value(place, argument->variable, &value));
-	vec_for_each(access, &argument->path) {
-		if (access->kind == ACCESS_INDEX)
-			TRY(value__element(&value, access->index));
-		else
-			TRY(value__member(&value, access->member, access->kind == ACCESS_ARROW));
+	vec_for_each(item, &converter->items) {
+		const struct probe_argument *argument = item->argument;
+
+		position += item->reading.fields.count;
+		if (argument->name)
+			vec__push(converter->arena, &converter->names, argument->name);
+		else if (!argument->variable && !item->variable)
+			vec__push(converter->arena, &converter->names,
+				  arena__printf(converter->arena, "arg%zu", position));
 	}
-	return fetch_value(place, &value, argument, result);
 }
 
-struct error *convert_arguments(struct probe_place *place, const struct probe_spec *spec,
-				struct definition *definition)
+/* What was asked for by name comes first when there is no room for all. */
+static void fit_into_event(struct items *items)
 {
-	struct arena *arena = place->target->context->arena;
+	size_t count = 0, size = 0;
 
-	TRY(leave_prologue_if_needed(place, spec));
-	vec_for_each(argument, &spec->arguments) {
-		struct definition_argument result = { argument->name, argument->expression,
-						      argument->type };
+	for (int is_optional = 0; is_optional < 2; is_optional++) {
+		vec_for_each(item, items) {
+			size_t bytes = 0;
 
-		if (argument->variable) {
-			result.name = result.name ?: default_name(arena, argument, definition);
-			TRY(convert_variable(place, argument, &result));
-		} else if (streq(argument->expression, "$retval") && !spec->point.is_return) {
-			return error__new(
-				EINVAL,
-				"$retval can be read only by a return probe: add %%return.");
+			if ((item->variable != NULL) != is_optional)
+				continue;
+			vec_for_each(field, &item->reading.fields)
+				bytes += field->size;
+			if (is_optional &&
+			    (count + item->reading.fields.count > MAX_ARGUMENT_COUNT ||
+			     size + bytes > MAX_RECORD_SIZE)) {
+				item->reading.fields.count = 0;
+				item->reading.reason = "it does not fit into the event";
+				continue;
+			}
+			count += item->reading.fields.count;
+			size += bytes;
 		}
-		vec__push(arena, &definition->arguments, result);
 	}
+}
+
+/* One warning for each reason. */
+static void note_left_out(struct converter *converter)
+{
+	struct strings reasons = {};
+
+	vec_for_each(first, &converter->items) {
+		const char *reason = first->reading.reason;
+		struct strings names = {};
+
+		if (!first->variable || !reason || strings__contains(&reasons, reason))
+			continue;
+		vec__push(converter->arena, &reasons, reason);
+		vec_for_each(item, &converter->items) {
+			if (item->variable && streq_or_null(item->reading.reason, reason))
+				vec__push(converter->arena, &names, item->variable);
+		}
+		context__note(converter->context, "Warning: At %s, %s leaves out %s: %s%s.",
+			      probe_place__describe(&converter->reader.place),
+			      first->argument->expression,
+			      strings__join(converter->arena, &names, ", "),
+			      names.count > 1 ? "for each, " : "", reason);
+	}
+}
+
+static void add_fields(struct converter *converter, const struct item *item)
+{
+	vec_for_each(field, &item->reading.fields)
+		vec__push(converter->arena, &converter->definition->arguments,
+			  (struct definition_argument){ name_field(converter, item, field),
+							field->fetch, field->type, &field->facts });
+	vec_for_each(warning, &item->reading.warnings)
+		context__note(converter->context, "Warning: %s", *warning);
+}
+
+struct error *convert_arguments(const struct argument_request *request, struct probe_place *place,
+				struct definition *definition, bool *is_partial)
+{
+	struct context *context = place->target->context;
+	struct converter converter = { request, {}, context->arena, context, definition };
+	bool is_fixed = false;
+
+	if (!request->spec->arguments.count)
+		return NULL;
+	vec_for_each(argument, &request->spec->arguments)
+		is_fixed |= reads_machine_state(argument);
+	TRY(reader__open(&converter.reader, place, request->spec->point.is_return, is_fixed));
+	TRY(read_arguments(&converter));
+	if (needs_prologue(&converter.items)) {
+		reader__leave_prologue(&converter.reader);
+		TRY(read_arguments(&converter));
+	}
+	vec_for_each(item, &converter.items) {
+		if (item->variable || !item->reading.reason)
+			continue;
+		if (!request->allows_partial)
+			return explain_missing(&converter, item);
+		*is_partial = true;
+		context__note(context, "Warning: %s is probed without %s: %s.",
+			      describe_place(&converter), item->argument->expression,
+			      item->reading.reason);
+	}
+	fit_into_event(&converter.items);
+	reserve_names(&converter);
+	vec_for_each(item, &converter.items) {
+		if (!item->reading.reason)
+			add_fields(&converter, item);
+	}
+	note_left_out(&converter);
+	*place = converter.reader.place;
 	return NULL;
 }

@@ -129,6 +129,7 @@ struct conversion {
 	struct context *context;
 	const struct probe_options *options;
 	const struct probe_spec *spec;
+	const struct probe_places *places;
 	struct strmap namesakes; /* the events that want each name: they differ in arguments */
 	struct strmap sites;	 /* the site key of each definition so far */
 };
@@ -145,6 +146,8 @@ static struct error *name_probe(struct conversion *conversion, struct probe *pro
 	probe->wanted_event = event_name(spec, &probe->place);
 	if (!spec->event && is_control_file(probe->wanted_event))
 		probe->wanted_event = numbered_name(arena, probe->wanted_event, 1);
+	if (probe->is_partial)
+		probe->wanted_event = partial_name(arena, probe->wanted_event);
 	definition->event = probe->wanted_event;
 	wanted = definition__event_key(arena, definition);
 	namesakes = strmap__get(&conversion->namesakes, wanted) ?:
@@ -187,9 +190,11 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 			       { .is_return = conversion->spec->point.is_return &&
 					      place->kind != PLACE_RETURN },
 			       .may_skip = conversion->spec->point.function.is_glob };
+	struct argument_request request = { probe.spec, conversion->places,
+					    conversion->options->partial };
 
 	pr_debug("Probe point found: %s\n", probe_place__describe(place));
-	TRY(convert_arguments(&probe.place, probe.spec, &probe.definition));
+	TRY(convert_arguments(&request, &probe.place, &probe.definition, &probe.is_partial));
 	warn_if_looped_to(&probe.place);
 	TRY(anchor_place(&probe.place, &probe.definition));
 	TRY(name_probe(conversion, &probe));
@@ -202,8 +207,8 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 			      const struct probe_options *options, const struct probe_spec *spec)
 {
-	struct conversion conversion = { plan, targets->context, options, spec };
 	struct probe_places places = {};
+	struct conversion conversion = { plan, targets->context, options, spec, &places };
 
 	TRY(resolve_point(targets, options, &spec->point, &places));
 	TRY(drop_unprobeable_places(targets->context, &spec->point, options->bans, &places));

@@ -13,6 +13,7 @@ struct probe_options {
 	const char *program; /* -x */
 	struct finder_options finder;
 	int max_probes;
+	bool partial; /* places that lack a value get an event of their own */
 	bool force; /* a name that is taken gets a number */
 	enum ban_search bans;
 };
@@ -24,6 +25,7 @@ struct probe {
 	struct definition definition;
 
 	const char *wanted_event; /* its name before any number */
+	bool is_partial; /* it lacks a value that was asked for */
 	bool may_number;
 	bool may_skip; /* a wildcard found it, so the add goes on if the kernel refuses the place */
 };

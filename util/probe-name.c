@@ -99,3 +99,8 @@ const char *numbered_name(struct arena *arena, const char *name, unsigned int nu
 {
 	return legal_name(arena, name, arena__printf(arena, "_%u", number));
 }
+
+const char *partial_name(struct arena *arena, const char *name)
+{
+	return legal_name(arena, name, "_partial");
+}

@@ -12,4 +12,7 @@ const char *event_name(const struct probe_spec *spec, const struct probe_place *
 /* "name_NUMBER", cut so that it stays legal. */
 const char *numbered_name(struct arena *arena, const char *name, unsigned int number);
 
+/* The same for "name_partial". */
+const char *partial_name(struct arena *arena, const char *name);
+
 #endif

@@ -39,6 +39,7 @@ const struct arch arch_ppc64le = {
 	.argument_register_count = 8,
 	.floats_use_argument_slots = true,
 	.stack_arguments = 96,
+	.go_result_register = "gpr3",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 4,
 	.kernel_anchor = "_text",

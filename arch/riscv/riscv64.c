@@ -44,6 +44,7 @@ const struct arch arch_riscv64 = {
 	.other_registers = " epc status badaddr cause orig_a0 ",
 	.argument_registers = { 10, 11, 12, 13, 14, 15, 16, 17 },
 	.argument_register_count = 8,
+	.go_result_register = "a0",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 2,
 	.kernel_anchor = "_stext",

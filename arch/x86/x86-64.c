@@ -27,6 +27,7 @@ const struct arch arch_x86_64 = {
 	.argument_registers = { 5, 4, 1, 2, 8, 9 },
 	.argument_register_count = 6,
 	.kallsyms_has_data = true,
+	.go_result_register = "ax",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 1,
 	.kernel_anchor = "_text",

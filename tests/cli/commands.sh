@@ -44,7 +44,7 @@ test_nothing_is_written_when_a_later_spec_fails() {
 test_kernel_syntax_passes_through() {
 	# shellcheck disable=SC2016
 	probe -x "$program" -D 'g:e=plain%return $retval r=%ax:u8 +8(%sp)'
-	expect_equal "$out" "r:g/e__return $program:$(entry_offset "$program" plain) \$retval r=%ax:u8 +8(%sp)"
+	expect_equal "$out" "r:g/e__return $program:$(entry_offset "$program" plain) \$retval:s32 r=%ax:u8 +8(%sp)"
 }
 
 test_bad_arguments_are_named() {

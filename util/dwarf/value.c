@@ -3,167 +3,305 @@
 
 #include <errno.h>
 
+#include "util/base/string.h"
+#include "util/base/suggest.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/entry.h"
+#include "util/dwarf/variable.h"
 
-#define MAX_ANONYMOUS_DEPTH 32
+static const char outside[] = "it lies outside the variable";
 
-static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
+static struct arena *arena_of(const struct value *value)
 {
-	return die__reference(die, DW_AT_type, type) && !dwarf_peel_type(type, type);
+	return value->frame->debuginfo->arena;
 }
 
-static const char *type_name(Dwarf_Die *type)
+static const char *locate(struct value *value, u64 bit_count, struct piece *piece)
 {
-	return dwarf_diename(type) ?: "(unnamed)";
-}
+	struct bit_range bits = { (u64)value->offset * 8 + value->bit_offset, bit_count };
 
-struct error *value__init(struct value *value, Dwarf_Die *variable, const struct location *location)
-{
-	*value = (struct value){ .name = dwarf_diename(variable), .location = *location };
-	if (!type_of(variable, &value->type))
-		return error__new(ENODATA, "Failed to get the type of %s.", value->name);
+	if (value->reason)
+		return value->reason;
+	if (value->variable.addr)
+		return locate_variable(value->frame, &value->variable, bits, piece);
+	*piece = (struct piece){ value->location, bits.start, value->location_size * 8 };
 	return NULL;
 }
 
-enum value_class value__class(struct value *value)
+/* The smallest aligned unit, of at least @size bytes, that holds the bits; else any that does. */
+static bool find_container(s64 start, u64 width, u64 *size, s64 *first_byte)
 {
-	Dwarf_Die type = value->type;
-	u64 encoding = 0;
-
-	switch (dwarf_tag(&type)) {
-	case DW_TAG_pointer_type:
-	case DW_TAG_reference_type:
-		return VALUE_POINTER;
-	case DW_TAG_array_type:
-		return VALUE_ARRAY;
-	case DW_TAG_structure_type:
-	case DW_TAG_class_type:
-	case DW_TAG_union_type:
-		return VALUE_RECORD;
-	case DW_TAG_enumeration_type:
-		type_of(&value->type, &type);
-		break;
+	for (; *size <= 8; *size *= 2) {
+		*first_byte = (start >> 3) & -(s64)*size;
+		if (start - *first_byte * 8 + width <= *size * 8)
+			return true;
 	}
-	die__number(&type, DW_AT_encoding, &encoding);
-	return encoding == DW_ATE_signed || encoding == DW_ATE_signed_char ? VALUE_SIGNED :
-									     VALUE_UNSIGNED;
+	*size = 8;
+	*first_byte = start >> 3;
+	return (start & 7) + width <= 64;
 }
 
-u64 value__size(struct value *value)
+static const char *read_memory(struct value *value, const struct piece *piece, u64 width,
+			       struct term *term)
 {
-	Dwarf_Word size;
+	unsigned int pointer_size = value->frame->arch->pointer_size;
+	s64 start = (s64)(piece->offset + piece->shift), first_byte = start >> 3;
+	u64 size = type__size(&value->type), shift;
 
-	return dwarf_aggregate_size(&value->type, &size) ? 0 : size;
+	if (!size || size & (size - 1))
+		size = 1;
+	if ((value->bit_size || start & 7) && !find_container(start, width, &size, &first_byte))
+		return "its bits span more than 8 bytes";
+	shift = start - first_byte * 8;
+	if (value->frame->is_big_endian)
+		shift = size * 8 - shift - width;
+	return term__add(term, first_byte)		    ?:
+		       term__load(term, size, pointer_size) ?:
+		       term__extract(term, shift, width, type__is_signed(&value->type),
+				     pointer_size);
 }
 
-/* From a pointer to what it points at, or from an array to its first element. */
-static struct error *value__follow(struct value *value)
+static const char *read_bytes(struct value *value, const struct piece *piece, u64 width,
+			      struct term *term)
 {
-	if (value__class(value) == VALUE_POINTER) {
-		if (value->location.in_memory)
-			TRY(term__load(&value->location.term));
-		value->location.in_memory = true;
+	const Dwarf_Block *block = &piece->location.bytes;
+	bool is_big_endian = value->frame->is_big_endian;
+	u64 number = 0;
+
+	if (piece->offset / 8 >= block->length || width > block->length * 8 - piece->offset)
+		return outside;
+	for (u64 i = 0; i < width; i++) {
+		u64 at = piece->offset + i;
+		u64 bit = block->data[at / 8] >> (is_big_endian ? 7 - at % 8 : at % 8) & 1;
+
+		number |= bit << (is_big_endian ? width - 1 - i : i);
 	}
-	if (!type_of(&value->type, &value->type))
-		return error__new(EINVAL, "%s points to void.", value->name);
+	*term = constant_term(number);
+	return term__extract(term, 0, width, type__is_signed(&value->type), 8);
+}
+
+static const char *read_piece(struct value *value, const struct piece *piece, u64 width,
+			      struct term *term)
+{
+	u64 shift = piece->offset;
+
+	*term = piece->location.term;
+	if (!width || width > 64)
+		return "it has no size that a probe can read";
+	if (piece->location.kind == LOCATION_MEMORY)
+		return read_memory(value, piece, width, term);
+	if (piece->location.kind == LOCATION_BYTES)
+		return read_bytes(value, piece, width, term);
+	if (piece->location.kind == LOCATION_POINTER)
+		return "the pointer has been optimized out, though what it points at may be readable";
+	if (shift >= piece->size || width > piece->size - shift)
+		return outside;
+	if (value->frame->is_big_endian)
+		shift = piece->size - shift - width;
+	return term__extract(term, shift + piece->shift, width, type__is_signed(&value->type),
+			     value->frame->arch->pointer_size);
+}
+
+const char *value__read(struct value *value, struct term *term)
+{
+	u64 width = value->bit_size ?: type__size(&value->type) * 8;
+	struct piece piece;
+
+	return locate(value, width, &piece)		      ?:
+		       read_piece(value, &piece, width, term) ?:
+		       frame__resolve_cfa(value->frame, term);
+}
+
+const char *value__address(struct value *value, struct term *term)
+{
+	struct piece piece;
+	const char *reason = locate(value, type__size(&value->type) * 8, &piece);
+
+	if (reason)
+		return reason;
+	if (piece.location.kind != LOCATION_MEMORY || (piece.offset | piece.shift) % 8)
+		return "it is not in memory";
+	*term = piece.location.term;
+	return term__add(term, (s64)(piece.offset + piece.shift) >> 3) ?:
+		       frame__resolve_cfa(value->frame, term);
+}
+
+static void move_to_pointee(struct value *value)
+{
+	u64 width = value->frame->arch->pointer_size * 8ULL;
+	struct piece piece = {};
+
+	value->reason = locate(value, width, &piece);
+	value->variable = piece.location.target;
+	value->location = (struct location){ LOCATION_MEMORY };
+	value->offset = 0;
+	if (value->reason)
+		return;
+	if (piece.location.kind == LOCATION_POINTER)
+		value->offset = piece.location.term.addend;
+	else
+		value->reason = read_piece(value, &piece, width, &value->location.term);
+}
+
+static void follow_reference(struct value *value)
+{
+	struct type object;
+
+	if (type__class(&value->type) == TYPE_REFERENCE && type__inner(&value->type, &object)) {
+		move_to_pointee(value);
+		value->type = object;
+	}
+}
+
+bool value__follow(struct value *value)
+{
+	if (type__class(&value->type) == TYPE_POINTER)
+		move_to_pointee(value);
+	return type__inner(&value->type, &value->type);
+}
+
+static struct error *take_type(struct value *value, Dwarf_Die *die)
+{
+	if (!type__of(die, &value->type))
+		return error__new(
+			ELOOP,
+			"Failed to get the type of %s: it is missing, refers to itself or nests more than %d deep.",
+			value->name, MAX_TYPE_DEPTH);
+	follow_reference(value);
 	return NULL;
 }
 
-static struct error *value__advance(struct value *value, u64 bytes)
+struct error *value__of_variable(struct value *value, struct frame *frame, Dwarf_Die *variable)
 {
-	if (!value->location.in_memory)
-		return error__new(ENOTSUP, "%s is not in memory, so its parts cannot be read.",
-				  value->name);
-	value->location.term.addend = (s64)(value->location.term.addend + bytes);
+	*value = (struct value){ frame, dwarf_diename(variable) ?: "", .variable = *variable };
+	TRY(take_type(value, variable));
+	/* Go describes a variable that it has moved to the heap by the pointer "&name". */
+	if (*value->name == '&' && value__follow(value))
+		value->name++;
 	return NULL;
 }
 
-static u64 member_offset(Dwarf_Die *member)
+void value__of_term(struct value *value, struct frame *frame, const char *name, struct type *type,
+		    struct term term)
 {
-	Dwarf_Attribute attribute;
-	u64 offset = 0;
-	Dwarf_Op *ops;
-	size_t count;
-
-	/* DWARF 2 has an expression here. */
-	if (!die__number(member, DW_AT_data_member_location, &offset) &&
-	    !dwarf_getlocation(dwarf_attr(member, DW_AT_data_member_location, &attribute), &ops,
-			       &count) &&
-	    count == 1)
-		offset = ops[0].number;
-	return offset;
+	*value = (struct value){ frame, name, *type, .location = { LOCATION_VALUE, term },
+				 .location_size = type__size(type) };
+	follow_reference(value);
 }
 
-static bool find_member(Dwarf_Die *record, const char *name, int depth, Dwarf_Die *member,
-			u64 *offset)
+struct error *value__members(struct value *value, struct members *members)
 {
-	die_for_each_child(child, record) {
-		Dwarf_Die inner;
+	if (type__class(&value->type) != TYPE_RECORD)
+		return error__new(EINVAL, "%s is not a data structure nor a union.", value->name);
+	if (!type__complete(value->frame->debuginfo, &value->type))
+		return error__new(
+			EINVAL,
+			"The members of %s are unknown: the debug info has no single definition of %s.",
+			value->name, type__name(arena_of(value), &value->type));
+	return type__members(arena_of(value), &value->type, members);
+}
 
-		if (dwarf_tag(&child) != DW_TAG_member)
+struct error *value__enter(struct value *value, struct member *member)
+{
+	if (member->is_static) {
+		Dwarf_Die definition = find_definition_of(value->frame, &member->die);
+
+		return value__of_variable(value, value->frame, &definition);
+	}
+	if (member->is_in_virtual_base && !value->reason)
+		value->reason = "it is in a virtual base class, whose place a probe cannot compute";
+	value->name = member->name;
+	value->offset = (s64)(value->offset + member->offset);
+	value->bit_offset = member->bit_offset;
+	value->bit_size = member->bit_size;
+	return take_type(value, &member->die);
+}
+
+bool value__has_implicit_arrows(const struct value *value)
+{
+	int language = language_of(&value->frame->scope);
+
+	return language == DW_LANG_Go || language == DW_LANG_Rust;
+}
+
+/* A class hides the names in its bases. */
+static struct error *choose_member(struct value *value, struct members *members, const char *name)
+{
+	struct suggestions suggestions = suggestions_for(name);
+	struct member *best = NULL;
+	bool is_ambiguous = false;
+
+	vec_for_each(member, members) {
+		suggestions__consider(&suggestions, member->name);
+		if (!streq(member->name, name) || (best && best->inheritance < member->inheritance))
 			continue;
-		if (die__has_name(&child, name))
-			*member = child;
-		else if (dwarf_diename(&child) || depth >= MAX_ANONYMOUS_DEPTH ||
-			 !type_of(&child, &inner) ||
-			 !find_member(&inner, name, depth + 1, member, offset))
-			continue;
-		*offset += member_offset(&child);
-		return true;
+		is_ambiguous = best && best->inheritance == member->inheritance &&
+			       best->inheritance && best->offset != member->offset;
+		best = member;
 	}
-	return false;
+	if (!best)
+		return error__suggest(
+			error__new(ENOENT, "%s(type:%s) has no member %s.", value->name,
+				   dwarf_diename(&value->type.die) ?: "(unnamed)", name),
+			&suggestions);
+	if (is_ambiguous)
+		return error__new(EINVAL,
+				  "%s inherits several members called %s. Name the base: BASE.%s",
+				  value->name, name, name);
+	return value__enter(value, best);
 }
 
 struct error *value__member(struct value *value, const char *name, bool through_pointer)
 {
-	bool is_pointer = value__class(value) == VALUE_POINTER;
-	Dwarf_Die member;
-	u64 offset = 0;
+	bool is_lenient = value__has_implicit_arrows(value);
+	bool is_pointer = type__class(&value->type) == TYPE_POINTER;
+	bool is_array = type__class(&value->type) == TYPE_ARRAY;
+	struct members members = {};
 
-	if (is_pointer && !through_pointer)
+	if (is_pointer && !through_pointer && !is_lenient)
 		return error__new(EINVAL, "Semantic error: %s must be referred by '->'", name);
-	if (is_pointer)
-		TRY(value__follow(value));
-	if (value__class(value) != VALUE_RECORD)
-		return error__new(EINVAL, "%s is not a data structure nor a union.", value->name);
-	if (!is_pointer && through_pointer)
+	if ((is_pointer || (is_array && through_pointer)) && !value__follow(value))
+		return error__new(EINVAL, "%s points to void.", value->name);
+	for (int i = 0; is_lenient && i < MAX_LOADS && type__class(&value->type) == TYPE_POINTER;
+	     i++)
+		value__follow(value);
+	TRY(value__members(value, &members));
+	if (!is_pointer && !is_array && through_pointer && !is_lenient)
 		return error__new(EINVAL, "Semantic error: %s must be referred by '.'", name);
-	if (!find_member(&value->type, name, 0, &member, &offset))
-		return error__new(EINVAL, "%s(type:%s) has no member %s.", value->name,
-				  type_name(&value->type), name);
-	if (dwarf_hasattr(&member, DW_AT_bit_size))
-		return error__new(ENOTSUP, "%s is a bitfield, which is not supported.", name);
-	TRY(value__advance(value, offset));
-	return value__init(value, &member, &value->location);
+	return choose_member(value, &members, name);
+}
+
+/* A slice or a string of Go or Rust is indexed through the pointer that is its first member. */
+static struct error *enter_slice(struct value *value)
+{
+	static const char *const pointers[] = { "array", "str", "data_ptr" };
+	struct members members = {};
+	const char *name = value->name;
+
+	TRY(value__members(value, &members));
+	for (size_t i = 0; members.count && i < ARRAY_SIZE(pointers); i++) {
+		if (streq(members.items[0].name, pointers[i]))
+			TRY(value__enter(value, &members.items[0]));
+	}
+	value->name = name;
+	return NULL;
 }
 
 struct error *value__element(struct value *value, s64 index)
 {
-	enum value_class class = value__class(value);
-	Dwarf_Die dimension;
+	enum type_class class;
 
-	if (class != VALUE_POINTER && class != VALUE_ARRAY)
+	if (type__class(&value->type) == TYPE_RECORD && value__has_implicit_arrows(value))
+		TRY(enter_slice(value));
+	class = type__class(&value->type);
+	if (class != TYPE_POINTER && class != TYPE_ARRAY)
 		return error__new(EINVAL, "%s is not an array nor a pointer.", value->name);
-	if (class == VALUE_ARRAY && die__first_child(&value->type, &dimension) &&
-	    die__next_sibling(&dimension))
-		return error__new(ENOTSUP, "%s has several dimensions, which is not supported.",
-				  value->name);
-	TRY(value__follow(value));
-	return value__advance(value, index * value__size(value));
-}
-
-struct error *value__characters(struct value *value)
-{
-	enum value_class class = value__class(value);
-
-	if (class != VALUE_POINTER && class != VALUE_ARRAY)
-		return error__new(EINVAL,
-				  "Failed to cast into string: %s(%s) is not a pointer nor array.",
-				  value->name, type_name(&value->type));
-	TRY(value__follow(value));
-	if (dwarf_tag(&value->type) != DW_TAG_base_type || value__size(value) != 1)
-		return error__new(EINVAL,
-				  "Failed to cast into string: %s is not (unsigned) char *.",
-				  value->name);
-	return value__advance(value, 0);
+	if (!value__follow(value))
+		return error__new(EINVAL, "%s points to void.", value->name);
+	if (index && type__class(&value->type) == TYPE_RECORD)
+		type__complete(value->frame->debuginfo, &value->type);
+	if (index && !type__size(&value->type))
+		return error__new(EINVAL, "The elements of %s have no fixed size.", value->name);
+	value->offset = (s64)(value->offset + index * type__size(&value->type));
+	return NULL;
 }

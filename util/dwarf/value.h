@@ -3,33 +3,52 @@
 #define PERF_DWARF_VALUE_H
 
 #include "util/dwarf/location.h"
+#include "util/dwarf/member.h"
 
-/* A variable, or a part of one: where it is and what type it has. */
+/*
+ * A variable, a part of one, or what it points at. Nothing is located until it is read, so a member
+ * can be readable where the whole is not, and a misspelt member is an error even where the
+ * variable has been optimized out.
+ */
 struct value {
+	struct frame *frame;
 	const char *name; /* for messages */
+	struct type type;
+
+	/* It is @offset bytes into @variable or, if that has no addr, into @location. */
+	Dwarf_Die variable;
 	struct location location;
-	Dwarf_Die type; /* without typedefs and qualifiers */
+	u64 location_size;
+	s64 offset;
+	u64 bit_offset, bit_size; /* of a bitfield */
+
+	const char *reason; /* why there is no way to it, if that is known already */
 };
 
-enum value_class {
-	VALUE_SIGNED,
-	VALUE_UNSIGNED, /* also bool and floating point, which are shown as their bits */
-	VALUE_POINTER,
-	VALUE_ARRAY,
-	VALUE_RECORD,
-};
+/* A C++ reference stands for its object, here and in every step below. */
+struct error *value__of_variable(struct value *value, struct frame *frame, Dwarf_Die *variable);
 
-struct error *value__init(struct value *value, Dwarf_Die *variable,
-			  const struct location *location);
+/* A value of @type that is @term. */
+void value__of_term(struct value *value, struct frame *frame, const char *name, struct type *type,
+		    struct term term);
 
 /* Each of these narrows @value to a part of it, or follows it to what it points at. */
 struct error *value__member(struct value *value, const char *name, bool through_pointer);
+struct error *value__enter(struct value *value, struct member *member);
 struct error *value__element(struct value *value, s64 index);
 
-enum value_class value__class(struct value *value);
-u64 value__size(struct value *value);
+/* From a pointer to its object, or from an array to its first element. False at void. */
+bool value__follow(struct value *value);
 
-/* Moves to the first character of the string that @value is or points to. */
-struct error *value__characters(struct value *value);
+/* The members of the record that @value is. */
+struct error *value__members(struct value *value, struct members *members);
+
+/* Whether '.' looks through pointers, as in Go and Rust. */
+bool value__has_implicit_arrows(const struct value *value);
+
+/* The number that it is. It must be a bitfield or have 1, 2, 4 or 8 bytes. */
+const char *value__read(struct value *value, struct term *term);
+
+const char *value__address(struct value *value, struct term *term);
 
 #endif

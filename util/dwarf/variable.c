@@ -1,51 +1,275 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/dwarf/variable.h"
 
+#include "util/base/string.h"
+#include "util/base/strmap.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
+#include "util/dwarf/view.h"
 
-/* A definition wins over a declaration. */
-static bool find_among_children(Dwarf_Die *scope, const char *name, Dwarf_Die *variable)
+#define MAX_LINKS 8
+#define MAX_IMPORTS 4096
+
+static const char not_set[] = "it has not been given a value yet";
+
+struct variable_search {
+	struct arena *arena;
+	struct frame *frame;
+	const char *name; /* NULL for all */
+	struct variables *found;
+	struct strmap positions; /* of each name in @found */
+	size_t imports;
+};
+
+bool is_result_parameter(Dwarf_Die *die)
 {
-	bool found = false;
+	Dwarf_Attribute attribute;
+	bool is_result = false;
 
+	dwarf_formflag(dwarf_attr_integrate(die, DW_AT_variable_parameter, &attribute), &is_result);
+	return is_result;
+}
+
+static bool is_wanted(const struct variable_search *search, Dwarf_Die *die,
+		      struct variable *variable)
+{
+	int tag = dwarf_tag(die);
+	const char *name;
+
+	if (tag != DW_TAG_variable && tag != DW_TAG_formal_parameter)
+		return false;
+	name = dwarf_diename(die);
+	/* Go's mark on a variable that lives on the heap. */
+	name = name ? skip_prefix(name, "&") ?: name : "";
+	if (!is_identifier(name) || (search->name && !streq(search->name, name)))
+		return false;
+	*variable =
+		(struct variable){ *die, name,
+				   tag == DW_TAG_formal_parameter && !is_result_parameter(die) };
+	return true;
+}
+
+static struct variable *namesake_of(struct variable_search *search, const struct variable *variable)
+{
+	size_t *position = strmap__get(&search->positions, variable->name);
+
+	return position ? &search->found->items[*position] : NULL;
+}
+
+static void append(struct variable_search *search, const struct variable *variable)
+{
+	size_t *position = arena__new(search->arena, size_t);
+
+	*position = search->found->count;
+	strmap__set(search->arena, &search->positions, variable->name, position);
+	vec__push(search->arena, search->found, *variable);
+}
+
+static bool has_storage(Dwarf_Die *die)
+{
+	return dwarf_hasattr(die, DW_AT_location) || dwarf_hasattr(die, DW_AT_const_value);
+}
+
+static bool is_static(Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Op *ops;
+	size_t count;
+
+	if (dwarf_hasattr_integrate(die, DW_AT_external))
+		return true;
+	return !dwarf_getlocation(dwarf_attr_integrate(die, DW_AT_location, &attribute), &ops,
+				  &count) &&
+	       count && ops[count - 1].atom != DW_OP_stack_value &&
+	       (ops[0].atom == DW_OP_addr || ops[0].atom == DW_OP_addrx ||
+		ops[0].atom == DW_OP_GNU_addr_index);
+}
+
+/* Whether the probe comes before the declaration of a local. */
+static bool is_declared_later(struct frame *frame, struct variable *variable)
+{
+	Dwarf_Attribute attribute;
+	int line;
+
+	if (variable->is_parameter || is_static(&variable->die))
+		return false;
+	if (frame->opens_scope)
+		return true;
+	if (!frame->line || dwarf_decl_line(&variable->die, &line))
+		return false;
+	/* On its own line, as in the head of a loop, only a list can tell that it has a value. */
+	return line > frame->line ||
+	       (line == frame->line && !(dwarf_attr(&variable->die, DW_AT_location, &attribute) &&
+					 is_location_list(&attribute)));
+}
+
+static bool same_origin(Dwarf_Die *a, Dwarf_Die *b)
+{
+	Dwarf_Die left = die__origin(a), right = die__origin(b);
+
+	return die__equal(&left, &right);
+}
+
+/* Scopes come from the outside in, so a later variable hides an earlier one. */
+static void add_locals(struct variable_search *search, Dwarf_Die *parent, Dwarf_Die *scope)
+{
+	die_for_each_child(child, parent) {
+		struct variable variable, *outer;
+
+		if (!is_wanted(search, &child, &variable))
+			continue;
+		variable.scope = *scope;
+		if (is_declared_later(search->frame, &variable))
+			variable.reason = not_set;
+		outer = namesake_of(search, &variable);
+		if (!outer)
+			append(search, &variable);
+		else if (same_origin(&outer->die, &child) ? has_storage(&child) : !variable.reason)
+			*outer = variable;
+	}
+}
+
+static void add_scopes(struct variable_search *search)
+{
+	struct frame *frame = search->frame;
+	struct dies scopes = {};
+
+	scopes_at(search->arena, &frame->scope, frame->pc, &scopes);
+	vec_for_each(scope, &scopes) {
+		/* Statics, and locals that were optimized out, may be in the origin alone. */
+		Dwarf_Die origin = die__origin(scope);
+
+		if (scope != scopes.items && die__is_function(scope))
+			break;
+		if (!die__equal(&origin, scope))
+			add_locals(search, &origin, scope);
+		add_locals(search, scope, scope);
+	}
+}
+
+static void add_globals_in(struct variable_search *search, Dwarf_Die *scope, int depth)
+{
 	die_for_each_child(child, scope) {
+		struct variable variable;
+		int tag = dwarf_tag(&child);
+		Dwarf_Die inner = child;
+
+		if ((tag == DW_TAG_imported_unit && die__reference(&child, DW_AT_import, &inner)) ||
+		    (tag == DW_TAG_namespace && !dwarf_diename(&child))) {
+			if (depth < MAX_LINKS && search->imports++ < MAX_IMPORTS)
+				add_globals_in(search, &inner, depth + 1);
+			continue;
+		}
+		/* A definition without a name of its own belongs to the scope of its declaration.
+		 */
+		if (tag != DW_TAG_variable || !dwarf_hasattr(&child, DW_AT_name) ||
+		    !is_wanted(search, &child, &variable))
+			continue;
+		variable.is_global = true;
+		if (!namesake_of(search, &variable))
+			append(search, &variable);
+	}
+}
+
+static bool follow_link(Dwarf_Die *die)
+{
+	Dwarf_Attribute link;
+
+	return dwarf_formref_die(dwarf_attr(die, DW_AT_abstract_origin, &link) ?:
+					 dwarf_attr(die, DW_AT_specification, &link),
+				 die);
+}
+
+/* From the namespaces of the function's declaration outwards. With LTO that is in another unit. */
+static void add_globals(struct variable_search *search)
+{
+	Dwarf_Die declaration = search->frame->scope, unit;
+	struct dies scopes = {};
+
+	for (int i = 0; i < MAX_LINKS && follow_link(&declaration); i++)
+		continue;
+	scopes_around(search->arena, &declaration, &scopes);
+	for (size_t i = scopes.count; i--;) {
+		if (!i || dwarf_tag(&scopes.items[i]) == DW_TAG_namespace)
+			add_globals_in(search, &scopes.items[i], 0);
+	}
+	if (dwarf_diecu(&search->frame->scope, &unit, NULL, NULL) &&
+	    (!scopes.count || dwarf_tag(&scopes.items[0]) == DW_TAG_partial_unit))
+		add_globals_in(search, &unit, 0);
+}
+
+static bool find_storage_in(Dwarf_Die *scope, Dwarf_Die *declaration, int depth,
+			    Dwarf_Die *definition)
+{
+	die_for_each_child(child, scope) {
+		Dwarf_Die link = child;
 		int tag = dwarf_tag(&child);
 
-		if ((tag != DW_TAG_variable && tag != DW_TAG_formal_parameter) ||
-		    !die__has_name(&child, name))
+		if (tag == DW_TAG_namespace && depth < MAX_LINKS &&
+		    find_storage_in(&child, declaration, depth + 1, definition))
+			return true;
+		if (tag != DW_TAG_variable || !has_storage(&child))
 			continue;
-		*variable = child;
-		found = true;
-		if (!dwarf_hasattr(&child, DW_AT_declaration))
-			break;
+		for (int i = 0; i < MAX_LINKS && follow_link(&link); i++) {
+			if (die__equal(&link, declaration)) {
+				*definition = child;
+				return true;
+			}
+		}
 	}
-	return found;
+	return false;
 }
 
-/* Statics, and locals that were optimized out, may be in the abstract origin alone. */
-static bool find_in_scope(Dwarf_Die *scope, const char *name, Dwarf_Die *variable)
+Dwarf_Die find_definition_of(struct frame *frame, Dwarf_Die *declaration)
 {
-	Dwarf_Die origin = die__origin(scope);
+	Dwarf_Die definition = *declaration, unit, other;
 
-	return find_among_children(scope, name, variable) ||
-	       (!die__equal(&origin, scope) && find_among_children(&origin, name, variable));
+	if (has_storage(declaration) || !dwarf_diecu(&frame->scope, &unit, NULL, NULL) ||
+	    find_storage_in(&unit, declaration, 0, &definition))
+		return definition;
+	if (dwarf_diecu(declaration, &other, NULL, NULL) && !die__equal(&unit, &other))
+		find_storage_in(&other, declaration, 0, &definition);
+	return definition;
 }
 
-bool find_variable(struct arena *arena, Dwarf_Die *function, struct image_addr pc, const char *name,
-		   Dwarf_Die *variable)
+static bool find_in_other_blocks(struct variable_search *search, Dwarf_Die *scope, int depth,
+				 struct variable *variable)
 {
-	struct dies scopes = {};
-	size_t own = 1;
-	Dwarf_Die unit;
-
-	scopes_at(arena, function, pc, &scopes);
-	while (own < scopes.count && !die__is_function(&scopes.items[own]))
-		own++;
-	while (own--) {
-		if (find_in_scope(&scopes.items[own], name, variable))
+	die_for_each_child(child, scope) {
+		if (is_wanted(search, &child, variable) ||
+		    (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MAX_DIE_DEPTH &&
+		     find_in_other_blocks(search, &child, depth + 1, variable)))
 			return true;
 	}
-	return dwarf_diecu(function, &unit, NULL, NULL) &&
-	       find_among_children(&unit, name, variable);
+	return false;
+}
+
+void find_variables(struct arena *arena, struct frame *frame, bool with_globals,
+		    struct variables *variables)
+{
+	struct variable_search search = { arena, frame, NULL, variables };
+
+	add_scopes(&search);
+	if (with_globals)
+		add_globals(&search);
+}
+
+bool find_variable(struct frame *frame, const char *name, struct variable *variable)
+{
+	Dwarf_Die origin = die__origin(&frame->scope);
+	struct variables found = {};
+	ARENA(scratch);
+	struct variable_search search = { &scratch, frame, name, &found };
+
+	add_scopes(&search);
+	if (!found.count)
+		add_globals(&search);
+	if (found.count) {
+		*variable = found.items[0];
+		return true;
+	}
+	if (!find_in_other_blocks(&search, &origin, 0, variable))
+		return false;
+	variable->reason = "it is declared in another block of the function";
+	return true;
 }

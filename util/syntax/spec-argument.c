@@ -13,6 +13,9 @@ static struct error *parse_identifier(struct arena *arena, const char **text,
 	while (is_identifier_char(**text))
 		++*text;
 	*identifier = arena__strndup(arena, start, *text - start);
+	/* The fields of a Rust tuple. */
+	if (start > expression && start[-1] == '.' && *start >= '0' && *start <= '9')
+		*identifier = arena__printf(arena, "__%s", *identifier);
 	return is_identifier(*identifier) ? NULL :
 					    semantic_error("Argument parse error: %s", expression);
 }
@@ -31,9 +34,13 @@ static struct error *parse_index(const char **text, s64 *index)
 
 static struct error *parse_path(struct arena *arena, struct probe_argument *argument)
 {
-	const char *text = argument->expression;
+	size_t stars = strspn(argument->expression, "*");
+	const char *text = argument->expression + stars;
 
-	TRY(parse_identifier(arena, &text, argument->expression, &argument->variable));
+	if (starts_with(text, "$retval"))
+		text += strlen("$retval");
+	else
+		TRY(parse_identifier(arena, &text, argument->expression, &argument->variable));
 	while (*text) {
 		struct access access = { ACCESS_INDEX };
 
@@ -48,6 +55,8 @@ static struct error *parse_path(struct arena *arena, struct probe_argument *argu
 		}
 		vec__push(arena, &argument->path, access);
 	}
+	while (stars--)
+		vec__push(arena, &argument->path, (struct access){ ACCESS_INDEX });
 	return NULL;
 }
 
@@ -84,7 +93,14 @@ struct error *probe_argument__parse(struct arena *arena, const char *text,
 	if (!*expression || (mark && !mark[1]))
 		return semantic_error("Argument parse error: %s", text);
 	argument->expression = expression;
-	return strchr("%$@+-\\", *expression) ? NULL : parse_path(arena, argument);
+	if (argument->type && !argument->type[1] && !strchr("sux", *argument->type))
+		return semantic_error("Unknown type '%s' in %s.", argument->type, text);
+	if ((streq(expression, "$vars") || streq(expression, "$params")) &&
+	    (argument->name || argument->type))
+		return semantic_error("%s takes no name and no type.", expression);
+	if (strchr("%$@+-\\", *expression) && !starts_with(expression, "$retval"))
+		return NULL;
+	return parse_path(arena, argument);
 }
 
 void probe_argument__format(const struct probe_argument *argument, struct strbuf *text)

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf probe --vars */
+#include "builtin-probe.h"
+#include "util/argument/list.h"
+#include "util/base/string.h"
+#include "util/probe-check.h"
+#include "util/syntax/filter.h"
+#include "util/ui/print.h"
+
+/* The ranges are counted from @symbol. Without them, only what can be read has a line. */
+static const char *format_variable(struct arena *arena, const struct listed_variable *variable,
+				   const char *symbol, bool with_ranges)
+{
+	STRBUF(text);
+
+	if (variable->reason && !variable->ranges.count)
+		return NULL;
+	if (with_ranges)
+		strbuf__add(&text, variable->reason ? "[INV]\t" : "[VAL]\t");
+	strbuf__addf(&text, "%s\t%s", variable->type, variable->name);
+	vec_for_each(range, &variable->ranges) {
+		if (range == variable->ranges.items)
+			strbuf__addf(&text, "\t@<%s+[", symbol);
+		else
+			strbuf__add_char(&text, ',');
+		strbuf__addf(&text, "%lld-%lld", range->start, range->end);
+	}
+	if (variable->ranges.count)
+		strbuf__add(&text, "]>");
+	return arena__strdup(arena, strbuf__str(&text));
+}
+
+static void print_indented(const char *indent, const char *line)
+{
+	STRBUF(text);
+
+	strbuf__add_printable(&text, line, "\t");
+	printf("%s%s\n", indent, strbuf__str(&text));
+}
+
+static void print_place(struct arena *arena, const struct probe_place *place,
+			const struct listed_variables *variables, const struct filter *filter,
+			bool with_ranges)
+{
+	const char *symbol = place->symbol ? place->symbol->name : place->function;
+	struct strings lines = {};
+
+	vec_for_each(variable, variables) {
+		const char *line = format_variable(arena, variable, symbol, with_ranges);
+
+		if (line && filter__matches(filter, variable->name))
+			vec__push(arena, &lines, line);
+	}
+	strings__sort_unique(&lines);
+	print_indented("\t", arena__printf(arena, "@<%s>", probe_place__describe(place)));
+	vec_for_each(line, &lines)
+		print_indented("\t\t", *line);
+	if (!lines.count)
+		print_indented("\t\t", "(No matched variables)");
+}
+
+static struct error *show_point(struct probe_command *command, const struct probe_point *point,
+				const struct filter *filter)
+{
+	struct list_options options = command->listing;
+	struct probe_places places = {};
+	bool has_title = false;
+	STRBUF(title);
+
+	options.at_return = point->is_return;
+	probe_point__format(point, &title);
+	TRY(resolve_point(&command->targets, &command->options, point, &places));
+	TRY(drop_unprobeable_places(&command->context, point, command->options.bans, &places));
+	vec_for_each(place, &places) {
+		struct listed_variables variables = {};
+		struct error *error = list_variables(place, &options, &variables);
+
+		/* A pattern may also match assembly. */
+		if (error && !has_title && place == &places.items[places.count - 1])
+			return error;
+		if (error__ignore(error))
+			continue;
+		if (!has_title)
+			print_line(stdout, "Available variables at %s", strbuf__str(&title));
+		has_title = true;
+		print_place(command->context.arena, place, &variables, filter, options.ranges);
+	}
+	return NULL;
+}
+
+struct error *probe_command__variables(struct probe_command *command)
+{
+	struct filter *filter;
+
+	TRY(filter__parse(command->context.arena, command->filter ?: DEFAULT_VARIABLE_FILTER,
+			  &filter));
+	vec_for_each(spec, &command->specs)
+		TRY(show_point(command, &spec->point, filter));
+	return NULL;
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_ARGUMENT_OPERAND_H
+#define PERF_ARGUMENT_OPERAND_H
+
+#include "util/argument/reader.h"
+
+/*
+ * Sets the operand of @field, and its origin in words, to @term without its choice of bits.
+ * Returns NULL or the reason why the kernel cannot be told.
+ */
+const char *spell_operand(struct reader *reader, struct term term, bool in_user_memory,
+			  struct field *field, struct reading *reading);
+
+#endif

@@ -1,0 +1,302 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/argument/reader.h"
+
+#include <errno.h>
+
+#include "util/argument/fetch.h"
+#include "util/argument/raw.h"
+#include "util/base/string.h"
+#include "util/base/suggest.h"
+#include "util/code/instruction.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/entry.h"
+#include "util/dwarf/line.h"
+#include "util/dwarf/scope.h"
+#include "util/dwarf/view.h"
+
+/* A place's pc is past any patch area, and DWARF starts a ppc64le function at its global entry. */
+static bool is_at_entry(const struct probe_place *place, Dwarf_Die *subprogram)
+{
+	const struct symbol *symbol = place->symbol;
+	struct image_addr entry;
+
+	if (place->kind == PLACE_ENTRY)
+		return true;
+	if (symbol)
+		return symbol_name__piece(symbol->name) <= PIECE_PART &&
+		       site__equal(place->site, symbols__entry(place->target->symbols, symbol));
+	return die__entry(subprogram, &entry) && entry.value == place->pc.value;
+}
+
+struct error *reader__open(struct reader *reader, const struct probe_place *place, bool at_return,
+			   bool is_fixed)
+{
+	struct frame *frame = &reader->frame;
+	struct target *target = place->target;
+
+	*reader = (struct reader){ target->context->arena, *place,
+				   .at_return = at_return && place->kind != PLACE_RETURN };
+	if (!place->scope.addr)
+		return NULL;
+	*frame = (struct frame){
+		.arch = target->arch,
+		.is_big_endian = target->file && target->file->is_big_endian,
+		.pc = place->pc,
+		.view = LAST_VIEW,
+		.line = place->line,
+		.scope = place->scope,
+		.subprogram = place->scope,
+		.opens_scope = (place->kind == PLACE_ENTRY || place->kind == PLACE_INLINED) &&
+			       !place->line,
+		.is_exported = place->symbol && place->symbol->is_global &&
+			       !strchr(place->symbol->name, '.'),
+		.is_fixed = is_fixed || at_return,
+	};
+	TRY(target__debuginfo(target, &frame->debuginfo));
+	if (dwarf_tag(&frame->scope) != DW_TAG_subprogram)
+		debuginfo__subprogram_at(frame->debuginfo, place->pc, &frame->subprogram);
+	frame->at_entry = is_at_entry(place, &frame->subprogram);
+	if (place->line)
+		frame->view = place->view;
+	else if (place->kind == PLACE_INLINED)
+		frame->view = view_of_copy(&frame->scope, frame->pc);
+	else if (place->kind == PLACE_ENTRY)
+		frame->view = 0;
+	return NULL;
+}
+
+/* As when a function opens with a loop. */
+static bool is_jumped_to(const struct probe_place *place, struct site site)
+{
+	const struct symbol *symbol = place->symbol;
+	struct instructions code = {};
+	ARENA(scratch);
+
+	if (!symbol || !may_jump_to(place->target, symbol->site, symbol->size, site) ||
+	    error__ignore(decode_instructions(&scratch, place->target, symbol->site, symbol->size,
+					      &code)))
+		return false;
+	vec_for_each(instruction, &code) {
+		if (instruction->kind == INSTRUCTION_JUMP && instruction->has_destination &&
+		    site__compare(instruction->site, site) >= 0 &&
+		    instruction->destination.value == site__address(site).value)
+			return true;
+	}
+	return false;
+}
+
+void reader__leave_prologue(struct reader *reader)
+{
+	struct probe_place *place = &reader->place;
+	struct frame *frame = &reader->frame;
+	struct image_addr end;
+	struct site site;
+
+	if (frame->is_fixed || !prologue_end(&frame->subprogram, frame->pc, &end) ||
+	    !layout__code_at(&place->target->layout, end, &site) || is_jumped_to(place, site)) {
+		frame->is_fixed = true;
+		return;
+	}
+	if (end.value != place->pc.value)
+		place->kind = PLACE_INSIDE;
+	place->site = site;
+	place->pc = frame->pc = end;
+	frame->at_entry = false;
+}
+
+struct error *reader__need_frame(struct reader *reader, const char *wanted)
+{
+	struct target *target = reader->place.target;
+
+	if (reader->frame.scope.addr)
+		return NULL;
+	return target__explain_no_debuginfo(
+		target,
+		error__new(ENOENT, "Failed to find '%s': there is no debug info for %s in %s.",
+			   wanted, probe_place__describe(&reader->place), target->name));
+}
+
+/* In a method, a member can be named as the source names it, without "this->". */
+static bool find_in_this(struct reader *reader, const char *name, struct value *value)
+{
+	struct variable object;
+
+	return !is_written_in_c(&reader->frame.scope) &&
+	       find_variable(&reader->frame, "this", &object) && object.is_parameter &&
+	       !error__ignore(value__of_variable(value, &reader->frame, &object.die)) &&
+	       !error__ignore(value__member(value, name, true));
+}
+
+static struct error *explain_unknown(struct reader *reader, const char *name)
+{
+	struct error *error = error__new(ENOENT, "Failed to find '%s' in this function.", name);
+	const struct symbol *symbol = symbols__named(reader->place.target->symbols, name);
+	struct suggestions suggestions = suggestions_for(name);
+	struct variables variables = {};
+
+	if (symbol && symbol->kind == SYMBOL_DATA)
+		return error__append(
+			error, "\n Another file has a variable of that name: read it as @%s:TYPE.",
+			name);
+	find_variables(reader->arena, &reader->frame, true, &variables);
+	vec_for_each(variable, &variables)
+		suggestions__consider(&suggestions, variable->name);
+	return error__suggest(error, &suggestions);
+}
+
+static struct error *open_variable(struct reader *reader, struct variable *variable,
+				   struct value *value)
+{
+	Dwarf_Die die = variable->die;
+
+	/* With LTO, the static of an inlined function is stored apart from it too. */
+	if (variable->is_global || !dwarf_hasattr(&die, DW_AT_abstract_origin))
+		die = find_definition_of(&reader->frame, &variable->die);
+	TRY(value__of_variable(value, &reader->frame, &die));
+	value->reason = variable->reason ?: value->reason;
+	return NULL;
+}
+
+static struct error *find_root(struct reader *reader, const char *name, struct value *value)
+{
+	struct variable variable;
+	bool is_found;
+
+	TRY(reader__need_frame(reader, name));
+	is_found = find_variable(&reader->frame, name, &variable);
+	if ((!is_found || variable.is_global) && find_in_this(reader, name, value))
+		return NULL;
+	return is_found ? open_variable(reader, &variable, value) : explain_unknown(reader, name);
+}
+
+static bool has_result_type(struct reader *reader)
+{
+	struct type type;
+
+	return reader->frame.scope.addr && type__of(&reader->frame.subprogram, &type);
+}
+
+/* Go lists its results among the parameters, and its probes sit on the return instructions. */
+static struct error *find_go_result(struct reader *reader, struct value *value)
+{
+	struct term term = { TERM_REGISTER, reader->frame.arch->go_result_register };
+	Dwarf_Die function = die__origin(&reader->frame.subprogram);
+	struct type type;
+
+	die_for_each_child(child, &function) {
+		if (!is_result_parameter(&child) || !type__of(&child, &type))
+			continue;
+		value__of_term(value, &reader->frame, "$retval", &type, term);
+		if (!term.name || !is_returned_in_register(&reader->frame, &type))
+			value->reason = "it is not returned in one integer register";
+		return NULL;
+	}
+	return error__new(ENOENT, "%s returns no value.", reader->place.function);
+}
+
+static struct error *find_result(struct reader *reader, struct reading *reading,
+				 struct value *value)
+{
+	const struct symbol *symbol = reader->place.symbol;
+	struct type type;
+
+	TRY(reader__need_frame(reader, "$retval"));
+	if (reader->place.kind == PLACE_RETURN)
+		return find_go_result(reader, value);
+	if (!type__of(&reader->frame.subprogram, &type))
+		return error__new(ENOENT, "%s returns no value.", reader->place.function);
+	value__of_term(value, &reader->frame, "$retval", &type,
+		       (struct term){ TERM_OPERAND, "$retval" });
+	if (type__class(&type) == TYPE_FLOAT)
+		value->reason = "it is in a floating-point register, which probes cannot read";
+	else if (!is_returned_in_register(&reader->frame, &type))
+		value->reason = "it is not returned in one integer register";
+	if (symbol && strstr(symbol->name, ".isra"))
+		vec__push(
+			reader->arena, &reading->warnings,
+			arena__printf(
+				reader->arena,
+				"%s is a clone, which returns nothing if its callers ignore the result.",
+				symbol->name));
+	return NULL;
+}
+
+static void check_bounds(struct reader *reader, struct value *value, s64 index,
+			 struct reading *reading)
+{
+	u64 length = type__class(&value->type) == TYPE_ARRAY ? type__length(&value->type) : 0;
+
+	if (length && (u64)index >= length)
+		vec__push(reader->arena, &reading->warnings,
+			  arena__printf(reader->arena,
+					"Index %lld is outside the array %s, whose length is %llu.",
+					index, value->name, length));
+}
+
+struct error *reader__find(struct reader *reader, const struct probe_argument *argument,
+			   struct reading *reading, struct value *value)
+{
+	TRY(argument->variable ? find_root(reader, argument->variable, value) :
+				 find_result(reader, reading, value));
+	vec_for_each(access, &argument->path) {
+		if (access->kind == ACCESS_INDEX) {
+			check_bounds(reader, value, access->index, reading);
+			TRY(value__element(value, access->index));
+		} else {
+			TRY(value__member(value, access->member, access->kind == ACCESS_ARROW));
+		}
+	}
+	return NULL;
+}
+
+/* Assembly and code without debug info declare no result, and a cast overrides "void". */
+static bool is_typed_result(struct reader *reader, const struct probe_argument *argument)
+{
+	if (!argument->path.count && !streq(argument->expression, "$retval"))
+		return false;
+	return argument->path.count || has_result_type(reader) ||
+	       (reader->place.kind == PLACE_RETURN && reader->frame.scope.addr) ||
+	       (!argument->type && reader->frame.scope.addr &&
+		is_written_in_c_or_cxx(&reader->frame.subprogram));
+}
+
+struct error *reader__read(struct reader *reader, const struct probe_argument *argument,
+			   struct reading *reading)
+{
+	struct value value;
+
+	*reading = (struct reading){};
+	if (!argument->variable && strstr(argument->expression, "$retval") && !reader->at_return &&
+	    reader->place.kind != PLACE_RETURN)
+		return error__new(EINVAL,
+				  "$retval can be read only by a return probe: add %%return.");
+	if (!argument->variable && !is_typed_result(reader, argument))
+		return read_raw(reader, argument, reading);
+	TRY(reader__find(reader, argument, reading, &value));
+	return fetch_value(reader, &value, argument, reading);
+}
+
+void reading__absorb(struct reading *reading, struct arena *arena, struct error *error)
+{
+	if (!error)
+		return;
+	reading->fields.count = 0;
+	reading->reason = arena__strndup(arena, error->message, strcspn(error->message, "\n"));
+	if (ends_with(reading->reason, "."))
+		reading->reason =
+			arena__strndup(arena, reading->reason, strlen(reading->reason) - 1);
+	error__free(error);
+}
+
+void reader__read_variable(struct reader *reader, struct variable *variable,
+			   struct reading *reading)
+{
+	struct probe_argument argument = { .expression = variable->name,
+					   .variable = variable->name };
+	struct value value;
+
+	*reading = (struct reading){};
+	reading__absorb(reading, reader->arena,
+			open_variable(reader, variable, &value) ?:
+				fetch_value(reader, &value, &argument, reading));
+}

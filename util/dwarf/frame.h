@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_DWARF_FRAME_H
+#define PERF_DWARF_FRAME_H
+
+#include "util/dwarf/debuginfo.h"
+#include "util/dwarf/term.h"
+
+/* The moment at which variables are read. */
+struct frame {
+	struct debuginfo *debuginfo;
+	const struct arch *arch;
+	bool is_big_endian;
+
+	struct image_addr pc;
+	u64 view; /* which of the statements that share @pc: see view.h */
+	int line; /* the one that the user named, or 0 */
+
+	Dwarf_Die scope;      /* the function or inlined copy whose variables are meant */
+	Dwarf_Die subprogram; /* the real function around it */
+	bool opens_scope;     /* no statement of @scope has run */
+	bool at_entry;	      /* no instruction of @subprogram has run */
+	bool is_exported;     /* other files can call @subprogram, so it keeps to the ABI */
+	bool is_fixed;	      /* the probe cannot move past the prologue */
+};
+
+/* The register with this DWARF number, plus @offset. */
+const char *frame__register(struct frame *frame, u64 number, u64 offset, struct term *term);
+
+/* What DW_OP_fbreg counts from. */
+const char *frame__base(struct frame *frame, struct term *base);
+
+/* Spells a term that counts from the CFA by the register that holds the CFA at this address. */
+const char *frame__resolve_cfa(struct frame *frame, struct term *term);
+
+/* The reverse, where the term's register is that one. */
+bool frame__relate_to_cfa(struct frame *frame, struct term *term);
+
+#endif

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_DWARF_TYPE_H
+#define PERF_DWARF_TYPE_H
+
+#include "util/dwarf/debuginfo.h"
+
+/* No chain of typedefs, pointers, arrays or nested members is followed further. */
+#define MAX_TYPE_DEPTH 64
+
+struct type {
+	Dwarf_Die declared;	/* as the source has it */
+	Dwarf_Die die;		/* without typedefs and qualifiers */
+	unsigned int dimension; /* how many of an array's have been indexed */
+};
+
+enum type_class {
+	TYPE_INTEGER, /* also enums, bool and characters */
+	TYPE_FLOAT,
+	TYPE_POINTER,
+	TYPE_REFERENCE,
+	TYPE_ARRAY,
+	TYPE_RECORD,
+	TYPE_OTHER,
+};
+
+/* The type of a variable, a member or a function's result. False for void, and for a cycle. */
+bool type__of(Dwarf_Die *die, struct type *type);
+
+/* What a pointer or reference points at, or an array's element. @inner may be @type. */
+bool type__inner(struct type *type, struct type *inner);
+
+enum type_class type__class(struct type *type);
+
+/* In bytes; 0 if it is not known. */
+u64 type__size(struct type *type);
+
+/* Of an array; 0 if it is not known. */
+u64 type__length(struct type *type);
+
+/* A DW_ATE_ value, also for an enum; or 0. */
+u64 type__encoding(struct type *type);
+bool type__is_signed(struct type *type);
+
+/* As perf spells types, "struct file*", but an array as "int[2][3]". */
+const char *type__name(struct arena *arena, struct type *type);
+
+/* A DW_LANG_ value, or -1. */
+int language_of(Dwarf_Die *die);
+bool is_written_in_c(Dwarf_Die *die);
+bool is_written_in_c_or_cxx(Dwarf_Die *die);
+
+#endif

@@ -1,0 +1,111 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/dwarf/view.h"
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+
+u64 view_of_copy(Dwarf_Die *copy, struct image_addr pc)
+{
+	struct image_addr entry;
+	u64 view = 0;
+
+	if (!die__entry(copy, &entry) || entry.value != pc.value ||
+	    !dwarf_hasattr(copy, DW_AT_entry_pc))
+		return LAST_VIEW;
+	die__number(copy, DW_AT_GNU_entry_view, &view);
+	return view;
+}
+
+bool is_location_list(Dwarf_Attribute *attribute)
+{
+	Dwarf_Block block;
+
+	return dwarf_formblock(attribute, &block);
+}
+
+/* Two ULEB128 numbers for each entry of a location list, which libdw does not read. */
+struct view_list {
+	const u8 *next, *end;
+};
+
+static Elf_Data *find_section(Elf *elf, const char *name)
+{
+	size_t names;
+
+	if (elf_getshdrstrndx(elf, &names))
+		return NULL;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		GElf_Shdr header;
+		const char *rest = gelf_getshdr(section, &header) ?
+					   elf_strptr(elf, names, header.sh_name) :
+					   NULL;
+
+		rest = rest ? skip_prefix(rest, ".debug_") ?: skip_prefix(rest, ".zdebug_") : NULL;
+		rest = rest ? skip_prefix(rest, name) : NULL;
+		if (rest && (!*rest || streq(rest, ".dwo")) && !(header.sh_flags & SHF_COMPRESSED))
+			return elf_getdata(section, NULL);
+	}
+	return NULL;
+}
+
+static bool view_list__open(struct view_list *views, Dwarf_Die *variable)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Half version;
+	Dwarf_Word offset;
+	Elf_Data *data;
+
+	if (dwarf_formudata(dwarf_attr(variable, DW_AT_GNU_locviews, &attribute), &offset) ||
+	    dwarf_cu_info(attribute.cu, &version, NULL, NULL, NULL, NULL, NULL, NULL))
+		return false;
+	data = find_section(dwarf_getelf(dwarf_cu_getdwarf(attribute.cu)),
+			    version < 5 ? "loc" : "loclists");
+	if (!data || !data->d_buf || offset >= data->d_size)
+		return false;
+	views->next = (const u8 *)data->d_buf + offset;
+	views->end = (const u8 *)data->d_buf + data->d_size;
+	return true;
+}
+
+static u64 view_list__next(struct view_list *views)
+{
+	u64 view = 0;
+
+	for (unsigned int shift = 0; views->next < views->end && shift < 64; shift += 7) {
+		view |= (u64)(*views->next & 0x7f) << shift;
+		if (!(*views->next++ & 0x80))
+			break;
+	}
+	return view;
+}
+
+static bool has_reached(const struct frame *frame, Dwarf_Addr address, u64 view)
+{
+	return frame->pc.value > address || (frame->pc.value == address && frame->view >= view);
+}
+
+bool select_expression(const struct frame *frame, Dwarf_Die *variable, Dwarf_Attribute *attribute,
+		       Dwarf_Op **ops, size_t *count)
+{
+	Dwarf_Addr base, start, end;
+	struct view_list views;
+	ptrdiff_t next = 0;
+
+	if (!view_list__open(&views, variable))
+		return dwarf_getlocation_addr(attribute, frame->pc.value, ops, count, 1) > 0;
+	while ((next = dwarf_getlocations(attribute, next, &base, &start, &end, ops, count)) > 0) {
+		u64 start_view = view_list__next(&views), end_view = view_list__next(&views);
+
+		if (has_reached(frame, start, start_view) && !has_reached(frame, end, end_view))
+			return true;
+	}
+	/* libdw stops at an operator that it does not know. Views matter only where entries meet.
+	 */
+	if (next < 0 && dwarf_getlocation_addr(attribute, frame->pc.value - 1, ops, count, 1) > 0) {
+		Dwarf_Op *before = *ops;
+
+		return dwarf_getlocation_addr(attribute, frame->pc.value, ops, count, 1) > 0 &&
+		       *ops == before;
+	}
+	return false;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_DWARF_VIEW_H
+#define PERF_DWARF_VIEW_H
+
+#include "util/dwarf/frame.h"
+
+/*
+ * A statement such as "n = 0" may become no instruction, so several statements share an address,
+ * and a variable has another value before each. gcc numbers them with views: the nth row of the
+ * line table at one address is view n, and location lists begin and end at an address and a view.
+ */
+
+#define LAST_VIEW (~0ULL - 1)
+
+/* The view at which an inlined copy begins, if that is at @pc; else the last one. */
+u64 view_of_copy(Dwarf_Die *copy, struct image_addr pc);
+
+bool is_location_list(Dwarf_Attribute *attribute);
+
+/* The expression in @attribute, the location of @variable, that holds in @frame. */
+bool select_expression(const struct frame *frame, Dwarf_Die *variable, Dwarf_Attribute *attribute,
+		       Dwarf_Op **ops, size_t *count);
+
+#endif
