@@ -2,11 +2,12 @@
 #include "util/symbol-elf.h"
 
 #include "util/base/string.h"
+#include "util/symbol-table.h"
 
 struct symbol_reader {
-	struct symbols *symbols;
+	struct symbol_source source;
+	struct elf_symtab symtab;
 	const struct layout *layout;
-	const struct elf_file *file;
 	struct section_map map;
 	bool is_debug_file;
 };
@@ -14,7 +15,8 @@ struct symbol_reader {
 /* Assembler labels and the marks between code and data ($x, $d), which kallsyms drops too. */
 static bool is_assembler_mark(const char *name, const GElf_Sym *entry)
 {
-	return !*name || starts_with(name, ".L") || starts_with(name, "L0\1") ||
+	return !*name || (*name == '.' && name[1] == 'L') ||
+	       (*name == 'L' && starts_with(name, "L0\1")) ||
 	       (*name == '$' && GELF_ST_TYPE(entry->st_info) == STT_NOTYPE);
 }
 
@@ -45,7 +47,7 @@ static bool read_symbol(const struct symbol_reader *reader, const GElf_Sym *entr
 			size_t section_index, struct symbol *symbol)
 {
 	const struct section *section = section_map__get(&reader->map, section_index);
-	const struct arch *arch = reader->file->arch;
+	const struct arch *arch = reader->source.file->arch;
 	u64 offset = entry->st_value;
 
 	if (!section || is_assembler_mark(symbol->name, entry) ||
@@ -64,41 +66,59 @@ static bool read_symbol(const struct symbol_reader *reader, const GElf_Sym *entr
 	return site__in_section(section, offset, &symbol->site);
 }
 
-static void read_table(const struct symbol_reader *reader, unsigned int type)
+static bool read_entry(const struct symbol_source *source, size_t index, struct symbol *symbol)
 {
-	const char *source_file = NULL;
-	struct elf_symtab symtab;
+	const struct symbol_reader *reader = (const struct symbol_reader *)source;
+	size_t section_index;
+	GElf_Sym entry;
 
-	if (!elf_symtab__open(&symtab, reader->file, type))
-		return;
-	for (size_t i = 1; i < symtab.count; i++) {
-		struct symbol symbol = { .is_debug_only = reader->is_debug_file };
-		size_t section_index;
-		GElf_Sym entry;
-
-		if (!elf_symtab__get(&symtab, i, &entry, &section_index))
-			continue;
-		symbol.name = symtab.names + entry.st_name;
-		if (GELF_ST_TYPE(entry.st_info) == STT_FILE)
-			source_file = *symbol.name ? symbol.name : NULL;
-		if (!read_symbol(reader, &entry, section_index, &symbol))
-			continue;
-		symbol.source_file = symbol.is_global ? NULL : source_file;
-		symbols__add(reader->symbols, &symbol);
-	}
+	if (!index || !elf_symtab__get(&reader->symtab, index, &entry, &section_index))
+		return false;
+	*symbol = (struct symbol){ reader->symtab.names + entry.st_name,
+				   .is_debug_only = reader->is_debug_file };
+	return read_symbol(reader, &entry, section_index, symbol);
 }
 
-void symbols__add_elf(struct symbols *symbols, struct arena *arena, const struct layout *layout,
-		      const struct elf_file *file, bool is_debug_file)
+/* A wildcard reads every name, so this goes past libelf: both classes start with st_name. */
+static const char *entry_name(const struct symbol_source *source, size_t index)
 {
-	const struct symbol_reader reader = {
-		.symbols = symbols,
-		.layout = layout,
-		.file = file,
-		.map = layout__map_sections(layout, arena, file),
-		.is_debug_file = is_debug_file,
-	};
+	const struct elf_symtab *symtab = &((const struct symbol_reader *)source)->symtab;
+	bool is_64_bit = source->file->header.e_ident[EI_CLASS] == ELFCLASS64;
+	size_t entry_size = is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym);
+	u32 offset;
 
-	read_table(&reader, SHT_SYMTAB);
-	read_table(&reader, SHT_DYNSYM);
+	memcpy(&offset, (const u8 *)symtab->entries->d_buf + index * entry_size, sizeof(offset));
+	return offset < symtab->names_size ? symtab->names + offset : "";
+}
+
+static bool names_file(const struct symbol_source *source, size_t index)
+{
+	const struct symbol_reader *reader = (const struct symbol_reader *)source;
+	size_t section_index;
+	GElf_Sym entry;
+
+	return elf_symtab__get(&reader->symtab, index, &entry, &section_index) &&
+	       GELF_ST_TYPE(entry.st_info) == STT_FILE;
+}
+
+void symbols__add_elf(struct symbols *symbols, const struct context *context,
+		      const struct layout *layout, const struct elf_file *file, bool is_debug_file)
+{
+	static const unsigned int types[] = { SHT_SYMTAB, SHT_DYNSYM };
+	struct section_map map = layout__map_sections(layout, context->arena, file);
+
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+		struct symbol_reader *reader = arena__new(context->arena, struct symbol_reader);
+
+		*reader = (struct symbol_reader){
+			.source = { 0, read_entry, entry_name, names_file, context, file },
+			.layout = layout,
+			.map = map,
+			.is_debug_file = is_debug_file,
+		};
+		/* An empty source still says that the layout comes from this file. */
+		if (elf_symtab__open(&reader->symtab, file, types[i]))
+			reader->source.count = reader->symtab.count;
+		symbols__add_source(symbols, &reader->source);
+	}
 }

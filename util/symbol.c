@@ -3,28 +3,41 @@
 
 #include "util/base/memory.h"
 #include "util/base/string.h"
-#include "util/base/strmap.h"
+#include "util/symbol-table.h"
 
 /* How many sized symbols may lie inside another, as they do in assembly. */
 #define MAX_NESTED_SYMBOLS 16
 
+/* Those given to symbols__add(). */
+struct added_symbols {
+	struct symbol_source source;
+	struct symbol *items;
+	size_t capacity;
+};
+
 struct symbols {
 	struct arena *arena;
-	struct symbol *table; /* by address, then by rank */
-	size_t count;
-	size_t capacity;
-
-	/* A hash of base names. Both arrays hold 1 + an index into the table, or 0. */
-	u32 *buckets;
-	u32 *next_in_bucket;
-	size_t bucket_mask;
+	struct symbol_table table;
+	struct added_symbols added;
+	struct symbol *rows; /* each is read on first use, and has no name till then */
 };
+
+static bool read_added(const struct symbol_source *source, size_t entry, struct symbol *symbol)
+{
+	*symbol = ((const struct added_symbols *)source)->items[entry];
+	return true;
+}
+
+static const char *name_of_added(const struct symbol_source *source, size_t entry)
+{
+	return ((const struct added_symbols *)source)->items[entry].name;
+}
 
 static void symbols__release(void *object)
 {
 	struct symbols *symbols = object;
 
-	free(symbols->table);
+	free(symbols->added.items);
 }
 
 struct symbols *symbols__new(struct arena *arena)
@@ -32,91 +45,64 @@ struct symbols *symbols__new(struct arena *arena)
 	struct symbols *symbols = arena__new(arena, struct symbols);
 
 	symbols->arena = arena;
+	symbols->added.source = (struct symbol_source){ .read = read_added, .name = name_of_added };
 	arena__on_release(arena, symbols__release, symbols);
 	return symbols;
 }
 
 void symbols__add(struct symbols *symbols, const struct symbol *symbol)
 {
-	if (symbols->count == symbols->capacity) {
-		symbols->capacity = symbols->capacity * 2 + 256;
-		symbols->table = xreallocarray(symbols->table, symbols->capacity, sizeof(*symbol));
+	struct added_symbols *added = &symbols->added;
+
+	if (added->source.count == added->capacity) {
+		added->capacity = added->capacity * 2 + 256;
+		added->items = xreallocarray(added->items, added->capacity, sizeof(*symbol));
 	}
-	symbols->table[symbols->count++] = *symbol;
+	added->items[added->source.count++] = *symbol;
 }
 
-/* The one ranking of aliases. Fewer leading underscores usually mean the public name. */
-static int compare_symbols(const void *a, const void *b)
+void symbols__add_source(struct symbols *symbols, const struct symbol_source *source)
 {
-	const struct symbol *left = a, *right = b;
-
-	return site__compare(left->site, right->site)				  ?:
-		       COMPARE(left->kind, right->kind)				  ?:
-		       COMPARE(!left->size, !right->size)			  ?:
-		       COMPARE(right->is_global, left->is_global)		  ?:
-		       COMPARE(strspn(left->name, "_"), strspn(right->name, "_")) ?:
-		       strcmp(left->name, right->name)				  ?:
-		       COMPARE(left->is_debug_only, right->is_debug_only);
-}
-
-static u32 *symbols__bucket(const struct symbols *symbols, const char *name)
-{
-	return &symbols->buckets[hash_bytes(name, strcspn(name, ".@")) & symbols->bucket_mask];
-}
-
-/* .symtab, .dynsym and the debug file repeat one another. */
-static void symbols__drop_repeats(struct symbols *symbols)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < symbols->count; i++) {
-		const struct symbol *symbol = &symbols->table[i];
-		struct symbol *last = &symbols->table[kept ? kept - 1 : 0];
-
-		if (kept && site__equal(last->site, symbol->site) &&
-		    streq(last->name, symbol->name))
-			last->source_file = last->source_file ?: symbol->source_file;
-		else
-			symbols->table[kept++] = *symbol;
-	}
-	symbols->count = kept;
+	vec__push(symbols->arena, &symbols->table.sources, source);
 }
 
 void symbols__finish(struct symbols *symbols)
 {
-	if (symbols->count)
-		qsort(symbols->table, symbols->count, sizeof(*symbols->table), compare_symbols);
-	symbols__drop_repeats(symbols);
-	while (symbols->bucket_mask < symbols->count)
-		symbols->bucket_mask = symbols->bucket_mask * 2 + 1;
-	symbols->buckets = arena__alloc(symbols->arena, symbols->bucket_mask + 1, sizeof(u32));
-	symbols->next_in_bucket = arena__alloc(symbols->arena, symbols->count, sizeof(u32));
-	for (size_t i = symbols->count; i-- > 0;) {
-		u32 *bucket = symbols__bucket(symbols, symbols->table[i].name);
+	if (symbols->added.source.count)
+		symbols__add_source(symbols, &symbols->added.source);
+	symbol_table__open(&symbols->table, symbols->arena);
+	symbols->rows = arena__alloc(symbols->arena, symbols->table.count, sizeof(*symbols->rows));
+}
 
-		symbols->next_in_bucket[i] = *bucket;
-		*bucket = i + 1;
-	}
+static const struct symbol *symbols__row(struct symbols *symbols, u32 row)
+{
+	struct symbol *symbol = &symbols->rows[row];
+
+	if (!symbol->name)
+		symbol_table__read(&symbols->table, row, symbol);
+	return symbol;
 }
 
 /* Walks the symbols that may have @name; @previous is NULL at first. */
-static const struct symbol *symbols__next_candidate(const struct symbols *symbols, const char *name,
+static const struct symbol *symbols__next_candidate(struct symbols *symbols, const char *name,
 						    const struct symbol *previous)
 {
-	u32 link = previous ? symbols->next_in_bucket[previous - symbols->table] :
-			      *symbols__bucket(symbols, name);
+	u32 row = symbol_table__next_candidate(&symbols->table, name,
+					       previous ? (u32)(previous - symbols->rows) : NO_ROW);
 
-	return link ? &symbols->table[link - 1] : NULL;
+	return row == NO_ROW ? NULL : symbols__row(symbols, row);
 }
 
 void symbols__find(struct symbols *symbols, struct name_pattern pattern, struct symbol_list *found)
 {
 	const struct symbol *symbol = NULL;
+	struct numbers rows = {};
+	ARENA(scratch);
 
-	for (size_t i = 0; pattern.is_glob && i < symbols->count; i++) {
-		if (symbol_name__matches(symbols->table[i].name, pattern))
-			vec__push(symbols->arena, found, &symbols->table[i]);
-	}
+	if (pattern.is_glob)
+		symbol_table__match(&symbols->table, pattern.text, &scratch, &rows);
+	vec_for_each(row, &rows)
+		vec__push(symbols->arena, found, symbols__row(symbols, *row));
 	while (!pattern.is_glob &&
 	       (symbol = symbols__next_candidate(symbols, pattern.text, symbol))) {
 		if (symbol_name__matches(symbol->name, pattern))
@@ -156,12 +142,12 @@ bool symbols__is_unique(struct symbols *symbols, const struct symbol *symbol)
 /* How many symbols start at or before @site. */
 static size_t symbols__count_up_to(const struct symbols *symbols, struct site site)
 {
-	size_t low = 0, high = symbols->count;
+	size_t low = 0, high = symbols->table.count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (site__compare(symbols->table[middle].site, site) <= 0)
+		if (site__compare(symbol_table__site(&symbols->table, middle), site) <= 0)
 			low = middle + 1;
 		else
 			high = middle;
@@ -169,12 +155,25 @@ static size_t symbols__count_up_to(const struct symbols *symbols, struct site si
 	return low;
 }
 
-/* The index of the best alias of the symbol at @index. */
-static size_t symbols__first_alias(const struct symbols *symbols, size_t index)
+/* The best alias of the symbol in @row. Those from it up to @row have been read. */
+static const struct symbol *symbols__first_alias(struct symbols *symbols, size_t row)
 {
-	while (index && site__equal(symbols->table[index - 1].site, symbols->table[index].site))
-		index--;
-	return index;
+	const struct symbol *first = symbols__row(symbols, row);
+
+	while (row && site__equal(symbols__row(symbols, --row)->site, first->site))
+		first--;
+	return first;
+}
+
+/* NULL after the last. */
+static const struct symbol *symbols__next_alias(struct symbols *symbols, const struct symbol *alias)
+{
+	size_t row = alias - symbols->rows + 1;
+
+	if (row == symbols->table.count ||
+	    !site__equal(symbols__row(symbols, row)->site, alias->site))
+		return NULL;
+	return alias + 1;
 }
 
 const struct symbol *symbols__at(struct symbols *symbols, struct site site)
@@ -183,22 +182,20 @@ const struct symbol *symbols__at(struct symbols *symbols, struct site site)
 	const struct symbol *nearest = NULL;
 
 	while (end && sized_seen < MAX_NESTED_SYMBOLS) {
-		size_t first = symbols__first_alias(symbols, end - 1);
+		const struct symbol *first = symbols__first_alias(symbols, end - 1);
 
-		if (symbols->table[first].site.section != site.section)
+		if (first->site.section != site.section)
 			break;
-		nearest = nearest ?: &symbols->table[first];
-		for (size_t i = first; i < end; i++) {
-			if (site.offset - symbols->table[i].site.offset < symbols->table[i].size)
-				return &symbols->table[i];
+		nearest = nearest ?: first;
+		for (const struct symbol *alias = first; alias < symbols->rows + end; alias++) {
+			if (site.offset - alias->site.offset < alias->size)
+				return alias;
 		}
 		/* A label inside a function ends with it. */
-		if (symbols->table[first].size &&
-		    nearest->site.offset - symbols->table[first].site.offset <
-			    symbols->table[first].size)
-			nearest = &symbols->table[first];
-		sized_seen += symbols->table[first].size != 0;
-		end = first;
+		if (nearest->site.offset - first->site.offset < first->size)
+			nearest = first;
+		sized_seen += first->size != 0;
+		end = first - symbols->rows;
 	}
 	return nearest && !nearest->size ? nearest : NULL;
 }
@@ -206,38 +203,37 @@ const struct symbol *symbols__at(struct symbols *symbols, struct site site)
 void symbols__aliases(struct symbols *symbols, const struct symbol *symbol,
 		      struct symbol_list *found)
 {
-	size_t end = symbols__count_up_to(symbols, symbol->site);
-
-	for (size_t i = symbols__first_alias(symbols, end - 1); i < end; i++)
-		vec__push(symbols->arena, found, &symbols->table[i]);
+	for (const struct symbol *alias = symbols__first_alias(symbols, symbol - symbols->rows);
+	     alias; alias = symbols__next_alias(symbols, alias))
+		vec__push(symbols->arena, found, alias);
 }
 
 const struct symbol *symbols__unique_before(struct symbols *symbols, struct site site)
 {
 	size_t end = symbols__count_up_to(symbols, site);
 
-	while (end && symbols->table[end - 1].site.section == site.section) {
-		size_t first = symbols__first_alias(symbols, end - 1);
+	while (end && symbols__row(symbols, end - 1)->site.section == site.section) {
+		const struct symbol *first = symbols__first_alias(symbols, end - 1);
 
-		for (size_t i = first; i < end; i++) {
-			if (symbols__is_unique(symbols, &symbols->table[i]))
-				return &symbols->table[i];
+		for (const struct symbol *alias = first; alias < symbols->rows + end; alias++) {
+			if (symbols__is_unique(symbols, alias))
+				return alias;
 		}
-		end = first;
+		end = first - symbols->rows;
 	}
 	return NULL;
 }
 
 struct site symbols__entry(struct symbols *symbols, const struct symbol *symbol)
 {
-	size_t end = symbols__count_up_to(symbols, symbol->site);
 	unsigned int offset = 0;
 	struct site entry;
 
 	/* A label or an alias may lack the st_other of the function whose address it shares. */
-	for (size_t i = symbols__first_alias(symbols, end - 1); i < end; i++) {
-		if (symbols->table[i].entry_offset > offset)
-			offset = symbols->table[i].entry_offset;
+	for (const struct symbol *alias = symbols__first_alias(symbols, symbol - symbols->rows);
+	     alias; alias = symbols__next_alias(symbols, alias)) {
+		if (alias->entry_offset > offset)
+			offset = alias->entry_offset;
 	}
 	return site__advance(symbol->site, offset, &entry) ? entry : symbol->site;
 }

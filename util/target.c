@@ -37,9 +37,10 @@ struct target *target__from_file(struct targets *targets, enum target_kind kind,
 	pr_debug("Using %s for %s, with debug info from %s\n", file->path, name,
 		 target->debug_file ? target->debug_file->path : "nowhere");
 	layout__from_elf(&target->layout, arena, file);
-	symbols__add_elf(target->symbols, arena, &target->layout, file, false);
+	symbols__add_elf(target->symbols, target->context, &target->layout, file, false);
 	if (target->debug_file && target->debug_file != file)
-		symbols__add_elf(target->symbols, arena, &target->layout, target->debug_file, true);
+		symbols__add_elf(target->symbols, target->context, &target->layout,
+				 target->debug_file, true);
 	symbols__finish(target->symbols);
 	return target;
 }

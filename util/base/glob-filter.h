@@ -21,16 +21,17 @@ static inline struct glob_filter glob_filter(const char *glob)
 }
 
 /* False only if neither @text nor any start of it can match. */
-static inline bool glob_filter__admits(const struct glob_filter *filter, const char *text,
-				       size_t length)
+static inline bool glob_filter__admits(const struct glob_filter *filter, const char *text)
 {
-	if (length < filter->length)
-		return false;
 	if (!filter->length)
 		return true;
 	if (filter->is_prefix)
-		return *text == *filter->plain && !memcmp(text, filter->plain, filter->length);
-	return memmem(text, length, filter->plain, filter->length);
+		return *text == *filter->plain && !strncmp(text, filter->plain, filter->length);
+	for (; (text = strchr(text, *filter->plain)); text++) {
+		if (!strncmp(text, filter->plain, filter->length))
+			return true;
+	}
+	return false;
 }
 
 #endif

@@ -99,6 +99,7 @@ static bool open_alone(struct units *units, u64 offset, u64 root, Dwarf_Die *die
 	struct debuginfo *debuginfo = units->debuginfo;
 	bool is_big_endian = units->file.is_big_endian, is_found;
 	u8 *start = units->file.info.bytes, saved[11];
+	u64 empty_table = units->file.abbrev.size - 1; /* the 0 that ends the last one */
 	Dwarf *dwarf;
 
 	if ((offset && offset <= sizeof(saved)) || offset >= DWARF3_LENGTH_MIN_ESCAPE_CODE)
@@ -111,10 +112,10 @@ static bool open_alone(struct units *units, u64 offset, u64 root, Dwarf_Die *die
 	if (!offset)
 		return dwarf_offdie(dwarf, root, die);
 	memcpy(saved, start, sizeof(saved));
-	store_number(start, 4, is_big_endian, offset - 4);     /* length */
-	store_number(start + 4, 2, is_big_endian, 4);	       /* version */
-	store_number(start + 6, 4, is_big_endian, UINT32_MAX); /* abbreviations */
-	start[10] = 8;					       /* size of an address */
+	store_number(start, 4, is_big_endian, offset - 4); /* length */
+	store_number(start + 4, 2, is_big_endian, 4);	   /* version */
+	store_number(start + 6, 4, is_big_endian, empty_table);
+	start[10] = 8; /* size of an address */
 	is_found = dwarf_offdie(dwarf, root, die);
 	memcpy(start, saved, sizeof(saved));
 	return is_found;

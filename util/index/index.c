@@ -108,7 +108,9 @@ static void index__build(struct index *index)
 {
 	STRBUF(content);
 
-	pr_debug("Indexing the %s of %s\n", index->source.kind, index->source.files[0]->path);
+	if (index->name)
+		pr_debug("Indexing the %s of %s\n", index->source.kind,
+			 index->source.files[0]->path);
 	index->source.build(index->source.object, &content);
 	index->is_loaded = NULL;
 	index->header.size = content.length;

@@ -205,8 +205,7 @@ static void reader__match_glob(const struct name_reader *reader, struct arena *a
 
 		if (start >= end || end > reader->header.text_size || text[end - 1])
 			break;
-		if (glob_filter__admits(&filter, text + start, end - start - 1) &&
-		    glob_matches(glob, text + start))
+		if (glob_filter__admits(&filter, text + start) && glob_matches(glob, text + start))
 			vec__push(arena, matches, (struct name_match){ entry, text + start });
 	}
 }
@@ -227,18 +226,12 @@ static struct name_matches reader__match(const struct name_reader *reader, struc
 	return matches;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-	return COMPARE(*(const u32 *)a, *(const u32 *)b);
-}
-
 void name_index__find(struct index *index, struct arena *arena, struct name_pattern pattern,
 		      struct numbers *found)
 {
 	ARENA(scratch);
 	const struct name_reader reader = name_reader(index);
 	struct name_matches matches = reader__match(&reader, &scratch, pattern);
-	size_t kept = 0;
 
 	vec_for_each(match, &matches) {
 		u64 first = match->entry->first_number, end = match->entry[1].first_number;
@@ -250,12 +243,7 @@ void name_index__find(struct index *index, struct arena *arena, struct name_patt
 		for (u64 i = 0; i < end - first; i++)
 			vec__push(arena, found, numbers[i]);
 	}
-	vec__sort(found, compare_numbers);
-	vec_for_each(number, found) {
-		if (!kept || found->items[kept - 1] != *number)
-			found->items[kept++] = *number;
-	}
-	found->count = kept;
+	numbers__sort_unique(found);
 }
 
 void name_index__list(struct index *index, struct arena *arena, struct name_pattern pattern,

@@ -4,10 +4,9 @@
 
 #include "util/base/name-pattern.h"
 #include "util/index/index.h"
+#include "util/index/numbers.h"
 
 /* The content of an index that leads from names to numbers, such as those of units. */
-
-DEFINE_VEC(numbers, u32);
 
 /* Hashed by whoever finds it, which may be another thread than the one that adds it. */
 struct hashed_name {
