@@ -1,0 +1,197 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# --export, --apply, --undo, --from and --explain.
+
+# shellcheck source=tests/lib/pieces.sh
+source "$TOP/tests/lib/pieces.sh"
+# shellcheck source=tests/lib/faults.sh
+source "$TOP/tests/lib/faults.sh"
+
+setup() {
+	build_program program
+	build_program rebuilt -O1
+	build_program anonymous -Wl,--build-id=none
+	build_vmlinux vmlinux
+	build_module pieces.ko
+	strip -o stripped program
+	build_faults
+}
+
+specs=(-a 'plain number request->next->path:string' -a inlined -a plain%return)
+
+export_plan() {
+	cp "$FIXTURES/program" .
+	probe -x program --export plan "${specs[@]}"
+	cp "$FIXTURES/stripped" program
+}
+
+symbol_address() { echo "0x$(nm "$1" | sed -n "s/ . $2\$//p")"; }
+
+# running FILE NOTES: the kernel then reports FILE's build ID at NOTES in sysfs.
+running() {
+	export PERF_PROBE_SYSFS=$PWD/sys
+	mkdir -p "sys/${2%/*}"
+	objcopy -O binary -j .note.gnu.build-id "$1" "sys/$2"
+}
+
+test_apply_writes_what_add_would_without_symbols() {
+	cp "$FIXTURES/program" .
+	probe -x program "${specs[@]}"
+	mv tracefs/uprobe_events added
+	fake_tracefs
+	export_plan
+	expect_equal "$(<tracefs/uprobe_events)" ''
+	probe --apply plan
+	expect_equal "$err" 'Added event: probe_program:'{plain,inlined,plain__return}
+	expect_equal "$(<tracefs/uprobe_events)" "$(<added)"
+	probe --apply - <plan
+	expect_equal "$err" 'Unchanged event: probe_program:'{plain,inlined,plain__return}
+	expect_equal "$(<tracefs/uprobe_events)" "$(<added)"
+}
+
+test_apply_is_all_or_nothing_and_keeps_what_was_there() {
+	export_plan
+	probe --apply plan
+	with_faults probe -d 'inlined|plain__return'
+	with_faults FAULT_AT=3 FAULT_ERRNO=22 probe_fails 'Nothing was added.' --apply plan
+	expect_equal "$(cut -d' ' -f1 tracefs/uprobe_events)" p:probe_program/plain
+	probe --apply plan --json
+	expect_contains "${out//[[:space:]]/}" '"unchanged":["probe_program:plain"],"added":["probe_program:inlined",'
+}
+
+test_dry_runs_change_nothing() {
+	export_plan
+	probe -n --apply plan
+	expect_equal "$(<tracefs/uprobe_events)" ''
+	probe --apply plan
+	probe -n --apply plan --undo
+	expect_lacks "$(<tracefs/uprobe_events)" '-:'
+}
+
+test_other_events_of_the_same_name_are_left_alone() {
+	local theirs
+	export_plan
+	probe --apply plan
+	sed -i 's/number=%di/number=%dx/' tracefs/uprobe_events
+	theirs=$(head -n1 tracefs/uprobe_events)
+	probe_fails 'with other sites or values' --apply plan
+	with_faults probe --apply plan --undo
+	expect_contains "$err" 'Those are left alone.'
+	expect_equal "$(<tracefs/uprobe_events)" "$theirs"
+}
+
+test_undo_needs_no_target_and_can_be_repeated() {
+	export_plan
+	probe --apply plan
+	rm program
+	with_faults BUSY_EVENT=probe_program/plain probe_fails 'plain is in use' --apply plan --undo
+	with_faults probe --apply plan --undo
+	expect_equal "$err" 'Removed event: probe_program:plain'
+	with_faults probe --apply plan --undo
+	expect_equal "$(<tracefs/uprobe_events)" ''
+}
+
+test_another_build_is_refused() {
+	export_plan
+	cp "$FIXTURES/rebuilt" program
+	probe_fails "the build ID is $(readelf -n program | sed -n 's/.*Build ID: //p') here" --apply plan
+	cp "$FIXTURES/anonymous" program
+	probe_fails 'the build ID is missing here' --apply plan
+	probe_fails 'has no build ID' -x program --export other plain
+	expect_equal "$(<tracefs/uprobe_events)" ''
+	probe --apply plan -x "$FIXTURES/stripped"
+	expect_contains "$(<tracefs/uprobe_events)" " $FIXTURES/stripped:"
+}
+
+test_kernel_sites_count_from_its_start() {
+	local vmlinux=$FIXTURES/vmlinux
+	probe -k "$vmlinux" --export plan plain
+	running "$FIXTURES/rebuilt" kernel/notes
+	probe_fails 'another build of the running kernel' --apply plan
+	running "$vmlinux" kernel/notes
+	probe --apply plan
+	expect_equal "$(<tracefs/kprobe_events)" \
+		"p:probe/plain _text+$(($(symbol_address "$vmlinux" plain) - $(symbol_address "$vmlinux" _text)))"
+}
+
+test_loaded_module_is_checked() {
+	probe -m "$FIXTURES/pieces.ko" --export plan plain
+	running "$FIXTURES/rebuilt" module/pie_ces/notes/.note.gnu.build-id
+	touch sys/module/pie_ces/initstate
+	probe_fails 'another build of the module pie_ces' --apply plan
+	running "$FIXTURES/pieces.ko" module/pie_ces/notes/.note.gnu.build-id
+	probe --apply plan
+	expect_equal "$(<tracefs/kprobe_events)" 'p:probe/plain pie_ces:plain+0'
+}
+
+test_damaged_plans_write_nothing() {
+	local edit message
+	export_plan
+	while IFS='|' read -r edit message; do
+		sed "$edit" plan >damaged
+		probe_fails "$message" --apply damaged
+	done <<-'END'
+		$d|is not valid JSON
+		d|is empty
+		s/perf-probe-plan/other/|is JSON, but not a plan
+		s/"version": 1/"version": 2/|is a plan of version 2
+		s/x86_64/ppc64le/;s/%[ds]i/%gpr3/|The plan is for ppc64le
+		s/"return": true/"return": "yes"/|probe 4: "return" must be true or false
+		s/"offset": "0x/&1/|does not have the code of plain
+		s/"path": "\//"path": "/|"path" must be absolute
+		s/"%di"/"%di\\n-:theirs"/|cannot be written to tracefs
+		s/"%di"/"%di x=%si"/|cannot be written to tracefs
+		s/"s32"/"s32#"/|cannot be written to tracefs
+		s/"number"/"a=%si b"/|is not a C identifier
+		s/"event": "plain"/"event": "x \/bin\/sh:1"/|is not a C identifier
+		s/"event": "inlined"/"event": "plain"/|differ in kind or in arguments
+	END
+	expect_equal "$(<tracefs/uprobe_events)" ''
+}
+
+test_export_replaces_only_a_plan() {
+	export_plan
+	cp plan before
+	probe_fails 'not found' -x "$FIXTURES/program" --export plan absent
+	cmp plan before
+	probe_fails 'exists and is not a plan' -x "$FIXTURES/program" --export program plain
+	probe -x "$FIXTURES/program" --export plan plain
+	probe -x "$FIXTURES/program" --export - plain
+	expect_equal "$out" "$(<plan)"
+}
+
+test_specs_from_a_file_as_people_save_it() {
+	local file expected
+	probe -x "$FIXTURES/program" --export - "${specs[@]}"
+	expected=$out
+	printf '%s\n' '# Requests' "${specs[1]}" '' $'\t inlined  # both copies' plain%return >plain
+	sed '1s/^/\xef\xbb\xbf/; s/$/\r/' plain >windows
+	printf %s "$(<plain)" | tr '\n' '\r' >unfinished
+	for file in plain windows unfinished; do
+		probe -x "$FIXTURES/program" --export - --from $file
+		expect_equal "$out" "$expected"
+	done
+	printf '\r\nabsent\r\n' >>windows
+	probe_fails 'That is line 7 of standard input.' -x "$FIXTURES/program" --from - <windows
+	expect_equal "$(<tracefs/uprobe_events)" ''
+}
+
+test_explain_agrees_with_addr2line() {
+	local program=$FIXTURES/program address
+	probe -x "$program" --explain inlined
+	address=$(awk '$1 == "address" { print $2; exit }' <<<"$out")
+	expect_contains "$out" "inlined in  $(addr2line -fipe "$program" "$address" | sed -n 's/ (disc.*//; s/ (inlined by) //p')"
+	probe -x "$program" --explain "$address"
+	expect_equal "$(sed -En 's/^  (function|inlined in) +//p' <<<"$out")" \
+		"$(addr2line -fipe "$program" "$address" | sed 's/ (disc.*//; s/ (inlined by) //')"
+	expect_equal "$(<tracefs/uprobe_events)" ''
+}
+
+test_explain_names_files_and_values() {
+	objcopy --only-keep-debug "$FIXTURES/program" program.debug
+	objcopy -S --add-gnu-debuglink=program.debug "$FIXTURES/program" program
+	probe -x program --explain 'plain number'
+	expect_contains "$out" "debug info  $PWD/program.debug"
+	expect_contains "$out" "$(printf 'address     %#x in .text' "$(symbol_address program.debug plain)")"
+	expect_matches "$out" 'value +number = .*%di'
+}

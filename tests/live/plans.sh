@@ -1,0 +1,104 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# What this machine works out from a kernel's files, held against that kernel.
+# kernels: amd64-6.1 amd64-6.12 ppc64el-6.1 arm64-6.1
+
+# shellcheck source=tests/lib/pieces.sh
+source "$TOP/tests/lib/pieces.sh"
+
+host_probe() { "$TOP/perf" probe "$@"; }
+
+# Arguments on each side of the kernel's limits. R stands for a register.
+# shellcheck disable=SC2016
+argument_samples() {
+	local deep=R
+	for _ in {1..14}; do deep="+0($deep)"; done
+	printf '%s\n' "$deep" "+0($deep)" "+0(R):u8["{0,1,64,65}] 'R:u8[2]' '+u0(R):u8[2]' '+0(R):string[2]' \
+		R:string '+0(R):string' '$comm' '$comm:u8' '+0($comm)' '\"hi"' '\-5' '$stack3' '$retval' '$nope' \
+		%nope R:u24 R:b3@29/32 R:b4@29/32 R:symbol '+8(R' @+8 common_pid=R 'a=R a=R' 'arg2=R R' \
+		"$(printf 'n%.0s' {1..32})=R" "$(printf 'n%.0s' {1..33})=R" \
+		"$(printf '+0(R):u64[64] %.0s' {1..6})" "$(printf '+0(R):u64[64] %.0s' {1..6}) R:u8"
+}
+
+setup() {
+	local vmlinux module spec register=%sp arguments verdict
+	vmlinux=$(kernel_vmlinux "$KERNEL") module=$(kernel_module "$KERNEL" dummy)
+	$CC -O2 -static -o reader "$SOURCES/reader.c"
+	build_program program
+	"$(compiler_prefix "$ARCH")strip" -o stripped program
+	# shellcheck disable=SC2016
+	host_probe -k "$vmlinux" --export kernel.plan -a 'vfs_read count' -a 'vfs_read%return r=$retval:s64'
+	host_probe -m "$module" --export module.plan dummy_change_carrier new_carrier
+	host_probe -x program --export program.plan plain number
+
+	for spec in 'kprobe_[fr]*' trace_sched_process_exec; do
+		host_probe -k "$vmlinux" -D "$spec" >>allowed || [[ $spec == trace_* ]]
+		host_probe -k "$vmlinux" -f -D "$spec" >>all
+	done
+	cut -d' ' -f2 allowed | grep -vwFf - all >banned
+
+	[[ $ARCH != ppc64el ]] || register=%r1
+	argument_samples | sed "s/R/$register/g" | while read -r arguments; do
+		verdict=takes
+		host_probe -q -m "$module" -D "dummy_xmit $arguments" >/dev/null 2>&1 || verdict=refuses
+		echo "$verdict $arguments"
+	done >verdicts
+}
+
+without_debug_files() {
+	# shellcheck disable=SC2016
+	unshare -m sh -c 'mount -t tmpfs none /usr/lib/debug && exec "$@"' - "$PERF" probe "$@"
+}
+
+workload() {
+	./reader
+	"$FIXTURES/stripped"
+	busybox ip link set dummy0 up
+	for state in 0 1 0; do echo $state >/sys/class/net/dummy0/carrier; done
+}
+
+test_plans_made_on_this_machine_apply_there() {
+	local added
+	cp "$FIXTURES/reader" .
+	without_debug_files --apply "$FIXTURES/module.plan"
+	modprobe dummy numdummies=1
+	trap 'rmmod dummy' EXIT
+	without_debug_files --apply - <"$FIXTURES/kernel.plan"
+	without_debug_files --apply "$FIXTURES/program.plan" -x "$FIXTURES/stripped"
+	added=$(<"$TRACEFS/dynamic_events")
+	probe --apply "$FIXTURES/kernel.plan"
+	probe --apply "$FIXTURES/module.plan"
+	probe --apply "$FIXTURES/program.plan" -x "$FIXTURES/stripped"
+	expect_equal "$(<"$TRACEFS/dynamic_events")" "$added"
+
+	traced workload
+	expect_equal "$(hit_values vfs_read reader | uniq -c | xargs)" '7 count=0x10e1'
+	expect_equal "$(hit_values vfs_read__return reader | uniq -c | xargs)" '7 r=4321'
+	expect_hits dummy_change_carrier 3
+	expect_equal "$(hit_values plain)" number={40,41,42}
+
+	probe --apply "$FIXTURES/kernel.plan" --undo
+	expect_equal "$(<"$TRACEFS/dynamic_events")" "$(grep -v vfs_read <<<"$added")"
+}
+
+kernel_verdict() {
+	if echo "$1" 2>/dev/null >>"$TRACEFS/kprobe_events"; then echo takes; else echo refuses; fi
+}
+
+test_bans_agree_with_the_kernel() {
+	local line
+	[[ -s $FIXTURES/allowed && -s $FIXTURES/banned ]]
+	while read -r line; do
+		expect_equal "$(kernel_verdict "$line") $line" "takes $line"
+	done <"$FIXTURES/allowed"
+	while read -r line; do
+		expect_equal "$(kernel_verdict "$line") $line" "refuses $line"
+	done <"$FIXTURES/banned"
+}
+
+test_limits_agree_with_the_kernel() {
+	local arguments count=0
+	while read -r _ arguments; do
+		echo "$(kernel_verdict "p:probe/e$((++count)) absent:f $arguments") $arguments"
+	done <"$FIXTURES/verdicts" | diff "$FIXTURES/verdicts" -
+}
