@@ -19,6 +19,7 @@ struct jansson {
 	DYNLIB_POINTER(json_false);
 	DYNLIB_POINTER(json_integer);
 	DYNLIB_POINTER(json_integer_value);
+	DYNLIB_POINTER(json_real);
 	DYNLIB_POINTER(json_loadb);
 	DYNLIB_POINTER(json_null);
 	DYNLIB_POINTER(json_object);
@@ -43,6 +44,7 @@ static struct error *load_jansson(struct arena *arena, const struct jansson **re
 		DYNLIB_BIND(library, json_false),
 		DYNLIB_BIND(library, json_integer),
 		DYNLIB_BIND(library, json_integer_value),
+		DYNLIB_BIND(library, json_real),
 		DYNLIB_BIND(library, json_loadb),
 		DYNLIB_BIND(library, json_null),
 		DYNLIB_BIND(library, json_object),
@@ -158,6 +160,11 @@ void json__add_bool(struct json parent, const char *key, bool value)
 void json__add_integer(struct json parent, const char *key, s64 value)
 {
 	attach(parent, key, parent.library->json_integer(value));
+}
+
+void json__add_real(struct json parent, const char *key, double value)
+{
+	attach(parent, key, parent.library->json_real(value));
 }
 
 void json__add_string(struct json parent, const char *key, const char *text)

@@ -32,6 +32,7 @@ struct json json__add_array(struct json parent, const char *key);
 void json__add_null(struct json parent, const char *key);
 void json__add_bool(struct json parent, const char *key, bool value);
 void json__add_integer(struct json parent, const char *key, s64 value);
+void json__add_real(struct json parent, const char *key, double value); /* a finite one */
 
 /* null if @text is NULL. */
 void json__add_string(struct json parent, const char *key, const char *text);

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_TRACE_HIT_TEXT_H
+#define PERF_TRACE_HIT_TEXT_H
+
+#include "util/base/json.h"
+#include "util/syntax/definition.h"
+#include "util/trace/stream.h"
+
+/* The values that a probe recorded, as the source would have them. */
+
+/* Arguments whose names start with this are ours, and are not shown. */
+#define HIDDEN_ARGUMENT "perf__"
+
+struct values {
+	struct symbolizer *symbolizer;
+	const struct event_format *format;
+	const struct definition *definition; /* gives the source types; may be NULL */
+	const u8 *raw;
+	size_t size;
+};
+
+struct values hit__values(const struct hit *hit, struct stream *stream,
+			  const struct definition *definition);
+
+/* filename="/etc/hosts", mode=READ, ratio=0.5 */
+void values__format(const struct values *values, struct strbuf *text);
+void values__format_one(const struct values *values, size_t argument, struct strbuf *text);
+
+/* Sets a member of @object for each argument, or @key to one of them. */
+void values__to_json(const struct values *values, struct json object);
+void values__one_to_json(const struct values *values, size_t argument, struct json object,
+			 const char *key);
+
+/* "ENOENT" if the argument, as the result of a kernel function, is an error; else NULL. */
+const char *values__errno_name(const struct values *values, size_t argument);
+
+/* cat 812  LABEL(filename="/etc/hosts") */
+void format_hit(const struct task *task, const char *label, const struct values *values,
+		struct strbuf *text);
+
+#endif
