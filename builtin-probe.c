@@ -208,6 +208,8 @@ static struct error *check_arguments(const struct arguments *arguments)
 				  arguments->action->option);
 	if (command->options.module && command->options.program)
 		return error__new(EINVAL, "  Error: -m and -x are exclusive.");
+	if (command->targets.pid < 0 || command->targets.namespace_pid < 0)
+		return error__new(EINVAL, "  Error: a process ID cannot be negative.");
 	if (command->options.max_probes < 0)
 		return error__new(EINVAL, "  Error: --max-probes cannot be negative.");
 	return NULL;
@@ -239,6 +241,8 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		{ OPTION_STRING, 'm', "module", &chosen->module, "modname|path",
 		  "target module name (for online) or path (for offline)" },
 		{ OPTION_FLAG, 'n', "dry-run", &command->dry_run, NULL, "dry run" },
+		{ OPTION_INTEGER, 'p', "pid", &command->targets.pid, "pid",
+		  "use the program and libraries that this process has loaded" },
 		{ OPTION_FLAG, 'q', "quiet", &arguments->quiet, NULL,
 		  "be quiet (do not show any warnings or messages)" },
 		{ OPTION_STRING, 's', "source", &chosen->finder.source_root, "directory",
@@ -283,6 +287,8 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		  "Show variables location range in scope (with --vars only)" },
 		{ OPTION_STRING, 0, "symfs", &command->context.symfs, "directory",
 		  "Look for files with symbols relative to this directory" },
+		{ OPTION_INTEGER, 0, "target-ns", &command->targets.namespace_pid, "pid",
+		  "target pid for namespace contexts" },
 		{},
 	};
 	/* clang-format on */

@@ -6,6 +6,7 @@
 #include <errno.h>
 
 #include "util/base/string.h"
+#include "util/probe-record.h"
 
 static struct error *anchor_in_program(const struct probe_place *place,
 				       struct definition *definition)
@@ -17,9 +18,8 @@ static struct error *anchor_in_program(const struct probe_place *place,
 				  "%s is in no executable segment of %s. Is that a debug file?",
 				  probe_place__describe(place), place->target->name);
 	definition->kind = UPROBE;
-	definition->path = place->target->name;
 	definition->offset = offset.value;
-	return NULL;
+	return path_for_tracefs(place->target->context, place->target->name, &definition->path);
 }
 
 /* A symbol that the kernel's grammar can spell. */

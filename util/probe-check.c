@@ -8,6 +8,7 @@
 #include "util/kernel.h"
 #include "util/kprobe-ban.h"
 #include "util/probe-anchor.h"
+#include "util/probe-harm.h"
 #include "util/probe-limits.h"
 
 /* The kernel frees a module's init code once it has run, and its own exit code too. */
@@ -142,7 +143,9 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 	size_t kept = 0;
 
 	vec_for_each(place, places) {
-		const char *reason = obstacle(place, point) ?: find_ban(place, bans);
+		const char *reason = obstacle(place, point)		   ?:
+					     uprobe_obstacle(place, point) ?:
+									     find_ban(place, bans);
 
 		if (reason) {
 			skipped_places__add(&skipped, place, reason);

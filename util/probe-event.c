@@ -12,12 +12,19 @@
 #include "util/probe-argument.h"
 #include "util/probe-limits.h"
 #include "util/probe-name.h"
+#include "util/probe-process.h"
+#include "util/target-program.h"
+
+static bool searches_process(const struct targets *targets, const struct probe_options *options)
+{
+	return targets->pid && !options->program && !options->module && !targets->vmlinux;
+}
 
 struct error *select_target(struct targets *targets, const struct probe_options *options,
 			    struct target **target)
 {
-	if (options->program)
-		TRY(targets__program(targets, options->program, target));
+	if (options->program || searches_process(targets, options))
+		TRY(targets__named_program(targets, options->program, target));
 	else if (options->module)
 		TRY(targets__module(targets, options->module, target));
 	else
@@ -62,6 +69,12 @@ struct error *resolve_point(struct targets *targets, const struct probe_options 
 
 	TRY(select_target(targets, options, &target));
 	TRY(find_places(target, point, &options->finder, places));
+	if (!places->count && searches_process(targets, options))
+		TRY(search_loaded_libraries(targets, point, &options->finder, places));
+	if (!places->count && searches_process(targets, options) && options->may_be_in_kernel) {
+		TRY(targets__kernel(targets, &target));
+		TRY(find_places(target, point, &options->finder, places));
+	}
 	if (!places->count && target->kind == TARGET_KERNEL && target->is_running)
 		TRY(search_loaded_modules(targets, options, point, places));
 	if (places->count)
@@ -150,6 +163,9 @@ static struct error *name_probe(struct conversion *conversion, struct probe *pro
 		probe->wanted_event = partial_name(arena, probe->wanted_event);
 	definition->event = probe->wanted_event;
 	wanted = definition__event_key(arena, definition);
+	/* Names such as a::b_c and a_b::c want the same event, and must not share it. */
+	if (spec->point.function.is_glob && !spec->event)
+		wanted = arena__printf(arena, "%s %s", wanted, probe->place.function);
 	namesakes = strmap__get(&conversion->namesakes, wanted) ?:
 			    arena__new(arena, struct definitions);
 	strmap__set(arena, &conversion->namesakes, wanted, namesakes);

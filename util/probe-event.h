@@ -13,8 +13,9 @@ struct probe_options {
 	const char *program; /* -x */
 	struct finder_options finder;
 	int max_probes;
-	bool partial; /* places that lack a value get an event of their own */
-	bool force; /* a name that is taken gets a number */
+	bool partial;	       /* places that lack a value get an event of their own */
+	bool may_be_in_kernel; /* with -p alone, look there for what the process lacks */
+	bool force;	       /* a name that is taken gets a number */
 	enum ban_search bans;
 };
 
@@ -25,7 +26,7 @@ struct probe {
 	struct definition definition;
 
 	const char *wanted_event; /* its name before any number */
-	bool is_partial; /* it lacks a value that was asked for */
+	bool is_partial;	  /* it lacks a value that was asked for */
 	bool may_number;
 	bool may_skip; /* a wildcard found it, so the add goes on if the kernel refuses the place */
 };
@@ -35,8 +36,6 @@ struct probe_plan {
 	VEC(struct probe) probes;
 	struct strmap taken_names; /* "GROUP/EVENT" of each */
 };
-
-DEFINE_VEC(target_list, struct target *);
 
 /* Appends the targets of @plan, each once. */
 void probe_plan__targets(const struct probe_plan *plan, struct arena *arena,

@@ -5,6 +5,7 @@
 
 #include "util/probe-anchor.h"
 #include "util/probe-finder.h"
+#include "util/probe-record.h"
 
 /* Other tools name a module's function without its module. */
 static struct error *find_kernel_target(struct targets *targets,
@@ -33,7 +34,7 @@ static struct error *resolve_position(struct targets *targets, const struct defi
 	if (definition->kind == UPROBE ? definition->path[0] != '/' : !definition->symbol)
 		return error__new(ENOENT, "The place of %s cannot be resolved.", definition->event);
 	if (definition->kind == UPROBE)
-		TRY(targets__program(targets, definition->path, &target));
+		TRY(targets__program(targets, position->container, &target));
 	else
 		TRY(find_kernel_target(targets, definition, &target));
 	if (target->kind == TARGET_MODULE)
@@ -63,7 +64,12 @@ void locate_listed_probe(struct targets *targets, const struct definition *defin
 	else
 		position->point =
 			(struct probe_point){ .is_address = true, .address = definition->offset };
-	error__ignore(resolve_position(targets, definition, position));
+	if (definition->kind == UPROBE) {
+		position->container = path_from_tracefs(targets->context, definition->path);
+		position->staleness = explain_staleness(targets, definition);
+	}
+	if (!position->staleness)
+		error__ignore(resolve_position(targets, definition, position));
 	position->point.is_return = definition->is_return;
 }
 

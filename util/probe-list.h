@@ -11,6 +11,7 @@
 struct probe_position {
 	struct probe_point point;
 	const char *container; /* a module or a program; NULL in vmlinux */
+	const char *staleness; /* completes "the file ..."; NULL unless that has changed */
 };
 
 /* Never fails: what cannot be resolved is given as the kernel lists it. */

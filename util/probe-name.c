@@ -73,7 +73,9 @@ static const char *event_stem(const struct probe_point *point, const struct prob
 const char *group_name(const struct probe_spec *spec, const struct probe_place *place)
 {
 	struct arena *arena = place->target->context->arena;
-	const char *file = path_basename(place->target->name);
+	const char *file = path_basename(place->target->file && place->target->file->inner_path ?
+						 place->target->file->inner_path :
+						 place->target->name);
 	int length = 0;
 
 	if (spec->group)

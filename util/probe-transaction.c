@@ -7,6 +7,7 @@
 #include "util/base/interrupt.h"
 #include "util/probe-limits.h"
 #include "util/probe-list.h"
+#include "util/probe-record.h"
 #include "util/tracefs.h"
 
 /* What the kernel has, as read under the lock. */
@@ -239,8 +240,10 @@ static struct error *write_plan(struct probe_files *files, struct probe_plan *pl
 		*lease = journal;
 	else if (!error)
 		error = journal__finish(journal);
-	if (!error)
+	if (!error) {
+		record_uprobe_files(files, &intended);
 		return NULL;
+	}
 	plan->probes.count = 0;
 	leftover = roll_back(files, journal, &removed);
 	if (leftover)
@@ -346,6 +349,7 @@ struct error *delete_events(struct probe_files *files, const struct filter *filt
 	TRY(probe_files__lock(files));
 	/* The user's pattern goes first, so that naming what a killed run left is no mistake. */
 	error = delete_matches(files, filter, false, deletions);
+	record_uprobe_files(files, &(struct definitions){});
 	recover_locked(files);
 	probe_files__unlock(files);
 	return error;

@@ -56,7 +56,7 @@ enum symbol_piece symbol_name__piece(const char *name)
 
 	if (starts_with(name, "__pfx_") || starts_with(name, "__cfi_") ||
 	    strstr(name, ".plt_call.") || strstr(name, ".plt_branch.") ||
-	    strstr(name, ".long_branch."))
+	    strstr(name, ".long_branch.") || ends_with(name, "$plt") || ends_with(name, "$pltgot"))
 		return PIECE_PADDING;
 	split_name(name, &piece);
 	return piece;

@@ -6,6 +6,7 @@
 #include "util/base/log.h"
 #include "util/kernel.h"
 #include "util/symbol-elf.h"
+#include "util/symbol-go.h"
 
 static struct target *target__new(struct targets *targets, enum target_kind kind, const char *name,
 				  const struct arch *arch)
@@ -41,6 +42,8 @@ struct target *target__from_file(struct targets *targets, enum target_kind kind,
 	if (target->debug_file && target->debug_file != file)
 		symbols__add_elf(target->symbols, target->context, &target->layout,
 				 target->debug_file, true);
+	else if (kind == TARGET_PROGRAM)
+		symbols__add_go(target->symbols, &target->layout, file);
 	symbols__finish(target->symbols);
 	return target;
 }

@@ -34,6 +34,8 @@ struct target {
 	struct debug_search search;
 };
 
+DEFINE_VEC(target_list, struct target *);
+
 /* The targets of one command, each opened once. */
 struct targets {
 	struct context *context;
@@ -43,10 +45,13 @@ struct targets {
 	bool stays_local;	/* targets opened from now on do not ask debuginfod */
 	bool keep_mangled;	/* --no-demangle */
 	bool demangle_kernel;
+	int pid;	   /* -p, or 0 */
+	int namespace_pid; /* --target-ns, or 0 */
 
 	struct target *kernel;
 	struct strmap modules;
 	struct strmap programs;
+	struct strmap uprobe_files; /* private to probe-record.c */
 	struct kallsyms kallsyms;
 };
 

@@ -27,22 +27,11 @@ static bool is_lower_variant(const char *inner, const char *outer)
 	       streq(inner_name.text, outer_name.text);
 }
 
-static bool adds_go_suffix(const char *longer, const char *shorter)
-{
-	return streq_or_null(skip_prefix(longer, shorter), GO_ASSEMBLY_SUFFIX);
-}
-
-static bool is_twin(const char *inner, const char *outer)
-{
-	return inner && (adds_go_suffix(inner, outer) || adds_go_suffix(outer, inner) ||
-			 is_lower_variant(inner, outer));
-}
-
 static bool has_twin_inlined(Dwarf_Die *scope, const char *name, int depth)
 {
 	die_for_each_child(child, scope) {
 		if (dwarf_tag(&child) == DW_TAG_inlined_subroutine &&
-		    is_twin(die__linkage_name(&child), name))
+		    is_lower_variant(die__linkage_name(&child), name))
 			return true;
 		if (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MAX_DIE_DEPTH &&
 		    has_twin_inlined(&child, name, depth + 1))
@@ -79,7 +68,7 @@ static bool calls_twin(const struct probe_place *place, const char *name)
 		const struct symbol *symbol =
 			callee ? symbols__named(place->target->symbols, callee) : NULL;
 
-		if (is_twin(symbol ? lowest_alias(place->target, symbol) : callee, name) &&
+		if (is_lower_variant(symbol ? lowest_alias(place->target, symbol) : callee, name) &&
 		    (place->kind != PLACE_INLINED ||
 		     dwarf_haspc(&scope, site__address(call->site).value) > 0))
 			return true;
@@ -87,15 +76,37 @@ static bool calls_twin(const struct probe_place *place, const char *name)
 	return false;
 }
 
-static bool has_go_twin(const struct probe_place *place)
+static size_t go_name_length(const char *name)
 {
-	struct target *target = place->target;
-	const char *name = place->symbol->name;
+	return strlen(name) -
+	       (ends_with(name, GO_ASSEMBLY_SUFFIX) ? strlen(GO_ASSEMBLY_SUFFIX) : 0);
+}
 
-	return place->kind == PLACE_ENTRY && is_go_program(target) &&
-	       (ends_with(name, GO_ASSEMBLY_SUFFIX) ||
-		symbols__named(target->symbols, arena__printf(target->context->arena,
-							      "%s" GO_ASSEMBLY_SUFFIX, name)));
+/* A stripped program has no suffix to tell the two by, and none for a generic's instances. */
+static bool calls_go_twin(const struct probe_place *place)
+{
+	const struct symbol *own = place->symbol;
+	size_t length = go_name_length(own->name);
+	struct target *target = place->target;
+	struct instructions code = {};
+	ARENA(scratch);
+
+	if (place->kind != PLACE_ENTRY || strchr(own->name, '['))
+		return false;
+	error__ignore(decode_instructions(&scratch, target, own->site, own->size, &code));
+	vec_for_each(call, &code) {
+		const struct symbol *callee = NULL;
+		struct site site;
+
+		if (call->has_destination &&
+		    layout__code_at(&target->layout, call->destination, &site))
+			callee = symbols__at(target->symbols, site);
+		if (callee && !site__equal(callee->site, own->site) &&
+		    go_name_length(callee->name) == length &&
+		    !strncmp(callee->name, own->name, length))
+			return true;
+	}
+	return false;
 }
 
 bool hands_over_to_twin(const struct probe_place *place, bool bodies_only)
@@ -105,8 +116,8 @@ bool hands_over_to_twin(const struct probe_place *place, bool bodies_only)
 
 	if (!place->symbol || place->target->kind != TARGET_PROGRAM)
 		return false;
-	if (has_go_twin(place))
-		return calls_twin(place, place->symbol->name);
+	if (is_go_code(place->target, place->site))
+		return calls_go_twin(place);
 	name = place->kind == PLACE_INLINED ? die__linkage_name(&scope) :
 					      lowest_alias(place->target, place->symbol);
 	if (!name || variant_rank(name) < 2)

@@ -114,4 +114,5 @@ void report_listed(struct json probes, const struct listed_probe *probe,
 	json__add_string(object, "point", strbuf__str(&point));
 	json__add_string(object, "function", position->point.function.text);
 	json__add_string(object, "file", position->point.file);
+	json__add_bool(object, "stale", position->staleness);
 }

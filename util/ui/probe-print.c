@@ -25,15 +25,20 @@ static void print_event(FILE *stream, const struct definition *definition,
 	probe_point__format(&position->point, &point);
 	if (position->container)
 		strbuf__addf(&point, " in %s", position->container);
-	print_line(stream, "  %-20s (on %s%s%s)", strbuf__str(&name), strbuf__str(&point),
-		   *arguments ? " with" : "", arguments);
+	strbuf__addf(&point, "%s%s)", *arguments ? " with" : "", arguments);
+	if (position->staleness)
+		strbuf__addf(&point, " [stale: the file %s]", position->staleness);
+	print_line(stream, "  %-20s (on %s", strbuf__str(&name), strbuf__str(&point));
 }
 
 static void print_added_probe(const struct probe *probe)
 {
 	const struct definition *definition = &probe->definition;
 	struct probe_position position = { probe->spec->point,
-					   definition->path ?: definition->module };
+					   definition->path && probe->place.target ?
+						   probe->place.target->name :
+					   definition->path ?:
+							      definition->module };
 	STRBUF(arguments);
 
 	vec_for_each(argument, &probe->spec->arguments) {

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A uprobe runs the instruction that it covers from a copy, or imitates it. The kernel looks at
+ * the instruction only when a process maps it, and if it cannot handle it, says nothing.
+ *
+ * On x86 it takes the opcode of an AVX instruction for the classic one of the same number. So it
+ * passes over vmovd as "outs", and imitates vpbroadcastb as a conditional jump.
+ */
+#include "util/code/steppable.h"
+
+#include "util/elf/bytes.h"
+
+#define MAX_X86_LENGTH 15
+#define MAX_ATOMIC_INSTRUCTIONS 16
+
+static const char unsupported[] = "is an instruction on which the kernel never lets a uprobe fire";
+static const char misread[] = "is a vector instruction that the kernel would take for a jump";
+static const char atomic[] = "is inside an atomic sequence, which a probe would make fail for ever";
+
+static bool is_among(u8 byte, const char *set)
+{
+	return byte && strchr(set, byte);
+}
+
+static bool is_refused_opcode(u8 opcode, bool is_64_bit)
+{
+	/* Input and output, interrupts, privileged ones, and pops of segment registers. */
+	if (is_among(opcode, "\x6c\x6d\x6e\x6f\xe4\xe5\xe6\xe7\xec\xed\xee\xef"
+			     "\xcc\xcd\xce\xcf\xf1\xf4\xfa\xfb\x07\x17\x1f"))
+		return true;
+	/* Those that 64-bit mode has dropped. */
+	return is_64_bit && is_among(opcode, "\x06\x0e\x16\x1e\x27\x2f\x37\x3f\x60\x61\x62"
+					     "\x82\x9a\xd4\xd5\xd6\xea");
+}
+
+/* Those that the kernel imitates, or after which it does not set the instruction pointer back. */
+static bool is_branch_opcode(u8 opcode)
+{
+	return (opcode & 0xf0) == 0x70 || is_among(opcode, "\x90\xe8\xe9\xeb\xc2\xc3\xca\xcb");
+}
+
+/* Whether it writes a general register or memory. */
+static bool has_visible_result(unsigned int map, u8 opcode)
+{
+	if (map == 1)
+		return is_among(opcode, "\x16\x17\x2f\x78\x79\x7e\x7f\xd6\xe7");
+	return map == 3 ? is_among(opcode, "\x16\x17\x60\x61\x62") : opcode >= 0xe0;
+}
+
+static const char *explain_x86(const u8 *code, size_t size, bool is_64_bit, bool *can_be_passed)
+{
+	u8 bytes[MAX_X86_LENGTH + 8] = {}, opcode;
+	unsigned int map;
+	size_t at = 0;
+
+	memcpy(bytes, code, size < MAX_X86_LENGTH ? size : MAX_X86_LENGTH);
+	while (is_among(bytes[at], "\x64\x65\x66\x67\xf2\xf3"))
+		at++;
+	/* Long NOPs have a segment prefix, and so has a jump through a table under CET. */
+	if (is_among(bytes[at], "\x26\x2e\x36\x3e\xf0")) {
+		*can_be_passed = bytes[at + 1] == 0x0f && bytes[at + 2] == 0x1f;
+		return unsupported;
+	}
+	at += is_64_bit && (bytes[at] & 0xf0) == 0x40;
+	if (!is_among(bytes[at], "\x62\xc4\xc5") || (!is_64_bit && bytes[at + 1] < 0xc0))
+		return is_refused_opcode(bytes[at], is_64_bit) ? unsupported : NULL;
+	map = bytes[at] == 0xc5 ? 1 : bytes[at + 1] & 7;
+	opcode = bytes[at + (bytes[at] == 0xc5 ? 2 : bytes[at] == 0xc4 ? 3 : 4)];
+	*can_be_passed = !has_visible_result(map, opcode);
+	if (is_branch_opcode(opcode))
+		return misread;
+	return is_refused_opcode(opcode, is_64_bit) ? unsupported : NULL;
+}
+
+enum reservation {
+	RESERVATION_KEPT,
+	RESERVATION_TAKEN,
+	RESERVATION_ENDED
+};
+
+static enum reservation reservation_of(const struct arch *arch, u32 word)
+{
+	u32 extended = word >> 1 & 0x3ff;
+
+	if (arch == &arch_arm64 && (word & 0x3fa00000) == 0x08000000) /* ldxr, stxr */
+		return word & 1 << 22 ? RESERVATION_TAKEN : RESERVATION_ENDED;
+	if (arch == &arch_arm64 && (word & 0xbfa00000) == 0x88200000) /* ldxp, stxp */
+		return word & 1 << 22 ? RESERVATION_TAKEN : RESERVATION_ENDED;
+	if (arch != &arch_ppc64le || word >> 26 != 31)
+		return RESERVATION_KEPT;
+	/* lwarx and stwcx., in all their sizes */
+	if (extended == 20 || extended == 52 || extended == 84 || extended == 116 ||
+	    extended == 276)
+		return RESERVATION_TAKEN;
+	if (extended == 150 || extended == 694 || extended == 214 || extended == 726 ||
+	    extended == 182)
+		return RESERVATION_ENDED;
+	return RESERVATION_KEPT;
+}
+
+/* The nearest instruction that takes or ends a reservation, going by @step bytes from @site. */
+static enum reservation nearest_reservation(const struct target *target, struct site site, int step)
+{
+	const struct symbol *function = symbols__at(target->symbols, site);
+
+	for (int i = step < 0; i < MAX_ATOMIC_INSTRUCTIONS; i++) {
+		enum reservation reservation;
+		struct site other;
+		const u8 *bytes;
+		size_t size;
+
+		if (!site__in_section(site.section, site.offset + (s64)i * step, &other))
+			break;
+		bytes = site__bytes(other, &target->layout, target->file, &size);
+		if (!bytes || size < 4)
+			break;
+		reservation = reservation_of(target->arch, load_number(bytes, 4, false));
+		if (reservation != RESERVATION_KEPT)
+			return symbols__at(target->symbols, other) == function ? reservation :
+										 RESERVATION_KEPT;
+	}
+	return RESERVATION_KEPT;
+}
+
+/* svc, brk and udf on arm64; sc, scv and the traps on ppc64le. */
+static bool is_refused_word(const struct arch *arch, u32 word)
+{
+	if (arch == &arch_arm64)
+		return word >> 24 == 0xd4 || !(word >> 16);
+	return word >> 26 == 17 || word >> 26 == 2 || word >> 26 == 3 || word == 0x7fe00008;
+}
+
+const char *explain_unsteppable(const struct target *target, struct site site, bool *can_be_passed)
+{
+	const struct arch *arch = target->arch;
+	size_t size;
+	const u8 *bytes = site__bytes(site, &target->layout, target->file, &size);
+	u32 word;
+
+	*can_be_passed = false;
+	if (bytes && (arch == &arch_x86_64 || arch == &arch_i386))
+		return explain_x86(bytes, size, arch == &arch_x86_64, can_be_passed);
+	if (!bytes || size < 4 || (arch != &arch_arm64 && arch != &arch_ppc64le))
+		return NULL;
+	word = load_number(bytes, 4, false);
+	if (is_refused_word(arch, word))
+		return unsupported;
+	if (reservation_of(arch, word) != RESERVATION_KEPT ||
+	    (nearest_reservation(target, site, -4) == RESERVATION_TAKEN &&
+	     nearest_reservation(target, site, 4) == RESERVATION_ENDED))
+		return atomic;
+	return NULL;
+}

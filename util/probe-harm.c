@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/probe-harm.h"
+
+#include "util/base/memory.h"
+#include "util/base/string.h"
+#include "util/code/instruction.h"
+#include "util/code/steppable.h"
+#include "util/elf/unwind-index.h"
+#include "util/function/go.h"
+#include "util/lang/demangle.h"
+
+#define MAX_STEPS 4
+#define S390_REGISTER_SAVE_AREA 160
+
+/* The nearest site at or before @place at which an instruction is known to start. */
+static bool find_known_start(const struct probe_place *place, struct site *start)
+{
+	const struct target *target = place->target;
+	bool is_indexed =
+		unwind_index__start_before(target->file, &target->layout, place->site, start);
+
+	if (place->symbol &&
+	    (place->symbol->size || !is_indexed || site__compare(place->symbol->site, *start) > 0))
+		*start = place->symbol->site;
+	return place->symbol || is_indexed;
+}
+
+/* What debug info says is believed where it cannot be checked; what the user says is not. */
+static const char *check_boundary(const struct probe_place *place, bool is_explicit)
+{
+	struct arena *arena = place->target->context->arena;
+	const char *doubt = "no function is known to start before it";
+	const struct instruction *last;
+	struct instructions code = {};
+	struct error *error = NULL;
+	struct site start;
+	ARENA(scratch);
+
+	if (place->target->arch->instruction_alignment == 4)
+		return NULL;
+	if (find_known_start(place, &start)) {
+		if (site__equal(start, place->site))
+			return NULL;
+		error = decode_instructions(&scratch, place->target, start,
+					    place->site.offset - start.offset + 1, &code);
+		doubt = error ? arena__strdup(arena, error->message) : "an unknown one precedes it";
+		error__free(error);
+	}
+	last = code.count ? &code.items[code.count - 1] : NULL;
+	if (last && site__equal(last->site, place->site))
+		return NULL;
+	if (!last || last->kind == INSTRUCTION_UNKNOWN)
+		return is_explicit ? arena__printf(arena, "may not be an instruction boundary: %s",
+						   doubt) :
+				     NULL;
+	start = place->symbol ? place->symbol->site : (struct site){};
+	return arena__printf(
+		arena, "is not an instruction boundary. The nearest are +%llu and +%llu",
+		last->site.offset - start.offset, last->site.offset + last->length - start.offset);
+}
+
+/* Only where nothing else leads to the next instruction does each pass of it follow this one. */
+static bool step_forward(struct probe_place *place)
+{
+	struct target *target = place->target;
+	const struct symbol *symbol = place->symbol;
+	struct instructions code = {};
+	struct site next;
+	ARENA(scratch);
+
+	if (error__ignore(decode_instructions(&scratch, target, place->site, 1, &code)) ||
+	    !code.count || code.items->kind != INSTRUCTION_OTHER ||
+	    !site__advance(place->site, code.items->length, &next) ||
+	    (symbol &&
+	     (symbols__at(target->symbols, next) != symbols__at(target->symbols, place->site) ||
+	      may_jump_to(target, symbol->site, symbol->size, next))))
+		return false;
+	place->site = next;
+	return true;
+}
+
+static const char *check_instruction(struct probe_place *place, bool is_explicit)
+{
+	struct probe_place moved = *place;
+	bool can_be_passed;
+	const char *first = explain_unsteppable(place->target, place->site, &can_be_passed);
+
+	for (int i = 0; first && !is_explicit && can_be_passed && i < MAX_STEPS; i++) {
+		if (!step_forward(&moved))
+			break;
+		if (!explain_unsteppable(place->target, moved.site, &can_be_passed)) {
+			*place = moved;
+			return NULL;
+		}
+	}
+	return first;
+}
+
+/* Whether the unwind rules say that the function has already pushed something at @site. */
+static bool has_frame(const struct target *target, struct site site)
+{
+	const struct arch *arch = target->arch;
+	u64 at_entry = arch == &arch_s390x ? S390_REGISTER_SAVE_AREA : 0;
+	Dwarf_CFI *cfi = dwarf_getcfi_elf(target->file->elf);
+	Dwarf_Frame *frame __free = NULL;
+	bool result = false;
+	Dwarf_Op *rule;
+	size_t count;
+
+	if (arch == &arch_x86_64 || arch == &arch_i386)
+		at_entry = arch->pointer_size;
+	if (cfi && !dwarf_cfi_addrframe(cfi, site__address(site).value, &frame) &&
+	    !dwarf_frame_cfa(frame, &rule, &count) && count)
+		result = count != 1 || rule->atom != DW_OP_bregx ||
+			 rule->number != arch->stack_pointer || rule->number2 != at_entry;
+	dwarf_cfi_end(cfi);
+	return result;
+}
+
+static bool has_alias_among(const struct probe_place *place, const char *const *names)
+{
+	struct symbol_list aliases = {};
+
+	if (place->symbol)
+		symbols__aliases(place->target->symbols, place->symbol, &aliases);
+	vec_for_each(alias, &aliases) {
+		const char *name = (*alias)->name + strspn((*alias)->name, "_");
+
+		for (size_t i = 0; names[i]; i++) {
+			if (symbol_name__matches(name, literal_name(names[i])))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* A return probe replaces the return address with one that works once, and that nothing knows. */
+static const char *check_return(const struct probe_place *place)
+{
+	static const char *const keep_address[] = { "setjmp", "sigsetjmp", "getcontext",
+						    "swapcontext", NULL };
+	static const char *const ask_for_caller[] = { "dlopen", "dlmopen", "dlsym", "dlvsym",
+						      NULL };
+	struct target *target = place->target;
+	struct site start;
+
+	if (is_go_code(target, place->site))
+		return "is Go code, which a return probe would crash. Name the function instead";
+	if (!find_known_start(place, &start) ||
+	    (!place->symbol && !site__equal(start, place->site)) || has_frame(target, place->site))
+		return "is not the entry of a function, which a return probe needs";
+	if (site__address(start).value == target->file->header.e_entry)
+		return "is where the program starts, and has no return address";
+	if (has_alias_among(place, keep_address))
+		return "keeps its return address for later, so a return probe would crash the program";
+	if (has_alias_among(place, ask_for_caller))
+		context__note(
+			target->context,
+			"Warning: %s looks at its return address. Under a return probe, RTLD_NEXT and a library's own search path stop working.",
+			place->function);
+	if (place->symbol && is_mangled(place->symbol->name))
+		context__note(
+			target->context,
+			"Warning: An exception or a panic that passes a function under a return probe aborts the program.");
+	return NULL;
+}
+
+const char *uprobe_obstacle(struct probe_place *place, const struct probe_point *point)
+{
+	bool is_explicit = point->offset || point->is_address;
+	const char *reason = NULL;
+
+	if (place->target->kind != TARGET_PROGRAM)
+		return NULL;
+	if (starts_with(place->site.section->name, ".plt"))
+		return "is a PLT stub. Probe the library that has the function";
+	if (point->is_return && place->kind != PLACE_RETURN)
+		reason = check_return(place);
+	return reason					  ?:
+		       check_boundary(place, is_explicit) ?:
+							    check_instruction(place, is_explicit);
+}
