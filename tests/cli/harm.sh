@@ -35,9 +35,9 @@ test_accepted_offsets_are_those_of_objdump() {
 test_return_probe_away_from_an_entry() {
 	local reason='is not the entry of a function, which a return probe needs'
 	probe_fails "$reason" -x "$FIXTURES/program" -D inside_frame%return
-	probe_fails "$reason" -x "$FIXTURES/program" -D .cold%return
+	probe_fails "$reason" -x "$FIXTURES/program" -D log_path.cold%return
 	probe_fails "$reason" -x "$FIXTURES/stripped" -D "$(label_offset inside_frame)%return"
-	probe_fails "$reason" -x "$FIXTURES/stripped" -D "$(label_offset .cold)%return"
+	probe_fails "$reason" -x "$FIXTURES/stripped" -D "$(label_offset log_path.cold)%return"
 	probe -x "$FIXTURES/stripped" -D "$(label_offset long_move)%return"
 	probe_fails 'has no return address' -x "$FIXTURES/program" -D _start%return
 	probe_fails 'keeps its return address for later' -x libc -D _setjmp%return
