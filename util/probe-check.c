@@ -12,13 +12,10 @@
 #include "util/probe-limits.h"
 
 /* The kernel frees a module's init code once it has run, and its own exit code too. */
-static bool is_freed(const struct probe_place *place, enum ban_search bans)
+static bool is_init_code(const struct probe_place *place)
 {
 	const char *section = place->site.section->name;
 
-	if (!place->target->is_running &&
-	    (bans != BANS_AFTER_BOOT || place->target->kind != TARGET_KERNEL))
-		return false;
 	return starts_with(section, ".init") ||
 	       (place->target->kind == TARGET_KERNEL &&
 		(starts_with(section, ".exit") || starts_with(section, ".altinstr")));
@@ -64,12 +61,18 @@ static const char *obstacle(const struct probe_place *place, const struct probe_
 
 static const char *find_ban(const struct probe_place *place, enum ban_search bans)
 {
+	struct target *target = place->target;
+	bool is_kernel = target->kind == TARGET_KERNEL;
 	const char *ban;
 
-	if (is_freed(place, bans))
+	if (is_init_code(place) && (target->is_running || (is_kernel && bans == BANS_AFTER_BOOT)))
 		return "is in init code, which the kernel has freed";
 	if (bans == BANS_IGNORED)
 		return NULL;
+	if (is_init_code(place) && is_kernel)
+		context__note(
+			target->context,
+			"Warning: Probes in init code work only from the kernel's command line, with kprobe_event=.");
 	ban = ban_in_tables(place);
 	if (!ban && bans != BANS_IN_TABLES && !place->target->file)
 		return ban_in_kernel_lists(place, false);

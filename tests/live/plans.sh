@@ -21,7 +21,7 @@ argument_samples() {
 }
 
 setup() {
-	local vmlinux module spec register=%sp arguments verdict
+	local vmlinux module spec register=%sp arguments line
 	vmlinux=$(kernel_vmlinux "$KERNEL") module=$(kernel_module "$KERNEL" dummy)
 	$CC -O2 -static -o reader "$SOURCES/reader.c"
 	build_program program
@@ -31,17 +31,19 @@ setup() {
 	host_probe -m "$module" --export module.plan dummy_change_carrier new_carrier
 	host_probe -x program --export program.plan plain number
 
-	for spec in 'kprobe_[fr]*' trace_sched_process_exec; do
-		host_probe -k "$vmlinux" -D "$spec" >>allowed || [[ $spec == trace_* ]]
+	for spec in 'kprobe_f*' kprobe_register trace_sched_process_exec; do
+		host_probe -k "$vmlinux" -D "$spec" >>allowed || [[ $spec != kprobe_f* ]]
 		host_probe -k "$vmlinux" -f -D "$spec" >>all
 	done
 	cut -d' ' -f2 allowed | grep -vwFf - all >banned
 
 	[[ $ARCH != ppc64el ]] || register=%r1
 	argument_samples | sed "s/R/$register/g" | while read -r arguments; do
-		verdict=takes
-		host_probe -q -m "$module" -D "dummy_xmit $arguments" >/dev/null 2>&1 || verdict=refuses
-		echo "$verdict $arguments"
+		if line=$(host_probe -q -m "$module" -D "dummy_xmit $arguments"); then
+			echo "takes ${line#* * }"
+		else
+			echo "refuses $arguments"
+		fi
 	done >verdicts
 }
 
@@ -99,6 +101,7 @@ test_bans_agree_with_the_kernel() {
 test_limits_agree_with_the_kernel() {
 	local arguments count=0
 	while read -r _ arguments; do
-		echo "$(kernel_verdict "p:probe/e$((++count)) absent:f $arguments") $arguments"
+		count=$((count + 1))
+		echo "$(kernel_verdict "p:probe/e$count absent:f $arguments") $arguments"
 	done <"$FIXTURES/verdicts" | diff "$FIXTURES/verdicts" -
 }
