@@ -83,7 +83,10 @@ struct error *probe_command__explain(struct probe_command *command)
 	if (plan.probes.count)
 		rehearse_if_possible(command, &plan);
 	probe_plan__explain(&plan, command->context.arena, &explanation);
-	print_explanation(&explanation);
+	if (command->json)
+		report_explanation(command->report, &explanation);
+	else
+		print_explanation(&explanation);
 	return NULL;
 }
 

@@ -99,6 +99,10 @@ struct error *probe_command__lines(struct probe_command *command)
 	struct listings listings = {};
 
 	TRY(find_lines(command, &listings));
+	if (command->json) {
+		report_listings(command->report, &listings);
+		return NULL;
+	}
 	vec_for_each(listing, &listings)
 		print_listing(listing);
 	return NULL;

@@ -6,6 +6,7 @@
 #include "util/probe-check.h"
 #include "util/syntax/filter.h"
 #include "util/ui/print.h"
+#include "util/ui/probe-json.h"
 
 /* The ranges are counted from @symbol. Without them, only what can be read has a line. */
 static const char *format_variable(struct arena *arena, const struct listed_variable *variable,
@@ -80,10 +81,14 @@ static struct error *show_point(struct probe_command *command, const struct prob
 			return error;
 		if (error__ignore(error))
 			continue;
-		if (!has_title)
+		if (!has_title && !command->json)
 			print_line(stdout, "Available variables at %s", strbuf__str(&title));
 		has_title = true;
-		print_place(command->context.arena, place, &variables, filter, options.ranges);
+		if (command->json)
+			report_variables(command->report, title.text, place, &variables, filter);
+		else
+			print_place(command->context.arena, place, &variables, filter,
+				    options.ranges);
 	}
 	return NULL;
 }
@@ -94,6 +99,8 @@ struct error *probe_command__variables(struct probe_command *command)
 
 	TRY(filter__parse(command->context.arena, command->filter ?: DEFAULT_VARIABLE_FILTER,
 			  &filter));
+	if (command->json)
+		json__add_array(command->report, "places");
 	vec_for_each(spec, &command->specs)
 		TRY(show_point(command, &spec->point, filter));
 	return NULL;

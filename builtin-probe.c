@@ -21,6 +21,7 @@ static const char *const usage[] = {
 	"perf probe [<options>] --line 'LINEDESC'",
 	"perf probe [<options>] --vars 'PROBEPOINT'",
 	"perf probe [<options>] --funcs",
+	"perf probe [<options>] --tui [FUNC]",
 	"perf probe [<options>] --explain|--export PLAN 'PROBEDEF'",
 	"perf probe [<options>] --apply PLAN [--undo]",
 	NULL,
@@ -49,13 +50,14 @@ static const struct action {
 	{ "add", probe_command__add, "add events", .reports = true },
 	{ "definition", probe_command__define, "add events", .reports = true },
 	{ "del", probe_command__delete, "delete events", .reports = true },
-	{ "explain", probe_command__explain, "explain events" },
+	{ "explain", probe_command__explain, "explain events", .reports = true, .pages = true },
 	{ "export", probe_command__export, "export events", .reports = true },
 	{ "apply", probe_command__apply, "add events", .reports = true },
 	{ "undo", probe_command__undo, "delete events", .reports = true },
 	{ "list", probe_command__list, "show event list", .reports = true, .pages = true },
-	{ "line", probe_command__lines, "show lines", .pages = true },
-	{ "vars", probe_command__variables, "show vars", .pages = true },
+	{ "line", probe_command__lines, "show lines", .reports = true, .pages = true },
+	{ "vars", probe_command__variables, "show vars", .reports = true, .pages = true },
+	{ "tui", probe_command__browse, "browse" },
 	{ "funcs", probe_command__functions, "show functions", .reports = true, .pages = true },
 };
 
@@ -188,6 +190,10 @@ static struct error *take_words(struct arguments *arguments, struct strings *wor
 	take_target_word(&command->options, words);
 	if (!words->count)
 		return NULL;
+	if (arguments->action == find_action("tui") && words->count == 1 && !command->filter) {
+		command->filter = words->items[0];
+		return NULL;
+	}
 	if (streq(words->items[0], "-"))
 		return error__new(EINVAL, "  Error: '-' is not supported.");
 	if (arguments->action ? arguments->action != find_action("add") : command->deletions.count)
@@ -210,6 +216,9 @@ static struct error *check_arguments(const struct arguments *arguments)
 		return error__new(EINVAL, "  Error: -m and -x are exclusive.");
 	if (command->targets.pid < 0 || command->targets.namespace_pid < 0)
 		return error__new(EINVAL, "  Error: a process ID cannot be negative.");
+	if (arguments->action == find_action("tui") &&
+	    (command->json || command->dry_run || command->spec_files.count))
+		return error__new(EINVAL, "  Error: --tui cannot be used with -n, --from or --json.");
 	if (command->options.max_probes < 0)
 		return error__new(EINVAL, "  Error: --max-probes cannot be negative.");
 	return NULL;
@@ -274,6 +283,11 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		  "\t\t\t \"" DEFAULT_FUNCTION_FILTER "\" for --funcs)" },
 		{ OPTION_STRING, 0, "debug-file", &command->targets.debug_file, "file",
 		  "Read the target's debug info from this file" },
+		{ OPTION_STRING, 0, "complete", &command->line_to_complete, "line",
+		  "For shells: list the ways to go on with a command line" },
+		{ OPTION_CALLBACK, 0, "tui", arguments, "[FUNC]",
+		  "Browse functions, source, variables and probes", on_filtered_action, "",
+		  .exclusive = true },
 		{ OPTION_FLAG, 0, "json", &command->json, NULL, "Print the result as JSON" },
 		{ OPTION_INTEGER, 0, "max-probes", &chosen->max_probes, NULL,
 		  "Set how many probe points can be found for a probe." },
@@ -298,6 +312,8 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 				      settle_action(arguments)		   ?:
 				      check_arguments(arguments);
 
+	if (!error && command->line_to_complete)
+		return probe_command__complete(command, options);
 	if (error || parser.wants_usage || parser.wants_manual ||
 	    (!arguments->action && !command->deletions.count))
 		return print_usage(&parser, error);
@@ -335,7 +351,7 @@ static int run_action(const struct action *action, struct probe_command *command
 
 int cmd_probe(int argc, const char **argv)
 {
-	struct probe_command command = { .targets.context = &command.context };
+	struct probe_command command = { .targets.context = &command.context, .argv = argv };
 	struct arguments arguments = { &command, .demangle = true };
 	ARENA(arena);
 	int status;

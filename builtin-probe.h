@@ -5,6 +5,7 @@
 #include "util/argument/list.h"
 #include "util/base/json.h"
 #include "util/base/interrupt.h"
+#include "util/base/options.h"
 #include "util/probe-event.h"
 #include "util/probe-transaction.h"
 #include "util/syntax/line-range.h"
@@ -25,6 +26,8 @@ struct probe_command {
 	const char *plan_file;	      /* --export, --apply */
 	struct line_range lines;      /* -L */
 	struct list_options listing;  /* -V */
+	const char **argv;	      /* ends with NULL */
+	const char *line_to_complete;
 	bool dry_run;
 	bool json;
 	struct json report; /* with --json, what the actions add their results to */
@@ -40,6 +43,10 @@ struct error *probe_command__plan(struct probe_command *command, struct probe_pl
 void probe_command__report_deletions(struct probe_command *command,
 				     const struct deletions *deletions);
 
+/* Returns the exit status. */
+int probe_command__complete(struct probe_command *command, const struct option *options);
+
+struct error *probe_command__browse(struct probe_command *command);
 struct error *probe_command__explain(struct probe_command *command);
 struct error *probe_command__export(struct probe_command *command);
 struct error *probe_command__apply(struct probe_command *command);

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "util/argument/facts.h"
+
 #define REPORT_VERSION 1
 
 struct error *report__begin(struct arena *arena, struct json *report)
@@ -49,11 +51,15 @@ static void add_details(struct json object, const struct definition *definition)
 	json__add_hex(object, "offset", definition->offset);
 	arguments = json__add_array(object, "arguments");
 	vec_for_each(argument, &definition->arguments) {
+		const struct argument_facts *facts = argument->facts;
 		struct json item = json__add_object(arguments, NULL);
 
 		json__add_string(item, "name", argument->name);
 		json__add_string(item, "fetch", argument->fetch);
 		json__add_string(item, "type", argument->type);
+		json__add_string(item, "expression", facts ? facts->expression : NULL);
+		json__add_string(item, "source_type", facts ? facts->type_name : NULL);
+		json__add_string(item, "origin", facts ? facts->origin : NULL);
 	}
 }
 
@@ -115,4 +121,116 @@ void report_listed(struct json probes, const struct listed_probe *probe,
 	json__add_string(object, "function", position->point.function.text);
 	json__add_string(object, "file", position->point.file);
 	json__add_bool(object, "stale", position->staleness);
+}
+
+void report_listings(struct json report, const struct listings *listings)
+{
+	struct json sources = json__add_array(report, "sources");
+
+	vec_for_each(listing, listings) {
+		struct json source = json__add_object(sources, NULL), lines;
+
+		json__add_string(source, "function", listing->function);
+		json__add_string(source, "file", listing->file);
+		json__add_string(source, "path", listing->source.path);
+		lines = json__add_array(source, "lines");
+		for (int number = listing->first; number <= listing->last; number++) {
+			struct json line = json__add_object(lines, NULL);
+
+			json__add_integer(line, "line", number);
+			json__add_integer(line, "number", number - listing->function_line);
+			json__add_bool(line, "probeable", listing__is_probeable(listing, number));
+			json__add_string(line, "text", listing->source.lines.items[number - 1]);
+		}
+	}
+}
+
+static void add_target(struct json targets, const struct target *target)
+{
+	struct json object = json__add_object(targets, NULL);
+	const struct elf_file *debug = target->debug_file;
+
+	json__add_string(object, "name", target->name);
+	json__add_string(object, "architecture", target->arch->name);
+	json__add_bool(object, "running", target->is_running);
+	json__add_string(object, "file", target->file ? target->file->path : NULL);
+	json__add_string(object, "debug_file",
+			 debug && elf_file__has_dwarf(debug) ? debug->path : NULL);
+	json__add_string(object, "build_id", target->file ? target->file->build_id : NULL);
+}
+
+static void add_frames(struct json frames, const struct explained_site *site)
+{
+	vec_for_each(frame, &site->frames) {
+		struct json object = json__add_object(frames, NULL);
+
+		json__add_string(object, "function", frame->function);
+		json__add_string(object, "file", frame->file);
+		if (frame->file)
+			json__add_integer(object, "line", frame->line);
+		else
+			json__add_null(object, "line");
+	}
+}
+
+void report_explanation(struct json report, const struct explanation *explanation)
+{
+	struct json targets = json__add_array(report, "targets");
+	struct json probes = json__add_array(report, "probes");
+
+	vec_for_each(target, &explanation->targets)
+		add_target(targets, *target);
+	vec_for_each(site, &explanation->sites) {
+		const struct probe_place *place = &site->probe->place;
+		struct json probe = add_probe(probes, site->probe);
+
+		json__add_string(probe, "target", place->target->name);
+		json__add_string(probe, "section",
+				 place->target->file ? place->site.section->name : NULL);
+		if (site->has_address)
+			json__add_hex(probe, "address", site->address);
+		else
+			json__add_null(probe, "address");
+		add_frames(json__add_array(probe, "frames"), site);
+	}
+}
+
+static void add_variable(struct json variables, const struct listed_variable *variable)
+{
+	static const char *const kinds[] = {
+		[VARIABLE_PARAMETER] = "parameter",
+		[VARIABLE_LOCAL] = "local",
+		[VARIABLE_GLOBAL] = "global",
+		[VARIABLE_MEMBER] = "member",
+	};
+	struct json object = json__add_object(variables, NULL), ranges;
+
+	json__add_string(object, "name", variable->name);
+	json__add_string(object, "type", variable->type);
+	json__add_string(object, "kind", kinds[variable->kind]);
+	json__add_bool(object, "readable", !variable->reason);
+	json__add_string(object, "origin", variable->reason ? NULL : variable->origin);
+	json__add_string(object, "reason", variable->reason);
+	ranges = json__add_array(object, "ranges");
+	vec_for_each(range, &variable->ranges) {
+		struct json item = json__add_object(ranges, NULL);
+
+		json__add_integer(item, "start", range->start);
+		json__add_integer(item, "end", range->end);
+	}
+}
+
+void report_variables(struct json report, const char *point, const struct probe_place *place,
+		      const struct listed_variables *variables, const struct filter *filter)
+{
+	struct json object = json__add_object(json__member(report, "places"), NULL), array;
+
+	json__add_string(object, "point", point);
+	json__add_string(object, "function", place->function);
+	json__add_string(object, "place", probe_place__describe(place));
+	array = json__add_array(object, "variables");
+	vec_for_each(variable, variables) {
+		if (filter__matches(filter, variable->name))
+			add_variable(array, variable);
+	}
 }

@@ -2,7 +2,10 @@
 #ifndef PERF_UI_PROBE_JSON_H
 #define PERF_UI_PROBE_JSON_H
 
+#include "util/argument/list.h"
 #include "util/base/json.h"
+#include "util/line/listing.h"
+#include "util/plan/explain.h"
 #include "util/probe-list.h"
 #include "util/probe-transaction.h"
 
@@ -15,6 +18,12 @@ void report__print(struct json report, struct context *context, const struct err
 
 void report_plan(struct json report, const struct probe_plan *plan);
 void report_deletions(struct json report, const struct deletions *deletions);
+void report_listings(struct json report, const struct listings *listings);
+void report_explanation(struct json report, const struct explanation *explanation);
+
+/* Appends to the array "places", which must be there. */
+void report_variables(struct json report, const char *point, const struct probe_place *place,
+		      const struct listed_variables *variables, const struct filter *filter);
 
 /* Appends to an array. @position is NULL if the line is not understood. */
 void report_listed(struct json probes, const struct listed_probe *probe,

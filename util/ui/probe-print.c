@@ -14,38 +14,46 @@ void print_definitions(const struct probe_plan *plan)
 	}
 }
 
-/* "  probe:f              (on f:2@file.c in module with a b)" */
+/* All that comes before the arguments in "f:2@file.c in module with a b". */
+static void format_position(const struct probe_position *position, bool has_arguments,
+			    struct strbuf *text)
+{
+	probe_point__format(&position->point, text);
+	if (position->container)
+		strbuf__addf(text, " in %s", position->container);
+	if (has_arguments)
+		strbuf__add(text, " with");
+}
+
 static void print_event(FILE *stream, const struct definition *definition,
-			const struct probe_position *position, const char *arguments)
+			const struct strbuf *place, const char *staleness)
 {
 	STRBUF(name);
-	STRBUF(point);
 
 	strbuf__addf(&name, "%s:%s", definition->group, definition->event);
-	probe_point__format(&position->point, &point);
-	if (position->container)
-		strbuf__addf(&point, " in %s", position->container);
-	strbuf__addf(&point, "%s%s)", *arguments ? " with" : "", arguments);
-	if (position->staleness)
-		strbuf__addf(&point, " [stale: the file %s]", position->staleness);
-	print_line(stream, "  %-20s (on %s", strbuf__str(&name), strbuf__str(&point));
+	if (staleness)
+		print_colored(stream, COLOR_YELLOW, "  %-20s (on %s) [stale: the file %s]",
+			      name.text, strbuf__str(place), staleness);
+	else
+		print_line(stream, "  %-20s (on %s)", name.text, strbuf__str(place));
 }
 
 static void print_added_probe(const struct probe *probe)
 {
 	const struct definition *definition = &probe->definition;
 	struct probe_position position = { probe->spec->point,
-					   definition->path && probe->place.target ?
-						   probe->place.target->name :
-					   definition->path ?:
-							      definition->module };
-	STRBUF(arguments);
+					   definition->path ?: definition->module };
+	STRBUF(place);
 
+	/* The definition may have a link in place of a path with spaces. */
+	if (definition->path && probe->place.target)
+		position.container = probe->place.target->name;
+	format_position(&position, probe->spec->arguments.count, &place);
 	vec_for_each(argument, &probe->spec->arguments) {
-		strbuf__add_char(&arguments, ' ');
-		probe_argument__format(argument, &arguments);
+		strbuf__add_char(&place, ' ');
+		probe_argument__format(argument, &place);
 	}
-	print_event(stderr, definition, &position, strbuf__str(&arguments));
+	print_event(stderr, definition, &place, NULL);
 }
 
 void print_added(const struct probe_plan *plan)
@@ -73,11 +81,18 @@ void print_deletions(const struct deletions *deletions)
 	}
 }
 
+void format_listed_place(const struct definition *definition, const struct probe_position *position,
+			 struct strbuf *text)
+{
+	format_position(position, definition->arguments.count, text);
+	vec_for_each(argument, &definition->arguments)
+		strbuf__addf(text, " %s", argument->name ?: argument->fetch);
+}
+
 void print_listed(const struct definition *definition, const struct probe_position *position)
 {
-	STRBUF(arguments);
+	STRBUF(place);
 
-	vec_for_each(argument, &definition->arguments)
-		strbuf__addf(&arguments, " %s", argument->name ?: argument->fetch);
-	print_event(stdout, definition, position, strbuf__str(&arguments));
+	format_listed_place(definition, position, &place);
+	print_event(stdout, definition, &place, position->staleness);
 }

@@ -12,4 +12,8 @@ void print_added(const struct probe_plan *plan);
 void print_deletions(const struct deletions *deletions);
 void print_listed(const struct definition *definition, const struct probe_position *position);
 
+/* What print_listed() puts after "on". */
+void format_listed_place(const struct definition *definition, const struct probe_position *position,
+			 struct strbuf *text);
+
 #endif

@@ -16,6 +16,10 @@
 /* Set while standard output is the pager's pipe, as perf sets it. */
 #define PAGER_IN_USE "PERF_PAGER_IN_USE"
 
+/* The shell must outlive Ctrl-C as the pager does. If there is no such pager, cat stands in. */
+static const char pager_script[] =
+	"trap : INT QUIT; eval \"$0\"; case $? in 126 | 127) exec cat ;; esac";
+
 /* NULL for none. */
 static const char *pager_command(void)
 {
@@ -34,9 +38,7 @@ __noreturn static void become_pager(const char *command, int input)
 	poll(&first_output, 1, -1);
 	dup2(input, STDIN_FILENO);
 	setenv("LESS", "FRSX", 0);
-	/* The shell fails with 126 or 127 if there is no such pager; the text must still be seen. */
-	execl("/bin/sh", "sh", "-c", "eval \"$0\"; case $? in 126 | 127) exec cat ;; esac", command,
-	      NULL);
+	execl("/bin/sh", "sh", "-c", pager_script, command, NULL);
 	_exit(127);
 }
 

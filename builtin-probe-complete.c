@@ -1,0 +1,136 @@
+// SPDX-License-Identifier: GPL-2.0
+/* --complete: works out what the last word of a command line is. completion/ has the shells' part.
+ */
+#include "builtin-probe.h"
+#include "util/base/shell.h"
+#include "util/base/string.h"
+#include "util/ui/complete.h"
+
+/* What a line says, found by parsing it with options that do nothing but take notes. */
+struct typed_line {
+	struct arena *arena;
+	struct strings target_words; /* the options that choose the target, with their values */
+	const char *partial;	     /* the last word */
+	const struct option *option; /* whose value that word is or ends with */
+	const char *value;
+};
+
+static bool is_one_of(const char *name, const char *const *names)
+{
+	while (*names && !streq_or_null(*names, name))
+		names++;
+	return *names;
+}
+
+#define IS_ONE_OF(name, ...) is_one_of(name, (const char *const[]){ __VA_ARGS__, NULL })
+
+static struct error *note_value(const struct option *option, const char *value)
+{
+	struct typed_line *line = option->value;
+
+	if (value >= line->partial && value <= strchr(line->partial, 0)) {
+		line->option = option;
+		line->value = value;
+	} else if (IS_ONE_OF(option->long_name, "debug-file", "exec", "module", "pid", "symfs",
+			     "target-ns", "vmlinux")) {
+		vec__push(line->arena, &line->target_words,
+			  arena__printf(line->arena, "--%s=%s", option->long_name, value));
+	}
+	return NULL;
+}
+
+static const struct option *disarm(const struct option *options, struct typed_line *line)
+{
+	VEC(struct option) copies = {};
+
+	for (; options->long_name || options->short_name; options++) {
+		struct option *copy = vec__push(line->arena, &copies, *options);
+
+		copy->exclusive = false;
+		copy->value = arena__new(line->arena, int);
+		if (copy->type != OPTION_FLAG && copy->type != OPTION_COUNT) {
+			copy->type = OPTION_CALLBACK;
+			copy->callback = note_value;
+			copy->value = line;
+		}
+	}
+	vec__push(line->arena, &copies, (struct option){});
+	return copies.items;
+}
+
+static void complete_option(struct completion *completion, const struct option *options,
+			    const char *typed)
+{
+	completion->fragment = typed;
+	completion__offer(completion, "--help");
+	for (; options->long_name || options->short_name; options++) {
+		if (options->long_name)
+			completion__offer(completion, arena__printf(completion->arena, "--%s",
+								    options->long_name));
+	}
+}
+
+static void complete_value(struct completion *completion, const struct option *option,
+			   const char *typed)
+{
+	const char *name = option->long_name, *takes = option->argument ?: "";
+
+	completion->fragment = typed;
+	if (IS_ONE_OF(name, "add", "definition", "trace"))
+		complete_spec(completion, typed);
+	else if (IS_ONE_OF(name, "funcs", "line", "tui", "vars"))
+		complete_function(completion, typed);
+	else if (IS_ONE_OF(name, "del", "list"))
+		complete_event(completion, typed);
+	else if (IS_ONE_OF(name, "module") && !strpbrk(typed, "/.~"))
+		complete_module(completion);
+	else if (strcasestr(takes, "dir"))
+		completion->kind = COMPLETE_DIRECTORIES;
+	else if (strcasestr(takes, "file") || strcasestr(takes, "path") ||
+		 strcasestr(takes, "plan"))
+		completion->kind = COMPLETE_FILES;
+}
+
+static void complete_words(struct completion *completion, const struct option *options,
+			   struct strings words)
+{
+	struct arena *arena = completion->arena;
+	struct typed_line line = { arena, .partial = words.items[words.count - 1] };
+	struct option_parser typed = { arena, NULL, disarm(options, &line) };
+	struct option_parser target = { arena, NULL, options };
+
+	error__ignore(option_parser__parse(&typed, (int)words.count, words.items));
+	error__ignore(option_parser__parse(&target, (int)line.target_words.count,
+					   line.target_words.items));
+	if (line.option)
+		complete_value(completion, line.option, line.value);
+	else if (*line.partial == '-' && typed.words.count <= (streq(line.partial, "-") ? 1 : 0))
+		complete_option(completion, options, line.partial);
+	else if (typed.saw_separator || (typed.words.count == 1 && *line.partial == '/'))
+		*completion = (struct completion){ .kind = COMPLETE_FILES, line.partial };
+	else if (typed.words.count)
+		complete_spec(completion, strings__join(arena, &typed.words, " "));
+}
+
+int probe_command__complete(struct probe_command *command, const struct option *options)
+{
+	struct completion completion = {
+		.fragment = "",
+		.arena = command->context.arena,
+		.targets = &command->targets,
+		.options = &command->options,
+	};
+	struct strings words = {};
+	size_t skipped;
+
+	/* Tab must not start a download. */
+	command->targets.offline = command->targets.stays_local = true;
+	command->context.progress = NULL;
+	shell__split(completion.arena, command->line_to_complete, &words);
+	skipped = words.count > 2 && streq(words.items[1], "probe") ? 2 : 1;
+	if (words.count > skipped)
+		complete_words(&completion, options,
+			       (struct strings){ words.items + skipped, words.count - skipped });
+	completion__print(&completion);
+	return 0;
+}

@@ -1,0 +1,183 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016 # variables in quotes are for the shell in the terminal
+# perf probe --tui in tmux, with real keys. tests/live/browser.sh watches hits.
+# needs: procps tmux
+
+# shellcheck source=tests/lib/pieces.sh
+source "$TOP/tests/lib/pieces.sh"
+# shellcheck source=tests/lib/tmux.sh
+source "$TOP/tests/lib/tmux.sh"
+
+setup() {
+	build_program program
+	build_program lost "-fdebug-prefix-map=$SOURCES=/nowhere"
+	objcopy --strip-debug --remove-section=.note.gnu.build-id \
+		--redefine-sym $'far_away=far\e]0;harm\a\xff' program bare
+}
+
+# browse ARGUMENTS: in a shell that afterwards says how it ended and how it left the terminal.
+browse() {
+	cp "$FIXTURES"/* .
+	cat >run <<-EOF
+		before=\$(stty -g)
+		${ENVIRONMENT:-} "\$PERF" probe $1 >printed
+		status=\$?
+		[[ \$(stty -g) == "\$before" ]] && echo "restored, status \$status"
+		read -r
+	EOF
+	open_terminal bash run
+}
+
+expect_end() {
+	await "restored, status $1"
+	expect_equal "$(term display -p 'alternate #{alternate_on} cursor #{cursor_flag} keypad #{keypad_flag}')" \
+		'alternate 0 cursor 1 keypad 0'
+}
+
+line_of() { grep -nF -m1 "$1" "$SOURCES/pieces.c" | cut -d: -f1; }
+
+test_from_a_search_to_a_command() {
+	local spec='plain number:x request->path:string request->extent.start'
+	browse '-x program --tui'
+	await '[Functions]' ' run_pieces'
+	type_text 'AIN pl'
+	await '2 of' '> plain ' plain_alias 'calls[PLAIN]++;'
+	keys Enter
+	await '[Source]' "* $(line_of 'sink = request->id') " 'number' 'struct request'
+	keys Tab t t t Down Right Down Down Space Down Right Down Space
+	await "$spec" "p:probe_program/plain " ":$(entry_offset program plain)" 'start=+16(%si):s32'
+	keys q
+	expect_end 0
+	expect_equal "$(<printed)" "$PERF probe -x program -a '$spec'"
+	expect_equal "$(<tracefs/uprobe_events)" ''
+}
+
+test_lines_returns_and_specs_by_hand() {
+	local line=$(($(line_of 'sink = rarely(rank)') - $(line_of 'int log_path(')))
+	browse '-x program --tui log_path'
+	keys Home
+	for ((i = 0; i < line; i++)); do keys Down; done
+	await ">* $(line_of 'sink = rarely(rank)')" " log_path:$line" "log_path_L$line "
+	keys r
+	await 'log_path%return $retval' 'r:probe_program/log_path__return'
+	keys e C-u
+	type_text 'log_path rnak'
+	await 'Did you mean'
+	keys C-w
+	enter 'first=path[0]'
+	await 'first=+0(%si)'
+	keys C-c
+	expect_end 0
+	expect_equal "$(<printed)" "$PERF probe -x program -a 'log_path first=path[0]'"
+}
+
+test_functions_that_share_a_name_or_are_only_inlined() {
+	browse '-x program --tui helper'
+	await '1 of 2' ' helper@pieces'
+	keys o
+	await '2 of 2'
+	keys / Escape
+	await 'Function:'$'\n'
+	enter inlined
+	await 'inlined in ' 'consume(value);' 'p:probe_program/inlined '
+}
+
+test_add_list_and_delete() {
+	echo 'p:other/theirs _text+16' >tracefs/kprobe_events
+	browse '-x program --tui plain'
+	keys Tab Space a
+	await 'Added probe_program:plain.'
+	expect_equal "$(<tracefs/uprobe_events)" \
+		"p:probe_program/plain $PWD/program:$(entry_offset program plain) number=%di:s32"
+	keys Space a
+	await 'Added probe_program:plain_1.'
+	keys l
+	await '> other:theirs' 'probe_program:plain_1'
+	keys d n d
+	await 'Delete other:theirs?'
+	expect_lacks "$(<tracefs/kprobe_events)" '-:'
+	keys y
+	await 'Removed event: other:theirs'
+	expect_contains "$(<tracefs/kprobe_events)" '-:other/theirs'
+	keys q
+	expect_end 0
+	expect_equal "$(<printed)" "$PERF probe -x program -a 'plain number'" \
+		"$PERF probe -x program -f -a plain" "$PERF probe -x program -d other:theirs"
+}
+
+test_it_browses_without_tracefs_or_source() {
+	ENVIRONMENT='PERF_PROBE_TRACEFS=/nowhere' browse '-x lost --tui plain'
+	await 'no source' "* $(line_of 'sink = request->id')  plain:3" 'p:probe_lost/plain '
+	keys a
+	await 'Nothing was added.'
+	keys l
+	await '[Probes]' /nowhere
+	keys w h Escape
+	await '[Source]'
+}
+
+test_a_target_that_is_missing() {
+	browse '-x absent --tui'
+	await 'absent' '[Functions]'
+	enter main
+	keys Tab Space r w o n e Escape
+	await '[Source]'
+	keys q
+	expect_end 0
+}
+
+test_names_stay_text_and_symbols_serve() {
+	browse '-x bare --tui "far*"'
+	await 'far\x1b]0' 'harm\x07\xff'
+	expect_lacks "$(term display -p '#{pane_title}')" harm
+	keys C-u
+	enter plain
+	await "p:probe_bare/plain " ":$(entry_offset program plain)"
+}
+
+test_any_size_help_and_no_colour() {
+	local size
+	ENVIRONMENT=NO_COLOR=1 browse '-x program --tui split'
+	keys '?'
+	await 'search for all the words' 'quit and print the command line'
+	keys x
+	await 'int split(int number)'
+	expect_lacks "$shown" 'consume(sink | 64)'
+	[[ ! $(screen -e) =~ $'\e'\[([0-9]*;)*(3[0-8]|4[0-8]|9[0-7]) ]] || fail 'there is colour' "$(screen -e)"
+	for size in 1x1 7x3 30x6 200x2; do
+		term resize-window -x "${size%x*}" -y "${size#*x}"
+		keys Tab Down Tab l h / Down Tab Escape
+	done
+	term resize-window -x 150 -y 50
+	await 'consume(sink | 64)' 'q quit'
+	expect_matches "$shown" 'split in .* Variables [^'$'\n'']*'$'\n''>'
+}
+
+# The first process waits for the second, which is the browser.
+processes() { pgrep -s "$(term display -p '#{pane_pid}')" -x perf; }
+
+end_by() {
+	browse '-x program --tui plain'
+	await 'p:probe_program/plain '
+	kill "-$1" "$(processes | sort -n | sed -n "$2p")"
+	expect_end $((128 + $(kill -l "$1")))
+}
+
+test_the_terminal_is_restored_after_sigterm() { end_by TERM 1; }
+test_the_terminal_is_restored_after_sigkill() { end_by KILL 2; }
+
+test_suspend_and_resume() {
+	open_terminal
+	enter '$PERF probe -x $FIXTURES/program --tui plain'
+	await '[Source]'
+	keys C-z
+	await Stopped
+	enter fg
+	await '[Source]' 'p:probe_program/plain '
+}
+
+test_it_needs_a_terminal() {
+	probe_fails '--tui needs a terminal' -x "$FIXTURES/program" --tui
+	ENVIRONMENT=TERM=dumb browse '-x program --tui'
+	await "terminal of type 'dumb'" 'restored, status 1'
+}

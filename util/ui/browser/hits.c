@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The view of hits as they arrive. */
+#include <sys/param.h>
+
+#include "util/base/string.h"
+#include "util/trace/hit-text.h"
+#include "util/trace/watch.h"
+#include "util/ui/browser/state.h"
+
+#define KEPT_HITS 2000
+#define NANOSECONDS 1e9
+
+struct hits {
+	struct arena arena;  /* of the events that were last watched */
+	struct watch *watch; /* NULL once it has stopped */
+	struct strings events;
+	VEC(const struct definition *) definitions; /* for each event; NULL unless added here */
+
+	u64 count, lost, first_time;
+	struct strbuf lines[KEPT_HITS]; /* a ring */
+	size_t written;
+	bool is_paused; /* hits are then only counted */
+	struct list list;
+	int shift; /* columns scrolled off to the left */
+};
+
+static void release_hits(void *object)
+{
+	struct hits *hits = object;
+
+	arena__release(&hits->arena);
+	for (size_t i = 0; i < KEPT_HITS; i++)
+		strbuf__release(&hits->lines[i]);
+}
+
+static struct error *on_hit(void *state, const struct hit *hit)
+{
+	struct hits *hits = state;
+	size_t event = hit->source->index;
+	struct values values;
+	struct strbuf *line;
+
+	if (!hits->count++)
+		hits->first_time = hit->sample.time;
+	if (hits->is_paused)
+		return NULL;
+	line = &hits->lines[hits->written++ % KEPT_HITS];
+	values = hit__values(hit, hits->watch->stream, hits->definitions.items[event]);
+	strbuf__truncate(line, 0);
+	strbuf__addf(line, "%10.6f  ",
+		     (double)(s64)(hit->sample.time - hits->first_time) / NANOSECONDS);
+	format_hit(hit->task, strchr(hits->events.items[event], ':') + 1, &values, line);
+	return NULL;
+}
+
+static struct error *on_lost(void *state, u64 count)
+{
+	((struct hits *)state)->lost += count;
+	return NULL;
+}
+
+static struct error *open_events(struct browser *browser, const struct strings *names)
+{
+	struct hits *hits = browser->hits;
+	struct arena *arena = &hits->arena;
+	struct trace_events events = {};
+
+	vec_for_each(name, names) {
+		const char *colon = strchr(*name, ':');
+
+		vec__push(arena, &hits->events, *name);
+		vec__push(arena, &hits->definitions, added_definition(browser, *name));
+		vec__push(arena, &events,
+			  (struct trace_event){ arena__strndup(arena, *name, colon - *name),
+						colon + 1 });
+	}
+	return watch__start(subject__open(browser->subject, arena, false)->context, &events,
+			    &(struct ring_options){},
+			    (struct stream_handlers){ on_hit, on_lost, .state = hits },
+			    &hits->watch);
+}
+
+void start_watching(struct browser *browser, const struct strings *events)
+{
+	struct error *error;
+
+	browser__announce(browser, "Starting...");
+	stop_watching(browser);
+	if (!browser->hits) {
+		browser->hits = arena__new(browser->arena, struct hits);
+		arena__on_release(browser->arena, release_hits, browser->hits);
+	}
+	release_hits(browser->hits);
+	memset(browser->hits, 0, sizeof(*browser->hits));
+	error = open_events(browser, events);
+	if (error) {
+		browser->hits->watch = NULL;
+		browser__complain(browser, error);
+	} else {
+		browser->view = &hits_view;
+	}
+}
+
+void stop_watching(struct browser *browser)
+{
+	if (!is_watching(browser, NULL))
+		return;
+	error__ignore(watch__stop(browser->hits->watch));
+	browser->hits->watch = NULL;
+}
+
+bool is_watching(const struct browser *browser, const char *event)
+{
+	const struct hits *hits = browser->hits;
+
+	return hits && hits->watch && (!event || strings__contains(&hits->events, event));
+}
+
+void collect_hits(struct browser *browser)
+{
+	struct error *error = is_watching(browser, NULL) ? watch__read(browser->hits->watch) : NULL;
+
+	if (!error)
+		return;
+	stop_watching(browser);
+	browser__complain(browser, error);
+}
+
+static const char *hits_title(struct browser *browser, const struct hits *hits)
+{
+	STRBUF(title);
+
+	strbuf__addf(&title, "%llu hit%s", hits->count, hits->count == 1 ? "" : "s");
+	if (hits->lost)
+		strbuf__addf(&title, ", %llu lost", hits->lost);
+	if (!hits->watch || hits->is_paused)
+		strbuf__add(&title, hits->watch ? " (paused)" : " (stopped)");
+	return arena__printf(&browser->frame, "%s: %s", title.text,
+			     strings__join(&browser->frame, &hits->events, ", "));
+}
+
+static void draw_hits(struct browser *browser, struct box box)
+{
+	struct hits *hits = browser->hits;
+	size_t kept = hits ? MIN(hits->written, KEPT_HITS) : 0;
+	int rows;
+
+	screen__rule(browser->screen, box__cut_top(&box, 1), STYLE_HEADING,
+		     hits ? hits_title(browser, hits) : "Hits");
+	if (!kept) {
+		draw_wrapped(browser->screen, &box, STYLE_FAINT,
+			     is_watching(browser, NULL) ? "Waiting for hits..." :
+							  "w in Source or Probes watches a probe.");
+		return;
+	}
+	if (!hits->is_paused)
+		hits->list.cursor = (int)kept - 1;
+	rows = list__fit(&hits->list, box.height, kept);
+	for (int row = 0; row < rows; row++) {
+		int item = hits->list.top + row;
+		const struct strbuf *line = &hits->lines[(hits->written - kept + item) % KEPT_HITS];
+
+		screen__print(browser->screen, box, row, 0,
+			      hits->is_paused && item == hits->list.cursor ? STYLE_CURSOR :
+									     STYLE_PLAIN,
+			      "%s", line->text + MIN((size_t)hits->shift, line->length));
+	}
+}
+
+static enum key_result hits__take_key(struct browser *browser, int key)
+{
+	struct hits *hits = browser->hits;
+
+	if (!hits)
+		return KEY_REFUSED;
+	if (key == ' ')
+		hits->is_paused = !hits->is_paused;
+	else if (key == 'c')
+		hits->written = hits->count = hits->lost = 0;
+	else if (key == 's')
+		stop_watching(browser);
+	else if (key == KEY_LEFT || key == KEY_RIGHT)
+		hits->shift = MAX(hits->shift + (key == KEY_RIGHT ? 20 : -20), 0);
+	else if (list__move(&hits->list, key, MIN(hits->written, KEPT_HITS)))
+		hits->is_paused = key != KEY_END && key != 'G';
+	else
+		return KEY_REFUSED;
+	return KEY_TAKEN;
+}
+
+static const char *hits__hints(const struct browser *browser __maybe_unused)
+{
+	return "Space pause  arrows scroll  c clear  s stop  l probes  Esc back  ? help  q quit";
+}
+
+const struct view hits_view = { "Hits", draw_hits, hits__take_key, hits__hints };

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/ui/offers.h"
+
+#include "util/base/string.h"
+#include "util/dwarf/search.h"
+#include "util/function/listing.h"
+
+static bool is_clone(const char *symbol)
+{
+	return symbol[symbol_name__base_length(symbol)] == '.';
+}
+
+void list_offered_functions(struct target *target, const char *prefix, struct strings *names)
+{
+	struct arena *arena = target->context->arena;
+	struct name_pattern pattern = { arena__printf(arena, "%s*", prefix), true };
+	struct debuginfo *debuginfo = NULL;
+	struct strings symbols = {};
+	bool has_sources;
+
+	if (!error__ignore(target__debuginfo(target, &debuginfo)) && debuginfo)
+		error__ignore(debuginfo__function_names(debuginfo, pattern, names));
+	has_sources = names->count;
+	list_functions(target, false, &symbols);
+	vec_for_each(name, &symbols) {
+		if (starts_with(*name, prefix) && !ends_with(*name, "@plt") &&
+		    symbol_name__piece(*name) != PIECE_COLD && !(has_sources && is_clone(*name)))
+			vec__push(arena, names, *name);
+	}
+	strings__sort_unique(names);
+}
+
+static struct error *list_at(const struct probe_place *place, bool at_return, const char *parent,
+			     struct listed_variables *variables)
+{
+	if (parent)
+		return list_members(place, parent, variables);
+	return list_variables(place, &(struct list_options){ .at_return = at_return }, variables);
+}
+
+static const struct listed_variable *find_readable(const struct listed_variables *variables,
+						   const char *expression)
+{
+	vec_for_each(variable, variables) {
+		if (!variable->reason && streq(variable->expression, expression))
+			return variable;
+	}
+	return NULL;
+}
+
+struct error *list_at_all_places(const struct probe_places *places, bool at_return,
+				 const char *parent, struct listed_variables *variables)
+{
+	if (!places->count)
+		return NULL;
+	TRY(list_at(&places->items[0], at_return, parent, variables));
+	for (size_t i = 1; i < places->count; i++) {
+		const struct probe_place *place = &places->items[i];
+		struct listed_variables here = {};
+
+		error__ignore(list_at(place, at_return, parent, &here));
+		vec_for_each(variable, variables) {
+			if (!variable->reason && !find_readable(&here, variable->expression))
+				variable->reason = arena__printf(place->target->context->arena,
+								 "it cannot be read at %s",
+								 probe_place__describe(place));
+		}
+	}
+	return NULL;
+}
