@@ -293,6 +293,8 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		  "Set how many probe points can be found for a probe." },
 		{ OPTION_FLAG, 0, "no-index", &command->context.no_index, NULL,
 		  "Neither use nor save an index of the debug info" },
+		{ OPTION_INTEGER, 0, "maxactive", &chosen->maxactive, NULL,
+		  "Set how many calls a kernel return probe can follow at once." },
 		{ OPTION_FLAG, 0, "no-inlines", &chosen->finder.no_inlines, NULL,
 		  "Don't search inlined functions" },
 		{ OPTION_FLAG, 0, "partial", &chosen->partial, NULL,

@@ -13,6 +13,7 @@
 #include "util/probe-limits.h"
 #include "util/probe-name.h"
 #include "util/probe-process.h"
+#include "util/probe-syscall.h"
 #include "util/target-program.h"
 
 static bool searches_process(const struct targets *targets, const struct probe_options *options)
@@ -56,6 +57,8 @@ static struct error *search_loaded_modules(struct targets *targets,
 	if (point->function.text &&
 	    error__ignore(targets__modules_defining(targets, point->function, &modules)))
 		return NULL;
+	/* A misspelt name must not download the debug info of every module. */
+	targets->stays_local |= !modules.count;
 	if (!modules.count)
 		kernel__list_modules(targets->context, &modules);
 	return search_modules(targets, options, point, &modules, places);
@@ -65,6 +68,7 @@ struct error *resolve_point(struct targets *targets, const struct probe_options 
 			    const struct probe_point *point, struct probe_places *places)
 {
 	struct target *target;
+	struct error *error;
 	STRBUF(text);
 
 	TRY(select_target(targets, options, &target));
@@ -75,16 +79,17 @@ struct error *resolve_point(struct targets *targets, const struct probe_options 
 		TRY(targets__kernel(targets, &target));
 		TRY(find_places(target, point, &options->finder, places));
 	}
+	if (!places->count)
+		TRY(find_syscall_places(target, point, places));
 	if (!places->count && target->kind == TARGET_KERNEL && target->is_running)
 		TRY(search_loaded_modules(targets, options, point, places));
 	if (places->count)
 		return NULL;
 	probe_point__format(point, &text);
-	return explain_missing_function(
-		explain_missing_source(
-			error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text)),
-			target, point),
-		target, point);
+	error = error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text));
+	error = explain_missing_function(explain_missing_source(error, target, point), target,
+					 point);
+	return target__explain_unknown_function(target, error);
 }
 
 /* Gives @probe the first name that is not in @taken, and adds that. */
@@ -210,6 +215,8 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 					    conversion->options->partial };
 
 	pr_debug("Probe point found: %s\n", probe_place__describe(place));
+	if (probe.definition.is_return)
+		probe.definition.maxactive = conversion->options->maxactive;
 	TRY(convert_arguments(&request, &probe.place, &probe.definition, &probe.is_partial));
 	warn_if_looped_to(&probe.place);
 	TRY(anchor_place(&probe.place, &probe.definition));

@@ -13,6 +13,7 @@ struct probe_options {
 	const char *program; /* -x */
 	struct finder_options finder;
 	int max_probes;
+	int maxactive;	       /* for return probes; 0 leaves it to the kernel */
 	bool partial;	       /* places that lack a value get an event of their own */
 	bool may_be_in_kernel; /* with -p alone, look there for what the process lacks */
 	bool force;	       /* a name that is taken gets a number */

@@ -412,6 +412,8 @@ static struct error *check_place(struct checker *checker)
 	/* The kernel would take it on a uprobe, and throw the event's name away. */
 	if (definition->maxactive && (!definition->is_return || definition->kind == UPROBE))
 		return refuse("Only a return probe in the kernel takes a maxactive.");
+	if (definition->maxactive)
+		need(checker, FEATURE_MAXACTIVE);
 	TRY(check_word(definition->path));
 	TRY(check_word(definition->module));
 	TRY(check_word(definition->symbol));

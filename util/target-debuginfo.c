@@ -97,6 +97,16 @@ struct error *target__explain_no_debuginfo(struct target *target, struct error *
 					 "--debug-file or DEBUGINFOD_URLS can also bring it.");
 }
 
+struct error *target__explain_unknown_function(struct target *target, struct error *error)
+{
+	if (has_dwarf(target) || strchr(error->message, '\n'))
+		return error;
+	return target__explain_no_debuginfo(
+		target,
+		error__append(error,
+			      "\n Without debug info, only functions with a symbol are known."));
+}
+
 struct error *target__need_debuginfo(struct target *target, struct debuginfo **result)
 {
 	TRY(target__debuginfo(target, result));

@@ -32,6 +32,7 @@ struct target {
 	struct kprobe_bans *bans;	       /* private to kprobe-ban.c */
 	struct debuginfo *debuginfo;	       /* use target__debuginfo() */
 	struct debug_search search;
+	struct btf_types *btf; /* use target__btf() */
 };
 
 DEFINE_VEC(target_list, struct target *);
@@ -53,6 +54,7 @@ struct targets {
 	struct strmap programs;
 	struct strmap uprobe_files; /* private to probe-record.c */
 	struct kallsyms kallsyms;
+	struct btf_types *running_btf;
 };
 
 struct error *targets__kernel(struct targets *targets, struct target **result);
@@ -78,6 +80,13 @@ struct error *target__need_debuginfo(struct target *target, struct debuginfo **r
 /* Adds that explanation to @error, if the target has no DWARF. */
 struct error *target__explain_no_debuginfo(struct target *target, struct error *error)
 	__attribute__((returns_nonnull));
+
+/* The same for a function that was not found, unless @error already gives a likelier reason. */
+struct error *target__explain_unknown_function(struct target *target, struct error *error)
+	__attribute__((returns_nonnull));
+
+/* The BTF of a kernel or a module, opened on first use. */
+struct error *target__btf(struct target *target, struct btf_types **result);
 
 /* A copy, from debuginfod, of the source file that the DWARF calls @path; or NULL. */
 const char *target__fetch_source(struct target *target, const char *path);

@@ -22,6 +22,7 @@ static const struct feature {
 				     "events with several sites", "5.4" },
 	[FEATURE_RETURN_OFFSET] = { "place (kretprobe)", "\n", "[+<offset>]",
 				    "return probes with an offset", "4.12" },
+	[FEATURE_MAXACTIVE] = { "Format: p[", "place:", "r[maxactive]", "--maxactive", "4.12" },
 	[FEATURE_SDT_COUNTER] = { "place (uprobe)", "\n", "ref_ctr_offset", "SDT semaphores",
 				  "4.20" },
 	[FEATURE_USER_DEREFERENCE] = { "fetcharg:", " type:", "[u]<offset>",

@@ -18,6 +18,7 @@ struct error *tracefs__state_folder(struct context *context, bool create, const 
 enum kernel_feature {
 	FEATURE_MULTIPLE_SITES,	     /* several sites in one event */
 	FEATURE_RETURN_OFFSET,	     /* a return probe on SYMBOL+OFFSET */
+	FEATURE_MAXACTIVE,	     /* rN: */
 	FEATURE_SDT_COUNTER,	     /* PATH:OFFSET(COUNTER) */
 	FEATURE_USER_DEREFERENCE,    /* +u8(...) */
 	FEATURE_CONSTANTS,	     /* \42 */

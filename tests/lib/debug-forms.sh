@@ -35,6 +35,14 @@ share_dwarf() {
 	dwz -m common -M common "$@" parcel twin
 }
 
+# With a program that has no DIE in common, the shared file holds nothing but strings.
+share_strings() {
+	echo 'void count(void) {} void parcel(void) {} void postage(void) {}' |
+		gcc -g -x c -shared -Wl,--build-id -o twin -
+	dwz -m common -M common parcel twin
+	[[ $(readelf -SW common) != *.debug_info* ]]
+}
+
 pack_dwo() {
 	"$1" -o parcel.dwp ./*.dwo
 	rm ./*.dwo
@@ -65,6 +73,7 @@ declare -A GCC_FORMS=(
 	[dwz]='parcel gcc; share_dwarf'
 	[dwz-zstd]='parcel gcc; share_dwarf; recompress zstd parcel common; link_debug_info'
 	[dwz-dwarf5]='parcel gcc; share_dwarf --dwarf-5'
+	[dwz-strings]='parcel gcc; share_strings'
 	[types4]='parcel gcc -gdwarf-4 -fdebug-types-section'
 	[types5]='parcel gcc -fdebug-types-section'
 	[dwo4]='parcel gcc -gdwarf-4 -gsplit-dwarf'
@@ -87,6 +96,11 @@ declare -A OTHER_FORMS=(
 	[clang-dwp4]='parcel clang -gdwarf-4 -gsplit-dwarf; pack_dwo llvm-dwp'
 	[clang-dwp5]='parcel clang -gsplit-dwarf; pack_dwo llvm-dwp'
 )
+
+# Probes for every value that the program logs.
+# shellcheck disable=SC2034
+PARCEL_SPECS=('ship count parcel->to.street parcel->next->weight postage' 'stamp stamped->weight'
+	'weigh parcel->to.zone' 'route parcel->weight')
 
 # build_forms ARRAY_NAME
 build_forms() {

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/argument/fetch.h"
+#include "util/argument/prototype.h"
 #include "util/argument/raw.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
@@ -108,6 +109,7 @@ struct error *reader__need_frame(struct reader *reader, const char *wanted)
 {
 	struct target *target = reader->place.target;
 
+	TRY(reader__use_prototype(reader, wanted));
 	if (reader->frame.scope.addr)
 		return NULL;
 	return target__explain_no_debuginfo(
@@ -270,6 +272,8 @@ struct error *reader__read(struct reader *reader, const struct probe_argument *a
 	    reader->place.kind != PLACE_RETURN)
 		return error__new(EINVAL,
 				  "$retval can be read only by a return probe: add %%return.");
+	if (streq(argument->expression, "$retval") && !argument->type)
+		error__ignore(reader__use_prototype(reader, "$retval"));
 	if (!argument->variable && !is_typed_result(reader, argument))
 		return read_raw(reader, argument, reading);
 	TRY(reader__find(reader, argument, reading, &value));

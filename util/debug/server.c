@@ -15,6 +15,9 @@ struct libdebuginfod {
 	DYNLIB_POINTER(debuginfod_end);
 	DYNLIB_POINTER(debuginfod_find_debuginfo);
 	DYNLIB_POINTER(debuginfod_find_source);
+	DYNLIB_POINTER(debuginfod_set_progressfn);
+	DYNLIB_POINTER(debuginfod_set_user_data);
+	DYNLIB_POINTER(debuginfod_get_user_data);
 };
 
 static struct error *libdebuginfod__load(struct libdebuginfod *library)
@@ -24,6 +27,9 @@ static struct error *libdebuginfod__load(struct libdebuginfod *library)
 		DYNLIB_BIND(library, debuginfod_end),
 		DYNLIB_BIND(library, debuginfod_find_debuginfo),
 		DYNLIB_BIND(library, debuginfod_find_source),
+		DYNLIB_BIND(library, debuginfod_set_progressfn),
+		DYNLIB_BIND(library, debuginfod_set_user_data),
+		DYNLIB_BIND(library, debuginfod_get_user_data),
 	};
 
 	return dynlib__load(DEBUGINFOD_SONAME, bindings, ARRAY_SIZE(bindings));
@@ -41,6 +47,18 @@ bool debug_server__is_set(void)
 	return *server_list();
 }
 
+/* It is given only the client, so it has to look up again the function that gets our data. */
+static int report_progress(debuginfod_client *client, long done, long total)
+{
+	struct libdebuginfod library;
+
+	if (!error__ignore(libdebuginfod__load(&library)))
+		progress__report(library.debuginfod_get_user_data(client),
+				 "Downloading from debuginfod", done > 0 ? done : 0,
+				 total > 0 ? total : 0);
+	return 0;
+}
+
 /* @source is NULL for the debug file itself. */
 static struct error *fetch(struct context *context, const char *build_id, const char *source,
 			   const char **path)
@@ -56,9 +74,12 @@ static struct error *fetch(struct context *context, const char *build_id, const 
 	if (!client)
 		out_of_memory();
 	pr_debug("Asking debuginfod for %s of build %s\n", source ?: "the debug info", build_id);
+	library.debuginfod_set_user_data(client, context->progress);
+	library.debuginfod_set_progressfn(client, report_progress);
 	/* A length of 0 says that the ID is text. */
 	fd = source ? library.debuginfod_find_source(client, id, 0, source, &cached) :
 		      library.debuginfod_find_debuginfo(client, id, 0, &cached);
+	progress__end(context->progress);
 	library.debuginfod_end(client);
 	if (fd == -ENOENT)
 		return error__new(ENOENT, "debuginfod at %s", server_list());

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/dwarf/supplement.h"
 #include "util/elf/relocate.h"
 #include "util/elf/unpack.h"
 
@@ -40,7 +41,10 @@ struct error *debuginfo__open(struct context *context, const struct layout *layo
 	TRY(elf_file__unpack_sections(file, arena));
 	if (supplement) {
 		TRY(elf_file__unpack_sections(supplement, arena));
-		TRY(open_dwarf(arena, supplement, &shared));
+		TRY(elf_file__has_dwarf(supplement) ?
+			    open_dwarf(arena, supplement, &shared) :
+			    open_string_supplement(arena, supplement, &shared));
+		respell_supplement_references(arena, file);
 	}
 	/* By e_type alone: a vmlinux may carry relocations that the linker has already applied. */
 	if (layout->is_relocatable) {
@@ -69,6 +73,8 @@ Dwarf_Frame *debuginfo__frame_at(struct debuginfo *debuginfo, struct image_addr 
 {
 	Dwarf_Frame *frame;
 
+	if (!debuginfo->dwarf)
+		return NULL;
 	/* A module's .eh_frame is not relocated. */
 	if (!debuginfo->eh_frame && !debuginfo->layout->is_relocatable)
 		debuginfo->eh_frame = dwarf_getcfi_elf(debuginfo->image->elf);

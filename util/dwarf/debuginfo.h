@@ -18,11 +18,12 @@ struct debuginfo {
 	struct elf_file *file;	      /* holds the DWARF */
 	const struct elf_file *image; /* holds the code, and so .eh_frame; may be the same */
 	struct elf_file *supplement;  /* holds what dwz has moved out of @file, or NULL */
-	struct relocator *relocator;  /* of a module, whose units are relocated as they are opened */
-	Dwarf *dwarf;		      /* get DIEs from search.h, never from this */
-	Dwarf_CFI *eh_frame;	     /* opened on first use */
-	struct dwarf_search *search; /* private to search.c */
-	struct split_dwarf *split;   /* private to split.c */
+	struct relocator *relocator; /* of a module, whose units are relocated as they are opened */
+	Dwarf *dwarf; /* NULL, as are the files, where BTF stands in */ /* get DIEs from search.h,
+									   never from this */
+	Dwarf_CFI *eh_frame;						/* opened on first use */
+	struct dwarf_search *search;					/* private to search.c */
+	struct split_dwarf *split;					/* private to split.c */
 };
 
 /* From then on the debug sections of both files are plain, however they were compressed. */

@@ -150,7 +150,7 @@ bool type__complete(struct debuginfo *debuginfo, struct type *record)
 		return true;
 	scopes_around(&scratch, &record->die, &path);
 	vec__push(&scratch, &path, record->die);
-	if (path.count < 2 || !dwarf_diename(&record->die))
+	if (path.count < 2 || !dwarf_diename(&record->die) || !debuginfo->dwarf)
 		return false;
 	for (Dwarf_CU *cu = NULL;
 	     (is_c || !found.addr) &&

@@ -53,11 +53,15 @@ static bool view_list__open(struct view_list *views, Dwarf_Die *variable)
 	Dwarf_Attribute attribute;
 	Dwarf_Half version;
 	Dwarf_Word offset;
+	u8 type, offset_size;
 	Elf_Data *data;
 
 	if (dwarf_formudata(dwarf_attr(variable, DW_AT_GNU_locviews, &attribute), &offset) ||
-	    dwarf_cu_info(attribute.cu, &version, NULL, NULL, NULL, NULL, NULL, NULL))
+	    dwarf_cu_info(attribute.cu, &version, &type, NULL, NULL, NULL, NULL, &offset_size))
 		return false;
+	/* In a DWARF 5 .dwo, gcc counts from the end of the section's header. */
+	if (version >= 5 && type == DW_UT_split_compile)
+		offset += offset_size == 8 ? 20 : 12;
 	data = find_section(dwarf_getelf(dwarf_cu_getdwarf(attribute.cu)),
 			    version < 5 ? "loc" : "loclists");
 	if (!data || !data->d_buf || offset >= data->d_size)

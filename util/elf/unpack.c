@@ -6,9 +6,9 @@
 #include "util/elf/unpack.h"
 
 #include <errno.h>
-#include <pthread.h>
 
 #include "util/base/decompress.h"
+#include "util/base/parallel.h"
 #include "util/base/string.h"
 #include "util/base/vec.h"
 #include "util/elf/bytes.h"
@@ -18,8 +18,6 @@
 #endif
 
 #define GNU_HEADER_SIZE 12 /* "ZLIB" and the size, big-endian */
-#define WORTH_A_THREAD (256 << 10)
-#define MAX_THREADS 8
 
 struct packed_section {
 	Elf_Scn *scn;
@@ -29,9 +27,6 @@ struct packed_section {
 	size_t input_size;
 	void *output;
 	u64 size;
-
-	pthread_t thread;
-	bool has_thread;
 	struct error *error;
 };
 
@@ -103,32 +98,33 @@ static struct error *list_packed(const struct elf_file *file, struct arena *aren
 	return check_unpacked_size(file->path, file->size, total);
 }
 
-static void *unpack_section(void *object)
+static void unpack_section(void *shared, size_t worker __maybe_unused, size_t item)
 {
-	struct packed_section *section = object;
+	struct packed_section *section = (struct packed_section *)shared + item;
 
 	if (section->size)
 		section->error =
 			decompress_into(section->label, section->compression, section->input,
 					section->input_size, section->output, section->size);
-	return NULL;
+}
+
+static int compare_sizes(const void *a, const void *b)
+{
+	return COMPARE(((const struct packed_section *)b)->size,
+		       ((const struct packed_section *)a)->size);
 }
 
 static struct error *unpack_all(struct packed_sections *sections)
 {
+	struct parallel_job job = { unpack_section, sections->items, sections->count };
 	struct error *error = NULL;
-	int threads = 0;
 
+	/* The largest takes longest, so it starts first. */
+	vec__sort(sections, compare_sizes);
+	vec_for_each(section, sections)
+		job.bytes += section->size;
+	parallel_job__run(&job);
 	vec_for_each(section, sections) {
-		section->has_thread =
-			section->size >= WORTH_A_THREAD && threads++ < MAX_THREADS &&
-			!pthread_create(&section->thread, NULL, unpack_section, section);
-	}
-	vec_for_each(section, sections) {
-		if (section->has_thread)
-			pthread_join(section->thread, NULL);
-		else
-			unpack_section(section);
 		if (error)
 			error__free(section->error);
 		else

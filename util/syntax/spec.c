@@ -255,8 +255,6 @@ static struct error *parse_spec(struct spec_parser *parser, struct probe_spec *s
 		struct probe_argument argument;
 
 		TRY(probe_argument__parse(parser->arena, word, &argument));
-		if (argument.variable && spec->point.is_return)
-			return semantic_error("You can't specify local variable for kretprobe.");
 		vec__push(parser->arena, &spec->arguments, argument);
 	}
 	return NULL;

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_ARCH_CONVENTION_H
+#define PERF_ARCH_CONVENTION_H
+
+#include "arch/arch.h"
+
+/* Where a kernel function finds its arguments at its first instruction, going by their types. */
+
+struct argument_shape {
+	uint64_t size;
+	unsigned int alignment;
+	bool is_record;
+	bool is_irregular; /* holds floating point, or members that are packed out of line */
+};
+
+struct argument_home {
+	/* Its first bytes are in these, counted in arch->argument_registers. */
+	unsigned int first_register;
+	unsigned int register_count;
+
+	/* The rest, if any, is this far above the stack pointer. */
+	bool uses_stack;
+	uint64_t stack_offset;
+
+	bool is_indirect; /* what lies there is the argument's address */
+};
+
+/* Hands out registers and stack to one function's arguments, in order. */
+struct argument_cursor {
+	const struct arch *arch;
+	const struct calling_convention *convention;
+	unsigned int next_register;
+	uint64_t next_stack;
+	bool is_lost; /* after an argument that could not be placed */
+};
+
+/* @result has no size for void. False where types alone do not tell, as on i386. */
+bool argument_cursor__init(struct argument_cursor *cursor, const struct arch *arch,
+			   const struct argument_shape *result);
+
+/* False if this argument cannot be placed. No later one can then. */
+bool argument_cursor__next(struct argument_cursor *cursor, const struct argument_shape *shape,
+			   struct argument_home *home);
+
+/* How system calls enter: by a wrapper that is given the registers saved in a struct pt_regs. */
+#define MAX_SYSCALL_ARGUMENTS 6
+
+struct syscall_convention {
+	const struct arch *arch;
+	const char *wrapper_prefix; /* goes before "sys_" */
+	unsigned short saved_at[MAX_SYSCALL_ARGUMENTS];
+};
+
+/* NULL for an architecture that has no wrappers. */
+const struct syscall_convention *arch__syscall_convention(const struct arch *arch);
+
+#endif
