@@ -6,6 +6,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
+#include "util/dwarf/search.h"
 
 struct member_walk {
 	struct arena *arena;
@@ -140,9 +141,8 @@ static bool same_declaration(Dwarf_Die *a, Dwarf_Die *b)
 bool type__complete(struct debuginfo *debuginfo, struct type *record)
 {
 	bool is_c = is_written_in_c(&record->die);
-	Dwarf_Die unit, split, found = {}, other;
-	struct dies path = {};
-	u8 kind;
+	Dwarf_Die found = {}, other;
+	struct dies path = {}, units = {};
 	ARENA(scratch);
 
 	if (!dwarf_hasattr(&record->die, DW_AT_declaration) ||
@@ -152,11 +152,10 @@ bool type__complete(struct debuginfo *debuginfo, struct type *record)
 	vec__push(&scratch, &path, record->die);
 	if (path.count < 2 || !dwarf_diename(&record->die) || !debuginfo->dwarf)
 		return false;
-	for (Dwarf_CU *cu = NULL;
-	     (is_c || !found.addr) &&
-	     !dwarf_get_units(debuginfo->dwarf, cu, &cu, NULL, &kind, &unit, NULL);) {
-		if ((kind == DW_UT_skeleton && !debuginfo__split_unit(debuginfo, &unit, &split)) ||
-		    !find_definition(kind == DW_UT_skeleton ? &split : &unit, &path, 1, &other))
+	if (error__ignore(debuginfo__all_units(debuginfo, &units)))
+		return false;
+	vec_for_each(unit, &units) {
+		if ((found.addr && !is_c) || !find_definition(unit, &path, 1, &other))
 			continue;
 		if (found.addr && !same_declaration(&found, &other))
 			return false;

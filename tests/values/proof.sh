@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Probes generated code and compares every hit with the code's own log: see Documentation/values.adoc.
+# Each build has a folder, named SEED_BUILD, below the current one. $PERF runs where the caller does.
+
+VALUES=$TOP/tests/values
+MIN_RIGHT_PERCENT=85
+
+declare -gA BUILDS=(
+	[gcc_O0]='gcc -O0'
+	[gcc_O2]='gcc -O2'
+	[gcc_Os_dwarf4]='gcc -Os -gdwarf-4 -no-pie'
+	[gcc_O2_lto]='gcc -O2 -flto'
+	[clang_O0_dwarf4]='clang -O0 -gdwarf-4'
+	[clang_O2]='clang -O2'
+	[clang_Os_lld]='clang -Os -fuse-ld=lld'
+	[clang_O2_lto_lld]='clang -O2 -flto -fuse-ld=lld'
+)
+
+# build_tools ARCH: the generator for this machine, and the judge for ARCH.
+build_tools() {
+	gcc -D_GNU_SOURCE -o generate "$VALUES/generate.c"
+	"$(compiler_prefix "$1")gcc" -D_GNU_SOURCE -O1 -o judge "$VALUES/judge.c"
+}
+
+# resolve FOLDER TARGET_OPTION...: one probe at a time, so that a refusal or a warning is its own.
+resolve() {
+	local spec messages
+	: >"$1/warned"
+	while read -r spec; do
+		if messages=$("$PERF" probe "${@:2}" --partial -D "probe_$1:$spec" 2>&1 >&3); then
+			echo "probe_$1:$spec" >&4
+			[[ $messages != *@(may differ from its passes|may hit several times|one hit between them)* ]] ||
+				echo "${spec:1}" >>"$1/warned"
+		else
+			# The one fair refusal of a whole probe: the optimizer has left nothing of its line.
+			(($? == 1)) && [[ $messages == *'no code'* ]] || { echo "$1: $spec: $messages" >&2 && return 1; }
+		fi
+		echo "${spec%%=*}: $messages" >&5
+	done <"$1/probes" 3>"$1/definitions" 4>"$1/accepted" 5>"$1/messages"
+}
+
+# prepare_programs ARCH SEED
+prepare_programs() {
+	local build folder compiler prefix
+	prefix=$(compiler_prefix "$1")
+	for build in "${!BUILDS[@]}"; do
+		folder=$2_$build
+		read -ra compiler <<<"${BUILDS[$build]}"
+		if [[ ${compiler[0]} == gcc ]]; then
+			compiler[0]=${prefix}gcc
+		elif [[ $prefix ]]; then
+			compiler+=("--target=${prefix%-}")
+		fi
+		mkdir "$folder"
+		./generate "$2" program "$folder/cases.c" "$folder/probes"
+		"${compiler[@]}" -g -w -I"$VALUES" -o "$folder/program" "$folder/cases.c" "$VALUES/log-program.c"
+		resolve "$folder" -x "$folder/program"
+	done
+}
+
+kernel_headers_root() { echo "$(dirname "$(kernel_root "$1")")/headers"; }
+
+# The tools in linux-kbuild run here, so they are this machine's whatever the kernel's architecture.
+unpack_kernel_headers() {
+	local arch root package
+	arch=$(kernel_arch "$1") root=$(kernel_headers_root "$1") package=linux-headers-$(kernel_release "$1")
+	unpack_package "$arch" "$package" "$root" || return
+	for package in $(private_apt "$arch" apt-cache -q=0 depends "$package" |
+		awk '/Depends: linux-(headers|kbuild)/ { print $2 }'); do
+		unpack_package amd64 "$package" "$root" || return
+	done
+}
+
+# prepare_module KERNEL SEED
+prepare_module() {
+	local folder=$2_module root
+	root=$(kernel_headers_root "$1")
+	once "$root" unpack_kernel_headers "$1"
+	mkdir "$folder"
+	./generate "$2" module "$folder/cases.c" "$folder/probes"
+	cp "$VALUES"/{log.h,log-module.c} "$folder"
+	printf '%s\n' "obj-m := values$2.o" "values$2-y := cases.o log-module.o" 'ccflags-y := -g -w' >"$folder/Kbuild"
+	make -s -C "$root/usr/src/linux-headers-$(kernel_release "$1")" -f "$root"/usr/src/*-common/Makefile \
+		"M=$PWD/$folder" "CROSS_COMPILE=$(compiler_prefix "$(kernel_arch "$1")")" \
+		CONFIG_DEBUG_INFO_BTF_MODULES= modules
+	resolve "$folder" -m "$folder/values$2.ko"
+}
+
+# In a guest. A line that the kernel rejects is a failure.
+record_program() {
+	local line
+	while read -r line; do
+		echo "$line" >>/sys/kernel/tracing/uprobe_events || { echo "rejected: $line" >&2 && return 1; }
+	done <"$1/definitions"
+	record "$1" "$1/program"
+}
+
+# A module's variables can be found only once it is loaded, so its probes are resolved again here.
+record_module() {
+	local module=values${1%%_*}
+	insmod "$1/$module.ko"
+	"$PERF" probe -m "$1/$module.ko" --partial --from "$1/accepted" 2>"$1/messages" ||
+		{ cat "$1/messages" >&2 && return 1; }
+	grep -F ":probe_$1/" /sys/kernel/tracing/kprobe_events >"$1/definitions"
+	record "$1" cat "/proc/$module"
+}
+
+# record FOLDER COMMAND...
+record() {
+	local tracefs=/sys/kernel/tracing
+	echo 1 >/sys/kernel/rcu_expedited
+	: >$tracefs/trace
+	echo 1 >"$tracefs/events/probe_$1/enable"
+	"${@:2}" >"$1/log"
+	grep -v '^#' $tracefs/trace >"$1/trace"
+	echo 0 >"$tracefs/events/probe_$1/enable"
+	: >$tracefs/dynamic_events
+}
+
+# judge_all FOLDER...: prints the faults and a table. Fails on a wrong value, or on too few right.
+judge_all() {
+	local folder
+	for folder; do
+		./judge "$folder" | sed "\$s/^/= ${folder#*_} /"
+	done | awk -v least=$MIN_RIGHT_PERCENT -v expected=$# '
+		function row(name) {
+			total = count[name, 3] + count[name, 4] + count[name, 5] + count[name, 6]
+			printf "%-18s %7d %6.1f%% %8d %10d %6d\n", name, total, 100 * count[name, 3] / total,
+				count[name, 4], count[name, 5], count[name, 6]
+		}
+		$1 != "=" { print; next }
+		!seen[$2]++ { names[++builds] = $2 }
+		{ judged++; for (i = 3; i <= 6; i++) { count[$2, i] += $i; count["all", i] += $i } }
+		END {
+			printf "%-18s %7s %7s %8s %10s %6s\n", "build", "values", "right", "refused", "uncounted", "wrong"
+			for (i = 1; i <= builds; i++)
+				row(names[i])
+			row("all")
+			exit judged != expected || count["all", 6] || 100 * count["all", 3] < least * total
+		}'
+}
