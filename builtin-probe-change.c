@@ -98,6 +98,7 @@ struct error *probe_command__add(struct probe_command *command)
 	struct probe_files *files;
 
 	TRY(probe_files__open(&command->context, &files));
+	command->context.is_rehearsal = command->dry_run;
 	command->options.bans = command->dry_run ? BANS_EVERYWHERE : BANS_IN_TABLES;
 	TRY(probe_command__plan(command, &plan));
 	probe_command__begin_change(command, files);

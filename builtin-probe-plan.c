@@ -78,6 +78,7 @@ struct error *probe_command__explain(struct probe_command *command)
 	struct explanation explanation = {};
 	struct probe_plan plan = {};
 
+	command->context.is_rehearsal = true;
 	command->options.bans = BANS_EVERYWHERE;
 	TRY(probe_command__plan(command, &plan));
 	if (plan.probes.count)
@@ -141,6 +142,7 @@ struct error *probe_command__export(struct probe_command *command)
 	STRBUF(text);
 
 	TRY(check_replaceable(arena, path));
+	command->context.is_rehearsal = true;
 	command->options.bans = BANS_AFTER_BOOT;
 	TRY(probe_command__plan(command, &plan));
 	TRY(probe_plan__export(&plan, arena, &text));
@@ -168,9 +170,11 @@ static struct error *read_plan(struct probe_command *command, struct saved_plan 
 
 	TRY(read_input(arena, command->plan_file, &text, &size));
 	TRY(saved_plan__parse(arena, input_name(command->plan_file), text, size, saved));
-	if (command->options.program)
-		TRY(saved_plan__move_program(saved, arena, command->options.program));
-	return NULL;
+	command->context.is_rehearsal = command->dry_run;
+	if (!command->options.program && !command->targets.namespace_pid)
+		return NULL;
+	return saved_plan__move_program(saved, &command->context, command->options.program,
+					command->targets.namespace_pid);
 }
 
 /* Each event once: as the array @key of the report, or as lines that start with @label. */
@@ -199,7 +203,6 @@ static void report_events(struct probe_command *command, const char *key, const 
 
 struct error *probe_command__apply(struct probe_command *command)
 {
-	struct arena *arena = command->context.arena;
 	struct probe_plan plan = {}, present = {};
 	struct probe_files *files;
 	struct saved_plan saved;
@@ -207,7 +210,7 @@ struct error *probe_command__apply(struct probe_command *command)
 	TRY(read_plan(command, &saved));
 	TRY(probe_files__open(&command->context, &files));
 	TRY(saved_plan__verify(&saved, &command->context));
-	saved_plan__probes(&saved, arena, &plan);
+	TRY(saved_plan__probes(&saved, &command->context, &plan));
 	probe_command__begin_change(command, files);
 	TRY(probe_command__end_change(
 		command, add_missing_probes(files, &plan, command->dry_run, &present)));
@@ -227,7 +230,7 @@ struct error *probe_command__undo(struct probe_command *command)
 
 	TRY(read_plan(command, &saved));
 	TRY(probe_files__open(&command->context, &files));
-	saved_plan__probes(&saved, command->context.arena, &plan);
+	TRY(saved_plan__probes(&saved, &command->context, &plan));
 	probe_command__begin_change(command, files);
 	error = withdraw_probes(files, &plan, command->dry_run, &deletions);
 	probe_command__report_deletions(command, &deletions);

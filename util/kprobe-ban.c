@@ -35,7 +35,7 @@ static const struct {
 	const char *reason;
 } patched_sites[] = {
 	{ { "__start___jump_table", "__stop___jump_table", "__jump_table", 16 },
-	  "is a jump label, which the kernel rewrites and so will not probe" },
+	  "is a jump label, which the kernel rewrites and so will not probe. Try the next instruction, or the tracepoint if it is one" },
 	{ { "__start_static_call_sites", "__stop_static_call_sites", ".static_call_sites", 8 },
 	  "is a static call, which the kernel rewrites and so will not probe" },
 	{ { "__start___bug_table", "__stop___bug_table", "__bug_table", 12 },

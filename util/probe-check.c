@@ -73,6 +73,9 @@ static const char *find_ban(const struct probe_place *place, enum ban_search ban
 		context__note(
 			target->context,
 			"Warning: Probes in init code work only from the kernel's command line, with kprobe_event=.");
+	/* The debug info keeps such a function, and the linker its code, but not its symbol. */
+	if (target->kind != TARGET_PROGRAM && !place->symbol)
+		return "is in a weak function that another has replaced, so it never runs";
 	ban = ban_in_tables(place);
 	if (!ban && bans != BANS_IN_TABLES && !place->target->file)
 		return ban_in_kernel_lists(place, false);
@@ -146,9 +149,9 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 	size_t kept = 0;
 
 	vec_for_each(place, places) {
-		const char *reason = obstacle(place, point)		   ?:
-					     uprobe_obstacle(place, point) ?:
-									     find_ban(place, bans);
+		const char *reason = obstacle(place, point) ?: uprobe_obstacle(place, point);
+
+		reason = reason ?: find_ban(place, bans);
 
 		if (reason) {
 			skipped_places__add(&skipped, place, reason);

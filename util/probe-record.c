@@ -29,7 +29,13 @@ struct error *path_for_tracefs(struct context *context, const char *path, const 
 	*word = path;
 	if (is_tracefs_word(path))
 		return NULL;
-	error = tracefs__state_folder(context, true, &folder);
+	error = tracefs__state_folder(context, !context->is_rehearsal, &folder);
+	if (context->is_rehearsal) {
+		error__ignore(error);
+		*word = arena__printf(context->arena, "%s/" LINK_PREFIX "%08x", folder,
+				      hash_bytes(path, strlen(path)));
+		return NULL;
+	}
 	for (u32 number = hash_bytes(path, strlen(path)); !error; number++) {
 		*word = arena__printf(context->arena, "%s/" LINK_PREFIX "%08x", folder, number);
 		if (symlink(path, *word) && errno != EEXIST)

@@ -272,6 +272,26 @@ struct error *add_probes(struct probe_files *files, struct probe_plan *plan)
 	return add_temporary_probes(files, plan, NULL);
 }
 
+/* A uprobe is bound to an inode, so a program that was installed again has lost its probes. */
+static struct error *check_still_bound(struct context *context, const struct probe_plan *present)
+{
+	struct targets records = { context };
+
+	vec_for_each(probe, &present->probes) {
+		const struct definition *definition = &probe->definition;
+		const char *change =
+			definition->kind == UPROBE ? explain_staleness(&records, definition) : NULL;
+
+		if (change)
+			return error__new(
+				ESTALE,
+				"%s:%s is there, but %s %s since.\n Remove it with --undo, then apply the plan again.",
+				definition->group, definition->event,
+				path_from_tracefs(context, definition->path), change);
+	}
+	return NULL;
+}
+
 static struct error *set_aside_present(struct probe_files *files, struct probe_plan *plan,
 				       struct probe_plan *present)
 {
@@ -294,6 +314,7 @@ static struct error *set_aside_present(struct probe_files *files, struct probe_p
 				definition->event, definition->group, definition->event);
 	}
 	*plan = missing;
+	TRY(check_still_bound(files->context, present));
 	return fit_to_kernel(plan, files->context, &census);
 }
 

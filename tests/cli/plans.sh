@@ -103,6 +103,28 @@ test_another_build_is_refused() {
 	expect_contains "$(<tracefs/uprobe_events)" " $FIXTURES/stripped:"
 }
 
+test_program_that_was_installed_again_is_not_called_unchanged() {
+	export_plan
+	probe --apply plan
+	cp program new && mv new program
+	probe_fails 'has been replaced since' --apply plan
+	with_faults probe --apply plan --undo
+	probe --apply plan
+	expect_contains "$err" 'Added event'
+}
+
+test_path_that_tracefs_cannot_spell() {
+	local name=$'a b#\n-:c' link
+	cp "$FIXTURES/program" "$name"
+	probe -x "$PWD/$name" --export plan plain
+	[[ ! -e tracefs/perf-probe ]]
+	probe --apply plan
+	probe --apply plan
+	expect_matches "$(<tracefs/uprobe_events)" '^p:probe_a/plain ([^[:space:]#]*):0x[0-9a-f]*$'
+	link=${BASH_REMATCH[1]}
+	[[ $link -ef $name ]]
+}
+
 test_kernel_sites_count_from_its_start() {
 	local vmlinux=$FIXTURES/vmlinux
 	probe -k "$vmlinux" --export plan plain

@@ -18,6 +18,8 @@ struct context {
 	bool no_index;		   /* neither read nor write an index on disk */
 	struct progress *progress; /* told of long work; may be NULL */
 
+	bool is_rehearsal; /* no line will be written, so nothing is created for one */
+
 	/* Warnings for the user, in order, which the command prints. */
 	struct strings notes;
 	size_t notes_shown;

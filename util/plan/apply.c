@@ -4,10 +4,12 @@
 
 #include <errno.h>
 
-#include "util/base/memory.h"
+#include "util/base/file.h"
 #include "util/base/string.h"
 #include "util/kernel.h"
 #include "util/module-path.h"
+#include "util/probe-record.h"
+#include "util/program/locate.h"
 
 static struct error *check_build(const struct saved_target *target, const char *what,
 				 const struct arch *arch, const char *build_id)
@@ -82,30 +84,40 @@ struct error *saved_plan__verify(const struct saved_plan *saved, struct context 
 	return NULL;
 }
 
-struct error *saved_plan__move_program(struct saved_plan *saved, struct arena *arena,
-				       const char *path)
+struct error *saved_plan__move_program(struct saved_plan *saved, struct context *context,
+				       const char *name, int pid)
 {
 	struct saved_target *target = saved->targets.items;
-	char *absolute __free = realpath(path, NULL);
+	struct program_path located;
 
 	if (saved->targets.count != 1 || target->kind != TARGET_PROGRAM)
-		return error__new(EINVAL, "-x is for a plan whose only target is a program.");
+		return error__new(
+			EINVAL,
+			"-x and --target-ns are for a plan whose only target is a program.");
+	target->name = name ?: target->name;
 	/* A program may be gone by the time that its probes are undone. */
-	if (!absolute && *path != '/')
-		return error__errno(errno, "Failed to get the absolute path of %s", path);
-	target->name = arena__strdup(arena, absolute ?: path);
-	vec_for_each(probe, &target->probes)
-		probe->definition.path = target->name;
+	if (!pid && *target->name == '/' && !file__exists(target->name))
+		return NULL;
+	TRY(locate_program(context, pid, target->name, &located));
+	target->name = located.path;
 	return NULL;
 }
 
-void saved_plan__probes(const struct saved_plan *saved, struct arena *arena,
-			struct probe_plan *plan)
+struct error *saved_plan__probes(const struct saved_plan *saved, struct context *context,
+				 struct probe_plan *plan)
 {
 	vec_for_each(target, &saved->targets) {
-		vec_for_each(probe, &target->probes)
-			vec__push(arena, &plan->probes,
-				  (struct probe){ .definition = probe->definition,
-						  .wanted_event = probe->definition.event });
+		const char *path = NULL;
+
+		if (target->kind == TARGET_PROGRAM)
+			TRY(path_for_tracefs(context, target->name, &path));
+		vec_for_each(saved_probe, &target->probes) {
+			struct probe probe = { .definition = saved_probe->definition };
+
+			probe.definition.path = path;
+			probe.wanted_event = probe.definition.event;
+			vec__push(context->arena, &plan->probes, probe);
+		}
 	}
+	return NULL;
 }

@@ -74,9 +74,10 @@ static struct error *add_target(struct json array, const struct probe_plan *plan
 
 	TRY(find_build_id(target, &build_id));
 	json__add_string(object, "kind", target_kind__name(target->kind));
-	if (target->kind != TARGET_KERNEL)
-		json__add_string(object, target->kind == TARGET_MODULE ? "name" : "path",
-				 target->name);
+	if (target->kind == TARGET_MODULE)
+		json__add_string(object, "name", target->name);
+	if (target->kind == TARGET_PROGRAM)
+		json__add_string(object, "path", target->file->inner_path ?: target->name);
 	json__add_string(object, "architecture", target->arch->name);
 	json__add_string(object, "build_id", build_id);
 	probes = json__add_array(object, "probes");

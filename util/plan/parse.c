@@ -119,19 +119,28 @@ static struct error *check_event(struct reader *reader, const struct definition 
 	return NULL;
 }
 
+/* A path that tracefs cannot spell gets a link later, and the line is then checked again. */
+static struct error *check_saved_limits(struct definition definition, const struct arch *arch)
+{
+	struct definition_needs needs;
+
+	if (definition.path)
+		definition.path = "/";
+	return check_limits(&definition, arch, &needs);
+}
+
 static struct error *read_probe(struct reader *reader, struct json object,
 				struct saved_target *target)
 {
 	struct saved_probe *probe = arena__new(reader->arena, struct saved_probe);
 	struct definition *definition = &probe->definition;
-	struct definition_needs needs;
 
 	TRY(read_string(reader, object, "group", &definition->group));
 	TRY(read_string(reader, object, "event", &definition->event));
 	TRY(read_return(object, definition));
 	TRY(read_place(reader, object, target, probe));
 	TRY(read_arguments(reader, json__member(object, "arguments"), definition));
-	TRY(check_limits(definition, target->arch, &needs));
+	TRY(check_saved_limits(*definition, target->arch));
 	TRY(check_event(reader, definition));
 	vec__push(reader->arena, &target->probes, *probe);
 	return NULL;

@@ -43,12 +43,12 @@ struct error *saved_plan__parse(struct arena *arena, const char *name, const cha
 /* Whether each target on this machine is the build that the plan was made for. */
 struct error *saved_plan__verify(const struct saved_plan *saved, struct context *context);
 
-/* Has the plan's only program be at @path. */
-struct error *saved_plan__move_program(struct saved_plan *saved, struct arena *arena,
-				       const char *path);
+/* Finds the plan's only program as -x @name and --target-ns @pid would. Either may be absent. */
+struct error *saved_plan__move_program(struct saved_plan *saved, struct context *context,
+				       const char *name, int pid);
 
 /* The probes of @plan then have a definition, but neither a spec nor a place. */
-void saved_plan__probes(const struct saved_plan *saved, struct arena *arena,
-			struct probe_plan *plan);
+struct error *saved_plan__probes(const struct saved_plan *saved, struct context *context,
+				 struct probe_plan *plan);
 
 #endif
