@@ -16,7 +16,7 @@
 #include "util/ui/print.h"
 
 /* A frame waits this long for its answers, so that quick ones cause no flicker. */
-#define PATIENCE_MS 12
+#define PATIENCE_MS 8
 #define IDLE_INTERVAL_MS 500
 
 static const struct view *const views[] = { &search_view, &source_view, &probes_view, &hits_view };

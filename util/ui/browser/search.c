@@ -29,23 +29,32 @@ static enum rank rank_name(const char *name, const struct strings *words)
 	return words->count || *name == '_' ? RANK_INSIDE : RANK_PREFIX;
 }
 
+/* One more letter can only narrow the search, unless there is a glob. */
+static bool narrows(const struct search *search, const char *text)
+{
+	return search->has_matched && starts_with(text, strbuf__str(&search->matched_text)) &&
+	       !strchr(text, '*');
+}
+
 static void match(struct browser *browser, const struct strings *names)
 {
 	struct search *search = &browser->search;
 	const char *text = strbuf__str(&search->input.text);
 	struct strings words = {};
-	u8 *ranks;
+	bool is_narrower = narrows(search, text);
 
 	if (search->has_matched && streq(text, strbuf__str(&search->matched_text)))
 		return;
 	strings__split(&browser->frame, arena__strdup(&browser->frame, text), " ", &words);
-	ranks = arena__alloc(&browser->frame, names->count + 1, 1);
-	for (size_t i = 0; i < names->count; i++)
-		ranks[i] = rank_name(names->items[i], &words);
+	search->ranks = search->ranks ?: arena__alloc(browser->arena, names->count + 1, 1);
+	for (size_t i = 0; i < names->count; i++) {
+		if (!is_narrower || search->ranks[i] != RANK_NONE)
+			search->ranks[i] = rank_name(names->items[i], &words);
+	}
 	search->matches.count = 0;
 	for (enum rank rank = RANK_EXACT; rank < RANK_NONE; rank++) {
 		for (size_t i = 0; i < names->count; i++) {
-			if (ranks[i] == rank)
+			if (search->ranks[i] == rank)
 				vec__push(browser->arena, &search->matches, names->items[i]);
 		}
 	}

@@ -28,6 +28,7 @@ struct search {
 	struct input input;
 	struct strbuf matched_text; /* what @matches are for */
 	bool has_matched;
+	u8 *ranks; /* of each function */
 	struct strings matches;
 	struct list list;
 };
