@@ -4,8 +4,10 @@
 
 #include "builtin-probe.h"
 #include "util/base/interrupt.h"
+#include "util/probe-cache.h"
 #include "util/probe-limits.h"
 #include "util/probe-transaction.h"
+#include "util/ui/bootconfig.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
 #include "util/ui/probe-print.h"
@@ -75,6 +77,8 @@ struct error *probe_command__delete(struct probe_command *command)
 {
 	struct probe_files *files;
 
+	if (command->cache)
+		return probe_command__delete_cached(command);
 	TRY(probe_files__open(&command->context, &files));
 	probe_command__begin_change(command, files);
 	return probe_command__end_change(command, delete_named_events(command, files));
@@ -84,7 +88,8 @@ static struct error *replace_events(struct probe_command *command, struct probe_
 				    struct probe_plan *plan)
 {
 	if (command->deletions.count)
-		TRY(delete_named_events(command, files));
+		TRY(command->cache ? probe_command__delete_cached(command) :
+				     delete_named_events(command, files));
 	if (!command->dry_run)
 		return add_probes(files, plan);
 	/* What would have been deleted is still there, so its names say nothing. */
@@ -101,8 +106,12 @@ struct error *probe_command__add(struct probe_command *command)
 	command->context.is_rehearsal = command->dry_run;
 	command->options.bans = command->dry_run ? BANS_EVERYWHERE : BANS_IN_TABLES;
 	TRY(probe_command__plan(command, &plan));
+	if (command->cache && !command->dry_run)
+		TRY(probe_cache__prepare(&command->context, &plan));
 	probe_command__begin_change(command, files);
 	TRY(probe_command__end_change(command, replace_events(command, files, &plan)));
+	if (command->cache && !command->dry_run)
+		probe_cache__save(&command->context, &plan);
 	if (command->json)
 		report_plan(command->report, &plan);
 	else
@@ -124,6 +133,8 @@ struct error *probe_command__define(struct probe_command *command)
 	}
 	if (command->json)
 		report_plan(command->report, &plan);
+	else if (command->bootconfig)
+		return print_bootconfig(&command->context, &plan);
 	else
 		print_definitions(&plan);
 	return NULL;

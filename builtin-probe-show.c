@@ -2,9 +2,11 @@
 /* The actions of perf probe that only look. */
 #include "builtin-probe.h"
 #include "util/base/log.h"
+#include "util/base/string.h"
 #include "util/function/listing.h"
 #include "util/kernel.h"
 #include "util/probe-transaction.h"
+#include "util/sdt/marker.h"
 #include "util/ui/line-print.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
@@ -18,6 +20,8 @@ struct error *probe_command__list(struct probe_command *command)
 	struct target *module;
 	struct json array = {};
 
+	if (command->cache)
+		return probe_command__list_cache(command);
 	TRY(filter__parse(command->context.arena, command->filter ?: "*:*", &filter));
 	TRY(probe_files__open(&command->context, &files));
 	recover_probes(files);
@@ -46,6 +50,13 @@ struct error *probe_command__list(struct probe_command *command)
 	return NULL;
 }
 
+static void list_marker_points(struct target *target, struct strings *points)
+{
+	list_markers(target, points);
+	vec_for_each(point, points)
+		*point = arena__printf(target->context->arena, "%%%s", *point);
+}
+
 struct error *probe_command__functions(struct probe_command *command)
 {
 	struct strings names = {};
@@ -56,7 +67,10 @@ struct error *probe_command__functions(struct probe_command *command)
 	TRY(filter__parse(command->context.arena, command->filter ?: DEFAULT_FUNCTION_FILTER,
 			  &filter));
 	TRY(select_target(&command->targets, &command->options, &target));
-	list_functions(target, log_level > 0, &names);
+	if (starts_with(command->filter ?: "", "%"))
+		list_marker_points(target, &names);
+	else
+		list_functions(target, log_level > 0, &names);
 	if (command->json)
 		array = json__add_array(command->report, "functions");
 	vec_for_each(name, &names) {

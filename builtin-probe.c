@@ -219,6 +219,9 @@ static struct error *check_arguments(const struct arguments *arguments)
 	if (arguments->action == find_action("tui") &&
 	    (command->json || command->dry_run || command->spec_files.count))
 		return error__new(EINVAL, "  Error: --tui cannot be used with -n, --from or --json.");
+	if (command->bootconfig && command->options.program &&
+	    arguments->action == find_action("definition"))
+		return error__new(EINVAL, "  Error: --bootconfig doesn't support uprobes.");
 	if (command->options.max_probes < 0)
 		return error__new(EINVAL, "  Error: --max-probes cannot be negative.");
 	return NULL;
@@ -263,6 +266,9 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		  "be more verbose (show parsed arguments, etc)" },
 		{ OPTION_STRING, 'x', "exec", &chosen->program, "executable|path",
 		  "target executable name or path" },
+		{ OPTION_FLAG, 0, "bootconfig", &command->bootconfig, NULL,
+		  "Output probe definition with bootconfig format" },
+		{ OPTION_FLAG, 0, "cache", &command->cache, NULL, "Manipulate probe cache" },
 		{ OPTION_FLAG, 0, "demangle", &arguments->demangle, NULL, "Enable symbol demangling" },
 		{ OPTION_FLAG, 0, "demangle-kernel", &command->targets.demangle_kernel, NULL,
 		  "Enable kernel symbol demangling" },

@@ -28,6 +28,8 @@ struct probe_command {
 	struct list_options listing;  /* -V */
 	const char **argv;	      /* ends with NULL */
 	const char *line_to_complete;
+	bool bootconfig;
+	bool cache;
 	bool dry_run;
 	bool json;
 	struct json report; /* with --json, what the actions add their results to */
@@ -55,6 +57,8 @@ struct error *probe_command__add(struct probe_command *command);
 struct error *probe_command__define(struct probe_command *command);
 struct error *probe_command__delete(struct probe_command *command);
 struct error *probe_command__list(struct probe_command *command);
+struct error *probe_command__list_cache(struct probe_command *command);
+struct error *probe_command__delete_cached(struct probe_command *command);
 struct error *probe_command__lines(struct probe_command *command);
 struct error *probe_command__variables(struct probe_command *command);
 struct error *probe_command__functions(struct probe_command *command);

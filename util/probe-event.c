@@ -12,6 +12,7 @@
 #include "util/probe-argument.h"
 #include "util/probe-limits.h"
 #include "util/probe-name.h"
+#include "util/probe-preset.h"
 #include "util/probe-process.h"
 #include "util/probe-syscall.h"
 #include "util/target-program.h"
@@ -217,7 +218,10 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 	pr_debug("Probe point found: %s\n", probe_place__describe(place));
 	if (probe.definition.is_return)
 		probe.definition.maxactive = conversion->options->maxactive;
-	TRY(convert_arguments(&request, &probe.place, &probe.definition, &probe.is_partial));
+	apply_preset(place, &probe.definition);
+	if (!place->is_cached)
+		TRY(convert_arguments(&request, &probe.place, &probe.definition,
+				      &probe.is_partial));
 	warn_if_looped_to(&probe.place);
 	TRY(anchor_place(&probe.place, &probe.definition));
 	TRY(name_probe(conversion, &probe));
@@ -233,7 +237,9 @@ struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 	struct probe_places places = {};
 	struct conversion conversion = { plan, targets->context, options, spec, &places };
 
-	TRY(resolve_point(targets, options, &spec->point, &places));
+	TRY(find_preset_places(targets, options, spec, &places));
+	if (!places.count)
+		TRY(resolve_point(targets, options, &spec->point, &places));
 	TRY(drop_unprobeable_places(targets->context, &spec->point, options->bans, &places));
 	if (places.count > (size_t)options->max_probes)
 		return error__new(

@@ -8,8 +8,10 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
+#include "util/function/listing.h"
 #include "util/line/places.h"
 #include "util/probe-function.h"
+#include "util/sdt/marker.h"
 
 /* In a program an address is a file offset, as in perf; in a module's file, one into .text. */
 static bool offline_code_at(struct target *target, u64 address, struct site *site)
@@ -54,6 +56,8 @@ static struct error *find_address(struct target *target, const struct probe_poin
 struct error *find_places(struct target *target, const struct probe_point *point,
 			  const struct finder_options *options, struct probe_places *places)
 {
+	if (point->predefined.name)
+		return find_marker_places(target, &point->predefined, true, places);
 	if (point->is_address)
 		return find_address(target, point, places);
 	if (point->line || point->lazy_pattern || !point->function.text)
@@ -77,10 +81,11 @@ static struct source_line call_line(Dwarf_Die *inlined)
 }
 
 /* Fills @point as FUNCTION:LINE@FILE, if @line can be one of @function's. */
-static bool set_relative_line(Dwarf_Die *function, struct source_line line,
+static bool set_relative_line(struct target *target, Dwarf_Die *function, struct source_line line,
 			      struct probe_point *point)
 {
-	const char *name = dwarf_diename(function), *file = die__file(function, DW_AT_decl_file);
+	const char *name = shown_die_name(target, function),
+		   *file = die__file(function, DW_AT_decl_file);
 	int first;
 
 	if (!name || !file || !line.file || !path_tail_matches(file, line.file) ||
@@ -112,7 +117,7 @@ static void find_line(struct probe_place *place, struct probe_point *point)
 	else if (!line_at(&place->scope, place->pc, &line))
 		return;
 	while (functions.count && depth-- &&
-	       !set_relative_line(&functions.items[depth], line, point))
+	       !set_relative_line(place->target, &functions.items[depth], line, point))
 		line = call_line(&functions.items[depth]);
 }
 
@@ -126,14 +131,15 @@ struct error *find_point(struct target *target, struct site site, struct probe_p
 				  probe_place__describe(&place), target->name);
 	*point = (struct probe_point){};
 	if (place.symbol)
-		point->function = literal_name(place.symbol->name);
+		point->function =
+			literal_name(shown_symbol_name(target, place.symbol->name, false));
 	if (place.symbol && place.kind != PLACE_ENTRY)
 		point->offset = site.offset - place.symbol->site.offset;
 	if (!place.scope.addr)
 		return NULL;
 	point->file = die__file(&place.scope, DW_AT_decl_file);
 	if (place.kind == PLACE_ENTRY || !place.symbol)
-		point->function.text = dwarf_diename(&place.scope) ?: point->function.text;
+		point->function.text = shown_die_name(target, &place.scope) ?: point->function.text;
 	if (place.kind != PLACE_ENTRY)
 		find_line(&place, point);
 	return NULL;

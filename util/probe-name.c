@@ -2,6 +2,7 @@
 #include "util/probe-name.h"
 
 #include "util/base/string.h"
+#include "util/syntax/definition.h"
 #include "util/syntax/function-name.h"
 
 #define MAX_NAME_LENGTH 63
@@ -80,6 +81,8 @@ const char *group_name(const struct probe_spec *spec, const struct probe_place *
 
 	if (spec->group)
 		return spec->group;
+	if (place->preset)
+		return legal_name(arena, place->preset->group, "");
 	if (place->target->kind != TARGET_PROGRAM)
 		return "probe";
 	while (is_identifier_char(file[length]))
@@ -91,6 +94,8 @@ const char *event_name(const struct probe_spec *spec, const struct probe_place *
 {
 	const char *suffix = spec->point.is_return ? "__return" : "";
 
+	if (place->preset && !spec->event)
+		return legal_name(place->target->context->arena, place->preset->event, "");
 	if (spec->point.line && spec->point.function.text && !spec->event)
 		suffix = arena__printf(place->target->context->arena, "_L%d", spec->point.line);
 	return legal_name(place->target->context->arena,

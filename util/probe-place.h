@@ -30,6 +30,10 @@ struct probe_place {
 	 */
 	int line;
 	unsigned int view;
+
+	/* The names and arguments of an SDT marker or a cached event; else NULL. */
+	const struct definition *preset;
+	bool is_cached; /* then its spec adds no arguments */
 };
 
 DEFINE_VEC(probe_places, struct probe_place);

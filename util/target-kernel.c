@@ -292,3 +292,11 @@ struct error *targets__code_at(struct targets *targets, struct runtime_addr addr
 		       error__new(ENXIO, "Address 0x%llx is not in the running kernel's code.",
 				  address.value);
 }
+
+const char *target__build_id(const struct target *target)
+{
+	if (target->file)
+		return target->file->build_id;
+	return kernel__build_id(target->context,
+				target->kind == TARGET_MODULE ? target->name : NULL);
+}

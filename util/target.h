@@ -94,6 +94,9 @@ const char *target__fetch_source(struct target *target, const char *path);
 /* For the target that the user chose: it suits this machine, and --debug-file belongs to it. */
 struct error *target__check_choice(struct target *target);
 
+/* That of its file, or else what the running kernel says; NULL if there is none. */
+const char *target__build_id(const struct target *target);
+
 /* The sorted names of its functions. */
 void target__function_names(struct target *target, struct strings *names);
 

@@ -12,6 +12,7 @@
 
 #include "util/base/file.h"
 #include "util/base/log.h"
+#include "util/base/private-folder.h"
 #include "util/base/string.h"
 #include "util/base/vec.h"
 
@@ -28,52 +29,10 @@ struct stored_file {
 	u64 size;
 };
 
-static bool is_ours_alone(const struct stat *status)
-{
-	return status->st_uid == geteuid() && !(status->st_mode & (S_IWGRP | S_IWOTH));
-}
-
-/* Under sudo $HOME may be another user's, who could not remove what root leaves there. */
-static void make_folders(struct arena *arena, const char *path)
-{
-	char *prefix = arena__strdup(arena, path);
-	bool is_parent_ours = false;
-
-	for (size_t end = 1; path[end - 1]; end++) {
-		struct stat status;
-
-		if (path[end] && path[end] != '/')
-			continue;
-		prefix[end] = '\0';
-		if (is_parent_ours)
-			mkdir(prefix, 0700);
-		if (stat(prefix, &status))
-			return;
-		is_parent_ours = status.st_uid == geteuid() || (status.st_mode & S_ISVTX);
-		prefix[end] = path[end];
-	}
-}
-
 static int open_folder(struct arena *arena, bool create)
 {
-	const char *cache = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME"), *path;
-	struct stat status;
-	int folder;
-
-	if (cache && *cache == '/')
-		path = arena__printf(arena, "%s/perf-probe", cache);
-	else if (home && *home == '/')
-		path = arena__printf(arena, "%s/.cache/perf-probe", home);
-	else
-		return -1;
-	if (create && !file__exists(path))
-		make_folders(arena, path);
-	folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (folder < 0 || (!fstat(folder, &status) && is_ours_alone(&status)))
-		return folder;
-	pr_debug("Not using %s: another user can write to it.\n", path);
-	close(folder);
-	return -1;
+	return private_folder__open(private_folder__path(arena, "XDG_CACHE_HOME", ".cache"),
+				    create);
 }
 
 int index_store__open(const char *name)

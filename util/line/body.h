@@ -48,6 +48,12 @@ struct body {
 /* NULL if @subprogram has no code in @target, or no lines. */
 struct body *body__open(struct arena *arena, struct target *target, Dwarf_Die *subprogram);
 
+/* Optimized, with nothing to say where its statements begin. */
+static inline bool body__is_vague(const struct body *body)
+{
+	return body->is_optimized && !body->has_markers;
+}
+
 /* The copy whose source @row's line is in. */
 struct function_copy *body__owner(struct body *body, struct body_row *row);
 

@@ -127,7 +127,8 @@ static struct error *search_function(struct listing_search *search, struct name_
 			continue;
 		body = body_around(search, function);
 		if (body)
-			add_body(search, start, dwarf_diename(function) ?: name.text, body);
+			add_body(search, start,
+				 shown_die_name(search->target, function) ?: name.text, body);
 	}
 	return NULL;
 }

@@ -34,6 +34,7 @@ struct event {
 	bool begins;	/* some pass begins here */
 	bool continues; /* some pass that began earlier gets here */
 	bool is_probed;
+	bool is_next_turn; /* of a loop that is unrolled */
 };
 
 struct step {
@@ -62,6 +63,7 @@ struct analysis {
 	})
 	pending;
 	unsigned int miscounts;
+	bool is_in_loop;
 };
 
 static struct event *event_of(const struct analysis *analysis, const struct occurrence *occurrence)
@@ -175,6 +177,7 @@ static void find_loops(struct analysis *analysis)
 		}
 		if (!has_line)
 			continue;
+		analysis->is_in_loop = true;
 		analysis->steps[edge->head].is_turn = true;
 		/* Compilers leave loops with calls alone, and gcc marks the turns that it unrolls.
 		 */
@@ -214,6 +217,7 @@ static struct path take_step(struct analysis *analysis, struct step *step, struc
 		if (path.state == OUTSIDE || (path.state == AFTER_OTHER_LINE && event->is_copied &&
 					      analysis->body->has_markers)) {
 			event->begins = true;
+			event->is_next_turn |= path.state != OUTSIDE;
 			path = (struct path){ INSIDE };
 			analysis->miscounts |= was_hit_here ? MISCOUNT_UNROLLED : 0;
 		} else {
@@ -355,13 +359,25 @@ static bool may_precede_join(const struct analysis *analysis, const struct occur
 	       next->line.number < marker->line.number;
 }
 
+static bool block_moves_vectors(const struct flow *flow, u32 node)
+{
+	u64 end = end_of_block(flow, node);
+
+	for (; node < flow->code.count && flow__address(flow, node) <= end; node++) {
+		if (flow->code.items[node].moves_vector)
+			return true;
+	}
+	return false;
+}
+
 static unsigned int doubts_about(const struct analysis *analysis,
 				 const struct occurrence *occurrence)
 {
 	const struct event *event = event_of(analysis, occurrence);
 	const struct body *body = analysis->body;
 
-	if (analysis->steps[occurrence->node].may_be_unrolled)
+	if (analysis->steps[occurrence->node].may_be_unrolled ||
+	    (event->is_next_turn && block_moves_vectors(analysis->flow, occurrence->node)))
 		return MISCOUNT_UNROLLED;
 	/* Without markers, an unrolled statement looks like one that is scheduled in pieces. */
 	if (!body->has_markers)
@@ -392,7 +408,8 @@ void choose_line_sites(struct body *body, const struct flow *flow, struct functi
 		choose_probes(&analysis);
 	}
 	follow_paths(&analysis, in_orphans);
-	*sites = (struct line_sites){ .miscounts = analysis.miscounts };
+	*sites = (struct line_sites){ .miscounts = analysis.miscounts,
+				      .is_in_loop = analysis.is_in_loop };
 	vec_for_each(occurrence, &analysis.ours) {
 		const struct event *event = event_of(&analysis, occurrence);
 

@@ -93,6 +93,18 @@ static bool has_copy(const struct function_copy *const *copies, size_t count,
 	return false;
 }
 
+/* Whether @body has a copy of the same function besides these. */
+static bool has_other_copy(const struct body *body, const struct function_copy *const *copies,
+			   size_t count)
+{
+	vec_for_each(copy, &body->copies) {
+		if (source_line__equal((*copy)->declared, copies[0]->declared) &&
+		    !has_copy(copies, count, *copy))
+			return true;
+	}
+	return false;
+}
+
 static void add_body_places(struct line_query *query, struct body *body)
 {
 	struct function_copy *function = body->copies.items[0];
@@ -121,9 +133,18 @@ static void add_body_places(struct line_query *query, struct body *body)
 		}
 		choose_line_sites(body, &flow, copy, query->line, &sites);
 		query->miscounts |= sites.miscounts;
+		/* Without markers, only the source shows a loop that is unrolled to the last turn.
+		 */
+		if (body__is_vague(body) && !sites.is_in_loop &&
+		    source__is_in_loop(&query->listing->source, copy->declared.number,
+				       query->line.number))
+			query->miscounts |= MISCOUNT_UNROLLED;
 		vec_for_each(chosen, &sites.rows)
 			add_place(query, copy, *chosen);
 	}
+	if (done.count && body__is_vague(body) && !query->no_inlines &&
+	    has_other_copy(body, done.items, done.count))
+		query->miscounts |= MISCOUNT_FOLDED;
 	if (error)
 		context__note(
 			query->context,
@@ -150,6 +171,7 @@ static void warn_of_miscounts(const struct line_query *query)
 		  "it has no code of its own, and other paths join where it would be" },
 		{ MISCOUNT_UNROLLED,
 		  "the compiler may have unrolled, vectorized or merged its copies" },
+		{ MISCOUNT_FOLDED, "some inlined copies have no code of it" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {
@@ -230,12 +252,20 @@ static struct error *find_lazy_places(const struct listings *listings,
 }
 
 static struct error *find_numbered_places(const struct listings *listings, int line,
-					  bool no_inlines, struct probe_places *places)
+					  const struct finder_options *options,
+					  struct probe_places *places)
 {
 	vec_for_each(listing, listings) {
-		if (listing__is_probeable(listing, listing->function_line + line))
-			TRY(listing__find_places(listing, listing->function_line + line, no_inlines,
-						 places));
+		int number = listing->function_line + line;
+		bool needs_source = false;
+
+		if (!listing__is_probeable(listing, number))
+			continue;
+		vec_for_each(body, &listing->bodies)
+			needs_source |= body__is_vague(*body);
+		if (needs_source)
+			error__ignore(listing__read_source(listing, NULL, options->source_root));
+		TRY(listing__find_places(listing, number, options->no_inlines, places));
 	}
 	return NULL;
 }
@@ -254,7 +284,7 @@ struct error *find_line_places(struct target *target, const struct probe_point *
 		return NULL;
 	if (point->lazy_pattern)
 		return find_lazy_places(&listings, point, options, places);
-	TRY(find_numbered_places(&listings, point->line, options->no_inlines, places));
+	TRY(find_numbered_places(&listings, point->line, options, places));
 	if (places->count > before)
 		return NULL;
 	line = listings.items->function_line + point->line;
@@ -299,7 +329,7 @@ void warn_if_looped_to(const struct probe_place *place)
 	Dwarf_Die scope = place->scope;
 	ARENA(scratch);
 
-	if (place->line || place->kind == PLACE_RETURN)
+	if (place->line || (place->preset && !place->is_cached) || place->kind == PLACE_RETURN)
 		return;
 	if (scope.addr) {
 		die_code_ranges(&scratch, place->target, &scope, &ranges);

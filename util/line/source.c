@@ -205,6 +205,48 @@ int source__function_end(const struct source *source, int first, int last_code)
 	return last_code;
 }
 
+static size_t indentation(const char *line)
+{
+	size_t width = 0;
+
+	for (; *line == ' ' || *line == '\t'; line++)
+		width = *line == '\t' ? (width | 7) + 1 : width + 1;
+	return width;
+}
+
+static bool opens_loop(const char *text)
+{
+	size_t length = 0;
+
+	while (is_identifier_char(text[length]))
+		length++;
+	for (const char *const *word = (const char *const[]){ "for", "while", "do", "loop",
+							      "*for_each*", "*foreach*", NULL };
+	     *word; word++) {
+		if (glob_matches_n(*word, text, length))
+			return true;
+	}
+	return false;
+}
+
+bool source__is_in_loop(const struct source *source, int first, int number)
+{
+	size_t width = SIZE_MAX;
+
+	for (; number > first && (size_t)number <= source->lines.count; number--) {
+		const char *line = source->lines.items[number - 1];
+		const char *text = line + strspn(line, BLANKS);
+
+		if (!is_identifier_char(*text) || ends_with(text, ":") ||
+		    indentation(line) >= width)
+			continue;
+		if (opens_loop(text))
+			return true;
+		width = indentation(line);
+	}
+	return false;
+}
+
 static void add_without_blanks(struct strbuf *squeezed, const char *text, bool has_escapes)
 {
 	for (; *text; text++) {

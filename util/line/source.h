@@ -26,6 +26,9 @@ struct error *source__read(struct target *target, const char *root, const char *
 /* The last line of the function that starts at line @first and has code up to @last_code. */
 int source__function_end(const struct source *source, int first, int last_code);
 
+/* Whether, going by indentation, line @number is part of a loop that starts after line @first. */
+bool source__is_in_loop(const struct source *source, int first, int number);
+
 /* Whether the glob @pattern matches all of @line, white space in either aside. */
 bool lazy_matches(const char *pattern, const char *line);
 

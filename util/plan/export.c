@@ -4,7 +4,6 @@
 #include <errno.h>
 
 #include "util/base/json.h"
-#include "util/kernel.h"
 #include "util/probe-anchor.h"
 
 const char *target_kind__name(enum target_kind kind)
@@ -54,10 +53,7 @@ static void add_probe(struct json array, const struct probe *probe)
 
 static struct error *find_build_id(const struct target *target, const char **build_id)
 {
-	*build_id = target->file ? target->file->build_id : NULL;
-	if (!target->file)
-		*build_id = kernel__build_id(target->context,
-					     target->kind == TARGET_MODULE ? target->name : NULL);
+	*build_id = target__build_id(target);
 	if (*build_id)
 		return NULL;
 	return error__new(

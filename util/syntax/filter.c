@@ -54,9 +54,16 @@ static struct filter *parse_glob(struct filter_parser *parser)
 	const char *start = parser->next, *end = start;
 	struct filter *node;
 
-	while (*end &&
-	       (!strchr(" \t&|!()", *end) || (*end == '!' && end > start && end[-1] == '[')))
-		end += *end == '\\' && end[1] ? 2 : 1;
+	/* A parenthesis that opens inside a name, as in "main.(*T).Get", is part of it. */
+	for (int depth = 0; *end; end += *end == '\\' && end[1] ? 2 : 1) {
+		if (*end == '(' && end > start)
+			depth++;
+		else if (*end == ')' && depth)
+			depth--;
+		else if (!depth && strchr(" \t&|!()", *end) &&
+			 !(*end == '!' && end > start && end[-1] == '['))
+			break;
+	}
 	if (end == start)
 		return NULL;
 	node = new_node(parser, FILTER_GLOB, NULL);
