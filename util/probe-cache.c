@@ -196,7 +196,7 @@ void probe_cache__save(struct context *context, const struct probe_plan *plan)
 	struct error *error = save_events(context, plan);
 
 	if (error)
-		context__note(context, "Warning: The events were added, but not cached. %s",
+		context__note(context, "Warning: The events were added, but not cached. %-s",
 			      error->message);
 	error__ignore(error);
 }

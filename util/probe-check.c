@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/base/message.h"
 #include "util/base/string.h"
 #include "util/code/instruction.h"
 #include "util/kernel.h"
@@ -128,16 +129,16 @@ struct error *skipped_places__report(const struct skipped_places *skipped, struc
 	if (!skipped->count)
 		return NULL;
 	vec_for_each(kind, &skipped->kinds) {
-		strbuf__addf(&reasons, "\n %s", describe_obstacle(&kind->first, kind->obstacle));
+		message__addf(&reasons, "\n %s", describe_obstacle(&kind->first, kind->obstacle));
 		if (kind->count > 1)
 			strbuf__addf(&reasons, " The same goes for %zu more.", kind->count - 1);
 	}
 	if (!kept && skipped->count == 1)
-		return error__new(EINVAL, "%s", strbuf__str(&reasons) + strlen("\n "));
+		return error__new(EINVAL, "%-s", strbuf__str(&reasons) + strlen("\n "));
 	if (!kept)
-		return error__new(EINVAL, "None of the %zu places can be probed:%s", skipped->count,
-				  strbuf__str(&reasons));
-	context__note(context, "Warning: Skipped %zu of %zu places:%s", skipped->count,
+		return error__new(EINVAL, "None of the %zu places can be probed:%-s",
+				  skipped->count, strbuf__str(&reasons));
+	context__note(context, "Warning: Skipped %zu of %zu places:%-s", skipped->count,
 		      skipped->count + kept, strbuf__str(&reasons));
 	return NULL;
 }

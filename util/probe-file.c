@@ -259,7 +259,7 @@ struct error *probe_files__add(struct probe_files *files, const struct definitio
 	logged = find_logged_reason(files, strbuf__str(&line));
 	*place_is_refused = refuses_place(definition, code, logged);
 	if (logged)
-		error = error__new(code, "Failed to write event: %s", logged);
+		error = error__new(code, "Failed to write event: %-s", logged);
 	else
 		error = error__append(error__errno(code, "Failed to write event"),
 				      "\n  Command: %s", strbuf__str(&line));

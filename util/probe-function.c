@@ -65,7 +65,7 @@ static struct error *add_ifunc(struct function_search *search, const struct func
 			match->path);
 	error = find_implementations(search->target, match->symbol, &choices);
 	if (error && point->function.is_glob) {
-		context__note(search->target->context, "Warning: %s", error->message);
+		context__note(search->target->context, "Warning: %-s", error->message);
 		error__free(error);
 		return NULL;
 	}

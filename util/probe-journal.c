@@ -195,7 +195,7 @@ void adopt_abandoned_journals(struct probe_files *files, struct journals *journa
 			continue;
 		error = journal__read(journal, context);
 		if (error)
-			context__note(context, "Warning: %s", error->message);
+			context__note(context, "Warning: %-s", error->message);
 		else
 			vec__push(context->arena, journals, journal);
 		error__free(error);

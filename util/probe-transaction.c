@@ -66,7 +66,7 @@ struct error *deletions__failure(const struct deletions *deletions)
 		if (deletion->message)
 			strbuf__addf(&text, "%s%s", text.length ? "\n" : "", deletion->message);
 	}
-	return text.length ? error__new(EBUSY, "%s", text.text) : NULL;
+	return text.length ? error__new(EBUSY, "%-s", text.text) : NULL;
 }
 
 static bool is_among(const struct strmap *sites, struct arena *arena,
@@ -141,7 +141,7 @@ static void recover_locked(struct probe_files *files)
 
 		if (error)
 			context__note(files->context,
-				      "Warning: An unfinished run has left probes behind.\n%s",
+				      "Warning: An unfinished run has left probes behind.\n%-s",
 				      error->message);
 		else if (removed)
 			context__note(
@@ -247,7 +247,7 @@ static struct error *write_plan(struct probe_files *files, struct probe_plan *pl
 	plan->probes.count = 0;
 	leftover = roll_back(files, journal, &removed);
 	if (leftover)
-		error__append(error, "\n%s", leftover->message);
+		error__append(error, "\n%-s", leftover->message);
 	else if (removed || error->code == EINTR)
 		error__append(error, "\n Nothing was added.");
 	error__free(leftover);

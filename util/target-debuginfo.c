@@ -24,7 +24,7 @@ static void refuse(struct target *target, struct error *error)
 {
 	struct arena *arena = target->context->arena;
 
-	context__note(target->context, "Warning: %s", error->message);
+	context__note(target->context, "Warning: %-s", error->message);
 	vec__push(arena, &target->search.refusals, arena__strdup(arena, error->message));
 	error__free(error);
 }
@@ -42,7 +42,7 @@ void target__find_debug_file(struct target *target)
 		return;
 	vec_for_each(refusal, &target->search.refusals) {
 		if (!target->search.given)
-			context__note(target->context, "Warning: %s", *refusal);
+			context__note(target->context, "Warning: %-s", *refusal);
 	}
 	if (target->debug_file)
 		return;
@@ -126,7 +126,7 @@ const char *target__fetch_source(struct target *target, const char *path)
 		return NULL;
 	error = debug_server__fetch_source(target->context, target->file->build_id, path, &copy);
 	if (error && error->code != ENOENT)
-		context__note(target->context, "Warning: %s", error->message);
+		context__note(target->context, "Warning: %-s", error->message);
 	return error__ignore(error) ? NULL : copy;
 }
 

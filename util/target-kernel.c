@@ -184,7 +184,7 @@ static struct error *open_module_by_name(struct targets *targets, const char *na
 	failure = open_fileless_module(targets, name, result);
 	if (!failure && !(*result)->file && error->code != ENOENT)
 		context__note(targets->context,
-			      "Warning: %s Only the loaded module's symbols are used.",
+			      "Warning: %-s Only the loaded module's symbols are used.",
 			      error->message);
 	error__ignore(error);
 	return failure;

@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 
 #include "util/base/glob.h"
-#include "util/base/strbuf.h"
+#include "util/base/message.h"
 #include "util/base/string.h"
 #include "util/syntax/filter.h"
 
@@ -38,6 +38,14 @@ TEST(control_characters_are_escaped)
 
 	strbuf__add_printable(&text, "a\033[2J\t\n\xc3\xa9\xc2\x9b\xff", "\t");
 	EXPECT_STREQ("a\\x1b[2J\t\\x0a\xc3\xa9\\xc2\\x9b\\xff", strbuf__str(&text));
+}
+
+TEST(only_the_format_breaks_the_lines_of_a_message)
+{
+	STRBUF(text);
+
+	message__addf(&text, "%d%%\n%s %.*s %c %-s.\n", 5, "a\nb", 2, "\n\n\n", '\n', "c\nd");
+	EXPECT_STREQ("5%\na\\x0ab \\x0a\\x0a \\x0a c\nd.\n", strbuf__str(&text));
 }
 
 TEST(filters_bind_not_then_and_then_or)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/base/context.h"
 
-#include "util/base/strbuf.h"
+#include "util/base/message.h"
 
 void context__init(struct context *context, struct arena *arena)
 {
@@ -21,7 +21,7 @@ void context__note(struct context *context, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	strbuf__vaddf(&text, format, args);
+	message__vaddf(&text, format, args);
 	va_end(args);
 	if (strmap__get(&context->noted, strbuf__str(&text)))
 		return;

@@ -7,7 +7,7 @@
 
 #include "util/base/log.h"
 #include "util/base/memory.h"
-#include "util/base/strbuf.h"
+#include "util/base/message.h"
 
 static struct error *error__from_text(int code, struct strbuf *text)
 {
@@ -24,7 +24,7 @@ struct error *error__new(int code, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	strbuf__vaddf(&text, format, args);
+	message__vaddf(&text, format, args);
 	va_end(args);
 	return error__from_text(code, &text);
 }
@@ -35,7 +35,7 @@ struct error *error__errno(int code, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	strbuf__vaddf(&text, format, args);
+	message__vaddf(&text, format, args);
 	va_end(args);
 	strbuf__addf(&text, ": %s", strerror(code));
 	return error__from_text(code, &text);
@@ -47,7 +47,7 @@ struct error *error__prepend(struct error *error, const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	strbuf__vaddf(&text, format, args);
+	message__vaddf(&text, format, args);
 	va_end(args);
 	strbuf__add(&text, error->message);
 	free(error->message);
@@ -62,7 +62,7 @@ struct error *error__append(struct error *error, const char *format, ...)
 
 	strbuf__add(&text, error->message);
 	va_start(args, format);
-	strbuf__vaddf(&text, format, args);
+	message__vaddf(&text, format, args);
 	va_end(args);
 	free(error->message);
 	error->message = strbuf__detach(&text);
@@ -80,7 +80,7 @@ bool error__ignore(struct error *error)
 {
 	if (!error)
 		return false;
-	pr_debug("%s\n", error->message);
+	pr_debug("%-s\n", error->message);
 	error__free(error);
 	return true;
 }

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "util/base/strbuf.h"
+#include "util/base/message.h"
 
 int log_level;
 
@@ -16,7 +16,7 @@ void pr_debug(const char *format, ...)
 	if (log_level < 1)
 		return;
 	va_start(args, format);
-	strbuf__vaddf(&text, format, args);
+	message__vaddf(&text, format, args);
 	va_end(args);
 	strbuf__add_printable(&safe, strbuf__str(&text), "\n\t");
 	fputs(strbuf__str(&safe), stderr);

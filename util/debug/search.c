@@ -268,6 +268,6 @@ struct error *debug_search__report(const struct debug_search *search, struct err
 	vec_for_each(place, &search->absent)
 		error__append(error, "\n   %s", *place);
 	vec_for_each(refusal, &search->refusals)
-		error__append(error, "\n %s", *refusal);
+		error__append(error, "\n %-s", *refusal);
 	return error;
 }

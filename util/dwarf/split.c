@@ -5,6 +5,7 @@
 
 #include "util/base/file.h"
 #include "util/base/log.h"
+#include "util/base/message.h"
 #include "util/base/memory.h"
 #include "util/base/strbuf.h"
 #include "util/base/string.h"
@@ -51,7 +52,7 @@ static void find_package(struct debuginfo *debuginfo, struct split_dwarf *split)
 		split->package_path = paths[i];
 		error = split_file__open(debuginfo->arena, paths[i], &split->package);
 		if (error)
-			context__note(debuginfo->context, "Warning: %s", error->message);
+			context__note(debuginfo->context, "Warning: %-s", error->message);
 		error__free(error);
 	}
 }
@@ -146,10 +147,10 @@ static bool link_from_dwo(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwar
 		if (!error && link_from(debuginfo, file, skeleton, unit))
 			return true;
 		if (error && error->code != ENOENT)
-			strbuf__addf(report, "\n   %s", error->message);
+			strbuf__addf(report, "\n   %-s", error->message);
 		else
-			strbuf__addf(report, "\n   %s%s", *path,
-				     error ? "" : " (from another build)");
+			message__addf(report, "\n   %s%s", *path,
+				      error ? "" : " (from another build)");
 		error__free(error);
 	}
 	return false;
@@ -176,7 +177,7 @@ static void find_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Di
 	if (!split->has_warned)
 		context__note(
 			debuginfo->context,
-			"Warning: Split DWARF of %s is missing, so some inlined calls and variables cannot be found.\n Looked for the first missing unit in:%s\n   %s%s",
+			"Warning: Split DWARF of %s is missing, so some inlined calls and variables cannot be found.\n Looked for the first missing unit in:%-s\n   %s%s",
 			debuginfo->image->path, strbuf__str(&report), split->package_path,
 			split->package ? " (from another build)" : "");
 	split->has_warned = true;

@@ -46,7 +46,7 @@ struct error *not_elf_error(const char *path, const u8 *bytes, size_t size)
 
 		if (size >= known->offset + known->length &&
 		    !memcmp(bytes + known->offset, known->magic, known->length))
-			return error__new(ENOEXEC, "%s is not an ELF file but %s.", path,
+			return error__new(ENOEXEC, "%s is not an ELF file but %-s.", path,
 					  known->description);
 	}
 	return error__new(ENOEXEC, "%s is not an ELF file.", path);

@@ -148,7 +148,7 @@ static void add_body_places(struct line_query *query, struct body *body)
 	if (error)
 		context__note(
 			query->context,
-			"Warning: Only the first instruction of %s is probed, so passes may be missed. %s",
+			"Warning: Only the first instruction of %s is probed, so passes may be missed. %-s",
 			describe_line(query), error->message);
 	error__ignore(error);
 }

@@ -2,6 +2,7 @@
 #include "util/ui/print.h"
 
 #include "util/base/log.h"
+#include "util/base/message.h"
 #include "util/base/string.h"
 #include "util/ui/manual.h"
 #include "util/ui/terminal.h"
@@ -58,7 +59,7 @@ void print_message(const char *format, ...)
 	if (log_level < 0)
 		return;
 	va_start(args, format);
-	strbuf__vaddf(&text, format, args);
+	message__vaddf(&text, format, args);
 	va_end(args);
 	put_line(stderr, COLOR_NONE, strbuf__str(&text), "\n\t");
 }
