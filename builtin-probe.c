@@ -22,6 +22,7 @@ static const char *const usage[] = {
 	"perf probe [<options>] --vars 'PROBEPOINT'",
 	"perf probe [<options>] --funcs",
 	"perf probe [<options>] --tui [FUNC]",
+	"perf probe [<options>] --trace 'PROBEDEF' ... [-p PID | -- COMMAND]",
 	"perf probe [<options>] --explain|--export PLAN 'PROBEDEF'",
 	"perf probe [<options>] --apply PLAN [--undo]",
 	NULL,
@@ -58,6 +59,7 @@ static const struct action {
 	{ "line", probe_command__lines, "show lines", .reports = true, .pages = true },
 	{ "vars", probe_command__variables, "show vars", .reports = true, .pages = true },
 	{ "tui", probe_command__browse, "browse" },
+	{ "trace", probe_command__trace, "trace events" },
 	{ "funcs", probe_command__functions, "show functions", .reports = true, .pages = true },
 };
 
@@ -153,6 +155,10 @@ static struct error *settle_action(struct arguments *arguments)
 		return error__new(EINVAL, "  Error: --undo needs --apply PLAN.");
 	if (arguments->undo)
 		arguments->action = find_action("undo");
+	if (command->trace.is_wanted && arguments->action != find_action("add"))
+		return error__new(EINVAL, "  Error: --trace needs a probe, and no other action.");
+	if (command->trace.is_wanted)
+		arguments->action = find_action("trace");
 	if (!arguments->explain && !arguments->export)
 		return NULL;
 	if (arguments->explain && arguments->export)
@@ -284,7 +290,7 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		{ OPTION_FLAG, 0, "externs", &command->listing.externs, NULL,
 		  "Show external variables too (with --vars only)" },
 		{ OPTION_STRING, 0, "filter", &command->filter, "[!]FILTER",
-		  "Set a filter (with --vars/funcs only)\n"
+		  "Set a filter (with --vars/funcs/trace only)\n"
 		  "\t\t\t(default: \"" DEFAULT_VARIABLE_FILTER "\" for --vars,\n"
 		  "\t\t\t \"" DEFAULT_FUNCTION_FILTER "\" for --funcs)" },
 		{ OPTION_STRING, 0, "debug-file", &command->targets.debug_file, "file",
@@ -294,6 +300,18 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		{ OPTION_CALLBACK, 0, "tui", arguments, "[FUNC]",
 		  "Browse functions, source, variables and probes", on_filtered_action, "",
 		  .exclusive = true },
+		{ OPTION_FLAG, 0, "trace", &command->trace.is_wanted, NULL,
+		  "Add the probes, print their hits, and remove them" },
+		{ OPTION_FLAG, 0, "calls", &command->trace.calls, NULL,
+		  "With --trace, print whole calls with their result and duration" },
+		{ OPTION_FLAG, 0, "summary", &command->trace.summary, NULL,
+		  "With --trace, end with counts and latencies" },
+		{ OPTION_FLAG, 'g', "call-graph", &command->trace.call_chains, NULL,
+		  "With --trace, print the call chain of each hit" },
+		{ OPTION_CALLBACK, 0, "duration", &command->trace.duration, "seconds",
+		  "With --trace, stop after this time", on_duration },
+		{ OPTION_CALLBACK, 0, "mmap-pages", &command->trace.pages, "pages",
+		  "With --trace, the size of each ring buffer", on_buffer_size },
 		{ OPTION_FLAG, 0, "json", &command->json, NULL, "Print the result as JSON" },
 		{ OPTION_INTEGER, 0, "max-probes", &chosen->max_probes, NULL,
 		  "Set how many probe points can be found for a probe." },
@@ -316,6 +334,7 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 	/* clang-format on */
 	struct option_parser parser = { command->context.arena, usage, options };
 	struct error *error = option_parser__parse(&parser, argc, argv)	   ?:
+				      probe_command__take_trace_words(command, &parser) ?:
 				      take_words(arguments, &parser.words) ?:
 				      settle_action(arguments)		   ?:
 				      check_arguments(arguments);

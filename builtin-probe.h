@@ -2,6 +2,7 @@
 #ifndef PERF_BUILTIN_PROBE_H
 #define PERF_BUILTIN_PROBE_H
 
+#include "builtin-probe-trace.h"
 #include "util/argument/list.h"
 #include "util/base/json.h"
 #include "util/base/interrupt.h"
@@ -27,6 +28,7 @@ struct probe_command {
 	struct line_range lines;      /* -L */
 	struct list_options listing;  /* -V */
 	const char **argv;	      /* ends with NULL */
+	struct trace_options trace;
 	const char *line_to_complete;
 	bool bootconfig;
 	bool cache;

@@ -84,3 +84,12 @@ bool error__ignore(struct error *error)
 	error__free(error);
 	return true;
 }
+
+struct error *error__combine(struct error *first, struct error *second)
+{
+	if (!first || !second)
+		return first ?: second;
+	error__append(first, "\n%s", second->message);
+	error__free(second);
+	return first;
+}

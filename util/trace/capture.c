@@ -1,6 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/capture.h"
 
+#include <ctype.h>
+#include <errno.h>
+#include <unistd.h>
+
+#define MAX_BUFFER_SIZE (1ULL << 30)
+
 struct error *capture__open(struct capture *capture)
 {
 	capture->missed_before = read_missed_hits(capture->context, &capture->events);
@@ -79,4 +85,25 @@ struct error *capture__finish(struct capture *capture)
 			"Warning: %llu events were lost because a ring buffer was full. Enlarge it with --mmap-pages, or narrow the events with --filter.",
 			capture->lost);
 	return error;
+}
+
+struct error *parse_buffer_size(const char *text, unsigned int *pages)
+{
+	static const char units[] = "BKMG";
+	u64 page_size = sysconf(_SC_PAGE_SIZE), limit = MAX_BUFFER_SIZE / page_size, wanted;
+	const char *unit;
+	char *end;
+
+	wanted = strtoull(text, &end, 10);
+	unit = *end && !end[1] ? strchr(units, toupper((u8)*end)) : NULL;
+	if (unit && wanted <= MAX_BUFFER_SIZE)
+		wanted = ((wanted << (10 * (unit - units))) + page_size - 1) / page_size;
+	if (!isdigit((u8)*text) || (*end && !unit) || !wanted || wanted > limit)
+		return error__new(
+			EINVAL,
+			"Invalid argument for --mmap-pages: '%s'. Give a number of pages, or a size such as 4M, up to 1G.",
+			text);
+	for (*pages = 1; *pages < wanted;)
+		*pages *= 2;
+	return NULL;
 }

@@ -29,4 +29,7 @@ struct error *capture__read(struct capture *capture);
 /* Reads the last round, notes lost events and missed probes, and closes the events. */
 struct error *capture__finish(struct capture *capture);
 
+/* "128" pages, or a size such as "4M", rounded up to a power of two. */
+struct error *parse_buffer_size(const char *text, unsigned int *pages);
+
 #endif

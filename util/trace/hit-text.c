@@ -252,7 +252,7 @@ void values__to_json(const struct values *values, struct json object)
 	}
 }
 
-const char *values__errno_name(const struct values *values, size_t argument)
+int values__errno(const struct values *values, size_t argument)
 {
 	struct element element = element_of(values, argument, 0);
 	enum source_kind kind = element.facts->kind;
@@ -262,8 +262,8 @@ const char *values__errno_name(const struct values *values, size_t argument)
 		value = (s32)value;
 	if ((kind != SOURCE_INTEGER && kind != SOURCE_POINTER && kind != SOURCE_UNKNOWN) ||
 	    value >= 0 || value < -MAX_ERRNO)
-		return NULL;
-	return strerrorname_np((int)-value);
+		return 0;
+	return (int)value;
 }
 
 void format_hit(const struct task *task, const char *label, const struct values *values,

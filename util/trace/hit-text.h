@@ -31,8 +31,8 @@ void values__to_json(const struct values *values, struct json object);
 void values__one_to_json(const struct values *values, size_t argument, struct json object,
 			 const char *key);
 
-/* "ENOENT" if the argument, as the result of a kernel function, is an error; else NULL. */
-const char *values__errno_name(const struct values *values, size_t argument);
+/* The argument, from -4095 to -1, if as the result of a kernel function it is an error; else 0. */
+int values__errno(const struct values *values, size_t argument);
 
 /* cat 812  LABEL(filename="/etc/hosts") */
 void format_hit(const struct task *task, const char *label, const struct values *values,

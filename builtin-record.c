@@ -1,0 +1,264 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf record: writes the hits of probes and tracepoints to perf.data. */
+#include <errno.h>
+#include <limits.h>
+#include <sys/stat.h>
+
+#include "builtin.h"
+#include "builtin-probe-trace.h"
+#include "util/base/log.h"
+#include "util/base/string.h"
+#include "util/trace/data-writer.h"
+#include "util/trace/pace.h"
+#include "util/ui/print.h"
+
+/* What a killed recording can lose at most. */
+#define READ_INTERVAL_MS 200
+
+static const char *const usage[] = {
+	"perf record [<options>] [<command>]",
+	"perf record [<options>] -- <command> [<options>]",
+	NULL,
+};
+
+/* One -e, and the --filter after it. */
+struct selection {
+	const char *patterns;
+	const char *filter;
+};
+
+struct recorder {
+	struct context context;
+	VEC(struct selection) selections;
+	struct strings command_line;
+	struct strings words;
+	const char *output;
+	bool all_cpus;
+
+	struct capture capture;
+	struct workload workload;
+	struct data_writer *writer;
+	unsigned int wakeups;
+};
+
+static struct error *on_event(const struct option *option, const char *patterns)
+{
+	struct recorder *recorder = option->value;
+
+	vec__push(recorder->context.arena, &recorder->selections, (struct selection){ patterns });
+	return NULL;
+}
+
+static struct error *on_filter(const struct option *option, const char *filter)
+{
+	struct recorder *recorder = option->value;
+	struct selection *last;
+
+	if (!recorder->selections.count)
+		return error__new(EINVAL, "--filter option should follow a -e tracepoint option");
+	last = &recorder->selections.items[recorder->selections.count - 1];
+	if (last->filter)
+		filter = arena__printf(recorder->context.arena, "(%s) && (%s)", last->filter,
+				       filter);
+	last->filter = filter;
+	return NULL;
+}
+
+static struct error *on_pids(const struct option *option, const char *list)
+{
+	struct recorder *recorder = option->value;
+	struct task_ids *pids = &recorder->capture.options.pids;
+	struct arena *arena = recorder->context.arena;
+	struct strings words = {};
+
+	strings__split(arena, arena__strdup(arena, list), ",", &words);
+	strings__sort_unique(&words);
+	pids->count = 0;
+	vec_for_each(word, &words) {
+		u64 pid;
+
+		if (parse_u64(*word, 10, &pid) && pid && pid <= INT_MAX)
+			vec__push(arena, pids, (int)pid);
+	}
+	if (!pids->count || pids->count != words.count)
+		return error__new(EINVAL, "  Error: '%s' is not a list of process IDs.", list);
+	return NULL;
+}
+
+/* "cycles", "cycles:u", "cpu/event=1/", "{a,b}", "mem:0x1000", "sched:sched_switch:k" */
+static bool is_other_kind_of_event(const char *pattern)
+{
+	const char *colon = strchr(pattern, ':');
+
+	return !colon || strpbrk(pattern, "/{}") || strchr(colon + 1, ':') ||
+	       starts_with(pattern, "mem:") ||
+	       (colon[1] && !colon[1 + strspn(colon + 1, "ukhIGHpPSDWeb")] &&
+		!starts_with(pattern, "probe"));
+}
+
+static struct error *select_events(struct recorder *recorder, const struct selection *selection)
+{
+	struct trace_events *events = &recorder->capture.events;
+	struct arena *arena = recorder->context.arena;
+	struct strings patterns = {};
+	size_t first = events->count;
+
+	strings__split(arena, arena__strdup(arena, selection->patterns), ", ", &patterns);
+	vec_for_each(pattern, &patterns) {
+		struct error *error = select_trace_events(&recorder->context, *pattern, events);
+
+		if (error && is_other_kind_of_event(*pattern)) {
+			error__free(error);
+			return error__new(ENOTSUP, "'%s' is not a probe or a tracepoint.",
+					  *pattern);
+		}
+		TRY(error);
+	}
+	if (first == events->count && selection->filter)
+		return error__new(EINVAL,
+				  "'%s' was selected before, so its filter would not apply.",
+				  selection->patterns);
+	for (size_t i = first; i < events->count; i++)
+		events->items[i].filter = selection->filter;
+	return NULL;
+}
+
+/* Fails with ENOTSUP if the recording is one for the system's perf. */
+static struct error *plan_recording(struct recorder *recorder)
+{
+	struct stat status;
+
+	if (streq(recorder->output, "-") ||
+	    (!stat(recorder->output, &status) && S_ISFIFO(status.st_mode)))
+		return error__new(ENOTSUP, "The recording would go to a pipe.");
+	vec_for_each(selection, &recorder->selections)
+		TRY(select_events(recorder, selection));
+	if (!recorder->capture.events.count)
+		return error__new(
+			ENOTSUP,
+			"No event was given, such as -e 'probe:*', so this would sample the processor's cycles.");
+	return rings__check_support();
+}
+
+static struct error *start(struct recorder *recorder)
+{
+	struct capture *capture = &recorder->capture;
+	struct ring_options *options = &capture->options;
+
+	if (recorder->workload.pid && !options->pids.count && !recorder->all_cpus &&
+	    !options->cpus) {
+		vec__push(recorder->context.arena, &options->pids, recorder->workload.pid);
+		options->starts_at_exec = true;
+	}
+	TRY(capture__open(capture));
+	TRY(data_writer__create(capture, recorder->output, &recorder->command_line,
+				&recorder->writer));
+	capture->sink = data_writer__sink(recorder->writer);
+	TRY(capture__start(capture, true));
+	TRY(workload__start(&recorder->workload));
+	return data_writer__publish(recorder->writer);
+}
+
+static struct error *follow(struct recorder *recorder, struct pace *pace)
+{
+	while (pace__wait(pace, rings__fd(recorder->capture.rings), READ_INTERVAL_MS)) {
+		TRY(capture__read(&recorder->capture));
+		recorder->wakeups += recorder->writer->round_has_records;
+		TRY(data_writer__end_round(recorder->writer));
+	}
+	return NULL;
+}
+
+static struct error *record(struct recorder *recorder)
+{
+	struct error *error;
+	struct pace pace;
+
+	TRY(workload__prepare(&recorder->workload, recorder->context.arena, &recorder->words));
+	pace__begin(&pace, recorder->context.arena, &recorder->workload,
+		    &recorder->capture.options.pids);
+	TRY(start(recorder));
+	error = follow(recorder, &pace);
+	error = error__combine(error, capture__finish(&recorder->capture));
+	error = error__combine(error, data_writer__finish(recorder->writer));
+	print_message("[ perf record: Woken up %u times to write data ]", recorder->wakeups + 1);
+	print_notes(&recorder->context);
+	print_message("[ perf record: Captured and wrote %.3f MB %s (%llu samples) ]",
+		      (double)recorder->writer->end / (1 << 20), recorder->output,
+		      recorder->writer->samples);
+	return error;
+}
+
+/* Returns an exit status, which is 0 if there is something to run. */
+static int parse_arguments(struct recorder *recorder, int argc, const char **argv)
+{
+	struct ring_options *chosen = &recorder->capture.options;
+	bool quiet = false, raw = false;
+	int verbosity = 0;
+	/* clang-format off */
+	const struct option options[] = {
+		{ OPTION_FLAG, 'a', "all-cpus", &recorder->all_cpus, NULL,
+		  "system-wide collection from all CPUs" },
+		{ OPTION_STRING, 'C', "cpu", &chosen->cpus, "cpu", "list of cpus to monitor" },
+		{ OPTION_CALLBACK, 'e', "event", recorder, "event",
+		  "event selector. use 'perf list' to list available events", on_event },
+		{ OPTION_FLAG, 'g', NULL, &chosen->call_chains, NULL, "enables call-graph recording" },
+		{ OPTION_CALLBACK, 'm', "mmap-pages", &chosen->pages, "pages",
+		  "number of mmap data pages", on_buffer_size },
+		{ OPTION_STRING, 'o', "output", &recorder->output, "file", "output file name" },
+		{ OPTION_CALLBACK, 'p', "pid", recorder, "pid", "record events on existing process id",
+		  on_pids },
+		{ OPTION_FLAG, 'q', "quiet", &quiet, NULL, "don't print any warnings or messages" },
+		{ OPTION_FLAG, 'R', "raw-samples", &raw, NULL,
+		  "collect raw sample records, as is always done" },
+		{ OPTION_COUNT, 'v', "verbose", &verbosity, NULL, "be more verbose" },
+		{ OPTION_CALLBACK, 0, "filter", recorder, "filter", "event filter", on_filter },
+		{},
+	};
+	/* clang-format on */
+	struct option_parser parser = { recorder->context.arena, usage, options };
+	struct error *error = option_parser__parse(&parser, argc, argv);
+
+	if (error)
+		hand_over("record", argc, argv);
+	if (error || parser.wants_usage || parser.wants_manual)
+		return print_usage(&parser, error);
+	log_level = quiet ? -1 : verbosity;
+	recorder->words = parser.words;
+	if (chosen->pids.count && (recorder->all_cpus || chosen->cpus)) {
+		print_message("Warning: PID/TID switch overriding %s",
+			      chosen->cpus ? "CPU" : "SYSTEM");
+		chosen->cpus = NULL;
+	}
+	return 0;
+}
+
+int cmd_record(int argc, const char **argv)
+{
+	struct recorder recorder = { .output = "perf.data", .capture.context = &recorder.context };
+	struct error *error;
+	ARENA(arena);
+	int status;
+
+	context__init(&recorder.context, &arena);
+	status = parse_arguments(&recorder, argc, argv);
+	if (status)
+		return status;
+	vec__push(&arena, &recorder.command_line, "perf");
+	vec__push(&arena, &recorder.command_line, "record");
+	for (int i = 0; i < argc; i++)
+		vec__push(&arena, &recorder.command_line, argv[i]);
+	error = plan_recording(&recorder);
+	if (error && (error->code == ENOTSUP || error->code == ENOSYS))
+		hand_over("record", argc, argv);
+	if (error && error->code == ENOTSUP)
+		error__append(error, "\n" NO_OTHER_PERF);
+	if (!error) {
+		error = record(&recorder);
+		workload__stop(&recorder.workload);
+	}
+	if (!error)
+		return recorder.workload.status;
+	print_error(error);
+	return 1;
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_TRACE_DATA_FORMATS_H
+#define PERF_TRACE_DATA_FORMATS_H
+
+#include "util/trace/stream.h"
+
+/* These give the sources of @stream their formats. */
+
+/* From the tracing data of a file, as far as it is whole. */
+void take_recorded_formats(struct stream *stream, struct byte_reader bytes);
+
+/* From the running kernel, if it has not been restarted since the recording. True if any was. */
+bool take_running_formats(struct stream *stream);
+
+#endif

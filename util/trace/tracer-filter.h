@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_TRACE_TRACER_FILTER_H
+#define PERF_TRACE_TRACER_FILTER_H
+
+#include "util/trace/tracer-plan.h"
+
+/* Gives @filter to each event that records the fields that it names. */
+struct error *apply_filter(struct tracer_plan *plan, const char *filter);
+
+#endif

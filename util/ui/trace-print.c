@@ -1,0 +1,302 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/ui/trace-print.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "util/base/string.h"
+#include "util/trace/hit-text.h"
+#include "util/trace/pace.h"
+#include "util/trace/script-line.h"
+
+#define JSON_VERSION 1
+#define BAR_WIDTH 40
+
+static const struct traced_event *meaning_of(const struct trace_printer *printer,
+					     const struct hit *hit)
+{
+	return &printer->plan->meanings.items[hit->source->index];
+}
+
+static struct values values_of(const struct trace_printer *printer, const struct hit *hit)
+{
+	return hit__values(hit, printer->stream, meaning_of(printer, hit)->definition);
+}
+
+static bool has_result(const struct values *values)
+{
+	return streq(values->format->arguments.items[0].name, RESULT_ARGUMENT);
+}
+
+static const char *errno_name(const struct trace_printer *printer, const struct hit *exit,
+			      const struct values *result)
+{
+	int code = meaning_of(printer, exit)->point->is_in_kernel ? -values__errno(result, 0) : 0;
+
+	return code ? strerrorname_np(code) : NULL;
+}
+
+/* The hit of an entry that was kept has no mappings of its own. */
+static struct hit with_mappings(struct trace_printer *printer, const struct hit *hit)
+{
+	return (struct hit){ hit->source,
+			     tasks__get(&printer->stream->tasks, hit->sample.pid, hit->sample.tid),
+			     hit->sample };
+}
+
+static struct json begin_object(struct trace_printer *printer, const char *type)
+{
+	json__clear(printer->object);
+	json__add_integer(printer->object, "version", JSON_VERSION);
+	json__add_string(printer->object, "type", type);
+	return printer->object;
+}
+
+static void begin_json_hit(struct trace_printer *printer, const char *type, const struct hit *hit)
+{
+	struct json object = begin_object(printer, type);
+	struct values values = values_of(printer, hit);
+
+	json__add_string(object, "probe", meaning_of(printer, hit)->point->label);
+	json__add_string(object, "comm", hit->task->name);
+	json__add_integer(object, "pid", hit->sample.pid);
+	json__add_integer(object, "tid", hit->sample.tid);
+	json__add_integer(object, "cpu", hit->sample.cpu);
+	json__add_integer(object, "time_ns", (s64)hit->sample.time);
+	values__to_json(&values, json__add_object(object, "arguments"));
+}
+
+static void add_json_stack(struct trace_printer *printer, const struct hit *hit)
+{
+	struct json stack = json__add_array(printer->object, "stack");
+	struct frame_walk walk = stream__frames(printer->stream, hit);
+	struct frame frame;
+
+	while (frame_walk__next(&walk, &frame)) {
+		struct json item = json__add_object(stack, NULL);
+
+		json__add_hex(item, "address", frame.address);
+		json__add_string(item, "symbol", frame.symbol);
+		if (frame.symbol)
+			json__add_hex(item, "offset", frame.offset);
+		else
+			json__add_null(item, "offset");
+		json__add_string(item, "file", frame.file);
+	}
+}
+
+static void end_line(struct trace_printer *printer, const struct hit *kept)
+{
+	struct hit hit = with_mappings(printer, kept);
+
+	if (printer->object.node) {
+		if (hit.sample.frames)
+			add_json_stack(printer, &hit);
+		json__format(printer->object, JSON_ONE_LINE, &printer->text);
+		return;
+	}
+	strbuf__add_char(&printer->text, '\n');
+	if (hit.sample.frames) {
+		format_call_chain(printer->stream, &hit, &printer->text);
+		strbuf__add_char(&printer->text, '\n');
+	}
+}
+
+static void begin_text_hit(struct trace_printer *printer, const struct hit *hit)
+{
+	struct values values = values_of(printer, hit);
+
+	format_hit(hit->task, meaning_of(printer, hit)->point->label, &values, &printer->text);
+}
+
+void trace_printer__hit(struct trace_printer *printer, const struct hit *hit)
+{
+	if (printer->object.node)
+		begin_json_hit(printer, "hit", hit);
+	else
+		begin_text_hit(printer, hit);
+	end_line(printer, hit);
+}
+
+static void add_json_exit(struct trace_printer *printer, const struct hit *entry,
+			  const struct hit *exit)
+{
+	struct values result = exit ? values_of(printer, exit) : (struct values){};
+	struct json object = printer->object;
+
+	if (exit && has_result(&result)) {
+		values__one_to_json(&result, 0, object, "result");
+		json__add_string(object, "errno", errno_name(printer, exit, &result));
+	} else {
+		json__add_null(object, "result");
+		json__add_null(object, "errno");
+	}
+	if (exit)
+		json__add_integer(object, "duration_ns",
+				  (s64)(exit->sample.time - entry->sample.time));
+	else
+		json__add_null(object, "duration_ns");
+}
+
+static void add_text_exit(struct trace_printer *printer, const struct hit *entry,
+			  const struct hit *exit)
+{
+	struct values result = values_of(printer, exit);
+	struct strbuf *text = &printer->text;
+
+	if (has_result(&result)) {
+		const char *name = errno_name(printer, exit, &result);
+
+		strbuf__add(text, " = ");
+		if (name)
+			strbuf__addf(text, "%d %s", values__errno(&result, 0), name);
+		else
+			values__format_one(&result, 0, text);
+	}
+	strbuf__add(text, "  ");
+	format_duration(exit->sample.time - entry->sample.time, text);
+}
+
+void trace_printer__call(struct trace_printer *printer, const struct hit *entry,
+			 const struct hit *exit)
+{
+	if (printer->object.node) {
+		begin_json_hit(printer, "call", entry);
+		add_json_exit(printer, entry, exit);
+	} else {
+		begin_text_hit(printer, entry);
+		if (exit)
+			add_text_exit(printer, entry, exit);
+		else
+			strbuf__add(&printer->text, " = ?  (no return seen)");
+	}
+	end_line(printer, entry);
+}
+
+void trace_printer__lost(struct trace_printer *printer, u64 count)
+{
+	if (!printer->object.node) {
+		strbuf__addf(&printer->text, "[%llu events lost]\n", count);
+		return;
+	}
+	json__add_integer(begin_object(printer, "lost"), "count", (s64)count);
+	json__format(printer->object, JSON_ONE_LINE, &printer->text);
+}
+
+/* The buckets from the first to the last that is not empty. */
+static void used_buckets(const struct latency *latency, unsigned int *first, unsigned int *end)
+{
+	for (*end = LATENCY_BUCKETS; *end && !latency->buckets[*end - 1];)
+		--*end;
+	for (*first = 0; *first < *end && !latency->buckets[*first];)
+		++*first;
+}
+
+static void add_json_latency(struct json object, const struct latency *latency)
+{
+	struct json histogram;
+	unsigned int first, end;
+
+	json__add_integer(object, "count", (s64)latency->count);
+	json__add_integer(object, "min_ns", (s64)latency->least);
+	json__add_integer(object, "mean_ns", (s64)(latency->total / latency->count));
+	json__add_integer(object, "max_ns", (s64)latency->most);
+	histogram = json__add_array(object, "histogram");
+	for (used_buckets(latency, &first, &end); first < end; first++) {
+		struct json bucket = json__add_object(histogram, NULL);
+
+		json__add_integer(bucket, "from_ns", (s64)latency_bucket_start(first));
+		json__add_integer(bucket, "below_ns", (s64)latency_bucket_start(first + 1));
+		json__add_integer(bucket, "count", (s64)latency->buckets[first]);
+	}
+}
+
+static void add_json_summary(struct trace_printer *printer, const struct traced_point *point)
+{
+	struct json object = begin_object(printer, "summary");
+
+	json__add_string(object, "probe", point->label);
+	json__add_integer(object, "count", (s64)point->hits);
+	if (point->latency.count)
+		add_json_latency(json__add_object(object, "latency"), &point->latency);
+	else
+		json__add_null(object, "latency");
+	json__format(object, JSON_ONE_LINE, &printer->text);
+}
+
+static void add_histogram(struct strbuf *text, const struct latency *latency)
+{
+	static const char bar[BAR_WIDTH + 1] = "########################################";
+	unsigned int first, end;
+	u64 largest = 1;
+
+	used_buckets(latency, &first, &end);
+	for (unsigned int i = first; i < end; i++)
+		largest = latency->buckets[i] > largest ? latency->buckets[i] : largest;
+	for (unsigned int i = first; i < end; i++) {
+		int length = (int)((latency->buckets[i] * BAR_WIDTH + largest - 1) / largest);
+		STRBUF(from);
+		STRBUF(below);
+
+		format_duration(latency_bucket_start(i), &from);
+		format_duration(latency_bucket_start(i + 1), &below);
+		strbuf__addf(text, "  %7s - %-7s %9llu |%-*.*s|\n", from.text, below.text,
+			     latency->buckets[i], BAR_WIDTH, length, bar);
+	}
+}
+
+static void add_text_summary(struct strbuf *text, const struct traced_point *point)
+{
+	const struct latency *latency = &point->latency;
+
+	strbuf__add_char(text, '\n');
+	strbuf__add_printable(text, point->label, "");
+	strbuf__addf(text, ": %llu %s%s", point->hits, point->is_paired ? "call" : "hit",
+		     point->hits == 1 ? "" : "s");
+	if (point->is_paired && point->hits > latency->count)
+		strbuf__addf(text, " (%llu not timed)", point->hits - latency->count);
+	if (latency->count) {
+		strbuf__add(text, ", min ");
+		format_duration(latency->least, text);
+		strbuf__add(text, ", mean ");
+		format_duration(latency->total / latency->count, text);
+		strbuf__add(text, ", max ");
+		format_duration(latency->most, text);
+	}
+	strbuf__add_char(text, '\n');
+	add_histogram(text, latency);
+}
+
+void trace_printer__summary(struct trace_printer *printer, const struct traced_point *point)
+{
+	if (printer->object.node)
+		add_json_summary(printer, point);
+	else
+		add_text_summary(&printer->text, point);
+}
+
+void trace_printer__flush(struct trace_printer *printer)
+{
+	struct strbuf *text = &printer->text;
+	size_t done = 0;
+
+	while (!printer->failure && done < text->length) {
+		ssize_t written = write(STDOUT_FILENO, text->text + done, text->length - done);
+
+		if (written < 0 && errno == EAGAIN)
+			written = poll(&(struct pollfd){ STDOUT_FILENO, POLLOUT }, 1, -1) < 0 ? -1 :
+												0;
+		if (written < 0 && errno != EINTR)
+			printer->failure = errno;
+		if (written < 0)
+			break;
+		done += written;
+		if (written && !printer->is_ending && is_interrupted())
+			break;
+	}
+	if (printer->failure)
+		done = text->length;
+	if (done)
+		memmove(text->text, text->text + done, text->length - done);
+	strbuf__truncate(text, text->length - done);
+}

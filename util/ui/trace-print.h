@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_UI_TRACE_PRINT_H
+#define PERF_UI_TRACE_PRINT_H
+
+#include "util/base/json.h"
+#include "util/trace/tracer-plan.h"
+
+/* The lines of perf probe --trace, as text or as JSON. See Documentation/tracing.adoc. */
+struct trace_printer {
+	struct stream *stream;
+	const struct tracer_plan *plan;
+	struct json object; /* has no node without --json */
+	struct strbuf text; /* what is yet to be written */
+	int failure;	    /* the errno of a write, after which all is dropped */
+	bool is_ending;	    /* the signal that has come, if any, no longer stops a flush */
+};
+
+void trace_printer__hit(struct trace_printer *printer, const struct hit *hit);
+
+/* @exit is NULL if no return was seen. */
+void trace_printer__call(struct trace_printer *printer, const struct hit *entry,
+			 const struct hit *exit);
+void trace_printer__lost(struct trace_printer *printer, u64 count);
+void trace_printer__summary(struct trace_printer *printer, const struct traced_point *point);
+
+/* Writes to standard output. A signal cuts that short, and the rest stays for the next call. */
+void trace_printer__flush(struct trace_printer *printer);
+
+#endif
