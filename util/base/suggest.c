@@ -111,7 +111,7 @@ struct error *error__suggest(struct error *error, const struct suggestions *sugg
 		bool is_last = i + 1 == suggestions->count;
 		const char *joint = is_last ? " or" : ",";
 
-		error__append(error, "%s '%.*s'%s", i ? joint : "\n Did you mean",
+		error__append(error, "%-s '%.*s'%s", i ? joint : "\n Did you mean",
 			      (int)suggestions->best[i].length, suggestions->best[i].name,
 			      is_last ? "?" : "");
 	}
