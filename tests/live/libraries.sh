@@ -37,7 +37,7 @@ test_versions_ifunc_and_alias() {
 	expect_calls first greet@LIB_1
 	expect_calls second greet@LIB_2
 	expect_calls sum sum
-	expect_call_count reserve reserve
+	expect_calls reserve reserve
 }
 
 test_stripped_library_in_a_folder_that_tracefs_cannot_spell() {

@@ -81,6 +81,7 @@ static struct error *locate_process_link(struct arena *arena, const char *root, 
 	*result = (struct program_path){ shown };
 	if (is_same_file(link, shown))
 		return NULL;
+	shown = inside_root(arena, root, shown);
 	if (!error__ignore(locate_in_root(arena, root, shown, result)) &&
 	    is_same_file(link, result->path))
 		return NULL;

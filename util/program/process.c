@@ -32,6 +32,13 @@ const char *without_deleted_mark(struct arena *arena, const char *path)
 		       path;
 }
 
+const char *inside_root(struct arena *arena, const char *root, const char *shown)
+{
+	const char *rest = skip_prefix(shown, read_link(arena, root) ?: "");
+
+	return rest && *rest == '/' ? rest : shown;
+}
+
 struct error *check_process(struct context *context, int pid)
 {
 	if (!access(process_file(context, pid, "root/"), F_OK))
@@ -46,11 +53,10 @@ struct error *check_process(struct context *context, int pid)
 static struct error *locate_mapping(struct context *context, int pid, const char *range,
 				    const char *shown, struct program_path *result)
 {
-	const char *link = process_file(context, pid, range);
+	const char *link = process_file(context, pid, range), *root = process_file(context, pid, "root");
 
 	if (access(link, F_OK) && !ends_with(shown, DELETED_MARK))
-		link = arena__printf(context->arena, "%s%s", process_file(context, pid, "root"),
-				     shown);
+		link = arena__printf(context->arena, "%s%s", root, inside_root(context->arena, root, shown));
 	return locate_path(context, link, result);
 }
 

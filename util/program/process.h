@@ -24,6 +24,9 @@ struct error *locate_mapped_file(struct context *context, int pid, const char *n
 /* What a symbolic link holds; NULL, with errno set, for anything else. */
 const char *read_link(struct arena *arena, const char *path);
 
+/* A path that the kernel has @shown us, as the process with this @root would spell it. */
+const char *inside_root(struct arena *arena, const char *root, const char *shown);
+
 /* @path without the " (deleted)" that the kernel adds. */
 const char *without_deleted_mark(struct arena *arena, const char *path);
 
