@@ -116,6 +116,18 @@ static bool find_body(struct target *target, Dwarf_Die *subprogram, struct site 
 	return die__entry(subprogram, &entry) && layout__code_at(&target->layout, entry, start);
 }
 
+/* DWARF may give a function's name to its thunks, its resolver and the rest of a coroutine. */
+static bool is_helper(struct target *target, const struct symbol *symbol)
+{
+	STRBUF(name);
+
+	if (symbol_name__piece(symbol->name) > PIECE_PART || is_resolver(target, symbol))
+		return true;
+	return starts_with(symbol->name, "_ZT") ||
+	       (is_mangled(symbol->name) && strchr(symbol->name, '.') &&
+		!demangle(symbol->name, &name));
+}
+
 static struct error *add_subprogram(struct function_search *search, struct function_match *match)
 {
 	Dwarf_Die *subprogram = &match->die;
@@ -125,8 +137,7 @@ static struct error *add_subprogram(struct function_search *search, struct funct
 	if (!find_body(search->target, subprogram, &start))
 		return NULL;
 	TRY(probe_place__at(search->target, start, &place));
-	if (place.symbol && (symbol_name__piece(place.symbol->name) > PIECE_PART ||
-			     is_resolver(search->target, place.symbol)))
+	if (place.symbol && is_helper(search->target, place.symbol))
 		return NULL;
 	place.kind = PLACE_ENTRY;
 	place.function = match->path;
@@ -266,13 +277,22 @@ static bool is_unnamed_part(const struct function_search *search, const struct p
 	       !is_named_in_full(place->symbol, search->point->function);
 }
 
+static bool has_any_body(const struct function_search *search)
+{
+	vec_for_each(place, &search->found) {
+		if (place->kind != PLACE_INLINED)
+			return true;
+	}
+	return false;
+}
+
 static struct error *explain_inlined(struct function_search *search, const char *function,
-				     size_t copies, bool has_body)
+				     size_t copies)
 {
 	const struct probe_point *point = search->point;
 	const char *lack = point->is_return ? "return point" : "symbol to count an offset from";
 
-	if (has_body || point->function.is_glob)
+	if (point->function.is_glob || has_any_body(search))
 		context__note(
 			search->target->context,
 			"Warning: %zu inlined %s of %s %s left out: an inlined call has no %s.",
@@ -294,7 +314,7 @@ static struct error *select_pieces(struct function_search *search, struct probe_
 				   size_t count, struct probe_places *places)
 {
 	bool needs_body = search->point->is_return || search->point->offset;
-	size_t before = places->count, copies = 0;
+	size_t copies = 0;
 
 	for (size_t i = 0; i < count; i++) {
 		struct probe_place place = pieces[i];
@@ -308,16 +328,17 @@ static struct error *select_pieces(struct function_search *search, struct probe_
 			continue;
 		if (search->point->offset)
 			TRY(apply_offset(search->point, &place));
-		if (!search->point->function.is_glob)
+		if (!search->point->function.is_glob) {
 			warn_of_folded_code(&place);
+			warn_of_unseen_go_copies(&place);
+		}
 		if (search->point->is_return && place.symbol &&
 		    is_go_code(place.target, place.site))
 			TRY(add_go_returns(&place, places));
 		else
 			vec__push(search->arena, places, place);
 	}
-	return copies ? explain_inlined(search, pieces->function, copies, places->count > before) :
-			NULL;
+	return copies ? explain_inlined(search, pieces->function, copies) : NULL;
 }
 
 struct error *find_function_places(struct target *target, const struct probe_point *point,
@@ -336,6 +357,8 @@ struct error *find_function_places(struct target *target, const struct probe_poi
 		while (end < search.found.count &&
 		       streq(search.found.items[end].function, pieces->function))
 			end++;
+		if (!point->function.is_glob)
+			warn_of_chained_versions(pieces, end - first);
 		TRY(select_pieces(&search, pieces, end - first, places));
 	}
 	return NULL;

@@ -52,6 +52,12 @@ input == 3 {
 	spec[event] = $0
 }
 
+input == 4 && sub(/^refused\//, "") {
+	delete spec[$0]
+	refused++
+	next
+}
+
 input == 4 {
 	split($0, words, " ")
 	event = substr(words[1], index(words[1], "/") + 1)
@@ -74,7 +80,7 @@ END {
 		else if (++wrong)
 			print file ": not covered: " spec[event]
 	}
-	printf "%s: symbol %d/%d source %d/%d listed %d/%d\n", file, right["symbol"], total["symbol"],
-		right["source"], total["source"], right["listed"], total["listed"]
+	printf "%s: symbol %d/%d source %d/%d listed %d/%d unsteppable %d\n", file, right["symbol"], total["symbol"],
+		right["source"], total["source"], right["listed"], total["listed"], refused
 	exit wrong || !total["symbol"]
 }

@@ -24,7 +24,11 @@ parse_sweep_options() {
 define() {
 	local half=$(($# / 2))
 	"$PERF" probe "${target[@]}" --max-probes 100000 "${@/#/--definition=}" 2>"$work/errors" && return
-	((half)) || { grep -v '^Warning' "$work/errors" >&2 || true; return; }
+	if ((!half)); then
+		grep -v '^Warning' "$work/errors" >&2 || true
+		! grep -q 'never lets a uprobe fire' "$work/errors" || echo "refused/${1%%=*}"
+		return
+	fi
 	define "${@:1:half}"
 	define "${@:half+1}"
 }

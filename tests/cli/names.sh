@@ -70,6 +70,7 @@ test_event_names_are_distinct_and_fit() {
 
 test_a_missing_function_is_explained() {
 	probe_fails "Did you mean 'Box::area'?" -x "$FIXTURES/shapes" -D Box::aera
+	probe_fails "Did you mean 'touch'?" -x "$FIXTURES/shapes" -D tuoch
 	probe_fails "Did you mean 'use_libc'?" -x "$FIXTURES/user" -D use_lib
 	probe_fails 'Did you mean draw(char const*, int), draw(int) or' -x "$FIXTURES/shapes" -D 'draw(float)'
 	probe_fails 'greet has the versions' -x "$FIXTURES/libversions.so.1" -D greet@LIB_3
@@ -81,6 +82,25 @@ test_folded_code_is_pointed_out() {
 	compile folded <<<'int one(int x) { return x; } int other(int) __attribute__((alias("_Z3onei")));'
 	probe -x folded -D one
 	expect_contains "$err" 'one shares code with other, whose calls hit too'
+}
+
+test_the_rest_of_a_coroutine_is_no_call() {
+	compile split -g <<<'void task() {} void rest() asm("_Z4taskv.resume"); void rest() {}'
+	probe -x split -D task
+	expect_equal "$(offsets)" "$(entry_offset split _Z4taskv)"
+}
+
+test_standard_aliases() {
+	compile text <<<$'#include <string>\nvoid f(const std::string &) {} void f(const std::wstring &) {}'
+	probe -x text -D 'f(const std::string &)'
+	expect_equal "$(offsets)" "$(entry_offset text '_Z1f.*basic_stringIc.*')"
+}
+
+test_a_version_that_calls_another_is_pointed_out() {
+	probe -x libc -D realpath
+	expect_contains "$err" 'One version of realpath calls another'
+	probe -x "$FIXTURES/libversions.so.1" -D greet
+	expect_equal "$err" ''
 }
 
 test_ifunc_gives_its_choices_however_it_is_built() {

@@ -17,7 +17,11 @@
 
 #include <errno.h>
 
+#include "util/base/string.h"
 #include "util/code/instruction.h"
+
+/* The compiler inlines only small functions; one of more bytes than this hardly ever. */
+#define MAX_INLINED_SIZE 512
 
 bool is_go_program(const struct target *target)
 {
@@ -27,7 +31,7 @@ bool is_go_program(const struct target *target)
 		return false;
 	vec_for_each(section, &target->layout.sections) {
 		for (size_t i = 0; strstr(section->name, ".go") && i < ARRAY_SIZE(names); i++) {
-			if (!strcmp(section->name, names[i]))
+			if (streq(section->name, names[i]))
 				return true;
 		}
 	}
@@ -145,4 +149,14 @@ struct error *add_go_returns(const struct probe_place *entry, struct probe_place
 	else if (places->count == before)
 		context__note(context, "Warning: %s never returns.", function->name);
 	return NULL;
+}
+
+void warn_of_unseen_go_copies(const struct probe_place *place)
+{
+	if (!place->scope.addr && place->symbol && place->symbol->size <= MAX_INLINED_SIZE &&
+	    is_go_code(place->target, place->site))
+		context__note(
+			place->target->context,
+			"Warning: %s has no debug info, so calls that the compiler has inlined are not seen.",
+			path_basename(place->target->name));
 }

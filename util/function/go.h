@@ -4,6 +4,9 @@
 
 #include "util/probe-place.h"
 
+/* Marks the symbol of a function that is called as assembly code is. */
+#define GO_ASSEMBLY_SUFFIX ".abi0"
+
 /* Whether the Go toolchain made it, or a part of it. */
 bool is_go_program(const struct target *target);
 
@@ -16,5 +19,8 @@ struct error *find_go_entry(struct target *target, const struct symbol *function
 
 /* Appends a PLACE_RETURN for each return instruction of the function that @entry opens. */
 struct error *add_go_returns(const struct probe_place *entry, struct probe_places *places);
+
+/* Warns if @place is in a program without debug info, and small enough to have been inlined. */
+void warn_of_unseen_go_copies(const struct probe_place *place);
 
 #endif

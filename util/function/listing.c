@@ -3,6 +3,7 @@
 
 #include "util/base/string.h"
 #include "util/base/suggest.h"
+#include "util/dwarf/search.h"
 #include "util/elf/version.h"
 #include "util/function/go.h"
 #include "util/function/lookup.h"
@@ -176,6 +177,7 @@ struct error *explain_missing_function(struct error *error, struct target *targe
 	const char *typed = point->function.text;
 	struct function_matches namesakes = {};
 	struct suggestions suggestions;
+	struct debuginfo *debuginfo;
 	struct strings names = {};
 
 	if (!typed || point->function.is_glob)
@@ -188,6 +190,9 @@ struct error *explain_missing_function(struct error *error, struct target *targe
 		return error;
 	suggestions = suggestions_for(typed);
 	list_functions(target, false, &names);
+	if (!error__ignore(target__debuginfo(target, &debuginfo)) && debuginfo)
+		error__ignore(debuginfo__function_names(
+			debuginfo, (struct name_pattern){ "*", true }, &names));
 	vec_for_each(name, &names) {
 		if (is_identifier(*name) || strchr(*name, ':') || is_go_program(target))
 			consider_tails(&suggestions, *name);

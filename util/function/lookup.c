@@ -41,6 +41,7 @@ const char *path_of_symbol(struct arena *arena, const char *symbol)
 static bool has_source_names(const struct lookup *lookup)
 {
 	return !is_mangled(lookup->pattern.text) &&
+	       !ends_with(lookup->pattern.text, GO_ASSEMBLY_SUFFIX) &&
 	       (lookup->target->kind == TARGET_PROGRAM || demangles(lookup->target) ||
 		strstr(lookup->pattern.text, "::"));
 }

@@ -15,7 +15,7 @@
 #include "util/lang/demangle.h"
 #include "util/lang/die-name.h"
 
-#define GO_ASSEMBLY_SUFFIX ".abi0"
+#define MAX_VERSIONS 8
 
 static bool is_lower_variant(const char *inner, const char *outer)
 {
@@ -124,6 +124,59 @@ bool hands_over_to_twin(const struct probe_place *place, bool bodies_only)
 		return false;
 	return (scope.addr && !bodies_only && has_twin_inlined(&scope, name, 0)) ||
 	       calls_twin(place, name);
+}
+
+static bool is_version(const struct probe_place *place)
+{
+	struct symbol_list aliases = {};
+
+	if (place->kind == PLACE_ENTRY && place->symbol)
+		symbols__aliases(place->target->symbols, place->symbol, &aliases);
+	vec_for_each(alias, &aliases) {
+		if ((*alias)->is_global &&
+		    symbol_name__matches((*alias)->name, literal_name(place->function)))
+			return true;
+	}
+	return false;
+}
+
+static bool leads_to(const struct probe_place *version, const struct probe_place *other)
+{
+	const struct symbol *own = version->symbol;
+	struct instructions code = {};
+	ARENA(scratch);
+
+	if (other->kind == PLACE_INLINED)
+		return other->symbol && site__equal(other->symbol->site, own->site);
+	if (other == version || !is_version(other))
+		return false;
+	error__ignore(decode_instructions(&scratch, version->target, own->site, own->size, &code));
+	vec_for_each(call, &code) {
+		if (call->has_destination &&
+		    call->destination.value >= site__address(other->symbol->site).value &&
+		    call->destination.value <= site__address(other->site).value)
+			return true;
+	}
+	return false;
+}
+
+void warn_of_chained_versions(const struct probe_place *pieces, size_t count)
+{
+	const struct probe_place *versions[MAX_VERSIONS];
+	size_t found = 0;
+
+	for (size_t i = 0;
+	     pieces->target->kind == TARGET_PROGRAM && i < count && found < MAX_VERSIONS; i++) {
+		if (is_version(&pieces[i]))
+			versions[found++] = &pieces[i];
+	}
+	for (size_t i = 0; found > 1 && i < found * count; i++) {
+		if (leads_to(versions[i / count], &pieces[i % count]))
+			context__note(
+				pieces->target->context,
+				"Warning: One version of %s calls another, so its calls hit twice. %s@VERSION picks one.",
+				pieces->function, pieces->function);
+	}
 }
 
 /* In C an alias is nearly always meant. C++ and Rust have no way to ask for one. */

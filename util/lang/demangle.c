@@ -46,6 +46,7 @@ bool is_mangled(const char *symbol)
 
 bool demangle(const char *symbol, struct strbuf *name)
 {
+	const char *suffix;
 	STRBUF(base);
 
 	if (!is_mangled(symbol) || starts_with(symbol, "_ZT") || starts_with(symbol, "_ZG"))
@@ -54,7 +55,11 @@ bool demangle(const char *symbol, struct strbuf *name)
 	/* Rust's older symbols are valid C++ too. */
 	if (run_demangler(rust_demangle_callback, base.text, name))
 		return true;
-	strbuf__truncate(&base, strcspn(base.text, "."));
+	/* LLVM numbers copies of a function. Other suffixes, like ".resume", mark other code. */
+	suffix = strchrnul(base.text, '.');
+	if (suffix[strspn(suffix, ".0123456789")])
+		return false;
+	strbuf__truncate(&base, suffix - base.text);
 	return run_demangler(cplus_demangle_v3_callback, base.text, name);
 }
 

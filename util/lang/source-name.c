@@ -199,6 +199,14 @@ static enum match details_match(bool is_go, const struct name_part *typed,
 	return match;
 }
 
+/* The demangler itself writes "std::ostream" for "std::basic_ostream<char>". */
+static bool words_match(const struct name_part *typed, const struct name_part *actual)
+{
+	return span__equal(typed->word, actual->word) ||
+	       is_standard_alias(typed->word, actual->word, actual->arguments.text ?: "") ||
+	       (!typed->arguments.length && is_standard_alias(actual->word, typed->word, "<char>"));
+}
+
 static bool tails_match(const struct source_name *typed, const struct source_name *actual,
 			struct name_match *match)
 {
@@ -208,7 +216,7 @@ static bool tails_match(const struct source_name *typed, const struct source_nam
 	for (size_t i = typed->count; i-- > 0; left--) {
 		const struct name_part *part = &typed->parts[i];
 
-		while (left && !word_matches(part->word, actual->parts[left - 1].word)) {
+		while (left && !words_match(part, &actual->parts[left - 1])) {
 			if (left == actual->count ||
 			    !is_unspoken(actual, actual->parts[left - 1].word))
 				return false;

@@ -87,13 +87,19 @@ static size_t leave_arguments(const struct tokens *tokens, size_t index)
 	return index;
 }
 
-bool word_matches(struct span typed, struct span actual)
+bool is_standard_alias(struct span alias, struct span word, const char *arguments)
 {
 	const size_t prefix = strlen("basic_");
 
+	return span__starts_with(word, "basic_") &&
+	       span__equal(alias, (struct span){ word.text + prefix, word.length - prefix }) &&
+	       (starts_with(arguments, "<char,") || starts_with(arguments, "<char>"));
+}
+
+static bool token_matches(struct span typed, struct span actual)
+{
 	return span__equal(typed, actual) ||
-	       (span__starts_with(actual, "basic_") &&
-		span__equal(typed, (struct span){ actual.text + prefix, actual.length - prefix }));
+	       is_standard_alias(typed, actual, actual.text + actual.length);
 }
 
 /* The index after what the user may have left out at @index, before @wanted; 0 if nothing. */
@@ -125,7 +131,7 @@ enum match types_match(struct span typed, struct span actual)
 	split_types(&scratch, typed, &wanted);
 	split_types(&scratch, actual, &found);
 	vec_for_each(token, &wanted) {
-		while (next < found.count && !word_matches(*token, found.items[next])) {
+		while (next < found.count && !token_matches(*token, found.items[next])) {
 			next = skip_omitted(&found, next, *token) ?: found.count;
 			match = MATCH_LOOSE;
 		}

@@ -16,8 +16,8 @@ static inline enum match worse_match(enum match a, enum match b)
 	return a < b ? a : b;
 }
 
-/* Whether two words name one class, as "string" and "basic_string" do. */
-bool word_matches(struct span typed, struct span actual);
+/* Whether @alias, such as "string", stands for @word with these template @arguments. */
+bool is_standard_alias(struct span alias, struct span word, const char *arguments);
 
 /*
  * Compares lists of types, such as "(const Box &, long int)" and "(ns::Box const&, long) const".
