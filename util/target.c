@@ -77,9 +77,15 @@ struct error *target__from_kallsyms(struct targets *targets, const char *module,
 
 void target__function_names(struct target *target, struct strings *names)
 {
+	target__functions_matching(target, (struct name_pattern){ "*", true }, names);
+}
+
+void target__functions_matching(struct target *target, struct name_pattern pattern,
+				struct strings *names)
+{
 	struct symbol_list all = {};
 
-	symbols__find(target->symbols, (struct name_pattern){ "*", true }, &all);
+	symbols__find(target->symbols, pattern, &all);
 	vec_for_each(symbol, &all) {
 		if ((*symbol)->kind <= SYMBOL_IFUNC &&
 		    symbol_name__piece((*symbol)->name) != PIECE_PADDING)

@@ -99,6 +99,8 @@ const char *target__build_id(const struct target *target);
 
 /* The sorted names of its functions. */
 void target__function_names(struct target *target, struct strings *names);
+void target__functions_matching(struct target *target, struct name_pattern pattern,
+				struct strings *names);
 
 /* For the files that open targets. */
 struct target *target__from_file(struct targets *targets, enum target_kind kind, const char *name,

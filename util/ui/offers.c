@@ -21,7 +21,11 @@ void list_offered_functions(struct target *target, const char *prefix, struct st
 	if (!error__ignore(target__debuginfo(target, &debuginfo)) && debuginfo)
 		error__ignore(debuginfo__function_names(debuginfo, pattern, names));
 	has_sources = names->count;
-	list_functions(target, false, &symbols);
+	/* Where names are shown as they are, the index finds a prefix without sorting them all. */
+	if (is_identifier(prefix) && !demangles(target))
+		target__functions_matching(target, pattern, &symbols);
+	else
+		list_functions(target, false, &symbols);
 	vec_for_each(name, &symbols) {
 		if (starts_with(*name, prefix) && !ends_with(*name, "@plt") &&
 		    symbol_name__piece(*name) != PIECE_COLD && !(has_sources && is_clone(*name)))
