@@ -126,18 +126,27 @@ static struct sort_key *sort_by_address(struct sort_key *keys, struct sort_key *
 	return keys;
 }
 
+static size_t count_underscores(const char *name)
+{
+	size_t count = 0;
+
+	while (name[count] == '_')
+		count++;
+	return count;
+}
+
 /* The one ranking of aliases. Fewer leading underscores usually mean the public name. */
 static int compare_aliases(const void *a, const void *b)
 {
 	const struct alias *first = a, *second = b;
 	const struct symbol *left = &first->symbol, *right = &second->symbol;
 
-	return COMPARE(left->kind, right->kind)					  ?:
-		       COMPARE(!left->size, !right->size)			  ?:
-		       COMPARE(right->is_global, left->is_global)		  ?:
-		       COMPARE(strspn(left->name, "_"), strspn(right->name, "_")) ?:
-		       strcmp(left->name, right->name)				  ?:
-		       COMPARE(left->is_debug_only, right->is_debug_only)	  ?:
+	return COMPARE(left->kind, right->kind)						      ?:
+		       COMPARE(!left->size, !right->size)				      ?:
+		       COMPARE(right->is_global, left->is_global)			      ?:
+		       COMPARE(count_underscores(left->name), count_underscores(right->name)) ?:
+		       strcmp(left->name, right->name)					      ?:
+		       COMPARE(left->is_debug_only, right->is_debug_only)		      ?:
 		       COMPARE(first->key.entry, second->key.entry);
 }
 

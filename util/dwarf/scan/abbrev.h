@@ -14,7 +14,7 @@ enum abbrev_role {
 	ROLE_UNDEFINED,
 	ROLE_OTHER,
 	ROLE_FUNCTION, /* a subprogram or inlined copy with code */
-	ROLE_TYPE,     /* ends with the offset of its sibling, and in C holds no code */
+	ROLE_NO_CODE,  /* ends with the offset of its sibling, and in C has no function below it */
 };
 
 #define MAX_STEPS 3
@@ -66,6 +66,16 @@ struct attribute {
 /* False after the last. */
 static inline bool cursor__attribute(struct cursor *attributes, struct attribute *attribute)
 {
+	const u8 *at = attributes->at;
+
+	/* A kernel has millions, nearly all of two bytes. */
+	if (cursor__left(attributes) >= 3 && !((at[0] | at[1] | at[2]) & 0x80)) {
+		bool has_constant = at[1] == DW_FORM_implicit_const;
+
+		*attribute = (struct attribute){ at[0], at[1], at[2] * has_constant };
+		attributes->at += 2 + has_constant;
+		return at[0] | at[1];
+	}
 	attribute->name = cursor__uleb(attributes);
 	attribute->form = cursor__uleb(attributes);
 	attribute->constant =

@@ -4,8 +4,7 @@
 
 /* As in dwarf_attr_integrate(). */
 #define MAX_ORIGIN_CHAIN 16
-/* Jumps over types defeat the processor's own prefetching. */
-#define PREFETCH_DISTANCE 2048
+#define CHUNK_SIZE 1024
 #define CACHE_LINE 64
 
 /* A DIE's own name, or else the reference that leads to it. */
@@ -71,7 +70,8 @@ static const struct abbrev *read_abbrev(const struct abbrev_table *table, struct
 {
 	u64 code = cursor__uleb(die);
 
-	if (code >= table->by_code.count || table->by_code.items[code].role == ROLE_UNDEFINED)
+	if (!code || code >= table->by_code.count ||
+	    table->by_code.items[code].role == ROLE_UNDEFINED)
 		return NULL;
 	return &table->by_code.items[code];
 }
@@ -154,32 +154,45 @@ static __attribute__((noinline)) bool add_function(struct scanner *scanner,
 	return true;
 }
 
+/* Leaps over types defeat the processor's own prefetching. Returns how far it has fetched. */
+static const u8 *fetch_ahead(const u8 *fetched, const struct cursor *die)
+{
+	size_t size = cursor__left(die) < 3 * CHUNK_SIZE ? cursor__left(die) : 3 * CHUNK_SIZE;
+
+	for (size_t at = fetched > die->at ? fetched - die->at : 0; at < size; at += CACHE_LINE)
+		__builtin_prefetch(die->at + at);
+	return die->at + size;
+}
+
 static bool scan_dies(struct scanner *scanner, const struct scan_unit *unit)
 {
 	const struct abbrev *abbrevs = unit->abbrevs->by_code.items;
 	size_t abbrev_count = unit->abbrevs->by_code.count;
-	bool can_skip_types = is_c(unit);
 	struct cursor die = unit->dies;
+	const u8 *fetched = die.at, *chunk_end = die.at;
+	bool can_leap = is_c(unit);
 
 	while (die.at < die.end) {
 		const u8 *start = die.at;
-		u64 code = cursor__uleb(&die);
 		const struct abbrev *abbrev;
+		u64 code;
 
+		if (start >= chunk_end) {
+			fetched = fetch_ahead(fetched, &die);
+			chunk_end = cursor__left(&die) > CHUNK_SIZE ? start + CHUNK_SIZE : die.end;
+		}
+		code = cursor__uleb(&die);
 		if (code >= abbrev_count)
 			return false;
 		abbrev = &abbrevs[code];
-		if (code && abbrev->role == ROLE_UNDEFINED)
+		if (abbrev->role == ROLE_UNDEFINED)
 			return false;
 		if (abbrev->role == ROLE_FUNCTION &&
 		    !add_function(scanner, unit, abbrev, start, die.at))
 			return false;
 		skip_attributes(unit, abbrev, &die);
-		if (abbrev->role == ROLE_TYPE && can_skip_types && !die.has_failed)
+		if (abbrev->role == ROLE_NO_CODE && can_leap && !die.has_failed)
 			skip_children(unit, &die);
-		for (int i = 0; i < 2; i++)
-			__builtin_prefetch((const void *)((uintptr_t)die.at + PREFETCH_DISTANCE +
-							  i * CACHE_LINE));
 	}
 	return !die.has_failed;
 }

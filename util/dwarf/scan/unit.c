@@ -134,7 +134,8 @@ static bool read_root_with(struct scan_unit *unit, const struct abbrev_table *ta
 	struct cursor die = unit->dies, attributes;
 	u64 code = cursor__uleb(&die);
 
-	if (code >= table->by_code.count || table->by_code.items[code].role == ROLE_UNDEFINED)
+	if (!code || code >= table->by_code.count ||
+	    table->by_code.items[code].role == ROLE_UNDEFINED)
 		return false;
 	unit->abbrevs = table;
 	attributes = abbrev_table__attributes(table, &table->by_code.items[code]);

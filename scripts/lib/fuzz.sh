@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The inputs that fuzzers start from. Each seed_NAME function writes its own into ./seeds.
+
+# shellcheck disable=SC2034 # read by the scripts that source this file
+FUZZERS=(spec filter definition plan scanner elf program index)
+
+# small_build OUTPUT COMPILER OPTION...: mutations are wasted on padding and start-up code.
+small_build() {
+	"$2" -g -O2 -w -nostdlib -fPIC -Wl,--build-id,-z,noseparate-code,-z,max-page-size=16,-z,norelro \
+		"-ffile-prefix-map=$TOP=." -o "$1" "${@:3}"
+}
+
+seed_programs() {
+	local parcel=("$TOP"/tests/fixtures/parcel{,-main}.c) pieces=("$TOP"/tests/fixtures/pieces{,-other}.c)
+	small_build seeds/dwarf5 gcc -shared "${parcel[@]}"
+	small_build seeds/dwarf4 gcc -shared -gdwarf-4 "${pieces[@]}"
+	small_build seeds/lto gcc -shared -flto "${parcel[@]}"
+	small_build seeds/module gcc -r "${pieces[@]}"
+	[[ ${ALL_SEEDS:-} ]] || return 0
+	small_build seeds/dwarf2 gcc -shared -gdwarf-2 -gstrict-dwarf "${parcel[@]}"
+	small_build seeds/dwarf64 gcc -shared -gdwarf64 "${parcel[@]}"
+	small_build seeds/clang clang -shared -ffunction-sections "${parcel[@]}"
+	small_build seeds/c++ clang -shared -x c++ "${parcel[@]}"
+	local target
+	for target in i386 s390x riscv64 powerpc64le aarch64; do
+		clang -g -O2 -w -c "--target=$target-linux-gnu" -o "seeds/$target" "${pieces[1]}"
+	done
+}
+
+seed_scanner() { seed_programs; }
+seed_program() { seed_programs; }
+
+seed_elf() {
+	seed_programs
+	objcopy --compress-debug-sections=zlib seeds/module seeds/zlib
+	objcopy --compress-debug-sections=zstd seeds/dwarf5 seeds/zstd
+}
+
+seed_plan() {
+	small_build program gcc -shared "$TOP"/tests/fixtures/pieces{,-other}.c
+	small_build module.ko gcc -r "$TOP"/tests/fixtures/pieces{,-other}.c
+	"$PERF" probe -q -x ./program --export seeds/program -a 'plain request->path:string' -a plain%return
+	"$PERF" probe -q -m ./module.ko --export seeds/module -a 'plain number' -a far_away
+}
+
+# It takes some thousands of symbols for their order to be worth saving.
+seed_index() {
+	local choice
+	seq -f 'n%g: .byte 0' 2100 >symbols.s
+	small_build indexed gcc -r -Wa,--noexecstack "$TOP"/tests/fixtures/pieces{,-other}.c symbols.s
+	for choice in {0..7}; do
+		printf '%b' "\\x0$choice" '\x01\0\0\x02\0\0\0' '\x30\0\0\xff\xff\xff\x7f' >"seeds/changes-$choice"
+		printf '%b' "\\x0$choice" '\x20\0\0cut!' >"seeds/cut-$choice"
+	done
+}
+
+# make_seeds FUZZER: from its function, and from its lines in tests/fuzz/inputs.
+make_seeds() {
+	local line number=0 listed=$TOP/tests/fuzz/inputs/$1.txt
+	mkdir -p seeds
+	if declare -F "seed_$1" >/dev/null; then "seed_$1"; fi
+	[[ -e $listed ]] || return 0
+	while IFS= read -r line; do
+		number=$((number + 1))
+		[[ $line == '#'* ]] || printf '%b' "$line" >"seeds/line-$number"
+	done <"$listed"
+}

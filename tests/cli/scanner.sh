@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# The scanner finds what libdw finds, in what gcc writes. tests/kernel/scanner.sh has the rest.
+# needs: dwz
+# builds: tests/tools/compare-search
+
+# shellcheck source=tests/lib/pieces.sh
+source "$TOP/tests/lib/pieces.sh"
+# shellcheck source=tests/lib/debug-forms.sh
+source "$TOP/tests/lib/debug-forms.sh"
+# shellcheck source=tests/lib/search.sh
+source "$TOP/tests/lib/search.sh"
+
+test_each_version() {
+	local options
+	for options in '-gdwarf-2 -gstrict-dwarf' -gdwarf-3 '-gdwarf-4 -gdwarf64' -gdwarf-5; do
+		# shellcheck disable=SC2086 # several options
+		build_program program $options -ffunction-sections -Wl,--gc-sections
+		agrees_with_libdw program
+	done
+}
+
+test_module() {
+	build_module module.ko
+	agrees_with_libdw module.ko
+}
+
+test_references_between_units_and_files() { forms_agree_with_libdw lto lto-dwz dwz dwz-dwarf5 types5; }
+test_split_units() { forms_agree_with_libdw dwo4 dwo5; }
+
+test_nested_function() {
+	echo 'int main(int n, char **v) { struct s { int a; } s = { n }; int inner(void) { return s.a; } return inner(); }' >nested.c
+	gcc -g -o nested nested.c
+	agrees_with_libdw nested
+	probe -x nested -D inner
+}
+
+# The last unit has a version that does not exist.
+test_a_broken_unit_is_not_passed_over() {
+	local offset
+	build_program program
+	objcopy --dump-section .debug_info=info program
+	offset=$(readelf --debug-dump=info program | sed -n 's/.*Compilation Unit @ offset \(.*\):/\1/p' | tail -n1)
+	printf '\x09' | dd of=info bs=1 seek=$((offset + 4)) conv=notrunc status=none
+	objcopy --update-section .debug_info=info program
+	probe_fails 'is damaged: the header of unit 3' -x program -D inlined
+	probe_fails 'is damaged: the header of unit 3' -x program -D inlined
+}

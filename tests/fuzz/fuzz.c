@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "tests/fuzz/fuzz.h"
+
+#include "util/base/string.h"
+
+fuzzer *fuzzer_named(const char *name)
+{
+	static const struct {
+		const char *name;
+		fuzzer *fuzz;
+	} all[] = {
+		{ "spec", fuzz_spec },
+		{ "filter", fuzz_filter },
+		{ "definition", fuzz_definition },
+		{ "plan", fuzz_plan },
+		{ "scanner", fuzz_scanner },
+		{ "elf", fuzz_elf },
+		{ "program", fuzz_program },
+		{ "index", fuzz_index },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {
+		if (streq_or_null(name, all[i].name))
+			return all[i].fuzz;
+	}
+	fprintf(stderr, "There is no fuzzer called '%s'.\n", name ?: "");
+	exit(2);
+}
+
+void run_fuzzer(fuzzer *fuzz, const u8 *data, size_t size)
+{
+	struct context context;
+	ARENA(arena);
+	char *bytes = arena__alloc(&arena, size + 1, 1);
+
+	if (size)
+		memcpy(bytes, data, size);
+	context__init(&context, &arena);
+	context.procfs = context.sysfs = context.tracefs = context.symfs = "absent";
+	context.no_index = true;
+	fuzz(&context, bytes, size);
+}
+
+const char *input_file(const void *bytes, size_t size)
+{
+	FILE *file = fopen("input", "we");
+
+	REQUIRE(file && fwrite(bytes, 1, size, file) == size && !fclose(file));
+	return "input";
+}
+
+void touch_string(const char *text)
+{
+	volatile size_t length __maybe_unused = text ? strlen(text) : 0;
+}
