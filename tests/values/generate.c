@@ -5,8 +5,10 @@
  * Writes a random C file that logs its own values, and the probes that must record the same, one
  * spec a line. Probe N is the event pN, and its arguments are a0, a1 and so on.
  *
- * Values are logged before the probed line or after it, so some are dead by then. Half of the
- * probed lines are assignments, which an optimizer turns into no instruction at all.
+ * An odd seed gives a plain program: its data are known only at run time, and each value is logged
+ * just after its probe. An even seed gives a harsh one. Its data can be folded at compile time, and
+ * half of its probes are on assignments, which may become no instruction, with values that were
+ * logged before and may be dead.
  */
 #include <stdarg.h>
 #include <stdbool.h>
@@ -56,7 +58,7 @@ static const char *const integers[] = {
 static unsigned long long random_state;
 static FILE *source, *probes;
 static const char *source_name;
-static bool has_floats;
+static bool has_floats, is_harsh;
 static int line = 1, probe_count, name_count, indent;
 
 static struct value values[MAX_VALUES]; /* in scope, the globals first */
@@ -65,7 +67,7 @@ static struct value record_members[32];
 static int member_count;
 static struct function functions[FUNCTIONS];
 
-/* splitmix64, so that a seed means the same program everywhere. */
+/* splitmix64 */
 static int below(int limit)
 {
 	unsigned long long bits = random_state += 0x9e3779b97f4a7c15;
@@ -126,7 +128,7 @@ static const char *expression(void)
 	static const char *const operators[] = { "+", "-", "*", "^" };
 	const char *left = operand(), *operator= PICK(operators);
 
-	switch (below(8)) {
+	switch (is_harsh ? below(8) : -1) {
 	case 0:
 		return constant();
 	case 1:
@@ -195,6 +197,7 @@ static void emit_globals(void)
 	emit("volatile long input = %s;", constant());
 	emit("struct record first = { .name = \"first\" };");
 	emit("static struct record second = { .name = \"second\", .next = &first };");
+	emit("struct record *volatile records[] = { &first, &second };");
 	for (int i = 0; i < 4; i++) {
 		const char *type = PICK(integers);
 
@@ -248,9 +251,9 @@ static const char *value_of(const char *type)
 	const char *number = expression();
 
 	if (!strcmp(type, "struct record *"))
-		return below(2) ? "&second" : "(input & 1 ? &first : first.next)";
+		return !is_harsh ? "records[input & 1]" : below(2) ? "&second" : "(input & 1 ? &first : first.next)";
 	if (!strcmp(type, "const char *"))
-		return below(2) ? text("\"text%d\"", below(100)) : "first.name";
+		return is_harsh && below(2) ? text("\"text%d\"", below(100)) : "first.name";
 	if (!strcmp(type, "struct large"))
 		return text("(struct large){ 1, 2, %s, { 4, %s, 6 } }", number, operand());
 	if (!strncmp(type, "struct", strlen("struct")))
@@ -302,7 +305,7 @@ static void emit_assignment(void)
 static void emit_probed_line(void)
 {
 	int probe = probe_count++, probed = line;
-	bool is_assignment = below(2);
+	bool is_assignment = is_harsh && below(2);
 	const char *arguments;
 
 	if (!is_assignment)
@@ -469,6 +472,7 @@ int main(int argc, char **argv)
 		return 2;
 	}
 	random_state = strtoull(argv[1], NULL, 0);
+	is_harsh = random_state % 2 == 0;
 	has_floats = !strcmp(argv[2], "program");
 	source_name = basename(argv[3]);
 	emit_types();

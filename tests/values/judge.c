@@ -3,10 +3,10 @@
  * Usage: judge FOLDER
  *
  * Compares what a generated program logged with what its probes recorded, hit by hit. Prints each
- * fault, then "RIGHT REFUSED UNCOUNTED WRONG", counting each argument of each probe once:
+ * fault, then "RIGHT REFUSED UNCOUNTED WRONG", counting each value in the log:
  *
- *   right       true at every hit
- *   refused     true at every hit that has it, and perf said why the others do not
+ *   right       recorded as logged
+ *   refused     not recorded, and perf said why
  *   uncounted   perf warned that the hits may differ from the passes, and they do
  *   wrong       all else
  *
@@ -35,8 +35,8 @@ struct argument {
 	long long *logged;
 	int log_count;
 	unsigned long long bitfield_widths; /* bit N: some site reads it as N unsigned bits */
-	bool is_lacking;
-	const char *fault;
+	int lacking, differing;
+	char *fault;
 };
 
 static struct probe {
@@ -139,7 +139,7 @@ static bool is_same(const struct argument *argument, long long recorded, long lo
 
 static void take_hit(char *line)
 {
-	char *event = strstr(line, ": p"), *fault;
+	char *event = strstr(line, ": p");
 	struct probe *probe = probe_at(event + strlen(": p"));
 	int hit = probe->hits++;
 
@@ -147,34 +147,38 @@ static void take_hit(char *line)
 		struct argument *argument = &probe->arguments[i];
 		char *value = find_argument(event, i);
 
-		argument->is_lacking |= !value;
-		if (value && hit < argument->log_count && !argument->fault &&
-		    !is_same(argument, parse_value(value), argument->logged[hit]) &&
-		    asprintf(&fault, "is %.*s at hit %d, not %lld", (int)strcspn(value, " \n"), value,
-			     hit, argument->logged[hit]) > 0)
-			argument->fault = fault;
+		argument->lacking += !value;
+		if (!value || hit >= argument->log_count ||
+		    is_same(argument, parse_value(value), argument->logged[hit]))
+			continue;
+		if (!argument->differing++ &&
+		    asprintf(&argument->fault, "is %.*s at hit %d, not %lld",
+			     (int)strcspn(value, " \n"), value, hit, argument->logged[hit]) < 0)
+			abort();
 	}
 }
 
-static enum verdict judge(const char *folder, int number, int index)
+static void judge(const char *folder, int number, int index, int counts[VERDICTS])
 {
 	const struct probe *probe = &probes[number];
 	const struct argument *argument = &probe->arguments[index];
 
-	if (!probe->is_defined)
-		return REFUSED;
-	if (probe->hits != argument->log_count && probe->is_warned)
-		return UNCOUNTED;
-	if (probe->hits != argument->log_count) {
+	if (!probe->is_defined) {
+		counts[REFUSED] += argument->log_count;
+	} else if (probe->hits == argument->log_count) {
+		counts[RIGHT] += argument->log_count - argument->lacking - argument->differing;
+		counts[REFUSED] += argument->lacking;
+		counts[WRONG] += argument->differing;
+		if (argument->differing)
+			printf("%s: p%d a%d %s\n", folder, number, index, argument->fault);
+	} else if (probe->is_warned) {
+		counts[UNCOUNTED] += argument->log_count;
+	} else {
+		counts[WRONG] += argument->log_count ?: probe->hits;
 		if (!index)
 			printf("%s: p%d has %d hits, not %d\n", folder, number, probe->hits,
 			       argument->log_count);
-		return WRONG;
 	}
-	if (!argument->fault)
-		return argument->is_lacking ? REFUSED : RIGHT;
-	printf("%s: p%d a%d %s\n", folder, number, index, argument->fault);
-	return WRONG;
 }
 
 int main(int argc, char **argv)
@@ -195,7 +199,7 @@ int main(int argc, char **argv)
 		/* A line that never runs logs nothing, and must not be hit. */
 		for (int i = 0; i < MAX_ARGUMENTS; i++) {
 			if (probe->arguments[i].log_count || (!i && probe->hits))
-				counts[judge(argv[1], number, i)]++;
+				judge(argv[1], number, i, counts);
 		}
 	}
 	printf("%d %d %d %d\n", counts[RIGHT], counts[REFUSED], counts[UNCOUNTED], counts[WRONG]);

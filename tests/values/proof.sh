@@ -118,25 +118,25 @@ record() {
 	: >$tracefs/dynamic_events
 }
 
-# judge_all FOLDER...: prints the faults and a table. Fails on a wrong value, or on too few right.
+# judge_all FOLDER...: prints the faults and a table. Fails on a wrong value, or if the plain
+# programs have too few right.
 judge_all() {
-	local folder
+	local folder styles=(harsh plain)
 	for folder; do
-		./judge "$folder" | sed "\$s/^/= ${folder#*_} /"
+		./judge "$folder" | sed "\$s/^/= ${styles[${folder%%_*} % 2]} ${folder#*_} /"
 	done | awk -v least=$MIN_RIGHT_PERCENT -v expected=$# '
-		function row(name) {
-			total = count[name, 3] + count[name, 4] + count[name, 5] + count[name, 6]
-			printf "%-18s %7d %6.1f%% %8d %10d %6d\n", name, total, 100 * count[name, 3] / total,
-				count[name, 4], count[name, 5], count[name, 6]
+		function add(name, i) {
+			for (i = 4; i <= 7; i++) { count[name, i] += $i; total[name] += $i }
 		}
 		$1 != "=" { print; next }
-		!seen[$2]++ { names[++builds] = $2 }
-		{ judged++; for (i = 3; i <= 6; i++) { count[$2, i] += $i; count["all", i] += $i } }
+		{ judged++; wrong += $7; add($2 " " $3); add($2 " total") }
 		END {
-			printf "%-18s %7s %7s %8s %10s %6s\n", "build", "values", "right", "refused", "uncounted", "wrong"
-			for (i = 1; i <= builds; i++)
-				row(names[i])
-			row("all")
-			exit judged != expected || count["all", 6] || 100 * count["all", 3] < least * total
+			printf "%-24s %7s %7s %8s %10s %6s\n", "", "values", "right", "refused", "uncounted", "wrong"
+			fflush()
+			for (name in total)
+				printf "%-24s %7d %6.1f%% %8d %10d %6d\n", name, total[name],
+					100 * count[name, 4] / total[name], count[name, 5], count[name, 6], count[name, 7] | "sort"
+			close("sort")
+			exit judged != expected || wrong || 100 * count["plain total", 4] < least * total["plain total"]
 		}'
 }

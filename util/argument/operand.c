@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/argument/operand.h"
 
+#include "util/argument/doubt.h"
 #include "util/argument/static.h"
 #include "util/base/string.h"
 #include "util/dwarf/entry.h"
@@ -85,6 +86,7 @@ const char *spell_operand(struct reader *reader, struct term term, bool in_user_
 		term.base = TERM_CONSTANT;
 	if (term.base == TERM_REGISTER && reader->at_return)
 		reason = recall_entry(reader, &term);
+	reason = reason ?: doubt_memory(reader, &term, field->size);
 	if (term__is_constant(&term))
 		strbuf__addf(&text, field->facts.is_signed ? "\\%lld" : "\\%llu", term.addend);
 	else

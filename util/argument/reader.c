@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/argument/doubt.h"
 #include "util/argument/fetch.h"
 #include "util/argument/prototype.h"
 #include "util/argument/raw.h"
@@ -29,6 +30,15 @@ static bool is_at_entry(const struct probe_place *place, Dwarf_Die *subprogram)
 	return die__entry(subprogram, &entry) && entry.value == place->pc.value;
 }
 
+/* gcc renames a function whose parameters it changes. clang changes only static ones. */
+static bool keeps_convention(const struct probe_place *place)
+{
+	Dwarf_Die scope = place->scope;
+
+	return place->symbol && !strchr(place->symbol->name, '.') &&
+	       (place->symbol->is_global || starts_with(unit_producer(&scope), "GNU "));
+}
+
 struct error *reader__open(struct reader *reader, const struct probe_place *place, bool at_return,
 			   bool is_fixed)
 {
@@ -49,8 +59,7 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 		.subprogram = place->scope,
 		.opens_scope = (place->kind == PLACE_ENTRY || place->kind == PLACE_INLINED) &&
 			       !place->line,
-		.is_exported = place->symbol && place->symbol->is_global &&
-			       !strchr(place->symbol->name, '.'),
+		.keeps_convention = keeps_convention(place),
 		.is_fixed = is_fixed || at_return,
 	};
 	TRY(target__debuginfo(target, &frame->debuginfo));
@@ -60,7 +69,7 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 	if (place->line)
 		frame->view = place->view;
 	else if (place->kind == PLACE_INLINED)
-		frame->view = view_of_copy(&frame->scope, frame->pc);
+		choose_views_of_copy(frame);
 	else if (place->kind == PLACE_ENTRY)
 		frame->view = 0;
 	return NULL;
@@ -155,7 +164,7 @@ static struct error *open_variable(struct reader *reader, struct variable *varia
 	if (variable->is_global || !dwarf_hasattr(&die, DW_AT_abstract_origin))
 		die = find_definition_of(&reader->frame, &variable->die);
 	TRY(value__of_variable(value, &reader->frame, &die));
-	value->reason = variable->reason ?: value->reason;
+	value->reason = variable->reason ?: doubt_parameter(reader, variable) ?: value->reason;
 	return NULL;
 }
 

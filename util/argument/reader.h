@@ -5,6 +5,7 @@
 #include "util/argument/facts.h"
 #include "util/dwarf/value.h"
 #include "util/dwarf/variable.h"
+#include "util/line/source.h"
 #include "util/probe-place.h"
 #include "util/syntax/spec.h"
 
@@ -14,6 +15,7 @@ struct reader {
 	struct probe_place place;
 	struct frame frame; /* its scope has no addr without debug info */
 	bool at_return;
+	struct source source; /* of the scope, once doubt.c has needed it */
 };
 
 /* One argument of the kernel's. */

@@ -81,6 +81,16 @@ const char *die__file(Dwarf_Die *die, unsigned int attribute)
 	return dwarf_filesrc(files, index, NULL, NULL);
 }
 
+const char *unit_producer(Dwarf_Die *die_in_unit)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Die unit;
+
+	if (!dwarf_diecu(die_in_unit, &unit, NULL, NULL))
+		return "";
+	return dwarf_formstring(dwarf_attr_integrate(&unit, DW_AT_producer, &attribute)) ?: "";
+}
+
 bool die__is_function(Dwarf_Die *die)
 {
 	int tag = dwarf_tag(die);

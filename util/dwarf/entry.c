@@ -10,15 +10,18 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
-#include "util/dwarf/member.h"
+#include "util/dwarf/prototype.h"
 #include "util/dwarf/view.h"
 
 #define WORD_BITS 64
 
+/* The fewest that any 64-bit convention has for arguments. */
+#define FLOAT_REGISTERS 8
+
 const char REASON_IN_PROLOGUE[] = "the prologue has yet to store it on the stack";
 
 static const char not_stored[] =
-	"the debug info knows only its stack slot, which is filled after this address";
+	"the debug info knows only the place that it is copied to after this address";
 
 unsigned int argument_number(const struct arch *arch, const char *register_name)
 {
@@ -27,34 +30,6 @@ unsigned int argument_number(const struct arch *arch, const char *register_name)
 			return i + 1;
 	}
 	return 0;
-}
-
-static const char *producer_of(Dwarf_Die *die)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Die unit;
-
-	return dwarf_formstring(dwarf_attr(dwarf_diecu(die, &unit, NULL, NULL), DW_AT_producer, &attribute)) ?:
-		       "";
-}
-
-/* gcc records its options, of which the last -O counts. clang marks optimized functions. */
-static bool is_optimized(Dwarf_Die *subprogram)
-{
-	const char *options = producer_of(subprogram), *level = "0";
-	Dwarf_Attribute attribute;
-
-	if (!starts_with(options, "GNU ") && (dwarf_hasattr(subprogram, DW_AT_call_all_calls) ||
-					      dwarf_hasattr(subprogram, DW_AT_GNU_all_call_sites)))
-		return true;
-	while ((options = strstr(options, " -O")))
-		level = options += strlen(" -O");
-	die_for_each_child(child, subprogram) {
-		if (dwarf_tag(&child) == DW_TAG_formal_parameter &&
-		    dwarf_attr(&child, DW_AT_location, &attribute) && is_location_list(&attribute))
-			return true;
-	}
-	return *level != '0';
 }
 
 /* Whether the function itself has to put the parameter there. */
@@ -69,111 +44,100 @@ static bool is_filled_by_callee(struct frame *frame, const struct piece *piece)
 	if (term->base != TERM_REGISTER || argument_number(frame->arch, term->name))
 		return false;
 	return piece->location.kind == LOCATION_MEMORY ||
-	       (starts_with(producer_of(&frame->subprogram), "GNU ") &&
+	       (starts_with(unit_producer(&frame->subprogram), "GNU ") &&
 		!is_optimized(&frame->subprogram));
 }
 
-static bool is_integer(struct type *type)
+/* Types do not show which classes C++ passes by address. */
+static struct argument_shape shape_in_c(Dwarf_Die *die, bool *is_float)
+{
+	struct argument_shape shape;
+	struct type type = {};
+
+	*is_float = type__of(die, &type) && type__class(&type) == TYPE_FLOAT && type__size(&type) <= 8;
+	shape = shape_of(&type.die);
+	if (type.die.addr && (type__class(&type) == TYPE_OTHER ||
+			      (type__class(&type) == TYPE_RECORD && !is_written_in_c(die)) ||
+			      dwarf_hasattr(&type.die, DW_AT_alignment)))
+		shape.is_record = shape.is_irregular = true;
+	return shape;
+}
+
+bool is_returned_in_register(struct frame *frame, struct type *type)
 {
 	enum type_class class = type__class(type);
 
-	return (class == TYPE_INTEGER || class == TYPE_POINTER || class == TYPE_REFERENCE) &&
-	       type__size(type) <= WORD_BITS / 8;
+	if (type__size(type) > frame->arch->pointer_size)
+		return false;
+	if (class == TYPE_RECORD)
+		return frame->arch->pointer_size == 8 && !frame->is_big_endian &&
+		       is_written_in_c(&frame->subprogram) && !shape_of(&type->die).is_irregular;
+	return class == TYPE_INTEGER || class == TYPE_POINTER || class == TYPE_REFERENCE;
 }
 
-/* Every 64-bit ABI passes a C struct of up to two words of integers as it does the words. */
-static unsigned int words_of_record(struct type *record)
-{
-	u64 size = type__size(record);
-	struct members members = {};
-	ARENA(scratch);
-
-	if (size > 2 * WORD_BITS / 8 || !is_written_in_c(&record->die) ||
-	    error__ignore(type__members(&scratch, record, &members)))
-		return 0;
-	vec_for_each(member, &members) {
-		struct type type;
-
-		if (!type__of(&member->die, &type) || !is_integer(&type) || !type__size(&type) ||
-		    member->offset % type__size(&type))
-			return 0;
-	}
-	return dwarf_hasattr(&record->die, DW_AT_alignment) ? 0 : (size + 7) / 8;
-}
-
-bool is_returned_in_register(const struct frame *frame, struct type *type)
-{
-	if (type__class(type) == TYPE_RECORD)
-		return frame->arch->pointer_size * 8 == WORD_BITS && !frame->is_big_endian &&
-		       words_of_record(type) == 1;
-	return is_integer(type) && type__size(type) <= frame->arch->pointer_size;
-}
-
-/* How many integer slots a value takes; -1 if that is not plain. */
-static int slots_of(const struct arch *arch, Dwarf_Die *die)
-{
-	struct type type;
-
-	if (!type__of(die, &type))
-		return -1;
-	if (type__class(&type) == TYPE_FLOAT && type__size(&type) <= WORD_BITS / 8)
-		return arch->floats_use_argument_slots;
-	if (type__class(&type) == TYPE_RECORD)
-		return (int)words_of_record(&type) ?: -1;
-	return is_integer(&type) ? 1 : -1;
-}
-
-/* The slot of the first word of @parameter: the registers, then the stack. Or -1. */
-static int find_slot(struct frame *frame, Dwarf_Die *parameter)
+static bool find_home(struct frame *frame, Dwarf_Die *parameter, struct argument_home *home)
 {
 	Dwarf_Die function = die__origin(&frame->subprogram), wanted = die__origin(parameter);
-	int slot = 0, registers = (int)frame->arch->argument_register_count, floats = 0;
-	struct type type;
+	struct argument_cursor cursor;
+	unsigned int floats = 0;
+	bool is_float;
+	struct argument_shape shape = shape_in_c(&function, &is_float);
 
-	/* A large result takes a hidden argument. */
-	if (type__of(&function, &type) && slots_of(frame->arch, &function) < 0)
-		return -1;
-	die_for_each_child(child, &function) {
-		int slots;
-
-		if (dwarf_tag(&child) != DW_TAG_formal_parameter)
-			continue;
-		slots = slots_of(frame->arch, &child);
-		floats += !slots;
-		if (slots < 0 || floats > registers ||
-		    (slot < registers && slot + slots > registers))
-			return -1;
-		if (die__equal(&child, &wanted))
-			return type__of(&child, &type) && type__class(&type) != TYPE_FLOAT ? slot :
-											     -1;
-		slot += slots;
-	}
-	return -1;
-}
-
-static bool locate_by_convention(struct frame *frame, Dwarf_Die *parameter, struct bit_range bits,
-				 struct piece *piece)
-{
-	const struct arch *arch = frame->arch;
-	int first = find_slot(frame, parameter);
-	u64 slot = first + bits.start / WORD_BITS;
-
-	if (first < 0 || arch->pointer_size * 8 != WORD_BITS || frame->is_big_endian ||
+	if (frame->arch->pointer_size * 8 != WORD_BITS || frame->is_big_endian ||
 	    !is_written_in_c_or_cxx(&frame->subprogram) ||
 	    dwarf_hasattr_integrate(&frame->subprogram, DW_AT_calling_convention) ||
-	    bits.start / WORD_BITS >= (u64)slots_of(arch, parameter) ||
-	    bits.start % WORD_BITS + bits.size > WORD_BITS)
+	    !argument_cursor__init(&cursor, frame->arch, &shape))
 		return false;
-	*piece = (struct piece){ .offset = bits.start % WORD_BITS, .size = WORD_BITS };
-	if (slot < arch->argument_register_count) {
-		piece->location.kind = LOCATION_VALUE;
-		return !frame__register(frame, arch->argument_registers[slot], 0,
-					&piece->location.term);
+	die_for_each_child(child, &function) {
+		if (dwarf_tag(&child) == DW_TAG_GNU_formal_parameter_pack)
+			break;
+		if (dwarf_tag(&child) != DW_TAG_formal_parameter)
+			continue;
+		shape = shape_in_c(&child, &is_float);
+		if (is_float && (die__equal(&child, &wanted) || ++floats > FLOAT_REGISTERS))
+			break;
+		if (is_float && !frame->arch->floats_use_argument_slots)
+			continue;
+		shape.is_irregular &= !is_float;
+		if (!argument_cursor__next(&cursor, &shape, home))
+			break;
+		if (die__equal(&child, &wanted))
+			return true;
 	}
-	piece->location.term.base = TERM_CFA;
-	piece->location.term.addend =
-		(s64)(arch->stack_arguments + (slot - arch->argument_register_count) * 8);
-	return true;
+	return false;
+}
+
+static bool locate_in_home(struct frame *frame, const struct argument_home *home,
+			   struct bit_range bits, struct piece *piece)
+{
+	const struct arch *arch = frame->arch;
+	u64 word = home->is_indirect ? 0 : bits.start / WORD_BITS;
+	struct term *term = &piece->location.term;
+
+	*piece = (struct piece){ .offset = bits.start - word * WORD_BITS, .size = WORD_BITS };
+	if (word < home->register_count) {
+		piece->location.kind = home->is_indirect ? LOCATION_MEMORY : LOCATION_VALUE;
+		return (home->is_indirect || piece->offset + bits.size <= WORD_BITS) &&
+		       !frame__register(frame, arch->argument_registers[home->first_register + word], 0,
+					term);
+	}
+	return home->uses_stack &&
+	       !frame__register(frame, arch->stack_pointer,
+				home->stack_offset + (word - home->register_count) * 8, term) &&
+	       (!home->is_indirect || !term__load(term, 8, 8));
+}
+
+/* gcc starts some location lists too early, with a register that the prologue fills. */
+static bool is_impossible_at_entry(struct frame *frame, const struct piece *piece)
+{
+	const struct term *term = &piece->location.term;
+	const struct arch *arch = frame->arch;
+
+	return term->base == TERM_REGISTER && arch->argument_register_count &&
+	       !argument_number(arch, term->name) &&
+	       term->name != arch__register_name(arch, arch->stack_pointer) &&
+	       is_written_in_c_or_cxx(&frame->subprogram) &&
+	       !dwarf_hasattr_integrate(&frame->subprogram, DW_AT_calling_convention);
 }
 
 /* clang describes an argument on the stack only from the end of the prologue on. */
@@ -195,17 +159,22 @@ static const char *locate_at_entry(struct frame *frame, Dwarf_Die *parameter, st
 				   struct piece *piece)
 {
 	const char *reason = locate_piece(frame, parameter, bits, piece);
-	bool optimized;
+	bool optimized = is_optimized(&frame->subprogram);
+	bool is_tracked = piece->is_tracked;
+	struct argument_home home;
+	bool has_home = (frame->keeps_convention || !optimized) && find_home(frame, parameter, &home);
 
-	if (reason ? !piece->is_tracked : !is_filled_by_callee(frame, piece))
+	/* Where there is no location at all, callers may not even pass it. */
+	if (reason && !is_tracked)
 		return reason;
-	optimized = is_optimized(&frame->subprogram);
+	if (!reason && !is_filled_by_callee(frame, piece) && !is_impossible_at_entry(frame, piece) &&
+	    !(has_home && home.is_indirect))
+		return NULL;
 	if (!optimized && !frame->is_fixed)
 		return REASON_IN_PROLOGUE;
-	if (reason && locate_in_callers_frame(frame, parameter, bits, piece))
+	if (has_home && locate_in_home(frame, &home, bits, piece))
 		return NULL;
-	if ((frame->is_exported || !optimized) &&
-	    locate_by_convention(frame, parameter, bits, piece))
+	if (reason && locate_in_callers_frame(frame, parameter, bits, piece))
 		return NULL;
 	return reason ?: optimized ? not_stored : REASON_IN_PROLOGUE;
 }
@@ -229,6 +198,8 @@ const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit
 	if (is_parameter && frame->at_entry && !is_inlined)
 		return locate_at_entry(frame, variable, bits, piece);
 	reason = locate_piece(frame, variable, bits, piece);
+	if (!reason && is_parameter && frame->at_entry && is_impossible_at_entry(frame, piece))
+		return not_stored;
 	if (reason || piece->location.kind != LOCATION_MEMORY || !is_filled_by_callee(frame, piece))
 		return reason;
 	if (frame->at_entry ||

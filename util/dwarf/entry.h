@@ -16,6 +16,6 @@ const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit
 unsigned int argument_number(const struct arch *arch, const char *register_name);
 
 /* Whether $retval holds all of a result of this type. */
-bool is_returned_in_register(const struct frame *frame, struct type *type);
+bool is_returned_in_register(struct frame *frame, struct type *type);
 
 #endif

@@ -8,9 +8,11 @@
 #include "util/dwarf/frame.h"
 
 #include "util/base/memory.h"
+#include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/expression.h"
 #include "util/dwarf/line.h"
+#include "util/dwarf/view.h"
 
 /* A rule that holds for more bytes than this outlasts any one instruction of a prologue. */
 #define MAX_PROLOGUE_STEP 7
@@ -138,4 +140,23 @@ const char *frame__resolve_cfa(struct frame *frame, struct term *term)
 	result.is_signed = term->is_signed;
 	*term = result;
 	return NULL;
+}
+
+/* gcc records its options, of which the last -O counts. clang marks optimized functions. */
+bool is_optimized(Dwarf_Die *subprogram)
+{
+	const char *options = unit_producer(subprogram), *level = "0";
+	Dwarf_Attribute attribute;
+
+	if (!starts_with(options, "GNU ") && (dwarf_hasattr(subprogram, DW_AT_call_all_calls) ||
+					      dwarf_hasattr(subprogram, DW_AT_GNU_all_call_sites)))
+		return true;
+	while ((options = strstr(options, " -O")))
+		level = options += strlen(" -O");
+	die_for_each_child(child, subprogram) {
+		if (dwarf_tag(&child) == DW_TAG_formal_parameter &&
+		    dwarf_attr(&child, DW_AT_location, &attribute) && is_location_list(&attribute))
+			return true;
+	}
+	return *level != '0';
 }

@@ -13,13 +13,14 @@ struct frame {
 
 	struct image_addr pc;
 	u64 view; /* which of the statements that share @pc: see view.h */
+	u64 spare_view; /* a later one that serves where @view has no location; or 0 */
 	int line; /* the one that the user named, or 0 */
 
 	Dwarf_Die scope;      /* the function or inlined copy whose variables are meant */
 	Dwarf_Die subprogram; /* the real function around it */
 	bool opens_scope;     /* no statement of @scope has run */
 	bool at_entry;	      /* no instruction of @subprogram has run */
-	bool is_exported;     /* other files can call @subprogram, so it keeps to the ABI */
+	bool keeps_convention; /* the compiler has not changed what @subprogram is passed */
 	bool is_fixed;	      /* the probe cannot move past the prologue */
 };
 
@@ -34,5 +35,7 @@ const char *frame__resolve_cfa(struct frame *frame, struct term *term);
 
 /* The reverse, where the term's register is that one. */
 bool frame__relate_to_cfa(struct frame *frame, struct term *term);
+
+bool is_optimized(Dwarf_Die *subprogram);
 
 #endif

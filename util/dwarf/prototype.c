@@ -46,7 +46,7 @@ static void survey(Dwarf_Die *declared, u64 offset, int *budget, struct argument
 	}
 }
 
-static struct argument_shape shape_of(Dwarf_Die *declared)
+struct argument_shape shape_of(Dwarf_Die *declared)
 {
 	struct argument_shape shape = {};
 	int budget = MAX_TYPES_VISITED;

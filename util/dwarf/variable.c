@@ -3,6 +3,7 @@
 
 #include "util/base/string.h"
 #include "util/base/strmap.h"
+#include "util/dwarf/block.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
 #include "util/dwarf/view.h"
@@ -11,6 +12,7 @@
 #define MAX_IMPORTS 4096
 
 static const char not_set[] = "it has not been given a value yet";
+static const char ambiguous[] = "several variables have that name, and the debug info does not show which this line sees";
 
 struct variable_search {
 	struct arena *arena;
@@ -85,10 +87,16 @@ static bool is_static(Dwarf_Die *die)
 		ops[0].atom == DW_OP_GNU_addr_index);
 }
 
+static bool is_tracked(Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_attr(die, DW_AT_location, &attribute) && is_location_list(&attribute);
+}
+
 /* Whether the probe comes before the declaration of a local. */
 static bool is_declared_later(struct frame *frame, struct variable *variable)
 {
-	Dwarf_Attribute attribute;
 	int line;
 
 	if (variable->is_parameter || is_static(&variable->die))
@@ -98,9 +106,7 @@ static bool is_declared_later(struct frame *frame, struct variable *variable)
 	if (!frame->line || dwarf_decl_line(&variable->die, &line))
 		return false;
 	/* On its own line, as in the head of a loop, only a list can tell that it has a value. */
-	return line > frame->line ||
-	       (line == frame->line && !(dwarf_attr(&variable->die, DW_AT_location, &attribute) &&
-					 is_location_list(&attribute)));
+	return line > frame->line || (line == frame->line && !is_tracked(&variable->die));
 }
 
 static bool same_origin(Dwarf_Die *a, Dwarf_Die *b)
@@ -111,40 +117,142 @@ static bool same_origin(Dwarf_Die *a, Dwarf_Die *b)
 }
 
 /* Scopes come from the outside in, so a later variable hides an earlier one. */
-static void add_locals(struct variable_search *search, Dwarf_Die *parent, Dwarf_Die *scope)
+static void add_local(struct variable_search *search, struct variable *variable,
+		      enum membership membership)
+{
+	struct variable *outer = namesake_of(search, variable);
+	bool is_doubtful = membership == BLOCK_MAY_HOLD;
+
+	if (is_declared_later(search->frame, variable))
+		variable->reason = not_set;
+	if (!outer) {
+		/* Past the end of its block, another variable may have taken over its stack slot. */
+		if (!is_doubtful || is_tracked(&variable->die) ||
+		    dwarf_haspc(&variable->scope, search->frame->pc.value) > 0)
+			append(search, variable);
+	} else if (same_origin(&outer->die, &variable->die)) {
+		if (has_storage(&variable->die))
+			*outer = *variable;
+	} else if (!variable->reason) {
+		*outer = *variable;
+		outer->reason = is_doubtful ? ambiguous : NULL;
+	}
+}
+
+static void add_locals(struct variable_search *search, Dwarf_Die *parent, Dwarf_Die *scope,
+		       enum membership membership)
 {
 	die_for_each_child(child, parent) {
-		struct variable variable, *outer;
+		struct variable variable;
 
 		if (!is_wanted(search, &child, &variable))
 			continue;
 		variable.scope = *scope;
-		if (is_declared_later(search->frame, &variable))
-			variable.reason = not_set;
-		outer = namesake_of(search, &variable);
-		if (!outer)
-			append(search, &variable);
-		else if (same_origin(&outer->die, &child) ? has_storage(&child) : !variable.reason)
-			*outer = variable;
+		add_local(search, &variable, membership);
+	}
+}
+
+static bool is_declared_between(Dwarf_Die *unit, const char *file, int first, int last)
+{
+	die_for_each_child(child, unit) {
+		int line;
+
+		if (dwarf_tag(&child) == DW_TAG_subprogram && !dwarf_decl_line(&child, &line) &&
+		    line > first && line <= last &&
+		    streq_or_null(die__file(&child, DW_AT_decl_file), file))
+			return true;
+	}
+	return false;
+}
+
+/* clang leaves the statics of a function that is always inlined in a subprogram without a name. */
+static void add_stray_statics(struct variable_search *search)
+{
+	Dwarf_Die function = die__origin(&search->frame->scope), unit, first_static;
+	const char *file;
+	int first, line;
+
+	if (die__equal(&function, &search->frame->scope) || dwarf_decl_line(&function, &first) ||
+	    !dwarf_diecu(&function, &unit, NULL, NULL) || starts_with(unit_producer(&unit), "GNU "))
+		return;
+	file = die__file(&function, DW_AT_decl_file);
+	die_for_each_child(child, &unit) {
+		if (dwarf_tag(&child) == DW_TAG_subprogram && !dwarf_diename(&child) &&
+		    !die__has_code(&child) && die__first_child(&child, &first_static) &&
+		    !dwarf_decl_line(&first_static, &line) && line >= first &&
+		    streq_or_null(die__file(&first_static, DW_AT_decl_file), file) &&
+		    !is_declared_between(&unit, file, first, line))
+			add_locals(search, &child, &search->frame->scope, BLOCK_HOLDS);
+	}
+}
+
+static bool declares_wanted(struct variable_search *search, Dwarf_Die *scope)
+{
+	struct variable variable;
+
+	die_for_each_child(child, scope) {
+		if (is_wanted(search, &child, &variable))
+			return true;
+	}
+	return false;
+}
+
+/* Statics, and locals that were optimized out, may be in the abstract origin alone. */
+static void add_scope(struct variable_search *search, Dwarf_Die *scope, int depth)
+{
+	Dwarf_Die origin = die__origin(scope);
+
+	if (declares_wanted(search, scope) || declares_wanted(search, &origin)) {
+		enum membership membership = depth ? block_membership(search->frame, scope) : BLOCK_HOLDS;
+
+		if (membership == BLOCK_EXCLUDES)
+			return;
+		if (!die__equal(&origin, scope))
+			add_locals(search, &origin, scope, membership);
+		add_locals(search, scope, scope, membership);
+	}
+	die_for_each_child(child, scope) {
+		if (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MAX_DIE_DEPTH)
+			add_scope(search, &child, depth + 1);
+	}
+}
+
+static bool has_instance(Dwarf_Die *scope, Dwarf_Die *abstract, int depth)
+{
+	die_for_each_child(child, scope) {
+		if (dwarf_tag(&child) == DW_TAG_lexical_block ?
+			    depth < MAX_DIE_DEPTH && has_instance(&child, abstract, depth + 1) :
+			    same_origin(&child, abstract))
+			return true;
+	}
+	return false;
+}
+
+/* A variable that this copy has lost, and whose block has no addresses, may still hide another. */
+static void check_lost_variables(struct variable_search *search, Dwarf_Die *abstract, int depth)
+{
+	die_for_each_child(child, abstract) {
+		struct variable lost, *found;
+		int line, found_line;
+
+		if (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MAX_DIE_DEPTH)
+			check_lost_variables(search, &child, depth + 1);
+		found = depth && is_wanted(search, &child, &lost) ? namesake_of(search, &lost) : NULL;
+		if (found && !dwarf_decl_line(&child, &line) &&
+		    !dwarf_decl_line(&found->die, &found_line) && found_line < line &&
+		    line < search->frame->line && !has_instance(&search->frame->scope, &child, 0))
+			found->reason = ambiguous;
 	}
 }
 
 static void add_scopes(struct variable_search *search)
 {
-	struct frame *frame = search->frame;
-	struct dies scopes = {};
+	Dwarf_Die *function = &search->frame->scope, origin = die__origin(function);
 
-	scopes_at(search->arena, &frame->scope, frame->pc, &scopes);
-	vec_for_each(scope, &scopes) {
-		/* Statics, and locals that were optimized out, may be in the origin alone. */
-		Dwarf_Die origin = die__origin(scope);
-
-		if (scope != scopes.items && die__is_function(scope))
-			break;
-		if (!die__equal(&origin, scope))
-			add_locals(search, &origin, scope);
-		add_locals(search, scope, scope);
-	}
+	add_stray_statics(search);
+	add_scope(search, function, 0);
+	if (search->frame->line && !die__equal(&origin, function))
+		check_lost_variables(search, &origin, 0);
 }
 
 static void add_globals_in(struct variable_search *search, Dwarf_Die *scope, int depth)

@@ -3,17 +3,39 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
 
-u64 view_of_copy(Dwarf_Die *copy, struct image_addr pc)
+/* With LTO, the parameters of a copy may get their locations only up to its first statement. */
+static u64 next_statement(struct frame *frame)
 {
-	struct image_addr entry;
+	struct line_table table;
+	size_t end;
 	u64 view = 0;
 
-	if (!die__entry(copy, &entry) || entry.value != pc.value ||
-	    !dwarf_hasattr(copy, DW_AT_entry_pc))
-		return LAST_VIEW;
-	die__number(copy, DW_AT_GNU_entry_view, &view);
+	if (!line_table__open(&table, &frame->scope))
+		return 0;
+	end = line_table__count_up_to(&table, frame->pc);
+	for (size_t i = line_table__count_up_to(&table, (struct image_addr){ frame->pc.value - 1 });
+	     i < end; i++) {
+		struct line_row row = line_table__row(&table, i);
+
+		if (row.is_statement && !row.is_end && view > frame->view)
+			break;
+		view += !row.is_end;
+	}
 	return view;
+}
+
+void choose_views_of_copy(struct frame *frame)
+{
+	struct image_addr entry;
+
+	if (!die__entry(&frame->scope, &entry) || entry.value != frame->pc.value ||
+	    !dwarf_hasattr(&frame->scope, DW_AT_entry_pc))
+		return;
+	frame->view = 0;
+	die__number(&frame->scope, DW_AT_GNU_entry_view, &frame->view);
+	frame->spare_view = next_statement(frame);
 }
 
 bool is_location_list(Dwarf_Attribute *attribute)
@@ -100,6 +122,9 @@ bool select_expression(const struct frame *frame, Dwarf_Die *variable, Dwarf_Att
 	while ((next = dwarf_getlocations(attribute, next, &base, &start, &end, ops, count)) > 0) {
 		u64 start_view = view_list__next(&views), end_view = view_list__next(&views);
 
+		if (start == frame->pc.value && start_view <= frame->spare_view &&
+		    start_view > frame->view)
+			start_view = frame->view;
 		if (has_reached(frame, start, start_view) && !has_reached(frame, end, end_view))
 			return true;
 	}

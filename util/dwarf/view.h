@@ -12,8 +12,8 @@
 
 #define LAST_VIEW (~0ULL - 1)
 
-/* The view at which an inlined copy begins, if that is at @pc; else the last one. */
-u64 view_of_copy(Dwarf_Die *copy, struct image_addr pc);
+/* Sets the views at which the inlined copy of @frame begins. */
+void choose_views_of_copy(struct frame *frame);
 
 bool is_location_list(Dwarf_Attribute *attribute);
 

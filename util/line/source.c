@@ -22,11 +22,6 @@ static const char *unit_string(Dwarf_Die *die_in_unit, unsigned int name)
 	return dwarf_formstring(dwarf_attr_integrate(&unit, name, &attribute)) ?: "";
 }
 
-const char *unit_producer(Dwarf_Die *die_in_unit)
-{
-	return unit_string(die_in_unit, DW_AT_producer);
-}
-
 static const char *normalize(struct arena *arena, const char *path)
 {
 	struct strings parts = {};

@@ -16,9 +16,6 @@ const char *source_path(struct arena *arena, Dwarf_Die *die_in_unit, const char 
 /* The same for a path that the user gave. Leading ".." are dropped, to leave a tail. */
 const char *source_path_tail(struct arena *arena, const char *path);
 
-/* The compiler and its options, or "". */
-const char *unit_producer(Dwarf_Die *die_in_unit);
-
 /* Reads the file at a source_path(): under @root (-s) if that is not NULL, else where it was. */
 struct error *source__read(struct target *target, const char *root, const char *path,
 			   struct source *source);

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_CODE_STORE_H
+#define PERF_CODE_STORE_H
+
+#include "util/code/instruction.h"
+
+struct store {
+	const char *base; /* the kernel's name for a register; NULL if @offset is an image address */
+	s64 offset;
+	unsigned int size;
+};
+
+/* Recognizes the usual stores to a register plus a constant, on x86-64, arm64 and ppc64le. */
+bool instruction__store(const struct instruction *instruction, const struct arch *arch,
+			struct store *store);
+
+#endif
