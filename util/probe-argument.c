@@ -86,11 +86,11 @@ static size_t count_places(const struct converter *converter, const struct probe
 					       converter->request->spec->point.is_return, false)) ||
 		    error__ignore(is_collective(argument) ?
 					  reader__need_frame(&reader, "") :
-					  reader__read(&reader, argument, &reading)))
+					  reader__try(reader, argument, &reading)))
 			continue;
 		if (is_known_enough)
 			return 1;
-		count += !reading.reason || reading.needs_prologue;
+		count += !reading.reason;
 	}
 	return count;
 }

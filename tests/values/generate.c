@@ -51,8 +51,9 @@ struct function {
 };
 
 static const char *const integers[] = {
-	"int",	 "int",		  "long",	"unsigned",	 "unsigned long",
-	"short", "unsigned short", "signed char", "unsigned char", "long long",
+	"int",		 "int",	      "long",		"unsigned",
+	"unsigned long", "short",     "unsigned short", "signed char",
+	"unsigned char", "long long",
 };
 
 static unsigned long long random_state;
@@ -215,8 +216,8 @@ static void declare_as(const char *type, const char *name)
 		for (int i = 0; i < 3; i++) {
 			struct value *member = &record_members[below(member_count)];
 
-			declare(text("%s->%s%s", name, i ? "" : "next->", member->text), member->form,
-				false);
+			declare(text("%s->%s%s", name, i ? "" : "next->", member->text),
+				member->form, false);
 		}
 		declare(text("%s->name", name), TEXT, false);
 	} else if (!strcmp(type, "struct pair")) {
@@ -251,7 +252,9 @@ static const char *value_of(const char *type)
 	const char *number = expression();
 
 	if (!strcmp(type, "struct record *"))
-		return !is_harsh ? "records[input & 1]" : below(2) ? "&second" : "(input & 1 ? &first : first.next)";
+		return !is_harsh ? "records[input & 1]" :
+		       below(2)	 ? "&second" :
+				   "(input & 1 ? &first : first.next)";
 	if (!strcmp(type, "const char *"))
 		return is_harsh && below(2) ? text("\"text%d\"", below(100)) : "first.name";
 	if (!strcmp(type, "struct large"))

@@ -10,7 +10,8 @@
  *   uncounted   perf warned that the hits may differ from the passes, and they do
  *   wrong       all else
  *
- * FOLDER holds log, trace, definitions, and warned: the numbers of the probes that had that warning.
+ * FOLDER holds log, trace, definitions, and warned: the numbers of the probes that had that
+ * warning.
  */
 #include <stdbool.h>
 #include <stdio.h>
@@ -76,7 +77,8 @@ static void take_note(char *line)
 	struct probe *probe = probe_at(strsep(&line, " "));
 	struct argument *argument = &probe->arguments[strtoul(line, &line, 10) % MAX_ARGUMENTS];
 
-	argument->logged = reallocarray(argument->logged, argument->log_count + 1, sizeof(long long));
+	argument->logged =
+		reallocarray(argument->logged, argument->log_count + 1, sizeof(long long));
 	if (!argument->logged)
 		abort();
 	argument->logged[argument->log_count++] = strtoll(line, NULL, 10);
@@ -102,10 +104,12 @@ static void take_definition(char *line)
 
 	probe->is_defined = true;
 	for (int i = 0; i < MAX_ARGUMENTS; i++) {
-		char *operand = find_argument(line, i), *type = operand ? strchr(operand, ':') : NULL;
+		char *operand = find_argument(line, i),
+		     *type = operand ? strchr(operand, ':') : NULL;
 
 		if (type && type[1] == 'b')
-			probe->arguments[i].bitfield_widths |= 1ULL << strtoul(type + 2, NULL, 10) % 64;
+			probe->arguments[i].bitfield_widths |= 1ULL
+							       << strtoul(type + 2, NULL, 10) % 64;
 	}
 }
 

@@ -13,7 +13,7 @@ void note(int probe, int argument, long long value);
 void escape(const void *object);
 
 /* Strings and arrays are compared by this digest of their elements. */
-#define DIGEST(so_far, element) ((unsigned long long)(so_far) * 31 + (long long)(element))
+#define DIGEST(so_far, element) ((unsigned long long)(so_far)*31 + (long long)(element))
 
 static inline long long digest_text(const char *text)
 {

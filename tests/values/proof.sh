@@ -106,6 +106,10 @@ record_module() {
 	record "$1" cat "/proc/$module"
 }
 
+record_folder() {
+	if [[ $1 == *_module ]]; then record_module "$1"; else record_program "$1"; fi
+}
+
 # record FOLDER COMMAND...
 record() {
 	local tracefs=/sys/kernel/tracing

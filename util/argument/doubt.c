@@ -18,8 +18,9 @@ static bool is_from_gcc(struct frame *frame)
 
 static bool is_overwritten(const struct store *store, const struct term *term, u64 size)
 {
-	bool same_base = store->base ? term->base == TERM_REGISTER && streq(store->base, term->name) :
-				       term->base == TERM_ADDRESS;
+	bool same_base = store->base ?
+				 term->base == TERM_REGISTER && streq(store->base, term->name) :
+				 term->base == TERM_ADDRESS;
 
 	return same_base && ((u64)term->loads[0] - store->offset < store->size ||
 			     (u64)store->offset - term->loads[0] < size);
@@ -50,7 +51,8 @@ static bool is_left_over(struct frame *frame, struct image_addr pc)
 		return false;
 	row = line_table__row(&table, count - 1);
 	row.address = pc.value;
-	for (size_t i = line_table__count_up_to(&table, frame->pc); is_from_gcc(frame) && i < count; i++) {
+	for (size_t i = line_table__count_up_to(&table, frame->pc); is_from_gcc(frame) && i < count;
+	     i++) {
 		struct line_row marker = line_table__row(&table, i);
 
 		if (marker.is_statement && marker.line.number == row.line.number)
@@ -66,7 +68,7 @@ const char *doubt_memory(struct reader *reader, const struct term *term, u64 siz
 	ARENA(scratch);
 
 	if (!term->load_count || (!frame->line && reader->place.kind != PLACE_INLINED) ||
-	    !frame->scope.addr || !is_optimized(&frame->subprogram) ||
+	    !frame->scope.addr || !frame->is_optimized ||
 	    error__ignore(decode_instructions(&scratch, reader->place.target, reader->place.site,
 					      LOOKAHEAD, &code)))
 		return NULL;
@@ -93,7 +95,8 @@ static bool takes_address(const char *line, const char *name)
 
 		while (before > line && before[-1] == ' ')
 			before--;
-		if (rest && !is_identifier_char(*rest) && *rest != '[' && !starts_with(rest, "->") &&
+		if (rest && !is_identifier_char(*rest) && *rest != '[' &&
+		    !starts_with(rest, "->") &&
 		    (before == line || (before[-1] != '&' && !is_identifier_char(before[-1]))))
 			return true;
 	}
@@ -110,20 +113,22 @@ const char *doubt_parameter(struct reader *reader, struct variable *variable)
 	Dwarf_Attribute location;
 	int last;
 
-	if (!variable->is_parameter || !frame->line || die__equal(&frame->scope, &frame->subprogram) ||
-	    !is_from_gcc(frame) ||
+	if (!variable->is_parameter || !frame->line ||
+	    die__equal(&frame->scope, &frame->subprogram) || !is_from_gcc(frame) ||
 	    (dwarf_attr(&variable->die, DW_AT_location, &location) && !is_location_list(&location)))
 		return NULL;
 	declared = declared_line(reader->arena, &frame->scope);
 	if (!declared.file || declared.number < 1)
 		return NULL;
 	if (!reader->source.path)
-		error__ignore(source__read(reader->place.target, NULL, declared.file, &reader->source));
+		error__ignore(
+			source__read(reader->place.target, NULL, declared.file, &reader->source));
 	notes->count = note_count;
 	if (!reader->source.lines.count)
 		return NULL;
 	last = source__function_end(&reader->source, declared.number, frame->line);
-	for (size_t i = declared.number - 1; i < (size_t)last && i < reader->source.lines.count; i++) {
+	for (size_t i = declared.number - 1; i < (size_t)last && i < reader->source.lines.count;
+	     i++) {
 		if (takes_address(reader->source.lines.items[i], variable->name))
 			return "its address is taken, and gcc does not follow such a parameter in an inlined copy";
 	}

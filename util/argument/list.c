@@ -124,11 +124,7 @@ static void list_member(const struct reader *reader, struct member *member, cons
 	if (!type__of(&member->die, &type) ||
 	    error__ignore(probe_argument__parse(own.arena, expression, &argument)))
 		return;
-	reading__absorb(&reading, own.arena, reader__read(&own, &argument, &reading));
-	if (reading.needs_prologue) {
-		reader__leave_prologue(&own);
-		reading__absorb(&reading, own.arena, reader__read(&own, &argument, &reading));
-	}
+	reading__absorb(&reading, own.arena, reader__try(own, &argument, &reading));
 	describe(&own, &type, &reading, &listed);
 	vec__push(own.arena, members, listed);
 }

@@ -12,8 +12,7 @@ static bool can_read(const struct probe_place *place, const struct probe_argumen
 	struct reader reader;
 
 	return !error__ignore(reader__open(&reader, place, false, false)) &&
-	       !error__ignore(reader__read(&reader, argument, &reading)) &&
-	       (!reading.reason || reading.needs_prologue);
+	       !error__ignore(reader__try(reader, argument, &reading)) && !reading.reason;
 }
 
 /* Tries the line as the user would, without the warnings that it may bring. */

@@ -7,6 +7,7 @@
 #include "util/argument/fetch.h"
 #include "util/argument/prototype.h"
 #include "util/argument/raw.h"
+#include "util/argument/spill.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/code/instruction.h"
@@ -61,10 +62,12 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 			       !place->line,
 		.keeps_convention = keeps_convention(place),
 		.is_fixed = is_fixed || at_return,
+		.trace_spill = trace_spill,
 	};
 	TRY(target__debuginfo(target, &frame->debuginfo));
 	if (dwarf_tag(&frame->scope) != DW_TAG_subprogram)
 		debuginfo__subprogram_at(frame->debuginfo, place->pc, &frame->subprogram);
+	frame->is_optimized = is_optimized(&frame->subprogram);
 	frame->at_entry = is_at_entry(place, &frame->subprogram);
 	if (place->line)
 		frame->view = place->view;
@@ -287,6 +290,16 @@ struct error *reader__read(struct reader *reader, const struct probe_argument *a
 		return read_raw(reader, argument, reading);
 	TRY(reader__find(reader, argument, reading, &value));
 	return fetch_value(reader, &value, argument, reading);
+}
+
+struct error *reader__try(struct reader reader, const struct probe_argument *argument,
+			  struct reading *reading)
+{
+	TRY(reader__read(&reader, argument, reading));
+	if (!reading->needs_prologue)
+		return NULL;
+	reader__leave_prologue(&reader);
+	return reader__read(&reader, argument, reading);
 }
 
 void reading__absorb(struct reading *reading, struct arena *arena, struct error *error)

@@ -53,7 +53,11 @@ struct error *reader__find(struct reader *reader, const struct probe_argument *a
 struct error *reader__read(struct reader *reader, const struct probe_argument *argument,
 			   struct reading *reading);
 
-/* The same for one of find_variables(), in which any fault becomes the reason. */
+/* The same as if it were the only argument, leaving the prologue if need be. */
+struct error *reader__try(struct reader reader, const struct probe_argument *argument,
+			  struct reading *reading);
+
+/* As reader__read(), for one of find_variables(), in which any fault becomes the reason. */
 void reader__read_variable(struct reader *reader, struct variable *variable,
 			   struct reading *reading);
 

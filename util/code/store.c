@@ -2,12 +2,22 @@
 /* Capstone 4 does not say reliably whether an operand is written, and is loaded only for x86. */
 #include "util/code/store.h"
 
+#include <string.h>
+
 #include "util/code/decoder.h"
 #include "util/elf/bytes.h"
 
 #define REX_W 8
+#define REX_R 4
 #define REX_X 2
 #define REX_B 1
+
+static const char *x86_register(unsigned int field, bool is_extended)
+{
+	static const u8 dwarf_numbers[] = { 0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15 };
+
+	return arch__register_name(&arch_x86_64, dwarf_numbers[(field & 7) + 8 * is_extended]);
+}
 
 /* How many bytes a one-byte opcode writes through its ModRM byte; 0 if none. */
 static unsigned int x86_plain_size(u8 opcode, unsigned int operation, unsigned int word)
@@ -39,7 +49,6 @@ static unsigned int x86_escaped_size(u8 opcode, u8 prefix, u8 rex)
 static bool x86_address(const struct instruction *instruction, const u8 *next, u8 rex,
 			struct store *store)
 {
-	static const u8 dwarf_numbers[] = { 0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15 };
 	const u8 *end = instruction->bytes + instruction->length;
 	unsigned int mode = *next >> 6, base = *next & 7;
 	bool is_relative = !mode && base == 5;
@@ -56,8 +65,7 @@ static bool x86_address(const struct instruction *instruction, const u8 *next, u
 		store->offset = (s64)(store->offset + site__address(instruction->site).value +
 				      instruction->length);
 	else
-		store->base =
-			arch__register_name(&arch_x86_64, dwarf_numbers[base + (rex & REX_B) * 8]);
+		store->base = x86_register(base, rex & REX_B);
 	return true;
 }
 
@@ -72,6 +80,9 @@ static bool x86_store(const struct instruction *instruction, struct store *store
 		rex = *next++;
 	if (end - next < 2 || (*next == 0x0f && end - next < 3))
 		return false;
+	/* Without a REX prefix, byte registers 4 to 7 are the second bytes of others. */
+	if (*next == 0x89 || (*next == 0x88 && (rex || !(next[1] & 0x20))))
+		store->sources[0] = x86_register(next[1] >> 3, rex & REX_R);
 	if (*next == 0x0f)
 		store->size = x86_escaped_size(*++next, prefix, rex);
 	else
@@ -86,7 +97,10 @@ static bool arm64_store(u32 word, struct store *store)
 	unsigned int scale = word >> 30;
 
 	store->base = arch__register_name(&arch_arm64, word >> 5 & 31);
+	store->sources[0] = is_vector ? NULL : arch__register_name(&arch_arm64, word & 31);
 	if ((word & 0x3bc00000) == 0x29000000) { /* stp */
+		store->sources[1] =
+			is_vector ? NULL : arch__register_name(&arch_arm64, word >> 10 & 31);
 		scale = 2 + (is_vector ? scale : scale / 2);
 		store->size = 2U << scale;
 		store->offset = sign_extend(word >> 15, 7) * (1 << scale);
@@ -96,8 +110,10 @@ static bool arm64_store(u32 word, struct store *store)
 		return false;
 	scale = word >> 23 & 1 ? 4 : scale;
 	store->size = 1U << scale;
-	store->offset = word >> 24 & 1 ? (s64)(word >> 10 & 0xfff) << scale : sign_extend(word >> 12, 9);
-	return (word & 0x3b400000) == 0x39000000 /* str */ || (word & 0x3b600c00) == 0x38000000 /* stur */;
+	store->offset =
+		word >> 24 & 1 ? (s64)(word >> 10 & 0xfff) << scale : sign_extend(word >> 12, 9);
+	return (word & 0x3b400000) == 0x39000000 /* str */ ||
+	       (word & 0x3b600c00) == 0x38000000 /* stur */;
 }
 
 static bool ppc64le_store(u32 word, struct store *store)
@@ -107,6 +123,8 @@ static bool ppc64le_store(u32 word, struct store *store)
 
 	store->base = arch__register_name(&arch_ppc64le, word >> 16 & 31);
 	store->size = sizes[word >> 26];
+	if (word >> 26 != 52 && word >> 26 != 54)
+		store->sources[0] = arch__register_name(&arch_ppc64le, word >> 21 & 31);
 	store->offset = sign_extend(word, 16);
 	return store->size && (word >> 26 != 62 || !(word & 3));
 }
@@ -121,5 +139,50 @@ bool instruction__store(const struct instruction *instruction, const struct arch
 		return false;
 	if (arch == &arch_arm64)
 		return arm64_store(load_number(instruction->bytes, 4, false), store);
-	return arch == &arch_ppc64le && ppc64le_store(load_number(instruction->bytes, 4, false), store);
+	return arch == &arch_ppc64le &&
+	       ppc64le_store(load_number(instruction->bytes, 4, false), store);
+}
+
+/* Knows only what prologues are made of. */
+static bool x86_may_change(const struct instruction *instruction, const char *name)
+{
+	const u8 *next = instruction->bytes, *end = next + instruction->length;
+	u8 rex = (*next & 0xf0) == 0x40 && next + 1 < end ? *next++ : 0;
+
+	if ((*next & 0xf8) == 0x50) /* push */
+		return false;
+	if (end - next < 2)
+		return true;
+	if (*next == 0x8b || *next == 0x8d) /* mov, lea */
+		return x86_register(next[1] >> 3, rex & REX_R) == name;
+	if ((*next == 0x89 || *next == 0x81 || *next == 0x83) && next[1] >> 6 == 3)
+		return x86_register(next[1], rex & REX_B) == name;
+	return instruction->length != 4 ||
+	       memcmp(instruction->bytes, "\xf3\x0f\x1e\xfa" /* endbr64 */, 4);
+}
+
+static bool names_register(const struct arch *arch, u32 word, unsigned int shift, const char *name)
+{
+	return arch__register_name(arch, word >> shift & 31) == name;
+}
+
+bool instruction__may_change(const struct instruction *instruction, const struct arch *arch,
+			     const char *name)
+{
+	struct store store;
+	u32 word;
+
+	if (instruction->kind == INSTRUCTION_NOP || instruction__store(instruction, arch, &store))
+		return false;
+	if (arch == &arch_x86_64)
+		return x86_may_change(instruction, name);
+	if (instruction->length != 4 || (arch != &arch_arm64 && arch != &arch_ppc64le))
+		return true;
+	/* Every field that is a destination in some instruction. */
+	word = load_number(instruction->bytes, 4, false);
+	if (arch == &arch_ppc64le)
+		return names_register(arch, word, 21, name) || names_register(arch, word, 16, name);
+	return names_register(arch, word, 0, name) ||
+	       ((word & 0x0a000000) == 0x08000000 /* loads and stores */ &&
+		(names_register(arch, word, 5, name) || names_register(arch, word, 10, name)));
 }

@@ -37,7 +37,8 @@ static int own_line(Dwarf_Die *block, struct line_row row)
 
 /* Calls @test on each row that describes an instruction of @scope, until it holds. */
 static bool has_row(struct frame *frame, Dwarf_Die *scope, Dwarf_Die *block,
-		    bool (*test)(struct frame *frame, Dwarf_Die *block, struct line_row row, int first))
+		    bool (*test)(struct frame *frame, Dwarf_Die *block, struct line_row row,
+				 int first))
 {
 	int first = first_declaration(block);
 	Dwarf_Addr base, start, end;
@@ -75,9 +76,10 @@ static bool follows_block(struct frame *frame, Dwarf_Die *block, struct line_row
 
 enum membership block_membership(struct frame *frame, Dwarf_Die *block)
 {
-	if (!frame->line || first_declaration(block) >= frame->line || !is_optimized(&frame->subprogram))
+	if (!frame->line || first_declaration(block) >= frame->line || !frame->is_optimized)
 		return dwarf_haspc(block, frame->pc.value) > 0 ? BLOCK_HOLDS : BLOCK_EXCLUDES;
 	if (has_row(frame, block, block, reaches_line))
 		return BLOCK_HOLDS;
-	return has_row(frame, &frame->scope, block, follows_block) ? BLOCK_EXCLUDES : BLOCK_MAY_HOLD;
+	return has_row(frame, &frame->scope, block, follows_block) ? BLOCK_EXCLUDES :
+								     BLOCK_MAY_HOLD;
 }

@@ -3,7 +3,7 @@
  * Parameters where a function begins. Debug info often gives one stack slot for the whole
  * function, which holds garbage until the parameter is stored there. In unoptimized code that has
  * happened by the end of the prologue. In optimized code nothing says when, so the parameter is
- * taken from where the calling convention puts it, or not at all.
+ * taken from where the calling convention puts it, or from the register that the prologue stores.
  */
 #include "util/dwarf/entry.h"
 
@@ -44,8 +44,7 @@ static bool is_filled_by_callee(struct frame *frame, const struct piece *piece)
 	if (term->base != TERM_REGISTER || argument_number(frame->arch, term->name))
 		return false;
 	return piece->location.kind == LOCATION_MEMORY ||
-	       (starts_with(unit_producer(&frame->subprogram), "GNU ") &&
-		!is_optimized(&frame->subprogram));
+	       (starts_with(unit_producer(&frame->subprogram), "GNU ") && !frame->is_optimized);
 }
 
 /* Types do not show which classes C++ passes by address. */
@@ -54,7 +53,8 @@ static struct argument_shape shape_in_c(Dwarf_Die *die, bool *is_float)
 	struct argument_shape shape;
 	struct type type = {};
 
-	*is_float = type__of(die, &type) && type__class(&type) == TYPE_FLOAT && type__size(&type) <= 8;
+	*is_float =
+		type__of(die, &type) && type__class(&type) == TYPE_FLOAT && type__size(&type) <= 8;
 	shape = shape_of(&type.die);
 	if (type.die.addr && (type__class(&type) == TYPE_OTHER ||
 			      (type__class(&type) == TYPE_RECORD && !is_written_in_c(die)) ||
@@ -118,7 +118,8 @@ static bool locate_in_home(struct frame *frame, const struct argument_home *home
 	if (word < home->register_count) {
 		piece->location.kind = home->is_indirect ? LOCATION_MEMORY : LOCATION_VALUE;
 		return (home->is_indirect || piece->offset + bits.size <= WORD_BITS) &&
-		       !frame__register(frame, arch->argument_registers[home->first_register + word], 0,
+		       !frame__register(frame,
+					arch->argument_registers[home->first_register + word], 0,
 					term);
 	}
 	return home->uses_stack &&
@@ -159,20 +160,23 @@ static const char *locate_at_entry(struct frame *frame, Dwarf_Die *parameter, st
 				   struct piece *piece)
 {
 	const char *reason = locate_piece(frame, parameter, bits, piece);
-	bool optimized = is_optimized(&frame->subprogram);
+	bool optimized = frame->is_optimized;
 	bool is_tracked = piece->is_tracked;
 	struct argument_home home;
-	bool has_home = (frame->keeps_convention || !optimized) && find_home(frame, parameter, &home);
+	bool has_home =
+		(frame->keeps_convention || !optimized) && find_home(frame, parameter, &home);
 
 	/* Where there is no location at all, callers may not even pass it. */
 	if (reason && !is_tracked)
 		return reason;
-	if (!reason && !is_filled_by_callee(frame, piece) && !is_impossible_at_entry(frame, piece) &&
-	    !(has_home && home.is_indirect))
+	if (!reason && !is_filled_by_callee(frame, piece) &&
+	    !is_impossible_at_entry(frame, piece) && !(has_home && home.is_indirect))
 		return NULL;
 	if (!optimized && !frame->is_fixed)
 		return REASON_IN_PROLOGUE;
-	if (has_home && locate_in_home(frame, &home, bits, piece))
+	if (has_home)
+		return locate_in_home(frame, &home, bits, piece) ? NULL : REASON_SPLIT;
+	if (!reason && frame->trace_spill && frame->trace_spill(frame, bits.size, piece))
 		return NULL;
 	if (reason && locate_in_callers_frame(frame, parameter, bits, piece))
 		return NULL;
@@ -185,7 +189,7 @@ static bool is_in_prologue(struct frame *frame)
 
 	return die__entry(&frame->subprogram, &entry) && frame->pc.value >= entry.value &&
 	       prologue_end(&frame->subprogram, entry, &end) && frame->pc.value < end.value &&
-	       !is_optimized(&frame->subprogram);
+	       !frame->is_optimized;
 }
 
 const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
@@ -203,7 +207,7 @@ const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit
 	if (reason || piece->location.kind != LOCATION_MEMORY || !is_filled_by_callee(frame, piece))
 		return reason;
 	if (frame->at_entry ||
-	    (is_parameter && is_inlined && frame->opens_scope && is_optimized(&frame->subprogram)))
+	    (is_parameter && is_inlined && frame->opens_scope && frame->is_optimized))
 		return not_stored;
 	return is_parameter && !is_inlined && is_in_prologue(frame) ? not_stored : NULL;
 }

@@ -142,21 +142,45 @@ const char *frame__resolve_cfa(struct frame *frame, struct term *term)
 	return NULL;
 }
 
+/* Even unoptimized code may have a list, but only for a record that is passed by address. */
+static bool moves_into_register(Dwarf_Die *variable)
+{
+	Dwarf_Addr base, start, end;
+	Dwarf_Attribute list;
+	ptrdiff_t next = 0;
+	Dwarf_Op *ops;
+	size_t count;
+
+	if (!dwarf_attr(variable, DW_AT_location, &list) || !is_location_list(&list))
+		return false;
+	while ((next = dwarf_getlocations(&list, next, &base, &start, &end, &ops, &count)) > 0) {
+		for (size_t i = 0; i < count; i++) {
+			if (ops[i].atom >= DW_OP_reg0 && ops[i].atom <= DW_OP_reg31)
+				return true;
+		}
+	}
+	return false;
+}
+
+static bool tracks_registers(Dwarf_Die *scope, int depth)
+{
+	die_for_each_child(child, scope) {
+		if (moves_into_register(&child) ||
+		    (depth < MAX_DIE_DEPTH && tracks_registers(&child, depth + 1)))
+			return true;
+	}
+	return false;
+}
+
 /* gcc records its options, of which the last -O counts. clang marks optimized functions. */
 bool is_optimized(Dwarf_Die *subprogram)
 {
 	const char *options = unit_producer(subprogram), *level = "0";
-	Dwarf_Attribute attribute;
 
 	if (!starts_with(options, "GNU ") && (dwarf_hasattr(subprogram, DW_AT_call_all_calls) ||
 					      dwarf_hasattr(subprogram, DW_AT_GNU_all_call_sites)))
 		return true;
 	while ((options = strstr(options, " -O")))
 		level = options += strlen(" -O");
-	die_for_each_child(child, subprogram) {
-		if (dwarf_tag(&child) == DW_TAG_formal_parameter &&
-		    dwarf_attr(&child, DW_AT_location, &attribute) && is_location_list(&attribute))
-			return true;
-	}
-	return *level != '0';
+	return *level != '0' || tracks_registers(subprogram, 0);
 }

@@ -5,6 +5,8 @@
 #include "util/dwarf/debuginfo.h"
 #include "util/dwarf/term.h"
 
+struct piece;
+
 /* The moment at which variables are read. */
 struct frame {
 	struct debuginfo *debuginfo;
@@ -12,16 +14,21 @@ struct frame {
 	bool is_big_endian;
 
 	struct image_addr pc;
-	u64 view; /* which of the statements that share @pc: see view.h */
+	u64 view;	/* which of the statements that share @pc: see view.h */
 	u64 spare_view; /* a later one that serves where @view has no location; or 0 */
-	int line; /* the one that the user named, or 0 */
+	int line;	/* the one that the user named, or 0 */
 
-	Dwarf_Die scope;      /* the function or inlined copy whose variables are meant */
-	Dwarf_Die subprogram; /* the real function around it */
-	bool opens_scope;     /* no statement of @scope has run */
-	bool at_entry;	      /* no instruction of @subprogram has run */
+	Dwarf_Die scope;       /* the function or inlined copy whose variables are meant */
+	Dwarf_Die subprogram;  /* the real function around it */
+	bool opens_scope;      /* no statement of @scope has run */
+	bool at_entry;	       /* no instruction of @subprogram has run */
 	bool keeps_convention; /* the compiler has not changed what @subprogram is passed */
-	bool is_fixed;	      /* the probe cannot move past the prologue */
+	bool is_fixed;	       /* the probe cannot move past the prologue */
+	bool is_optimized;
+
+	/* Asks the instructions where the debug info fails: see util/argument/spill.h. May be NULL.
+	 */
+	bool (*trace_spill)(struct frame *frame, u64 bit_count, struct piece *piece);
 };
 
 /* The register with this DWARF number, plus @offset. */

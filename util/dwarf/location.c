@@ -7,6 +7,8 @@
 #include "util/dwarf/type.h"
 #include "util/dwarf/view.h"
 
+const char REASON_SPLIT[] = "it is split between several places";
+
 static const char *locate_constant(Dwarf_Attribute *attribute, struct location *location)
 {
 	const char *text = dwarf_formstring(attribute);
@@ -50,7 +52,7 @@ static const char *select_piece(struct frame *frame, Dwarf_Attribute *attribute,
 		piece->size = ops[i].number * (ops[i].atom == DW_OP_piece ? 8 : 1);
 		if (piece->offset < piece->size) {
 			if (bits.size > piece->size - piece->offset)
-				return "it is split between several places";
+				return REASON_SPLIT;
 			piece->shift = ops[i].atom == DW_OP_bit_piece ? ops[i].number2 : 0;
 			return evaluate_expression(frame, attribute, &ops[first], i - first,
 						   &piece->location);

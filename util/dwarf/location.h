@@ -18,6 +18,8 @@ struct piece {
 	bool is_tracked; /* the compiler vouches for this address, not just for the function */
 };
 
+extern const char REASON_SPLIT[];
+
 /* Takes the debug info at its word. entry.h knows better where a function begins. */
 const char *locate_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			 struct piece *piece);

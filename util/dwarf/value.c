@@ -196,7 +196,7 @@ struct error *value__members(struct value *value, struct members *members)
 	if (!type__complete(value->frame->debuginfo, &value->type))
 		return error__new(
 			EINVAL,
-			"The members of %s are unknown: the debug info has no single definition of %s.",
+			"The members of %s are unknown: the debug info has no single definition of %s.\n With clang, -fstandalone-debug adds those of library types.",
 			value->name, type__name(arena_of(value), &value->type));
 	return type__members(arena_of(value), &value->type, members);
 }

@@ -12,7 +12,8 @@
 #define MAX_IMPORTS 4096
 
 static const char not_set[] = "it has not been given a value yet";
-static const char ambiguous[] = "several variables have that name, and the debug info does not show which this line sees";
+static const char ambiguous[] =
+	"several variables have that name, and the debug info does not show which this line sees";
 
 struct variable_search {
 	struct arena *arena;
@@ -126,7 +127,8 @@ static void add_local(struct variable_search *search, struct variable *variable,
 	if (is_declared_later(search->frame, variable))
 		variable->reason = not_set;
 	if (!outer) {
-		/* Past the end of its block, another variable may have taken over its stack slot. */
+		/* Past the end of its block, another variable may have taken over its stack slot.
+		 */
 		if (!is_doubtful || is_tracked(&variable->die) ||
 		    dwarf_haspc(&variable->scope, search->frame->pc.value) > 0)
 			append(search, variable);
@@ -203,7 +205,8 @@ static void add_scope(struct variable_search *search, Dwarf_Die *scope, int dept
 	Dwarf_Die origin = die__origin(scope);
 
 	if (declares_wanted(search, scope) || declares_wanted(search, &origin)) {
-		enum membership membership = depth ? block_membership(search->frame, scope) : BLOCK_HOLDS;
+		enum membership membership =
+			depth ? block_membership(search->frame, scope) : BLOCK_HOLDS;
 
 		if (membership == BLOCK_EXCLUDES)
 			return;
@@ -237,7 +240,8 @@ static void check_lost_variables(struct variable_search *search, Dwarf_Die *abst
 
 		if (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MAX_DIE_DEPTH)
 			check_lost_variables(search, &child, depth + 1);
-		found = depth && is_wanted(search, &child, &lost) ? namesake_of(search, &lost) : NULL;
+		found = depth && is_wanted(search, &child, &lost) ? namesake_of(search, &lost) :
+								    NULL;
 		if (found && !dwarf_decl_line(&child, &line) &&
 		    !dwarf_decl_line(&found->die, &found_line) && found_line < line &&
 		    line < search->frame->line && !has_instance(&search->frame->scope, &child, 0))
