@@ -5,6 +5,7 @@
 #include "builtin-probe.h"
 #include "util/base/interrupt.h"
 #include "util/probe-cache.h"
+#include "util/probe-advice.h"
 #include "util/probe-limits.h"
 #include "util/probe-transaction.h"
 #include "util/ui/bootconfig.h"
@@ -69,7 +70,9 @@ static struct error *delete_named_events(struct probe_command *command, struct p
 	probe_command__report_deletions(command, &deletions);
 	/* "-d X -a X" replaces X, whether or not it exists. */
 	if (!error && !deletions.count && !command->specs.count)
-		return error__new(ENOENT, "\"%s\" does not hit any event.", pattern);
+		return advise_on_pattern(
+			error__new(ENOENT, "\"%s\" does not hit any event.", pattern), files,
+			pattern);
 	return error ?: deletions__failure(&deletions);
 }
 

@@ -9,7 +9,7 @@
 #include "util/base/file.h"
 #include "util/base/string.h"
 #include "util/plan/saved.h"
-#include "util/probe-transaction.h"
+#include "util/probe-advice.h"
 #include "util/syntax/spec-file.h"
 #include "util/ui/explain-print.h"
 #include "util/ui/print.h"
@@ -43,7 +43,8 @@ static struct error *read_spec_file(struct probe_command *command, const char *p
 		struct error *error = probe_spec__parse(arena, line->text, &spec);
 
 		if (error)
-			return error__append(error, "\n That is %s.", origin);
+			return error__append(advise_on_syntax(error, line->text), "\n That is %s.",
+					     origin);
 		spec.origin = origin;
 		vec__push(arena, &command->specs, spec);
 	}

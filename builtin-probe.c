@@ -6,6 +6,7 @@
 #include "builtin-probe.h"
 #include "util/base/log.h"
 #include "util/base/string.h"
+#include "util/probe-advice.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
 #include "util/ui/terminal.h"
@@ -85,8 +86,10 @@ static const struct action *find_action(const char *option)
 static struct error *add_spec(struct probe_command *command, const char *text)
 {
 	struct probe_spec spec;
+	struct error *error = probe_spec__parse(command->context.arena, text, &spec);
 
-	TRY(probe_spec__parse(command->context.arena, text, &spec));
+	if (error)
+		return advise_on_syntax(error, text);
 	vec__push(command->context.arena, &command->specs, spec);
 	return NULL;
 }
@@ -151,6 +154,9 @@ static struct error *settle_action(struct arguments *arguments)
 	    (has_specs || command->options.module || command->targets.vmlinux))
 		return error__new(EINVAL,
 				  "  Error: --apply takes its probes and targets from the plan.");
+	if (command->spec_files.count && arguments->action->pages)
+		return error__new(EINVAL, "  Error: --from cannot be used with --%s.",
+				  arguments->action->option);
 	if (arguments->undo && !command->plan_file)
 		return error__new(EINVAL, "  Error: --undo needs --apply PLAN.");
 	if (arguments->undo)
@@ -203,7 +209,16 @@ static struct error *take_words(struct arguments *arguments, struct strings *wor
 	if (streq(words->items[0], "-"))
 		return error__new(EINVAL, "  Error: '-' is not supported.");
 	if (arguments->action ? arguments->action != find_action("add") : command->deletions.count)
-		return error__new(EINVAL, "  Error: another command except --add is set.");
+		return error__new(
+			EINVAL,
+			"  Error: another command except --add is set.\n '%s' is left over. Quote a value that has spaces, and repeat an option for a second one.",
+			words->items[0]);
+	vec_for_each(word, words) {
+		if (glob_matches("-[a-zA-Z]", *word) || starts_with(*word, "--"))
+			return error__new(
+				EINVAL, "  Error: %s comes after the probe. Put the options first.",
+				*word);
+	}
 	arguments->action = find_action("add");
 	return add_spec(command, strings__join(command->context.arena, words, " "));
 }
@@ -219,12 +234,14 @@ static struct error *check_arguments(const struct arguments *arguments)
 		return error__new(EINVAL, " Error: option `%s' cannot be used with option `del'",
 				  arguments->action->option);
 	if (command->options.module && command->options.program)
-		return error__new(EINVAL, "  Error: -m and -x are exclusive.");
+		return error__new(EINVAL,
+				  "  Error: -m and -x are exclusive. Run one command for each.");
 	if (command->targets.pid < 0 || command->targets.namespace_pid < 0)
 		return error__new(EINVAL, "  Error: a process ID cannot be negative.");
 	if (arguments->action == find_action("tui") &&
 	    (command->json || command->dry_run || command->spec_files.count))
-		return error__new(EINVAL, "  Error: --tui cannot be used with -n, --from or --json.");
+		return error__new(EINVAL,
+				  "  Error: --tui cannot be used with -n, --from or --json.");
 	if (command->bootconfig && command->options.program &&
 	    arguments->action == find_action("definition"))
 		return error__new(EINVAL, "  Error: --bootconfig doesn't support uprobes.");
@@ -333,10 +350,10 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 	};
 	/* clang-format on */
 	struct option_parser parser = { command->context.arena, usage, options };
-	struct error *error = option_parser__parse(&parser, argc, argv)	   ?:
+	struct error *error = option_parser__parse(&parser, argc, argv)			?:
 				      probe_command__take_trace_words(command, &parser) ?:
-				      take_words(arguments, &parser.words) ?:
-				      settle_action(arguments)		   ?:
+				      take_words(arguments, &parser.words)		?:
+				      settle_action(arguments)				?:
 				      check_arguments(arguments);
 
 	if (!error && command->line_to_complete)

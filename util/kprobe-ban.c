@@ -11,10 +11,9 @@
 #include "util/kernel-table.h"
 #include "util/tracefs.h"
 
-static const char in_init_code[] = "is in init code, which the kernel has freed";
-static const char on_blacklist[] = "is on the kernel's blacklist for kprobes";
+static const char on_blacklist[] = "is on the kernel's blacklist for kprobes. Probe a caller";
 static const char is_notrace[] =
-	"is in a notrace function, which this kernel does not let be probed";
+	"is in a notrace function, which this kernel does not let be probed. Probe a caller";
 
 /* Newer arm64 kernels record the padding before a function. */
 #define TRACE_SITE_LEAD 8
@@ -222,6 +221,13 @@ static const char *ban_on_instruction(const struct probe_place *place, struct kp
 	return NULL;
 }
 
+const char *init_code_ban(const struct target *target)
+{
+	if (target->kind == TARGET_MODULE)
+		return "is in init code, which the kernel has freed. Add the probe before the module is loaded";
+	return "is in init code, which the kernel has freed. -k VMLINUX --bootconfig -D makes probes for the next boot";
+}
+
 const char *ban_in_tables(const struct probe_place *place)
 {
 	struct target *target = place->target;
@@ -231,7 +237,7 @@ const char *ban_in_tables(const struct probe_place *place)
 		return NULL;
 	bans = bans_of(target);
 	if (range__holds(bans->init, place->site))
-		return in_init_code;
+		return init_code_ban(target);
 	if (is_blacklisted(place, bans))
 		return on_blacklist;
 	if (lacks_trace_site(place)) {
@@ -305,7 +311,7 @@ const char *ban_in_kernel_lists(const struct probe_place *place, bool was_refuse
 		return NULL;
 	bans = bans_of(target);
 	if (range__holds(bans->init, place->site))
-		return in_init_code;
+		return init_code_ban(target);
 	if (!bans->has_lists)
 		read_lists(target->context, bans);
 	if (is_listed(place, &bans->listed_blacklist) &&

@@ -67,7 +67,7 @@ static const char *find_ban(const struct probe_place *place, enum ban_search ban
 	const char *ban;
 
 	if (is_init_code(place) && (target->is_running || (is_kernel && bans == BANS_AFTER_BOOT)))
-		return "is in init code, which the kernel has freed";
+		return init_code_ban(target);
 	if (bans == BANS_IGNORED)
 		return NULL;
 	if (is_init_code(place) && is_kernel)

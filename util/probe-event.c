@@ -8,6 +8,7 @@
 #include "util/function/listing.h"
 #include "util/kernel.h"
 #include "util/line/places.h"
+#include "util/probe-advice.h"
 #include "util/probe-anchor.h"
 #include "util/probe-argument.h"
 #include "util/probe-limits.h"
@@ -65,6 +66,26 @@ static struct error *search_loaded_modules(struct targets *targets,
 	return search_modules(targets, options, point, &modules, places);
 }
 
+/* Goes on from *@target to wherever else the point may be, and leaves the last one tried there. */
+static struct error *search_targets(struct target **target, const struct probe_options *options,
+				    const struct probe_point *point, struct probe_places *places)
+{
+	struct targets *targets = (*target)->owner;
+
+	TRY(find_places(*target, point, &options->finder, places));
+	if (!places->count && searches_process(targets, options))
+		TRY(search_loaded_libraries(targets, point, &options->finder, places));
+	if (!places->count && searches_process(targets, options) && options->may_be_in_kernel) {
+		TRY(targets__kernel(targets, target));
+		TRY(find_places(*target, point, &options->finder, places));
+	}
+	if (!places->count)
+		TRY(find_syscall_places(*target, point, places));
+	if (!places->count && (*target)->kind == TARGET_KERNEL && (*target)->is_running)
+		TRY(search_loaded_modules(targets, options, point, places));
+	return NULL;
+}
+
 struct error *resolve_point(struct targets *targets, const struct probe_options *options,
 			    const struct probe_point *point, struct probe_places *places)
 {
@@ -73,24 +94,18 @@ struct error *resolve_point(struct targets *targets, const struct probe_options 
 	STRBUF(text);
 
 	TRY(select_target(targets, options, &target));
-	TRY(find_places(target, point, &options->finder, places));
-	if (!places->count && searches_process(targets, options))
-		TRY(search_loaded_libraries(targets, point, &options->finder, places));
-	if (!places->count && searches_process(targets, options) && options->may_be_in_kernel) {
-		TRY(targets__kernel(targets, &target));
-		TRY(find_places(target, point, &options->finder, places));
-	}
-	if (!places->count)
-		TRY(find_syscall_places(target, point, places));
-	if (!places->count && target->kind == TARGET_KERNEL && target->is_running)
-		TRY(search_loaded_modules(targets, options, point, places));
+	error = search_targets(&target, options, point, places);
+	if (error)
+		return error->code == ENOENT ? error :
+					       advise_on_point(error, target, options, point);
 	if (places->count)
 		return NULL;
 	probe_point__format(point, &text);
 	error = error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text));
 	error = explain_missing_function(explain_missing_source(error, target, point), target,
 					 point);
-	return target__explain_unknown_function(target, error);
+	return advise_on_point(target__explain_unknown_function(target, error), target, options,
+			       point);
 }
 
 /* Gives @probe the first name that is not in @taken, and adds that. */
@@ -113,7 +128,8 @@ static struct error *name_new_event(struct arena *arena, struct strmap *taken, s
 	return NULL;
 }
 
-struct error *probe_plan__rename(struct probe_plan *plan, struct arena *arena, struct strmap *taken)
+struct error *probe_plan__rename(struct probe_plan *plan, struct arena *arena, struct strmap *taken,
+				 bool splits)
 {
 	struct strmap new_names = {};
 
@@ -121,7 +137,8 @@ struct error *probe_plan__rename(struct probe_plan *plan, struct arena *arena, s
 		const char *key = definition__event_key(arena, &probe->definition);
 		const char *name = strmap__get(&new_names, key);
 
-		if (name)
+		probe->may_number |= name && splits;
+		if (name && !splits)
 			probe->definition.event = name;
 		else
 			TRY(name_new_event(arena, taken, probe));
@@ -214,14 +231,17 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 			       .may_skip = conversion->spec->point.function.is_glob };
 	struct argument_request request = { probe.spec, conversion->places,
 					    conversion->options->partial };
+	struct error *error = NULL;
 
 	pr_debug("Probe point found: %s\n", probe_place__describe(place));
 	if (probe.definition.is_return)
 		probe.definition.maxactive = conversion->options->maxactive;
 	apply_preset(place, &probe.definition);
 	if (!place->is_cached)
-		TRY(convert_arguments(&request, &probe.place, &probe.definition,
-				      &probe.is_partial));
+		error = convert_arguments(&request, &probe.place, &probe.definition,
+					  &probe.is_partial);
+	if (error)
+		return advise_on_arguments(error, place->target, probe.spec);
 	warn_if_looped_to(&probe.place);
 	TRY(anchor_place(&probe.place, &probe.definition));
 	TRY(name_probe(conversion, &probe));

@@ -50,9 +50,12 @@ struct error *select_target(struct targets *targets, const struct probe_options 
 struct error *resolve_point(struct targets *targets, const struct probe_options *options,
 			    const struct probe_point *point, struct probe_places *places);
 
-/* Names the events again, off the "GROUP/EVENT" keys of @taken, to which it adds. */
-struct error *probe_plan__rename(struct probe_plan *plan, struct arena *arena,
-				 struct strmap *taken);
+/*
+ * Names the events again, off the "GROUP/EVENT" keys of @taken, to which it adds. @splits gives
+ * each site an event of its own.
+ */
+struct error *probe_plan__rename(struct probe_plan *plan, struct arena *arena, struct strmap *taken,
+				 bool splits);
 
 /* spec -> places -> arguments -> anchor -> name -> checked definitions, appended to @plan. */
 struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,

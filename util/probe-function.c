@@ -301,7 +301,7 @@ static struct error *explain_inlined(struct function_search *search, const char 
 	else if (point->is_return)
 		return error__new(
 			ENOENT,
-			"Failed to find \"%s%%return\",\n because %s is an inlined function and has no return point.",
+			"Failed to find \"%s%%return\",\n because %s is an inlined function and has no return point.\n Probe its last line, or the return of a caller.",
 			function, function);
 	else
 		return error__new(ENOENT, "%s is an inlined function and has no %s.", function,

@@ -164,10 +164,13 @@ static struct error *fit_to_kernel(struct probe_plan *plan, struct context *cont
 				   struct census *census)
 {
 	size_t events = census->events.count;
+	/* The names in a saved plan, whose probes have no spec, cannot change. */
+	bool splits = plan->probes.count > 1 && plan->probes.items[0].spec &&
+		      kernel__lacks_feature(context, FEATURE_MULTIPLE_SITES);
 
 	vec_for_each(probe, &plan->probes)
 		TRY(check_features(context, &probe->definition));
-	TRY(probe_plan__rename(plan, context->arena, &census->events));
+	TRY(probe_plan__rename(plan, context->arena, &census->events, splits));
 	if (plan->probes.count > census->events.count - events)
 		return kernel__require_feature(context, FEATURE_MULTIPLE_SITES);
 	return NULL;

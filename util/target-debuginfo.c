@@ -91,6 +91,9 @@ struct error *target__explain_no_debuginfo(struct target *target, struct error *
 {
 	if (has_dwarf(target))
 		return error;
+	if (!strstr(error->message, "debug info"))
+		error__append(error, "\n That needs debug info, and there is none for %s.",
+			      target->name);
 	return error__append(
 		debug_search__report(&target->search, error), "\n %s %s", advice_for(target),
 		debug_server__is_set() ? "--debug-file names a debug file that is elsewhere." :

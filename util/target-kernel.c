@@ -19,7 +19,8 @@ static struct error *check_is_running(struct context *context, const struct elf_
 	TRY(kernel__check_can_run(file, false));
 	if (running && file->build_id && !streq(running, file->build_id))
 		return error__new(
-			ESTALE, "%s is from another build than the %s: its build ID is %s, not %s.",
+			ESTALE,
+			"%s is from another build than the %s: its build ID is %s, not %s.\n For another machine, use -D or --export.",
 			file->path, what, file->build_id, running);
 	if (!running || !file->build_id)
 		context__note(context, "Warning: There is no build ID to show that %s is the %s.",

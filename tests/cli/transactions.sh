@@ -150,6 +150,12 @@ test_forced_runs_at_once_do_not_merge() {
 	expect_equal "$(events)" "theirs $(echo inlined{,_1,_2,_3}{,})"
 }
 
+test_old_kernel_gets_an_event_for_each_site() {
+	echo '  uprobe_events - Add/remove/show the userspace dynamic events' >tracefs/README
+	probe -x "$program" inlined
+	expect_equal "$(events)" 'theirs inlined inlined_1'
+}
+
 test_delete_goes_on_past_a_busy_event() {
 	probe "${add[@]}"
 	with_faults BUSY_EVENT=probe_program/inlined probe_fails 'probe_program:inlined is in use' -d '!theirs'

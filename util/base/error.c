@@ -89,7 +89,7 @@ struct error *error__combine(struct error *first, struct error *second)
 {
 	if (!first || !second)
 		return first ?: second;
-	error__append(first, "\n%s", second->message);
+	error__append(first, "\n%-s", second->message);
 	error__free(second);
 	return first;
 }

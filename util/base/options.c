@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #include "util/base/string.h"
+#include "util/base/suggest.h"
 
 #define HELP_COLUMN 26
 
@@ -166,6 +167,19 @@ static enum name_match match_option(const struct option *option, const char *typ
 	return match_name(option->long_name, skip_prefix(typed, "no-"));
 }
 
+static struct error *suggest_options(const struct option_parser *parser, const char *typed,
+				     struct error *error)
+{
+	struct strings names = {};
+
+	for (const struct option *option = parser->options; !option__is_end(option); option++) {
+		if (option->long_name)
+			vec__push(parser->arena, &names,
+				  arena__printf(parser->arena, "--%s", option->long_name));
+	}
+	return error__suggest_from(error, arena__printf(parser->arena, "--%s", typed), &names);
+}
+
 static struct error *parse_long(struct option_parser *parser, const char *word,
 				struct cursor *cursor)
 {
@@ -186,7 +200,8 @@ static struct error *parse_long(struct option_parser *parser, const char *word,
 			break;
 	}
 	if (!use.option)
-		return error__new(EINVAL, "  Error: unknown option `%s'", word);
+		return suggest_options(parser, typed,
+				       error__new(EINVAL, "  Error: unknown option `%s'", word));
 	if (rival)
 		return error__new(EINVAL, " Error: Ambiguous option: %s (could be --%s or --%s)",
 				  typed, rival->long_name, use.option->long_name);

@@ -33,7 +33,7 @@ static void release_elf(void *elf)
 static struct error *check_is_regular(const char *path, const struct stat *status)
 {
 	if (S_ISDIR(status->st_mode))
-		return error__new(EISDIR, "%s is a directory.", path);
+		return error__new(EISDIR, "%s is a directory. Name a file in it.", path);
 	if (!S_ISREG(status->st_mode))
 		return error__new(EINVAL, "%s is not a regular file.", path);
 	if (!status->st_size)
@@ -107,8 +107,10 @@ static struct error *check_is_whole(const struct elf_file *file)
 	GElf_Shdr section;
 
 	if (!elf_file__holds(file, header->e_shoff, (u64)header->e_shnum * header->e_shentsize))
-		return error__new(ENOEXEC, "%s is truncated: its section table lies past its end.",
-				  file->path);
+		return error__new(
+			ENOEXEC,
+			"%s is truncated: its section table lies past its end.\n Copy or build it again.",
+			file->path);
 	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
 		if (gelf_getshdr(scn, &section) && section.sh_type != SHT_NOBITS &&
 		    section.sh_type != SHT_NULL && section.sh_size &&

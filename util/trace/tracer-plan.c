@@ -69,7 +69,7 @@ static void plan_returns(struct tracer_plan *plan, struct targets *targets,
 	}
 	error = try_returns(plan, targets, &options, spec);
 	if (error)
-		context__note(plan->context, "Warning: The calls of %s cannot be timed: %s",
+		context__note(plan->context, "Warning: The calls of %s cannot be timed: %-s",
 			      spec->point.function.text, error->message);
 	error__free(error);
 }
