@@ -40,10 +40,7 @@ void target__find_debug_file(struct target *target)
 		target->debug_file = file;
 	if (has_dwarf(target))
 		return;
-	vec_for_each(refusal, &target->search.refusals) {
-		if (!target->search.given)
-			context__note(target->context, "Warning: %-s", *refusal);
-	}
+	debug_search__warn(&target->search);
 	if (target->debug_file)
 		return;
 	error = elf_file__mini_debuginfo(file, target->context->arena, &target->debug_file);

@@ -35,6 +35,8 @@ static struct error *open_running_kernel(struct targets *targets, struct target 
 	struct elf_file *file = debug_search__vmlinux(&search, kernel__release(context),
 						      kernel__build_id(context, NULL));
 
+	if (!file || !elf_file__has_dwarf(file))
+		debug_search__warn(&search);
 	if (file)
 		*result = target__from_file(targets, TARGET_KERNEL, "kernel", file);
 	else

@@ -7,7 +7,7 @@
 source "$TOP/tests/lib/debug-forms.sh"
 
 setup() {
-	build_forms GCC_FORMS
+	build_forms "${!GCC_FORMS[@]}"
 	mkdir other && (cd other && parcel gcc -O1 && detach_debug_info)
 }
 

@@ -24,7 +24,7 @@ test_calling_convention() {
 	for spec in 'many $params' 'with_pair before pair.first pair.second after' 'pair_that_does_not_fit e after' \
 		'pair_in_last_of_eight g after' 'with_large before after' 'with_empty after' 'with_long_long $params' \
 		'returns_large after' 'returns_pair after' 'with_double before' \
-		'with_members flags->high flags->number flags->grid[1][2]'; do
+		'with_members flags->high flags->number flags->row[5]'; do
 		expect_as_dwarf "$spec"
 	done
 }
@@ -45,17 +45,13 @@ later_instruction() {
 	echo $((0x$later - start))
 }
 
-test_real_kernel() {
-	if [[ $ARCH == ppc64el ]]; then
-		# Debian builds it without BTF.
-		expect_lacks "$(readelf -SW "$(kernel_vmlinux "$KERNEL")")" ' .BTF '
-		return
-	fi
-	OBJCOPY=$(compiler_prefix "$ARCH")objcopy "$TOP/scripts/sweep-btf" --only '[tu]*' "$(kernel_vmlinux "$KERNEL")"
-}
+# Debian's ppc64el kernel has no BTF, and boots from an ELF file.
+if [[ $ARCH != ppc64el ]]; then
+	test_real_kernel() {
+		OBJCOPY=$(compiler_prefix "$ARCH")objcopy "$TOP/scripts/sweep-btf" --only '[tu]*' "$(kernel_vmlinux "$KERNEL")"
+	}
 
-test_boot_image_is_named() {
-	local expected='a compressed vmlinuz'
-	[[ $ARCH != ppc64el ]] || expected='is stripped, as boot images are'
-	probe_fails "$expected" --symfs none -k "$(kernel_root "$KERNEL")"/boot/vmlinu[xz]-* -D vfs_read
-}
+	test_boot_image_is_named() {
+		probe_fails 'a compressed vmlinuz' -k "$(kernel_root "$KERNEL")"/boot/vmlinuz-* -D vfs_read
+	}
+fi

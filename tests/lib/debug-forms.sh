@@ -62,7 +62,6 @@ keep_mini_debug_info() {
 	objcopy --add-section .gnu_debugdata=mini.xz parcel
 }
 
-# shellcheck disable=SC2034 # for the tests
 declare -A GCC_FORMS=(
 	[plain]='parcel gcc'
 	[zlib]='parcel gcc; recompress zlib parcel'
@@ -85,7 +84,6 @@ declare -A GCC_FORMS=(
 )
 
 # Those whose code differs from the plain build's, or that need LLVM.
-# shellcheck disable=SC2034
 declare -A OTHER_FORMS=(
 	[lto]='parcel gcc -flto'
 	[lto-dwz]='parcel gcc -flto; share_dwarf'
@@ -98,16 +96,51 @@ declare -A OTHER_FORMS=(
 )
 
 # Probes for every value that the program logs.
-# shellcheck disable=SC2034
+# shellcheck disable=SC2034 # for the tests
 PARCEL_SPECS=('ship count parcel->to.street parcel->next->weight postage' 'stamp stamped->weight'
-	'weigh parcel->to.zone' 'route parcel->weight')
+	'weigh postage' 'route parcel->to.zone')
 
-# build_forms ARRAY_NAME
+# build_forms NAME...
 build_forms() {
-	local -n forms=$1
 	local name
-	for name in "${!forms[@]}"; do
+	for name; do
 		mkdir "$name"
-		(cd "$name" && eval "${forms[$name]}")
+		(cd "$name" && eval "${GCC_FORMS[$name]:-${OTHER_FORMS[$name]}}")
 	done
+}
+
+# build_served: ./unserved, stripped, whose debug file, dwz file and sources are in ./served.
+build_served() {
+	mkdir served
+	cp "$SOURCES"/parcel* served/
+	(cd served && SOURCES=$PWD parcel gcc && share_dwarf && detach_debug_info && mv parcel ../unserved)
+}
+
+# serve_debug_info FOLDER: starts Debian's debuginfod until the shell ends, and waits until it
+# knows all in FOLDER. It cannot be told where to listen, so it gets a network of its own, with
+# nothing but loopback. $PERF then runs in that network. Sets $server.
+serve_debug_info() {
+	local file
+	# shellcheck disable=SC2016
+	unshare --map-root-user --net sh -c 'ip link set lo up && exec debuginfod -p 8002 -d :memory: -F "$0"' "$1" \
+		>server.log 2>&1 &
+	server=$!
+	# shellcheck disable=SC2064 # the number is known now
+	trap "kill -KILL $server" EXIT
+	until grep -qs 'started http server' server.log; do
+		kill -0 $server || fail "$(<server.log)"
+		sleep 0.1
+	done
+	printf '#!/bin/sh\nexec nsenter -t %s --user --net --preserve-credentials "$@"\n' $server >inside
+	printf '#!/bin/sh\nexec %q/inside %q "$@"\n' "$PWD" "$PERF" >perf-inside
+	chmod +x inside perf-inside
+	export DEBUGINFOD_URLS=http://127.0.0.1:8002 DEBUGINFOD_CACHE_PATH=$PWD/cache PERF=$PWD/perf-inside
+	for file in "$1"/*.debug "$1"/common; do
+		[[ -e $file ]] || continue
+		until ./inside debuginfod-find debuginfo "$(build_id "$file")" >/dev/null 2>&1; do
+			kill -0 $server || fail "$(<server.log)"
+			rm -rf cache && sleep 0.1
+		done
+	done
+	rm -rf cache
 }

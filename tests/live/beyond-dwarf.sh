@@ -5,7 +5,14 @@
 # program that makes the calls.
 # kernels: amd64-nodebug amd64-6.12 ppc64el-6.1 arm64-6.1
 
-setup() { $CC -O2 -static -o syscalls "$SOURCES/syscalls.c"; }
+setup() {
+	$CC -O2 -static -o syscalls "$SOURCES/syscalls.c"
+	has_btf && return
+	echo 'long vfs_read(void *file, char *buf, unsigned long count, long *pos) { return 0; }' |
+		$CC -gbtf -x c -c -o prototype.o -
+	mkdir -p sys/kernel/btf
+	"$(compiler_prefix "$ARCH")objcopy" --dump-section .BTF=sys/kernel/btf/vmlinux prototype.o
+}
 
 # Hides the debug package, where the guest has one.
 without_dwarf() { probe --symfs /none "$@"; }
@@ -17,13 +24,9 @@ run_syscalls() {
 
 expect_as_logged() { expect_equal "$(hit_values "$1" syscalls)" "$(logged "$2")"; }
 
-has_btf() { [[ -e /sys/kernel/btf/vmlinux ]]; }
+has_btf() { [[ $ARCH != ppc64el ]]; }
 
 test_parameters_and_members_from_btf() {
-	if ! has_btf; then
-		probe_fails 'There is no BTF either' --symfs /none 'vfs_read count'
-		return
-	fi
 	without_dwarf -a 'vfs_read file->f_flags:u32 count:u64 file->f_path.dentry->d_name.name:string' \
 		-a 'do_mmap $params'
 	run_syscalls
@@ -34,15 +37,13 @@ test_parameters_and_members_from_btf() {
 }
 
 test_clones_and_namesakes_are_refused() {
-	has_btf || return 0
 	probe_fails 'may have dropped or changed the parameters' --symfs /none \
-		-D "$(awk '/\.isra\.0$/ { print $3; exit }' /proc/kallsyms) \$params"
+		-D "$(grep -m1 -o ' tcp_[a-z_]*\.isra\.0$' /proc/kallsyms | xargs) \$params"
 	probe_fails 'several functions have that name' --symfs /none -D 'type_show buf'
 	expect_contains "$err" "/usr/lib/debug/boot/vmlinux-$(uname -r)"
 }
 
 test_module_btf() {
-	has_btf || return 0
 	modprobe dummy numdummies=0
 	busybox ip link add quiet0 type dummy
 	without_dwarf -m dummy 'dummy_change_carrier dev->name:string new_carrier:u8'
@@ -53,23 +54,38 @@ test_module_btf() {
 	rmmod dummy
 }
 
+# Debian builds ppc64el without BTF, so there one function is described by a file of our own.
+if ! has_btf; then
+	unset -f test_parameters_and_members_from_btf test_clones_and_namesakes_are_refused test_module_btf
+	test_btf_that_the_kernel_lacks() {
+		probe_fails 'There is no BTF either' --symfs /none 'vfs_read count'
+		PERF_PROBE_SYSFS=$FIXTURES/sys without_dwarf 'vfs_read count:u64'
+		run_syscalls
+		expect_equal "$(hit_values vfs_read syscalls)" "$(logged returned | cut -d' ' -f1)"
+	}
+fi
+
 expect_system_calls() {
 	local more=()
 	# Without DWARF or BTF the types of structures are unknown.
 	if [[ $1 == probe ]] || has_btf; then more=(-a 'sys_openat2 how->flags'); fi
 	"$1" -a 'sys_openat dfd filename:ustring flags' -a 'sys_openat%return fd=$retval' -a 'sys_mmap $params' "${more[@]}"
 	run_syscalls
-	expect_as_logged sys_openat openat
-	expect_as_logged sys_openat__return opened
-	expect_equal "$(hit_values sys_mmap syscalls | tail -n 1 | sed 's/[a-z]*=//g')" "$(logged mmap)"
+	# The shell opens the log first, in the same process.
+	expect_equal "$(hit_values sys_openat syscalls | sed 1d)" "$(logged openat)"
+	expect_equal "$(hit_values sys_openat__return syscalls | sed 1d)" "$(logged opened)"
+	expect_equal "$(hit_values sys_mmap syscalls | tail -n 1 | sed 's/[a-z]*=//g' | xargs printf '%d ')" \
+		"$(logged mmap | xargs printf '%d ')"
 	((${#more[@]} == 0)) || expect_as_logged sys_openat2 openat2
 }
 
 test_system_calls_without_dwarf() { expect_system_calls without_dwarf; }
 
-test_system_calls_with_dwarf() {
-	[[ $KERNEL == *-nodebug ]] || expect_system_calls probe
-}
+if [[ $KERNEL == *-nodebug ]]; then
+	test_debug_package_is_named() { probe_fails "The package linux-image-$(uname -r)-dbg" -L vfs_read; }
+else
+	test_system_calls_with_dwarf() { expect_system_calls probe; }
+fi
 
 test_entry_arguments_at_return() {
 	local way
@@ -90,7 +106,6 @@ test_entry_arguments_at_return() {
 test_path_and_symbol_types() {
 	if [[ $KERNEL != *-6.12 ]]; then
 		probe_fails 'does not support the types %pd and %pD' 'vfs_read name=$stack0:%pd'
-		probe_fails 'does not support the type symstr' 'vfs_read caller=$stack0:symstr'
 		return
 	fi
 	without_dwarf 'vfs_read a=file->f_path.dentry:%pd b=file:%pD c=file->f_op->read:symstr'

@@ -103,22 +103,33 @@ static void try_build_id(struct hunt *hunt, const char *root)
 			 hunt->build_id, hunt->build_id + 2);
 }
 
-static struct elf_file *try_server_last(struct hunt *hunt)
+static void try_server(struct hunt *hunt)
 {
 	struct debug_search *search = hunt->search;
 	struct error *error;
+	struct stat status;
 	const char *path;
 
-	if (!hunt->found && hunt->build_id && !search->stays_local && debug_server__is_set()) {
-		error = debug_server__fetch_debug_file(search->context, hunt->build_id, &path);
-		if (error)
-			remember(search,
-				 error->code == ENOENT ? &search->absent : &search->refusals,
-				 error->message);
-		else
+	if (search->stays_local) {
+		path = debug_server__cached_path(search->context->arena, hunt->build_id);
+		/* An empty file records that the server had none. */
+		if (path && !stat(path, &status) && status.st_size)
 			try_file(hunt, path);
-		error__free(error);
+		return;
 	}
+	error = debug_server__fetch_debug_file(search->context, hunt->build_id, &path);
+	if (error)
+		remember(search, error->code == ENOENT ? &search->absent : &search->refusals,
+			 error->message);
+	else
+		try_file(hunt, path);
+	error__free(error);
+}
+
+static struct elf_file *try_server_last(struct hunt *hunt)
+{
+	if (!hunt->found && hunt->build_id && debug_server__is_set())
+		try_server(hunt);
 	return hunt->found ?: hunt->symbols_only;
 }
 
@@ -259,6 +270,13 @@ struct error *debug_search__supplement(struct debug_search *search, const struct
 	return debug_search__report(
 		&own, error__new(ENODATA, "dwz has moved part of %s to %s, which is missing.",
 				 debug_file->path, link.name));
+}
+
+void debug_search__warn(const struct debug_search *search)
+{
+	/* target__check_choice() makes an error of the file that the user gave. */
+	for (size_t i = 0; !search->given && i < search->refusals.count; i++)
+		context__note(search->context, "Warning: %-s", search->refusals.items[i]);
 }
 
 struct error *debug_search__report(const struct debug_search *search, struct error *error)

@@ -12,7 +12,7 @@
 struct debug_search {
 	struct context *context;
 	const char *given; /* --debug-file, or NULL */
-	bool stays_local;  /* debuginfod is not asked */
+	bool stays_local;  /* of debuginfod, only earlier downloads count */
 
 	struct strings absent;	 /* places that had no file, or one without DWARF */
 	struct strings refusals; /* a sentence for each file that was there and did not do */
@@ -27,6 +27,9 @@ struct elf_file *debug_search__for_image(struct debug_search *search, const stru
 /* The file that dwz has moved shared DWARF to. *@result is NULL if @debug_file needs none. */
 struct error *debug_search__supplement(struct debug_search *search, const struct elf_file *image,
 				       const struct elf_file *debug_file, struct elf_file **result);
+
+/* For a search that has found no DWARF: warns of each file that it has refused. */
+void debug_search__warn(const struct debug_search *search);
 
 /* Adds to @error where the search has looked and what it has refused. */
 struct error *debug_search__report(const struct debug_search *search, struct error *error)

@@ -89,6 +89,20 @@ static struct error *fetch(struct context *context, const char *build_id, const 
 	return NULL;
 }
 
+/* As debuginfod-find(1) describes it. The library has no call that only looks into its cache. */
+const char *debug_server__cached_path(struct arena *arena, const char *build_id)
+{
+	const char *own = secure_getenv(DEBUGINFOD_CACHE_PATH_ENV_VAR);
+	const char *common = secure_getenv("XDG_CACHE_HOME"), *home = secure_getenv("HOME");
+
+	if (own)
+		return arena__printf(arena, "%s/%s/debuginfo", own, build_id);
+	if (!common && !home)
+		return NULL;
+	return arena__printf(arena, "%s%s/debuginfod_client/%s/debuginfo", common ?: home,
+			     common ? "" : "/.cache", build_id);
+}
+
 struct error *debug_server__fetch_debug_file(struct context *context, const char *build_id,
 					     const char **path)
 {

@@ -7,7 +7,7 @@
 #include "util/base/log.h"
 #include "util/base/message.h"
 #include "util/base/memory.h"
-#include "util/base/strbuf.h"
+#include "util/base/message.h"
 #include "util/base/string.h"
 #include "util/dwarf/debuginfo.h"
 #include "util/dwarf/split-file.h"
@@ -147,7 +147,7 @@ static bool link_from_dwo(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwar
 		if (!error && link_from(debuginfo, file, skeleton, unit))
 			return true;
 		if (error && error->code != ENOENT)
-			strbuf__addf(report, "\n   %-s", error->message);
+			message__addf(report, "\n   %-s", error->message);
 		else
 			message__addf(report, "\n   %s%s", *path,
 				      error ? "" : " (from another build)");
