@@ -9,6 +9,7 @@
 
 #include "util/base/file.h"
 #include "util/base/self.h"
+#include "util/base/string.h"
 #include "util/ui/terminal.h"
 
 #define TOOL_IS_MISSING 127
@@ -38,7 +39,7 @@ static bool show_with(const char *script, const char *path)
 struct error *show_manual(const char *command)
 {
 	ARENA(arena);
-	const char *name = command && *command ? arena__printf(&arena, "perf-%s", command) : "perf";
+	const char *name = streq(command, "perf") ? command : arena__printf(&arena, "perf-%s", command);
 	const char *page = runtime_file(&arena, arena__printf(&arena, "man/man1/%s.1", name));
 	const char *source =
 		runtime_file(&arena, arena__printf(&arena, "Documentation/%s.adoc", name));

@@ -4,7 +4,7 @@
 
 #include "util/base/error.h"
 
-/* Shows our own page of @command, such as "probe", or of perf itself if that is NULL or empty. */
+/* Shows our own page of @command, such as "probe", or that of "perf" itself. */
 struct error *show_manual(const char *command);
 
 #endif

@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <sys/param.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "util/base/log.h"
 #include "util/base/shell.h"
@@ -14,6 +15,7 @@
 #include "util/ui/browser/state.h"
 #include "util/ui/browser/supervisor.h"
 #include "util/ui/print.h"
+#include "util/ui/terminal.h"
 
 /* A frame waits this long for its answers, so that quick ones cause no flicker. */
 #define PATIENCE_MS 8
@@ -292,5 +294,8 @@ struct error *browse(const struct subject *subject, const char *function, const 
 	fflush(stdout);
 	if (ending_signal && ending_signal != SIGINT)
 		raise(ending_signal);
+	/* Nobody wants to wait for a download whose result will never be shown. */
+	if (!questions__finish(browser->questions))
+		_exit(finish_output(0));
 	return NULL;
 }

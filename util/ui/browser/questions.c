@@ -2,12 +2,15 @@
 #include "util/ui/browser/questions.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
 #include "util/base/strbuf.h"
+
+#define FINISH_TIMEOUT_MS 1000
 
 struct questions {
 	struct arena *arena;
@@ -28,8 +31,6 @@ static void release_questions(void *object)
 {
 	struct questions *questions = object;
 
-	if (questions->key)
-		pthread_join(questions->thread, NULL);
 	arena__release(&questions->work);
 	strbuf__release(&questions->wanted);
 	close(questions->done);
@@ -108,6 +109,16 @@ int questions__pursue(struct questions *questions)
 	}
 	strbuf__truncate(&questions->wanted, 0);
 	return is_waiting ? questions->done : -1;
+}
+
+bool questions__finish(struct questions *questions)
+{
+	struct pollfd done = { questions->done, POLLIN };
+
+	if (questions->key)
+		poll(&done, 1, FINISH_TIMEOUT_MS);
+	questions__collect(questions);
+	return !questions->key;
 }
 
 void questions__collect(struct questions *questions)

@@ -11,7 +11,6 @@
  */
 struct questions;
 
-/* Releasing @arena waits for the thread. */
 struct error *questions__new(struct arena *arena, const struct subject *subject,
 			     struct questions **result);
 
@@ -23,5 +22,8 @@ int questions__pursue(struct questions *questions);
 
 /* Takes the thread's answer, if it is ready. */
 void questions__collect(struct questions *questions);
+
+/* False if the thread is still busy after a short wait. Nothing that it uses may be freed then. */
+bool questions__finish(struct questions *questions);
 
 #endif

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# make install, into a temporary root. tests/live/package.sh installs the .deb and a fresh clone.
+# needs: asciidoctor man-db
+
+# shellcheck source=tests/lib/pieces.sh
+source "$TOP/tests/lib/pieces.sh"
+
+prefix='/opt/my tools'
+root="$FIXTURES/root$prefix"
+
+make_in() { make -s -C "$TOP" -f Makefile.perf "prefix=$prefix" "DESTDIR=$1" "${@:2}"; }
+
+setup() {
+	build_program program
+	make_in "$PWD/root" install
+}
+
+test_it_stays_under_the_prefix_and_hides_nothing() {
+	expect_equal "$(find "$FIXTURES/root" ! -type d ! -path "$root/*")" ''
+	expect_equal "$(ls "$root/bin")" perf-probe
+	expect_equal "$(cd "$root/share" && find . ! -type d ! -path './doc/perf-probe/*' | sort)" \
+		./bash-completion/completions/perf-probe ./zsh/site-functions/_perf-probe
+	expect_lacks "$(PATH=$root/bin:$PATH man -w perf-probe 2>&1)" "$root"
+	expect_equal "$(PATH=$root/libexec/perf-probe:$PATH man -w perf-probe)" \
+		"$root/libexec/perf-probe/man/man1/perf-probe.1"
+}
+
+test_perf_probe_is_perf_probe() {
+	PERF=$root/bin/perf-probe run_perf 0 -x "$FIXTURES/program" -D plain
+	expect_equal "$out" "p:probe_program/plain $FIXTURES/program:$(entry_offset "$FIXTURES/program" plain)"
+	PERF=$root/bin/perf-probe run_perf 0 --help
+	expect_matches "$out" '^PERF-PROBE\(1\).*PERF_PROBE_TRACEFS'
+}
+
+test_uninstall_leaves_no_file() {
+	cp -a "$FIXTURES/root" .
+	make_in "$PWD/root" uninstall
+	expect_equal "$(find root ! -type d)" ''
+}

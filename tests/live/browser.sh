@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016 # variables in quotes are for the shell in the terminal
+# The browser adds a probe, shows its hits and deletes it, and without root it still browses.
+# kernels: amd64-6.12
+# needs: tmux
+
+# shellcheck source=tests/lib/tmux.sh
+source "$TOP/tests/lib/tmux.sh"
+
+setup() { $CC -g -Og -o greet "$TOP/samples/greet.c"; }
+
+browse() {
+	mountpoint -q /dev/pts || { mkdir -p /dev/pts && mount -t devpts devpts /dev/pts; }
+	open_terminal sh -c "$1"'; echo "status $?"; read line'
+}
+
+test_add_watch_and_delete() {
+	browse '$PERF probe -x $FIXTURES/greet --tui greet'
+	keys Tab Right Down Space Down Space Down Space w
+	await 'Waiting for hits'
+	"$FIXTURES/greet" >log
+	await '3 hits: probe_greet:greet'
+	expect_equal "$(grep -o 'greet(.*' <<<"$shown")" \
+		"$(sed 's/Hello \(.*\), visit \(.*\), seat \(.*\)/greet(name="\1", visits=\2, seat=\3)/' log)"
+	keys l d y
+	await 'Removed event: probe_greet:greet' 'There are none.'
+	expect_no_probes
+	keys q
+	await 'status 0'
+}
+
+test_without_root() {
+	cp "$PERF" "$FIXTURES/greet" /run
+	browse 'HOME=/nowhere setpriv --reuid 65534 --regid 65534 --clear-groups /run/perf probe -x /run/greet --tui greet'
+	keys Tab Down Space
+	await 'p:probe_greet/greet /run/greet:0x' 'seat=%si:s32'
+	keys a
+	await sudo 'Nothing was added.'
+	expect_no_probes
+}
