@@ -5,6 +5,8 @@
 #include "builtin.h"
 #include "util/base/glob.h"
 #include "util/base/string.h"
+#include "util/probe-preset.h"
+#include "util/sdt/marker.h"
 #include "util/trace/events.h"
 #include "util/ui/print.h"
 #include "util/ui/terminal.h"
@@ -34,8 +36,20 @@ static struct error *find_tracepoints(struct context *context, struct strings *n
 	return NULL;
 }
 
+static struct error *find_markers(struct context *context, struct strings *names)
+{
+	struct targets targets = { context, .offline = true, .stays_local = true };
+	struct target_list programs = {};
+
+	find_known_programs(&targets, &programs);
+	vec_for_each(program, &programs)
+		list_markers(*program, names);
+	return NULL;
+}
+
 static const struct event_kind kinds[] = {
 	{ "tracepoint", "Tracepoint event", find_tracepoints },
+	{ "sdt", "SDT event", find_markers },
 };
 
 /* As in perf, a word without a colon may be any part of a name. */

@@ -158,7 +158,7 @@ static bool run_case(struct suite *suite, const struct test_case *test)
 	if (ends_with(log, "\n"))
 		log[strlen(log) - 1] = '\0';
 	if (suite->verbosity) {
-		print_message("--- start ---\n%s\n---- end ----", log);
+		print_message("--- start ---\n%-s\n---- end ----", log);
 		fprintf(stderr, "%s: ", test->title);
 	}
 	if (status == EXIT_SKIP)

@@ -4,17 +4,30 @@
 
 build_calls() { $CC -g -O2 -pthread -fno-omit-frame-pointer -o "$@" "$SOURCES/calls.c"; }
 
-# Keeps the system's perf out of reach, so that nothing can be handed over.
-hide_other_perf() {
+# Copies the fixtures here, and keeps the system's perf out of reach so that nothing is handed over.
+before_each() { prepare_tracing; }
+
+prepare_tracing() {
+	cp "$FIXTURES"/* .
 	[[ ! -e /usr/bin/perf ]] || chmod a-x /usr/bin/perf
+	trap end_tracing EXIT
+}
+
+# What a failed test leaves running would keep its probes busy.
+end_tracing() {
+	local job
+	for job in $(jobs -p); do kill "$job" 2>/dev/null || true; done
+	wait
+	[[ ! -e /usr/bin/perf ]] || chmod a+x /usr/bin/perf
 }
 
 # await COMMAND...: until it succeeds.
 await() {
 	local tries
+	[[ -e .silence ]] || mkfifo .silence # reading it waits without starting a process
 	for ((tries = 0; tries < 1200; tries++)); do
 		"$@" && return
-		read -rt 0.1 <> <(:) || true
+		read -rt 0.1 <>.silence || true
 	done
 	fail "waited in vain for: $*"
 }

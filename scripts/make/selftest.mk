@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0
+# What "perf test" reads, which is installed beside the program.
+
+RUNTIME_FILES += $(wildcard tests/selftest/*) scripts/lib/common.sh scripts/lib/kernels.sh \
+	$(addprefix tests/cli/,architectures.sh commands.sh places.sh) \
+	$(addprefix tests/lib/,binutils.sh expect.sh pieces.sh run-file) \
+	$(wildcard tests/fixtures/pieces*) tests/fixtures/calls.c tests/fixtures/reader.c
