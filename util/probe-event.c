@@ -7,6 +7,7 @@
 #include "util/base/string.h"
 #include "util/function/listing.h"
 #include "util/kernel.h"
+#include "util/line/entry.h"
 #include "util/line/places.h"
 #include "util/probe-advice.h"
 #include "util/probe-anchor.h"
@@ -242,7 +243,8 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 					  &probe.is_partial);
 	if (error)
 		return advise_on_arguments(error, place->target, probe.spec);
-	warn_if_looped_to(&probe.place);
+	if (!probe.spec->point.offset && !probe.spec->point.is_address)
+		warn_if_looped_to(&probe.place);
 	TRY(anchor_place(&probe.place, &probe.definition));
 	TRY(name_probe(conversion, &probe));
 	TRY(check_definition(&probe.place, &probe.definition));

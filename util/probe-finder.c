@@ -9,6 +9,7 @@
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
 #include "util/function/listing.h"
+#include "util/line/entry.h"
 #include "util/line/places.h"
 #include "util/probe-function.h"
 #include "util/sdt/marker.h"
@@ -56,13 +57,18 @@ static struct error *find_address(struct target *target, const struct probe_poin
 struct error *find_places(struct target *target, const struct probe_point *point,
 			  const struct finder_options *options, struct probe_places *places)
 {
+	struct probe_places starts = {};
+
 	if (point->predefined.name)
 		return find_marker_places(target, &point->predefined, true, places);
 	if (point->is_address)
 		return find_address(target, point, places);
 	if (point->line || point->lazy_pattern || !point->function.text)
 		return find_line_places(target, point, options, places);
-	return find_function_places(target, point, options->no_inlines, places);
+	TRY(find_function_places(target, point, options->no_inlines, &starts));
+	vec_for_each(start, &starts)
+		add_true_entries(start, places);
+	return NULL;
 }
 
 static bool starts_at(Dwarf_Die *function, struct image_addr pc)

@@ -8,6 +8,7 @@
 #include "util/base/suggest.h"
 #include "util/probe-anchor.h"
 #include "util/probe-cache.h"
+#include "util/probe-process.h"
 #include "util/sdt/marker.h"
 
 struct preset_search {
@@ -194,7 +195,7 @@ struct error *find_preset_places(struct targets *targets, const struct probe_opt
 	probe_cache__read(targets->context, wanted->name ? NULL : spec->text, &search.cache);
 	if (wanted->program)
 		TRY(choose_program(&search, wanted->program));
-	else if (options->program || options->module)
+	else if (options->program || options->module || (wanted->name && targets->pid))
 		TRY(select_target(targets, options, &search.chosen));
 	if (!wanted->name)
 		return find_cached_spec(&search, spec, places);
@@ -204,6 +205,8 @@ struct error *find_preset_places(struct targets *targets, const struct probe_opt
 		open_programs(targets, &search.cache, &programs);
 	vec_for_each(program, &programs)
 		TRY(find_marker_places(*program, wanted, spec->arguments.count, places));
+	if (!places->count && targets->pid && !options->program && !wanted->program)
+		TRY(search_loaded_libraries(targets, &spec->point, &options->finder, places));
 	if (!places->count)
 		TRY(find_cached_name(&search, spec, places));
 	return places->count ? NULL : explain_absence(&search, spec, &programs);

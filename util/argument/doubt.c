@@ -122,7 +122,8 @@ const char *doubt_parameter(struct reader *reader, struct variable *variable)
 		return NULL;
 	if (!reader->source.path)
 		error__ignore(
-			source__read(reader->place.target, NULL, declared.file, &reader->source));
+			source__read(reader->place.target, NULL, declared.file, false,
+				     &reader->source));
 	notes->count = note_count;
 	if (!reader->source.lines.count)
 		return NULL;

@@ -69,7 +69,7 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 		debuginfo__subprogram_at(frame->debuginfo, place->pc, &frame->subprogram);
 	frame->is_optimized = is_optimized(&frame->subprogram);
 	frame->at_entry = is_at_entry(place, &frame->subprogram);
-	if (place->line)
+	if (place->line || place->view)
 		frame->view = place->view;
 	else if (place->kind == PLACE_INLINED)
 		choose_views_of_copy(frame);

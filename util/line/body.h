@@ -48,6 +48,8 @@ struct body {
 /* NULL if @subprogram has no code in @target, or no lines. */
 struct body *body__open(struct arena *arena, struct target *target, Dwarf_Die *subprogram);
 
+struct error *body__flow(const struct body *body, struct arena *arena, struct flow *flow);
+
 /* Optimized, with nothing to say where its statements begin. */
 static inline bool body__is_vague(const struct body *body)
 {

@@ -16,6 +16,8 @@ struct listing_search {
 	struct target *target;
 	const char *file;
 	int wanted_line;
+	int neighbours[2]; /* the nearest lines with code before and after it, so far */
+	bool wants_neighbours;
 	struct listings found;
 	struct strmap indexes; /* into @found, plus 1, by "FILE:LINE" */
 	struct strmap bodies;  /* by the position of the DIE */
@@ -86,7 +88,8 @@ static void add_body(struct listing_search *search, struct source_line start, co
 		index = new_index;
 		strmap__set(search->arena, &search->indexes, key, index);
 		vec__push(search->arena, &search->found,
-			  (struct listing){ search->target, start.file, function, start.number });
+			  (struct listing){ search->target, start.file, function,
+					    function ?: search->file, start.number });
 	}
 	listing = &search->found.items[*index];
 	key = arena__printf(search->arena, "%zu %p", *index, (void *)body);
@@ -133,10 +136,17 @@ static struct error *search_function(struct listing_search *search, struct name_
 	return NULL;
 }
 
+static bool is_wanted_number(const struct listing_search *search, int number)
+{
+	return !search->wanted_line || number == search->wanted_line ||
+	       (search->wants_neighbours &&
+		(number == search->neighbours[0] || number == search->neighbours[1]));
+}
+
 static bool is_wanted(const struct listing_search *search, struct source_line line)
 {
-	return line.number && (!search->wanted_line || line.number == search->wanted_line) &&
-	       line.file && path_tail_matches(line.file, search->file);
+	return line.number && is_wanted_number(search, line.number) && line.file &&
+	       path_tail_matches(line.file, search->file);
 }
 
 /* The files in which @body has a line that is wanted. */
@@ -182,22 +192,52 @@ static void search_children(struct listing_search *search, Dwarf_Die *parent, in
 	}
 }
 
-/* A unit's line table is quicker to read than its DIEs. */
-static bool has_row_near(const struct listing_search *search, Dwarf_Die *unit)
+static void note_neighbour(struct listing_search *search, int number)
 {
-	const char *name = path_basename(search->file);
+	int *neighbours = search->neighbours;
+
+	if (number < search->wanted_line && number > neighbours[0])
+		neighbours[0] = number;
+	if (number > search->wanted_line && (number < neighbours[1] || !neighbours[1]))
+		neighbours[1] = number;
+}
+
+/* A unit's line table is quicker to read than its DIEs. */
+static bool has_wanted_row(struct listing_search *search, Dwarf_Die *unit)
+{
+	bool found = false, is_our_file = false;
+	const char *file = NULL;
 	struct line_table table;
+	ARENA(scratch);
 
 	if (!line_table__open(&table, unit))
 		return false;
 	for (size_t i = 0; i < table.count; i++) {
 		struct line_row row = line_table__row(&table, i);
 
-		if (row.line.number == search->wanted_line && row.line.file &&
-		    streq(path_basename(row.line.file), name))
-			return true;
+		if (!row.is_statement || !row.line.file)
+			continue;
+		if (row.line.file != file)
+			is_our_file =
+				streq(path_basename(row.line.file), path_basename(search->file)) &&
+				path_tail_matches(source_path(&scratch, unit, row.line.file),
+						  search->file);
+		file = row.line.file;
+		if (is_our_file) {
+			found |= is_wanted_number(search, row.line.number);
+			note_neighbour(search, row.line.number);
+		}
 	}
-	return false;
+	return found;
+}
+
+static void search_units(struct listing_search *search, const struct dies *units)
+{
+	vec_for_each(unit, units) {
+		/* gcc gives a row also to a line that only calls an inlined function. */
+		if (has_wanted_row(search, unit) || !starts_with(unit_producer(unit), "GNU "))
+			search_children(search, unit, 0);
+	}
 }
 
 static struct error *search_file(struct listing_search *search, struct debuginfo *debuginfo)
@@ -206,12 +246,11 @@ static struct error *search_file(struct listing_search *search, struct debuginfo
 
 	/* A unit's own spelling of the folders may have ".." in it. */
 	TRY(debuginfo__find_units_with_file(debuginfo, path_basename(search->file), &units));
-	vec_for_each(unit, &units) {
-		/* gcc gives a row also to a line that only calls an inlined function. */
-		if (!search->wanted_line || !starts_with(unit_producer(unit), "GNU ") ||
-		    has_row_near(search, unit))
-			search_children(search, unit, 0);
-	}
+	search_units(search, &units);
+	/* A line without a row may still declare a function, whose code is then on a neighbour. */
+	search->wants_neighbours = search->wanted_line && !search->found.count;
+	if (search->wants_neighbours)
+		search_units(search, &units);
 	return NULL;
 }
 
@@ -239,7 +278,7 @@ struct error *find_listings(struct target *target, struct name_pattern function,
 	else if (file)
 		TRY(search_file(&search, debuginfo));
 	/* Go's "main.work" reads like the name of a file. */
-	if (!function.text && file && !search.found.count && !wanted_line) {
+	if (!function.text && file && !search.found.count) {
 		search.file = NULL;
 		TRY(search_function(&search, literal_name(file)));
 	}
@@ -258,7 +297,7 @@ struct error *listing__read_source(struct listing *listing, const struct line_ra
 	int last_code = listing->probeable.items[listing->probeable.count - 1];
 	s64 first = listing->function_line, last;
 
-	TRY(source__read(listing->target, source_root, listing->file, &listing->source));
+	TRY(source__read(listing->target, source_root, listing->file, true, &listing->source));
 	if ((size_t)last_code > listing->source.lines.count)
 		return error__new(
 			ERANGE,
@@ -278,7 +317,7 @@ struct error *listing__read_source(struct listing *listing, const struct line_ra
 
 struct error *listing__suggest_lines(const struct listing *listing, int line, struct error *error)
 {
-	const char *subject = listing->function ?: path_basename(listing->file);
+	const char *subject = listing->subject;
 	int before = 0, after = 0, base = listing->function_line;
 
 	vec_for_each(number, &listing->probeable) {

@@ -11,6 +11,7 @@ struct listing {
 	struct target *target;
 	const char *file;     /* as compiled */
 	const char *function; /* NULL for a whole file */
+	const char *subject;  /* what goes before ":N" to name one of its lines */
 	int function_line;    /* where it is declared, which FUNC:N counts from; else 0 */
 	VEC(int) probeable;   /* line numbers in the file, ascending */
 
@@ -28,7 +29,8 @@ DEFINE_VEC(listings, struct listing);
  * Appends one listing for each definition of @function, in @file if that is not NULL; without a
  * function, one for each file that @file is the tail of. Finding none is no error.
  *
- * A @wanted_line of a file, if not 0, saves time: other lines may then be missing.
+ * A @wanted_line of a file, if not 0, saves time: only it and its neighbours are then sure to be
+ * in.
  */
 struct error *find_listings(struct target *target, struct name_pattern function, const char *file,
 			    int wanted_line, struct listings *listings);

@@ -5,8 +5,10 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
-#include "util/line/pass.h"
+#include "util/line/entry.h"
+#include "util/line/walk.h"
 #include "util/probe-function.h"
+#include "util/probe-split.h"
 
 struct line_query {
 	const struct listing *listing;
@@ -21,8 +23,7 @@ static const char *describe_line(const struct line_query *query)
 {
 	const struct listing *listing = query->listing;
 
-	return arena__printf(query->context->arena, "%s:%d",
-			     listing->function ?: path_basename(listing->file),
+	return arena__printf(query->context->arena, "%s:%d", listing->subject,
 			     query->line.number - listing->function_line);
 }
 
@@ -78,28 +79,59 @@ static struct error *add_entries(struct line_query *query, struct function_copy 
 	vec_for_each(entry, &entries) {
 		if (entry->scope.addr &&
 		    source_line__equal(declared_line(arena, &entry->scope), function->declared))
-			vec__push(arena, &query->found, *entry);
+			add_true_entries(entry, &query->found);
 	}
 	return NULL;
 }
 
-static bool has_copy(const struct function_copy *const *copies, size_t count,
-		     const struct function_copy *copy)
+DEFINE_VEC(copy_list, struct function_copy *);
+
+static bool copy_list__has(const struct copy_list *list, const struct function_copy *copy)
 {
-	while (count--) {
-		if (copies[count] == copy)
+	vec_for_each(item, list) {
+		if (*item == copy)
 			return true;
 	}
 	return false;
 }
 
-/* Whether @body has a copy of the same function besides these. */
-static bool has_other_copy(const struct body *body, const struct function_copy *const *copies,
-			   size_t count)
+static void add_copy_places(struct line_query *query, struct body *body, const struct flow *flow,
+			    struct function_copy *copy)
 {
+	ARENA(scratch);
+	struct line_walk walk = { &scratch, body, flow, copy, query->line };
+	struct outline outline = outline_of(&query->listing->source, body, copy, query->line);
+
+	line_walk__collect(&walk);
+	line_walk__choose(&walk);
+	line_walk__doubt(&walk, &outline);
+	query->miscounts |= walk.miscounts;
+	vec_for_each(occurrence, &walk.ours) {
+		if (event_of(&walk, occurrence)->is_probed)
+			add_place(query, copy, event_of(&walk, occurrence)->row);
+	}
+}
+
+/* Whether another copy of the function has lost the line, but not those that depend on it. */
+static bool is_lost_in_a_copy(const struct line_query *query, struct body *body,
+			      const struct copy_list *copies)
+{
+	struct outline outline =
+		outline_of(&query->listing->source, body, copies->items[0], query->line);
+
+	/* Without markers, a line that is folded into a constant leaves nothing at all. */
 	vec_for_each(copy, &body->copies) {
-		if (source_line__equal((*copy)->declared, copies[0]->declared) &&
-		    !has_copy(copies, count, *copy))
+		if (!body->has_markers && !copy_list__has(copies, *copy) &&
+		    source_line__equal((*copy)->declared, copies->items[0]->declared))
+			return true;
+	}
+	vec_for_each(row, &body->rows) {
+		if (outline.is_from_source && row->is_statement &&
+		    row->line.number > query->line.number &&
+		    row->line.number <= outline.last_dependent &&
+		    source_line__equal(body__owner(body, row)->declared,
+				       copies->items[0]->declared) &&
+		    !copy_list__has(copies, row->owner) && !is_inlined_tail(&row->owner->die))
 			return true;
 	}
 	return false;
@@ -107,50 +139,38 @@ static bool has_other_copy(const struct body *body, const struct function_copy *
 
 static void add_body_places(struct line_query *query, struct body *body)
 {
-	struct function_copy *function = body->copies.items[0];
-	VEC(const struct function_copy *) done = {};
-	struct error *error = NULL;
-	struct line_sites sites;
+	VEC(const struct body_row *) first_rows = {};
+	struct copy_list copies = {};
+	struct error *error;
 	struct flow flow;
 	ARENA(scratch);
 
 	vec_for_each(row, &body->rows) {
-		struct function_copy *copy;
-
-		if (!row->is_statement || !source_line__equal(row->line, query->line))
+		if (!row->is_statement || !source_line__equal(row->line, query->line) ||
+		    !listing__covers(query->listing, body__owner(body, row)) ||
+		    (query->no_inlines && row->owner->caller) ||
+		    copy_list__has(&copies, row->owner))
 			continue;
-		copy = body__owner(body, row);
-		if (!listing__covers(query->listing, copy) || (query->no_inlines && copy->caller) ||
-		    has_copy(done.items, done.count, copy))
-			continue;
-		if (!done.count)
-			error = flow__build(&flow, &scratch, body->target, &function->ranges,
-					    function->entry);
-		vec__push(&scratch, &done, copy);
-		if (error) {
-			add_place(query, copy, row);
-			continue;
-		}
-		choose_line_sites(body, &flow, copy, query->line, &sites);
-		query->miscounts |= sites.miscounts;
-		/* Without markers, only the source shows a loop that is unrolled to the last turn.
-		 */
-		if (body__is_vague(body) && !sites.is_in_loop &&
-		    source__is_in_loop(&query->listing->source, copy->declared.number,
-				       query->line.number))
-			query->miscounts |= MISCOUNT_UNROLLED;
-		vec_for_each(chosen, &sites.rows)
-			add_place(query, copy, *chosen);
+		vec__push(&scratch, &copies, row->owner);
+		vec__push(&scratch, &first_rows, row);
 	}
-	if (done.count && body__is_vague(body) && !query->no_inlines &&
-	    has_other_copy(body, done.items, done.count))
-		query->miscounts |= MISCOUNT_FOLDED;
-	if (error)
-		context__note(
-			query->context,
-			"Warning: Only the first instruction of %s is probed, so passes may be missed. %-s",
-			describe_line(query), error->message);
-	error__ignore(error);
+	if (!copies.count)
+		return;
+	if (body->is_optimized && !query->no_inlines && is_lost_in_a_copy(query, body, &copies))
+		query->miscounts |= MISCOUNT_BYPASSED;
+	error = body__flow(body, &scratch, &flow);
+	if (!error) {
+		vec_for_each(copy, &copies)
+			add_copy_places(query, body, &flow, *copy);
+		return;
+	}
+	vec_for_each(row, &first_rows)
+		add_place(query, (*row)->owner, *row);
+	context__note(
+		query->context,
+		"Warning: The hits of %s may differ from its passes: only its first instruction is probed. %-s",
+		describe_line(query), error->message);
+	error__free(error);
 }
 
 static int compare_places(const void *a, const void *b)
@@ -171,7 +191,7 @@ static void warn_of_miscounts(const struct line_query *query)
 		  "it has no code of its own, and other paths join where it would be" },
 		{ MISCOUNT_UNROLLED,
 		  "the compiler may have unrolled, vectorized or merged its copies" },
-		{ MISCOUNT_FOLDED, "some inlined copies have no code of it" },
+		{ MISCOUNT_BYPASSED, "the compiler has sent some paths around it" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {
@@ -257,14 +277,15 @@ static struct error *find_numbered_places(const struct listings *listings, int l
 {
 	vec_for_each(listing, listings) {
 		int number = listing->function_line + line;
-		bool needs_source = false;
+		bool is_optimized = false;
 
 		if (!listing__is_probeable(listing, number))
 			continue;
 		vec_for_each(body, &listing->bodies)
-			needs_source |= body__is_vague(*body);
-		if (needs_source)
-			error__ignore(listing__read_source(listing, NULL, options->source_root));
+			is_optimized |= (*body)->is_optimized;
+		if (is_optimized)
+			error__ignore(source__read(listing->target, options->source_root,
+						   listing->file, false, &listing->source));
 		TRY(listing__find_places(listing, number, options->no_inlines, places));
 	}
 	return NULL;
@@ -278,8 +299,6 @@ struct error *find_line_places(struct target *target, const struct probe_point *
 	int line;
 
 	TRY(find_listings(target, point->function, point->file, point->line, &listings));
-	if (!listings.count && point->line && !point->function.text)
-		TRY(find_listings(target, point->function, point->file, 0, &listings));
 	if (!listings.count)
 		return NULL;
 	if (point->lazy_pattern)
@@ -301,49 +320,4 @@ struct error *explain_missing_source(struct error *error, struct target *target,
 	if (point->line || point->lazy_pattern)
 		error = target__explain_no_debuginfo(target, error);
 	return point->file ? suggest_source_files(target, point->file, error) : error;
-}
-
-static bool jumps_to(struct target *target, struct code_range range, struct site destination)
-{
-	struct instructions code = {};
-	struct site start;
-	ARENA(scratch);
-
-	if (!layout__code_at(&target->layout, (struct image_addr){ range.start }, &start) ||
-	    !may_jump_to(target, start, range.end - range.start, destination) ||
-	    error__ignore(
-		    decode_instructions(&scratch, target, start, range.end - range.start, &code)))
-		return false;
-	vec_for_each(jump, &code) {
-		if (jump->kind == INSTRUCTION_JUMP && jump->has_destination &&
-		    jump->destination.value == site__address(destination).value &&
-		    site__compare(jump->site, destination) >= 0)
-			return true;
-	}
-	return false;
-}
-
-void warn_if_looped_to(const struct probe_place *place)
-{
-	struct code_ranges ranges = {};
-	Dwarf_Die scope = place->scope;
-	ARENA(scratch);
-
-	if (place->line || (place->preset && !place->is_cached) || place->kind == PLACE_RETURN)
-		return;
-	if (scope.addr) {
-		die_code_ranges(&scratch, place->target, &scope, &ranges);
-	} else if (place->symbol) {
-		u64 start = site__address(place->symbol->site).value;
-
-		vec__push(&scratch, &ranges,
-			  (struct code_range){ start, start + place->symbol->size });
-	}
-	vec_for_each(range, &ranges) {
-		if (jumps_to(place->target, *range, place->site))
-			context__note(
-				place->target->context,
-				"Warning: A jump inside %s leads back to the probed instruction, so one call may hit several times.",
-				place->function);
-	}
 }

@@ -17,7 +17,4 @@ struct error *listing__find_places(const struct listing *listing, int number, bo
 struct error *explain_missing_source(struct error *error, struct target *target,
 				     const struct probe_point *point);
 
-/* Warns if a loop inside the function or inlined copy that @place starts leads back to it. */
-void warn_if_looped_to(const struct probe_place *place);
-
 #endif

@@ -83,7 +83,7 @@ static const char *find_under(struct arena *arena, const char *root, const char 
 	return NULL;
 }
 
-static const char *find_in_place(struct target *target, const char *path)
+static const char *find_in_place(struct target *target, const char *path, bool is_needed)
 {
 	struct context *context = target->context;
 	const char *moved = arena__printf(context->arena, "%s/%s", context->symfs, path);
@@ -92,8 +92,8 @@ static const char *find_in_place(struct target *target, const char *path)
 	if (*context->symfs && is_plain_file(moved, &status))
 		return normalize(context->arena, moved);
 	if (!is_plain_file(path, &status))
-		return target__fetch_source(target, path);
-	if (target->debug_file && target->debug_file == target->file &&
+		return is_needed ? target__fetch_source(target, path) : NULL;
+	if (is_needed && target->debug_file && target->debug_file == target->file &&
 	    status.st_mtime > target->file->status.st_mtime)
 		context__note(context, "Warning: %s is newer than %s, so its lines may have moved.",
 			      path, target->file->path);
@@ -119,7 +119,7 @@ static void split_lines(struct arena *arena, char *text, size_t size, struct str
 }
 
 struct error *source__read(struct target *target, const char *root, const char *path,
-			   struct source *source)
+			   bool is_needed, struct source *source)
 {
 	struct arena *arena = target->context->arena;
 	struct stat status;
@@ -127,7 +127,7 @@ struct error *source__read(struct target *target, const char *root, const char *
 	char *text;
 
 	*source = (struct source){ root ? find_under(arena, root, path) :
-					  find_in_place(target, path) };
+					  find_in_place(target, path, is_needed) };
 	if (!source->path && root)
 		return error__new(
 			ENOENT,
@@ -198,48 +198,6 @@ int source__function_end(const struct source *source, int first, int last_code)
 			return number;
 	}
 	return last_code;
-}
-
-static size_t indentation(const char *line)
-{
-	size_t width = 0;
-
-	for (; *line == ' ' || *line == '\t'; line++)
-		width = *line == '\t' ? (width | 7) + 1 : width + 1;
-	return width;
-}
-
-static bool opens_loop(const char *text)
-{
-	size_t length = 0;
-
-	while (is_identifier_char(text[length]))
-		length++;
-	for (const char *const *word = (const char *const[]){ "for", "while", "do", "loop",
-							      "*for_each*", "*foreach*", NULL };
-	     *word; word++) {
-		if (glob_matches_n(*word, text, length))
-			return true;
-	}
-	return false;
-}
-
-bool source__is_in_loop(const struct source *source, int first, int number)
-{
-	size_t width = SIZE_MAX;
-
-	for (; number > first && (size_t)number <= source->lines.count; number--) {
-		const char *line = source->lines.items[number - 1];
-		const char *text = line + strspn(line, BLANKS);
-
-		if (!is_identifier_char(*text) || ends_with(text, ":") ||
-		    indentation(line) >= width)
-			continue;
-		if (opens_loop(text))
-			return true;
-		width = indentation(line);
-	}
-	return false;
 }
 
 static void add_without_blanks(struct strbuf *squeezed, const char *text, bool has_escapes)

@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the marks that optimizations leave where no choice of sites gives a true count. */
+#include "util/line/walk.h"
+
+#include "util/base/string.h"
+
+/* 1 if a goto label after the line is at @address, -1 if only one before it is, else 0. */
+static int label_order(const struct line_walk *walk, u64 address)
+{
+	const struct body *body = walk->body;
+	int order = 0;
+
+	for (size_t i = 0; i < body->labels.count; i++) {
+		if (body->label_addresses.items[i] != address ||
+		    !streq_or_null(body->labels.items[i].file, walk->line.file) ||
+		    body->labels.items[i].number < walk->copy->declared.number)
+			continue;
+		if (body->labels.items[i].number > walk->line.number)
+			return 1;
+		order = -1;
+	}
+	return order;
+}
+
+static u64 end_of_block(const struct flow *flow, u32 node)
+{
+	while (node + 1 < flow->code.count && flow->nodes[node].successors.count == 1 &&
+	       !flow->nodes[node + 1].is_jumped_to)
+		node++;
+	return flow__address(flow, node);
+}
+
+/* Of the rows at one address, only the last says whose the instruction is. */
+static bool labels_instruction(const struct body *body, const struct body_row *row)
+{
+	return row + 1 == body->rows.items + body->rows.count || row[1].address != row->address;
+}
+
+/*
+ * A statement without code that ends a branch, or that comes just before a loop, has its marker at
+ * the address where other paths join. It lies after the join if its line has code in the block that
+ * follows, or if the next statement there is indented alike.
+ */
+static bool may_precede_join(const struct line_walk *walk, const struct occurrence *occurrence)
+{
+	const struct body_row *marker = event_of(walk, occurrence)->row, *next = NULL;
+	u64 end = end_of_block(walk->flow, occurrence->node);
+	struct body *body = walk->body;
+	int order = label_order(walk, marker->address);
+
+	if (order)
+		return order > 0;
+	vec_for_each(row, &body->rows) {
+		if (row < marker || row->address > end)
+			continue;
+		if (is_our_row(walk, row) && (row->is_call || labels_instruction(body, row)))
+			return false;
+		if (!next && row->is_statement && !row->is_call && !is_our_row(walk, row) &&
+		    function_copy__is_within(walk->copy, body__owner(body, row)))
+			next = row;
+	}
+	return !next || next->owner != walk->copy || next->column != marker->column ||
+	       next->line.number < marker->line.number;
+}
+
+static bool block_moves_vectors(const struct flow *flow, u32 node)
+{
+	u64 end = end_of_block(flow, node);
+
+	for (; node < flow->code.count && flow__address(flow, node) <= end; node++) {
+		if (flow->code.items[node].moves_vector)
+			return true;
+	}
+	return false;
+}
+
+static unsigned int doubts_about(const struct line_walk *walk, const struct occurrence *occurrence)
+{
+	const struct event *event = event_of(walk, occurrence);
+	const struct body *body = walk->body;
+
+	if (walk->steps[occurrence->node].may_be_unrolled ||
+	    (event->is_next_turn && block_moves_vectors(walk->flow, occurrence->node)))
+		return MISCOUNT_UNROLLED;
+	/* Without markers, an unrolled statement looks like one that is scheduled in pieces. */
+	if (!body->has_markers)
+		return body->is_optimized && event->is_copied && event->continues ?
+			       MISCOUNT_UNROLLED :
+			       0;
+	if (event->is_probed && walk->flow->nodes[occurrence->node].is_join &&
+	    may_precede_join(walk, occurrence))
+		return MISCOUNT_SHARED;
+	return 0;
+}
+
+static bool block_has_our_event(const struct line_walk *walk, u32 node)
+{
+	u64 end = end_of_block(walk->flow, node);
+
+	vec_for_each(occurrence, &walk->ours) {
+		if (occurrence->node >= node && flow__address(walk->flow, occurrence->node) <= end)
+			return true;
+	}
+	return false;
+}
+
+enum stage {
+	NOT_PASSED,
+	DUE, /* a line has run that ours must follow */
+	PASSED,
+};
+
+struct bypass_search {
+	const struct line_walk *walk;
+	const struct outline *outline;
+	bool is_bypassed;
+	bool is_followed; /* some path goes through the line to one that depends on it */
+};
+
+static enum stage advance(struct bypass_search *search, u32 node, enum stage stage)
+{
+	const struct line_walk *walk = search->walk;
+	const struct outline *outline = search->outline;
+	bool is_ordered = walk->body->has_markers;
+
+	vec_for_each(event, &walk->steps[node].events) {
+		bool is_own = event->row->owner == walk->copy &&
+			      streq_or_null(event->row->line.file, walk->line.file);
+		int number = is_own ? event->row->line.number : 0;
+
+		if (event->is_ours) {
+			stage = PASSED;
+		} else if (number > walk->line.number && number <= outline->last_dependent) {
+			search->is_followed |= stage == PASSED;
+			search->is_bypassed |=
+				stage != PASSED && (is_ordered || !block_has_our_event(walk, node));
+		} else if (is_ordered && is_own && number >= outline->first_leading &&
+			   number < walk->line.number) {
+			stage = DUE;
+		} else if (is_ordered) {
+			search->is_bypassed |= stage == DUE;
+			stage = is_own && number < walk->line.number ? NOT_PASSED : stage;
+		}
+	}
+	if (stage == DUE && node < walk->flow->code.count &&
+	    walk->flow->code.items[node].kind == INSTRUCTION_RETURN)
+		search->is_bypassed = true;
+	return stage;
+}
+
+/*
+ * Where the compiler knows how a test turns out, it sends that path around the line and keeps no
+ * trace of the pass. The lines that come with this one in the source then run without it.
+ */
+static bool is_bypassed(const struct line_walk *walk, const struct outline *outline)
+{
+	const struct flow *flow = walk->flow;
+	u8 *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
+	struct bypass_search search = { walk, outline };
+	VEC(struct position {
+		u32 node;
+		enum stage stage;
+	})
+	pending = {};
+
+	vec__push(walk->arena, &pending, (struct position){ flow->entry, NOT_PASSED });
+	while (pending.count) {
+		struct position now = pending.items[--pending.count];
+		enum stage stage = advance(&search, now.node, now.stage);
+
+		vec_for_each(next, &flow->nodes[now.node].successors) {
+			if (!(seen[*next] & 1U << stage))
+				vec__push(walk->arena, &pending, (struct position){ *next, stage });
+			seen[*next] |= 1U << stage;
+		}
+	}
+	return search.is_bypassed && (outline->is_from_source || search.is_followed);
+}
+
+void line_walk__doubt(struct line_walk *walk, const struct outline *outline)
+{
+	vec_for_each(occurrence, &walk->ours)
+		walk->miscounts |= doubts_about(walk, occurrence);
+	/* Without markers, only the source shows a loop that is unrolled to its last turn. */
+	if (body__is_vague(walk->body) && outline->is_in_loop && !walk->is_in_loop)
+		walk->miscounts |= MISCOUNT_UNROLLED;
+	if (walk->body->is_optimized && is_bypassed(walk, outline))
+		walk->miscounts |= MISCOUNT_BYPASSED;
+}

@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/line/entry.h"
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/scope.h"
+#include "util/line/walk.h"
+
+static struct function_copy *open_copy(struct arena *arena, const struct probe_place *place,
+				       struct body **body)
+{
+	Dwarf_Die scope = place->scope, subprogram;
+	struct debuginfo *debuginfo;
+
+	if (error__ignore(target__debuginfo(place->target, &debuginfo)) ||
+	    !debuginfo__subprogram_at(debuginfo, place->pc, &subprogram))
+		return NULL;
+	*body = body__open(arena, place->target, &subprogram);
+	for (size_t i = 1; *body && i < (*body)->copies.count; i++) {
+		if (die__equal(&(*body)->copies.items[i]->die, &scope))
+			return (*body)->copies.items[i];
+	}
+	return NULL;
+}
+
+static void add_entry(const struct probe_place *copy, const struct body_row *row,
+		      struct probe_places *places)
+{
+	struct target *target = copy->target;
+	struct probe_place place = *copy;
+	struct site entry;
+
+	if (!layout__code_at(&target->layout, (struct image_addr){ row->address }, &place.site))
+		return;
+	place.symbol = symbols__at(target->symbols, place.site);
+	if (place.symbol && !error__ignore(function_entry(target, place.symbol, &entry)) &&
+	    site__compare(place.site, entry) < 0)
+		place.site = entry;
+	place.pc = site__address(place.site);
+	place.view = row->view;
+	vec__push(target->context->arena, places, place);
+}
+
+/* gcc marks each duplicate of a copy with the line that declares it, but gives one DW_AT_entry_pc.
+ */
+static void add_marked_entries(const struct probe_place *place, struct body *body,
+			       struct function_copy *copy, struct probe_places *places)
+{
+	u64 column = 0, last = 0;
+
+	vec__push(place->target->context->arena, places, *place);
+	if (!die__number(&copy->die, DW_AT_decl_column, &column))
+		return;
+	vec_for_each(row, &body->rows) {
+		if (!row->is_statement || row->is_call || (u64)row->column != column ||
+		    row->address == copy->entry || row->address == last ||
+		    !source_line__equal(row->line, copy->declared) ||
+		    body__owner(body, row) != copy)
+			continue;
+		add_entry(place, row, places);
+		last = row->address;
+	}
+}
+
+static void add_walked_entries(const struct probe_place *place, struct body *body,
+			       struct function_copy *copy, struct probe_places *places)
+{
+	ARENA(scratch);
+	struct flow flow;
+	struct line_walk walk = { &scratch, body, &flow, copy->caller, copy->called, copy };
+
+	if (error__ignore(body__flow(body, &scratch, &flow)))
+		return;
+	line_walk__collect(&walk);
+	line_walk__choose(&walk);
+	vec_for_each(occurrence, &walk.ours) {
+		if (event_of(&walk, occurrence)->is_probed)
+			add_entry(place, event_of(&walk, occurrence)->row, places);
+	}
+	if (walk.miscounts)
+		context__note(
+			place->target->context,
+			"Warning: The hits of %s may differ from its calls: an inlined copy is mixed up with its caller.",
+			place->function);
+}
+
+void add_true_entries(const struct probe_place *place, struct probe_places *places)
+{
+	size_t before = places->count;
+	struct function_copy *copy = NULL;
+	Dwarf_Die scope = place->scope;
+	struct body *body;
+	ARENA(scratch);
+
+	if (place->kind == PLACE_INLINED)
+		copy = open_copy(&scratch, place, &body);
+	if (copy && body->has_markers)
+		add_marked_entries(place, body, copy, places);
+	else if (copy && !dwarf_hasattr(&scope, DW_AT_entry_pc))
+		add_walked_entries(place, body, copy, places);
+	if (places->count == before)
+		vec__push(place->target->context->arena, places, *place);
+}
+
+/* Whether a jump in @inside leads to the place, and the place leads on to that jump. */
+static bool is_looped_to(const struct probe_place *place, const struct code_ranges *whole,
+			 const struct code_ranges *inside)
+{
+	struct flow flow;
+	ARENA(scratch);
+
+	if (error__ignore(flow__build(&flow, &scratch, place->target, whole,
+				      site__address(place->site).value)))
+		return false;
+	vec_for_each(edge, &flow.back_edges) {
+		if (edge->head == flow.entry && edge->from < flow.code.count &&
+		    flow.code.items[edge->from].kind == INSTRUCTION_JUMP &&
+		    code_ranges__contain(inside, flow__address(&flow, edge->from)))
+			return true;
+	}
+	return false;
+}
+
+void warn_if_looped_to(const struct probe_place *place)
+{
+	const struct symbol *symbol = place->symbol;
+	struct code_ranges whole = {}, inside = {};
+	Dwarf_Die scope = place->scope;
+	u64 start;
+	ARENA(scratch);
+
+	if (place->line || (place->preset && !place->is_cached) || place->kind == PLACE_RETURN ||
+	    !symbol || !may_jump_to(place->target, symbol->site, symbol->size, place->site))
+		return;
+	start = site__address(symbol->site).value;
+	vec__push(&scratch, &whole, (struct code_range){ start, start + symbol->size });
+	if (place->kind == PLACE_INLINED)
+		die_code_ranges(&scratch, place->target, &scope, &inside);
+	if (is_looped_to(place, &whole, place->kind == PLACE_INLINED ? &inside : &whole))
+		context__note(
+			place->target->context,
+			"Warning: A jump inside %s leads back to the probed instruction, so one call may hit several times.",
+			place->function);
+}

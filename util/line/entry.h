@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_LINE_ENTRY_H
+#define PERF_LINE_ENTRY_H
+
+#include "util/probe-place.h"
+
+/* What control flow says about the start of a function or an inlined copy. */
+
+/*
+ * Appends @place. An inlined copy whose DWARF names no entry, as with clang, is instead placed
+ * wherever a call enters it.
+ */
+void add_true_entries(const struct probe_place *place, struct probe_places *places);
+
+/* Warns if a loop inside the function or inlined copy that @place starts leads back to it. */
+void warn_if_looped_to(const struct probe_place *place);
+
+#endif
