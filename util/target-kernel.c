@@ -113,15 +113,16 @@ static struct error *check_is_loadable(struct context *context, const struct elf
 {
 	const char *magic = module_info(context->arena, file, "vermagic=");
 	const char *release = kernel__release(context), *built_for, *path;
-	struct elf_file *installed;
+	struct elf_file *installed = NULL;
 
 	TRY(kernel__check_can_run(file, false));
 	built_for = magic ? arena__strndup(context->arena, magic, strcspn(magic, " ")) : release;
 	if (streq(built_for, release))
 		return NULL;
 	/* Where the kernel's ABI is stable, modules built for an earlier release are installed. */
-	if (error__ignore(find_module_path(context, name, &path) ?:
-				  elf_file__open(context->arena, path, &installed)))
+	if (!error__ignore(find_module_path(context, name, &path)))
+		error__ignore(elf_file__open(context->arena, path, &installed));
+	if (!installed)
 		return error__new(ESTALE, "%s was built for kernel %s, but %s is running.",
 				  file->path, built_for, release);
 	return check_build_id(
@@ -176,9 +177,10 @@ static struct error *open_module_by_name(struct targets *targets, const char *na
 					 struct target **result)
 {
 	const char *path;
-	struct error *failure, *error = find_module_path(targets->context, name, &path) ?:
-						open_module_file(targets, path, false, result);
+	struct error *failure, *error = find_module_path(targets->context, name, &path);
 
+	if (!error)
+		error = open_module_file(targets, path, false, result);
 	if (!error)
 		return NULL;
 	if (!kernel__has_module(targets->context, name))

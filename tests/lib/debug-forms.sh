@@ -30,6 +30,7 @@ link_debug_info() {
 }
 
 # share_dwarf DWZ_OPTION...
+# shellcheck disable=SC2120 # the tables below pass them
 share_dwarf() {
 	cp parcel twin
 	dwz -m common -M common "$@" parcel twin
@@ -98,7 +99,7 @@ declare -A OTHER_FORMS=(
 # Probes for every value that the program logs.
 # shellcheck disable=SC2034 # for the tests
 PARCEL_SPECS=('ship count parcel->to.street parcel->next->weight postage' 'stamp stamped->weight'
-	'weigh postage' 'route parcel->to.zone')
+	'weigh parcel->to.zone' 'route parcel->weight')
 
 # build_forms NAME...
 build_forms() {

@@ -27,7 +27,7 @@ expect_values() {
 	probe -x "$@" "${specs[@]}"
 	expect_lacks "$err" Warning
 	traced "$1"
-	expect_equal "$(sed -n 's/^[^#]*: \([a-z]*\): ([^)]*)/\1/p' trace)" "$(grep = log)"
+	expect_equal "$(sed -n 's/^[^#]*: \([a-z]*\): ([^)]*)/\1/p' trace)" "$(grep '=' log)"
 	: >"$TRACEFS/dynamic_events"
 }
 
@@ -54,6 +54,7 @@ test_container_with_debug_info_on_the_host() {
 	local pid
 	mkdir box
 	mkfifo gate
+	# shellcheck disable=SC2016
 	unshare --mount sh -c 'mount -t tmpfs box box && cp "$0" box/ && exec box/parcel wait' \
 		"$FIXTURES/apart/parcel" <gate >log &
 	pid=$!

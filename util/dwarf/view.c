@@ -122,6 +122,9 @@ bool select_expression(const struct frame *frame, Dwarf_Die *variable, Dwarf_Att
 	while ((next = dwarf_getlocations(attribute, next, &base, &start, &end, ops, count)) > 0) {
 		u64 start_view = view_list__next(&views), end_view = view_list__next(&views);
 
+		/* In a DWARF 4 .dwo, gcc writes a length of -1 for a range of no instructions. */
+		if (end - start == UINT32_MAX)
+			continue;
 		if (start == frame->pc.value && start_view <= frame->spare_view &&
 		    start_view > frame->view)
 			start_view = frame->view;
