@@ -106,6 +106,10 @@ static struct error *on_lines(const struct option *option, const char *text)
 {
 	struct arguments *arguments = option->value;
 
+	if (arguments->action == find_action(option->long_name)) {
+		print_message("Warning: more than one --line options are detected. Only the first one is valid.");
+		return NULL;
+	}
 	arguments->action = find_action(option->long_name);
 	return line_range__parse(arguments->command->context.arena, text,
 				 &arguments->command->lines);
@@ -124,11 +128,15 @@ static struct error *on_vars(const struct option *option, const char *text)
 static struct error *on_filtered_action(const struct option *option, const char *filter)
 {
 	struct arguments *arguments = option->value;
+	struct filter *parsed;
 
 	arguments->action = find_action(option->long_name);
-	if (*filter)
-		arguments->command->filter = filter;
-	return NULL;
+	if (!*filter)
+		return NULL;
+	arguments->command->filter = filter;
+	if (arguments->action == find_action("tui"))
+		return NULL;
+	return filter__parse(arguments->command->context.arena, filter, &parsed);
 }
 
 static struct error *on_apply(const struct option *option, const char *path)
@@ -263,7 +271,7 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		  "Show trace event definition of given traceevent for k/uprobe_events.", on_spec,
 		  .exclusive = true },
 		{ OPTION_STRINGS, 'd', "del", &command->deletions, "[GROUP:]EVENT",
-		  "delete a probe event." },
+		  "delete a probe event.", .exclusive = true, .companion = "add" },
 		{ OPTION_FLAG, 'f', "force", &chosen->force, NULL,
 		  "forcibly add events with existing name" },
 		{ OPTION_CALLBACK, 'F', "funcs", arguments, "[FILTER]",

@@ -47,19 +47,31 @@ static struct error *misused(struct option_parser *parser, const struct use *use
 			  option__describe(parser->arena, use->option, use->is_long), how);
 }
 
+static bool go_together(const struct option *a, const struct option *b)
+{
+	return (a->companion && streq(a->companion, b->long_name)) ||
+	       (b->companion && streq(b->companion, a->long_name));
+}
+
 static struct error *check_exclusive(struct option_parser *parser, const struct use *use)
 {
-	const struct option *other = parser->exclusive;
-
 	if (!use->option->exclusive)
 		return NULL;
-	parser->exclusive = use->option;
-	if (!other || other == use->option)
-		return NULL;
-	parser->culprits[1] = other;
-	return misused(parser, use,
-		       arena__printf(parser->arena, "cannot be used with %s",
-				     option__describe(parser->arena, other, use->is_long)));
+	vec_for_each(other, &parser->exclusives) {
+		if (*other == use->option)
+			return NULL;
+		if (go_together(*other, use->option))
+			continue;
+		parser->culprits[1] = *other;
+		return misused(
+			parser, use,
+			arena__printf(parser->arena, "cannot be used with %s",
+				      use->is_long && (*other)->long_name ?
+					      (*other)->long_name :
+					      option__describe(parser->arena, *other, false)));
+	}
+	vec__push(parser->arena, &parser->exclusives, use->option);
+	return NULL;
 }
 
 static const char *take_value(const struct use *use, struct cursor *cursor)

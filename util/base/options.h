@@ -30,6 +30,7 @@ struct option {
 	struct error *(*callback)(const struct option *option, const char *argument);
 	const char *default_argument; /* used when no value follows; NULL if one must */
 	bool exclusive;		      /* cannot be used with another exclusive option */
+	const char *companion;	      /* the long name of one that it can be used with even so */
 };
 
 struct option_parser {
@@ -44,7 +45,7 @@ struct option_parser {
 	bool wants_manual;    /* --help */
 	const struct option
 		*culprits[2]; /* after an error: the options to show help for, if not all */
-	const struct option *exclusive;
+	VEC(const struct option *) exclusives; /* those seen so far */
 };
 
 /* @argv starts after the command's name. */

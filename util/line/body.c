@@ -13,9 +13,6 @@
 #include "util/dwarf/die.h"
 #include "util/line/source.h"
 
-/* Enough to see how a unit's line table is written, even around a tiny function. */
-#define NEARBY_ROWS 200
-
 struct body_reader {
 	struct body *body;
 	VEC(struct known_path {
@@ -204,40 +201,33 @@ static void find_opening(struct body *body)
 	}
 }
 
-/* Unless it marks statements, gcc sets is_stmt at every change of line. */
-static bool changes_line_unmarked(const struct line_table *table, u64 address)
+/*
+ * Without markers gcc sets is_stmt at every change of line, and two lines share an address only
+ * at the entry.
+ */
+static bool has_markers(const struct body *body)
 {
-	size_t middle = line_table__count_up_to(table, (struct image_addr){ address });
-	size_t first = middle > NEARBY_ROWS ? middle - NEARBY_ROWS : 1;
+	bool has_unmarked = false, has_sign = false;
 
-	for (size_t i = first; i < table->count && i < middle + NEARBY_ROWS; i++) {
-		struct line_row row = line_table__row(table, i);
-
-		if (!row.is_statement && !row.is_end &&
-		    row.line.number != line_table__row(table, i - 1).line.number)
-			return true;
-	}
-	return false;
-}
-
-static bool has_markers(const struct body *body, const struct line_table *table)
-{
 	for (size_t i = 1; i < body->rows.count; i++) {
 		const struct body_row *row = &body->rows.items[i];
+		bool is_new_line = row->line.number != row[-1].line.number;
+		bool is_stacked = row[-1].is_statement &&
+				  row->view > (row->address == body->copies.items[0]->entry);
 
-		if (row->view && row[-1].is_statement && !row->is_statement)
-			return changes_line_unmarked(table, row->address);
+		has_unmarked |= row->view && row[-1].is_statement && !row->is_statement;
+		has_sign |= is_new_line && (!row->is_statement || is_stacked);
 	}
-	return false;
+	return has_unmarked && has_sign;
 }
 
-static void judge_compiler(struct body *body, const struct line_table *table)
+static void judge_compiler(struct body *body)
 {
 	Dwarf_Die *subprogram = &body->copies.items[0]->die;
 	const char *producer = unit_producer(subprogram), *level = strstr(producer, " -O");
 
 	if (starts_with(producer, "GNU ")) {
-		body->has_markers = has_markers(body, table);
+		body->has_markers = has_markers(body);
 		body->is_optimized = body->has_markers || (level && level[3] != '0');
 	} else {
 		/* clang describes calls only when it optimizes. */
@@ -292,7 +282,7 @@ struct body *body__open(struct arena *arena, struct target *target, Dwarf_Die *s
 	read_scopes(&reader, subprogram, function, 0);
 	vec_for_each(range, &function->ranges)
 		read_rows(&reader, &table, *range);
-	judge_compiler(body, &table);
+	judge_compiler(body);
 	find_opening(body);
 	add_call_rows(body);
 	return body;

@@ -51,8 +51,10 @@ static void listing__add_lines(struct listing *listing, struct body *body)
 		    die__has_code(&(*copy)->die) && listing__covers(listing, *copy))
 			vec__push(arena, &listing->probeable, (*copy)->declared.number);
 	}
+	/* The opening brace is the entry once more, so as in perf it gets no number of its own. */
 	vec_for_each(row, &body->rows) {
 		if (row->is_statement && row->line.number >= listing->function_line &&
+		    !source_line__equal(row->line, body->opening) &&
 		    streq(row->line.file, listing->file) &&
 		    (!listing->function || listing__covers(listing, body__owner(body, row))))
 			vec__push(arena, &listing->probeable, row->line.number);

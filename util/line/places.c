@@ -279,8 +279,6 @@ static struct error *find_numbered_places(const struct listings *listings, int l
 		int number = listing->function_line + line;
 		bool is_optimized = false;
 
-		if (!listing__is_probeable(listing, number))
-			continue;
 		vec_for_each(body, &listing->bodies)
 			is_optimized |= (*body)->is_optimized;
 		if (is_optimized)

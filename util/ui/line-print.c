@@ -15,6 +15,6 @@ void print_listing(const struct listing *listing)
 		if (listing__is_probeable(listing, line))
 			print_line(stdout, "%7d  %s", line - base, text);
 		else
-			print_colored(stdout, COLOR_BLUE, "%s%s", *text ? "         " : "", text);
+			print_colored(stdout, COLOR_BLUE, "         %s", text);
 	}
 }

@@ -1,0 +1,120 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Source lines: -L, patterns, messages and warnings. Hits are counted in tests/live/lines.sh.
+
+setup() {
+	cp "$SOURCES/lines.c" .
+	$CC -g -O0 -o plain lines.c
+	$CC -g -O2 -o fast lines.c
+}
+
+plain=$FIXTURES/plain fast=$FIXTURES/fast source=$FIXTURES/lines.c
+
+# line_at FILE DEFINITION: the line that addr2line gives for a uprobe in a position-independent program.
+line_at() { addr2line -e "$1" "${2##*:}" | sed 's/.*://; s/ .*//'; }
+
+test_a_line_of_several_statements_has_one_site() {
+	local number
+	number=$(line_of "$source" 'int a = use(n)')
+	probe -x "$plain" -D "lines.c:$number"
+	expect_matches "$out" '^p:probe_plain/several_statements [^ ]*$'
+	expect_equal "$(line_at "$plain" "$out")" "$number"
+	expect_equal "$err" ''
+}
+
+test_every_way_to_name_a_line_agrees() {
+	local spec wanted
+	probe -x "$plain" -D "e=lines.c:$(line_of "$source" 'sink ^= 15')"
+	wanted=$out
+	for spec in cases:18 cases@lines.c:18 "$source:111" "../${FIXTURES##*/}/./lines.c:111" '"lines.c":111' \
+		'cases;sink^=*' 'lines.c;"sink ^= 1[0-9];"' 'cases;*^=\ 15?'; do
+		probe -x "$plain" -D "e=$spec"
+		expect_equal "$out" "$wanted"
+	done
+}
+
+test_a_line_without_code_names_its_neighbours() {
+	probe_fails 'The nearest lines that do are several_statements:2 and several_statements:4.' -x "$plain" -D several_statements:3
+	probe_fails 'The nearest line that does is use:4.' -x "$plain" -D use:9
+	probe_fails "The nearest line that does is lines.c:$(line_of "$source" 'int use(')." -x "$plain" -D lines.c:2
+	probe_fails "No line of use matches 'sink'." -x "$plain" -D 'use;sink'
+	probe_fails "Did you mean 'lines.c'?" -x "$plain" -D line.c:18
+	probe_fails "Did you mean 'lines.c'?" -x "$plain" -L lnes.c
+}
+
+test_counts_that_may_differ_are_warned_of() {
+	probe -x "$fast" -D spin
+	expect_contains "$err" 'A jump inside spin leads back to the probed instruction'
+	probe -x "$fast" -D 'vectorized;table*'
+	expect_contains "$err" 'unrolled, vectorized'
+	probe -x "$fast" -D 'jumps;intstatus*'
+	expect_contains "$err" 'The hits of jumps:2 may differ from its passes'
+	probe -x "$fast" -D loops -D 'loops;use(left*' -D 'clamp;sink*' -D 'unrolled;sink*'
+	expect_equal "$err" ''
+}
+
+test_a_test_that_the_compiler_bypasses_is_warned_of() {
+	cat >threaded.c <<-'END'
+		char *find(char *text);
+		int first(char *text)
+		{
+		    char *found = *text ? find(text) : 0;
+
+		    if (found)
+		        return *found;
+		    return *find("");
+		}
+	END
+	$CC -g -O2 -shared -fPIC -o threaded threaded.c
+	probe -x ./threaded -D first:4
+	expect_contains "$err" 'the compiler has sent some paths around it'
+	rm threaded.c
+	probe -x ./threaded -D first:4
+	expect_contains "$err" 'the compiler has sent some paths around it'
+}
+
+test_listing_stops_at_the_end_of_the_function() {
+	probe -x "$fast" -L use
+	expect_equal "$out" "<use@$source:0>" '      0  APART int use(int value)' '         {' $'      2  \tsink = value;' \
+		$'      3  \treturn sink;' '         }'
+	probe -x "$fast" -L clamp:4-99
+	expect_equal "$out" "<clamp@$source:4>" $'      4  \tsink = value;' $'      5  \treturn value;' '         }'
+}
+
+test_every_numbered_line_can_be_probed() {
+	local number specs=()
+	probe -x "$fast" -L lines.c
+	expect_equal "$(tail -n +2 <<<"$out" | cut -c10-)" "$(<"$source")"
+	for number in $(tail -n +2 <<<"$out" | cut -c1-7); do specs+=(-D "l$number=lines.c:$number"); done
+	probe -x "$fast" "${specs[@]}"
+	expect_equal "$(cut -d' ' -f1 <<<"$out" | uniq | wc -l)" $((${#specs[@]} / 2))
+}
+
+test_source_as_people_save_it() {
+	printf '\xef\xbb\xbfint f(int a)\r\n{\r\n\treturn a; /* caf\xe9 \e[31m } */\r\n}\r\nint main(void) { return f(0); }' >saved.c
+	$CC -g -o saved saved.c
+	probe -x ./saved -L f
+	expect_equal "$out" "<f@$PWD/saved.c:0>" '      0  int f(int a)' '         {' \
+		$'      2  \t''return a; /* caf\xe9 \x1b[31m } */' '      3  }'
+	probe -x ./saved -D 'f;return*/'
+}
+
+test_source_that_has_moved() {
+	mkdir -p old/sub new
+	cp "$source" old/sub
+	(cd old && $CC -g -o ../program sub/lines.c)
+	mv old/sub new
+	probe_fails "Tried $PWD/old/sub/lines.c. Say where the source tree is with -s DIR." -x ./program -L use
+	probe_fails 'Failed to find source file path.' -x ./program -s old -D 'use;sink*'
+	probe -x ./program -D use:2
+	probe -x ./program -s new -L use:2+1
+	expect_equal "$out" '<use@new/sub/lines.c:2>' $'      2  \tsink = value;'
+	sed -i '10,$d' new/sub/lines.c
+	probe_fails 'Source file is shorter than expected.' -x ./program -s new -L use
+}
+
+test_a_caret_marks_the_fault() {
+	probe_misused $'non-digit char in line number.\n  e=use:1x a\n        ^~\n' -D 'e=use:1x a'
+	probe_misused $'\n  é@"a.c\n    ^\n' -D 'é@"a.c'
+	probe_misused $'\n  use a b[x]\n        ^~~~\n' -D 'use a b[x]'
+}

@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Adding, listing and deleting print what Debian's perf prints, and leave the same in the kernel.
+# kernels: amd64-6.1
+# needs: linux-perf
+
+# shellcheck source=tests/lib/like-perf.sh
+source "$TOP/tests/lib/like-perf.sh"
+
+# perf cuts a long source path short.
+setup() { $CC -g -O2 -fdebug-prefix-map="$SOURCES"=/src -o program "$SOURCES/lines.c"; }
+
+session() {
+	outcome "$1" cat "$FIXTURES/program" 'use value'
+	outcome "$1" cat -f -x "$FIXTURES/program" -a use -a 'probe_g:e=use%return' -a unrolled:3
+	outcome "$1" outer_lines -x "$FIXTURES/program" use
+	sort "$TRACEFS/uprobe_events"
+	outcome "$1" cat -l '(use* & !*_1) | probe_g:*' | sort
+	outcome "$1" sort -d 'use* & !use' -d 'probe_g:*'
+	outcome "$1" outer_lines -d absent
+	sort "$TRACEFS/uprobe_events"
+	: >"$TRACEFS/uprobe_events"
+}
+
+test_add_list_and_delete() {
+	export HOME=$PWD
+	session theirs >expected
+	session ours >actual
+	grep -q 'Removed event: probe_program:use_1' expected
+	diff -u expected actual
+}
+
+test_conflicting_options() {
+	local words
+	for words in '-a f -l' '-d f -l' '-l -d f' '--del f --definition f' '-d f g'; do
+		# shellcheck disable=SC2086
+		same_usage_error $words
+	done
+	expect_no_differences
+}
