@@ -64,6 +64,8 @@ run_guest() {
 	ppc64el) console=hvc0 qemu=(qemu-system-ppc64 -cpu power9 -M 'pseries,x-vof=on') ;;
 	arm64) console=ttyAMA0 qemu=(qemu-system-aarch64 -cpu cortex-a72 -M virt) ;;
 	esac
+	# The guest's clock then counts instructions, whatever else this machine is doing.
+	[[ -z ${GUEST_STEADY_CLOCK:-} ]] || qemu+=(-icount shift=1)
 	timeout "${GUEST_TIMEOUT:-900}" "${qemu[@]}" -accel tcg -smp "${GUEST_CPUS:-1}" \
 		-m "${GUEST_MEMORY:-3G}" -nodefaults -display none -no-reboot -serial "file:$job/console" \
 		-kernel "$(kernel_root "$1")"/boot/vmlinu[xz]-* -initrd "$job/initrd" \

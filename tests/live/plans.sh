@@ -49,7 +49,8 @@ setup() {
 
 without_debug_files() {
 	# shellcheck disable=SC2016
-	unshare -m sh -c 'mount -t tmpfs none /usr/lib/debug && exec "$@"' - "$PERF" probe "$@"
+	unshare -m bash -c '"$0" mount -t tmpfs none /usr/lib/debug && exec "$@"' \
+		"$(kernel_root "$KERNEL")/bin/busybox" "$PERF" probe "$@"
 }
 
 workload() {
@@ -104,4 +105,23 @@ test_limits_agree_with_the_kernel() {
 		count=$((count + 1))
 		echo "$(kernel_verdict "p:probe/e$count absent:f $arguments") $arguments"
 	done <"$FIXTURES/verdicts" | diff "$FIXTURES/verdicts" -
+}
+
+# shellcheck disable=SC2016
+test_features_agree_with_the_kernel() {
+	local register=%sp spec line
+	[[ $ARCH != ppc64el ]] || register=%r1
+	modprobe dummy numdummies=0
+	trap 'rmmod dummy' EXIT
+	for spec in 'p $arg1' 'r $arg1' "p $register:"{char,symstr,%pd} "p +u0($register):ustring"; do
+		line="${spec%% *}:probe/e dummy:dummy_xmit ${spec#* }"
+		spec=${spec/#p /dummy_xmit } spec=${spec/#r /dummy_xmit%return }
+		if "$PERF" probe -m dummy -D "$spec" >line 2>error; then
+			expect_equal "$(kernel_verdict "$(<line)") $spec" "takes $spec"
+		else
+			expect_contains "$(<error)" 'This kernel does not support'
+			expect_equal "$(kernel_verdict "$line") $spec" "refuses $spec"
+		fi
+		: >"$TRACEFS/kprobe_events"
+	done
 }
