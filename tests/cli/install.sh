@@ -33,6 +33,11 @@ test_perf_probe_is_perf_probe() {
 	expect_matches "$out" '^PERF-PROBE\(1\).*PERF_PROBE_TRACEFS'
 }
 
+test_perf_test_runs_there() {
+	PERF=$root/libexec/perf-probe/perf run_perf 0 test 'Inlined copies'
+	expect_matches "$out$err" 'Inlined copies are probed *: Ok'
+}
+
 test_uninstall_leaves_no_file() {
 	cp -a "$FIXTURES/root" .
 	make_in "$PWD/root" uninstall

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016 # variables in quotes are for the shell in the terminal
 # The browser adds a probe, shows its hits and deletes it, and without root it still browses.
-# kernels: amd64-6.12
+# kernels: amd64-6.1
 # needs: tmux
 
 # shellcheck source=tests/lib/tmux.sh
@@ -27,6 +27,19 @@ test_add_watch_and_delete() {
 	expect_no_probes
 	keys q
 	await 'status 0'
+}
+
+test_a_kernel_probe_outlives_the_browser() {
+	browse '$PERF probe --tui do_unlinkat'
+	keys Tab Down Right Down Space w
+	await 'Waiting for hits'
+	touch doomed
+	rm doomed
+	await 'do_unlinkat(name="doomed")'
+	keys q
+	await "probe -a 'do_unlinkat name->name:string'" 'status 0'
+	expect_matches "$(<"$TRACEFS/kprobe_events")" '^p:probe/do_unlinkat '
+	probe -d do_unlinkat
 }
 
 test_without_root() {
