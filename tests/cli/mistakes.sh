@@ -44,6 +44,7 @@ setup() {
 	printf 'plain\nplain+x\n' >bad.specs
 	printf '# nothing\n' >empty.specs
 	printf '\xff\xfep\0' >wide.specs
+	fake_tracefs
 	"$PERF" probe -x app --export app.plan plain
 	"$PERF" probe -k vmlinux --export kernel.plan plain
 }

@@ -6,7 +6,7 @@
 # shellcheck source=tests/lib/pieces.sh
 source "$TOP/tests/lib/pieces.sh"
 
-host_probe() { "$TOP/perf" probe "$@"; }
+host_probe() { PERF_PROBE_TRACEFS=$PWD "$TOP/perf" probe "$@"; }
 
 # Arguments on each side of the kernel's limits. R stands for a register.
 # shellcheck disable=SC2016
