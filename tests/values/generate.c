@@ -135,11 +135,11 @@ static const char *expression(void)
 	case 1:
 		return left;
 	case 2:
-		return text("(unsigned long)%s %s %s", left, operator, constant());
+		return text("%s %s %s", left, operator, constant());
 	case 3:
 		return text("%s %s", left, below(2) ? "& 0xff" : ">> 3");
 	default:
-		return text("(unsigned long)%s %s (%s + input)", left, operator, operand());
+		return text("%s %s (%s + input)", left, operator, operand());
 	}
 }
 
@@ -195,7 +195,7 @@ static void emit_types(void)
 
 static void emit_globals(void)
 {
-	emit("volatile long input = %s;", constant());
+	emit("volatile int input = %s;", constant());
 	emit("struct record first = { .name = \"first\" };");
 	emit("static struct record second = { .name = \"second\", .next = &first };");
 	emit("struct record *volatile records[] = { &first, &second };");

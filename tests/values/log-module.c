@@ -11,9 +11,19 @@
 
 static struct seq_file *log_file;
 
-void note(int probe, int argument, long long value)
+void note_long(int probe, int argument, long long value)
 {
 	seq_printf(log_file, "%d %d %lld\n", probe, argument, value);
+}
+
+void note_int(int probe, int argument, int value)
+{
+	note_long(probe, argument, value);
+}
+
+void note_unsigned(int probe, int argument, unsigned int value)
+{
+	note_long(probe, argument, value);
 }
 
 void escape(const void *object)

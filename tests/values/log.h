@@ -7,7 +7,13 @@
 void run_cases(void);
 
 /* Logs "PROBE ARGUMENT VALUE": what that argument of that probe must record. */
-void note(int probe, int argument, long long value);
+void note_long(int probe, int argument, long long value);
+void note_int(int probe, int argument, int value);
+void note_unsigned(int probe, int argument, unsigned int value);
+
+/* Passes the value as printf() gets it. Were all widened, compilers would keep only the wide copy. */
+#define note(probe, argument, value) \
+	_Generic((value) + 0, int: note_int, unsigned int: note_unsigned, default: note_long)(probe, argument, value)
 
 /* Makes an object's address known to code that the optimizer cannot see. */
 void escape(const void *object);

@@ -54,7 +54,7 @@ prepare_programs() {
 		fi
 		mkdir "$folder"
 		./generate "$2" program "$folder/cases.c" "$folder/probes"
-		"${compiler[@]}" -g -w -I"$VALUES" -o "$folder/program" "$folder/cases.c" "$VALUES/log-program.c"
+		"${compiler[@]}" -g -w -fwrapv -I"$VALUES" -o "$folder/program" "$folder/cases.c" "$VALUES/log-program.c"
 		resolve "$folder" -x "$folder/program"
 	done
 }

@@ -103,35 +103,72 @@ static bool takes_address(const char *line, const char *name)
 	return false;
 }
 
-/* Nothing in the DWARF shows that the address is taken, so the source is asked, if it is there. */
+/* "name.a[1] = ", "name.a += " or "name.a++". */
+static bool assigns_member(const char *line, const char *name)
+{
+	for (const char *start = line; (start = strstr(start, name)); start++) {
+		const char *rest = start + strlen(name);
+
+		if (*rest != '.' || (start > line && is_identifier_char(start[-1])))
+			continue;
+		while (*rest && (is_identifier_char(*rest) || strchr(".[] ", *rest)))
+			rest++;
+		if (starts_with(rest, "++") || starts_with(rest, "--") || starts_with(rest, "<<=") ||
+		    starts_with(rest, ">>="))
+			return true;
+		rest += *rest && strchr("+-*/%&|^", *rest);
+		if (*rest == '=' && rest[1] != '=')
+			return true;
+	}
+	return false;
+}
+
+/* What the DWARF does not show is asked of the source, if that is there. */
+static bool source_has(struct reader *reader, bool (*test)(const char *line, const char *name),
+		       const char *name)
+{
+	struct source_line declared = declared_line(reader->arena, &reader->frame.scope);
+	struct strings *notes = &reader->place.target->context->notes;
+	struct source *source = &reader->source;
+	size_t note_count = notes->count, last;
+
+	if (!declared.file || declared.number < 1)
+		return false;
+	if (!source->path)
+		error__ignore(source__read(reader->place.target, declared.file, source));
+	notes->count = note_count;
+	last = source->lines.count ? source__function_end(source, declared.number, reader->frame.line) : 0;
+	for (size_t i = declared.number - 1; i < last && i < source->lines.count; i++) {
+		if (test(source->lines.items[i], name))
+			return true;
+	}
+	return false;
+}
+
+/* Nothing but the function can see such a parameter, so its stores need not happen. */
+static bool stays_in_callers_frame(struct frame *frame, Dwarf_Die *parameter)
+{
+	struct piece piece;
+
+	return !locate_piece(frame, parameter, (struct bit_range){ 0, 1 }, &piece) &&
+	       !piece.is_tracked && piece.location.kind == LOCATION_MEMORY &&
+	       (piece.location.term.base != TERM_CFA || piece.location.term.addend >= 0);
+}
+
 const char *doubt_parameter(struct reader *reader, struct variable *variable)
 {
-	struct strings *notes = &reader->place.target->context->notes;
-	size_t note_count = notes->count;
 	struct frame *frame = &reader->frame;
-	struct source_line declared;
 	Dwarf_Attribute location;
-	int last;
 
-	if (!variable->is_parameter || !frame->line ||
-	    die__equal(&frame->scope, &frame->subprogram) || !is_from_gcc(frame) ||
-	    (dwarf_attr(&variable->die, DW_AT_location, &location) && !is_location_list(&location)))
+	if (!variable->is_parameter || !frame->line || !frame->is_optimized)
 		return NULL;
-	declared = declared_line(reader->arena, &frame->scope);
-	if (!declared.file || declared.number < 1)
-		return NULL;
-	if (!reader->source.path)
-		error__ignore(
-			source__read(reader->place.target, NULL, declared.file, false,
-				     &reader->source));
-	notes->count = note_count;
-	if (!reader->source.lines.count)
-		return NULL;
-	last = source__function_end(&reader->source, declared.number, frame->line);
-	for (size_t i = declared.number - 1; i < (size_t)last && i < reader->source.lines.count;
-	     i++) {
-		if (takes_address(reader->source.lines.items[i], variable->name))
-			return "its address is taken, and gcc does not follow such a parameter in an inlined copy";
+	if (die__equal(&frame->scope, &frame->subprogram) || !is_from_gcc(frame)) {
+		if (stays_in_callers_frame(frame, &variable->die) &&
+		    source_has(reader, assigns_member, variable->name))
+			return "the function changes it, and the debug info knows only what the caller passed";
+	} else if (dwarf_attr(&variable->die, DW_AT_location, &location) &&
+		   is_location_list(&location) && source_has(reader, takes_address, variable->name)) {
+		return "its address is taken, and gcc does not follow such a parameter in an inlined copy";
 	}
 	return NULL;
 }

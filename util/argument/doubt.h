@@ -9,7 +9,7 @@
 /* The store of an earlier statement to the @size bytes that @term reads first is yet to come. */
 const char *doubt_memory(struct reader *reader, const struct term *term, u64 size);
 
-/* gcc goes on giving the first value of an inlined parameter whose address is taken. */
+/* The compiler goes on giving the first value of a parameter that has changed. */
 const char *doubt_parameter(struct reader *reader, struct variable *variable);
 
 #endif

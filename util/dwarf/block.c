@@ -29,7 +29,7 @@ static int own_line(Dwarf_Die *block, struct line_row row)
 
 	scopes_at(&scratch, block, (struct image_addr){ row.address }, &scopes);
 	vec_for_each(scope, &scopes) {
-		if (die__is_function(scope))
+		if (scope != scopes.items && die__is_function(scope))
 			return die__number(scope, DW_AT_call_line, &line) ? (int)line : 0;
 	}
 	return (int)line;
@@ -76,10 +76,12 @@ static bool follows_block(struct frame *frame, Dwarf_Die *block, struct line_row
 
 enum membership block_membership(struct frame *frame, Dwarf_Die *block)
 {
+	bool is_inside;
+
 	if (!frame->line || first_declaration(block) >= frame->line || !frame->is_optimized)
 		return dwarf_haspc(block, frame->pc.value) > 0 ? BLOCK_HOLDS : BLOCK_EXCLUDES;
-	if (has_row(frame, block, block, reaches_line))
-		return BLOCK_HOLDS;
-	return has_row(frame, &frame->scope, block, follows_block) ? BLOCK_EXCLUDES :
-								     BLOCK_MAY_HOLD;
+	is_inside = has_row(frame, block, block, reaches_line);
+	if (is_inside == has_row(frame, &frame->scope, block, follows_block))
+		return BLOCK_MAY_HOLD;
+	return is_inside ? BLOCK_HOLDS : BLOCK_EXCLUDES;
 }
