@@ -405,9 +405,9 @@ static void emit_statements(int function, int count, int depth)
 static void emit_head(int number, const char *result)
 {
 	static const char *const linkages[] = {
-		[EXPORTED] = "__attribute__((noinline))",
-		[STATIC] = "static __attribute__((noinline))",
-		[INLINED] = "static inline __attribute__((always_inline))",
+		[EXPORTED] = "__attribute__((__noinline__))",
+		[STATIC] = "static __attribute__((__noinline__))",
+		[INLINED] = "static inline __attribute__((__always_inline__))",
 	};
 	struct function *function = &functions[number];
 	const char *parameters = "";

@@ -185,6 +185,8 @@ static const char *fetch_number(struct fetch *fetch, struct value *value, struct
 	if (reason)
 		return reason;
 	describe_type(fetch->arena, &value->type, &field.facts);
+	if (term.is_signed && !field.facts.is_signed && term.width < field.facts.bits)
+		return REASON_COMPUTED;
 	letter = letter_of(&field.facts);
 	if (term.width && (!value->bit_size || term.is_signed))
 		narrow_load(&term, term.width, value->frame);

@@ -4,6 +4,7 @@
 #include "util/argument/fetch.h"
 #include "util/base/string.h"
 #include "util/dwarf/view.h"
+#include "util/tracefs.h"
 
 static void describe(struct reader *reader, struct type *type, const struct reading *reading,
 		     struct listed_variable *listed)
@@ -86,6 +87,10 @@ static void list_variable(struct reader *reader, struct variable *variable, bool
 		reader__leave_prologue(&own);
 		reader__read_variable(&own, variable, &reading);
 	}
+	if (own.at_return && reading.fields.count && strstr(reading.fields.items[0].fetch, "$arg") &&
+	    own.place.target->is_running &&
+	    kernel__lacks_feature(own.place.target->context, FEATURE_ARGUMENTS_AT_RETURN))
+		reading = (struct reading){ .reason = "this kernel saves no arguments for a return probe" };
 	listed.reason = reading.reason;
 	if (type__of(&variable->die, &type))
 		describe(reader, &type, &reading, &listed);
