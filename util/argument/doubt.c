@@ -8,8 +8,7 @@
 #include "util/line/body.h"
 #include "util/line/source.h"
 
-/* Schedulers move a store by less than this many bytes of code. */
-#define LOOKAHEAD 160
+static const char overdue[] = "the compiler has moved the code that sets it past this address";
 
 static bool is_from_gcc(struct frame *frame)
 {
@@ -26,65 +25,82 @@ static bool is_overwritten(const struct store *store, const struct term *term, u
 			     (u64)store->offset - term->loads[0] < size);
 }
 
-/* Whether the source has @row before the probe. */
-static bool is_earlier(struct frame *frame, struct line_row row)
+/* Other architectures reach a global through a register, so any store but to the stack may be it.
+ */
+static bool may_set_global(const struct arch *arch, const struct store *store,
+			   const struct term *term)
 {
-	int first = frame->line;
-
-	if (!first && !dwarf_decl_line(&frame->scope, &first))
-		first++;
-	return row.line.number &&
-	       (row.line.number < first || dwarf_haspc(&frame->scope, row.address) <= 0);
-}
-
-/* gcc marks where a statement begins, so one such as a loop's "i++" is known to come later. */
-static bool is_left_over(struct frame *frame, struct image_addr pc)
-{
-	struct line_table table;
-	struct line_row row;
-	size_t count;
-
-	if (!line_table__open(&table, &frame->scope))
-		return false;
-	count = line_table__count_up_to(&table, pc);
-	if (!count)
-		return false;
-	row = line_table__row(&table, count - 1);
-	row.address = pc.value;
-	for (size_t i = line_table__count_up_to(&table, frame->pc); is_from_gcc(frame) && i < count;
-	     i++) {
-		struct line_row marker = line_table__row(&table, i);
-
-		if (marker.is_statement && marker.line.number == row.line.number)
-			return false;
-	}
-	return is_earlier(frame, row);
+	return arch != &arch_x86_64 && (term->base == TERM_ADDRESS || term->base == TERM_SYMBOL) &&
+	       store->base != arch__register_name(arch, arch->stack_pointer);
 }
 
 const char *doubt_memory(struct reader *reader, const struct term *term, u64 size)
 {
-	struct frame *frame = &reader->frame;
-	struct instructions code = {};
-	ARENA(scratch);
+	const struct arch *arch = reader->place.target->arch;
 
-	if (!term->load_count || (!frame->line && reader->place.kind != PLACE_INLINED) ||
-	    !frame->scope.addr || !frame->is_optimized ||
-	    error__ignore(decode_instructions(&scratch, reader->place.target, reader->place.site,
-					      LOOKAHEAD, &code)))
+	if (!term->load_count)
 		return NULL;
 	if (term->load_count > 1)
-		size = frame->arch->pointer_size;
-	vec_for_each(instruction, &code) {
+		size = arch->pointer_size;
+	vec_for_each(instruction, &reader->schedule.overdue) {
 		struct store store;
 
-		if (instruction->kind > INSTRUCTION_NOP)
-			break;
-		if (instruction__store(instruction, frame->arch, &store) &&
-		    is_overwritten(&store, term, size) &&
-		    is_left_over(frame, site__address(instruction->site)))
-			return "the compiler has moved the instruction that stores it past this address";
+		if (instruction__store(instruction, arch, &store) &&
+		    (is_overwritten(&store, term, size) || may_set_global(arch, &store, term)))
+			return overdue;
 	}
 	return NULL;
+}
+
+static const Dwarf_Op *expression_at(struct frame frame, struct image_addr pc, Dwarf_Die *variable,
+				     size_t *count)
+{
+	Dwarf_Attribute list;
+	Dwarf_Op *ops;
+
+	frame.view = pc.value == frame.pc.value ? frame.view : 0;
+	frame.pc = pc;
+	if (!dwarf_attr(variable, DW_AT_location, &list) || !is_location_list(&list) ||
+	    !select_expression(&frame, variable, &list, &ops, count))
+		return NULL;
+	return ops;
+}
+
+static bool may_change_operand(const struct instruction *instruction, const struct arch *arch,
+			       const Dwarf_Op *ops, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		const char *name = NULL;
+
+		if (ops[i].atom >= DW_OP_reg0 && ops[i].atom <= DW_OP_breg31)
+			name = arch__register_name(arch, (ops[i].atom - DW_OP_reg0) % 32);
+		if (name && instruction__may_change(instruction, arch, name))
+			return true;
+	}
+	return false;
+}
+
+/* An overdue instruction writes the register that goes on holding it, or gives it another home. */
+static bool is_set_late(struct reader *reader, Dwarf_Die *variable)
+{
+	struct frame *frame = &reader->frame;
+	size_t count, later_count;
+	const Dwarf_Op *now = reader->schedule.overdue.count ?
+				      expression_at(*frame, frame->pc, variable, &count) :
+				      NULL;
+
+	vec_for_each(instruction, &reader->schedule.overdue) {
+		struct image_addr after = { site__address(instruction->site).value +
+					    instruction->length };
+
+		if (!now)
+			break;
+		if (expression_at(*frame, after, variable, &later_count) != now)
+			return frame->line && !has_statement_markers(frame);
+		if (may_change_operand(instruction, frame->arch, now, count))
+			return true;
+	}
+	return false;
 }
 
 /* "&name", but not "a &name", "&&name", "&name->member" or "&name[1]". */
@@ -113,8 +129,8 @@ static bool assigns_member(const char *line, const char *name)
 			continue;
 		while (*rest && (is_identifier_char(*rest) || strchr(".[] ", *rest)))
 			rest++;
-		if (starts_with(rest, "++") || starts_with(rest, "--") || starts_with(rest, "<<=") ||
-		    starts_with(rest, ">>="))
+		if (starts_with(rest, "++") || starts_with(rest, "--") ||
+		    starts_with(rest, "<<=") || starts_with(rest, ">>="))
 			return true;
 		rest += *rest && strchr("+-*/%&|^", *rest);
 		if (*rest == '=' && rest[1] != '=')
@@ -135,9 +151,12 @@ static bool source_has(struct reader *reader, bool (*test)(const char *line, con
 	if (!declared.file || declared.number < 1)
 		return false;
 	if (!source->path)
-		error__ignore(source__read(reader->place.target, declared.file, source));
+		error__ignore(
+			source__read(reader->place.target, NULL, declared.file, false, source));
 	notes->count = note_count;
-	last = source->lines.count ? source__function_end(source, declared.number, reader->frame.line) : 0;
+	last = source->lines.count ?
+		       source__function_end(source, declared.number, reader->frame.line) :
+		       0;
 	for (size_t i = declared.number - 1; i < last && i < source->lines.count; i++) {
 		if (test(source->lines.items[i], name))
 			return true;
@@ -155,11 +174,13 @@ static bool stays_in_callers_frame(struct frame *frame, Dwarf_Die *parameter)
 	       (piece.location.term.base != TERM_CFA || piece.location.term.addend >= 0);
 }
 
-const char *doubt_parameter(struct reader *reader, struct variable *variable)
+const char *doubt_variable(struct reader *reader, struct variable *variable)
 {
 	struct frame *frame = &reader->frame;
 	Dwarf_Attribute location;
 
+	if (is_set_late(reader, &variable->die))
+		return overdue;
 	if (!variable->is_parameter || !frame->line || !frame->is_optimized)
 		return NULL;
 	if (die__equal(&frame->scope, &frame->subprogram) || !is_from_gcc(frame)) {
@@ -167,7 +188,8 @@ const char *doubt_parameter(struct reader *reader, struct variable *variable)
 		    source_has(reader, assigns_member, variable->name))
 			return "the function changes it, and the debug info knows only what the caller passed";
 	} else if (dwarf_attr(&variable->die, DW_AT_location, &location) &&
-		   is_location_list(&location) && source_has(reader, takes_address, variable->name)) {
+		   is_location_list(&location) &&
+		   source_has(reader, takes_address, variable->name)) {
 		return "its address is taken, and gcc does not follow such a parameter in an inlined copy";
 	}
 	return NULL;

@@ -9,7 +9,7 @@
 /* The store of an earlier statement to the @size bytes that @term reads first is yet to come. */
 const char *doubt_memory(struct reader *reader, const struct term *term, u64 size);
 
-/* The compiler goes on giving the first value of a parameter that has changed. */
-const char *doubt_parameter(struct reader *reader, struct variable *variable);
+/* An earlier statement has yet to set it, or it is a parameter whose changes are not followed. */
+const char *doubt_variable(struct reader *reader, struct variable *variable);
 
 #endif

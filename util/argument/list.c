@@ -87,10 +87,12 @@ static void list_variable(struct reader *reader, struct variable *variable, bool
 		reader__leave_prologue(&own);
 		reader__read_variable(&own, variable, &reading);
 	}
-	if (own.at_return && reading.fields.count && strstr(reading.fields.items[0].fetch, "$arg") &&
-	    own.place.target->is_running &&
+	if (own.at_return && reading.fields.count &&
+	    strstr(reading.fields.items[0].fetch, "$arg") && own.place.target->is_running &&
 	    kernel__lacks_feature(own.place.target->context, FEATURE_ARGUMENTS_AT_RETURN))
-		reading = (struct reading){ .reason = "this kernel saves no arguments for a return probe" };
+		reading = (struct reading){
+			.reason = "this kernel saves no arguments for a return probe"
+		};
 	listed.reason = reading.reason;
 	if (type__of(&variable->die, &type))
 		describe(reader, &type, &reading, &listed);

@@ -10,7 +10,7 @@
 #include "util/argument/spill.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
-#include "util/code/instruction.h"
+#include "util/code/steppable.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
 #include "util/dwarf/line.h"
@@ -38,6 +38,28 @@ static bool keeps_convention(const struct probe_place *place)
 
 	return place->symbol && !strchr(place->symbol->name, '.') &&
 	       (place->symbol->is_global || starts_with(unit_producer(&scope), "GNU "));
+}
+
+/* Moves on, within the line and its basic block, to where the earlier lines have finished. */
+static void settle(struct reader *reader)
+{
+	struct site site = reader->schedule.settled, next;
+	struct probe_place *place = &reader->place;
+	struct frame *frame = &reader->frame;
+	bool can_be_passed;
+
+	if (!site.section || frame->is_fixed || has_statement_markers(frame) || !place->symbol ||
+	    !site__advance(place->site, 1, &next) ||
+	    is_jumped_to(place, place->symbol->site, next, site) ||
+	    (place->target->kind == TARGET_PROGRAM &&
+	     explain_unsteppable(place->target, site, &can_be_passed)))
+		return;
+	place->site = site;
+	place->kind = PLACE_INSIDE;
+	place->pc = frame->pc = site__address(site);
+	frame->view = LAST_VIEW;
+	frame->at_entry = false;
+	read_schedule(place, frame, &reader->schedule);
 }
 
 struct error *reader__open(struct reader *reader, const struct probe_place *place, bool at_return,
@@ -75,27 +97,9 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 		choose_views_of_copy(frame);
 	else if (place->kind == PLACE_ENTRY)
 		frame->view = 0;
+	read_schedule(place, frame, &reader->schedule);
+	settle(reader);
 	return NULL;
-}
-
-/* As when a function opens with a loop. */
-static bool is_jumped_to(const struct probe_place *place, struct site site)
-{
-	const struct symbol *symbol = place->symbol;
-	struct instructions code = {};
-	ARENA(scratch);
-
-	if (!symbol || !may_jump_to(place->target, symbol->site, symbol->size, site) ||
-	    error__ignore(decode_instructions(&scratch, place->target, symbol->site, symbol->size,
-					      &code)))
-		return false;
-	vec_for_each(instruction, &code) {
-		if (instruction->kind == INSTRUCTION_JUMP && instruction->has_destination &&
-		    site__compare(instruction->site, site) >= 0 &&
-		    instruction->destination.value == site__address(site).value)
-			return true;
-	}
-	return false;
 }
 
 void reader__leave_prologue(struct reader *reader)
@@ -106,7 +110,8 @@ void reader__leave_prologue(struct reader *reader)
 	struct site site;
 
 	if (frame->is_fixed || !prologue_end(&frame->subprogram, frame->pc, &end) ||
-	    !layout__code_at(&place->target->layout, end, &site) || is_jumped_to(place, site)) {
+	    !layout__code_at(&place->target->layout, end, &site) ||
+	    is_jumped_to(place, site, site, site)) {
 		frame->is_fixed = true;
 		return;
 	}
@@ -167,7 +172,7 @@ static struct error *open_variable(struct reader *reader, struct variable *varia
 	if (variable->is_global || !dwarf_hasattr(&die, DW_AT_abstract_origin))
 		die = find_definition_of(&reader->frame, &variable->die);
 	TRY(value__of_variable(value, &reader->frame, &die));
-	value->reason = variable->reason ?: doubt_parameter(reader, variable) ?: value->reason;
+	value->reason = variable->reason ?: doubt_variable(reader, variable) ?: value->reason;
 	return NULL;
 }
 

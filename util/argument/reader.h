@@ -3,6 +3,7 @@
 #define PERF_ARGUMENT_READER_H
 
 #include "util/argument/facts.h"
+#include "util/argument/schedule.h"
 #include "util/dwarf/value.h"
 #include "util/dwarf/variable.h"
 #include "util/line/source.h"
@@ -14,6 +15,7 @@ struct reader {
 	struct arena *arena;
 	struct probe_place place;
 	struct frame frame; /* its scope has no addr without debug info */
+	struct schedule schedule;
 	bool at_return;
 	struct source source; /* of the scope, once doubt.c has needed it */
 };
@@ -35,7 +37,7 @@ struct reading {
 	struct strings warnings; /* due if the fields are used */
 };
 
-/* @is_fixed keeps it from leaving the prologue. */
+/* @is_fixed keeps it at the very instruction of @place. */
 struct error *reader__open(struct reader *reader, const struct probe_place *place, bool at_return,
 			   bool is_fixed);
 

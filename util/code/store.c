@@ -2,8 +2,6 @@
 /* Capstone 4 does not say reliably whether an operand is written, and is loaded only for x86. */
 #include "util/code/store.h"
 
-#include <string.h>
-
 #include "util/code/decoder.h"
 #include "util/elf/bytes.h"
 
@@ -143,22 +141,66 @@ bool instruction__store(const struct instruction *instruction, const struct arch
 	       ppc64le_store(load_number(instruction->bytes, 4, false), store);
 }
 
-/* Knows only what prologues are made of. */
+enum x86_destination {
+	X86_NOWHERE,
+	X86_IN_OPCODE,
+	X86_IN_REG,
+	X86_IN_RM,
+	X86_UNKNOWN,
+};
+
+static enum x86_destination x86_plain_destination(u8 opcode, unsigned int operation)
+{
+	if ((opcode & 0xf8) == 0x50 /* push */ || (opcode >= 0x38 && opcode <= 0x3d) /* cmp */ ||
+	    (opcode | 1) == 0x85 /* test */ ||
+	    (opcode >= 0x80 && opcode <= 0x83 && operation == 7) ||
+	    ((opcode | 1) == 0xf7 && !operation))
+		return X86_NOWHERE;
+	if ((opcode & 0xf8) == 0x58 /* pop */ || (opcode & 0xf8) == 0xb8 /* mov */)
+		return X86_IN_OPCODE;
+	if (x86_plain_size(opcode, operation, 1))
+		return X86_IN_RM;
+	if ((opcode < 0x38 && (opcode & 6) == 2) || (opcode | 1) == 0x8b || opcode == 0x8d ||
+	    opcode == 0x63 || (opcode | 2) == 0x6b)
+		return X86_IN_REG;
+	return X86_UNKNOWN;
+}
+
+static enum x86_destination x86_escaped_destination(u8 opcode)
+{
+	if (opcode == 0x1e) /* endbr64 */
+		return X86_NOWHERE;
+	if ((opcode & 0xf8) == 0xc8) /* bswap */
+		return X86_IN_OPCODE;
+	return x86_escaped_size(opcode, 0x66, 0) || ((opcode & 0xf0) == 0xa0 && opcode != 0xaf) ?
+		       X86_IN_RM :
+		       X86_IN_REG;
+}
+
 static bool x86_may_change(const struct instruction *instruction, const char *name)
 {
-	const u8 *next = instruction->bytes, *end = next + instruction->length;
-	u8 rex = (*next & 0xf0) == 0x40 && next + 1 < end ? *next++ : 0;
+	const u8 *next = instruction->bytes, *last = next + instruction->length - 1;
+	enum x86_destination destination;
+	bool is_escaped;
+	u8 rex, modrm;
 
-	if ((*next & 0xf8) == 0x50) /* push */
-		return false;
-	if (end - next < 2)
-		return true;
-	if (*next == 0x8b || *next == 0x8d) /* mov, lea */
-		return x86_register(next[1] >> 3, rex & REX_R) == name;
-	if ((*next == 0x89 || *next == 0x81 || *next == 0x83) && next[1] >> 6 == 3)
-		return x86_register(next[1], rex & REX_B) == name;
-	return instruction->length != 4 ||
-	       memcmp(instruction->bytes, "\xf3\x0f\x1e\xfa" /* endbr64 */, 4);
+	next += next < last && (*next == 0x66 || *next == 0xf2 || *next == 0xf3);
+	rex = next < last && (*next & 0xf0) == 0x40 ? *next++ : 0;
+	is_escaped = next < last && *next == 0x0f;
+	next += is_escaped;
+	modrm = next < last ? next[1] : 0;
+	destination = is_escaped ? x86_escaped_destination(*next) :
+				   x86_plain_destination(*next, modrm >> 3 & 7);
+	switch (destination) {
+	case X86_IN_OPCODE:
+		return x86_register(*next, rex & REX_B) == name;
+	case X86_IN_REG:
+		return x86_register(modrm >> 3, rex & REX_R) == name;
+	case X86_IN_RM:
+		return modrm >> 6 == 3 && x86_register(modrm, rex & REX_B) == name;
+	default:
+		return destination == X86_UNKNOWN;
+	}
 }
 
 static bool names_register(const struct arch *arch, u32 word, unsigned int shift, const char *name)

@@ -20,14 +20,13 @@ static int first_declaration(Dwarf_Die *block)
 	return first;
 }
 
-/* The line in the function of @block that its instruction at @row comes from. */
-static int own_line(Dwarf_Die *block, struct line_row row)
+int line_in_scope(Dwarf_Die *outer, struct line_row row)
 {
 	struct dies scopes = {};
 	u64 line = row.line.number;
 	ARENA(scratch);
 
-	scopes_at(&scratch, block, (struct image_addr){ row.address }, &scopes);
+	scopes_at(&scratch, outer, (struct image_addr){ row.address }, &scopes);
 	vec_for_each(scope, &scopes) {
 		if (scope != scopes.items && die__is_function(scope))
 			return die__number(scope, DW_AT_call_line, &line) ? (int)line : 0;
@@ -64,14 +63,14 @@ static bool has_row(struct frame *frame, Dwarf_Die *scope, Dwarf_Die *block,
 static bool reaches_line(struct frame *frame, Dwarf_Die *block, struct line_row row,
 			 int first __maybe_unused)
 {
-	return own_line(block, row) >= frame->line;
+	return line_in_scope(block, row) >= frame->line;
 }
 
 static bool follows_block(struct frame *frame, Dwarf_Die *block, struct line_row row, int first)
 {
 	return row.line.number > first && row.line.number <= frame->line &&
 	       dwarf_haspc(block, row.address) <= 0 &&
-	       own_line(&frame->scope, row) == row.line.number;
+	       line_in_scope(&frame->scope, row) == row.line.number;
 }
 
 enum membership block_membership(struct frame *frame, Dwarf_Die *block)

@@ -3,6 +3,7 @@
 #define PERF_DWARF_BLOCK_H
 
 #include "util/dwarf/frame.h"
+#include "util/dwarf/line.h"
 
 /*
  * DWARF gives a block addresses, not lines. An optimizer interleaves the instructions of blocks,
@@ -17,5 +18,9 @@ enum membership {
 
 /* Whether the probe of @frame is inside @block, a lexical block that declares variables. */
 enum membership block_membership(struct frame *frame, Dwarf_Die *block);
+
+/* The line of @outer that its instruction at @row comes from: for inlined code, that of the call.
+ */
+int line_in_scope(Dwarf_Die *outer, struct line_row row);
 
 #endif

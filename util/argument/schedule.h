@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_ARGUMENT_SCHEDULE_H
+#define PERF_ARGUMENT_SCHEDULE_H
+
+#include "util/code/instruction.h"
+#include "util/dwarf/frame.h"
+#include "util/probe-place.h"
+
+/*
+ * A scheduler interleaves the instructions of statements, so at the first one of a line, those
+ * before it in the source may not have finished.
+ */
+struct schedule {
+	struct instructions overdue; /* run after the probe, with no branch or call between */
+	struct site settled; /* the line's next instruction after those; no section if none */
+};
+
+/* Finds nothing unless @place is a line or an inlined copy in optimized code. */
+void read_schedule(const struct probe_place *place, struct frame *frame, struct schedule *schedule);
+
+/* gcc says, by views, what each variable is where a statement begins. With LTO it does not. */
+bool has_statement_markers(struct frame *frame);
+
+/* Whether a jump in the function of @place, at or after @from, leads to a site in @first to @last.
+ */
+bool is_jumped_to(const struct probe_place *place, struct site from, struct site first,
+		  struct site last);
+
+#endif
