@@ -18,16 +18,24 @@ test_go_runtime() {
 	sweep queue
 }
 
-# libc names each choice of an IFUNC after it, so its debug package tells what must be found.
+# The loader chooses differently as features of the processor are hidden from it.
 test_every_ifunc_of_libc() {
-	local libc=$LIBRARIES/libc.so.6 name names id
-	id=$(readelf -n $libc | awk '/^ *Build ID/ { print $3 }')
+	local libc=$LIBRARIES/libc.so.6 names hidden='' feature name address step
 	mapfile -t names < <(readelf --dyn-syms -W $libc | awk '$4 == "IFUNC" { sub(/@.*/, "", $8); print $8 }' | sort -u)
-	nm "/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug" >symbols
-	probe -x $libc "${names[@]/#/--definition=}"
-	for name in memcpy memset strlen strchr strcmp strcpy memchr wcslen; do
-		# The place may lie a few vector instructions into a function.
-		expect_equal "$name $(grep -c "/$name " <<<"$out")" \
-			"$name $(grep -E " __${name}_(sse|avx|evex|erms)" symbols | grep -v '_chk\|evex512$' | cut -d' ' -f1 | sort -u | wc -l)"
-	done
+	$CC -o chosen "$SOURCES/chosen.c"
+	for feature in none ERMS AVX512F AVX512VL RTM AVX2 AVX_Fast_Unaligned_Load SSE4_2 Fast_Unaligned_Copy SSSE3; do
+		hidden+=-$feature,
+		GLIBC_TUNABLES=glibc.cpu.hwcaps=$hidden ./chosen "${names[@]}"
+	done | sort -u >choices
+	(($(wc -l <choices) > ${#names[@]}))
+	# Without debug info, so that no symbol gives a choice away.
+	probe --symfs "$PWD" -x $libc "${names[@]/#/--definition=}"
+	while read -r name address; do
+		# The place may lie a few vector instructions into the function.
+		for step in {0..12}; do
+			printf -v step '/%s %s:0x%x\n' "$name" $libc $((address + step))
+			[[ $out$'\n' != *"$step"* ]] || continue 2
+		done
+		fail "$name is not probed at $address"
+	done <choices
 }
