@@ -66,6 +66,7 @@ struct error *find_places(struct target *target, const struct probe_point *point
 	if (point->line || point->lazy_pattern || !point->function.text)
 		return find_line_places(target, point, options, places);
 	TRY(find_function_places(target, point, options->no_inlines, &starts));
+	warn_of_namesakes(point, &starts);
 	vec_for_each(start, &starts)
 		add_true_entries(start, places);
 	return NULL;

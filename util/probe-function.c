@@ -18,6 +18,7 @@
 #include "util/dwarf/die.h"
 #include "util/function/go.h"
 #include "util/function/ifunc.h"
+#include "util/function/listing.h"
 #include "util/function/lookup.h"
 #include "util/function/twins.h"
 #include "util/lang/demangle.h"
@@ -362,4 +363,20 @@ struct error *find_function_places(struct target *target, const struct probe_poi
 		TRY(select_pieces(&search, pieces, end - first, places));
 	}
 	return NULL;
+}
+
+void warn_of_namesakes(const struct probe_point *point, const struct probe_places *places)
+{
+	struct strings functions = {};
+	struct context *context;
+
+	if (point->function.is_glob || !places->count || places->items->target->kind != TARGET_PROGRAM)
+		return;
+	context = places->items->target->context;
+	vec_for_each(place, places)
+		vec__push(context->arena, &functions, place->function);
+	strings__sort_unique(&functions);
+	if (functions.count > 1)
+		context__note(context, "Warning: '%s' matches %zu functions: %s.", point->function.text,
+			      functions.count, list_names(context->arena, &functions, "and"));
 }

@@ -9,4 +9,7 @@
 struct error *find_function_places(struct target *target, const struct probe_point *point,
 				   bool no_inlines, struct probe_places *places);
 
+/* Warns if the one name in @point has found @places in several scopes. */
+void warn_of_namesakes(const struct probe_point *point, const struct probe_places *places);
+
 #endif

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/probe-place.h"
 
+#include "util/base/string.h"
 #include "util/dwarf/scope.h"
 #include "util/function/go.h"
+#include "util/function/listing.h"
+#include "util/lang/demangle.h"
 
 /* The most that -fpatchable-function-entry puts between a symbol and its DWARF in practice. */
 #define MAX_PATCH_AREA 32
@@ -74,11 +77,17 @@ struct error *probe_place__at(struct target *target, struct site site, struct pr
 const char *probe_place__describe(const struct probe_place *place)
 {
 	struct arena *arena = place->target->context->arena;
+	const char *shown, *suffix = "";
 
 	if (!place->symbol)
 		return arena__printf(arena, "%s+%llu", place->site.section->name,
 				     place->site.offset);
-	return arena__printf(arena, "%s+%llu", place->symbol->name,
+	shown = place->symbol->name;
+	if (is_mangled(shown))
+		shown = shown_symbol_name(place->target, shown, false);
+	if (!streq(shown, place->symbol->name))
+		suffix = place->symbol->name + symbol_name__base_length(place->symbol->name);
+	return arena__printf(arena, "%s%s+%llu", shown, suffix,
 			     site__address(place->site).value -
 				     site__address(place->symbol->site).value);
 }

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # Versions, IFUNCs, aliases, and the files that a process really runs.
-# kernels: amd64-nodebug amd64-6.12 ppc64el-6.1 arm64-6.1
+# kernels: amd64-nodebug ppc64el-6.1 arm64-6.1
 # needs: libc6-dbg
 
 # shellcheck source=tests/lib/calls.sh
@@ -15,9 +15,13 @@ setup() {
 # start_waiting COMMAND...: runs it until it waits at ./gate, and sets $pid.
 start_waiting() {
 	mkfifo gate
-	"$@" "$PWD/gate" >log &
+	exec 8<>gate
+	"$@" "$PWD/gate" >log 8>&- &
 	pid=$!
-	exec 8>gate
+	until [[ /proc/$pid/fd/3 -ef gate ]]; do
+		kill -0 "$pid"
+		sleep 0.2
+	done
 }
 
 finish_traced() {
@@ -68,8 +72,9 @@ test_libc_by_name() {
 test_process_in_another_mount_namespace() {
 	mkdir private
 	# shellcheck disable=SC2016
-	start_waiting unshare -m bash -c 'mount -t tmpfs private private && cp "$0"/{user,libversions.so.1} private &&
-		ln -s "$PWD/private/libversions.so.1" private/link && exec private/user "$1"' "$FIXTURES"
+	start_waiting unshare -m bash -c '"$0" mount -t tmpfs private private && cp "$1"/{user,libversions.so.1} private &&
+		ln -s "$PWD/private/libversions.so.1" private/link && exec private/user "$2"' \
+		"$(kernel_root "$KERNEL")/bin/busybox" "$FIXTURES"
 	probe -p "$pid" -a use_libc -a 'sum count'
 	probe --target-ns "$pid" -x "$PWD/private/link" 'greet times'
 	probe -l

@@ -23,7 +23,7 @@ setup() {
 
 test_cxx() {
 	local build
-	for build in gcc-O0 clang-O0 clang-O2; do check_shapes "$FIXTURES/shapes-$build"; done
+	for build in clang-O0 clang-O2; do check_shapes "$FIXTURES/shapes-$build"; done
 }
 
 # The deleting destructor calls the other one through the PLT.

@@ -112,12 +112,9 @@ struct error *choose_source_names(struct target *target, struct name_pattern pat
 	if (has_types(&typed))
 		prefer(matches, has_exact_types);
 	collect_paths(context->arena, matches, &paths);
-	if (paths.count == 1)
+	if (paths.count == 1 || is_bare || matches->items->quality.is_by_trait ||
+	    has_exact_path(matches->items))
 		return NULL;
-	if (!is_bare && !matches->items[0].quality.is_by_trait && !has_exact_path(matches->items))
-		return error__new(ENOTUNIQ, "'%s' could mean %s.\n Give more of the name.",
-				  pattern.text, list_names(context->arena, &paths, "or"));
-	context__note(context, "Warning: '%s' matches %zu functions: %s.", pattern.text,
-		      paths.count, list_names(context->arena, &paths, "and"));
-	return NULL;
+	return error__new(ENOTUNIQ, "'%s' could mean %s.\n Give more of the name.", pattern.text,
+			  list_names(context->arena, &paths, "or"));
 }
