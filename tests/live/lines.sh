@@ -53,13 +53,16 @@ test_values_at_a_line() {
 	expect_equal "$(hit_values clamp | sort | uniq -c | xargs)" '7 value=0 1 value=1 6 value=2 1 value=3 5 value=4'
 }
 
-# Its seven reads are alike, and ksys_read() has no loop: each line is passed by all or by none.
+# Each of its seven reads passes each of these lines of ksys_read(), the last being its "return".
 test_kernel_lines() {
-	local number specs=() counts
-	for number in 2 3 5 6 7 11 14 16; do specs+=(-a "ksys_read:$number"); done
+	local number numbers=(2 3 5 6 7 11 14 16) specs=() warnings
+	for number in "${numbers[@]}"; do specs+=(-a "ksys_read:$number"); done
 	probe "${specs[@]}"
+	warnings=$(grep -c 'may differ from its passes' .stderr || true)
+	((warnings <= 2)) || fail "$err"
 	cp "$FIXTURES/reader" .
 	traced ./reader
-	counts=$(for number in 2 3 5 6 7 11 14 16; do hit_values "ksys_read_L$number" reader | wc -l; done | xargs)
-	expect_equal "$counts" '7 7 7 7 7 7 7 7'
+	for number in "${numbers[@]}"; do
+		[[ $err == *"hits of ksys_read:$number may differ"* ]] || expect_hits "ksys_read_L$number" 7 reader
+	done
 }

@@ -3,6 +3,8 @@
 
 #include <errno.h>
 
+#include "util/code/module-jumps.h"
+
 /* Finding a loop's members takes time in proportion to the function. */
 #define MAX_LOOPS 10000
 
@@ -132,6 +134,20 @@ static struct error *flow__decode(struct flow *flow, struct target *target,
 	return NULL;
 }
 
+static void flow__link_sections(struct flow *flow, const struct target *target)
+{
+	const struct section *last = flow->code.items[flow->code.count - 1].site.section,
+			     *done = NULL;
+
+	if (flow->code.items[0].site.section == last)
+		return;
+	vec_for_each(instruction, &flow->code) {
+		if (instruction->site.section != done)
+			link_module_jumps(flow, target, instruction->site.section);
+		done = instruction->site.section;
+	}
+}
+
 struct error *flow__build(struct flow *flow, struct arena *arena, struct target *target,
 			  const struct code_ranges *ranges, u64 entry)
 {
@@ -144,6 +160,8 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 		return error__new(EILSEQ, "The function does not start with an instruction.");
 	flow->node_count = flow->code.count + 1;
 	flow->nodes = arena__alloc(arena, flow->node_count, sizeof(*flow->nodes));
+	if (target->layout.is_relocatable)
+		flow__link_sections(flow, target);
 	flow__connect_jumps(flow);
 	flow__connect_neighbours(flow);
 	states = arena__alloc(arena, flow->node_count, sizeof(*states));

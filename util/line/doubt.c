@@ -113,7 +113,8 @@ enum stage {
 struct bypass_search {
 	const struct line_walk *walk;
 	const struct outline *outline;
-	bool is_bypassed;
+	bool is_skipped;  /* some path goes on from a line that leads to it, but not through it */
+	bool is_bypassed; /* some path reaches a line that depends on it, but not through it */
 	bool is_followed; /* some path goes through the line to one that depends on it */
 };
 
@@ -138,13 +139,13 @@ static enum stage advance(struct bypass_search *search, u32 node, enum stage sta
 			   number < walk->line.number) {
 			stage = DUE;
 		} else if (is_ordered) {
-			search->is_bypassed |= stage == DUE;
+			search->is_skipped |= stage == DUE && (!is_own || outline->is_from_source);
 			stage = is_own && number < walk->line.number ? NOT_PASSED : stage;
 		}
 	}
 	if (stage == DUE && node < walk->flow->code.count &&
 	    walk->flow->code.items[node].kind == INSTRUCTION_RETURN)
-		search->is_bypassed = true;
+		search->is_skipped = true;
 	return stage;
 }
 
@@ -174,7 +175,8 @@ static bool is_bypassed(const struct line_walk *walk, const struct outline *outl
 			seen[*next] |= 1U << stage;
 		}
 	}
-	return search.is_bypassed && (outline->is_from_source || search.is_followed);
+	return search.is_skipped ||
+	       (search.is_bypassed && (outline->is_from_source || search.is_followed));
 }
 
 void line_walk__doubt(struct line_walk *walk, const struct outline *outline)

@@ -145,10 +145,14 @@ static int last_dependent(const struct source *source, int number)
 	return number;
 }
 
+static bool is_row_in(struct body *body, struct body_row *row, const struct function_copy *copy)
+{
+	return streq_or_null(row->line.file, copy->declared.file) && body__owner(body, row) == copy;
+}
+
 static bool is_marker_in(struct body *body, struct body_row *row, const struct function_copy *copy)
 {
-	return row->is_statement && !row->is_call &&
-	       streq_or_null(row->line.file, copy->declared.file) && body__owner(body, row) == copy;
+	return row->is_statement && !row->is_call && is_row_in(body, row, copy);
 }
 
 /* Up to the next statement that is indented alike, but not one that is indented less. */
@@ -170,6 +174,36 @@ static int last_dependent_by_columns(struct body *body, const struct function_co
 	return last;
 }
 
+/*
+ * Without the text, little is known to be no "return". But one that starts with a call is none, and
+ * if it is the last before the "return" that ends a function, it leads there.
+ */
+static int first_leading_by_columns(struct body *body, const struct function_copy *copy, int number)
+{
+	const struct body_row *before = NULL;
+	Dwarf_Die die = copy->die;
+	bool is_call = false;
+	int last_code = 0;
+
+	vec_for_each(row, &body->rows) {
+		if (row->line.number > number && is_marker_in(body, row, copy))
+			return number;
+		if (row->line.number >= number || !is_row_in(body, row, copy))
+			continue;
+		last_code = row->line.number > last_code ? row->line.number : last_code;
+		if (is_marker_in(body, row, copy) &&
+		    (!before || row->line.number > before->line.number))
+			before = row;
+	}
+	if (!before || before->line.number != last_code ||
+	    !dwarf_hasattr_integrate(&die, DW_AT_type))
+		return number;
+	vec_for_each(row, &body->rows)
+		is_call |= source_line__equal(row->line, before->line) &&
+			   row->column == before->column && (row->is_call || !row->is_statement);
+	return is_call ? before->line.number : number;
+}
+
 struct outline outline_of(const struct source *source, struct body *body,
 			  const struct function_copy *copy, struct source_line line)
 {
@@ -185,6 +219,7 @@ struct outline outline_of(const struct source *source, struct body *body,
 		}
 	} else if (body->has_markers) {
 		outline.last_dependent = last_dependent_by_columns(body, copy, line.number);
+		outline.first_leading = first_leading_by_columns(body, copy, line.number);
 	}
 	vec_for_each(label, &body->labels) {
 		if (streq_or_null(label->file, line.file) && label->number > line.number &&
