@@ -143,7 +143,7 @@ static bool assigns_member(const char *line, const char *name)
 static bool source_has(struct reader *reader, bool (*test)(const char *line, const char *name),
 		       const char *name)
 {
-	struct source_line declared = declared_line(reader->arena, &reader->frame.scope);
+	struct source_line declared = declared_line(reader->place.target, &reader->frame.scope);
 	struct strings *notes = &reader->place.target->context->notes;
 	struct source *source = &reader->source;
 	size_t note_count = notes->count, last;

@@ -64,7 +64,7 @@ void find_lines_with_value(struct reader *reader, const struct probe_argument *a
 	if (!place->scope.addr || !argument->variable)
 		return;
 	name = dwarf_diename(&place->scope);
-	declared = declared_line(reader->arena, &place->scope);
+	declared = declared_line(reader->place.target, &place->scope);
 	if (!name || !declared.file ||
 	    error__ignore(
 		    find_listings(place->target, literal_name(name), declared.file, 0, &listings)))

@@ -47,7 +47,7 @@ struct flow {
 struct error *flow__build(struct flow *flow, struct arena *arena, struct target *target,
 			  const struct code_ranges *ranges, u64 entry);
 
-/* The node of the instruction that starts at @address. */
+/* The node of the instruction that starts at @address; if there is none, the next. */
 bool flow__find(const struct flow *flow, u64 address, u32 *index);
 
 /* Appends the nodes of the loop that @edge closes. @seen has a flag for each node, all false. */

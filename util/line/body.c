@@ -11,6 +11,7 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/search.h"
 #include "util/line/source.h"
 
 struct body_reader {
@@ -51,19 +52,43 @@ static int small_number(Dwarf_Die *die, unsigned int attribute)
 	return number < INT_MAX / 2 ? (int)number : 0;
 }
 
+/* Go before 1.20 gives no line for a function. That of its first instruction is the same. */
+static struct source_line first_line_of_body(struct body_reader *reader, Dwarf_Die *die)
+{
+	const char *name = dwarf_diename(die);
+	struct debuginfo *debuginfo;
+	struct dies namesakes = {};
+	struct source_line line;
+	struct image_addr entry;
+
+	if (dwarf_tag(die) == DW_TAG_subprogram)
+		vec__push(reader->body->arena, &namesakes, *die);
+	else if (name && !error__ignore(target__debuginfo(reader->body->target, &debuginfo)))
+		error__ignore(debuginfo__find_functions(debuginfo, literal_name(name), &namesakes));
+	vec_for_each(body, &namesakes) {
+		if (dwarf_tag(body) == DW_TAG_subprogram && die__entry(body, &entry) &&
+		    line_at(body, entry, &line) && line.number < INT_MAX / 2)
+			return (struct source_line){ path_of(reader, body, line.file),
+						     line.number };
+	}
+	return (struct source_line){};
+}
+
 static struct source_line read_declared(struct body_reader *reader, Dwarf_Die *die)
 {
 	int number = small_number(die, DW_AT_decl_line);
 	Dwarf_Die origin = die__origin(die);
 
+	if (!number && starts_with(unit_producer(die), "Go "))
+		return first_line_of_body(reader, die);
 	return (struct source_line){
 		number ? path_of(reader, &origin, die__file(die, DW_AT_decl_file)) : NULL, number
 	};
 }
 
-struct source_line declared_line(struct arena *arena, Dwarf_Die *function)
+struct source_line declared_line(struct target *target, Dwarf_Die *function)
 {
-	struct body body = { arena };
+	struct body body = { target->context->arena, target };
 	struct body_reader reader = { &body };
 
 	return read_declared(&reader, function);

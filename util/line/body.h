@@ -63,7 +63,7 @@ struct function_copy *body__owner(struct body *body, struct body_row *row);
 bool function_copy__is_within(const struct function_copy *copy, const struct function_copy *outer);
 
 /* DW_AT_decl_file and DW_AT_decl_line. The file is NULL if either is missing. */
-struct source_line declared_line(struct arena *arena, Dwarf_Die *function);
+struct source_line declared_line(struct target *target, Dwarf_Die *function);
 
 /* Appends the addresses of @die that are code in @target, in order and without overlaps. */
 void die_code_ranges(struct arena *arena, struct target *target, Dwarf_Die *die,

@@ -118,6 +118,15 @@ struct bypass_search {
 	bool is_followed; /* some path goes through the line to one that depends on it */
 };
 
+/* A kernel returns by a jump to a thunk. */
+static bool is_exit(const struct flow *flow, u32 node)
+{
+	const struct instruction *instruction = &flow->code.items[node];
+
+	return flow->nodes[node].leaves && !instruction->is_indirect &&
+	       (instruction->kind == INSTRUCTION_RETURN || instruction->kind == INSTRUCTION_JUMP);
+}
+
 static enum stage advance(struct bypass_search *search, u32 node, enum stage stage)
 {
 	const struct line_walk *walk = search->walk;
@@ -143,8 +152,7 @@ static enum stage advance(struct bypass_search *search, u32 node, enum stage sta
 			stage = is_own && number < walk->line.number ? NOT_PASSED : stage;
 		}
 	}
-	if (stage == DUE && node < walk->flow->code.count &&
-	    walk->flow->code.items[node].kind == INSTRUCTION_RETURN)
+	if (stage == DUE && is_exit(walk->flow, node))
 		search->is_skipped = true;
 	return stage;
 }

@@ -68,6 +68,7 @@ static void add_walked_entries(const struct probe_place *place, struct body *bod
 	ARENA(scratch);
 	struct flow flow;
 	struct line_walk walk = { &scratch, body, &flow, copy->caller, copy->called, copy };
+	size_t before = places->count;
 
 	if (error__ignore(body__flow(body, &scratch, &flow)))
 		return;
@@ -77,7 +78,7 @@ static void add_walked_entries(const struct probe_place *place, struct body *bod
 		if (event_of(&walk, occurrence)->is_probed)
 			add_entry(place, event_of(&walk, occurrence)->row, places);
 	}
-	if (walk.miscounts)
+	if (walk.miscounts || places->count > before + 1)
 		context__note(
 			place->target->context,
 			"Warning: The hits of %s may differ from its calls: an inlined copy is mixed up with its caller.",

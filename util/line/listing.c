@@ -125,9 +125,14 @@ static struct error *search_function(struct listing_search *search, struct name_
 
 	TRY(lookup_function_dies(search->target, name, &functions));
 	vec_for_each(function, &functions) {
-		struct source_line start = declared_line(search->arena, function);
+		struct source_line start = declared_line(search->target, function);
 		struct body *body;
 
+		if (!start.file && !name.is_glob)
+			context__note(
+				search->target->context,
+				"Warning: The debug info does not say where %s starts. Name its lines as FILE:LINE.",
+				name.text);
 		if (!start.file || (search->file && !path_tail_matches(start.file, search->file)))
 			continue;
 		body = body_around(search, function);

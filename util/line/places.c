@@ -72,13 +72,13 @@ static struct function_copy *function_opened(const struct line_query *query, str
 static struct error *add_entries(struct line_query *query, struct function_copy *function)
 {
 	struct probe_point point = { literal_name(dwarf_diename(&function->die)) };
-	struct arena *arena = query->context->arena;
 	struct probe_places entries = {};
 
 	TRY(find_function_places(query->listing->target, &point, query->no_inlines, &entries));
 	vec_for_each(entry, &entries) {
 		if (entry->scope.addr &&
-		    source_line__equal(declared_line(arena, &entry->scope), function->declared))
+		    source_line__equal(declared_line(entry->target, &entry->scope),
+				       function->declared))
 			add_true_entries(entry, &query->found);
 	}
 	return NULL;

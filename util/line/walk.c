@@ -32,6 +32,15 @@ static struct body_row *new_row(struct line_walk *walk, u32 node, struct source_
 	return row;
 }
 
+static u32 count_instructions(const struct flow *flow, const struct code_range *range)
+{
+	u32 first, end;
+
+	flow__find(flow, range->start, &first);
+	flow__find(flow, range->end, &end);
+	return end - first;
+}
+
 /* For each node, the function inlined in the copy that it is part of; else NULL. */
 static struct function_copy **map_callees(struct line_walk *walk)
 {
@@ -41,9 +50,17 @@ static struct function_copy **map_callees(struct line_walk *walk)
 	u32 node;
 
 	vec_for_each(callee, &walk->body->copies) {
+		bool has_run = false;
+
 		if ((*callee)->caller != walk->copy || !(*callee)->called.number)
 			continue;
+		vec_for_each(range, &(*callee)->ranges)
+			has_run |= count_instructions(flow, range) > 2;
 		vec_for_each(range, &(*callee)->ranges) {
+			/* A lone instruction, such as one that loads an address, may have strayed
+			 * far. */
+			if (has_run && count_instructions(flow, range) == 1)
+				continue;
 			flow__find(flow, range->start, &node);
 			for (; node < flow->code.count && flow__address(flow, node) < range->end;
 			     node++)
