@@ -98,16 +98,18 @@ static void complete_words(struct completion *completion, const struct option *o
 	struct typed_line line = { arena, .partial = words.items[words.count - 1] };
 	struct option_parser typed = { arena, NULL, disarm(options, &line) };
 	struct option_parser target = { arena, NULL, options };
+	bool is_command =
+		strings__contains(&(struct strings){ words.items, words.count - 1 }, "--");
 
 	error__ignore(option_parser__parse(&typed, (int)words.count, words.items));
 	error__ignore(option_parser__parse(&target, (int)line.target_words.count,
 					   line.target_words.items));
 	if (line.option)
 		complete_value(completion, line.option, line.value);
-	else if (*line.partial == '-' && typed.words.count <= (streq(line.partial, "-") ? 1 : 0))
-		complete_option(completion, options, line.partial);
-	else if (typed.saw_separator || (typed.words.count == 1 && *line.partial == '/'))
+	else if (is_command || (typed.words.count == 1 && *line.partial == '/'))
 		*completion = (struct completion){ .kind = COMPLETE_FILES, line.partial };
+	else if (*line.partial == '-')
+		complete_option(completion, options, line.partial);
 	else if (typed.words.count)
 		complete_spec(completion, strings__join(arena, &typed.words, " "));
 }

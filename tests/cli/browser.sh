@@ -76,7 +76,7 @@ test_functions_that_share_a_name_or_are_only_inlined() {
 	await '1 of 2' ' helper@pieces'
 	keys o
 	await '2 of 2'
-	keys / Escape
+	keys /
 	await 'Function:'$'\n'
 	enter inlined
 	await 'inlined in ' 'consume(value);' 'p:probe_program/inlined '
@@ -143,7 +143,7 @@ test_any_size_help_and_no_colour() {
 	keys x
 	await 'int split(int number)'
 	expect_lacks "$shown" 'consume(sink | 64)'
-	[[ ! $(screen -e) =~ $'\e'\[([0-9]*;)*(3[0-8]|4[0-8]|9[0-7]) ]] || fail 'there is colour' "$(screen -e)"
+	[[ ! $(screen_with_colours) =~ $'\e'\[([0-9]*;)*(3[0-8]|4[0-8]|9[0-7]) ]] || fail 'there is colour' "$(screen_with_colours)"
 	for size in 1x1 7x3 30x6 200x2; do
 		term resize-window -x "${size%x*}" -y "${size#*x}"
 		keys Tab Down Tab l h / Down Tab Escape

@@ -38,6 +38,8 @@ test_each_kind_of_word() {
 	offers "$target 'plain%r" 'parts r' return
 	offers '-d ' 'words ' mine:vfs_write probe:vfs_read
 	offers '-l vfs_r' 'words vfs_r' vfs_read
+	offers '--trace vfs_read --cal' 'words --cal' --call-graph --calls
+	offers '--trace vfs_read -- ./se' 'files ./se'
 	offers '-k /boot/' 'files /boot/'
 	offers '-m ./' 'files ./'
 	offers '--symfs ' 'directories '

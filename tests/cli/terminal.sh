@@ -55,11 +55,11 @@ test_colour_is_for_terminals_that_want_it() {
 	enter 'try() { clear; $PERF probe -x $FIXTURES/long.so -D absent; echo "$NO_COLOR$TERM $?"; }'
 	enter 'TERM=xterm try'
 	await 'not found' 'xterm 1'
-	expect_contains "$(screen -e)" $'\e[31m'
+	expect_contains "$(screen_with_colours)" $'\e[31m'
 	for prefix in 'NO_COLOR=yes TERM=screen:yesscreen' TERM=dumb:dumb; do
 		enter "clear; ${prefix%:*} try"
 		await 'not found' "${prefix#*:} 1"
-		expect_lacks "$(screen -e)" $'\e['
+		expect_lacks "$(screen_with_colours)" $'\e['
 	done
 	TERM=xterm probe_fails 'not found' -x "$FIXTURES/long.so" -D absent
 	expect_lacks "$err" $'\e'

@@ -16,7 +16,8 @@ open_terminal() {
 keys() { term send-keys "$@"; }
 type_text() { term send-keys -l -- "$1"; }
 enter() { term send-keys -l -- "$1" \; send-keys Enter; }
-screen() { term capture-pane -p "$@"; }
+screen() { term capture-pane -p; }
+screen_with_colours() { term capture-pane -pe; }
 
 # await TEXT...: waits until the screen shows them all, and sets $shown.
 await() {

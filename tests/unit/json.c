@@ -38,8 +38,12 @@ TEST(any_bytes_come_back_as_they_were)
 		json__clear(root);
 		json__add_string(root, "name", name);
 		json__format(root, JSON_INDENTED, &text);
-		ASSERT_EQ(NULL, json__parse(&arena, "text", text.text, text.length, &parsed));
-		ASSERT_STREQ(name, json__string(&arena, json__member(parsed, "name")));
+		ASSERT_FALSE(json__parse(&arena, "text", text.text, text.length, &parsed))
+		{
+			TH_LOG("%s", text.text);
+		}
+		ASSERT_EQ(0,
+			  strcmp(name, json__string(&arena, json__member(parsed, "name")) ?: ""));
 	}
 }
 

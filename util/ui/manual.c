@@ -39,7 +39,8 @@ static bool show_with(const char *script, const char *path)
 struct error *show_manual(const char *command)
 {
 	ARENA(arena);
-	const char *name = streq(command, "perf") ? command : arena__printf(&arena, "perf-%s", command);
+	const char *name =
+		streq(command, "perf") ? command : arena__printf(&arena, "perf-%s", command);
 	const char *page = runtime_file(&arena, arena__printf(&arena, "man/man1/%s.1", name));
 	const char *source =
 		runtime_file(&arena, arena__printf(&arena, "Documentation/%s.adoc", name));

@@ -36,7 +36,7 @@ void print_error(struct error *error);
 /* Prints the warnings that have come up since the last call. */
 void print_notes(struct context *context);
 
-/* Prints @error, if any, and the usage. Returns EXIT_USAGE. For --help, shows the manual and exits. */
+/* Prints @error, if any, and the usage, and returns EXIT_USAGE. --help exits with the manual. */
 int print_usage(const struct option_parser *parser, struct error *error);
 
 #endif

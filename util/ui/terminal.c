@@ -50,7 +50,7 @@ static void wait_for_pager(void)
 	signal(SIGQUIT, SIG_IGN);
 	close(STDOUT_FILENO);
 	close(STDERR_FILENO);
-	while (wait(NULL) > 0 || errno == EINTR)
+	while (wait(NULL) > 0)
 		continue;
 }
 

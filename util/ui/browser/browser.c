@@ -124,6 +124,12 @@ void browser__announce(struct browser *browser, const char *activity)
 	browser->message = NULL;
 }
 
+static void start_search(struct browser *browser)
+{
+	input__set(&browser->search.input, "");
+	browser__switch(browser, &search_view);
+}
+
 static void take_common_key(struct browser *browser, int key)
 {
 	if (key == '?')
@@ -131,7 +137,7 @@ static void take_common_key(struct browser *browser, int key)
 	else if (key == 'q')
 		browser->is_done = true;
 	else if (key == '/')
-		browser__switch(browser, &search_view);
+		start_search(browser);
 	else if (key == 'l')
 		browser__switch(browser, &probes_view);
 	else if (key == 'h')

@@ -24,7 +24,7 @@ static const struct help_line {
 	{ "Space c s", "pause, clear, stop" },
 	{ NULL, "Anywhere; in Functions, letters are typed instead" },
 	{ "Up Down", "move, as do PgUp, PgDn, Home, End, j, k, g and G" },
-	{ "/ l h Esc", "go to Functions, to Probes, to Hits, back" },
+	{ "/ l h Esc", "start a new search, go to Probes, go to Hits, go back" },
 	{ "Ctrl-L Ctrl-Z", "redraw, suspend" },
 	{ "q Ctrl-C", "quit and print the command line; added probes stay" },
 };

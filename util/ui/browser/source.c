@@ -100,7 +100,7 @@ static void draw_probe(struct browser *browser, struct box box)
 	else if (spec)
 		draw_wrapped(browser->screen, &box, STYLE_FAINT,
 			     "This line has no code. n and p go to lines that have, marked *.");
-	if (!spec || !*spec || draw_lack_of(browser, box, answer))
+	if (!spec || !*spec || draw_lack_of(browser, box, answer) || !answer)
 		return;
 	draw_wrapped(browser->screen, &box, STYLE_WARNING, answer->notes);
 	draw_wrapped(browser->screen, &box, STYLE_PLAIN, answer->definitions);

@@ -77,7 +77,7 @@ static const char *variables_title(struct browser *browser, const struct tree *t
 	size_t cursor = browser->draft.variables.cursor;
 	const struct listed_variable *variable;
 
-	if (cursor >= tree->rows.count)
+	if (!tree->rows.items || cursor >= tree->rows.count)
 		return "Variables";
 	if (!browser->draft.in_variables)
 		return arena__printf(&browser->frame, "Variables (%zu)", tree->rows.count);
