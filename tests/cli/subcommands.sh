@@ -131,3 +131,10 @@ test_trace_filter_names_what_is_recorded() {
 	probe "${options[@]}" tick --filter 'depth > 1 && comm == "a && b"'
 	expect_contains "$err" 'tick does not record what the filter tests'
 }
+
+test_summary_alone_puts_no_return_probe_on_cxx() {
+	objcopy --strip-debug --redefine-sym tick=_Z4ticki "$FIXTURES/calls" mangled
+	probe --trace -n --summary -x mangled _Z4ticki nap
+	expect_equal "$(cut -c1 <<<"$out" | xargs)" 'p p r'
+	expect_contains "$err" 'only counted'
+}

@@ -23,9 +23,9 @@ end_tracing() {
 
 # await COMMAND...: until it succeeds.
 await() {
-	local tries
+	local deadline=$((SECONDS + 180))
 	[[ -e .silence ]] || mkfifo .silence # reading it waits without starting a process
-	for ((tries = 0; tries < 1200; tries++)); do
+	while ((SECONDS < deadline)); do
 		"$@" && return
 		read -rt 0.1 <>.silence || true
 	done

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # Files pass both ways between us and Debian's perf, which is the reference for the text.
-# kernels: amd64-6.12
+# kernels: amd64-6.1
 # needs: linux-perf
 source "$TOP/tests/lib/tracing.sh"
 
@@ -21,7 +21,7 @@ their_perf() { /lib64/ld-linux-x86-64.so.2 /usr/bin/perf "$@"; }
 # Frames in libc are left out: of several names for one function, each tool has its own favourite.
 expect_same_text() {
 	run_perf 0 script
-	their_perf script --no-inline >theirs
+	their_perf script --kallsyms /proc/kallsyms --no-inline >theirs
 	diff <(grep -v ' _*libc\| _start' theirs) <(grep -v ' _*libc\| _start' .stdout)
 	expect_equal "$(grep -c '^	.* descend+0x' theirs)" 6
 	expect_matches "$out" $'\t[0-9a-f]+ ovl_open\\+0x[0-9a-f]+ .*\t[0-9a-f]+ do_syscall_64\\+0x'
@@ -30,12 +30,12 @@ expect_same_text() {
 test_they_read_ours() {
 	run_perf 0 record -g -e "$events" ./calls descend 2
 	expect_same_text
-	their_perf report --stdio --no-children -n -g none --sort symbol >report
+	their_perf report --kallsyms /proc/kallsyms --stdio --no-children -n -g none --sort symbol >report
 	expect_matches "$(<report)" '100.00% +3 +\[\.\] descend'
 }
 
 test_we_read_theirs() {
-	their_perf record -g -e "$events" ./calls descend 2
+	their_perf record -N -g -e "$events" ./calls descend 2
 	expect_same_text
 	head -c "$(od -An -tu8 -j40 -N16 perf.data | awk '{ print $1 + $2 - 12 }')" perf.data >short
 	run_perf 0 script -i short -G

@@ -60,7 +60,7 @@ test_interrupt_and_kill() {
 	for signal in INT KILL; do
 		"$PERF" record -C 0 -e probe_calls:tick -o $signal 2>log &
 		await test -e $signal
-		./calls ticks 9
+		taskset -c 0 ./calls ticks 9
 		[[ $signal == INT ]] || await holds_ticks $signal 9
 		kill -$signal $!
 		wait $! || [[ $signal == KILL ]]

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/base/string.h"
+#include "util/lang/demangle.h"
 #include "util/trace/hit-text.h"
 #include "util/trace/tracer-filter.h"
 
@@ -144,6 +145,23 @@ static void record_stack(struct tracer_plan *plan, const struct traced_spec *tra
 	add_hidden(arena, probe, "stack", return_of(plan, traced, probe) ? "$stack" : "\\0");
 }
 
+/* An exception cannot pass a return probe. That risk is the user's to take, by asking for calls. */
+static bool may_time(struct tracer_plan *plan, size_t first)
+{
+	for (size_t i = first; !plan->shows_results && i < plan->probes.probes.count; i++) {
+		const struct probe_place *place = &plan->probes.probes.items[i].place;
+
+		if (place->target->kind != TARGET_PROGRAM || !place->symbol ||
+		    !is_mangled(place->symbol->name))
+			continue;
+		context__note(
+			plan->context,
+			"Warning: C++ and Rust functions are only counted, since an exception that passes a return probe aborts the program. --calls times them all the same.");
+		return false;
+	}
+	return true;
+}
+
 struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets,
 			       const struct probe_options *options, const struct probe_spec *spec)
 {
@@ -156,7 +174,7 @@ struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets
 	ours.force = true;
 	vec__push(plan->context->arena, &plan->specs, traced);
 	TRY(probe_plan__add(&plan->probes, targets, &ours, &traced->asked));
-	if (plan->pairs_calls && is_function_entry(&spec->point))
+	if (plan->pairs_calls && is_function_entry(&spec->point) && may_time(plan, first))
 		plan_returns(plan, targets, ours, traced);
 	for (size_t i = first; i < plan->probes.probes.count; i++) {
 		struct probe *probe = &plan->probes.probes.items[i];
