@@ -80,7 +80,7 @@ test_list_marks_stale_probes() {
 	cat "$FIXTURES/stripped" >overwritten
 	rm removed
 	probe -l
-	expect_equal "$(sed 's/ *\([^:]*\):.*)/\1/' <<<"$out" | sort)" probe_kept \
+	expect_equal "$(sort <<<"$out" | sed 's/ *\([^:]*\):.*)/\1/')" probe_kept \
 		'probe_overwritten [stale: the file has been overwritten]' \
 		'probe_removed [stale: the file has been moved or removed]' \
 		'probe_replaced [stale: the file has been replaced]'

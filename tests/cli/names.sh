@@ -11,8 +11,8 @@ setup() {
 	build_versions
 }
 
-offsets() { sed 's/^[^ ]* [^ ]*:\(0x[0-9a-f]*\).*/\1/' <<<"$out" | sort -u; }
-events() { sed 's|^[^/]*/\([^ ]*\).*|\1|' <<<"$out" | uniq; }
+offsets() { awk '{ sub(/.*:/, "", $2); print $2 }' <<<"$out" | sort -u; }
+events() { awk '{ sub(/.*\//, "", $1); print $1 }' <<<"$out" | uniq; }
 
 # compile NAME: a library from the C++ on stdin.
 compile() { g++ -shared -fPIC -nostdlib -xc++ -o "$1" - "${@:2}"; }

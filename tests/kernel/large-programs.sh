@@ -22,7 +22,7 @@ test_go_runtime() {
 test_every_ifunc_of_libc() {
 	local libc=$LIBRARIES/libc.so.6 names hidden='' feature name address step
 	mapfile -t names < <(readelf --dyn-syms -W $libc | awk '$4 == "IFUNC" { sub(/@.*/, "", $8); print $8 }' | sort -u)
-	$CC -o chosen "$SOURCES/chosen.c"
+	$CC -D_GNU_SOURCE -o chosen "$SOURCES/chosen.c"
 	for feature in none ERMS AVX512F AVX512VL RTM AVX2 AVX_Fast_Unaligned_Load SSE4_2 Fast_Unaligned_Copy SSSE3; do
 		hidden+=-$feature,
 		GLIBC_TUNABLES=glibc.cpu.hwcaps=$hidden ./chosen "${names[@]}"

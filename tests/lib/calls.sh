@@ -11,9 +11,9 @@ expect_calls() { expect_equal "$1: $(hit_values "$1")" "$1: $(logged_calls "${@:
 # expect_call_count EVENT LABEL...
 expect_call_count() { expect_hits "$1" "$(logged_calls "${@:2}" | wc -l)"; }
 
-# build_versions [OPTION...]: libversions.so.1, and ./user, which calls it and libc.
+# build_versions: libversions.so.1, and ./user, which calls it and libc.
 build_versions() {
-	$CC -g -O2 -shared -fPIC -o libversions.so.1 "$SOURCES/versions.c" "$@" \
+	$CC -g -O2 -shared -fPIC -o libversions.so.1 "$SOURCES/versions.c" \
 		-Wl,-soname,libversions.so.1,--version-script="$SOURCES/versions.map"
 	# shellcheck disable=SC2016
 	$CC -g -O2 -fno-builtin -o user "$SOURCES/versions-user.c" libversions.so.1 '-Wl,-rpath,$ORIGIN'

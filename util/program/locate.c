@@ -96,6 +96,7 @@ struct error *locate_path(struct context *context, const char *path, struct prog
 	const char *rest = pid ? pid + strspn(pid, "0123456789") : NULL;
 	char *absolute __free = NULL;
 
+	*result = (struct program_path){ path };
 	if (rest != pid) {
 		const char *root = arena__printf(arena, "%.*s/root", (int)(rest - path), path);
 

@@ -53,10 +53,12 @@ struct error *check_process(struct context *context, int pid)
 static struct error *locate_mapping(struct context *context, int pid, const char *range,
 				    const char *shown, struct program_path *result)
 {
-	const char *link = process_file(context, pid, range), *root = process_file(context, pid, "root");
+	const char *link = process_file(context, pid, range),
+		   *root = process_file(context, pid, "root");
 
 	if (access(link, F_OK) && !ends_with(shown, DELETED_MARK))
-		link = arena__printf(context->arena, "%s%s", root, inside_root(context->arena, root, shown));
+		link = arena__printf(context->arena, "%s%s", root,
+				     inside_root(context->arena, root, shown));
 	return locate_path(context, link, result);
 }
 
