@@ -370,13 +370,15 @@ void warn_of_namesakes(const struct probe_point *point, const struct probe_place
 	struct strings functions = {};
 	struct context *context;
 
-	if (point->function.is_glob || !places->count || places->items->target->kind != TARGET_PROGRAM)
+	if (point->function.is_glob || !places->count ||
+	    places->items->target->kind != TARGET_PROGRAM)
 		return;
 	context = places->items->target->context;
 	vec_for_each(place, places)
 		vec__push(context->arena, &functions, place->function);
 	strings__sort_unique(&functions);
 	if (functions.count > 1)
-		context__note(context, "Warning: '%s' matches %zu functions: %s.", point->function.text,
-			      functions.count, list_names(context->arena, &functions, "and"));
+		context__note(context, "Warning: '%s' matches %zu functions: %s.",
+			      point->function.text, functions.count,
+			      list_names(context->arena, &functions, "and"));
 }

@@ -174,6 +174,8 @@ const char *uprobe_obstacle(struct probe_place *place, const struct probe_point 
 		return NULL;
 	if (starts_with(place->site.section->name, ".plt"))
 		return "is a PLT stub. Probe the library that has the function";
+	if (!is_explicit && is_go_code(place->target, place->site))
+		place->site = skip_go_restart(place->target, place->site);
 	if (point->is_return && place->kind != PLACE_RETURN)
 		reason = check_return(place);
 	return reason					  ?:

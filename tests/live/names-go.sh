@@ -38,6 +38,7 @@ test_each_call_and_return_counts_once() {
 
 test_arguments_are_intact_past_the_stack_check() {
 	probe -x "$FIXTURES/queue" -a 'main.descend depth' -a 'main.(*Queue).Push item'
+	expect_lacks "$err" Warning
 	traced "$FIXTURES/queue"
 	expect_calls main_descend descend
 	expect_calls main_Queue_Push Push

@@ -19,9 +19,12 @@
 
 #include "util/base/string.h"
 #include "util/code/instruction.h"
+#include "util/elf/bytes.h"
 
 /* The compiler inlines only small functions; one of more bytes than this hardly ever. */
 #define MAX_INLINED_SIZE 512
+
+#define ARM64_SCRATCH_REGISTER 27
 
 bool is_go_program(const struct target *target)
 {
@@ -88,6 +91,26 @@ static const struct instruction *end_of_stack_check(const struct instructions *c
 	return NULL;
 }
 
+/*
+ * On arm64, a goroutine that is preempted between an instruction that sets the scratch register
+ * and the one that uses it goes back to the first. A signal often arrives just after a probe.
+ */
+struct site skip_go_restart(struct target *target, struct site site)
+{
+	const u8 *bytes;
+	size_t size;
+
+	while (target->arch == &arch_arm64 &&
+	       (bytes = site__bytes(site, &target->layout, target->file, &size)) && size >= 8) {
+		/* Data processing with an immediate: adrp, add, orr, movz, movk and the like. */
+		if ((load_number(bytes, 4, false) & 0x1c00001f) !=
+			    (0x10000000 | ARM64_SCRATCH_REGISTER) ||
+		    !site__advance(site, 4, &site))
+			break;
+	}
+	return site;
+}
+
 struct error *find_go_entry(struct target *target, const struct symbol *function,
 			    struct site *entry)
 {
@@ -106,6 +129,7 @@ struct error *find_go_entry(struct target *target, const struct symbol *function
 			break;
 		}
 	}
+	*entry = skip_go_restart(target, *entry);
 	return NULL;
 }
 

@@ -13,6 +13,9 @@ bool is_go_program(const struct target *target);
 /* Whether the code at @site runs on a goroutine's stack, unlike the C parts of a Go program. */
 bool is_go_code(struct target *target, struct site site);
 
+/* @site, or a later one that does as well if the runtime can make Go code run @site twice. */
+struct site skip_go_restart(struct target *target, struct site site);
+
 /* The first instruction that each call of a Go function runs exactly once. */
 struct error *find_go_entry(struct target *target, const struct symbol *function,
 			    struct site *entry);
