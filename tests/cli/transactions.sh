@@ -159,7 +159,7 @@ test_old_kernel_gets_an_event_for_each_site() {
 test_delete_goes_on_past_a_busy_event() {
 	probe "${add[@]}"
 	with_faults BUSY_EVENT=probe_program/inlined probe_fails 'probe_program:inlined is in use' -d '!theirs'
-	expect_equal "$(grep Removed <<<"$err")" 'Removed event: probe_program:'plain{,__return}
+	expect_equal "$(grep Removed <<<"$err")" 'Removed event: probe_program:'{plain,plain__return}
 	expect_equal "$(events)" 'theirs inlined inlined'
 }
 

@@ -104,7 +104,8 @@ test_limits_agree_with_the_kernel() {
 	while read -r _ arguments; do
 		count=$((count + 1))
 		echo "$(kernel_verdict "p:probe/e$count absent:f $arguments") $arguments"
-	done <"$FIXTURES/verdicts" | diff "$FIXTURES/verdicts" -
+	done <"$FIXTURES/verdicts" >verdicts
+	diff "$FIXTURES/verdicts" verdicts
 }
 
 # shellcheck disable=SC2016

@@ -69,6 +69,7 @@ TEST(the_band_agrees_with_the_whole_table)
 		struct suggestions found;
 		unsigned int limit, edits;
 		char typed[16], name[16];
+		bool is_close;
 
 		make_word(typed, &seed);
 		make_word(name, &seed);
@@ -76,12 +77,10 @@ TEST(the_band_agrees_with_the_whole_table)
 		limit = found.max_edits;
 		edits = distance(typed, name);
 		suggestions__consider(&found, name);
-		if (edits && edits <= limit) {
-			ASSERT_EQ(1, found.count);
-			ASSERT_EQ(edits, found.best[0].rank);
-		} else if (!strstr(name, typed)) {
-			ASSERT_EQ(0, found.count);
-		}
+		is_close = edits && edits <= limit;
+		ASSERT_EQ(is_close || (edits && found.length >= 4 && strstr(name, typed)),
+			  found.count);
+		ASSERT_TRUE(!is_close || found.best[0].rank == edits);
 	}
 }
 
