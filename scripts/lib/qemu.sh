@@ -69,7 +69,7 @@ run_guest() {
 	timeout "${GUEST_TIMEOUT:-1500}" "${qemu[@]}" -accel tcg -smp "${GUEST_CPUS:-1}" \
 		-m "${GUEST_MEMORY:-3G}" -nodefaults -display none -no-reboot -serial "file:$job/console" \
 		-kernel "$(kernel_root "$1")"/boot/vmlinu[xz]-* -initrd "$job/initrd" \
-		-append "console=$console quiet panic=-1 mitigations=off cryptomgr.notests ${GUEST_APPEND:-}" \
+		-append "console=$console quiet panic=-1 mitigations=off cryptomgr.notests no_timer_check ${GUEST_APPEND:-}" \
 		-virtfs "$share,path=/,mount_tag=host,readonly=on" \
 		-virtfs "$share,path=$job,mount_tag=job" </dev/null 2>"$job/qemu" || true
 	cat "$job/output" 2>/dev/null || true
