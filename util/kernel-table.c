@@ -105,12 +105,24 @@ static int compare_addresses(const void *a, const void *b)
 	return COMPARE(*(const u64 *)a, *(const u64 *)b);
 }
 
+/* Newer kernels sort their largest table as they are built. */
+static bool is_sorted(const struct kernel_table *table)
+{
+	for (size_t i = 1; i < table->addresses.count; i++) {
+		if (table->addresses.items[i - 1] > table->addresses.items[i])
+			return false;
+	}
+	return true;
+}
+
 bool kernel_table__first_from(struct kernel_table *table, struct image_addr address,
 			      struct image_addr *found)
 {
 	size_t low = 0, high = table->addresses.count;
 
 	found->value = ~0ULL;
+	if (!table->searches && is_sorted(table))
+		table->searches = SEARCHES_BEFORE_SORTING;
 	if (table->searches < SEARCHES_BEFORE_SORTING) {
 		vec_for_each(listed, &table->addresses) {
 			if (*listed >= address.value && *listed < found->value)

@@ -48,7 +48,11 @@ static const struct symbol *unique_holder(const struct probe_place *place)
 
 static bool is_in_a_module_too(struct target *kernel, const struct symbol *symbol)
 {
-	vec_for_each(kallsym, &kernel->owner->kallsyms) {
+	const struct kallsyms *kallsyms;
+
+	if (error__ignore(targets__kallsyms(kernel->owner, &kallsyms)))
+		return true;
+	vec_for_each(kallsym, kallsyms) {
 		if (kallsym->module && streq(kallsym->name, symbol->name))
 			return true;
 	}

@@ -225,28 +225,31 @@ static void build(void *object, struct strbuf *content)
 	write_table(keys, count, file_links, entry_count, content);
 }
 
-/* The context to save the index in, if two files hold all the entries. */
-static const struct context *name_files(const struct symbol_table *table,
-					const struct elf_file **files)
+/* False unless one identity, or two files, account for all the entries. */
+static bool identify(const struct symbol_table *table, struct index_source *source)
 {
-	const struct context *context = NULL;
+	const struct elf_file **files = source->files;
 
+	if (table->sources.count == 1 && table->sources.items[0]->identity) {
+		source->identity = table->sources.items[0]->identity;
+		return true;
+	}
 	vec_for_each(item, &table->sources) {
 		const struct elf_file *file = (*item)->file;
 		int slot = files[0] && files[0] != file;
 
 		if (!file || (files[slot] && files[slot] != file))
-			return NULL;
+			return false;
 		files[slot] = file;
-		context = (*item)->context;
 	}
-	return count_entries(table) < MIN_ENTRIES_TO_SAVE ? NULL : context;
+	return true;
 }
 
 void symbol_table__open(struct symbol_table *table, struct arena *arena)
 {
 	struct index_source source = { "symbols", {}, build, table };
-	const struct context *context = name_files(table, source.files);
+	bool is_saved = count_entries(table) >= MIN_ENTRIES_TO_SAVE && identify(table, &source);
+	const struct context *context = is_saved ? table->sources.items[0]->context : NULL;
 	const struct table_header *header;
 
 	table->index = index__open(arena, context, &source);

@@ -23,9 +23,10 @@ struct symbol_source {
 	 */
 	bool (*names_file)(const struct symbol_source *source, size_t entry);
 
-	/* Both are set if the entries are all in a file. */
+	/* Set if the order may be saved, with a file or an identity as in struct index_source. */
 	const struct context *context;
 	const struct elf_file *file;
+	const char *identity;
 };
 
 void symbols__add_source(struct symbols *symbols, const struct symbol_source *source);

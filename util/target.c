@@ -50,8 +50,7 @@ struct target *target__from_file(struct targets *targets, enum target_kind kind,
 
 struct error *targets__kallsyms(struct targets *targets, const struct kallsyms **result)
 {
-	if (!targets->kallsyms.count)
-		TRY(kallsyms__read(targets->context, &targets->kallsyms));
+	TRY(kallsyms__read(targets->context, &targets->kallsyms));
 	*result = &targets->kallsyms;
 	return NULL;
 }
@@ -61,13 +60,11 @@ struct error *target__from_kallsyms(struct targets *targets, const char *module,
 {
 	struct target *target = target__new(targets, module ? TARGET_MODULE : TARGET_KERNEL,
 					    module ?: "kernel", kernel__arch());
-	const struct kallsyms *kallsyms;
 
 	if (!target->arch)
 		return error__new(ENOTSUP, "This machine's architecture is not supported.");
 	pr_debug("Using kallsyms for %s\n", target->name);
-	TRY(targets__kallsyms(targets, &kallsyms));
-	TRY(kallsyms__to_symbols(kallsyms, target->context->arena, module, target->arch,
+	TRY(kallsyms__to_symbols(&targets->kallsyms, target->context, module, target->arch,
 				 &target->layout, target->symbols, &target->has_addresses));
 	symbols__finish(target->symbols);
 	target->is_running = true;

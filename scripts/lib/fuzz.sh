@@ -3,7 +3,7 @@
 # The inputs that fuzzers start from. Each seed_NAME function writes its own into ./seeds.
 
 # shellcheck disable=SC2034 # read by the scripts that source this file
-FUZZERS=(spec filter definition plan scanner elf program index)
+FUZZERS=(spec filter definition plan scanner elf program index sdt names recording)
 
 # small_build OUTPUT COMPILER OPTION...: mutations are wasted on padding and start-up code.
 small_build() {
@@ -31,8 +31,23 @@ seed_programs() {
 seed_scanner() { seed_programs; }
 seed_program() { seed_programs; }
 
+# A stripped program with the table of functions that Go's runtime has.
+seed_go_table() {
+	cat >go.s <<-'END'
+		.globl _start
+		_start: nop; ret
+		.section .gopclntab, "a"
+		0: .long 0xfffffff1; .byte 0, 0, 1, 8; .quad 1, 0, _start, 1f - 0b, 0, 0, 0, 2f - 0b
+		1: .asciz "main.work"; .balign 8
+		2: .long 0, 3f - 2b, 2, 0
+		3: .long 0, 0
+	END
+	small_build seeds/go gcc -static -s -Wa,--noexecstack go.s
+}
+
 seed_elf() {
 	seed_programs
+	seed_go_table
 	objcopy --compress-debug-sections=zlib seeds/module seeds/zlib
 	objcopy --compress-debug-sections=zstd seeds/dwarf5 seeds/zstd
 }
@@ -42,6 +57,11 @@ seed_plan() {
 	small_build module.ko gcc -r "$TOP"/tests/fixtures/pieces{,-other}.c
 	"$PERF" probe -q -x ./program --export seeds/program -a 'plain request->path:string' -a plain%return
 	"$PERF" probe -q -m ./module.ko --export seeds/module -a 'plain number' -a far_away
+}
+
+seed_recording() {
+	gcc -O1 -o recording "$TOP/tests/fixtures/recording.c"
+	./recording 6 >seeds/hits
 }
 
 # It takes some thousands of symbols for their order to be worth saving.

@@ -20,3 +20,6 @@ test_scanner() { replay scanner 1000; }
 test_elf() { replay elf 300; }
 test_program() { replay program 40; }
 test_index() { replay index 3; }
+test_sdt() { replay sdt 300; }
+test_names() { replay names 500; }
+test_recording() { replay recording 500; }

@@ -136,3 +136,29 @@ test_progress_shows_only_on_a_terminal() {
 	expect_matches "$(TERM=xterm script -qec "$slow" /dev/null)" $'Indexing program: 0%\r\033\\[K'
 	expect_lacks "$(TERM=xterm script -qec "$slow 2>&1 | cat" /dev/null)" Indexing
 }
+
+# boot_with ID ADDRESS: a kernel without a vmlinux, whose function 'wanted' is at ADDRESS.
+boot_with() {
+	mkdir -p proc/sys/kernel/random
+	echo "$1" >proc/sys/kernel/random/boot_id
+	echo 6.1.0-none >proc/sys/kernel/osrelease
+	{
+		printf '%016x T %s\n' $(($2 ? 0x1000 : 0)) _text $(($2 ? 0x1000 : 0)) _stext "$2" wanted
+		printf '%016x t %s\t[module]\n' $(($2 ? 0x9000 : 0)) other
+	} >proc/kallsyms
+	export PERF_PROBE_PROCFS=$PWD/proc PERF_PROBE_SYSFS=$PWD/absent
+}
+
+test_kallsyms_is_kept_for_one_boot() {
+	boot_with aaaa 0x1100
+	probe -D wanted
+	probe -v -D wanted
+	expect_equal "$out" 'p:probe/wanted _text+256'
+	expect_contains "$err" 'Using the index boot-aaaa'
+	boot_with aaaa 0
+	probe -D wanted
+	expect_equal "$out" 'p:probe/wanted wanted+0'
+	boot_with bbbb 0x1200
+	probe -D wanted
+	expect_equal "$out" 'p:probe/wanted _text+512'
+}

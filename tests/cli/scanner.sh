@@ -13,7 +13,7 @@ source "$TOP/tests/lib/search.sh"
 
 test_each_version() {
 	local options
-	for options in '-gdwarf-2 -gstrict-dwarf' -gdwarf-3 '-gdwarf-4 -gdwarf64' -gdwarf-5; do
+	for options in -gdwarf-2 -gdwarf-3 '-gdwarf-4 -gdwarf64' -gdwarf-5; do
 		# shellcheck disable=SC2086 # several options
 		build_program program $options -ffunction-sections -Wl,--gc-sections
 		agrees_with_libdw program
@@ -33,6 +33,18 @@ test_nested_function() {
 	gcc -g -o nested nested.c
 	agrees_with_libdw nested
 	probe -x nested -D inner
+}
+
+# The section header of .debug_info is made to point at the names of the symbols.
+test_relocations_cannot_reach_other_sections() {
+	local headers number names
+	build_module module.ko
+	headers=$(readelf -h module.ko | awk '/Start of section headers/ { print $5 }')
+	number=$(readelf -SW module.ko | tr -d '[]' | awk '$2 == ".debug_info" { print $1 }')
+	names=$(readelf -SW module.ko | tr -d '[]' | awk '$2 == ".strtab" { print $1 }')
+	dd if=module.ko of=module.ko bs=1 count=16 skip=$((headers + names * 64 + 24)) \
+		seek=$((headers + number * 64 + 24)) conv=notrunc status=none
+	probe_fails 'its sections overlap' -m ./module.ko -D 'plain number'
 }
 
 # The last unit has a version that does not exist.

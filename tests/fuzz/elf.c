@@ -10,7 +10,9 @@
 #include "util/elf/version.h"
 #include "util/line/listing.h"
 #include "util/probe-event.h"
+#include "util/sdt/note.h"
 #include "util/symbol-elf.h"
+#include "util/symbol-go.h"
 
 #define MAX_FUNCTIONS 12
 
@@ -124,6 +126,7 @@ void fuzz_elf(struct context *context, char *bytes, size_t size)
 	struct elf_file *file = open_input(context, bytes, size), *mini;
 	struct arena *arena = context->arena;
 	struct symbols *symbols = symbols__new(arena);
+	struct sdt_notes markers = {};
 	struct symbol_list all = {};
 	struct layout layout;
 
@@ -131,6 +134,8 @@ void fuzz_elf(struct context *context, char *bytes, size_t size)
 		return;
 	layout__from_elf(&layout, arena, file);
 	symbols__add_elf(symbols, context, &layout, file, false);
+	symbols__add_go(symbols, &layout, file);
+	sdt_notes__read(arena, file, &markers);
 	symbols__finish(symbols);
 	symbols__find(symbols, (struct name_pattern){ "*", true }, &all);
 	vec_for_each(symbol, &all)

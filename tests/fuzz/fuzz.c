@@ -17,6 +17,9 @@ fuzzer *fuzzer_named(const char *name)
 		{ "elf", fuzz_elf },
 		{ "program", fuzz_program },
 		{ "index", fuzz_index },
+		{ "sdt", fuzz_sdt },
+		{ "names", fuzz_names },
+		{ "recording", fuzz_recording },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {

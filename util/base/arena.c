@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "util/base/memory.h"
 #include "util/base/strbuf.h"
@@ -13,9 +14,12 @@
 #else
 #define BLOCK_SIZE 65536
 #endif
+/* Many arenas live for one call, and zeroing a whole block would cost more than the call. */
+#define FIRST_BLOCK_SIZE 512
 
 struct arena_block {
 	struct arena_block *next;
+	size_t size;
 	max_align_t memory[];
 };
 
@@ -30,6 +34,7 @@ static void *arena__add_block(struct arena *arena, size_t size)
 	struct arena_block *block = xcalloc(1, sizeof(*block) + size);
 
 	block->next = arena->blocks;
+	block->size = size;
 	arena->blocks = block;
 	return block->memory;
 }
@@ -45,8 +50,11 @@ void *arena__alloc(struct arena *arena, size_t count, size_t size)
 		return arena__add_block(arena, bytes);
 	bytes = (bytes + 15) & ~(size_t)15;
 	if (!arena->next || bytes > arena->left) {
-		arena->next = arena__add_block(arena, BLOCK_SIZE);
-		arena->left = BLOCK_SIZE;
+		size_t last = arena->blocks ? arena->blocks->size : 0;
+		size_t grown = 2 * MAX(last, bytes) + FIRST_BLOCK_SIZE;
+
+		arena->left = grown > BLOCK_SIZE ? BLOCK_SIZE : grown;
+		arena->next = arena__add_block(arena, arena->left);
 	}
 	memory = arena->next;
 	arena->next += bytes;

@@ -7,7 +7,8 @@
 #include <stdatomic.h>
 
 #define BYTES_PER_WORKER (2U << 20)
-#define STACK_SIZE (512U << 10)
+/* libdw keeps some thousands of rows on the stack. */
+#define STACK_SIZE (2U << 20)
 /* Neighbouring items share pages, so a worker takes a run of them. */
 #define RUNS_PER_WORKER 64
 

@@ -330,6 +330,26 @@ bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
 	return first && dwarf_offdie(code->dwarf, first->offset, subprogram);
 }
 
+void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct dies *dies)
+{
+	struct numbers numbers = {};
+	struct units *units;
+	ARENA(scratch);
+
+	if (error__ignore(open_search(debuginfo)))
+		return;
+	units = &debuginfo->search->units;
+	vec_for_each(die, dies) {
+		uintptr_t offset = (uintptr_t)die->addr - (uintptr_t)units->file.info.bytes;
+
+		if (offset < units->file.info.size && units->file.unit_count)
+			vec__push(&scratch, &numbers,
+				  scan_file__unit_holding(&units->file, offset));
+	}
+	numbers__sort_unique(&numbers);
+	units__read_lines(units, &numbers);
+}
+
 struct error *debuginfo__all_units(struct debuginfo *debuginfo, struct dies *found)
 {
 	Dwarf_Die unit;

@@ -39,4 +39,7 @@ bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
 /* Appends every unit but those of types. It is slow on a large file. */
 struct error *debuginfo__all_units(struct debuginfo *debuginfo, struct dies *found);
 
+/* Only saves time: reads the line tables of the units that hold @dies, on threads. */
+void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct dies *dies);
+
 #endif

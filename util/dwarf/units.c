@@ -6,6 +6,9 @@
 #include "util/elf/bytes.h"
 #include "util/elf/relocate.h"
 
+/* libdw reads a usual line table in the time that the scanner takes for this many bytes. */
+#define LINE_TABLE_COST (1ULL << 20)
+
 /* The index holds this, then each unit's offset, then the ranges in order of address. */
 struct units_header {
 	u64 unit_count;
@@ -22,6 +25,7 @@ struct unit_range {
 
 struct unit_state {
 	bool is_opened;
+	bool has_own_handle;
 	Dwarf_Die *die; /* NULL if it has none to offer */
 };
 
@@ -125,7 +129,7 @@ static bool open_alone(struct units *units, u64 offset, u64 root, Dwarf_Die *die
 static bool is_handle_worthwhile(const struct units *units)
 {
 	return units->handle_count * units->debuginfo->file->section_count <=
-	       16 * units->file.unit_count;
+	       64 * units->file.unit_count;
 }
 
 static bool open_among_all(struct units *units, u64 offset, Dwarf_Die *die)
@@ -159,8 +163,10 @@ static bool open_unit(struct units *units, u32 number, Dwarf_Die *die)
 	    !(relocator &&
 	      error__ignore(relocator__apply_unit(relocator, file->info.bytes, offset, end))) &&
 	    scanner__stands_alone(units->scanner, offset, &root) &&
-	    open_alone(units, offset, root, die))
+	    open_alone(units, offset, root, die)) {
+		units->states[number].has_own_handle = true;
 		return true;
+	}
 	return open_among_all(units, offset, die);
 }
 
@@ -179,6 +185,35 @@ bool units__die(struct units *units, u32 number, Dwarf_Die *die)
 	if (state->die)
 		*die = *state->die;
 	return state->die;
+}
+
+struct line_job {
+	const struct units *units;
+	const struct numbers *numbers;
+};
+
+/* libdw is not safe with threads, but two handles share nothing that it writes to. */
+static void read_lines(void *shared, size_t worker __maybe_unused, size_t item)
+{
+	const struct line_job *job = shared;
+	const struct unit_state *state = &job->units->states[job->numbers->items[item]];
+	Dwarf_Lines *lines;
+	size_t count;
+
+	if (state->has_own_handle)
+		dwarf_getsrclines(state->die, &lines, &count);
+}
+
+void units__read_lines(struct units *units, const struct numbers *numbers)
+{
+	parallel_job__run(&(struct parallel_job){
+		.run = read_lines,
+		.shared = &(struct line_job){ units, numbers },
+		.count = numbers->count,
+		.bytes = numbers->count * LINE_TABLE_COST,
+		.progress = units->debuginfo->context->progress,
+		.work = "Reading line tables",
+	});
 }
 
 DEFINE_VEC(unit_ranges, struct unit_range);

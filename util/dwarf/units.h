@@ -5,6 +5,7 @@
 #include "util/dwarf/debuginfo.h"
 #include "util/dwarf/scan/scan.h"
 #include "util/index/index.h"
+#include "util/index/numbers.h"
 
 /* The units of .debug_info, numbered in order, and the way from a number to libdw. For search.c. */
 struct units {
@@ -26,6 +27,9 @@ struct error *units__relocate_all(struct units *units);
 
 /* The first DIE of a unit, or of the one split off it. False for a unit of types, or none. */
 bool units__die(struct units *units, u32 number, Dwarf_Die *die);
+
+/* Has libdw read the line tables of open units now, on threads. @numbers has no repeats. */
+void units__read_lines(struct units *units, const struct numbers *numbers);
 
 /* The number of the unit whose code holds @pc. */
 bool units__number_at(struct units *units, struct image_addr pc, u32 *number);

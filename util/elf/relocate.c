@@ -9,6 +9,7 @@
 #include "util/base/parallel.h"
 #include "util/base/string.h"
 #include "util/elf/bytes.h"
+#include "util/elf/overlap.h"
 
 /* A batch is what is applied at once, by one thread. */
 #define BATCH_SIZE 256
@@ -384,6 +385,7 @@ static struct error *add_table(struct relocator *relocator, struct arena *arena,
 	const struct elf_file *file = relocator->file;
 	struct relocation_table table = { name, elf_ndxscn(patched), elf_getdata(scn, NULL) };
 	const Elf_Data *data = elf_getdata(patched, NULL);
+	GElf_Shdr header;
 
 	if (!table.entries || !data || !data->d_buf ||
 	    (table.entries->d_type != ELF_T_RELA && table.entries->d_type != ELF_T_REL))
@@ -391,6 +393,11 @@ static struct error *add_table(struct relocator *relocator, struct arena *arena,
 				  elf_errmsg(-1));
 	table.count =
 		table.entries->d_size / gelf_fsize(file->elf, table.entries->d_type, 1, EV_CURRENT);
+	/* It could take away the NUL that ends the last string, or change a checked symbol. */
+	if (ends_with(name, "_str") || !gelf_getshdr(patched, &header) ||
+	    header.sh_type != SHT_PROGBITS)
+		return error__new(EBADMSG, "%s is damaged: %s must not have relocations.",
+				  file->path, name);
 	if (table.count > INT_MAX)
 		return error__new(EFBIG, "%s has too many relocations for %s.", file->path, name);
 	table.bytes = data->d_buf;
@@ -408,6 +415,8 @@ struct error *relocator__new(struct arena *arena, const struct elf_file *file,
 
 	relocator->file = file;
 	relocator->map = *map;
+	if (elf_file__has_overlaps(file))
+		return error__new(EBADMSG, "%s is damaged: its sections overlap.", file->path);
 	if (!elf_symtab__open(&relocator->symtab, file, SHT_SYMTAB))
 		return error__new(EBADMSG, "%s has no symbol table to relocate its DWARF with.",
 				  file->path);

@@ -12,7 +12,7 @@
 
 #define MAGIC "PPINDEX"
 #define BLOCK_SIZE 4096
-#define MAX_BUILD_ID_IN_NAME 64
+#define MAX_IDENTITY_LENGTH 64
 
 /* A build ID is not enough: dwz, objcopy and forgers all change a file and keep it. */
 struct file_identity {
@@ -110,13 +110,13 @@ static void index__build(struct index *index)
 
 	if (index->name)
 		pr_debug("Indexing the %s of %s\n", index->source.kind,
-			 index->source.files[0]->path);
+			 index->source.identity ?: index->source.files[0]->path);
 	index->source.build(index->source.object, &content);
 	index->is_loaded = NULL;
 	index->header.size = content.length;
 	index->content = (u8 *)strbuf__detach(&content);
 	arena__on_release(index->arena, free, index->content);
-	if (index->name)
+	if (index->name && index->header.size)
 		index__save(index);
 }
 
@@ -213,8 +213,10 @@ struct index *index__open(struct arena *arena, const struct context *context,
 	if (context && !context->no_index && identify(source->files[0], &files[0]) &&
 	    identify(source->files[1], &files[1])) {
 		index->name =
-			arena__printf(arena, "%.*s-%08x.%s", MAX_BUILD_ID_IN_NAME,
-				      source->files[0]->build_id ?: "none",
+			arena__printf(arena, "%.*s-%08x.%s", MAX_IDENTITY_LENGTH,
+				      source->identity			 ?:
+					      source->files[0]->build_id ?:
+									   "none",
 				      checksum(files, sizeof(index->header.files)), source->kind);
 		index->fd = index_store__open(index->name);
 		arena__on_release(arena, index__release, index);

@@ -25,9 +25,12 @@ struct index_source {
 		*files[2]; /* all that the content depends on; the second may be NULL */
 	void (*build)(void *object, struct strbuf *content);
 	void *object;
+
+	/* In place of files: letters, digits and '-' that differ whenever the content does. */
+	const char *identity;
 };
 
-/* Loads it, or builds and saves it. With a NULL @context the disk is not used. */
+/* Loads it, or builds it and saves it unless empty. With a NULL @context the disk is not used. */
 struct index *index__open(struct arena *arena, const struct context *context,
 			  const struct index_source *source);
 

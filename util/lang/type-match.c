@@ -29,7 +29,8 @@ static struct span next_token(struct span *rest)
 		token.length++;
 	if (!token.length && rest->length)
 		token.length = span__starts_with(*rest, "::") ? 2 : 1;
-	*rest = (struct span){ rest->text + token.length, rest->length - token.length };
+	if (token.length)
+		*rest = (struct span){ rest->text + token.length, rest->length - token.length };
 	return token;
 }
 

@@ -19,8 +19,9 @@ struct listing_search {
 	int neighbours[2]; /* the nearest lines with code before and after it, so far */
 	bool wants_neighbours;
 	struct listings found;
-	struct strmap indexes; /* into @found, plus 1, by "FILE:LINE" */
-	struct strmap bodies;  /* by the position of the DIE */
+	struct strmap indexes;	   /* into @found, plus 1, by "FILE:LINE" */
+	struct strmap bodies;	   /* by the position of the DIE */
+	VEC(u64) wanted_addresses; /* of the current unit's rows that have a wanted number */
 };
 
 bool listing__covers(const struct listing *listing, const struct function_copy *copy)
@@ -189,10 +190,42 @@ static void search_subprogram(struct listing_search *search, Dwarf_Die *subprogr
 			 body);
 }
 
+static bool dies_name_wanted_number(const struct listing_search *search, Dwarf_Die *die, int depth)
+{
+	u64 declared = 0, called = 0;
+
+	die__number(die, DW_AT_decl_line, &declared);
+	die__number(die, DW_AT_call_line, &called);
+	if ((declared && is_wanted_number(search, (int)declared)) ||
+	    (called && is_wanted_number(search, (int)called)))
+		return true;
+	die_for_each_child(child, die) {
+		int tag = dwarf_tag(&child);
+
+		if ((tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) &&
+		    depth < MAX_DIE_DEPTH && dies_name_wanted_number(search, &child, depth + 1))
+			return true;
+	}
+	return false;
+}
+
+/* Quicker than reading its body, whose lines all come from these rows and DIEs. */
+static bool may_have_wanted_line(const struct listing_search *search, Dwarf_Die *subprogram)
+{
+	if (!search->wanted_line)
+		return true;
+	vec_for_each(address, &search->wanted_addresses) {
+		if (dwarf_haspc(subprogram, *address))
+			return true;
+	}
+	return dies_name_wanted_number(search, subprogram, 0);
+}
+
 static void search_children(struct listing_search *search, Dwarf_Die *parent, int depth)
 {
 	die_for_each_child(child, parent) {
-		if (dwarf_tag(&child) == DW_TAG_subprogram && die__has_code(&child))
+		if (dwarf_tag(&child) == DW_TAG_subprogram && die__has_code(&child) &&
+		    may_have_wanted_line(search, &child))
 			search_subprogram(search, &child);
 		if (depth < MAX_DIE_DEPTH && dwarf_haschildren(&child))
 			search_children(search, &child, depth + 1);
@@ -217,11 +250,14 @@ static bool has_wanted_row(struct listing_search *search, Dwarf_Die *unit)
 	struct line_table table;
 	ARENA(scratch);
 
+	search->wanted_addresses.count = 0;
 	if (!line_table__open(&table, unit))
 		return false;
 	for (size_t i = 0; i < table.count; i++) {
 		struct line_row row = line_table__row(&table, i);
 
+		if (search->wanted_line && is_wanted_number(search, row.line.number))
+			vec__push(search->arena, &search->wanted_addresses, row.address);
 		if (!row.is_statement || !row.line.file)
 			continue;
 		if (row.line.file != file)

@@ -242,11 +242,18 @@ struct name_pattern function_name__pattern(struct arena *arena, const char *text
 
 void function_name__format(const char *name, struct strbuf *text)
 {
+	bool has_backslash = strchr(name, '\\');
+
 	for (const char *at = name; *at;) {
 		size_t length = protected_length(name, at);
 
+		/* Brackets do not protect a backslash. A name that has one is escaped throughout.
+		 */
+		if (has_backslash)
+			length = 0;
 		/* A version after one '@' is read as a file, and told from one later. */
-		if (!length && *at != '@' && strchr(NAME_ENDS "*?[\\\"'", *at))
+		if (!length && *at != '@' &&
+		    strchr(has_backslash ? NAME_ENDS "*?[\\\"'(<{" : NAME_ENDS "*?[\\\"'", *at))
 			strbuf__add_char(text, '\\');
 		strbuf__add_bytes(text, at, length ?: 1);
 		at += length ?: 1;
