@@ -202,10 +202,12 @@ struct error *targets__module(struct targets *targets, const char *name_or_path,
 	bool is_path = strchr(name_or_path, '/') || strstr(name_or_path, ".ko");
 	const char *key =
 		is_path ? arena__strdup(arena, name_or_path) : module_name_of(arena, name_or_path);
+	struct target *known = strmap__get(&targets->modules, key);
 
-	*result = strmap__get(&targets->modules, key);
-	if (*result)
+	if (known) {
+		*result = known;
 		return NULL;
+	}
 	if (is_path) {
 		char *absolute __free = realpath(key, NULL);
 

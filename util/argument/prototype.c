@@ -113,6 +113,9 @@ static struct error *enter_prototype(struct reader *reader, struct prototype *pr
 		*frame->debuginfo =
 			(struct debuginfo){ target->context, reader->arena, &target->layout };
 	}
+	/* These places are final: nothing is to be made up for a parameter that has none. */
+	frame->is_optimized = true;
+	frame->keeps_convention = false;
 	TRY(prototype__to_dwarf(prototype, frame->pc, &frame->scope));
 	frame->subprogram = frame->scope;
 	return NULL;
