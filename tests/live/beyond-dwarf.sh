@@ -48,7 +48,7 @@ test_module_btf() {
 	busybox ip link add quiet0 type dummy
 	without_dwarf -m dummy 'dummy_change_carrier dev->name:string new_carrier:u8'
 	busybox ip link set quiet0 up
-	traced sh -c 'echo 0 >/sys/class/net/quiet0/carrier; echo 1 >/sys/class/net/quiet0/carrier'
+	traced bash -c 'echo 0 >/sys/class/net/quiet0/carrier; echo 1 >/sys/class/net/quiet0/carrier'
 	expect_equal "$(hit_values dummy_change_carrier)" 'name="quiet0" new_carrier='{0,1}
 	probe -d '*'
 	rmmod dummy
