@@ -15,7 +15,7 @@ check_loops() {
 	$compiler -O0 -o plain "$SOURCES/lines.c"
 	# A "for" is passed on entering the loop and after each turn; a "while" only at its test.
 	probe -x ./plain -D 'a=vectorized;for*' -D 'b=loops;while*' -D 'c=several_statements;if*' -D 'd=cases;sink+=*'
-	expect_equal "$(sed 's|.*/\([a-d]\) .*|\1|' <<<"$out" | xargs)" 'a a b c d'
+	expect_equal "$(cut -d' ' -f1 <<<"$out" | cut -d/ -f2 | xargs)" 'a a b c d'
 	expect_equal "$err" ''
 }
 
@@ -26,6 +26,12 @@ test_arm() { check_loops armhf -marm; }
 test_ppc64le() { check_loops ppc64el; }
 test_riscv64() { check_loops riscv64; }
 test_s390x() { check_loops s390x; }
+
+test_a_marker_above_the_test_of_its_loop_is_warned_of() {
+	aarch64-linux-gnu-gcc -g -O2 -shared -nostdlib -o fast "$SOURCES/lines.c"
+	probe -x ./fast -D 'loops;left--*'
+	expect_contains "$err" 'the compiler has moved it above a test'
+}
 
 # Linking resolves the jumps to cold blocks, which a module has only as relocations.
 test_a_module_has_the_flow_of_the_linked_file() {

@@ -47,9 +47,9 @@ if [[ $ARCH == amd64 ]]; then
 fi
 
 test_values_at_a_line() {
-	probe -x "$FIXTURES/optimized" -a 'loops;use(left\*3* left' -a 'clamp;sink=* value'
+	probe -x "$FIXTURES/optimized" -a 'jumps;status=use* n' -a 'clamp;sink=* value'
 	traced "$FIXTURES/optimized"
-	expect_equal "$(hit_values loops | xargs)" "$(echo left={0,0,2,0,2,0,4,2,0,4,2,0})"
+	expect_equal "$(hit_values jumps)" n={0,1,3,4,5,3}
 	expect_equal "$(hit_values clamp | sort | uniq -c | xargs)" '7 value=0 1 value=1 6 value=2 1 value=3 5 value=4'
 }
 

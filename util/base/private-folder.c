@@ -40,7 +40,8 @@ const char *private_folder__path(struct arena *arena, const char *variable, cons
 
 	if (parent && *parent == '/')
 		return arena__printf(arena, "%s/perf-probe", parent);
-	return home && *home == '/' ? arena__printf(arena, "%s/%s/perf-probe", home, in_home) : NULL;
+	return home && *home == '/' ? arena__printf(arena, "%s/%s/perf-probe", home, in_home) :
+				      NULL;
 }
 
 int private_folder__open(const char *path, bool create)

@@ -331,9 +331,11 @@ static struct function_copy *innermost_copy(struct body *body, u64 address)
 {
 	struct function_copy *innermost = body->copies.items[0];
 
-	vec_for_each(copy, &body->copies) {
-		if ((*copy)->caller == innermost && code_ranges__contain(&(*copy)->ranges, address))
-			innermost = *copy;
+	for (size_t i = 1; i < body->copies.count; i++) {
+		struct function_copy *copy = body->copies.items[i];
+
+		if (copy->caller == innermost && code_ranges__contain(&copy->ranges, address))
+			innermost = copy;
 	}
 	return innermost;
 }

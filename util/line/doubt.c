@@ -63,6 +63,31 @@ static bool may_precede_join(const struct line_walk *walk, const struct occurren
 	       next->line.number < marker->line.number;
 }
 
+/* gcc's scheduler can move a marker up, in between an earlier line's marker and its branch. */
+static bool is_hoisted(const struct line_walk *walk, const struct occurrence *occurrence)
+{
+	const struct body_row *marker = event_of(walk, occurrence)->row;
+	u64 end = end_of_block(walk->flow, occurrence->node);
+	struct body_row *branch = NULL;
+	struct body *body = walk->body;
+	u32 node;
+
+	if (!flow__find(walk->flow, end, &node) || !walk->flow->code.items[node].is_conditional)
+		return false;
+	vec_for_each(row, &body->rows)
+		branch = row->address <= end && !row->is_call ? row : branch;
+	if (!branch || branch->line.number >= marker->line.number ||
+	    body__owner(body, branch) != walk->copy)
+		return false;
+	for (const struct body_row *row = marker; row <= branch; row++) {
+		if (row->is_statement && row->line.number < marker->line.number &&
+		    streq(row->line.file, marker->line.file) &&
+		    row->line.number >= walk->copy->declared.number)
+			return false;
+	}
+	return true;
+}
+
 static bool block_moves_vectors(const struct flow *flow, u32 node)
 {
 	u64 end = end_of_block(flow, node);
@@ -87,6 +112,8 @@ static unsigned int doubts_about(const struct line_walk *walk, const struct occu
 		return body->is_optimized && event->is_copied && event->continues ?
 			       MISCOUNT_UNROLLED :
 			       0;
+	if (event->is_probed && is_hoisted(walk, occurrence))
+		return MISCOUNT_HOISTED;
 	if (event->is_probed && walk->flow->nodes[occurrence->node].is_join &&
 	    may_precede_join(walk, occurrence))
 		return MISCOUNT_SHARED;

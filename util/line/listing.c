@@ -18,6 +18,7 @@ struct listing_search {
 	int wanted_line;
 	int neighbours[2]; /* the nearest lines with code before and after it, so far */
 	bool wants_neighbours;
+	bool has_statement; /* on the wanted line */
 	struct listings found;
 	struct strmap indexes;	   /* into @found, plus 1, by "FILE:LINE" */
 	struct strmap bodies;	   /* by the position of the DIE */
@@ -95,7 +96,7 @@ static void add_body(struct listing_search *search, struct source_line start, co
 					    function ?: search->file, start.number });
 	}
 	listing = &search->found.items[*index];
-	key = arena__printf(search->arena, "%zu %p", *index, (void *)body);
+	key = arena__printf(search->arena, "%zu %p", *index, body->copies.items[0]->die.addr);
 	if (!strmap__get(&search->indexes, key))
 		vec__push(search->arena, &listing->bodies, body);
 	strmap__set(search->arena, &search->indexes, key, index);
@@ -167,8 +168,7 @@ static void wanted_files(const struct listing_search *search, struct body *body,
 			vec__push(body->arena, files, (*copy)->declared.file);
 	}
 	vec_for_each(row, &body->rows) {
-		if (row->is_statement && is_wanted(search, row->line) &&
-		    !strings__contains(files, row->line.file))
+		if (is_wanted(search, row->line) && !strings__contains(files, row->line.file))
 			vec__push(body->arena, files, row->line.file);
 	}
 }
@@ -258,7 +258,7 @@ static bool has_wanted_row(struct listing_search *search, Dwarf_Die *unit)
 
 		if (search->wanted_line && is_wanted_number(search, row.line.number))
 			vec__push(search->arena, &search->wanted_addresses, row.address);
-		if (!row.is_statement || !row.line.file)
+		if (row.is_end || !row.line.file)
 			continue;
 		if (row.line.file != file)
 			is_our_file =
@@ -268,7 +268,10 @@ static bool has_wanted_row(struct listing_search *search, Dwarf_Die *unit)
 		file = row.line.file;
 		if (is_our_file) {
 			found |= is_wanted_number(search, row.line.number);
-			note_neighbour(search, row.line.number);
+			search->has_statement |=
+				row.is_statement && row.line.number == search->wanted_line;
+			if (row.is_statement)
+				note_neighbour(search, row.line.number);
 		}
 	}
 	return found;
@@ -291,7 +294,7 @@ static struct error *search_file(struct listing_search *search, struct debuginfo
 	TRY(debuginfo__find_units_with_file(debuginfo, path_basename(search->file), &units));
 	search_units(search, &units);
 	/* A line without a row may still declare a function, whose code is then on a neighbour. */
-	search->wants_neighbours = search->wanted_line && !search->found.count;
+	search->wants_neighbours = search->wanted_line && !search->has_statement;
 	if (search->wants_neighbours)
 		search_units(search, &units);
 	return NULL;

@@ -154,6 +154,13 @@ static void add_body_places(struct line_query *query, struct body *body)
 		vec__push(&scratch, &copies, row->owner);
 		vec__push(&scratch, &first_rows, row);
 	}
+	/* Code of the line in a copy that has lost its marker. */
+	vec_for_each(row, &body->rows) {
+		if (source_line__equal(row->line, query->line) && !query->no_inlines &&
+		    listing__covers(query->listing, body__owner(body, row)) &&
+		    !copy_list__has(&copies, row->owner))
+			query->miscounts |= MISCOUNT_BYPASSED;
+	}
 	if (!copies.count)
 		return;
 	if (body->is_optimized && !query->no_inlines && is_lost_in_a_copy(query, body, &copies))
@@ -192,6 +199,7 @@ static void warn_of_miscounts(const struct line_query *query)
 		{ MISCOUNT_UNROLLED,
 		  "the compiler may have unrolled, vectorized or merged its copies" },
 		{ MISCOUNT_BYPASSED, "the compiler has sent some paths around it" },
+		{ MISCOUNT_HOISTED, "the compiler has moved it above a test" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {
@@ -225,7 +233,8 @@ struct error *listing__find_places(const struct listing *listing, int number, bo
 			query.miscounts |= MISCOUNT_UNROLLED;
 		last = place;
 	}
-	warn_of_miscounts(&query);
+	if (query.found.count)
+		warn_of_miscounts(&query);
 	return NULL;
 }
 

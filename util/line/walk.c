@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/line/walk.h"
 
+/* The one or two instructions that load an address may lie far from the copy that they are for. */
+#define MAX_STRAY_LENGTH 2
+
 static bool has_own_marker(const struct line_walk *walk)
 {
 	vec_for_each(row, &walk->body->rows) {
@@ -55,11 +58,9 @@ static struct function_copy **map_callees(struct line_walk *walk)
 		if ((*callee)->caller != walk->copy || !(*callee)->called.number)
 			continue;
 		vec_for_each(range, &(*callee)->ranges)
-			has_run |= count_instructions(flow, range) > 2;
+			has_run |= count_instructions(flow, range) > 4 * MAX_STRAY_LENGTH;
 		vec_for_each(range, &(*callee)->ranges) {
-			/* A lone instruction, such as one that loads an address, may have strayed
-			 * far. */
-			if (has_run && count_instructions(flow, range) == 1)
+			if (has_run && count_instructions(flow, range) <= MAX_STRAY_LENGTH)
 				continue;
 			flow__find(flow, range->start, &node);
 			for (; node < flow->code.count && flow__address(flow, node) < range->end;

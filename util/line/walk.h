@@ -13,6 +13,7 @@ enum miscount {
 	MISCOUNT_SHARED = 2,   /* other paths join at the probed instruction */
 	MISCOUNT_UNROLLED = 4, /* one instruction may stand for several passes */
 	MISCOUNT_BYPASSED = 8, /* some passes have left no trace */
+	MISCOUNT_HOISTED = 16, /* it is marked before a test that decides whether it runs */
 };
 
 struct event {

@@ -31,7 +31,8 @@ void sdt_notes__parse(struct arena *arena, struct note_reader *reader, unsigned 
 		    note.size < ARRAY_SIZE(addresses) * pointer_size)
 			continue;
 		for (size_t i = 0; i < ARRAY_SIZE(addresses); i++, next += pointer_size)
-			addresses[i]->value = load_number(next, pointer_size, reader->is_big_endian);
+			addresses[i]->value =
+				load_number(next, pointer_size, reader->is_big_endian);
 		if (!take_string(&next, end, &marker.provider) ||
 		    !take_string(&next, end, &marker.name) || !*marker.provider || !*marker.name)
 			continue;

@@ -163,12 +163,11 @@ static const char *constant_digits(const struct arch *arch, const char *text)
 static void parse_operand(const struct arch *arch, char *text, struct sdt_operand *operand)
 {
 	const char *digits = constant_digits(arch, text);
+	bool is_zero = streq(text, "xzr") || streq(text, "wzr") ||
+		       (arch == &arch_riscv64 && streq(text, "zero"));
 	char *open = strchr(text, '(');
 
-	if (digits && parse_number(digits, &operand->number)) {
-		operand->kind = OPERAND_CONSTANT;
-	} else if (streq(text, "xzr") || streq(text, "wzr") ||
-		   (arch == &arch_riscv64 && streq(text, "zero"))) {
+	if ((digits && parse_number(digits, &operand->number)) || is_zero) {
 		operand->kind = OPERAND_CONSTANT;
 	} else if (*text == '[') {
 		parse_bracketed(arch, text, operand);
