@@ -62,6 +62,8 @@ seed_plan() {
 seed_recording() {
 	gcc -O1 -o recording "$TOP/tests/fixtures/recording.c"
 	./recording 6 >seeds/hits
+	# The file ends with the kernel's strings. libtraceevent reads before one as short as this.
+	{ head -c -12 seeds/hits && printf '\x08\0\0\0%s\n' '1 : "a"'; } >seeds/short-string
 }
 
 # It takes some thousands of symbols for their order to be worth saving.

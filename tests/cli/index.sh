@@ -34,7 +34,7 @@ test_made_on_first_use_and_named_by_build_id() {
 	[[ ! -e cache ]] || fail '--no-index has left something'
 	ask 0 4
 	ask 4 0
-	expect_equal "$(find $INDEX -name "$(readelf -n program | awk '/Build ID/ { print $3 }')-*" -perm 600 | wc -l)" 4
+	expect_equal "$(find "$INDEX" -name "$(readelf -n program | awk '/Build ID/ { print $3 }')-*" -perm 600 | wc -l)" 4
 	probe -v --no-index "${QUESTION[@]}"
 	expect_lacks "$err" 'the index'
 }
@@ -85,7 +85,7 @@ test_what_others_can_write_is_not_trusted() {
 	mv "$INDEX"/*.files.index elsewhere
 	ln -s "$PWD/elsewhere" "$(echo "$INDEX"/*.functions.index | sed s/functions/files/)"
 	ask 3 1
-	chmod o+w $INDEX
+	chmod o+w "$INDEX"
 	ask 0 4
 	ask 0 4
 }
@@ -105,7 +105,7 @@ test_nowhere_to_write() {
 	ask 0 4
 	rm cache
 	expect_equal "$(ulimit -f 0 && "$PERF" probe "${QUESTION[@]}" 2>/dev/null)" "$EXPECTED"
-	expect_equal "$(ls -A $INDEX)" ''
+	expect_equal "$(ls -A "$INDEX")" ''
 }
 
 test_runs_at_once() {
@@ -114,19 +114,19 @@ test_runs_at_once() {
 	wait
 	for run in {1..8}; do expect_equal "$(<"out.$run")" "$EXPECTED"; done
 	ask 4 0
-	expect_equal "$(find $INDEX -type f | wc -l)" 4
+	expect_equal "$(find "$INDEX" -type f | wc -l)" 4
 }
 
 test_the_least_recently_used_are_evicted() {
 	ask 0 4
 	touch -d '9 days ago' "$INDEX"/*
-	truncate -s 200M $INDEX/{old.index,recent.index,foreign,killed.index-new}
-	touch -d '2 days ago' $INDEX/{old.index,foreign,killed.index-new}
-	touch -d '1 day ago' $INDEX/recent.index
+	truncate -s 200M "$INDEX"/{old.index,recent.index,foreign,killed.index-new}
+	touch -d '2 days ago' "$INDEX"/{old.index,foreign,killed.index-new}
+	touch -d '1 day ago' "$INDEX"/recent.index
 	ask 4 0
 	cp program twin
 	probe -x twin -D plain
-	expect_equal "$(find $INDEX -size +1M -printf '%f\n' | sort)" foreign recent.index
+	expect_equal "$(find "$INDEX" -size +1M -printf '%f\n' | sort)" foreign recent.index
 	ask 4 0
 }
 

@@ -27,7 +27,7 @@ random_source() {
 positions() {
 	awk '{ print "p:g/e" NR + 1000, $2 }' >tracefs/uprobe_events
 	probe -l
-	sed 's/.*(on \([^ ]*\) in .*/\1/' <<<"$out"
+	awk '{ print $3 }' <<<"$out"
 }
 
 # Every site that FILE:LINE gives is listed as a position that gives that site again. That holds

@@ -6,7 +6,7 @@
 
 static struct error *on_hit(void *stream, const struct hit *hit)
 {
-	const struct script_style style = { .fields = SCRIPT_DEFAULT_FIELDS };
+	struct script_style style = { .fields = SCRIPT_DEFAULT_FIELDS };
 	STRBUF(line);
 
 	format_script_line(&style, stream, hit, &line);

@@ -111,9 +111,25 @@ void formats__set_long_size(struct formats *formats, int size)
 	formats->library.tep_set_long_size(formats->handle, size);
 }
 
+/*
+ * libtraceevent reads outside a line that is not 'ADDRESS : "TEXT"', and before a text of fewer
+ * than two characters. It takes one "\n" off the end of each, so such a text is given one.
+ */
 void formats__add_strings(struct formats *formats, const char *text)
 {
-	formats->library.tep_parse_printk_formats(formats->handle, text);
+	STRBUF(checked);
+
+	for (const char *end; *text; text = end + (*end != '\0')) {
+		const char *address_end = text + strspn(text, "0123456789abcdefx");
+		const char *string = skip_prefix(address_end, " : \"");
+
+		end = strchrnul(text, '\n');
+		if (address_end == text || !string || string == end || end[-1] != '"')
+			continue;
+		strbuf__add_bytes(&checked, text, end - 1 - text);
+		strbuf__add(&checked, end - 1 - string < 2 ? "\\n\"\n" : "\"\n");
+	}
+	formats->library.tep_parse_printk_formats(formats->handle, strbuf__str(&checked));
 }
 
 static enum field_style style_of(const char *conversion)
