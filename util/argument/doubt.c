@@ -42,62 +42,78 @@ const char *doubt_memory(struct reader *reader, const struct term *term, u64 siz
 		return NULL;
 	if (term->load_count > 1)
 		size = arch->pointer_size;
-	vec_for_each(instruction, &reader->schedule.overdue) {
+	for (size_t i = 0; i < reader->schedule.before_call; i++) {
 		struct store store;
 
-		if (instruction__store(instruction, arch, &store) &&
+		if (instruction__store(&reader->schedule.overdue.items[i], arch, &store) &&
 		    (is_overwritten(&store, term, size) || may_set_global(arch, &store, term)))
 			return overdue;
 	}
 	return NULL;
 }
 
-static const Dwarf_Op *expression_at(struct frame frame, struct image_addr pc, Dwarf_Die *variable,
-				     size_t *count)
-{
-	Dwarf_Attribute list;
+struct expression {
 	Dwarf_Op *ops;
+	size_t count; /* 0 if the variable has no list, or no location there */
+};
 
-	frame.view = pc.value == frame.pc.value ? frame.view : 0;
-	frame.pc = pc;
+static struct expression expression_at(struct frame frame, u64 pc, Dwarf_Die *variable)
+{
+	struct expression found;
+	Dwarf_Attribute list;
+
+	frame.view = pc == frame.pc.value ? frame.view : 0;
+	frame.pc.value = pc;
 	if (!dwarf_attr(variable, DW_AT_location, &list) || !is_location_list(&list) ||
-	    !select_expression(&frame, variable, &list, &ops, count))
-		return NULL;
-	return ops;
+	    !select_expression(&frame, variable, &list, &found.ops, &found.count))
+		return (struct expression){};
+	return found;
+}
+
+static bool same_expression(struct expression a, struct expression b)
+{
+	for (size_t i = 0; a.count == b.count && i < a.count; i++) {
+		if (a.ops[i].atom != b.ops[i].atom || a.ops[i].number != b.ops[i].number)
+			return false;
+	}
+	return a.count == b.count;
 }
 
 static bool may_change_operand(const struct instruction *instruction, const struct arch *arch,
-			       const Dwarf_Op *ops, size_t count)
+			       struct expression expression)
 {
-	for (size_t i = 0; i < count; i++) {
+	for (const Dwarf_Op *op = expression.ops; op < expression.ops + expression.count; op++) {
 		const char *name = NULL;
 
-		if (ops[i].atom >= DW_OP_reg0 && ops[i].atom <= DW_OP_breg31)
-			name = arch__register_name(arch, (ops[i].atom - DW_OP_reg0) % 32);
+		if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_breg31)
+			name = arch__register_name(arch, (op->atom - DW_OP_reg0) % 32);
 		if (name && instruction__may_change(instruction, arch, name))
 			return true;
 	}
 	return false;
 }
 
-/* An overdue instruction writes the register that goes on holding it, or gives it another home. */
+/*
+ * An overdue instruction writes the register that goes on holding it. Without markers, the end of
+ * its location there also counts, since that may be where it gets its value.
+ */
 static bool is_set_late(struct reader *reader, Dwarf_Die *variable)
 {
+	const struct schedule *schedule = &reader->schedule;
 	struct frame *frame = &reader->frame;
-	size_t count, later_count;
-	const Dwarf_Op *now = reader->schedule.overdue.count ?
-				      expression_at(*frame, frame->pc, variable, &count) :
-				      NULL;
+	struct expression now = {};
 
-	vec_for_each(instruction, &reader->schedule.overdue) {
-		struct image_addr after = { site__address(instruction->site).value +
-					    instruction->length };
+	if (schedule->overdue.count)
+		now = expression_at(*frame, frame->pc.value, variable);
+	for (size_t i = 0; now.count && i < schedule->overdue.count; i++) {
+		const struct instruction *instruction = &schedule->overdue.items[i];
+		u64 after = site__address(instruction->site).value + instruction->length;
+		bool is_written = may_change_operand(instruction, frame->arch, now);
 
-		if (!now)
-			break;
-		if (expression_at(*frame, after, variable, &later_count) != now)
-			return frame->line && !has_statement_markers(frame);
-		if (may_change_operand(instruction, frame->arch, now, count))
+		if (!same_expression(now, expression_at(*frame, after, variable)))
+			return i < schedule->before_call && !has_statement_markers(frame) &&
+			       (frame->line || is_written);
+		if (is_written)
 			return true;
 	}
 	return false;

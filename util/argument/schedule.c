@@ -35,60 +35,83 @@ static bool has_begun_since(struct frame *frame, const struct line_table *table,
 	return false;
 }
 
+struct comparison {
+	struct frame *frame;
+	struct line_table table;
+	int loop_line; /* of the branch that ends the run: a loop's step has it, and comes later */
+};
+
 /* Where the source has the instruction at @pc, compared with the probe. */
-static enum order order_of(struct frame *frame, const struct line_table *table,
-			   struct image_addr pc)
+static enum order order_of(const struct comparison *comparison, struct image_addr pc)
 {
-	size_t count = line_table__count_up_to(table, pc);
-	struct line_row row = count ? line_table__row(table, count - 1) : (struct line_row){};
+	size_t count = line_table__count_up_to(&comparison->table, pc);
+	struct line_row row =
+		count ? line_table__row(&comparison->table, count - 1) : (struct line_row){};
+	struct frame *frame = comparison->frame;
 	int line, declared = 0;
 
 	if (!row.line.number ||
-	    (has_statement_markers(frame) && has_begun_since(frame, table, count, row.line.number)))
+	    (has_statement_markers(frame) &&
+	     has_begun_since(frame, &comparison->table, count, row.line.number)))
 		return ORDER_LATER;
 	if (dwarf_haspc(&frame->scope, pc.value) <= 0)
 		return ORDER_FOREIGN;
 	row.address = pc.value;
 	line = line_in_scope(&frame->scope, row);
+	if (frame->line && line == frame->line)
+		return ORDER_SAME;
 	if (frame->line)
-		return line < frame->line  ? ORDER_EARLIER :
-		       line == frame->line ? ORDER_SAME :
-					     ORDER_LATER;
+		return line < frame->line && line != comparison->loop_line ? ORDER_EARLIER :
+									     ORDER_LATER;
 	dwarf_decl_line(&frame->scope, &declared);
 	return line <= declared && has_statement_markers(frame) ? ORDER_EARLIER : ORDER_LATER;
 }
 
+/* Cuts @code after the first instruction that may not run on, and returns its line. */
+static int cut_at_branch(struct frame *frame, struct instructions *code)
+{
+	struct source_line line = {};
+
+	vec_for_each(instruction, code) {
+		if (instruction->kind <= INSTRUCTION_CALL)
+			continue;
+		code->count = instruction - code->items + 1;
+		line_at(&frame->scope, site__address(instruction->site), &line);
+	}
+	return line.number;
+}
+
 void read_schedule(const struct probe_place *place, struct frame *frame, struct schedule *schedule)
 {
-	struct arena *arena = place->target->context->arena;
+	struct comparison comparison = { frame };
 	struct instructions code = {};
-	struct line_table table;
+	bool has_called = false;
 	size_t certain = 0;
 	ARENA(scratch);
 
 	*schedule = (struct schedule){};
 	if (!frame->is_optimized || (!frame->line && place->kind != PLACE_INLINED) ||
-	    !line_table__open(&table, &frame->scope) ||
+	    !line_table__open(&comparison.table, &frame->scope) ||
 	    error__ignore(
 		    decode_instructions(&scratch, place->target, place->site, LOOKAHEAD, &code)))
 		return;
+	comparison.loop_line = cut_at_branch(frame, &code);
 	vec_for_each(instruction, &code) {
-		enum order order = order_of(frame, &table, site__address(instruction->site));
-		bool is_last = instruction->kind > INSTRUCTION_NOP;
+		enum order order = order_of(&comparison, site__address(instruction->site));
 
-		if (order <= ORDER_FOREIGN && !is_last)
-			vec__push(arena, &schedule->overdue, *instruction);
-		if (order != ORDER_FOREIGN && certain < schedule->overdue.count) {
+		if (order <= ORDER_FOREIGN && instruction->kind == INSTRUCTION_OTHER)
+			vec__push(place->target->context->arena, &schedule->overdue, *instruction);
+		if (order != ORDER_FOREIGN || (!has_called && has_statement_markers(frame)))
 			certain = schedule->overdue.count;
+		if (!has_called && schedule->before_call < certain) {
+			schedule->before_call = certain;
 			schedule->settled = (struct site){};
 		}
-		if (order == ORDER_SAME && certain && !schedule->settled.section)
+		if (!has_called && order == ORDER_SAME && certain && !schedule->settled.section)
 			schedule->settled = instruction->site;
-		if (is_last)
-			break;
+		has_called |= instruction->kind == INSTRUCTION_CALL;
 	}
-	if (!has_statement_markers(frame))
-		schedule->overdue.count = certain;
+	schedule->overdue.count = certain;
 }
 
 bool is_jumped_to(const struct probe_place *place, struct site from, struct site first,

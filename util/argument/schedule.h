@@ -11,8 +11,9 @@
  * before it in the source may not have finished.
  */
 struct schedule {
-	struct instructions overdue; /* run after the probe, with no branch or call between */
-	struct site settled; /* the line's next instruction after those; no section if none */
+	struct instructions overdue; /* run after the probe, with no branch between */
+	size_t before_call;	     /* how many of them also come before any call */
+	struct site settled; /* the line's next instruction after these; no section if none */
 };
 
 /* Finds nothing unless @place is a line or an inlined copy in optimized code. */
