@@ -54,7 +54,7 @@ const char *doubt_memory(struct reader *reader, const struct term *term, u64 siz
 
 struct expression {
 	Dwarf_Op *ops;
-	size_t count; /* 0 if the variable has no list, or no location there */
+	size_t count; /* 0 if the variable has no location there */
 };
 
 static struct expression expression_at(struct frame frame, u64 pc, Dwarf_Die *variable)
@@ -64,7 +64,7 @@ static struct expression expression_at(struct frame frame, u64 pc, Dwarf_Die *va
 
 	frame.view = pc == frame.pc.value ? frame.view : 0;
 	frame.pc.value = pc;
-	if (!dwarf_attr(variable, DW_AT_location, &list) || !is_location_list(&list) ||
+	if (!dwarf_attr(variable, DW_AT_location, &list) ||
 	    !select_expression(&frame, variable, &list, &found.ops, &found.count))
 		return (struct expression){};
 	return found;
