@@ -93,7 +93,7 @@ static bool read_float(const struct element *element, double *value)
 static void add_float(struct strbuf *text, const struct element *element, double value)
 {
 	bool is_single = element->field->size == sizeof(float);
-	char digits[32];
+	char digits[DBL_MAX_10_EXP + 16];
 
 	for (int precision = is_single ? FLT_DIG : DBL_DIG; precision <= 17; precision++) {
 		snprintf(digits, sizeof(digits), "%.*g", precision, value);
