@@ -12,7 +12,7 @@ events='probe*:*,sched:sched_process_exec'
 before_each() {
 	prepare_tracing
 	probe -x calls 'descend depth'
-	echo "p:probe/open ovl_open flags=+0(\$stack):x8[2] task=\$comm" >>"$TRACEFS/kprobe_events"
+	echo "p:probe/map ovl_mmap flags=+0(\$stack):x8[2] task=\$comm" >>"$TRACEFS/kprobe_events"
 }
 
 # The loader runs it although prepare_tracing has made it no program.
@@ -24,21 +24,21 @@ expect_same_text() {
 	their_perf script --kallsyms /proc/kallsyms --no-inline >theirs
 	diff <(grep -v ' _*libc\| _start' theirs) <(grep -v ' _*libc\| _start' .stdout)
 	expect_equal "$(grep -c '^	.* descend+0x' theirs)" 6
-	expect_matches "$out" $'\t[0-9a-f]+ ovl_open\\+0x[0-9a-f]+ .*\t[0-9a-f]+ do_syscall_64\\+0x'
+	expect_matches "$out" $'\t[0-9a-f]+ ovl_mmap\\+0x[0-9a-f]+ .*\t[0-9a-f]+ do_syscall_64\\+0x'
 }
 
 test_they_read_ours() {
 	run_perf 0 record -g -e "$events" ./calls descend 2
 	expect_same_text
-	their_perf report --kallsyms /proc/kallsyms --stdio --no-children -n -g none --sort symbol >report
-	expect_matches "$(<report)" '100.00% +3 +\[\.\] descend'
+	their_perf report --kallsyms /proc/kallsyms --stdio --no-children -n -g none --sort symbol >table
+	expect_matches "$(<table)" '100.00% +3 +\[\.\] descend'
 }
 
 test_we_read_theirs() {
 	their_perf record -N -g -e "$events" ./calls descend 2
 	expect_same_text
-	head -c "$(od -An -tu8 -j40 -N16 perf.data | awk '{ print $1 + $2 - 12 }')" perf.data >short
-	run_perf 0 script -i short -G
+	truncate -s "$(od -An -tu8 -j40 -N16 perf.data | awk '{ print $1 + $2 - 12 }')" perf.data
+	run_perf 0 script -G
 	expect_contains "$err" 'those of the running kernel were used'
 	expect_contains "$out" 'depth=1'
 }

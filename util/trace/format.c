@@ -255,7 +255,7 @@ u64 field__number(const struct field *field, const u8 *raw, unsigned int index)
 {
 	u64 value = load_number(raw + field->offset + (size_t)index * field->size, field->size,
 				IS_BIG_ENDIAN);
-	u64 sign = 1ULL << (8 * field->size - 1);
+	u64 sign = field->size ? 1ULL << (8 * field->size - 1) : 0;
 
 	return field->style == FIELD_SIGNED ? (value ^ sign) - sign : value;
 }

@@ -5,7 +5,7 @@
  */
 #include "util/trace/libperf-descriptor.h"
 
-#if __has_include(<internal/evsel.h>)
+#if __has_include(<linux/refcount.h>) /* only with the include path that libperf.mk gives it */
 #include <internal/evsel.h>
 #include <internal/xyarray.h>
 

@@ -157,7 +157,7 @@ static void add_fields(struct strbuf *text, struct stream *stream, const struct 
 				  sample->raw_size, text);
 		return;
 	}
-	for (size_t i = 0; i < sample->raw_size; i++)
+	for (size_t i = 0; sample->raw && i < sample->raw_size; i++)
 		strbuf__add_digits(text, sample->raw[i], 16, 2, '0');
 }
 
