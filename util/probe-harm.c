@@ -9,7 +9,7 @@
 #include "util/function/go.h"
 #include "util/lang/demangle.h"
 
-#define MAX_STEPS 4
+#define MAX_STEPS 12
 #define S390_REGISTER_SAVE_AREA 160
 
 /* The nearest site at or before @place at which an instruction is known to start. */
@@ -59,6 +59,37 @@ static const char *check_boundary(const struct probe_place *place, bool is_expli
 		last->site.offset - start.offset, last->site.offset + last->length - start.offset);
 }
 
+static bool is_jumped_to(struct target *target, const struct symbol *function, struct site site)
+{
+	struct instructions code = {};
+	ARENA(scratch);
+
+	if (!may_jump_to(target, function->site, function->size, site))
+		return false;
+	if (error__ignore(
+		    decode_instructions(&scratch, target, function->site, function->size, &code)))
+		return true;
+	vec_for_each(jump, &code) {
+		if (jump->kind == INSTRUCTION_UNKNOWN ||
+		    (jump->has_destination && jump->destination.value == site__address(site).value))
+			return true;
+	}
+	return false;
+}
+
+/* Debug info is then read for the new instruction, where a register holds something else. */
+static void follow_move(struct probe_place *moved, const struct probe_place *from)
+{
+	if (moved->target->arch != &arch_ppc64le)
+		return;
+	moved->pc = site__address(moved->site);
+	moved->view = 0;
+	context__note(
+		moved->target->context,
+		"Warning: A uprobe at %s would corrupt a register, so the probe and its values are those of %s.",
+		probe_place__describe(from), probe_place__describe(moved));
+}
+
 /* Only where nothing else leads to the next instruction does each pass of it follow this one. */
 static bool step_forward(struct probe_place *place)
 {
@@ -73,7 +104,7 @@ static bool step_forward(struct probe_place *place)
 	    !site__advance(place->site, code.items->length, &next) ||
 	    (symbol &&
 	     (symbols__at(target->symbols, next) != symbols__at(target->symbols, place->site) ||
-	      may_jump_to(target, symbol->site, symbol->size, next))))
+	      is_jumped_to(target, symbol, next))))
 		return false;
 	place->site = next;
 	return true;
@@ -89,6 +120,7 @@ static const char *check_instruction(struct probe_place *place, bool is_explicit
 		if (!step_forward(&moved))
 			break;
 		if (!explain_unsteppable(place->target, moved.site, &can_be_passed)) {
+			follow_move(&moved, place);
 			*place = moved;
 			return NULL;
 		}

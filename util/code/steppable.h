@@ -6,7 +6,8 @@
 
 /*
  * Completes "it ..." if a uprobe cannot run the instruction at @site, and is NULL otherwise.
- * *@can_be_passed says that the instruction changes nothing that a probe can read.
+ * *@can_be_passed says that a probe may go behind it instead. On x86 it then reads the same values;
+ * on ppc64le one register has changed.
  */
 const char *explain_unsteppable(const struct target *target, struct site site, bool *can_be_passed);
 

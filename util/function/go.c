@@ -25,6 +25,7 @@
 #define MAX_INLINED_SIZE 512
 
 #define ARM64_SCRATCH_REGISTER 27
+#define PPC_MFLR 0x7c0802a6
 
 bool is_go_program(const struct target *target)
 {
@@ -111,6 +112,20 @@ struct site skip_go_restart(struct target *target, struct site site)
 	return site;
 }
 
+/* On ppc64le the kernel imitates "mflr r31" and then loses the register, the return address. */
+static struct site skip_link_register_move(struct target *target, struct site site)
+{
+	size_t size;
+	const u8 *bytes = site__bytes(site, &target->layout, target->file, &size);
+	struct site next;
+
+	if (target->arch == &arch_ppc64le && bytes && size >= 8 &&
+	    (load_number(bytes, 4, false) & 0xfc1fffff) == PPC_MFLR &&
+	    site__advance(site, 4, &next))
+		return next;
+	return site;
+}
+
 struct error *find_go_entry(struct target *target, const struct symbol *function,
 			    struct site *entry)
 {
@@ -129,7 +144,7 @@ struct error *find_go_entry(struct target *target, const struct symbol *function
 			break;
 		}
 	}
-	*entry = skip_go_restart(target, *entry);
+	*entry = skip_link_register_move(target, skip_go_restart(target, *entry));
 	return NULL;
 }
 

@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# A uprobe on an instruction that sets r14 to r31 makes the program run on with the old value.
+# kernels: ppc64el-6.1
+
+test_saved_registers_are_left_intact() {
+	local offset
+	printf '%s\n' '.type f, @function' f: 'li 30, 2' 'mr 31, 3' 'ld 14, 8(1)' 'add 29, 3, 4' \
+		'std 31, -8(1)' 'mr 3, 31' blr '.size f, . - f' | $CC -shared -nostdlib -xassembler -o library -
+	for offset in 4 8 12; do probe_fails 'the kernel would lose' -x library -D f+$offset; done
+	probe -x library -D f+16 -D f+20
+	probe -x library -D f
+	expect_contains "$err" 'those of f+16'
+	expect_contains "$out" "$(printf ':0x%x' $(($(entry_offset library f) + 16)))"
+}
