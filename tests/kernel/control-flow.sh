@@ -12,6 +12,7 @@ check_loops() {
 	$compiler -O2 -o fast "$SOURCES/lines.c"
 	probe -x ./fast -D spin -D use -D loops
 	expect_equal "$err" 'Warning: A jump inside spin leads back to the probed instruction, so one call may hit several times.'
+	probe -x ./fast -D 'cases;sink^=*'
 	$compiler -O0 -o plain "$SOURCES/lines.c"
 	# A "for" is passed on entering the loop and after each turn; a "while" only at its test.
 	probe -x ./plain -D 'a=vectorized;for*' -D 'b=loops;while*' -D 'c=several_statements;if*' -D 'd=cases;sink+=*'

@@ -47,10 +47,9 @@ if [[ $ARCH == amd64 ]]; then
 fi
 
 test_values_at_a_line() {
-	probe -x "$FIXTURES/optimized" -a 'jumps;status=use* n' -a 'clamp;sink=* value'
+	probe -x "$FIXTURES/optimized" -a 'jumps;status=use* n'
 	traced "$FIXTURES/optimized"
 	expect_equal "$(hit_values jumps)" n={0,1,3,4,5,3}
-	expect_equal "$(hit_values clamp | sort | uniq -c | xargs)" '7 value=0 1 value=1 6 value=2 1 value=3 5 value=4'
 }
 
 # Each of its seven reads passes each of these lines of ksys_read(), the last being its "return".

@@ -94,6 +94,22 @@ static void add_row_event(struct line_walk *walk, u32 node, struct body_row *row
 	add_event(walk, node, row, !walk->callee && is_our_row(walk, row));
 }
 
+/* A switch case that opens with a real NOP looks like padding before an orphan, but has a marker.
+ */
+static u32 past_padding(const struct flow *flow, u32 node)
+{
+	u32 next = node;
+
+	while (next + 1 < flow->code.count && next != flow->entry &&
+	       !flow->nodes[next].predecessors.count)
+		next++;
+	vec_for_each(before, &flow->nodes[next].predecessors) {
+		if (*before == flow->code.count)
+			return next;
+	}
+	return node;
+}
+
 static void collect_events(struct line_walk *walk)
 {
 	struct body *body = walk->body;
@@ -113,7 +129,7 @@ static void collect_events(struct line_walk *walk)
 			covering = row->is_call ? covering : row;
 			if (row->address == address && row->is_statement &&
 			    (!row->is_call || (needs_calls && is_our_row(walk, row))))
-				add_row_event(walk, node, row);
+				add_row_event(walk, callees ? node : past_padding(flow, node), row);
 		}
 		if (!callees)
 			continue;
