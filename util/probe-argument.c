@@ -79,7 +79,7 @@ static size_t count_places(const struct converter *converter, const struct probe
 	size_t count = 0;
 
 	vec_for_each(place, converter->request->places) {
-		struct reading reading;
+		struct reading reading = {};
 		struct reader reader;
 
 		if (error__ignore(reader__open(&reader, place,

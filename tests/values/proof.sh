@@ -32,9 +32,10 @@ resolve() {
 			echo "probe_$1:$spec" >&4
 			[[ $messages != *@(may differ from its passes|may hit several times|one hit between them)* ]] ||
 				echo "${spec:1}" >>"$1/warned"
-		else
-			# The one fair refusal of a whole probe: the optimizer has left nothing of its line.
-			(($? == 1)) && [[ $messages == *'no code'* ]] || { echo "$1: $spec: $messages" >&2 && return 1; }
+		elif [[ $messages != *'has no code to probe'* ]]; then
+			# The one fair refusal of a whole probe is that the optimizer has left nothing of its line.
+			echo "$1: $spec: $messages" >&2
+			return 1
 		fi
 		echo "${spec%%=*}: $messages" >&5
 	done <"$1/probes" 3>"$1/definitions" 4>"$1/accepted" 5>"$1/messages"
