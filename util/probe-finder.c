@@ -11,7 +11,7 @@
 #include "util/function/listing.h"
 #include "util/line/entry.h"
 #include "util/line/places.h"
-#include "util/probe-function.h"
+#include "util/function/places.h"
 #include "util/sdt/marker.h"
 
 /* In a program an address is a file offset, as in perf; in a module's file, one into .text. */

@@ -5,11 +5,6 @@
 #include "util/probe-place.h"
 #include "util/syntax/spec.h"
 
-struct finder_options {
-	bool no_inlines;
-	const char *source_root; /* -s */
-};
-
 /* Appends the places of @point in @target. Finding none is no error. */
 struct error *find_places(struct target *target, const struct probe_point *point,
 			  const struct finder_options *options, struct probe_places *places);

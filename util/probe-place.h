@@ -38,6 +38,11 @@ struct probe_place {
 
 DEFINE_VEC(probe_places, struct probe_place);
 
+struct finder_options {
+	bool no_inlines;
+	const char *source_root; /* -s */
+};
+
 /* The first instruction of @function that every call runs, and runs once. */
 struct error *function_entry(struct target *target, const struct symbol *function,
 			     struct site *entry);

@@ -7,7 +7,7 @@
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/btf/types.h"
-#include "util/probe-syscall.h"
+#include "util/argument/syscall.h"
 
 /* BTF knows a function by its name alone, and says nothing of what the compiler has made of it. */
 static struct error *check_btf_can_vouch(const struct probe_place *place)

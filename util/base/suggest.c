@@ -5,6 +5,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "util/base/strbuf.h"
+
 #define MAX_EDITS 3
 #define MAX_TYPED_LENGTH 250
 #define MIN_PART_LENGTH 4
@@ -126,4 +128,21 @@ struct error *error__suggest_from(struct error *error, const char *typed,
 	vec_for_each(name, names)
 		suggestions__consider(&suggestions, *name);
 	return error__suggest(error, &suggestions);
+}
+
+const char *list_names(struct arena *arena, const struct strings *names, const char *conjunction)
+{
+	size_t count = names->count > MAX_LISTED_NAMES ? MAX_LISTED_NAMES - 1 : names->count;
+	STRBUF(text);
+
+	for (size_t i = 0; i < count; i++) {
+		if (i && i + 1 == names->count)
+			strbuf__addf(&text, " %s ", conjunction);
+		else if (i)
+			strbuf__add(&text, ", ");
+		strbuf__add(&text, names->items[i]);
+	}
+	if (count < names->count)
+		strbuf__addf(&text, " %s %zu more", conjunction, names->count - count);
+	return arena__strdup(arena, strbuf__str(&text));
 }

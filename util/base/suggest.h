@@ -6,6 +6,7 @@
 #include "util/base/vec.h"
 
 #define MAX_SUGGESTIONS 3
+#define MAX_LISTED_NAMES 6
 
 /*
  * "Did you mean": the names closest to one that was not found. Those a few edits away come first,
@@ -34,6 +35,9 @@ struct error *error__suggest(struct error *error, const struct suggestions *sugg
 	__attribute__((returns_nonnull));
 struct error *error__suggest_from(struct error *error, const char *typed,
 				  const struct strings *names) __attribute__((returns_nonnull));
+
+/* "a, b @conjunction c", cut short if there are many. */
+const char *list_names(struct arena *arena, const struct strings *names, const char *conjunction);
 
 #ifdef __clang_analyzer__
 #ifndef DEFINES_SUGGESTIONS

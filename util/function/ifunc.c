@@ -9,6 +9,7 @@
 #include <errno.h>
 
 #include "util/base/string.h"
+#include "util/base/suggest.h"
 #include "util/code/reference.h"
 #include "util/elf/slot.h"
 #include "util/elf/unwind-index.h"

@@ -11,8 +11,6 @@
 #include "util/lang/die-name.h"
 #include "util/syntax/function-name.h"
 
-#define MAX_LISTED_NAMES 6
-
 bool demangles(const struct target *target)
 {
 	return target->kind == TARGET_PROGRAM ? !target->owner->keep_mangled :
@@ -75,23 +73,6 @@ void list_functions(struct target *target, bool with_parameters, struct strings 
 	}
 	if (has_changed)
 		strings__sort_unique(names);
-}
-
-const char *list_names(struct arena *arena, const struct strings *names, const char *conjunction)
-{
-	size_t count = names->count > MAX_LISTED_NAMES ? MAX_LISTED_NAMES - 1 : names->count;
-	STRBUF(text);
-
-	for (size_t i = 0; i < count; i++) {
-		if (i && i + 1 == names->count)
-			strbuf__addf(&text, " %s ", conjunction);
-		else if (i)
-			strbuf__add(&text, ", ");
-		strbuf__add(&text, names->items[i]);
-	}
-	if (count < names->count)
-		strbuf__addf(&text, " %s %zu more", conjunction, names->count - count);
-	return arena__strdup(arena, strbuf__str(&text));
 }
 
 /* The function exists, but not with these types. */

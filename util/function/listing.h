@@ -24,7 +24,4 @@ struct error *explain_missing_function(struct error *error, struct target *targe
 				       const struct probe_point *point)
 	__attribute__((returns_nonnull));
 
-/* "a, b @conjunction c", cut short if there are many. */
-const char *list_names(struct arena *arena, const struct strings *names, const char *conjunction);
-
 #endif

@@ -7,6 +7,7 @@
 #include "util/function/twins.h"
 
 #include "util/base/string.h"
+#include "util/base/suggest.h"
 #include "util/code/reference.h"
 #include "util/dwarf/die.h"
 #include "util/function/go.h"

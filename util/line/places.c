@@ -7,8 +7,8 @@
 #include "util/dwarf/die.h"
 #include "util/line/entry.h"
 #include "util/line/walk.h"
-#include "util/probe-function.h"
-#include "util/probe-split.h"
+#include "util/function/places.h"
+#include "util/function/split.h"
 
 struct line_query {
 	const struct listing *listing;

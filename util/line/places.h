@@ -3,7 +3,8 @@
 #define PERF_LINE_PLACES_H
 
 #include "util/line/listing.h"
-#include "util/probe-finder.h"
+#include "util/probe-place.h"
+#include "util/syntax/spec.h"
 
 /* Appends the places of FUNC:N, SRC:N or a lazy pattern. An unknown FUNC or SRC is no error. */
 struct error *find_line_places(struct target *target, const struct probe_point *point,

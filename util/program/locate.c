@@ -8,9 +8,9 @@
 
 #include "util/base/file.h"
 #include "util/base/memory.h"
+#include "util/base/strbuf.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
-#include "util/function/listing.h"
 #include "util/program/library.h"
 #include "util/program/process.h"
 

@@ -8,7 +8,7 @@
 
 #include "util/base/file.h"
 #include "util/base/string.h"
-#include "util/function/listing.h"
+#include "util/base/suggest.h"
 
 #define DELETED_MARK " (deleted)"
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PERF_PROBE_SPLIT_H
-#define PERF_PROBE_SPLIT_H
+#ifndef PERF_FUNCTION_SPLIT_H
+#define PERF_FUNCTION_SPLIT_H
 
 #include "util/probe-place.h"
 

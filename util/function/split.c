@@ -4,7 +4,7 @@
  * which the head calls. DWARF describes both as F. To probe both would count a call twice, so the
  * tail is probed only where no head is.
  */
-#include "util/probe-split.h"
+#include "util/function/split.h"
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"

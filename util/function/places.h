@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PERF_PROBE_FUNCTION_H
-#define PERF_PROBE_FUNCTION_H
+#ifndef PERF_FUNCTION_PLACES_H
+#define PERF_FUNCTION_PLACES_H
 
 #include "util/probe-place.h"
 #include "util/syntax/spec.h"

@@ -5,16 +5,17 @@
  *   piece                       FUNC                  FUNC%return
  *   body, or a whole clone      yes                   yes
  *   inlined copy                yes                   no, with a warning
- *   .part                       see probe-split.c     only if it is all there is
+ *   .part                       see split.c           only if it is all there is
  *   .cold, padding              no                    no
  *
  * A piece that is named in full is probed as asked.
  */
-#include "util/probe-function.h"
+#include "util/function/places.h"
 
 #include <errno.h>
 
 #include "util/base/string.h"
+#include "util/base/suggest.h"
 #include "util/dwarf/die.h"
 #include "util/function/go.h"
 #include "util/function/ifunc.h"
@@ -22,7 +23,7 @@
 #include "util/function/lookup.h"
 #include "util/function/twins.h"
 #include "util/lang/demangle.h"
-#include "util/probe-split.h"
+#include "util/function/split.h"
 
 struct function_search {
 	struct target *target;
