@@ -18,11 +18,14 @@ before_each() {
 # The loader runs it although prepare_tracing has made it no program.
 their_perf() { /lib64/ld-linux-x86-64.so.2 /usr/bin/perf "$@"; }
 
-# Frames in libc are left out: of several names for one function, each tool has its own favourite.
+# Frames that are left out. Of several names for a function in libc, each tool has its favourite; and
+# with --kallsyms, which spares it the vmlinux, Debian's perf is erratic about modules.
+unsettled=' _*libc| _start|ovl_mmap\+|overlay'
+
 expect_same_text() {
 	run_perf 0 script
 	their_perf script --kallsyms /proc/kallsyms --no-inline >theirs
-	diff <(grep -v ' _*libc\| _start' theirs) <(grep -v ' _*libc\| _start' .stdout)
+	diff <(grep -vE "$unsettled" theirs) <(grep -vE "$unsettled" .stdout)
 	expect_equal "$(grep -c '^	.* descend+0x' theirs)" 6
 	expect_matches "$out" $'\t[0-9a-f]+ ovl_mmap\\+0x[0-9a-f]+ .*\t[0-9a-f]+ do_syscall_64\\+0x'
 }
