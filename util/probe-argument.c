@@ -194,6 +194,8 @@ static const char *name_field(struct converter *converter, const struct item *it
 
 	if (item->argument->name && !*field->suffix)
 		return item->argument->name;
+	if (base && strchr(base, ':'))
+		base = strrchr(base, ':') + 1;
 	vec_for_each(access, &item->argument->path)
 		base = access->member ?: base;
 	base = item->argument->name ?: base;

@@ -2,6 +2,7 @@
 #include "util/probe-name.h"
 
 #include "util/base/string.h"
+#include "util/function/go.h"
 #include "util/syntax/definition.h"
 #include "util/syntax/function-name.h"
 
@@ -90,13 +91,21 @@ const char *group_name(const struct probe_spec *spec, const struct probe_place *
 	return legal_name(arena, arena__printf(arena, "probe_%.*s", length, file), "");
 }
 
+/* Go's "main.work:3" is parsed as a file and its line. */
+static bool names_function(const struct probe_point *point, const struct probe_place *place)
+{
+	return point->function.text ||
+	       (point->file && is_go_code(place->target, place->site) &&
+		!ends_with(point->file, ".go") && !ends_with(point->file, ".s"));
+}
+
 const char *event_name(const struct probe_spec *spec, const struct probe_place *place)
 {
 	const char *suffix = spec->point.is_return ? "__return" : "";
 
 	if (place->preset && !spec->event)
 		return legal_name(place->target->context->arena, place->preset->event, "");
-	if (spec->point.line && spec->point.function.text && !spec->event)
+	if (spec->point.line && !spec->event && names_function(&spec->point, place))
 		suffix = arena__printf(place->target->context->arena, "_L%d", spec->point.line);
 	return legal_name(place->target->context->arena,
 			  spec->event ?: event_stem(&spec->point, place), suffix);

@@ -27,6 +27,13 @@ test_go() {
 	expect_logged descend
 }
 
+test_go_stack_and_globals() {
+	probe -x "$FIXTURES/queue" -a 'main.tally:0 pair tallies' -a 'main.tally:5 step seen'
+	traced "$FIXTURES/queue"
+	expect_equal "$(hit_values main_tally)" 'pair={5,6} tallies=21'
+	expect_equal "$(hit_values main_tally_L5)" 'step=3 seen={0,6}'
+}
+
 if [[ $ARCH == amd64 ]]; then
 	test_cxx() {
 		local build

@@ -102,10 +102,23 @@ static void describe_type(struct arena *arena, struct type *type, struct argumen
 	}
 }
 
-/* perf shows enums as signed and all that is unsigned in hexadecimal. */
+static bool may_set_top_bit(const struct argument_facts *facts)
+{
+	vec_for_each(enumerator, &facts->enumerators) {
+		if ((u64)enumerator->value >> ((facts->bits - 1) % 64))
+			return true;
+	}
+	return !facts->enumerators.count;
+}
+
+/* perf shows all that is unsigned in hexadecimal, and enums as signed, which suits most of them. */
 static char letter_of(const struct argument_facts *facts)
 {
-	return facts->is_signed || facts->kind == SOURCE_ENUM ? 's' : 'x';
+	if (facts->is_signed)
+		return 's';
+	if (facts->kind != SOURCE_ENUM)
+		return 'x';
+	return may_set_top_bit(facts) ? 'u' : 's';
 }
 
 static const char *add_field(struct fetch *fetch, struct term term, struct field *field)

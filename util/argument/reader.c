@@ -135,15 +135,41 @@ struct error *reader__need_frame(struct reader *reader, const char *wanted)
 			   wanted, probe_place__describe(&reader->place), target->name));
 }
 
-/* In a method, a member can be named as the source names it, without "this->". */
-static bool find_in_this(struct reader *reader, const char *name, struct value *value)
+static bool open_parameter(struct reader *reader, const char *name, struct value *value)
 {
-	struct variable object;
+	struct variable parameter;
 
 	return !is_written_in_c(&reader->frame.scope) &&
-	       find_variable(&reader->frame, "this", &object) && object.is_parameter &&
-	       !error__ignore(value__of_variable(value, &reader->frame, &object.die)) &&
-	       !error__ignore(value__member(value, name, true));
+	       find_variable(&reader->frame, name, &parameter) && parameter.is_parameter &&
+	       !error__ignore(value__of_variable(value, &reader->frame, &parameter.die));
+}
+
+static bool enter_member(struct value *value, const char *name)
+{
+	struct value member = *value;
+
+	if (error__ignore(value__member(&member, name, true)))
+		return false;
+	*value = member;
+	return true;
+}
+
+/* gcc keeps what a lambda captures in __closure->__NAME. */
+static bool open_capture(struct reader *reader, const char *name, struct value *value)
+{
+	return open_parameter(reader, "__closure", value) &&
+	       enter_member(value, arena__printf(reader->arena, "__%s", name));
+}
+
+/*
+ * In a method, a member can be named as the source names it, without "this->". In clang's lambdas,
+ * "this" is the closure, and has the method's object as its member "this".
+ */
+static bool find_in_this(struct reader *reader, const char *name, struct value *value)
+{
+	return (open_parameter(reader, "this", value) || open_capture(reader, "this", value)) &&
+	       (enter_member(value, name) ||
+		(enter_member(value, "this") && enter_member(value, name)));
 }
 
 static struct error *explain_unknown(struct reader *reader, const char *name)
@@ -168,10 +194,16 @@ static struct error *open_variable(struct reader *reader, struct variable *varia
 {
 	Dwarf_Die die = variable->die;
 
+	if (!variable->is_parameter && dwarf_hasattr_integrate(&die, DW_AT_artificial) &&
+	    open_capture(reader, variable->name, value)) {
+		value->name = variable->name;
+		return NULL;
+	}
 	/* With LTO, the static of an inlined function is stored apart from it too. */
 	if (variable->is_global || !dwarf_hasattr(&die, DW_AT_abstract_origin))
 		die = find_definition_of(&reader->frame, &variable->die);
 	TRY(value__of_variable(value, &reader->frame, &die));
+	value->name = variable->name;
 	value->reason = variable->reason ?: doubt_variable(reader, variable) ?: value->reason;
 	return NULL;
 }

@@ -11,6 +11,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/expression.h"
+#include "util/dwarf/view.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/view.h"
 
@@ -105,7 +106,7 @@ const char *frame__base(struct frame *frame, struct term *base)
 	size_t count;
 
 	if (!dwarf_attr(&frame->subprogram, DW_AT_frame_base, &attribute) ||
-	    dwarf_getlocation_addr(&attribute, frame->pc.value, &ops, &count, 1) <= 0 ||
+	    !operations_at(attribute, frame->pc, &ops, &count) ||
 	    evaluate_expression(frame, NULL, ops, count, &result))
 		return "it is on the stack and the function has no frame base here";
 	*base = result.term;

@@ -6,6 +6,7 @@
 #include "util/dwarf/block.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
+#include "util/dwarf/variable-name.h"
 #include "util/dwarf/view.h"
 
 #define MAX_LINKS 8
@@ -33,17 +34,20 @@ bool is_result_parameter(Dwarf_Die *die)
 	return is_result;
 }
 
+static bool is_static_member(Dwarf_Die *die)
+{
+	return dwarf_tag(die) == DW_TAG_member && dwarf_hasattr(die, DW_AT_declaration);
+}
+
 static bool is_wanted(const struct variable_search *search, Dwarf_Die *die,
 		      struct variable *variable)
 {
 	int tag = dwarf_tag(die);
 	const char *name;
 
-	if (tag != DW_TAG_variable && tag != DW_TAG_formal_parameter)
+	if (tag != DW_TAG_variable && tag != DW_TAG_formal_parameter && !is_static_member(die))
 		return false;
-	name = dwarf_diename(die);
-	/* Go's mark on a variable that lives on the heap. */
-	name = name ? skip_prefix(name, "&") ?: name : "";
+	name = variable_name(search->frame->debuginfo->arena, &search->frame->scope, die);
 	if (!is_identifier(name) || (search->name && !streq(search->name, name)))
 		return false;
 	*variable =
@@ -147,6 +151,9 @@ static void add_locals(struct variable_search *search, Dwarf_Die *parent, Dwarf_
 	die_for_each_child(child, parent) {
 		struct variable variable;
 
+		if (dwarf_tag(&child) == DW_TAG_GNU_formal_parameter_pack &&
+		    dwarf_tag(parent) != DW_TAG_GNU_formal_parameter_pack)
+			add_locals(search, &child, scope, membership);
 		if (!is_wanted(search, &child, &variable))
 			continue;
 		variable.scope = *scope;
@@ -193,7 +200,8 @@ static bool declares_wanted(struct variable_search *search, Dwarf_Die *scope)
 	struct variable variable;
 
 	die_for_each_child(child, scope) {
-		if (is_wanted(search, &child, &variable))
+		if (dwarf_tag(&child) == DW_TAG_GNU_formal_parameter_pack ||
+		    is_wanted(search, &child, &variable))
 			return true;
 	}
 	return false;
@@ -259,27 +267,74 @@ static void add_scopes(struct variable_search *search)
 		check_lost_variables(search, &origin, 0);
 }
 
-static void add_globals_in(struct variable_search *search, Dwarf_Die *scope, int depth)
+static bool has_globals(Dwarf_Die *die)
 {
-	die_for_each_child(child, scope) {
-		struct variable variable;
-		int tag = dwarf_tag(&child);
-		Dwarf_Die inner = child;
+	int tag = dwarf_tag(die);
 
-		if ((tag == DW_TAG_imported_unit && die__reference(&child, DW_AT_import, &inner)) ||
-		    (tag == DW_TAG_namespace && !dwarf_diename(&child))) {
-			if (depth < MAX_LINKS && search->imports++ < MAX_IMPORTS)
-				add_globals_in(search, &inner, depth + 1);
-			continue;
-		}
-		/* A definition without a name of its own belongs to the scope of its declaration.
-		 */
-		if (tag != DW_TAG_variable || !dwarf_hasattr(&child, DW_AT_name) ||
-		    !is_wanted(search, &child, &variable))
-			continue;
-		variable.is_global = true;
-		if (!namesake_of(search, &variable))
-			append(search, &variable);
+	return tag == DW_TAG_namespace || tag == DW_TAG_class_type || tag == DW_TAG_structure_type;
+}
+
+/* Whether the scope around @die has the names of @inner too. */
+static bool lends_names(Dwarf_Die *die, Dwarf_Die *inner)
+{
+	*inner = *die;
+	if (dwarf_tag(die) == DW_TAG_imported_unit)
+		return die__reference(die, DW_AT_import, inner);
+	return dwarf_tag(die) == DW_TAG_namespace &&
+	       (!dwarf_diename(die) || dwarf_hasattr(die, DW_AT_export_symbols));
+}
+
+/* What follows "NAME::" in @path, if @die is that scope. */
+static const char *path_inside(Dwarf_Die *die, const char *path)
+{
+	const char *name = has_globals(die) ? dwarf_diename(die) : NULL;
+
+	path = name ? skip_prefix(path, name) : NULL;
+	return path ? skip_prefix(path, "::") : NULL;
+}
+
+static void add_global(struct variable_search *search, Dwarf_Die die)
+{
+	struct variable variable;
+
+	if (dwarf_tag(&die) == DW_TAG_imported_declaration) {
+		if (!die__reference(&die, DW_AT_import, &die))
+			return;
+	} else if (!dwarf_hasattr(&die, DW_AT_name)) {
+		/* A definition belongs to the scope of its declaration. */
+		return;
+	}
+	if (!is_wanted(search, &die, &variable) || namesake_of(search, &variable))
+		return;
+	variable.is_global = true;
+	append(search, &variable);
+}
+
+/* @path leads on from @scope, as "ns::Class::" or "". */
+static void add_globals_in(struct variable_search *search, Dwarf_Die *scope, const char *path,
+			   int depth)
+{
+	if (depth > MAX_LINKS || search->imports++ > MAX_IMPORTS)
+		return;
+	die_for_each_child(child, scope) {
+		const char *rest = *path ? path_inside(&child, path) : NULL;
+		Dwarf_Die inner;
+
+		if (rest)
+			add_globals_in(search, &child, rest, depth + 1);
+		else if (lends_names(&child, &inner))
+			add_globals_in(search, &inner, path, depth + 1);
+		else if (!*path)
+			add_global(search, child);
+	}
+	if (dwarf_tag(scope) == DW_TAG_namespace || !has_globals(scope))
+		return;
+	die_for_each_child(child, scope) {
+		Dwarf_Die base;
+
+		if (dwarf_tag(&child) == DW_TAG_inheritance &&
+		    die__reference(&child, DW_AT_type, &base) && die__peel_type(&base, &base))
+			add_globals_in(search, &base, path, depth + 1);
 	}
 }
 
@@ -293,21 +348,26 @@ static bool follow_link(Dwarf_Die *die)
 }
 
 /* From the namespaces of the function's declaration outwards. With LTO that is in another unit. */
-static void add_globals(struct variable_search *search)
+static void add_globals(struct variable_search *search, const char *path)
 {
-	Dwarf_Die declaration = search->frame->scope, unit;
+	Dwarf_Die declaration = search->frame->scope, origin = die__origin(&declaration), unit;
+	const char *from_top = skip_prefix(path, "::");
 	struct dies scopes = {};
 
+	die_for_each_child(child, &origin) {
+		if (!*path && dwarf_tag(&child) == DW_TAG_imported_declaration)
+			add_global(search, child);
+	}
 	for (int i = 0; i < MAX_LINKS && follow_link(&declaration); i++)
 		continue;
 	scopes_around(search->arena, &declaration, &scopes);
 	for (size_t i = scopes.count; i--;) {
-		if (!i || dwarf_tag(&scopes.items[i]) == DW_TAG_namespace)
-			add_globals_in(search, &scopes.items[i], 0);
+		if (!i || (!from_top && has_globals(&scopes.items[i])))
+			add_globals_in(search, &scopes.items[i], from_top ?: path, 0);
 	}
 	if (dwarf_diecu(&search->frame->scope, &unit, NULL, NULL) &&
 	    (!scopes.count || dwarf_tag(&scopes.items[0]) == DW_TAG_partial_unit))
-		add_globals_in(search, &unit, 0);
+		add_globals_in(search, &unit, from_top ?: path, 0);
 }
 
 static bool find_storage_in(Dwarf_Die *scope, Dwarf_Die *declaration, int depth,
@@ -363,7 +423,7 @@ void find_variables(struct arena *arena, struct frame *frame, bool with_globals,
 
 	add_scopes(&search);
 	if (with_globals)
-		add_globals(&search);
+		add_globals(&search, "");
 }
 
 bool find_variable(struct frame *frame, const char *name, struct variable *variable)
@@ -371,16 +431,18 @@ bool find_variable(struct frame *frame, const char *name, struct variable *varia
 	Dwarf_Die origin = die__origin(&frame->scope);
 	struct variables found = {};
 	ARENA(scratch);
-	struct variable_search search = { &scratch, frame, name, &found };
+	const char *colon = strrchr(name, ':'), *own_name = colon ? colon + 1 : name;
+	struct variable_search search = { &scratch, frame, own_name, &found };
 
-	add_scopes(&search);
+	if (!colon)
+		add_scopes(&search);
 	if (!found.count)
-		add_globals(&search);
+		add_globals(&search, arena__strndup(&scratch, name, own_name - name));
 	if (found.count) {
 		*variable = found.items[0];
 		return true;
 	}
-	if (!find_in_other_blocks(&search, &origin, 0, variable))
+	if (colon || !find_in_other_blocks(&search, &origin, 0, variable))
 		return false;
 	variable->reason = "it is declared in another block of the function";
 	return true;

@@ -45,6 +45,18 @@ bool is_location_list(Dwarf_Attribute *attribute)
 	return dwarf_formblock(attribute, &block);
 }
 
+/* Go writes expressions as blocks, which libdw refuses in DWARF 4. Short ones are the same bytes.
+ */
+bool operations_at(Dwarf_Attribute attribute, struct image_addr pc, Dwarf_Op **ops, size_t *count)
+{
+	Dwarf_Block block;
+
+	if (attribute.form == DW_FORM_block1 && !dwarf_formblock(&attribute, &block) &&
+	    block.length < 0x80)
+		attribute.form = DW_FORM_exprloc;
+	return dwarf_getlocation_addr(&attribute, pc.value, ops, count, 1) > 0;
+}
+
 /* Two ULEB128 numbers for each entry of a location list, which libdw does not read. */
 struct view_list {
 	const u8 *next, *end;
@@ -118,7 +130,7 @@ bool select_expression(const struct frame *frame, Dwarf_Die *variable, Dwarf_Att
 	ptrdiff_t next = 0;
 
 	if (!view_list__open(&views, variable))
-		return dwarf_getlocation_addr(attribute, frame->pc.value, ops, count, 1) > 0;
+		return operations_at(*attribute, frame->pc, ops, count);
 	while ((next = dwarf_getlocations(attribute, next, &base, &start, &end, ops, count)) > 0) {
 		u64 start_view = view_list__next(&views), end_view = view_list__next(&views);
 

@@ -21,4 +21,7 @@ bool is_location_list(Dwarf_Attribute *attribute);
 bool select_expression(const struct frame *frame, Dwarf_Die *variable, Dwarf_Attribute *attribute,
 		       Dwarf_Op **ops, size_t *count);
 
+/* The operations of a location, or of the entry of a list that covers @pc. */
+bool operations_at(Dwarf_Attribute attribute, struct image_addr pc, Dwarf_Op **ops, size_t *count);
+
 #endif

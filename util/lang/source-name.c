@@ -154,7 +154,8 @@ static bool is_unspoken(const struct source_name *name, struct span word)
 {
 	if (name->is_go)
 		return word.length == 2 && word.text[0] == 'v' && strchr("123456789", word.text[1]);
-	return span__is(word, ANONYMOUS) || span__is(word, "__cxx11") || span__is(word, "__1");
+	return span__is(word, ANONYMOUS) || span__is(word, "__cxx11") || span__is(word, "__1") ||
+	       span__is(word, "_V2");
 }
 
 void source_name__format_path(const struct source_name *name, struct strbuf *text)

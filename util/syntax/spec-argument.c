@@ -20,6 +20,20 @@ static struct error *parse_identifier(struct arena *arena, const char **text,
 					    semantic_error("Argument parse error: %s", expression);
 }
 
+/* "count", "ns::Class::count" or "::count" */
+static struct error *parse_variable(struct arena *arena, const char **text,
+				    struct probe_argument *argument)
+{
+	const char *start = *text;
+
+	do {
+		*text = skip_prefix(*text, "::") ?: *text;
+		TRY(parse_identifier(arena, text, argument->expression, &argument->variable));
+	} while (starts_with(*text, "::"));
+	argument->variable = arena__strndup(arena, start, *text - start);
+	return NULL;
+}
+
 static struct error *parse_index(const char **text, s64 *index)
 {
 	char *end;
@@ -40,7 +54,7 @@ static struct error *parse_path(struct arena *arena, struct probe_argument *argu
 	if (starts_with(text, "$retval"))
 		text += strlen("$retval");
 	else
-		TRY(parse_identifier(arena, &text, argument->expression, &argument->variable));
+		TRY(parse_variable(arena, &text, argument));
 	while (*text) {
 		struct access access = { ACCESS_INDEX };
 
@@ -85,6 +99,8 @@ struct error *probe_argument__parse(struct arena *arena, const char *text,
 	}
 	argument->in_user_memory = cut_suffix(expression, "@user");
 	mark = strchr(expression, ':');
+	while (mark && mark[1] == ':' && !strchr("%$@+-\\", *expression))
+		mark = strchr(mark + 2, ':');
 	if (mark) {
 		*mark = '\0';
 		argument->type = mark + 1;

@@ -107,6 +107,18 @@ static struct error *parse_event_name(struct spec_parser *parser, struct probe_s
 	return take_name(parser, "=", &spec->event);
 }
 
+/* No file has a line 0, so "main.work:0" is a Go function. "work.c:0" remains a mistake. */
+static bool is_function_at_line_0(const char *subject, const char *rest)
+{
+	static const char *const endings[] = { ".c", ".h", ".S", ".cc", ".cpp", ".rs", ".go" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(endings); i++) {
+		if (ends_with(subject, endings[i]))
+			return false;
+	}
+	return starts_with(rest, ":0") && !is_identifier_char(rest[2]);
+}
+
 /* The first part of a point is a file if it has a dot and a line or a pattern follows. */
 static struct error *parse_subject(struct spec_parser *parser, struct probe_point *point)
 {
@@ -122,7 +134,8 @@ static struct error *parse_subject(struct spec_parser *parser, struct probe_poin
 		text = take(parser, length);
 	has_line = *parser->next == ':' || *parser->next == ';';
 	has_file = parser->next[span_until(parser->next, WHITE_SPACE "@;")] == '@';
-	if (has_line && strchr(text, '.') && !has_file) {
+	if (has_line && strchr(text, '.') && !has_file &&
+	    !is_function_at_line_0(text, parser->next)) {
 		point->file = is_quoted ? text : unescape(parser->arena, text);
 	} else if (!is_quoted && starts_with(text, "0x")) {
 		point->is_address = true;

@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016 # $params is for perf
+# What a variable's name means in C++. Operands are expected from the ABI and from nm.
+# needs: g++
+
+setup() { g++ -std=c++17 -g -O1 -o scopes "$SOURCES/scopes.cc"; }
+
+program=$FIXTURES/scopes
+
+expect_operands() {
+	probe -x "$program" -D "$1"
+	expect_equal "$(cut -d' ' -f3- <<<"$out")" "$2"
+}
+
+# expect_global FUNCTION NAME SYMBOL. In this program, addresses of code are file offsets.
+expect_global() {
+	local address
+	address=$(nm -C "$program" | awk -v name="$3" '$3 == name { print $1 }')
+	expect_operands "$1 value=$2" "$(printf 'value=@+0x%x:s32' "0x$address")"
+}
+
+test_nearer_names_hide_globals() {
+	expect_global census made Counted::made
+	expect_global borrow stock north::stock
+	expect_global main stock stock
+}
+
+test_qualified_names() {
+	expect_global census ::made made
+	expect_global borrow ::stock stock
+	expect_global main north::stock north::stock
+	expect_global main north::level north::v1::level
+	expect_global main Item::made Counted::made
+	probe -x "$program" -D 'main north::stock:u16'
+	expect_matches "$out" ' stock=@[^ ]*:u16$'
+	probe_fails "Failed to find 'south::stock'" -x "$program" -D 'main south::stock'
+}
+
+test_lambda_sees_captures_and_members() {
+	expect_operands 'visit::{lambda(int)#1}::operator() count step turn' \
+		'count=+8(+0(%di)):s32 step=+8(%di):s32 turn=%si:s32'
+}
+
+test_parameter_pack() { expect_operands 'sum $params' 'first=%di:s32 args_0=%si:s64 args_1=%dx:s16'; }
+
+test_unsigned_enum_never_reads_as_negative() {
+	expect_operands 'classify $params' 'small=%di:s8 large=%si:u8 handle=%dx:u32'
+}
