@@ -16,8 +16,8 @@
 struct error *probe_command__plan(struct probe_command *command, struct probe_plan *plan)
 {
 	vec_for_each(spec, &command->specs) {
-		struct error *error =
-			probe_plan__add(plan, &command->targets, &command->options, spec);
+		struct error *error = probe_plan__add(
+			plan, &command->targets, probe_command__options_for(command, spec), spec);
 
 		if (error && spec->origin)
 			return error__append(error, "\n That is %s.", spec->origin);

@@ -51,7 +51,7 @@ struct error *probe_command__take_trace_words(struct probe_command *command,
 		struct probe_spec spec;
 
 		TRY(probe_spec__parse(parser->arena, words.items[0], &spec));
-		vec__push(parser->arena, &command->specs, spec);
+		probe_command__push_spec(command, &spec);
 		parser->words = (struct strings){};
 		TRY(option_parser__parse(parser, (int)words.count - 1, words.items + 1));
 	}
@@ -207,7 +207,8 @@ static struct error *plan_probes(struct tracer *tracer)
 	command->options.bans = command->dry_run ? BANS_EVERYWHERE : BANS_IN_TABLES;
 	command->options.may_be_in_kernel = true;
 	vec_for_each(spec, &command->specs)
-		TRY(tracer_plan__add(plan, &command->targets, &command->options, spec));
+		TRY(tracer_plan__add(plan, &command->targets,
+				     probe_command__options_for(command, spec), spec));
 	print_notes(&command->context);
 	return NULL;
 }

@@ -60,9 +60,10 @@ static void print_place(struct arena *arena, const struct probe_place *place,
 		print_indented("\t\t", "(No matched variables)");
 }
 
-static struct error *show_point(struct probe_command *command, const struct probe_point *point,
+static struct error *show_point(struct probe_command *command, const struct probe_spec *spec,
 				const struct filter *filter)
 {
+	const struct probe_point *point = &spec->point;
 	struct list_options options = command->listing;
 	struct probe_places places = {};
 	bool has_title = false;
@@ -70,7 +71,8 @@ static struct error *show_point(struct probe_command *command, const struct prob
 
 	options.at_return = point->is_return;
 	probe_point__format(point, &title);
-	TRY(resolve_point(&command->targets, &command->options, point, &places));
+	TRY(resolve_point(&command->targets, probe_command__options_for(command, spec), point,
+			  &places));
 	TRY(drop_unprobeable_places(&command->context, point, command->options.bans, &places));
 	vec_for_each(place, &places) {
 		struct listed_variables variables = {};
@@ -102,6 +104,6 @@ struct error *probe_command__variables(struct probe_command *command)
 	if (command->json)
 		json__add_array(command->report, "places");
 	vec_for_each(spec, &command->specs)
-		TRY(show_point(command, &spec->point, filter));
+		TRY(show_point(command, spec, filter));
 	return NULL;
 }

@@ -90,7 +90,7 @@ static struct error *add_spec(struct probe_command *command, const char *text)
 
 	if (error)
 		return advise_on_syntax(error, text);
-	vec__push(command->context.arena, &command->specs, spec);
+	probe_command__push_spec(command, &spec);
 	return NULL;
 }
 
@@ -362,6 +362,7 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 				      probe_command__take_trace_words(command, &parser) ?:
 				      take_words(arguments, &parser.words)		?:
 				      settle_action(arguments)				?:
+				      probe_command__settle_targets(command)		?:
 				      check_arguments(arguments);
 
 	if (!error && command->line_to_complete)

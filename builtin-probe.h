@@ -14,6 +14,11 @@
 #define DEFAULT_FUNCTION_FILTER "!_* & !*@plt"
 #define DEFAULT_VARIABLE_FILTER "!__k???tab_* & !__crc_*"
 
+/* The -m or -x that came last before a spec. */
+struct spec_target {
+	const char *module, *program;
+};
+
 /* What the options of perf probe ask for, shared with the actions in builtin-probe-*.c. */
 struct probe_command {
 	struct context context;
@@ -21,13 +26,15 @@ struct probe_command {
 	struct probe_options options;
 
 	VEC(struct probe_spec) specs; /* -a, -D */
-	struct strings deletions;     /* -d */
-	const char *filter;	      /* -l, -F, --filter */
-	struct strings spec_files;    /* --from */
-	const char *plan_file;	      /* --export, --apply */
-	struct line_range lines;      /* -L */
-	struct list_options listing;  /* -V */
-	const char **argv;	      /* ends with NULL */
+	VEC(struct spec_target)
+	spec_targets;		     /* of the first specs; the rest have that of @options */
+	struct strings deletions;    /* -d */
+	const char *filter;	     /* -l, -F, --filter */
+	struct strings spec_files;   /* --from */
+	const char *plan_file;	     /* --export, --apply */
+	struct line_range lines;     /* -L */
+	struct list_options listing; /* -V */
+	const char **argv;	     /* ends with NULL */
 	struct trace_options trace;
 	const char *line_to_complete;
 	bool bootconfig;
@@ -41,6 +48,12 @@ struct probe_command {
 /* These go around a change to the kernel. The second returns @error, or ends by the signal. */
 void probe_command__begin_change(struct probe_command *command, struct probe_files *files);
 struct error *probe_command__end_change(struct probe_command *command, struct error *error);
+
+/* These tie each spec on the command line to the -m or -x before it. */
+void probe_command__push_spec(struct probe_command *command, const struct probe_spec *spec);
+struct error *probe_command__settle_targets(struct probe_command *command);
+const struct probe_options *probe_command__options_for(struct probe_command *command,
+						       const struct probe_spec *spec);
 
 struct error *probe_command__read_specs(struct probe_command *command);
 struct error *probe_command__plan(struct probe_command *command, struct probe_plan *plan);

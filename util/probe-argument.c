@@ -59,6 +59,11 @@ static struct error *read_collective(struct converter *converter,
 	struct variables variables = {};
 
 	TRY(reader__need_frame(reader, argument->expression));
+	if (language_of(&reader->frame.scope) == DW_LANG_Mips_Assembler)
+		context__note(
+			converter->context,
+			"Warning: %s is written in assembly, so %s finds nothing. Name registers instead.",
+			reader->place.function, argument->expression);
 	find_variables(converter->arena, &reader->frame, false, &variables);
 	vec_for_each(variable, &variables) {
 		struct item item = { argument, variable->name };

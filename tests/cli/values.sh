@@ -158,3 +158,21 @@ test_cyclic_types_are_refused() {
 	probe -x "$program" -V tangled
 	expect_matches "$out" $'\t\t\\.\\.\\.\\*+\tpointer$'
 }
+
+test_each_spec_has_the_target_before_it() {
+	local other=$FIXTURES/unoptimized
+	probe -x "$program" -D locals -x "$other" -D members
+	expect_matches "$out" '^p:probe_optimized/locals [^ ]*/optimized:.*p:probe_unoptimized/members [^ ]*/unoptimized:'
+	probe --trace -n -x "$program" locals -x "$other" members
+	expect_matches "$out" '/locals [^ ]*/optimized:.*/members [^ ]*/unoptimized:'
+	probe -D locals -x "$program"
+	expect_contains "$out" p:probe_optimized/locals
+	probe_misused 'no probe follows the last -x' -x "$program" -D locals -x "$other"
+}
+
+test_assembly_declares_nothing() {
+	gcc -g -shared -nostdlib -o hazards.so "$SOURCES/hazards.S"
+	program=./hazards.so expect_operands 'long_move%return $retval' '$retval'
+	probe -x ./hazards.so -D 'long_move $params'
+	expect_contains "$err" 'long_move is written in assembly'
+}

@@ -224,7 +224,8 @@ static bool has_result_type(struct reader *reader)
 {
 	struct type type;
 
-	return reader->frame.scope.addr && type__of(&reader->frame.subprogram, &type);
+	return reader->frame.scope.addr && type__of(&reader->frame.subprogram, &type) &&
+	       language_of(&reader->frame.subprogram) != DW_LANG_Mips_Assembler;
 }
 
 /* Go lists its results among the parameters, and its probes sit on the return instructions. */
