@@ -15,7 +15,7 @@ ASCIIDOCTOR ?= asciidoctor
 
 home = $(DESTDIR)$(libexecdir)/perf-probe
 VERSION = $(shell sed -n 's/.*PERF_VERSION "\(.*\)"/\1/p' version.h)
-MAN_SOURCES := $(wildcard Documentation/perf*.adoc)
+MAN_SOURCES := Documentation/perf.adoc $(wildcard Documentation/perf-*.adoc)
 MAN_PAGES := $(MAN_SOURCES:Documentation/%.adoc=$(OUT)/man/%.1)
 CAN_MAKE_PAGES := $(shell command -v $(ASCIIDOCTOR))
 

@@ -28,10 +28,11 @@ test_go() {
 }
 
 test_go_stack_and_globals() {
-	probe -x "$FIXTURES/queue" -a 'main.tally:0 pair tallies' -a 'main.tally:5 step seen'
+	probe -x "$FIXTURES/queue" -a 'main.tally:0 pair tallies' -a 'main.tally:5 seen'
+	expect_lacks "$err" Warning
 	traced "$FIXTURES/queue"
 	expect_equal "$(hit_values main_tally)" 'pair={5,6} tallies=21'
-	expect_equal "$(hit_values main_tally_L5)" 'step=3 seen={0,6}'
+	expect_equal "$(hit_values main_tally_L5)" 'seen={0,6}'
 }
 
 if [[ $ARCH == amd64 ]]; then

@@ -39,6 +39,8 @@ static bool is_filled_by_callee(struct frame *frame, const struct piece *piece)
 
 	if (piece->is_tracked)
 		return false;
+	if (term->base == TERM_CFA && language_of(&frame->subprogram) == DW_LANG_Go)
+		return term__first_offset(term) < 0;
 	if (term->base == TERM_CFA)
 		return term__first_offset(term) < (s64)frame->arch->stack_arguments;
 	if (term->base != TERM_REGISTER || argument_number(frame->arch, term->name))

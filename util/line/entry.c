@@ -4,6 +4,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
+#include "util/function/go.h"
 #include "util/line/walk.h"
 
 static struct function_copy *open_copy(struct arena *arena, const struct probe_place *place,
@@ -135,9 +136,14 @@ void warn_if_looped_to(const struct probe_place *place)
 		return;
 	start = site__address(symbol->site).value;
 	vec__push(&scratch, &whole, (struct code_range){ start, start + symbol->size });
+	/* A panic seems to fall into the code that restarts Go's stack check, before the probe. */
+	if (is_go_code(place->target, place->site))
+		start = site__address(place->site).value;
 	if (place->kind == PLACE_INLINED)
 		die_code_ranges(&scratch, place->target, &scope, &inside);
-	if (is_looped_to(place, &whole, place->kind == PLACE_INLINED ? &inside : &whole))
+	else
+		vec__push(&scratch, &inside, (struct code_range){ start, whole.items->end });
+	if (is_looped_to(place, &whole, &inside))
 		context__note(
 			place->target->context,
 			"Warning: A jump inside %s leads back to the probed instruction, so one call may hit several times.",
