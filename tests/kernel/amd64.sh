@@ -40,7 +40,8 @@ test_list_agrees_with_addr2line() {
 	while read -r name section start size; do
 		echo "p:other/e i915:$name+$((size / 2))"
 	done <chosen >tracefs/kprobe_events
-	probe -m "$module" -l
+	mkdir -p proc/sys/kernel && kernel_release "$KERNEL" >proc/sys/kernel/osrelease
+	PERF_PROBE_PROCFS=$PWD/proc probe -m "$module" -l
 	for section in .text .text.unlikely; do
 		awk -v s=$section '$2 == s { print $3, $4 }' chosen | while read -r start size; do
 			printf '0x%x\n' $((start + size / 2))

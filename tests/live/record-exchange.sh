@@ -19,7 +19,7 @@ before_each() {
 their_perf() { /lib64/ld-linux-x86-64.so.2 /usr/bin/perf "$@"; }
 
 # Frames that are left out. Of several names for a function in libc, each tool has its favourite; and
-# with --kallsyms, which spares it the vmlinux, Debian's perf is erratic about modules.
+# a module is shown by its name or by its path, depending on where its symbols were found.
 unsettled=' _*libc| _start|ovl_mmap\+|overlay'
 
 expect_same_text() {
@@ -33,6 +33,7 @@ expect_same_text() {
 test_they_read_ours() {
 	run_perf 0 record -g -e "$events" ./calls descend 2
 	expect_same_text
+	expect_contains "$(<theirs)" " ovl_mmap+0x"
 	their_perf report --kallsyms /proc/kallsyms --stdio --no-children -n -g none --sort symbol >table
 	expect_matches "$(<table)" '100.00% +3 +\[\.\] descend'
 }

@@ -12,6 +12,7 @@
 #include "util/base/string.h"
 #include "util/elf/file.h"
 #include "util/kernel.h"
+#include "util/module-path.h"
 
 /* More than any vmlinux has. Its true end would cost a pass over all of kallsyms. */
 #define VMLINUX_ROOM (256U << 20)
@@ -145,6 +146,16 @@ static struct mapping_body map_image(const struct kernel_image *image,
 	return body;
 }
 
+/* perf takes the symbols of a module from its file, so that is named if there is one. */
+static const char *module_mapping_name(struct context *context, const char *module)
+{
+	const char *path;
+
+	if (error__ignore(find_module_path(context, module, &path)))
+		return arena__printf(context->arena, "[%s]", module);
+	return path;
+}
+
 struct error *snapshot_kernel(struct context *context, struct record_sink sink)
 {
 	struct kernel_images modules = {};
@@ -161,7 +172,7 @@ struct error *snapshot_kernel(struct context *context, struct record_sink sink)
 			 kernel__build_id(context, NULL)));
 	vec_for_each(module, &modules)
 		TRY(emit_mapping(sink, map_image(module, &modules),
-				 arena__printf(context->arena, "[%s]", module->name),
+				 module_mapping_name(context, module->name),
 				 kernel__build_id(context, module->name)));
 	return NULL;
 }

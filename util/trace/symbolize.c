@@ -84,6 +84,7 @@ static void search_module(struct symbolizer *symbolizer, const struct mapping *m
 		if (streq(module->name, name) && is_running(symbolizer, file, name)) {
 			file->target = open_kallsyms(symbolizer, name);
 			file->shift = module->start - mapping->start;
+			file->path = arena__printf(context->arena, "[%s]", name);
 		}
 	}
 }
