@@ -87,9 +87,25 @@ struct error *probe_command__delete(struct probe_command *command)
 	return probe_command__end_change(command, delete_named_events(command, files));
 }
 
+static struct error *delete_and_add(struct probe_command *command, struct probe_files *files,
+				    struct probe_plan *plan)
+{
+	struct arena *arena = command->context.arena;
+	struct deletions deletions = {};
+	struct filter *filter;
+	struct error *error;
+
+	TRY(filter__parse(arena, strings__join(arena, &command->deletions, "|"), &filter));
+	error = replace_probes(files, filter, plan, &deletions);
+	probe_command__report_deletions(command, &deletions);
+	return error;
+}
+
 static struct error *replace_events(struct probe_command *command, struct probe_files *files,
 				    struct probe_plan *plan)
 {
+	if (command->deletions.count && !command->cache && !command->dry_run)
+		return delete_and_add(command, files, plan);
 	if (command->deletions.count)
 		TRY(command->cache ? probe_command__delete_cached(command) :
 				     delete_named_events(command, files));

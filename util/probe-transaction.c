@@ -8,6 +8,7 @@
 #include "util/probe-limits.h"
 #include "util/probe-list.h"
 #include "util/probe-record.h"
+#include "util/probe-restore.h"
 #include "util/tracefs.h"
 
 /* What the kernel has, as read under the lock. */
@@ -375,6 +376,27 @@ struct error *delete_events(struct probe_files *files, const struct filter *filt
 	error = delete_matches(files, filter, false, deletions);
 	record_uprobe_files(files, &(struct definitions){});
 	recover_locked(files);
+	probe_files__unlock(files);
+	return error;
+}
+
+struct error *replace_probes(struct probe_files *files, const struct filter *filter,
+			     struct probe_plan *plan, struct deletions *deletions)
+{
+	struct listed_probes before = {};
+	struct error *error;
+
+	HOLD_INTERRUPTS(held);
+	TRY(probe_files__lock(files));
+	recover_locked(files);
+	error = probe_files__read(files, &before);
+	error = error ?: delete_matches(files, filter, false, deletions);
+	error = error ?: deletions__failure(deletions);
+	error = error ?: rehearse_probes(files, plan) ?: write_plan(files, plan, NULL);
+	if (error) {
+		restore_events(files, &before, deletions, error);
+		record_uprobe_files(files, &(struct definitions){});
+	}
 	probe_files__unlock(files);
 	return error;
 }

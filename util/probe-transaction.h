@@ -58,6 +58,10 @@ DEFINE_VEC(deletions, struct deletion);
 struct error *delete_events(struct probe_files *files, const struct filter *filter, bool dry_run,
 			    struct deletions *deletions);
 
+/* Deletes, then adds. If either fails, what was deleted is put back wherever that is safe. */
+struct error *replace_probes(struct probe_files *files, const struct filter *filter,
+			     struct probe_plan *plan, struct deletions *deletions);
+
 /* Removes the probes of @plan that the kernel has, and leaves others under the same names alone. */
 struct error *withdraw_probes(struct probe_files *files, const struct probe_plan *plan,
 			      bool dry_run, struct deletions *deletions);

@@ -169,3 +169,30 @@ test_replacement_is_resolved_before_anything_is_deleted() {
 	with_faults probe -x "$program" -d theirs -a theirs=plain
 	expect_equal "$(<tracefs/uprobe_events)" "p:probe_program/theirs $program:$(entry_offset "$program" plain)"
 }
+
+test_failed_replacement_puts_back_what_it_deleted() {
+	local before write replace=(-x "$program" -d inlined -a plain -a cloned)
+	probe -x "$program" inlined
+	before=$(<tracefs/uprobe_events)
+	for write in 2 3; do
+		with_faults FAULT_AT=$write FAULT_ERRNO=22 probe_fails 'inlined was put back.' "${replace[@]}"
+		expect_lacks "$err" 'Removed event'
+		expect_equal "$(<tracefs/uprobe_events)" "$before"
+	done
+	for write in 1 2; do
+		signalled TERM $write "${replace[@]}"
+		expect_equal "$(<tracefs/uprobe_events)" "$before"
+	done
+	with_faults BUSY_EVENT=probe_program/theirs probe_fails 'theirs is in use' -d theirs "${replace[@]}"
+	expect_equal "$(<tracefs/uprobe_events)" "$before"
+}
+
+test_uprobe_is_not_put_back_into_a_file_that_may_differ() {
+	cp "$program" .
+	probe -x program inlined
+	cp program new && mv new program
+	with_faults FAULT_AT=3 FAULT_ERRNO=22 probe_fails 'inlined stays deleted' -x program -d '*' -a plain
+	expect_contains "$err" 'theirs stays deleted'
+	expect_contains "$err" 'Removed event: probe_program:inlined'
+	expect_equal "$(events)" ''
+}

@@ -31,6 +31,17 @@ test_failure_and_signals_leave_the_kernel_as_it_was() {
 	expect_equal "$(<"$TRACEFS/dynamic_events")" "$before" "${before/theirs/inlined}"
 }
 
+# shellcheck disable=SC2016
+test_refused_replacement_puts_back_what_it_deleted() {
+	local before
+	probe -a 'vfs_read n=%dx:u32' -a 'vfs_read%return $retval'
+	probe -x "$FIXTURES/program" -a 'plain number' -a inlined
+	before=$(sort "$TRACEFS/dynamic_events")
+	# The kernel has a tracepoint of this name.
+	probe_fails 'probe:vfs_read was put back.' -d '*' -a sched:sched_switch=vfs_write
+	expect_equal "$(sort "$TRACEFS/dynamic_events")" "$before"
+}
+
 test_runs_at_once_do_not_merge() {
 	local run
 	for run in 1 2 3; do "$PERF" probe -f -x "$FIXTURES/program" inlined 2>"run$run" & done
