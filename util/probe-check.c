@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/probe-check.h"
 
+#include <dwarf.h>
 #include <errno.h>
 
 #include "util/base/message.h"
@@ -60,6 +61,28 @@ static const char *obstacle(const struct probe_place *place, const struct probe_
 	return point->offset || point->is_address ? splits_kernel_instruction(place) : NULL;
 }
 
+/*
+ * The debug info keeps such a function, and the linker its code, but not its symbol. A program may
+ * also have lost symbols to strip, so there the name has to belong to other code.
+ */
+static bool is_overridden(const struct probe_place *place)
+{
+	const struct symbol *named;
+	Dwarf_Die scope = place->scope;
+
+	if (place->target->kind != TARGET_PROGRAM)
+		return !place->symbol;
+	/* A symbol without a size, as the startup code has them, only seems to hold the place. */
+	if ((place->symbol && place->symbol->size) || !scope.addr ||
+	    dwarf_tag(&scope) != DW_TAG_subprogram ||
+	    !dwarf_hasattr_integrate(&scope, DW_AT_external) ||
+	    dwarf_hasattr_integrate(&scope, DW_AT_linkage_name))
+		return false;
+	named = symbols__named(place->target->symbols, place->function);
+	return named && named->kind == SYMBOL_FUNCTION && named->is_global &&
+	       dwarf_haspc(&scope, site__address(named->site).value) == 0;
+}
+
 static const char *find_ban(const struct probe_place *place, enum ban_search bans)
 {
 	struct target *target = place->target;
@@ -74,8 +97,7 @@ static const char *find_ban(const struct probe_place *place, enum ban_search ban
 		context__note(
 			target->context,
 			"Warning: Probes in init code work only from the kernel's command line, with kprobe_event=.");
-	/* The debug info keeps such a function, and the linker its code, but not its symbol. */
-	if (target->kind != TARGET_PROGRAM && !place->symbol)
+	if (is_overridden(place))
 		return "is in a weak function that another has replaced, so it never runs";
 	ban = ban_in_tables(place);
 	if (!ban && bans != BANS_IN_TABLES && !place->target->file)
