@@ -2,6 +2,7 @@
 /* perf probe --vars */
 #include "builtin-probe.h"
 #include "util/argument/list.h"
+#include "util/base/message.h"
 #include "util/base/string.h"
 #include "util/probe-check.h"
 #include "util/syntax/filter.h"
@@ -18,10 +19,10 @@ static const char *format_variable(struct arena *arena, const struct listed_vari
 		return NULL;
 	if (with_ranges)
 		strbuf__add(&text, variable->reason ? "[INV]\t" : "[VAL]\t");
-	strbuf__addf(&text, "%s\t%s", variable->type, variable->name);
+	message__addf(&text, "%s\t%s", variable->type, variable->name);
 	vec_for_each(range, &variable->ranges) {
 		if (range == variable->ranges.items)
-			strbuf__addf(&text, "\t@<%s+[", symbol);
+			message__addf(&text, "\t@<%s+[", symbol);
 		else
 			strbuf__add_char(&text, ',');
 		strbuf__addf(&text, "%lld-%lld", range->start, range->end);
@@ -29,14 +30,6 @@ static const char *format_variable(struct arena *arena, const struct listed_vari
 	if (variable->ranges.count)
 		strbuf__add(&text, "]>");
 	return arena__strdup(arena, strbuf__str(&text));
-}
-
-static void print_indented(const char *indent, const char *line)
-{
-	STRBUF(text);
-
-	strbuf__add_printable(&text, line, "\t");
-	printf("%s%s\n", indent, strbuf__str(&text));
 }
 
 static void print_place(struct arena *arena, const struct probe_place *place,
@@ -53,11 +46,11 @@ static void print_place(struct arena *arena, const struct probe_place *place,
 			vec__push(arena, &lines, line);
 	}
 	strings__sort_unique(&lines);
-	print_indented("\t", arena__printf(arena, "@<%s>", probe_place__describe(place)));
+	print_tabbed(COLOR_NONE, "\t@<%s>", probe_place__describe(place));
 	vec_for_each(line, &lines)
-		print_indented("\t\t", *line);
+		print_tabbed(COLOR_NONE, "\t\t%-s", *line);
 	if (!lines.count)
-		print_indented("\t\t", "(No matched variables)");
+		print_tabbed(COLOR_NONE, "\t\t(No matched variables)");
 }
 
 static struct error *show_point(struct probe_command *command, const struct probe_spec *spec,

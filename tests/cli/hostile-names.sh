@@ -42,6 +42,16 @@ test_terminal() {
 	expect_equal "$(tr -d '[:print:]\n\t' <output | od -c)" 0000000
 }
 
+test_tab_in_a_name() {
+	build_program program
+	sed -i 's/far_away/far\taway/g' program
+	probe -x program -F 'far*'
+	expect_equal "$out" 'far\\x09away' # the first backslash quotes it for a spec
+	probe -x program -V 'far*'
+	expect_contains "$out" $'\t@<far\\x09away+0>'
+	probe_fails 'far\x09away' -x program -D far_away
+}
+
 # shellcheck disable=SC2016
 test_tracefs() {
 	local line='^p:[a-z_]+/[A-Za-z0-9_]+ [!$-~]+( [A-Za-z0-9_]+=[!$-~]+)*$'

@@ -26,8 +26,7 @@ void message__vaddf(struct strbuf *message, const char *format, va_list args)
 	STRBUF(raw);
 
 	strbuf__vaddf(&raw, format, args);
-	while (memchr(raw.text + done, '\n', raw.length - done) &&
-	       (conversion = strchr(conversion, '%'))) {
+	while (strpbrk(raw.text + done, "\n\t") && (conversion = strchr(conversion, '%'))) {
 		end = conversion + 1 + strspn(conversion + 1, "-+ #0123456789.*hlz") + 1;
 		if ((end[-1] == 's' || end[-1] == 'c') && !starts_with(conversion, "%-s")) {
 			size_t first = output_length(format, conversion - format, args),
@@ -35,8 +34,8 @@ void message__vaddf(struct strbuf *message, const char *format, va_list args)
 
 			strbuf__add_bytes(message, raw.text + done, first - done);
 			for (done = first; done < last; done++) {
-				if (raw.text[done] == '\n')
-					strbuf__add(message, "\\x0a");
+				if (raw.text[done] == '\n' || raw.text[done] == '\t')
+					strbuf__addf(message, "\\x%02x", raw.text[done]);
 				else
 					strbuf__add_char(message, raw.text[done]);
 			}

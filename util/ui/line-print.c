@@ -13,8 +13,8 @@ void print_listing(const struct listing *listing)
 		const char *text = listing->source.lines.items[line - 1];
 
 		if (listing__is_probeable(listing, line))
-			print_line(stdout, "%7d  %s", line - base, text);
+			print_tabbed(COLOR_NONE, "%7d  %-s", line - base, text);
 		else
-			print_colored(stdout, COLOR_BLUE, "         %s", text);
+			print_tabbed(COLOR_BLUE, "         %-s", text);
 	}
 }

@@ -37,7 +37,7 @@ void print_line(FILE *stream, const char *format, ...)
 	va_start(args, format);
 	strbuf__vaddf(&text, format, args);
 	va_end(args);
-	put_line(stream, COLOR_NONE, strbuf__str(&text), "\t");
+	put_line(stream, COLOR_NONE, strbuf__str(&text), "");
 }
 
 void print_colored(FILE *stream, enum color color, const char *format, ...)
@@ -48,7 +48,18 @@ void print_colored(FILE *stream, enum color color, const char *format, ...)
 	va_start(args, format);
 	strbuf__vaddf(&text, format, args);
 	va_end(args);
-	put_line(stream, color, strbuf__str(&text), "\t");
+	put_line(stream, color, strbuf__str(&text), "");
+}
+
+void print_tabbed(enum color color, const char *format, ...)
+{
+	STRBUF(text);
+	va_list args;
+
+	va_start(args, format);
+	message__vaddf(&text, format, args);
+	va_end(args);
+	put_line(stdout, color, strbuf__str(&text), "\t");
 }
 
 void print_message(const char *format, ...)

@@ -27,6 +27,9 @@ enum color {
 /* The same, in colour where that is wanted. */
 __printf(3, 4) void print_colored(FILE *stream, enum color color, const char *format, ...);
 
+/* A line to stdout that keeps the tabs of @format, and those of text given as "%-s". */
+__printf(2, 3) void print_tabbed(enum color color, const char *format, ...);
+
 /* To stderr, unless -q was given. The text may have several lines and needs no final newline. */
 __printf(1, 2) void print_message(const char *format, ...);
 
