@@ -7,6 +7,7 @@
 
 #include "builtin-probe.h"
 #include "util/base/file.h"
+#include "util/base/missing-file.h"
 #include "util/base/string.h"
 #include "util/plan/saved.h"
 #include "util/probe-advice.h"
@@ -24,7 +25,7 @@ static struct error *read_input(struct arena *arena, const char *path, char **te
 {
 	if (streq(path, "-"))
 		return file__read_fd(arena, STDIN_FILENO, input_name(path), text, size);
-	return file__read(arena, path, text, size);
+	return advise_on_path(file__read(arena, path, text, size), path);
 }
 
 static struct error *read_spec_file(struct probe_command *command, const char *path)
@@ -154,11 +155,12 @@ struct error *probe_command__export(struct probe_command *command)
 		return NULL;
 	}
 	if (!command->dry_run)
-		TRY(write_plan_file(arena, path, &text));
+		TRY(advise_on_path(write_plan_file(arena, path, &text), path));
 	if (command->json)
 		report_plan(command->report, &plan);
 	else
-		print_message("Exported %zu probe%s to %s.", plan.probes.count,
+		print_message("%s %zu probe%s to %s.",
+			      command->dry_run ? "Would export" : "Exported", plan.probes.count,
 			      plan.probes.count == 1 ? "" : "s", path);
 	return NULL;
 }

@@ -107,7 +107,8 @@ static struct error *on_lines(const struct option *option, const char *text)
 	struct arguments *arguments = option->value;
 
 	if (arguments->action == find_action(option->long_name)) {
-		print_message("Warning: more than one --line options are detected. Only the first one is valid.");
+		print_message(
+			"Warning: more than one --line options are detected. Only the first one is valid.");
 		return NULL;
 	}
 	arguments->action = find_action(option->long_name);
@@ -125,6 +126,13 @@ static struct error *on_vars(const struct option *option, const char *text)
 	return NULL;
 }
 
+static void widen_filter(struct probe_command *command, const char *filter)
+{
+	if (command->filter)
+		filter = arena__printf(command->context.arena, "%s|%s", command->filter, filter);
+	command->filter = filter;
+}
+
 static struct error *on_filtered_action(const struct option *option, const char *filter)
 {
 	struct arguments *arguments = option->value;
@@ -133,7 +141,7 @@ static struct error *on_filtered_action(const struct option *option, const char 
 	arguments->action = find_action(option->long_name);
 	if (!*filter)
 		return NULL;
-	arguments->command->filter = filter;
+	widen_filter(arguments->command, filter);
 	if (arguments->action == find_action("tui"))
 		return NULL;
 	return filter__parse(arguments->command->context.arena, filter, &parsed);
@@ -255,7 +263,22 @@ static struct error *check_arguments(const struct arguments *arguments)
 		return error__new(EINVAL, "  Error: --bootconfig doesn't support uprobes.");
 	if (command->options.max_probes < 0)
 		return error__new(EINVAL, "  Error: --max-probes cannot be negative.");
-	return NULL;
+	if (command->trace.is_wanted && command->filters.count > 1)
+		return error__new(EINVAL,
+				  "  Error: --trace takes one --filter. Join them with && or ||.");
+	if (command->json &&
+	    (command->bootconfig || (command->trace.is_wanted && command->dry_run)))
+		return error__new(
+			EINVAL,
+			"  Error: --bootconfig and --trace -n have no JSON. Try --json -D.");
+	if (arguments->export && *arguments->export == '-' && arguments->export[1])
+		return error__new(
+			EINVAL, "  Error: --export needs a file name, and %s looks like an option.",
+			arguments->export);
+	if (!arguments->action && !command->deletions.count)
+		return NULL;
+	return probe_command__check_scopes(arguments->command,
+					   arguments->action ? arguments->action->option : "del");
 }
 
 /* Returns an exit status, which is 0 if there is something to run. */
@@ -314,7 +337,7 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 		  "Read probe definitions from a file, one a line" },
 		{ OPTION_FLAG, 0, "externs", &command->listing.externs, NULL,
 		  "Show external variables too (with --vars only)" },
-		{ OPTION_STRING, 0, "filter", &command->filter, "[!]FILTER",
+		{ OPTION_STRINGS, 0, "filter", &command->filters, "[!]FILTER",
 		  "Set a filter (with --vars/funcs/trace only)\n"
 		  "\t\t\t(default: \"" DEFAULT_VARIABLE_FILTER "\" for --vars,\n"
 		  "\t\t\t \"" DEFAULT_FUNCTION_FILTER "\" for --funcs)" },
@@ -370,6 +393,8 @@ static int parse_arguments(struct arguments *arguments, int argc, const char **a
 	if (error || parser.wants_usage || parser.wants_manual ||
 	    (!arguments->action && !command->deletions.count))
 		return print_usage(&parser, error);
+	vec_for_each(filter, &command->filters)
+		widen_filter(command, *filter);
 	log_level = arguments->quiet ? -1 : arguments->verbosity;
 	command->targets.keep_mangled = !arguments->demangle;
 	chosen->max_probes = chosen->max_probes ?: DEFAULT_MAX_PROBES;

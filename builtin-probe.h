@@ -30,6 +30,7 @@ struct probe_command {
 	spec_targets;		     /* of the first specs; the rest have that of @options */
 	struct strings deletions;    /* -d */
 	const char *filter;	     /* -l, -F, --filter */
+	struct strings filters;	     /* each --filter */
 	struct strings spec_files;   /* --from */
 	const char *plan_file;	     /* --export, --apply */
 	struct line_range lines;     /* -L */
@@ -54,6 +55,9 @@ void probe_command__push_spec(struct probe_command *command, const struct probe_
 struct error *probe_command__settle_targets(struct probe_command *command);
 const struct probe_options *probe_command__options_for(struct probe_command *command,
 						       const struct probe_spec *spec);
+
+/* Refuses, or warns of, each option that the action with this long option would ignore. */
+struct error *probe_command__check_scopes(struct probe_command *command, const char *action);
 
 struct error *probe_command__read_specs(struct probe_command *command);
 struct error *probe_command__plan(struct probe_command *command, struct probe_plan *plan);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 
+#include "util/base/missing-file.h"
 #include "util/debug/package.h"
 #include "util/debug/server.h"
 #include "util/elf/unpack.h"
@@ -135,13 +136,20 @@ static struct error *check_given_debug_file(struct target *target)
 	struct context *context = target->context;
 	bool is_module = target->kind == TARGET_MODULE;
 	struct elf_file *file;
+	struct error *error;
 
-	TRY(elf_file__open(context->arena, target->search.given, &file));
+	TRY(advise_on_path(elf_file__open(context->arena, target->search.given, &file),
+			   target->search.given));
 	if (target->file)
-		TRY(check_debug_file(file, target->file));
+		error = check_debug_file(file, target->file);
 	else
-		TRY(check_build_id(file, kernel__build_id(context, is_module ? target->name : NULL),
-				   is_module ? "the loaded module" : "the running kernel"));
+		error = check_build_id(file,
+				       kernel__build_id(context, is_module ? target->name : NULL),
+				       is_module ? "the loaded module" : "the running kernel");
+	if (error)
+		return error__append(
+			error,
+			"\n Give the debug file of this very build, or leave out --debug-file to search for it.");
 	if (!elf_file__has_dwarf(file))
 		context__note(context, "Warning: %s has no DWARF.", file->path);
 	if (!file->build_id)

@@ -6,6 +6,7 @@
 
 #include "util/base/file.h"
 #include "util/base/memory.h"
+#include "util/base/missing-file.h"
 #include "util/base/string.h"
 #include "util/kernel.h"
 #include "util/module-path.h"
@@ -52,7 +53,8 @@ static struct error *open_vmlinux(struct targets *targets, struct target **resul
 	struct elf_symtab symtab;
 	GElf_Shdr header;
 
-	TRY(elf_file__open(targets->context->arena, targets->vmlinux, &file));
+	TRY(advise_on_path(elf_file__open(targets->context->arena, targets->vmlinux, &file),
+			   targets->vmlinux));
 	if (file->header.e_type == ET_REL)
 		return error__new(ENOEXEC, "%s is not a vmlinux. For a kernel module, use -m.",
 				  file->path);
@@ -138,7 +140,7 @@ static struct error *open_module_file(struct targets *targets, const char *path,
 	const char *name;
 	bool is_loaded;
 
-	TRY(elf_file__open(context->arena, path, &file));
+	TRY(advise_on_path(elf_file__open(context->arena, path, &file), path));
 	if (file->header.e_type != ET_REL)
 		return error__new(
 			ENOEXEC,

@@ -68,3 +68,8 @@ test_each_mistake_is_explained() {
 	((${#failures[@]} == 0)) || fail "${failures[@]}"
 	expect_equal "$(cat tracefs/?probe_events)" "$before"
 }
+
+test_no_filter_of_several_is_dropped() {
+	probe -x "$FIXTURES/app" -F plain -F main --filter far_away
+	expect_equal "$out" far_away main plain
+}

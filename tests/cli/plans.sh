@@ -217,3 +217,28 @@ test_explain_names_files_and_values() {
 	expect_contains "$out" "$(printf 'address     %#x in .text' "$(symbol_address program.debug plain)")"
 	expect_matches "$out" 'value +number = .*%di'
 }
+
+test_options_that_a_plan_has_settled_are_not_ignored_in_silence() {
+	export_plan
+	probe --apply plan --maxactive 5 -f
+	expect_contains "$err" 'Warning: --maxactive has no effect with --apply.'
+	expect_contains "$err" 'Warning: --force has no effect with --apply.'
+}
+
+test_dry_export_says_that_it_wrote_nothing() {
+	probe -n -x "$FIXTURES/program" --export plan plain
+	expect_equal "$err" 'Would export 1 probe to plan.'
+	[[ ! -e plan ]]
+}
+
+# Stand-ins for ssh and sudo run the command here, so the three hosts are one.
+test_ssh_example_of_the_manual() {
+	export_plan
+	mv plan reads.json
+	mkdir bin
+	ln -s "$PERF" bin/perf-probe
+	printf '#!/bin/sh\nshift 2 && exec "$@"\n' >bin/ssh
+	chmod +x bin/ssh
+	sed -n '/^for host/,/^done/p' "$TOP/Documentation/plans.adoc" | PATH=$PWD/bin:$PATH sh >output 2>&1
+	expect_equal "$(cut -d' ' -f1 output | uniq -c | xargs)" '3 Added 6 Unchanged'
+}

@@ -8,6 +8,7 @@
 
 #include "util/base/file.h"
 #include "util/base/memory.h"
+#include "util/base/missing-file.h"
 #include "util/base/strbuf.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
@@ -108,7 +109,8 @@ struct error *locate_path(struct context *context, const char *path, struct prog
 	}
 	absolute = realpath(path, NULL);
 	if (!absolute)
-		return error__errno(errno, "Failed to get the absolute path of %s", path);
+		return advise_on_path(
+			error__errno(errno, "Failed to get the absolute path of %s", path), path);
 	*result = (struct program_path){ arena__strdup(arena, absolute) };
 	return NULL;
 }

@@ -44,7 +44,8 @@ struct error *check_process(struct context *context, int pid)
 	if (!access(process_file(context, pid, "root/"), F_OK))
 		return NULL;
 	if (errno == ENOENT || errno == ESRCH)
-		return error__new(ESRCH, "There is no process %d.", pid);
+		return error__new(ESRCH, "There is no process %d. pgrep NAME finds the ID of one.",
+				  pid);
 	return error__append(error__errno(errno, "Failed to look at process %d", pid),
 			     "\n Try again as root.");
 }

@@ -232,7 +232,8 @@ static struct error *attach_process(struct rings *rings, int pid)
 	vec_for_each(tid, &threads)
 		TRY(attach_thread(rings, *tid));
 	if (rings->tracker.opened.count == before)
-		return error__new(ESRCH, "There is no process %d.", pid);
+		return error__new(ESRCH, "There is no process %d. pgrep NAME finds the ID of one.",
+				  pid);
 	return NULL;
 }
 
