@@ -41,6 +41,14 @@ test_lambda_sees_captures_and_members() {
 		'count=+8(+0(%di)):s32 step=+8(%di):s32 turn=%si:s32'
 }
 
+test_lambda_is_probed_where_inlined_too() {
+	probe -x "$program" --explain 'relay::{lambda(int)#1}::operator()'
+	expect_matches "$out" ' at relay\+[0-9]'
+	expect_matches "$out" ' at [^ ]*operator\(\)\+0'
+	probe -x "$program" -D 'operator()'
+	expect_lacks "$err" 'shares code'
+}
+
 test_parameter_pack() { expect_operands 'sum $params' 'first=%di:s32 args_0=%si:s64 args_1=%dx:s16'; }
 
 test_unsigned_enum_never_reads_as_negative() {

@@ -144,18 +144,22 @@ static bool has_die_of(const struct function_matches *matches, Dwarf_Die *origin
 	return false;
 }
 
-/* DWARF knows malloc() only as __libc_malloc(), and so its inlined copies and its parts too. */
+/*
+ * DWARF knows malloc() only as __libc_malloc(), and so its inlined copies and its parts too. gcc
+ * gives a lambda its number only in the symbol.
+ */
 static struct error *add_dies_of_alias(struct lookup *lookup, struct function_match alias)
 {
 	struct dies namesakes = {};
 	Dwarf_Die subprogram, origin;
+	bool is_lambda = alias.path && strstr(alias.path, "{lambda");
 
-	if (!alias.symbol || !alias.symbol->is_global ||
+	if (!alias.symbol || (!alias.symbol->is_global && !is_lambda) ||
 	    !subprogram_of(lookup, alias.symbol, &subprogram) || !dwarf_diename(&subprogram))
 		return NULL;
 	origin = die__origin(&subprogram);
 	if (die__equal(&origin, &subprogram) || has_die_of(lookup->matches, &origin) ||
-	    is_mangled(alias.symbol->name))
+	    (is_mangled(alias.symbol->name) && !is_lambda))
 		return NULL;
 	TRY(debuginfo__find_functions(lookup->debuginfo, literal_name(dwarf_diename(&subprogram)),
 				      &namesakes));

@@ -188,7 +188,8 @@ void warn_of_folded_code(const struct probe_place *place)
 	struct symbol_list aliases = {};
 	struct strings others = {};
 
-	if (place->kind != PLACE_ENTRY || !place->symbol || !is_mangled(place->symbol->name))
+	if (place->kind != PLACE_ENTRY || !place->symbol || !is_mangled(place->symbol->name) ||
+	    strstr(place->function, "{unnamed type}"))
 		return;
 	symbols__aliases(target->symbols, place->symbol, &aliases);
 	vec_for_each(alias, &aliases) {
