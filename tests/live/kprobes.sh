@@ -36,6 +36,7 @@ test_module_function_is_found_without_its_module() {
 }
 
 test_init_function_before_the_module_loads() {
+	modprobe -r dummy
 	probe -m dummy dummy_init_module
 	traced modprobe dummy
 	rmmod dummy

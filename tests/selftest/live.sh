@@ -40,7 +40,7 @@ test_module_probe_is_listed() {
 }
 
 test_refusal_leaves_nothing() {
-	probe_fails 'Invalid register name' -a "$group:good=vfs_read" -a "$group:bad=vfs_write %nope"
+	probe_fails 'Invalid stack number' -a "$group:good=vfs_read" -a "$group:bad=vfs_write \$stack999999"
 	probe -l "$group:*"
 	expect_equal "$out" ''
 }

@@ -97,11 +97,14 @@ void read_schedule(const struct probe_place *place, struct frame *frame, struct 
 		return;
 	comparison.loop_line = cut_at_branch(frame, &code);
 	vec_for_each(instruction, &code) {
-		enum order order = order_of(&comparison, site__address(instruction->site));
+		struct image_addr pc = site__address(instruction->site);
+		enum order order = order_of(&comparison, pc);
 
 		if (order <= ORDER_FOREIGN && instruction->kind == INSTRUCTION_OTHER)
 			vec__push(place->target->context->arena, &schedule->overdue, *instruction);
-		if (order != ORDER_FOREIGN || (!has_called && has_statement_markers(frame)))
+		/* After a call, only code of the copy itself shows that it has not ended. */
+		if (has_called ? dwarf_haspc(&frame->scope, pc.value) > 0 :
+				 order != ORDER_FOREIGN || has_statement_markers(frame))
 			certain = schedule->overdue.count;
 		if (!has_called && schedule->before_call < certain) {
 			schedule->before_call = certain;
