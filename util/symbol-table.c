@@ -210,7 +210,7 @@ static void write_table(const struct sort_key *keys, u32 count, const u32 *file_
 static void build(void *object, struct strbuf *content)
 {
 	const struct symbol_table *table = object;
-	size_t entry_count = count_entries(table), count;
+	size_t entry_count = table->entry_count, count;
 	struct sort_key *keys;
 	u32 *file_links;
 	ARENA(scratch);
@@ -248,16 +248,25 @@ static bool identify(const struct symbol_table *table, struct index_source *sour
 void symbol_table__open(struct symbol_table *table, struct arena *arena)
 {
 	struct index_source source = { "symbols", {}, build, table };
-	bool is_saved = count_entries(table) >= MIN_ENTRIES_TO_SAVE && identify(table, &source);
-	const struct context *context = is_saved ? table->sources.items[0]->context : NULL;
-	const struct table_header *header;
+	bool is_saved;
 
-	table->index = index__open(arena, context, &source);
-	header = index__item(table->index, struct table_header, 0, 0);
-	if (header && header->count <= count_entries(table)) {
-		table->count = header->count;
-		table->bucket_count = header->bucket_count;
-	}
+	table->entry_count = count_entries(table);
+	is_saved = table->entry_count >= MIN_ENTRIES_TO_SAVE && identify(table, &source);
+	source.can_build_aside = is_saved && !source.identity;
+	table->index =
+		index__open(arena, is_saved ? table->sources.items[0]->context : NULL, &source);
+}
+
+static struct table_header read_header(const struct symbol_table *table)
+{
+	const struct table_header *header = index__item(table->index, struct table_header, 0, 0);
+
+	return header && header->count <= table->entry_count ? *header : (struct table_header){};
+}
+
+u32 symbol_table__count(const struct symbol_table *table)
+{
+	return read_header(table).count;
 }
 
 static struct row read_row(const struct symbol_table *table, u32 number)
@@ -271,11 +280,12 @@ static struct row read_row(const struct symbol_table *table, u32 number)
 /* Word @number of those after the rows, as a row. */
 static u32 read_link(const struct symbol_table *table, u64 number)
 {
-	const u32 *link = index__item(
-		table->index, u32,
-		sizeof(struct table_header) + (u64)table->count * sizeof(struct row), number);
+	u32 count = symbol_table__count(table);
+	const u32 *link =
+		index__item(table->index, u32,
+			    sizeof(struct table_header) + (u64)count * sizeof(struct row), number);
 
-	return link && *link <= table->count ? *link - 1 : NO_ROW;
+	return link && *link <= count ? *link - 1 : NO_ROW;
 }
 
 struct site symbol_table__site(const struct symbol_table *table, u32 row)
@@ -302,9 +312,9 @@ u32 symbol_table__next_candidate(const struct symbol_table *table, const char *n
 	u32 next;
 
 	if (row == NO_ROW)
-		return read_link(table, hash_stem(name) & (table->bucket_count - 1));
+		return read_link(table, hash_stem(name) & (read_header(table).bucket_count - 1));
 	next = read_row(table, row).next_link - 1;
-	return next > row && next < table->count ? next : NO_ROW;
+	return next > row && next < symbol_table__count(table) ? next : NO_ROW;
 }
 
 void symbol_table__match(const struct symbol_table *table, const char *glob, struct arena *arena,
@@ -323,7 +333,7 @@ void symbol_table__match(const struct symbol_table *table, const char *glob, str
 			if (!glob_filter__admits(&filter, name) ||
 			    !symbol_name__matches(name, (struct name_pattern){ glob, true }))
 				continue;
-			row = read_link(table, table->bucket_count + entry);
+			row = read_link(table, read_header(table).bucket_count + entry);
 			if (row != NO_ROW)
 				vec__push(arena, rows, row);
 		}

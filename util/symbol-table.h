@@ -35,13 +35,15 @@ void symbols__add_source(struct symbols *symbols, const struct symbol_source *so
 struct symbol_table {
 	VEC(const struct symbol_source *) sources;
 	struct index *index;
-	u32 count;
-	u32 bucket_count;
+	size_t entry_count; /* of all sources; there are no more rows than that */
 };
 
 #define NO_ROW UINT32_MAX
 
+/* A large table is sorted on another thread, which the first use waits for. */
 void symbol_table__open(struct symbol_table *table, struct arena *arena);
+
+u32 symbol_table__count(const struct symbol_table *table);
 
 /* Always gives a symbol with a name and a section, whatever the index says. */
 void symbol_table__read(const struct symbol_table *table, u32 row, struct symbol *symbol);

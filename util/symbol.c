@@ -71,7 +71,8 @@ void symbols__finish(struct symbols *symbols)
 	if (symbols->added.source.count)
 		symbols__add_source(symbols, &symbols->added.source);
 	symbol_table__open(&symbols->table, symbols->arena);
-	symbols->rows = arena__alloc(symbols->arena, symbols->table.count, sizeof(*symbols->rows));
+	symbols->rows =
+		arena__alloc(symbols->arena, symbols->table.entry_count, sizeof(*symbols->rows));
 }
 
 static const struct symbol *symbols__row(struct symbols *symbols, u32 row)
@@ -142,7 +143,7 @@ bool symbols__is_unique(struct symbols *symbols, const struct symbol *symbol)
 /* How many symbols start at or before @site. */
 static size_t symbols__count_up_to(const struct symbols *symbols, struct site site)
 {
-	size_t low = 0, high = symbols->table.count;
+	size_t low = 0, high = symbol_table__count(&symbols->table);
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
@@ -170,7 +171,7 @@ static const struct symbol *symbols__next_alias(struct symbols *symbols, const s
 {
 	size_t row = alias - symbols->rows + 1;
 
-	if (row == symbols->table.count ||
+	if (row == symbol_table__count(&symbols->table) ||
 	    !site__equal(symbols__row(symbols, row)->site, alias->site))
 		return NULL;
 	return alias + 1;

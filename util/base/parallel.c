@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/base/parallel.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -54,28 +53,36 @@ static size_t count_workers(const struct parallel_job *job)
 	return count < MAX_WORKERS ? count : MAX_WORKERS;
 }
 
-/* Returns how many workers there are now, the caller included. Signals stay with the caller. */
-static size_t start_workers(struct worker *workers, size_t wanted)
+/* Signals stay with the caller. */
+static bool start_thread(pthread_t *thread, void *(*run)(void *object), void *object)
 {
 	pthread_attr_t attributes;
 	sigset_t all, before;
-	size_t count = 1;
+	bool has_started;
 
-	if (wanted == 1 || pthread_attr_init(&attributes))
-		return count;
+	if (pthread_attr_init(&attributes))
+		return false;
 	pthread_attr_setstacksize(&attributes, STACK_SIZE);
 	sigfillset(&all);
 	sigdelset(&all, SIGBUS);
 	sigdelset(&all, SIGSEGV);
 	pthread_sigmask(SIG_BLOCK, &all, &before);
-	for (; count < wanted; count++) {
-		workers[count] = (struct worker){ workers->queue, count };
-		if (pthread_create(&workers[count].thread, &attributes, worker__run,
-				   &workers[count]))
-			break;
-	}
+	has_started = !pthread_create(thread, &attributes, run, object);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	pthread_attr_destroy(&attributes);
+	return has_started;
+}
+
+/* Returns how many workers there are now, the caller included. */
+static size_t start_workers(struct worker *workers, size_t wanted)
+{
+	size_t count = 1;
+
+	for (; count < wanted; count++) {
+		workers[count] = (struct worker){ workers->queue, count };
+		if (!start_thread(&workers[count].thread, worker__run, &workers[count]))
+			break;
+	}
 	return count;
 }
 
@@ -90,4 +97,19 @@ void parallel_job__run(const struct parallel_job *job)
 	for (size_t i = 1; i < count; i++)
 		pthread_join(workers[i].thread, NULL);
 	progress__end(job->progress);
+}
+
+void side_task__start(struct side_task *task, void *(*run)(void *object), void *object)
+{
+	task->is_running = start_thread(&task->thread, run, object);
+	if (!task->is_running)
+		run(object);
+}
+
+void side_task__wait(struct side_task *task)
+{
+	if (!task->is_running)
+		return;
+	pthread_join(task->thread, NULL);
+	task->is_running = false;
 }

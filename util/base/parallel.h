@@ -2,6 +2,8 @@
 #ifndef PERF_BASE_PARALLEL_H
 #define PERF_BASE_PARALLEL_H
 
+#include <pthread.h>
+
 #include "util/base/progress.h"
 
 #define MAX_WORKERS 16
@@ -19,5 +21,15 @@ struct parallel_job {
 
 /* Returns when all items are done. The calling thread is worker 0, and may be the only one. */
 void parallel_job__run(const struct parallel_job *job);
+
+/* One piece of work that goes on beside the caller's. All zeros is one that is over. */
+struct side_task {
+	pthread_t thread;
+	bool is_running;
+};
+
+/* If no thread can be had, the work is done before this returns. */
+void side_task__start(struct side_task *task, void *(*run)(void *object), void *object);
+void side_task__wait(struct side_task *task);
 
 #endif

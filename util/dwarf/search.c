@@ -330,6 +330,46 @@ bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
 	return first && dwarf_offdie(code->dwarf, first->offset, subprogram);
 }
 
+/* False for a DIE of another file, as that of a split unit is. */
+static bool number_holding(const struct units *units, const Dwarf_Die *die, u32 *number)
+{
+	uintptr_t offset = (uintptr_t)die->addr - (uintptr_t)units->file.info.bytes;
+
+	if (offset >= units->file.info.size || !units->file.unit_count)
+		return false;
+	*number = scan_file__unit_holding(&units->file, offset);
+	return true;
+}
+
+void debuginfo__subprograms_in(struct debuginfo *debuginfo, Dwarf_Die *unit, struct arena *arena,
+			       struct dies *found)
+{
+	struct scanned_functions functions = {};
+	const struct unit_code *code = NULL;
+	Dwarf_Die die;
+	u32 number;
+
+	if (!error__ignore(open_search(debuginfo)) &&
+	    number_holding(&debuginfo->search->units, unit, &number))
+		code = code_of(debuginfo, number);
+	if (code)
+		functions = code->functions;
+	else
+		walk_functions(arena, unit, 0, &functions);
+	vec_for_each(function, &functions) {
+		if (!function->is_inlined &&
+		    dwarf_offdie(dwarf_cu_getdwarf(unit->cu), function->offset, &die))
+			vec__push(arena, found, die);
+	}
+}
+
+void debuginfo__expect_functions(struct debuginfo *debuginfo)
+{
+	struct index *index;
+
+	error__ignore(open_functions(debuginfo, &index));
+}
+
 void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct dies *dies)
 {
 	struct numbers numbers = {};
@@ -340,11 +380,10 @@ void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct dies *die
 		return;
 	units = &debuginfo->search->units;
 	vec_for_each(die, dies) {
-		uintptr_t offset = (uintptr_t)die->addr - (uintptr_t)units->file.info.bytes;
+		u32 number;
 
-		if (offset < units->file.info.size && units->file.unit_count)
-			vec__push(&scratch, &numbers,
-				  scan_file__unit_holding(&units->file, offset));
+		if (number_holding(units, die, &number))
+			vec__push(&scratch, &numbers, number);
 	}
 	numbers__sort_unique(&numbers);
 	units__read_lines(units, &numbers);

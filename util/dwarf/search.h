@@ -39,6 +39,13 @@ bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
 /* Appends every unit but those of types. It is slow on a large file. */
 struct error *debuginfo__all_units(struct debuginfo *debuginfo, struct dies *found);
 
+/* Appends the subprograms of @unit that have code, at any depth, in order. */
+void debuginfo__subprograms_in(struct debuginfo *debuginfo, Dwarf_Die *unit, struct arena *arena,
+			       struct dies *found);
+
+/* Only saves time: indexes the functions now, while the symbols are still being sorted. */
+void debuginfo__expect_functions(struct debuginfo *debuginfo);
+
 /* Only saves time: reads the line tables of the units that hold @dies, on threads. */
 void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct dies *dies);
 

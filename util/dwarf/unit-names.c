@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Threads find and hash each unit's names. Merging them in order makes the result repeatable. */
+/* Threads find and hash each unit's names. One merges them in order, for a repeatable result. */
 #include "util/dwarf/unit-names.h"
 
+#include <stdatomic.h>
+
+#include "util/base/memory.h"
 #include "util/base/parallel.h"
 #include "util/base/string.h"
 
@@ -24,11 +27,19 @@ struct name_collector {
 	struct recent_name recent[1 << RECENT_BITS];
 };
 
+struct unit_names {
+	struct hashed_name *items; /* freed once merged */
+	size_t count;
+	atomic_bool is_ready;
+};
+
 struct name_scan {
 	const struct units *units;
 	bool (*collect)(struct name_collector *collector, struct scanner *scanner, u64 offset);
 	struct name_collector *collectors[MAX_WORKERS];
-	struct hashed_names *by_unit;
+	struct unit_names *by_unit;
+	struct name_index_builder builder;
+	u32 merged_count;
 };
 
 static void collector__add(struct name_collector *collector, const char *text)
@@ -70,11 +81,24 @@ static bool collect_files(struct name_collector *collector, struct scanner *scan
 	return true;
 }
 
+static void merge_ready_units(struct name_scan *scan)
+{
+	for (; scan->merged_count < scan->units->file.unit_count; scan->merged_count++) {
+		struct unit_names *names = &scan->by_unit[scan->merged_count];
+
+		if (!atomic_load(&names->is_ready))
+			return;
+		name_index_builder__add(&scan->builder, names->items, names->count,
+					scan->merged_count);
+		free(names->items);
+	}
+}
+
 static void scan_names(void *shared, struct scanner *scanner, struct arena *arena, size_t worker,
 		       u32 number)
 {
 	struct name_scan *scan = shared;
-	struct hashed_names *kept = &scan->by_unit[number];
+	struct unit_names *kept = &scan->by_unit[number];
 	struct name_collector *collector;
 
 	if (!scan->collectors[worker])
@@ -87,23 +111,22 @@ static void scan_names(void *shared, struct scanner *scanner, struct arena *aren
 		collector__add(collector, ANY_NAME);
 	kept->count = collector->names.count;
 	if (kept->count)
-		kept->items = memcpy(arena__alloc(arena, kept->count, sizeof(*kept->items)),
+		kept->items = memcpy(xreallocarray(NULL, kept->count, sizeof(*kept->items)),
 				     collector->names.items, kept->count * sizeof(*kept->items));
+	atomic_store(&kept->is_ready, true);
+	if (!worker)
+		merge_ready_units(scan);
 }
 
 static void build(struct units *units, struct name_scan *scan, struct strbuf *content)
 {
-	struct name_index_builder builder = {};
 	ARENA(scratch);
 
 	error__ignore(units__relocate_all(units));
 	scan->by_unit = arena__alloc(&scratch, units->file.unit_count, sizeof(*scan->by_unit));
 	units__scan(units, &scratch, (struct unit_scan){ scan_names, scan });
-	for (u32 number = 0; number < units->file.unit_count; number++) {
-		vec_for_each(name, &scan->by_unit[number])
-			name_index_builder__add(&builder, *name, number);
-	}
-	name_index_builder__finish(&builder, content);
+	merge_ready_units(scan);
+	name_index_builder__finish(&scan->builder, content);
 }
 
 static void build_functions(void *units, struct strbuf *content)

@@ -225,6 +225,8 @@ struct error *lookup_functions(struct target *target, struct name_pattern patter
 		lookup.pattern.text =
 			arena__strndup(lookup.arena, pattern.text, strcspn(pattern.text, "@"));
 	TRY(target__debuginfo(target, &lookup.debuginfo));
+	if (lookup.debuginfo && target->kind != TARGET_PROGRAM)
+		debuginfo__expect_functions(lookup.debuginfo);
 	add_symbols(&lookup);
 	TRY(add_dies_and_source_names(&lookup));
 	if (version)

@@ -8,6 +8,8 @@
 
 #include "util/base/file.h"
 #include "util/base/log.h"
+#include "util/base/memory.h"
+#include "util/base/parallel.h"
 #include "util/index/store.h"
 
 #define MAGIC "PPINDEX"
@@ -35,6 +37,8 @@ struct index {
 	const char *name; /* NULL if the disk is not used */
 	struct index_header header;
 	u8 *content;
+	u8 *built; /* the content, if it is not from the file */
+	struct side_task building;
 
 	/* While blocks come from the file */
 	int fd;
@@ -91,7 +95,7 @@ static u32 index__block_checksum(const struct index *index, u64 block)
 static void index__save(struct index *index)
 {
 	size_t count = index__block_count(index);
-	u32 *checksums = arena__alloc(index->arena, count, sizeof(u32));
+	u32 *checksums __free = xcalloc(count, sizeof(u32));
 	const struct iovec parts[] = {
 		{ &index->header, sizeof(index->header) },
 		{ checksums, count * sizeof(u32) },
@@ -104,20 +108,29 @@ static void index__save(struct index *index)
 	index_store__save(index->name, parts, ARRAY_SIZE(parts));
 }
 
-static void index__build(struct index *index)
+static void *index__build_and_save(void *object)
 {
+	struct index *index = object;
 	STRBUF(content);
 
-	if (index->name)
-		pr_debug("Indexing the %s of %s\n", index->source.kind,
-			 index->source.identity ?: index->source.files[0]->path);
 	index->source.build(index->source.object, &content);
 	index->is_loaded = NULL;
 	index->header.size = content.length;
-	index->content = (u8 *)strbuf__detach(&content);
-	arena__on_release(index->arena, free, index->content);
+	index->content = index->built = (u8 *)strbuf__detach(&content);
 	if (index->name && index->header.size)
 		index__save(index);
+	return NULL;
+}
+
+static void index__build(struct index *index, bool is_aside)
+{
+	if (index->name)
+		pr_debug("Indexing the %s of %s\n", index->source.kind,
+			 index->source.identity ?: index->source.files[0]->path);
+	if (is_aside)
+		side_task__start(&index->building, index__build_and_save, index);
+	else
+		index__build_and_save(index);
 }
 
 static bool read_exactly(int fd, void *bytes, size_t size, u64 offset)
@@ -188,18 +201,21 @@ static bool index__holds(const struct index *index, u64 offset, u64 size)
 
 const void *index__read(struct index *index, u64 offset, u64 size)
 {
+	side_task__wait(&index->building);
 	if (index->is_loaded && index__holds(index, offset, size) &&
 	    !index__load(index, offset, size)) {
 		pr_debug("The index %s is damaged.\n", index->name);
-		index__build(index);
+		index__build(index, false);
 	}
 	return index__holds(index, offset, size) ? index->content + offset : NULL;
 }
 
 static void index__release(void *object)
 {
-	const struct index *index = object;
+	struct index *index = object;
 
+	side_task__wait(&index->building);
+	free(index->built);
 	close_descriptor(&index->fd);
 }
 
@@ -219,11 +235,11 @@ struct index *index__open(struct arena *arena, const struct context *context,
 									   "none",
 				      checksum(files, sizeof(index->header.files)), source->kind);
 		index->fd = index_store__open(index->name);
-		arena__on_release(arena, index__release, index);
 	}
+	arena__on_release(arena, index__release, index);
 	if (index->fd >= 0 && index__load_header(index))
 		pr_debug("Using the index %s\n", index->name);
 	else
-		index__build(index);
+		index__build(index, source->can_build_aside);
 	return index;
 }

@@ -28,6 +28,9 @@ struct index_source {
 
 	/* In place of files: letters, digits and '-' that differ whenever the content does. */
 	const char *identity;
+
+	/* @build may run on another thread, up to the first read or the release of the arena. */
+	bool can_build_aside;
 };
 
 /* Loads it, or builds it and saves it unless empty. With a NULL @context the disk is not used. */

@@ -9,6 +9,7 @@
 #include "util/base/memory.h"
 
 #define FIRST_SLOT_COUNT 64
+#define FETCH_DISTANCE 8
 
 struct name_header {
 	u32 slot_count; /* a power of two */
@@ -49,7 +50,7 @@ struct hashed_name hashed_name(const char *text)
 static void builder__grow(struct name_index_builder *builder)
 {
 	size_t count = builder->slot_count * 4 ?: FIRST_SLOT_COUNT;
-	struct name_slot *slots = arena__alloc(&builder->arena, count, sizeof(*slots));
+	struct name_slot *slots = xcalloc(count, sizeof(*slots));
 
 	for (size_t i = 0; i < builder->slot_count; i++) {
 		size_t at = builder->slots[i].hash & (count - 1);
@@ -60,8 +61,10 @@ static void builder__grow(struct name_index_builder *builder)
 			at = (at + 1) & (count - 1);
 		slots[at] = builder->slots[i];
 	}
+	free(builder->slots);
 	builder->slots = slots;
 	builder->slot_count = count;
+	builder->keys = xreallocarray(builder->keys, count, sizeof(*builder->keys));
 }
 
 static bool key_is(const struct name_key *key, struct hashed_name name)
@@ -72,65 +75,91 @@ static bool key_is(const struct name_key *key, struct hashed_name name)
 
 static struct name_key *builder__key(struct name_index_builder *builder, struct hashed_name name)
 {
-	if (builder->keys.count * 4 >= builder->slot_count * 3)
+	if (builder->key_count * 4 >= builder->slot_count * 3)
 		builder__grow(builder);
 	for (size_t at = name.hash;; at++) {
 		struct name_slot *slot = &builder->slots[at & (builder->slot_count - 1)];
 
 		if (!slot->entry) {
-			*slot = (struct name_slot){ name.hash, builder->keys.count + 1 };
+			*slot = (struct name_slot){ name.hash, builder->key_count + 1 };
 			builder->text_size += name.length + 1;
-			return vec__push(&builder->arena, &builder->keys,
-					 (struct name_key){ name.text, name.length });
+			builder->keys[builder->key_count] =
+				(struct name_key){ name.text, name.length };
+			return &builder->keys[builder->key_count++];
 		}
-		if (slot->hash == name.hash && key_is(&builder->keys.items[slot->entry - 1], name))
-			return &builder->keys.items[slot->entry - 1];
+		if (slot->hash == name.hash && key_is(&builder->keys[slot->entry - 1], name))
+			return &builder->keys[slot->entry - 1];
 	}
 }
 
-void name_index_builder__add(struct name_index_builder *builder, struct hashed_name name,
-			     u32 number)
+static void builder__link(struct name_index_builder *builder, struct name_key *key, u32 number)
 {
-	struct name_key *key = builder__key(builder, name);
-
 	if (key->number_count && key->last_number == number)
 		return;
 	key->last_number = number;
 	key->number_count++;
-	vec__push(&builder->arena, &builder->links,
-		  (struct name_link){ key - builder->keys.items, number });
+	if (builder->link_count == builder->link_capacity) {
+		builder->link_capacity = builder->link_capacity * 4 ?: FIRST_SLOT_COUNT;
+		builder->links = xreallocarray(builder->links, builder->link_capacity,
+					       sizeof(*builder->links));
+	}
+	builder->links[builder->link_count++] = (struct name_link){ key - builder->keys, number };
+}
+
+void name_index_builder__add(struct name_index_builder *builder, const struct hashed_name *names,
+			     size_t count, u32 number)
+{
+	for (size_t i = 0; i < count; i++) {
+		if (i + FETCH_DISTANCE < count && builder->slots)
+			__builtin_prefetch(&builder->slots[names[i + FETCH_DISTANCE].hash &
+							   (builder->slot_count - 1)]);
+		builder__link(builder, builder__key(builder, names[i]), number);
+	}
+}
+
+static void builder__write(struct name_index_builder *builder, struct name_entry *entries,
+			   u32 *numbers, char *text)
+{
+	for (size_t i = 0; i < builder->key_count; i++) {
+		const struct name_key *key = &builder->keys[i];
+
+		if (i + FETCH_DISTANCE < builder->key_count)
+			__builtin_prefetch(key[FETCH_DISTANCE].text);
+		memcpy(text + entries[i].text_offset, key->text, key->length);
+		entries[i + 1] = (struct name_entry){ entries[i].first_number + key->number_count,
+						      entries[i].text_offset + key->length + 1 };
+	}
+	for (size_t i = 0; i < builder->link_count; i++) {
+		const struct name_link *link = &builder->links[i];
+		u32 left = builder->keys[link->key].number_count--;
+
+		numbers[entries[link->key + 1].first_number - left] = link->number;
+	}
 }
 
 void name_index_builder__finish(struct name_index_builder *builder, struct strbuf *content)
 {
-	const struct name_header header = { builder->slot_count, builder->keys.count,
-					    builder->links.count, builder->text_size };
-	struct name_entry *entries =
-		arena__alloc(&builder->arena, header.entry_count + 1, sizeof(*entries));
-	u32 *numbers = arena__alloc(&builder->arena, header.number_count, sizeof(*numbers));
+	const struct name_header header = { builder->slot_count, builder->key_count,
+					    builder->link_count, builder->text_size };
+	size_t slots_size = builder->slot_count * sizeof(*builder->slots);
+	struct name_entry *entries;
+	u32 *numbers;
 
-	if (builder->text_size > UINT32_MAX || builder->links.count > UINT32_MAX)
+	if (builder->text_size > UINT32_MAX || builder->link_count > UINT32_MAX)
 		out_of_memory();
-	for (size_t i = 0; i < header.entry_count; i++) {
-		const struct name_key *key = &builder->keys.items[i];
-
-		entries[i + 1] = (struct name_entry){ entries[i].first_number + key->number_count,
-						      entries[i].text_offset + key->length + 1 };
-	}
-	vec_for_each(link, &builder->links) {
-		u32 left = builder->keys.items[link->key].number_count--;
-
-		numbers[entries[link->key + 1].first_number - left] = link->number;
-	}
-	strbuf__add_bytes(content, &header, sizeof(header));
-	if (header.slot_count)
-		strbuf__add_bytes(content, builder->slots,
-				  header.slot_count * sizeof(*builder->slots));
-	strbuf__add_bytes(content, entries, (header.entry_count + 1) * sizeof(*entries));
-	strbuf__add_bytes(content, numbers, header.number_count * sizeof(*numbers));
-	vec_for_each(key, &builder->keys)
-		strbuf__add_bytes(content, key->text, key->length + 1);
-	arena__release(&builder->arena);
+	content->length = sizeof(header) + slots_size +
+			  (builder->key_count + 1) * sizeof(*entries) +
+			  builder->link_count * sizeof(*numbers) + builder->text_size;
+	content->capacity = content->length + 1;
+	content->text = memcpy(xcalloc(content->capacity, 1), &header, sizeof(header));
+	if (slots_size)
+		memcpy(content->text + sizeof(header), builder->slots, slots_size);
+	entries = (void *)(content->text + sizeof(header) + slots_size);
+	numbers = (u32 *)(entries + builder->key_count + 1);
+	builder__write(builder, entries, numbers, (char *)(numbers + builder->link_count));
+	free(builder->slots);
+	free(builder->keys);
+	free(builder->links);
 }
 
 struct name_reader {

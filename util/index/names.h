@@ -17,21 +17,23 @@ struct hashed_name {
 
 struct hashed_name hashed_name(const char *text);
 
-/* All zeros is an empty one. */
+/* All zeros is an empty one. Its arrays are large, and realloc() moves those without copying. */
 struct name_index_builder {
-	struct arena arena;
-	VEC(struct name_key) keys;
-	VEC(struct name_link) links;
+	struct name_key *keys; /* with room for one in each slot */
+	size_t key_count;
+	struct name_link *links;
+	size_t link_count;
+	size_t link_capacity;
 	struct name_slot *slots;
 	size_t slot_count;
 	size_t text_size;
 };
 
 /* Numbers must come in rising order. Repeats are dropped. */
-void name_index_builder__add(struct name_index_builder *builder, struct hashed_name name,
-			     u32 number);
+void name_index_builder__add(struct name_index_builder *builder, const struct hashed_name *names,
+			     size_t count, u32 number);
 
-/* Also releases the builder. */
+/* Fills an empty @content, and releases the builder. */
 void name_index_builder__finish(struct name_index_builder *builder, struct strbuf *content);
 
 /* Appends the numbers of the names that match, then sorts @found and drops its repeats. */

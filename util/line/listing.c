@@ -221,14 +221,15 @@ static bool may_have_wanted_line(const struct listing_search *search, Dwarf_Die 
 	return dies_name_wanted_number(search, subprogram, 0);
 }
 
-static void search_children(struct listing_search *search, Dwarf_Die *parent, int depth)
+static void search_unit(struct listing_search *search, Dwarf_Die *unit)
 {
-	die_for_each_child(child, parent) {
-		if (dwarf_tag(&child) == DW_TAG_subprogram && die__has_code(&child) &&
-		    may_have_wanted_line(search, &child))
-			search_subprogram(search, &child);
-		if (depth < MAX_DIE_DEPTH && dwarf_haschildren(&child))
-			search_children(search, &child, depth + 1);
+	struct dies subprograms = {};
+	ARENA(scratch);
+
+	debuginfo__subprograms_in(search->target->debuginfo, unit, &scratch, &subprograms);
+	vec_for_each(subprogram, &subprograms) {
+		if (may_have_wanted_line(search, subprogram))
+			search_subprogram(search, subprogram);
 	}
 }
 
@@ -282,7 +283,7 @@ static void search_units(struct listing_search *search, const struct dies *units
 	vec_for_each(unit, units) {
 		/* gcc gives a row also to a line that only calls an inlined function. */
 		if (has_wanted_row(search, unit) || !starts_with(unit_producer(unit), "GNU "))
-			search_children(search, unit, 0);
+			search_unit(search, unit);
 	}
 }
 

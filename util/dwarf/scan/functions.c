@@ -4,7 +4,8 @@
 
 /* As in dwarf_attr_integrate(). */
 #define MAX_ORIGIN_CHAIN 16
-#define CHUNK_SIZE 1024
+#define CHUNK_SIZE 256
+#define FETCH_SIZE 8192
 #define CACHE_LINE 64
 
 /* A DIE's own name, or else the reference that leads to it. */
@@ -66,7 +67,7 @@ static const struct scan_unit *follow(struct scanner *scanner, const struct scan
 	return cursor__skip(die, offset) ? unit : NULL;
 }
 
-static const struct abbrev *read_abbrev(const struct abbrev_table *table, struct cursor *die)
+static inline const struct abbrev *read_abbrev(const struct abbrev_table *table, struct cursor *die)
 {
 	u64 code = cursor__uleb(die);
 
@@ -139,25 +140,52 @@ static bool is_c(const struct scan_unit *unit)
 	       language == DW_LANG_C11;
 }
 
+/* Nearly every function of gcc's has its name, or its origin's, at a fixed distance. Else NULL. */
+static const char *read_name_quickly(const struct scan_unit *unit, const struct abbrev *abbrev,
+				     const u8 *attributes)
+{
+	struct cursor die = { attributes, unit->dies.end, unit->dies.is_big_endian };
+	u64 offset;
+
+	if (abbrev->name_form == DW_FORM_ref4) {
+		cursor__skip(&die, abbrev->name_distance);
+		offset = cursor__number(&die, 4);
+		die.at = unit->start;
+		cursor__skip(&die, offset);
+		abbrev = read_abbrev(unit->abbrevs, &die);
+	}
+	if (!abbrev || abbrev->name_form != DW_FORM_strp)
+		return NULL;
+	cursor__skip(&die, abbrev->name_distance);
+	offset = cursor__number(&die, 4);
+	if (die.has_failed || offset >= unit->file->str.size)
+		return NULL;
+	return (const char *)unit->file->str.bytes + offset;
+}
+
 static __attribute__((noinline)) bool add_function(struct scanner *scanner,
 						   const struct scan_unit *unit,
 						   const struct abbrev *abbrev, const u8 *start,
 						   const u8 *attributes)
 {
-	struct scanned_function function = { .offset = start - unit->file->info.bytes,
-					     .is_inlined = abbrev->is_inlined };
-	struct cursor die = { attributes, unit->dies.end, unit->dies.is_big_endian };
+	struct scanned_function *function =
+		vec__push(scanner->arena, &scanner->functions, (struct scanned_function){});
 
-	if (!read_name(scanner, unit, abbrev, die, &function.name))
-		return false;
-	vec__push(scanner->arena, &scanner->functions, function);
-	return true;
+	function->offset = start - unit->file->info.bytes;
+	function->is_inlined = abbrev->is_inlined;
+	function->name = read_name_quickly(unit, abbrev, attributes);
+	/* Whoever asked will read it. */
+	__builtin_prefetch(function->name);
+	return function->name ||
+	       read_name(scanner, unit, abbrev,
+			 (struct cursor){ attributes, unit->dies.end, unit->dies.is_big_endian },
+			 &function->name);
 }
 
 /* Leaps over types defeat the processor's own prefetching. Returns how far it has fetched. */
 static const u8 *fetch_ahead(const u8 *fetched, const struct cursor *die)
 {
-	size_t size = cursor__left(die) < 3 * CHUNK_SIZE ? cursor__left(die) : 3 * CHUNK_SIZE;
+	size_t size = cursor__left(die) < FETCH_SIZE ? cursor__left(die) : FETCH_SIZE;
 
 	for (size_t at = fetched > die->at ? fetched - die->at : 0; at < size; at += CACHE_LINE)
 		__builtin_prefetch(die->at + at);
