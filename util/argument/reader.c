@@ -7,6 +7,7 @@
 #include "util/argument/fetch.h"
 #include "util/argument/prototype.h"
 #include "util/argument/raw.h"
+#include "util/argument/kept.h"
 #include "util/argument/spill.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
@@ -85,6 +86,8 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 		.keeps_convention = keeps_convention(place),
 		.is_fixed = is_fixed || at_return,
 		.trace_spill = trace_spill,
+		.trace_entry_value = trace_entry_value,
+		.target = target,
 	};
 	TRY(target__debuginfo(target, &frame->debuginfo));
 	if (dwarf_tag(&frame->scope) != DW_TAG_subprogram)

@@ -8,11 +8,11 @@
  */
 #include "util/code/steppable.h"
 
+#include "util/code/ppc-registers.h"
 #include "util/elf/bytes.h"
 
 #define MAX_X86_LENGTH 15
 #define MAX_ATOMIC_INSTRUCTIONS 16
-#define PPC_FIRST_SAVED_REGISTER 14
 
 static const char unsupported[] = "is an instruction on which the kernel never lets a uprobe fire";
 static const char misread[] = "is a vector instruction that the kernel would take for a jump";
@@ -133,49 +133,10 @@ static bool is_refused_word(const struct arch *arch, u32 word)
 	return word >> 26 == 17 || word >> 26 == 2 || word >> 26 == 3 || word == 0x7fe00008;
 }
 
-#define IS_ONE_OF(value, ...) \
-	is_one_of(value, (const u16[]){ __VA_ARGS__ }, sizeof((u16[]){ __VA_ARGS__ }) / sizeof(u16))
-
-static bool is_one_of(u32 value, const u16 *set, size_t count)
-{
-	while (count && set[count - 1] != value)
-		count--;
-	return count;
-}
-
-/* Arithmetic, loads and moves from special registers put their result in the first field. */
-static bool ppc_sets_first_field(u32 word)
-{
-	u32 extended = word >> 1 & 0x3ff;
-
-	if (word >> 26 != 31)
-		return IS_ONE_OF(word >> 26, 7, 8, 12, 13, 14, 15, 32, 33, 34, 35, 40, 41, 42, 43,
-				 58);
-	return (extended & 31) == 15 ||
-	       IS_ONE_OF(extended & 0x1ff, 8, 9, 10, 11, 40, 73, 75, 104, 136, 138, 200, 202, 232,
-			 233, 234, 235, 265, 266, 267, 457, 459, 489, 491) ||
-	       IS_ONE_OF(extended, 19, 21, 23, 53, 55, 87, 119, 279, 311, 339, 341, 343, 373, 375,
-			 532, 534, 790);
-}
-
-/* Logic, shifts, and the loads and stores that update their base put it in the second. */
-static bool ppc_sets_second_field(u32 word)
-{
-	if (word >> 26 == 58 || word >> 26 == 62)
-		return (word & 3) == 1;
-	if (word >> 26 != 31)
-		return IS_ONE_OF(word >> 26, 20, 21, 23, 24, 25, 26, 27, 28, 29, 30, 33, 35, 37, 39,
-				 41, 43, 45, 49, 51, 53, 55);
-	return IS_ONE_OF(word >> 1 & 0x3ff, 24, 26, 27, 28, 53, 55, 58, 60, 119, 122, 124, 154, 181,
-			 183, 186, 247, 252, 284, 311, 316, 373, 375, 378, 412, 439, 444, 476, 506,
-			 508, 536, 538, 539, 570, 792, 794, 824, 826, 827, 890, 891, 922, 954, 986);
-}
-
 /* Linux 6.1 imitates these, and then returns to the program without reloading r14 to r31. */
 static bool ppc_sets_saved_register(u32 word)
 {
-	return (ppc_sets_first_field(word) && (word >> 21 & 31) >= PPC_FIRST_SAVED_REGISTER) ||
-	       (ppc_sets_second_field(word) && (word >> 16 & 31) >= PPC_FIRST_SAVED_REGISTER);
+	return ppc_results(word) & PPC_SAVED_REGISTERS;
 }
 
 const char *explain_unsteppable(const struct target *target, struct site site, bool *can_be_passed)

@@ -47,19 +47,22 @@ static const char *push_frame_base(struct machine *machine, u64 offset)
 
 static const char *push_entry_value(struct machine *machine, Dwarf_Op *op)
 {
+	struct frame *frame = machine->frame;
 	struct location location;
 	Dwarf_Attribute inner;
+	const char *reason;
 	Dwarf_Op *ops;
 	size_t count;
 
-	if (!machine->frame->at_entry)
-		return "the register that brought it has been overwritten";
 	if (dwarf_getlocation_attr(machine->attribute, op, &inner) ||
 	    dwarf_getlocation(&inner, &ops, &count))
 		return malformed;
 	/* Without its attribute, the inner expression cannot nest another. */
-	return evaluate_expression(machine->frame, NULL, ops, count, &location) ?:
-		       push(machine, location.term);
+	reason = evaluate_expression(frame, NULL, ops, count, &location);
+	if (!frame->at_entry && (reason || !frame->trace_entry_value ||
+				 !frame->trace_entry_value(frame, &location.term)))
+		return "the register that brought it has been overwritten";
+	return reason ?: push(machine, location.term);
 }
 
 static const char *push_indexed_address(struct machine *machine, Dwarf_Op *op)

@@ -6,6 +6,7 @@
 #include "util/dwarf/term.h"
 
 struct piece;
+struct target;
 
 /* The moment at which variables are read. */
 struct frame {
@@ -29,6 +30,10 @@ struct frame {
 	/* Asks the instructions where the debug info fails: see util/argument/spill.h. May be NULL.
 	 */
 	bool (*trace_spill)(struct frame *frame, u64 bit_count, struct piece *piece);
+
+	/* The same for a value from the entry, in @target: see util/argument/kept.h. */
+	bool (*trace_entry_value)(const struct frame *frame, struct term *term);
+	struct target *target;
 };
 
 /* The register with this DWARF number, plus @offset. */
