@@ -4,6 +4,7 @@
 #include "util/base/string.h"
 #include "util/code/store.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/entry.h"
 #include "util/dwarf/view.h"
 #include "util/line/body.h"
 #include "util/line/source.h"
@@ -79,14 +80,22 @@ static bool same_expression(struct expression a, struct expression b)
 	return a.count == b.count;
 }
 
+/* The register that @op names, or NULL. */
+static const char *register_of(const Dwarf_Op *op, const struct arch *arch)
+{
+	if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_breg31)
+		return arch__register_name(arch, (op->atom - DW_OP_reg0) % 32);
+	if (op->atom == DW_OP_regx || op->atom == DW_OP_bregx)
+		return arch__register_name(arch, op->number);
+	return NULL;
+}
+
 static bool may_change_operand(const struct instruction *instruction, const struct arch *arch,
 			       struct expression expression)
 {
 	for (const Dwarf_Op *op = expression.ops; op < expression.ops + expression.count; op++) {
-		const char *name = NULL;
+		const char *name = register_of(op, arch);
 
-		if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_breg31)
-			name = arch__register_name(arch, (op->atom - DW_OP_reg0) % 32);
 		if (name && instruction__may_change(instruction, arch, name))
 			return true;
 	}
@@ -117,6 +126,55 @@ static bool is_set_late(struct reader *reader, Dwarf_Die *variable)
 			return true;
 	}
 	return false;
+}
+
+static bool is_register(struct expression expression)
+{
+	return expression.count == 1 &&
+	       (expression.ops->atom == DW_OP_regx ||
+		(expression.ops->atom >= DW_OP_reg0 && expression.ops->atom <= DW_OP_reg31));
+}
+
+/* A call leaves a new value only in the registers of results: the first, or those of arguments. */
+static bool may_fill(const struct instruction *instruction, const struct arch *arch,
+		     const char *name)
+{
+	if (instruction->kind == INSTRUCTION_CALL)
+		return argument_number(arch, name) || name == arch__register_name(arch, 0);
+	return instruction__may_change(instruction, arch, name);
+}
+
+/*
+ * clang may note an assignment long after its instruction, and until then name the old value. The
+ * sign is that the variable next moves to a register that already has its contents at the probe,
+ * though nothing drives it from where it is.
+ */
+static bool is_noted_late(struct reader *reader, Dwarf_Die *variable)
+{
+	const struct instructions *run = &reader->schedule.run;
+	struct frame *frame = &reader->frame;
+	struct expression now, next = {};
+	const struct instruction *last;
+	const char *name;
+
+	if (!run->count || !frame->line || is_from_gcc(frame))
+		return false;
+	now = expression_at(*frame, frame->pc.value, variable);
+	for (last = run->items; now.count && last + 1 < run->items + run->count; last++) {
+		next = expression_at(*frame, site__address(last[1].site).value, variable);
+		if (!same_expression(now, next))
+			break;
+	}
+	name = is_register(next) ? register_of(next.ops, frame->arch) : NULL;
+	if (!name || same_expression(now, next) || name == register_of(now.ops, frame->arch) ||
+	    (is_register(now) && may_change_operand(last, frame->arch, now)))
+		return false;
+	for (const struct instruction *instruction = run->items; instruction <= last;
+	     instruction++) {
+		if (may_fill(instruction, frame->arch, name))
+			return false;
+	}
+	return true;
 }
 
 /* "&name", but not "a &name", "&&name", "&name->member" or "&name[1]". */
@@ -197,6 +255,8 @@ const char *doubt_variable(struct reader *reader, struct variable *variable)
 
 	if (is_set_late(reader, &variable->die))
 		return overdue;
+	if (is_noted_late(reader, &variable->die))
+		return "the debug info may still name the place of its previous value";
 	if (!variable->is_parameter || !frame->line || !frame->is_optimized)
 		return NULL;
 	if (die__equal(&frame->scope, &frame->subprogram) || !is_from_gcc(frame)) {

@@ -100,6 +100,7 @@ void read_schedule(const struct probe_place *place, struct frame *frame, struct 
 		struct image_addr pc = site__address(instruction->site);
 		enum order order = order_of(&comparison, pc);
 
+		vec__push(place->target->context->arena, &schedule->run, *instruction);
 		if (order <= ORDER_FOREIGN && instruction->kind == INSTRUCTION_OTHER)
 			vec__push(place->target->context->arena, &schedule->overdue, *instruction);
 		/* After a call, only code of the copy itself shows that it has not ended. */

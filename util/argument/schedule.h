@@ -11,6 +11,7 @@
  * before it in the source may not have finished.
  */
 struct schedule {
+	struct instructions run;     /* from the probe to the next branch */
 	struct instructions overdue; /* run after the probe, with no branch between */
 	size_t before_call;	     /* how many of them also come before any call */
 	struct site settled; /* the line's next instruction after these; no section if none */

@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Values whose register the debug info misnames or loses. Registers are expected from objdump.
+# needs: clang gcc-powerpc64le-linux-gnu
+
+build_narrow() { "$1" -O2 "${@:2}" -g -shared -fPIC -nostdlib -o narrow.so "$SOURCES/narrow.c"; }
+
+narrow_line() { echo "narrow.c:$(line_of "$SOURCES/narrow.c" "$1")"; }
+
+# register_set_by FUNCTION PATTERN: the destination of the first instruction that matches.
+register_set_by() {
+	powerpc64le-linux-gnu-objdump --no-show-raw-insn "--disassemble=$1" narrow.so |
+		awk -v pattern="$2" '!found && $2 " " $3 ~ pattern { found = 1; print "%gpr" substr($3, 2) + 0 }'
+}
+
+debug_info_of_narrow() { readelf --debug-dump=loc narrow.so; }
+
+test_spe_numbers_are_integer_registers() {
+	build_narrow clang --target=powerpc64le-linux-gnu
+	expect_matches "$(debug_info_of_narrow)" 'DW_OP_regx: 12[0-3][0-9]'
+	probe -x narrow.so -D "$(narrow_line 'both live') second"
+	expect_contains "$out" " second=$(register_set_by narrow '^subf? '):x32"
+}
+
+test_entry_value_is_found_in_a_saved_register() {
+	local level
+	for level in -O2 -Os; do
+		build_narrow powerpc64le-linux-gnu-gcc "$level"
+		expect_contains "$(debug_info_of_narrow)" 'DW_OP_entry_value: (DW_OP_reg3'
+		probe -x narrow.so -D "$(narrow_line 'both live') first"
+		expect_contains "$out" " first=$(register_set_by narrow '^mr r[0-9]+,r3$'):s32"
+	done
+}
+
+test_entry_value_is_refused_once_its_copy_is_overwritten() {
+	build_narrow powerpc64le-linux-gnu-gcc
+	expect_equal "$(register_set_by reused '^mr r[0-9]+,r3$')" "$(register_set_by reused '^lw[az] ')"
+	probe_fails 'has been overwritten' -x narrow.so -D "$(narrow_line 'first is dead') first"
+}
+
+test_assignment_that_is_noted_late() {
+	gcc -shared -nostdlib -Wl,-Bsymbolic -o late.so "$SOURCES/late-note.S"
+	probe_fails 'the place of its previous value' -x late.so -D 'late.c:3 sum'
+	probe -x late.so -D 'late.c:3 spilled' -D 'after=late.c:5 sum'
+	expect_contains "$out" ' spilled=+16(%sp):s64'
+	expect_contains "$out" ' sum=%bx:s64'
+}
