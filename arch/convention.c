@@ -54,8 +54,8 @@ bool argument_cursor__init(struct argument_cursor *cursor, const struct arch *ar
 		*cursor = (struct argument_cursor){
 			.arch = arch,
 			.convention = &conventions[i],
-			.next_register = result->is_record &&
-					 result->size > conventions[i].largest_result,
+			.next_register =
+				result->is_record && result->size > conventions[i].largest_result,
 			.next_stack = conventions[i].stack_start,
 			.is_lost = result->is_record && result->is_irregular,
 		};
@@ -91,8 +91,8 @@ bool argument_cursor__next(struct argument_cursor *cursor, const struct argument
 	bool is_large = shape->size > convention->largest_direct;
 	bool is_overaligned = shape->alignment > word;
 
-	cursor->is_lost |= shape->is_irregular ||
-			   (shape->is_record && convention->records_are_irregular);
+	cursor->is_lost |=
+		shape->is_irregular || (shape->is_record && convention->records_are_irregular);
 	if (cursor->is_lost)
 		return false;
 	*home = (struct argument_home){ .is_indirect = is_large && convention->large_is_indirect };
@@ -105,8 +105,9 @@ bool argument_cursor__next(struct argument_cursor *cursor, const struct argument
 	if (home->register_count == words)
 		return true;
 	if (is_overaligned && !home->register_count)
-		cursor->next_stack = convention->stack_start +
-				     round_up(cursor->next_stack - convention->stack_start, 2 * word);
+		cursor->next_stack =
+			convention->stack_start +
+			round_up(cursor->next_stack - convention->stack_start, 2 * word);
 	home->uses_stack = true;
 	home->stack_offset = cursor->next_stack;
 	cursor->next_stack += (words - home->register_count) * word;
@@ -115,12 +116,12 @@ bool argument_cursor__next(struct argument_cursor *cursor, const struct argument
 
 /* The offsets are those of the structure that ptrace shows too, so they do not change. */
 static const struct syscall_convention syscall_conventions[] = {
-	{ &arch_x86_64, "__x64_", { 112, 104, 96, 56, 72, 64 } },   /* di si dx r10 r8 r9 */
-	{ &arch_i386, "__ia32_", { 0, 4, 8, 12, 16, 20 } },	    /* bx cx dx si di bp */
-	{ &arch_arm64, "__arm64_", { 0, 8, 16, 24, 32, 40 } },	    /* x0 to x5 */
-	{ &arch_ppc64le, "", { 24, 32, 40, 48, 56, 64 } },	    /* r3 to r8 */
+	{ &arch_x86_64, "__x64_", { 112, 104, 96, 56, 72, 64 } },      /* di si dx r10 r8 r9 */
+	{ &arch_i386, "__ia32_", { 0, 4, 8, 12, 16, 20 } },	       /* bx cx dx si di bp */
+	{ &arch_arm64, "__arm64_", { 0, 8, 16, 24, 32, 40 } },	       /* x0 to x5 */
+	{ &arch_ppc64le, "", { 24, 32, 40, 48, 56, 64 } },	       /* r3 to r8 */
 	{ &arch_riscv64, "__riscv_", { 280, 88, 96, 104, 112, 120 } }, /* orig_a0, a1 to a5 */
-	{ &arch_s390x, "__s390x_", { 152, 48, 56, 64, 72, 80 } },   /* orig_gpr2, r3 to r7 */
+	{ &arch_s390x, "__s390x_", { 152, 48, 56, 64, 72, 80 } },      /* orig_gpr2, r3 to r7 */
 };
 
 const struct syscall_convention *arch__syscall_convention(const struct arch *arch)
