@@ -29,16 +29,23 @@ const char *kernel__release(struct context *context)
 	return release ?: arena__strdup(arena, uname(&system) ? "unknown" : system.release);
 }
 
-const struct arch *kernel__arch(void)
+const struct arch *kernel__arch(struct context *context)
 {
 	struct utsname system;
+	const char *machine;
+	ARENA(scratch);
 
+	machine = read_first_line(&scratch,
+				  arena__printf(&scratch, "%s/sys/kernel/arch", context->procfs));
+	if (machine)
+		return arch__from_uname(machine);
 	return uname(&system) ? NULL : arch__from_uname(system.machine);
 }
 
-struct error *kernel__check_can_run(const struct elf_file *file, bool is_program)
+struct error *kernel__check_can_run(struct context *context, const struct elf_file *file,
+				    bool is_program)
 {
-	const struct arch *arch = kernel__arch();
+	const struct arch *arch = kernel__arch(context);
 
 	if (!arch || file->arch == arch ||
 	    (is_program && file->arch == &arch_i386 && arch == &arch_x86_64))

@@ -10,10 +10,11 @@
 const char *kernel__release(struct context *context);
 
 /* NULL if the architecture is not supported. */
-const struct arch *kernel__arch(void);
+const struct arch *kernel__arch(struct context *context);
 
 /* Fails if @file is for another architecture. */
-struct error *kernel__check_can_run(const struct elf_file *file, bool is_program);
+struct error *kernel__check_can_run(struct context *context, const struct elf_file *file,
+				    bool is_program);
 
 /* Of a loaded module, or of vmlinux if @module is NULL. NULL if the kernel does not say. */
 const char *kernel__build_id(struct context *context, const char *module);

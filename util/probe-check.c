@@ -190,7 +190,7 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 bool is_for_this_kernel(const struct target *target)
 {
 	return target->is_running ||
-	       (target->kind == TARGET_PROGRAM && target->arch == kernel__arch());
+	       (target->kind == TARGET_PROGRAM && target->arch == kernel__arch(target->context));
 }
 
 static struct error *check_entry_arguments(const struct probe_place *place)

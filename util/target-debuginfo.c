@@ -162,6 +162,7 @@ static struct error *check_given_debug_file(struct target *target)
 struct error *target__check_choice(struct target *target)
 {
 	if (target->file && !target->owner->offline)
-		TRY(kernel__check_can_run(target->file, target->kind == TARGET_PROGRAM));
+		TRY(kernel__check_can_run(target->context, target->file,
+					  target->kind == TARGET_PROGRAM));
 	return target->search.given ? check_given_debug_file(target) : NULL;
 }

@@ -17,7 +17,7 @@ static struct error *check_is_running(struct context *context, const struct elf_
 	const char *running = kernel__build_id(context, module);
 	const char *what = module ? "loaded module" : "running kernel";
 
-	TRY(kernel__check_can_run(file, false));
+	TRY(kernel__check_can_run(context, file, false));
 	if (running && file->build_id && !streq(running, file->build_id))
 		return error__new(
 			ESTALE,
@@ -117,7 +117,7 @@ static struct error *check_is_loadable(struct context *context, const struct elf
 	const char *release = kernel__release(context), *built_for, *path;
 	struct elf_file *installed = NULL;
 
-	TRY(kernel__check_can_run(file, false));
+	TRY(kernel__check_can_run(context, file, false));
 	built_for = magic ? arena__strndup(context->arena, magic, strcspn(magic, " ")) : release;
 	if (streq(built_for, release))
 		return NULL;

@@ -59,7 +59,7 @@ struct error *target__from_kallsyms(struct targets *targets, const char *module,
 				    struct target **result)
 {
 	struct target *target = target__new(targets, module ? TARGET_MODULE : TARGET_KERNEL,
-					    module ?: "kernel", kernel__arch());
+					    module ?: "kernel", kernel__arch(targets->context));
 
 	if (!target->arch)
 		return error__new(ENOTSUP, "This machine's architecture is not supported.");

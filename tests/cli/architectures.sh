@@ -32,7 +32,8 @@ check_architecture() {
 	# Only DWARF that is relocated right leads to these, and back.
 	probe -m ./module.ko -D inlined -D far_away -D rarely
 	echo "$out" >tracefs/kprobe_events
-	probe -m ./module.ko -l
+	mkdir -p proc/sys/kernel && $CC -dumpmachine | sed "s/-.*//; s/^powerpc/ppc/" >proc/sys/kernel/arch
+	PERF_PROBE_PROCFS=$PWD/proc probe -m ./module.ko -l
 	line=$(($(line_of "$SOURCES/pieces.c" 'inlined(one);') - $(line_of "$SOURCES/pieces.c" 'void run_pieces')))
 	expect_equal "$out" \
 		"  probe:inlined        (on run_pieces:$line@$SOURCES/pieces.c in pie_ces)" \

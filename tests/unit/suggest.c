@@ -69,7 +69,7 @@ TEST(the_band_agrees_with_the_whole_table)
 		struct suggestions found;
 		unsigned int limit, edits;
 		char typed[16], name[16];
-		bool is_close;
+		bool is_close, is_part;
 
 		make_word(typed, &seed);
 		make_word(name, &seed);
@@ -78,8 +78,8 @@ TEST(the_band_agrees_with_the_whole_table)
 		edits = distance(typed, name);
 		suggestions__consider(&found, name);
 		is_close = edits && edits <= limit;
-		ASSERT_EQ(is_close || (edits && found.length >= 4 && strstr(name, typed)),
-			  found.count);
+		is_part = edits && found.length >= 4 && strstr(name, typed);
+		ASSERT_EQ(is_close || is_part, found.count);
 		ASSERT_TRUE(!is_close || found.best[0].rank == edits);
 	}
 }

@@ -35,7 +35,7 @@ static struct error *verify_module(const struct saved_target *target, struct con
 	if (kernel__has_module(context, target->name))
 		return check_build(target,
 				   arena__printf(context->arena, "the module %s", target->name),
-				   kernel__arch(), kernel__build_id(context, target->name));
+				   kernel__arch(context), kernel__build_id(context, target->name));
 	TRY(find_module_path(context, target->name, &path));
 	TRY(elf_file__open(context->arena, path, &file));
 	TRY(check_build(target, path, file->arch, file->build_id));
@@ -78,7 +78,7 @@ struct error *saved_plan__verify(const struct saved_plan *saved, struct context 
 		else if (target->kind == TARGET_MODULE)
 			TRY(verify_module(target, context));
 		else
-			TRY(check_build(target, "the running kernel", kernel__arch(),
+			TRY(check_build(target, "the running kernel", kernel__arch(context),
 					kernel__build_id(context, NULL)));
 	}
 	return NULL;
