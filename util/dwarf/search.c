@@ -188,16 +188,6 @@ struct error *debuginfo__function_names(struct debuginfo *debuginfo, struct name
 	return NULL;
 }
 
-struct error *debuginfo__file_names(struct debuginfo *debuginfo, struct name_pattern name,
-				    struct strings *found)
-{
-	struct index *index;
-
-	TRY(open_files(debuginfo, &index));
-	list_names(index, debuginfo->arena, name, found);
-	return NULL;
-}
-
 static bool libdw_finds_file(Dwarf_Die *unit, const char *path)
 {
 	Dwarf_Files *files;

@@ -25,10 +25,6 @@ struct error *debuginfo__function_names(struct debuginfo *debuginfo, struct name
 struct error *debuginfo__find_units_with_file(struct debuginfo *debuginfo, const char *path,
 					      struct dies *found);
 
-/* Appends the last components of the paths in line tables that match, for suggestions. */
-struct error *debuginfo__file_names(struct debuginfo *debuginfo, struct name_pattern name,
-				    struct strings *found);
-
 /* The unit whose code holds @pc. */
 bool debuginfo__unit_at(struct debuginfo *debuginfo, struct image_addr pc, Dwarf_Die *unit);
 

@@ -221,14 +221,6 @@ struct error *formats__add(struct formats *formats, const char *group, const cha
 	return NULL;
 }
 
-void event_format__field_names(const struct event_format *format, struct arena *arena,
-			       struct strings *names)
-{
-	for (const struct tep_format_field *field = format->parsed->format.fields; field;
-	     field = field->next)
-		vec__push(arena, names, field->name);
-}
-
 bool event_format__fits(const struct event_format *format, const u8 *raw, size_t size)
 {
 	if (size < format->fixed_size)

@@ -53,9 +53,6 @@ void formats__add_strings(struct formats *formats, const char *text);
 struct error *formats__add(struct formats *formats, const char *group, const char *text,
 			   const struct event_format **result);
 
-void event_format__field_names(const struct event_format *format, struct arena *arena,
-			       struct strings *names);
-
 /* Whether every field lies within the record. The functions below rely on it. */
 bool event_format__fits(const struct event_format *format, const u8 *raw, size_t size);
 

@@ -182,7 +182,8 @@ void values__format_one(const struct values *values, size_t argument, struct str
 		strbuf__add_char(text, '}');
 }
 
-void values__format(const struct values *values, struct strbuf *text)
+/* filename="/etc/hosts", mode=READ, ratio=0.5 */
+static void values__format(const struct values *values, struct strbuf *text)
 {
 	const char *separator = "";
 

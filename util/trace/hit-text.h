@@ -22,8 +22,6 @@ struct values {
 struct values hit__values(const struct hit *hit, struct stream *stream,
 			  const struct definition *definition);
 
-/* filename="/etc/hosts", mode=READ, ratio=0.5 */
-void values__format(const struct values *values, struct strbuf *text);
 void values__format_one(const struct values *values, size_t argument, struct strbuf *text);
 
 /* Sets a member of @object for each argument, or @key to one of them. */
