@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/base/dynlib.h"
+#include "util/base/parallel.h"
 #include "util/base/string.h"
 #include "util/code/decoder.h"
 
@@ -55,6 +56,26 @@ struct error *capstone__open(struct arena *arena, const struct arch *arch, bool 
 	arena__on_release(arena, capstone__close, capstone);
 	*result = capstone;
 	return NULL;
+}
+
+/* A failure is capstone__open()'s to report. */
+static void *load_library(void *object __maybe_unused)
+{
+	error__ignore(dynlib__load(SONAME(CS_API_MAJOR), NULL, 0));
+	return NULL;
+}
+
+static void wait_for_library(void *loading)
+{
+	side_task__wait(loading);
+}
+
+void capstone__preload(struct arena *arena)
+{
+	struct side_task *loading = arena__new(arena, struct side_task);
+
+	side_task__start(loading, load_library, NULL);
+	arena__on_release(arena, wait_for_library, loading);
 }
 
 static bool in_group(const struct capstone *capstone, unsigned int group)

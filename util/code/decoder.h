@@ -19,6 +19,9 @@ struct capstone;
 
 struct error *capstone__open(struct arena *arena, const struct arch *arch, bool is_thumb,
 			     struct capstone **result);
+
+/* Starts to load the library on another thread, which ends before @arena does. */
+void capstone__preload(struct arena *arena);
 void capstone__decode(struct capstone *capstone, struct instruction *instruction, size_t left);
 
 static inline s64 sign_extend(u64 value, unsigned int bits)

@@ -78,6 +78,12 @@ struct error *decode_instructions(struct arena *arena, struct target *target, st
 	return NULL;
 }
 
+void expect_decoding(struct arena *arena, const struct target *target)
+{
+	if (target->file && !decoder_of(target->arch))
+		capstone__preload(arena);
+}
+
 static bool is_short_x86_jump(u8 opcode)
 {
 	return (opcode & 0xf0) == 0x70 || (opcode & 0xfc) == 0xe0 || opcode == 0xeb;

@@ -39,6 +39,9 @@ DEFINE_VEC(instructions, struct instruction);
 struct error *decode_instructions(struct arena *arena, struct target *target, struct site start,
 				  u64 size, struct instructions *instructions);
 
+/* Only saves time: gets the decoder ready on another thread, which ends before @arena does. */
+void expect_decoding(struct arena *arena, const struct target *target);
+
 /* False only if no direct jump in those bytes can lead to @destination. Loads no library. */
 bool may_jump_to(struct target *target, struct site start, u64 size, struct site destination);
 

@@ -110,7 +110,7 @@ void name_index_builder__add(struct name_index_builder *builder, const struct ha
 			     size_t count, u32 number)
 {
 	for (size_t i = 0; i < count; i++) {
-		if (i + FETCH_DISTANCE < count && builder->slots)
+		if (i + FETCH_DISTANCE < count && builder->slot_count)
 			__builtin_prefetch(&builder->slots[names[i + FETCH_DISTANCE].hash &
 							   (builder->slot_count - 1)]);
 		builder__link(builder, builder__key(builder, names[i]), number);

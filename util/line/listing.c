@@ -247,7 +247,7 @@ static void note_neighbour(struct listing_search *search, int number)
 static bool has_wanted_row(struct listing_search *search, Dwarf_Die *unit)
 {
 	bool found = false, is_our_file = false;
-	const char *file = NULL;
+	const char *file = NULL, *our_file = NULL;
 	struct line_table table;
 	ARENA(scratch);
 
@@ -263,11 +263,13 @@ static bool has_wanted_row(struct listing_search *search, Dwarf_Die *unit)
 			continue;
 		if (row.line.file != file)
 			is_our_file =
-				streq(path_basename(row.line.file), path_basename(search->file)) &&
-				path_tail_matches(source_path(&scratch, unit, row.line.file),
-						  search->file);
+				row.line.file == our_file ||
+				(streq(path_basename(row.line.file), path_basename(search->file)) &&
+				 path_tail_matches(source_path(&scratch, unit, row.line.file),
+						   search->file));
 		file = row.line.file;
 		if (is_our_file) {
+			our_file = file;
 			found |= is_wanted_number(search, row.line.number);
 			search->has_statement |=
 				row.is_statement && row.line.number == search->wanted_line;

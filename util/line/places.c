@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/base/string.h"
+#include "util/code/instruction.h"
 #include "util/dwarf/die.h"
 #include "util/line/entry.h"
 #include "util/line/walk.h"
@@ -304,7 +305,9 @@ struct error *find_line_places(struct target *target, const struct probe_point *
 	struct listings listings = {};
 	size_t before = places->count;
 	int line;
+	ARENA(scratch);
 
+	expect_decoding(&scratch, target);
 	TRY(find_listings(target, point->function, point->file, point->line, &listings));
 	if (!listings.count)
 		return NULL;
