@@ -79,8 +79,7 @@ TEST(the_band_agrees_with_the_whole_table)
 		suggestions__consider(&found, name);
 		is_close = edits && edits <= limit;
 		is_part = edits && found.length >= 4 && strstr(name, typed);
-		// NOLINTNEXTLINE(bugprone-suspicious-semicolon): the harness ends its macros in a
-		// loop
+		/* The harness ends its macros in a loop. NOLINTNEXTLINE(bugprone-suspicious-*) */
 		ASSERT_EQ(is_close || is_part, found.count);
 		ASSERT_TRUE(!is_close || found.best[0].rank == edits);
 	}
