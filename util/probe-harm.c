@@ -36,7 +36,9 @@ static const char *check_boundary(const struct probe_place *place, bool is_expli
 	struct site start;
 	ARENA(scratch);
 
-	if (place->target->arch->instruction_alignment == 4)
+	/* On ppc64le, a prefix makes an instruction two words long. */
+	if (place->target->arch->instruction_alignment == 4 &&
+	    !(is_explicit && place->symbol && place->target->arch == &arch_ppc64le))
 		return NULL;
 	if (find_known_start(place, &start)) {
 		if (site__equal(start, place->site))

@@ -52,6 +52,15 @@ test_values_at_a_line() {
 	expect_equal "$(hit_values jumps)" n={0,1,3,4,5,3}
 }
 
+# Elsewhere gcc marks this line above the test before it, so its hits come with a warning.
+if [[ $ARCH == amd64 ]]; then
+	test_values_at_an_inlined_line() {
+		probe -x "$FIXTURES/optimized" 'clamp;sink=* value'
+		traced "$FIXTURES/optimized"
+		expect_equal "$(hit_values clamp | sort | uniq -c | xargs)" '7 value=0 1 value=1 6 value=2 1 value=3 5 value=4'
+	}
+fi
+
 # Each of its seven reads passes each of these lines of ksys_read(), the last being its "return".
 test_kernel_lines() {
 	local number numbers=(2 3 5 6 7 11 14 16) specs=() warnings

@@ -16,14 +16,18 @@ static bool sets_first_field(u32 word)
 {
 	u32 extended = word >> 1 & 0x3ff;
 
+	if (word >> 26 == 4) /* maddhd, maddhdu, maddld */
+		return IS_ONE_OF(word & 0x3f, 48, 49, 51);
+	if (word >> 26 == 19) /* addpcis */
+		return (extended & 31) == 2;
 	if (word >> 26 != 31)
 		return IS_ONE_OF(word >> 26, 7, 8, 12, 13, 14, 15, 32, 33, 34, 35, 40, 41, 42, 43,
 				 58);
 	return (extended & 31) == 15 ||
 	       IS_ONE_OF(extended & 0x1ff, 8, 9, 10, 11, 40, 73, 75, 104, 136, 138, 200, 202, 232,
-			 233, 234, 235, 265, 266, 267, 457, 459, 489, 491) ||
-	       IS_ONE_OF(extended, 19, 21, 23, 53, 55, 87, 119, 279, 311, 339, 341, 343, 373, 375,
-			 532, 534, 790);
+			 233, 234, 235, 265, 266, 267, 393, 425, 457, 459, 489, 491) ||
+	       IS_ONE_OF(extended, 19, 21, 23, 53, 55, 87, 119, 128, 279, 311, 339, 341, 343, 373,
+			 375, 532, 534, 755, 790);
 }
 
 /* Logic, shifts, and the loads and stores that update their base put it in the second. */
@@ -36,7 +40,8 @@ static bool sets_second_field(u32 word)
 				 41, 43, 45, 49, 51, 53, 55);
 	return IS_ONE_OF(word >> 1 & 0x3ff, 24, 26, 27, 28, 53, 55, 58, 60, 119, 122, 124, 154, 181,
 			 183, 186, 247, 252, 284, 311, 316, 373, 375, 378, 412, 439, 444, 476, 506,
-			 508, 536, 538, 539, 570, 792, 794, 824, 826, 827, 890, 891, 922, 954, 986);
+			 508, 536, 538, 539, 567, 570, 631, 695, 759, 792, 794, 824, 826, 827, 890,
+			 891, 922, 954, 986);
 }
 
 static u32 field_at(u32 word, unsigned int shift)

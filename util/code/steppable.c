@@ -134,8 +134,16 @@ static bool is_refused_word(const struct arch *arch, u32 word)
 }
 
 /* Linux 6.1 imitates these, and then returns to the program without reloading r14 to r31. */
-static bool ppc_sets_saved_register(u32 word)
+static bool ppc_sets_saved_register(const u8 *code, size_t size)
 {
+	u32 word = load_number(code, 4, false);
+	bool has_prefix = word >> 26 == 1 && size >= 8;
+
+	if (has_prefix)
+		word = load_number(code + 4, 4, false);
+	/* lq, plq, pld and plwa. The other prefixed ones have the opcode of their short form. */
+	if (word >> 26 == 56 || (has_prefix && (word >> 26 == 57 || word >> 26 == 41)))
+		return 1U << (word >> 21 & 31) & PPC_SAVED_REGISTERS;
 	return ppc_results(word) & PPC_SAVED_REGISTERS;
 }
 
@@ -158,6 +166,6 @@ const char *explain_unsteppable(const struct target *target, struct site site, b
 	    (nearest_reservation(target, site, -4) == RESERVATION_TAKEN &&
 	     nearest_reservation(target, site, 4) == RESERVATION_ENDED))
 		return atomic;
-	*can_be_passed = arch == &arch_ppc64le && ppc_sets_saved_register(word);
+	*can_be_passed = arch == &arch_ppc64le && ppc_sets_saved_register(bytes, size);
 	return *can_be_passed ? lost : NULL;
 }
