@@ -27,6 +27,14 @@ test_go() {
 	expect_logged descend
 }
 
+test_go_runs_on_with_every_line_probed() {
+	"$FIXTURES/queue" >unprobed
+	probe -x "$FIXTURES/queue" 'line=queue.go;*'
+	traced "$FIXTURES/queue"
+	expect_equal "$(<log)" "$(<unprobed)"
+	(($(grep -c ' line[_0-9]*: ' trace) > 500)) || fail "too few hits" "$(head trace)"
+}
+
 test_go_stack_and_globals() {
 	probe -x "$FIXTURES/queue" -a 'main.tally:0 pair tallies' -a 'main.tally:5 seen'
 	expect_lacks "$err" Warning

@@ -14,6 +14,7 @@
 #include "util/dwarf/view.h"
 
 #define WORD_BITS 64
+#define PPC_TOC_SETUP_SIZE 8
 
 /* The fewest that any 64-bit convention has for arguments. */
 #define FLOAT_REGISTERS 8
@@ -158,10 +159,27 @@ static bool locate_in_callers_frame(struct frame *frame, Dwarf_Die *parameter,
 	       term__first_offset(term) >= (s64)frame->arch->stack_arguments;
 }
 
+/*
+ * On ppc64le the probe is at the local entry, behind the setup of the TOC pointer. gcc may note an
+ * assignment to a parameter before that, so only the global entry shows what was passed.
+ */
+static const char *locate_as_passed(struct frame *frame, Dwarf_Die *parameter,
+				    struct bit_range bits, struct piece *piece)
+{
+	struct frame global = *frame;
+
+	if (frame->arch == &arch_ppc64le && !frame->view &&
+	    die__entry(&frame->subprogram, &global.pc) &&
+	    frame->pc.value - global.pc.value == PPC_TOC_SETUP_SIZE &&
+	    !locate_piece(&global, parameter, bits, piece))
+		return NULL;
+	return locate_piece(frame, parameter, bits, piece);
+}
+
 static const char *locate_at_entry(struct frame *frame, Dwarf_Die *parameter, struct bit_range bits,
 				   struct piece *piece)
 {
-	const char *reason = locate_piece(frame, parameter, bits, piece);
+	const char *reason = locate_as_passed(frame, parameter, bits, piece);
 	bool optimized = frame->is_optimized;
 	bool is_tracked = piece->is_tracked;
 	struct argument_home home;
