@@ -25,6 +25,8 @@ unsettled=' _*libc| _start|ovl_mmap\+|overlay'
 expect_same_text() {
 	run_perf 0 script
 	their_perf script --kallsyms /proc/kallsyms --no-inline >theirs
+	# It names the vmlinux as the source of kernel symbols where its recording has a build ID for it.
+	sed -i 's|(/[^ ]*/vmlinux-[^ ]*)$|([kernel.kallsyms])|' theirs
 	diff <(grep -vE "$unsettled" theirs) <(grep -vE "$unsettled" .stdout)
 	expect_equal "$(grep -c '^	.* descend+0x' theirs)" 6
 	expect_matches "$out" $'\t[0-9a-f]+ ovl_mmap\\+0x[0-9a-f]+ .*\t[0-9a-f]+ do_syscall_64\\+0x'
