@@ -136,6 +136,11 @@ struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name
 		const struct unit_code *code = code_of(debuginfo, *number);
 		Dwarf_Die die;
 
+		if (!code)
+			context__note(
+				debuginfo->context,
+				"Warning: Part of the DWARF of %s cannot be read, so inlined calls may be missed.",
+				debuginfo->file->path);
 		for (size_t i = 0; code && i < code->functions.count; i++) {
 			const struct scanned_function *function = &code->functions.items[i];
 
