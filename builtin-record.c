@@ -2,6 +2,7 @@
 /* perf record: writes the hits of probes and tracepoints to perf.data. */
 #include <errno.h>
 #include <limits.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "builtin.h"
@@ -14,6 +15,7 @@
 
 /* What a killed recording can lose at most. */
 #define READ_INTERVAL_MS 200
+#define READER_NICENESS (-10)
 
 static const char *const usage[] = {
 	"perf record [<options>] [<command>]",
@@ -159,8 +161,19 @@ static struct error *start(struct recorder *recorder)
 	return data_writer__publish(recorder->writer);
 }
 
+/*
+ * On a CPU shared with the traced task, a reader of equal priority waits while the buffer fills.
+ * The command is forked by now and keeps its own priority. One that the user chose stays too.
+ */
+static void raise_priority(void)
+{
+	if (!getpriority(PRIO_PROCESS, 0))
+		setpriority(PRIO_PROCESS, 0, READER_NICENESS);
+}
+
 static struct error *follow(struct recorder *recorder, struct pace *pace)
 {
+	raise_priority();
 	while (pace__wait(pace, rings__fd(recorder->capture.rings), READ_INTERVAL_MS)) {
 		TRY(capture__read(&recorder->capture));
 		recorder->wakeups += recorder->writer->round_has_records;
