@@ -70,11 +70,18 @@ test_interrupt_and_kill() {
 	expect_contains "$(<warnings)" 'cut off'
 }
 
-# The recorder is stopped while the calls are made, so that its one page must overflow.
+has_exited() { [[ -s $1 ]] && has_text "/proc/$(<"$1")/status" zombie; }
+
+# The recorder is stopped until the command is gone, so its one page must overflow. Had a record
+# followed the loss, the kernel's count would include its own lost records of tasks.
 test_lost_events_are_counted_exactly() {
 	local kept
 	# shellcheck disable=SC2016 # the shell that is traced expands it
-	run_perf 0 record -m 1 -e probe_calls:tick sh -c 'kill -STOP $PPID; ./calls ticks 500; kill -CONT $PPID'
+	"$PERF" record -m 1 -e probe_calls:tick sh -c 'echo $$ >pid; kill -STOP $PPID; exec ./calls ticks 500' 2>log &
+	await has_exited pid
+	kill -CONT $!
+	wait $!
+	err=$(<log)
 	kept=$(recorded | wc -l)
 	((kept > 0 && kept < 500))
 	expect_contains "$err" "$((500 - kept)) events were lost"
