@@ -53,3 +53,19 @@ bool file__exists(const char *path)
 {
 	return !access(path, F_OK);
 }
+
+size_t file__write_at(int fd, const void *bytes, size_t size, u64 offset)
+{
+	size_t done = 0;
+
+	while (done < size) {
+		ssize_t written =
+			pwrite(fd, (const u8 *)bytes + done, size - done, (off_t)(offset + done));
+
+		if (written > 0)
+			done += written;
+		else if (!written || errno != EINTR)
+			break;
+	}
+	return done;
+}

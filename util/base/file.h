@@ -15,4 +15,7 @@ struct error *file__read_fd(struct arena *arena, int fd, const char *name, char 
 
 bool file__exists(const char *path);
 
+/* Returns how many bytes were written. If that is not all, errno says why. */
+size_t file__write_at(int fd, const void *bytes, size_t size, u64 offset);
+
 #endif

@@ -125,14 +125,7 @@ static void narrow_to_share(const struct split_file *file, u64 row, size_t kind,
 
 static bool write_at(int fd, const u8 *bytes, u64 size, u64 offset)
 {
-	for (u64 done = 0; done < size;) {
-		ssize_t written = pwrite(fd, bytes + done, size - done, (off_t)(offset + done));
-
-		if (written <= 0)
-			return false;
-		done += written;
-	}
-	return true;
+	return file__write_at(fd, bytes, size, offset) == size;
 }
 
 static bool write_head(const struct split_file *file, const struct section_extent *sections)

@@ -11,23 +11,6 @@
 
 #define WRITE_SIZE (256U << 10)
 
-/* Returns how much it wrote, and sets errno if that is not all. */
-static size_t write_at(int fd, const void *bytes, size_t size, u64 offset)
-{
-	size_t done = 0;
-
-	while (done < size) {
-		ssize_t written =
-			pwrite(fd, (const u8 *)bytes + done, size - done, (off_t)(offset + done));
-
-		if (written > 0)
-			done += written;
-		else if (!written || errno != EINTR)
-			break;
-	}
-	return done;
-}
-
 static struct error *write_failure(const struct data_writer *writer, int code)
 {
 	struct error *error = error__errno(code, "Failed to write %s", writer->path);
@@ -41,8 +24,9 @@ static struct error *write_failure(const struct data_writer *writer, int code)
 static struct error *write_whole(struct data_writer *writer, const void *bytes, size_t size,
 				 u64 offset)
 {
-	return write_at(writer->fd, bytes, size, offset) == size ? NULL :
-								   write_failure(writer, errno);
+	return file__write_at(writer->fd, bytes, size, offset) == size ?
+		       NULL :
+		       write_failure(writer, errno);
 }
 
 static void data_writer__release(void *object)
@@ -127,7 +111,7 @@ static struct error *flush(struct data_writer *writer)
 
 	for (size_t i = 0; i < table->length; i++)
 		strbuf__add_char(&writer->pending, 0);
-	written = write_at(writer->fd, writer->pending.text, size, writer->end);
+	written = file__write_at(writer->fd, writer->pending.text, size, writer->end);
 	code = errno;
 	keep_records(writer, written > table->length ? written - table->length : 0);
 	writer->has_failed = written < size;

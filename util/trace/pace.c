@@ -3,8 +3,9 @@
 
 #include <errno.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
+
+#include "util/base/clock.h"
 
 enum {
 	WATCHED_BUFFERS,
@@ -12,14 +13,6 @@ enum {
 	WATCHED_WORKLOAD,
 	WATCHED_PROCESSES
 };
-
-static u64 now(void)
-{
-	struct timespec time;
-
-	clock_gettime(CLOCK_MONOTONIC, &time);
-	return time.tv_sec * 1000000000ULL + time.tv_nsec;
-}
 
 /* Before Linux 5.3 there is no descriptor, which poll() allows, and we look at each timeout. */
 static void watch_process(struct pace *pace, int pid)
@@ -47,7 +40,7 @@ void pace__begin(struct pace *pace, struct arena *arena, struct workload *worklo
 
 void pace__stop_after(struct pace *pace, u64 nanoseconds)
 {
-	pace->deadline = now() + nanoseconds;
+	pace->deadline = monotonic_ns() + nanoseconds;
 }
 
 void pace__stop_when_closed(struct pace *pace, int output)
@@ -89,7 +82,7 @@ bool pace__wait(struct pace *pace, int buffers, int timeout_ms)
 	struct pollfd *watched = pace->watched.items;
 
 	if (pace->deadline) {
-		s64 left_ms = ((s64)(pace->deadline - now()) + 999999) / 1000000;
+		s64 left_ms = ((s64)(pace->deadline - monotonic_ns()) + 999999) / 1000000;
 
 		if (left_ms <= 0)
 			return false;

@@ -3,9 +3,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "util/base/clock.h"
 #include "util/base/log.h"
 #include "util/base/strbuf.h"
 #include "util/base/string.h"
@@ -21,14 +21,6 @@ struct terminal_progress {
 	u64 next_draw_ms;
 	bool is_shown;
 };
-
-static u64 now_ms(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * 1000ULL + now.tv_nsec / 1000000;
-}
 
 static void draw(const char *work, u64 done, u64 total)
 {
@@ -53,9 +45,9 @@ static void on_report(struct progress *progress, const char *work, u64 done, u64
 		if (terminal->is_shown)
 			fputs(ERASE_LINE, stderr);
 		terminal->is_shown = false;
-	} else if (log_level >= 0 && now_ms() >= terminal->next_draw_ms) {
+	} else if (log_level >= 0 && monotonic_ms() >= terminal->next_draw_ms) {
 		draw(work, done, total);
-		terminal->next_draw_ms = now_ms() + REDRAW_MS;
+		terminal->next_draw_ms = monotonic_ms() + REDRAW_MS;
 		terminal->is_shown = true;
 	}
 }
@@ -67,6 +59,6 @@ struct progress *terminal_progress__new(struct arena *arena)
 	if (!isatty(STDERR_FILENO) || streq_or_null(getenv("TERM"), "dumb"))
 		return NULL;
 	terminal = arena__new(arena, struct terminal_progress);
-	*terminal = (struct terminal_progress){ { on_report }, now_ms() + QUIET_MS };
+	*terminal = (struct terminal_progress){ { on_report }, monotonic_ms() + QUIET_MS };
 	return &terminal->progress;
 }

@@ -5,9 +5,9 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/param.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "util/base/clock.h"
 #include "util/base/log.h"
 #include "util/base/shell.h"
 #include "util/base/string.h"
@@ -194,29 +194,19 @@ static void read_keys(struct browser *browser, struct key_queue *queue)
 	}
 }
 
-static int milliseconds_since(const struct timespec *start)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int)((now.tv_sec - start->tv_sec) * 1000 +
-		     (now.tv_nsec - start->tv_nsec) / 1000000);
-}
-
 /* Returns the descriptor of an answer that did not come in time, or -1. */
 static int make_frame(struct browser *browser, struct key_queue *queue)
 {
 	struct pollfd answer = { .events = POLLIN };
-	struct timespec start;
+	u64 start = monotonic_ms();
 	int left;
 
-	clock_gettime(CLOCK_MONOTONIC, &start);
 	do {
 		questions__collect(browser->questions);
 		take_queued_keys(browser, queue);
 		draw(browser);
 		answer.fd = questions__pursue(browser->questions);
-		left = PATIENCE_MS - milliseconds_since(&start);
+		left = PATIENCE_MS - (int)(monotonic_ms() - start);
 	} while (answer.fd >= 0 && left > 0 && poll(&answer, 1, left) > 0);
 	screen__show(browser->screen);
 	return answer.fd;
