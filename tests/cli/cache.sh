@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016
 # --cache and --bootconfig.
+# needs: systemtap-sdt-dev
 
 # shellcheck source=tests/lib/pieces.sh
 source "$TOP/tests/lib/pieces.sh"
@@ -84,4 +85,11 @@ test_bootconfig() {
 	expect_matches "$(tail -n +3 <<<"$out")" "^ftrace.event.kprobes.inlined.probes = 'pie_ces:[^']+'(, 'pie_ces:[^']+')+$"
 	probe_fails 'no groups' -m "$FIXTURES/module.ko" --bootconfig -D a:e=plain -D b:e=cloned
 	probe_misused "--bootconfig doesn't support uprobes." -x ./program --bootconfig -D plain
+}
+
+test_perf_list_shows_the_markers_of_a_cached_program() {
+	printf '%s\n' '#include <sys/sdt.h>' 'int main(void) { DTRACE_PROBE(app, go); }' | gcc -xc -o marked -
+	probe --cache -x ./marked -a %sdt_app:go
+	run_perf 0 list sdt
+	expect_matches "$out" '^ +sdt_app:go +\[SDT event\]$'
 }
