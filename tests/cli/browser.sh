@@ -15,8 +15,8 @@ setup() {
 		--redefine-sym $'far_away=far\e]0;harm\a\xff' program bare
 }
 
-# browse ARGUMENTS: in a shell that afterwards says how it ended and how it left the terminal.
-browse() {
+# launch ARGUMENTS: in a shell that afterwards says how it ended and how it left the terminal.
+launch() {
 	cp "$FIXTURES"/* .
 	cat >run <<-EOF
 		before=\$(stty -g)
@@ -26,6 +26,11 @@ browse() {
 		read -r
 	EOF
 	open_terminal bash run
+}
+
+browse() {
+	launch "$1"
+	await_browser
 }
 
 expect_end() {
@@ -178,6 +183,6 @@ test_suspend_and_resume() {
 
 test_it_needs_a_terminal() {
 	probe_fails '--tui needs a terminal' -x "$FIXTURES/program" --tui
-	ENVIRONMENT=TERM=dumb browse '-x program --tui'
+	ENVIRONMENT=TERM=dumb launch '-x program --tui'
 	await "terminal of type 'dumb'" 'restored, status 1'
 }

@@ -30,3 +30,6 @@ await() {
 	done
 	fail "the screen never showed: $text" "$shown"
 }
+
+# Keys that come earlier are echoed by the terminal, and shift all that is printed later.
+await_browser() { await ' perf probe: '; }

@@ -9,9 +9,11 @@ source "$TOP/tests/lib/tmux.sh"
 
 setup() { $CC -g -Og -o greet "$TOP/samples/greet.c"; }
 
+# What it prints on leaving goes to a file: on the screen, the length of a path decides where it wraps.
 browse() {
 	mountpoint -q /dev/pts || { mkdir -p /dev/pts && mount -t devpts devpts /dev/pts; }
-	open_terminal sh -c "$1"'; echo "status $?"; read line'
+	open_terminal sh -c "$1"' >printed; echo "status $?"; read line'
+	await_browser
 }
 
 test_add_watch_and_delete() {
@@ -37,7 +39,8 @@ test_a_kernel_probe_outlives_the_browser() {
 	rm doomed
 	await 'do_unlinkat(name="doomed")'
 	keys q
-	await "probe -a 'do_unlinkat name->name:string'" 'status 0'
+	await 'status 0'
+	expect_contains "$(<printed)" "$PERF probe -a 'do_unlinkat name->name:string'"
 	expect_matches "$(<"$TRACEFS/kprobe_events")" '^p:probe/do_unlinkat '
 	probe -d do_unlinkat
 }
