@@ -3,7 +3,7 @@
 # The inputs that fuzzers start from. Each seed_NAME function writes its own into ./seeds.
 
 # shellcheck disable=SC2034 # read by the scripts that source this file
-FUZZERS=(spec filter definition plan scanner elf program index sdt names recording)
+FUZZERS=(spec filter definition plan scanner elf program index sdt names recording libraries)
 
 # small_build OUTPUT COMPILER OPTION...: mutations are wasted on padding and start-up code.
 small_build() {
@@ -64,6 +64,17 @@ seed_recording() {
 	./recording 6 >seeds/hits
 	# The file ends with the kernel's strings. libtraceevent reads before one as short as this.
 	{ head -c -12 seeds/hits && printf '\x08\0\0\0%s\n' '1 : "a"'; } >seeds/short-string
+}
+
+seed_libraries() {
+	local format
+	mkdir -p root/{etc,lib}
+	small_build root/lib/libpieces.so.1 gcc -shared "$TOP"/tests/fixtures/pieces{,-other}.c
+	cp root/lib/libpieces.so.1 root/lib/libother-2.31.so
+	for format in new compat; do
+		/sbin/ldconfig -r root -f /dev/null -c $format
+		cp root/etc/ld.so.cache "seeds/$format"
+	done
 }
 
 # It takes some thousands of symbols for their order to be worth saving.

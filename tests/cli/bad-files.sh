@@ -120,3 +120,24 @@ test_section_that_misstates_its_size() {
 	put program "$header" '\7'
 	probe_fails 'only zlib and zstd are known' -x ./program -D plain
 }
+
+# Process 1 of a stand-in procfs, whose root has one library that only the cache leads to.
+fake_container() {
+	mkdir -p proc/1/root/{etc,opt}
+	build_library proc/1/root/opt/libpieces.so.1
+	/sbin/ldconfig -r proc/1/root -f /dev/null -c new /opt
+	export PERF_PROBE_PROCFS=$PWD/proc
+}
+
+test_loader_cache_that_repeats_a_long_name() {
+	local cache=proc/1/root/etc/ld.so.cache
+	fake_container
+	probe --target-ns 1 -x pieces -D plain
+	expect_contains "$out" " $PWD/proc/1/root/opt/libpieces.so.1:"
+	# 65,536 entries, whose name and path are one string of 8 MB, at offset 0x180030.
+	printf '\0\0\0\0\x30\0\x18\0\x30\0\x18\0%012d' 0 >entries
+	for _ in {1..16}; do cat entries entries >twice && mv twice entries; done
+	{ printf 'glibc-ld.so.cache1.1\0\0\1\0%024d' 0 && cat entries && head -c 8M /dev/zero | tr '\0' /; } >$cache
+	ulimit -t 10
+	refused_in_bounds 'or a library that the loader knows' --target-ns 1 -x pieces -D plain
+}

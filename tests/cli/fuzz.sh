@@ -23,3 +23,4 @@ test_index() { replay index 3; }
 test_sdt() { replay sdt 300; }
 test_names() { replay names 500; }
 test_recording() { replay recording 500; }
+test_libraries() { replay libraries 500; }

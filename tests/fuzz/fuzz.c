@@ -20,6 +20,7 @@ fuzzer *fuzzer_named(const char *name)
 		{ "sdt", fuzz_sdt },
 		{ "names", fuzz_names },
 		{ "recording", fuzz_recording },
+		{ "libraries", fuzz_libraries },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(all); i++) {

@@ -4,7 +4,9 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <link.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,7 +14,10 @@
 #include "util/base/string.h"
 
 #define CACHE_MAGIC "glibc-ld.so.cache1.1"
-#define MAX_CACHE_SIZE (64 << 20)
+
+/* A container's cache may be hostile. A real one lists some thousands of libraries. */
+#define MAX_CACHE_SIZE (16 << 20)
+#define MAX_CACHE_ENTRIES 50000
 
 /* Strings are offsets from the header, which an older table may precede. */
 struct cache_header {
@@ -28,13 +33,18 @@ struct cache_entry {
 	u32 unused[3];
 };
 
+static bool has_string(const char *start, size_t size, u32 offset, size_t max_length)
+{
+	return offset < size && strnlen(start + offset, max_length + 1) <= max_length;
+}
+
 void read_loader_cache(struct arena *arena, const char *path, struct libraries *libraries)
 {
 	struct cache_header header;
 	struct cache_entry entry;
 	struct stat status;
 	const char *start;
-	size_t size;
+	size_t size, count;
 	char *bytes;
 
 	if (stat(path, &status) || status.st_size > MAX_CACHE_SIZE ||
@@ -45,9 +55,11 @@ void read_loader_cache(struct arena *arena, const char *path, struct libraries *
 	if (size < sizeof(header))
 		return;
 	memcpy(&header, start, sizeof(header));
-	for (size_t i = 0; i < header.count && i < (size - sizeof(header)) / sizeof(entry); i++) {
+	count = MIN(header.count, (size - sizeof(header)) / sizeof(entry));
+	for (size_t i = 0; i < MIN(count, MAX_CACHE_ENTRIES); i++) {
 		memcpy(&entry, start + sizeof(header) + i * sizeof(entry), sizeof(entry));
-		if (entry.name < size && entry.path < size && start[entry.path] == '/')
+		if (has_string(start, size, entry.name, NAME_MAX) &&
+		    has_string(start, size, entry.path, PATH_MAX) && start[entry.path] == '/')
 			vec__push(arena, libraries,
 				  (struct library){ start + entry.name, start + entry.path });
 	}

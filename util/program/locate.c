@@ -16,6 +16,7 @@
 #include "util/program/process.h"
 
 #define MAX_LINKS 40
+#define MAX_CANDIDATES 64 /* for one name; only a hostile cache has more than a few */
 #define DEFAULT_PATH "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 static bool is_same_file(const char *path, const char *other)
@@ -177,6 +178,7 @@ static void match_libraries(const struct name_search *search, const struct libra
 			    struct strings *paths)
 {
 	bool has_exact = false;
+	size_t tried = 0;
 
 	vec_for_each(library, libraries)
 		has_exact |= streq(library->name, search->name) && !ends_with(search->name, ".so");
@@ -185,7 +187,7 @@ static void match_libraries(const struct name_search *search, const struct libra
 
 		if ((has_exact ? streq(library->name, search->name) :
 				 names_library(search->name, library->name)) &&
-		    find_file(search, library->path, 0, &found) && is_native_library(found.path))
+		    tried++ < MAX_CANDIDATES && find_file(search, library->path, 0, &found) && is_native_library(found.path))
 			vec__push(search->context->arena, paths, found.path);
 	}
 	strings__sort_unique(paths);
