@@ -1,31 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The actions of perf probe that change the kernel, and -D, which shows what -a would write. */
+/* -a and -d, and what goes around every change to the kernel. */
 #include <errno.h>
 
 #include "builtin-probe.h"
 #include "util/base/interrupt.h"
 #include "util/probe-cache.h"
 #include "util/probe-advice.h"
-#include "util/probe-limits.h"
 #include "util/probe-transaction.h"
-#include "util/ui/bootconfig.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
 #include "util/ui/probe-print.h"
-
-struct error *probe_command__plan(struct probe_command *command, struct probe_plan *plan)
-{
-	vec_for_each(spec, &command->specs) {
-		struct error *error = probe_plan__add(
-			plan, &command->targets, probe_command__options_for(command, spec), spec);
-
-		if (error && spec->origin)
-			return error__append(error, "\n That is %s.", spec->origin);
-		TRY(error);
-	}
-	print_notes(&command->context);
-	return NULL;
-}
 
 /*
  * A signal ends the process only after the kernel is whole again and the user has been told. Once
@@ -135,26 +119,5 @@ struct error *probe_command__add(struct probe_command *command)
 		report_plan(command->report, &plan);
 	else
 		print_added(&plan);
-	return NULL;
-}
-
-struct error *probe_command__define(struct probe_command *command)
-{
-	struct probe_plan plan = {};
-
-	command->options.bans = command->options.force ? BANS_IGNORED : BANS_EVERYWHERE;
-	/* Two events of one name would merge or clash when the lines are written. */
-	command->options.force = true;
-	TRY(probe_command__plan(command, &plan));
-	vec_for_each(probe, &plan.probes) {
-		if (is_for_this_kernel(probe->place.target))
-			TRY(check_features(&command->context, &probe->definition));
-	}
-	if (command->json)
-		report_plan(command->report, &plan);
-	else if (command->bootconfig)
-		return print_bootconfig(&command->context, &plan);
-	else
-		print_definitions(&plan);
 	return NULL;
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The parts of perf probe that keep probes in files, and --explain. */
+/* --export, --apply and --undo: probes that are kept in a file. */
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -10,88 +9,8 @@
 #include "util/base/missing-file.h"
 #include "util/base/string.h"
 #include "util/plan/saved.h"
-#include "util/probe-advice.h"
-#include "util/syntax/spec-file.h"
-#include "util/ui/explain-print.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
-
-static const char *input_name(const char *path)
-{
-	return streq(path, "-") ? "standard input" : path;
-}
-
-static struct error *read_input(struct arena *arena, const char *path, char **text, size_t *size)
-{
-	if (streq(path, "-"))
-		return file__read_fd(arena, STDIN_FILENO, input_name(path), text, size);
-	return advise_on_path(file__read(arena, path, text, size), path);
-}
-
-static struct error *read_spec_file(struct probe_command *command, const char *path)
-{
-	struct arena *arena = command->context.arena;
-	struct spec_lines lines = {};
-	size_t size;
-	char *text;
-
-	TRY(read_input(arena, path, &text, &size));
-	TRY(spec_file__split(arena, input_name(path), text, size, &lines));
-	vec_for_each(line, &lines) {
-		const char *origin =
-			arena__printf(arena, "line %zu of %s", line->number, input_name(path));
-		struct probe_spec spec;
-		struct error *error = probe_spec__parse(arena, line->text, &spec);
-
-		if (error)
-			return error__append(advise_on_syntax(error, line->text), "\n That is %s.",
-					     origin);
-		spec.origin = origin;
-		vec__push(arena, &command->specs, spec);
-	}
-	return NULL;
-}
-
-struct error *probe_command__read_specs(struct probe_command *command)
-{
-	vec_for_each(path, &command->spec_files)
-		TRY(read_spec_file(command, *path));
-	return NULL;
-}
-
-/* Shows the names that the events would get, where this machine's tracefs can be read. */
-static void rehearse_if_possible(struct probe_command *command, struct probe_plan *plan)
-{
-	struct probe_files *files;
-	struct error *error;
-
-	if (!is_for_this_kernel(plan->probes.items[0].place.target) ||
-	    error__ignore(probe_files__open(&command->context, &files)))
-		return;
-	error = rehearse_probes(files, plan);
-	if (error && (error->code == EEXIST || error->code == ENOTSUP))
-		context__note(&command->context, "Warning: Adding this would fail now: %.*s",
-			      (int)strcspn(error->message, "\n"), error->message);
-	error__ignore(error);
-}
-
-struct error *probe_command__explain(struct probe_command *command)
-{
-	struct explanation explanation = {};
-	struct probe_plan plan = {};
-
-	command->context.is_rehearsal = true;
-	command->options.bans = BANS_EVERYWHERE;
-	TRY(probe_command__plan(command, &plan));
-	if (plan.probes.count)
-		rehearse_if_possible(command, &plan);
-	probe_plan__explain(&plan, command->context.arena, &explanation);
-	if (command->json)
-		report_explanation(command->report, &explanation);
-	else
-		print_explanation(&explanation);
-	return NULL;
-}
 
 static struct error *write_and_close(FILE *stream, const char *path, const struct strbuf *text)
 {
