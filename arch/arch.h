@@ -75,6 +75,11 @@ struct arch {
 extern const struct arch arch_x86_64, arch_i386, arch_ppc64le, arch_arm64, arch_riscv64, arch_s390x,
 	arch_arm;
 
+static inline bool arch__is_x86(const struct arch *arch)
+{
+	return arch == &arch_x86_64 || arch == &arch_i386;
+}
+
 /* NULL for one that is not supported. */
 const struct arch *arch__from_elf(unsigned int e_machine, bool is_64_bit, bool is_big_endian);
 const struct arch *arch__from_uname(const char *machine);

@@ -141,7 +141,7 @@ static bool has_frame(const struct target *target, struct site site)
 	Dwarf_Op *rule;
 	size_t count;
 
-	if (arch == &arch_x86_64 || arch == &arch_i386)
+	if (arch__is_x86(arch))
 		at_entry = arch->pointer_size;
 	if (cfi && !dwarf_cfi_addrframe(cfi, site__address(site).value, &frame) &&
 	    !dwarf_frame_cfa(frame, &rule, &count) && count)

@@ -23,11 +23,6 @@ static decoder_t *decoder_of(const struct arch *arch)
 	return arch == &arch_s390x ? decode_s390x : NULL;
 }
 
-static bool is_x86(const struct arch *arch)
-{
-	return arch == &arch_x86_64 || arch == &arch_i386;
-}
-
 /* Until a module is loaded, a branch that has a relocation leads to itself or just past itself. */
 static bool awaits_relocation(const struct target *target, const struct instruction *instruction)
 {
@@ -35,7 +30,7 @@ static bool awaits_relocation(const struct target *target, const struct instruct
 
 	if (!target->layout.is_relocatable)
 		return false;
-	if (is_x86(target->arch))
+	if (arch__is_x86(target->arch))
 		return instruction->length >= 5 && distance <= instruction->length;
 	return !distance;
 }
@@ -96,7 +91,7 @@ bool may_jump_to(struct target *target, struct site start, u64 size, struct site
 	size_t left;
 	const u8 *bytes = site__bytes(start, &target->layout, target->file, &left);
 
-	if (!bytes || !is_x86(target->arch))
+	if (!bytes || !arch__is_x86(target->arch))
 		return bytes;
 	size = size < left ? size : left;
 	for (u64 i = 0; i + 2 <= size; i++) {

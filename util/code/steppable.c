@@ -155,7 +155,7 @@ const char *explain_unsteppable(const struct target *target, struct site site, b
 	u32 word;
 
 	*can_be_passed = false;
-	if (bytes && (arch == &arch_x86_64 || arch == &arch_i386))
+	if (bytes && arch__is_x86(arch))
 		return explain_x86(bytes, size, arch == &arch_x86_64, can_be_passed);
 	if (!bytes || size < 4 || (arch != &arch_arm64 && arch != &arch_ppc64le))
 		return NULL;

@@ -20,11 +20,6 @@
 static const char has_index[] = "has an index register, which a probe cannot add";
 static const char not_understood[] = "is not an operand that a probe can read";
 
-static bool is_x86(const struct arch *arch)
-{
-	return arch == &arch_x86_64 || arch == &arch_i386;
-}
-
 static bool parse_number(const char *text, s64 *number)
 {
 	bool is_negative = *text == '-';
@@ -71,7 +66,7 @@ static const char *kernel_register(const struct arch *arch, const char *name)
 	u64 number;
 
 	name += *name == '%';
-	if (is_x86(arch))
+	if (arch__is_x86(arch))
 		return x86_register(arch, name);
 	digits = name + (*name && strchr(arch == &arch_arm64 ? "xw" : "r", *name));
 	if ((digits > name || arch == &arch_ppc64le) && parse_u64(digits, 10, &number))
@@ -153,7 +148,7 @@ static void parse_ppc64le_pair(const struct arch *arch, char *text, struct sdt_o
 
 static const char *constant_digits(const struct arch *arch, const char *text)
 {
-	if (is_x86(arch))
+	if (arch__is_x86(arch))
 		return skip_prefix(text, "$");
 	if (arch == &arch_ppc64le)
 		return skip_prefix(text, "i");
@@ -175,7 +170,7 @@ static void parse_operand(const struct arch *arch, char *text, struct sdt_operan
 		parse_parenthesized(arch, text, open, operand);
 	} else if (arch == &arch_ppc64le && strchr(text, ',')) {
 		parse_ppc64le_pair(arch, text, operand);
-	} else if (is_x86(arch) && *text != '%') {
+	} else if (arch__is_x86(arch) && *text != '%') {
 		set_static(operand, text);
 	} else if (arch == &arch_ppc64le && operand->is_float) {
 		operand->obstacle = "may be in a floating-point register, which is numbered alike";

@@ -225,8 +225,7 @@ static struct traced_point *find_traced_point(struct tracer_plan *plan, struct s
 static void widen_gap(struct stack_gap *gap, const struct probe *entry, const struct probe *returns)
 {
 	const struct arch *arch = entry->place.target->arch;
-	bool pops =
-		(arch == &arch_x86_64 || arch == &arch_i386) && returns->place.kind != PLACE_RETURN;
+	bool pops = arch__is_x86(arch) && returns->place.kind != PLACE_RETURN;
 	bool is_late = !site__equal(entry->place.site, returns->place.site);
 	u64 least = returns->place.kind != PLACE_RETURN && (pops || is_late);
 	u64 most = is_late ? MAX_STACK_SIZE : pops * MAX_POPPED;
