@@ -6,7 +6,7 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/probe-record.h"
+#include "util/probe-link.h"
 
 static struct error *anchor_in_program(const struct probe_place *place,
 				       struct definition *definition)

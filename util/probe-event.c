@@ -245,6 +245,8 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 		return advise_on_arguments(error, place->target, probe.spec);
 	if (!probe.spec->point.offset && !probe.spec->point.is_address)
 		warn_if_looped_to(&probe.place);
+	if (place->target->kind == TARGET_PROGRAM)
+		probe.program = place->target->file;
 	TRY(anchor_place(&probe.place, &probe.definition));
 	TRY(name_probe(conversion, &probe));
 	TRY(check_definition(&probe.place, &probe.definition));

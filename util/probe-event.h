@@ -25,6 +25,7 @@ struct probe {
 	const struct probe_spec *spec;
 	struct probe_place place;
 	struct definition definition;
+	const struct elf_file *program; /* of a uprobe: the file in which its offset was found */
 
 	const char *wanted_event; /* its name before any number */
 	bool is_partial;	  /* it lacks a value that was asked for */

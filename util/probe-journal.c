@@ -13,6 +13,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -64,7 +65,8 @@ struct error *journal__finish(struct journal *journal)
 	return NULL;
 }
 
-static struct error *journal__write(struct journal *journal, struct probe_files *files)
+static struct error *journal__write(struct journal *journal, struct probe_files *files,
+				    const char *prefix)
 {
 	const char *folder;
 	ssize_t written;
@@ -72,7 +74,7 @@ static struct error *journal__write(struct journal *journal, struct probe_files 
 	char *path;
 
 	TRY(tracefs__state_folder(files->context, true, &folder));
-	path = arena__printf(files->context->arena, "%s/" NAME_PREFIX "XXXXXX", folder);
+	path = arena__printf(files->context->arena, "%s/%sXXXXXX", folder, prefix);
 	journal->fd = mkostemp(path, O_CLOEXEC);
 	if (journal->fd < 0)
 		return error__errno(errno, "Failed to create a file in %s", folder);
@@ -95,7 +97,7 @@ struct journal *journal__create(struct probe_files *files, const struct definiti
 	struct error *error;
 
 	journal->definitions = *definitions;
-	error = journal__write(journal, files);
+	error = journal__write(journal, files, NAME_PREFIX);
 	/* A full or read-only /run may be the very thing that the user is here to debug. */
 	if (error) {
 		context__note(files->context,
@@ -105,6 +107,21 @@ struct journal *journal__create(struct probe_files *files, const struct definiti
 		error__ignore(journal__finish(journal));
 	}
 	return journal;
+}
+
+struct error *journal__narrow(struct journal *journal, struct probe_files *files,
+			      const struct definitions *definitions)
+{
+	struct journal *draft = journal__new(files->context->arena);
+	struct error *error;
+
+	journal->definitions = draft->definitions = *definitions;
+	if (!journal->path)
+		return NULL;
+	error = journal__write(draft, files, "draft-");
+	if (!error && rename(draft->path, journal->path))
+		error = error__errno(errno, "Failed to write %s", journal->path);
+	return error__combine(error, journal__finish(draft));
 }
 
 static void list_journals(struct probe_files *files, struct strings *paths)

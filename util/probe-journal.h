@@ -22,6 +22,10 @@ struct journal *journal__create(struct probe_files *files, const struct definiti
 /* Deletes it. Otherwise it is abandoned when the context's arena goes. */
 struct error *journal__finish(struct journal *journal);
 
+/* Makes it list only @definitions. It must be abandoned next. */
+struct error *journal__narrow(struct journal *journal, struct probe_files *files,
+			      const struct definitions *definitions);
+
 /* Leaves it for the next run. */
 void journal__abandon(struct journal *journal);
 

@@ -4,8 +4,9 @@
 #include <errno.h>
 
 #include "util/probe-anchor.h"
+#include "util/probe-binding.h"
 #include "util/probe-finder.h"
-#include "util/probe-record.h"
+#include "util/probe-link.h"
 
 /* Other tools name a module's function without its module. */
 static struct error *find_kernel_target(struct targets *targets,
@@ -66,7 +67,8 @@ void locate_listed_probe(struct targets *targets, const struct definition *defin
 			(struct probe_point){ .is_address = true, .address = definition->offset };
 	if (definition->kind == UPROBE) {
 		position->container = path_from_tracefs(targets->context, definition->path);
-		position->staleness = explain_staleness(targets, definition);
+		position->staleness =
+			explain_staleness(targets->context, &targets->uprobe_files, definition);
 	}
 	if (!position->staleness)
 		error__ignore(resolve_position(targets, definition, position));

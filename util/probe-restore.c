@@ -4,7 +4,7 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/probe-record.h"
+#include "util/probe-binding.h"
 
 static bool is_site_of(const struct listed_probe *probe, const struct deletion *event)
 {
@@ -13,7 +13,8 @@ static bool is_site_of(const struct listed_probe *probe, const struct deletion *
 }
 
 /* A uprobe at its old offset in a new file could land inside an instruction. */
-static const char *find_doubt(struct targets *records, const struct listed_probe *probe)
+static const char *find_doubt(struct context *context, struct strmap *records,
+			      const struct listed_probe *probe)
 {
 	const struct definition *definition = &probe->definition;
 
@@ -21,20 +22,21 @@ static const char *find_doubt(struct targets *records, const struct listed_probe
 		return "its line is not understood";
 	if (definition->kind == KPROBE)
 		return definition->symbol ? NULL : "the kernel does not list its true address";
-	if (explain_staleness(records, definition) ||
-	    !strmap__get(&records->uprobe_files,
-			 definition__site_key(records->context->arena, definition)))
+	if (!has_recorded_file(context, records, definition) ||
+	    explain_staleness(context, records, definition))
 		return "its path may no longer lead to the same file";
 	return NULL;
 }
 
-static struct error *restore_event(struct probe_files *files, struct targets *records,
+static struct error *restore_event(struct probe_files *files, struct strmap *records,
 				   const struct listed_probes *before, const struct deletion *event)
 {
 	bool place_is_refused, has_sites = false;
 
 	vec_for_each(probe, before) {
-		const char *doubt = is_site_of(probe, event) ? find_doubt(records, probe) : NULL;
+		const char *doubt = is_site_of(probe, event) ?
+					    find_doubt(files->context, records, probe) :
+					    NULL;
 
 		if (doubt)
 			return error__new(ESTALE, "%s.", doubt);
@@ -68,7 +70,7 @@ static struct error *check_name_is_free(const struct listed_probes *now,
 void restore_events(struct probe_files *files, const struct listed_probes *before,
 		    struct deletions *deletions, struct error *error)
 {
-	struct targets records = { files->context };
+	struct strmap records = {};
 	struct listed_probes now = {};
 	size_t kept = 0;
 

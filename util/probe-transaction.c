@@ -5,9 +5,11 @@
 #include <errno.h>
 
 #include "util/base/interrupt.h"
+#include "util/base/string.h"
+#include "util/probe-binding.h"
 #include "util/probe-limits.h"
+#include "util/probe-link.h"
 #include "util/probe-list.h"
-#include "util/probe-record.h"
 #include "util/probe-restore.h"
 #include "util/tracefs.h"
 
@@ -112,6 +114,22 @@ static void remove_own(struct probe_files *files, const struct census *census,
 	}
 }
 
+/* The names of the others are free again, and a later run may add the same probes for good. */
+static struct error *keep_only_leftovers(struct probe_files *files, struct journal *journal)
+{
+	struct arena *arena = files->context->arena;
+	struct definitions leftovers = {};
+	struct census census;
+
+	if (error__ignore(take_census(files, &census)))
+		return NULL;
+	vec_for_each(definition, &journal->definitions) {
+		if (strmap__get(&census.sites, definition__site_key(arena, definition)))
+			vec__push(arena, &leftovers, *definition);
+	}
+	return journal__narrow(journal, files, &leftovers);
+}
+
 /* What cannot be removed now stays in the journal, for the next run. */
 static struct error *roll_back(struct probe_files *files, struct journal *journal, size_t *removed)
 {
@@ -126,13 +144,16 @@ static struct error *roll_back(struct probe_files *files, struct journal *journa
 	*removed = deletions.count;
 	if (!error)
 		return journal__finish(journal);
+	error = error__combine(error, keep_only_leftovers(files, journal));
 	journal__abandon(journal);
 	return journal->path ? error__append(error, "\n The next perf probe will try again.") :
 			       error;
 }
 
-static void recover_locked(struct probe_files *files)
+/* Returns the probes that have yet to go. */
+static struct definitions recover_locked(struct probe_files *files)
 {
+	struct definitions leftovers = {};
 	struct journals journals = {};
 
 	adopt_abandoned_journals(files, &journals);
@@ -149,8 +170,12 @@ static void recover_locked(struct probe_files *files)
 				files->context,
 				"Warning: Removed %zu event%s that an unfinished run had left.",
 				removed, removed == 1 ? "" : "s");
+		for (size_t i = 0; error && i < (*journal)->definitions.count; i++)
+			vec__push(files->context->arena, &leftovers,
+				  (*journal)->definitions.items[i]);
 		error__free(error);
 	}
+	return leftovers;
 }
 
 void recover_probes(struct probe_files *files)
@@ -226,6 +251,18 @@ static struct definitions definitions_of(struct arena *arena, const struct probe
 	return definitions;
 }
 
+/* In another file, an offset may lie inside an instruction. Nothing has enabled the probes yet. */
+static struct error *check_programs(const struct probe_plan *plan)
+{
+	vec_for_each(probe, &plan->probes) {
+		if (probe->program && has_changed_since_opened(probe->program))
+			return error__new(
+				ESTALE, "%s has changed since it was read. Run the command again.",
+				probe->program->path);
+	}
+	return NULL;
+}
+
 /* Without @lease the journal ends with the add, and removing it is what commits. */
 static struct error *write_plan(struct probe_files *files, struct probe_plan *plan,
 				struct journal **lease)
@@ -239,6 +276,7 @@ static struct error *write_plan(struct probe_files *files, struct probe_plan *pl
 		error = write_spec(files, plan, &next, &kept);
 	plan->probes.count = kept;
 	journal->definitions = definitions_of(files->context->arena, plan);
+	error = error ?: check_programs(plan);
 	error = error ?: interrupts__check();
 	if (!error && lease)
 		*lease = journal;
@@ -279,12 +317,13 @@ struct error *add_probes(struct probe_files *files, struct probe_plan *plan)
 /* A uprobe is bound to an inode, so a program that was installed again has lost its probes. */
 static struct error *check_still_bound(struct context *context, const struct probe_plan *present)
 {
-	struct targets records = { context };
+	struct strmap records = {};
 
 	vec_for_each(probe, &present->probes) {
 		const struct definition *definition = &probe->definition;
-		const char *change =
-			definition->kind == UPROBE ? explain_staleness(&records, definition) : NULL;
+		const char *change = definition->kind == UPROBE ?
+					     explain_staleness(context, &records, definition) :
+					     NULL;
 
 		if (change)
 			return error__new(
@@ -322,17 +361,36 @@ static struct error *set_aside_present(struct probe_files *files, struct probe_p
 	return fit_to_kernel(plan, files->context, &census);
 }
 
+static struct error *check_none_is_leftover(const struct probe_plan *present,
+					    const struct definitions *leftovers)
+{
+	vec_for_each(leftover, leftovers) {
+		vec_for_each(probe, &present->probes) {
+			if (streq(probe->definition.group, leftover->group) &&
+			    streq(probe->definition.event, leftover->event))
+				return error__new(
+					EBUSY,
+					"%s:%s is from an unfinished run, and a later run will remove it.\n Disable it, then apply the plan again.",
+					leftover->group, leftover->event);
+		}
+	}
+	return NULL;
+}
+
 struct error *add_missing_probes(struct probe_files *files, struct probe_plan *plan, bool dry_run,
 				 struct probe_plan *present)
 {
+	struct definitions leftovers;
 	struct error *error;
 
 	if (dry_run)
 		return set_aside_present(files, plan, present);
 	HOLD_INTERRUPTS(held);
 	TRY(probe_files__lock(files));
-	recover_locked(files);
-	error = set_aside_present(files, plan, present) ?: write_plan(files, plan, NULL);
+	leftovers = recover_locked(files);
+	error = set_aside_present(files, plan, present);
+	error = error ?: check_none_is_leftover(present, &leftovers);
+	error = error ?: write_plan(files, plan, NULL);
 	probe_files__unlock(files);
 	return error;
 }

@@ -52,7 +52,7 @@ struct targets {
 	struct target *kernel;
 	struct strmap modules;
 	struct strmap programs;
-	struct strmap uprobe_files; /* private to probe-record.c */
+	struct strmap uprobe_files; /* the records for explain_staleness() */
 	struct kallsyms kallsyms;
 	struct btf_types *running_btf;
 };

@@ -118,6 +118,42 @@ test_event_that_cannot_be_rolled_back_is_named_and_removed_later() {
 	expect_as_before
 }
 
+test_new_event_is_not_taken_for_what_a_killed_run_left() {
+	signalled KILL 2 "${add[@]}"
+	with_faults BUSY_EVENT=probe_program/plain probe -x "$program" -a inlined -a plain%return
+	expect_contains "$err" 'probe_program:plain is in use'
+	with_faults probe -l
+	expect_equal "$(events)" 'theirs inlined inlined plain__return'
+	expect_equal "$(find tracefs/perf-probe -type f -printf %f)" uprobe-files
+}
+
+test_apply_does_not_count_on_what_a_killed_run_left() {
+	probe --export plan "${add[@]}"
+	signalled KILL 1 --apply plan
+	with_faults BUSY_EVENT=probe_program/plain probe_fails 'a later run will remove it' --apply plan
+	with_faults probe --apply plan
+	expect_equal "$(events)" 'theirs plain inlined inlined plain__return'
+}
+
+test_program_that_is_replaced_during_the_add() {
+	local action lock
+	cp "$program" .
+	probe -x program --export plan plain
+	rm .stderr
+	for action in '-x program plain' '--apply plan'; do
+		exec {lock}<tracefs
+		flock "$lock"
+		# shellcheck disable=SC2086 # several words
+		with_faults probe_fails 'program has changed since it was read' $action {lock}<&- &
+		timeout 60 sh -c 'until grep -qs Waiting .stderr; do sleep 0.05; done'
+		cp program new && mv new program
+		flock -u "$lock"
+		wait $!
+		rm .stderr
+		expect_as_before
+	done
+}
+
 test_journal_that_others_can_write_is_not_trusted() {
 	signalled KILL 1 "${add[@]}"
 	chmod 777 tracefs/perf-probe

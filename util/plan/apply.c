@@ -8,7 +8,7 @@
 #include "util/base/string.h"
 #include "util/kernel.h"
 #include "util/module-path.h"
-#include "util/probe-record.h"
+#include "util/probe-link.h"
 #include "util/program/locate.h"
 
 static struct error *check_build(const struct saved_target *target, const char *what,
@@ -45,7 +45,7 @@ static struct error *verify_module(const struct saved_target *target, struct con
 }
 
 /* Tools that rewrite a program keep its build ID, and may still move its code in the file. */
-static struct error *verify_program(const struct saved_target *target, struct context *context)
+static struct error *verify_program(struct saved_target *target, struct context *context)
 {
 	struct layout layout = {};
 	struct elf_file *file;
@@ -67,10 +67,11 @@ static struct error *verify_program(const struct saved_target *target, struct co
 				"%s does not have the code of %s at file offset 0x%llx, although its build ID is right.\n Export the plan from this very file.",
 				target->name, probe->definition.event, offset.value);
 	}
+	target->program = file;
 	return NULL;
 }
 
-struct error *saved_plan__verify(const struct saved_plan *saved, struct context *context)
+struct error *saved_plan__verify(struct saved_plan *saved, struct context *context)
 {
 	vec_for_each(target, &saved->targets) {
 		if (target->kind == TARGET_PROGRAM)
@@ -112,7 +113,8 @@ struct error *saved_plan__probes(const struct saved_plan *saved, struct context 
 		if (target->kind == TARGET_PROGRAM)
 			TRY(path_for_tracefs(context, target->name, &path));
 		vec_for_each(saved_probe, &target->probes) {
-			struct probe probe = { .definition = saved_probe->definition };
+			struct probe probe = { .definition = saved_probe->definition,
+					       .program = target->program };
 
 			probe.definition.path = path;
 			probe.wanted_event = probe.definition.event;

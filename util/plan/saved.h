@@ -23,6 +23,7 @@ struct saved_target {
 	const struct arch *arch;
 	const char *build_id;
 	VEC(struct saved_probe) probes;
+	const struct elf_file *program; /* the file, once it has been verified */
 };
 
 struct saved_plan {
@@ -41,7 +42,7 @@ struct error *saved_plan__parse(struct arena *arena, const char *name, const cha
 				size_t size, struct saved_plan *saved);
 
 /* Whether each target on this machine is the build that the plan was made for. */
-struct error *saved_plan__verify(const struct saved_plan *saved, struct context *context);
+struct error *saved_plan__verify(struct saved_plan *saved, struct context *context);
 
 /* Finds the plan's only program as -x @name and --target-ns @pid would. Either may be absent. */
 struct error *saved_plan__move_program(struct saved_plan *saved, struct context *context,

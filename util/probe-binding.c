@@ -5,7 +5,7 @@
  *
  *	DEVICE:INODE SIZE:MODIFIED GROUP/EVENT PATH:OFFSET
  */
-#include "util/probe-record.h"
+#include "util/probe-binding.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,60 +14,34 @@
 
 #include "util/base/file.h"
 #include "util/base/string.h"
-#include "util/program/process.h"
+#include "util/probe-link.h"
 #include "util/tracefs.h"
 
 #define RECORDS_FILE "uprobe-files"
 #define RECORDS_HEADER "perf-probe uprobe files 1\n"
-#define LINK_PREFIX "link-"
 
-struct error *path_for_tracefs(struct context *context, const char *path, const char **word)
+/* The first two fields of a record. */
+static const char *describe_status(struct arena *arena, const struct stat *status)
 {
-	struct error *error;
-	const char *folder;
-
-	*word = path;
-	if (is_tracefs_word(path))
-		return NULL;
-	error = tracefs__state_folder(context, !context->is_rehearsal, &folder);
-	if (context->is_rehearsal) {
-		error__ignore(error);
-		*word = arena__printf(context->arena, "%s/" LINK_PREFIX "%08x", folder,
-				      hash_bytes(path, strlen(path)));
-		return NULL;
-	}
-	for (u32 number = hash_bytes(path, strlen(path)); !error; number++) {
-		*word = arena__printf(context->arena, "%s/" LINK_PREFIX "%08x", folder, number);
-		if (symlink(path, *word) && errno != EEXIST)
-			error = error__errno(errno, "Failed to create %s", *word);
-		else if (streq_or_null(read_link(context->arena, *word), path))
-			return NULL;
-	}
-	return error__prepend(
-		error, "tracefs cannot quote white space or '#', so '%s' needs a link.\n ", path);
+	return arena__printf(arena, "%llu:%llu %lld:%lld.%09ld", (u64)status->st_dev,
+			     (u64)status->st_ino, (s64)status->st_size, (s64)status->st_mtim.tv_sec,
+			     status->st_mtim.tv_nsec);
 }
 
-const char *path_from_tracefs(struct context *context, const char *word)
-{
-	const char *folder;
-
-	if (!starts_with(path_basename(word), LINK_PREFIX) ||
-	    error__ignore(tracefs__state_folder(context, false, &folder)) ||
-	    !starts_with(word, folder))
-		return word;
-	return read_link(context->arena, word) ?: word;
-}
-
-/* The first two fields of a record; NULL if there is no such file. */
+/* NULL if there is no such file. */
 static const char *describe_file(struct arena *arena, const char *path)
 {
 	struct stat status;
 
-	if (stat(path, &status))
-		return NULL;
-	return arena__printf(arena, "%llu:%llu %lld:%lld.%09ld", (u64)status.st_dev,
-			     (u64)status.st_ino, (s64)status.st_size, (s64)status.st_mtim.tv_sec,
-			     status.st_mtim.tv_nsec);
+	return stat(path, &status) ? NULL : describe_status(arena, &status);
+}
+
+bool has_changed_since_opened(const struct elf_file *file)
+{
+	ARENA(scratch);
+	const char *now = describe_file(&scratch, file->path);
+
+	return now && !streq(now, describe_status(&scratch, &file->status));
 }
 
 /* Fills @records with the first two fields, by the rest of the line. */
@@ -141,21 +115,32 @@ void record_uprobe_files(struct probe_files *files, const struct definitions *ad
 	write_records(context, folder, strbuf__str(&text));
 }
 
-const char *explain_staleness(struct targets *targets, const struct definition *definition)
+static const char *find_record(struct context *context, struct strmap *records,
+			       const struct definition *uprobe)
 {
-	struct context *context = targets->context;
-	struct arena *arena = context->arena;
-	const char *folder, *then, *now;
+	const char *folder;
 
-	if (!targets->uprobe_files.count &&
-	    !error__ignore(tracefs__state_folder(context, false, &folder)))
-		read_records(arena, folder, &targets->uprobe_files);
-	then = strmap__get(&targets->uprobe_files, definition__site_key(arena, definition));
-	now = describe_file(arena, definition->path);
+	if (!records->count && !error__ignore(tracefs__state_folder(context, false, &folder)))
+		read_records(context->arena, folder, records);
+	return strmap__get(records, definition__site_key(context->arena, uprobe));
+}
+
+bool has_recorded_file(struct context *context, struct strmap *records,
+		       const struct definition *uprobe)
+{
+	return find_record(context, records, uprobe);
+}
+
+const char *explain_staleness(struct context *context, struct strmap *records,
+			      const struct definition *uprobe)
+{
+	const char *then = find_record(context, records, uprobe),
+		   *now = describe_file(context->arena, uprobe->path);
+
 	if (!then || streq_or_null(then, now))
 		return NULL;
 	/* A path through a process ends with it. The file and its probe may well go on. */
-	if (!now && starts_with(path_from_tracefs(context, definition->path), context->procfs))
+	if (!now && starts_with(path_from_tracefs(context, uprobe->path), context->procfs))
 		return NULL;
 	if (!now)
 		return "has been moved or removed";
