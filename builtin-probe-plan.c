@@ -1,59 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* --export, --apply and --undo: probes that are kept in a file. */
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "builtin-probe.h"
-#include "util/base/file.h"
 #include "util/base/missing-file.h"
 #include "util/base/string.h"
+#include "util/plan/file.h"
 #include "util/plan/saved.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
-
-static struct error *write_and_close(FILE *stream, const char *path, const struct strbuf *text)
-{
-	bool is_written = stream && fputs(strbuf__str(text), stream) >= 0;
-
-	if (stream && !fclose(stream) && is_written)
-		return NULL;
-	return error__errno(errno, "Failed to write %s", path);
-}
-
-/* Writes, then renames, so that a plan is never half there and a failure keeps the old one. */
-static struct error *write_plan_file(struct arena *arena, const char *path,
-				     const struct strbuf *text)
-{
-	const char *draft = arena__printf(arena, "%s.%d.tmp", path, getpid());
-	struct error *error;
-	struct stat status;
-
-	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
-		return write_and_close(fopen(path, "we"), path, text);
-	error = write_and_close(fopen(draft, "wxe"), path, text);
-	if (!error && rename(draft, path))
-		error = error__errno(errno, "Failed to write %s", path);
-	if (error)
-		unlink(draft);
-	return error;
-}
-
-/* A slip in the order of the words must not cost the user a program or a list of specs. */
-static struct error *check_replaceable(struct arena *arena, const char *path)
-{
-	struct stat status;
-	char *text;
-
-	if (streq(path, "-") || stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size)
-		return NULL;
-	if (status.st_size <= MAX_PLAN_SIZE &&
-	    !error__ignore(file__read(arena, path, &text, NULL)) &&
-	    strstr(text, "\"" PLAN_FORMAT "\""))
-		return NULL;
-	return error__new(EEXIST, "%s exists and is not a plan. Remove it, or choose another name.",
-			  path);
-}
 
 struct error *probe_command__export(struct probe_command *command)
 {
@@ -62,7 +15,8 @@ struct error *probe_command__export(struct probe_command *command)
 	struct probe_plan plan = {};
 	STRBUF(text);
 
-	TRY(check_replaceable(arena, path));
+	if (!streq(path, "-"))
+		TRY(plan_file__check_replaceable(arena, path));
 	command->context.is_rehearsal = true;
 	command->options.bans = BANS_AFTER_BOOT;
 	TRY(probe_command__plan(command, &plan));
@@ -74,7 +28,7 @@ struct error *probe_command__export(struct probe_command *command)
 		return NULL;
 	}
 	if (!command->dry_run)
-		TRY(advise_on_path(write_plan_file(arena, path, &text), path));
+		TRY(advise_on_path(plan_file__write(arena, path, strbuf__str(&text)), path));
 	if (command->json)
 		report_plan(command->report, &plan);
 	else

@@ -182,6 +182,24 @@ test_export_replaces_only_a_plan() {
 	expect_equal "$out" "$(<plan)"
 }
 
+test_export_through_a_link_is_whole_or_nothing() {
+	local status=0
+	mkdir store
+	probe -x "$FIXTURES/program" --export store/plan plain
+	chmod 640 store/plan
+	cp store/plan before
+	ln -s store/plan link
+	# No file may grow past 1 KB, as on a full disk.
+	(trap '' XFSZ && ulimit -f 1 && "$PERF" probe -x "$FIXTURES/program" --export link "${specs[@]}" 2>errors) || status=$?
+	expect_equal "$status $(ls store)" '1 plan'
+	expect_contains "$(<errors)" 'Failed to write link'
+	cmp store/plan before
+	probe -x "$FIXTURES/program" --export link "${specs[@]}"
+	expect_equal "$(readlink link) $(stat -c %a store/plan)" 'store/plan 640'
+	probe -x "$FIXTURES/program" --export /dev/stdout "${specs[@]}"
+	expect_equal "$out" "$(<store/plan)"
+}
+
 test_specs_from_a_file_as_people_save_it() {
 	local file expected
 	probe -x "$FIXTURES/program" --export - "${specs[@]}"

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PLAN_FILE_H
+#define PERF_PLAN_FILE_H
+
+#include "util/base/arena.h"
+#include "util/base/error.h"
+
+/* A slip in the order of the words must not cost the user a program or a list of specs. */
+struct error *plan_file__check_replaceable(struct arena *arena, const char *path);
+
+/* A failure keeps the old plan whole, also where @path is a symbolic link to it. */
+struct error *plan_file__write(struct arena *arena, const char *path, const char *text);
+
+#endif
