@@ -51,8 +51,7 @@ static void read_from_vmlinux(struct kernel_table *table, struct target *target,
 				      load_number(bytes + at, step, is_big_endian);
 		struct site site;
 
-		/* The size of an entry depends on the configuration, and a wrong one shows at once.
-		 */
+		/* An entry's size depends on the configuration. A wrong one shows at once. */
 		if (kind->entry_size && at < 8 * step &&
 		    !layout__code_at(&target->layout, (struct image_addr){ address }, &site)) {
 			table->addresses.count = 0;

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Follows check_kprobe_address_safe() and within_notrace_func(). Where in doubt, it bans nothing.
- */
+/* Follows check_kprobe_address_safe() and within_notrace_func(). In doubt, it bans nothing. */
 #include "util/kprobe-ban.h"
 
 #include <sys/param.h>
 
 #include "util/base/file.h"
 #include "util/base/string.h"
-#include "util/kernel.h"
 #include "util/kernel-table.h"
+#include "util/kernel.h"
 #include "util/tracefs.h"
 
 static const char on_blacklist[] = "is on the kernel's blacklist for kprobes. Probe a caller";
@@ -175,8 +174,7 @@ static char *read_text(struct arena *arena, const char *folder, const char *name
 	return text;
 }
 
-/* Whether the kernel was built without CONFIG_KPROBE_EVENTS_ON_NOTRACE, for all that can be seen.
- */
+/* Whether the kernel is seen to be built without CONFIG_KPROBE_EVENTS_ON_NOTRACE. */
 static bool find_notrace_rule(struct target *target)
 {
 	static const char complaint[] = "Could not probe notrace function";
@@ -305,8 +303,7 @@ const char *ban_in_kernel_lists(const struct probe_place *place, bool was_refuse
 	struct target *target = place->target;
 	struct kprobe_bans *bans;
 
-	/* Hidden addresses keep the symbols in order, but hide aliases: good enough for a reason.
-	 */
+	/* Without addresses, aliases are unknown: good enough for a reason, but not for a ban. */
 	if (!target->is_running || !place->symbol || (!target->has_addresses && !was_refused))
 		return NULL;
 	bans = bans_of(target);

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kernel knows symbols by name alone, and many names occur twice. So the name is chosen last.
- */
+/* The kernel knows symbols by name alone, and many occur twice, so the name is chosen last. */
 #include "util/probe-anchor.h"
 
 #include <errno.h>

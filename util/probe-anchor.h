@@ -5,8 +5,7 @@
 #include "util/probe-place.h"
 #include "util/syntax/definition.h"
 
-/* Fills in the kind and the place of @definition: what the kernel is told in order to reach @place.
- */
+/* Fills in the kind and the place of @definition, so that the kernel reaches @place. */
 struct error *anchor_place(const struct probe_place *place, struct definition *definition);
 
 /*

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* From the arguments that the user asks for to the kernel's, and what to do where one is missing.
- */
+/* From the user's arguments to the kernel's, and what to do where a value is missing. */
 #include "util/probe-argument.h"
 
 #include <errno.h>
@@ -10,11 +9,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
-
-/* The kernel's limits. */
-#define MAX_ARGUMENT_NAME 32
-#define MAX_ARGUMENT_COUNT 128
-#define MAX_RECORD_SIZE 3072
+#include "util/probe-limits.h"
 
 struct item {
 	const struct probe_argument *argument;
@@ -177,20 +172,6 @@ static struct error *explain_missing(struct converter *converter, const struct i
 	return error__append(error, "\n --vars lists what can be read.");
 }
 
-static bool is_reserved(const char *name)
-{
-	static const char *const reserved[] = {
-		"common_type", "common_flags", "common_preempt_count", "common_pid",
-		"common_tgid", "__probe_ip",   "__probe_ret_ip",       "__probe_func",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(reserved); i++) {
-		if (streq(name, reserved[i]))
-			return true;
-	}
-	return false;
-}
-
 /* The user's name; else the last member of the path, or the variable, numbered if that is taken. */
 static const char *name_field(struct converter *converter, const struct item *item,
 			      const struct field *field)
@@ -208,7 +189,7 @@ static const char *name_field(struct converter *converter, const struct item *it
 		return NULL;
 	base = arena__printf(converter->arena, "%s%s", base ?: "retval", field->suffix);
 	name = arena__strndup(converter->arena, base, MAX_ARGUMENT_NAME);
-	for (int number = 1; is_reserved(name) || strings__contains(&converter->names, name);
+	for (int number = 1; is_reserved_field(name) || strings__contains(&converter->names, name);
 	     number++)
 		name = arena__printf(converter->arena, "%.*s_%d", MAX_ARGUMENT_NAME - 4, base,
 				     number);
@@ -246,9 +227,8 @@ static void fit_into_event(struct items *items)
 				continue;
 			vec_for_each(field, &item->reading.fields)
 				bytes += field->size;
-			if (is_optional &&
-			    (count + item->reading.fields.count > MAX_ARGUMENT_COUNT ||
-			     size + bytes > MAX_RECORD_SIZE)) {
+			if (is_optional && (count + item->reading.fields.count > MAX_ARGUMENTS ||
+					    size + bytes > MAX_RECORD_SIZE)) {
 				item->reading.fields.count = 0;
 				item->reading.reason = "it does not fit into the event";
 				continue;

@@ -5,7 +5,7 @@
 
 #include "util/base/log.h"
 #include "util/base/string.h"
-#include "util/function/listing.h"
+#include "util/function/missing.h"
 #include "util/kernel.h"
 #include "util/line/entry.h"
 #include "util/line/places.h"

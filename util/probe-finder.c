@@ -9,9 +9,9 @@
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
 #include "util/function/listing.h"
+#include "util/function/places.h"
 #include "util/line/entry.h"
 #include "util/line/places.h"
-#include "util/function/places.h"
 #include "util/sdt/marker.h"
 
 /* In a program an address is a file offset, as in perf; in a module's file, one into .text. */
@@ -42,8 +42,7 @@ static struct error *find_address(struct target *target, const struct probe_poin
 		return error__new(ENXIO, "Address 0x%llx is not in the code of %s.", point->address,
 				  target->file->path);
 	TRY(probe_place__at(target, site, &place));
-	/* A stripped program has code that no symbol covers, and an address is the only way there.
-	 */
+	/* A stripped program has code without symbols, which only an address leads to. */
 	if (!place.symbol && (target->kind != TARGET_PROGRAM || target->debug_file))
 		return error__new(ENXIO, "Address 0x%llx lies in no symbol of %s.", point->address,
 				  target->name);

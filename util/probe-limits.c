@@ -8,13 +8,9 @@
 #include "util/base/suggest.h"
 #include "util/tracefs.h"
 
-#define MAX_EVENT_NAME 63
-#define MAX_ARGUMENT_NAME 32
 #define MAX_ARGUMENT_TEXT 63
-#define MAX_ARGUMENTS 128
 #define MAX_FETCH_STEPS 15 /* in the program that the kernel makes of one argument */
 #define MAX_ARRAY_LENGTH 64
-#define MAX_RECORD_SIZE 3072
 #define MAX_LINE_LENGTH 4094
 #define MAX_MAXACTIVE 4096
 
@@ -336,17 +332,29 @@ static struct error *check_argument(struct checker *checker,
 	return NULL;
 }
 
+bool is_reserved_field(const char *name)
+{
+	static const char *const reserved[] = {
+		"common_type", "common_flags", "common_preempt_count", "common_pid",
+		"common_tgid", "__probe_ip",   "__probe_ret_ip",       "__probe_func",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(reserved); i++) {
+		if (streq(name, reserved[i]))
+			return true;
+	}
+	return false;
+}
+
 static struct error *check_argument_name(struct arena *arena, const char *name, struct strmap *seen)
 {
-	static const char reserved[] =
-		" common_type common_flags common_preempt_count common_pid common_tgid __probe_ip __probe_ret_ip __probe_func ";
 	const char *fault = NULL;
 
 	if (!is_identifier(name))
 		fault = "is not a C identifier";
 	else if (strlen(name) > MAX_ARGUMENT_NAME)
 		fault = "is longer than the kernel's 32 bytes";
-	else if (is_among(arena, name, reserved))
+	else if (is_reserved_field(name))
 		fault = "is one that the kernel keeps for itself";
 	else if (strmap__get(seen, name))
 		fault = "is used twice";

@@ -30,8 +30,7 @@ static struct error *resolve_position(struct targets *targets, const struct defi
 	struct target *target;
 	struct site site;
 
-	/* The kernel lists a raw address hashed, and a relative path as it was typed somewhere
-	 * else. */
+	/* The kernel lists a raw address hashed, and a relative path without its folder. */
 	if (definition->kind == UPROBE ? definition->path[0] != '/' : !definition->symbol)
 		return error__new(ENOENT, "The place of %s cannot be resolved.", definition->event);
 	if (definition->kind == UPROBE)

@@ -3,16 +3,14 @@
 
 #include "util/base/string.h"
 #include "util/function/go.h"
-#include "util/syntax/definition.h"
+#include "util/probe-limits.h"
 #include "util/syntax/function-name.h"
-
-#define MAX_NAME_LENGTH 63
 
 /* A name that is too long ends in a hash of the whole, which keeps it distinct. */
 static const char *legal_name(struct arena *arena, const char *stem, const char *suffix)
 {
 	char *name = arena__printf(arena, "%s%s", *stem >= '0' && *stem <= '9' ? "_" : "", stem);
-	int room = MAX_NAME_LENGTH - (int)strlen(suffix);
+	int room = MAX_EVENT_NAME - (int)strlen(suffix);
 
 	for (char *c = name; *c; c++) {
 		if (!is_identifier_char(*c))
@@ -31,8 +29,7 @@ static void add_word(struct strbuf *stem, const char *word, size_t length)
 	strbuf__add_bytes(stem, word, length);
 }
 
-/* The words of a name in C++, Rust or Go: "Box::operator+(char *)" is "Box_operator_plus_char_p".
- */
+/* The words of a name: "Box::operator+(char *)" is "Box_operator_plus_char_p". */
 static const char *spell_out(struct arena *arena, const char *name)
 {
 	STRBUF(stem);

@@ -22,12 +22,10 @@ struct probe_place {
 	/* With DWARF: the function or inlined copy whose variables are meant. Else addr is NULL. */
 	Dwarf_Die scope;
 
-	/* Where DWARF describes the site. That is later if NOPs for patching precede the function.
-	 */
+	/* Where DWARF describes the site: later, if NOPs for patching precede the function. */
 	struct image_addr pc;
 
-	/* Of a probe on a line: its number in the file, else 0; and which of the rows at @pc it is.
-	 */
+	/* Of a probe on a line: its number in the file, else 0; and its row of those at @pc. */
 	int line;
 	unsigned int view;
 

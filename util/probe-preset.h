@@ -4,8 +4,7 @@
 
 #include "util/probe-event.h"
 
-/* Places that bring their own names and arguments: SDT markers and the events of the probe cache.
- */
+/* Places that bring their own names and arguments: SDT markers and cached events. */
 
 /*
  * Appends those of "%NAME", and fails if there are none. Any other spec gets the places that the

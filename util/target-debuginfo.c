@@ -108,16 +108,6 @@ struct error *target__explain_unknown_function(struct target *target, struct err
 			      "\n Without debug info, only functions with a symbol are known."));
 }
 
-struct error *target__need_debuginfo(struct target *target, struct debuginfo **result)
-{
-	TRY(target__debuginfo(target, result));
-	if (*result)
-		return NULL;
-	return target__explain_no_debuginfo(
-		target, error__new(ENODATA, "The %s file has no debug information.",
-				   target->file ? target->file->path : target->name));
-}
-
 const char *target__fetch_source(struct target *target, const char *path)
 {
 	struct error *error;

@@ -74,10 +74,7 @@ struct error *targets__code_at(struct targets *targets, struct runtime_addr addr
 /* Opens the DWARF on first use. *@result is NULL, and that is no error, if there is none. */
 struct error *target__debuginfo(struct target *target, struct debuginfo **result);
 
-/* The same, but fails if there is none, saying where it was sought and what would bring it. */
-struct error *target__need_debuginfo(struct target *target, struct debuginfo **result);
-
-/* Adds that explanation to @error, if the target has no DWARF. */
+/* If the target has no DWARF, adds to @error where it was sought and what would bring it. */
 struct error *target__explain_no_debuginfo(struct target *target, struct error *error)
 	__attribute__((returns_nonnull));
 

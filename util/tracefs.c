@@ -34,8 +34,6 @@ static const struct feature {
 				    "6.5 and CONFIG_PROBE_EVENTS_BTF_ARGS" },
 	[FEATURE_ARGUMENTS_AT_RETURN] = { "kernel return probes support", "\n", "$arg<N>",
 					  "a function's arguments in a return probe", "6.9" },
-	[FEATURE_FPROBE] = { "Format: p[", "place:", " f[:", "fprobe events",
-			     "6.5 and CONFIG_FPROBE_EVENTS" },
 	[FEATURE_TYPE_HEX] = { " type:", "field:", "x8/16", "the types x8 to x64", "4.9" },
 	[FEATURE_TYPE_USTRING] = { " type:", "field:", "ustring", "the type ustring", "5.3" },
 	[FEATURE_TYPE_CHAR] = { " type:", "\n", " char,", "the type char", "6.3" },
@@ -124,7 +122,7 @@ static const char *probe_help(struct context *context)
 	return context->probe_help;
 }
 
-bool kernel__has_feature(struct context *context, enum kernel_feature feature)
+static bool has_feature(struct context *context, enum kernel_feature feature)
 {
 	const struct feature *wanted = &features[feature];
 	const char *start = strstr(probe_help(context), wanted->from), *mark, *end;
@@ -138,7 +136,7 @@ bool kernel__has_feature(struct context *context, enum kernel_feature feature)
 
 bool kernel__lacks_feature(struct context *context, enum kernel_feature feature)
 {
-	return *probe_help(context) && !kernel__has_feature(context, feature);
+	return *probe_help(context) && !has_feature(context, feature);
 }
 
 struct error *kernel__require_feature(struct context *context, enum kernel_feature feature)

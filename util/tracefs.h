@@ -25,7 +25,6 @@ enum kernel_feature {
 	FEATURE_NUMBERED_ARGUMENTS,  /* $argN */
 	FEATURE_BTF_ARGUMENTS,	     /* name, name->member and $arg* */
 	FEATURE_ARGUMENTS_AT_RETURN, /* $argN in a kernel return probe */
-	FEATURE_FPROBE,		     /* "f:" lines in dynamic_events */
 	FEATURE_TYPE_HEX,	     /* :x8 to :x64 */
 	FEATURE_TYPE_USTRING,
 	FEATURE_TYPE_CHAR,
@@ -34,11 +33,7 @@ enum kernel_feature {
 	FEATURE_TYPE_ARRAY,
 };
 
-/*
- * By the README in tracefs. Both are false if that cannot be read, as without root: use what is new
- * only if the kernel has it, and refuse only what it lacks. Neither speaks for an offline target.
- */
-bool kernel__has_feature(struct context *context, enum kernel_feature feature);
+/* By the README in tracefs. False if that cannot be read, as without root. */
 bool kernel__lacks_feature(struct context *context, enum kernel_feature feature);
 
 /* Fails, naming the feature and the Linux that brought it, if the kernel lacks it. */

@@ -45,8 +45,9 @@ static struct debuginfo *open_debuginfo(struct context *context, const char *pat
 
 	*targets = (struct targets){ context, .offline = true, .stays_local = true };
 	check(elf_file__open(context->arena, path, &file));
-	check(target__need_debuginfo(target__from_file(targets, TARGET_PROGRAM, path, file),
-				     &debuginfo));
+	check(target__debuginfo(target__from_file(targets, TARGET_PROGRAM, path, file),
+				&debuginfo));
+	require(debuginfo, "no DWARF", path);
 	return debuginfo;
 }
 

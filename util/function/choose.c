@@ -12,7 +12,6 @@
 
 #include "util/base/string.h"
 #include "util/base/suggest.h"
-#include "util/function/listing.h"
 
 static bool has_exact_path(const struct function_match *match)
 {

@@ -13,7 +13,6 @@
 #include "util/code/reference.h"
 #include "util/elf/slot.h"
 #include "util/elf/unwind-index.h"
-#include "util/function/listing.h"
 
 /* A resolver that is not optimized leaves the choice to a helper. */
 #define MAX_HELPER_DEPTH 2

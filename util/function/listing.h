@@ -2,7 +2,6 @@
 #ifndef PERF_FUNCTION_LISTING_H
 #define PERF_FUNCTION_LISTING_H
 
-#include "util/syntax/spec.h"
 #include "util/target.h"
 
 /* The names of functions as they are shown. A probe accepts each of them. */
@@ -18,10 +17,5 @@ const char *shown_die_name(struct target *target, Dwarf_Die *function);
 
 /* The sorted names of all functions that have a symbol. */
 void list_functions(struct target *target, bool with_parameters, struct strings *names);
-
-/* Adds to @error what the user may have meant by @point, which has no places. */
-struct error *explain_missing_function(struct error *error, struct target *target,
-				       const struct probe_point *point)
-	__attribute__((returns_nonnull));
 
 #endif

@@ -19,11 +19,10 @@
 #include "util/dwarf/die.h"
 #include "util/function/go.h"
 #include "util/function/ifunc.h"
-#include "util/function/listing.h"
 #include "util/function/lookup.h"
+#include "util/function/split.h"
 #include "util/function/twins.h"
 #include "util/lang/demangle.h"
-#include "util/function/split.h"
 
 struct function_search {
 	struct target *target;
@@ -161,8 +160,7 @@ static struct error *add_inlined(struct function_search *search, struct function
 	    is_inlined_tail(copy))
 		return NULL;
 	place.symbol = symbols__at(search->target->symbols, place.site);
-	/* A copy that opens its caller must not lie before the entry, where local calls never pass.
-	 */
+	/* A copy that opens its caller must not lie before the entry, which local calls skip to. */
 	if (place.symbol) {
 		struct site entry;
 

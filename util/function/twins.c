@@ -11,7 +11,6 @@
 #include "util/code/reference.h"
 #include "util/dwarf/die.h"
 #include "util/function/go.h"
-#include "util/function/listing.h"
 #include "util/function/lookup.h"
 #include "util/lang/demangle.h"
 #include "util/lang/die-name.h"

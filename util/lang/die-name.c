@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* gcc gives no linkage name to a static C++ function, so its name is put together from its scopes.
- */
+/* gcc gives no linkage name to a static C++ function, so its name is made from its scopes. */
 #include "util/lang/die-name.h"
 
 #include "util/base/string.h"

@@ -11,8 +11,7 @@ const char *die__linkage_name(Dwarf_Die *function);
 /* Whether the unit that declares it is in Go. */
 bool die__is_go(Dwarf_Die *function);
 
-/* Adds the name of a subprogram or an inlined copy, as demangle() spells it. In C that is its own.
- */
+/* Adds the name of a subprogram or an inlined copy, as demangle() spells it, or in C its own. */
 void die__format_function_name(Dwarf_Die *function, struct strbuf *name);
 
 #endif

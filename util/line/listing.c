@@ -9,6 +9,7 @@
 #include "util/dwarf/scope.h"
 #include "util/dwarf/search.h"
 #include "util/function/listing.h"
+#include "util/function/missing.h"
 #include "util/function/lookup.h"
 
 struct listing_search {

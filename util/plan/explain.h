@@ -15,12 +15,10 @@ struct explained_frame {
 struct explained_site {
 	const struct probe *probe;
 
-	/* The innermost function first, at the site's line; then each caller that it is inlined in.
-	 */
+	/* The innermost function, at the site's line; then each caller that it is inlined in. */
 	VEC(struct explained_frame) frames;
 
-	/* As the file has it: at link time, or in the section of a module. At run time by kallsyms.
-	 */
+	/* At link time, or in the section of a module. With only kallsyms, at run time. */
 	bool has_address;
 	u64 address;
 };
