@@ -29,8 +29,7 @@ struct arch {
 	const char *name; /* as uname -m has it */
 	unsigned int pointer_size;
 
-	/* The kernel's names for the registers, by DWARF number; NULL for one that it cannot read.
-	 */
+	/* The kernel's names, by DWARF number; NULL for a register that it cannot read. */
 	const char *const *registers;
 	size_t register_count;
 	unsigned int stack_pointer;  /* its DWARF number */
@@ -41,8 +40,7 @@ struct arch {
 	unsigned int argument_register_count;
 	bool floats_use_argument_slots; /* a floating-point argument uses one of them up */
 
-	/* The kernel's name for the one that holds a Go function's first result; NULL if none does.
-	 */
+	/* The kernel's name for the one that holds a Go function's first result, or NULL. */
 	const char *go_result_register;
 
 	/* Bytes from the CFA to the first argument that the caller passes on the stack. */
@@ -61,8 +59,7 @@ struct arch {
 	/* Whether kernels are usually built with variables in kallsyms. */
 	bool kallsyms_has_data;
 
-	/* Bytes from a function's symbol to the first instruction that every call runs. May be
-	 * NULL. */
+	/* Optional: bytes from a function's symbol to the first instruction of every call. */
 	unsigned int (*entry_offset)(unsigned char st_other);
 
 	/* The same for a function known only from kallsyms, which has no st_other. */

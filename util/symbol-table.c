@@ -192,10 +192,9 @@ static void write_table(const struct sort_key *keys, u32 count, const u32 *file_
 
 	while (header.bucket_count < count / 2)
 		header.bucket_count *= 2;
-	content->length = sizeof(header) + count * sizeof(*rows) +
-			  (header.bucket_count + entry_count) * sizeof(u32);
-	content->capacity = content->length + 1;
-	content->text = memcpy(xcalloc(content->capacity, 1), &header, sizeof(header));
+	strbuf__zeros(content, sizeof(header) + count * sizeof(*rows) +
+				       (header.bucket_count + entry_count) * sizeof(u32));
+	memcpy(content->text, &header, sizeof(header));
 	rows = (void *)(content->text + sizeof(header));
 	buckets = (u32 *)(rows + count);
 	row_links = buckets + header.bucket_count;

@@ -19,8 +19,7 @@ struct symbol_source {
 	/* Of an entry of any kind; never NULL. */
 	const char *(*name)(const struct symbol_source *source, size_t entry);
 
-	/* Optional: whether the entry's name is the source file of the local symbols that follow.
-	 */
+	/* Optional: whether it names the source file of the local symbols that follow. */
 	bool (*names_file)(const struct symbol_source *source, size_t entry);
 
 	/* Set if the order may be saved, with a file or an identity as in struct index_source. */

@@ -21,7 +21,7 @@ const struct arch arch_s390x = {
 	.pointer_size = 8,
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 15,
-	.other_registers = "  ",
+	.other_registers = "",
 	.argument_registers = { 2, 3, 4, 5, 6 },
 	.argument_register_count = 5,
 	ARCH_RELOCATIONS(relocations),

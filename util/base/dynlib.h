@@ -8,13 +8,10 @@
  * Libraries that few commands need are loaded when one does: linking them all would cost more
  * than a whole query. A user declares a struct of DYNLIB_POINTER()s and binds each by name.
  */
-#define DYNLIB_POINTER(function)                                         \
-	typeof(function) *function /* NOLINT(bugprone-macro-parentheses) \
-				    */
-#define DYNLIB_BIND(table, function)                   \
-	{                                              \
-#function, (void **)&(table)->function \
-	}
+/* clang-format off */
+#define DYNLIB_POINTER(function) typeof(function) *function /* NOLINT(bugprone-macro-parentheses) */
+#define DYNLIB_BIND(table, function) { #function, (void **)&(table)->function }
+/* clang-format on */
 
 struct dynlib_binding {
 	const char *name;

@@ -45,8 +45,7 @@ void error__free(struct error *error);
 /* For a failure that has a fallback: logs and frees the error. True if there was one. */
 bool error__ignore(struct error *error);
 
-/* For a step that runs even after a failure. Gives one error, with the messages of both, or NULL.
- */
+/* For a step that runs even after a failure. Gives one error with both messages, or NULL. */
 __must_check struct error *error__combine(struct error *first, struct error *second);
 
 /* Passes a failure on to the caller. */

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Not fnmatch(), which needs a terminated string, follows the locale and is slower on 10^5 names.
- */
+/* Not fnmatch(), which needs a terminated string, follows the locale and is slower. */
 #include "util/base/glob.h"
 
 #include <string.h>

@@ -39,12 +39,11 @@ struct option_parser {
 	const struct option *options; /* ends with one that has no names */
 
 	/* Results */
-	struct strings words; /* all that follows the options */
-	bool saw_separator;   /* "--" ended the options */
-	bool wants_usage;     /* -h */
-	bool wants_manual;    /* --help */
-	const struct option
-		*culprits[2]; /* after an error: the options to show help for, if not all */
+	struct strings words;		       /* all that follows the options */
+	bool saw_separator;		       /* "--" ended the options */
+	bool wants_usage;		       /* -h */
+	bool wants_manual;		       /* --help */
+	const struct option *culprits[2];      /* of an error: help is shown for these alone */
 	VEC(const struct option *) exclusives; /* those seen so far */
 };
 

@@ -87,6 +87,12 @@ void strbuf__add_printable(struct strbuf *buffer, const char *text, const char *
 	}
 }
 
+void *strbuf__zeros(struct strbuf *buffer, size_t length)
+{
+	*buffer = (struct strbuf){ xcalloc(length + 1, 1), length, length + 1 };
+	return buffer->text;
+}
+
 void strbuf__truncate(struct strbuf *buffer, size_t length)
 {
 	if (length >= buffer->length)

@@ -27,6 +27,9 @@ __printf(2, 0) void strbuf__vaddf(struct strbuf *buffer, const char *format, va_
 /* Adds text with control characters and invalid UTF-8 as \xNN, except those in @keep. */
 void strbuf__add_printable(struct strbuf *buffer, const char *text, const char *keep);
 
+/* Fills an empty buffer with zeros, for the caller to write over. Untouched pages cost nothing. */
+void *strbuf__zeros(struct strbuf *buffer, size_t length);
+
 void strbuf__truncate(struct strbuf *buffer, size_t length);
 
 /* Hands the text over, to be freed with free(), and leaves the buffer empty. */

@@ -32,7 +32,7 @@ size_t printable_length(const char *text);
 
 const char *path_basename(const char *path);
 
-/* Whether one path is the other's tail, in whole components: "fs/open.c" and "/src/fs/open.c". */
+/* By components: "/src/fs/open.c" matches "fs/open.c". An absolute @tail may be the longer. */
 bool path_tail_matches(const char *path, const char *tail);
 
 /* For qsort() on an array of strings. */

@@ -10,6 +10,7 @@
 #define MAX_EDITS 3
 #define MAX_TYPED_LENGTH 250
 #define MIN_PART_LENGTH 4
+#define MAX_LISTED_NAMES 6
 
 struct suggestions suggestions_for(const char *typed)
 {

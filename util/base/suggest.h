@@ -6,7 +6,6 @@
 #include "util/base/vec.h"
 
 #define MAX_SUGGESTIONS 3
-#define MAX_LISTED_NAMES 6
 
 /*
  * "Did you mean": the names closest to one that was not found. Those a few edits away come first,

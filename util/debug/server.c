@@ -3,12 +3,12 @@
 
 #include <elfutils/debuginfod.h>
 #include <errno.h>
+#include <string.h>
 
 #include "util/base/dynlib.h"
 #include "util/base/file.h"
 #include "util/base/log.h"
 #include "util/base/memory.h"
-#include "util/base/string.h"
 
 struct libdebuginfod {
 	DYNLIB_POINTER(debuginfod_begin);

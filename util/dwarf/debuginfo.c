@@ -19,7 +19,7 @@ static void release_dwarf(void *dwarf)
 	dwarf_end(dwarf);
 }
 
-static struct error *open_dwarf(struct arena *arena, const struct elf_file *file, Dwarf **dwarf)
+struct error *open_dwarf(struct arena *arena, const struct elf_file *file, Dwarf **dwarf)
 {
 	*dwarf = dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
 	if (!*dwarf)

@@ -19,17 +19,22 @@ struct debuginfo {
 	const struct elf_file *image; /* holds the code, and so .eh_frame; may be the same */
 	struct elf_file *supplement;  /* holds what dwz has moved out of @file, or NULL */
 	struct relocator *relocator; /* of a module, whose units are relocated as they are opened */
-	Dwarf *dwarf; /* NULL, as are the files, where BTF stands in */ /* get DIEs from search.h,
-									   never from this */
-	Dwarf_CFI *eh_frame;						/* opened on first use */
-	struct dwarf_search *search;					/* private to search.c */
-	struct split_dwarf *split;					/* private to split.c */
+
+	/* Get DIEs from search.h, never from this. NULL, as are the files, where BTF stands in. */
+	Dwarf *dwarf;
+
+	Dwarf_CFI *eh_frame;	     /* opened on first use */
+	struct dwarf_search *search; /* private to search.c */
+	struct split_dwarf *split;   /* private to split.c */
 };
 
 /* From then on the debug sections of both files are plain, however they were compressed. */
 struct error *debuginfo__open(struct context *context, const struct layout *layout,
 			      const struct elf_file *image, struct elf_file *file,
 			      struct elf_file *supplement, struct debuginfo **result);
+
+/* A new libdw handle, which lasts as long as @arena. */
+struct error *open_dwarf(struct arena *arena, const struct elf_file *file, Dwarf **dwarf);
 
 /*
  * The unit in a .dwo or .dwp that @skeleton stands for. False, with a warning, if it is missing.

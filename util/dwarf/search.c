@@ -152,8 +152,8 @@ struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name
 	return NULL;
 }
 
-static void list_names(struct index *index, struct arena *arena, struct name_pattern name,
-		       struct strings *found)
+static void list_indexed_names(struct index *index, struct arena *arena, struct name_pattern name,
+			       struct strings *found)
 {
 	size_t kept = found->count;
 
@@ -174,7 +174,7 @@ struct error *debuginfo__function_names(struct debuginfo *debuginfo, struct name
 	ARENA(scratch);
 
 	TRY(open_functions(debuginfo, &index));
-	list_names(index, &scratch, name, &names);
+	list_indexed_names(index, &scratch, name, &names);
 	unscanned = candidate_units(index, &scratch, literal_name(ANY_NAME));
 	vec_for_each(number, &unscanned) {
 		const struct unit_code *code = code_of(debuginfo, *number);

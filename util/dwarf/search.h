@@ -25,7 +25,7 @@ struct error *debuginfo__function_names(struct debuginfo *debuginfo, struct name
 struct error *debuginfo__find_units_with_file(struct debuginfo *debuginfo, const char *path,
 					      struct dies *found);
 
-/* The unit whose code holds @pc. */
+/* The unit whose code holds @pc. The tests check the index of addresses through this. */
 bool debuginfo__unit_at(struct debuginfo *debuginfo, struct image_addr pc, Dwarf_Die *unit);
 
 /* The first subprogram whose code holds @pc. */

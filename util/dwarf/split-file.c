@@ -11,7 +11,6 @@
 #include <elfutils/libdw.h>
 #include <errno.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include "util/base/file.h"
 #include "util/base/string.h"

@@ -5,9 +5,7 @@
 #include "util/base/arena.h"
 #include "util/base/error.h"
 
-/* The .dwo files and the .dwp package that -gsplit-dwarf moves most of the DWARF to. */
-
-/* One file, laid out so that libdw can open it: plain, and with one section of each name. */
+/* A .dwo or .dwp of -gsplit-dwarf, laid out for libdw: plain, and with one section of each name. */
 struct split_file;
 
 struct error *split_file__open(struct arena *arena, const char *path, struct split_file **result);

@@ -5,7 +5,6 @@
 
 #include "util/base/file.h"
 #include "util/base/log.h"
-#include "util/base/message.h"
 #include "util/base/memory.h"
 #include "util/base/message.h"
 #include "util/base/string.h"
@@ -80,10 +79,9 @@ static bool link_unit(struct split_dwarf *split, Dwarf_Die *skeleton, const char
 	char *absolute __free = *path == '/' ? NULL : realpath(path, NULL);
 	uintptr_t offset = (uintptr_t)dwo_name(skeleton) - (uintptr_t)split->strings;
 	size_t size = strlen(absolute ?: path) + 1;
-	bool can_rename = offset < split->strings_size && size <= PATH_MAX;
 	char saved[PATH_MAX];
 
-	if (!can_rename)
+	if (offset >= split->strings_size || size > PATH_MAX)
 		return false;
 	memcpy(saved, split->strings + offset, size);
 	memcpy(split->strings + offset, absolute ?: path, size);

@@ -87,11 +87,6 @@ struct error *units__relocate_all(struct units *units)
 	return relocator__apply_all(debuginfo->relocator, debuginfo->context->progress);
 }
 
-static void release_dwarf(void *dwarf)
-{
-	dwarf_end(dwarf);
-}
-
 /*
  * To reach a unit, libdw reads the header of each one before it: thousands of page faults, and in
  * a module as many relocations. So a unit that stands alone gets a libdw handle of its own, which
@@ -108,10 +103,8 @@ static bool open_alone(struct units *units, u64 offset, u64 root, Dwarf_Die *die
 
 	if ((offset && offset <= sizeof(saved)) || offset >= DWARF3_LENGTH_MIN_ESCAPE_CODE)
 		return false;
-	dwarf = dwarf_begin_elf(debuginfo->file->elf, DWARF_C_READ, NULL);
-	if (!dwarf)
+	if (error__ignore(open_dwarf(debuginfo->arena, debuginfo->file, &dwarf)))
 		return false;
-	arena__on_release(debuginfo->arena, release_dwarf, dwarf);
 	units->handle_count++;
 	if (!offset)
 		return dwarf_offdie(dwarf, root, die);

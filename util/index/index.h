@@ -20,9 +20,8 @@ struct index;
 #define INDEX_FORMAT 1
 
 struct index_source {
-	const char *kind; /* part of the file's name */
-	const struct elf_file
-		*files[2]; /* all that the content depends on; the second may be NULL */
+	const char *kind;		 /* part of the file's name */
+	const struct elf_file *files[2]; /* all that it depends on; the second may be NULL */
 	void (*build)(void *object, struct strbuf *content);
 	void *object;
 

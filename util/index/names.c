@@ -147,11 +147,10 @@ void name_index_builder__finish(struct name_index_builder *builder, struct strbu
 
 	if (builder->text_size > UINT32_MAX || builder->link_count > UINT32_MAX)
 		out_of_memory();
-	content->length = sizeof(header) + slots_size +
-			  (builder->key_count + 1) * sizeof(*entries) +
-			  builder->link_count * sizeof(*numbers) + builder->text_size;
-	content->capacity = content->length + 1;
-	content->text = memcpy(xcalloc(content->capacity, 1), &header, sizeof(header));
+	strbuf__zeros(content, sizeof(header) + slots_size +
+				       (builder->key_count + 1) * sizeof(*entries) +
+				       builder->link_count * sizeof(*numbers) + builder->text_size);
+	memcpy(content->text, &header, sizeof(header));
 	if (slots_size)
 		memcpy(content->text + sizeof(header), builder->slots, slots_size);
 	entries = (void *)(content->text + sizeof(header) + slots_size);

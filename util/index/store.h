@@ -4,8 +4,6 @@
 
 #include <sys/uio.h>
 
-#include "util/base/arena.h"
-
 /*
  * The folder of index files, $XDG_CACHE_HOME/perf-probe. Only what the effective user owns and
  * nobody else may write is used. Nothing here fails: without the folder, work is done again.

@@ -2,10 +2,10 @@
 #include "util/syntax/filter.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "util/base/glob.h"
 #include "util/base/strbuf.h"
-#include "util/base/string.h"
 
 #define MAX_DEPTH 256
 

@@ -247,8 +247,7 @@ void function_name__format(const char *name, struct strbuf *text)
 	for (const char *at = name; *at;) {
 		size_t length = protected_length(name, at);
 
-		/* Brackets do not protect a backslash. A name that has one is escaped throughout.
-		 */
+		/* Brackets do not protect a backslash. A name with one is escaped throughout. */
 		if (has_backslash)
 			length = 0;
 		/* A version after one '@' is read as a file, and told from one later. */

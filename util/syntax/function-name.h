@@ -23,8 +23,7 @@ struct name_pattern function_name__pattern(struct arena *arena, const char *text
 /* Adds @name so that it reads back as that name, with backslashes only where it must. */
 void function_name__format(const char *name, struct strbuf *text);
 
-/* The length of "(...)", "<...>", "[...]" or "{...}" at @text; 0 if there is none or it never ends.
- */
+/* The length of "(...)", "<...>", "[...]" or "{...}" at @text; 0 if none, or never closed. */
 size_t bracket_length(const char *text);
 
 /* The length of "operator+", "operator new[]" or "operator bool" at @at, inside @text; or 0. */
