@@ -7,7 +7,7 @@
 
 #define BYTES_PER_WORKER (2U << 20)
 /* libdw keeps some thousands of rows on the stack. */
-#define STACK_SIZE (2U << 20)
+#define WORKER_STACK_SIZE (2U << 20)
 /* Neighbouring items share pages, so a worker takes a run of them. */
 #define RUNS_PER_WORKER 64
 
@@ -53,8 +53,9 @@ static size_t count_workers(const struct parallel_job *job)
 	return count < MAX_WORKERS ? count : MAX_WORKERS;
 }
 
-/* Signals stay with the caller. */
-static bool start_thread(pthread_t *thread, void *(*run)(void *object), void *object)
+/* Signals stay with the caller, which may put them off. A @stack_size of 0 is the usual one. */
+static bool start_thread(pthread_t *thread, size_t stack_size, void *(*run)(void *object),
+			 void *object)
 {
 	pthread_attr_t attributes;
 	sigset_t all, before;
@@ -62,7 +63,8 @@ static bool start_thread(pthread_t *thread, void *(*run)(void *object), void *ob
 
 	if (pthread_attr_init(&attributes))
 		return false;
-	pthread_attr_setstacksize(&attributes, STACK_SIZE);
+	if (stack_size)
+		pthread_attr_setstacksize(&attributes, stack_size);
 	sigfillset(&all);
 	sigdelset(&all, SIGBUS);
 	sigdelset(&all, SIGSEGV);
@@ -80,7 +82,8 @@ static size_t start_workers(struct worker *workers, size_t wanted)
 
 	for (; count < wanted; count++) {
 		workers[count] = (struct worker){ workers->queue, count };
-		if (!start_thread(&workers[count].thread, worker__run, &workers[count]))
+		if (!start_thread(&workers[count].thread, WORKER_STACK_SIZE, worker__run,
+				  &workers[count]))
 			break;
 	}
 	return count;
@@ -101,7 +104,7 @@ void parallel_job__run(const struct parallel_job *job)
 
 void side_task__start(struct side_task *task, void *(*run)(void *object), void *object)
 {
-	task->is_running = start_thread(&task->thread, run, object);
+	task->is_running = start_thread(&task->thread, 0, run, object);
 	if (!task->is_running)
 		run(object);
 }

@@ -3,11 +3,10 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <pthread.h>
-#include <signal.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "util/base/parallel.h"
 #include "util/base/strbuf.h"
 
 #define FINISH_TIMEOUT_MS 1000
@@ -17,7 +16,7 @@ struct questions {
 	struct strmap answers; /* by key: the kind as a letter, then the text */
 	struct strbuf wanted;  /* the key of this frame's first open question */
 	const char *key;       /* of the one that the thread has; NULL if there is no thread */
-	pthread_t thread;
+	struct side_task thread;
 	int done; /* an eventfd */
 
 	/* The thread's own. */
@@ -75,21 +74,6 @@ static void *work(void *object)
 	return NULL;
 }
 
-/* Signals are for the main thread, which puts them off while it changes the kernel. */
-static bool start_thread(struct questions *questions)
-{
-	sigset_t blocked, old;
-	int failure;
-
-	sigfillset(&blocked);
-	sigdelset(&blocked, SIGBUS);
-	sigdelset(&blocked, SIGSEGV);
-	pthread_sigmask(SIG_BLOCK, &blocked, &old);
-	failure = pthread_create(&questions->thread, NULL, work, questions);
-	pthread_sigmask(SIG_SETMASK, &old, NULL);
-	return !failure;
-}
-
 static void remember(struct questions *questions)
 {
 	strmap__set(questions->arena, &questions->answers, questions->key, questions->answer);
@@ -102,10 +86,7 @@ int questions__pursue(struct questions *questions)
 
 	if (is_waiting && !questions->key) {
 		questions->key = arena__strdup(questions->arena, questions->wanted.text);
-		if (!start_thread(questions)) {
-			work(questions);
-			remember(questions);
-		}
+		side_task__start(&questions->thread, work, questions);
 	}
 	strbuf__truncate(&questions->wanted, 0);
 	return is_waiting ? questions->done : -1;
@@ -127,6 +108,6 @@ void questions__collect(struct questions *questions)
 
 	if (eventfd_read(questions->done, &count) || !questions->key)
 		return;
-	pthread_join(questions->thread, NULL);
+	side_task__wait(&questions->thread);
 	remember(questions);
 }
