@@ -6,6 +6,7 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/unit-index.h"
 #include "util/dwarf/unit-names.h"
 
 struct subprogram_range {

@@ -7,6 +7,12 @@
 #include "util/index/index.h"
 #include "util/index/numbers.h"
 
+struct unit_state {
+	bool is_opened;
+	bool has_own_handle;
+	Dwarf_Die *die; /* NULL if it has none to offer */
+};
+
 /* The units of .debug_info, numbered in order, and the way from a number to libdw. For search.c. */
 struct units {
 	struct debuginfo *debuginfo;
@@ -20,19 +26,17 @@ struct units {
 	size_t handle_count;
 };
 
-struct error *units__open(struct units *units, struct debuginfo *debuginfo);
-
 /* Needed before a scan of all units. */
 struct error *units__relocate_all(struct units *units);
 
 /* The first DIE of a unit, or of the one split off it. False for a unit of types, or none. */
 bool units__die(struct units *units, u32 number, Dwarf_Die *die);
 
+/* The same by its offset, through the handle that all units share. Nothing is remembered. */
+bool units__open_among_all(struct units *units, u64 offset, Dwarf_Die *die);
+
 /* Has libdw read the line tables of open units now, on threads. @numbers has no repeats. */
 void units__read_lines(struct units *units, const struct numbers *numbers);
-
-/* The number of the unit whose code holds @pc. */
-bool units__number_at(struct units *units, struct image_addr pc, u32 *number);
 
 /*
  * Calls @scan for each unit, on threads. It is given the thread's scanner, and an arena of the
