@@ -58,3 +58,24 @@ test_a_broken_unit_is_not_passed_over() {
 	probe_fails 'is damaged: the header of unit 3' -x program -D inlined
 	probe_fails 'is damaged: the header of unit 3' -x program -D inlined
 }
+
+# The linker sorts .text.sorted.* by name, which puts one unit's function between the other's two.
+# The outer unit states one range from its first function to its last.
+test_a_unit_inside_the_range_of_another() {
+	cat >outer.c <<-'EOF'
+		__attribute__((section(".text.sorted.a"))) int first(int number) { return number; }
+		__attribute__((section(".text.sorted.c"))) int main(int count) { return count; }
+	EOF
+	echo '__attribute__((section(".text.sorted.b"))) int inner(int value) { return value; }' >inner.c
+	gcc -g -gdwarf-4 -S outer.c
+	sed -i '/\.section\t\.debug_ranges/,/\.section/ { /\.LFE0$/d; /\.LFB1$/d }' outer.s
+	gcc -g -gdwarf-4 -o program outer.s inner.c
+	expect_equal "$(nm -n program | grep -owE 'first|inner|main' | xargs)" 'first inner main'
+	expect_matches "$(readelf --debug-dump=Ranges program)" \
+		"$(nm program | awk '$3 == "first" { print $1 }') $(nm -S program | while read -r start size _ name; do
+			[[ $name != main ]] || printf %016x $((16#$start + 16#$size))
+		done)"
+	agrees_with_libdw program
+	probe -x program -V "0x$(nm program | awk '$3 == "main" { print $1 }')"
+	expect_contains "$out" count
+}

@@ -4,7 +4,7 @@
 #include "util/base/parallel.h"
 #include "util/elf/relocate.h"
 
-/* The index holds this, then each unit's offset, then the ranges in order of address. */
+/* The index holds this, then each unit's offset, then ranges that never overlap, by address. */
 struct units_header {
 	u64 unit_count;
 	u64 range_count;
@@ -62,15 +62,44 @@ static void read_ranges_with_libdw(struct units *units, struct arena *arena, u32
 		add_range(units, arena, ranges, (struct unit_range){ start, end, number });
 }
 
+/* Of two that start together the longer comes first, and of equal ones the first unit's last. */
 static int compare_ranges(const void *a, const void *b)
 {
 	const struct unit_range *left = a, *right = b;
 
-	/* The linker keeps the first unit's copy of a function that several have, so that one wins.
-	 */
-	return COMPARE(left->start, right->start)     ?:
-		       COMPARE(left->end, right->end) ?:
-							COMPARE(right->number, left->number);
+	if (left->start != right->start)
+		return COMPARE(left->start, right->start);
+	return COMPARE(right->end, left->end) ?: COMPARE(right->number, left->number);
+}
+
+/*
+ * Gives each address to the last of the sorted ranges that holds it. That is the innermost, or for
+ * a function that several units have, the first unit, whose copy the linker keeps.
+ */
+static struct unit_ranges remove_overlaps(struct arena *arena, const struct unit_ranges *sorted)
+{
+	struct unit_ranges pieces = {}, open = {};
+	u64 at = 0;
+
+	for (size_t i = 0; i <= sorted->count; i++) {
+		u64 next = i < sorted->count ? sorted->items[i].start : UINT64_MAX;
+
+		while (open.count && at < next) {
+			const struct unit_range *last = &open.items[open.count - 1];
+			u64 end = last->end < next ? last->end : next;
+
+			if (at < end)
+				at = vec__push(arena, &pieces,
+					       (struct unit_range){ at, end, last->number })
+					     ->end;
+			else
+				open.count--;
+		}
+		at = next;
+		if (i < sorted->count)
+			vec__push(arena, &open, sorted->items[i]);
+	}
+	return pieces;
 }
 
 static struct unit_ranges read_all_ranges(struct units *units, struct arena *arena)
@@ -89,7 +118,7 @@ static struct unit_ranges read_all_ranges(struct units *units, struct arena *are
 			read_ranges_with_libdw(units, arena, number, &all);
 	}
 	vec__sort(&all, compare_ranges);
-	return all;
+	return remove_overlaps(arena, &all);
 }
 
 /* Works on a copy, as it may be called again while the units are in use. */

@@ -17,7 +17,7 @@
 struct index;
 
 /* Raise it with any change to what a builder writes. */
-#define INDEX_FORMAT 1
+#define INDEX_FORMAT 2
 
 struct index_source {
 	const char *kind;		 /* part of the file's name */
