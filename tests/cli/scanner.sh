@@ -79,3 +79,18 @@ test_a_unit_inside_the_range_of_another() {
 	probe -x program -V "0x$(nm program | awk '$3 == "main" { print $1 }')"
 	expect_contains "$out" count
 }
+
+# The first function of the last unit gets an abbreviation that does not exist.
+test_damage_inside_a_unit_is_not_passed_over() {
+	local offset
+	build_program program
+	probe -x program -D inlined
+	expect_lacks "$err" 'cannot be read'
+	objcopy --dump-section .debug_info=info program
+	offset=$(readelf --debug-dump=info program | awk -F '[<>]' '/Compilation Unit @/ { units++ }
+		units == 3 && /DW_TAG_subprogram/ && !seen++ { print $4 }')
+	printf '\x7f' | dd of=info bs=1 seek=$((16#$offset)) conv=notrunc status=none
+	objcopy --update-section .debug_info=info program
+	probe -x program -D inlined
+	expect_contains "$err" 'cannot be read, so inlined calls may be missed'
+}

@@ -84,18 +84,33 @@ static struct numbers candidate_units(struct index *index, struct arena *arena,
 	return numbers;
 }
 
-static void walk_functions(struct arena *arena, Dwarf_Die *parent, int depth,
+/* False if libdw has met damage, and may have stopped short. */
+static bool walk_functions(struct arena *arena, Dwarf_Die *parent, int depth,
 			   struct scanned_functions *found)
 {
-	die_for_each_child(child, parent) {
+	bool is_whole = true;
+	Dwarf_Die child;
+	int status;
+
+	for (status = dwarf_child(parent, &child); !status;
+	     status = dwarf_siblingof(&child, &child)) {
 		if (die__is_function(&child) && die__has_code(&child))
 			vec__push(arena, found,
 				  (struct scanned_function){
 					  dwarf_diename(&child), dwarf_dieoffset(&child),
 					  dwarf_tag(&child) == DW_TAG_inlined_subroutine });
 		if (depth < MAX_DIE_DEPTH)
-			walk_functions(arena, &child, depth + 1, found);
+			is_whole &= walk_functions(arena, &child, depth + 1, found);
 	}
+	return is_whole && status > 0;
+}
+
+static void warn_of_unreadable_unit(struct debuginfo *debuginfo)
+{
+	context__note(
+		debuginfo->context,
+		"Warning: Part of the DWARF of %s cannot be read, so inlined calls may be missed.",
+		debuginfo->file->path);
 }
 
 /* NULL if the unit cannot be read. */
@@ -114,7 +129,8 @@ static struct unit_code *code_of(struct debuginfo *debuginfo, u32 number)
 	code->dwarf = dwarf_cu_getdwarf(unit.cu);
 	if (!scanner__functions(search->units.scanner, search->units.file.unit_offsets[number],
 				&scanned)) {
-		walk_functions(debuginfo->arena, &unit, 0, &code->functions);
+		if (!walk_functions(debuginfo->arena, &unit, 0, &code->functions))
+			warn_of_unreadable_unit(debuginfo);
 	} else if (scanned.count) {
 		code->functions.count = scanned.count;
 		code->functions.items = memcpy(
@@ -138,10 +154,7 @@ struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name
 		Dwarf_Die die;
 
 		if (!code)
-			context__note(
-				debuginfo->context,
-				"Warning: Part of the DWARF of %s cannot be read, so inlined calls may be missed.",
-				debuginfo->file->path);
+			warn_of_unreadable_unit(debuginfo);
 		for (size_t i = 0; code && i < code->functions.count; i++) {
 			const struct scanned_function *function = &code->functions.items[i];
 
@@ -239,8 +252,9 @@ struct error *debuginfo__find_units_with_file(struct debuginfo *debuginfo, const
 	TRY(open_files(debuginfo, &index));
 	numbers = candidate_units(index, &scratch, literal_name(path_basename(path)));
 	vec_for_each(number, &numbers) {
-		if (units__die(&debuginfo->search->units, *number, &unit) &&
-		    unit_has_file(&debuginfo->search->units, *number, &unit, path))
+		if (!units__die(&debuginfo->search->units, *number, &unit))
+			warn_of_unreadable_unit(debuginfo);
+		else if (unit_has_file(&debuginfo->search->units, *number, &unit, path))
 			vec__push(debuginfo->arena, found, unit);
 	}
 	return NULL;
