@@ -80,9 +80,10 @@ struct error *kallsyms__read(struct context *context, struct kallsyms *kallsyms)
 	return NULL;
 }
 
+/* In a module, upper case means exported, so most of its weak functions are 'w'. */
 bool kallsym__is_code(const struct kallsym *kallsym)
 {
-	return kallsym->type == 't' || kallsym->type == 'T' || kallsym->type == 'W';
+	return strchr("tTwW", kallsym->type);
 }
 
 static int compare_addresses(const void *a, const void *b)
@@ -93,10 +94,17 @@ static int compare_addresses(const void *a, const void *b)
 /* Marks such as _stext and __sched_text_start share the address of a function and must not win. */
 static bool is_linker_mark(const char *name)
 {
-	return *name == '_' &&
-	       (ends_with(name, "text") || ends_with(name, "text_start") ||
-		ends_with(name, "text_end")) &&
-	       (name[1] != '_' || !ends_with(name, "text"));
+	static const char *const marks[] = { "_text", "_stext", "_etext", "_sinittext",
+					     "_einittext" };
+
+	if (*name != '_')
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(marks); i++) {
+		if (streq(name, marks[i]))
+			return true;
+	}
+	return (ends_with(name, "text_start") || ends_with(name, "text_end")) &&
+	       !strstr(name, "context");
 }
 
 static enum symbol_kind kallsym__kind(const struct kallsym *kallsym)

@@ -162,3 +162,11 @@ test_kallsyms_is_kept_for_one_boot() {
 	probe -D wanted
 	expect_equal "$out" 'p:probe/wanted _text+512'
 }
+
+test_kallsyms_tells_functions_from_marks() {
+	boot_with aaaa 0x1100
+	printf '%016x %s %s\n' 0x1200 t _save_context 0x1300 t __context_end 0x1400 w weak \
+		0x1500 T __lock_text_start 0x1500 t lock >>proc/kallsyms
+	probe -F --filter '*'
+	expect_equal "$out" __context_end _save_context lock wanted weak
+}
