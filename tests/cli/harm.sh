@@ -86,3 +86,20 @@ test_list_marks_stale_probes() {
 		'probe_replaced [stale: the file has been replaced]'
 	expect_contains "$out" "(on $(entry_offset kept plain) in $PWD/replaced)"
 }
+
+# Two sections have one name and one size. movabs takes ten bytes and nop one.
+test_namesake_sections_have_their_own_code() {
+	cat >twins.s <<-'EOF'
+		.section .text.twin, "ax", @progbits, unique, 1
+		.type narrow, @function
+		narrow: .fill 10, 1, 0x90; ret
+		.size narrow, . - narrow
+		.section .text.twin, "ax", @progbits, unique, 2
+		.type wide, @function
+		wide: movabs $1, %rax; ret
+		.size wide, . - wide
+	EOF
+	as -o twins.ko twins.s
+	probe -m ./twins.ko -D narrow+3
+	probe_fails 'The nearest are +0 and +10' -m ./twins.ko -D wide+3
+}

@@ -70,6 +70,7 @@ void layout__from_elf(struct layout *layout, struct arena *arena, const struct e
 				  .size = header.sh_size,
 				  .is_code = header.sh_flags & SHF_EXECINSTR,
 				  .is_writable = header.sh_flags & SHF_WRITE,
+				  .index = elf_ndxscn(scn),
 			  });
 		next_base =
 			(next_base + header.sh_size + 2 * SECTION_GAP) & ~(u64)(SECTION_GAP - 1);
@@ -201,8 +202,8 @@ const u8 *site__bytes(struct site site, const struct layout *layout, const struc
 	if (!file)
 		return NULL;
 	if (layout->is_relocatable) {
-		if (!elf_file__section(file, site.section->name, &header) ||
-		    header.sh_type == SHT_NOBITS || header.sh_size != site.section->size)
+		if (!gelf_getshdr(elf_getscn(file->elf, site.section->index), &header) ||
+		    header.sh_type == SHT_NOBITS)
 			return NULL;
 		offset.value = header.sh_offset + site.offset;
 	} else if (!layout__file_offset(layout, site, &offset)) {

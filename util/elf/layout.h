@@ -34,6 +34,7 @@ struct section {
 	u64 size;
 	bool is_code;
 	bool is_writable;
+	u32 index; /* in the file that the layout is from; 0 if it is made up */
 };
 
 struct site {
@@ -92,7 +93,7 @@ __must_check bool layout__code_at_file_offset(const struct layout *layout,
 __must_check bool layout__file_offset(const struct layout *layout, struct site site,
 				      struct file_offset *offset);
 
-/* The file's bytes from @site to the end of its section, or NULL. */
+/* The bytes from @site to the end of its section, or NULL. @file is the layout's own, or NULL. */
 const u8 *site__bytes(struct site site, const struct layout *layout, const struct elf_file *file,
 		      size_t *size);
 
