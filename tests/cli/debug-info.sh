@@ -72,6 +72,23 @@ test_absence_names_the_package() {
 	probe_fails 'dnf debuginfo-install' -x root/usr/bin/parcel --symfs "$PWD/root" -D 'ship count'
 }
 
+test_advice_quotes_the_path() {
+	mkdir -p root/{etc,usr/bin}
+	cp "$FIXTURES/debuglink/parcel" 'root/usr/bin/a;b'
+	echo ID=fedora >root/etc/os-release
+	probe_fails "rpm -qf '/usr/bin/a;b')" -x 'root/usr/bin/a;b' --symfs root -D 'ship count'
+}
+
+test_symfs_however_it_is_spelt() {
+	local root
+	mkdir -p root/usr/{bin,lib/debug/usr/bin}
+	cp "$FIXTURES/debuglink/parcel" root/usr/bin/
+	cp "$FIXTURES/debuglink/parcel.debug" root/usr/lib/debug/usr/bin/
+	for root in "$PWD/root" "$PWD/root/" root ./root/; do
+		expect_dwarf -x root/usr/bin/parcel --symfs "$root"
+	done
+}
+
 test_debug_file_option() {
 	cp "$FIXTURES/debuglink/parcel" .
 	expect_dwarf -x ./parcel --debug-file "$FIXTURES/debuglink/parcel.debug"

@@ -4,6 +4,7 @@
 #include <dirent.h>
 
 #include "util/base/file.h"
+#include "util/base/shell.h"
 #include "util/base/string.h"
 
 enum family {
@@ -106,19 +107,23 @@ static const char *dpkg_owner(struct arena *arena, const char *root, const char 
 const char *program_debug_advice(struct context *context, const struct elf_file *program)
 {
 	const char *root = program->root ?: context->symfs;
-	const char *path = program->inner_path ?: skip_prefix(program->path, root) ?: program->path;
+	const char *path = elf_file__path_under(program, root);
 	struct arena *arena = context->arena;
 	enum family family = family_of(arena, root);
 	const char *owner = dpkg_owner(arena, root, path);
 	bool is_installed = starts_with(path, "/usr/") && !starts_with(path, "/usr/local/");
+	STRBUF(quoted);
 
 	if (streq_or_null(owner, "libc6"))
 		return "The package libc6-dbg has it.";
 	if (owner)
 		return arena__printf(arena, "The package %s-dbgsym, from the %s archive, has it.",
 				     owner, family == FAMILY_UBUNTU ? "ddebs" : "debian-debug");
-	if (is_installed && family == FAMILY_FEDORA)
-		return arena__printf(arena, "Try: dnf debuginfo-install $(rpm -qf %s)", path);
+	if (is_installed && family == FAMILY_FEDORA) {
+		shell__quote(&quoted, path);
+		return arena__printf(arena, "Try: dnf debuginfo-install $(rpm -qf %s)",
+				     quoted.text);
+	}
 	if (is_installed && family == FAMILY_SUSE && program->build_id)
 		return arena__printf(arena, "Try: zypper install -C 'debuginfo(build-id)=%s'",
 				     program->build_id);

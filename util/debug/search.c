@@ -213,7 +213,7 @@ struct elf_file *debug_search__for_image(struct debug_search *search, const stru
 {
 	struct hunt hunt = { search, image->build_id, image->path, image };
 	const char *symfs = search->context->symfs;
-	const char *path = image->inner_path ?: skip_prefix(image->path, symfs) ?: image->path;
+	const char *path = elf_file__path_under(image, symfs);
 
 	try_file(&hunt, search->given);
 	if (image->root) {

@@ -9,6 +9,7 @@
 
 #include "util/base/decompress.h"
 #include "util/base/file.h"
+#include "util/base/memory.h"
 #include "util/base/string.h"
 #include "util/elf/identify.h"
 #include "util/elf/note.h"
@@ -182,6 +183,28 @@ struct error *elf_file__open(struct arena *arena, const char *path, struct elf_f
 	(*result)->status = status;
 	(*result)->was_compressed = content.bytes != mapping->bytes;
 	return NULL;
+}
+
+/* What follows @folder in @path, from one slash; or NULL. */
+static const char *skip_folder(const char *path, const char *folder)
+{
+	size_t length = strlen(folder);
+
+	while (length && folder[length - 1] == '/')
+		length--;
+	if (strncmp(path, folder, length) != 0 || path[length] != '/')
+		return NULL;
+	return path + length + strspn(path + length + 1, "/");
+}
+
+const char *elf_file__path_under(const struct elf_file *file, const char *root)
+{
+	const char *path = file->inner_path ?: skip_folder(file->path, root);
+	char *real __free = path ? NULL : realpath(root, NULL);
+
+	if (real)
+		path = skip_folder(file->path, real);
+	return path ?: file->path;
 }
 
 const char *elf_file__section_name(const struct elf_file *file, const GElf_Shdr *header)

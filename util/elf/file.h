@@ -35,6 +35,9 @@ struct error *elf_file__open(struct arena *arena, const char *path, struct elf_f
 struct error *elf_file__from_memory(struct arena *arena, const char *path, void *bytes, size_t size,
 				    struct elf_file **result);
 
+/* Its path as seen from its container or else, if it lies there, from the folder @root. */
+const char *elf_file__path_under(const struct elf_file *file, const char *root);
+
 /* Never NULL: "" if the name cannot be read. */
 const char *elf_file__section_name(const struct elf_file *file, const GElf_Shdr *header);
 
