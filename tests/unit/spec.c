@@ -87,6 +87,22 @@ TEST(line_ranges)
 	EXPECT_TRUE(error__ignore(line_range__parse(&arena, "f:99999999999", &range)));
 }
 
+TEST(a_colon_in_a_name_starts_no_line_range)
+{
+	struct line_range range;
+	ARENA(arena);
+
+	ASSERT_EQ(NULL, line_range__parse(&arena, "label[abi:cxx11]", &range));
+	EXPECT_STREQ("label[abi:cxx11]", range.function.text);
+	ASSERT_EQ(NULL, line_range__parse(&arena, "label[abi:cxx11]:2", &range));
+	EXPECT_EQ(2, range.first);
+	ASSERT_EQ(NULL, line_range__parse(&arena, "'a:b.c'", &range));
+	EXPECT_STREQ("a:b.c", range.file);
+	ASSERT_EQ(NULL, line_range__parse(&arena, "f@'a:b.c'", &range));
+	EXPECT_STREQ("a:b.c", range.file);
+	EXPECT_TRUE(error__ignore(line_range__parse(&arena, "f:1:2", &range)));
+}
+
 TEST(a_filter_takes_the_parentheses_of_a_name)
 {
 	struct filter *filter;
@@ -102,7 +118,7 @@ TEST(bad_specs_are_refused)
 {
 	static const char *const bad[] = { "",	      "f+",   "f%foo", "f+1%return", "1a=f",
 					   "g-x:e=f", "f@",   "0xz",   "f a[",	     "f a->",
-					   "f a:",    "f =a", "+3" };
+					   "f a:",    "f =a", "+3",    "f+4+8",	     "f:1:2" };
 	struct probe_spec spec;
 	ARENA(arena);
 

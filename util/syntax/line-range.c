@@ -4,18 +4,20 @@
 #include <errno.h>
 #include <limits.h>
 
-/* The last colon that is not escaped, quoted or half of a "::"; else the end of @text. */
+#include "util/syntax/function-name.h"
+
+/* The last colon that is not in a name, quoted, escaped or half of a "::"; else the end. */
 static const char *find_numbers(const char *text)
 {
 	const char *colon = NULL;
-	bool is_quoted = false;
 
+	text += quoted_length(text) ?: function_name_length(text);
 	for (; *text; text++) {
 		if ((*text == '\\' && text[1]) || (*text == ':' && text[1] == ':'))
 			text++;
-		else if (*text == '"')
-			is_quoted = !is_quoted;
-		else if (*text == ':' && !is_quoted)
+		else if (*text == '@')
+			text += quoted_length(text + 1);
+		else if (*text == ':')
 			colon = text;
 	}
 	return colon ?: text;

@@ -24,8 +24,7 @@ static bool is_quote(char c)
 	return c == '"' || c == '\'';
 }
 
-/* The length of the quoted text at @text, with its quotes; 0 if there is none or it never ends. */
-static size_t quoted_length(const char *text)
+size_t quoted_length(const char *text)
 {
 	const char *end = is_quote(*text) ? strchr(text + 1, *text) : NULL;
 
@@ -160,11 +159,15 @@ static struct error *parse_modifier(struct spec_parser *parser, struct probe_poi
 		point->lazy_pattern = text;
 		return *text ? NULL : semantic_error("There is no pattern after ';'.");
 	case ':':
+		if (point->line)
+			return semantic_error("There are two line numbers.");
 		if (!parse_u64(text, 10, &line) || line > INT_MAX / 2)
 			return semantic_error("There is non-digit char in line number.");
 		point->line = (int)line;
 		return NULL;
 	case '+':
+		if (point->offset)
+			return semantic_error("There are two offsets.");
 		if (!parse_u64(text, 0, &point->offset))
 			return semantic_error("There is non-digit character in offset.");
 		return NULL;

@@ -66,6 +66,9 @@ struct error *probe_argument__parse(struct arena *arena, const char *text,
 void probe_point__format(const struct probe_point *point, struct strbuf *text);
 void probe_argument__format(const struct probe_argument *argument, struct strbuf *text);
 
+/* The length of the quoted text at @text, with its quotes; 0 if there is none or it never ends. */
+size_t quoted_length(const char *text);
+
 /* Adds two lines to @error: @text, and a caret under the @length bytes at @fault within it. */
 struct error *point_at_fault(struct error *error, const char *text, const char *fault,
 			     size_t length);
