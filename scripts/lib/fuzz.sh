@@ -6,9 +6,10 @@
 FUZZERS=(spec filter definition plan scanner elf program index sdt names recording libraries)
 
 # small_build OUTPUT COMPILER OPTION...: mutations are wasted on padding and start-up code.
+# The bytes are the same in every run and every folder, so that a replay is too.
 small_build() {
 	"$2" -g -O2 -w -nostdlib -fPIC -Wl,--build-id,-z,noseparate-code,-z,max-page-size=16,-z,norelro \
-		"-ffile-prefix-map=$TOP=." -o "$1" "${@:3}"
+		"-ffile-prefix-map=$TOP=." "-fdebug-prefix-map=$PWD=." -frandom-seed=1 -o "$1" "${@:3}"
 }
 
 seed_programs() {
@@ -56,6 +57,7 @@ seed_plan() {
 	small_build program gcc -shared "$TOP"/tests/fixtures/pieces{,-other}.c
 	small_build module.ko gcc -r "$TOP"/tests/fixtures/pieces{,-other}.c
 	"$PERF" probe -q -x ./program --export seeds/program -a 'plain request->path:string' -a plain%return
+	sed -i 's|"/.*/program"|"/program"|' seeds/program
 	"$PERF" probe -q -m ./module.ko --export seeds/module -a 'plain number' -a far_away
 }
 
@@ -80,7 +82,7 @@ seed_libraries() {
 # It takes some thousands of symbols for their order to be worth saving.
 seed_index() {
 	local choice
-	seq -f 'n%g: .byte 0' 2100 >symbols.s
+	{ echo '.file "symbols.s"' && seq -f 'n%g: .byte 0' 2100; } >symbols.s
 	small_build indexed gcc -r -Wa,--noexecstack "$TOP"/tests/fixtures/pieces{,-other}.c symbols.s
 	for choice in {0..7}; do
 		printf '%b' "\\x0$choice" '\x01\0\0\x02\0\0\0' '\x30\0\0\xff\xff\xff\x7f' >"seeds/changes-$choice"
