@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # What every script needs: the tree, the cache outside it, and Debian packages.
 
-TOP=${TOP:-$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)}
+TOP=${TOP:-$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)}
 CACHE=${PERF_PROBE_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perf-probe-dev}
 
 die() {

@@ -9,15 +9,21 @@
 # shellcheck source=scripts/lib/kernels.sh
 source "$(dirname "${BASH_SOURCE[0]}")/kernels.sh"
 
+# guest_packages KERNEL: those of this machine that its guest needs.
+guest_packages() {
+	case $(kernel_arch "$1") in
+	amd64) echo cpio kmod mount qemu-system-x86 ;;
+	ppc64el) echo cpio kmod qemu-system-ppc gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross ;;
+	arm64) echo cpio kmod qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
+	esac
+}
+
 # prepare_guest KERNEL: fetches all that it needs to boot.
 prepare_guest() {
-	local arch
+	local arch packages
 	arch=$(kernel_arch "$1")
-	case $arch in
-	amd64) need_packages cpio qemu-system-x86 ;;
-	ppc64el) need_packages cpio qemu-system-ppc gcc-powerpc64le-linux-gnu libc6-dev-ppc64el-cross ;;
-	arm64) need_packages cpio qemu-system-arm gcc-aarch64-linux-gnu libc6-dev-arm64-cross ;;
-	esac
+	read -ra packages < <(guest_packages "$1")
+	need_packages "${packages[@]}"
 	fetch_kernel "$1" || return
 	[[ $arch == amd64 ]] || fetch_userland "$arch"
 }

@@ -5,7 +5,9 @@
 
 setup() { make -s -C "$TOP" -f Makefile.perf man "O=$PWD"; }
 
-commands() { "$PERF" --help | sed -n 's/^   \([a-z]\+\)  .*/\1/p' | grep -vx 'help\|version'; }
+commands() {
+	"$PERF" --help | sed -n 's/^   \([a-z]\+\)  .*/\1/p' | grep -vx 'help\|version' || fail '--help lists no command'
+}
 
 # Each option on a line of its own, as "-a, --add" or "--json".
 OPTION='(-[[:alnum:]](, --[[:alnum:]-]+)?|--[[:alnum:]-]+)'

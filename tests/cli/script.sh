@@ -63,12 +63,13 @@ test_files_of_the_wrong_kind() {
 
 test_memory_stays_flat() {
 	local count
-	for count in 20000 200000; do
+	for count in 20000 800000; do
 		"$FIXTURES/recording" $count >perf.data
-		ASAN_OPTIONS=quarantine_size_mb=0 /usr/bin/time -f %M -o "peak$count" "$PERF" script | wc -l >lines
+		ASAN_OPTIONS+=:quarantine_size_mb=0 /usr/bin/time -f %M -o "peak$count" "$PERF" script | wc -l >lines
 		expect_equal "$(<lines)" $count
 	done
-	(($(<peak200000) < $(<peak20000) + 1024)) || fail "$(<peak20000) KB, then $(<peak200000) KB"
+	# The kernel counts resident pages only roughly, and may hand out 2 MB at once.
+	(($(<peak800000) < $(<peak20000) + 4096)) || fail "$(<peak20000) KB, then $(<peak800000) KB"
 }
 
 test_output_that_is_lost_is_an_error() {

@@ -60,7 +60,7 @@ test_interrupted_delete_tells_how_far_it_got() {
 }
 
 test_ignored_signal_stays_ignored() {
-	LD_PRELOAD=$FIXTURES/faults.so ASAN_OPTIONS=verify_asan_link_order=0 FAULT_AT=1 FAULT_SIGNAL=1 \
+	LD_PRELOAD=$FIXTURES/faults.so ASAN_OPTIONS+=:verify_asan_link_order=0 FAULT_AT=1 FAULT_SIGNAL=1 \
 		nohup "$PERF" probe "${add[@]}"
 	expect_equal "$(events)" 'theirs plain inlined inlined plain__return'
 }

@@ -2,6 +2,7 @@
 # shellcheck shell=bash
 # A uprobe on an instruction that sets r14 to r31 makes the program run on with the old value.
 # kernels: ppc64el-6.1
+# needs: gcc-powerpc64le-linux-gnu
 
 test_saved_registers_are_left_intact() {
 	local offset

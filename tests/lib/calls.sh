@@ -3,7 +3,9 @@
 # For fixtures that log each call as "LABEL NAME=VALUE ...".
 
 # logged_calls LABEL...: the first value of each call that has one of the labels, in order.
-logged_calls() { awk -v labels=" $* " 'index(labels, " " $1 " ") { print $2 }' log | grep .; }
+logged_calls() {
+	awk -v labels=" $* " 'index(labels, " " $1 " ") { print $2 }' log | grep . || fail "the program logged no $*"
+}
 
 # expect_calls EVENT LABEL...: one hit for each of those calls, with that value.
 expect_calls() { expect_equal "$1: $(hit_values "$1")" "$1: $(logged_calls "${@:2}")"; }

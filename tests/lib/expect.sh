@@ -2,8 +2,10 @@
 # shellcheck shell=bash
 # Assertions. Each ends the test when it does not hold.
 
+# In a command substitution the exit status is lost, so it also leaves a mark for tests/lib/run-file.
 fail() {
 	printf '%s\n' "$@" >&2
+	: >"$failure_mark"
 	exit 1
 }
 
@@ -38,7 +40,7 @@ expect_equal() {
 	[[ $1 == "${*:2}" ]] || fail 'expected:' "${*:2}" 'got:' "$1"
 }
 
-expect_contains() { [[ $1 == *"$2"* ]] || fail "expected to find: $2" 'in:' "$1"; }
+expect_contains() { [[ $2 && $1 == *"$2"* ]] || fail "expected to find: $2" 'in:' "$1"; }
 expect_lacks() { [[ $1 != *"$2"* ]] || fail "expected not to find: $2" 'in:' "$1"; }
 expect_matches() { [[ $1 =~ $2 ]] || fail "expected to match: $2" 'got:' "$1"; }
 

@@ -6,7 +6,7 @@ build_faults() { $CC -O1 -shared -fPIC -o faults.so "$SOURCES/tracefs-faults.c";
 
 # with_faults [SETTING=VALUE...] ASSERTION ARGUMENT...
 with_faults() {
-	local settings=(LD_PRELOAD="$FIXTURES/faults.so" ASAN_OPTIONS=verify_asan_link_order=0)
+	local settings=(LD_PRELOAD="$FIXTURES/faults.so" ASAN_OPTIONS="$ASAN_OPTIONS:verify_asan_link_order=0")
 	while [[ $1 == *=* ]]; do
 		settings+=("$1")
 		shift

@@ -11,6 +11,7 @@ before_each() { :; }
 after_each() {
 	echo 0 >$TRACEFS/events/enable
 	: >$TRACEFS/dynamic_events
+	[[ ! -e /sys/module/dummy ]] || rmmod dummy
 }
 
 switch_probes() {
@@ -40,7 +41,7 @@ expect_hits() {
 }
 
 # logged NAME: what the traced program printed after NAME.
-logged() { sed -n "s/^$1 //p" log | grep .; }
+logged() { sed -n "s/^$1 //p" log | grep . || fail "the program logged no $1"; }
 
 expect_no_probes() { expect_equal "$(cat $TRACEFS/dynamic_events)" ''; }
 

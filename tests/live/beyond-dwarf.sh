@@ -51,7 +51,6 @@ test_module_btf() {
 	traced bash -c 'echo 0 >/sys/class/net/quiet0/carrier; echo 1 >/sys/class/net/quiet0/carrier'
 	expect_equal "$(hit_values dummy_change_carrier)" 'name="quiet0" new_carrier='{0,1}
 	probe -d '*'
-	rmmod dummy
 }
 
 # Debian builds ppc64el without BTF, so there one function is described by a file of our own.

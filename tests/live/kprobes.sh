@@ -32,14 +32,11 @@ test_module_function_is_found_without_its_module() {
 	probe -l dummy_change_carrier
 	expect_matches "$out" '\(on dummy_change_carrier(@drivers/net/dummy.c)? in dummy\)'
 	probe_fails 'init code' -m dummy dummy_init_module
-	rmmod dummy
 }
 
 test_init_function_before_the_module_loads() {
-	modprobe -r dummy
 	probe -m dummy dummy_init_module
 	traced modprobe dummy
-	rmmod dummy
 	expect_hits dummy_init_module 1
 }
 

@@ -65,7 +65,6 @@ test_plans_made_on_this_machine_apply_there() {
 	cp "$FIXTURES/reader" .
 	without_debug_files --apply "$FIXTURES/module.plan"
 	modprobe dummy numdummies=1
-	trap 'rmmod dummy' EXIT
 	without_debug_files --apply - <"$FIXTURES/kernel.plan"
 	without_debug_files --apply "$FIXTURES/program.plan" -x "$FIXTURES/stripped"
 	added=$(<"$TRACEFS/dynamic_events")
@@ -113,7 +112,6 @@ test_features_agree_with_the_kernel() {
 	local register=%sp spec line
 	[[ $ARCH != ppc64el ]] || register=%r1
 	modprobe dummy numdummies=0
-	trap 'rmmod dummy' EXIT
 	for spec in 'p $arg1' 'r $arg1' "p $register:"{char,symstr,%pd} "p +u0($register):ustring"; do
 		line="${spec%% *}:probe/e dummy:dummy_xmit ${spec#* }"
 		spec=${spec/#p /dummy_xmit } spec=${spec/#r /dummy_xmit%return }

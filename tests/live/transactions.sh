@@ -69,8 +69,8 @@ test_hidden_addresses() {
 }
 
 test_no_root_and_no_tracefs() {
-	cp "$PERF" /tmp/unprivileged-perf
-	expect_contains "$(setpriv --reuid 65534 /tmp/unprivileged-perf probe f 2>&1)" 'again with sudo'
+	install "$PERF" /run/perf
+	expect_contains "$(setpriv --reuid 65534 /run/perf probe f 2>&1)" 'again with sudo'
 	# shellcheck disable=SC2016
 	expect_contains "$(unshare -m sh -c 'umount -a -t tracefs,debugfs; "$0" probe f' "$PERF" 2>&1)" \
 		'Tracefs is not mounted'
