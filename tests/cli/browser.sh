@@ -134,7 +134,7 @@ test_a_target_that_is_missing() {
 test_names_stay_text_and_symbols_serve() {
 	browse '-x bare --tui "far*"'
 	await 'far\x1b]0' 'harm\x07\xff'
-	expect_lacks "$(term display -p '#{pane_title}')" harm
+	expect_equal "$(term display -p '#{pane_title}')" "$(term display -p '#{host}')"
 	keys C-u
 	enter plain
 	await "p:probe_bare/plain " ":$(entry_offset program plain)"
@@ -158,13 +158,14 @@ test_any_size_help_and_no_colour() {
 	expect_matches "$shown" 'split in .* Variables [^'$'\n'']*'$'\n''>'
 }
 
-# The first process waits for the second, which is the browser.
-processes() { pgrep -s "$(term display -p '#{pane_pid}')" -x perf; }
-
+# end_by SIGNAL DEPTH: the shell's child waits for its own, which is the browser.
 end_by() {
+	local pid
 	browse '-x program --tui plain'
 	await 'p:probe_program/plain '
-	kill "-$1" "$(processes | sort -n | sed -n "$2p")"
+	pid=$(term display -p '#{pane_pid}')
+	for _ in $(seq "$2"); do pid=$(pgrep -P "$pid" -x perf); done
+	kill "-$1" "$pid"
 	expect_end $((128 + $(kill -l "$1")))
 }
 

@@ -91,8 +91,8 @@ link_as_installed() {
 test_bash() {
 	link_as_installed
 	open_terminal
-	enter "source $TOP/completion/perf-probe.bash; echo ready \$?"
-	await 'ready 0'
+	enter "source ${TOP@Q}/completion/perf-probe.bash; echo ready \$?"
+	await $'ready 0\n$'
 	press_tab_in_each_place
 }
 
@@ -101,6 +101,6 @@ test_zsh() {
 	ln -s "$TOP/completion/perf-probe.zsh" bin/_perf-probe
 	open_terminal zsh -f
 	enter 'bindkey -e; fpath+=($PWD/bin); autoload compinit; compinit -Du; echo ready $?'
-	await 'ready 0'
+	await $'ready 0\n$'
 	press_tab_in_each_place
 }

@@ -130,9 +130,10 @@ test_the_least_recently_used_are_evicted() {
 	ask 4 0
 }
 
-# Waiting for the specs makes the command a long one.
+# Waiting for the specs makes the command a long one. The sleep starts once perf has opened the pipe.
 test_progress_shows_only_on_a_terminal() {
-	local slow="{ sleep 1.2; echo plain; } | $PERF probe --no-index -n -x program --from -"
+	local slow="{ sleep 1.1; echo plain; } >specs & ${PERF@Q} probe --no-index -n -x program --from specs"
+	mkfifo specs
 	expect_matches "$(TERM=xterm script -qec "$slow" /dev/null)" $'Indexing program: 0%\r\033\\[K'
 	expect_lacks "$(TERM=xterm script -qec "$slow 2>&1 | cat" /dev/null)" Indexing
 }

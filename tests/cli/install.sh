@@ -9,7 +9,8 @@ source "$TOP/tests/lib/pieces.sh"
 prefix='/opt/my tools'
 root="$FIXTURES/root$prefix"
 
-make_in() { make -s -C "$TOP" -f Makefile.perf "prefix=$prefix" "DESTDIR=$1" "${@:2}"; }
+# tests/live/package.sh may be making the same man pages.
+make_in() { flock "$TOP/Makefile.perf" make -s -C "$TOP" -f Makefile.perf "prefix=$prefix" "DESTDIR=$1" "${@:2}"; }
 
 setup() {
 	build_program program

@@ -135,13 +135,19 @@ serve_debug_info() {
 	printf '#!/bin/sh\nexec nsenter -t %s --user --net --preserve-credentials "$@"\n' $server >inside
 	printf '#!/bin/sh\nexec %q/inside %q "$@"\n' "$PWD" "$PERF" >perf-inside
 	chmod +x inside perf-inside
-	export DEBUGINFOD_URLS=http://127.0.0.1:8002 DEBUGINFOD_CACHE_PATH=$PWD/cache PERF=$PWD/perf-inside
+	export no_proxy=127.0.0.1 DEBUGINFOD_URLS=http://127.0.0.1:8002 DEBUGINFOD_CACHE_PATH=$PWD/cache PERF=$PWD/perf-inside
 	for file in "$1"/*.debug "$1"/common; do
-		[[ -e $file ]] || continue
-		until ./inside debuginfod-find debuginfo "$(build_id "$file")" >/dev/null 2>&1; do
-			kill -0 $server || fail "$(<server.log)"
-			rm -rf cache && sleep 0.1
-		done
+		[[ ! -e $file ]] || await_served debuginfo "$(build_id "$file")"
+	done
+}
+
+# await_served QUERY...: until debuginfod-find gets an answer. Leaves nothing in the client's cache.
+await_served() {
+	local deadline=$((SECONDS + 90))
+	until ./inside debuginfod-find "$@" >/dev/null 2>&1; do
+		((SECONDS < deadline)) || fail "the server never had: $*" "$(<server.log)"
+		rm -rf cache
+		sleep 0.1
 	done
 	rm -rf cache
 }

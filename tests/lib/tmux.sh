@@ -6,8 +6,12 @@ term() { tmux -u -S "$terminal_socket" "$@"; }
 
 # open_terminal [COMMAND...]: 80x24, by default with bash. Its prompt is "$", and perf is $PERF.
 open_terminal() {
+	if ((!$#)); then
+		open_terminal bash --norc --noprofile
+		await '$'
+		return
+	fi
 	terminal_socket=$PWD/tmux
-	(($#)) || set -- bash --norc --noprofile
 	trap 'term kill-server' EXIT
 	HOME=$PWD PS1='$ ' LC_ALL=C.UTF-8 term -f /dev/null new-session -d -x 80 -y 24 \
 		env -u NO_COLOR -u PAGER -u PERF_PAGER -u LESS 'PS1=$ ' "$@" \; set status off \; set escape-time 0
@@ -21,7 +25,7 @@ screen_with_colours() { term capture-pane -pe; }
 
 # await TEXT...: waits until the screen shows them all, and sets $shown.
 await() {
-	local text deadline=$((SECONDS + ${AWAIT_SECONDS:-90}))
+	local text deadline=$((SECONDS + 90))
 	while shown=$(screen); do
 		for text in "$@" ''; do [[ $shown == *"$text"* ]] || break; done
 		[[ $text ]] || return 0

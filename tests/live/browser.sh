@@ -20,10 +20,9 @@ test_add_watch_and_delete() {
 	browse '$PERF probe -x $FIXTURES/greet --tui greet'
 	keys Tab Right Down Space Down Space Down Space w
 	await 'Waiting for hits'
-	"$FIXTURES/greet" >log
-	await '3 hits: probe_greet:greet'
-	expect_equal "$(grep -o 'greet(.*' <<<"$shown")" \
-		"$(sed 's/Hello \(.*\), visit \(.*\), seat \(.*\)/greet(name="\1", visits=\2, seat=\3)/' log)"
+	"$FIXTURES/greet" | sed 's/Hello \(.*\), visit \(.*\), seat \(.*\)/greet(name="\1", visits=\2, seat=\3)/' >expected
+	await '3 hits: probe_greet:greet' "$(tail -n1 expected)"
+	expect_equal "$(grep -o 'greet(.*' <<<"$shown")" "$(<expected)"
 	keys l d y
 	await 'Removed event: probe_greet:greet' 'There are none.'
 	expect_no_probes
@@ -46,7 +45,7 @@ test_a_kernel_probe_outlives_the_browser() {
 }
 
 test_without_root() {
-	cp "$PERF" "$FIXTURES/greet" /run
+	install "$PERF" "$FIXTURES/greet" /run
 	browse 'HOME=/nowhere setpriv --reuid 65534 --regid 65534 --clear-groups /run/perf probe -x /run/greet --tui greet'
 	keys Tab Down Space
 	await 'p:probe_greet/greet /run/greet:0x' 'seat=%si:s32'

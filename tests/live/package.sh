@@ -5,14 +5,14 @@
 # needs: asciidoctor dpkg-dev git linux-perf
 
 # The root gets a copy of this machine's package database, so dpkg checks dependencies and clashes
-# with linux-perf as it would for real.
+# with linux-perf as it would for real. The lock is shared with tests/cli/install.sh.
 install_package() {
 	local database=deb/var/lib/dpkg
 	mkdir -p $database/{info,updates}
 	cp /var/lib/dpkg/{status,diversions} $database
 	cp /var/lib/dpkg/info/{format,*.list} $database/info
 	PATH=$PATH:/usr/sbin:/sbin dpkg --root="$PWD/deb" --force-not-root --no-triggers --log=/dev/null \
-		--install "$("$TOP/scripts/package" "$PWD")"
+		--install "$(flock "$TOP/Makefile.perf" "$TOP/scripts/package" "$PWD")"
 	dpkg-query --admindir=$database -W -f '${Package} ${Status}\n' perf-probe linux-perf >installed
 	dpkg-query --admindir=$database -W -f '${Depends}' perf-probe >depends
 	rm -r deb/var

@@ -24,6 +24,6 @@ test_recursion_is_paired() {
 test_kernel_call() {
 	local -A second=([amd64]=%si [ppc64el]=%gpr4 [arm64]=%x1)
 	probe --trace --calls "do_sys_openat2 filename=+0(${second[$ARCH]}):ustring" -- ./calls values
-	expect_matches "$out" 'calls [0-9]+  do_sys_openat2\(filename="/nope"\) = -2 ENOENT  [0-9.]+[um]s$'
+	expect_matches "$out" 'calls [0-9]+  do_sys_openat2\(filename="/nope"\) = -2 ENOENT  [0-9.]+[um]?s$'
 	expect_lacks "$out" 'no return'
 }

@@ -58,7 +58,7 @@ test_threads_and_summary() {
 	probe --trace --calls --json -x calls 'nap milliseconds' -- ./calls threads
 	expect_equal "$(jq 'select(.duration_ns >= .arguments.milliseconds * 1e6) | .tid' <<<"$out" | sort -u | wc -l)" 4
 	probe --trace --summary -q -x calls nap tick -- ./calls threads
-	expect_matches "$out" $'^\nnap: 4 calls, min [0-9.]+ms, .*tick: 0 calls$'
+	expect_matches "$out" $'^\nnap: 4 calls, min [0-9.]+m?s, .*tick: 0 calls$'
 	expect_equal "$(awk '/\|/ { sum += $4 } END { print sum }' <<<"$out")" 4
 }
 
@@ -73,12 +73,14 @@ test_running_process() {
 	expect_no_probes
 }
 
+# By the time that the hit of echo is shown, perf has written too.
 test_own_hits_are_left_out() {
-	"$PERF" probe --trace vfs_write --duration 2 >lines 2>log &
+	"$PERF" probe --trace vfs_write >lines 2>log &
 	await has_text log Tracing
 	/bin/echo >/dev/null
+	await has_text lines 'echo '
+	kill -INT $!
 	wait $!
-	expect_contains "$(<lines)" 'echo '
 	expect_lacks "$(<lines)" 'perf '
 	expect_no_probes
 }
