@@ -22,6 +22,9 @@ CAN_MAKE_PAGES := $(shell command -v $(ASCIIDOCTOR))
 # What the program reads at run time, by the same path beside it as in the tree (util/base/self.h).
 RUNTIME_FILES += $(MAN_SOURCES)
 
+DOCUMENTS := README.md $(wildcard Documentation/*.adoc)
+EXTRA_PRODUCTS += $(MAN_PAGES)
+
 .PHONY: man install uninstall runtime-links
 man: $(MAN_PAGES)
 
@@ -38,7 +41,7 @@ install: $(PERF) $(if $(CAN_MAKE_PAGES),man)
 	@for file in $(RUNTIME_FILES); do \
 		install -D -m "$$(test -x $$file && echo 755 || echo 644)" $$file '$(home)'/$$file || exit; \
 	done
-	@install -m 644 README.md $(wildcard Documentation/*.adoc) '$(DESTDIR)$(docdir)'
+	@install -m 644 $(DOCUMENTS) '$(DESTDIR)$(docdir)'
 	@install -D -m 644 completion/perf-probe.bash '$(DESTDIR)$(bashcompletiondir)/perf-probe'
 	@install -D -m 644 completion/perf-probe.zsh '$(DESTDIR)$(zshcompletiondir)/_perf-probe'
 ifdef CAN_MAKE_PAGES
@@ -47,8 +50,11 @@ else
 	@echo "Without asciidoctor there are no man pages; --help will show their AsciiDoc source." >&2
 endif
 
+# docdir may be a folder that others share.
 uninstall:
-	rm -rf '$(home)' '$(DESTDIR)$(docdir)'
+	rm -rf '$(home)'
+	@rm -f $(foreach name,$(notdir $(DOCUMENTS)),'$(DESTDIR)$(docdir)/$(name)')
+	@rmdir '$(DESTDIR)$(docdir)' 2>/dev/null || true
 	rm -f '$(DESTDIR)$(bindir)/perf-probe' '$(DESTDIR)$(bashcompletiondir)/perf-probe' \
 		'$(DESTDIR)$(zshcompletiondir)/_perf-probe'
 

@@ -10,6 +10,7 @@ HAVE_LIBPERF := $(if $(NO_LIBPERF),,$(wildcard $(KERNEL_TOOLS)/lib/perf/evlist.c
 
 # The library is made again when libperf comes or goes.
 LIBPERF_CHOICE := $(OUT)/libperf-$(if $(HAVE_LIBPERF),on,off)
+EXTRA_PRODUCTS += $(LIBPERF_CHOICE)
 $(LIBPERF_CHOICE):
 	@mkdir -p $(@D) && rm -f $(OUT)/libperf-o[nf]* && touch $@
 $(OUT)/util/trace/rings.o $(OUT)/util/trace/rings-absent.o: $(LIBPERF_CHOICE)
@@ -28,6 +29,8 @@ LIBPERF_INCLUDES := $(addprefix -isystem $(KERNEL_TOOLS)/,lib/perf/include lib i
 	arch/$(KERNEL_ARCH)/include arch/$(KERNEL_ARCH)/include/uapi include/uapi)
 LIBPERF_OBJECTS := $(patsubst %,$(OUT)/libperf/%.o,api/fd/array zalloc \
 	$(addprefix perf/,core cpumap evlist evsel lib mmap threadmap xyarray))
+
+EXTRA_PRODUCTS += $(OUT)/libperf.a $(LIBPERF_OBJECTS)
 
 $(OUT)/util/trace/libperf-descriptor.o: PERF_CPPFLAGS += $(LIBPERF_INCLUDES)
 
