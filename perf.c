@@ -64,7 +64,7 @@ static int help(int argc, const char **argv)
 			hand_over("help", argc, argv);
 		return refuse(argv[0]);
 	}
-	error = show_manual(streq(argv[0], "perf") ? NULL : argv[0]);
+	error = show_manual(argv[0]);
 	if (!error)
 		return 0;
 	print_error(error);

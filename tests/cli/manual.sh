@@ -44,7 +44,12 @@ test_help_shows_our_page_from_the_tree() {
 }
 
 test_help_needs_no_tools() {
+	local page
 	mkdir empty
 	PATH=$PWD/empty probe --help
 	cmp .stdout "$TOP/Documentation/perf-probe.adoc"
+	for page in perf $(commands | sed 's/^/perf-/'); do
+		PATH=$PWD/empty run_perf 0 help "${page#perf-}"
+		cmp .stdout "$TOP/Documentation/$page.adoc"
+	done
 }
