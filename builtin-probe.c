@@ -2,6 +2,8 @@
 /* perf probe: runs the action that the command line selects, and reports how it ended. */
 #include "builtin-probe.h"
 
+#include <unistd.h>
+
 #include "builtin.h"
 #include "util/base/log.h"
 #include "util/ui/print.h"
@@ -13,12 +15,13 @@ static const struct action {
 	struct error *(*run)(struct probe_command *command);
 	const char *failure; /* completes "Error: Failed to" */
 	bool pages;
+	bool changes; /* the kernel, unless -n is given */
 	bool streams; /* with --json it prints its own objects, and fills no command->report */
 } actions[] = {
-	[ACTION_ADD] = { probe_command__add, "add events" },
+	[ACTION_ADD] = { probe_command__add, "add events", .changes = true },
 	[ACTION_DEFINITION] = { probe_command__define, "add events" },
 	[ACTION_EXPLAIN] = { probe_command__explain, "explain events", .pages = true },
-	[ACTION_DEL] = { probe_command__delete, "delete events" },
+	[ACTION_DEL] = { probe_command__delete, "delete events", .changes = true },
 	[ACTION_LIST] = { probe_command__list, "show event list", .pages = true },
 	[ACTION_FUNCS] = { probe_command__functions, "show functions", .pages = true },
 	[ACTION_LINE] = { probe_command__lines, "show lines", .pages = true },
@@ -26,8 +29,8 @@ static const struct action {
 	[ACTION_TUI] = { probe_command__browse, "browse" },
 	[ACTION_TRACE] = { probe_command__trace, "trace events", .streams = true },
 	[ACTION_EXPORT] = { probe_command__export, "export events" },
-	[ACTION_APPLY] = { probe_command__apply, "add events" },
-	[ACTION_UNDO] = { probe_command__undo, "delete events" },
+	[ACTION_APPLY] = { probe_command__apply, "add events", .changes = true },
+	[ACTION_UNDO] = { probe_command__undo, "delete events", .changes = true },
 };
 
 static int run_action(const struct action *action, struct probe_command *command)
@@ -42,6 +45,9 @@ static int run_action(const struct action *action, struct probe_command *command
 	print_notes(&command->context);
 	if (command->report.node)
 		report__print(command->report, &command->context, error);
+	/* -n reports as perf does, as if it had acted. Scripts get those words alone. */
+	if (!error && action->changes && command->dry_run && isatty(STDERR_FILENO))
+		print_message("That was a dry run: nothing was changed.");
 	if (!error)
 		return 0;
 	if (log_level < 0)

@@ -65,6 +65,14 @@ test_colour_is_for_terminals_that_want_it() {
 	expect_lacks "$err" $'\e'
 }
 
+test_a_dry_run_says_so_to_a_person_only() {
+	open_terminal
+	enter '$PERF probe -n -x $FIXTURES/long.so function_1001'
+	await 'Added new event:' 'dry run: nothing was changed'
+	probe -n -x "$FIXTURES/long.so" function_1001
+	expect_matches "$err" '^Added new event:.* sleep 1$'
+}
+
 test_a_closed_pipe_ends_quietly_but_a_full_disk_does_not() {
 	local status=0
 	mkfifo pipe
