@@ -74,7 +74,6 @@ static struct error *on_pids(const struct option *option, const char *list)
 	struct strings words = {};
 
 	strings__split(arena, arena__strdup(arena, list), ",", &words);
-	strings__sort_unique(&words);
 	pids->count = 0;
 	vec_for_each(word, &words) {
 		u64 pid;

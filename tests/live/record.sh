@@ -4,7 +4,10 @@
 # kernels: amd64-6.12
 source "$TOP/tests/lib/tracing.sh"
 
-setup() { build_calls calls; }
+setup() {
+	build_calls calls
+	$CC -shared -fPIC -o late-thread.so "$SOURCES/late-thread.c"
+}
 
 before_each() {
 	prepare_tracing
@@ -47,6 +50,27 @@ test_whole_machine_with_call_chains() {
 test_running_process_until_it_ends() {
 	start_server 20
 	"$PERF" record -e probe_calls:tick -p "$server" 2>log &
+	await test -e perf.data
+	release_server
+	wait $!
+	expect_equal "$(recorded)" "$(ticks 20)"
+}
+
+second_thread() { find "/proc/$server/task" -mindepth 1 -maxdepth 1 ! -name "$server" -printf %f; }
+
+test_a_thread_born_while_attaching_is_recorded() {
+	start_server 20
+	LATE_THREAD=$(second_thread) LD_PRELOAD=$PWD/late-thread.so \
+		"$PERF" record -e probe_calls:tick -p "$server" 2>log &
+	await test -e perf.data
+	release_server
+	wait $!
+	expect_equal "$(recorded)" "$(ticks 20)"
+}
+
+test_a_process_named_twice_is_recorded_once() {
+	start_server 20
+	"$PERF" record -e probe_calls:tick -p "$server,$(second_thread),$server" 2>log &
 	await test -e perf.data
 	release_server
 	wait $!

@@ -21,10 +21,12 @@
 
 #include "util/base/file.h"
 #include "util/base/memory.h"
+#include "util/trace/idmap.h"
 #include "util/trace/libperf-descriptor.h"
 
 #define DEFAULT_BUFFER_SIZE (512U << 10)
 #define ALL_TASKS (-1)
+#define ATTACH_ATTEMPTS 3
 
 struct ring_event {
 	const struct trace_event *event; /* NULL for the one that reports names and mappings */
@@ -102,7 +104,7 @@ static struct error *explain_refusal(int code, const struct trace_event *event)
 	if (code == EMFILE)
 		return error__append(
 			error,
-			"\nEach event takes a descriptor for each thread and CPU. Raise 'ulimit -Hn', or use -a.");
+			"\nEach event takes a descriptor for each thread and CPU. Raise 'ulimit -Hn', or take the whole machine.");
 	if (code == ENOSYS)
 		return error__append(error, "\nThe kernel was built without CONFIG_PERF_EVENTS.");
 	return error;
@@ -132,7 +134,7 @@ static struct error *open_buffers(struct rings *rings)
 		return error__append(
 			error__errno(errno, "Failed to map buffers of %zu KiB",
 				     rings->buffer_size >> 10),
-			"\nAsk for fewer pages with -m, or raise /proc/sys/kernel/perf_event_mlock_kb.");
+			"\nAsk for fewer with --mmap-pages, or raise /proc/sys/kernel/perf_event_mlock_kb.");
 	rings->poller = epoll_create1(EPOLL_CLOEXEC);
 	for (int i = 0; i < perf_cpu_map__nr(rings->online); i++) {
 		int fd = libperf_descriptor(rings->owner, i);
@@ -221,19 +223,86 @@ static struct error *attach_thread(struct rings *rings, int tid)
 	return NULL;
 }
 
-static struct error *attach_process(struct rings *rings, int pid)
+/* @seen holds each thread that was tried. Two of the IDs given may be of one process. */
+static struct error *attach_process(struct rings *rings, int pid, struct idmap *seen)
 {
 	size_t before = rings->tracker.opened.count;
 	struct task_ids threads = {};
+	bool was_seen = false;
 
-	if (rings->options.starts_at_exec)
-		return attach_thread(rings, pid);
 	list_tasks(rings->context, rings->context->arena, pid, &threads);
-	vec_for_each(tid, &threads)
+	vec_for_each(tid, &threads) {
+		if (idmap__get(seen, *tid)) {
+			was_seen = true;
+			continue;
+		}
+		idmap__set(seen, *tid, tid);
 		TRY(attach_thread(rings, *tid));
-	if (rings->tracker.opened.count == before)
+	}
+	if (!was_seen && rings->tracker.opened.count == before)
 		return error__new(ESRCH, "There is no process %d. pgrep NAME finds the ID of one.",
 				  pid);
+	return NULL;
+}
+
+static bool has_new_thread(const struct rings *rings, const struct idmap *seen)
+{
+	struct task_ids threads = {};
+
+	vec_for_each(pid, &rings->options.pids)
+		list_tasks(rings->context, rings->context->arena, *pid, &threads);
+	vec_for_each(tid, &threads) {
+		if (!idmap__get(seen, *tid))
+			return true;
+	}
+	return false;
+}
+
+static struct error *try_attaching(struct rings *rings, bool *is_whole)
+{
+	struct error *error = NULL;
+	struct idmap seen = {};
+
+	vec_for_each(pid, &rings->options.pids)
+		error = error ?: attach_process(rings, *pid, &seen);
+	*is_whole = !has_new_thread(rings, &seen);
+	idmap__release(&seen, NULL);
+	return error;
+}
+
+static void close_event(struct ring_event *event)
+{
+	vec_for_each(evsel, &event->opened) {
+		perf_evsel__close(*evsel);
+		perf_evsel__delete(*evsel);
+	}
+	event->opened.count = event->descriptors.count = 0;
+}
+
+static void detach(struct rings *rings)
+{
+	vec_for_each(event, &rings->events)
+		close_event(event);
+	close_event(&rings->tracker);
+}
+
+/*
+ * A thread that is born while we attach has inherited all of the events, some or none. Attaching to
+ * it too could count its hits twice, so all starts over.
+ */
+static struct error *attach_processes(struct rings *rings)
+{
+	for (int attempt = 0; attempt < ATTACH_ATTEMPTS; attempt++) {
+		bool is_whole;
+
+		detach(rings);
+		TRY(try_attaching(rings, &is_whole));
+		if (is_whole)
+			return NULL;
+	}
+	context__note(
+		rings->context,
+		"Warning: Threads kept starting while perf attached, so one may be missed. Without -p, none is.");
 	return NULL;
 }
 
@@ -288,20 +357,9 @@ static void allow_many_descriptors(void)
 	setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-static void close_event(struct ring_event *event)
-{
-	vec_for_each(evsel, &event->opened) {
-		perf_evsel__close(*evsel);
-		perf_evsel__delete(*evsel);
-	}
-	event->opened.count = event->descriptors.count = 0;
-}
-
 void rings__close(struct rings *rings)
 {
-	vec_for_each(event, &rings->events)
-		close_event(event);
-	close_event(&rings->tracker);
+	detach(rings);
 	if (rings->buffers) {
 		/* Deleting the list leaves the references of its events. */
 		perf_cpu_map__put(perf_evsel__cpus(rings->owner));
@@ -327,9 +385,9 @@ static struct error *open_all(struct rings *rings)
 	TRY(open_buffers(rings));
 	if (!rings->options.pids.count)
 		return attach_thread(rings, ALL_TASKS);
-	vec_for_each(pid, &rings->options.pids)
-		TRY(attach_process(rings, *pid));
-	return NULL;
+	if (rings->options.starts_at_exec)
+		return attach_thread(rings, rings->options.pids.items[0]);
+	return attach_processes(rings);
 }
 
 struct error *rings__open(struct context *context, const struct trace_events *events,
