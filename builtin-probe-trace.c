@@ -60,17 +60,13 @@ struct error *probe_command__take_trace_words(struct probe_command *command,
 	return NULL;
 }
 
-static const struct traced_event *meaning_of(const struct tracer *tracer, const struct hit *hit)
-{
-	return &tracer->plan.meanings.items[hit->source->index];
-}
-
 static void on_call(void *state, const struct call *call, const struct hit *exit)
 {
 	struct tracer *tracer = state;
-	struct traced_point *point = meaning_of(tracer, &call->entry)->point;
+	struct traced_point *point = meaning_of(&tracer->plan, &call->entry)->point;
 
-	if (point->filters_results && (!exit || meaning_of(tracer, exit)->role != ROLE_RETURN))
+	if (point->filters_results &&
+	    (!exit || meaning_of(&tracer->plan, exit)->role != ROLE_RETURN))
 		return;
 	point->hits++;
 	if (exit)
@@ -82,7 +78,7 @@ static void on_call(void *state, const struct call *call, const struct hit *exit
 static struct error *on_hit(void *state, const struct hit *hit)
 {
 	struct tracer *tracer = state;
-	const struct traced_event *event = meaning_of(tracer, hit);
+	const struct traced_event *event = meaning_of(&tracer->plan, hit);
 	struct stack_position position = {};
 
 	if (event->role != ROLE_PLAIN)

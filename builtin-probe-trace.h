@@ -21,8 +21,7 @@ struct error *on_buffer_size(const struct option *option, const char *text);
 
 struct probe_command;
 
-/* After a first parse. With --trace each word is a probe, options may follow, and "--" a command.
- */
+/* With --trace each word is a probe, more options may follow, and "--" starts the command. */
 struct error *probe_command__take_trace_words(struct probe_command *command,
 					      struct option_parser *parser);
 struct error *probe_command__trace(struct probe_command *command);

@@ -46,8 +46,7 @@ static struct error *read_to_the_end(struct capture *capture)
 
 	rings__disable(capture->rings);
 	TRY(capture__read(capture));
-	/* The kernel reports a loss with the next record that fits, and there may have been none.
-	 */
+	/* The kernel reports a loss with the next record that fits, and none may have come. */
 	lost = rings__lost(capture->rings);
 	if (lost <= capture->lost)
 		return NULL;

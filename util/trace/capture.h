@@ -19,8 +19,7 @@ struct capture {
 /* Needs the first three members. */
 struct error *capture__open(struct capture *capture);
 
-/* Passes the names of the tasks that exist to the sink, with their mappings if wanted, and starts.
- */
+/* Tells the sink of the tasks that exist, with their mappings if wanted, and starts. */
 struct error *capture__start(struct capture *capture, bool with_mappings);
 
 /* One round. */

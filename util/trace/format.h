@@ -32,9 +32,8 @@ struct event_format {
 	size_t fixed_size; /* what a record holds at least */
 	struct tep_event *parsed;
 
-	/* Of a probe; other events have neither. */
-	VEC(struct field)
-	addresses; /* where it fired; or the function, and where that returns to */
+	/* Only a probe has these: where it fired, or the function and its caller; its values. */
+	VEC(struct field) addresses;
 	VEC(struct field) arguments;
 };
 

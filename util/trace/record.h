@@ -13,8 +13,6 @@
 enum {
 	RECORD_FIRST_FILE_TYPE = 64,
 	RECORD_FINISHED_ROUND = 68,
-	RECORD_AUXTRACE = 71,
-	RECORD_COMPRESSED = 81,
 };
 
 #define FORMAT_LOST (1U << 4) /* PERF_FORMAT_LOST, which headers before Linux 6.0 lack */

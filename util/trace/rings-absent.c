@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Takes the place of rings.c in a build without libperf. Nothing opens, so nothing else is called.
- */
+/* Stands for rings.c in a build without libperf. Nothing opens, so nothing else is called. */
 #include "util/trace/rings.h"
 
 #include <errno.h>

@@ -132,8 +132,7 @@ void find_running_modules(struct context *context, struct kernel_images *modules
 	vec__sort(modules, compare_images);
 }
 
-/* A module's size counts its data, which may lie elsewhere, so an image ends where the next starts.
- */
+/* A module's size counts its data, which may lie elsewhere, so an image ends at the next. */
 static struct mapping_body map_image(const struct kernel_image *image,
 				     const struct kernel_images *modules)
 {

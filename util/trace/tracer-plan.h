@@ -51,6 +51,12 @@ struct tracer_plan {
 	VEC(struct traced_point *) points;
 };
 
+static inline const struct traced_event *meaning_of(const struct tracer_plan *plan,
+						    const struct hit *hit)
+{
+	return &plan->meanings.items[hit->source->index];
+}
+
 struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets,
 			       const struct probe_options *options, const struct probe_spec *spec);
 

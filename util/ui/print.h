@@ -19,7 +19,6 @@ enum color {
 	COLOR_NONE = 0,
 	COLOR_BOLD = 1,
 	COLOR_RED = 31,
-	COLOR_GREEN = 32,
 	COLOR_YELLOW = 33,
 	COLOR_BLUE = 34,
 };

@@ -12,15 +12,9 @@
 #define JSON_VERSION 1
 #define BAR_WIDTH 40
 
-static const struct traced_event *meaning_of(const struct trace_printer *printer,
-					     const struct hit *hit)
-{
-	return &printer->plan->meanings.items[hit->source->index];
-}
-
 static struct values values_of(const struct trace_printer *printer, const struct hit *hit)
 {
-	return hit__values(hit, printer->stream, meaning_of(printer, hit)->definition);
+	return hit__values(hit, printer->stream, meaning_of(printer->plan, hit)->definition);
 }
 
 static bool has_result(const struct values *values)
@@ -31,7 +25,9 @@ static bool has_result(const struct values *values)
 static const char *errno_name(const struct trace_printer *printer, const struct hit *exit,
 			      const struct values *result)
 {
-	int code = meaning_of(printer, exit)->point->is_in_kernel ? -values__errno(result, 0) : 0;
+	int code = meaning_of(printer->plan, exit)->point->is_in_kernel ?
+			   -values__errno(result, 0) :
+			   0;
 
 	return code ? strerrorname_np(code) : NULL;
 }
@@ -57,7 +53,7 @@ static void begin_json_hit(struct trace_printer *printer, const char *type, cons
 	struct json object = begin_object(printer, type);
 	struct values values = values_of(printer, hit);
 
-	json__add_string(object, "probe", meaning_of(printer, hit)->point->label);
+	json__add_string(object, "probe", meaning_of(printer->plan, hit)->point->label);
 	json__add_string(object, "comm", hit->task->name);
 	json__add_integer(object, "pid", hit->sample.pid);
 	json__add_integer(object, "tid", hit->sample.tid);
@@ -106,7 +102,8 @@ static void begin_text_hit(struct trace_printer *printer, const struct hit *hit)
 {
 	struct values values = values_of(printer, hit);
 
-	format_hit(hit->task, meaning_of(printer, hit)->point->label, &values, &printer->text);
+	format_hit(hit->task, meaning_of(printer->plan, hit)->point->label, &values,
+		   &printer->text);
 }
 
 void trace_printer__hit(struct trace_printer *printer, const struct hit *hit)
