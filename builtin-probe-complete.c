@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* --complete: works out what the last word of a command line is. completion/ has the shells' part.
- */
+/* --complete: what the last word of a command line is. completion/ has the shells' part. */
 #include "builtin-probe.h"
 #include "util/base/shell.h"
 #include "util/base/string.h"
@@ -76,7 +75,7 @@ static void complete_value(struct completion *completion, const struct option *o
 	const char *name = option->long_name, *takes = option->argument ?: "";
 
 	completion->fragment = typed;
-	if (IS_ONE_OF(name, "add", "definition", "trace"))
+	if (IS_ONE_OF(name, "add", "definition"))
 		complete_spec(completion, typed);
 	else if (IS_ONE_OF(name, "funcs", "line", "tui", "vars"))
 		complete_function(completion, typed);
@@ -114,25 +113,53 @@ static void complete_words(struct completion *completion, const struct option *o
 		complete_spec(completion, strings__join(arena, &typed.words, " "));
 }
 
+/* The line starts with "perf-probe", or with "perf", its own options and any of its commands. */
+static void complete_line(struct completion *completion, const struct option *options,
+			  const struct strings *words)
+{
+	size_t last = words->count - 1, at = 0;
+	const char *command = "probe";
+
+	if (!ends_with(words->items[0], "perf-probe")) {
+		while (at < last && (!at || *words->items[at] == '-'))
+			at++;
+		command = words->items[at];
+	}
+	completion->fragment = words->items[last];
+	if (at == last)
+		completion__offer(completion, "probe");
+	else if (!streq(command, "probe"))
+		completion->kind = COMPLETE_FILES;
+	else
+		complete_words(completion, options,
+			       (struct strings){ words->items + at + 1, last - at });
+}
+
+/* Only there do two more backslashes stay two. */
+static bool ends_in_single_quotes(struct arena *arena, const char *line, const char *last_word)
+{
+	struct strings words = {};
+
+	shell__split(arena, arena__printf(arena, "%s\\\\", line), &words);
+	return strlen(words.items[words.count - 1]) == strlen(last_word) + 2;
+}
+
 int probe_command__complete(struct probe_command *command, const struct option *options)
 {
 	struct completion completion = {
-		.fragment = "",
 		.arena = command->context.arena,
 		.targets = &command->targets,
 		.options = &command->options,
 	};
 	struct strings words = {};
-	size_t skipped;
 
 	/* Tab must not start a download. */
 	command->targets.offline = command->targets.stays_local = true;
 	command->context.progress = NULL;
 	shell__split(completion.arena, command->line_to_complete, &words);
-	skipped = words.count > 2 && streq(words.items[1], "probe") ? 2 : 1;
-	if (words.count > skipped)
-		complete_words(&completion, options,
-			       (struct strings){ words.items + skipped, words.count - skipped });
+	completion.is_single_quoted = ends_in_single_quotes(
+		completion.arena, command->line_to_complete, words.items[words.count - 1]);
+	complete_line(&completion, options, &words);
 	completion__print(&completion);
 	return 0;
 }

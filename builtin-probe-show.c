@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The actions of perf probe that only look. */
+/* -l, -F and -L */
 #include "builtin-probe.h"
 #include "util/base/log.h"
 #include "util/base/string.h"
 #include "util/function/listing.h"
-#include "util/kernel.h"
+#include "util/probe-source.h"
 #include "util/probe-transaction.h"
 #include "util/sdt/marker.h"
 #include "util/ui/line-print.h"
@@ -84,35 +84,15 @@ struct error *probe_command__functions(struct probe_command *command)
 	return NULL;
 }
 
-/* As for a probe, what vmlinux lacks is sought in the loaded modules. */
-static struct error *find_lines(struct probe_command *command, struct listings *listings)
-{
-	const char *root = command->options.finder.source_root;
-	const struct line_range *range = &command->lines;
-	struct strings modules = {};
-	struct listings found = {};
-	struct target *target, *module;
-
-	TRY(select_target(&command->targets, &command->options, &target));
-	TRY(find_listings(target, range->function, range->file, 0, &found));
-	if (found.count || target->kind != TARGET_KERNEL || !target->is_running)
-		return narrow_listings(target, &found, range, root, listings);
-	if (range->function.text)
-		error__ignore(targets__modules_defining(target->owner, range->function, &modules));
-	if (!modules.count)
-		kernel__list_modules(target->context, &modules);
-	for (size_t i = 0; i < modules.count && !found.count; i++) {
-		if (!error__ignore(targets__module(target->owner, modules.items[i], &module)))
-			TRY(find_listings(module, range->function, range->file, 0, &found));
-	}
-	return narrow_listings(target, &found, range, root, listings);
-}
-
 struct error *probe_command__lines(struct probe_command *command)
 {
-	struct listings listings = {};
+	const struct line_range *range = &command->lines;
+	struct listings found = {}, listings = {};
+	struct target *target;
 
-	TRY(find_lines(command, &listings));
+	TRY(select_target(&command->targets, &command->options, &target));
+	TRY(search_listings(target, range->function, range->file, &found));
+	TRY(narrow_listings(target, &found, range, command->options.finder.source_root, &listings));
 	if (command->json) {
 		report_listings(command->report, &listings);
 		return NULL;

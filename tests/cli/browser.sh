@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016 # variables in quotes are for the shell in the terminal
 # perf probe --tui in tmux, with real keys. tests/live/browser.sh watches hits.
-# needs: procps tmux
+# needs: g++ kmod procps tmux
 
 # shellcheck source=tests/lib/pieces.sh
 source "$TOP/tests/lib/pieces.sh"
@@ -10,6 +10,8 @@ source "$TOP/tests/lib/tmux.sh"
 
 setup() {
 	build_program program
+	build_module module.ko
+	g++ -g -O1 -o shapes "$SOURCES/shapes.cc"
 	build_program lost "-fdebug-prefix-map=$SOURCES=/nowhere"
 	objcopy --strip-debug --remove-section=.note.gnu.build-id \
 		--redefine-sym $'far_away=far\e]0;harm\a\xff' program bare
@@ -85,6 +87,24 @@ test_functions_that_share_a_name_or_are_only_inlined() {
 	await 'Function:'$'\n'
 	enter inlined
 	await 'inlined in ' 'consume(value);' 'p:probe_program/inlined '
+}
+
+test_the_kernel_comes_with_its_loaded_modules() {
+	load_module "$FIXTURES/module.ko"
+	browse '--symfs root --tui'
+	await ' vfs_read' ' cloned '
+	expect_lacks "$shown" bpf_prog
+	enter plain
+	await "* $(line_of 'sink = request->id') " 'struct request' 'p:probe/plain pie_ces:plain+0'
+}
+
+test_a_name_is_not_read_as_a_spec() {
+	browse '-x shapes --tui'
+	enter 'operator bool'
+	await 'operator bool() const' 'p:probe_shapes/'
+	keys q
+	expect_end 0
+	expect_equal "$(<printed)" "$PERF probe -x shapes -a 'operator\ bool'"
 }
 
 test_add_list_and_delete() {

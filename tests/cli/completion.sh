@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016
 # What --complete offers, and what Tab then does in bash and in zsh.
-# needs: tmux zsh
+# needs: g++ kmod tmux zsh
 
 # shellcheck source=tests/lib/pieces.sh
 source "$TOP/tests/lib/pieces.sh"
@@ -10,7 +10,10 @@ source "$TOP/tests/lib/tmux.sh"
 
 setup() {
 	build_program 'my program'
-	objcopy -g -R .note.gnu.build-id --redefine-sym 'far_away=far$(touch harm)' --redefine-sym early=farther 'my program' hostile
+	build_module module.ko
+	objcopy -g -R .note.gnu.build-id --redefine-sym 'far_away=far$(touch harm)' --redefine-sym early=farther \
+		--redefine-sym "split=far';harm'" --redefine-sym 'plain=net/http.(*Server).Serve' 'my program' hostile
+	g++ -g -O1 -o shapes "$SOURCES/shapes.cc"
 }
 
 before_each() {
@@ -55,6 +58,29 @@ test_modules_loaded_and_installed() {
 	PERF_PROBE_PROCFS=$PWD/proc offers '--symfs . -m nf' 'words nf' nf_loaded nf_nat
 }
 
+test_functions_of_loaded_modules() {
+	load_module module.ko
+	offers '--symfs root clon' 'parts clon' cloned
+	offers '--symfs root bpf' 'parts bpf'
+	offers "--symfs root 'plain n" 'parts n' number
+}
+
+test_special_names_inside_single_quotes() {
+	offers '-x shapes twice' 'parts twice'
+	offers "-x shapes 'twice<i" 'parts twice<i' 'twice<int>'
+	offers "-x shapes 'sum=geometry::Box::operator+ s" 'parts s' step
+	offers "-x shapes 'geometry::Box::operator bool t" 'parts t' this
+	offers "-x hostile 'far" 'parts far' 'far$(touch harm)' farther
+	offers '-x hostile "far' 'parts far' farther
+}
+
+test_the_command_of_perf() {
+	probe --complete 'perf --no-pager pr'
+	expect_equal "$out" 'words pr' probe
+	probe --complete 'perf record ./se'
+	expect_equal "$out" 'files ./se'
+}
+
 test_it_changes_nothing_and_offers_no_shell_syntax() {
 	offers '-d vfs_read -x hostile -a farther -a far' 'parts far' farther
 	expect_equal "$(wc -l <tracefs/kprobe_events) $(<tracefs/uprobe_events)" '2 '
@@ -79,6 +105,10 @@ press_tab_in_each_place() {
 	completes "$target 'plain number req" "$target 'plain number request"
 	completes "$target -D \"plain request->ext" "$target -D \"plain request->extent"
 	completes "$target plain request-\\>pa" "$target plain request-\\>path"
+	completes "-x hostile 'net/" "-x hostile 'net/http.(*Server).Serve"
+	completes "-x hostile -L 'net/http.(*S" "-x hostile -L 'net/http.(*Server).Serve' "
+	completes "-x shapes 'twice<i" "-x shapes 'twice<int>"
+	completes "-x hostile 'far\$" "-x hostile 'far\$(touch harm)"
 	completes '-d probe:v' '-d probe:vfs_read '
 }
 

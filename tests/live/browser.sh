@@ -7,7 +7,10 @@
 # shellcheck source=tests/lib/tmux.sh
 source "$TOP/tests/lib/tmux.sh"
 
-setup() { $CC -g -Og -o greet "$TOP/samples/greet.c"; }
+setup() {
+	$CC -g -Og -o greet "$TOP/samples/greet.c"
+	$CC -pthread -o calls "$SOURCES/calls.c"
+}
 
 # What it prints on leaving goes to a file: on the screen, the length of a path decides where it wraps.
 browse() {
@@ -42,6 +45,16 @@ test_a_kernel_probe_outlives_the_browser() {
 	expect_contains "$(<printed)" "$PERF probe -a 'do_unlinkat name->name:string'"
 	expect_matches "$(<"$TRACEFS/kprobe_events")" '^p:probe/do_unlinkat '
 	probe -d do_unlinkat
+}
+
+test_missed_hits_are_told() {
+	echo 'r2:probe/sleeps hrtimer_nanosleep' >>"$TRACEFS/kprobe_events"
+	browse '$PERF probe --tui'
+	keys Tab w
+	await '[Hits]'
+	"$FIXTURES/calls" crowd 6
+	keys s
+	await '(stopped)' 'The kernel missed'
 }
 
 test_without_root() {

@@ -6,15 +6,23 @@
 #include "util/kernel.h"
 #include "util/module-path.h"
 #include "util/probe-file.h"
-#include "util/ui/print.h"
+#include "util/syntax/function-name.h"
 #include "util/ui/offers.h"
+#include "util/ui/print.h"
+
+/* The shell puts it on a command line, and a name in a file may be "$(reboot)". */
+static bool is_inert(const struct completion *completion, char c)
+{
+	if (completion->is_single_quoted)
+		return c >= ' ' && c <= '~' && c != '\'' && c != '\\';
+	return is_identifier_char(c) || strchr("-./:@", c);
+}
 
 void completion__offer(struct completion *completion, const char *candidate)
 {
 	const char *rest = skip_prefix(candidate, completion->fragment);
 
-	/* The shell puts it on a command line, and a name in a file may be "$(reboot)". */
-	while (rest && *rest && (is_identifier_char(*rest) || strchr("-.:@", *rest)))
+	while (rest && *rest && is_inert(completion, *rest))
 		rest++;
 	if (rest && !*rest)
 		vec__push(completion->arena, &completion->candidates, candidate);
@@ -48,7 +56,7 @@ void complete_function(struct completion *completion, const char *typed)
 		return;
 	list_offered_functions(target, typed, &names);
 	vec_for_each(name, &names)
-		completion__offer(completion, *name);
+		completion__offer(completion, name_in_spec(completion->arena, *name));
 }
 
 static void complete_variable(struct completion *completion, const char *point, const char *typed)
@@ -74,15 +82,25 @@ static void complete_variable(struct completion *completion, const char *point, 
 	}
 }
 
+/* That of "[GROUP:]EVENT=", or 0. The sign in "operator=" is part of a function's name. */
+static size_t event_name_length(const char *spec)
+{
+	size_t length = strcspn(spec, " =");
+
+	return spec[length] == '=' && function_name_length(spec) <= length ? length + 1 : 0;
+}
+
 void complete_spec(struct completion *completion, const char *typed)
 {
-	const char *word = after_last(typed, " "), *tail = after_last(word, "=");
+	const char *point = typed + event_name_length(typed);
+	const char *rest = point + function_name_length(point), *space = strchr(rest, ' ');
+	const char *tail = after_last(rest, " =");
 
 	completion->kind = COMPLETE_PARTS;
-	if (word == typed && strchr(tail, '%'))
-		offer_all(completion, after_last(tail, "%"), "return");
-	else if (word == typed)
-		complete_function(completion, tail);
+	if (!space && strchr(rest, '%'))
+		offer_all(completion, after_last(rest, "%"), "return");
+	else if (!space)
+		complete_function(completion, point);
 	else if (strchr(tail, ':'))
 		offer_all(completion, after_last(tail, ":"),
 			  "string ustring symbol s8 s16 s32 s64 u8 u16 u32 u64 x8 x16 x32 x64");
@@ -90,8 +108,7 @@ void complete_spec(struct completion *completion, const char *typed)
 		offer_all(completion, tail, "$comm $params $retval $stack $vars");
 	else
 		complete_variable(completion,
-				  arena__strndup(completion->arena, typed, strcspn(typed, " ")),
-				  tail);
+				  arena__strndup(completion->arena, typed, space - typed), tail);
 }
 
 void complete_event(struct completion *completion, const char *typed)

@@ -17,13 +17,14 @@ struct completion {
 	enum completion_kind kind;
 	const char *fragment; /* the end of what was typed, with which each candidate starts */
 	struct strings candidates;
+	bool is_single_quoted; /* the cursor stands inside '...' */
 
 	struct arena *arena;
 	struct targets *targets;
 	const struct probe_options *options;
 };
 
-/* Keeps @candidate if it continues the fragment with characters that no shell treats specially. */
+/* Keeps @candidate if it continues the fragment with characters that the shell takes as text. */
 void completion__offer(struct completion *completion, const char *candidate);
 
 void complete_function(struct completion *completion, const char *typed);

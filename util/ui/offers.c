@@ -4,16 +4,45 @@
 #include "util/base/string.h"
 #include "util/dwarf/search.h"
 #include "util/function/listing.h"
+#include "util/kernel.h"
+#include "util/syntax/function-name.h"
 
 static bool is_clone(const char *symbol)
 {
 	return symbol[symbol_name__base_length(symbol)] == '.';
 }
 
+/* From kallsyms: the DWARF of every module would take too long. */
+static void list_module_functions(struct targets *targets, const char *prefix,
+				  struct strings *names)
+{
+	struct arena *arena = targets->context->arena;
+	const struct kallsyms *kallsyms;
+	struct strings modules = {};
+	struct strmap loaded = {};
+
+	kernel__list_modules(targets->context, &modules);
+	if (!modules.count || error__ignore(targets__kallsyms(targets, &kallsyms)))
+		return;
+	vec_for_each(module, &modules)
+		strmap__set(arena, &loaded, *module, *module);
+	vec_for_each(kallsym, kallsyms) {
+		const char *name = kallsym->name;
+
+		if (kallsym->module && kallsym__is_code(kallsym) && starts_with(name, prefix) &&
+		    is_identifier_char(*name) && symbol_name__piece(name) != PIECE_PADDING &&
+		    strmap__get(&loaded, kallsym->module))
+			vec__push(arena, names,
+				  arena__strndup(arena, name, symbol_name__base_length(name)));
+	}
+}
+
 void list_offered_functions(struct target *target, const char *prefix, struct strings *names)
 {
 	struct arena *arena = target->context->arena;
-	struct name_pattern pattern = { arena__printf(arena, "%s*", prefix), true };
+	struct name_pattern pattern = {
+		arena__printf(arena, "%.*s*", (int)strcspn(prefix, "*?[\\"), prefix), true
+	};
 	struct debuginfo *debuginfo = NULL;
 	struct strings symbols = {};
 	bool has_sources;
@@ -31,7 +60,17 @@ void list_offered_functions(struct target *target, const char *prefix, struct st
 		    symbol_name__piece(*name) != PIECE_COLD && !(has_sources && is_clone(*name)))
 			vec__push(arena, names, *name);
 	}
+	if (target->kind == TARGET_KERNEL && target->is_running)
+		list_module_functions(target->owner, prefix, names);
 	strings__sort_unique(names);
+}
+
+const char *name_in_spec(struct arena *arena, const char *name)
+{
+	STRBUF(text);
+
+	function_name__format(name, &text);
+	return arena__strdup(arena, strbuf__str(&text));
 }
 
 static struct error *list_at(const struct probe_place *place, bool at_return, const char *parent,

@@ -8,9 +8,12 @@
 
 /*
  * The sorted names that start with @prefix. With DWARF, a function goes by its name in the source,
- * even if it is only ever inlined or cloned.
+ * even if it is only ever inlined or cloned. The running kernel has those of its modules too.
  */
 void list_offered_functions(struct target *target, const char *prefix, struct strings *names);
+
+/* One of those, with the escapes that a spec needs. */
+const char *name_in_spec(struct arena *arena, const char *name);
 
 /*
  * One list for a point that has several places: its variables or, unless @parent is NULL, the

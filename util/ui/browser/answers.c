@@ -4,10 +4,10 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/line/listing.h"
 #include "util/probe-list.h"
-#include "util/ui/probe-print.h"
+#include "util/probe-source.h"
 #include "util/ui/offers.h"
+#include "util/ui/probe-print.h"
 
 struct question {
 	const struct subject *subject;
@@ -119,10 +119,7 @@ static struct error *find_source(const struct question *question, struct answer 
 	    spec.arguments.count)
 		return error__new(EINVAL, "Source is shown only for the name of a function.");
 	TRY(select_target(question->targets, question->subject->options, &target));
-	TRY(find_listings(target, spec.point.function, spec.point.file, 0, &listings));
-	if (!listings.count)
-		return target__explain_no_debuginfo(
-			target, error__new(ENOENT, "No source lines of %s are known.", spec.text));
+	TRY(search_listings(target, spec.point.function, spec.point.file, &listings));
 	vec_for_each(listing, &listings) {
 		struct shown_source source = { .entry = spec.text };
 
@@ -130,9 +127,13 @@ static struct error *find_source(const struct question *question, struct answer 
 			source.entry = arena__printf(question->arena, "%s@%s", spec.text,
 						     distinct_tail(listing, &listings));
 		show_listing(question, listing, &source);
-		vec__push(question->arena, &answer->sources, source);
+		if (source.lines.count)
+			vec__push(question->arena, &answer->sources, source);
 	}
-	return NULL;
+	if (answer->sources.count)
+		return NULL;
+	return target__explain_no_debuginfo(
+		target, error__new(ENOENT, "No source lines of %s are known.", spec.text));
 }
 
 static struct error *find_variables(const struct question *question, struct answer *answer)

@@ -26,7 +26,7 @@ struct shown_source {
 	const char *file;
 	const char *entry; /* the point of the function as a whole */
 	bool has_text;
-	VEC(struct shown_line) lines;
+	VEC(struct shown_line) lines; /* at least one */
 };
 
 struct shown_probe {

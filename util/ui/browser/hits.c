@@ -103,9 +103,16 @@ void start_watching(struct browser *browser, const struct strings *events)
 
 void stop_watching(struct browser *browser)
 {
+	const struct strings *notes;
+
 	if (!is_watching(browser, NULL))
 		return;
 	error__ignore(watch__stop(browser->hits->watch));
+	/* Only now is it known how many hits the kernel missed. */
+	notes = &browser->hits->watch->capture.context->notes;
+	if (notes->count)
+		browser__say(browser, STYLE_WARNING, "%s",
+			     strings__join(&browser->frame, notes, "\n"));
 	browser->hits->watch = NULL;
 }
 

@@ -4,6 +4,7 @@
 
 #include "util/base/string.h"
 #include "util/ui/browser/state.h"
+#include "util/ui/offers.h"
 
 #define WIDTH_FOR_PREVIEW 70
 
@@ -64,6 +65,13 @@ static void match(struct browser *browser, const struct strings *names)
 	search->list.cursor = search->list.top = 0;
 }
 
+static const char *chosen_function(struct browser *browser)
+{
+	const struct search *search = &browser->search;
+
+	return name_in_spec(&browser->frame, search->matches.items[search->list.cursor]);
+}
+
 static void draw_preview(struct browser *browser, struct box box, const char *function)
 {
 	const struct answer *answer = ask(browser, ASK_SOURCE, function);
@@ -110,7 +118,7 @@ static void draw_search(struct browser *browser, struct box box)
 		width = MIN(width * 2 / 5, 50);
 	draw_matches(browser, box__cut_left(&box, width), answer->functions.count);
 	if (box.width)
-		draw_preview(browser, box, search->matches.items[search->list.cursor]);
+		draw_preview(browser, box, chosen_function(browser));
 }
 
 static enum key_result choose(struct browser *browser, int key)
@@ -124,7 +132,7 @@ static enum key_result choose(struct browser *browser, int key)
 	if (key != KEY_ENTER)
 		list__move(&search->list, key, search->matches.count);
 	else if (search->matches.count)
-		draft__open(browser, search->matches.items[search->list.cursor]);
+		draft__open(browser, chosen_function(browser));
 	else if (search->input.text.length)
 		draft__open(browser, search->input.text.text);
 	return KEY_TAKEN;
