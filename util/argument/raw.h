@@ -4,8 +4,7 @@
 
 #include "util/argument/reader.h"
 
-/* An argument in the kernel's own syntax. It passes as typed, but for what the kernel would refuse.
- */
+/* An argument in the kernel's own syntax. Only what the kernel would refuse is rewritten. */
 struct error *read_raw(struct reader *reader, const struct probe_argument *argument,
 		       struct reading *reading);
 
