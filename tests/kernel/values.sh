@@ -11,6 +11,8 @@ test_global() {
 		awk '$3 == "sysctl_nr_open" { data = $1 } $3 == "_stext" { text = $1 } END { print "0x" data " - 0x" text }')))
 	probe -k "$vmlinux" -D 'expand_files sysctl_nr_open'
 	expect_contains "$out" " sysctl_nr_open=$expected:x32"
+	probe -k "$vmlinux" -D 'tcp_v4_rcv sysctl_nr_open'
+	expect_contains "$out" " sysctl_nr_open=$expected:x32"
 }
 
 test_per_cpu_variable_is_refused() {

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/argument/doubt.h"
+#include "util/argument/external.h"
 #include "util/argument/fetch.h"
 #include "util/argument/prototype.h"
 #include "util/argument/raw.h"
@@ -220,7 +221,9 @@ static struct error *find_root(struct reader *reader, const char *name, struct v
 	is_found = find_variable(&reader->frame, name, &variable);
 	if ((!is_found || variable.is_global) && find_in_this(reader, name, value))
 		return NULL;
-	return is_found ? open_variable(reader, &variable, value) : explain_unknown(reader, name);
+	if (!is_found && !find_external(reader, name, &variable))
+		return explain_unknown(reader, name);
+	return open_variable(reader, &variable, value);
 }
 
 static bool has_result_type(struct reader *reader)

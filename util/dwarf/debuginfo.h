@@ -26,6 +26,7 @@ struct debuginfo {
 	Dwarf_CFI *eh_frame;	     /* opened on first use */
 	struct dwarf_search *search; /* private to search.c */
 	struct split_dwarf *split;   /* private to split.c */
+	struct strmap externals;     /* private to elsewhere.c */
 };
 
 /* From then on the debug sections of both files are plain, however they were compressed. */

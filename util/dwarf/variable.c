@@ -5,6 +5,7 @@
 #include "util/base/strmap.h"
 #include "util/dwarf/block.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/elsewhere.h"
 #include "util/dwarf/scope.h"
 #include "util/dwarf/variable-name.h"
 #include "util/dwarf/view.h"
@@ -174,16 +175,34 @@ static bool is_declared_between(Dwarf_Die *unit, const char *file, int first, in
 	return false;
 }
 
-/* clang leaves the statics of a function that is always inlined in a subprogram without a name. */
+static void add_statics(struct variable_search *search, Dwarf_Die *function)
+{
+	die_for_each_child(child, function) {
+		struct variable variable;
+
+		if (!is_static(&child) || !is_wanted(search, &child, &variable))
+			continue;
+		variable.scope = search->frame->scope;
+		add_local(search, &variable, BLOCK_HOLDS);
+	}
+}
+
+/*
+ * clang leaves the statics of a function that is always inlined in a subprogram without a name, and
+ * those of an imported one at home.
+ */
 static void add_stray_statics(struct variable_search *search)
 {
-	Dwarf_Die function = die__origin(&search->frame->scope), unit, first_static;
+	Dwarf_Die function = die__origin(&search->frame->scope), unit, first_static, original;
 	const char *file;
 	int first, line;
 
 	if (die__equal(&function, &search->frame->scope) || dwarf_decl_line(&function, &first) ||
 	    !dwarf_diecu(&function, &unit, NULL, NULL) || starts_with(unit_producer(&unit), "GNU "))
 		return;
+	if (find_home_unit(search->frame->debuginfo, &function, &unit) &&
+	    find_home_function(&unit, &function, &original))
+		add_statics(search, &original);
 	file = die__file(&function, DW_AT_decl_file);
 	die_for_each_child(child, &unit) {
 		if (dwarf_tag(&child) == DW_TAG_subprogram && !dwarf_diename(&child) &&
@@ -347,6 +366,25 @@ static bool follow_link(Dwarf_Die *die)
 				 die);
 }
 
+/* The same search as in @scopes, which surround an imported function, but in its @home unit. */
+static void add_home_globals(struct variable_search *search, Dwarf_Die *home, struct dies *scopes,
+			     const char *path)
+{
+	const char *from_top = skip_prefix(path, "::");
+
+	for (size_t depth = from_top ? 1 : scopes->count; depth; depth--) {
+		const char *whole = from_top ?: path;
+
+		for (size_t i = depth - 1; i; i--) {
+			const char *name = dwarf_diename(&scopes->items[i]);
+
+			if (name)
+				whole = arena__printf(search->arena, "%s::%s", name, whole);
+		}
+		add_globals_in(search, home, whole, 0);
+	}
+}
+
 /* From the namespaces of the function's declaration outwards. With LTO that is in another unit. */
 static void add_globals(struct variable_search *search, const char *path)
 {
@@ -361,6 +399,8 @@ static void add_globals(struct variable_search *search, const char *path)
 	for (int i = 0; i < MAX_LINKS && follow_link(&declaration); i++)
 		continue;
 	scopes_around(search->arena, &declaration, &scopes);
+	if (find_home_unit(search->frame->debuginfo, &declaration, &unit))
+		add_home_globals(search, &unit, &scopes, path);
 	for (size_t i = scopes.count; i--;) {
 		if (!i || (!from_top && has_globals(&scopes.items[i])))
 			add_globals_in(search, &scopes.items[i], from_top ?: path, 0);
