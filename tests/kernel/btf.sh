@@ -36,6 +36,62 @@ test_refusals() {
 	probe_fails 'only its parameters are known: before, pair, after' -k "$FIXTURES/btf" -D 'with_pair sink'
 }
 
+# stand_in NAME SOURCE...: a vmlinux of those files, with BTF alone.
+stand_in() {
+	$CC -g -O1 -w -nostdlib -static -Wl,-e,_stext,--defsym=_text=_stext -o "$1.dwarf" "${@:2}"
+	pahole --btf_encode_detached=types "$1.dwarf"
+	"$(compiler_prefix "$ARCH")objcopy" --strip-debug --add-section .BTF=types "$1.dwarf" "$1"
+}
+
+test_record_of_an_inlined_namesake() {
+	local name
+	for name in pack unpack global; do
+		echo "static inline __attribute__((always_inline)) long $name(long a) { return a * ${#name}; }"
+	done >first.c
+	echo 'long _stext(long n) { return pack(n) + unpack(n) + global(n); }' >>first.c
+	seq 400 | awk '{ print "long filler_" $1 * 617 % 1000 "(long n) { return n + " $1 "; }" >("filler" $1 % 4 ".c") }'
+	echo 'long global(char *text, long a) { return text[a] + 1; }' >middle.c
+	echo 'static __attribute__((noipa)) long pack(char *text, long a) { return text[a]; }
+		static __attribute__((noipa)) long unpack(char *text, long a) { return -text[a]; }
+		static __attribute__((noipa)) long honest(char *text, long a) { return pack(text, a) + unpack(text, a); }
+		void *keep = honest;' >last.c
+	stand_in vmlinux first.c filler[01].c middle.c filler[23].c last.c
+	expect_contains "$(pfunct -F btf -P vmlinux)" ' pack(long int a)'
+	probe_fails 'BTF cannot vouch for pack: its record seems to come from another' -k vmlinux -D 'pack a'
+	probe -k vmlinux -D 'global a'
+	expect_contains "$err" 'BTF may be wrong about global'
+	probe -k vmlinux --max-probes 400 -D 'honest a' -D 'filler_* n'
+	expect_equal "$err" ''
+}
+
+# Newer paholes sort the records, which then says nothing about their files.
+test_records_in_order_of_name() {
+	seq 499 -1 100 | sed 's/.*/long f&(long n) { return n + &; }/' >sorted.c
+	echo 'void _stext(void) {}' >start.c
+	echo 'SECTIONS { .text : { *(.text.f100) *(.text.f[34]*) *(.text*) } }' >order.ld
+	stand_in vmlinux -ffunction-sections -T order.ld start.c sorted.c
+	strings types | grep '^f[0-9]' | sort -c
+	probe -k vmlinux -D 'f100 n'
+	expect_equal "$err" ''
+}
+
+test_index_into_a_flattened_array() {
+	local path
+	echo 'struct table { int grid[2][3], odd[7]; char *names[2][4]; struct { int x; } points[4]; };
+		int _stext(struct table *t) { return t->grid[1][2]; }' >table.c
+	stand_in vmlinux table.c
+	for path in 'grid[1]' 'names[1][2]' 'names[0][0]'; do
+		probe -k vmlinux -D "_stext t->$path"
+		expect_contains "$err" "BTF does not show whether ${path%%\[*} has several dimensions"
+	done
+	probe_fails 'grid is not an array nor a pointer' -k vmlinux -D '_stext t->grid[1][2]'
+	probe -k vmlinux -D '_stext t->grid[5] t->odd[1] t->points[1].x t->names[1]:string'
+	expect_equal "$err" ''
+	expect_contains "$out" ' grid=+20('
+	probe -k vmlinux.dwarf -D '_stext t->grid[1] t->names[1][2]'
+	expect_equal "$err" ''
+}
+
 # One that lies past the local entry too.
 later_instruction() {
 	local start later
@@ -48,7 +104,7 @@ later_instruction() {
 # Debian's ppc64el kernel has no BTF, and boots from an ELF file.
 if [[ $ARCH != ppc64el ]]; then
 	test_real_kernel() {
-		OBJCOPY=$(compiler_prefix "$ARCH")objcopy "$TOP/scripts/sweep-btf" --only '[tu]*' "$(kernel_vmlinux "$KERNEL")"
+		OBJCOPY=$(compiler_prefix "$ARCH")objcopy "$TOP/scripts/sweep-btf" --only '[dmt]*' "$(kernel_vmlinux "$KERNEL")"
 	}
 
 	test_boot_image_is_named() {

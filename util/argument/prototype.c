@@ -3,80 +3,10 @@
 
 #include <errno.h>
 
-#include "util/base/file.h"
+#include "util/argument/btf.h"
+#include "util/argument/syscall.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
-#include "util/btf/types.h"
-#include "util/argument/syscall.h"
-
-/* BTF knows a function by its name alone, and says nothing of what the compiler has made of it. */
-static struct error *check_btf_can_vouch(const struct probe_place *place)
-{
-	const struct symbol *symbol = place->symbol;
-	struct symbol_list namesakes = {};
-
-	if (!symbol || place->kind != PLACE_ENTRY)
-		return error__new(ENOENT, "BTF describes only the entry of a function.");
-	if (symbol->name[symbol_name__base_length(symbol->name)])
-		return error__new(
-			ENOENT,
-			"BTF cannot vouch for %s: the compiler may have dropped or changed the parameters of this clone.",
-			symbol->name);
-	symbols__find(place->target->symbols, literal_name(symbol->name), &namesakes);
-	vec_for_each(other, &namesakes) {
-		if ((*other)->kind != SYMBOL_DATA && !site__equal((*other)->site, symbol->site) &&
-		    symbol_name__piece((*other)->name) == PIECE_BODY)
-			return error__new(
-				ENOENT,
-				"BTF cannot vouch for %s: several functions have that name, and it describes one.",
-				symbol->name);
-	}
-	return NULL;
-}
-
-static bool is_built_with_clang(const struct target *target)
-{
-	struct context *context = target->context;
-	Elf_Data *comment;
-	char *version;
-
-	if (target->is_running)
-		return !error__ignore(file__read(
-			       context->arena,
-			       arena__printf(context->arena, "%s/version", context->procfs),
-			       &version, NULL)) &&
-		       strstr(version, "clang version");
-	comment = elf_file__section_data(target->file, ".comment");
-	return comment &&
-	       memmem(comment->d_buf, comment->d_size, "clang version", strlen("clang version"));
-}
-
-static struct error *read_from_btf(const struct probe_place *place, struct prototype *prototype)
-{
-	const struct btf_type *function;
-	struct btf_types *types;
-
-	TRY(target__btf(place->target, &types));
-	TRY(check_btf_can_vouch(place));
-	TRY(btf_types__prototype(types, place->symbol->name, &function));
-	TRY(btf_types__die(types, function->type, &prototype->result));
-	for (size_t i = 0; i < btf_vlen(function); i++) {
-		const struct btf_param *declared = btf_params(function) + i;
-		struct parameter parameter = { btf_types__name(types, declared->name_off) };
-
-		/* One without a type stands for "...". */
-		if (!declared->type)
-			break;
-		TRY(btf_types__die(types, declared->type, &parameter.type));
-		vec__push(prototype->arena, &prototype->parameters, parameter);
-	}
-	if (!place->symbol->is_global && is_built_with_clang(place->target))
-		context__note(
-			place->target->context,
-			"Warning: clang may drop the parameters of a static function without renaming it, and BTF would not show that. The values at %s may be wrong.",
-			place->symbol->name);
-	return prototype__place_by_convention(prototype);
-}
 
 static struct prototype new_prototype(const struct reader *reader)
 {
@@ -139,16 +69,15 @@ static struct error *extend_dwarf(struct reader *reader, const char *wanted)
 
 static struct error *find_prototype(struct reader *reader, struct prototype *prototype)
 {
-	struct error *error;
-
 	*prototype = new_prototype(reader);
-	if (!may_be_syscall(&reader->place))
-		return read_from_btf(&reader->place, prototype);
-	error = syscall_prototype(&reader->place, prototype);
-	if (!error || error->code != ENOENT)
-		return error;
-	error__ignore(error);
-	return read_from_btf(&reader->place, prototype);
+	if (may_be_syscall(&reader->place)) {
+		struct error *error = syscall_prototype(&reader->place, prototype);
+
+		if (!error || error->code != ENOENT)
+			return error;
+		error__free(error);
+	}
+	return btf_prototype(&reader->place, prototype);
 }
 
 static struct error *explain_unknown(const struct prototype *prototype, const char *wanted)

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/argument/btf.h"
 #include "util/argument/doubt.h"
 #include "util/argument/external.h"
 #include "util/argument/fetch.h"
@@ -299,6 +300,7 @@ struct error *reader__find(struct reader *reader, const struct probe_argument *a
 	vec_for_each(access, &argument->path) {
 		if (access->kind == ACCESS_INDEX) {
 			check_bounds(reader, value, access->index, reading);
+			doubt_flat_index(reader, value, argument, access, reading);
 			TRY(value__element(value, access->index));
 		} else {
 			TRY(value__member(value, access->member, access->kind == ACCESS_ARROW));

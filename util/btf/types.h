@@ -7,6 +7,7 @@
 
 #include "util/base/dynlib.h"
 #include "util/base/strmap.h"
+#include "util/base/vec.h"
 #include "util/elf/file.h"
 
 struct libbpf {
@@ -16,6 +17,12 @@ struct libbpf {
 	DYNLIB_POINTER(btf__type_cnt);
 	DYNLIB_POINTER(btf__type_by_id);
 	DYNLIB_POINTER(btf__name_by_offset);
+};
+
+struct btf_function {
+	const char *name;
+	const struct btf_type *prototype;
+	bool is_ambiguous; /* another record gives the name another prototype */
 };
 
 /* The BTF of vmlinux, or that of a module together with it. */
@@ -31,7 +38,8 @@ struct btf_types {
 	u32 count;
 
 	/* Made on first use. */
-	struct strmap functions;
+	VEC(struct btf_function) functions; /* in the order of their records */
+	struct strmap functions_by_name;
 	Dwarf *dwarf;
 	const u32 *die_offsets; /* by ID */
 };
@@ -48,10 +56,6 @@ struct error *btf_types__open_vmlinux(struct arena *arena, const struct elf_file
 /* Never NULL: an ID that is out of range gives void, and such a name "". */
 const struct btf_type *btf_types__get(const struct btf_types *types, u32 id);
 const char *btf_types__name(const struct btf_types *types, u32 offset);
-
-/* Its FUNC_PROTO. ENOENT if there is none, ENOTUNIQ if several differ. */
-struct error *btf_types__prototype(struct btf_types *types, const char *function,
-				   const struct btf_type **prototype);
 
 /* The ID of a type as C spells it, such as "const struct open_how *"; 0 if it is not known. */
 u32 btf_types__parse(const struct btf_types *types, const char *text);

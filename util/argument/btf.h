@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_ARGUMENT_BTF_H
+#define PERF_ARGUMENT_BTF_H
+
+#include "util/argument/reader.h"
+#include "util/dwarf/prototype.h"
+
+/* The parameters at @place, each with its location. Fails where BTF cannot vouch for them. */
+struct error *btf_prototype(const struct probe_place *place, struct prototype *prototype);
+
+/*
+ * Warns if @array is known from BTF and @access, an index in @argument's path, would mean another
+ * value had the source given the array several dimensions.
+ */
+void doubt_flat_index(struct reader *reader, struct value *array,
+		      const struct probe_argument *argument, const struct access *access,
+		      struct reading *reading);
+
+#endif
