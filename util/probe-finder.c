@@ -12,6 +12,7 @@
 #include "util/function/places.h"
 #include "util/line/entry.h"
 #include "util/line/places.h"
+#include "util/probe-recursion.h"
 #include "util/sdt/marker.h"
 
 /* In a program an address is a file offset, as in perf; in a module's file, one into .text. */
@@ -81,6 +82,8 @@ struct error *find_places(struct target *target, const struct probe_point *point
 	TRY(find_function_places(target, point, options->no_inlines, &starts));
 	warn_of_namesakes(point, &starts);
 	expect_lines(target, &starts);
+	if (!point->function.is_glob)
+		warn_of_looped_recursion(&starts, options->source_root);
 	vec_for_each(start, &starts)
 		add_true_entries(start, places);
 	return NULL;

@@ -157,3 +157,20 @@ test_clang_and_old_dwarf() {
 		expect_equal "$out" "p:probe_program/plain $PWD/program:$(entry_offset program plain) length=+24(%si):s64"
 	done
 }
+
+test_recursion_that_became_a_loop() {
+	local compiler name
+	for compiler in 'gcc -O2' 'gcc -O2 -gdwarf-4' 'clang -O2' 'clang -Os -x c++' 'gcc -O1' 'gcc -O0'; do
+		$compiler -g -shared -fPIC -fno-semantic-interposition -nostdlib -o lib.so "$SOURCES/recursion.c"
+		for name in by_{tail_call,both,inlined_tail_call,real_call,loop,pointer,part}; do
+			probe -x lib.so -D $name
+			[[ $err != *"turned a call of $name from itself into a loop"* ]] || echo $name
+		done >warned
+		# In clang's inlined copy, the first instruction is in the loop, and so each call hits.
+		case $compiler in
+		*-O[01]) expect_equal "$(<warned)" '' ;;
+		gcc*) expect_equal "$(<warned)" by_{tail_call,both,inlined_tail_call} ;;
+		clang*) expect_equal "$(<warned)" by_{tail_call,both} ;;
+		esac
+	done
+}

@@ -50,27 +50,26 @@ struct call_counts {
 	size_t from_elsewhere;
 };
 
-static bool calls(Dwarf_Die *die, Dwarf_Die *callee)
+bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee)
 {
 	int tag = dwarf_tag(die);
 	Dwarf_Attribute link;
-	Dwarf_Die origin;
 
 	if (tag != DW_TAG_call_site && tag != DW_TAG_GNU_call_site)
 		return false;
-	return dwarf_formref_die(dwarf_attr(die,
-					    tag == DW_TAG_call_site ? DW_AT_call_origin :
-								      DW_AT_abstract_origin,
-					    &link),
-				 &origin) &&
-	       die__equal(&origin, callee);
+	return dwarf_formref_die(
+		dwarf_attr(die, tag == DW_TAG_call_site ? DW_AT_call_origin : DW_AT_abstract_origin,
+			   &link),
+		callee);
 }
 
 static void count_calls(Dwarf_Die *parent, Dwarf_Die *part, bool in_head, int depth,
 			struct call_counts *counts)
 {
 	die_for_each_child(child, parent) {
-		if (calls(&child, part))
+		Dwarf_Die callee;
+
+		if (call_site__callee(&child, &callee) && die__equal(&callee, part))
 			++*(in_head ? &counts->from_heads : &counts->from_elsewhere);
 		else if (depth < MAX_DIE_DEPTH && dwarf_haschildren(&child))
 			count_calls(&child, part,

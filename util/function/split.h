@@ -4,6 +4,9 @@
 
 #include "util/probe-place.h"
 
+/* False unless @die is a call site that names what it calls. */
+bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee);
+
 /* Whether an inlined copy is only a function's split-off tail, put back behind its head. */
 bool is_inlined_tail(Dwarf_Die *copy);
 
