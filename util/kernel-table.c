@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/kernel-table.h"
 
+#include "util/base/string.h"
 #include "util/elf/bytes.h"
 
 #define SEARCHES_BEFORE_SORTING 64
@@ -30,15 +31,15 @@ static void read_from_vmlinux(struct kernel_table *table, struct target *target,
 			    *stop = symbols__named(target->symbols, kind->stop);
 	size_t step = kind->entry_size ?: target->arch->pointer_size, room;
 	bool is_big_endian = target->file->is_big_endian;
-	const u8 *bytes = start && stop ?
-				  site__bytes(start->site, &target->layout, target->file, &room) :
-				  NULL;
+	const u8 *bytes =
+		start ? site__bytes(start->site, &target->layout, target->file, &room) : NULL;
 	u64 base, size;
 
-	if (!bytes)
+	/* A symbol at the very end of a section has no site, and so is not found. */
+	if (!bytes || (!stop && !streq(start->site.section->name, kind->section)))
 		return;
 	base = site__address(start->site).value;
-	size = site__address(stop->site).value - base;
+	size = stop ? site__address(stop->site).value - base : room;
 	if (!size || size > room || size % step)
 		return;
 	if (!kind->entry_size && !load_number(bytes + size - step, step, is_big_endian)) {

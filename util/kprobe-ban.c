@@ -6,6 +6,7 @@
 
 #include "util/base/file.h"
 #include "util/base/string.h"
+#include "util/elf/bytes.h"
 #include "util/kernel-table.h"
 #include "util/kernel.h"
 #include "util/tracefs.h"
@@ -16,6 +17,8 @@ static const char is_notrace[] =
 
 /* Newer arm64 kernels record the padding before a function. */
 #define TRACE_SITE_LEAD 8
+
+#define ARM64_NOP 0xd503201f
 
 static const struct {
 	const char *start, *end;
@@ -31,6 +34,7 @@ static const struct {
 static const struct {
 	struct kernel_table_kind table;
 	const char *reason;
+	const struct arch *only_on;
 } patched_sites[] = {
 	{ { "__start___jump_table", "__stop___jump_table", "__jump_table", 16 },
 	  "is a jump label, which the kernel rewrites and so will not probe. Try the next instruction, or the tracepoint if it is one" },
@@ -38,6 +42,9 @@ static const struct {
 	  "is a static call, which the kernel rewrites and so will not probe" },
 	{ { "__start___bug_table", "__stop___bug_table", "__bug_table", 12 },
 	  "is the trap of a BUG() or WARN(), which the kernel will not probe" },
+	{ { "__start___ex_table", "__stop___ex_table", "__ex_table", 12 },
+	  "is an access that may fault, which this kernel will not probe. Try the instruction before it",
+	  &arch_arm64 },
 };
 
 struct range {
@@ -204,18 +211,43 @@ static bool refuses_notrace(struct target *target)
 	return bans->refuses_notrace;
 }
 
+static bool is_arm64_nop(const struct probe_place *place)
+{
+	size_t size;
+	const u8 *bytes =
+		site__bytes(place->site, &place->target->layout, place->target->file, &size);
+
+	return bytes && size >= 4 && load_number(bytes, 4, false) == ARM64_NOP;
+}
+
+/* Of the two NOPs that an arm64 function's table entry points at, the second becomes the call. */
+static bool is_arm64_ftrace_call(const struct probe_place *place, struct kprobe_bans *bans)
+{
+	struct image_addr first = { site__address(place->site).value - 4 }, listed;
+
+	return place->target->arch == &arch_arm64 &&
+	       first.value >= site__address(place->symbol->site).value &&
+	       kernel_table__first_from(&bans->traced, first, &listed) &&
+	       listed.value == first.value && is_arm64_nop(place);
+}
+
 static const char *ban_on_instruction(const struct probe_place *place, struct kprobe_bans *bans)
 {
 	struct image_addr address = site__address(place->site), listed;
 
-	for (size_t i = 0; !bans->has_patched_sites && i < ARRAY_SIZE(patched_sites); i++)
-		kernel_table__read(&bans->patched[i], place->target, &patched_sites[i].table);
+	for (size_t i = 0; !bans->has_patched_sites && i < ARRAY_SIZE(patched_sites); i++) {
+		if (!patched_sites[i].only_on || patched_sites[i].only_on == place->target->arch)
+			kernel_table__read(&bans->patched[i], place->target,
+					   &patched_sites[i].table);
+	}
 	bans->has_patched_sites = true;
 	for (size_t i = 0; i < ARRAY_SIZE(patched_sites); i++) {
 		if (kernel_table__first_from(&bans->patched[i], address, &listed) &&
 		    listed.value == address.value)
 			return patched_sites[i].reason;
 	}
+	if (is_arm64_ftrace_call(place, bans))
+		return "is ftrace's call, which this kernel will not probe. Leave out the offset";
 	return NULL;
 }
 

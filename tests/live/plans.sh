@@ -20,6 +20,26 @@ argument_samples() {
 		"$(printf '+0(R):u64[64] %.0s' {1..6})" "$(printf '+0(R):u64[64] %.0s' {1..6}) R:u8"
 }
 
+# first_instruction VMLINUX FUNCTION MNEMONIC: as FUNCTION+OFFSET.
+first_instruction() {
+	local start address
+	read -r start address < <("$(compiler_prefix "$ARCH")objdump" --no-show-raw-insn --disassemble="$2" "$1" |
+		awk -v wanted="$3" '/^[0-9a-f]+ </ { start = $1 } $2 == wanted && !seen++ { print start, $1 }')
+	echo "$2+$((0x${address%:} - 0x$start))"
+}
+
+# The trap of a WARN(); on arm64 also ftrace's call, the instruction after it and a store to user memory.
+special_instructions() {
+	case $ARCH in
+	amd64) first_instruction "$1" iput ud2 ;;
+	arm64)
+		first_instruction "$1" iput brk
+		echo iput+4 iput+8
+		first_instruction "$1" __arm64_sys_getcpu sttr
+		;;
+	esac
+}
+
 setup() {
 	local vmlinux module spec register=%sp arguments line
 	vmlinux=$(kernel_vmlinux "$KERNEL") module=$(kernel_module "$KERNEL" dummy)
@@ -31,7 +51,8 @@ setup() {
 	host_probe -m "$module" --export module.plan dummy_change_carrier new_carrier
 	host_probe -x program --export program.plan plain number
 
-	for spec in 'kprobe_f*' kprobe_register trace_sched_process_exec; do
+	special_instructions "$vmlinux" >special
+	for spec in 'kprobe_f*' kprobe_register trace_sched_process_exec $(<special); do
 		host_probe -k "$vmlinux" -D "$spec" >>allowed || [[ $spec != kprobe_f* ]]
 		host_probe -k "$vmlinux" -f -D "$spec" >>all
 	done
