@@ -149,6 +149,7 @@ test_cyclic_types_are_refused() {
 	local program=./tangled.so
 	gcc -shared -nostdlib -o "$program" "$SOURCES/cyclic-types.S"
 	ulimit -t 10
+	[[ $PERF == */sanitize/* ]] || ulimit -v 400000
 	probe_fails 'refers to itself' -x "$program" -D 'tangled alias'
 	probe_fails 'contains itself' -x "$program" -D 'tangled unnamed.absent'
 	probe_fails 'no members that a probe can read' -x "$program" -D 'tangled named'
