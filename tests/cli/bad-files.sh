@@ -27,11 +27,13 @@ fake_kernel() {
 test_each_option_names_a_file_that_is_no_elf() {
 	local option length
 	touch empty
+	echo text >text
 	mkdir folder
 	mkfifo pipe
 	printf '#!/bin/sh\n' >script
 	for option in -x -k -m; do
 		probe_fails 'is empty' $option ./empty -D f
+		probe_fails 'is not an ELF file' $option ./text -D f
 		probe_fails 'is a directory' $option ./folder -D f
 		probe_fails 'is not a regular file' $option ./pipe -D f
 		probe_fails 'but a script' $option ./script -D f

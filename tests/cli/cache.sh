@@ -38,7 +38,7 @@ test_list_and_delete_leave_the_kernel_and_perfs_cache_alone() {
 	probe --cache -x ./program -a 'plain number' -a g:e=cloned
 	before=$(find .debug tracefs -type f -exec cksum {} +)
 	probe --cache -l
-	expect_equal "$out" "$PWD/program ($(readelf -n program | sed -n 's/.*Build ID: //p')):" g:e=cloned 'probe_program:plain=plain number'
+	expect_equal "$out" "$PWD/program ($(build_id program)):" g:e=cloned 'probe_program:plain=plain number'
 	probe -n --cache -d '*'
 	probe --cache -d 'pl* & !g:*'
 	expect_equal "$err" 'Removed cached event: probe_program:plain=plain number'

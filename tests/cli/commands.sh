@@ -92,12 +92,3 @@ test_wrong_usage() {
 	probe_misused 'another command except --add is set.' -D f g
 	probe_misused 'Semantic error :There is non-digit character in offset.' f+x
 }
-
-test_files_of_the_wrong_kind() {
-	echo text >text
-	head -c 2000 "$program" >cut-off
-	probe_fails 'is not an ELF file' -x text -D f
-	probe_fails 'is truncated' -x cut-off -D f
-	probe_fails 'is a directory' -k . -D f
-	probe_fails 'is not a kernel module' -m "$program" -D f
-}

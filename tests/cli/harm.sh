@@ -11,7 +11,7 @@ setup() {
 	objcopy --only-keep-debug program program.debug
 }
 
-label_offset() { file_offset "$FIXTURES/program" "0x$(nm "$FIXTURES/program" | awk -v name="$1" '$3 == name { print $1 }')"; }
+label_offset() { file_offset "$FIXTURES/program" "$(address_of "$FIXTURES/program" "$1")"; }
 
 test_offset_inside_an_instruction() {
 	local start

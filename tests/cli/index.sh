@@ -17,7 +17,7 @@ before_each() {
 	export XDG_CACHE_HOME=$PWD/cache
 	INDEX=cache/perf-probe
 	cp "$FIXTURES/program" .
-	QUESTION=(-x program -D 'plain number' -D inlined -D "e=pieces.c:$(($(grep -n ' plain(' "$SOURCES/pieces.c" | cut -d: -f1 | head -n1) + 2))")
+	QUESTION=(-x program -D 'plain number' -D inlined -D "e=pieces.c:$(($(line_of "$SOURCES/pieces.c" ' plain(') + 2))")
 	probe --no-index "${QUESTION[@]}"
 	EXPECTED=$out
 	expect_contains "$out" "/program:$(entry_offset program plain) number=%di:s32"
@@ -34,7 +34,7 @@ test_made_on_first_use_and_named_by_build_id() {
 	[[ ! -e cache ]] || fail '--no-index has left something'
 	ask 0 4
 	ask 4 0
-	expect_equal "$(find "$INDEX" -name "$(readelf -n program | awk '/Build ID/ { print $3 }')-*" -perm 600 | wc -l)" 4
+	expect_equal "$(find "$INDEX" -name "$(build_id program)-*" -perm 600 | wc -l)" 4
 	probe -v --no-index "${QUESTION[@]}"
 	expect_lacks "$err" 'the index'
 }

@@ -72,7 +72,7 @@ test_variables() {
 
 test_explain() {
 	probe --json -x "$program" --explain 'inlined@pieces.c'
-	gives '.targets[] | .file, .build_id' "$program" "$(readelf -n "$program" | sed -n 's/.*Build ID: //p')"
+	gives '.targets[] | .file, .build_id' "$program" "$(build_id "$program")"
 	gives "[.probes[].frames[1] | select(.function == \"run_pieces\").line] | sort[]" \
 		"$(line_of 'inlined(one);')" "$(line_of 'inlined(one + 1);')"
 }

@@ -138,7 +138,7 @@ test_compressed_modules() {
 
 test_debug_file_is_matched_by_build_id() {
 	local id path
-	id=$(readelf -n "$FIXTURES/module.ko" | sed -n 's/.*Build ID: //p')
+	id=$(build_id "$FIXTURES/module.ko")
 	path=root/usr/lib/debug/.build-id/${id:0:2}/${id:2}.debug
 	mkdir -p "${path%/*}"
 	strip -g -o module.ko "$FIXTURES/module.ko"

@@ -25,8 +25,6 @@ export_plan() {
 	cp "$FIXTURES/stripped" program
 }
 
-symbol_address() { echo "0x$(nm "$1" | sed -n "s/ . $2\$//p")"; }
-
 # running FILE NOTES: the kernel then reports FILE's build ID at NOTES in sysfs.
 running() {
 	export PERF_PROBE_SYSFS=$PWD/sys
@@ -94,7 +92,7 @@ test_undo_needs_no_target_and_can_be_repeated() {
 test_another_build_is_refused() {
 	export_plan
 	cp "$FIXTURES/rebuilt" program
-	probe_fails "the build ID is $(readelf -n program | sed -n 's/.*Build ID: //p') here" --apply plan
+	probe_fails "the build ID is $(build_id program) here" --apply plan
 	cp "$FIXTURES/anonymous" program
 	probe_fails 'the build ID is missing here' --apply plan
 	probe_fails 'has no build ID' -x program --export other plain
@@ -133,7 +131,7 @@ test_kernel_sites_count_from_its_start() {
 	running "$vmlinux" kernel/notes
 	probe --apply plan
 	expect_equal "$(<tracefs/kprobe_events)" \
-		"p:probe/plain _text+$(($(symbol_address "$vmlinux" plain) - $(symbol_address "$vmlinux" _text)))"
+		"p:probe/plain _text+$(($(address_of "$vmlinux" plain) - $(address_of "$vmlinux" _text)))"
 }
 
 test_loaded_module_is_checked() {
@@ -232,7 +230,7 @@ test_explain_names_files_and_values() {
 	objcopy -S --add-gnu-debuglink=program.debug "$FIXTURES/program" program
 	probe -x program --explain 'plain number'
 	expect_contains "$out" "debug info  $PWD/program.debug"
-	expect_contains "$out" "$(printf 'address     %#x in .text' "$(symbol_address program.debug plain)")"
+	expect_contains "$out" "$(printf 'address     %#x in .text' "$(address_of program.debug plain)")"
 	expect_matches "$out" 'value +number = .*%di'
 }
 

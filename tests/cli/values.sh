@@ -57,7 +57,7 @@ test_names_are_unique() {
 
 test_globals() {
 	local entry address
-	entry=$(symbol_entry "$program" globals) address=0x$(nm "$program" | awk '$3 == "total" { print $1 }')
+	entry=$(symbol_entry "$program" globals) address=$(address_of "$program" total)
 	address=$(printf 0x%x $((address - entry + $(file_offset "$program" "$entry"))))
 	expect_operands 'globals total again=@total:s32' "total=@+$address:s32 again=@+$address:s32"
 	probe_fails 'it is thread-local' -x "$program" -D 'globals per_thread'

@@ -10,7 +10,7 @@ setup() {
 	$CC -o vmlinux -nostdlib -static -Wl,-e,main,--defsym=_text=main,--defsym=_stext=main weak.o strong.o
 }
 
-line=weak.c:$(grep -n 'replaced \*/' "$SOURCES/weak.c" | cut -d: -f1)
+line=weak.c:$(line_of "$SOURCES/weak.c" 'replaced */')
 
 test_program() {
 	probe -x "$FIXTURES/program" -D hook

@@ -18,7 +18,7 @@ test_cold_piece_and_constprop_clone() {
 test_namesakes_in_vmlinux() {
 	local vmlinux start address file
 	vmlinux=$(kernel_vmlinux "$KERNEL")
-	start=0x$(nm "$vmlinux" | awk '$3 == "_text" { print $1 }')
+	start=$(address_of "$vmlinux" _text)
 	symbol_address "$vmlinux" type_show | sort >addresses
 	probe -k "$vmlinux" -D type_show
 	expect_equal "$out" "$(while read -r address; do echo "p:probe/type_show _text+$((address - start))"; done <addresses)"

@@ -16,6 +16,13 @@ function_symbols() {
 symbol_address() { function_symbols "$@" | cut -d' ' -f3; }
 symbol_entry() { function_symbols "$@" | cut -d' ' -f4; }
 
+# address_of FILE NAME: of any symbol, a label or a variable too.
+address_of() {
+	nm "$1" | awk -v name="$2" '$3 == name { print "0x" $1 }' | grep . || fail "$1 has no symbol $2"
+}
+
+build_id() { readelf -n "$1" | awk '/Build ID/ { print $3 }'; }
+
 # file_offset FILE ADDRESS: through the executable segment that holds it.
 file_offset() {
 	local type offset address size flags
@@ -32,4 +39,4 @@ file_offset() {
 entry_offset() { file_offset "$1" "$(symbol_entry "$@")"; }
 
 # line_of FILE TEXT: the number of the first line of a source file that holds TEXT.
-line_of() { grep -nF -m1 -- "$2" "$1" | cut -d: -f1; }
+line_of() { grep -nF -m1 -- "$2" "$1" | cut -d: -f1 || fail "$1 has no line with: $2"; }

@@ -3,8 +3,6 @@
 # Builds tests/fixtures/parcel*.c with its debug info in each form and place. A form gets a folder
 # of its own, and the program in it is ./parcel.
 
-build_id() { readelf -n "$1" | awk '/Build ID/ { print $3 }'; }
-
 # by_build_id ROOT FILE: where ROOT would keep the debug file of FILE. Makes the folder.
 by_build_id() {
 	local id

@@ -14,9 +14,8 @@ agrees_with_libdw() {
 # forms_agree_with_libdw FORM...: those of tests/lib/debug-forms.sh. Split units are libdw's to read.
 forms_agree_with_libdw() {
 	local form
+	build_forms "$@"
 	for form; do
-		mkdir "$form"
-		(cd "$form" && eval "${GCC_FORMS[$form]:-${OTHER_FORMS[$form]}}")
 		agrees_with_libdw "$PWD/$form/parcel" "$([[ $form == *dw[op]* ]] && echo 2)"
 	done
 }
