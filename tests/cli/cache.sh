@@ -83,6 +83,9 @@ test_bootconfig() {
 	expect_equal "$(head -n2 <<<"$out")" "ftrace.event.kprobes.plain.probes = 'pie_ces:plain+0 number=%di:s32'" \
 		"ftrace.event.kprobes.plain__return.probes = 'pie_ces:plain+0%return'"
 	expect_matches "$(tail -n +3 <<<"$out")" "^ftrace.event.kprobes.inlined.probes = 'pie_ces:[^']+'(, 'pie_ces:[^']+')+$"
+	probe -m "$FIXTURES/module.ko" --bootconfig -D "$(printf e%052d 0)=plain"
+	probe_fails 'cuts the name' -m "$FIXTURES/module.ko" --bootconfig -D "$(printf e%053d 0)=plain"
+	probe_fails 'longer than the 255 bytes' -m "$FIXTURES/module.ko" --bootconfig -D "plain $(echo n{10..30}=number)"
 	probe_fails 'no groups' -m "$FIXTURES/module.ko" --bootconfig -D a:e=plain -D b:e=cloned
 	probe_misused "--bootconfig doesn't support uprobes." -x ./program --bootconfig -D plain
 }

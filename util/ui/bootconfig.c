@@ -2,7 +2,8 @@
 /*
  *	ftrace.event.kprobes.EVENT.probes = 'PLACE[%return] ARGUMENT...'[, ...]
  *
- * The kernel puts "p:kprobes/EVENT " before each value, in a buffer of fixed size.
+ * The kernel puts "p:kprobes/EVENT " before each value and a blank after it, in buffers of fixed
+ *size.
  */
 #include "util/ui/bootconfig.h"
 
@@ -12,6 +13,7 @@
 #include "util/ui/print.h"
 
 #define MAX_COMMAND_LENGTH 255
+#define MAX_BOOT_NAME_LENGTH 53
 
 static struct error *add_value(const struct definition *definition, struct strbuf *line)
 {
@@ -23,7 +25,7 @@ static struct error *add_value(const struct definition *definition, struct strbu
 	if (strchr(value.text, '\'') || definition->maxactive)
 		return error__new(EINVAL,
 				  "A boot configuration can hold neither a ' nor --maxactive.");
-	if (strlen("p:kprobes/ ") + strlen(definition->event) + value.length > MAX_COMMAND_LENGTH)
+	if (strlen("p:kprobes/  ") + strlen(definition->event) + value.length > MAX_COMMAND_LENGTH)
 		return error__new(
 			E2BIG,
 			"%s is longer than the %d bytes that the kernel reads at boot. Record fewer values.",
@@ -35,6 +37,11 @@ static struct error *add_value(const struct definition *definition, struct strbu
 static struct error *add_event(const struct probe_plan *plan, const struct definition *first,
 			       struct strbuf *line)
 {
+	if (strlen(first->event) > MAX_BOOT_NAME_LENGTH)
+		return error__new(
+			E2BIG,
+			"At boot the kernel cuts the name %s to %d characters. Give a shorter one, as in NAME=FUNC.",
+			first->event, MAX_BOOT_NAME_LENGTH);
 	strbuf__addf(line, "ftrace.event.kprobes.%s.probes = ", first->event);
 	vec_for_each(probe, &plan->probes) {
 		const struct definition *site = &probe->definition;
