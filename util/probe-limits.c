@@ -42,11 +42,14 @@ static void need(struct checker *checker, enum kernel_feature feature)
 	checker->needs->features |= 1U << feature;
 }
 
+/* With a sign, it has to fit in a signed long. */
 static bool is_number(const char *text)
 {
+	bool has_sign = *text == '-' || *text == '+';
 	u64 value;
 
-	return parse_u64(text + (*text == '-' || *text == '+'), 0, &value);
+	return parse_u64(text + has_sign, 0, &value) &&
+	       (!has_sign || value <= (u64)INT64_MAX + (*text == '-'));
 }
 
 /* Whether @word is in a list with a space at each end and between the words. */
@@ -126,7 +129,8 @@ static struct error *check_variable(struct checker *checker, const char *text)
 /* What follows the '@'. */
 static struct error *check_address(struct checker *checker, const char *text)
 {
-	const char *offset = text + strcspn(text, "+-");
+	/* A file offset may be negative: "@+-8". */
+	const char *offset = starts_with(text, "+-") ? text + 1 : text + strcspn(text, "+-");
 	bool is_user = checker->definition->kind == UPROBE;
 
 	checker->operand = OPERAND_MEMORY;

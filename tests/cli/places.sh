@@ -163,8 +163,8 @@ test_recursion_that_became_a_loop() {
 	for compiler in 'gcc -O2' 'gcc -O2 -gdwarf-4' 'clang -O2' 'clang -Os -x c++' 'gcc -O1' 'gcc -O0'; do
 		$compiler -g -shared -fPIC -fno-semantic-interposition -nostdlib -o lib.so "$SOURCES/recursion.c"
 		for name in by_{tail_call,both,inlined_tail_call,real_call,loop,pointer,part}; do
-			probe -x lib.so -D $name
-			[[ $err != *"turned a call of $name from itself into a loop"* ]] || echo $name
+			probe -x lib.so -D "$name"
+			[[ $err != *"turned a call of $name from itself into a loop"* ]] || echo "$name"
 		done >warned
 		# In clang's inlined copy, the first instruction is in the loop, and so each call hits.
 		case $compiler in

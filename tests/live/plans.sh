@@ -15,7 +15,7 @@ argument_samples() {
 	for _ in {1..14}; do deep="+0($deep)"; done
 	printf '%s\n' "$deep" "+0($deep)" "+0(R):u8["{0,1,64,65}] 'R:u8[2]' '+u0(R):u8[2]' '+0(R):string[2]' \
 		R:string '+0(R):string' '$comm' '$comm:u8' '+0($comm)' '\"hi"' '\-5' '$stack3' '$retval' '$nope' \
-		%nope R:u24 R:b3@29/32 R:b4@29/32 R:symbol '+8(R' @+8 common_pid=R 'a=R a=R' 'arg2=R R' \
+		'\-0x800000000000000'{0,1} %nope R:u24 R:b3@29/32 R:b4@29/32 R:symbol '+8(R' @+8 common_pid=R 'a=R a=R' 'arg2=R R' \
 		"$(printf 'n%.0s' {1..32})=R" "$(printf 'n%.0s' {1..33})=R" \
 		"$(printf '+0(R):u64[64] %.0s' {1..6})" "$(printf '+0(R):u64[64] %.0s' {1..6}) R:u8"
 }
