@@ -7,10 +7,7 @@
 # shellcheck source=tests/lib/tmux.sh
 source "$TOP/tests/lib/tmux.sh"
 
-setup() {
-	$CC -g -Og -o greet "$TOP/samples/greet.c"
-	$CC -pthread -o calls "$SOURCES/calls.c"
-}
+setup() { $CC -g -Og -o greet "$TOP/samples/greet.c"; }
 
 # What it prints on leaving goes to a file: on the screen, the length of a path decides where it wraps.
 browse() {
@@ -47,12 +44,16 @@ test_a_kernel_probe_outlives_the_browser() {
 	probe -d do_unlinkat
 }
 
+# The probe follows one call at a time, and two sleep at once.
 test_missed_hits_are_told() {
-	echo 'r2:probe/sleeps hrtimer_nanosleep' >>"$TRACEFS/kprobe_events"
-	browse '$PERF probe --tui'
+	echo 'r1:probe/sleeps hrtimer_nanosleep' >>"$TRACEFS/kprobe_events"
+	browse '$PERF probe --symfs . -x $FIXTURES/greet --tui' # no vmlinux to wait for
 	keys Tab w
 	await '[Hits]'
-	"$FIXTURES/calls" crowd 6
+	sleep 9999 &
+	until grep -q nanosleep "/proc/$!/wchan"; do sleep 0.1; done
+	sleep 0.01
+	kill $!
 	keys s
 	await '(stopped)' 'The kernel missed'
 }

@@ -6,7 +6,7 @@ source "$TOP/tests/lib/tracing.sh"
 
 setup() {
 	build_calls calls
-	$CC -shared -fPIC -o late-thread.so "$SOURCES/late-thread.c"
+	$CC -D_GNU_SOURCE -shared -fPIC -o late-thread.so "$SOURCES/late-thread.c"
 }
 
 before_each() {
