@@ -83,6 +83,11 @@ TEST(line_ranges)
 	ASSERT_EQ(NULL, line_range__parse(&arena, "\"a:b.c\"", &range));
 	EXPECT_STREQ("a:b.c", range.file);
 	EXPECT_EQ(INT_MAX, range.last);
+	ASSERT_EQ(NULL, line_range__parse(&arena, "c++/list.h:3+2", &range));
+	EXPECT_STREQ("c++/list.h", range.file);
+	ASSERT_EQ(NULL, line_range__parse(&arena, "f@a+b.c", &range));
+	EXPECT_STREQ("a+b.c", range.file);
+	EXPECT_TRUE(error__ignore(line_range__parse(&arena, "f+4", &range)));
 	EXPECT_TRUE(error__ignore(line_range__parse(&arena, "f%return", &range)));
 	EXPECT_TRUE(error__ignore(line_range__parse(&arena, "f:99999999999", &range)));
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 
+#include "util/base/strbuf.h"
 #include "util/syntax/function-name.h"
 
 /* The last colon that is not in a name, quoted, escaped or half of a "::"; else the end. */
@@ -50,6 +51,27 @@ static struct error *parse_numbers(const char *text, struct line_range *range)
 	return *text ? semantic_error("Tailing with invalid str '%s'.", text) : NULL;
 }
 
+/* A range has no offset, so as in perf the + of "c++/list.h" needs no backslash. */
+static const char *escape_pluses_of_file(struct arena *arena, const char *subject)
+{
+	STRBUF(text);
+
+	for (const char *c = subject; *c; c++) {
+		if (*c == '+' && strchr(c, '.') && (c == subject || c[-1] != '\\'))
+			strbuf__add_char(&text, '\\');
+		strbuf__add_char(&text, *c);
+	}
+	return arena__strdup(arena, strbuf__str(&text));
+}
+
+/* What it names is what a probe on its first line would. */
+static bool parse_subject(struct arena *arena, const char *subject, struct probe_spec *spec)
+{
+	return !error__ignore(
+		       probe_spec__parse(arena, arena__printf(arena, "%s:1", subject), spec)) &&
+	       !spec->event && !spec->arguments.count && spec->point.line == 1;
+}
+
 struct error *line_range__parse(struct arena *arena, const char *text, struct line_range *range)
 {
 	const char *numbers = find_numbers(text);
@@ -61,9 +83,8 @@ struct error *line_range__parse(struct arena *arena, const char *text, struct li
 	error = *numbers ? parse_numbers(numbers + 1, range) : NULL;
 	if (error)
 		return point_at_fault(error, text, numbers + 1, strlen(numbers + 1));
-	/* What it names is what a probe on its first line would. */
-	if (error__ignore(probe_spec__parse(arena, arena__printf(arena, "%s:1", subject), &spec)) ||
-	    spec.event || spec.arguments.count || spec.point.line != 1)
+	if (!parse_subject(arena, subject, &spec) &&
+	    !parse_subject(arena, escape_pluses_of_file(arena, subject), &spec))
 		return semantic_error("'%s' is not a valid function name.", subject);
 	range->function = spec.point.function;
 	range->file = spec.point.file;
