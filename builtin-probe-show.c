@@ -6,6 +6,7 @@
 #include "util/function/listing.h"
 #include "util/probe-source.h"
 #include "util/probe-transaction.h"
+#include "util/probe-process.h"
 #include "util/sdt/marker.h"
 #include "util/ui/line-print.h"
 #include "util/ui/print.h"
@@ -50,11 +51,19 @@ struct error *probe_command__list(struct probe_command *command)
 	return NULL;
 }
 
-static void list_marker_points(struct target *target, struct strings *points)
+static struct error *list_marker_points(struct probe_command *command, struct target *target,
+					struct strings *points)
 {
+	struct target_list loaded = {};
+
 	list_markers(target, points);
+	if (command->targets.pid && !command->options.program)
+		TRY(open_loaded_files(&command->targets, &loaded));
+	vec_for_each(library, &loaded)
+		list_markers(*library, points);
 	vec_for_each(point, points)
 		*point = arena__printf(target->context->arena, "%%%s", *point);
+	return NULL;
 }
 
 struct error *probe_command__functions(struct probe_command *command)
@@ -68,7 +77,7 @@ struct error *probe_command__functions(struct probe_command *command)
 			  &filter));
 	TRY(select_target(&command->targets, &command->options, &target));
 	if (starts_with(command->filter ?: "", "%"))
-		list_marker_points(target, &names);
+		TRY(list_marker_points(command, target, &names));
 	else
 		list_functions(target, log_level > 0, &names);
 	if (command->json)

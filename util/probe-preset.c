@@ -15,6 +15,7 @@ struct preset_search {
 	struct targets *targets;
 	struct arena *arena;
 	struct target *chosen; /* by -x, -m or @PROGRAM; else NULL */
+	bool is_whole_process; /* the libraries of -p have been searched too */
 	struct cached_events cache;
 	const struct cached_event *stale; /* one that was wanted, but is for another build */
 };
@@ -156,6 +157,9 @@ static struct error *explain_absence(struct preset_search *search, const struct 
 		list_markers(*program, &names);
 	if (!search->chosen)
 		error__append(error, "\n For an SDT marker, name its program with -x.");
+	else if (search->is_whole_process)
+		error__append(error, "\n To list the markers: perf probe -p %d -F '%%*'",
+			      search->targets->pid);
 	else if (!names.count)
 		error__append(error, "\n %s has no SDT markers.", search->chosen->name);
 	else
@@ -205,8 +209,12 @@ struct error *find_preset_places(struct targets *targets, const struct probe_opt
 		open_programs(targets, &search.cache, &programs);
 	vec_for_each(program, &programs)
 		TRY(find_marker_places(*program, wanted, spec->arguments.count, places));
-	if (!places->count && targets->pid && !options->program && !wanted->program)
-		TRY(search_loaded_libraries(targets, &spec->point, &options->finder, places));
+	if (!places->count && targets->pid && !options->program && !wanted->program) {
+		search.is_whole_process = true;
+		TRY(open_loaded_files(targets, &programs));
+		vec_for_each(program, &programs)
+			TRY(find_marker_places(*program, wanted, spec->arguments.count, places));
+	}
 	if (!places->count)
 		TRY(find_cached_name(&search, spec, places));
 	return places->count ? NULL : explain_absence(&search, spec, &programs);

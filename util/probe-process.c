@@ -18,6 +18,21 @@ static bool exports(struct target *library, struct name_pattern function)
 	return false;
 }
 
+struct error *open_loaded_files(struct targets *targets, struct target_list *loaded)
+{
+	struct program_paths files = {};
+
+	TRY(list_mapped_files(targets->context, targets->pid, &files));
+	vec_for_each(file, &files) {
+		struct target *target;
+
+		/* Code that a process generates lies in files of other kinds. */
+		if (!error__ignore(targets__located_program(targets, file, &target)))
+			vec__push(targets->context->arena, loaded, target);
+	}
+	return NULL;
+}
+
 /* "malloc" means the one that libc exports, and not the loader's private one too. */
 struct error *search_loaded_libraries(struct targets *targets, const struct probe_point *point,
 				      const struct finder_options *options,
@@ -25,18 +40,11 @@ struct error *search_loaded_libraries(struct targets *targets, const struct prob
 {
 	struct arena *arena = targets->context->arena;
 	struct target_list all = {}, exporters = {};
-	struct program_paths files = {};
 
-	TRY(list_mapped_files(targets->context, targets->pid, &files));
-	vec_for_each(file, &files) {
-		struct target *library;
-
-		/* Code that a process generates lies in files of other kinds. */
-		if (error__ignore(targets__located_program(targets, file, &library)))
-			continue;
-		vec__push(arena, &all, library);
-		if (point->function.text && exports(library, point->function))
-			vec__push(arena, &exporters, library);
+	TRY(open_loaded_files(targets, &all));
+	vec_for_each(library, &all) {
+		if (point->function.text && exports(*library, point->function))
+			vec__push(arena, &exporters, *library);
 	}
 	vec_for_each(library, exporters.count ? &exporters : &all) {
 		struct error *error = find_places(*library, point, options, places);

@@ -2,11 +2,20 @@
 # shellcheck shell=bash
 # The files that a process really runs: in another mount namespace, or replaced since.
 # kernels: amd64-6.1
+# needs: systemtap-sdt-dev
 
 # shellcheck source=tests/lib/calls.sh
 source "$TOP/tests/lib/calls.sh"
 
-setup() { build_versions; }
+setup() {
+	build_versions
+	$CC -O2 -shared -fPIC -Dmain=shop -o libshop.so "$SOURCES/markers.c"
+	echo '#include <stdio.h>
+		#include <sys/sdt.h>
+		int shop(int, char **);
+		int main(int argc, char **argv) { fgetc(fopen(argv[1], "r")); DTRACE_PROBE1(door, open, argc); return shop(1, argv); }' |
+		$CC -O2 -x c -o customer - -L. -lshop "-Wl,-rpath,$PWD"
+}
 
 # start_waiting COMMAND...: runs it until it waits at ./gate, and sets $pid.
 start_waiting() {
@@ -59,4 +68,19 @@ test_replaced_file() {
 	expect_call_count before sum
 	expect_call_count running sum
 	expect_hits after 0
+}
+
+# It prints "gated" only while the semaphore is set, which the kernel must do in the running process.
+test_markers_of_a_process_and_its_library() {
+	start_waiting "$FIXTURES/customer"
+	probe -p "$pid" -a %sdt_door:open -a %sdt_shop:gated -a %sizes
+	probe_fails "Did you mean 'sdt_shop:twice'?" -p "$pid" %sdt_shop:twise
+	probe -p "$pid" -F '%sdt_[ds]*:[og]*'
+	expect_equal "$out" %sdt_door:open %sdt_shop:gated
+	echo 1 | tee "$TRACEFS"/events/sdt_{door,shop}/enable
+	probe -p "$pid" use=shop
+	finish_traced
+	expect_equal "$(hit_values open)" arg1=2
+	expect_equal "$(hit_values gated)" "$(logged gated)"
+	expect_equal "$(hit_values sizes)" "$(logged sizes)"
 }
