@@ -66,3 +66,9 @@ test_list_agrees_with_addr2line() {
 		fail "$function:$line@$file is not among: $frames"
 	done <listed
 }
+
+test_system_call_without_parameters() {
+	# shellcheck disable=SC2016
+	probe -k "$(kernel_vmlinux "$KERNEL")" -D 'sys_getpid $params'
+	expect_matches "$out" '^p:probe/sys_getpid [^ ]+$'
+}
