@@ -78,6 +78,12 @@ expect_system_calls() {
 	((${#more[@]} == 0)) || expect_as_logged sys_openat2 openat2
 }
 
+test_user_memory_is_read_as_such() {
+	without_dwarf 'sys_openat dfd filename:string@user flags'
+	run_syscalls
+	expect_equal "$(hit_values sys_openat syscalls | sed 1d)" "$(logged openat)"
+}
+
 test_system_calls_without_dwarf() { expect_system_calls without_dwarf; }
 
 if [[ $KERNEL == *-nodebug ]]; then
