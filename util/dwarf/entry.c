@@ -10,7 +10,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
-#include "util/dwarf/prototype.h"
+#include "util/dwarf/shape.h"
 #include "util/dwarf/view.h"
 
 #define WORD_BITS 64

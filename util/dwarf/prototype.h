@@ -24,9 +24,6 @@ struct prototype {
 	VEC(struct parameter) parameters;
 };
 
-/* What a calling convention looks at in a type, whose addr is NULL for void. */
-struct argument_shape shape_of(Dwarf_Die *declared);
-
 /* By the calling convention. Fails where that cannot be told from types. */
 struct error *prototype__place_by_convention(struct prototype *prototype);
 
