@@ -62,6 +62,16 @@ test_record_of_an_inlined_namesake() {
 	expect_contains "$err" 'BTF may be wrong about global'
 	probe -k vmlinux --max-probes 400 -D 'honest a' -D 'filler_* n'
 	expect_equal "$err" ''
+
+	# The same as a running kernel that hides its addresses.
+	[[ $ARCH == amd64 ]] || return 0
+	mkdir -p proc sys/kernel/btf
+	nm -n vmlinux | sed 's/^[0-9a-f]*/0/' >proc/kallsyms
+	cp types sys/kernel/btf/vmlinux
+	export PERF_PROBE_PROCFS=$PWD/proc PERF_PROBE_SYSFS=$PWD/sys
+	probe_fails 'BTF cannot vouch for pack' --symfs absent -V pack
+	probe --symfs absent -V honest
+	expect_contains "$out" $'char*\ttext'
 }
 
 # Newer paholes sort the records, which then says nothing about their files.

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 
+#include "util/argument/btf-stray.h"
 #include "util/base/file.h"
 #include "util/base/string.h"
 #include "util/btf/function.h"
