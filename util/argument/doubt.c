@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/argument/doubt.h"
 
+#include "util/argument/usage.h"
 #include "util/base/string.h"
-#include "util/code/store.h"
+#include "util/code/effect.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
 #include "util/dwarf/view.h"
-#include "util/line/body.h"
-#include "util/line/source.h"
 
 static const char overdue[] = "the compiler has moved the code that sets it past this address";
 
@@ -16,23 +15,32 @@ static bool is_from_gcc(struct frame *frame)
 	return starts_with(unit_producer(&frame->subprogram), "GNU ");
 }
 
-static bool is_overwritten(const struct store *store, const struct term *term, u64 size)
+static bool is_overwritten(const struct arch *arch, const struct memory_access *store,
+			   const struct term *term, u64 size)
 {
-	bool same_base = store->base ?
-				 term->base == TERM_REGISTER && streq(store->base, term->name) :
-				 term->base == TERM_ADDRESS;
+	bool same_base = store->base == NO_REGISTER ?
+				 term->base == TERM_ADDRESS :
+				 term->base == TERM_REGISTER &&
+					 store->base == register_from_name(arch, term->name);
 
 	return same_base && ((u64)term->loads[0] - store->offset < store->size ||
 			     (u64)store->offset - term->loads[0] < size);
 }
 
-/* Other architectures reach a global through a register, so any store but to the stack may be it.
- */
-static bool may_set_global(const struct arch *arch, const struct store *store,
+static bool may_change(const struct instruction *instruction, const struct arch *arch,
+		       const char *name)
+{
+	u64 changed = instruction__effect(instruction, arch).changed;
+
+	return changed == ALL_REGISTERS || changed & register_bit(register_from_name(arch, name));
+}
+
+/* Other architectures reach a global through a register, so any store off the stack may be it. */
+static bool may_set_global(const struct arch *arch, const struct memory_access *store,
 			   const struct term *term)
 {
 	return arch != &arch_x86_64 && (term->base == TERM_ADDRESS || term->base == TERM_SYMBOL) &&
-	       store->base != arch__register_name(arch, arch->stack_pointer);
+	       store->base != arch->stack_pointer;
 }
 
 const char *doubt_memory(struct reader *reader, const struct term *term, u64 size)
@@ -44,10 +52,10 @@ const char *doubt_memory(struct reader *reader, const struct term *term, u64 siz
 	if (term->load_count > 1)
 		size = arch->pointer_size;
 	for (size_t i = 0; i < reader->schedule.before_call; i++) {
-		struct store store;
+		struct effect effect = instruction__effect(&reader->schedule.overdue.items[i], arch);
 
-		if (instruction__store(&reader->schedule.overdue.items[i], arch, &store) &&
-		    (is_overwritten(&store, term, size) || may_set_global(arch, &store, term)))
+		if (effect__stores_plainly(&effect) &&
+		    (is_overwritten(arch, &effect.access, term, size) || may_set_global(arch, &effect.access, term)))
 			return overdue;
 	}
 	return NULL;
@@ -96,7 +104,7 @@ static bool may_change_operand(const struct instruction *instruction, const stru
 	for (const Dwarf_Op *op = expression.ops; op < expression.ops + expression.count; op++) {
 		const char *name = register_of(op, arch);
 
-		if (name && instruction__may_change(instruction, arch, name))
+		if (name && may_change(instruction, arch, name))
 			return true;
 	}
 	return false;
@@ -141,7 +149,7 @@ static bool may_fill(const struct instruction *instruction, const struct arch *a
 {
 	if (instruction->kind == INSTRUCTION_CALL)
 		return argument_number(arch, name) || name == arch__register_name(arch, 0);
-	return instruction__may_change(instruction, arch, name);
+	return may_change(instruction, arch, name);
 }
 
 /*
@@ -177,77 +185,6 @@ static bool is_noted_late(struct reader *reader, Dwarf_Die *variable)
 	return true;
 }
 
-/* "&name", but not "a &name", "&&name", "&name->member" or "&name[1]". */
-static bool takes_address(const char *line, const char *name)
-{
-	for (const char *mark = line; (mark = strchr(mark, '&')); mark++) {
-		const char *rest = skip_prefix(mark + 1, name), *before = mark;
-
-		while (before > line && before[-1] == ' ')
-			before--;
-		if (rest && !is_identifier_char(*rest) && *rest != '[' &&
-		    !starts_with(rest, "->") &&
-		    (before == line || (before[-1] != '&' && !is_identifier_char(before[-1]))))
-			return true;
-	}
-	return false;
-}
-
-/* "name.a[1] = ", "name.a += " or "name.a++". */
-static bool assigns_member(const char *line, const char *name)
-{
-	for (const char *start = line; (start = strstr(start, name)); start++) {
-		const char *rest = start + strlen(name);
-
-		if (*rest != '.' || (start > line && is_identifier_char(start[-1])))
-			continue;
-		while (*rest && (is_identifier_char(*rest) || strchr(".[] ", *rest)))
-			rest++;
-		if (starts_with(rest, "++") || starts_with(rest, "--") ||
-		    starts_with(rest, "<<=") || starts_with(rest, ">>="))
-			return true;
-		rest += *rest && strchr("+-*/%&|^", *rest);
-		if (*rest == '=' && rest[1] != '=')
-			return true;
-	}
-	return false;
-}
-
-/* What the DWARF does not show is asked of the source, if that is there. */
-static bool source_has(struct reader *reader, bool (*test)(const char *line, const char *name),
-		       const char *name)
-{
-	struct source_line declared = declared_line(reader->place.target, &reader->frame.scope);
-	struct strings *notes = &reader->place.target->context->notes;
-	struct source *source = &reader->source;
-	size_t note_count = notes->count, last;
-
-	if (!declared.file || declared.number < 1)
-		return false;
-	if (!source->path)
-		error__ignore(
-			source__read(reader->place.target, NULL, declared.file, false, source));
-	notes->count = note_count;
-	last = source->lines.count ?
-		       source__function_end(source, declared.number, reader->frame.line) :
-		       0;
-	for (size_t i = declared.number - 1; i < last && i < source->lines.count; i++) {
-		if (test(source->lines.items[i], name))
-			return true;
-	}
-	return false;
-}
-
-/* Nothing but the function can see such a parameter, so its stores need not happen. */
-static bool stays_in_callers_frame(struct frame *frame, Dwarf_Die *parameter)
-{
-	struct piece piece;
-
-	return !locate_piece(frame, parameter, (struct bit_range){ 0, 1 }, &piece) &&
-	       !piece.is_tracked && piece.location.kind == LOCATION_MEMORY &&
-	       (piece.location.term.base != TERM_CFA || piece.location.term.addend >= 0);
-}
-
 const char *doubt_variable(struct reader *reader, struct variable *variable)
 {
 	struct frame *frame = &reader->frame;
@@ -257,16 +194,10 @@ const char *doubt_variable(struct reader *reader, struct variable *variable)
 		return overdue;
 	if (is_noted_late(reader, &variable->die))
 		return "the debug info may still name the place of its previous value";
-	if (!variable->is_parameter || !frame->line || !frame->is_optimized)
-		return NULL;
-	if (die__equal(&frame->scope, &frame->subprogram) || !is_from_gcc(frame)) {
-		if (stays_in_callers_frame(frame, &variable->die) &&
-		    source_has(reader, assigns_member, variable->name))
-			return "the function changes it, and the debug info knows only what the caller passed";
-	} else if (dwarf_attr(&variable->die, DW_AT_location, &location) &&
-		   is_location_list(&location) &&
-		   source_has(reader, takes_address, variable->name)) {
+	if (variable->is_parameter && frame->line && frame->is_optimized && is_from_gcc(frame) &&
+	    !die__equal(&frame->scope, &frame->subprogram) &&
+	    dwarf_attr(&variable->die, DW_AT_location, &location) && is_location_list(&location) &&
+	    is_address_taken(frame, variable->name))
 		return "its address is taken, and gcc does not follow such a parameter in an inlined copy";
-	}
 	return NULL;
 }

@@ -9,7 +9,7 @@
 /* The store of an earlier statement to the @size bytes that @term reads first is yet to come. */
 const char *doubt_memory(struct reader *reader, const struct term *term, u64 size);
 
-/* An earlier statement has yet to set it, or it is a parameter whose changes are not followed. */
+/* An earlier statement has yet to set it, or it is a parameter that gcc does not follow. */
 const char *doubt_variable(struct reader *reader, struct variable *variable);
 
 #endif

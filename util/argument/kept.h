@@ -5,9 +5,9 @@
 #include "util/dwarf/frame.h"
 
 /*
- * If @term is an argument register, and every path to the probe leaves a copy of what it held at
- * the entry in one register, makes it that register. Only for programs on ppc64le.
+ * Finds a register or a stack slot in which every path to the probe leaves a copy of what the
+ * register @dwarf_number held at the entry. Only in programs: a kernel patches its own code.
  */
-bool trace_entry_value(const struct frame *frame, struct term *term);
+bool trace_entry_value(const struct frame *frame, u64 dwarf_number, struct term *term);
 
 #endif

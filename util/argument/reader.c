@@ -7,10 +7,13 @@
 #include "util/argument/doubt.h"
 #include "util/argument/external.h"
 #include "util/argument/fetch.h"
+#include "util/argument/home.h"
+#include "util/argument/kept.h"
 #include "util/argument/prototype.h"
 #include "util/argument/raw.h"
-#include "util/argument/kept.h"
+#include "util/argument/routine.h"
 #include "util/argument/spill.h"
+#include "util/argument/stale.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/code/steppable.h"
@@ -19,6 +22,9 @@
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
 #include "util/dwarf/view.h"
+
+static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home,
+ misses_assignment };
 
 /* A place's pc is past any patch area, and DWARF starts a ppc64le function at its global entry. */
 static bool is_at_entry(const struct probe_place *place, Dwarf_Die *subprogram)
@@ -87,10 +93,10 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 			       !place->line,
 		.keeps_convention = keeps_convention(place),
 		.is_fixed = is_fixed || at_return,
-		.trace_spill = trace_spill,
-		.trace_entry_value = trace_entry_value,
-		.target = target,
+		.aids = &aids,
+		.routine = arena__new(reader->arena, struct routine),
 	};
+	frame->routine->target = target;
 	TRY(target__debuginfo(target, &frame->debuginfo));
 	if (dwarf_tag(&frame->scope) != DW_TAG_subprogram)
 		debuginfo__subprogram_at(frame->debuginfo, place->pc, &frame->subprogram);

@@ -6,7 +6,6 @@
 #include "util/argument/schedule.h"
 #include "util/dwarf/value.h"
 #include "util/dwarf/variable.h"
-#include "util/line/source.h"
 #include "util/probe-place.h"
 #include "util/syntax/spec.h"
 
@@ -17,7 +16,6 @@ struct reader {
 	struct frame frame; /* its scope has no addr without debug info */
 	struct schedule schedule;
 	bool at_return;
-	struct source source; /* of the scope, once doubt.c has needed it */
 };
 
 /* One argument of the kernel's. */

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-/* LLVM gives a parameter whose address is taken only its slot, and in Rust printing one takes it.
- */
+/* LLVM gives a parameter only its slot if its address is taken, as printing it in Rust does. */
 #include "util/argument/spill.h"
 
-#include "util/argument/reader.h"
-#include "util/base/string.h"
-#include "util/code/store.h"
+#include "util/argument/routine.h"
 #include "util/dwarf/entry.h"
 #include "util/dwarf/line.h"
 
@@ -22,57 +19,49 @@ static bool is_part_of_prologue(struct frame *frame, struct image_addr pc)
 	       (line_at(&frame->subprogram, frame->pc, &opening) && opening.number == line.number);
 }
 
-/* How far into @store, at @pc, the byte at @wanted from the CFA lies; or more than its size. */
+/* How far into the store at @pc the byte at @wanted from the CFA lies; or more than its size. */
 static u64 offset_in_store(const struct frame *frame, struct image_addr pc,
-			   const struct store *store, u64 wanted)
+			   const struct effect *effect, u64 wanted)
 {
-	struct term target = { TERM_REGISTER, store->base, .addend = store->offset };
-	struct frame there = *frame;
+	struct frame there = frame_before(frame, pc.value);
+	s64 offset;
 
-	there.pc = pc;
-	return store->base && frame__relate_to_cfa(&there, &target) ? wanted - target.addend :
-								      ~0ULL;
-}
-
-static bool is_untouched(const struct instructions *code, const struct instruction *store,
-			 const struct arch *arch, const char *name)
-{
-	for (const struct instruction *earlier = code->items; earlier < store; earlier++) {
-		if (instruction__may_change(earlier, arch, name))
-			return false;
-	}
-	return argument_number(arch, name);
+	if (!effect__stores_plainly(effect) || !access__frame_offset(&effect->access, &there, &offset))
+		return ~0ULL;
+	return wanted - offset;
 }
 
 bool trace_spill(struct frame *frame, u64 bit_count, struct piece *piece)
 {
-	struct reader *reader = (void *)((char *)frame - offsetof(struct reader, frame));
+	struct target *target = frame->routine->target;
 	struct term *term = &piece->location.term;
 	struct instructions code = {};
+	struct site entry;
+	u64 changed = 0;
 	ARENA(scratch);
 
 	if (piece->location.kind != LOCATION_MEMORY || term->base != TERM_CFA || term->load_count ||
-	    error__ignore(decode_instructions(&scratch, reader->place.target, reader->place.site,
-					      MAX_PROLOGUE_BYTES, &code)))
+	    !layout__code_at(&target->layout, frame->pc, &entry) ||
+	    error__ignore(decode_instructions(&scratch, target, entry, MAX_PROLOGUE_BYTES, &code)))
 		return false;
 	vec_for_each(instruction, &code) {
+		struct effect effect = instruction__effect(instruction, frame->arch);
 		struct image_addr pc = site__address(instruction->site);
-		struct store store;
+		u64 offset = offset_in_store(frame, pc, &effect, term->addend + piece->offset / 8);
+		u64 size = effect.access.size / (effect.copies[1].size ? 2 : 1);
 		const char *source;
-		u64 offset, size;
+		struct copy copy;
 
 		if (instruction->kind > INSTRUCTION_NOP)
 			break;
-		if (!instruction__store(instruction, frame->arch, &store))
+		changed |= effect.changed;
+		if (offset >= effect.access.size)
 			continue;
-		offset = offset_in_store(frame, pc, &store, term->addend + piece->offset / 8);
-		if (offset >= store.size)
-			continue;
-		size = store.sources[1] ? store.size / 2 : store.size;
-		source = store.sources[offset / size];
+		copy = effect.copies[offset / size];
+		source = copy.from < FIRST_FLOAT_REGISTER ? arch__register_name(frame->arch, copy.from) : NULL;
 		offset = offset % size * 8 + piece->offset % 8;
-		if (!source || offset + bit_count > size * 8 || !is_part_of_prologue(frame, pc) ||
-		    !is_untouched(&code, instruction, frame->arch, source))
+		if (!source || offset + bit_count > copy.size * 8ULL || !is_part_of_prologue(frame, pc) ||
+		    changed & register_bit(copy.from) || !argument_number(frame->arch, source))
 			break;
 		*piece = (struct piece){ { LOCATION_VALUE, { TERM_REGISTER, source } },
 					 offset,

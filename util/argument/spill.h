@@ -5,7 +5,7 @@
 #include "util/dwarf/location.h"
 
 /*
- * For the frame of a reader at an entry. If @piece is a stack slot into which the prologue stores
+ * For a frame at an entry. If @piece is a stack slot into which the prologue stores
  * an untouched argument register, makes it that register.
  */
 bool trace_spill(struct frame *frame, u64 bit_count, struct piece *piece);

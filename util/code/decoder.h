@@ -2,7 +2,7 @@
 #ifndef PERF_CODE_DECODER_H
 #define PERF_CODE_DECODER_H
 
-#include "util/code/instruction.h"
+#include "util/code/effect.h"
 
 /*
  * Private to this folder. A decoder is given an instruction's site and bytes, of which @left can be
@@ -23,6 +23,14 @@ struct error *capstone__open(struct arena *arena, const struct arch *arch, bool 
 /* Starts to load the library on another thread, which ends before @arena does. */
 void capstone__preload(struct arena *arena);
 void capstone__decode(struct capstone *capstone, struct instruction *instruction, size_t left);
+
+/* Each fills in a zeroed @effect for an instruction that is no call. False if it is not known. */
+bool x86_64_effect(const struct instruction *instruction, struct effect *effect);
+bool arm64_effect(u32 word, struct effect *effect);
+bool ppc64le_effect(u32 word, struct effect *effect);
+
+/* The integer registers that @word sets for certain, with bit N for rN. */
+u32 ppc_results(u32 word);
 
 static inline s64 sign_extend(u64 value, unsigned int bits)
 {

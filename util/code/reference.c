@@ -7,14 +7,13 @@
 #include "util/elf/slot.h"
 
 #define MAX_STUB_SIZE 16
-#define REGISTER_COUNT 32
 #define PPC_ENTRY_REGISTER 12
 
 /* Fixed-size instructions make an address in two steps, so the registers are followed. */
 struct tracker {
 	struct arena *arena;
 	struct references *references;
-	u64 registers[REGISTER_COUNT];
+	u64 registers[FIRST_FLOAT_REGISTER];
 };
 
 static void add(struct tracker *tracker, u64 address, bool is_read)

@@ -8,11 +8,12 @@
  */
 #include "util/code/steppable.h"
 
-#include "util/code/ppc-registers.h"
+#include "util/code/decoder.h"
 #include "util/elf/bytes.h"
 
 #define MAX_X86_LENGTH 15
 #define MAX_ATOMIC_INSTRUCTIONS 16
+#define PPC_SAVED_REGISTERS (~0U << 14)
 
 static const char unsupported[] = "is an instruction on which the kernel never lets a uprobe fire";
 static const char misread[] = "is a vector instruction that the kernel would take for a jump";

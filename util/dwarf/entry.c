@@ -196,7 +196,7 @@ static const char *locate_at_entry(struct frame *frame, Dwarf_Die *parameter, st
 		return REASON_IN_PROLOGUE;
 	if (has_home)
 		return locate_in_home(frame, &home, bits, piece) ? NULL : REASON_SPLIT;
-	if (!reason && frame->trace_spill && frame->trace_spill(frame, bits.size, piece))
+	if (!reason && frame->aids && frame->aids->trace_spill(frame, bits.size, piece))
 		return NULL;
 	if (reason && locate_in_callers_frame(frame, parameter, bits, piece))
 		return NULL;
@@ -212,6 +212,20 @@ static bool is_in_prologue(struct frame *frame)
 	       !frame->is_optimized;
 }
 
+static const char *locate_with_aids(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+				    struct piece *piece)
+{
+	const char *reason = locate_piece(frame, variable, bits, piece);
+
+	if (!frame->aids)
+		return reason;
+	if (reason == REASON_NOT_HERE && frame->aids->locate_at_home(frame, variable, bits, piece))
+		return NULL;
+	if (!reason && frame->aids->misses_assignment(frame, variable, bits))
+		return "the function assigns to it, and the debug info still has the value from before";
+	return reason;
+}
+
 const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			    struct piece *piece)
 {
@@ -221,7 +235,7 @@ const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit
 
 	if (is_parameter && frame->at_entry && !is_inlined)
 		return locate_at_entry(frame, variable, bits, piece);
-	reason = locate_piece(frame, variable, bits, piece);
+	reason = locate_with_aids(frame, variable, bits, piece);
 	if (!reason && is_parameter && frame->at_entry && is_impossible_at_entry(frame, piece))
 		return not_stored;
 	if (reason || piece->location.kind != LOCATION_MEMORY || !is_filled_by_callee(frame, piece))

@@ -45,24 +45,43 @@ static const char *push_frame_base(struct machine *machine, u64 offset)
 						    push(machine, term);
 }
 
+/* Whether @op names a register whose bits are those of the value. */
+static bool names_register(struct machine *machine, Dwarf_Attribute *attribute, Dwarf_Op *op,
+			   u64 *number)
+{
+	bool is_short = op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31;
+	const struct arch *arch = machine->frame->arch;
+	Dwarf_Die type;
+
+	*number = is_short ? (u64)op->atom - DW_OP_reg0 : op->number;
+	/* ppc64le keeps a float in the format of a double, so there the size has to be known. */
+	if (op->atom == DW_OP_regval_type || op->atom == DW_OP_GNU_regval_type)
+		return arch != &arch_ppc64le ||
+		       (!dwarf_getlocation_die(attribute, op, &type) && dwarf_bytesize(&type) == 8);
+	return (is_short || op->atom == DW_OP_regx) &&
+	       (arch != &arch_ppc64le || arch__register_name(arch, *number));
+}
+
 static const char *push_entry_value(struct machine *machine, Dwarf_Op *op)
 {
 	struct frame *frame = machine->frame;
 	struct location location;
 	Dwarf_Attribute inner;
-	const char *reason;
 	Dwarf_Op *ops;
 	size_t count;
+	u64 number;
 
 	if (dwarf_getlocation_attr(machine->attribute, op, &inner) ||
 	    dwarf_getlocation(&inner, &ops, &count))
 		return malformed;
 	/* Without its attribute, the inner expression cannot nest another. */
-	reason = evaluate_expression(frame, NULL, ops, count, &location);
-	if (!frame->at_entry && (reason || !frame->trace_entry_value ||
-				 !frame->trace_entry_value(frame, &location.term)))
-		return "the register that brought it has been overwritten";
-	return reason ?: push(machine, location.term);
+	if (frame->at_entry)
+		return evaluate_expression(frame, NULL, ops, count, &location) ?:
+			       push(machine, location.term);
+	if (!frame->aids || count != 1 || !names_register(machine, &inner, ops, &number) ||
+	    !frame->aids->trace_entry_value(frame, number, &location.term))
+		return REASON_OVERWRITTEN;
+	return push(machine, location.term);
 }
 
 static const char *push_indexed_address(struct machine *machine, Dwarf_Op *op)

@@ -11,7 +11,6 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/expression.h"
-#include "util/dwarf/view.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/view.h"
 
@@ -139,6 +138,7 @@ const char *frame__resolve_cfa(struct frame *frame, struct term *term)
 	result.shift = term->shift;
 	result.width = term->width;
 	result.is_signed = term->is_signed;
+	result.is_cut = term->is_cut;
 	*term = result;
 	return NULL;
 }

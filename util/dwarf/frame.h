@@ -5,8 +5,19 @@
 #include "util/dwarf/debuginfo.h"
 #include "util/dwarf/term.h"
 
+struct bit_range;
+struct frame;
 struct piece;
-struct target;
+struct routine;
+
+/* Ask the code and the source where the debug info fails. util/argument/ provides them. */
+struct frame_aids {
+	bool (*trace_spill)(struct frame *frame, u64 bit_count, struct piece *piece);
+	bool (*trace_entry_value)(const struct frame *frame, u64 dwarf_number, struct term *term);
+	bool (*locate_at_home)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+			       struct piece *piece);
+	bool (*misses_assignment)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits);
+};
 
 /* The moment at which variables are read. */
 struct frame {
@@ -27,13 +38,8 @@ struct frame {
 	bool is_fixed;	       /* the probe cannot move past the prologue */
 	bool is_optimized;
 
-	/* Asks the instructions where the debug info fails: see util/argument/spill.h. May be NULL.
-	 */
-	bool (*trace_spill)(struct frame *frame, u64 bit_count, struct piece *piece);
-
-	/* The same for a value from the entry, in @target: see util/argument/kept.h. */
-	bool (*trace_entry_value)(const struct frame *frame, struct term *term);
-	struct target *target;
+	const struct frame_aids *aids; /* may be NULL */
+	struct routine *routine;       /* for those */
 };
 
 /* The register with this DWARF number, plus @offset. */

@@ -7,6 +7,7 @@
 #include "util/dwarf/type.h"
 #include "util/dwarf/view.h"
 
+const char REASON_NOT_HERE[] = "it has been optimized out at this address";
 const char REASON_SPLIT[] = "it is split between several places";
 
 static const char *locate_constant(Dwarf_Attribute *attribute, struct location *location)
@@ -83,6 +84,6 @@ const char *locate_piece(struct frame *frame, Dwarf_Die *variable, struct bit_ra
 	}
 	piece->is_tracked = is_location_list(&attribute);
 	if (!select_expression(frame, variable, &attribute, &ops, &count))
-		return "it has been optimized out at this address";
+		return REASON_NOT_HERE;
 	return select_piece(frame, &attribute, ops, count, bits, piece);
 }

@@ -18,6 +18,7 @@ struct piece {
 	bool is_tracked; /* the compiler vouches for this address, not just for the function */
 };
 
+extern const char REASON_NOT_HERE[];
 extern const char REASON_SPLIT[];
 
 /* Takes the debug info at its word. entry.h knows better where a function begins. */

@@ -2,6 +2,7 @@
 #include "util/dwarf/term.h"
 
 const char REASON_COMPUTED[] = "it is computed from other values, which a probe cannot do";
+const char REASON_OVERWRITTEN[] = "the register that brought it has been overwritten";
 
 const char *term__add(struct term *term, u64 addend)
 {
@@ -45,6 +46,9 @@ const char *term__extract(struct term *term, u64 shift, u64 width, bool is_signe
 		term->addend = (s64)extract_bits(term->addend, shift, width, is_signed);
 		return NULL;
 	}
+	if (term->is_cut && shift + width > available)
+		return REASON_OVERWRITTEN;
+	term->is_cut = false;
 	if (!shift && width == pointer_size * 8ULL && available <= width)
 		return NULL;
 	if (term->addend || shift >= available || (!term->load_count && term->base > TERM_OPERAND))

@@ -33,6 +33,7 @@ struct term {
 
 	unsigned int shift, width; /* the bits, from the lowest; a width of 0 means all */
 	bool is_signed;		   /* how they extend */
+	bool is_cut;		   /* they do not: the bits above them are lost */
 };
 
 /*
@@ -40,6 +41,7 @@ struct term {
  * completes "The value is unavailable because ...".
  */
 extern const char REASON_COMPUTED[];
+extern const char REASON_OVERWRITTEN[];
 
 static inline struct term constant_term(u64 value)
 {

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A variable whose address is passed on lives in its stack slot from then on, but gcc ends a
+ * parameter's location at that call, and clang that of any variable at its next use. The slot of
+ * a spill or of a copy must not be taken for it, so debug info, code and source all have to agree.
+ */
+#include "util/argument/home.h"
+
+#include "util/argument/routine.h"
+#include "util/argument/usage.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/type.h"
+
+struct home {
+	struct frame *frame;
+	const struct flow *flow;
+	Dwarf_Die *variable;
+	u64 size;
+	s64 offset; /* from the CFA */
+};
+
+/* Whether the code computes an address in the slot, which it never does for a spill. */
+static bool is_addressed(const struct home *home, s64 slot)
+{
+	for (u32 node = 0; node < home->flow->code.count; node++) {
+		struct effect effect =
+			instruction__effect(&home->flow->code.items[node], home->frame->arch);
+		struct frame there = frame_before(home->frame, flow__address(home->flow, node));
+		s64 offset;
+
+		if (effect.takes_address && !effect.access.is_vague &&
+		    !(effect.changed & register_bit(there.arch->stack_pointer)) &&
+		    access__frame_offset(&effect.access, &there, &offset) &&
+		    (u64)offset - slot < home->size)
+			return true;
+	}
+	return false;
+}
+
+static bool slot_during_call(const struct home *home, u32 node, s64 *slot)
+{
+	struct frame there = frame_before(home->frame, flow__address(home->flow, node));
+	struct piece piece;
+
+	return home->flow->code.items[node].kind == INSTRUCTION_CALL &&
+	       !locate_piece(&there, home->variable, (struct bit_range){ 0, home->size * 8 }, &piece) &&
+	       piece__frame_offset(&piece, &there, slot);
+}
+
+/* Flags the calls during which it is in its slot. False unless it has exactly one. */
+static bool find_slot(struct home *home, bool *is_witness)
+{
+	bool is_found = false;
+
+	for (u32 node = 0; node < home->flow->code.count; node++) {
+		s64 slot;
+
+		if (!slot_during_call(home, node, &slot))
+			continue;
+		if (is_found ? slot != home->offset : !is_addressed(home, slot))
+			return false;
+		home->offset = slot;
+		is_found = is_witness[node] = true;
+	}
+	return is_found;
+}
+
+/* Searches backwards, and from the indirect jumps too, which may lead anywhere. */
+static bool always_passes(struct arena *arena, const struct flow *flow, u32 probe, bool *is_settled)
+{
+	struct flow_indexes pending = {};
+	u32 indirect = flow->code.count;
+
+	vec__push(arena, &pending, probe);
+	if (flow->nodes[indirect].predecessors.count)
+		vec__push(arena, &pending, indirect);
+	while (pending.count) {
+		u32 node = pending.items[--pending.count];
+
+		if (node == flow->entry || !flow->nodes[node].predecessors.count)
+			return false;
+		vec_for_each(before, &flow->nodes[node].predecessors) {
+			if (!is_settled[*before])
+				vec__push(arena, &pending, *before);
+			is_settled[*before] = true;
+		}
+	}
+	return true;
+}
+
+bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+		    struct piece *piece)
+{
+	struct home home = { frame, .variable = variable };
+	const char *name = dwarf_diename(variable);
+	struct type type;
+	bool *is_witness;
+	ARENA(scratch);
+	u32 probe;
+
+	if (!frame->line || !name || !type__of(variable, &type) ||
+	    !is_written_in_c_or_cxx(&frame->scope) || !is_address_taken(frame, name))
+		return false;
+	home.size = type__size(&type);
+	home.flow = routine__flow(frame, &probe);
+	if (!home.flow)
+		return false;
+	is_witness = arena__alloc(&scratch, home.flow->node_count, sizeof(bool));
+	if (!find_slot(&home, is_witness))
+		return false;
+	if (!always_passes(&scratch, home.flow, probe, is_witness))
+		return false;
+	*piece = (struct piece){ { LOCATION_MEMORY, { TERM_CFA, .addend = home.offset } },
+				 bits.start,
+				 home.size * 8 };
+	return true;
+}

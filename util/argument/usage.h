@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_ARGUMENT_USAGE_H
+#define PERF_ARGUMENT_USAGE_H
+
+#include "util/dwarf/frame.h"
+
+/*
+ * What the source of a frame's function does with a name, by the look of its lines. Macros hide
+ * from this, and the source may be missing, so finding nothing proves nothing.
+ */
+
+struct assignment {
+	int line;
+	const char *member; /* the first after the name; NULL if there is none */
+	bool is_of_part;    /* a member or an element */
+	bool opens_line;    /* so nothing on its line makes it conditional */
+};
+
+DEFINE_VEC(assignments, struct assignment);
+
+/* "name = ", "name.a[1] += " or "++name", but no declaration. */
+void find_assignments(struct arena *arena, const struct frame *frame, const char *name,
+		      struct assignments *assignments);
+
+/* "&name", but not "a &name", "&&name", "&name->member" or "&name[1]". */
+bool is_address_taken(const struct frame *frame, const char *name);
+
+#endif

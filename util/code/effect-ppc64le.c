@@ -1,0 +1,145 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/code/decoder.h"
+
+#define IS_ONE_OF(value, ...) \
+	is_one_of(value, (const u16[]){ __VA_ARGS__ }, sizeof((u16[]){ __VA_ARGS__ }) / sizeof(u16))
+
+static bool is_one_of(u32 value, const u16 *set, size_t count)
+{
+	while (count && set[count - 1] != value)
+		count--;
+	return count;
+}
+
+/* Arithmetic, loads and moves from special registers put their result in the first field. */
+static bool sets_first_field(u32 word)
+{
+	u32 extended = word >> 1 & 0x3ff;
+
+	if (word >> 26 == 4) /* maddhd, maddhdu, maddld */
+		return IS_ONE_OF(word & 0x3f, 48, 49, 51);
+	if (word >> 26 == 19) /* addpcis */
+		return (extended & 31) == 2;
+	if (word >> 26 != 31)
+		return IS_ONE_OF(word >> 26, 7, 8, 12, 13, 14, 15, 32, 33, 34, 35, 40, 41, 42, 43,
+				 58);
+	return (extended & 31) == 15 ||
+	       IS_ONE_OF(extended & 0x1ff, 8, 9, 10, 11, 40, 73, 75, 104, 136, 138, 200, 202, 232,
+			 233, 234, 235, 265, 266, 267, 393, 425, 457, 459, 489, 491) ||
+	       IS_ONE_OF(extended, 19, 21, 23, 53, 55, 87, 119, 128, 279, 311, 339, 341, 343, 373,
+			 375, 532, 534, 755, 790);
+}
+
+/* Logic, shifts, and the loads and stores that update their base put it in the second. */
+static bool sets_second_field(u32 word)
+{
+	if (word >> 26 == 58 || word >> 26 == 62)
+		return (word & 3) == 1;
+	if (word >> 26 != 31)
+		return IS_ONE_OF(word >> 26, 20, 21, 23, 24, 25, 26, 27, 28, 29, 30, 33, 35, 37, 39,
+				 41, 43, 45, 49, 51, 53, 55);
+	return IS_ONE_OF(word >> 1 & 0x3ff, 24, 26, 27, 28, 53, 55, 58, 60, 119, 122, 124, 154, 181,
+			 183, 186, 247, 252, 284, 311, 316, 373, 375, 378, 412, 439, 444, 476, 506,
+			 508, 536, 538, 539, 567, 570, 631, 695, 759, 792, 794, 824, 826, 827, 890,
+			 891, 922, 954, 986);
+}
+
+static u32 field_at(u32 word, unsigned int shift)
+{
+	return 1U << (word >> shift & 31);
+}
+
+u32 ppc_results(u32 word)
+{
+	return (sets_first_field(word) ? field_at(word, 21) : 0) |
+	       (sets_second_field(word) ? field_at(word, 16) : 0);
+}
+
+/* Comparisons, branches, stores, floating point and moves to special registers. */
+static bool sets_none(u32 word)
+{
+	if (word >> 26 == 31)
+		return IS_ONE_OF(word >> 1 & 0x3ff, 0, 32, 144, 149, 151, 215, 407, 467);
+	return IS_ONE_OF(word >> 26, 10, 11, 16, 18, 36, 38, 44, 48, 50, 52, 54, 59, 60, 62, 63);
+}
+
+/* A prefix, a system call, or a load of several registers. */
+static bool sets_unnamed(u32 word)
+{
+	if (word >> 26 == 31)
+		return IS_ONE_OF(word >> 1 & 0x3ff, 276, 333, 533, 597, 791);
+	return IS_ONE_OF(word >> 26, 1, 6, 17, 46, 56, 57);
+}
+
+static bool may_set_float(u32 word)
+{
+	if (word >> 26 == 31)
+		return IS_ONE_OF(word >> 1 & 0x3ff, 567, 631) || !(ppc_results(word) || sets_none(word));
+	return IS_ONE_OF(word >> 26, 48, 49, 50, 51, 59, 60, 61, 63);
+}
+
+/* Between registers. A float is kept in the format of a double, so only doubles are copied. */
+static struct copy copy_of(u32 word)
+{
+	u8 first = word >> 21 & 31, second = word >> 16 & 31, third = word >> 11 & 31;
+	u8 cleared = word >> 6 & 31, floats = FIRST_FLOAT_REGISTER;
+
+	switch (word & 0xfc0007ff) {
+	case 0x7c000378 ... 0x7c000379: /* mr */
+		return (struct copy){ first, second, first == third ? 8 : 0 };
+	case 0x7c0007b4 ... 0x7c0007b5: /* extsw */
+		return (struct copy){ first, second, 4 };
+	case 0x7c000734 ... 0x7c000735: /* extsh */
+		return (struct copy){ first, second, 2 };
+	case 0x7c000774 ... 0x7c000775: /* extsb */
+		return (struct copy){ first, second, 1 };
+	case 0x7c000066: /* mffprd */
+		return (struct copy){ floats + first, second, 8 };
+	case 0x7c000166: /* mtfprd */
+		return (struct copy){ second, floats + first, 8 };
+	case 0xfc000090: /* fmr */
+		return (struct copy){ floats + third, floats + first, 8 };
+	case 0xf0000490: /* xxlor */
+	case 0xf0000580: /* xscpsgndp */
+		return (struct copy){ floats + second, floats + first, second == third ? 8 : 0 };
+	}
+	if ((word & 0xfc00f81e) == 0x78000000) /* clrldi */
+		return (struct copy){ first, second, (64 - cleared - (word & 32)) / 8 };
+	if ((word & 0xfc00f83e) == 0x5400003e) /* clrlwi */
+		return (struct copy){ first, second, (32 - cleared) / 8 };
+	return (struct copy){};
+}
+
+static void read_store(u32 word, struct effect *effect)
+{
+	/* stw, stb, sth, stfs, stfd and std, by primary opcode */
+	static const u8 sizes[64] = { [36] = 4, [38] = 1, [44] = 2, [52] = 4, [54] = 8, [62] = 8 };
+	unsigned int opcode = word >> 26;
+	u8 source = (opcode == 54 ? FIRST_FLOAT_REGISTER : 0) + (word >> 21 & 31);
+
+	if (!sizes[opcode] || (opcode == 62 && word & 3))
+		return;
+	effect->access = (struct memory_access){ sizes[opcode], word >> 16 & 31, sign_extend(word, 16),
+					  .is_store = true };
+	if (opcode != 52)
+		effect->copies[0] = (struct copy){ source, IN_MEMORY, sizes[opcode] };
+}
+
+bool ppc64le_effect(u32 word, struct effect *effect)
+{
+	effect->copies[0] = copy_of(word);
+	if (effect->copies[0].size) {
+		effect->changed = register_bit(effect->copies[0].to);
+		return true;
+	}
+	effect->changed = ppc_results(word);
+	if (!effect->changed && !sets_none(word))
+		effect->changed = field_at(word, 21) | field_at(word, 16);
+	if (may_set_float(word))
+		effect->changed |= (u64)field_at(word, 21) << FIRST_FLOAT_REGISTER;
+	effect->takes_address = word >> 26 == 14 && word >> 16 & 31; /* addi */
+	if (effect->takes_address)
+		effect->access = (struct memory_access){ 0, word >> 16 & 31, sign_extend(word, 16) };
+	read_store(word, effect);
+	return !sets_unnamed(word);
+}
