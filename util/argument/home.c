@@ -65,9 +65,19 @@ static bool find_slot(struct home *home, bool *is_witness)
 	return is_found;
 }
 
-/* Searches backwards, and from the indirect jumps too, which may lead anywhere. */
-static bool always_passes(struct arena *arena, const struct flow *flow, u32 probe, bool *is_settled)
+static bool loses_slot(const struct home *home, u32 node)
 {
+	const struct arch *arch = home->frame->arch;
+
+	return home->offset >= FROM_STACK_POINTER && node < home->flow->code.count &&
+	       instruction__effect(&home->flow->code.items[node], arch).changed &
+		       register_bit(arch->stack_pointer);
+}
+
+/* Searches backwards, and from the indirect jumps too, which may lead anywhere. */
+static bool always_passes(struct arena *arena, const struct home *home, u32 probe, bool *is_settled)
+{
+	const struct flow *flow = home->flow;
 	struct flow_indexes pending = {};
 	u32 indirect = flow->code.count;
 
@@ -80,6 +90,8 @@ static bool always_passes(struct arena *arena, const struct flow *flow, u32 prob
 		if (node == flow->entry || !flow->nodes[node].predecessors.count)
 			return false;
 		vec_for_each(before, &flow->nodes[node].predecessors) {
+			if (loses_slot(home, *before))
+				return false;
 			if (!is_settled[*before])
 				vec__push(arena, &pending, *before);
 			is_settled[*before] = true;
@@ -106,12 +118,12 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 	if (!home.flow)
 		return false;
 	is_witness = arena__alloc(&scratch, home.flow->node_count, sizeof(bool));
-	if (!find_slot(&home, is_witness))
-		return false;
-	if (!always_passes(&scratch, home.flow, probe, is_witness))
+	if (!find_slot(&home, is_witness) || !always_passes(&scratch, &home, probe, is_witness))
 		return false;
 	*piece = (struct piece){ { LOCATION_MEMORY, { TERM_CFA, .addend = home.offset } },
 				 bits.start,
 				 home.size * 8 };
-	return true;
+	return home.offset < FROM_STACK_POINTER ||
+	       !frame__register(frame, frame->arch->stack_pointer, home.offset - FROM_STACK_POINTER,
+				&piece->location.term);
 }

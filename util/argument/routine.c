@@ -124,10 +124,17 @@ struct frame frame_before(const struct frame *frame, u64 pc)
 
 static bool relate(struct term term, struct frame *frame, s64 *offset)
 {
-	if (term.load_count || (term.base != TERM_CFA && !frame__relate_to_cfa(frame, &term)))
+	const struct arch *arch = frame->arch;
+
+	if (term.load_count)
 		return false;
-	*offset = term.addend;
-	return true;
+	if (term.base == TERM_CFA || frame__relate_to_cfa(frame, &term)) {
+		*offset = term.addend;
+		return *offset < FROM_STACK_POINTER;
+	}
+	*offset = FROM_STACK_POINTER + (u32)term.addend;
+	return term.base == TERM_REGISTER && !arch__is_x86(arch) && term.addend >= 0 &&
+	       term.name == arch__register_name(arch, arch->stack_pointer);
 }
 
 bool access__frame_offset(const struct memory_access *access, struct frame *frame, s64 *offset)

@@ -31,6 +31,12 @@ struct strings routine__text(const struct frame *frame, int *first);
 /* The frame just before the instruction at @pc runs. It takes the debug info at its word. */
 struct frame frame_before(const struct frame *frame, u64 pc);
 
+/*
+ * On arm64 and ppc64le the stack pointer rests between prologue and epilogue. Where the CFA is
+ * given by a frame pointer, slots that count from the stack pointer get offsets from here up.
+ */
+#define FROM_STACK_POINTER (1LL << 40)
+
 /* How far from the CFA @access lies in that frame. False if that is not known. */
 bool access__frame_offset(const struct memory_access *access, struct frame *frame, s64 *offset);
 
