@@ -3,7 +3,7 @@
 
 #include "util/base/memory.h"
 #include "util/base/string.h"
-#include "util/code/instruction.h"
+#include "util/code/effect.h"
 #include "util/code/steppable.h"
 #include "util/elf/unwind-index.h"
 #include "util/function/go.h"
@@ -79,17 +79,13 @@ static bool is_jumped_to(struct target *target, const struct symbol *function, s
 	return false;
 }
 
-/* Debug info is then read for the new instruction, where a register holds something else. */
-static void follow_move(struct probe_place *moved, const struct probe_place *from)
+/* Variables keep the locations that they have at @from, but a register that is named does not. */
+static void tell_of_move(const struct probe_place *moved, const struct probe_place *from)
 {
-	if (moved->target->arch != &arch_ppc64le)
-		return;
-	moved->pc = site__address(moved->site);
-	moved->view = 0;
-	context__note(
-		moved->target->context,
-		"Warning: A uprobe at %s would corrupt a register, so the probe and its values are those of %s.",
-		probe_place__describe(from), probe_place__describe(moved));
+	if (moved->target->arch == &arch_ppc64le)
+		context__note(moved->target->context,
+			      "Warning: A uprobe at %s would corrupt a register, so the probe is at %s.",
+			      probe_place__describe(from), probe_place__describe(moved));
 }
 
 /* Only where nothing else leads to the next instruction does each pass of it follow this one. */
@@ -108,6 +104,8 @@ static bool step_forward(struct probe_place *place)
 	     (symbols__at(target->symbols, next) != symbols__at(target->symbols, place->site) ||
 	      is_jumped_to(target, symbol, next))))
 		return false;
+	if (target->arch == &arch_ppc64le)
+		place->overwritten |= instruction__effect(code.items, target->arch).changed;
 	place->site = next;
 	return true;
 }
@@ -122,7 +120,7 @@ static const char *check_instruction(struct probe_place *place, bool is_explicit
 		if (!step_forward(&moved))
 			break;
 		if (!explain_unsteppable(place->target, moved.site, &can_be_passed)) {
-			follow_move(&moved, place);
+			tell_of_move(&moved, place);
 			*place = moved;
 			return NULL;
 		}

@@ -29,6 +29,9 @@ struct probe_place {
 	int line;
 	unsigned int view;
 
+	/* If the probe had to pass instructions at @pc: the registers that they set (code/effect.h). */
+	u64 overwritten;
+
 	/* The names and arguments of an SDT marker or a cached event; else NULL. */
 	const struct definition *preset;
 	bool is_cached; /* then its spec adds no arguments */

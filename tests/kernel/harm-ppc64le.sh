@@ -11,7 +11,7 @@ test_saved_registers_are_left_intact() {
 	for offset in 4 8 12; do probe_fails 'the kernel would lose' -x library -D f+$offset; done
 	probe -x library -D f+16 -D f+20
 	probe -x library -D f
-	expect_contains "$err" 'those of f+16'
+	expect_contains "$err" 'the probe is at f+16'
 	expect_contains "$out" "$(printf ':0x%x' $(($(entry_offset library f) + 16)))"
 }
 

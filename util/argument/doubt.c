@@ -2,18 +2,12 @@
 #include "util/argument/doubt.h"
 
 #include "util/argument/usage.h"
-#include "util/base/string.h"
 #include "util/code/effect.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
 #include "util/dwarf/view.h"
 
 static const char overdue[] = "the compiler has moved the code that sets it past this address";
-
-static bool is_from_gcc(struct frame *frame)
-{
-	return starts_with(unit_producer(&frame->subprogram), "GNU ");
-}
 
 static bool is_overwritten(const struct arch *arch, const struct memory_access *store,
 			   const struct term *term, u64 size)
@@ -165,7 +159,7 @@ static bool is_noted_late(struct reader *reader, Dwarf_Die *variable)
 	const struct instruction *last;
 	const char *name;
 
-	if (!run->count || !frame->line || is_from_gcc(frame))
+	if (!run->count || !frame->line || is_from_gcc(&frame->subprogram))
 		return false;
 	now = expression_at(*frame, frame->pc.value, variable);
 	for (last = run->items; now.count && last + 1 < run->items + run->count; last++) {
@@ -194,7 +188,7 @@ const char *doubt_variable(struct reader *reader, struct variable *variable)
 		return overdue;
 	if (is_noted_late(reader, &variable->die))
 		return "the debug info may still name the place of its previous value";
-	if (variable->is_parameter && frame->line && frame->is_optimized && is_from_gcc(frame) &&
+	if (variable->is_parameter && frame->line && frame->is_optimized && is_from_gcc(&frame->subprogram) &&
 	    !die__equal(&frame->scope, &frame->subprogram) &&
 	    dwarf_attr(&variable->die, DW_AT_location, &location) && is_location_list(&location) &&
 	    is_address_taken(frame, variable->name))

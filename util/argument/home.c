@@ -15,6 +15,7 @@ struct home {
 	struct frame *frame;
 	const struct flow *flow;
 	Dwarf_Die *variable;
+	bool is_passed; /* a parameter of the real function, by gcc */
 	u64 size;
 	s64 offset; /* from the CFA */
 };
@@ -47,7 +48,27 @@ static bool slot_during_call(const struct home *home, u32 node, s64 *slot)
 	       piece__frame_offset(&piece, &there, slot);
 }
 
-/* Flags the calls during which it is in its slot. False unless it has exactly one. */
+/* On ppc64le gcc may not name a parameter's slot at all, but the opening line stores it there. */
+static bool slot_of_first_store(const struct home *home, u32 node, s64 *slot)
+{
+	struct frame there = frame_before(home->frame, flow__address(home->flow, node));
+	struct effect effect = instruction__effect(&home->flow->code.items[node], there.arch);
+	const struct term *term;
+	struct piece piece;
+
+	if (!home->is_passed || !effect__stores_plainly(&effect) ||
+	    effect.access.size != home->size || effect.copies[0].size != home->size ||
+	    routine__lines(home->frame)[node] != routine__lines(home->frame)[home->flow->entry] ||
+	    locate_piece(&there, home->variable, (struct bit_range){ 0, home->size * 8 }, &piece))
+		return false;
+	term = &piece.location.term;
+	return piece.location.kind == LOCATION_VALUE && term->base == TERM_REGISTER &&
+	       !term->load_count && !term->addend && !term->shift &&
+	       register_from_name(there.arch, term->name) == effect.copies[0].from &&
+	       access__frame_offset(&effect.access, &there, slot) && is_addressed(home, *slot);
+}
+
+/* Flags the nodes after which it is in its slot. False unless it has exactly one. */
 static bool find_slot(struct home *home, bool *is_witness)
 {
 	bool is_found = false;
@@ -55,7 +76,7 @@ static bool find_slot(struct home *home, bool *is_witness)
 	for (u32 node = 0; node < home->flow->code.count; node++) {
 		s64 slot;
 
-		if (!slot_during_call(home, node, &slot))
+		if (!slot_during_call(home, node, &slot) && !slot_of_first_store(home, node, &slot))
 			continue;
 		if (is_found ? slot != home->offset : !is_addressed(home, slot))
 			return false;
@@ -114,6 +135,8 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 	    !is_written_in_c_or_cxx(&frame->scope) || !is_address_taken(frame, name))
 		return false;
 	home.size = type__size(&type);
+	home.is_passed = dwarf_tag(variable) == DW_TAG_formal_parameter &&
+			 die__equal(&frame->scope, &frame->subprogram) && is_from_gcc(&frame->scope);
 	home.flow = routine__flow(frame, &probe);
 	if (!home.flow)
 		return false;

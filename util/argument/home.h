@@ -6,7 +6,7 @@
 
 /*
  * For a variable that has no location at the probe. If its address has been taken, and every path
- * to the probe passes a call during which it is in that stack slot, makes @piece that slot.
+ * to the probe passes a point at which it is in that stack slot, makes @piece that slot.
  */
 bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 		    struct piece *piece);

@@ -4,6 +4,7 @@
 #include "util/argument/doubt.h"
 #include "util/argument/static.h"
 #include "util/base/string.h"
+#include "util/code/effect.h"
 #include "util/dwarf/entry.h"
 
 /* A return probe finds the registers and the stack changed. The kernel can save $argN for it. */
@@ -86,6 +87,9 @@ const char *spell_operand(struct reader *reader, struct term term, bool in_user_
 		term.base = TERM_CONSTANT;
 	if (term.base == TERM_REGISTER && reader->at_return)
 		reason = recall_entry(reader, &term);
+	if (term.base == TERM_REGISTER &&
+	    reader->place.overwritten & register_bit(register_from_name(target->arch, term.name)))
+		reason = "its register is set by an instruction that the probe has to stay off";
 	reason = reason ?: doubt_memory(reader, &term, field->size);
 	if (term__is_constant(&term))
 		strbuf__addf(&text, field->facts.is_signed ? "\\%lld" : "\\%llu", term.addend);

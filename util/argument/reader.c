@@ -11,6 +11,7 @@
 #include "util/argument/kept.h"
 #include "util/argument/prototype.h"
 #include "util/argument/raw.h"
+#include "util/argument/result.h"
 #include "util/argument/routine.h"
 #include "util/argument/spill.h"
 #include "util/argument/stale.h"
@@ -46,7 +47,7 @@ static bool keeps_convention(const struct probe_place *place)
 	Dwarf_Die scope = place->scope;
 
 	return place->symbol && !strchr(place->symbol->name, '.') &&
-	       (place->symbol->is_global || starts_with(unit_producer(&scope), "GNU "));
+	       (place->symbol->is_global || is_from_gcc(&scope));
 }
 
 /* Moves on, within the line and its basic block, to where the earlier lines have finished. */
@@ -64,6 +65,7 @@ static void settle(struct reader *reader)
 	     explain_unsteppable(place->target, site, &can_be_passed)))
 		return;
 	place->site = site;
+	place->overwritten = 0;
 	place->kind = PLACE_INSIDE;
 	place->pc = frame->pc = site__address(site);
 	frame->view = LAST_VIEW;
@@ -129,6 +131,7 @@ void reader__leave_prologue(struct reader *reader)
 	if (end.value != place->pc.value)
 		place->kind = PLACE_INSIDE;
 	place->site = site;
+	place->overwritten = 0;
 	place->pc = frame->pc = end;
 	frame->at_entry = false;
 }
@@ -233,59 +236,6 @@ static struct error *find_root(struct reader *reader, const char *name, struct v
 	return open_variable(reader, &variable, value);
 }
 
-static bool has_result_type(struct reader *reader)
-{
-	struct type type;
-
-	return reader->frame.scope.addr && type__of(&reader->frame.subprogram, &type) &&
-	       language_of(&reader->frame.subprogram) != DW_LANG_Mips_Assembler;
-}
-
-/* Go lists its results among the parameters, and its probes sit on the return instructions. */
-static struct error *find_go_result(struct reader *reader, struct value *value)
-{
-	struct term term = { TERM_REGISTER, reader->frame.arch->go_result_register };
-	Dwarf_Die function = die__origin(&reader->frame.subprogram);
-	struct type type;
-
-	die_for_each_child(child, &function) {
-		if (!is_result_parameter(&child) || !type__of(&child, &type))
-			continue;
-		value__of_term(value, &reader->frame, "$retval", &type, term);
-		if (!term.name || !is_returned_in_register(&reader->frame, &type))
-			value->reason = "it is not returned in one integer register";
-		return NULL;
-	}
-	return error__new(ENOENT, "%s returns no value.", reader->place.function);
-}
-
-static struct error *find_result(struct reader *reader, struct reading *reading,
-				 struct value *value)
-{
-	const struct symbol *symbol = reader->place.symbol;
-	struct type type;
-
-	TRY(reader__need_frame(reader, "$retval"));
-	if (reader->place.kind == PLACE_RETURN)
-		return find_go_result(reader, value);
-	if (!type__of(&reader->frame.subprogram, &type))
-		return error__new(ENOENT, "%s returns no value.", reader->place.function);
-	value__of_term(value, &reader->frame, "$retval", &type,
-		       (struct term){ TERM_OPERAND, "$retval" });
-	if (type__class(&type) == TYPE_FLOAT)
-		value->reason = "it is in a floating-point register, which probes cannot read";
-	else if (!is_returned_in_register(&reader->frame, &type))
-		value->reason = "it is not returned in one integer register";
-	if (symbol && strstr(symbol->name, ".isra"))
-		vec__push(
-			reader->arena, &reading->warnings,
-			arena__printf(
-				reader->arena,
-				"%s is a clone, which returns nothing if its callers ignore the result.",
-				symbol->name));
-	return NULL;
-}
-
 static void check_bounds(struct reader *reader, struct value *value, s64 index,
 			 struct reading *reading)
 {
@@ -313,17 +263,6 @@ struct error *reader__find(struct reader *reader, const struct probe_argument *a
 		}
 	}
 	return NULL;
-}
-
-/* Assembly and code without debug info declare no result, and a cast overrides "void". */
-static bool is_typed_result(struct reader *reader, const struct probe_argument *argument)
-{
-	if (!argument->path.count && !streq(argument->expression, "$retval"))
-		return false;
-	return argument->path.count || has_result_type(reader) ||
-	       (reader->place.kind == PLACE_RETURN && reader->frame.scope.addr) ||
-	       (!argument->type && reader->frame.scope.addr &&
-		is_written_in_c_or_cxx(&reader->frame.subprogram));
 }
 
 struct error *reader__read(struct reader *reader, const struct probe_argument *argument,

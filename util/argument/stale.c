@@ -192,6 +192,24 @@ static bool has_path_that_misses(struct history *history, int line, bool is_assu
 	return false;
 }
 
+/* gcc's LTO may also run a loop's step ahead of the end of its body, in the same register. */
+static bool is_stepped_early(struct history *history, int line)
+{
+	const struct flow_node *nodes = history->flow->nodes;
+	enum change change = CHANGE_NONE;
+	u32 node = history->probe;
+
+	for (; node && !nodes[node].is_jumped_to && change == CHANGE_NONE; node--)
+		change = change_by(history, node - 1, spot_before(history, node));
+	if (change != CHANGE_WRITTEN || history->lines[node] != line)
+		return false;
+	for (; node && !nodes[node].is_jumped_to; node--) {
+		if (history->lines[node - 1] > line)
+			return true;
+	}
+	return false;
+}
+
 static bool *find_ancestors(const struct history *history)
 {
 	bool *is_ancestor = arena__alloc(history->arena, history->flow->node_count, sizeof(bool));
@@ -288,8 +306,8 @@ static void choose_assignments(struct history *history, struct type *type, const
 	find_assignments(history->arena, history->frame, name, &all);
 	vec_for_each(assignment, &all) {
 		if (assignment->line == history->frame->line ||
-		    !(history->is_aggregate ? overlaps_member(history, type, assignment->member) :
-					      assignment->opens_line && !assignment->is_of_part))
+		    (history->is_aggregate ? !overlaps_member(history, type, assignment->member) :
+					     assignment->is_of_part))
 			continue;
 		if (chosen->count == MAX_ASSIGNMENTS && assignment->line < history->frame->line)
 			memmove(chosen->items, chosen->items + 1, --chosen->count * sizeof(*assignment));
@@ -321,9 +339,16 @@ bool misses_assignment(struct frame *frame, Dwarf_Die *variable, struct bit_rang
 	history.spots = arena__alloc(&scratch, history.flow->node_count, sizeof(*history.spots));
 	is_ancestor = find_ancestors(&history);
 	vec_for_each(assignment, &assignments) {
-		if (has_path_that_misses(&history, assignment->line,
-					 may_have_run_unseen(&history, is_ancestor, assignment->line)) &&
-		    is_visible_at(&history, assignment->line))
+		int line = assignment->line;
+		bool is_off;
+
+		if (history.is_aggregate || assignment->opens_line)
+			is_off = has_path_that_misses(&history, line,
+						      may_have_run_unseen(&history, is_ancestor, line));
+		else
+			is_off = is_from_gcc(&frame->scope) && is_ancestor[history.probe] &&
+				 is_stepped_early(&history, line);
+		if (is_off && is_visible_at(&history, line))
 			return true;
 	}
 	return false;

@@ -91,6 +91,11 @@ const char *unit_producer(Dwarf_Die *die_in_unit)
 	return dwarf_formstring(dwarf_attr_integrate(&unit, DW_AT_producer, &attribute)) ?: "";
 }
 
+bool is_from_gcc(Dwarf_Die *die_in_unit)
+{
+	return starts_with(unit_producer(die_in_unit), "GNU ");
+}
+
 bool die__is_function(Dwarf_Die *die)
 {
 	int tag = dwarf_tag(die);

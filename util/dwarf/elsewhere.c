@@ -23,7 +23,7 @@ static const char *symbol_of(Dwarf_Die *die)
 static bool is_unit_of_imports(Dwarf_Die *unit)
 {
 	if (die__has_code(unit) || !dwarf_diename(unit) || !is_written_in_c_or_cxx(unit) ||
-	    starts_with(unit_producer(unit), "GNU "))
+	    is_from_gcc(unit))
 		return false;
 	die_for_each_child(child, unit) {
 		if (dwarf_tag(&child) == DW_TAG_variable)

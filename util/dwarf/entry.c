@@ -47,7 +47,7 @@ static bool is_filled_by_callee(struct frame *frame, const struct piece *piece)
 	if (term->base != TERM_REGISTER || argument_number(frame->arch, term->name))
 		return false;
 	return piece->location.kind == LOCATION_MEMORY ||
-	       (starts_with(unit_producer(&frame->subprogram), "GNU ") && !frame->is_optimized);
+	       (is_from_gcc(&frame->subprogram) && !frame->is_optimized);
 }
 
 /* Types do not show which classes C++ passes by address. */
@@ -222,7 +222,7 @@ static const char *locate_with_aids(struct frame *frame, Dwarf_Die *variable, st
 	if (reason == REASON_NOT_HERE && frame->aids->locate_at_home(frame, variable, bits, piece))
 		return NULL;
 	if (!reason && frame->aids->misses_assignment(frame, variable, bits))
-		return "the function assigns to it, and the debug info still has the value from before";
+		return "the function assigns to it, and its location in the debug info is out of step with that";
 	return reason;
 }
 

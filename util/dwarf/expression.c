@@ -46,8 +46,7 @@ static const char *push_frame_base(struct machine *machine, u64 offset)
 }
 
 /* Whether @op names a register whose bits are those of the value. */
-static bool names_register(struct machine *machine, Dwarf_Attribute *attribute, Dwarf_Op *op,
-			   u64 *number)
+static bool names_register(struct machine *machine, Dwarf_Op *op, u64 *number)
 {
 	bool is_short = op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31;
 	const struct arch *arch = machine->frame->arch;
@@ -57,7 +56,7 @@ static bool names_register(struct machine *machine, Dwarf_Attribute *attribute, 
 	/* ppc64le keeps a float in the format of a double, so there the size has to be known. */
 	if (op->atom == DW_OP_regval_type || op->atom == DW_OP_GNU_regval_type)
 		return arch != &arch_ppc64le ||
-		       (!dwarf_getlocation_die(attribute, op, &type) && dwarf_bytesize(&type) == 8);
+		       (!dwarf_getlocation_die(machine->attribute, op, &type) && dwarf_bytesize(&type) == 8);
 	return (is_short || op->atom == DW_OP_regx) &&
 	       (arch != &arch_ppc64le || arch__register_name(arch, *number));
 }
@@ -78,7 +77,7 @@ static const char *push_entry_value(struct machine *machine, Dwarf_Op *op)
 	if (frame->at_entry)
 		return evaluate_expression(frame, NULL, ops, count, &location) ?:
 			       push(machine, location.term);
-	if (!frame->aids || count != 1 || !names_register(machine, &inner, ops, &number) ||
+	if (!frame->aids || count != 1 || !names_register(machine, ops, &number) ||
 	    !frame->aids->trace_entry_value(frame, number, &location.term))
 		return REASON_OVERWRITTEN;
 	return push(machine, location.term);

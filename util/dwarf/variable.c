@@ -198,7 +198,7 @@ static void add_stray_statics(struct variable_search *search)
 	int first, line;
 
 	if (die__equal(&function, &search->frame->scope) || dwarf_decl_line(&function, &first) ||
-	    !dwarf_diecu(&function, &unit, NULL, NULL) || starts_with(unit_producer(&unit), "GNU "))
+	    !dwarf_diecu(&function, &unit, NULL, NULL) || is_from_gcc(&unit))
 		return;
 	if (find_home_unit(search->frame->debuginfo, &function, &unit) &&
 	    find_home_function(&unit, &function, &original))
