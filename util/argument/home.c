@@ -150,3 +150,53 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 	       !frame__register(frame, frame->arch->stack_pointer, home.offset - FROM_STACK_POINTER,
 				&piece->location.term);
 }
+
+static bool is_based_on(struct frame there, Dwarf_Die *variable, struct bit_range bits,
+			const struct term *base)
+{
+	struct piece piece;
+
+	return !locate_piece(&there, variable, bits, &piece) && piece.location.kind == LOCATION_MEMORY &&
+	       piece.location.term.name == base->name && piece.location.term.addend == base->addend;
+}
+
+/* gcc may name a struct by the register that passes its address, and never take that back. */
+bool has_lost_base(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+		   const struct piece *piece)
+{
+	const struct term *term = &piece->location.term;
+	struct flow_indexes pending = {};
+	const struct flow *flow;
+	ARENA(scratch);
+	bool *is_seen;
+	s64 offset;
+	u64 base;
+	u32 node;
+
+	if (piece->location.kind != LOCATION_MEMORY || !piece->is_tracked || frame->at_entry ||
+	    term->base != TERM_REGISTER || term->load_count || !is_from_gcc(&frame->subprogram) ||
+	    piece__frame_offset(piece, frame, &offset))
+		return false;
+	base = register_bit(register_from_name(frame->arch, term->name));
+	flow = routine__flow(frame, &node);
+	if (!flow)
+		return false;
+	is_seen = arena__alloc(&scratch, flow->node_count, sizeof(bool));
+	vec__push(&scratch, &pending, node);
+	while (pending.count) {
+		node = pending.items[--pending.count];
+		vec_for_each(before, &flow->nodes[node].predecessors) {
+			u64 changed;
+
+			if (*before == flow->code.count || is_seen[*before] ||
+			    !is_based_on(frame_before(frame, flow__address(flow, *before)), variable, bits, term))
+				continue;
+			changed = instruction__effect(&flow->code.items[*before], frame->arch).changed;
+			if (changed != ALL_REGISTERS && changed & base)
+				return true;
+			is_seen[*before] = true;
+			vec__push(&scratch, &pending, *before);
+		}
+	}
+	return false;
+}

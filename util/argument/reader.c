@@ -24,7 +24,7 @@
 #include "util/dwarf/scope.h"
 #include "util/dwarf/view.h"
 
-static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home,
+static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home, has_lost_base,
  misses_assignment };
 
 /* A place's pc is past any patch area, and DWARF starts a ppc64le function at its global entry. */

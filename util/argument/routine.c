@@ -105,7 +105,7 @@ struct strings routine__text(const struct frame *frame, int *first)
 	if (*first < 1 || (size_t)*first > lines->count)
 		return (struct strings){};
 	last = source__function_end(&routine->source, *first, frame->line);
-	if (last < *first || (size_t)last > lines->count)
+	if (last < *first || last < frame->line || (size_t)last > lines->count)
 		return (struct strings){};
 	return (struct strings){ lines->items + *first - 1, last - *first + 1 };
 }

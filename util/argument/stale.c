@@ -40,6 +40,7 @@ struct history {
 	const struct flow *flow;
 	const int *lines;
 	u32 probe;
+	const bool *is_ancestor; /* the probe can be reached from the node */
 	struct spot *spots; /* before each node, once seen */
 };
 
@@ -192,19 +193,27 @@ static bool has_path_that_misses(struct history *history, int line, bool is_assu
 	return false;
 }
 
-/* gcc's LTO may also run a loop's step ahead of the end of its body, in the same register. */
-static bool is_stepped_early(struct history *history, int line)
+/*
+ * The opposite: the value arose on @line, in the straight run that leads to the probe, although
+ * that line is still to come. For the step of a loop, code of the body shows that the run is in it.
+ */
+static bool is_assigned_early(struct history *history, int line)
 {
 	const struct flow_node *nodes = history->flow->nodes;
 	enum change change = CHANGE_NONE;
+	const int *lines = history->lines;
 	u32 node = history->probe;
 
 	for (; node && !nodes[node].is_jumped_to && change == CHANGE_NONE; node--)
 		change = change_by(history, node - 1, spot_before(history, node));
-	if (change != CHANGE_WRITTEN || history->lines[node] != line)
+	if (change == CHANGE_NONE ||
+	    (lines[node] != line &&
+	     (change == CHANGE_WRITTEN || node + 1 == history->probe || lines[node + 1] != line)))
 		return false;
+	if (line >= history->frame->line)
+		return change == CHANGE_WRITTEN || is_from_gcc(&history->frame->scope);
 	for (; node && !nodes[node].is_jumped_to; node--) {
-		if (history->lines[node - 1] > line)
+		if (lines[node - 1] > line)
 			return true;
 	}
 	return false;
@@ -228,9 +237,11 @@ static bool *find_ancestors(const struct history *history)
 	return is_ancestor;
 }
 
-/* Whether @line may count as run although none of its code comes before the probe. */
-static bool may_have_run_unseen(const struct history *history, const bool *is_ancestor, int line)
+/* Whether it counts as run although none of its code comes before the probe. */
+static bool may_have_run_unseen(const struct history *history, const struct assignment *assignment)
 {
+	const bool *is_ancestor = history->is_ancestor;
+	int line = assignment->line;
 	bool is_before = line < history->frame->line, has_code = false;
 
 	for (u32 node = history->probe; is_before && node < history->flow->code.count &&
@@ -244,7 +255,9 @@ static bool may_have_run_unseen(const struct history *history, const bool *is_an
 			return false;
 		has_code |= history->lines[node] == line;
 	}
-	return history->is_aggregate && (is_before || (!has_code && is_ancestor[history->probe]));
+	if (!history->is_aggregate)
+		return !has_code && assignment->leads_to_probe;
+	return is_before || (!has_code && is_ancestor[history->probe]);
 }
 
 /* An inner block may have another variable of that name. */
@@ -305,9 +318,8 @@ static void choose_assignments(struct history *history, struct type *type, const
 
 	find_assignments(history->arena, history->frame, name, &all);
 	vec_for_each(assignment, &all) {
-		if (assignment->line == history->frame->line ||
-		    (history->is_aggregate ? !overlaps_member(history, type, assignment->member) :
-					     assignment->is_of_part))
+		if (history->is_aggregate ? !overlaps_member(history, type, assignment->member) :
+					     assignment->is_of_part)
 			continue;
 		if (chosen->count == MAX_ASSIGNMENTS && assignment->line < history->frame->line)
 			memmove(chosen->items, chosen->items + 1, --chosen->count * sizeof(*assignment));
@@ -316,11 +328,24 @@ static void choose_assignments(struct history *history, struct type *type, const
 	}
 }
 
+static bool is_out_of_step(struct history *history, const struct assignment *assignment)
+{
+	struct frame *frame = history->frame;
+	int line = assignment->line;
+
+	if (!history->is_aggregate && !assignment->opens_line)
+		return line < frame->line && is_from_gcc(&frame->scope) &&
+		       history->is_ancestor[history->probe] && is_assigned_early(history, line);
+	if (line >= frame->line && !has_statement_markers(frame) && is_assigned_early(history, line))
+		return true;
+	return line != frame->line &&
+	       has_path_that_misses(history, line, may_have_run_unseen(history, assignment));
+}
+
 bool misses_assignment(struct frame *frame, Dwarf_Die *variable, struct bit_range bits)
 {
 	const char *name = dwarf_diename(variable);
 	struct assignments assignments = {};
-	const bool *is_ancestor;
 	struct type type;
 	ARENA(scratch);
 	struct history history = { &scratch, frame, variable, bits };
@@ -337,18 +362,9 @@ bool misses_assignment(struct frame *frame, Dwarf_Die *variable, struct bit_rang
 		return false;
 	history.lines = routine__lines(frame);
 	history.spots = arena__alloc(&scratch, history.flow->node_count, sizeof(*history.spots));
-	is_ancestor = find_ancestors(&history);
+	history.is_ancestor = find_ancestors(&history);
 	vec_for_each(assignment, &assignments) {
-		int line = assignment->line;
-		bool is_off;
-
-		if (history.is_aggregate || assignment->opens_line)
-			is_off = has_path_that_misses(&history, line,
-						      may_have_run_unseen(&history, is_ancestor, line));
-		else
-			is_off = is_from_gcc(&frame->scope) && is_ancestor[history.probe] &&
-				 is_stepped_early(&history, line);
-		if (is_off && is_visible_at(&history, line))
+		if (is_out_of_step(&history, assignment) && is_visible_at(&history, assignment->line))
 			return true;
 	}
 	return false;

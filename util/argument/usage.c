@@ -67,6 +67,24 @@ static bool read_assignment(struct arena *arena, const char *line, const char *w
 	return is_assigning_operator(rest) || (is_stepped && !starts_with(rest, "->"));
 }
 
+static size_t indentation(const char *line)
+{
+	size_t columns = 0;
+
+	for (; *line == ' ' || *line == '\t'; line++)
+		columns = *line == ' ' ? columns + 1 : columns / 8 * 8 + 8;
+	return *line && *line != '#' ? columns : SIZE_MAX;
+}
+
+static bool stays_indented(const char *const *lines, int count)
+{
+	for (int i = 1; i <= count; i++) {
+		if (indentation(lines[i]) < indentation(*lines))
+			return false;
+	}
+	return count > 0;
+}
+
 void find_assignments(struct arena *arena, const struct frame *frame, const char *name,
 		      struct assignments *assignments)
 {
@@ -75,8 +93,10 @@ void find_assignments(struct arena *arena, const struct frame *frame, const char
 
 	vec_for_each(line, &text) {
 		for (const char *word = *line; (word = find_word(*line, word, name)); word++) {
-			if (read_assignment(arena, *line, word, word + strlen(name), &assignment))
-				vec__push(arena, assignments, assignment);
+			if (!read_assignment(arena, *line, word, word + strlen(name), &assignment))
+				continue;
+			assignment.leads_to_probe = stays_indented(line, frame->line - assignment.line);
+			vec__push(arena, assignments, assignment);
 		}
 		assignment.line++;
 	}
