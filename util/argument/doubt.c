@@ -43,6 +43,10 @@ const char *doubt_memory(struct reader *reader, const struct term *term, u64 siz
 
 	if (!term->load_count)
 		return NULL;
+	/* The call may also be that of the statement which the probe's line continues. */
+	if (reader->schedule.overdue_call_line &&
+	    has_statement_ended(&reader->frame, reader->schedule.overdue_call_line))
+		return "the compiler has moved this line ahead of earlier calls, which may set it";
 	if (term->load_count > 1)
 		size = arch->pointer_size;
 	for (size_t i = 0; i < reader->schedule.before_call; i++) {

@@ -11,8 +11,4 @@
 bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 		    struct piece *piece);
 
-/* Whether @piece is memory at a register that has been given another value since it was named. */
-bool has_lost_base(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
-		   const struct piece *piece);
-
 #endif

@@ -15,6 +15,7 @@
 #include "util/argument/routine.h"
 #include "util/argument/spill.h"
 #include "util/argument/stale.h"
+#include "util/argument/unfounded.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/code/steppable.h"
@@ -24,7 +25,7 @@
 #include "util/dwarf/scope.h"
 #include "util/dwarf/view.h"
 
-static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home, has_lost_base,
+static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home, is_unfounded,
  misses_assignment };
 
 /* A place's pc is past any patch area, and DWARF starts a ppc64le function at its global entry. */

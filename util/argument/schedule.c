@@ -41,12 +41,26 @@ struct comparison {
 	int loop_line; /* of the branch that ends the run: a loop's step has it, and comes later */
 };
 
-/* Where the source has the instruction at @pc, compared with the probe. */
-static enum order order_of(const struct comparison *comparison, struct image_addr pc)
+static struct line_row row_at(const struct comparison *comparison, struct image_addr pc)
 {
 	size_t count = line_table__count_up_to(&comparison->table, pc);
 	struct line_row row =
 		count ? line_table__row(&comparison->table, count - 1) : (struct line_row){};
+
+	row.address = pc.value;
+	return row;
+}
+
+static int line_of(const struct comparison *comparison, struct image_addr pc)
+{
+	return line_in_scope(&comparison->frame->scope, row_at(comparison, pc));
+}
+
+/* Where the source has the instruction at @pc, compared with the probe. */
+static enum order order_of(const struct comparison *comparison, struct image_addr pc)
+{
+	size_t count = line_table__count_up_to(&comparison->table, pc);
+	struct line_row row = row_at(comparison, pc);
 	struct frame *frame = comparison->frame;
 	int line, declared = 0;
 
@@ -56,8 +70,7 @@ static enum order order_of(const struct comparison *comparison, struct image_add
 		return ORDER_LATER;
 	if (dwarf_haspc(&frame->scope, pc.value) <= 0)
 		return ORDER_FOREIGN;
-	row.address = pc.value;
-	line = line_in_scope(&frame->scope, row);
+	line = line_of(comparison, pc);
 	if (frame->line && line == frame->line)
 		return ORDER_SAME;
 	if (frame->line)
@@ -113,6 +126,9 @@ void read_schedule(const struct probe_place *place, struct frame *frame, struct 
 		}
 		if (!has_called && order == ORDER_SAME && certain && !schedule->settled.section)
 			schedule->settled = instruction->site;
+		if (instruction->kind == INSTRUCTION_CALL && order == ORDER_EARLIER &&
+		    !schedule->overdue_call_line)
+			schedule->overdue_call_line = line_of(&comparison, pc);
 		has_called |= instruction->kind == INSTRUCTION_CALL;
 	}
 	schedule->overdue.count = certain;

@@ -14,6 +14,7 @@ struct schedule {
 	struct instructions run;     /* from the probe to the next branch */
 	struct instructions overdue; /* run after the probe, with no branch between */
 	size_t before_call;	     /* how many of them also come before any call */
+	int overdue_call_line;	     /* the first earlier line whose call is still to come; or 0 */
 	struct site settled; /* the line's next instruction after these; no section if none */
 };
 

@@ -12,6 +12,7 @@
 #include "util/argument/usage.h"
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
 #include "util/dwarf/member.h"
 #include "util/dwarf/variable.h"
 
@@ -36,6 +37,7 @@ struct history {
 	Dwarf_Die *variable;
 	struct bit_range bits;
 	bool is_aggregate;
+	struct assignments assignments; /* to those bits */
 
 	const struct flow *flow;
 	const int *lines;
@@ -138,6 +140,25 @@ static bool is_earlier(const struct history *history, u32 node, int line)
 	return history->lines[node] && history->lines[node] < line;
 }
 
+/* Whether a statement of @line or later begins at @node, though its code may not. */
+static bool has_marker_from(const struct history *history, u32 node, int line)
+{
+	u64 address = flow__address(history->flow, node);
+	struct line_table table;
+
+	if (!line_table__open(&table, &history->frame->scope))
+		return false;
+	for (size_t i = line_table__count_up_to(&table, (struct image_addr){ address }); i--;) {
+		struct line_row row = line_table__row(&table, i);
+
+		if (row.address != address)
+			break;
+		if (row.is_statement && row.line.number >= line && row.line.number <= history->frame->line)
+			return true;
+	}
+	return false;
+}
+
 /* Code of a later line that lies before the probe was hoisted, and assigns nothing yet. */
 static bool is_part_of(const struct history *history, u32 node, int line)
 {
@@ -157,7 +178,6 @@ static bool has_path_that_misses(struct history *history, int line, bool is_assu
 {
 	const struct flow *flow = history->flow;
 	u8 *seen = arena__alloc(history->arena, flow->node_count, sizeof(*seen));
-	bool trusts_notes = is_assumed || has_statement_markers(history->frame);
 	struct frame at_probe = *history->frame;
 	struct visits pending = {};
 
@@ -180,8 +200,9 @@ static bool has_path_that_misses(struct history *history, int line, bool is_assu
 			change = change_by(history, *before, visit.spot);
 			if (change == CHANGE_WRITTEN && is_due && is_earlier(history, *before, line))
 				return true;
-			if (change == CHANGE_NOTED && visit.is_due && !trusts_notes &&
-			    is_earlier(history, visit.node, line))
+			if (change == CHANGE_NOTED && is_due && is_earlier(history, *before, line) &&
+			    is_earlier(history, visit.node, line) &&
+			    !has_marker_from(history, visit.node, line))
 				return true;
 			if (change != CHANGE_NONE || seen[*before] & 1 << is_due)
 				continue;
@@ -217,6 +238,39 @@ static bool is_assigned_early(struct history *history, int line)
 			return true;
 	}
 	return false;
+}
+
+static bool is_set_on(const struct history *history, int line)
+{
+	int declared = 0;
+
+	vec_for_each(assignment, &history->assignments) {
+		if (assignment->line == line)
+			return line < history->frame->line;
+	}
+	dwarf_decl_line(history->variable, &declared);
+	return line == declared || (dwarf_tag(history->variable) == DW_TAG_formal_parameter &&
+				    line == history->lines[history->flow->entry]);
+}
+
+/*
+ * The probe's own line assigns to it. The new value may be named before the line's first
+ * instruction, so a value that has just arisen must be from an earlier assignment.
+ */
+static bool is_named_ahead(struct history *history)
+{
+	const struct flow *flow = history->flow;
+
+	for (u32 node = history->probe;; node--) {
+		vec_for_each(before, &flow->nodes[node].predecessors) {
+			if (*before < flow->code.count &&
+			    change_by(history, *before, spot_before(history, node)) != CHANGE_NONE)
+				return !is_set_on(history, history->lines[*before]);
+		}
+		if (!node || flow->nodes[node].is_jumped_to ||
+		    flow->code.items[node - 1].kind == INSTRUCTION_CALL)
+			return false;
+	}
 }
 
 static bool *find_ancestors(const struct history *history)
@@ -311,10 +365,9 @@ static bool lives_in_memory(const struct history *history, const char *name)
 	return is_address_taken(frame, name);
 }
 
-static void choose_assignments(struct history *history, struct type *type, const char *name,
-			       struct assignments *chosen)
+static void choose_assignments(struct history *history, struct type *type, const char *name)
 {
-	struct assignments all = {};
+	struct assignments *chosen = &history->assignments, all = {};
 
 	find_assignments(history->arena, history->frame, name, &all);
 	vec_for_each(assignment, &all) {
@@ -338,14 +391,14 @@ static bool is_out_of_step(struct history *history, const struct assignment *ass
 		       history->is_ancestor[history->probe] && is_assigned_early(history, line);
 	if (line >= frame->line && !has_statement_markers(frame) && is_assigned_early(history, line))
 		return true;
-	return line != frame->line &&
-	       has_path_that_misses(history, line, may_have_run_unseen(history, assignment));
+	if (line == frame->line)
+		return !has_statement_markers(frame) && is_named_ahead(history);
+	return has_path_that_misses(history, line, may_have_run_unseen(history, assignment));
 }
 
 bool misses_assignment(struct frame *frame, Dwarf_Die *variable, struct bit_range bits)
 {
 	const char *name = dwarf_diename(variable);
-	struct assignments assignments = {};
 	struct type type;
 	ARENA(scratch);
 	struct history history = { &scratch, frame, variable, bits };
@@ -356,14 +409,14 @@ bool misses_assignment(struct frame *frame, Dwarf_Die *variable, struct bit_rang
 	history.is_aggregate = type__class(&type) == TYPE_RECORD || type__class(&type) == TYPE_ARRAY;
 	if ((!history.is_aggregate && has_statement_markers(frame)) || lives_in_memory(&history, name))
 		return false;
-	choose_assignments(&history, &type, name, &assignments);
-	history.flow = assignments.count ? routine__flow(frame, &history.probe) : NULL;
+	choose_assignments(&history, &type, name);
+	history.flow = history.assignments.count ? routine__flow(frame, &history.probe) : NULL;
 	if (!history.flow)
 		return false;
 	history.lines = routine__lines(frame);
 	history.spots = arena__alloc(&scratch, history.flow->node_count, sizeof(*history.spots));
 	history.is_ancestor = find_ancestors(&history);
-	vec_for_each(assignment, &assignments) {
+	vec_for_each(assignment, &history.assignments) {
 		if (is_out_of_step(&history, assignment) && is_visible_at(&history, assignment->line))
 			return true;
 	}

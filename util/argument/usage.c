@@ -119,3 +119,17 @@ bool is_address_taken(const struct frame *frame, const char *name)
 	}
 	return false;
 }
+
+bool has_statement_ended(const struct frame *frame, int line)
+{
+	int number;
+	struct strings text = routine__text(frame, &number);
+
+	vec_for_each(words, &text) {
+		if (number >= line && number < frame->line &&
+		    follows(*words, skip_back(*words, strchr(*words, '\0')), ";"))
+			return true;
+		number++;
+	}
+	return false;
+}

@@ -5,7 +5,7 @@
 #include "util/dwarf/frame.h"
 
 /*
- * What the source of a frame's function does with a name, by the look of its lines. Macros hide
+ * What the source of a frame's function says, by the look of its lines. Macros hide
  * from this, and the source may be missing, so finding nothing proves nothing.
  */
 
@@ -25,5 +25,8 @@ void find_assignments(struct arena *arena, const struct frame *frame, const char
 
 /* "&name", but not "a &name", "&&name", "&name->member" or "&name[1]". */
 bool is_address_taken(const struct frame *frame, const char *name);
+
+/* Whether a statement ends on @line or after it, and before the line of the probe. */
+bool has_statement_ended(const struct frame *frame, int line);
 
 #endif

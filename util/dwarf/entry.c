@@ -219,7 +219,7 @@ static const char *locate_with_aids(struct frame *frame, Dwarf_Die *variable, st
 
 	if (!frame->aids)
 		return reason;
-	if (!reason && frame->aids->has_lost_base(frame, variable, bits, piece))
+	if (!reason && frame->aids->is_unfounded(frame, variable, bits, piece))
 		reason = REASON_NOT_HERE;
 	if (reason == REASON_NOT_HERE && frame->aids->locate_at_home(frame, variable, bits, piece))
 		return NULL;

@@ -16,7 +16,7 @@ struct frame_aids {
 	bool (*trace_entry_value)(const struct frame *frame, u64 dwarf_number, struct term *term);
 	bool (*locate_at_home)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			       struct piece *piece);
-	bool (*has_lost_base)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+	bool (*is_unfounded)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
  const struct piece *piece);
 	bool (*misses_assignment)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits);
 };

@@ -50,11 +50,11 @@ static struct error *read_header(const struct elf_file *file, const GElf_Shdr *h
 	bool is_64_bit = file->header.e_ident[EI_CLASS] == ELFCLASS64;
 	bool is_gnu = !(header->sh_flags & SHF_COMPRESSED);
 	size_t length = is_gnu ? GNU_HEADER_SIZE : gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
-	const u8 *bytes = file->bytes + header->sh_offset;
+	const u8 *bytes = header->sh_size < length ? NULL : file->bytes + header->sh_offset;
 	size_t word = is_64_bit ? 8 : 4;
 	u64 type = ELFCOMPRESS_ZLIB;
 
-	if (header->sh_size < length || (is_gnu && memcmp(bytes, "ZLIB", 4)))
+	if (!bytes || (is_gnu && memcmp(bytes, "ZLIB", 4)))
 		return error__new(EBADMSG, "%s is damaged: it has no compression header.",
 				  section->label);
 	if (is_gnu) {
