@@ -46,11 +46,22 @@ seed_go_table() {
 	small_build seeds/go gcc -static -s -Wa,--noexecstack go.s
 }
 
+# A compressed section of no bytes, whose offset lies far outside the file.
+seed_empty_section() {
+	local table number
+	gcc -c -xassembler -o seeds/empty-section - <<<'.section .zdebug_info'
+	table=$(readelf -h seeds/empty-section | awk '/Start of section headers/ { print $5 }')
+	number=$(readelf -SW seeds/empty-section | sed -n 's/.*\[ *\([0-9]*\)\] .zdebug_info.*/\1/p')
+	printf '\xff\xff\xff\xff' |
+		dd of=seeds/empty-section bs=1 seek=$((table + number * 64 + 28)) conv=notrunc status=none
+}
+
 seed_elf() {
 	seed_programs
 	seed_go_table
 	objcopy --compress-debug-sections=zlib seeds/module seeds/zlib
 	objcopy --compress-debug-sections=zstd seeds/dwarf5 seeds/zstd
+	seed_empty_section
 }
 
 seed_plan() {
