@@ -214,30 +214,44 @@ static bool has_path_that_misses(struct history *history, int line, bool is_assu
 	return false;
 }
 
-/*
- * The opposite: the value arose on @line, in the straight run that leads to the probe, although
- * that line is still to come. For the step of a loop, code of the body shows that the run is in it.
- */
+/* The last change in the straight run that leads to the probe, and its @node. */
+static enum change last_change(struct history *history, u32 *node)
+{
+	enum change change = CHANGE_NONE;
+
+	for (*node = history->probe;
+	     *node && !history->flow->nodes[*node].is_jumped_to && change == CHANGE_NONE; --*node)
+		change = change_by(history, *node - 1, spot_before(history, *node));
+	return change;
+}
+
+/* The opposite fault: the value arose on @line, although that is still to come. */
 static bool is_assigned_early(struct history *history, int line)
 {
-	const struct flow_node *nodes = history->flow->nodes;
-	enum change change = CHANGE_NONE;
 	const int *lines = history->lines;
-	u32 node = history->probe;
+	u32 node;
 
-	for (; node && !nodes[node].is_jumped_to && change == CHANGE_NONE; node--)
-		change = change_by(history, node - 1, spot_before(history, node));
-	if (change == CHANGE_NONE ||
-	    (lines[node] != line &&
-	     (change == CHANGE_WRITTEN || node + 1 == history->probe || lines[node + 1] != line)))
+	switch (last_change(history, &node)) {
+	case CHANGE_WRITTEN:
+		return lines[node] == line;
+	case CHANGE_NOTED:
+		return is_from_gcc(&history->frame->scope) &&
+		       (lines[node] == line || (node + 1 < history->probe && lines[node + 1] == line));
+	default:
 		return false;
-	if (line >= history->frame->line)
-		return change == CHANGE_WRITTEN || is_from_gcc(&history->frame->scope);
-	for (; node && !nodes[node].is_jumped_to; node--) {
-		if (lines[node - 1] > line)
-			return true;
 	}
-	return false;
+}
+
+/* The counter of the loop on @line has changed in the midst of the loop's body. */
+static bool is_stepped_early(struct history *history, int line)
+{
+	u32 node;
+
+	if (last_change(history, &node) == CHANGE_NONE)
+		return false;
+	while (history->lines[node] <= line && node && !history->flow->nodes[node].is_jumped_to)
+		node--;
+	return history->lines[node] > line;
 }
 
 static bool is_set_on(const struct history *history, int line)
@@ -388,7 +402,7 @@ static bool is_out_of_step(struct history *history, const struct assignment *ass
 
 	if (!history->is_aggregate && !assignment->opens_line)
 		return line < frame->line && is_from_gcc(&frame->scope) &&
-		       history->is_ancestor[history->probe] && is_assigned_early(history, line);
+		       history->is_ancestor[history->probe] && is_stepped_early(history, line);
 	if (line >= frame->line && !has_statement_markers(frame) && is_assigned_early(history, line))
 		return true;
 	if (line == frame->line)
