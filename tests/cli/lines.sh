@@ -73,6 +73,52 @@ test_a_test_that_the_compiler_bypasses_is_warned_of() {
 	expect_contains "$err" 'the compiler has sent some paths around it'
 }
 
+test_a_loop_on_one_line_is_warned_of() {
+	printf '%s\n' 'void use(int);' 'void f(int n)' '{' 'for (int i = 0; i < n; i++) use(i);' 'do { use(n); } while (0);' '}' >loop.c
+	$CC -g -shared -fPIC -o loop loop.c
+	probe -x ./loop -D f:2 -D f:3
+	expect_equal "$err" 'Warning: The hits of f:2 may differ from its passes: a whole loop lies on it.'
+}
+
+# Each line runs once in each call, or in each turn, however the text around it reads.
+test_macros_and_dead_text_cause_no_warning() {
+	cat >text.c <<-'END'
+		#define for_each_item(i, n) for (int i = 0; i < (n); i++)
+		#define TRY(call) do { if (call) return -1; } while (0)
+		int use(const char *, int);
+		_Noreturn void die(void);
+		int f(int n)
+		{
+		    TRY(use("} return;", '{'));
+		#ifdef ABSENT
+		    return 0;
+		#endif
+		    use("first", n); /* goto
+		    out; } */
+		    for_each_item(i, n) {
+		        if (use("", i) < 0)
+		            die();
+		        use("turn", i);
+		    }
+		    return use("last", n) + 1;
+		}
+	END
+	$CC -g -O2 -shared -fPIC -o text text.c
+	probe -x ./text -D 'a=f;*first*' -D 'b=f;*turn*' -D 'c=f;*last*'
+	expect_equal "$err" ''
+}
+
+test_source_that_is_not_the_programs_does_not_move_a_probe() {
+	local wanted text
+	probe -x "$fast" -D jumps:10
+	wanted=$out
+	for text in '{' '}' 'if (' 'do' 'case' 'goto x;' '{ break; }' '#if' '/*' '"' '{ for (;;) do x: }' 'f() { {{{{{{{{{{{{{{'; do
+		yes "$text" | head -n 2000 >lines.c || true
+		probe -x "$fast" -s . -D jumps:10
+		expect_equal "$out" "$wanted"
+	done
+}
+
 test_listing_stops_at_the_end_of_the_function() {
 	probe -x "$fast" -L use
 	expect_equal "$out" "<use@$source:0>" '      0  APART int use(int value)' '         {' $'      2  \tsink = value;' \

@@ -4,6 +4,7 @@
 # Each build has a folder, named PROGRAM_BUILD, below the current one. $PERF runs where the caller does.
 
 LINE_BUILDS=(gcc_O0 gcc_O2 gcc_Os clang_O2 clang_Os)
+LINE_OPTIONS=() # for perf probe
 
 # count_passes SOURCE: prints "FILE:LINE PASSES TEXT" for each line that gcov counts truly.
 count_passes() {
@@ -25,13 +26,14 @@ resolve_lines() {
 	while read -r row place _ text; do
 		if [[ $text == *'(entry)' ]]; then
 			# These warnings name the function, so each line goes alone.
-			messages=$("$PERF" probe -x "$1/program" -D "$1:l$row=$place" 2>&1 >>"$1/definitions")
-			[[ ! $messages ]] || echo "$place $messages" | head -n1 >>"$1/warned"
+			messages=$("$PERF" probe -x "$1/program" "${LINE_OPTIONS[@]}" -D "$1:l$row=$place" 2>&1 >>"$1/definitions")
+			[[ ! $messages ]] || echo "$place ${messages%%$'\n'*}" >>"$1/warned"
 		else
 			specs+=(-D "$1:l$row=$place")
 		fi
 	done < <(awk 'NR == FNR { listed[$1]; next } $1 in listed { print FNR, $0 }' "$1/listed" "$1/passes")
-	"$PERF" probe -x "$1/program" "${specs[@]}" >>"$1/definitions" 2>"$1/messages" || { cat "$1/messages" >&2 && return 1; }
+	"$PERF" probe -x "$1/program" "${LINE_OPTIONS[@]}" "${specs[@]}" >>"$1/definitions" 2>"$1/messages" ||
+		{ cat "$1/messages" >&2 && return 1; }
 	sed -n 's/^Warning: The hits of \(.*\) may differ from its passes:/\1/p' "$1/messages" >>"$1/warned"
 }
 

@@ -1,10 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The line table says which line an address belongs to, but not which inlined copy, and the copies'
- * address ranges do not settle that: gcc puts the markers of a caller and of several callees at one
- * address, and some of them outside every range of their copy. So a row goes first to the source
- * function that its line is in, and then to the nearest copy of that function.
- */
 #include "util/line/body.h"
 
 #include <limits.h>
@@ -12,6 +6,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/search.h"
+#include "util/function/split.h"
 #include "util/line/source.h"
 
 struct body_reader {
@@ -141,7 +136,7 @@ static struct function_copy *add_copy(struct body_reader *reader, Dwarf_Die *die
 	struct image_addr entry = {};
 
 	die__entry(die, &entry);
-	*copy = (struct function_copy){ *die, caller, read_declared(reader, die),
+	*copy = (struct function_copy){ *die, caller, copy, read_declared(reader, die),
 					.entry = entry.value };
 	die_code_ranges(body->arena, body->target, die, &copy->ranges);
 	if (caller) {
@@ -149,9 +144,30 @@ static struct function_copy *add_copy(struct body_reader *reader, Dwarf_Die *die
 		copy->called.number = small_number(die, DW_AT_call_line);
 		copy->call_column = small_number(die, DW_AT_call_column);
 		copy->entry_view = small_number(die, DW_AT_GNU_entry_view);
+		if (source_line__equal(copy->declared, caller->declared) && is_inlined_tail(die))
+			copy->whole = caller->whole;
 	}
 	vec__push(body->arena, &body->copies, copy);
 	return copy;
+}
+
+static void read_call(struct body *body, Dwarf_Die *call)
+{
+	bool is_standard = dwarf_tag(call) == DW_TAG_call_site;
+	Dwarf_Attribute attribute;
+	Dwarf_Addr address;
+	Dwarf_Die callee;
+
+	if (dwarf_formref_die(dwarf_attr(call,
+					 is_standard ? DW_AT_call_origin : DW_AT_abstract_origin,
+					 &attribute),
+			      &callee) &&
+	    (dwarf_hasattr_integrate(&callee, DW_AT_noreturn) ||
+	     die__has_name(&callee, "__stack_chk_fail")) &&
+	    !dwarf_formaddr(
+		    dwarf_attr(call, is_standard ? DW_AT_call_return_pc : DW_AT_low_pc, &attribute),
+		    &address))
+		vec__push(body->arena, &body->dead_ends, address);
 }
 
 static void read_scopes(struct body_reader *reader, Dwarf_Die *parent, struct function_copy *copy,
@@ -169,6 +185,8 @@ static void read_scopes(struct body_reader *reader, Dwarf_Die *parent, struct fu
 			read_scopes(reader, &child, copy, depth + 1);
 		} else if (tag == DW_TAG_inlined_subroutine) {
 			read_scopes(reader, &child, add_copy(reader, &child, copy), depth + 1);
+		} else if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) {
+			read_call(body, &child);
 		} else if (tag == DW_TAG_label && !dwarf_lowpc(&child, &address)) {
 			vec__push(body->arena, &body->labels, read_declared(reader, &child));
 			vec__push(body->arena, &body->label_addresses, address);
@@ -320,79 +338,31 @@ struct error *body__flow(const struct body *body, struct arena *arena, struct fl
 	return flow__build(flow, arena, body->target, &function->ranges, function->entry);
 }
 
+struct body_row *body__row_at(const struct body *body, u64 address)
+{
+	size_t low = 0, high = body->rows.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (body->rows.items[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	while (low && body->rows.items[low - 1].is_call)
+		low--;
+	return low ? &body->rows.items[low - 1] : NULL;
+}
+
+bool function_copy__is_lambda(struct function_copy *copy)
+{
+	return die__has_name(&copy->die, "operator()");
+}
+
 bool function_copy__is_within(const struct function_copy *copy, const struct function_copy *outer)
 {
 	while (copy && copy != outer)
 		copy = copy->caller;
 	return copy;
-}
-
-static struct function_copy *innermost_copy(struct body *body, u64 address)
-{
-	struct function_copy *innermost = body->copies.items[0];
-
-	for (size_t i = 1; i < body->copies.count; i++) {
-		struct function_copy *copy = body->copies.items[i];
-
-		if (copy->caller == innermost && code_ranges__contain(&copy->ranges, address))
-			innermost = copy;
-	}
-	return innermost;
-}
-
-/* How badly @row fits @copy: 0 from its entry on, then inside it, at its end, and further off. */
-static u64 misfit(const struct function_copy *copy, const struct body_row *row)
-{
-	u64 best = row->address > copy->entry ? row->address - copy->entry :
-						copy->entry - row->address;
-
-	if (!best)
-		return row->view >= copy->entry_view ? 0 : 3;
-	if (code_ranges__contain(&copy->ranges, row->address))
-		return 1;
-	vec_for_each(range, &copy->ranges) {
-		u64 distance = row->address < range->start ? range->start - row->address :
-							     row->address - range->end;
-
-		best = distance < best ? distance : best;
-	}
-	return best ? best + 3 : 2;
-}
-
-/* A lambda lies inside another function's source, so the lines after it are not its own. */
-static bool may_own(struct function_copy *copy, const struct body_row *row)
-{
-	if (copy->declared.number > row->line.number ||
-	    !streq_or_null(copy->declared.file, row->line.file))
-		return false;
-	return !copy->caller || !die__has_name(&copy->die, "operator()") ||
-	       (misfit(copy, row) <= 1 && !source_line__equal(copy->called, row->line));
-}
-
-static bool fits_better(const struct function_copy *copy, const struct function_copy *best,
-			const struct body_row *row)
-{
-	if (copy->declared.number != best->declared.number)
-		return copy->declared.number > best->declared.number;
-	if (misfit(copy, row) != misfit(best, row))
-		return misfit(copy, row) < misfit(best, row);
-	return copy->entry == best->entry ? copy->entry_view > best->entry_view :
-					    function_copy__is_within(copy, best);
-}
-
-struct function_copy *body__owner(struct body *body, struct body_row *row)
-{
-	if (row->owner)
-		return row->owner;
-	for (size_t i = 0; body->has_markers && i < body->copies.count; i++) {
-		struct function_copy *copy = body->copies.items[i];
-
-		if (may_own(copy, row) && (!row->owner || fits_better(copy, row->owner, row)))
-			row->owner = copy;
-	}
-	if (!row->owner && source_line__equal(row->line, body->opening))
-		row->owner = body->copies.items[0];
-	if (!row->owner)
-		row->owner = innermost_copy(body, row->address);
-	return row->owner;
 }

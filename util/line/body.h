@@ -11,6 +11,7 @@
 struct function_copy {
 	Dwarf_Die die;
 	struct function_copy *caller; /* NULL for the real function */
+	struct function_copy *whole;  /* itself, unless it is the split-off tail of its caller */
 	struct source_line declared;
 	struct source_line called;
 	struct code_ranges ranges;
@@ -38,6 +39,7 @@ struct body {
 	VEC(struct body_row) rows;	    /* by address and view */
 	VEC(struct source_line) labels;	    /* of goto */
 	VEC(u64) label_addresses;
+	VEC(u64) dead_ends;	    /* where calls that never return would return to */
 	struct source_line opening; /* the line with the function's opening brace */
 
 	/* Optimizing gcc marks where each statement begins. Other rows only label instructions. */
@@ -58,6 +60,11 @@ static inline bool body__is_vague(const struct body *body)
 
 /* The copy whose source @row's line is in. */
 struct function_copy *body__owner(struct body *body, struct body_row *row);
+
+/* The row that says whose the instruction at @address is, or NULL. */
+struct body_row *body__row_at(const struct body *body, u64 address);
+
+bool function_copy__is_lambda(struct function_copy *copy);
 
 /* Whether @copy is @outer, or is inlined in it at any depth. */
 bool function_copy__is_within(const struct function_copy *copy, const struct function_copy *outer);

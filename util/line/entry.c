@@ -24,26 +24,34 @@ static struct function_copy *open_copy(struct arena *arena, const struct probe_p
 	return NULL;
 }
 
+bool move_to_row(struct probe_place *place, const struct body_row *row)
+{
+	struct target *target = place->target;
+	struct site entry;
+
+	if (!layout__code_at(&target->layout, (struct image_addr){ row->address }, &place->site))
+		return false;
+	place->symbol = symbols__at(target->symbols, place->site);
+	place->view = row->view;
+	if (place->symbol && !error__ignore(function_entry(target, place->symbol, &entry)) &&
+	    site__compare(place->site, entry) < 0) {
+		place->site = entry;
+		place->view = 0;
+	}
+	place->pc = site__address(place->site);
+	return true;
+}
+
 static void add_entry(const struct probe_place *copy, const struct body_row *row,
 		      struct probe_places *places)
 {
-	struct target *target = copy->target;
 	struct probe_place place = *copy;
-	struct site entry;
 
-	if (!layout__code_at(&target->layout, (struct image_addr){ row->address }, &place.site))
-		return;
-	place.symbol = symbols__at(target->symbols, place.site);
-	if (place.symbol && !error__ignore(function_entry(target, place.symbol, &entry)) &&
-	    site__compare(place.site, entry) < 0)
-		place.site = entry;
-	place.pc = site__address(place.site);
-	place.view = row->view;
-	vec__push(target->context->arena, places, place);
+	if (move_to_row(&place, row))
+		vec__push(place.target->context->arena, places, place);
 }
 
-/* gcc marks each duplicate of a copy with the line that declares it, but gives one DW_AT_entry_pc.
- */
+/* gcc gives a copy one DW_AT_entry_pc, but marks each duplicate with the line that declares it. */
 static void add_marked_entries(const struct probe_place *place, struct body *body,
 			       struct function_copy *copy, struct probe_places *places)
 {

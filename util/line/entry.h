@@ -2,9 +2,14 @@
 #ifndef PERF_LINE_ENTRY_H
 #define PERF_LINE_ENTRY_H
 
+#include "util/line/body.h"
 #include "util/probe-place.h"
 
 /* What control flow says about the start of a function or an inlined copy. */
+
+/* Or to the entry, if @row lies before that, where local calls never pass. False if it is no code.
+ */
+bool move_to_row(struct probe_place *place, const struct body_row *row);
 
 /*
  * Appends @place. An inlined copy whose DWARF names no entry, as with clang, is instead placed

@@ -20,6 +20,7 @@ struct listing {
 	int first; /* the lines of the file that were asked for */
 	int last;
 
+	struct sources *sources;   /* if set, places are checked against the source */
 	VEC(struct body *) bodies; /* the real functions that have code of these lines */
 };
 
@@ -29,8 +30,7 @@ DEFINE_VEC(listings, struct listing);
  * Appends one listing for each definition of @function, in @file if that is not NULL; without a
  * function, one for each file that @file is the tail of. Finding none is no error.
  *
- * A @wanted_line of a file, if not 0, saves time: only it and its neighbours are then sure to be
- * in.
+ * A @wanted_line of a file, if not 0, saves time: only it and its neighbours are sure to be in.
  */
 struct error *find_listings(struct target *target, struct name_pattern function, const char *file,
 			    int wanted_line, struct listings *listings);
@@ -43,6 +43,9 @@ struct error *narrow_listings(struct target *target, const struct listings *foun
 /* Reads the text and narrows the listing to @range, or to all of it if that is NULL. */
 struct error *listing__read_source(struct listing *listing, const struct line_range *range,
 				   const char *source_root);
+
+/* Fills in @listing's probeable lines from its bodies. */
+void listing__find_lines(struct listing *listing);
 
 bool listing__is_probeable(const struct listing *listing, int line);
 

@@ -48,21 +48,6 @@ static const char *const loops[] = {
 };
 static const char *const alternatives[] = { "else", "case", "default", NULL };
 
-/* A macro may hide one. */
-static const char *const exits[] = {
-	"return", "goto", "throw", "*TRY*", "*CHECK*", "*RETURN*", NULL
-};
-static const char *const loop_exits[] = { "break", "continue", NULL };
-
-static bool has_word(const char *text, const char *const *globs)
-{
-	for (const char *at = text; *at; at++) {
-		if ((at == text || !is_identifier_char(at[-1])) && opens_with(at, globs))
-			return true;
-	}
-	return false;
-}
-
 static bool is_in_loop(const struct source *source, int first, int number)
 {
 	size_t depth = SIZE_MAX;
@@ -90,45 +75,6 @@ static bool starts_statement(const struct source *source, int first, int number)
 			return strchr(";{}):", line.last) || opens_with(line.text, alternatives);
 	}
 	return false;
-}
-
-/* That of the statements directly in the function which is declared at line @first. */
-static size_t outermost_depth(const struct source *source, int first)
-{
-	for (int number = first; (size_t)number < source->lines.count; number++) {
-		if (read_line(source, number).last != '{')
-			continue;
-		while ((size_t)++number < source->lines.count && !*read_line(source, number).text)
-			;
-		return read_line(source, number).depth;
-	}
-	return 0;
-}
-
-/* The first of the statements before the line in its block, as far back as none can jump away. */
-static int first_leading(const struct source *source, int first, int number)
-{
-	size_t depth = read_line(source, number).depth;
-	bool is_nested = depth > outermost_depth(source, first);
-	int leading = number;
-
-	if (opens_with(read_line(source, number).text, alternatives))
-		return leading;
-	while (--number > first) {
-		struct text_line line = read_line(source, number);
-
-		if (!line.depth && streq(line.text, "{"))
-			return first;
-		if (!*line.text)
-			continue;
-		if (line.depth < depth || has_word(line.text, exits) ||
-		    ((is_nested || line.depth == depth) && has_word(line.text, loop_exits)))
-			break;
-		if (line.depth == depth && *line.text != '}' &&
-		    !opens_with(line.text, alternatives))
-			leading = number;
-	}
-	return leading;
 }
 
 static int last_dependent(const struct source *source, int number)
@@ -204,22 +150,23 @@ static int first_leading_by_columns(struct body *body, const struct function_cop
 	return is_call ? before->line.number : number;
 }
 
-struct outline outline_of(const struct source *source, struct body *body,
+struct outline outline_of(struct sources *sources, struct body *body,
 			  const struct function_copy *copy, struct source_line line)
 {
 	struct outline outline = { line.number, line.number };
+	const struct source *source =
+		sources && !body->has_markers ? sources__get(sources, line.file) : NULL;
 	int first = copy->declared.number;
 
-	if (first && first < line.number && (size_t)line.number <= source->lines.count) {
-		outline.is_from_source = true;
-		outline.is_in_loop = is_in_loop(source, first, line.number);
-		if (starts_statement(source, first, line.number)) {
-			outline.first_leading = first_leading(source, first, line.number);
-			outline.last_dependent = last_dependent(source, line.number);
-		}
-	} else if (body->has_markers) {
+	if (body->has_markers) {
 		outline.last_dependent = last_dependent_by_columns(body, copy, line.number);
 		outline.first_leading = first_leading_by_columns(body, copy, line.number);
+	} else if (source && first && first < line.number &&
+		   (size_t)line.number <= source->lines.count) {
+		outline.is_from_source = true;
+		outline.is_in_loop = is_in_loop(source, first, line.number);
+		if (starts_statement(source, first, line.number))
+			outline.last_dependent = last_dependent(source, line.number);
 	}
 	vec_for_each(label, &body->labels) {
 		if (streq_or_null(label->file, line.file) && label->number > line.number &&

@@ -13,8 +13,8 @@ struct outline {
 	bool is_from_source; /* else it is from the columns of gcc's markers, and less sure */
 };
 
-/* @source has no lines if it was not found. */
-struct outline outline_of(const struct source *source, struct body *body,
+/* @sources may be NULL. */
+struct outline outline_of(struct sources *sources, struct body *body,
 			  const struct function_copy *copy, struct source_line line);
 
 #endif

@@ -48,28 +48,23 @@ static void find_loops(struct line_walk *walk)
 	struct flow_indexes members = {};
 
 	vec_for_each(edge, &flow->back_edges) {
-		bool has_line = false, has_call = false, has_vectors = false;
+		struct line_loop loop = { edge->head };
+		bool has_line = false;
 
 		members.count = 0;
 		flow__loop(flow, edge, seen, &members);
-		vec_for_each(node, &members) {
+		vec_for_each(node, &members)
 			has_line |= has_our_event(&walk->steps[*node]);
-			if (*node == flow->code.count)
-				continue;
-			has_call |= flow->code.items[*node].kind == INSTRUCTION_CALL;
-			has_vectors |= flow->code.items[*node].moves_vector;
-		}
 		if (!has_line)
 			continue;
-		walk->is_in_loop = true;
 		walk->steps[edge->head].is_turn = true;
-		/* Compilers leave loops with calls alone, and gcc marks the turns that it unrolls.
-		 */
 		vec_for_each(node, &members) {
-			walk->steps[*node].may_be_unrolled |=
-				walk->body->is_optimized && !has_call &&
-				(has_vectors || !walk->body->has_markers);
+			if (*node == flow->code.count)
+				continue;
+			vec__push(walk->arena, &loop.members, *node);
+			loop.has_call |= flow->code.items[*node].kind == INSTRUCTION_CALL;
 		}
+		vec__push(walk->arena, &walk->loops, loop);
 	}
 }
 
@@ -140,8 +135,12 @@ static void follow_paths(struct line_walk *walk, enum pass_state in_orphans)
 		struct visit now = pending.items[--pending.count];
 		struct path path = take_step(walk, &walk->steps[now.node], now.path);
 
-		vec_for_each(next, &flow->nodes[now.node].successors)
-			visit(walk, &pending, *next, path);
+		vec_for_each(next, &flow->nodes[now.node].successors) {
+			/* Else it may be the only way known to a switch case. */
+			if (!flow->nodes[*next].is_jumped_to ||
+			    !never_returns(walk->body, flow, now.node))
+				visit(walk, &pending, *next, path);
+		}
 	}
 }
 

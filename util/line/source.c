@@ -10,8 +10,6 @@
 /* SQLite in one file has 9 MB, and the kernel's largest header 24. */
 #define MAX_SOURCE_SIZE (256 << 20)
 
-#define BLANKS " \t\v\f"
-
 static const char *unit_string(Dwarf_Die *die_in_unit, unsigned int name)
 {
 	Dwarf_Attribute attribute;
@@ -148,78 +146,15 @@ struct error *source__read(struct target *target, const char *root, const char *
 	return NULL;
 }
 
-/* The closing quote of the literal that opens at @quote, or @quote itself if there is none. */
-static const char *literal_end(const char *quote)
+const struct source *sources__get(struct sources *sources, const char *path)
 {
-	for (const char *c = quote + 1; *c; c += *c == '\\' && c[1] ? 2 : 1) {
-		if (*c == *quote)
-			return c;
-		/* Rust's lifetimes and C++'s digit separators are no literals. */
-		if (*quote == '\'' && quote[1] != '\\' && c > quote + 1)
-			break;
-	}
-	return quote;
-}
+	struct arena *arena = sources->target->context->arena;
+	struct source *source = strmap__get(&sources->by_path, path);
 
-/* How many more braces @line opens than it closes. */
-static int brace_balance(const char *line, bool *in_comment)
-{
-	int balance = 0;
-
-	for (const char *c = line; *c && (*in_comment || !starts_with(c, "//")); c++) {
-		if (starts_with(c, *in_comment ? "*/" : "/*")) {
-			*in_comment = !*in_comment;
-			c++;
-		} else if (*in_comment) {
-			continue;
-		} else if (*c == '"' || *c == '\'') {
-			c = literal_end(c);
-		} else {
-			balance += (*c == '{') - (*c == '}');
-		}
-	}
-	return balance;
-}
-
-/* DWARF does not say where a function ends, and its closing brace often has no code. */
-int source__function_end(const struct source *source, int first, int last_code)
-{
-	int count = (int)source->lines.count, depth = 0;
-	bool in_comment = false;
-
-	for (int number = first; number > 0 && number <= count; number++) {
-		const char *line = source->lines.items[number - 1];
-		const char *next = number < count ? source->lines.items[number] : "";
-
-		depth += brace_balance(line, &in_comment);
-		/* Braces in both arms of an #if upset the count; the margin still tells. */
-		if (number >= last_code &&
-		    (*line == '}' || (depth <= 0 && next[strspn(next, BLANKS)] != '{')))
-			return number;
-	}
-	return last_code;
-}
-
-static void add_without_blanks(struct strbuf *squeezed, const char *text, bool has_escapes)
-{
-	for (; *text; text++) {
-		bool is_escape = has_escapes && *text == '\\' && text[1];
-
-		text += is_escape;
-		if (strchr(BLANKS, *text))
-			continue;
-		if (is_escape)
-			strbuf__add_char(squeezed, '\\');
-		strbuf__add_char(squeezed, *text);
-	}
-}
-
-bool lazy_matches(const char *pattern, const char *line)
-{
-	STRBUF(squeezed_pattern);
-	STRBUF(squeezed_line);
-
-	add_without_blanks(&squeezed_pattern, pattern, true);
-	add_without_blanks(&squeezed_line, line, false);
-	return glob_matches(strbuf__str(&squeezed_pattern), strbuf__str(&squeezed_line));
+	if (source)
+		return source;
+	source = arena__new(arena, struct source);
+	error__ignore(source__read(sources->target, sources->root, path, false, source));
+	strmap__set(arena, &sources->by_path, arena__strdup(arena, path), source);
+	return source;
 }

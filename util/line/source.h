@@ -2,7 +2,10 @@
 #ifndef PERF_LINE_SOURCE_H
 #define PERF_LINE_SOURCE_H
 
+#include "util/base/strmap.h"
 #include "util/target.h"
+
+#define BLANKS " \t\v\f"
 
 /* The text of a source file. Line N is lines.items[N - 1], without its line ending. */
 struct source {
@@ -23,10 +26,14 @@ const char *source_path_tail(struct arena *arena, const char *path);
 struct error *source__read(struct target *target, const char *root, const char *path,
 			   bool is_needed, struct source *source);
 
-/* The last line of the function that starts at line @first and has code up to @last_code. */
-int source__function_end(const struct source *source, int first, int last_code);
+/* The files that have been read for their structure alone. */
+struct sources {
+	struct target *target;
+	const char *root;
+	struct strmap by_path;
+};
 
-/* Whether the glob @pattern matches all of @line, white space in either aside. */
-bool lazy_matches(const char *pattern, const char *line);
+/* It has no lines if the file is missing. */
+const struct source *sources__get(struct sources *sources, const char *path);
 
 #endif

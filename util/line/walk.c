@@ -71,7 +71,7 @@ static struct function_copy **map_callees(struct line_walk *walk)
 	return callees;
 }
 
-/* Without markers a copy has no entry but its lowest address, which may be padding or a loop's end.
+/* Without markers a copy's only entry is its lowest address, which may be padding or a loop's end.
  */
 static void add_call_event(struct line_walk *walk, struct function_copy *const *callees, u32 node)
 {
@@ -94,8 +94,7 @@ static void add_row_event(struct line_walk *walk, u32 node, struct body_row *row
 	add_event(walk, node, row, !walk->callee && is_our_row(walk, row));
 }
 
-/* A switch case that opens with a real NOP looks like padding before an orphan, but has a marker.
- */
+/* A switch case that opens with a NOP looks like padding before an orphan, but has a marker. */
 static u32 past_padding(const struct flow *flow, u32 node)
 {
 	u32 next = node;

@@ -2,19 +2,11 @@
 #ifndef PERF_LINE_WALK_H
 #define PERF_LINE_WALK_H
 
-#include "util/line/body.h"
-#include "util/line/outline.h"
+#include "util/line/miscount.h"
+#include "util/line/paths.h"
+#include "util/line/source.h"
 
 /* One line of one copy of a function, laid over the control flow of the real function around it. */
-
-/* Why the hits may differ from the passes through the line. */
-enum miscount {
-	MISCOUNT_REPEATS = 1,  /* a pass can meet a probe again, or a second one */
-	MISCOUNT_SHARED = 2,   /* other paths join at the probed instruction */
-	MISCOUNT_UNROLLED = 4, /* one instruction may stand for several passes */
-	MISCOUNT_BYPASSED = 8, /* some passes have left no trace */
-	MISCOUNT_HOISTED = 16, /* it is marked before a test that decides whether it runs */
-};
 
 struct event {
 	struct body_row *row;
@@ -29,8 +21,13 @@ struct event {
 struct step {
 	VEC(struct event) events;
 	bool is_turn;
-	bool may_be_unrolled;
 	u32 paths_seen;
+};
+
+struct line_loop {
+	u32 head;
+	struct flow_indexes members; /* its instructions */
+	bool has_call;		     /* compilers leave such loops alone */
 };
 
 struct line_walk {
@@ -49,14 +46,18 @@ struct line_walk {
 	})
 	ours;
 	size_t other_count;
-	bool is_in_loop;
+	VEC(struct line_loop) loops; /* those that hold the line */
 	unsigned int miscounts;
 };
 
 /* These run in turn. The first fills in the steps, and the second marks the events to probe. */
 void line_walk__collect(struct line_walk *walk);
 void line_walk__choose(struct line_walk *walk);
-void line_walk__doubt(struct line_walk *walk, const struct outline *outline);
+
+bool line_walk__may_be_unrolled(const struct line_walk *walk);
+
+/* The miscounts that the code alone suggests. @sources may be NULL. */
+unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sources);
 
 static inline struct event *event_of(const struct line_walk *walk,
 				     const struct occurrence *occurrence)

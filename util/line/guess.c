@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Finds the marks that optimizations leave where no choice of sites gives a true count. */
-#include "util/line/walk.h"
-
+/*
+ * For a line whose source is missing or is not C or C++: finds the marks that optimizations leave
+ * where no choice of sites gives a true count. It misses more than audit.c does.
+ */
 #include "util/base/string.h"
+#include "util/line/outline.h"
+#include "util/line/walk.h"
 
 /* 1 if a goto label after the line is at @address, -1 if only one before it is, else 0. */
 static int label_order(const struct line_walk *walk, u64 address)
@@ -24,16 +27,7 @@ static int label_order(const struct line_walk *walk, u64 address)
 
 static u64 end_of_block(const struct flow *flow, u32 node)
 {
-	while (node + 1 < flow->code.count && flow->nodes[node].successors.count == 1 &&
-	       !flow->nodes[node + 1].is_jumped_to)
-		node++;
-	return flow__address(flow, node);
-}
-
-/* Of the rows at one address, only the last says whose the instruction is. */
-static bool labels_instruction(const struct body *body, const struct body_row *row)
-{
-	return row + 1 == body->rows.items + body->rows.count || row[1].address != row->address;
+	return flow__address(flow, last_of_block(flow, node));
 }
 
 /*
@@ -53,7 +47,8 @@ static bool may_precede_join(const struct line_walk *walk, const struct occurren
 	vec_for_each(row, &body->rows) {
 		if (row < marker || row->address > end)
 			continue;
-		if (is_our_row(walk, row) && (row->is_call || labels_instruction(body, row)))
+		if (is_our_row(walk, row) &&
+		    (row->is_call || row == body__row_at(body, row->address)))
 			return false;
 		if (!next && row->is_statement && !row->is_call && !is_our_row(walk, row) &&
 		    function_copy__is_within(walk->copy, body__owner(body, row)))
@@ -68,14 +63,12 @@ static bool is_hoisted(const struct line_walk *walk, const struct occurrence *oc
 {
 	const struct body_row *marker = event_of(walk, occurrence)->row;
 	u64 end = end_of_block(walk->flow, occurrence->node);
-	struct body_row *branch = NULL;
 	struct body *body = walk->body;
+	struct body_row *branch = body__row_at(body, end);
 	u32 node;
 
 	if (!flow__find(walk->flow, end, &node) || !walk->flow->code.items[node].is_conditional)
 		return false;
-	vec_for_each(row, &body->rows)
-		branch = row->address <= end && !row->is_call ? row : branch;
 	if (!branch || branch->line.number >= marker->line.number ||
 	    body__owner(body, branch) != walk->copy)
 		return false;
@@ -88,30 +81,13 @@ static bool is_hoisted(const struct line_walk *walk, const struct occurrence *oc
 	return true;
 }
 
-static bool block_moves_vectors(const struct flow *flow, u32 node)
-{
-	u64 end = end_of_block(flow, node);
-
-	for (; node < flow->code.count && flow__address(flow, node) <= end; node++) {
-		if (flow->code.items[node].moves_vector)
-			return true;
-	}
-	return false;
-}
-
 static unsigned int doubts_about(const struct line_walk *walk, const struct occurrence *occurrence)
 {
 	const struct event *event = event_of(walk, occurrence);
-	const struct body *body = walk->body;
 
-	if (walk->steps[occurrence->node].may_be_unrolled ||
-	    (event->is_next_turn && block_moves_vectors(walk->flow, occurrence->node)))
-		return MISCOUNT_UNROLLED;
 	/* Without markers, an unrolled statement looks like one that is scheduled in pieces. */
-	if (!body->has_markers)
-		return body->is_optimized && event->is_copied && event->continues ?
-			       MISCOUNT_UNROLLED :
-			       0;
+	if (!walk->body->has_markers)
+		return event->is_copied && event->continues ? MISCOUNT_UNROLLED : 0;
 	if (event->is_probed && is_hoisted(walk, occurrence))
 		return MISCOUNT_HOISTED;
 	if (event->is_probed && walk->flow->nodes[occurrence->node].is_join &&
@@ -145,15 +121,6 @@ struct bypass_search {
 	bool is_followed; /* some path goes through the line to one that depends on it */
 };
 
-/* A kernel returns by a jump to a thunk. */
-static bool is_exit(const struct flow *flow, u32 node)
-{
-	const struct instruction *instruction = &flow->code.items[node];
-
-	return flow->nodes[node].leaves && !instruction->is_indirect &&
-	       (instruction->kind == INSTRUCTION_RETURN || instruction->kind == INSTRUCTION_JUMP);
-}
-
 static enum stage advance(struct bypass_search *search, u32 node, enum stage stage)
 {
 	const struct line_walk *walk = search->walk;
@@ -175,7 +142,7 @@ static enum stage advance(struct bypass_search *search, u32 node, enum stage sta
 			   number < walk->line.number) {
 			stage = DUE;
 		} else if (is_ordered) {
-			search->is_skipped |= stage == DUE && (!is_own || outline->is_from_source);
+			search->is_skipped |= stage == DUE && !is_own;
 			stage = is_own && number < walk->line.number ? NOT_PASSED : stage;
 		}
 	}
@@ -214,13 +181,20 @@ static bool is_bypassed(const struct line_walk *walk, const struct outline *outl
 	       (search.is_bypassed && (outline->is_from_source || search.is_followed));
 }
 
-void line_walk__doubt(struct line_walk *walk, const struct outline *outline)
+unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sources)
 {
+	unsigned int miscounts = 0;
+	struct outline outline;
+
+	if (!walk->body->is_optimized)
+		return 0;
+	outline = outline_of(sources, walk->body, walk->copy, walk->line);
 	vec_for_each(occurrence, &walk->ours)
-		walk->miscounts |= doubts_about(walk, occurrence);
-	/* Without markers, only the source shows a loop that is unrolled to its last turn. */
-	if (body__is_vague(walk->body) && outline->is_in_loop && !walk->is_in_loop)
-		walk->miscounts |= MISCOUNT_UNROLLED;
-	if (walk->body->is_optimized && is_bypassed(walk, outline))
-		walk->miscounts |= MISCOUNT_BYPASSED;
+		miscounts |= doubts_about(walk, occurrence);
+	/* Without markers, such a loop may also have lost its first test, or its branches. */
+	vec_for_each(loop, &walk->loops)
+		miscounts |= !walk->body->has_markers && !loop->has_call ? MISCOUNT_UNROLLED : 0;
+	if (outline.is_in_loop && !walk->loops.count)
+		miscounts |= MISCOUNT_UNROLLED;
+	return miscounts | (is_bypassed(walk, &outline) ? MISCOUNT_BYPASSED : 0);
 }
