@@ -15,26 +15,36 @@ count_passes() {
 	rm counting counting-*
 }
 
-# resolve_lines FOLDER: names each event after its row in "passes", and lists the rows that are warned of.
+# define FOLDER -DSPEC...
+define() { "$PERF" probe -x "$1/program" "${LINE_OPTIONS[@]}" "${@:2}" 2>"$1/messages"; }
+
+# resolve_alone FOLDER -DSPEC: for warnings that do not name their line, and for refusals.
+resolve_alone() {
+	if ! define "$1" "$2" >>"$1/definitions"; then
+		grep -q 'would lose under a uprobe' "$1/messages" || { cat "$1/messages" >&2 && return 1; }
+	elif grep -qE 'may differ from its|may hit several|one hit between|Skipped|not seen' "$1/messages"; then
+		echo "${2#*=}" >>"$1/warned"
+	fi
+}
+
+# resolve_lines FOLDER: names each event after its row in "passes", and lists the lines that are warned of.
 resolve_lines() {
-	local file row place messages specs=()
+	local file row place text spec statements=() alone=()
 	for file in $(cut -d: -f1 "$1/passes" | uniq); do
 		"$PERF" probe -x "$1/program" -L "$file" | cut -c1-7 | awk -v file="$file" '$1 + 0 { print file ":" $1 }'
 	done >"$1/listed"
-	: >"$1/warned"
-	: >"$1/definitions"
 	while read -r row place _ text; do
-		if [[ $text == *'(entry)' ]]; then
-			# These warnings name the function, so each line goes alone.
-			messages=$("$PERF" probe -x "$1/program" "${LINE_OPTIONS[@]}" -D "$1:l$row=$place" 2>&1 >>"$1/definitions")
-			[[ ! $messages ]] || echo "$place ${messages%%$'\n'*}" >>"$1/warned"
-		else
-			specs+=(-D "$1:l$row=$place")
-		fi
+		spec=-D$1:l$row=$place
+		if [[ $text == *'(entry)' ]]; then alone+=("$spec"); else statements+=("$spec"); fi
 	done < <(awk 'NR == FNR { listed[$1]; next } $1 in listed { print FNR, $0 }' "$1/listed" "$1/passes")
-	"$PERF" probe -x "$1/program" "${LINE_OPTIONS[@]}" "${specs[@]}" >>"$1/definitions" 2>"$1/messages" ||
-		{ cat "$1/messages" >&2 && return 1; }
-	sed -n 's/^Warning: The hits of \(.*\) may differ from its passes:/\1/p' "$1/messages" >>"$1/warned"
+	if define "$1" "${statements[@]}" >"$1/definitions" && ! grep -q Skipped "$1/messages"; then
+		sed -n 's/^Warning: The hits of \(.*\) may differ from its passes:.*/\1/p' "$1/messages" >"$1/warned"
+	else
+		alone+=("${statements[@]}")
+		: >"$1/definitions"
+		: >"$1/warned"
+	fi
+	for spec in "${alone[@]}"; do resolve_alone "$1" "$spec"; done
 }
 
 # prepare_lines ARCH SOURCE
