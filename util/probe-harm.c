@@ -83,9 +83,10 @@ static bool is_jumped_to(struct target *target, const struct symbol *function, s
 static void tell_of_move(const struct probe_place *moved, const struct probe_place *from)
 {
 	if (moved->target->arch == &arch_ppc64le)
-		context__note(moved->target->context,
-			      "Warning: A uprobe at %s would corrupt a register, so the probe is at %s.",
-			      probe_place__describe(from), probe_place__describe(moved));
+		context__note(
+			moved->target->context,
+			"Warning: A uprobe at %s would corrupt a register, so the probe is at %s.",
+			probe_place__describe(from), probe_place__describe(moved));
 }
 
 /* Only where nothing else leads to the next instruction does each pass of it follow this one. */

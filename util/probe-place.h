@@ -29,7 +29,8 @@ struct probe_place {
 	int line;
 	unsigned int view;
 
-	/* If the probe had to pass instructions at @pc: the registers that they set (code/effect.h). */
+	/* If the probe had to pass instructions at @pc: the registers that they set
+	 * (code/effect.h). */
 	u64 overwritten;
 
 	/* The names and arguments of an SDT marker or a cached event; else NULL. */

@@ -50,10 +50,12 @@ const char *doubt_memory(struct reader *reader, const struct term *term, u64 siz
 	if (term->load_count > 1)
 		size = arch->pointer_size;
 	for (size_t i = 0; i < reader->schedule.before_call; i++) {
-		struct effect effect = instruction__effect(&reader->schedule.overdue.items[i], arch);
+		struct effect effect =
+			instruction__effect(&reader->schedule.overdue.items[i], arch);
 
 		if (effect__stores_plainly(&effect) &&
-		    (is_overwritten(arch, &effect.access, term, size) || may_set_global(arch, &effect.access, term)))
+		    (is_overwritten(arch, &effect.access, term, size) ||
+		     may_set_global(arch, &effect.access, term)))
 			return overdue;
 	}
 	return NULL;
@@ -192,8 +194,8 @@ const char *doubt_variable(struct reader *reader, struct variable *variable)
 		return overdue;
 	if (is_noted_late(reader, &variable->die))
 		return "the debug info may still name the place of its previous value";
-	if (variable->is_parameter && frame->line && frame->is_optimized && is_from_gcc(&frame->subprogram) &&
-	    !die__equal(&frame->scope, &frame->subprogram) &&
+	if (variable->is_parameter && frame->line && frame->is_optimized &&
+	    is_from_gcc(&frame->subprogram) && !die__equal(&frame->scope, &frame->subprogram) &&
 	    dwarf_attr(&variable->die, DW_AT_location, &location) && is_location_list(&location) &&
 	    is_address_taken(frame, variable->name))
 		return "its address is taken, and gcc does not follow such a parameter in an inlined copy";

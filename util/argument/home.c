@@ -44,7 +44,8 @@ static bool slot_during_call(const struct home *home, u32 node, s64 *slot)
 	struct piece piece;
 
 	return home->flow->code.items[node].kind == INSTRUCTION_CALL &&
-	       !locate_piece(&there, home->variable, (struct bit_range){ 0, home->size * 8 }, &piece) &&
+	       !locate_piece(&there, home->variable, (struct bit_range){ 0, home->size * 8 },
+			     &piece) &&
 	       piece__frame_offset(&piece, &there, slot);
 }
 
@@ -136,7 +137,8 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 		return false;
 	home.size = type__size(&type);
 	home.is_passed = dwarf_tag(variable) == DW_TAG_formal_parameter &&
-			 die__equal(&frame->scope, &frame->subprogram) && is_from_gcc(&frame->scope);
+			 die__equal(&frame->scope, &frame->subprogram) &&
+			 is_from_gcc(&frame->scope);
 	home.flow = routine__flow(frame, &probe);
 	if (!home.flow)
 		return false;

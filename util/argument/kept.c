@@ -56,7 +56,8 @@ static void expose(struct tracer *tracer, struct frame *there, struct memory_acc
 {
 	s64 offset = INT64_MIN;
 
-	if (access__frame_offset(&access, there, &offset) || access.base == there->arch->stack_pointer)
+	if (access__frame_offset(&access, there, &offset) ||
+	    access.base == there->arch->stack_pointer)
 		tracer->lowest_exposed = MIN(tracer->lowest_exposed, offset);
 }
 
@@ -224,7 +225,8 @@ static bool choose_holder(const struct tracer *tracer, const struct holders *hol
 		return false;
 	size = 1U << (31 - __builtin_clz(holders->bytes[best]));
 	if (best < REGISTER_COUNT) {
-		*term = (struct term){ TERM_REGISTER, arch__register_name(tracer->frame->arch, best) };
+		*term = (struct term){ TERM_REGISTER,
+				       arch__register_name(tracer->frame->arch, best) };
 	} else {
 		*term = (struct term){ TERM_CFA, .addend = tracer->slots[best - REGISTER_COUNT] };
 		term__load(term, size, WORD);
@@ -241,7 +243,8 @@ bool trace_entry_value(const struct frame *frame, u64 dwarf_number, struct term 
 	Dwarf_Die subprogram = frame->subprogram;
 	struct holders holders;
 	ARENA(scratch);
-	/* The others have registers to spare, and their ways to reach the stack are not all known. */
+	/* The others have registers to spare, and their ways to reach the stack are not all known.
+	 */
 	struct tracer tracer = { &scratch, frame, .uses_slots = frame->arch == &arch_x86_64 };
 	u32 probe;
 

@@ -25,8 +25,8 @@
 #include "util/dwarf/scope.h"
 #include "util/dwarf/view.h"
 
-static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home, is_unfounded,
- misses_assignment };
+static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home,
+					is_unfounded, misses_assignment };
 
 /* A place's pc is past any patch area, and DWARF starts a ppc64le function at its global entry. */
 static bool is_at_entry(const struct probe_place *place, Dwarf_Die *subprogram)

@@ -53,7 +53,8 @@ static bool has_void_call(Dwarf_Die *scope, u64 return_address, int depth)
 		Dwarf_Die callee;
 
 		if (!call_site__callee(&child, &callee)) {
-			if (depth < MAX_DIE_DEPTH && has_void_call(&child, return_address, depth + 1))
+			if (depth < MAX_DIE_DEPTH &&
+			    has_void_call(&child, return_address, depth + 1))
 				return true;
 		} else if (!dwarf_formaddr(dwarf_attr(&child, DW_AT_call_return_pc, &attribute) ?:
 						   dwarf_attr(&child, DW_AT_low_pc, &attribute),
@@ -103,19 +104,22 @@ static void doubt_result(struct reader *reader, struct reading *reading, struct 
 	if (returns_nothing(&reader->frame))
 		value->reason = "the compiler has dropped it, since no caller needs it from there";
 	else if (strstr(name, ".isra"))
-		vec__push(reader->arena, &reading->warnings,
-			  arena__printf(reader->arena,
+		vec__push(
+			reader->arena, &reading->warnings,
+			arena__printf(
+				reader->arena,
 				"%s is a clone, which returns nothing if its callers ignore the result.",
 				name));
 	else
-		vec__push(reader->arena, &reading->warnings,
-			  arena__printf(reader->arena,
+		vec__push(
+			reader->arena, &reading->warnings,
+			arena__printf(
+				reader->arena,
 				"%s is static, so clang lets it return nothing if its result is ignored or constant.",
 				name));
 }
 
-struct error *find_result(struct reader *reader, struct reading *reading,
-				 struct value *value)
+struct error *find_result(struct reader *reader, struct reading *reading, struct value *value)
 {
 	struct type type;
 

@@ -4,6 +4,7 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/view.h"
 #include "util/line/body.h"
+#include "util/line/tokens.h"
 
 /* A reader keeps its flow, and a command may open many readers. */
 #define MAX_FOLLOWED_BYTES (128 << 10)
@@ -19,7 +20,8 @@ static void build_flow(struct routine *routine, Dwarf_Die subprogram)
 	vec_for_each(range, &ranges)
 		size += range->end - range->start;
 	if (size > MAX_FOLLOWED_BYTES || !die__entry(&subprogram, &entry) ||
-	    error__ignore(flow__build(&routine->flow, arena, routine->target, &ranges, entry.value)))
+	    error__ignore(
+		    flow__build(&routine->flow, arena, routine->target, &ranges, entry.value)))
 		routine->flow = (struct flow){};
 }
 
@@ -47,7 +49,8 @@ static void label_nodes(struct routine *routine, Dwarf_Die *die, int line)
 			struct source_line own = {};
 
 			if (!line)
-				line_at(die, (struct image_addr){ flow__address(flow, node) }, &own);
+				line_at(die, (struct image_addr){ flow__address(flow, node) },
+					&own);
 			routine->lines[node] = line ?: own.number;
 		}
 	}
@@ -147,5 +150,6 @@ bool access__frame_offset(const struct memory_access *access, struct frame *fram
 
 bool piece__frame_offset(const struct piece *piece, struct frame *frame, s64 *offset)
 {
-	return piece->location.kind == LOCATION_MEMORY && relate(piece->location.term, frame, offset);
+	return piece->location.kind == LOCATION_MEMORY &&
+	       relate(piece->location.term, frame, offset);
 }

@@ -26,7 +26,8 @@ static u64 offset_in_store(const struct frame *frame, struct image_addr pc,
 	struct frame there = frame_before(frame, pc.value);
 	s64 offset;
 
-	if (!effect__stores_plainly(effect) || !access__frame_offset(&effect->access, &there, &offset))
+	if (!effect__stores_plainly(effect) ||
+	    !access__frame_offset(&effect->access, &there, &offset))
 		return ~0ULL;
 	return wanted - offset;
 }
@@ -58,10 +59,13 @@ bool trace_spill(struct frame *frame, u64 bit_count, struct piece *piece)
 		if (offset >= effect.access.size)
 			continue;
 		copy = effect.copies[offset / size];
-		source = copy.from < FIRST_FLOAT_REGISTER ? arch__register_name(frame->arch, copy.from) : NULL;
+		source = copy.from < FIRST_FLOAT_REGISTER ?
+				 arch__register_name(frame->arch, copy.from) :
+				 NULL;
 		offset = offset % size * 8 + piece->offset % 8;
-		if (!source || offset + bit_count > copy.size * 8ULL || !is_part_of_prologue(frame, pc) ||
-		    changed & register_bit(copy.from) || !argument_number(frame->arch, source))
+		if (!source || offset + bit_count > copy.size * 8ULL ||
+		    !is_part_of_prologue(frame, pc) || changed & register_bit(copy.from) ||
+		    !argument_number(frame->arch, source))
 			break;
 		*piece = (struct piece){ { LOCATION_VALUE, { TERM_REGISTER, source } },
 					 offset,

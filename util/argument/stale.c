@@ -43,7 +43,7 @@ struct history {
 	const int *lines;
 	u32 probe;
 	const bool *is_ancestor; /* the probe can be reached from the node */
-	struct spot *spots; /* before each node, once seen */
+	struct spot *spots;	 /* before each node, once seen */
 };
 
 static struct spot find_spot(struct history *history, struct frame there)
@@ -153,7 +153,8 @@ static bool has_marker_from(const struct history *history, u32 node, int line)
 
 		if (row.address != address)
 			break;
-		if (row.is_statement && row.line.number >= line && row.line.number <= history->frame->line)
+		if (row.is_statement && row.line.number >= line &&
+		    row.line.number <= history->frame->line)
 			return true;
 	}
 	return false;
@@ -198,9 +199,11 @@ static bool has_path_that_misses(struct history *history, int line, bool is_assu
 			if (*before == flow->code.count)
 				continue;
 			change = change_by(history, *before, visit.spot);
-			if (change == CHANGE_WRITTEN && is_due && is_earlier(history, *before, line))
+			if (change == CHANGE_WRITTEN && is_due &&
+			    is_earlier(history, *before, line))
 				return true;
-			if (change == CHANGE_NOTED && is_due && is_earlier(history, *before, line) &&
+			if (change == CHANGE_NOTED && is_due &&
+			    is_earlier(history, *before, line) &&
 			    is_earlier(history, visit.node, line) &&
 			    !has_marker_from(history, visit.node, line))
 				return true;
@@ -236,7 +239,8 @@ static bool is_assigned_early(struct history *history, int line)
 		return lines[node] == line;
 	case CHANGE_NOTED:
 		return is_from_gcc(&history->frame->scope) &&
-		       (lines[node] == line || (node + 1 < history->probe && lines[node + 1] == line));
+		       (lines[node] == line ||
+			(node + 1 < history->probe && lines[node + 1] == line));
 	default:
 		return false;
 	}
@@ -373,8 +377,9 @@ static bool lives_in_memory(const struct history *history, const char *name)
 		return false;
 	if (piece.location.term.base == TERM_ADDRESS || piece.location.term.base == TERM_SYMBOL)
 		return true;
-	if (!piece.is_tracked && (dwarf_tag(history->variable) != DW_TAG_formal_parameter ||
-				  (piece.location.term.base == TERM_CFA && piece.location.term.addend < 0)))
+	if (!piece.is_tracked &&
+	    (dwarf_tag(history->variable) != DW_TAG_formal_parameter ||
+	     (piece.location.term.base == TERM_CFA && piece.location.term.addend < 0)))
 		return true;
 	return is_address_taken(frame, name);
 }
@@ -386,10 +391,11 @@ static void choose_assignments(struct history *history, struct type *type, const
 	find_assignments(history->arena, history->frame, name, &all);
 	vec_for_each(assignment, &all) {
 		if (history->is_aggregate ? !overlaps_member(history, type, assignment->member) :
-					     assignment->is_of_part)
+					    assignment->is_of_part)
 			continue;
 		if (chosen->count == MAX_ASSIGNMENTS && assignment->line < history->frame->line)
-			memmove(chosen->items, chosen->items + 1, --chosen->count * sizeof(*assignment));
+			memmove(chosen->items, chosen->items + 1,
+				--chosen->count * sizeof(*assignment));
 		if (chosen->count < MAX_ASSIGNMENTS)
 			vec__push(history->arena, chosen, *assignment);
 	}
@@ -403,7 +409,8 @@ static bool is_out_of_step(struct history *history, const struct assignment *ass
 	if (!history->is_aggregate && !assignment->opens_line)
 		return line < frame->line && is_from_gcc(&frame->scope) &&
 		       history->is_ancestor[history->probe] && is_stepped_early(history, line);
-	if (line >= frame->line && !has_statement_markers(frame) && is_assigned_early(history, line))
+	if (line >= frame->line && !has_statement_markers(frame) &&
+	    is_assigned_early(history, line))
 		return true;
 	if (line == frame->line)
 		return !has_statement_markers(frame) && is_named_ahead(history);
@@ -420,8 +427,10 @@ bool misses_assignment(struct frame *frame, Dwarf_Die *variable, struct bit_rang
 	if (!frame->line || !frame->is_optimized || !name || !type__of(variable, &type) ||
 	    !is_written_in_c_or_cxx(&frame->scope))
 		return false;
-	history.is_aggregate = type__class(&type) == TYPE_RECORD || type__class(&type) == TYPE_ARRAY;
-	if ((!history.is_aggregate && has_statement_markers(frame)) || lives_in_memory(&history, name))
+	history.is_aggregate =
+		type__class(&type) == TYPE_RECORD || type__class(&type) == TYPE_ARRAY;
+	if ((!history.is_aggregate && has_statement_markers(frame)) ||
+	    lives_in_memory(&history, name))
 		return false;
 	choose_assignments(&history, &type, name);
 	history.flow = history.assignments.count ? routine__flow(frame, &history.probe) : NULL;
@@ -431,7 +440,8 @@ bool misses_assignment(struct frame *frame, Dwarf_Die *variable, struct bit_rang
 	history.spots = arena__alloc(&scratch, history.flow->node_count, sizeof(*history.spots));
 	history.is_ancestor = find_ancestors(&history);
 	vec_for_each(assignment, &history.assignments) {
-		if (is_out_of_step(&history, assignment) && is_visible_at(&history, assignment->line))
+		if (is_out_of_step(&history, assignment) &&
+		    is_visible_at(&history, assignment->line))
 			return true;
 	}
 	return false;

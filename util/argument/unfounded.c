@@ -80,7 +80,8 @@ static bool has_unfounded_path(const struct claim *claim, u32 probe)
 	VEC(struct visit {
 		u32 node;
 		bool is_suspect;
-	}) pending = {};
+	})
+	pending = {};
 
 	vec__push(&scratch, &pending, (struct visit){ probe });
 	while (pending.count) {
@@ -94,7 +95,8 @@ static bool has_unfounded_path(const struct claim *claim, u32 probe)
 			if (*before == flow->code.count)
 				continue;
 			is_suspect = visit.is_suspect ||
-				     (predecessors->count > 1 && holds_at(claim, flow__address(flow, visit.node)) &&
+				     (predecessors->count > 1 &&
+				      holds_at(claim, flow__address(flow, visit.node)) &&
 				      !holds_at(claim, flow__address(flow, *before)));
 			if (seen[*before] & 1 << is_suspect)
 				continue;
@@ -103,7 +105,8 @@ static bool has_unfounded_path(const struct claim *claim, u32 probe)
 			if (verdict == VERDICT_UNFOUNDED)
 				return true;
 			if (verdict == VERDICT_OPEN)
-				vec__push(&scratch, &pending, (struct visit){ *before, is_suspect });
+				vec__push(&scratch, &pending,
+					  (struct visit){ *before, is_suspect });
 		}
 	}
 	return false;
@@ -118,8 +121,8 @@ bool is_unfounded(struct frame *frame, Dwarf_Die *variable, struct bit_range bit
 	s64 offset;
 	u32 probe;
 
-	if (!piece->is_tracked || frame->at_entry || term->base != TERM_REGISTER || term->load_count ||
-	    !type__of(variable, &type) || type__class(&type) != TYPE_RECORD ||
+	if (!piece->is_tracked || frame->at_entry || term->base != TERM_REGISTER ||
+	    term->load_count || !type__of(variable, &type) || type__class(&type) != TYPE_RECORD ||
 	    piece->size != type__size(&type) * 8 || !is_from_gcc(&frame->subprogram) ||
 	    piece__frame_offset(piece, frame, &offset))
 		return false;

@@ -95,7 +95,8 @@ void find_assignments(struct arena *arena, const struct frame *frame, const char
 		for (const char *word = *line; (word = find_word(*line, word, name)); word++) {
 			if (!read_assignment(arena, *line, word, word + strlen(name), &assignment))
 				continue;
-			assignment.leads_to_probe = stays_indented(line, frame->line - assignment.line);
+			assignment.leads_to_probe =
+				stays_indented(line, frame->line - assignment.line);
 			vec__push(arena, assignments, assignment);
 		}
 		assignment.line++;

@@ -11,9 +11,9 @@
 
 struct assignment {
 	int line;
-	const char *member; /* the first after the name; NULL if there is none */
-	bool is_of_part;    /* a member or an element */
-	bool opens_line;    /* so nothing on its line makes it conditional */
+	const char *member;  /* the first after the name; NULL if there is none */
+	bool is_of_part;     /* a member or an element */
+	bool opens_line;     /* so nothing on its line makes it conditional */
 	bool leads_to_probe; /* by the indentation, the probe's line is in the rest of its block */
 };
 

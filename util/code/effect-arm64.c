@@ -36,8 +36,9 @@ static bool pair_effect(u32 word, struct effect *effect)
 	bool is_float = word >> 26 & 1;
 	unsigned int size = 4U << (is_float ? word >> 30 : word >> 31);
 
-	effect->access = (struct memory_access){ 2 * size, word >> 5 & 31, sign_extend(word >> 15, 7) * size,
-					  .is_store = !(word >> 22 & 1) };
+	effect->access =
+		(struct memory_access){ 2 * size, word >> 5 & 31, sign_extend(word >> 15, 7) * size,
+					.is_store = !(word >> 22 & 1) };
 	add_transfer(effect, 0, register_at(word, 0, is_float), size);
 	add_transfer(effect, 1, register_at(word, 10, is_float), size);
 	if (word >> 23 & 1)
@@ -53,10 +54,11 @@ static bool single_effect(u32 word, struct effect *effect)
 
 	if (!is_float && size == 8 && operation >= 2) /* prfm, and the authenticated loads */
 		return is_scaled;
-	effect->access = (struct memory_access){ size, word >> 5 & 31,
-					  is_scaled ? (s64)(word >> 10 & 0xfff) * size :
-						      sign_extend(word >> 12, 9),
-					  .is_store = !(is_float ? operation & 1 : operation) };
+	effect->access =
+		(struct memory_access){ size, word >> 5 & 31,
+					is_scaled ? (s64)(word >> 10 & 0xfff) * size :
+						    sign_extend(word >> 12, 9),
+					.is_store = !(is_float ? operation & 1 : operation) };
 	add_transfer(effect, 0, register_at(word, 0, is_float), size);
 	if (!is_scaled && word >> 21 & 1) {
 		effect->access.is_vague = true;

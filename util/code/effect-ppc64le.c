@@ -74,7 +74,8 @@ static bool sets_unnamed(u32 word)
 static bool may_set_float(u32 word)
 {
 	if (word >> 26 == 31)
-		return IS_ONE_OF(word >> 1 & 0x3ff, 567, 631) || !(ppc_results(word) || sets_none(word));
+		return IS_ONE_OF(word >> 1 & 0x3ff, 567, 631) ||
+		       !(ppc_results(word) || sets_none(word));
 	return IS_ONE_OF(word >> 26, 48, 49, 50, 51, 59, 60, 61, 63);
 }
 
@@ -119,8 +120,8 @@ static void read_store(u32 word, struct effect *effect)
 
 	if (!sizes[opcode] || (opcode == 62 && word & 3))
 		return;
-	effect->access = (struct memory_access){ sizes[opcode], word >> 16 & 31, sign_extend(word, 16),
-					  .is_store = true };
+	effect->access = (struct memory_access){ sizes[opcode], word >> 16 & 31,
+						 sign_extend(word, 16), .is_store = true };
 	if (opcode != 52)
 		effect->copies[0] = (struct copy){ source, IN_MEMORY, sizes[opcode] };
 }
@@ -139,7 +140,8 @@ bool ppc64le_effect(u32 word, struct effect *effect)
 		effect->changed |= (u64)field_at(word, 21) << FIRST_FLOAT_REGISTER;
 	effect->takes_address = word >> 26 == 14 && word >> 16 & 31; /* addi */
 	if (effect->takes_address)
-		effect->access = (struct memory_access){ 0, word >> 16 & 31, sign_extend(word, 16) };
+		effect->access =
+			(struct memory_access){ 0, word >> 16 & 31, sign_extend(word, 16) };
 	read_store(word, effect);
 	return !sets_unnamed(word);
 }

@@ -151,7 +151,8 @@ static bool arithmetic(struct decoding *decoding)
 	int result = decoding->opcode & 2 ? SETS_REG : SETS_RM;
 
 	if (decoding->opcode & 4)
-		return !(decoding->opcode & 2) && sets(decoding, is_comparison ? 0 : register_bit(AX));
+		return !(decoding->opcode & 2) &&
+		       sets(decoding, is_comparison ? 0 : register_bit(AX));
 	return apply(decoding, sized_by_opcode(decoding, is_comparison ? SETS_NEITHER : result));
 }
 
@@ -293,15 +294,15 @@ static bool escaped_effect(struct decoding *decoding)
 	u8 opcode = decoding->opcode;
 
 	switch (opcode) {
-	case 0x18: /* prefetch */
-	case 0x1f: /* nop */
+	case 0x18:	    /* prefetch */
+	case 0x1f:	    /* nop */
 	case 0x80 ... 0x8f: /* jumps */
 		return true;
 	case 0x1e: /* endbr64 */
 		return decoding->next < decoding->end && *decoding->next == 0xfa;
 	case 0x40 ... 0x4f: /* cmov */
-	case 0xaf: /* imul */
-	case 0xb8: /* popcnt, bsf, bsr */
+	case 0xaf:	    /* imul */
+	case 0xb8:	    /* popcnt, bsf, bsr */
 	case 0xbc ... 0xbd:
 		return apply(decoding, (struct form){ SETS_REG, .size = decoding->word });
 	case 0x90 ... 0x9f: /* set */
@@ -310,8 +311,9 @@ static bool escaped_effect(struct decoding *decoding)
 		return apply(decoding, (struct form){ SETS_NEITHER, .size = decoding->word });
 	case 0xb6 ... 0xb7: /* movzbl and its kin */
 	case 0xbe ... 0xbf:
-		return apply(decoding, (struct form){ SETS_REG, INTEGER, opcode & 1 ? INTEGER : BYTE,
-						      opcode & 1 ? 2 : 1, true });
+		return apply(decoding,
+			     (struct form){ SETS_REG, INTEGER, opcode & 1 ? INTEGER : BYTE,
+					    opcode & 1 ? 2 : 1, true });
 	case 0xc8 ... 0xcf: /* bswap */
 		return sets(decoding, register_in_opcode(decoding, INTEGER));
 	default:

@@ -30,8 +30,8 @@ struct effect {
 	u64 changed; /* all that it may set; for a call, all that the callee may */
 	struct memory_access access;
 	struct copy copies[2]; /* in memory, the second lies behind the first */
-	bool takes_address; /* of the access, which is a register plus a constant or more */
-	u64 operands;	    /* on x86-64, the integer registers that it names outside an address */
+	bool takes_address;    /* of the access, which is a register plus a constant or more */
+	u64 operands; /* on x86-64, the integer registers that it names outside an address */
 };
 
 /* An instruction that is not known changes every register. */
@@ -50,7 +50,8 @@ static inline u64 register_bit(unsigned int number)
 	return number < REGISTER_COUNT ? 1ULL << number : 0;
 }
 
-/* The number here of a DWARF register, or of one that arch__register_name() gave; or NO_REGISTER. */
+/* The number here of a DWARF register, or of one that arch__register_name() gave; or NO_REGISTER.
+ */
 unsigned int register_from_dwarf(const struct arch *arch, u64 dwarf_number);
 unsigned int register_from_name(const struct arch *arch, const char *name);
 

@@ -56,7 +56,8 @@ static bool names_register(struct machine *machine, Dwarf_Op *op, u64 *number)
 	/* ppc64le keeps a float in the format of a double, so there the size has to be known. */
 	if (op->atom == DW_OP_regval_type || op->atom == DW_OP_GNU_regval_type)
 		return arch != &arch_ppc64le ||
-		       (!dwarf_getlocation_die(machine->attribute, op, &type) && dwarf_bytesize(&type) == 8);
+		       (!dwarf_getlocation_die(machine->attribute, op, &type) &&
+			dwarf_bytesize(&type) == 8);
 	return (is_short || op->atom == DW_OP_regx) &&
 	       (arch != &arch_ppc64le || arch__register_name(arch, *number));
 }

@@ -17,7 +17,7 @@ struct frame_aids {
 	bool (*locate_at_home)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			       struct piece *piece);
 	bool (*is_unfounded)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
- const struct piece *piece);
+			     const struct piece *piece);
 	bool (*misses_assignment)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits);
 };
 
