@@ -172,6 +172,20 @@ static struct error *explain_missing(struct converter *converter, const struct i
 	return error__append(error, "\n --vars lists what can be read.");
 }
 
+/* perf names "path:string" path_string, but leaves the cast out after a member or an element. */
+static bool is_named_with_cast(const struct converter *converter,
+			       const struct probe_argument *argument)
+{
+	if (converter->request->has_plain_fields || argument->name || !argument->type ||
+	    !argument->variable || argument->path.count)
+		return false;
+	for (const char *at = argument->type; *at; at++) {
+		if (!is_identifier_char(*at))
+			return false;
+	}
+	return true;
+}
+
 /* The user's name; else the last member of the path, or the variable, numbered if that is taken. */
 static const char *name_field(struct converter *converter, const struct item *item,
 			      const struct field *field)
@@ -188,6 +202,8 @@ static const char *name_field(struct converter *converter, const struct item *it
 	if (!base && !*field->suffix)
 		return NULL;
 	base = arena__printf(converter->arena, "%s%s", base ?: "retval", field->suffix);
+	if (is_named_with_cast(converter, item->argument))
+		base = arena__printf(converter->arena, "%s_%s", base, item->argument->type);
 	name = arena__strndup(converter->arena, base, MAX_ARGUMENT_NAME);
 	for (int number = 1; is_reserved_field(name) || strings__contains(&converter->names, name);
 	     number++)

@@ -11,6 +11,7 @@ struct argument_request {
 	const struct probe_spec *spec;
 	const struct probe_places *places;
 	bool allows_partial; /* a place may do without a value that was asked for by name */
+	bool has_plain_fields;
 };
 
 /*

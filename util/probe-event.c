@@ -231,7 +231,8 @@ static struct error *convert_place(struct conversion *conversion, const struct p
 					      place->kind != PLACE_RETURN },
 			       .may_skip = conversion->spec->point.function.is_glob };
 	struct argument_request request = { probe.spec, conversion->places,
-					    conversion->options->partial };
+					    conversion->options->partial,
+					    conversion->options->has_plain_fields };
 	struct error *error = NULL;
 
 	pr_debug("Probe point found: %s\n", probe_place__describe(place));

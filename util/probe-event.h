@@ -16,6 +16,7 @@ struct probe_options {
 	int maxactive;	       /* for return probes; 0 leaves it to the kernel */
 	bool partial;	       /* places that lack a value get an event of their own */
 	bool may_be_in_kernel; /* with -p alone, look there for what the process lacks */
+	bool has_plain_fields; /* "path:string" is named path, not path_string */
 	bool force;	       /* a name that is taken gets a number */
 	enum ban_search bans;
 };

@@ -48,7 +48,7 @@ test_function_with_only_ranges() {
 	build_library lib.so
 	expect_contains "$(readelf -wi lib.so | grep -A8 ': log_path$')" DW_AT_ranges
 	probe -x lib.so -D 'log_path rank path:string'
-	expect_equal "$out" "p:probe_lib/log_path $PWD/lib.so:$(entry_offset lib.so log_path) rank=%di:s32 path=+0(%si):string"
+	expect_equal "$out" "p:probe_lib/log_path $PWD/lib.so:$(entry_offset lib.so log_path) rank=%di:s32 path_string=+0(%si):string"
 }
 
 test_second_executable_segment() {

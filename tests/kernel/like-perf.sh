@@ -27,7 +27,7 @@ test_definitions() {
 	local spec
 	for spec in use use+4 'use%return $retval:s32' g:e=use e=use use@lines.c use:0 use:2 use@lines.c:2 use:2@lines.c \
 		lines.c:18 'use:2 v=value:u8' 'use;sink=*' 'lines.c;sink=11*' 'use %di +8(%sp):u32' 'un*d' \
-		'\use' 'cases:4' 'loops:5 left n'; do
+		'\use' 'cases:4' 'loops:5 left n' 'use:2 value:u8 value:x'; do
 		same -x "$plain" -D "$spec"
 	done
 	for spec in use 'use value' 'unrolled n'; do same -x "$fast" -D "$spec"; done

@@ -29,7 +29,7 @@ check_shapes() {
 		-a 'operator[] step' -a 'operator* step' -a 'Box::operator bool' -a 'touch times' \
 		-a 'hidden secret' -a 'blend(int) amount' -a 'text=blend(const char *, unsigned long)' \
 		-a 'draw size' -a 'string=draw(const std::string &, int) size' \
-		-a 'twice value:s32' -a 'twice<long> value' -a show -a 'show<int> value' \
+		-a 'twice value=value:s32' -a 'twice<long> value' -a show -a 'show<int> value' \
 		-a 'mangled=_Z4drawi size' -a 'Box::area(int) const%return'
 	traced "$1"
 	expect_calls scale flat::scale solid::scale

@@ -27,7 +27,7 @@ expect_as_logged() { expect_equal "$(hit_values "$1" syscalls)" "$(logged "$2")"
 has_btf() { [[ $ARCH != ppc64el ]]; }
 
 test_parameters_and_members_from_btf() {
-	without_dwarf -a 'vfs_read file->f_flags:u32 count:u64 file->f_path.dentry->d_name.name:string' \
+	without_dwarf -a 'vfs_read file->f_flags:u32 count=count:u64 file->f_path.dentry->d_name.name:string' \
 		-a 'do_mmap $params'
 	run_syscalls
 	expect_as_logged vfs_read read
@@ -49,7 +49,7 @@ test_module_btf() {
 	without_dwarf -m dummy 'dummy_change_carrier dev->name:string new_carrier:u8'
 	busybox ip link set quiet0 up
 	traced bash -c 'echo 0 >/sys/class/net/quiet0/carrier; echo 1 >/sys/class/net/quiet0/carrier'
-	expect_equal "$(hit_values dummy_change_carrier)" 'name="quiet0" new_carrier='{0,1}
+	expect_equal "$(hit_values dummy_change_carrier)" 'name="quiet0" new_carrier_u8='{0,1}
 	probe -d '*'
 }
 
@@ -58,7 +58,7 @@ if ! has_btf; then
 	unset -f test_parameters_and_members_from_btf test_clones_and_namesakes_are_refused test_module_btf
 	test_btf_that_the_kernel_lacks() {
 		probe_fails 'There is no BTF either' --symfs /none 'vfs_read count'
-		PERF_PROBE_SYSFS=$FIXTURES/sys without_dwarf 'vfs_read count:u64'
+		PERF_PROBE_SYSFS=$FIXTURES/sys without_dwarf 'vfs_read count=count:u64'
 		run_syscalls
 		expect_equal "$(hit_values vfs_read syscalls)" "$(logged returned | cut -d' ' -f1)"
 	}
@@ -68,7 +68,7 @@ expect_system_calls() {
 	local more=()
 	# Without DWARF or BTF the types of structures are unknown.
 	if [[ $1 == probe ]] || has_btf; then more=(-a 'sys_openat2 how->flags'); fi
-	"$1" -a 'sys_openat dfd filename:ustring flags' -a 'sys_openat%return fd=$retval' -a 'sys_mmap $params' "${more[@]}"
+	"$1" -a 'sys_openat dfd filename=filename:ustring flags' -a 'sys_openat%return fd=$retval' -a 'sys_mmap $params' "${more[@]}"
 	run_syscalls
 	# The shell opens the log first, in the same process.
 	expect_equal "$(hit_values sys_openat syscalls | sed 1d)" "$(logged openat)"
@@ -79,7 +79,7 @@ expect_system_calls() {
 }
 
 test_user_memory_is_read_as_such() {
-	without_dwarf 'sys_openat dfd filename:string@user flags'
+	without_dwarf 'sys_openat dfd filename=filename:string@user flags'
 	run_syscalls
 	expect_equal "$(hit_values sys_openat syscalls | sed 1d)" "$(logged openat)"
 }
@@ -100,7 +100,7 @@ test_entry_arguments_at_return() {
 		return
 	fi
 	for way in probe without_dwarf; do
-		$way -a 'vfs_read%return count:u64 length=$retval' -a 'sys_read%return count:u64 length=$retval'
+		$way -a 'vfs_read%return count=count:u64 length=$retval' -a 'sys_read%return count=count:u64 length=$retval'
 		run_syscalls
 		expect_as_logged vfs_read__return returned
 		expect_as_logged sys_read__return returned

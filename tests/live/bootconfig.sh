@@ -13,7 +13,7 @@ setup() {
 }
 
 test_events_record_once_applied() {
-	probe --bootconfig -D 'vfs_read file->f_flags:u32 count:u64 file->f_path.dentry->d_name.name:string' \
+	probe --bootconfig -D 'vfs_read file->f_flags:u32 count=count:u64 file->f_path.dentry->d_name.name:string' \
 		-D 'sys_openat%return fd=$retval' -D type_show
 	printf '%s\n' "$out" ftrace.event.kprobes.{vfs_read,sys_openat__return}.enable >boot.conf
 	expect_no_probes

@@ -8,8 +8,8 @@ test_parameters() {
 	probe -a 'vfs_read count:u64 name=file->f_path.dentry->d_name.name:string' -a 'do_sys_openat2 filename:ustring'
 	cp "$FIXTURES/reader" .
 	traced ./reader
-	expect_equal "$(hit_values vfs_read reader | uniq -c | xargs)" '7 count=4321 name=zero'
-	expect_equal "$(hit_values do_sys_openat2 reader | grep /dev)" 'filename="/dev/zero"'
+	expect_equal "$(hit_values vfs_read reader | uniq -c | xargs)" '7 count_u64=4321 name=zero'
+	expect_equal "$(hit_values do_sys_openat2 reader | grep /dev)" 'filename_ustring="/dev/zero"'
 }
 
 test_module_by_name_with_dwarf_apart() {

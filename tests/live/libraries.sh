@@ -41,7 +41,7 @@ test_libc_by_name() {
 	local name count
 	probe -x libc -a 'malloc bytes:u64' -a memcpy -a strlen -a memset
 	traced "$FIXTURES/user"
-	expect_equal "$(hit_values malloc user | grep -cx bytes=12345)" "$(logged rounds)"
+	expect_equal "$(hit_values malloc user | grep -cx bytes_u64=12345)" "$(logged rounds)"
 	for name in memcpy strlen memset; do
 		count=$(hit_values $name user | wc -l)
 		((count >= $(logged rounds) && count < 2 * $(logged rounds))) || fail "$name was hit $count times"

@@ -68,7 +68,7 @@ test_file_picks_a_return_probe() {
 test_shared_library() {
 	probe -x "$FIXTURES/libpieces.so" 'log_path rank path:string'
 	probe -l
-	expect_equal "$out" "  probe_libpieces:log_path (on log_path@$SOURCES/pieces.c in $FIXTURES/libpieces.so with rank path)"
+	expect_equal "$out" "  probe_libpieces:log_path (on log_path@$SOURCES/pieces.c in $FIXTURES/libpieces.so with rank path_string)"
 	traced "$FIXTURES/user"
-	expect_equal "$(hit_values log_path)" 'rank=1 path="/etc/one"' 'rank=200 path="/etc/two"'
+	expect_equal "$(hit_values log_path)" 'rank=1 path_string="/etc/one"' 'rank=200 path_string="/etc/two"'
 }

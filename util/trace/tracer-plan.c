@@ -171,7 +171,7 @@ struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets
 
 	traced->asked = *spec;
 	traced->asked.group = plan->group;
-	ours.force = true;
+	ours.force = ours.has_plain_fields = true;
 	vec__push(plan->context->arena, &plan->specs, traced);
 	TRY(probe_plan__add(&plan->probes, targets, &ours, &traced->asked));
 	if (plan->pairs_calls && is_function_entry(&spec->point) && may_time(plan, first))
