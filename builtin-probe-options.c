@@ -321,7 +321,7 @@ int probe_command__parse(struct probe_command *command, int argc, const char **a
 		  "use the program and libraries that this process has loaded" },
 		{ OPTION_INTEGER, 0, "target-ns", &command->targets.namespace_pid, "pid",
 		  "target pid for namespace contexts" },
-		{ OPTION_STRING, 's', "source", &chosen->finder.source_root, "directory",
+		{ OPTION_STRING, 's', "source", &command->context.source_root, "directory",
 		  "path to kernel source" },
 		{ OPTION_STRING, 0, "debug-file", &command->targets.debug_file, "file",
 		  "Read the target's debug info from this file" },

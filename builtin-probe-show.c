@@ -101,7 +101,7 @@ struct error *probe_command__lines(struct probe_command *command)
 
 	TRY(select_target(&command->targets, &command->options, &target));
 	TRY(search_listings(target, range->function, range->file, &found));
-	TRY(narrow_listings(target, &found, range, command->options.finder.source_root, &listings));
+	TRY(narrow_listings(target, &found, range, &listings));
 	if (command->json) {
 		report_listings(command->report, &listings);
 		return NULL;

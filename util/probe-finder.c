@@ -83,7 +83,7 @@ struct error *find_places(struct target *target, const struct probe_point *point
 	warn_of_namesakes(point, &starts);
 	expect_lines(target, &starts);
 	if (!point->function.is_glob)
-		warn_of_looped_recursion(&starts, options->source_root);
+		warn_of_looped_recursion(&starts);
 	vec_for_each(start, &starts)
 		add_true_entries(start, places);
 	return NULL;

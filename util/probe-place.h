@@ -42,7 +42,6 @@ DEFINE_VEC(probe_places, struct probe_place);
 
 struct finder_options {
 	bool no_inlines;
-	const char *source_root; /* -s */
 };
 
 /* The first instruction of @function that every call runs, and runs once. */

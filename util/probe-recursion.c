@@ -21,15 +21,13 @@ struct function {
 	int line;
 };
 
-static bool read_source(struct function *function, const char *root, const char *file,
-			struct source *source)
+static bool read_source(struct function *function, const char *file, struct source *source)
 {
 	struct target *target = function->target;
 
-	return file &&
-	       !error__ignore(source__read(
-		       target, root, source_path(target->context->arena, &function->origin, file),
-		       false, source));
+	return file && !error__ignore(source__read(
+			       target, source_path(target->context->arena, &function->origin, file),
+			       false, source));
 }
 
 static bool is_declared_in(const struct function *function, const struct source *source)
@@ -38,18 +36,16 @@ static bool is_declared_in(const struct function *function, const struct source 
 	       strstr(source->lines.items[function->line - 1], function->name);
 }
 
-/* To name a header takes the line table, which is slow to read. So the unit's own file goes first.
- */
-static bool find_source(struct function *function, const char *root, struct source *source)
+/* To name a header takes the line table, which is slow to read, so the unit's file goes first. */
+static bool find_source(struct function *function, struct source *source)
 {
 	Dwarf_Die unit;
 
 	if (!dwarf_diecu(&function->origin, &unit, NULL, NULL) ||
-	    !read_source(function, root, dwarf_diename(&unit), source))
+	    !read_source(function, dwarf_diename(&unit), source))
 		return false;
 	return is_declared_in(function, source) ||
-	       (read_source(function, root, die__file(&function->origin, DW_AT_decl_file),
-			    source) &&
+	       (read_source(function, die__file(&function->origin, DW_AT_decl_file), source) &&
 		is_declared_in(function, source));
 }
 
@@ -171,14 +167,14 @@ static void find_copies(struct function *function, struct arena *arena, struct d
 		*copies = inlined;
 }
 
-static bool has_looped_recursion(struct function *function, const char *source_root)
+static bool has_looped_recursion(struct function *function)
 {
 	struct dies copies = {};
 	struct source source;
 	size_t calls;
 	ARENA(scratch);
 
-	if (!find_source(function, source_root, &source))
+	if (!find_source(function, &source))
 		return false;
 	calls = count_written_calls(&source.lines, function->line, function->name);
 	if (calls)
@@ -190,7 +186,7 @@ static bool has_looped_recursion(struct function *function, const char *source_r
 	return false;
 }
 
-void warn_of_looped_recursion(const struct probe_places *starts, const char *source_root)
+void warn_of_looped_recursion(const struct probe_places *starts)
 {
 	struct strmap seen = {};
 	ARENA(scratch);
@@ -209,7 +205,7 @@ void warn_of_looped_recursion(const struct probe_places *starts, const char *sou
 		    dwarf_hasattr_integrate(&function.origin, DW_AT_virtuality))
 			continue;
 		key = arena__printf(&scratch, "%s:%d", function.name, function.line);
-		if (!strmap__get(&seen, key) && has_looped_recursion(&function, source_root))
+		if (!strmap__get(&seen, key) && has_looped_recursion(&function))
 			context__note(
 				start->target->context,
 				"Warning: The compiler seems to have turned a call of %s from itself into a loop. Such calls do not hit.",

@@ -5,6 +5,6 @@
 #include "util/probe-place.h"
 
 /* Warns of each function that @starts open whose calls of itself have become a loop. */
-void warn_of_looped_recursion(const struct probe_places *starts, const char *source_root);
+void warn_of_looped_recursion(const struct probe_places *starts);
 
 #endif

@@ -11,8 +11,7 @@ void note_long(int probe, int argument, long long value);
 void note_int(int probe, int argument, int value);
 void note_unsigned(int probe, int argument, unsigned int value);
 
-/* Passes the value as printf() gets it. Were all widened, compilers would keep only the wide copy.
- */
+/* Passes it as printf() gets it. Were all widened, compilers would keep only the wide copy. */
 #define note(probe, argument, value)      \
 	_Generic((value) + 0, int         \
 		 : note_int, unsigned int \

@@ -75,8 +75,7 @@ bool btf_function__is_stray(const struct btf_function *function, const struct bt
 	 * other. */
 	int needed = symbol->is_global ? 1 : 2, known = 0, near = 0;
 
-	/* From 1.25 on, pahole sorts by name those that it has compared with all their namesakes.
-	 */
+	/* From 1.25 on, pahole sorts by name those that it compared with all namesakes. */
 	if (is_among_sorted(types, index))
 		return false;
 	for (size_t distance = 1; distance <= REACH && near < needed; distance++) {

@@ -243,8 +243,7 @@ bool trace_entry_value(const struct frame *frame, u64 dwarf_number, struct term 
 	Dwarf_Die subprogram = frame->subprogram;
 	struct holders holders;
 	ARENA(scratch);
-	/* The others have registers to spare, and their ways to reach the stack are not all known.
-	 */
+	/* The others have registers to spare, and not all their ways to the stack are known. */
 	struct tracer tracer = { &scratch, frame, .uses_slots = frame->arch == &arch_x86_64 };
 	u32 probe;
 

@@ -89,7 +89,7 @@ static void read_source_quietly(struct routine *routine, const char *path)
 	struct strings *notes = &routine->target->context->notes;
 	size_t note_count = notes->count;
 
-	error__ignore(source__read(routine->target, NULL, path, false, &routine->source));
+	error__ignore(source__read(routine->target, path, false, &routine->source));
 	notes->count = note_count;
 }
 

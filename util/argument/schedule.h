@@ -24,8 +24,7 @@ void read_schedule(const struct probe_place *place, struct frame *frame, struct 
 /* gcc says, by views, what each variable is where a statement begins. With LTO it does not. */
 bool has_statement_markers(struct frame *frame);
 
-/* Whether a jump in the function of @place, at or after @from, leads to a site in @first to @last.
- */
+/* Whether a jump in the function of @place, at or after @from, leads into @first to @last. */
 bool is_jumped_to(const struct probe_place *place, struct site from, struct site first,
 		  struct site last);
 

@@ -40,8 +40,7 @@ static bool read_from_dwarf(struct probe_place *place, struct prototype *prototy
 		die_for_each_child(child, &origin) {
 			struct parameter parameter = { dwarf_diename(&child) ?: "" };
 
-			/* On x86, SYSCALL_DEFINE0 passes the wrapper's registers on, as __unused.
-			 */
+			/* On x86, SYSCALL_DEFINE0 passes on the wrapper's registers as __unused. */
 			if (dwarf_tag(&child) == DW_TAG_formal_parameter &&
 			    !streq(parameter.name, "__unused") &&
 			    die__reference(&child, DW_AT_type, &parameter.type))

@@ -17,8 +17,7 @@ static void link_jump(struct flow *flow, const struct section *section, const GE
 	if (jump->kind != INSTRUCTION_JUMP || jump->is_indirect || jump->has_destination ||
 	    address - flow__address(flow, index) >= jump->length)
 		return;
-	/* x86 counts from the end of the instruction and s390 from its start; the addend makes up.
-	 */
+	/* x86 counts from the instruction's end and s390 from its start; the addend makes up. */
 	jump->destination.value = symbol + relocation->r_addend +
 				  (flow__address(flow, index) - address) +
 				  (arch == &arch_x86_64 ? jump->length : 0);

@@ -19,8 +19,7 @@ enum membership {
 /* Whether the probe of @frame is inside @block, a lexical block that declares variables. */
 enum membership block_membership(struct frame *frame, Dwarf_Die *block);
 
-/* The line of @outer that its instruction at @row comes from: for inlined code, that of the call.
- */
+/* The line of @outer that its instruction at @row is from: for inlined code, that of the call. */
 int line_in_scope(Dwarf_Die *outer, struct line_row row);
 
 #endif

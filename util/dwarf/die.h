@@ -25,8 +25,7 @@ bool die__has_name(Dwarf_Die *die, const char *name);
 bool die__number(Dwarf_Die *die, unsigned int attribute, u64 *value);
 bool die__reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result);
 
-/* Strips typedefs and qualifiers. False for void. Unlike dwarf_peel_type(), it enters type units.
- */
+/* Strips typedefs and qualifiers; false for void. Unlike dwarf_peel_type(), enters type units. */
 bool die__peel_type(Dwarf_Die *type, Dwarf_Die *result);
 
 /* The DIE at the end of its chain of abstract origins, which all copies of a function share. */

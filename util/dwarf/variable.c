@@ -132,8 +132,7 @@ static void add_local(struct variable_search *search, struct variable *variable,
 	if (is_declared_later(search->frame, variable))
 		variable->reason = not_set;
 	if (!outer) {
-		/* Past the end of its block, another variable may have taken over its stack slot.
-		 */
+		/* Past the end of its block, another variable may have taken its stack slot. */
 		if (!is_doubtful || is_tracked(&variable->die) ||
 		    dwarf_haspc(&variable->scope, search->frame->pc.value) > 0)
 			append(search, variable);

@@ -45,8 +45,7 @@ bool is_location_list(Dwarf_Attribute *attribute)
 	return dwarf_formblock(attribute, &block);
 }
 
-/* Go writes expressions as blocks, which libdw refuses in DWARF 4. Short ones are the same bytes.
- */
+/* Go writes expressions as blocks, which libdw refuses in DWARF 4. Short ones have equal bytes. */
 bool operations_at(Dwarf_Attribute attribute, struct image_addr pc, Dwarf_Op **ops, size_t *count)
 {
 	Dwarf_Block block;
@@ -143,8 +142,7 @@ bool select_expression(const struct frame *frame, Dwarf_Die *variable, Dwarf_Att
 		if (has_reached(frame, start, start_view) && !has_reached(frame, end, end_view))
 			return true;
 	}
-	/* libdw stops at an operator that it does not know. Views matter only where entries meet.
-	 */
+	/* libdw stops at an unknown operator. Views matter only where entries meet. */
 	if (next < 0 && dwarf_getlocation_addr(attribute, frame->pc.value - 1, ops, count, 1) > 0) {
 		Dwarf_Op *before = *ops;
 

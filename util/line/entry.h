@@ -7,8 +7,7 @@
 
 /* What control flow says about the start of a function or an inlined copy. */
 
-/* Or to the entry, if @row lies before that, where local calls never pass. False if it is no code.
- */
+/* Or to the entry, if @row lies before that, where local calls never pass. False if not code. */
 bool move_to_row(struct probe_place *place, const struct body_row *row);
 
 /*

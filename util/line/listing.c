@@ -63,13 +63,12 @@ void listing__find_lines(struct listing *listing)
 	listing->probeable.count = kept;
 }
 
-struct error *listing__read_source(struct listing *listing, const struct line_range *range,
-				   const char *source_root)
+struct error *listing__read_source(struct listing *listing, const struct line_range *range)
 {
 	int last_code = listing->probeable.items[listing->probeable.count - 1];
 	s64 first = listing->function_line, last;
 
-	TRY(source__read(listing->target, source_root, listing->file, true, &listing->source));
+	TRY(source__read(listing->target, listing->file, true, &listing->source));
 	if ((size_t)last_code > listing->source.lines.count)
 		return error__new(
 			ERANGE,
@@ -115,13 +114,12 @@ static bool has_probeable_line(const struct listing *listing)
 }
 
 struct error *narrow_listings(struct target *target, const struct listings *found,
-			      const struct line_range *range, const char *source_root,
-			      struct listings *listings)
+			      const struct line_range *range, struct listings *listings)
 {
 	struct error *error;
 
 	vec_for_each(listing, found) {
-		TRY(listing__read_source(listing, range, source_root));
+		TRY(listing__read_source(listing, range));
 		if (has_probeable_line(listing))
 			vec__push(target->context->arena, listings, *listing);
 	}

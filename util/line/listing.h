@@ -37,12 +37,10 @@ struct error *find_listings(struct target *target, struct name_pattern function,
 
 /* Appends those @found in @target that have code in @range, with their source; or says why none. */
 struct error *narrow_listings(struct target *target, const struct listings *found,
-			      const struct line_range *range, const char *source_root,
-			      struct listings *listings);
+			      const struct line_range *range, struct listings *listings);
 
 /* Reads the text and narrows the listing to @range, or to all of it if that is NULL. */
-struct error *listing__read_source(struct listing *listing, const struct line_range *range,
-				   const char *source_root);
+struct error *listing__read_source(struct listing *listing, const struct line_range *range);
 
 /* Fills in @listing's probeable lines from its bodies. */
 void listing__find_lines(struct listing *listing);

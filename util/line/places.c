@@ -49,7 +49,7 @@ static struct error *find_lazy_places(const struct listings *listings,
 	int barren_line = 0;
 
 	vec_for_each(listing, listings) {
-		TRY(listing__read_source(listing, NULL, options->source_root));
+		TRY(listing__read_source(listing, NULL));
 		for (int line = listing->first; line <= listing->last; line++) {
 			if (!lazy_matches(point->lazy_pattern,
 					  listing->source.lines.items[line - 1]))
@@ -76,7 +76,7 @@ static struct error *find_lazy_places(const struct listings *listings,
 struct error *find_line_places(struct target *target, const struct probe_point *point,
 			       const struct finder_options *options, struct probe_places *places)
 {
-	struct sources sources = { target, options->source_root };
+	struct sources sources = { target };
 	struct listings listings = {};
 	size_t before = places->count;
 	int line;

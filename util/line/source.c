@@ -116,9 +116,10 @@ static void split_lines(struct arena *arena, char *text, size_t size, struct str
 	}
 }
 
-struct error *source__read(struct target *target, const char *root, const char *path,
-			   bool is_needed, struct source *source)
+struct error *source__read(struct target *target, const char *path, bool is_needed,
+			   struct source *source)
 {
+	const char *root = target->context->source_root;
 	struct arena *arena = target->context->arena;
 	struct stat status;
 	size_t size;
@@ -154,7 +155,7 @@ const struct source *sources__get(struct sources *sources, const char *path)
 	if (source)
 		return source;
 	source = arena__new(arena, struct source);
-	error__ignore(source__read(sources->target, sources->root, path, false, source));
+	error__ignore(source__read(sources->target, path, false, source));
 	strmap__set(arena, &sources->by_path, arena__strdup(arena, path), source);
 	return source;
 }

@@ -20,16 +20,15 @@ const char *source_path(struct arena *arena, Dwarf_Die *die_in_unit, const char 
 const char *source_path_tail(struct arena *arena, const char *path);
 
 /*
- * Reads the file at a source_path(): under @root (-s) if that is not NULL, else where it was.
+ * Reads the file at a source_path(): under -s if that is given, else where it was.
  * Only one that @is_needed is sought on a debuginfod server.
  */
-struct error *source__read(struct target *target, const char *root, const char *path,
-			   bool is_needed, struct source *source);
+struct error *source__read(struct target *target, const char *path, bool is_needed,
+			   struct source *source);
 
 /* The files that have been read for their structure alone. */
 struct sources {
 	struct target *target;
-	const char *root;
 	struct strmap by_path;
 };
 

@@ -22,8 +22,7 @@ struct statements {
 	/* Ways that the text does not show, but that a macro or the compiler may take. */
 	struct line_edges shortcuts;
 
-	/* For each line from @first on, the line at which its statement starts; 0 if it has none.
-	 */
+	/* For each line from @first on, the line at which its statement starts, or 0. */
 	int *starts;
 
 	/* The words that run exactly once in each pass through their line, as a call may. */

@@ -71,8 +71,7 @@ static struct function_copy **map_callees(struct line_walk *walk)
 	return callees;
 }
 
-/* Without markers a copy's only entry is its lowest address, which may be padding or a loop's end.
- */
+/* Without markers a copy's only entry is its lowest address, perhaps padding or a loop's end. */
 static void add_call_event(struct line_walk *walk, struct function_copy *const *callees, u32 node)
 {
 	const struct function_copy *callee = callees[node];

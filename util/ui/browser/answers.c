@@ -96,8 +96,7 @@ static void show_listing(const struct question *question, struct listing *listin
 			 struct shown_source *source)
 {
 	source->file = listing->file;
-	source->has_text = !error__ignore(listing__read_source(
-		listing, NULL, question->subject->options->finder.source_root));
+	source->has_text = !error__ignore(listing__read_source(listing, NULL));
 	for (int number = listing->first; source->has_text && number <= listing->last; number++)
 		show_line(question->arena, listing, number, source);
 	if (source->lines.count)
