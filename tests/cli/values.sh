@@ -62,6 +62,8 @@ test_globals() {
 	expect_operands 'globals total again=@total:s32' "total=@+$address:s32 again=@+$address:s32"
 	probe_fails 'it is thread-local' -x "$program" -D 'globals per_thread'
 	probe_fails "Did you mean 'total'?" -x "$program" -D 'globals @totl'
+	probe_fails "The offset from 'total' must be a number" -x "$program" -D 'globals @total+99999999999999999999'
+	probe_fails "The offset from 'total' must be a number" -x "$program" -D 'globals @total+x'
 }
 
 test_struct_from_another_file() {
@@ -126,6 +128,15 @@ test_vars_format() {
 	probe -x "$program" -V last_of --range
 	expect_contains "$out" $'\t\t[VAL]\tstruct order*\torder\t'"@<last_of+[0-$(function_symbols "$program" last_of | cut -d' ' -f5)]>"
 	probe_misused "'--vars' doesn't accept arguments" -x "$program" -V 'last_of order'
+}
+
+test_range_of_an_unoptimized_parameter_starts_after_the_prologue() {
+	local program=$FIXTURES/unoptimized start size body
+	read -r _ _ start _ size < <(function_symbols "$program" last_of)
+	body=$(objdump --dwarf=decodedline "$program" | awk -v line="$(line_of "$SOURCES/values.c" 'return order->next;')" \
+		'$2 == line && !found++ { print $3 }')
+	probe -x "$program" -V last_of:3 --range
+	expect_contains "$out" $'\torder\t'"@<last_of+[$((body - start))-$size]>"
 }
 
 test_vars_lists_what_add_accepts() {

@@ -3,6 +3,7 @@
 
 #include "util/argument/fetch.h"
 #include "util/base/string.h"
+#include "util/dwarf/line.h"
 #include "util/dwarf/view.h"
 #include "util/tracefs.h"
 
@@ -40,7 +41,7 @@ static void add_range(const struct reader *reader, Dwarf_Addr start, Dwarf_Addr 
 			  (struct offset_range){ (s64)(start - origin), (s64)(end - origin) });
 }
 
-/* A variable with one location has it throughout its function, from the probe on at least. */
+/* A variable with one location has it throughout its scope, or else once the prologue has run. */
 static void find_ranges(struct reader *reader, struct variable *variable,
 			struct listed_variable *listed)
 {
@@ -59,8 +60,12 @@ static void find_ranges(struct reader *reader, struct variable *variable,
 	}
 	while ((next = dwarf_ranges(&variable->scope, next, &base, &start, &end)) > 0) {
 		size_t before = listed->ranges.count;
+		struct image_addr body;
 
 		add_range(reader, start, end, variable, listed);
+		if (listed->ranges.count == before &&
+		    prologue_end(&reader->frame.subprogram, (struct image_addr){ start }, &body))
+			add_range(reader, body.value, end, variable, listed);
 		if (listed->ranges.count == before && start < pc && pc < end)
 			add_range(reader, pc, end, variable, listed);
 	}

@@ -42,7 +42,11 @@ static struct error *translate_symbol(struct reader *reader, const char *mark, s
 	STRBUF(operand);
 	char *rest;
 
+	errno = 0;
 	term.loads[0] = strtoll(mark + 1 + length, &rest, 0);
+	if (errno == ERANGE || (*rest && *rest != ')'))
+		return error__new(EINVAL, "The offset from '%s' must be a number of up to 63 bits.",
+				  term.name);
 	reading->reason = format_static(&reader->place, &term, &operand, &caveat);
 	if (reading->reason == REASON_NO_SYMBOL)
 		return explain_no_symbol(target, term.name);
