@@ -32,7 +32,7 @@ test_qualified_names() {
 	expect_global main north::level north::v1::level
 	expect_global main Item::made Counted::made
 	probe -x "$program" -D 'main north::stock:u16'
-	expect_matches "$out" ' stock=@[^ ]*:u16$'
+	expect_matches "$out" ' stock_u16=@[^ ]*:u16$'
 	probe_fails "Failed to find 'south::stock'" -x "$program" -D 'main south::stock'
 }
 

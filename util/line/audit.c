@@ -14,6 +14,9 @@
 /* Stands for a probe among the stops. */
 #define HIT UINT32_MAX
 
+/* A hit that the source reaches only through more markers that were not met is another path's. */
+#define MAX_UNSEEN 1
+
 struct sign {
 	u32 stop;
 	bool is_branch;
@@ -354,8 +357,18 @@ static unsigned int missing_hits(struct audit *audit, u32 from, struct route rou
 	return missing ? MISCOUNT_BYPASSED : 0;
 }
 
+static bool has_probe_at_a_join(const struct audit *audit)
+{
+	vec_for_each(node, &audit->hits) {
+		if (audit->flow->nodes[*node].is_join)
+			return true;
+	}
+	return false;
+}
+
 static unsigned int judge(struct audit *audit)
 {
+	bool may_share = audit->body->has_markers && has_probe_at_a_join(audit);
 	struct routes *routes = audit->routes;
 	unsigned int miscounts = 0;
 
@@ -364,6 +377,8 @@ static unsigned int judge(struct audit *audit)
 			unsigned int hits = audit->counts[from][to];
 			struct route route = routes__between(routes, from, to);
 
+			if (may_share && hits & ~COUNT_BIT(0) && route.unseen > MAX_UNSEEN)
+				miscounts |= MISCOUNT_SHARED;
 			if (hits)
 				miscounts |= impossible_hits(hits, route) ?:
 						     missing_hits(audit, from, route);

@@ -136,8 +136,8 @@ void line_check__warn(const struct line_check *check)
 		  "the compiler may have unrolled, vectorized or merged its copies." },
 		{ MISCOUNT_REPEATS, "a jump leads back to a probed instruction within the line." },
 		{ MISCOUNT_SHARED, "other paths also run the probed instruction." },
-		{ MISCOUNT_BYPASSED, "the compiler has sent some paths around it." },
 		{ MISCOUNT_HOISTED, "the compiler has moved it above a test." },
+		{ MISCOUNT_BYPASSED, "the compiler has sent some paths around it." },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {

@@ -152,6 +152,8 @@ static void add_body_places(struct line_query *query, struct body *body)
 		guesses |= add_copy_places(query, body, &flow, (*row)->owner);
 	if (!line_check__body(&query->check, body, &flow, query->function))
 		query->check.miscounts |= guesses;
+	else if (query->check.miscounts) /* To the audit, a hoisted marker looks like a bypass. */
+		query->check.miscounts |= guesses & MISCOUNT_HOISTED;
 }
 
 static int compare_places(const void *a, const void *b)
