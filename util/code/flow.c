@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/code/module-jumps.h"
+#include "util/code/switch.h"
 
 /* Finding a loop's members takes time in proportion to the function. */
 #define MAX_LOOPS 10000
@@ -55,6 +56,13 @@ static void flow__connect_jumps(struct flow *flow)
 	}
 }
 
+static void flow__add_orphan(struct flow *flow, u32 node)
+{
+	flow->nodes[node].is_jumped_to = true;
+	vec__push(flow->arena, &flow->orphans, node);
+	flow__connect(flow, flow->code.count, node);
+}
+
 static void flow__connect_neighbours(struct flow *flow)
 {
 	bool is_fallen_into = false;
@@ -69,9 +77,7 @@ static void flow__connect_neighbours(struct flow *flow)
 			if (instruction->kind == INSTRUCTION_NOP ||
 			    instruction->kind == INSTRUCTION_TRAP)
 				continue; /* padding */
-			node->is_jumped_to = true;
-			vec__push(flow->arena, &flow->orphans, i);
-			flow__connect(flow, flow->code.count, i);
+			flow__add_orphan(flow, i);
 		}
 		is_fallen_into =
 			falls_through(instruction) && i + 1 < flow->code.count &&
@@ -80,6 +86,58 @@ static void flow__connect_neighbours(struct flow *flow)
 			flow__connect(flow, i, i + 1);
 		node->leaves |= instruction->kind == INSTRUCTION_RETURN || !node->successors.count;
 	}
+}
+
+static void flow__reach(const struct flow *flow, u32 root, bool *is_reached)
+{
+	struct flow_indexes pending = {};
+	ARENA(scratch);
+
+	is_reached[root] = true;
+	vec__push(&scratch, &pending, root);
+	while (pending.count) {
+		u32 node = pending.items[--pending.count];
+
+		vec_for_each(next, &flow->nodes[node].successors) {
+			if (!is_reached[*next])
+				vec__push(&scratch, &pending, *next);
+			is_reached[*next] = true;
+		}
+	}
+}
+
+static void flow__enter_loop(struct flow *flow, u32 node, bool *is_reached)
+{
+	struct flow_node *entered = &flow->nodes[node];
+
+	if (is_reached[node] || !entered->predecessors.count)
+		return;
+	entered->is_join |= !entered->is_jumped_to;
+	flow__add_orphan(flow, node);
+	flow__reach(flow, node, is_reached);
+}
+
+/*
+ * A switch case that opens with a loop is no orphan, since its own end jumps to it. The jump table
+ * says where the loop is entered, and without one it is taken to be at the top.
+ */
+static void flow__connect_lone_loops(struct flow *flow, const struct target *target)
+{
+	bool *is_reached = arena__alloc(flow->arena, flow->node_count, sizeof(*is_reached));
+	struct flow_indexes cases = {};
+	u32 node = 0;
+
+	flow__reach(flow, flow->entry, is_reached);
+	flow__reach(flow, flow->code.count, is_reached);
+	while (node < flow->code.count &&
+	       (is_reached[node] || !flow->nodes[node].predecessors.count))
+		node++;
+	if (node < flow->code.count)
+		find_switch_cases(flow, target, &cases);
+	vec_for_each(one, &cases)
+		flow__enter_loop(flow, *one, is_reached);
+	for (; node < flow->code.count; node++)
+		flow__enter_loop(flow, node, is_reached);
 }
 
 enum visit_state {
@@ -164,6 +222,7 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 		flow__link_sections(flow, target);
 	flow__connect_jumps(flow);
 	flow__connect_neighbours(flow);
+	flow__connect_lone_loops(flow, target);
 	states = arena__alloc(arena, flow->node_count, sizeof(*states));
 	next_successor = arena__alloc(arena, flow->node_count, sizeof(*next_successor));
 	flow__find_back_edges(flow, flow->entry, states, next_successor);

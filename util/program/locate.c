@@ -187,7 +187,8 @@ static void match_libraries(const struct name_search *search, const struct libra
 
 		if ((has_exact ? streq(library->name, search->name) :
 				 names_library(search->name, library->name)) &&
-		    tried++ < MAX_CANDIDATES && find_file(search, library->path, 0, &found) && is_native_library(found.path))
+		    tried++ < MAX_CANDIDATES && find_file(search, library->path, 0, &found) &&
+		    is_native_library(found.path))
 			vec__push(search->context->arena, paths, found.path);
 	}
 	strings__sort_unique(paths);

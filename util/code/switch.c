@@ -1,0 +1,62 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/code/switch.h"
+
+#include "util/code/decoder.h"
+#include "util/code/reference.h"
+#include "util/elf/bytes.h"
+
+#define MAX_CASES 4096
+
+/* Entries of 4 bytes count from the table's start, and those of 8 are addresses. */
+static void read_table(const struct flow *flow, const struct target *target,
+		       struct image_addr table, size_t width, struct flow_indexes *cases)
+{
+	const u8 *bytes;
+	struct site site;
+	size_t size;
+	u32 node;
+
+	if (!layout__site_at(&target->layout, table, &site))
+		return;
+	bytes = site__bytes(site, &target->layout, target->file, &size);
+	for (size_t at = 0; bytes && at + width <= size && at < MAX_CASES * width; at += width) {
+		u64 entry = load_number(bytes + at, width, false);
+
+		if (width == sizeof(u32))
+			entry = table.value + sign_extend(entry, 32);
+		if (!flow__find(flow, entry, &node))
+			return;
+		vec__push(flow->arena, cases, node);
+	}
+}
+
+/* An x86-64 instruction that ends with the operand TABLE(,%reg,8). */
+static bool indexes_addresses(const struct instruction *instruction, struct image_addr *table)
+{
+	const u8 *end = instruction->bytes + instruction->length;
+
+	if (instruction->length < 7 || (end[-6] & 0xc7) != 0x04 || (end[-5] & 0xc7) != 0xc5)
+		return false;
+	table->value = sign_extend(load_number(end - 4, 4, false), 32);
+	return true;
+}
+
+void find_switch_cases(const struct flow *flow, const struct target *target,
+		       struct flow_indexes *cases)
+{
+	struct references references = {};
+	struct image_addr table;
+	ARENA(scratch);
+
+	if (target->layout.is_relocatable ||
+	    !find_references(&scratch, target, &flow->code, &references))
+		return;
+	vec_for_each(reference, &references) {
+		if (!reference->is_read)
+			read_table(flow, target, reference->address, sizeof(u32), cases);
+	}
+	vec_for_each(instruction, &flow->code) {
+		if (target->arch == &arch_x86_64 && indexes_addresses(instruction, &table))
+			read_table(flow, target, table, sizeof(u64), cases);
+	}
+}
