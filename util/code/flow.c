@@ -121,23 +121,25 @@ static void flow__enter_loop(struct flow *flow, u32 node, bool *is_reached)
  * A switch case that opens with a loop is no orphan, since its own end jumps to it. The jump table
  * says where the loop is entered, and without one it is taken to be at the top.
  */
-static void flow__connect_lone_loops(struct flow *flow, const struct target *target)
+static void flow__connect_lone_loops(struct flow *flow, const struct flow_indexes *cases)
 {
 	bool *is_reached = arena__alloc(flow->arena, flow->node_count, sizeof(*is_reached));
-	struct flow_indexes cases = {};
-	u32 node = 0;
 
 	flow__reach(flow, flow->entry, is_reached);
 	flow__reach(flow, flow->code.count, is_reached);
-	while (node < flow->code.count &&
-	       (is_reached[node] || !flow->nodes[node].predecessors.count))
-		node++;
-	if (node < flow->code.count)
-		find_switch_cases(flow, target, &cases);
-	vec_for_each(one, &cases)
-		flow__enter_loop(flow, *one, is_reached);
-	for (; node < flow->code.count; node++)
+	vec_for_each(node, cases)
+		flow__enter_loop(flow, *node, is_reached);
+	for (u32 node = 0; node < flow->code.count; node++)
 		flow__enter_loop(flow, node, is_reached);
+}
+
+static bool has_indirect_jump(const struct flow *flow)
+{
+	vec_for_each(instruction, &flow->code) {
+		if (instruction->kind == INSTRUCTION_JUMP && instruction->is_indirect)
+			return true;
+	}
+	return false;
 }
 
 enum visit_state {
@@ -209,6 +211,7 @@ static void flow__link_sections(struct flow *flow, const struct target *target)
 struct error *flow__build(struct flow *flow, struct arena *arena, struct target *target,
 			  const struct code_ranges *ranges, u64 entry)
 {
+	struct flow_indexes cases = {};
 	u32 *next_successor;
 	u8 *states;
 
@@ -220,9 +223,11 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 	flow->nodes = arena__alloc(arena, flow->node_count, sizeof(*flow->nodes));
 	if (target->layout.is_relocatable)
 		flow__link_sections(flow, target);
+	if (has_indirect_jump(flow))
+		read_jump_tables(flow, target, &cases);
 	flow__connect_jumps(flow);
 	flow__connect_neighbours(flow);
-	flow__connect_lone_loops(flow, target);
+	flow__connect_lone_loops(flow, &cases);
 	states = arena__alloc(arena, flow->node_count, sizeof(*states));
 	next_successor = arena__alloc(arena, flow->node_count, sizeof(*next_successor));
 	flow__find_back_edges(flow, flow->entry, states, next_successor);

@@ -41,22 +41,48 @@ static bool indexes_addresses(const struct instruction *instruction, struct imag
 	return true;
 }
 
-void find_switch_cases(const struct flow *flow, const struct target *target,
-		       struct flow_indexes *cases)
+static void read_x86_tables(const struct flow *flow, const struct target *target,
+			    struct flow_indexes *cases)
 {
 	struct references references = {};
 	struct image_addr table;
 	ARENA(scratch);
 
-	if (target->layout.is_relocatable ||
-	    !find_references(&scratch, target, &flow->code, &references))
-		return;
+	find_references(&scratch, target, &flow->code, &references);
 	vec_for_each(reference, &references) {
 		if (!reference->is_read)
 			read_table(flow, target, reference->address, sizeof(u32), cases);
 	}
 	vec_for_each(instruction, &flow->code) {
-		if (target->arch == &arch_x86_64 && indexes_addresses(instruction, &table))
+		if (indexes_addresses(instruction, &table))
 			read_table(flow, target, table, sizeof(u64), cases);
 	}
+}
+
+/* gcc puts each table right behind its jump. */
+static void read_ppc64le_tables(struct flow *flow, const struct target *target,
+				struct flow_indexes *cases)
+{
+	for (u32 node = 1; node < flow->code.count; node++) {
+		const struct instruction *jump = &flow->code.items[node - 1];
+		size_t known = cases->count;
+
+		if (jump->kind != INSTRUCTION_JUMP || !jump->is_indirect || jump->is_conditional)
+			continue;
+		read_table(flow, target, site__address(jump[1].site), sizeof(u32), cases);
+		/* An entry of 0 is the word of zeros that ends a function. */
+		for (u32 word = node;
+		     known < cases->count && cases->items[known] != node && word < flow->code.count;
+		     word++, known++)
+			flow->code.items[word].kind = INSTRUCTION_TRAP;
+		cases->count = known;
+	}
+}
+
+void read_jump_tables(struct flow *flow, const struct target *target, struct flow_indexes *cases)
+{
+	if (target->arch == &arch_ppc64le)
+		read_ppc64le_tables(flow, target, cases);
+	else if (target->arch == &arch_x86_64 && !target->layout.is_relocatable)
+		read_x86_tables(flow, target, cases);
 }

@@ -5,10 +5,10 @@
 #include "util/code/flow.h"
 
 /*
- * Appends the nodes that the function's jump tables name. Knows the tables of x86-64 and ppc64le
- * in a linked file. Their length is not recorded, so a neighbour's entries may add false ones.
+ * Appends the nodes that the function's jump tables name, on x86-64 and ppc64le. A table's length
+ * is not recorded, so the entries of the next may add false ones. Tables that lie among the
+ * instructions are marked as traps, which nothing runs.
  */
-void find_switch_cases(const struct flow *flow, const struct target *target,
-		       struct flow_indexes *cases);
+void read_jump_tables(struct flow *flow, const struct target *target, struct flow_indexes *cases);
 
 #endif

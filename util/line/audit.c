@@ -8,6 +8,7 @@
 
 #include <limits.h>
 
+#include "util/base/string.h"
 #include "util/lang/demangle.h"
 #include "util/line/paths.h"
 
@@ -410,13 +411,50 @@ static bool has_lost_its_loop(struct audit *audit)
 {
 	u32 counted = audit->routes->counted;
 
-	if (audit->body->has_markers || !routes__between(audit->routes, counted, counted).counts)
+	if (!routes__between(audit->routes, counted, counted).counts)
 		return false;
 	vec_for_each(node, &audit->hits) {
 		if (is_in_a_loop(audit, *node))
 			return false;
 	}
 	return audit->hits.count;
+}
+
+static struct source_line line_of_node(const struct audit *audit, u32 node)
+{
+	const struct body_row *row = body__row_at(audit->body, flow__address(audit->flow, node));
+
+	return row ? row->line : (struct source_line){};
+}
+
+/* Without markers: @hit lies between the call in an earlier line's condition and its branch. */
+static bool interrupts_a_test(const struct audit *audit, u32 hit)
+{
+	const struct instruction *code = audit->flow->code.items;
+	struct source_line ours = line_of_node(audit, hit), test;
+	u32 first = hit, last;
+
+	while (!starts_block(audit->flow, first))
+		first--;
+	last = audit->blocks[first].last;
+	test = line_of_node(audit, last);
+	if (!code[last].is_conditional || !test.number || test.number >= ours.number ||
+	    !streq_or_null(test.file, ours.file))
+		return false;
+	for (u32 node = last; node-- > first;) {
+		if (code[node].kind == INSTRUCTION_CALL)
+			return node < hit && source_line__equal(line_of_node(audit, node), test);
+	}
+	return false;
+}
+
+static unsigned int doubt_order(struct audit *audit)
+{
+	unsigned int miscounts = has_lost_its_loop(audit) ? MISCOUNT_UNROLLED : 0;
+
+	vec_for_each(hit, &audit->hits)
+		miscounts |= interrupts_a_test(audit, *hit) ? MISCOUNT_HOISTED : 0;
+	return miscounts;
 }
 
 unsigned int audit_places(struct routes *routes, struct body *body, const struct flow *flow,
@@ -440,6 +478,6 @@ unsigned int audit_places(struct routes *routes, struct body *body, const struct
 	/* A copy that has left no sign at all. */
 	if (!audit.hits.count && !audit.is_split && !is_later_part && !audit.counts[START_STOP])
 		record(&audit, (struct position){ START_STOP }, END_STOP);
-	return judge(&audit) | (has_lost_its_loop(&audit) ? MISCOUNT_UNROLLED : 0) |
+	return judge(&audit) | (body->has_markers ? 0 : doubt_order(&audit)) |
 	       (routes->has_lost_call ? MISCOUNT_BYPASSED : 0);
 }
