@@ -29,9 +29,9 @@ struct probe_place {
 	int line;
 	unsigned int view;
 
-	/* If the probe had to pass instructions at @pc: the registers that they set
-	 * (code/effect.h). */
-	u64 overwritten;
+	/* If the probe had to stay off @pc: what the instructions in between do. */
+	u64 overwritten; /* registers, as code/effect.h numbers them */
+	bool is_before_store;
 
 	/* The names and arguments of an SDT marker or a cached event; else NULL. */
 	const struct definition *preset;

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# A uprobe on an instruction that sets r14 to r31 makes the program run on with the old value.
+# A uprobe on an instruction that sets r14 to r31 makes the program run on with the old value,
+# and a kprobe on a call crashes the kernel.
 # kernels: ppc64el-6.1
 # needs: gcc-powerpc64le-linux-gnu
 
@@ -29,4 +30,26 @@ test_instructions_of_newer_processors() {
 			probe -x library -D f+8
 		fi
 	done
+}
+
+test_no_kprobe_is_on_a_call() {
+	local vmlinux start address calls=() number specs=() offset
+	vmlinux=$(kernel_vmlinux "$KERNEL")
+	start=$(address_of "$vmlinux" ksys_read)
+	while read -r address; do calls+=($((0x${address%:} - start))); done < <(
+		powerpc64le-linux-gnu-objdump --no-show-raw-insn -d "--start-address=$start" \
+			"--stop-address=$(printf 0x%x $((start + 256)))" "$vmlinux" | awk '$2 == "bl" { print $1 }')
+	# The first is ftrace's.
+	probe -k "$vmlinux" -D "ksys_read+${calls[0]}"
+	for number in 2 3 5 6 7 11 14 16; do specs+=(-D "ksys_read:$number"); done
+	probe -k "$vmlinux" "${specs[@]}"
+	expect_contains "$err" "A kprobe at ksys_read+${calls[1]} could crash the kernel"
+	expect_contains "$out" "ksys_read+$((calls[1] - 4))"
+	cp .stdout lines
+	for offset in "${calls[@]:1}"; do
+		expect_equal "$(grep "+$offset\$" lines)" ''
+		probe_fails 'can crash a ppc64le kernel' -k "$vmlinux" -D "ksys_read+$offset"
+	done
+	# The store of "pos" is the last instruction before the call of vfs_read().
+	probe_fails 'has to stay ahead of' -k "$vmlinux" -D 'ksys_read:11 pos'
 }

@@ -61,3 +61,15 @@ test_kernel_lines() {
 		[[ $err == *"hits of ksys_read:$number may differ"* ]] || expect_hits "ksys_read_L$number" 7 reader
 	done
 }
+
+# On ppc64le, a kprobe on a call crashed the kernel when it ran just after it was disabled.
+test_the_kernel_survives_switching_line_probes() {
+	probe -a 'ksys_read:2' -a 'ksys_read:11'
+	for _ in {1..30}; do
+		switch_probes 1
+		sleep 0.05
+		switch_probes 0
+		cat /proc/version >/dev/null
+	done
+	expect_equal "$(dmesg | grep Oops)" ''
+}

@@ -31,9 +31,10 @@ static bool has_value(const struct listing *listing, int line,
 }
 
 /* Works outwards from @here. */
-static void search_listing(struct arena *arena, const struct listing *listing, int here,
+static void search_listing(struct reader *reader, const struct listing *listing, int here,
 			   const struct probe_argument *argument, struct strings *lines)
 {
+	struct arena *arena = reader->arena;
 	const int *numbers = listing->probeable.items;
 	size_t count = listing->probeable.count, after = 0, before;
 
@@ -46,7 +47,8 @@ static void search_listing(struct arena *arena, const struct listing *listing, i
 					   numbers[after] - here < here - numbers[before - 1]);
 		int line = goes_on ? numbers[after++] : numbers[--before];
 
-		if (line >= listing->function_line && has_value(listing, line, argument))
+		if (line >= listing->function_line && line != reader->place.line &&
+		    has_value(listing, line, argument))
 			vec__push(arena, lines,
 				  arena__printf(arena, "%s:%d", listing->function,
 						line - listing->function_line));
@@ -74,6 +76,6 @@ void find_lines_with_value(struct reader *reader, const struct probe_argument *a
 		here.number = declared.number;
 	vec_for_each(listing, &listings) {
 		if (listing->function_line == declared.number)
-			search_listing(reader->arena, listing, here.number, argument, lines);
+			search_listing(reader, listing, here.number, argument, lines);
 	}
 }

@@ -90,6 +90,8 @@ const char *spell_operand(struct reader *reader, struct term term, bool in_user_
 	if (term.base == TERM_REGISTER &&
 	    reader->place.overwritten & register_bit(register_from_name(target->arch, term.name)))
 		reason = "its register is set by an instruction that the probe has to stay off";
+	if (term.load_count && reader->place.is_before_store)
+		reason = "it may be set by an instruction that the probe has to stay ahead of";
 	reason = reason ?: doubt_memory(reader, &term, field->size);
 	if (term__is_constant(&term))
 		strbuf__addf(&text, field->facts.is_signed ? "\\%lld" : "\\%llu", term.addend);

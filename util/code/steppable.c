@@ -170,3 +170,28 @@ const char *explain_unsteppable(const struct target *target, struct site site, b
 	*can_be_passed = arch == &arch_ppc64le && ppc_sets_saved_register(bytes, size);
 	return *can_be_passed ? lost : NULL;
 }
+
+/*
+ * The ppc64le kernel turns its own kprobes into jumps, and imitates the covered instruction. While
+ * such a probe is being disabled, or when its hit is missed, the imitation does not know its own
+ * address, so a "bl" returns to nowhere. The call of _mcount is ftrace's, which works another way.
+ */
+bool is_fatal_to_kprobe(struct target *target, struct site site)
+{
+	const struct symbol *mcount;
+	const u8 *bytes;
+	u64 destination;
+	size_t size;
+	u32 word;
+
+	if (target->kind != TARGET_KERNEL || target->arch != &arch_ppc64le)
+		return false;
+	bytes = site__bytes(site, &target->layout, target->file, &size);
+	word = bytes && size >= 4 ? load_number(bytes, 4, false) : 0;
+	if ((word & 0xfc000003) != 0x48000001)
+		return false;
+	mcount = symbols__named(target->symbols, "_mcount");
+	destination = site__address(site).value + sign_extend(word & 0x03fffffc, 26);
+	return !mcount ||
+	       destination != site__address(symbols__entry(target->symbols, mcount)).value;
+}

@@ -11,4 +11,7 @@
  */
 const char *explain_unsteppable(const struct target *target, struct site site, bool *can_be_passed);
 
+/* Whether the kernel would accept a kprobe at @site, and sooner or later crash on it. */
+bool is_fatal_to_kprobe(struct target *target, struct site site);
+
 #endif
