@@ -19,6 +19,7 @@ static const char is_notrace[] =
 #define TRACE_SITE_LEAD 8
 
 #define ARM64_NOP 0xd503201f
+#define ARM64_ATOMIC_REACH 32
 
 static const struct {
 	const char *start, *end;
@@ -211,13 +212,16 @@ static bool refuses_notrace(struct target *target)
 	return bans->refuses_notrace;
 }
 
-static bool is_arm64_nop(const struct probe_place *place)
+/* The instruction of 4 bytes that lies @back of them before @place; 0 if it cannot be read. */
+static u32 word_before(const struct probe_place *place, u64 back)
 {
+	const u8 *bytes = NULL;
+	struct site site;
 	size_t size;
-	const u8 *bytes =
-		site__bytes(place->site, &place->target->layout, place->target->file, &size);
 
-	return bytes && size >= 4 && load_number(bytes, 4, false) == ARM64_NOP;
+	if (site__in_section(place->site.section, place->site.offset - back * 4, &site))
+		bytes = site__bytes(site, &place->target->layout, place->target->file, &size);
+	return bytes && size >= 4 ? load_number(bytes, 4, false) : 0;
 }
 
 /* Of the two NOPs that an arm64 function's table entry points at, the second becomes the call. */
@@ -225,10 +229,40 @@ static bool is_arm64_ftrace_call(const struct probe_place *place, struct kprobe_
 {
 	struct image_addr first = { site__address(place->site).value - 4 }, listed;
 
-	return place->target->arch == &arch_arm64 &&
-	       first.value >= site__address(place->symbol->site).value &&
+	return first.value >= site__address(place->symbol->site).value &&
 	       kernel_table__first_from(&bans->traced, first, &listed) &&
-	       listed.value == first.value && is_arm64_nop(place);
+	       listed.value == first.value && word_before(place, 0) == ARM64_NOP;
+}
+
+/* The kernel takes any load that acquires for the start of an atomic sequence, up to a store. */
+static bool follows_arm64_acquire(const struct probe_place *place)
+{
+	u64 words = MIN((place->site.offset - place->symbol->site.offset) / 4, ARM64_ATOMIC_REACH);
+
+	for (u64 back = 1; back <= words; back++) {
+		u32 word = word_before(place, back);
+
+		if ((word & 0x3f000000) == 0x08000000)
+			return word & 1 << 22;
+	}
+	return false;
+}
+
+static const char *ban_on_arm64(const struct probe_place *place, struct kprobe_bans *bans)
+{
+	u32 word = word_before(place, 0);
+
+	if (is_arm64_ftrace_call(place, bans))
+		return "is ftrace's call, which this kernel will not probe. Leave out the offset";
+	if ((word & 0x3f800000) == 0x08000000 || follows_arm64_acquire(place))
+		return "is within 32 instructions after an atomic or acquiring load, where the kernel allows no probe";
+	if ((word & ~0x40U) == 0xd50323bf) /* autiasp, autibsp */
+		return "checks the return address, which the kernel will not probe. Try the instruction before it";
+	/* msr and mrs of DAIF */
+	if ((word & 0xfffff0ff) == 0xd50340df || (word & 0xfffff0ff) == 0xd50340ff ||
+	    (word & 0xffdfffe0) == 0xd51b4220)
+		return "uses the mask of interrupts, which the kernel will not probe. Try the instruction before it";
+	return NULL;
 }
 
 static const char *ban_on_instruction(const struct probe_place *place, struct kprobe_bans *bans)
@@ -246,9 +280,7 @@ static const char *ban_on_instruction(const struct probe_place *place, struct kp
 		    listed.value == address.value)
 			return patched_sites[i].reason;
 	}
-	if (is_arm64_ftrace_call(place, bans))
-		return "is ftrace's call, which this kernel will not probe. Leave out the offset";
-	return NULL;
+	return place->target->arch == &arch_arm64 ? ban_on_arm64(place, bans) : NULL;
 }
 
 const char *init_code_ban(const struct target *target)

@@ -17,7 +17,7 @@ static bool cannot_store(const struct instruction *instruction, const struct eff
 	       (opcode >= 40 && opcode <= 43) || opcode == 58;
 }
 
-/* Only where nothing else leads to the call does the instruction before it run just as often. */
+/* Only where nothing else leads to the place does the instruction before it run just as often. */
 static bool step_back(struct probe_place *place)
 {
 	struct target *target = place->target;
@@ -37,7 +37,8 @@ static bool step_back(struct probe_place *place)
 		if (instruction->site.offset + instruction->length == place->site.offset)
 			before = instruction;
 	}
-	if (!before || before->kind > INSTRUCTION_NOP || before->length != PPC_WORD)
+	if (!before || before->kind > INSTRUCTION_NOP || before->length != PPC_WORD ||
+	    explain_fatal_kprobe(target, before->site))
 		return false;
 	effect = instruction__effect(before, target->arch);
 	if (effect.changed & register_bit(target->arch->stack_pointer))
@@ -50,14 +51,13 @@ static bool step_back(struct probe_place *place)
 
 const char *kprobe_obstacle(struct probe_place *place, bool is_explicit)
 {
-	struct probe_place call = *place;
+	const char *reason = explain_fatal_kprobe(place->target, place->site);
+	struct probe_place wanted = *place;
 
-	if (!is_fatal_to_kprobe(place->target, place->site))
-		return NULL;
-	if (is_explicit || !step_back(place))
-		return "is a call, on which a kprobe can crash a ppc64le kernel. Probe an instruction before it, or the callee";
+	if (!reason || is_explicit || !step_back(place))
+		return reason;
 	context__note(place->target->context,
 		      "Warning: A kprobe at %s could crash the kernel, so the probe is at %s.",
-		      probe_place__describe(&call), probe_place__describe(place));
+		      probe_place__describe(&wanted), probe_place__describe(place));
 	return NULL;
 }

@@ -53,3 +53,11 @@ test_no_kprobe_is_on_a_call() {
 	# The store of "pos" is the last instruction before the call of vfs_read().
 	probe_fails 'has to stay ahead of' -k "$vmlinux" -D 'ksys_read:11 pos'
 }
+
+test_no_kprobe_is_on_the_mask_of_interrupts() {
+	printf '%s\n' '.type f, @function' f: nop 'lbz 9, 2354(13)' 'stb 10, 2354(13)' 'lbz 9, 2354(12)' blr \
+		'.size f, . - f' | $CC -c -xassembler -o mask.ko -
+	probe_fails 'uses the mask of interrupts' -m ./mask.ko -D f+4
+	probe_fails 'uses the mask of interrupts' -m ./mask.ko -D f+8
+	probe -m ./mask.ko -D f+12
+}

@@ -62,14 +62,14 @@ test_kernel_lines() {
 	done
 }
 
-# On ppc64le, a kprobe on a call crashed the kernel when it ran just after it was disabled.
+# On ppc64le, these lines begin with calls and with a load of the mask of interrupts.
 test_the_kernel_survives_switching_line_probes() {
-	probe -a 'ksys_read:2' -a 'ksys_read:11'
+	probe -a 'ksys_read:2' -a 'ksys_read:11' -a 'do_exit;*irqs_disabled*'
 	for _ in {1..30}; do
 		switch_probes 1
 		sleep 0.05
 		switch_probes 0
 		cat /proc/version >/dev/null
 	done
-	expect_equal "$(dmesg | grep Oops)" ''
+	expect_equal "$(dmesg | grep 'Oops\|WARNING: CPU')" ''
 }

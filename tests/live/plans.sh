@@ -28,14 +28,19 @@ first_instruction() {
 	echo "$2+$((0x${address%:} - 0x$start))"
 }
 
-# The trap of a WARN(); on arm64 also ftrace's call, the instruction after it and a store to user memory.
+# The trap of a WARN(); on arm64 also each other kind of ban, and instructions just outside them.
 special_instructions() {
+	local acquire after
 	case $ARCH in
 	amd64) first_instruction "$1" iput ud2 ;;
 	arm64)
 		first_instruction "$1" iput brk
 		echo iput+4 iput+8
 		first_instruction "$1" __arm64_sys_getcpu sttr
+		first_instruction "$1" iput autiasp
+		first_instruction "$1" begin_new_exec msr
+		acquire=$(first_instruction "$1" path_openat ldar)
+		for after in 0 4 128 132; do echo "path_openat+$((${acquire#*+} + after))"; done
 		;;
 	esac
 }

@@ -62,7 +62,7 @@ static void settle(struct reader *reader)
 	if (!site.section || frame->is_fixed || has_statement_markers(frame) || !place->symbol ||
 	    !site__advance(place->site, 1, &next) ||
 	    is_jumped_to(place, place->symbol->site, next, site) ||
-	    is_fatal_to_kprobe(place->target, site) ||
+	    explain_fatal_kprobe(place->target, site) ||
 	    (place->target->kind == TARGET_PROGRAM &&
 	     explain_unsteppable(place->target, site, &can_be_passed)))
 		return;
@@ -127,7 +127,7 @@ void reader__leave_prologue(struct reader *reader)
 
 	if (frame->is_fixed || !prologue_end(&frame->subprogram, frame->pc, &end) ||
 	    !layout__code_at(&place->target->layout, end, &site) ||
-	    is_jumped_to(place, site, site, site) || is_fatal_to_kprobe(place->target, site)) {
+	    is_jumped_to(place, site, site, site) || explain_fatal_kprobe(place->target, site)) {
 		frame->is_fixed = true;
 		return;
 	}

@@ -176,22 +176,40 @@ const char *explain_unsteppable(const struct target *target, struct site site, b
  * such a probe is being disabled, or when its hit is missed, the imitation does not know its own
  * address, so a "bl" returns to nowhere. The call of _mcount is ftrace's, which works another way.
  */
-bool is_fatal_to_kprobe(struct target *target, struct site site)
+static bool is_imitated_call(struct target *target, struct site site, u32 word)
 {
+	u64 destination = site__address(site).value + sign_extend(word & 0x03fffffc, 26);
 	const struct symbol *mcount;
+
+	if (target->kind != TARGET_KERNEL || (word & 0xfc000003) != 0x48000001)
+		return false;
+	mcount = symbols__named(target->symbols, "_mcount");
+	return !mcount ||
+	       destination != site__address(symbols__entry(target->symbols, mcount)).value;
+}
+
+/*
+ * ppc64le masks interrupts with a byte that r13 leads to. A kprobe's trap sets and restores that
+ * byte, so an "lbz" under it reads the trap's value and an "stb" is undone.
+ */
+static bool accesses_interrupt_mask(u32 word)
+{
+	return (word >> 26 == 34 || word >> 26 == 38) && (word >> 16 & 31) == 13;
+}
+
+const char *explain_fatal_kprobe(struct target *target, struct site site)
+{
 	const u8 *bytes;
-	u64 destination;
 	size_t size;
 	u32 word;
 
-	if (target->kind != TARGET_KERNEL || target->arch != &arch_ppc64le)
-		return false;
+	if (target->kind == TARGET_PROGRAM || target->arch != &arch_ppc64le)
+		return NULL;
 	bytes = site__bytes(site, &target->layout, target->file, &size);
 	word = bytes && size >= 4 ? load_number(bytes, 4, false) : 0;
-	if ((word & 0xfc000003) != 0x48000001)
-		return false;
-	mcount = symbols__named(target->symbols, "_mcount");
-	destination = site__address(site).value + sign_extend(word & 0x03fffffc, 26);
-	return !mcount ||
-	       destination != site__address(symbols__entry(target->symbols, mcount)).value;
+	if (accesses_interrupt_mask(word))
+		return "uses the mask of interrupts, where a kprobe can crash a ppc64le kernel. Probe an instruction before it";
+	if (is_imitated_call(target, site, word))
+		return "is a call, on which a kprobe can crash a ppc64le kernel. Probe an instruction before it, or the callee";
+	return NULL;
 }

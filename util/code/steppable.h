@@ -11,7 +11,7 @@
  */
 const char *explain_unsteppable(const struct target *target, struct site site, bool *can_be_passed);
 
-/* Whether the kernel would accept a kprobe at @site, and sooner or later crash on it. */
-bool is_fatal_to_kprobe(struct target *target, struct site site);
+/* Completes "it ..." if the kernel would accept a kprobe at @site and then go wrong; else NULL. */
+const char *explain_fatal_kprobe(struct target *target, struct site site);
 
 #endif
