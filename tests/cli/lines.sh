@@ -73,6 +73,33 @@ test_a_test_that_the_compiler_bypasses_is_warned_of() {
 	expect_contains "$err" 'the compiler has sent some paths around it'
 }
 
+test_a_tail_that_two_cases_share_is_warned_of() {
+	cat >tails.c <<-'END'
+		int get(void), put(int *data, int size);
+		void emit(const char *format)
+		{
+		    int data;
+		    while (*format) {
+		        switch (*format++) {
+		        case '1':
+		            data = get() & 255;
+		            put(&data, 1);
+		            break;
+		        case '4':
+		            data = get();
+		            data ^= get();
+		            put(&data, 4);
+		            break;
+		        }
+		    }
+		}
+	END
+	$CC -g -Os -shared -fPIC -o tails tails.c
+	expect_equal "$(objdump --disassemble=emit tails | grep -c 'call.*put')" 1
+	probe -x ./tails -D tails.c:14
+	expect_contains "$err" 'other paths also run the probed instruction'
+}
+
 test_a_loop_on_one_line_is_warned_of() {
 	printf '%s\n' 'void use(int);' 'void f(int n)' '{' 'for (int i = 0; i < n; i++) use(i);' 'do { use(n); } while (0);' '}' >loop.c
 	$CC -g -shared -fPIC -o loop loop.c

@@ -64,7 +64,7 @@ test_kernel_lines() {
 
 # On ppc64le, these lines begin with calls and with a load of the mask of interrupts.
 test_the_kernel_survives_switching_line_probes() {
-	probe -a 'ksys_read:2' -a 'ksys_read:11' -a 'do_exit;*irqs_disabled*'
+	probe -a 'ksys_read:2' -a 'ksys_read:11' -a 'do_exit:5'
 	for _ in {1..30}; do
 		switch_probes 1
 		sleep 0.05
