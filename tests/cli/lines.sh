@@ -97,7 +97,7 @@ test_a_tail_that_two_cases_share_is_warned_of() {
 	$CC -g -Os -shared -fPIC -o tails tails.c
 	expect_equal "$(objdump --disassemble=emit tails | grep -c 'call.*put')" 1
 	probe -x ./tails -D tails.c:14
-	expect_contains "$err" 'other paths also run the probed instruction'
+	expect_contains "$err" 'may differ from its passes'
 }
 
 test_a_loop_on_one_line_is_warned_of() {
