@@ -9,7 +9,6 @@
 #include "util/code/instruction.h"
 #include "util/kernel.h"
 #include "util/kprobe-ban.h"
-#include "util/kprobe-harm.h"
 #include "util/probe-anchor.h"
 #include "util/probe-harm.h"
 #include "util/probe-limits.h"
@@ -173,9 +172,8 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 	size_t kept = 0;
 
 	vec_for_each(place, places) {
-		const char *reason = obstacle(place, point) ?: uprobe_obstacle(place, point);
+		const char *reason = obstacle(place, point) ?: avoid_harm(place, point);
 
-		reason = reason ?: kprobe_obstacle(place, point->offset || point->is_address);
 		reason = reason ?: find_ban(place, bans);
 		if (reason) {
 			skipped_places__add(&skipped, place, reason);

@@ -8,6 +8,7 @@
 #include "util/elf/unwind-index.h"
 #include "util/function/go.h"
 #include "util/lang/demangle.h"
+#include "util/probe-place-back.h"
 
 #define MAX_STEPS 12
 #define S390_REGISTER_SAVE_AREA 160
@@ -198,20 +199,55 @@ static const char *check_return(const struct probe_place *place)
 	return NULL;
 }
 
-const char *uprobe_obstacle(struct probe_place *place, const struct probe_point *point)
+static void avoid_repeats(struct probe_place *place, bool is_explicit)
+{
+	struct probe_place moved = *place;
+	bool can_be_passed;
+
+	if (!repeats_under_uprobe(place->target, place->site))
+		return;
+	if (!is_explicit && probe_place__step_back(&moved) &&
+	    !explain_unsteppable(moved.target, moved.site, &can_be_passed) &&
+	    !repeats_under_uprobe(moved.target, moved.site))
+		*place = moved;
+	else
+		context__note(
+			place->target->context,
+			"Warning: %s is a repeated string instruction, so one pass may hit several times.",
+			probe_place__describe(place));
+}
+
+static const char *kprobe_obstacle(struct probe_place *place, bool is_explicit)
+{
+	const char *reason = explain_fatal_kprobe(place->target, place->site);
+	struct probe_place moved = *place;
+
+	if (!reason || is_explicit || !probe_place__step_back(&moved) ||
+	    explain_fatal_kprobe(moved.target, moved.site))
+		return reason;
+	context__note(place->target->context,
+		      "Warning: A kprobe at %s could crash the kernel, so the probe is at %s.",
+		      probe_place__describe(place), probe_place__describe(&moved));
+	*place = moved;
+	return NULL;
+}
+
+const char *avoid_harm(struct probe_place *place, const struct probe_point *point)
 {
 	bool is_explicit = point->offset || point->is_address;
 	const char *reason = NULL;
 
 	if (place->target->kind != TARGET_PROGRAM)
-		return NULL;
+		return kprobe_obstacle(place, is_explicit);
 	if (starts_with(place->site.section->name, ".plt"))
 		return "is a PLT stub. Probe the library that has the function";
 	if (!is_explicit && is_go_code(place->target, place->site))
 		place->site = skip_go_restart(place->target, place->site);
 	if (point->is_return && place->kind != PLACE_RETURN)
 		reason = check_return(place);
-	return reason					  ?:
-		       check_boundary(place, is_explicit) ?:
-							    check_instruction(place, is_explicit);
+	reason = reason ?: check_boundary(place, is_explicit);
+	reason = reason ?: check_instruction(place, is_explicit);
+	if (!reason)
+		avoid_repeats(place, is_explicit);
+	return reason;
 }

@@ -6,10 +6,10 @@
 #include "util/syntax/spec.h"
 
 /*
- * The kernel puts a uprobe wherever it is told to. This completes "it ..." if one at @place would
- * damage the program or never fire, and is NULL otherwise. Where the user gave no offset, it may
- * move @place to a later instruction that does as well.
+ * The kernel accepts some probes that do damage or never fire. This completes "it ..." if one at
+ * @place would, and is NULL otherwise. Where the user gave no offset, it may move @place to a
+ * neighbouring instruction that does as well.
  */
-const char *uprobe_obstacle(struct probe_place *place, const struct probe_point *point);
+const char *avoid_harm(struct probe_place *place, const struct probe_point *point);
 
 #endif

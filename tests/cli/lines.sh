@@ -100,6 +100,16 @@ test_a_tail_that_two_cases_share_is_warned_of() {
 	expect_contains "$err" 'may differ from its passes'
 }
 
+test_no_probe_is_on_a_repeated_instruction() {
+	printf '%s\n' '.file 1 "fill.c"' '.type fill, @function' fill: '.loc 1 1' 'mov %rsi, %rcx' '.loc 1 2' \
+		'xor %eax, %eax' '.loc 1 3' 'rep stosb' '.loc 1 4' ret '.size fill, . - fill' >fill.s
+	$CC -g -shared -nostdlib -o fill fill.s
+	probe -x ./fill -D fill.c:3
+	expect_contains "$out" "$(printf ':0x%x' $(($(entry_offset fill fill) + 3)))"
+	probe -x ./fill -D fill+5
+	expect_contains "$err" 'fill+5 is a repeated string instruction, so one pass may hit several times'
+}
+
 test_a_loop_on_one_line_is_warned_of() {
 	printf '%s\n' 'void use(int);' 'void f(int n)' '{' 'for (int i = 0; i < n; i++) use(i);' 'do { use(n); } while (0);' '}' >loop.c
 	$CC -g -shared -fPIC -o loop loop.c

@@ -64,7 +64,8 @@ static void settle(struct reader *reader)
 	    is_jumped_to(place, place->symbol->site, next, site) ||
 	    explain_fatal_kprobe(place->target, site) ||
 	    (place->target->kind == TARGET_PROGRAM &&
-	     explain_unsteppable(place->target, site, &can_be_passed)))
+	     (explain_unsteppable(place->target, site, &can_be_passed) ||
+	      repeats_under_uprobe(place->target, site))))
 		return;
 	place->site = site;
 	place->overwritten = 0;

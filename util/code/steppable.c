@@ -171,6 +171,21 @@ const char *explain_unsteppable(const struct target *target, struct site site, b
 	return *can_be_passed ? lost : NULL;
 }
 
+bool repeats_under_uprobe(const struct target *target, struct site site)
+{
+	size_t size, at = 0;
+	const u8 *bytes = site__bytes(site, &target->layout, target->file, &size);
+	bool has_rep = false;
+
+	if (!bytes || !arch__is_x86(target->arch))
+		return false;
+	for (; at < size && is_among(bytes[at], "\x64\x65\x66\x67\xf2\xf3"); at++)
+		has_rep |= bytes[at] >= 0xf2;
+	at += target->arch == &arch_x86_64 && at < size && (bytes[at] & 0xf0) == 0x40;
+	return has_rep && at < size &&
+	       is_among(bytes[at], "\xa4\xa5\xa6\xa7\xaa\xab\xac\xad\xae\xaf");
+}
+
 /*
  * The ppc64le kernel turns its own kprobes into jumps, and imitates the covered instruction. While
  * such a probe is being disabled, or when its hit is missed, the imitation does not know its own

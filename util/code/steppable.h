@@ -11,6 +11,9 @@
  */
 const char *explain_unsteppable(const struct target *target, struct site site, bool *can_be_passed);
 
+/* Whether it is an x86 string instruction with "rep", on which a uprobe hits for each element. */
+bool repeats_under_uprobe(const struct target *target, struct site site);
+
 /* Completes "it ..." if the kernel would accept a kprobe at @site and then go wrong; else NULL. */
 const char *explain_fatal_kprobe(struct target *target, struct site site);
 

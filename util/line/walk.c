@@ -71,6 +71,19 @@ static struct function_copy **map_callees(struct line_walk *walk)
 	return callees;
 }
 
+/* The node that stands for indirect jumps is part of a callee that has one of them. */
+static bool is_part_of(const struct flow *flow, struct function_copy *const *callees, u32 node,
+		       const struct function_copy *callee)
+{
+	if (node < flow->code.count)
+		return callees[node] == callee;
+	vec_for_each(jump, &flow->nodes[node].predecessors) {
+		if (callees[*jump] == callee)
+			return true;
+	}
+	return false;
+}
+
 /* Without markers a copy's only entry is its lowest address, perhaps padding or a loop's end. */
 static void add_call_event(struct line_walk *walk, struct function_copy *const *callees, u32 node)
 {
@@ -79,7 +92,7 @@ static void add_call_event(struct line_walk *walk, struct function_copy *const *
 	struct body_row *row;
 
 	vec_for_each(before, &walk->flow->nodes[node].predecessors)
-		is_entered |= callees[*before] != callee;
+		is_entered |= !is_part_of(walk->flow, callees, *before, callee);
 	if (!callee || !is_entered)
 		return;
 	row = new_row(walk, node, callee->called, callee->call_column);

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PROBE_PLACE_BACK_H
+#define PERF_PROBE_PLACE_BACK_H
+
+#include "util/probe-place.h"
+
+/*
+ * Moves the site to the instruction before it, and records what that one sets. False, with nothing
+ * changed, unless that runs exactly as often.
+ */
+bool probe_place__step_back(struct probe_place *place);
+
+#endif
