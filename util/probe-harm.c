@@ -118,7 +118,9 @@ static const char *check_instruction(struct probe_place *place, bool is_explicit
 	bool can_be_passed;
 	const char *first = explain_unsteppable(place->target, place->site, &can_be_passed);
 
-	for (int i = 0; first && !is_explicit && can_be_passed && i < MAX_STEPS; i++) {
+	if (!first || is_explicit || !can_be_passed)
+		return first;
+	for (int i = 0; can_be_passed && i < MAX_STEPS; i++) {
 		if (!step_forward(&moved))
 			break;
 		if (!explain_unsteppable(place->target, moved.site, &can_be_passed)) {
@@ -127,7 +129,13 @@ static const char *check_instruction(struct probe_place *place, bool is_explicit
 			return NULL;
 		}
 	}
-	return first;
+	moved = *place;
+	if (place->target->arch != &arch_ppc64le || !probe_place__step_back(&moved) ||
+	    explain_unsteppable(place->target, moved.site, &can_be_passed))
+		return first;
+	tell_of_move(&moved, place);
+	*place = moved;
+	return NULL;
 }
 
 /* Whether the unwind rules say that the function has already pushed something at @site. */

@@ -27,6 +27,7 @@ bool probe_place__step_back(struct probe_place *place)
 	ARENA(scratch);
 
 	if (!place->symbol ||
+	    site__compare(place->site, symbols__entry(target->symbols, place->symbol)) <= 0 ||
 	    error__ignore(decode_instructions(&scratch, target, place->symbol->site,
 					      place->symbol->size, &code)))
 		return false;

@@ -61,3 +61,11 @@ test_no_kprobe_is_on_the_mask_of_interrupts() {
 	probe_fails 'uses the mask of interrupts' -m ./mask.ko -D f+8
 	probe -m ./mask.ko -D f+12
 }
+
+test_a_probe_moves_back_if_a_jump_leads_behind_its_instruction() {
+	printf '%s\n' '.file 1 "f.c"' '.type f, @function' f: '.loc 1 1' 'beq 1f' 'li 3, 1' '.loc 1 2' 'li 30, 2' \
+		'.loc 1 3' '1: blr' '.size f, . - f' >f.s
+	$CC -g -shared -nostdlib -o library f.s
+	probe -x library -D f.c:2
+	expect_contains "$out" "$(printf ':0x%x' $(($(entry_offset library f) + 4)))"
+}

@@ -32,8 +32,8 @@ resolve() {
 			echo "probe_$1:$spec" >&4
 			[[ $messages != *@(may differ from its passes|may hit several times|one hit between them)* ]] ||
 				echo "${spec:1}" >>"$1/warned"
-		elif [[ $messages != *'has no code to probe'* ]]; then
-			# The one fair refusal of a whole probe is that the optimizer has left nothing of its line.
+		elif [[ $messages != *@(has no code to probe|would lose under a uprobe)* ]]; then
+			# A whole probe may be refused only if its line has no code, or none that is safe to probe.
 			echo "$1: $spec: $messages" >&2
 			return 1
 		fi
