@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/argument/doubt.h"
 
+#include "util/argument/routine.h"
 #include "util/argument/usage.h"
 #include "util/code/effect.h"
 #include "util/dwarf/die.h"
@@ -185,6 +186,38 @@ static bool is_noted_late(struct reader *reader, Dwarf_Die *variable)
 	return true;
 }
 
+/*
+ * clang may note an inlined function's parameter only after the function's own code has put
+ * something else in that register.
+ */
+static bool is_reused_by_callee(struct reader *reader, Dwarf_Die *parameter)
+{
+	struct frame *frame = &reader->frame;
+	const struct flow *flow;
+	struct expression now;
+	const char *name;
+	u32 node;
+
+	if (frame->line || !frame->is_optimized || is_from_gcc(&frame->subprogram) ||
+	    die__equal(&frame->scope, &frame->subprogram))
+		return false;
+	now = expression_at(*frame, frame->pc.value, parameter);
+	name = is_register(now) ? register_of(now.ops, frame->arch) : NULL;
+	flow = name ? routine__flow(frame, &node) : NULL;
+	for (; flow && node && !flow->nodes[node].is_jumped_to; node--) {
+		const struct instruction *last = &flow->code.items[node - 1];
+		struct effect effect = instruction__effect(last, frame->arch);
+
+		if (may_change(last, frame->arch, name))
+			return effect.changed != ALL_REGISTERS && !effect.copies[0].size &&
+			       dwarf_haspc(&frame->scope, flow__address(flow, node - 1)) > 0 &&
+			       !same_expression(
+				       now,
+				       expression_at(*frame, flow__address(flow, node), parameter));
+	}
+	return false;
+}
+
 const char *doubt_variable(struct reader *reader, struct variable *variable)
 {
 	struct frame *frame = &reader->frame;
@@ -194,6 +227,8 @@ const char *doubt_variable(struct reader *reader, struct variable *variable)
 		return overdue;
 	if (is_noted_late(reader, &variable->die))
 		return "the debug info may still name the place of its previous value";
+	if (variable->is_parameter && is_reused_by_callee(reader, &variable->die))
+		return "the debug info names a register that has been reused";
 	if (variable->is_parameter && frame->line && frame->is_optimized &&
 	    is_from_gcc(&frame->subprogram) && !die__equal(&frame->scope, &frame->subprogram) &&
 	    dwarf_attr(&variable->die, DW_AT_location, &location) && is_location_list(&location) &&

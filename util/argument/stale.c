@@ -258,6 +258,38 @@ static bool is_stepped_early(struct history *history, int line)
 	return history->lines[node] > line;
 }
 
+/* The value that @line has just made gives way to a constant, though nothing assigns after @line.
+ */
+static bool is_overtaken(struct history *history, int line)
+{
+	const struct flow *flow = history->flow;
+	struct spot now = spot_before(history, history->probe);
+
+	vec_for_each(assignment, &history->assignments) {
+		if (line < assignment->line && assignment->line <= history->frame->line)
+			return false;
+	}
+	for (u32 node = 0; now.kind == SPOT_CONSTANT && node + 1 < flow->code.count; node++) {
+		struct spot made;
+
+		if (history->lines[node] != line || !history->is_ancestor[node])
+			continue;
+		made = spot_before(history, node + 1);
+		if (made.kind != SPOT_REGISTER || change_by(history, node, made) != CHANGE_WRITTEN)
+			continue;
+		for (u32 next = node + 1;
+		     next < flow->code.count && !flow->nodes[next].is_jumped_to &&
+		     history->is_ancestor[next - 1];
+		     next++) {
+			struct spot later = spot_before(history, next);
+
+			if (later.kind == SPOT_CONSTANT)
+				return later.number == now.number;
+		}
+	}
+	return false;
+}
+
 static bool is_set_on(const struct history *history, int line)
 {
 	int declared = 0;
@@ -414,6 +446,8 @@ static bool is_out_of_step(struct history *history, const struct assignment *ass
 		return true;
 	if (line == frame->line)
 		return !has_statement_markers(frame) && is_named_ahead(history);
+	if (line < frame->line && !has_statement_markers(frame) && is_overtaken(history, line))
+		return true;
 	return has_path_that_misses(history, line, may_have_run_unseen(history, assignment));
 }
 
