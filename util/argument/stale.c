@@ -258,34 +258,18 @@ static bool is_stepped_early(struct history *history, int line)
 	return history->lines[node] > line;
 }
 
-/* The value that @line has just made gives way to a constant, though nothing assigns after @line.
- */
+/* The last assignment, on @line, took code, so a constant may well be that of an earlier one. */
 static bool is_overtaken(struct history *history, int line)
 {
-	const struct flow *flow = history->flow;
-	struct spot now = spot_before(history, history->probe);
-
+	if (spot_before(history, history->probe).kind != SPOT_CONSTANT)
+		return false;
 	vec_for_each(assignment, &history->assignments) {
 		if (line < assignment->line && assignment->line <= history->frame->line)
 			return false;
 	}
-	for (u32 node = 0; now.kind == SPOT_CONSTANT && node + 1 < flow->code.count; node++) {
-		struct spot made;
-
-		if (history->lines[node] != line || !history->is_ancestor[node])
-			continue;
-		made = spot_before(history, node + 1);
-		if (made.kind != SPOT_REGISTER || change_by(history, node, made) != CHANGE_WRITTEN)
-			continue;
-		for (u32 next = node + 1;
-		     next < flow->code.count && !flow->nodes[next].is_jumped_to &&
-		     history->is_ancestor[next - 1];
-		     next++) {
-			struct spot later = spot_before(history, next);
-
-			if (later.kind == SPOT_CONSTANT)
-				return later.number == now.number;
-		}
+	for (u32 node = 0; node < history->flow->code.count; node++) {
+		if (history->lines[node] == line && history->is_ancestor[node])
+			return true;
 	}
 	return false;
 }

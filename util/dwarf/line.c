@@ -68,6 +68,26 @@ bool line_at(Dwarf_Die *die_in_unit, struct image_addr pc, struct source_line *l
 	return line->file && line->number > 0;
 }
 
+/*
+ * clang may put an instruction of a later line among the prologue's stores, and mark that row. Then
+ * the next row has an earlier line, and the line of the marked one comes again.
+ */
+static bool is_stray(const struct line_table *table, size_t index, Dwarf_Die *subprogram)
+{
+	int line = line_table__row(table, index).line.number;
+
+	for (size_t i = index + 1; i < table->count; i++) {
+		struct line_row row = line_table__row(table, i);
+
+		if (dwarf_haspc(subprogram, row.address) <= 0 ||
+		    (i == index + 1 && (!row.line.number || row.line.number >= line - 1)))
+			break;
+		if (row.line.number == line)
+			return true;
+	}
+	return false;
+}
+
 bool prologue_end(Dwarf_Die *subprogram, struct image_addr entry, struct image_addr *end)
 {
 	struct line_table table;
@@ -88,6 +108,8 @@ bool prologue_end(Dwarf_Die *subprogram, struct image_addr entry, struct image_a
 			end->value = address;
 			found = true;
 		}
+		if (is_marked && is_stray(&table, i, subprogram))
+			end->value = line_table__row(&table, i + 1).address;
 		if (is_marked)
 			break;
 	}

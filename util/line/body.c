@@ -5,6 +5,7 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
 #include "util/dwarf/search.h"
 #include "util/function/split.h"
 #include "util/line/source.h"
@@ -268,6 +269,7 @@ static void judge_compiler(struct body *body)
 {
 	Dwarf_Die *subprogram = &body->copies.items[0]->die;
 	const char *producer = unit_producer(subprogram), *level = strstr(producer, " -O");
+	struct image_addr entry = { body->copies.items[0]->entry }, end;
 
 	if (starts_with(producer, "GNU ")) {
 		body->has_markers = has_markers(body);
@@ -280,8 +282,13 @@ static void judge_compiler(struct body *body)
 	/* Except from these two, is_stmt says only that the row before had another line. */
 	if (body->has_markers || starts_with(producer, "Go "))
 		return;
+	/* In unoptimized code, a row within the prologue is no pass through its line. */
+	if (body->is_optimized || !prologue_end(subprogram, entry, &end))
+		end = entry;
 	vec_for_each(row, &body->rows)
-		row->is_statement = row->line.number;
+		row->is_statement =
+			row->line.number &&
+			(row->is_call || row->address <= entry.value || row->address >= end.value);
 }
 
 static int compare_rows(const void *a, const void *b)
