@@ -45,3 +45,14 @@ test_assignment_that_is_noted_late() {
 	expect_contains "$out" ' spilled=+16(%sp):s64'
 	expect_contains "$out" ' sum=%bx:s64'
 }
+
+# gcc goes on naming the constant that was passed, whatever bump() has made of it.
+test_source_for_the_checks_is_found_under_s() {
+	mkdir built
+	printf '%s\n' 'void bump(int *), use(int);' 'static inline void inner(int n)' '{' 'bump(&n);' 'use(n);' '}' \
+		'void outer(void) { inner(5); }' >built/taken.c
+	(cd built && gcc -O2 -g -shared -fPIC -o ../taken.so taken.c)
+	probe_fails 'its address is taken' -x taken.so -D 'inner:3 n'
+	mv built moved
+	probe_fails 'its address is taken' -x taken.so -s moved -D 'inner:3 n'
+}

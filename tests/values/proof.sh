@@ -41,23 +41,26 @@ resolve() {
 	done <"$1/probes" 3>"$1/definitions" 4>"$1/accepted" 5>"$1/messages"
 }
 
+# prepare_program ARCH SEED BUILD
+prepare_program() {
+	local folder=$2_$3 compiler prefix
+	prefix=$(compiler_prefix "$1")
+	read -ra compiler <<<"${BUILDS[$3]}"
+	if [[ ${compiler[0]} == gcc ]]; then
+		compiler[0]=${prefix}gcc
+	elif [[ $prefix ]]; then
+		compiler+=("--target=${prefix%-}")
+	fi
+	mkdir "$folder"
+	./generate "$2" program "$folder/cases.c" "$folder/probes"
+	"${compiler[@]}" -g -w -fwrapv -I"$VALUES" -o "$folder/program" "$folder/cases.c" "$VALUES/log-program.c"
+	resolve "$folder" -x "$folder/program"
+}
+
 # prepare_programs ARCH SEED
 prepare_programs() {
-	local build folder compiler prefix
-	prefix=$(compiler_prefix "$1")
-	for build in "${!BUILDS[@]}"; do
-		folder=$2_$build
-		read -ra compiler <<<"${BUILDS[$build]}"
-		if [[ ${compiler[0]} == gcc ]]; then
-			compiler[0]=${prefix}gcc
-		elif [[ $prefix ]]; then
-			compiler+=("--target=${prefix%-}")
-		fi
-		mkdir "$folder"
-		./generate "$2" program "$folder/cases.c" "$folder/probes"
-		"${compiler[@]}" -g -w -fwrapv -I"$VALUES" -o "$folder/program" "$folder/cases.c" "$VALUES/log-program.c"
-		resolve "$folder" -x "$folder/program"
-	done
+	local build
+	for build in "${!BUILDS[@]}"; do prepare_program "$1" "$2" "$build"; done
 }
 
 kernel_headers_root() { echo "$(dirname "$(kernel_root "$1")")/headers"; }
