@@ -77,6 +77,7 @@ seed_recording() {
 	./recording 6 >seeds/hits
 	# The file ends with the kernel's strings. libtraceevent reads before one as short as this.
 	{ head -c -12 seeds/hits && printf '\x08\0\0\0%s\n' '1 : "a"'; } >seeds/short-string
+	LC_ALL=C sed 's/char\[\] text;\t/char[\n\0text;\t/' seeds/hits >seeds/open-bracket
 }
 
 seed_libraries() {

@@ -8,9 +8,9 @@
 source "$TOP/tests/values/proof.sh"
 
 declare -gA MISPLACED=(
-	[amd64]='6_gcc_O2_lto 10_clang_O2 16_clang_O2 16_gcc_O2'
-	[ppc64el]='102_clang_O2_lto_lld 105_clang_O0_dwarf4'
-	[arm64]='102_clang_O2'
+	[amd64]='14_gcc_O2_lto 10_clang_O2 16_clang_O2 16_gcc_O2'
+	[ppc64el]='102_clang_O2_lto_lld 113_clang_O2_lto_lld 105_clang_O0_dwarf4'
+	[arm64]='102_clang_O2 115_clang_O0_dwarf4'
 )
 
 setup() {

@@ -137,11 +137,14 @@ static bool is_set_late(struct reader *reader, Dwarf_Die *variable)
 	return false;
 }
 
+static bool names_register(const Dwarf_Op *op)
+{
+	return op->atom == DW_OP_regx || (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31);
+}
+
 static bool is_register(struct expression expression)
 {
-	return expression.count == 1 &&
-	       (expression.ops->atom == DW_OP_regx ||
-		(expression.ops->atom >= DW_OP_reg0 && expression.ops->atom <= DW_OP_reg31));
+	return expression.count == 1 && names_register(expression.ops);
 }
 
 /* A call leaves a new value only in the registers of results: the first, or those of arguments. */
@@ -186,24 +189,13 @@ static bool is_noted_late(struct reader *reader, Dwarf_Die *variable)
 	return true;
 }
 
-/*
- * clang may note an inlined function's parameter only after the function's own code has put
- * something else in that register.
- */
-static bool is_reused_by_callee(struct reader *reader, Dwarf_Die *parameter)
+/* clang may note a parameter only after the copy's own code has put something else there. */
+static bool is_reused_by_callee(struct frame *frame, Dwarf_Die *parameter, struct expression now,
+				const char *name)
 {
-	struct frame *frame = &reader->frame;
-	const struct flow *flow;
-	struct expression now;
-	const char *name;
 	u32 node;
+	const struct flow *flow = routine__flow(frame, &node);
 
-	if (frame->line || !frame->is_optimized || is_from_gcc(&frame->subprogram) ||
-	    die__equal(&frame->scope, &frame->subprogram))
-		return false;
-	now = expression_at(*frame, frame->pc.value, parameter);
-	name = is_register(now) ? register_of(now.ops, frame->arch) : NULL;
-	flow = name ? routine__flow(frame, &node) : NULL;
 	for (; flow && node && !flow->nodes[node].is_jumped_to; node--) {
 		const struct instruction *last = &flow->code.items[node - 1];
 		struct effect effect = instruction__effect(last, frame->arch);
@@ -218,6 +210,47 @@ static bool is_reused_by_callee(struct reader *reader, Dwarf_Die *parameter)
 	return false;
 }
 
+/* gcc may name a parameter's slot before the copy's own code has filled it. */
+static bool is_stored_by_callee(struct reader *reader, Dwarf_Die *parameter)
+{
+	struct frame *frame = &reader->frame;
+	struct piece piece;
+	s64 slot, offset;
+
+	if (locate_piece(frame, parameter, (struct bit_range){ 0, 8 }, &piece) ||
+	    !piece__frame_offset(&piece, frame, &slot))
+		return false;
+	vec_for_each(instruction, &reader->schedule.run) {
+		struct frame there = frame_before(frame, site__address(instruction->site).value);
+		struct effect effect = instruction__effect(instruction, frame->arch);
+
+		if (instruction->kind == INSTRUCTION_CALL)
+			break;
+		if (effect__stores_plainly(&effect) &&
+		    access__frame_offset(&effect.access, &there, &offset) &&
+		    (u64)slot - offset < effect.access.size)
+			return true;
+	}
+	return false;
+}
+
+static const char *doubt_at_inlined_entry(struct reader *reader, Dwarf_Die *parameter)
+{
+	struct frame *frame = &reader->frame;
+	struct expression now = expression_at(*frame, frame->pc.value, parameter);
+
+	if (is_from_gcc(&frame->subprogram))
+		return is_stored_by_callee(reader, parameter) ? overdue : NULL;
+	for (size_t i = 0; i < now.count; i++) {
+		const char *name =
+			names_register(&now.ops[i]) ? register_of(&now.ops[i], frame->arch) : NULL;
+
+		if (name && is_reused_by_callee(frame, parameter, now, name))
+			return "the debug info names a register that has been reused";
+	}
+	return NULL;
+}
+
 const char *doubt_variable(struct reader *reader, struct variable *variable)
 {
 	struct frame *frame = &reader->frame;
@@ -227,10 +260,12 @@ const char *doubt_variable(struct reader *reader, struct variable *variable)
 		return overdue;
 	if (is_noted_late(reader, &variable->die))
 		return "the debug info may still name the place of its previous value";
-	if (variable->is_parameter && is_reused_by_callee(reader, &variable->die))
-		return "the debug info names a register that has been reused";
-	if (variable->is_parameter && frame->line && frame->is_optimized &&
-	    is_from_gcc(&frame->subprogram) && !die__equal(&frame->scope, &frame->subprogram) &&
+	if (!variable->is_parameter || !frame->is_optimized ||
+	    die__equal(&frame->scope, &frame->subprogram))
+		return NULL;
+	if (!frame->line)
+		return doubt_at_inlined_entry(reader, &variable->die);
+	if (is_from_gcc(&frame->subprogram) &&
 	    dwarf_attr(&variable->die, DW_AT_location, &location) && is_location_list(&location) &&
 	    is_address_taken(frame, variable->name))
 		return "its address is taken, and gcc does not follow such a parameter in an inlined copy";

@@ -69,18 +69,22 @@ bool line_at(Dwarf_Die *die_in_unit, struct image_addr pc, struct source_line *l
 }
 
 /*
- * clang may put an instruction of a later line among the prologue's stores, and mark that row. Then
- * the next row has an earlier line, and the line of the marked one comes again.
+ * clang may put an instruction of a later line, or of an inlined function, among the prologue's
+ * stores and mark that row. Then the next row is back at the top, and the marked line comes again.
  */
 static bool is_stray(const struct line_table *table, size_t index, Dwarf_Die *subprogram)
 {
-	int line = line_table__row(table, index).line.number;
+	int line = line_table__row(table, index).line.number, declared = 0, next;
 
+	if (index + 1 == table->count || dwarf_decl_line(subprogram, &declared))
+		return false;
+	next = line_table__row(table, index + 1).line.number;
+	if (next < declared || (line >= declared && line - 1 <= next))
+		return false;
 	for (size_t i = index + 1; i < table->count; i++) {
 		struct line_row row = line_table__row(table, i);
 
-		if (dwarf_haspc(subprogram, row.address) <= 0 ||
-		    (i == index + 1 && (!row.line.number || row.line.number >= line - 1)))
+		if (dwarf_haspc(subprogram, row.address) <= 0)
 			break;
 		if (row.line.number == line)
 			return true;

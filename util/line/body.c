@@ -285,6 +285,7 @@ static void judge_compiler(struct body *body)
 	/* In unoptimized code, a row within the prologue is no pass through its line. */
 	if (body->is_optimized || !prologue_end(subprogram, entry, &end))
 		end = entry;
+	body->prologue_end = end.value;
 	vec_for_each(row, &body->rows)
 		row->is_statement =
 			row->line.number &&

@@ -45,6 +45,7 @@ struct body {
 	/* Optimizing gcc marks where each statement begins. Other rows only label instructions. */
 	bool has_markers;
 	bool is_optimized;
+	u64 prologue_end; /* in unoptimized code: what lies before it belongs to no line */
 };
 
 /* NULL if @subprogram has no code in @target, or no lines. */

@@ -60,7 +60,8 @@ static struct function_copy **map_callees(struct line_walk *walk)
 		vec_for_each(range, &(*callee)->ranges)
 			has_run |= count_instructions(flow, range) > 4 * MAX_STRAY_LENGTH;
 		vec_for_each(range, &(*callee)->ranges) {
-			if (has_run && count_instructions(flow, range) <= MAX_STRAY_LENGTH)
+			if (range->end <= walk->body->prologue_end ||
+			    (has_run && count_instructions(flow, range) <= MAX_STRAY_LENGTH))
 				continue;
 			flow__find(flow, range->start, &node);
 			for (; node < flow->code.count && flow__address(flow, node) < range->end;

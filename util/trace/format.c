@@ -195,18 +195,46 @@ static bool read_fields(struct arena *arena, struct event_format *format, const 
 	return true;
 }
 
+/* "TYPE NAME" with whole pairs of brackets, up to its semicolon. */
+static bool is_declaration(const char *text)
+{
+	size_t length = strcspn(text, ";\n");
+	bool is_open = false;
+
+	for (size_t i = 0; i < length; i++) {
+		if (text[i] == (is_open ? ']' : '['))
+			is_open = !is_open;
+		else if (strchr("[]\"'\\", text[i]) || text[i] < ' ' || text[i] > '~')
+			return false;
+	}
+	return !is_open && starts_with(text + length, ";\toffset:");
+}
+
+/* libtraceevent crashes on a field that breaks off. */
+static bool has_whole_fields(const char *text, const char *print)
+{
+	for (; (text = strstr(text, "field")) && (!print || text < print); text++) {
+		if (text[-1] == '\t' && !is_declaration(text))
+			return false;
+	}
+	return print;
+}
+
 struct error *formats__add(struct formats *formats, const char *group, const char *text,
 			   const struct event_format **result)
 {
 	struct event_format *format = arena__new(formats->arena, struct event_format);
 	const char *print = strstr(text, PRINT_FORMAT);
 	bool is_probe = print && strstr(print, "\", REC->__probe_");
+	bool is_whole;
 	STRBUF(name);
 
+	is_whole = starts_with(text, "name: ") && has_whole_fields(text + 1, print);
 	if (is_probe)
 		text = arena__printf(formats->arena, "%.*s" PRINT_FORMAT "\"\"\n",
 				     (int)(print - text), text);
-	if (formats->library.tep_parse_format(formats->handle, &format->parsed, text, strlen(text),
+	if (!is_whole ||
+	    formats->library.tep_parse_format(formats->handle, &format->parsed, text, strlen(text),
 					      group) ||
 	    !format->parsed || !format->parsed->name ||
 	    !read_fields(formats->arena, format, is_probe ? print : NULL))
