@@ -134,17 +134,18 @@ judge_all() {
 		./judge "$folder" | sed "\$s/^/= ${styles[${folder%%_*} % 2]} ${folder#*_} /"
 	done | awk -v least=$MIN_RIGHT_PERCENT -v expected=$# '
 		function add(name, i) {
+			if (!(name in total)) names[++name_count] = name
 			for (i = 4; i <= 7; i++) { count[name, i] += $i; total[name] += $i }
 		}
 		$1 != "=" { print; next }
-		{ judged++; wrong += $7; add($2 " " $3); add($2 " total") }
+		{ judged++; wrong += $7; add($2 " total"); add($2 " " $3) }
 		END {
 			printf "%-24s %7s %7s %8s %10s %6s\n", "", "values", "right", "refused", "uncounted", "wrong"
-			fflush()
-			for (name in total)
+			for (row = 1; row <= name_count; row++) {
+				name = names[row]
 				printf "%-24s %7d %6.1f%% %8d %10d %6d\n", name, total[name],
-					100 * count[name, 4] / total[name], count[name, 5], count[name, 6], count[name, 7] | "sort"
-			close("sort")
+					100 * count[name, 4] / total[name], count[name, 5], count[name, 6], count[name, 7]
+			}
 			exit judged != expected || wrong || 100 * count["plain total", 4] < least * total["plain total"]
 		}'
 }

@@ -286,10 +286,13 @@ static void judge_compiler(struct body *body)
 	if (body->is_optimized || !prologue_end(subprogram, entry, &end))
 		end = entry;
 	body->prologue_end = end.value;
-	vec_for_each(row, &body->rows)
-		row->is_statement =
-			row->line.number &&
-			(row->is_call || row->address <= entry.value || row->address >= end.value);
+	vec_for_each(row, &body->rows) {
+		bool is_empty = row + 1 < body->rows.items + body->rows.count &&
+				row[1].address == row->address;
+
+		row->is_statement = row->line.number && (row->is_statement || !is_empty) &&
+				    (row->address <= entry.value || row->address >= end.value);
+	}
 }
 
 static int compare_rows(const void *a, const void *b)
