@@ -96,7 +96,7 @@ static bool is_call_of(const struct holder *holder, Dwarf_Die *die, const char *
 	Dwarf_Die callee;
 
 	if (tag == DW_TAG_inlined_subroutine)
-		return die__has_name(die, name) && !is_inlined_tail(die);
+		return die__has_name(die, name) && !is_inlined_tail(die, NULL);
 	if (call_site__callee(die, &callee))
 		return die__has_name(&callee, name);
 	return (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) &&

@@ -157,7 +157,7 @@ static struct error *add_inlined(struct function_search *search, struct function
 
 	if (!die__entry(copy, &place.pc) ||
 	    !layout__code_at(&search->target->layout, place.pc, &place.site) ||
-	    is_inlined_tail(copy))
+	    is_inlined_tail(copy, NULL))
 		return NULL;
 	place.symbol = symbols__at(search->target->symbols, place.site);
 	/* A copy that opens its caller must not lie before the entry, which local calls skip to. */

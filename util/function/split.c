@@ -27,7 +27,7 @@ static bool same_number(Dwarf_Die *die, unsigned int attribute, unsigned int oth
 	return value == other_value;
 }
 
-bool is_inlined_tail(Dwarf_Die *copy)
+bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *caller)
 {
 	struct dies scopes = {};
 	ARENA(scratch);
@@ -37,6 +37,8 @@ bool is_inlined_tail(Dwarf_Die *copy)
 	    (dwarf_hasattr(copy, DW_AT_call_column) &&
 	     !same_number(copy, DW_AT_call_column, DW_AT_decl_column)))
 		return false;
+	if (caller)
+		return same_function(caller, copy);
 	scopes_around(&scratch, copy, &scopes);
 	while (scopes.count--) {
 		if (die__is_function(&scopes.items[scopes.count]))

@@ -7,8 +7,11 @@
 /* False unless @die is a call site that names what it calls. */
 bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee);
 
-/* Whether an inlined copy is only a function's split-off tail, put back behind its head. */
-bool is_inlined_tail(Dwarf_Die *copy);
+/*
+ * Whether an inlined copy is only a function's split-off tail, put back behind its head. @caller is
+ * the function or copy that holds it, or NULL to have that looked up.
+ */
+bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *caller);
 
 /*
  * Whether to probe @part, one of the @count @pieces that share its name. Warns of calls that go

@@ -145,7 +145,8 @@ static struct function_copy *add_copy(struct body_reader *reader, Dwarf_Die *die
 		copy->called.number = small_number(die, DW_AT_call_line);
 		copy->call_column = small_number(die, DW_AT_call_column);
 		copy->entry_view = small_number(die, DW_AT_GNU_entry_view);
-		if (source_line__equal(copy->declared, caller->declared) && is_inlined_tail(die))
+		if (source_line__equal(copy->declared, caller->declared) &&
+		    is_inlined_tail(die, &caller->die))
 			copy->whole = caller->whole;
 	}
 	vec__push(body->arena, &body->copies, copy);

@@ -7,6 +7,38 @@
 #include "util/function/go.h"
 #include "util/line/walk.h"
 
+/* A quick look for what add_marked_entries() needs. It saves reading most callers whole. */
+static bool may_be_duplicated(Dwarf_Die *copy, Dwarf_Die *subprogram)
+{
+	Dwarf_Addr base, start, end;
+	struct image_addr entry;
+	struct line_table table;
+	u64 line, column;
+
+	if (!dwarf_hasattr(copy, DW_AT_entry_pc) || !die__entry(copy, &entry) ||
+	    !die__number(copy, DW_AT_decl_line, &line) ||
+	    !die__number(copy, DW_AT_decl_column, &column) || !line_table__open(&table, subprogram))
+		return true;
+	for (ptrdiff_t next = 0;
+	     (next = dwarf_ranges(subprogram, next, &base, &start, &end)) > 0;) {
+		size_t i =
+			start ? line_table__count_up_to(&table, (struct image_addr){ start - 1 }) :
+				0;
+
+		for (; i < table.count; i++) {
+			struct line_row row = line_table__row(&table, i);
+
+			if (row.address >= end)
+				break;
+			if (row.is_statement && (u64)row.line.number == line &&
+			    (u64)row.column == column && row.address != entry.value)
+				return true;
+		}
+	}
+	return false;
+}
+
+/* NULL also if the place is the copy's only entry. */
 static struct function_copy *open_copy(struct arena *arena, const struct probe_place *place,
 				       struct body **body)
 {
@@ -14,7 +46,8 @@ static struct function_copy *open_copy(struct arena *arena, const struct probe_p
 	struct debuginfo *debuginfo;
 
 	if (error__ignore(target__debuginfo(place->target, &debuginfo)) ||
-	    !debuginfo__subprogram_at(debuginfo, place->pc, &subprogram))
+	    !debuginfo__subprogram_at(debuginfo, place->pc, &subprogram) ||
+	    !may_be_duplicated(&scope, &subprogram))
 		return NULL;
 	*body = body__open(arena, place->target, &subprogram);
 	for (size_t i = 1; *body && i < (*body)->copies.count; i++) {
