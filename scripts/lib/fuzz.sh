@@ -78,6 +78,7 @@ seed_recording() {
 	# The file ends with the kernel's strings. libtraceevent reads before one as short as this.
 	{ head -c -12 seeds/hits && printf '\x08\0\0\0%s\n' '1 : "a"'; } >seeds/short-string
 	LC_ALL=C sed 's/char\[\] text;\t/char[\n\0text;\t/' seeds/hits >seeds/open-bracket
+	LC_ALL=C sed 's|REC->__probe_ip|REC->n / REC->x|' seeds/hits >seeds/division
 }
 
 seed_libraries() {

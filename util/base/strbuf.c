@@ -26,7 +26,8 @@ void strbuf__release(struct strbuf *buffer)
 void strbuf__add_bytes(struct strbuf *buffer, const void *bytes, size_t length)
 {
 	strbuf__reserve(buffer, length);
-	memcpy(buffer->text + buffer->length, bytes, length);
+	if (length)
+		memcpy(buffer->text + buffer->length, bytes, length);
 	buffer->length += length;
 	buffer->text[buffer->length] = '\0';
 }

@@ -220,17 +220,45 @@ static bool has_whole_fields(const char *text, const char *print)
 	return print;
 }
 
+/* Whether @text starts with a decimal number other than zero, or the size of an integer. */
+static bool is_safe_divisor(const char *text)
+{
+	size_t opening = strspn(text, " ("), digits = strspn(text + opening, "0123456789");
+	const char *rest = text + opening + digits;
+
+	if (starts_with(text, " sizeof(u"))
+		return true;
+	return digits && digits < 10 && text[opening] != '0' &&
+	       (!memchr(text, '(', opening) || rest[strspn(rest, "UL")] == ')');
+}
+
+/* libtraceevent divides without looking. */
+static bool may_divide_by_zero(const char *print)
+{
+	char quote = 0;
+
+	for (const char *c = print; *c; c++) {
+		if (quote && *c == '\\' && c[1])
+			c++;
+		else if (quote ? *c == quote : *c == '"' || *c == '\'')
+			quote = quote ? 0 : *c;
+		else if (!quote && (*c == '/' || *c == '%') && !is_safe_divisor(c + 1))
+			return true;
+	}
+	return false;
+}
+
 struct error *formats__add(struct formats *formats, const char *group, const char *text,
 			   const struct event_format **result)
 {
 	struct event_format *format = arena__new(formats->arena, struct event_format);
 	const char *print = strstr(text, PRINT_FORMAT);
 	bool is_probe = print && strstr(print, "\", REC->__probe_");
-	bool is_whole;
+	bool is_whole = starts_with(text, "name: ") && has_whole_fields(text + 1, print);
+	bool is_risky = is_whole && !is_probe && may_divide_by_zero(print);
 	STRBUF(name);
 
-	is_whole = starts_with(text, "name: ") && has_whole_fields(text + 1, print);
-	if (is_probe)
+	if (is_probe || is_risky)
 		text = arena__printf(formats->arena, "%.*s" PRINT_FORMAT "\"\"\n",
 				     (int)(print - text), text);
 	if (!is_whole ||
@@ -240,6 +268,8 @@ struct error *formats__add(struct formats *formats, const char *group, const cha
 	    !read_fields(formats->arena, format, is_probe ? print : NULL))
 		return error__new(EBADMSG, "The format of an event in the group %s cannot be read.",
 				  group);
+	if (is_risky) /* It is then printed field by field. */
+		format->parsed->flags |= TEP_EVENT_FL_FAILED;
 	strbuf__add_printable(&name, group, "");
 	strbuf__add_char(&name, ':');
 	strbuf__add_printable(&name, format->parsed->name, "");
