@@ -9,6 +9,9 @@
 #include "util/dwarf/unit-index.h"
 #include "util/dwarf/unit-names.h"
 
+/* Fewer units are scanned sooner than threads are started. */
+#define MANY_UNITS 32
+
 struct subprogram_range {
 	u64 start;
 	u64 end;
@@ -113,30 +116,60 @@ static void warn_of_unreadable_unit(struct debuginfo *debuginfo)
 		debuginfo->file->path);
 }
 
+/* Does nothing if the scanner cannot read the unit. */
+static void scan_unit(void *shared, struct scanner *scanner, struct arena *arena,
+		      size_t worker __maybe_unused, u32 number)
+{
+	struct dwarf_search *search = shared;
+	struct scanned_functions scanned;
+	struct unit_code *code;
+
+	if (!scanner__functions(scanner, search->units.file.unit_offsets[number], &scanned))
+		return;
+	code = search->code[number] = arena__new(arena, struct unit_code);
+	code->functions.count = scanned.count;
+	if (scanned.count)
+		code->functions.items =
+			memcpy(arena__alloc(arena, scanned.count, sizeof(*scanned.items)),
+			       scanned.items, scanned.count * sizeof(*scanned.items));
+}
+
+/* Only saves code_of() time. Opening a unit may relocate it, so that comes first. */
+static void scan_together(struct debuginfo *debuginfo, const struct numbers *numbers)
+{
+	struct dwarf_search *search = debuginfo->search;
+	struct numbers wanted = {};
+	Dwarf_Die unit;
+	ARENA(scratch);
+
+	vec_for_each(number, numbers) {
+		if (units__die(&search->units, *number, &unit) && !search->code[*number])
+			vec__push(&scratch, &wanted, *number);
+	}
+	numbers__sort_unique(&wanted);
+	if (wanted.count >= MANY_UNITS)
+		units__scan(&search->units, debuginfo->arena,
+			    (struct unit_scan){ scan_unit, search, &wanted });
+}
+
 /* NULL if the unit cannot be read. */
 static struct unit_code *code_of(struct debuginfo *debuginfo, u32 number)
 {
 	struct dwarf_search *search = debuginfo->search;
-	struct scanned_functions scanned;
 	struct unit_code *code;
 	Dwarf_Die unit;
 
 	if (!units__die(&search->units, number, &unit))
 		return NULL;
-	if (search->code[number])
-		return search->code[number];
-	code = search->code[number] = arena__new(debuginfo->arena, struct unit_code);
-	code->dwarf = dwarf_cu_getdwarf(unit.cu);
-	if (!scanner__functions(search->units.scanner, search->units.file.unit_offsets[number],
-				&scanned)) {
+	if (!search->code[number])
+		scan_unit(search, search->units.scanner, debuginfo->arena, 0, number);
+	code = search->code[number];
+	if (!code) {
+		code = search->code[number] = arena__new(debuginfo->arena, struct unit_code);
 		if (!walk_functions(debuginfo->arena, &unit, 0, &code->functions))
 			warn_of_unreadable_unit(debuginfo);
-	} else if (scanned.count) {
-		code->functions.count = scanned.count;
-		code->functions.items = memcpy(
-			arena__alloc(debuginfo->arena, scanned.count, sizeof(*scanned.items)),
-			scanned.items, scanned.count * sizeof(*scanned.items));
 	}
+	code->dwarf = dwarf_cu_getdwarf(unit.cu);
 	return code;
 }
 
@@ -149,6 +182,7 @@ struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name
 
 	TRY(open_functions(debuginfo, &index));
 	numbers = candidate_units(index, &scratch, name);
+	scan_together(debuginfo, &numbers);
 	vec_for_each(number, &numbers) {
 		const struct unit_code *code = code_of(debuginfo, *number);
 		Dwarf_Die die;

@@ -28,7 +28,8 @@ static void scan_job__run(void *shared, size_t worker_number, size_t item)
 
 	if (!worker->scanner)
 		worker->scanner = scanner__new(&worker->arena, job->file);
-	job->scan.scan(job->scan.shared, worker->scanner, &worker->arena, worker_number, item);
+	job->scan.scan(job->scan.shared, worker->scanner, &worker->arena, worker_number,
+		       job->scan.only ? job->scan.only->items[item] : item);
 }
 
 static void scan_job__release(void *object)
@@ -41,12 +42,14 @@ static void scan_job__release(void *object)
 
 void units__scan(struct units *units, struct arena *arena, struct unit_scan scan)
 {
+	size_t count = scan.only ? scan.only->count : units->file.unit_count;
 	struct scan_job *job = arena__new(arena, struct scan_job);
 	const struct parallel_job parallel = {
 		.run = scan_job__run,
 		.shared = job,
-		.count = units->file.unit_count,
-		.bytes = units->file.info.size,
+		.count = count,
+		.bytes = scan.only ? units->file.info.size / units->file.unit_count * count :
+				     units->file.info.size,
 		.progress = units->debuginfo->context->progress,
 		.work = arena__printf(arena, "Indexing %s",
 				      path_basename(units->debuginfo->file->path)),

@@ -46,6 +46,7 @@ struct unit_scan {
 	void (*scan)(void *shared, struct scanner *scanner, struct arena *arena, size_t worker,
 		     u32 number);
 	void *shared;
+	const struct numbers *only; /* NULL for all units */
 };
 
 void units__scan(struct units *units, struct arena *arena, struct unit_scan scan);

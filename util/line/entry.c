@@ -164,6 +164,19 @@ static bool is_looped_to(const struct probe_place *place, const struct code_rang
 	return false;
 }
 
+static bool may_jump_from(const struct probe_place *place, const struct code_ranges *ranges)
+{
+	struct site start;
+
+	vec_for_each(range, ranges) {
+		if (layout__code_at(&place->target->layout, (struct image_addr){ range->start },
+				    &start) &&
+		    may_jump_to(place->target, start, range->end - range->start, place->site))
+			return true;
+	}
+	return false;
+}
+
 void warn_if_looped_to(const struct probe_place *place)
 {
 	const struct symbol *symbol = place->symbol;
@@ -184,7 +197,7 @@ void warn_if_looped_to(const struct probe_place *place)
 		die_code_ranges(&scratch, place->target, &scope, &inside);
 	else
 		vec__push(&scratch, &inside, (struct code_range){ start, whole.items->end });
-	if (is_looped_to(place, &whole, &inside))
+	if (may_jump_from(place, &inside) && is_looped_to(place, &whole, &inside))
 		context__note(
 			place->target->context,
 			"Warning: A jump inside %s leads back to the probed instruction, so one call may hit several times.",
