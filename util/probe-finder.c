@@ -85,7 +85,7 @@ struct error *find_places(struct target *target, const struct probe_point *point
 	if (!point->function.is_glob)
 		warn_of_looped_recursion(&starts);
 	vec_for_each(start, &starts)
-		add_true_entries(start, places);
+		add_true_entries(start, &starts, places);
 	return NULL;
 }
 

@@ -7,13 +7,37 @@
 #include "util/function/go.h"
 #include "util/line/walk.h"
 
-/* A quick look for what add_marked_entries() needs. It saves reading most callers whole. */
-static bool may_be_duplicated(Dwarf_Die *copy, Dwarf_Die *subprogram)
+/* Copies in one caller lie side by side in the list of starts. */
+#define MAX_NEIGHBOURS 16
+
+static bool is_entry_of_a_neighbour(const struct probe_place *place,
+				    const struct probe_places *starts, u64 address)
 {
+	size_t index = place - starts->items;
+	Dwarf_Die copy = place->scope, function = die__origin(&copy);
+
+	for (size_t i = index > MAX_NEIGHBOURS ? index - MAX_NEIGHBOURS : 0;
+	     i < starts->count && i <= index + MAX_NEIGHBOURS; i++) {
+		Dwarf_Die other = starts->items[i].scope;
+
+		if (starts->items[i].kind != PLACE_INLINED || starts->items[i].pc.value != address)
+			continue;
+		other = die__origin(&other);
+		if (die__equal(&other, &function))
+			return true;
+	}
+	return false;
+}
+
+/* A quick look for what add_marked_entries() needs. It saves reading most callers whole. */
+static bool may_be_duplicated(const struct probe_place *place, const struct probe_places *starts,
+			      Dwarf_Die *subprogram)
+{
+	Dwarf_Die scope = place->scope, *copy = &scope;
 	Dwarf_Addr base, start, end;
 	struct image_addr entry;
 	struct line_table table;
-	u64 line, column;
+	u64 line, column, last = 0;
 
 	if (!dwarf_hasattr(copy, DW_AT_entry_pc) || !die__entry(copy, &entry) ||
 	    !die__number(copy, DW_AT_decl_line, &line) ||
@@ -30,9 +54,13 @@ static bool may_be_duplicated(Dwarf_Die *copy, Dwarf_Die *subprogram)
 
 			if (row.address >= end)
 				break;
-			if (row.is_statement && (u64)row.line.number == line &&
-			    (u64)row.column == column && row.address != entry.value)
+			if (!row.is_statement || (u64)row.line.number != line ||
+			    (u64)row.column != column || row.address == entry.value)
+				continue;
+			if (row.address == last ||
+			    !is_entry_of_a_neighbour(place, starts, row.address))
 				return true;
+			last = row.address;
 		}
 	}
 	return false;
@@ -40,14 +68,14 @@ static bool may_be_duplicated(Dwarf_Die *copy, Dwarf_Die *subprogram)
 
 /* NULL also if the place is the copy's only entry. */
 static struct function_copy *open_copy(struct arena *arena, const struct probe_place *place,
-				       struct body **body)
+				       const struct probe_places *starts, struct body **body)
 {
 	Dwarf_Die scope = place->scope, subprogram;
 	struct debuginfo *debuginfo;
 
 	if (error__ignore(target__debuginfo(place->target, &debuginfo)) ||
 	    !debuginfo__subprogram_at(debuginfo, place->pc, &subprogram) ||
-	    !may_be_duplicated(&scope, &subprogram))
+	    !may_be_duplicated(place, starts, &subprogram))
 		return NULL;
 	*body = body__open(arena, place->target, &subprogram);
 	for (size_t i = 1; *body && i < (*body)->copies.count; i++) {
@@ -127,7 +155,8 @@ static void add_walked_entries(const struct probe_place *place, struct body *bod
 			place->function);
 }
 
-void add_true_entries(const struct probe_place *place, struct probe_places *places)
+void add_true_entries(const struct probe_place *place, const struct probe_places *starts,
+		      struct probe_places *places)
 {
 	size_t before = places->count;
 	struct function_copy *copy = NULL;
@@ -136,7 +165,7 @@ void add_true_entries(const struct probe_place *place, struct probe_places *plac
 	ARENA(scratch);
 
 	if (place->kind == PLACE_INLINED)
-		copy = open_copy(&scratch, place, &body);
+		copy = open_copy(&scratch, place, starts, &body);
 	if (copy && body->has_markers)
 		add_marked_entries(place, body, copy, places);
 	else if (copy && !dwarf_hasattr(&scope, DW_AT_entry_pc))

@@ -57,7 +57,7 @@ static struct error *add_entries(struct line_query *query)
 		if (entry->scope.addr &&
 		    source_line__equal(declared_line(entry->target, &entry->scope),
 				       query->function->declared))
-			add_true_entries(entry, &query->found);
+			add_true_entries(entry, &entries, &query->found);
 	}
 	query->check.line = query->function->declared;
 	return NULL;
