@@ -22,6 +22,16 @@ test_a_line_of_several_statements_has_one_site() {
 	expect_equal "$err" ''
 }
 
+test_a_line_that_only_calls_an_inlined_function_is_offered_and_probed() {
+	local number
+	number=$(line_of "$source" $'\tinlined_cases(n);')
+	probe -x "$plain" -L "lines.c:$number+1"
+	expect_contains "$out" "$number  "$'\tinlined_cases(n);'
+	probe -x "$plain" -D "lines.c:$number"
+	expect_matches "$out" '^p:probe_plain/calls_inlined_cases [^ ]*$'
+	expect_equal "$(addr2line -i -e "$plain" "${out##*:}" | sed -n '$s/.*://p')" "$number"
+}
+
 test_every_way_to_name_a_line_agrees() {
 	local spec wanted
 	probe -x "$plain" -D "e=lines.c:$(line_of "$source" 'sink ^= 15')"

@@ -49,9 +49,10 @@ test_module() {
 }
 
 test_source_lines() {
-	local range
-	for range in use:0-4 use:2+2 use@lines.c:2-3 loops:1-9 lines.c:16-20 lines.c:18+1 lines.c:170 cases:2-12; do
-		same -x "$plain" -L $range
+	local range to_the_end
+	to_the_end=lines.c:$(line_of "$FIXTURES/lines.c" 'unrolled(argc')
+	for range in use:0-4 use:2+2 use@lines.c:2-3 loops:1-9 lines.c:16-20 lines.c:18+1 "$to_the_end" cases:2-12; do
+		same -x "$plain" -L "$range"
 	done
 	expect_no_differences
 }
