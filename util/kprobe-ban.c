@@ -6,7 +6,7 @@
 
 #include "util/base/file.h"
 #include "util/base/string.h"
-#include "util/elf/bytes.h"
+#include "util/code/instruction.h"
 #include "util/kernel-table.h"
 #include "util/kernel.h"
 #include "util/tracefs.h"
@@ -215,13 +215,11 @@ static bool refuses_notrace(struct target *target)
 /* The instruction of 4 bytes that lies @back of them before @place; 0 if it cannot be read. */
 static u32 word_before(const struct probe_place *place, u64 back)
 {
-	const u8 *bytes = NULL;
 	struct site site;
-	size_t size;
 
-	if (site__in_section(place->site.section, place->site.offset - back * 4, &site))
-		bytes = site__bytes(site, &place->target->layout, place->target->file, &size);
-	return bytes && size >= 4 ? load_number(bytes, 4, false) : 0;
+	if (!site__in_section(place->site.section, place->site.offset - back * 4, &site))
+		return 0;
+	return instruction_word(place->target, site);
 }
 
 /* Of the two NOPs that an arm64 function's table entry points at, the second becomes the call. */

@@ -136,7 +136,7 @@ static void flow__connect_lone_loops(struct flow *flow, const struct flow_indexe
 static bool has_indirect_jump(const struct flow *flow)
 {
 	vec_for_each(instruction, &flow->code) {
-		if (instruction->kind == INSTRUCTION_JUMP && instruction->is_indirect)
+		if (instruction__jumps_indirectly(instruction))
 			return true;
 	}
 	return false;

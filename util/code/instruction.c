@@ -11,6 +11,14 @@
 
 typedef void decoder_t(struct instruction *instruction, size_t left);
 
+u32 instruction_word(const struct target *target, struct site site)
+{
+	size_t size;
+	const u8 *bytes = site__bytes(site, &target->layout, target->file, &size);
+
+	return bytes && size >= 4 ? load_number(bytes, 4, false) : 0;
+}
+
 /* NULL where Capstone does the work. */
 static decoder_t *decoder_of(const struct arch *arch)
 {

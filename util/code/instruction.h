@@ -32,6 +32,14 @@ struct instruction {
 
 DEFINE_VEC(instructions, struct instruction);
 
+static inline bool instruction__jumps_indirectly(const struct instruction *instruction)
+{
+	return instruction->kind == INSTRUCTION_JUMP && instruction->is_indirect;
+}
+
+/* The arm64 or ppc64le instruction at @site; 0 if it cannot be read. */
+u32 instruction_word(const struct target *target, struct site site);
+
 /*
  * Appends the instructions that start in the @size bytes at @start, which must be a boundary.
  * ENODATA if the target has no file with those bytes, ELIBACC if Capstone is needed and missing.

@@ -12,6 +12,7 @@
 #include "util/elf/bytes.h"
 
 #define MAX_X86_LENGTH 15
+#define X86_HARMLESS_PREFIXES "\x64\x65\x66\x67\xf2\xf3" /* fs, gs, sizes and rep */
 #define MAX_ATOMIC_INSTRUCTIONS 16
 #define PPC_SAVED_REGISTERS (~0U << 14)
 
@@ -58,7 +59,7 @@ static const char *explain_x86(const u8 *code, size_t size, bool is_64_bit, bool
 	size_t at = 0;
 
 	memcpy(bytes, code, size < MAX_X86_LENGTH ? size : MAX_X86_LENGTH);
-	while (is_among(bytes[at], "\x64\x65\x66\x67\xf2\xf3"))
+	while (is_among(bytes[at], X86_HARMLESS_PREFIXES))
 		at++;
 	/* Long NOPs have a segment prefix, and so has a jump through a table under CET. */
 	if (is_among(bytes[at], "\x26\x2e\x36\x3e\xf0")) {
@@ -110,15 +111,10 @@ static enum reservation nearest_reservation(const struct target *target, struct 
 	for (int i = step < 0; i < MAX_ATOMIC_INSTRUCTIONS; i++) {
 		enum reservation reservation;
 		struct site other;
-		const u8 *bytes;
-		size_t size;
 
 		if (!site__in_section(site.section, site.offset + (s64)i * step, &other))
 			break;
-		bytes = site__bytes(other, &target->layout, target->file, &size);
-		if (!bytes || size < 4)
-			break;
-		reservation = reservation_of(target->arch, load_number(bytes, 4, false));
+		reservation = reservation_of(target->arch, instruction_word(target, other));
 		if (reservation != RESERVATION_KEPT)
 			return symbols__at(target->symbols, other) == function ? reservation :
 										 RESERVATION_KEPT;
@@ -179,7 +175,7 @@ bool repeats_under_uprobe(const struct target *target, struct site site)
 
 	if (!bytes || !arch__is_x86(target->arch))
 		return false;
-	for (; at < size && is_among(bytes[at], "\x64\x65\x66\x67\xf2\xf3"); at++)
+	for (; at < size && is_among(bytes[at], X86_HARMLESS_PREFIXES); at++)
 		has_rep |= bytes[at] >= 0xf2;
 	at += target->arch == &arch_x86_64 && at < size && (bytes[at] & 0xf0) == 0x40;
 	return has_rep && at < size &&
@@ -214,14 +210,11 @@ static bool accesses_interrupt_mask(u32 word)
 
 const char *explain_fatal_kprobe(struct target *target, struct site site)
 {
-	const u8 *bytes;
-	size_t size;
 	u32 word;
 
 	if (target->kind == TARGET_PROGRAM || target->arch != &arch_ppc64le)
 		return NULL;
-	bytes = site__bytes(site, &target->layout, target->file, &size);
-	word = bytes && size >= 4 ? load_number(bytes, 4, false) : 0;
+	word = instruction_word(target, site);
 	if (accesses_interrupt_mask(word))
 		return "uses the mask of interrupts, where a kprobe can crash a ppc64le kernel. Probe an instruction before it";
 	if (is_imitated_call(target, site, word))

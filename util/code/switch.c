@@ -67,7 +67,7 @@ static void read_ppc64le_tables(struct flow *flow, const struct target *target,
 		const struct instruction *jump = &flow->code.items[node - 1];
 		size_t known = cases->count;
 
-		if (jump->kind != INSTRUCTION_JUMP || !jump->is_indirect || jump->is_conditional)
+		if (!instruction__jumps_indirectly(jump) || jump->is_conditional)
 			continue;
 		read_table(flow, target, site__address(jump[1].site), sizeof(u32), cases);
 		/* An entry of 0 is the word of zeros that ends a function. */

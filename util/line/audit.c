@@ -121,8 +121,7 @@ static void add_instruction_sign(struct audit *audit, struct block *block, u32 n
 				 struct body_row *row)
 {
 	const struct instruction *instruction = &audit->flow->code.items[node];
-	bool is_branch = instruction->is_conditional ||
-			 (instruction->kind == INSTRUCTION_JUMP && instruction->is_indirect);
+	bool is_branch = instruction->is_conditional || instruction__jumps_indirectly(instruction);
 
 	if (is_branch || row->address == flow__address(audit->flow, node) ||
 	    block == &audit->blocks[node])
@@ -316,8 +315,7 @@ static void follow_block(struct audit *audit, struct visit visit)
 	}
 	position = audit->body->has_markers ? pass_markers(audit, visit) :
 					      pass_instructions(audit, visit);
-	audit->is_switch[position.stop] |= flow->code.items[last].kind == INSTRUCTION_JUMP &&
-					   flow->code.items[last].is_indirect;
+	audit->is_switch[position.stop] |= instruction__jumps_indirectly(&flow->code.items[last]);
 	if (is_exit(flow, last))
 		pass_sign(audit, position, END_STOP);
 	vec_for_each(next, &flow->nodes[last].successors) {
