@@ -6,7 +6,8 @@
 
 /*
  * Moves the site to the instruction before it, and records what that one sets. False, with nothing
- * changed, unless that runs exactly as often.
+ * changed, unless that falls into the site and no direct jump leads there. Jump tables are not
+ * seen.
  */
 bool probe_place__step_back(struct probe_place *place);
 
