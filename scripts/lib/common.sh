@@ -52,15 +52,28 @@ once() {
 	) 9>"$dir.lock"
 }
 
-# private_apt ARCH TOOL ARGUMENT...: apt with lists of its own, so that packages of another
-# architecture never touch this machine's dpkg state and no root rights are needed.
+# private_apt ARCH[/SUITE] TOOL ARGUMENT...: apt with lists of its own, so that packages of another
+# architecture or release never touch this machine's dpkg state and no root rights are needed.
 private_apt() {
-	local state=$CACHE/apt/$1
+	local arch=${1%/*} state=$CACHE/apt/$1 sources=()
 	mkdir -p "$state/lists/partial" "$state/archives/partial"
 	touch "$state/status"
-	"$2" -qq -o "APT::Architecture=$1" -o "APT::Architectures=$1" -o "APT::Sandbox::User=$(id -un)" \
+	if [[ $1 == */* ]]; then
+		[[ -s $state/sources.list ]] || debian_source "${1#*/}" >"$state/sources.list"
+		sources=(-o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=/dev/null)
+	fi
+	"$2" -qq -o "APT::Architecture=$arch" -o "APT::Architectures=$arch" -o "APT::Sandbox::User=$(id -un)" \
 		-o "Dir::State::Lists=$state/lists" -o "Dir::State::Status=$state/status" \
-		-o "Dir::Cache=$state" -o Acquire::Retries=3 "${@:3}"
+		-o "Dir::Cache=$state" -o Acquire::Retries=3 "${sources[@]}" "${@:3}"
+}
+
+# debian_source SUITE: apt's line for another release, from the mirror that this machine uses.
+debian_source() {
+	local mirror
+	# shellcheck disable=SC2016 # apt expands it
+	mirror=$(apt-get -qq indextargets --no-release-info --format '$(REPO_URI)' | awk '/\/debian\/$/ && !n++')
+	[[ $mirror ]] || die "apt has no Debian mirror to fetch $1 from"
+	echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main"
 }
 
 # refresh_apt ARCH: updates the private lists when they are more than an hour old.

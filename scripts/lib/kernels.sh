@@ -6,7 +6,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
 # shellcheck disable=SC2034 # read by the scripts that source this file
-DISTRIBUTION_KERNELS=(amd64-6.1 amd64-6.12 ppc64el-6.1 arm64-6.1)
+DISTRIBUTION_KERNELS=(amd64-6.1 amd64-6.12 ppc64el-6.1 arm64-6.1 amd64-5.10)
 
 # The debug packages hold 5 GB each; these are the parts that tests and benchmarks read.
 DEBUG_MODULES=(i915 amdgpu nouveau xfs btrfs kvm 'nf_*' libcrc32c dummy veth loop 9p 9pnet overlay)
@@ -15,13 +15,24 @@ kernel_arch() { echo "${1%%-*}"; }
 
 kernel_meta_package() {
 	case $1 in
-	amd64-6.1 | amd64-nodebug) echo linux-image-amd64 ;;
+	amd64-6.1 | amd64-nodebug | amd64-5.10 | amd64-sid) echo linux-image-amd64 ;;
 	amd64-6.12) echo linux-image-6.12-amd64 ;;
 	ppc64el-6.1) echo linux-image-powerpc64le ;;
 	arm64-6.1) echo linux-image-arm64 ;;
-	*) die "unknown kernel '$1'; there are amd64-nodebug ${DISTRIBUTION_KERNELS[*]}" ;;
+	*) die "unknown kernel '$1'; there are amd64-nodebug ${DISTRIBUTION_KERNELS[*]} amd64-sid" ;;
 	esac
 }
+
+# kernel_archive KERNEL: where private_apt finds it.
+kernel_archive() {
+	case $1 in
+	amd64-5.10) echo amd64/bullseye ;;
+	amd64-sid) echo amd64/sid ;;
+	*) kernel_arch "$1" ;;
+	esac
+}
+
+kernel_has_debug_info() { [[ $1 == *-6.* ]]; }
 
 # amd64-nodebug is amd64-6.1 without its debug package.
 kernel_root() { echo "$CACHE/kernels/${1/nodebug/6.1}/image"; }
@@ -34,16 +45,29 @@ kernel_module() {
 	find "$(kernel_debug_root "$1")/usr/lib/debug/lib/modules" -name "$2.ko" | grep .
 }
 
+# kernel_dependencies KERNEL PACKAGE PATTERN: those of the package's that match.
+kernel_dependencies() {
+	private_apt "$(kernel_archive "$1")" apt-cache -q=0 depends "$2" | awk "\$1 == \"Depends:\" && \$2 ~ /$3/ { print \$2 }"
+}
+
 unpack_kernel_image() {
-	local arch root meta package
-	arch=$(kernel_arch "$1") root=$(kernel_root "$1") meta=$(kernel_meta_package "$1") || return
-	refresh_apt "$arch" || return
-	package=$(private_apt "$arch" apt-cache -q=0 depends "$meta" |
-		awk '/Depends: linux-image/ { print $2; exit }')
-	[[ $package ]] || die "apt knows no $meta for $arch"
+	local archive root meta package part release
+	archive=$(kernel_archive "$1") root=$(kernel_root "$1") meta=$(kernel_meta_package "$1") || return
+	refresh_apt "$archive" || return
+	package=$(kernel_dependencies "$1" "$meta" ^linux-image)
+	[[ $package ]] || die "apt knows no $meta for $archive"
 	echo "$package" >"$root/package"
-	unpack_package "$arch" "$package" "$root" && unpack_package "$arch" busybox-static "$root" &&
-		PATH=$PATH:/sbin depmod -b "$root" "$(kernel_release "$1")"
+	# Newer releases split the package, and keep the image beside the modules under /usr.
+	for part in "$package" $(kernel_dependencies "$1" "$package" '^linux-(base-|binary|modules)') busybox-static; do
+		unpack_package "$archive" "$part" "$root" || return
+	done
+	[[ -e $root/lib ]] || ln -s usr/lib usr/bin "$root"
+	release=$(kernel_release "$1")
+	for part in vmlinuz config; do
+		[[ ! -e $root/lib/modules/$release/$part ]] ||
+			install -D -m 644 "$root/lib/modules/$release/$part" "$root/boot/$part-$release"
+	done
+	PATH=$PATH:/sbin depmod -b "$root" "$release"
 }
 
 unpack_kernel_debug() {
@@ -53,14 +77,14 @@ unpack_kernel_debug() {
 		# tar fails on a pattern without a match, and not every kernel has every module.
 		[[ $(find "$root/lib/modules" -name "$module.ko*") ]] && wanted+=("*/$module.ko")
 	done
-	unpack_package "$(kernel_arch "$1")" "$(<"$root/package")-dbg" "$(kernel_debug_root "$1")" \
+	unpack_package "$(kernel_archive "$1")" "$(<"$root/package")-dbg" "$(kernel_debug_root "$1")" \
 		--wildcards "${wanted[@]}"
 }
 
 fetch_kernel() {
 	need_packages kmod
 	once "$(kernel_root "$1")" unpack_kernel_image "$1" || return
-	[[ $1 == *-nodebug ]] || once "$(kernel_debug_root "$1")" unpack_kernel_debug "$1"
+	! kernel_has_debug_info "$1" || once "$(kernel_debug_root "$1")" unpack_kernel_debug "$1"
 }
 
 # A foreign guest's root, which is also the sysroot for cross builds. Its name holds a digest of
