@@ -28,6 +28,7 @@ struct probe_place {
 	/* Of a probe on a line: its number in the file, else 0; and its row of those at @pc. */
 	int line;
 	unsigned int view;
+	const char *matched_line; /* if a pattern found it: "FUNC:N" or "SRC:N" */
 
 	/* If the probe had to stay off @pc: what the instructions in between do. */
 	u64 overwritten; /* registers, as code/effect.h numbers them */

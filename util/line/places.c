@@ -39,34 +39,102 @@ static struct error *not_found(const struct probe_point *point)
 	return error__new(ENOENT, "Probe point '%s' not found.", strbuf__str(&text));
 }
 
+/* What a pattern has matched so far. */
+struct lazy_search {
+	const struct probe_point *point;
+	bool no_inlines;
+	struct probe_places *places;
+	size_t matches;
+	struct strings barren; /* the matches that got no place, named as in a spec */
+	const struct listing *first_barren;
+	int first_barren_line;
+};
+
+static struct error *add_match(struct lazy_search *search, const struct listing *listing, int line)
+{
+	struct arena *arena = listing->target->context->arena;
+	const char *name =
+		arena__printf(arena, "%s:%d", listing->subject, line - listing->function_line);
+	struct probe_places *places = search->places;
+	size_t before = places->count;
+
+	search->matches++;
+	if (listing__is_probeable(listing, line))
+		TRY(listing__find_places(listing, line, search->no_inlines, places));
+	for (size_t i = before; i < places->count; i++)
+		places->items[i].matched_line = name;
+	if (places->count > before)
+		return NULL;
+	if (!search->barren.count) {
+		search->first_barren = listing;
+		search->first_barren_line = line;
+	}
+	vec__push(arena, &search->barren, name);
+	return NULL;
+}
+
+/* "f:3, 8, 9 and g:2" */
+static const char *list_lines(struct arena *arena, const struct strings *names)
+{
+	const char *last = "";
+	STRBUF(text);
+
+	for (size_t i = 0; i < names->count; i++) {
+		const char *name = names->items[i];
+		size_t subject = strrchr(name, ':') + 1 - name;
+
+		if (i)
+			strbuf__add(&text, i + 1 < names->count ? ", " : " and ");
+		strbuf__add(&text, strncmp(name, last, subject) ? name : name + subject);
+		last = name;
+	}
+	return arena__strdup(arena, strbuf__str(&text));
+}
+
+static struct error *tell_of_barren_lines(const struct lazy_search *search)
+{
+	struct context *context = search->first_barren->target->context;
+	const char *lines = list_lines(context->arena, &search->barren);
+	const char *code = search->no_inlines ? "code outside inlined copies" : "code";
+	const char *pattern = search->point->lazy_pattern;
+	size_t count = search->barren.count;
+	struct error *error;
+
+	if (count < search->matches) {
+		context__note(context,
+			      "Warning: %zu of the %zu lines that match '%s' %s no %s, and so no probe: %s.",
+			      count, search->matches, pattern, count == 1 ? "has" : "have", code,
+			      lines);
+		return NULL;
+	}
+	if (count == 1)
+		error = error__new(ENOENT, "The line that matches '%s' has no %s: %s.", pattern, code,
+				   lines);
+	else
+		error = error__new(ENOENT, "The %zu lines that match '%s' have no %s: %s.", count,
+				   pattern, code, lines);
+	if (listing__is_probeable(search->first_barren, search->first_barren_line))
+		return error;
+	return listing__suggest_lines(search->first_barren, search->first_barren_line, error);
+}
+
 static struct error *find_lazy_places(const struct listings *listings,
 				      const struct probe_point *point,
 				      const struct finder_options *options,
 				      struct probe_places *places)
 {
-	const struct listing *barren = NULL;
-	size_t before = places->count;
-	int barren_line = 0;
+	struct lazy_search search = { point, options->no_inlines, places };
 
 	vec_for_each(listing, listings) {
 		TRY(listing__read_source(listing, NULL));
 		for (int line = listing->first; line <= listing->last; line++) {
-			if (!lazy_matches(point->lazy_pattern,
-					  listing->source.lines.items[line - 1]))
-				continue;
-			if (listing__is_probeable(listing, line)) {
-				TRY(listing__find_places(listing, line, options->no_inlines,
-							 places));
-			} else if (!barren) {
-				barren = listing;
-				barren_line = line;
-			}
+			if (lazy_matches(point->lazy_pattern,
+					 listing->source.lines.items[line - 1]))
+				TRY(add_match(&search, listing, line));
 		}
 	}
-	if (places->count > before)
-		return NULL;
-	if (barren)
-		return listing__suggest_lines(barren, barren_line, not_found(point));
+	if (search.matches)
+		return search.barren.count ? tell_of_barren_lines(&search) : NULL;
 	return error__append(
 		not_found(point),
 		"\n No line of %s matches '%s'. A pattern must match a whole line: try '*' at both ends.",
