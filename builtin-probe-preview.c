@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "builtin-probe.h"
+#include "util/probe-global.h"
 #include "util/probe-limits.h"
 #include "util/ui/bootconfig.h"
 #include "util/ui/explain-print.h"
@@ -20,6 +21,12 @@ struct error *probe_command__define(struct probe_command *command)
 	vec_for_each(probe, &plan.probes) {
 		if (is_for_this_kernel(probe->place.target))
 			TRY(check_features(&command->context, &probe->definition));
+		if (command->options.bans != BANS_IGNORED &&
+		    reads_at_file_offset(&probe->definition))
+			return error__new(
+				ENOTSUP,
+				"%s can read its global only as @+OFFSET, which many kernels get wrong.\n -a and --apply test the kernel first. -f -D prints the line anyway.",
+				probe->definition.event);
 	}
 	if (command->json)
 		report_plan(command->report, &plan);

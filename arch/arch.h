@@ -35,6 +35,9 @@ struct arch {
 	unsigned int stack_pointer;  /* its DWARF number */
 	const char *other_registers; /* more names that the kernel takes, each between spaces */
 
+	/* The kernel's name for it, or NULL if probes cannot read it. */
+	const char *instruction_pointer;
+
 	/* The DWARF numbers of those that bring a C function its first integer arguments. */
 	unsigned char argument_registers[8];
 	unsigned int argument_register_count;

@@ -58,7 +58,13 @@ static const char *obstacle(const struct probe_place *place, const struct probe_
 		return "is not an instruction boundary";
 	if (target->kind == TARGET_PROGRAM && place->symbol && place->symbol->is_thumb)
 		return "is Thumb code, which uprobes cannot handle";
-	return point->offset || point->is_address ? splits_kernel_instruction(place) : NULL;
+	if (!point->offset && !point->is_address)
+		return NULL;
+	/* See explain_fatal_kprobe(), which needs the instruction. */
+	if (target->arch == &arch_ppc64le && !target->file && !place->is_cached &&
+	    place->kind != PLACE_ENTRY)
+		return "may be an instruction on which a kprobe crashes a ppc64le kernel, and kallsyms cannot tell. Give the kernel's file with -k, or probe the function's entry";
+	return splits_kernel_instruction(place);
 }
 
 /*
@@ -81,6 +87,17 @@ static bool is_overridden(const struct probe_place *place)
 	named = symbols__named(place->target->symbols, place->function);
 	return named && named->kind == SYMBOL_FUNCTION && named->is_global &&
 	       dwarf_haspc(&scope, site__address(named->site).value) == 0;
+}
+
+/* The operands of a cached probe, such as a distance from %ip, are for its very instruction. */
+static const char *settle_safely(struct probe_place *place, const struct probe_point *point)
+{
+	struct site wanted = place->site;
+	const char *reason = avoid_harm(place, point);
+
+	if (reason || !place->is_cached || site__equal(place->site, wanted))
+		return reason;
+	return "is not the instruction that the event was cached for. Add it by its function";
 }
 
 static const char *find_ban(const struct probe_place *place, enum ban_search bans)
@@ -172,7 +189,7 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 	size_t kept = 0;
 
 	vec_for_each(place, places) {
-		const char *reason = obstacle(place, point) ?: avoid_harm(place, point);
+		const char *reason = obstacle(place, point) ?: settle_safely(place, point);
 
 		reason = reason ?: find_ban(place, bans);
 		if (reason) {

@@ -8,7 +8,6 @@
 #include "util/base/suggest.h"
 #include "util/tracefs.h"
 
-#define MAX_ARGUMENT_TEXT 63
 #define MAX_FETCH_STEPS 15 /* in the program that the kernel makes of one argument */
 #define MAX_ARRAY_LENGTH 64
 #define MAX_LINE_LENGTH 4094
@@ -115,8 +114,12 @@ static struct error *check_variable(struct checker *checker, const char *text)
 		checker->operand = OPERAND_TEXT;
 		return NULL;
 	}
-	if (slot && (!*slot || parse_u64(slot, 10, &number)))
+	if (slot && !*slot)
 		return NULL;
+	if (slot && parse_u64(slot, 10, &number))
+		return number <= UINT32_MAX ?
+			       NULL :
+			       refuse("The slot %s does not fit in the kernel's 32 bits.", slot);
 	if (streq(text, "$arg*"))
 		return check_entry_argument(checker, text, FEATURE_BTF_ARGUMENTS);
 	if (position && parse_u64(position, 10, &number))

@@ -9,6 +9,7 @@
 /* Those that matter while names and arguments are being chosen. */
 #define MAX_EVENT_NAME 63
 #define MAX_ARGUMENT_NAME 32
+#define MAX_ARGUMENT_TEXT 63
 #define MAX_ARGUMENTS 128
 #define MAX_RECORD_SIZE 3072
 

@@ -6,11 +6,14 @@
 
 #include "util/base/interrupt.h"
 #include "util/base/string.h"
+#include "util/kernel.h"
 #include "util/probe-binding.h"
+#include "util/probe-global.h"
 #include "util/probe-limits.h"
 #include "util/probe-link.h"
 #include "util/probe-list.h"
 #include "util/probe-restore.h"
+#include "util/probe-trial.h"
 #include "util/tracefs.h"
 
 /* What the kernel has, as read under the lock. */
@@ -39,13 +42,21 @@ static struct error *take_census(struct probe_files *files, struct census *censu
 	return NULL;
 }
 
-static bool census__has(const struct census *census, struct arena *arena,
-			const struct definition *definition)
+/* The kernel's line for the site and the values of @definition, however it spells a global. */
+static const struct definition *census__find(const struct census *census, struct context *context,
+					     const struct definition *definition)
 {
+	struct arena *arena = context->arena;
 	const struct listed_probe *listed =
 		strmap__get(&census->sites, definition__site_key(arena, definition));
+	struct definition respelled;
 
-	return listed && definition__same_values(definition, &listed->definition);
+	if (!listed ||
+	    error__ignore(definition__parse(arena, definition->kind, listed->line, &respelled)))
+		return NULL;
+	if (reads_at_file_offset(&respelled) && kernel__arch(context))
+		count_globals_from_ip(arena, kernel__arch(context), &respelled);
+	return definition__same_values(definition, &respelled) ? &listed->definition : NULL;
 }
 
 static void record_deletion(struct arena *arena, const struct definition *definition,
@@ -268,10 +279,15 @@ static struct error *write_plan(struct probe_files *files, struct probe_plan *pl
 				struct journal **lease)
 {
 	struct definitions intended = definitions_of(files->context->arena, plan);
-	struct journal *journal = journal__create(files, &intended);
-	struct error *error = NULL, *leftover;
+	struct error *error = check_file_offsets(files, &intended), *leftover;
 	size_t next = 0, kept = 0, removed;
+	struct journal *journal;
 
+	if (error) {
+		plan->probes.count = 0;
+		return error;
+	}
+	journal = journal__create(files, &intended);
 	while (!error && next < plan->probes.count)
 		error = write_spec(files, plan, &next, &kept);
 	plan->probes.count = kept;
@@ -345,11 +361,12 @@ static struct error *set_aside_present(struct probe_files *files, struct probe_p
 	TRY(take_census(files, &census));
 	vec_for_each(probe, &plan->probes) {
 		const struct definition *definition = &probe->definition;
+		const struct definition *listed = census__find(&census, files->context, definition);
 
 		if (!strmap__get(&census.events, definition__event_key(arena, definition)))
 			vec__push(arena, &missing.probes, *probe);
-		else if (census__has(&census, arena, definition))
-			vec__push(arena, &present->probes, *probe);
+		else if (listed)
+			vec__push(arena, &present->probes, *probe)->definition = *listed;
 		else
 			return error__new(
 				EEXIST,
@@ -380,7 +397,7 @@ static struct error *check_none_is_leftover(const struct probe_plan *present,
 struct error *add_missing_probes(struct probe_files *files, struct probe_plan *plan, bool dry_run,
 				 struct probe_plan *present)
 {
-	struct definitions leftovers;
+	struct definitions leftovers, kept;
 	struct error *error;
 
 	if (dry_run)
@@ -389,7 +406,9 @@ struct error *add_missing_probes(struct probe_files *files, struct probe_plan *p
 	TRY(probe_files__lock(files));
 	leftovers = recover_locked(files);
 	error = set_aside_present(files, plan, present);
+	kept = definitions_of(files->context->arena, present);
 	error = error ?: check_none_is_leftover(present, &leftovers);
+	error = error ?: check_file_offsets(files, &kept);
 	error = error ?: write_plan(files, plan, NULL);
 	probe_files__unlock(files);
 	return error;
@@ -470,7 +489,7 @@ static struct error *withdraw_matches(struct probe_files *files, const struct pr
 	vec_for_each(probe, &plan->probes) {
 		const struct definition *definition = &probe->definition;
 
-		if (census__has(&census, arena, definition))
+		if (census__find(&census, files->context, definition))
 			vec__push(arena, &ours, *definition);
 		else if (strmap__get(&census.events, definition__event_key(arena, definition)))
 			context__note(

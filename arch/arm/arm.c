@@ -23,6 +23,7 @@ const struct arch arch_arm = {
 	.pointer_size = 4,
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 13,
+	.instruction_pointer = "pc",
 	.other_registers = " cpsr ORIG_r0 ",
 	.argument_registers = { 0, 1, 2, 3 },
 	.argument_register_count = 4,

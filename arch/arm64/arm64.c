@@ -25,6 +25,7 @@ const struct arch arch_arm64 = {
 	.pointer_size = 8,
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 31,
+	.instruction_pointer = "pc",
 	.other_registers = " lr pc pstate ",
 	.argument_registers = { 0, 1, 2, 3, 4, 5, 6, 7 },
 	.argument_register_count = 8,

@@ -41,6 +41,7 @@ const struct arch arch_riscv64 = {
 	.pointer_size = 8,
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 2,
+	.instruction_pointer = "epc",
 	.other_registers = " epc status badaddr cause orig_a0 ",
 	.argument_registers = { 10, 11, 12, 13, 14, 15, 16, 17 },
 	.argument_register_count = 8,

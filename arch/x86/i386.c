@@ -19,6 +19,7 @@ const struct arch arch_i386 = {
 	.pointer_size = 4,
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 4,
+	.instruction_pointer = "ip",
 	.other_registers = " flags cs ss orig_ax ds es fs gs ",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 1,

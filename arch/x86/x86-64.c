@@ -23,6 +23,7 @@ const struct arch arch_x86_64 = {
 	.pointer_size = 8,
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 7,
+	.instruction_pointer = "ip",
 	.other_registers = " flags cs ss orig_ax ",
 	.argument_registers = { 5, 4, 1, 2, 8, 9 },
 	.argument_register_count = 6,

@@ -27,12 +27,12 @@ build() { "$@" -g -O2 -o program "$FIXTURES"/{apart,main,counter}.c; }
 
 # expect_variable FUNCTION EXPRESSION SYMBOL OFFSET TYPE: at every place. SYMBOL is a pattern for nm -C.
 expect_variable() {
-	local address text shift
+	local address line
 	address=$(nm -C program | awk -v name="^$3\$" '$3 ~ name { print $1 }')
-	text=$(symbol_address program main)
-	shift=$(($(file_offset program "$text") - text))
 	probe -x ./program -D "$1 value=$2"
-	expect_equal "$(cut -d' ' -f3- <<<"$out" | uniq)" "$(printf 'value=@+0x%x:%s' $((0x$address + $4 + shift)) "$5")"
+	while read -r line; do
+		expect_equal "${line#* * }" "value=$(from_ip program "$line" $((0x$address + $4))):$5"
+	done <<<"$out"
 }
 
 test_global_of_another_file() {

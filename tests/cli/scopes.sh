@@ -12,11 +12,12 @@ expect_operands() {
 	expect_equal "$(cut -d' ' -f3- <<<"$out")" "$2"
 }
 
-# expect_global FUNCTION NAME SYMBOL. In this program, addresses of code are file offsets.
+# expect_global FUNCTION NAME SYMBOL
 expect_global() {
 	local address
 	address=$(nm -C "$program" | awk -v name="$3" '$3 == name { print $1 }')
-	expect_operands "$1 value=$2" "$(printf 'value=@+0x%x:s32' "0x$address")"
+	probe -x "$program" -D "$1 value=$2"
+	expect_equal "${out#* * }" "value=$(from_ip "$program" "$out" "0x$address"):s32"
 }
 
 test_nearer_names_hide_globals() {
@@ -32,7 +33,7 @@ test_qualified_names() {
 	expect_global main north::level north::v1::level
 	expect_global main Item::made Counted::made
 	probe -x "$program" -D 'main north::stock:u16'
-	expect_matches "$out" ' stock_u16=@[^ ]*:u16$'
+	expect_matches "$out" ' stock_u16=[^ ]*:u16$'
 	probe_fails "Failed to find 'south::stock'" -x "$program" -D 'main south::stock'
 }
 

@@ -58,8 +58,8 @@ test_names_are_unique() {
 test_globals() {
 	local entry address
 	entry=$(symbol_entry "$program" globals) address=$(address_of "$program" total)
-	address=$(printf 0x%x $((address - entry + $(file_offset "$program" "$entry"))))
-	expect_operands 'globals total again=@total:s32' "total=@+$address:s32 again=@+$address:s32"
+	address="+$((address - entry))(%ip)"
+	expect_operands 'globals total again=@total:s32' "total=$address:s32 again=$address:s32"
 	probe_fails 'it is thread-local' -x "$program" -D 'globals per_thread'
 	probe_fails "Did you mean 'total'?" -x "$program" -D 'globals @totl'
 	probe_fails "The offset from 'total' must be a number" -x "$program" -D 'globals @total+99999999999999999999'

@@ -38,5 +38,12 @@ file_offset() {
 # entry_offset FILE REGEX: where a uprobe on that function belongs.
 entry_offset() { file_offset "$1" "$(symbol_entry "$@")"; }
 
+# from_ip FILE DEFINITION ADDRESS: the x86 operand by which that uprobe reaches ADDRESS.
+from_ip() {
+	local text site=${2#* *:}
+	text=$(symbol_address "$1" main)
+	printf '%+d(%%ip)\n' $(($3 - (${site%% *} + text - $(file_offset "$1" "$text"))))
+}
+
 # line_of FILE TEXT: the number of the first line of a source file that holds TEXT.
 line_of() { grep -nF -m1 -- "$2" "$1" | cut -d: -f1 || fail "$1 has no line with: $2"; }

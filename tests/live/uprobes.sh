@@ -31,10 +31,9 @@ test_every_call_hits_once() {
 	expect_no_probes
 }
 
-# Its distance from the probe is more than the probe's own file offset.
 test_global_far_below_the_code() {
 	probe -x "$FIXTURES/apart" 'far_away plain=calls[0]:s32'
-	expect_contains "$(<"$TRACEFS/uprobe_events")" '@+-'
+	expect_contains "$(<"$TRACEFS/uprobe_events")" 'plain=-'
 	traced "$FIXTURES/apart"
 	expect_equal "$(hit_values far_away)" "plain=$(logged plain)"
 }

@@ -4,6 +4,7 @@
  *
  *   program   @+N        the probe's run-time address, less its file offset, plus N
  *             +N(@+GOT)  if the loader may bind the name to a copy in another file
+ *             (util/probe-global.h says what becomes of @+N once the probe's place is final)
  *   vmlinux   @_text+N   since kallsyms may hold no variables
  *   module    @NAME+N    if no other has the name, which the kernel does not check; else @ADDRESS
  */

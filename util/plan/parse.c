@@ -7,6 +7,7 @@
 
 #include "util/base/json.h"
 #include "util/base/string.h"
+#include "util/probe-global.h"
 #include "util/probe-limits.h"
 
 struct reader {
@@ -141,6 +142,7 @@ static struct error *read_probe(struct reader *reader, struct json object,
 	TRY(read_place(reader, object, target, probe));
 	TRY(read_arguments(reader, json__member(object, "arguments"), definition));
 	TRY(check_saved_limits(*definition, target->arch));
+	count_globals_from_ip(reader->arena, target->arch, definition);
 	TRY(check_event(reader, definition));
 	vec__push(reader->arena, &target->probes, *probe);
 	return NULL;
