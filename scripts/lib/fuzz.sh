@@ -30,7 +30,13 @@ seed_programs() {
 }
 
 seed_scanner() { seed_programs; }
-seed_program() { seed_programs; }
+
+seed_program() {
+	seed_programs
+	small_build seeds/siblings gcc -shared -g0 "$TOP/tests/fixtures/false-siblings.S"
+	small_build seeds/unscannable gcc -shared -g0 -DUNSCANNABLE "$TOP/tests/fixtures/false-siblings.S"
+	small_build seeds/cycles gcc -shared -g0 "$TOP/tests/fixtures/cyclic-types.S"
+}
 
 # A stripped program with the table of functions that Go's runtime has.
 seed_go_table() {

@@ -91,6 +91,14 @@ test_damage_inside_a_unit_is_not_passed_over() {
 		units == 3 && /DW_TAG_subprogram/ && !seen++ { print $4 }')
 	printf '\x7f' | dd of=info bs=1 seek=$((16#$offset)) conv=notrunc status=none
 	objcopy --update-section .debug_info=info program
-	probe -x program -D inlined
-	expect_contains "$err" 'cannot be read, so inlined calls may be missed'
+	probe_fails 'is damaged: unit 3 cannot be read to its end' -x program -D inlined
+}
+
+test_siblings_that_lead_among_the_children() {
+	gcc -shared -nostdlib -o scanned "$SOURCES/false-siblings.S"
+	gcc -shared -nostdlib -DUNSCANNABLE -o walked "$SOURCES/false-siblings.S"
+	ulimit -t 10
+	probe_fails 'is damaged: unit 1 cannot be read to its end' -x ./walked -D nested
+	probe_fails "'absent'" -x ./scanned -D 'nested absent'
+	probe -x ./scanned -V nested
 }

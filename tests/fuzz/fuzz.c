@@ -1,7 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "tests/fuzz/fuzz.h"
 
+#include <signal.h>
+#include <sys/time.h>
+#include <unistd.h>
+
 #include "util/base/string.h"
+
+/* Processor time, which a busy machine does not use up. Most inputs take milliseconds. */
+#define SECONDS_PER_INPUT 10
 
 fuzzer *fuzzer_named(const char *name)
 {
@@ -31,6 +38,20 @@ fuzzer *fuzzer_named(const char *name)
 	exit(2);
 }
 
+static void on_slow_input(int signal __maybe_unused)
+{
+	static const char message[] = "ERROR: the input takes too long\n";
+	ssize_t written __maybe_unused = write(STDERR_FILENO, message, sizeof(message) - 1);
+
+	abort();
+}
+
+static void limit_time(time_t seconds)
+{
+	signal(SIGPROF, on_slow_input);
+	REQUIRE(!setitimer(ITIMER_PROF, &(struct itimerval){ .it_value.tv_sec = seconds }, NULL));
+}
+
 void run_fuzzer(fuzzer *fuzz, const u8 *data, size_t size)
 {
 	struct context context;
@@ -42,7 +63,9 @@ void run_fuzzer(fuzzer *fuzz, const u8 *data, size_t size)
 	context__init(&context, &arena);
 	context.procfs = context.sysfs = context.tracefs = context.symfs = "absent";
 	context.no_index = true;
+	limit_time(SECONDS_PER_INPUT);
 	fuzz(&context, bytes, size);
+	limit_time(0);
 }
 
 const char *input_file(const void *bytes, size_t size)

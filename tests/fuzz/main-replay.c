@@ -9,7 +9,8 @@
 #include "util/base/file.h"
 #include "util/base/string.h"
 
-#define SECONDS_PER_INPUT 30
+/* For an input that waits. run_fuzzer() has a tighter limit on one that computes. */
+#define MAX_WAIT_SECONDS 60
 
 /* Returns the new size. */
 static size_t mutate(u8 *bytes, size_t size, unsigned short *state)
@@ -51,7 +52,7 @@ int main(int argc, char **argv)
 		copy = arena__alloc(&arena, size, 1);
 		for (u64 run = 0; run <= count; run++) {
 			memcpy(copy, seed, size);
-			alarm(SECONDS_PER_INPUT);
+			alarm(MAX_WAIT_SECONDS);
 			run_fuzzer(fuzz, copy, run ? mutate(copy, size, state) : size);
 		}
 	}

@@ -10,9 +10,39 @@ Dwarf_Die *die__first_child(Dwarf_Die *parent, Dwarf_Die *child)
 	return dwarf_child(parent, child) ? NULL : child;
 }
 
-Dwarf_Die *die__next_sibling(Dwarf_Die *die)
+/* Past the last sibling, libdw gives the address of the entry that ends the list. */
+static void die_children__check(struct die_children *children)
 {
-	return dwarf_siblingof(die, die) ? NULL : die;
+	if (children->status || !children->end)
+		return;
+	children->next_status = dwarf_siblingof(&children->child, &children->next);
+	if (children->next_status < 0 || children->next.addr <= children->child.addr ||
+	    children->next.addr > children->end)
+		children->status = -1;
+}
+
+struct die_children die__children(Dwarf_Die *parent)
+{
+	struct die_children children = {};
+	Dwarf_Die sibling = {};
+
+	children.status = dwarf_child(parent, &children.child);
+	if (!children.status && dwarf_hasattr(parent, DW_AT_sibling) &&
+	    dwarf_siblingof(parent, &sibling) >= 0)
+		children.end = sibling.addr;
+	die_children__check(&children);
+	return children;
+}
+
+void die_children__advance(struct die_children *children)
+{
+	if (children->end) {
+		children->child = children->next;
+		children->status = children->next_status;
+	} else {
+		children->status = dwarf_siblingof(&children->child, &children->child);
+	}
+	die_children__check(children);
 }
 
 bool die__has_name(Dwarf_Die *die, const char *name)

@@ -7,13 +7,32 @@
 /* Real code nests some dozens deep. Walks stop here, so that a damaged file cannot crash them. */
 #define MAX_DIE_DEPTH 512
 
-/* Declares @child, each child of @parent in turn. */
-#define die_for_each_child(child, parent)                                                       \
-	for (Dwarf_Die child, *more_##child = die__first_child(parent, &(child)); more_##child; \
-	     more_##child = die__next_sibling(&(child))) /* NOLINT(bugprone-macro-parentheses) */
+/*
+ * A DIE may state where its next sibling is. If that lies among its own children, they are met
+ * again from there, and a walk takes twice as long for each such DIE. So no child is given that
+ * reaches past the stated end of its parent, and a walk of a tree meets each DIE once at most.
+ */
+struct die_children {
+	Dwarf_Die child;
+	Dwarf_Die next;	 /* what follows the child, if there is an @end */
+	const void *end; /* NULL if the parent states none */
+	int next_status;
+	int status; /* as from libdw: 0 at a child, 1 past the last, -1 on damage */
+};
+
+struct die_children die__children(Dwarf_Die *parent);
+void die_children__advance(struct die_children *children);
+
+/* Declares @name, each child of @parent in turn. The outer loop runs once. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define die_for_each_child(name, parent)                                                   \
+	for (struct die_children walk_##name = die__children(parent); !walk_##name.status; \
+	     walk_##name.status = 1)                                                       \
+		for (Dwarf_Die name = walk_##name.child; !walk_##name.status;              \
+		     die_children__advance(&walk_##name), name = walk_##name.child)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 Dwarf_Die *die__first_child(Dwarf_Die *parent, Dwarf_Die *child);
-Dwarf_Die *die__next_sibling(Dwarf_Die *die);
 
 static inline bool die__equal(const Dwarf_Die *a, const Dwarf_Die *b)
 {

@@ -23,6 +23,7 @@ struct subprogram_range {
 struct unit_code {
 	Dwarf *dwarf;
 	struct scanned_functions functions;
+	bool is_damaged; /* then some functions are missing */
 	bool has_ranges;
 	VEC(struct subprogram_range) ranges; /* by start */
 };
@@ -87,25 +88,23 @@ static struct numbers candidate_units(struct index *index, struct arena *arena,
 	return numbers;
 }
 
-/* False if libdw has met damage, and may have stopped short. */
+/* False if it has stopped short at damage. */
 static bool walk_functions(struct arena *arena, Dwarf_Die *parent, int depth,
 			   struct scanned_functions *found)
 {
-	bool is_whole = true;
-	Dwarf_Die child;
-	int status;
+	struct die_children children = die__children(parent);
 
-	for (status = dwarf_child(parent, &child); !status;
-	     status = dwarf_siblingof(&child, &child)) {
-		if (die__is_function(&child) && die__has_code(&child))
+	for (Dwarf_Die *child = &children.child; !children.status;
+	     die_children__advance(&children)) {
+		if (die__is_function(child) && die__has_code(child))
 			vec__push(arena, found,
 				  (struct scanned_function){
-					  dwarf_diename(&child), dwarf_dieoffset(&child),
-					  dwarf_tag(&child) == DW_TAG_inlined_subroutine });
-		if (depth < MAX_DIE_DEPTH)
-			is_whole &= walk_functions(arena, &child, depth + 1, found);
+					  dwarf_diename(child), dwarf_dieoffset(child),
+					  dwarf_tag(child) == DW_TAG_inlined_subroutine });
+		if (depth == MAX_DIE_DEPTH || !walk_functions(arena, child, depth + 1, found))
+			return false;
 	}
-	return is_whole && status > 0;
+	return children.status > 0;
 }
 
 static void warn_of_unreadable_unit(struct debuginfo *debuginfo)
@@ -166,11 +165,21 @@ static struct unit_code *code_of(struct debuginfo *debuginfo, u32 number)
 	code = search->code[number];
 	if (!code) {
 		code = search->code[number] = arena__new(debuginfo->arena, struct unit_code);
-		if (!walk_functions(debuginfo->arena, &unit, 0, &code->functions))
-			warn_of_unreadable_unit(debuginfo);
+		code->is_damaged = !walk_functions(debuginfo->arena, &unit, 0, &code->functions);
 	}
 	code->dwarf = dwarf_cu_getdwarf(unit.cu);
 	return code;
+}
+
+static struct error *check_unit(struct debuginfo *debuginfo, const struct unit_code *code,
+				u32 number)
+{
+	if (!code)
+		warn_of_unreadable_unit(debuginfo);
+	if (!code || !code->is_damaged)
+		return NULL;
+	return error__new(EBADMSG, "The DWARF of %s is damaged: unit %u cannot be read to its end.",
+			  debuginfo->file->path, number + 1);
 }
 
 struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name_pattern name,
@@ -187,8 +196,7 @@ struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name
 		const struct unit_code *code = code_of(debuginfo, *number);
 		Dwarf_Die die;
 
-		if (!code)
-			warn_of_unreadable_unit(debuginfo);
+		TRY(check_unit(debuginfo, code, *number));
 		for (size_t i = 0; code && i < code->functions.count; i++) {
 			const struct scanned_function *function = &code->functions.items[i];
 
@@ -398,8 +406,8 @@ void debuginfo__subprograms_in(struct debuginfo *debuginfo, Dwarf_Die *unit, str
 		code = code_of(debuginfo, number);
 	if (code)
 		functions = code->functions;
-	else
-		walk_functions(arena, unit, 0, &functions);
+	if (code ? code->is_damaged : !walk_functions(arena, unit, 0, &functions))
+		warn_of_unreadable_unit(debuginfo);
 	vec_for_each(function, &functions) {
 		if (!function->is_inlined &&
 		    dwarf_offdie(dwarf_cu_getdwarf(unit->cu), function->offset, &die))
