@@ -24,6 +24,13 @@ enum field {
 	FIELD_COUNT
 };
 
+/* Pointer-sized words of runtime.moduledata. */
+enum module_field {
+	MODULE_TABLE = 0,
+	MODULE_LAST_PC = 21,
+	MODULE_TEXT = 22
+};
+
 struct table {
 	const struct layout *layout;
 	const struct elf_file *file;
@@ -98,21 +105,46 @@ static bool read_function(const struct table *table, u64 text, u64 index, struct
 	return layout__code_at(table->layout, (struct image_addr){ text + start }, &symbol->site);
 }
 
-/* Newer headers leave the start of the text out. A guess holds if it puts the entry point right. */
+/* The pointer number @index from @address on; 0 if it cannot be read. */
+static u64 pointer_at(const struct table *table, u64 address, size_t index)
+{
+	struct image_addr at = { address + index * table->file->arch->pointer_size };
+	struct pointer_slot slot;
+
+	return read_pointer_slot(table->file, table->layout, at, &slot) ? slot.value.value : 0;
+}
+
+/* From the start of the text to the end of the last function. */
+static u64 text_size(const struct table *table)
+{
+	return word_at(table, table->fields[FIELD_FUNCTIONS] +
+				      table->fields[FIELD_FUNCTION_COUNT] * PAIR_SIZE);
+}
+
+/* The runtime's own record is believed if it agrees with the table. Else 0. */
+static u64 text_in_module_data(const struct table *table)
+{
+	GElf_Shdr module;
+	u64 text;
+
+	if (!elf_file__section(table->file, ".go.module", &module) ||
+	    pointer_at(table, module.sh_addr, MODULE_TABLE) != site__address(table->site).value)
+		return 0;
+	text = pointer_at(table, module.sh_addr, MODULE_TEXT);
+	return pointer_at(table, module.sh_addr, MODULE_LAST_PC) == text + text_size(table) ? text :
+											      0;
+}
+
+/* Go 1.26 leaves it out of the header. A guess holds if it puts the entry point right. */
 static bool find_text(const struct table *table, u64 *text)
 {
-	u64 field = MAGIC_SIZE + FIELD_TEXT * table->file->arch->pointer_size;
-	struct pointer_slot slot;
 	struct symbol symbol;
 	GElf_Shdr header;
 
-	if (read_pointer_slot(table->file, table->layout,
-			      (struct image_addr){ site__address(table->site).value + field },
-			      &slot) &&
-	    slot.value.value) {
-		*text = slot.value.value;
+	*text = pointer_at(table, site__address(table->site).value + MAGIC_SIZE, FIELD_TEXT) ?:
+			text_in_module_data(table);
+	if (*text)
 		return true;
-	}
 	if (!elf_file__section(table->file, ".text", &header))
 		return false;
 	*text = header.sh_addr;
@@ -150,6 +182,5 @@ void symbols__add_go(struct symbols *symbols, const struct layout *layout,
 			symbols__add(symbols, &symbol);
 	}
 	add_label(symbols, &table, "runtime.text", text);
-	add_label(symbols, &table, "runtime.etext",
-		  text + word_at(&table, table.fields[FIELD_FUNCTIONS] + count * PAIR_SIZE));
+	add_label(symbols, &table, "runtime.etext", text + text_size(&table));
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/dwarf/variable-name.h"
 
+#include <stdio.h>
+
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/type.h"
@@ -47,6 +49,18 @@ static const char *parameter_name(struct arena *arena, Dwarf_Die function, Dwarf
 	return namesakes > 1 ? arena__printf(arena, "%s_%d", name, index) : name;
 }
 
+/* In a symbol, a package's last dots and all unusual bytes are written as in "conf%2ev2". */
+static const char *skip_go_package(const char *name, const char *package)
+{
+	for (; name && *package; package++) {
+		char escape[sizeof("%ff")];
+
+		snprintf(escape, sizeof(escape), "%%%02x", (u8)*package);
+		name = skip_prefix(name, escape) ?: *name == *package ? name + 1 : NULL;
+	}
+	return name;
+}
+
 /* "&name" marks a variable on the heap. A global starts with its package, which names the unit. */
 static const char *go_name(Dwarf_Die *variable)
 {
@@ -56,7 +70,7 @@ static const char *go_name(Dwarf_Die *variable)
 	if (!name)
 		return NULL;
 	if (dwarf_diecu(variable, &unit, NULL, NULL) && dwarf_diename(&unit))
-		rest = skip_prefix(name, dwarf_diename(&unit));
+		rest = skip_go_package(name, dwarf_diename(&unit));
 	return rest && *rest == '.' ? rest + 1 : skip_prefix(name, "&") ?: name;
 }
 
