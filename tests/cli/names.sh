@@ -76,6 +76,7 @@ test_a_missing_function_is_explained() {
 	probe_fails 'greet has the versions' -x "$FIXTURES/libversions.so.1" -D greet@LIB_3
 	probe_fails 'user only calls malloc.' -x "$FIXTURES/user" -D malloc
 	probe_fails 'user only calls malloc.' -x "$FIXTURES/user" -D malloc@plt
+	probe_fails 'pthread_create is in libc.so.6. Probe the library, with -x libc.so.6.' -x libpthread -D pthread_create
 }
 
 test_folded_code_is_pointed_out() {

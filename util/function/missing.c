@@ -8,6 +8,10 @@
 #include "util/function/go.h"
 #include "util/function/listing.h"
 #include "util/function/lookup.h"
+#include "util/program/locate.h"
+
+/* They come first among the entries for the loader. */
+#define MAX_NEEDED 256
 
 /* The function exists, but not with these types. */
 static bool explain_types(struct error *error, struct target *target, const char *typed)
@@ -46,7 +50,7 @@ static bool explain_version(struct error *error, struct target *target, const ch
 	return versions.count;
 }
 
-static bool is_imported(const struct elf_file *file, const char *name)
+static bool has_dynamic_symbol(const struct elf_file *file, const char *name, bool is_defined)
 {
 	struct elf_symtab symtab;
 	GElf_Sym symbol;
@@ -55,24 +59,55 @@ static bool is_imported(const struct elf_file *file, const char *name)
 	for (size_t i = 1;
 	     (i > 1 || elf_symtab__open(&symtab, file, SHT_DYNSYM)) && i < symtab.count; i++) {
 		if (elf_symtab__get(&symtab, i, &symbol, &section) &&
-		    symbol.st_shndx == SHN_UNDEF && streq(symtab.names + symbol.st_name, name))
+		    (symbol.st_shndx != SHN_UNDEF) == is_defined &&
+		    (!is_defined || GELF_ST_TYPE(symbol.st_info) != STT_OBJECT) &&
+		    streq(symtab.names + symbol.st_name, name))
 			return true;
 	}
 	return false;
 }
 
+/* The first library that @target asks the loader for and that has @function; or NULL. */
+static const char *find_needed_library(struct target *target, const char *function)
+{
+	Elf_Data *entries = elf_file__section_data(target->file, ".dynamic");
+	int pid = target->owner->pid ?: target->owner->namespace_pid;
+	GElf_Shdr header;
+	GElf_Dyn entry;
+
+	if (!entries || !elf_file__section(target->file, ".dynamic", &header))
+		return NULL;
+	for (int i = 0; i < MAX_NEEDED && gelf_getdyn(entries, i, &entry); i++) {
+		const char *name = elf_strptr(target->file->elf, header.sh_link, entry.d_un.d_val);
+		struct program_path found;
+		struct elf_file *library;
+
+		if (entry.d_tag == DT_NEEDED && name && !strchr(name, '/') &&
+		    !error__ignore(locate_program(target->context, pid, name, &found)) &&
+		    !error__ignore(elf_file__open(target->context->arena, found.path, &library)) &&
+		    library->arch == target->arch && has_dynamic_symbol(library, function, true))
+			return name;
+	}
+	return NULL;
+}
+
 /* A stub is passed only by this file's direct calls, so it is no stand-in for the function. */
-static bool explain_import(struct error *error, struct target *target, const char *typed)
+static bool explain_other_library(struct error *error, struct target *target, const char *typed)
 {
 	const char *name = arena__strndup(target->context->arena, typed, strcspn(typed, "@"));
+	bool is_imported = has_dynamic_symbol(target->file, name, false);
+	const char *library = NULL;
 
-	if (!is_imported(target->file, name))
-		return false;
-	error__append(
-		error,
-		"\n %s only calls %s. Probe the library that has it, with -x LIBRARY or -p PID.",
-		path_basename(target->name), name);
-	return true;
+	if (!symbols__named(target->symbols, name) || is_imported)
+		library = find_needed_library(target, name);
+	if (is_imported)
+		error__append(error, "\n %s only calls %s.", path_basename(target->name), name);
+	if (library)
+		error__append(error, "\n %s is in %s. Probe the library, with -x %s.", name,
+			      library, library);
+	else if (is_imported)
+		error__append(error, " Probe the library that has it, with -x LIBRARY or -p PID.");
+	return library || is_imported;
 }
 
 /* A name is compared by as many parts as the user gave. */
@@ -99,7 +134,7 @@ struct error *explain_missing_function(struct error *error, struct target *targe
 		return error;
 	if (target->kind == TARGET_PROGRAM &&
 	    (((point->file || strchr(typed, '@')) && explain_version(error, target, typed)) ||
-	     explain_import(error, target, typed) || explain_types(error, target, typed)))
+	     explain_other_library(error, target, typed) || explain_types(error, target, typed)))
 		return error;
 	if (error__ignore(lookup_functions(target, point->function, &namesakes)) || namesakes.count)
 		return error;
