@@ -9,6 +9,7 @@
 #include "builtin-probe.h"
 #include "util/base/file.h"
 #include "util/base/missing-file.h"
+#include "util/base/pasted.h"
 #include "util/base/string.h"
 #include "util/probe-advice.h"
 #include "util/syntax/spec-file.h"
@@ -66,6 +67,15 @@ struct error *read_input(struct arena *arena, const char *path, char **text, siz
 	return advise_on_path(file__read(arena, path, text, size), path);
 }
 
+static struct error *blame_line(struct arena *arena, struct error *error, const char *origin,
+				const char *text)
+{
+	const char *pasted = describe_pasted(arena, text);
+
+	error__append(error, "\n That is %s.", origin);
+	return pasted ? error__append(error, "\n %s", pasted) : error;
+}
+
 static struct error *read_spec_file(struct probe_command *command, const char *path)
 {
 	struct arena *arena = command->context.arena;
@@ -82,8 +92,8 @@ static struct error *read_spec_file(struct probe_command *command, const char *p
 		struct error *error = probe_spec__parse(arena, line->text, &spec);
 
 		if (error)
-			return error__append(advise_on_syntax(error, line->text), "\n That is %s.",
-					     origin);
+			return blame_line(arena, advise_on_syntax(error, line->text), origin,
+					  line->text);
 		spec.origin = origin;
 		vec__push(arena, &command->specs, spec);
 	}
@@ -104,7 +114,7 @@ struct error *probe_command__plan(struct probe_command *command, struct probe_pl
 			plan, &command->targets, probe_command__options_for(command, spec), spec);
 
 		if (error && spec->origin)
-			return error__append(error, "\n That is %s.", spec->origin);
+			return blame_line(command->context.arena, error, spec->origin, spec->text);
 		TRY(error);
 	}
 	print_notes(&command->context);

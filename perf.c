@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "builtin.h"
+#include "util/base/pasted.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/ui/manual.h"
@@ -99,6 +100,20 @@ static bool may_be_probe(int argc, const char **argv)
 	return false;
 }
 
+/* The cause of a failure may be a character that looks like the right one. */
+static int run_command(int (*command)(int argc, const char **argv), int argc, const char **argv)
+{
+	int status = command(argc, argv);
+	const char *pasted = NULL;
+	ARENA(arena);
+
+	for (int i = 0; status && !pasted && i < argc && !streq(argv[i], "--"); i++)
+		pasted = describe_pasted(&arena, argv[i]);
+	if (pasted)
+		print_message(" %s", pasted);
+	return status;
+}
+
 static int run(int argc, const char **argv)
 {
 	const struct command *command;
@@ -115,7 +130,7 @@ static int run(int argc, const char **argv)
 	}
 	command = find_command(argv[0]);
 	if (command)
-		return command->run(argc - 1, argv + 1);
+		return run_command(command->run, argc - 1, argv + 1);
 	if (!may_be_probe(argc, argv))
 		hand_over(argv[0], argc - 1, argv + 1);
 	if (*argv[0] != '-')
@@ -131,7 +146,7 @@ int main(int argc, const char **argv)
 	if (argc < 1)
 		return EXIT_USAGE;
 	if (streq(path_basename(argv[0]), "perf-probe"))
-		return finish_output(cmd_probe(argc - 1, argv + 1));
+		return finish_output(run_command(cmd_probe, argc - 1, argv + 1));
 	used = 1 + take_options(argc - 1, argv + 1);
 	return finish_output(run(argc - used, argv + used));
 }

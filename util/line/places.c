@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/base/pasted.h"
 #include "util/base/string.h"
 #include "util/code/instruction.h"
 
@@ -14,6 +15,10 @@ static void add_without_blanks(struct strbuf *squeezed, const char *text, bool h
 		text += is_escape;
 		if (strchr(BLANKS, *text))
 			continue;
+		if (pasted_blank_length(text)) {
+			text += pasted_blank_length(text) - 1;
+			continue;
+		}
 		if (is_escape)
 			strbuf__add_char(squeezed, '\\');
 		strbuf__add_char(squeezed, *text);
@@ -101,15 +106,15 @@ static struct error *tell_of_barren_lines(const struct lazy_search *search)
 	struct error *error;
 
 	if (count < search->matches) {
-		context__note(context,
-			      "Warning: %zu of the %zu lines that match '%s' %s no %s, and so no probe: %s.",
-			      count, search->matches, pattern, count == 1 ? "has" : "have", code,
-			      lines);
+		context__note(
+			context,
+			"Warning: %zu of the %zu lines that match '%s' %s no %s, and so no probe: %s.",
+			count, search->matches, pattern, count == 1 ? "has" : "have", code, lines);
 		return NULL;
 	}
 	if (count == 1)
-		error = error__new(ENOENT, "The line that matches '%s' has no %s: %s.", pattern, code,
-				   lines);
+		error = error__new(ENOENT, "The line that matches '%s' has no %s: %s.", pattern,
+				   code, lines);
 	else
 		error = error__new(ENOENT, "The %zu lines that match '%s' have no %s: %s.", count,
 				   pattern, code, lines);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/base/glob.h"
+#include "util/base/pasted.h"
 #include "util/base/strbuf.h"
 
 #define MAX_DEPTH 256
@@ -105,11 +106,15 @@ static struct filter *parse_list(struct filter_parser *parser, enum filter_kind 
 	return list;
 }
 
-struct error *filter__parse(struct arena *arena, const char *text, struct filter **result)
+struct error *filter__parse(struct arena *arena, const char *typed, struct filter **result)
 {
+	const char *text = with_plain_blanks(arena, typed);
 	struct filter_parser parser = { arena, text };
 	int column;
 
+	/* No name has one, so the filter would match nothing and seem to have worked. */
+	if (describe_pasted(arena, text))
+		return error__new(EINVAL, "The filter '%s' can match no name.", text);
 	*result = parse_list(&parser, FILTER_ANY);
 	if (*result && accept(&parser, '\0'))
 		return NULL;

@@ -3,7 +3,9 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <string.h>
 
+#include "util/base/pasted.h"
 #include "util/base/strbuf.h"
 #include "util/syntax/function-name.h"
 
@@ -72,8 +74,18 @@ static bool parse_subject(struct arena *arena, const char *subject, struct probe
 	       !spec->event && !spec->arguments.count && spec->point.line == 1;
 }
 
-struct error *line_range__parse(struct arena *arena, const char *text, struct line_range *range)
+static const char *trimmed(struct arena *arena, const char *text)
 {
+	size_t length = strlen(text += strspn(text, " "));
+
+	while (length > 1 && text[length - 1] == ' ' && text[length - 2] != '\\')
+		length--;
+	return arena__strndup(arena, text, length);
+}
+
+struct error *line_range__parse(struct arena *arena, const char *typed, struct line_range *range)
+{
+	const char *text = trimmed(arena, with_plain_blanks(arena, typed));
 	const char *numbers = find_numbers(text);
 	const char *subject = arena__strndup(arena, text, numbers - text);
 	struct probe_spec spec;

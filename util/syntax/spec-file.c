@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/base/pasted.h"
 #include "util/base/string.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -12,13 +13,11 @@ static bool is_blank(char c)
 	return c == ' ' || c == '\t';
 }
 
-static const char *strip_line(char *line)
+/* A byte order mark goes with the other invisible characters. */
+static const char *strip_line(struct arena *arena, const char *text)
 {
-	char *end;
+	char *line = with_plain_blanks(arena, text), *end;
 
-	/* Files that were joined with cat have one in the middle too. */
-	if (starts_with(line, BYTE_ORDER_MARK))
-		line += strlen(BYTE_ORDER_MARK);
 	line += strspn(line, " \t");
 	end = line;
 	while (*end && (*end != '#' || (end > line && !is_blank(end[-1]))))
@@ -44,7 +43,7 @@ struct error *spec_file__split(struct arena *arena, const char *name, char *text
 		struct spec_line line = { .number = number };
 
 		*end = '\0';
-		line.text = strip_line(text);
+		line.text = strip_line(arena, text);
 		if (*line.text)
 			vec__push(arena, lines, line);
 		text = end + ending;

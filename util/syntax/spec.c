@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 
+#include "util/base/pasted.h"
 #include "util/base/string.h"
 #include "util/syntax/function-name.h"
 
@@ -305,12 +306,13 @@ struct error *point_at_fault(struct error *error, const char *text, const char *
 
 struct error *probe_spec__parse(struct arena *arena, const char *text, struct probe_spec *spec)
 {
-	struct spec_parser parser = { arena, text, text };
+	const char *plain = with_plain_blanks(arena, text);
+	struct spec_parser parser = { arena, plain, plain };
 	struct error *error;
 
-	*spec = (struct probe_spec){ .text = arena__strdup(arena, text) };
+	*spec = (struct probe_spec){ .text = plain };
 	error = parse_spec(&parser, spec);
-	return error ? point_at_fault(error, text, parser.piece, parser.piece_length) : NULL;
+	return error ? point_at_fault(error, plain, parser.piece, parser.piece_length) : NULL;
 }
 
 void probe_point__format(const struct probe_point *point, struct strbuf *text)
