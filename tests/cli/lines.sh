@@ -120,6 +120,18 @@ test_no_probe_is_on_a_repeated_instruction() {
 	expect_contains "$err" 'fill+5 is a repeated string instruction, so one pass may hit several times'
 }
 
+# As Go and newer clang write a function that needs no prologue: its opening line has no row.
+test_a_first_statement_at_the_entry_is_numbered() {
+	printf '%s\n' 'int total;' 'int add(int n)' '{' 'total += n;' 'return total;' '}' >add.c
+	$CC -g -O2 -gno-statement-frontiers -gno-variable-location-views -fcf-protection=none -S add.c
+	sed -i '/\.loc 1 3 /d; 0,/\.loc 1 4 .*/s//& prologue_end/' add.s
+	$CC -shared -Wl,-Bsymbolic -o add add.s
+	probe -x ./add -L add:2+1
+	expect_contains "$out" '2  total += n;'
+	probe -x ./add -D 'add;total+=*'
+	expect_matches "$out" ":$(entry_offset add add)\$"
+}
+
 test_a_loop_on_one_line_is_warned_of() {
 	printf '%s\n' 'void use(int);' 'void f(int n)' '{' 'for (int i = 0; i < n; i++) use(i);' 'do { use(n); } while (0);' '}' >loop.c
 	$CC -g -shared -fPIC -o loop loop.c
@@ -151,7 +163,7 @@ test_macros_and_dead_text_cause_no_warning() {
 		}
 	END
 	$CC -g -O2 -shared -fPIC -o text text.c
-	probe -x ./text -D 'a=f;*first*' -D 'b=f;*turn*' -D 'c=f;*last*'
+	probe -x ./text -D 'a=f;*first*' -D 'b=f;use(?turn*' -D 'c=f;*last*'
 	expect_equal "$err" ''
 }
 

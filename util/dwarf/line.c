@@ -45,6 +45,7 @@ struct line_row line_table__row(const struct line_table *table, size_t index)
 	struct line_row result = { .address = row_address(row),
 				   .line.file = dwarf_linesrc(row, NULL, NULL),
 				   .is_statement = row_flag(row, dwarf_linebeginstatement),
+				   .ends_prologue = row_flag(row, dwarf_lineprologueend),
 				   .is_end = row_flag(row, dwarf_lineendsequence) };
 
 	dwarf_lineno(row, &result.line.number);

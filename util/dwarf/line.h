@@ -20,6 +20,7 @@ struct line_row {
 	struct source_line line; /* the number is 0 for code that belongs to no line */
 	int column;
 	bool is_statement;
+	bool ends_prologue;
 	bool is_end; /* of a run of code: only the address counts */
 };
 

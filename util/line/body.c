@@ -218,7 +218,8 @@ static void read_rows(struct body_reader *reader, const struct line_table *table
 			row.line.number = 0;
 		vec__push(body->arena, &body->rows,
 			  (struct body_row){ row.address, view, row.line, row.column,
-					     row.is_statement && row.line.number });
+					     row.is_statement && row.line.number,
+					     .ends_prologue = row.ends_prologue });
 	}
 }
 
@@ -237,7 +238,9 @@ static void find_opening(struct body *body)
 	}
 	if (!opening)
 		return;
-	body->opening = opening->line;
+	/* Without a prologue, Go and newer clang start with the row of the first statement. */
+	if (!opening->ends_prologue && !starts_with(unit_producer(&function->die), "Go "))
+		body->opening = opening->line;
 	for (struct body_row *row = body->rows.items; row < opening; row++) {
 		if (row->address == function->entry) {
 			row->line.number = 0;

@@ -29,6 +29,7 @@ struct body_row {
 	bool is_statement; /* where the line may be probed */
 	bool is_call;
 	struct function_copy *owner; /* use body__owner() */
+	bool ends_prologue;
 };
 
 /* One real function, with all that its DWARF says about lines. */
@@ -39,8 +40,9 @@ struct body {
 	VEC(struct body_row) rows;	    /* by address and view */
 	VEC(struct source_line) labels;	    /* of goto */
 	VEC(u64) label_addresses;
-	VEC(u64) dead_ends;	    /* where calls that never return would return to */
-	struct source_line opening; /* the line with the function's opening brace */
+	VEC(u64) dead_ends; /* where calls that never return would return to */
+	struct source_line
+		opening; /* the line with the function's opening brace, if it has a row */
 
 	/* Optimizing gcc marks where each statement begins. Other rows only label instructions. */
 	bool has_markers;
