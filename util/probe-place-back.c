@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/probe-place-back.h"
 
+#include "util/code/arrival.h"
 #include "util/code/effect.h"
 #include "util/elf/bytes.h"
 
@@ -21,30 +22,19 @@ static bool may_store(const struct instruction *instruction, const struct effect
 bool probe_place__step_back(struct probe_place *place)
 {
 	struct target *target = place->target;
-	const struct instruction *before = NULL;
-	struct instructions code = {};
+	struct instruction before;
 	struct effect effect;
-	ARENA(scratch);
 
 	if (!place->symbol ||
 	    site__compare(place->site, symbols__entry(target->symbols, place->symbol)) <= 0 ||
-	    error__ignore(decode_instructions(&scratch, target, place->symbol->site,
-					      place->symbol->size, &code)))
+	    !is_only_fallen_into(target, place->symbol, place->site, &before) ||
+	    before.kind > INSTRUCTION_NOP)
 		return false;
-	vec_for_each(instruction, &code) {
-		if (instruction->has_destination &&
-		    instruction->destination.value == site__address(place->site).value)
-			return false;
-		if (instruction->site.offset + instruction->length == place->site.offset)
-			before = instruction;
-	}
-	if (!before || before->kind > INSTRUCTION_NOP)
-		return false;
-	effect = instruction__effect(before, target->arch);
+	effect = instruction__effect(&before, target->arch);
 	if (effect.changed & register_bit(target->arch->stack_pointer))
 		return false;
-	place->site = before->site;
+	place->site = before.site;
 	place->overwritten |= effect.changed;
-	place->is_before_store = may_store(before, &effect, target->arch);
+	place->is_before_store = may_store(&before, &effect, target->arch);
 	return true;
 }

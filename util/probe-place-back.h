@@ -6,8 +6,7 @@
 
 /*
  * Moves the site to the instruction before it, and records what that one sets. False, with nothing
- * changed, unless that falls into the site and no direct jump leads there. Jump tables are not
- * seen.
+ * changed, unless that is the only way to the site.
  */
 bool probe_place__step_back(struct probe_place *place);
 

@@ -69,3 +69,16 @@ test_a_probe_moves_back_if_a_jump_leads_behind_its_instruction() {
 	probe -x library -D f.c:2
 	expect_contains "$out" "$(printf ':0x%x' $(($(entry_offset library f) + 4)))"
 }
+
+# The table behind the jump names either the store of the mask, or the instruction after it.
+test_a_probe_does_not_move_off_a_case() {
+	local case
+	for case in 2 3; do
+		printf '%s\n' '.file 1 "f.c"' '.type f, @function' f: '.loc 1 1' 'mtctr 9' bctr "0: .long 1f - 0b, ${case}f - 0b" \
+			'1: li 3, 1' '.loc 1 2' '2: stb 10, 2354(13)' '.loc 1 3' '3: blr' '.size f, . - f' >f.s
+		$CC -g -c -o case$case.ko f.s
+	done
+	probe_fails 'uses the mask of interrupts' -m ./case2.ko -D f.c:2
+	probe -m ./case3.ko -D f.c:2
+	expect_matches "$out" ':f\+16$'
+}

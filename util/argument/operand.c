@@ -7,6 +7,11 @@
 #include "util/code/effect.h"
 #include "util/dwarf/entry.h"
 
+static const char stays_off[] =
+	"its register is set by an instruction that the probe has to stay off";
+static const char stays_ahead[] =
+	"it may be set by an instruction that the probe has to stay ahead of";
+
 /* A return probe finds the registers and the stack changed. The kernel can save $argN for it. */
 static const char *recall_entry(struct reader *reader, struct term *term)
 {
@@ -89,9 +94,9 @@ const char *spell_operand(struct reader *reader, struct term term, bool in_user_
 		reason = recall_entry(reader, &term);
 	if (term.base == TERM_REGISTER &&
 	    reader->place.overwritten & register_bit(register_from_name(target->arch, term.name)))
-		reason = "its register is set by an instruction that the probe has to stay off";
+		reason = stays_off;
 	if (term.load_count && reader->place.is_before_store)
-		reason = "it may be set by an instruction that the probe has to stay ahead of";
+		reason = stays_ahead;
 	reason = reason ?: doubt_memory(reader, &term, field->size);
 	if (term__is_constant(&term))
 		strbuf__addf(&text, field->facts.is_signed ? "\\%lld" : "\\%llu", term.addend);
@@ -105,4 +110,21 @@ const char *spell_operand(struct reader *reader, struct term term, bool in_user_
 	field->fetch = arena__strdup(reader->arena, strbuf__str(&text));
 	field->facts.origin = describe_origin(reader->arena, &term, field->fetch);
 	return NULL;
+}
+
+const char *check_raw_operand(const struct probe_place *place, const char *operand)
+{
+	const struct arch *arch = place->target->arch;
+	const char *named = strchr(operand, '%');
+
+	if (*operand == '\\')
+		return NULL;
+	for (unsigned int i = 0; named && i < FIRST_FLOAT_REGISTER; i++) {
+		const char *name = arch__register_name(arch, i);
+		const char *rest = name ? skip_prefix(named + 1, name) : NULL;
+
+		if (rest && !is_identifier_char(*rest) && place->overwritten & register_bit(i))
+			return stays_off;
+	}
+	return place->is_before_store && strpbrk(operand, "(@") ? stays_ahead : NULL;
 }

@@ -11,4 +11,7 @@
 const char *spell_operand(struct reader *reader, struct term term, bool in_user_memory,
 			  struct field *field, struct reading *reading);
 
+/* The reason why @operand, in the kernel's syntax, would be wrong where the probe has moved to. */
+const char *check_raw_operand(const struct probe_place *place, const char *operand);
+
 #endif

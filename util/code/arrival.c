@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/code/arrival.h"
+
+#include "util/code/switch.h"
+
+static int compare_ranges(const void *a, const void *b)
+{
+	return COMPARE(((const struct code_range *)a)->start,
+		       ((const struct code_range *)b)->start);
+}
+
+static void add_range(struct arena *arena, const struct symbol *piece, struct code_ranges *ranges)
+{
+	u64 start = site__address(piece->site).value, end = start + piece->size;
+
+	vec_for_each(range, ranges) {
+		if (range->start < end && start < range->end)
+			return;
+	}
+	vec__push(arena, ranges, (struct code_range){ start, end });
+}
+
+/* A function and its cold part jump into each other. */
+static void find_ranges(struct arena *arena, struct target *target, const struct symbol *function,
+			struct code_ranges *ranges)
+{
+	const char *name =
+		arena__strndup(arena, function->name, symbol_name__base_length(function->name));
+	bool is_cold = symbol_name__piece(function->name) == PIECE_COLD;
+	struct symbol_list aliases = {}, pieces = {};
+
+	add_range(arena, function, ranges);
+	symbols__find(target->symbols, literal_name(name), &pieces);
+	symbols__aliases(target->symbols, function, &aliases);
+	vec_for_each(alias, &aliases)
+		symbols__find(target->symbols, literal_name((*alias)->name), &pieces);
+	vec_for_each(piece, &pieces) {
+		if (is_cold != (symbol_name__piece((*piece)->name) == PIECE_COLD))
+			add_range(arena, *piece, ranges);
+	}
+	vec__sort(ranges, compare_ranges);
+}
+
+static bool is_among(const struct flow_indexes *nodes, u32 wanted)
+{
+	vec_for_each(node, nodes) {
+		if (*node == wanted)
+			return true;
+	}
+	return false;
+}
+
+/* "jmp *SLOT(%rip)", a tail call through the GOT. */
+static bool jumps_to_import(const struct instruction *jump, const struct arch *arch)
+{
+	return arch == &arch_x86_64 && jump->length == 6 && jump->bytes[0] == 0xff &&
+	       jump->bytes[1] == 0x25;
+}
+
+/* Whether the indirect jump at @node can be trusted to stay among the @cases. */
+static bool has_known_cases(const struct flow *flow, const struct target *target, u32 node,
+			    const struct flow_indexes *cases)
+{
+	/* A table that lies behind its jump is marked as traps, and has no entry of 0. */
+	if (target->arch == &arch_ppc64le)
+		return node + 1 < flow->code.count &&
+		       flow->code.items[node + 1].kind == INSTRUCTION_TRAP && cases->count &&
+		       instruction_word(target, flow->code.items[node + 1].site);
+	/* Which table is this jump's is not known, but one that was not read leaves orphans. */
+	vec_for_each(orphan, &flow->orphans) {
+		if (!is_among(cases, *orphan))
+			return false;
+	}
+	return cases->count;
+}
+
+bool is_only_fallen_into(struct target *target, const struct symbol *function, struct site site,
+			 struct instruction *before)
+{
+	struct flow_indexes cases = {};
+	struct code_ranges ranges = {};
+	bool has_cases = false;
+	struct flow flow;
+	u32 node;
+	ARENA(scratch);
+
+	find_ranges(&scratch, target, function, &ranges);
+	if (error__ignore(flow__build(&flow, &scratch, target, &ranges,
+				      site__address(function->site).value)) ||
+	    !flow__find(&flow, site__address(site).value, &node) || flow.nodes[node].is_jumped_to ||
+	    flow.nodes[node].predecessors.count != 1)
+		return false;
+	for (u32 i = 0; i < flow.code.count; i++) {
+		if (!instruction__jumps_indirectly(&flow.code.items[i]) ||
+		    jumps_to_import(&flow.code.items[i], target->arch))
+			continue;
+		if (!has_cases)
+			read_jump_tables(&flow, target, &cases);
+		has_cases = true;
+		if (!has_known_cases(&flow, target, i, &cases))
+			return false;
+	}
+	*before = flow.code.items[node - 1];
+	return !is_among(&cases, node);
+}
