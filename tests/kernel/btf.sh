@@ -58,8 +58,7 @@ test_record_of_an_inlined_namesake() {
 	stand_in vmlinux first.c filler[01].c middle.c filler[23].c last.c
 	expect_contains "$(pfunct -F btf -P vmlinux)" ' pack(long int a)'
 	probe_fails 'BTF cannot vouch for pack: its record seems to come from another' -k vmlinux -D 'pack a'
-	probe -k vmlinux -D 'global a'
-	expect_contains "$err" 'BTF may be wrong about global'
+	probe_fails 'BTF cannot vouch for global: its record seems to come from another' -k vmlinux -D 'global a'
 	probe -k vmlinux --max-probes 400 -D 'honest a' -D 'filler_* n'
 	expect_equal "$err" ''
 
@@ -91,9 +90,10 @@ test_index_into_a_flattened_array() {
 		int _stext(struct table *t) { return t->grid[1][2]; }' >table.c
 	stand_in vmlinux table.c
 	for path in 'grid[1]' 'names[1][2]' 'names[0][0]'; do
-		probe -k vmlinux -D "_stext t->$path"
-		expect_contains "$err" "BTF does not show whether ${path%%\[*} has several dimensions"
+		probe_fails "BTF does not show whether ${path%%\[*} has several dimensions" -k vmlinux -D "_stext t->$path"
 	done
+	probe -k vmlinux -D '_stext t->grid[1]:s'
+	expect_contains "$out" '=+4('
 	probe_fails 'grid is not an array nor a pointer' -k vmlinux -D '_stext t->grid[1][2]'
 	probe -k vmlinux -D '_stext t->grid[5] t->odd[1] t->points[1].x t->names[1]:string'
 	expect_equal "$err" ''
@@ -121,3 +121,12 @@ if [[ $ARCH != ppc64el ]]; then
 		probe_fails 'a compressed vmlinuz' -k "$(kernel_root "$KERNEL")"/boot/vmlinuz-* -D vfs_read
 	}
 fi
+
+test_static_function_of_a_clang_kernel() {
+	echo 'static __attribute__((noipa)) long hidden(long a) { return a + 1; }
+		long _stext(long n) { return hidden(n) * 2; }
+		__asm__(".ident \"clang version 14\"");' >both.c
+	stand_in vmlinux both.c
+	probe -k vmlinux -D '_stext n'
+	probe_fails 'clang may drop the parameters' -k vmlinux -D 'hidden a'
+}

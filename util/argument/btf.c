@@ -51,19 +51,19 @@ static bool is_built_with_clang(const struct target *target)
 	       memmem(comment->d_buf, comment->d_size, "clang version", strlen("clang version"));
 }
 
-/* A global's stray record is nearly always that of its weak default, which has the same types. */
 static struct error *check_record(const struct probe_place *place, const struct btf_types *types,
 				  const struct btf_function *function)
 {
-	static const char stray[] =
-		"its record seems to come from another source file, whose function of that name may have other parameters";
-
-	if (!btf_function__is_stray(function, types, place->target->symbols, place->symbol))
-		return NULL;
-	if (!place->symbol->is_global)
-		return error__new(ENOENT, "BTF cannot vouch for %s: %s.", function->name, stray);
-	context__note(place->target->context, "Warning: BTF may be wrong about %s: %s.",
-		      function->name, stray);
+	if (btf_function__is_stray(function, types, place->target->symbols, place->symbol))
+		return error__new(
+			ENOENT,
+			"BTF cannot vouch for %s: its record seems to come from another source file, whose function of that name may have other parameters.",
+			function->name);
+	if (!place->symbol->is_global && is_built_with_clang(place->target))
+		return error__new(
+			ENOENT,
+			"BTF cannot vouch for %s: clang may drop the parameters of a static function without renaming it.",
+			function->name);
 	return NULL;
 }
 
@@ -89,11 +89,6 @@ struct error *btf_prototype(const struct probe_place *place, struct prototype *p
 		TRY(btf_types__die(types, declared->type, &parameter.type));
 		vec__push(prototype->arena, &prototype->parameters, parameter);
 	}
-	if (!place->symbol->is_global && is_built_with_clang(place->target))
-		context__note(
-			place->target->context,
-			"Warning: clang may drop the parameters of a static function without renaming it, and BTF would not show that. The values at %s may be wrong.",
-			place->symbol->name);
 	return prototype__place_by_convention(prototype);
 }
 
@@ -119,16 +114,18 @@ void doubt_flat_index(struct reader *reader, struct value *array,
 	u64 length = type__length(&array->type);
 	struct type element;
 
+	(void)reading;
 	if (reader->place.target->debuginfo || type__class(&array->type) != TYPE_ARRAY ||
 	    (u64)access->index >= most_rows(length) || !type__inner(&array->type, &element))
 		return;
-	if (is_last ? !access->index || strstr(argument->type ?: "", "string") :
+	/* The type of one element says that no row is meant. */
+	if (is_last ? !access->index || (argument->type && !strchr(argument->type, '[')) :
 		      access[1].kind != ACCESS_INDEX || type__class(&element) != TYPE_POINTER)
 		return;
-	vec__push(
-		reader->arena, &reading->warnings,
-		arena__printf(
-			reader->arena,
-			"BTF does not show whether %s has several dimensions. If it has, [%lld] is no row, but counts through all %llu elements.",
-			array->name, access->index, length));
+	array->reason =
+		array->reason ?:
+				arena__printf(
+					reader->arena,
+					"BTF does not show whether %s has several dimensions, so [%lld] may be a row. To count through all its %llu elements, end with one index and a type, as in %s[%lld]:x",
+					array->name, access->index, length, array->name, access->index);
 }

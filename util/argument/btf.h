@@ -9,8 +9,8 @@
 struct error *btf_prototype(const struct probe_place *place, struct prototype *prototype);
 
 /*
- * Warns if @array is known from BTF and @access, an index in @argument's path, would mean another
- * value had the source given the array several dimensions.
+ * Makes @array unavailable if it is known from BTF and @access, an index in @argument's path, would
+ * mean another value had the source given the array several dimensions.
  */
 void doubt_flat_index(struct reader *reader, struct value *array,
 		      const struct probe_argument *argument, const struct access *access,
