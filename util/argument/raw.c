@@ -3,7 +3,9 @@
 
 #include <errno.h>
 
+#include "util/argument/operand.h"
 #include "util/argument/static.h"
+#include "util/argument/thread-local.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 
@@ -49,7 +51,8 @@ static struct error *translate_symbol(struct reader *reader, const char *mark, s
 				  term.name);
 	reading->reason = format_static(&reader->place, &term, &operand, &caveat);
 	if (reading->reason == REASON_NO_SYMBOL)
-		return explain_no_symbol(target, term.name);
+		return check_not_thread_local(target, term.name) ?:
+			       explain_no_symbol(target, term.name);
 	if (reading->reason == REASON_OUTSIDE_MODULE)
 		reading->reason = NULL;
 	if (caveat)
@@ -90,6 +93,7 @@ struct error *read_raw(struct reader *reader, const struct probe_argument *argum
 	}
 	if (argument->in_user_memory && strchr("+-", *text) && text[1] != 'u')
 		field.fetch = arena__printf(reader->arena, "%cu%s", *text, field.fetch + 1);
+	reading->reason = reading->reason ?: check_raw_operand(&reader->place, text);
 	if (!reading->reason)
 		vec__push(reader->arena, &reading->fields, field);
 	return NULL;

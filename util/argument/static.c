@@ -10,13 +10,12 @@
  */
 #include "util/argument/static.h"
 
+#include "util/argument/kallsyms-data.h"
 #include "util/base/string.h"
 #include "util/kernel.h"
 
 const char REASON_NO_SYMBOL[] = "no symbol says where it is stored";
 const char REASON_OUTSIDE_MODULE[] = "it is defined outside the module: name the kernel with -k";
-
-static const char per_cpu[] = "it is a per-CPU variable, and probes cannot find a CPU's copy";
 
 static void add_signed(struct strbuf *text, const char *prefix, s64 number)
 {
@@ -102,7 +101,8 @@ static const char *format_in_program(const struct probe_place *place, const stru
 	if (!name)
 		symbol = symbols__at(target->symbols, site);
 	start = symbol ? site__address(symbol->site).value : 0;
-	address += name ? start : 0;
+	if (name && symbol && __builtin_add_overflow((s64)start, term->loads[0], &address))
+		return "it lies outside the address space";
 	if ((name || (symbol && symbol->is_global)) && find_got_slot(target, name, start, &slot)) {
 		strbuf__addf(text, "%+lld(", (s64)(address - start));
 		add_signed(text, "@+", (s64)(slot + bias));
@@ -173,9 +173,9 @@ static const char *format_in_kernel(struct target *target, u64 address, struct s
 	if (!layout__site_at(&target->layout, (struct image_addr){ address }, &site))
 		return REASON_NO_SYMBOL;
 	if (strstr(site.section->name, "percpu"))
-		return per_cpu;
+		return REASON_PER_CPU;
 	if (target->is_running && starts_with(site.section->name, ".init"))
-		return "it is init data, which the kernel has freed";
+		return REASON_INIT_DATA;
 	if (target->kind == TARGET_MODULE)
 		return format_in_module(target, site, text, caveat);
 	if (!target->is_running && target->arch->kallsyms_has_data)
@@ -195,6 +195,7 @@ static const char *format_by_name(struct target *target, const struct term *term
 	struct targets *targets = target->owner;
 	const struct kallsym *known = NULL;
 	struct target *kernel;
+	const char *reason;
 
 	if (!symbol && target->kind == TARGET_MODULE &&
 	    (target->is_running || targets->vmlinux || !targets->offline) &&
@@ -211,10 +212,10 @@ static const char *format_by_name(struct target *target, const struct term *term
 	case 0:
 		return REASON_NO_SYMBOL;
 	case 1:
-		if (known && known->type == 'A')
-			return per_cpu;
-		strbuf__addf(text, "@%s%+lld", term->name, term->loads[0]);
-		return NULL;
+		reason = known ? doubt_kallsym(&targets->kallsyms, known) : NULL;
+		if (!reason)
+			strbuf__addf(text, "@%s%+lld", term->name, term->loads[0]);
+		return reason;
 	default:
 		return "several symbols of the kernel have its name";
 	}

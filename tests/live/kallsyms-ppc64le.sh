@@ -1,0 +1,13 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Without the kernel's file, the instructions on which a kprobe crashes it cannot be told.
+# kernels: ppc64el-6.1
+
+test_only_an_entry_is_probed() {
+	local address
+	address=$(awk '$3 == "ksys_read" { print "0x" $1 }' /proc/kallsyms)
+	probe_fails 'kallsyms cannot tell' --symfs absent ksys_read+64
+	probe_fails 'kallsyms cannot tell' --symfs absent "at=$(printf 0x%x $((address + 64)))"
+	expect_no_probes
+	probe --symfs absent ksys_read
+}
