@@ -12,6 +12,8 @@
 #include "util/probe-anchor.h"
 #include "util/probe-harm.h"
 #include "util/probe-limits.h"
+#include "util/probe-process.h"
+#include "util/sdt/semaphore.h"
 
 /* The kernel frees a module's init code once it has run, and its own exit code too. */
 static bool is_init_code(const struct probe_place *place)
@@ -225,6 +227,32 @@ static struct error *check_entry_arguments(const struct probe_place *place)
 	return NULL;
 }
 
+static bool is_loaded_in_process(struct target *program)
+{
+	struct target_list loaded = {};
+
+	if (!program->owner->pid || error__ignore(open_loaded_files(program->owner, &loaded)))
+		return false;
+	vec_for_each(file, &loaded) {
+		if (*file == program)
+			return true;
+	}
+	return false;
+}
+
+static struct error *check_marker_fires(struct target *target, const struct definition *definition)
+{
+	struct error *error = check_semaphore(target->context, target->file, definition);
+
+	if (!error || !is_loaded_in_process(target))
+		return error;
+	error__free(error);
+	context__note(target->context,
+		      "Warning: %s:%s fires only in processes that run before it is enabled.",
+		      definition->group, definition->event);
+	return NULL;
+}
+
 struct error *check_definition(const struct probe_place *place, const struct definition *definition)
 {
 	struct definition_needs needs;
@@ -234,6 +262,7 @@ struct error *check_definition(const struct probe_place *place, const struct def
 	STRBUF(line);
 
 	TRY(check_limits(definition, place->target->arch, &needs));
+	TRY(check_marker_fires(place->target, definition));
 	if (needs.function_entry)
 		TRY(check_entry_arguments(place));
 	definition__format(definition, &line);

@@ -6,6 +6,7 @@
 #include "util/base/log.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
+#include "util/plan/operands.h"
 #include "util/probe-anchor.h"
 #include "util/probe-cache.h"
 #include "util/probe-process.h"
@@ -77,6 +78,8 @@ static struct error *add_cached_places(struct target *target, const struct cache
 		struct probe_place place;
 		struct site site;
 
+		TRY(check_module_operands(target->context, &target->owner->kallsyms,
+					  &probe->definition));
 		TRY(resolve_anchor(target, &probe->definition, &site));
 		if (target->kind == TARGET_PROGRAM &&
 		    site__address(site).value != probe->address.value)

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # SDT markers, against what the program prints at each.
-# kernels: amd64-nodebug ppc64el-6.1 arm64-6.1
+# kernels: amd64-nodebug amd64-5.10 ppc64el-6.1 arm64-6.1
 # needs: systemtap-sdt-dev
 
 setup() {

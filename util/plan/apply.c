@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Holds a plan against this machine. It needs neither symbols nor debug info. */
+#include "util/plan/operands.h"
 #include "util/plan/saved.h"
 
 #include <errno.h>
@@ -10,6 +11,7 @@
 #include "util/module-path.h"
 #include "util/probe-link.h"
 #include "util/program/locate.h"
+#include "util/sdt/semaphore.h"
 
 static struct error *check_build(const struct saved_target *target, const char *what,
 				 const struct arch *arch, const char *build_id)
@@ -29,9 +31,12 @@ static struct error *check_build(const struct saved_target *target, const char *
 
 static struct error *verify_module(const struct saved_target *target, struct context *context)
 {
+	struct kallsyms kallsyms = {};
 	struct elf_file *file;
 	const char *path;
 
+	vec_for_each(probe, &target->probes)
+		TRY(check_module_operands(context, &kallsyms, &probe->definition));
 	if (kernel__has_module(context, target->name))
 		return check_build(target,
 				   arena__printf(context->arena, "the module %s", target->name),
@@ -66,6 +71,7 @@ static struct error *verify_program(struct saved_target *target, struct context 
 				ESTALE,
 				"%s does not have the code of %s at file offset 0x%llx, although its build ID is right.\n Export the plan from this very file.",
 				target->name, probe->definition.event, offset.value);
+		TRY(check_semaphore(context, file, &probe->definition));
 	}
 	target->program = file;
 	return NULL;

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "util/plan/operands.h"
 #include "util/plan/saved.h"
 
 #include <errno.h>
@@ -90,6 +91,8 @@ struct error *probe_plan__export(const struct probe_plan *plan, struct arena *ar
 	struct target_list targets = {};
 	struct json document, array;
 
+	vec_for_each(probe, &plan->probes)
+		TRY(check_no_module_address(&probe->definition));
 	TRY(json__new(arena, &document));
 	json__add_string(document, "format", PLAN_FORMAT);
 	json__add_integer(document, "version", PLAN_VERSION);
