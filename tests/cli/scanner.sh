@@ -94,6 +94,25 @@ test_damage_inside_a_unit_is_not_passed_over() {
 	probe_fails 'is damaged: unit 3 cannot be read to its end' -x program -D inlined
 }
 
+# 200,000 DIEs of one byte, each with 100,000 attributes that take none.
+test_abbreviation_without_end() {
+	gcc -shared -nostdlib -Wa,--noexecstack -xassembler -o wide - <<-'END'
+		.type wide, @function
+		wide: ret
+		.size wide, 1
+		.section .debug_abbrev
+		.byte 1, 0x11, 1, 0, 0, 2, 0x34, 0
+		.fill 100000, 2, 0x193f
+		.byte 0, 0, 0
+		.section .debug_info
+		.long 1f - . - 4; .short 4; .long 0; .byte 8, 1
+		.fill 200000, 1, 2
+		.byte 0; 1:
+	END
+	ulimit -t 10
+	probe_fails 'is damaged: unit 1 cannot be read to its end' -x ./wide -D wide
+}
+
 test_siblings_that_lead_among_the_children() {
 	gcc -shared -nostdlib -o scanned "$SOURCES/false-siblings.S"
 	gcc -shared -nostdlib -DUNSCANNABLE -o walked "$SOURCES/false-siblings.S"

@@ -12,6 +12,9 @@
 /* Fewer units are scanned sooner than threads are started. */
 #define MANY_UNITS 32
 
+/* Enough for each attribute that DWARF has, once. */
+#define MAX_ABBREVIATION_SIZE 1024
+
 struct subprogram_range {
 	u64 start;
 	u64 end;
@@ -107,6 +110,26 @@ static bool walk_functions(struct arena *arena, Dwarf_Die *parent, int depth,
 	return children.status > 0;
 }
 
+/* An attribute may take no bytes in a DIE, and libdw still looks at each. */
+static bool has_huge_abbreviation(Dwarf_Die *unit)
+{
+	Dwarf_Abbrev *abbreviation;
+	size_t length;
+
+	for (Dwarf_Off offset = 0; (abbreviation = dwarf_getabbrev(unit, offset, &length)) &&
+				   abbreviation != DWARF_END_ABBREV;
+	     offset += length) {
+		if (length > MAX_ABBREVIATION_SIZE)
+			return true;
+	}
+	return false;
+}
+
+static bool walk_unit(struct arena *arena, Dwarf_Die *unit, struct scanned_functions *found)
+{
+	return !has_huge_abbreviation(unit) && walk_functions(arena, unit, 0, found);
+}
+
 static void warn_of_unreadable_unit(struct debuginfo *debuginfo)
 {
 	context__note(
@@ -165,7 +188,7 @@ static struct unit_code *code_of(struct debuginfo *debuginfo, u32 number)
 	code = search->code[number];
 	if (!code) {
 		code = search->code[number] = arena__new(debuginfo->arena, struct unit_code);
-		code->is_damaged = !walk_functions(debuginfo->arena, &unit, 0, &code->functions);
+		code->is_damaged = !walk_unit(debuginfo->arena, &unit, &code->functions);
 	}
 	code->dwarf = dwarf_cu_getdwarf(unit.cu);
 	return code;
@@ -406,7 +429,7 @@ void debuginfo__subprograms_in(struct debuginfo *debuginfo, Dwarf_Die *unit, str
 		code = code_of(debuginfo, number);
 	if (code)
 		functions = code->functions;
-	if (code ? code->is_damaged : !walk_functions(arena, unit, 0, &functions))
+	if (code ? code->is_damaged : !walk_unit(arena, unit, &functions))
 		warn_of_unreadable_unit(debuginfo);
 	vec_for_each(function, &functions) {
 		if (!function->is_inlined &&
