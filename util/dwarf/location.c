@@ -3,7 +3,10 @@
 
 #include <string.h>
 
+#include "util/base/strbuf.h"
+#include "util/base/string.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/scope.h"
 #include "util/dwarf/type.h"
 #include "util/dwarf/view.h"
 
@@ -28,18 +31,59 @@ static const char *locate_constant(Dwarf_Attribute *attribute, struct location *
 	return NULL;
 }
 
-/* One that is defined in another file is found as the linker found it. */
-static const char *locate_by_name(Dwarf_Die *variable, struct location *location)
+/* clang gives the declaration of a static member its initial value, even if that can change. */
+static bool has_only_initial_value(Dwarf_Die *variable)
 {
-	Dwarf_Attribute attribute;
-	const char *name;
+	Dwarf_Die type = *variable;
 
+	if (!dwarf_hasattr(variable, DW_AT_declaration) &&
+	    (dwarf_hasattr(variable, DW_AT_const_value) ||
+	     !dwarf_hasattr(variable, DW_AT_specification)))
+		return false;
+	for (int depth = 0; depth < MAX_TYPE_DEPTH && die__reference(&type, DW_AT_type, &type);
+	     depth++) {
+		if (dwarf_tag(&type) != DW_TAG_typedef)
+			break;
+	}
+	return dwarf_tag(&type) != DW_TAG_const_type;
+}
+
+/* The declaration of a static member may lack its symbol. Box::made has _ZN3Box4madeE. */
+static const char *symbol_of(struct arena *arena, Dwarf_Die variable)
+{
+	struct dies scopes = {};
+	Dwarf_Attribute attribute;
+	const char *name =
+		dwarf_formstring(dwarf_attr_integrate(&variable, DW_AT_linkage_name, &attribute));
+	STRBUF(symbol);
+
+	if (name || is_written_in_c(&variable))
+		return name ?: dwarf_diename(&variable);
+	die__reference(&variable, DW_AT_specification, &variable);
+	scopes_around(arena, &variable, &scopes);
+	if (!scopes.count ||
+	    type__class(&(struct type){ .die = scopes.items[scopes.count - 1] }) != TYPE_RECORD)
+		return dwarf_diename(&variable);
+	vec__push(arena, &scopes, variable);
+	for (size_t i = 1; i < scopes.count; i++) {
+		name = dwarf_diename(&scopes.items[i]);
+		if (!is_identifier(name ?: ""))
+			return NULL;
+		strbuf__addf(&symbol, "%zu%s", strlen(name), name);
+	}
+	return arena__printf(arena, "_ZN%sE", strbuf__str(&symbol));
+}
+
+/* One that is defined in another file is found as the linker found it. */
+static const char *locate_by_name(struct frame *frame, Dwarf_Die *variable,
+				  struct location *location)
+{
 	if (!dwarf_hasattr_integrate(variable, DW_AT_external))
 		return REASON_OPTIMIZED_OUT;
-	name = dwarf_formstring(dwarf_attr_integrate(variable, DW_AT_linkage_name, &attribute));
-	*location = (struct location){ LOCATION_MEMORY,
-				       { TERM_SYMBOL, name ?: dwarf_diename(variable) } };
-	return location->term.name ? NULL : REASON_OPTIMIZED_OUT;
+	*location =
+		(struct location){ LOCATION_MEMORY,
+				   { TERM_SYMBOL, symbol_of(frame->debuginfo->arena, *variable) } };
+	return location->term.name ? NULL : "the debug info of this file does not say where it is";
 }
 
 static const char *select_piece(struct frame *frame, Dwarf_Attribute *attribute, Dwarf_Op *ops,
@@ -78,9 +122,10 @@ const char *locate_piece(struct frame *frame, Dwarf_Die *variable, struct bit_ra
 	if (type__of(variable, &type))
 		piece->size = type__size(&type) * 8;
 	if (!dwarf_attr_integrate(variable, DW_AT_location, &attribute)) {
-		if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute))
+		if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute) &&
+		    !has_only_initial_value(variable))
 			return locate_constant(&attribute, &piece->location);
-		return locate_by_name(variable, &piece->location);
+		return locate_by_name(frame, variable, &piece->location);
 	}
 	piece->is_tracked = is_location_list(&attribute);
 	if (!select_expression(frame, variable, &attribute, &ops, &count))

@@ -435,7 +435,8 @@ Dwarf_Die find_definition_of(struct frame *frame, Dwarf_Die *declaration)
 {
 	Dwarf_Die definition = *declaration, unit, other;
 
-	if (has_storage(declaration) || !dwarf_diecu(&frame->scope, &unit, NULL, NULL) ||
+	if ((has_storage(declaration) && !dwarf_hasattr(declaration, DW_AT_declaration)) ||
+	    !dwarf_diecu(&frame->scope, &unit, NULL, NULL) ||
 	    find_storage_in(&unit, declaration, 0, &definition))
 		return definition;
 	if (dwarf_diecu(declaration, &other, NULL, NULL) && !die__equal(&unit, &other))
