@@ -111,6 +111,28 @@ static bool may_change_operand(const struct instruction *instruction, const stru
 	return false;
 }
 
+static bool names_register(const Dwarf_Op *op)
+{
+	return op->atom == DW_OP_regx || (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31);
+}
+
+static bool is_register(struct expression expression)
+{
+	return expression.count == 1 && names_register(expression.ops);
+}
+
+/* Whether @instruction only extends the variable within its register, as "movslq %edi,%rdi". */
+static bool only_widens(const struct instruction *instruction, const struct arch *arch,
+			struct expression expression, Dwarf_Die *variable)
+{
+	struct copy copy = instruction__effect(instruction, arch).copies[0];
+	struct type type;
+
+	return is_register(expression) && copy.size && copy.from == copy.to &&
+	       copy.to == register_from_name(arch, register_of(expression.ops, arch)) &&
+	       type__of(variable, &type) && type__size(&type) <= copy.size;
+}
+
 /*
  * An overdue instruction writes the register that goes on holding it. Without markers, the end of
  * its location there also counts, since that may be where it gets its value.
@@ -126,7 +148,8 @@ static bool is_set_late(struct reader *reader, Dwarf_Die *variable)
 	for (size_t i = 0; now.count && i < schedule->overdue.count; i++) {
 		const struct instruction *instruction = &schedule->overdue.items[i];
 		u64 after = site__address(instruction->site).value + instruction->length;
-		bool is_written = may_change_operand(instruction, frame->arch, now);
+		bool is_written = may_change_operand(instruction, frame->arch, now) &&
+				  !only_widens(instruction, frame->arch, now, variable);
 
 		if (!same_expression(now, expression_at(*frame, after, variable)))
 			return i < schedule->before_call && !has_statement_markers(frame) &&
@@ -135,16 +158,6 @@ static bool is_set_late(struct reader *reader, Dwarf_Die *variable)
 			return true;
 	}
 	return false;
-}
-
-static bool names_register(const Dwarf_Op *op)
-{
-	return op->atom == DW_OP_regx || (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31);
-}
-
-static bool is_register(struct expression expression)
-{
-	return expression.count == 1 && names_register(expression.ops);
 }
 
 /* A call leaves a new value only in the registers of results: the first, or those of arguments. */
