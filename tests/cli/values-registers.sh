@@ -56,3 +56,16 @@ test_source_for_the_checks_is_found_under_s() {
 	mv built moved
 	probe_fails 'its address is taken' -x taken.so -s moved -D 'inner:3 n'
 }
+
+test_explain_names_the_function_whose_variable_is_read() {
+	local address
+	printf '%s\n' 'void use(long); static inline __attribute__((always_inline)) void inner(long x)' '{' 'use(x);' '}' \
+		'void outer(long x)' '{' 'inner(x * 3);' '}' >nested.c
+	gcc -g -shared -fPIC -o nested.so nested.c
+	address=0x$(objdump --disassemble=outer nested.so | awk '/call/ { print substr($1, 1, length($1) - 1) }')
+	probe -x nested.so --explain "$address"
+	expect_matches "$out" 'function +inner at [^ ]*nested.c:3'
+	probe -x nested.so --explain "$address x"
+	expect_matches "$out" 'function +outer at [^ ]*nested.c:7'
+	expect_lacks "$out" inner
+}

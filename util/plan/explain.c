@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/plan/explain.h"
 
+#include "util/argument/facts.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
@@ -35,9 +36,19 @@ static struct source_line line_in(Dwarf_Die *die, unsigned int file, unsigned in
 	return (struct source_line){ die__file(die, file), (int)number };
 }
 
+static bool reads_variables(const struct probe *probe)
+{
+	vec_for_each(argument, &probe->definition.arguments) {
+		if (argument->facts && argument->facts->type_name)
+			return true;
+	}
+	return false;
+}
+
 static void find_frames(struct arena *arena, const struct probe_place *place,
 			struct explained_site *site)
 {
+	bool starts_at_scope = reads_variables(site->probe);
 	Dwarf_Die scope = place->scope;
 	struct source_line line = {};
 	struct dies functions = {};
@@ -57,9 +68,11 @@ static void find_frames(struct arena *arena, const struct probe_place *place,
 	while (functions.count--) {
 		Dwarf_Die *function = &functions.items[functions.count];
 
-		vec__push(arena, &site->frames,
-			  (struct explained_frame){ dwarf_diename(function) ?: "?", line.file,
-						    line.number });
+		/* A function inlined here may have namesakes of the variables that are read. */
+		if (site->frames.count || !starts_at_scope || die__equal(function, &scope))
+			vec__push(arena, &site->frames,
+				  (struct explained_frame){ dwarf_diename(function) ?: "?",
+							    line.file, line.number });
 		line = line_in(function, DW_AT_call_file, DW_AT_call_line);
 	}
 }
