@@ -5,6 +5,7 @@
  *   array of those, in memory   one, TYPE[N]
  *   struct of 1 to 8 bytes      one with its bytes, as in perf
  *   other struct or array       one for each of its first members that can be read
+ *   Rust enum that holds data   none, unless it is cast
  */
 #include "util/argument/fetch.h"
 
@@ -315,6 +316,23 @@ static void record_missing(struct fetch *fetch, const struct field *field, const
 	vec__push(fetch->arena, &fetch->missing, field->facts.expression);
 }
 
+/* Whether an enum that holds data lies in @type, whose bytes are then partly left over. */
+static bool holds_variants(struct type type, int *budget)
+{
+	while (type__class(&type) == TYPE_ARRAY && --*budget > 0)
+		type__inner(&type, &type);
+	if (type__class(&type) != TYPE_RECORD || language_of(&type.die) != DW_LANG_Rust)
+		return false;
+	die_for_each_child(child, &type.die) {
+		struct type member;
+
+		if (--*budget <= 0 || (dwarf_tag(&child) == DW_TAG_member &&
+				       type__of(&child, &member) && holds_variants(member, budget)))
+			return true;
+	}
+	return type__has_variants(&type);
+}
+
 static struct error *fetch_any(struct fetch *fetch, struct value *value, struct field field)
 {
 	enum type_class class = type__class(&value->type);
@@ -324,14 +342,44 @@ static struct error *fetch_any(struct fetch *fetch, struct value *value, struct 
 	field.facts.type_name = type__name(fetch->arena, &value->type);
 	if (class == TYPE_ARRAY)
 		reason = fetch_array(fetch, value, field);
+	else if (!fetch->argument->type && holds_variants(value->type, &(int){ MAX_VISITS }))
+		reason = REASON_VARIANTS;
 	else if (value->bit_size || is_word_size(size))
 		reason = fetch_number(fetch, value, field);
 	if (reason && class == TYPE_ARRAY && size)
 		return fetch_elements(fetch, value, field);
-	if (reason && class == TYPE_RECORD)
+	if (reason && class == TYPE_RECORD && !type__has_variants(&value->type))
 		return fetch_members(fetch, value, field);
 	record_missing(fetch, &field, reason);
 	return NULL;
+}
+
+static bool has_member(struct value value, const char *name)
+{
+	return !error__ignore(value__member(&value, name, false));
+}
+
+/* The strings of Go and Rust, and pointers to them. NULL for anything else. */
+static struct error *explain_counted_string(struct arena *arena, struct value value,
+					    const char *expression)
+{
+	const char *length = has_member(value, "length") ? "length" : "len", *bytes = expression;
+	struct value element;
+
+	if (!value__has_implicit_arrows(&value))
+		return NULL;
+	if (type__class(&value.type) == TYPE_POINTER && value__follow(&value))
+		bytes = arena__printf(arena, "%s[0]", expression);
+	element = value;
+	if (type__class(&value.type) != TYPE_RECORD || error__ignore(value__element(&element, 0)) ||
+	    !is_character(&element.type))
+		return NULL;
+	if (has_member(value, "vec"))
+		length = "vec.len";
+	return error__new(
+		EINVAL,
+		"Failed to cast into string: %s ends in no NUL.\n Read its length and its first bytes: '%s %s[0]:u8[16]'.",
+		expression, member_expression(arena, expression, false, length), bytes);
 }
 
 static struct error *move_to_characters(struct arena *arena, struct value *value)
@@ -339,11 +387,6 @@ static struct error *move_to_characters(struct arena *arena, struct value *value
 	enum type_class class = type__class(&value->type);
 	struct type inner;
 
-	if (class == TYPE_RECORD && value__has_implicit_arrows(value))
-		return error__new(
-			EINVAL,
-			"Failed to cast into string: %s ends in no NUL. Read its length, and its bytes as '%s[0]:u8[16]'.",
-			value->name, value->name);
 	if (class != TYPE_POINTER && class != TYPE_ARRAY)
 		return error__new(EINVAL,
 				  "Failed to cast into string: %s(%s) is not a pointer nor array.",
@@ -363,6 +406,7 @@ static struct error *fetch_as_cast(struct fetch *fetch, struct value *value, str
 	field.size = sizeof(u64);
 	field.facts.type_name = type__name(fetch->arena, &value->type);
 	if (streq(field.type, "string") || streq(field.type, "ustring")) {
+		TRY(explain_counted_string(fetch->arena, *value, field.facts.expression));
 		TRY(move_to_characters(fetch->arena, value));
 		field.facts.kind = SOURCE_STRING;
 	} else if (type__class(&value->type) == TYPE_POINTER) {

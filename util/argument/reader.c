@@ -21,7 +21,6 @@
 #include "util/code/steppable.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
-#include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
 #include "util/dwarf/view.h"
 
@@ -126,7 +125,7 @@ void reader__leave_prologue(struct reader *reader)
 	struct image_addr end;
 	struct site site;
 
-	if (frame->is_fixed || !prologue_end(&frame->subprogram, frame->pc, &end) ||
+	if (frame->is_fixed || !find_body(frame, &end) ||
 	    !layout__code_at(&place->target->layout, end, &site) ||
 	    is_jumped_to(place, site, site, site) || explain_fatal_kprobe(place->target, site)) {
 		frame->is_fixed = true;
@@ -212,6 +211,8 @@ static struct error *open_variable(struct reader *reader, struct variable *varia
 {
 	Dwarf_Die die = variable->die;
 
+	if (!variable->is_global && open_named_result(reader, variable->name, value))
+		return NULL;
 	if (!variable->is_parameter && dwarf_hasattr_integrate(&die, DW_AT_artificial) &&
 	    open_capture(reader, variable->name, value)) {
 		value->name = variable->name;
@@ -256,7 +257,7 @@ struct error *reader__find(struct reader *reader, const struct probe_argument *a
 			   struct reading *reading, struct value *value)
 {
 	TRY(argument->variable ? find_root(reader, argument->variable, value) :
-				 find_result(reader, reading, value));
+				 find_result(reader, value));
 	vec_for_each(access, &argument->path) {
 		if (access->kind == ACCESS_INDEX) {
 			check_bounds(reader, value, access->index, reading);

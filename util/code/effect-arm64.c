@@ -18,7 +18,10 @@ static void add_transfer(struct effect *effect, int index, u8 number, unsigned i
 {
 	bool is_store = effect->access.is_store;
 
-	if (!is_store)
+	effect->needed |= register_bit(effect->access.base);
+	if (is_store)
+		effect->needed |= (u32)register_bit(number);
+	else
 		effect->changed |= register_bit(number);
 	if (number != NO_REGISTER && size <= 8)
 		effect->copies[index] = (struct copy){ is_store ? number : IN_MEMORY,
@@ -62,6 +65,7 @@ static bool single_effect(u32 word, struct effect *effect)
 	add_transfer(effect, 0, register_at(word, 0, is_float), size);
 	if (!is_scaled && word >> 21 & 1) {
 		effect->access.is_vague = true;
+		effect->needed |= register_bit(register_at(word, 16, false));
 		return (word >> 10 & 3) == 2; /* an index; the rest are atomic */
 	}
 	if (!is_scaled && word >> 10 & 1)
@@ -76,11 +80,28 @@ static bool may_set_sp(u32 word)
 	       ((word & 0x1f800000) == 0x12000000 && (word >> 29 & 3) != 3) /* and, orr, eor */;
 }
 
+static u64 integer_sources(u32 word)
+{
+	u64 first = register_bit(register_at(word, 5, false));
+
+	if ((word & 0x1f000000) == 0x10000000 /* adr */ ||
+	    (word & 0x1f800000) == 0x12800000 /* movz and its kin */)
+		return 0;
+	if ((word & 0x1c000000) == 0x10000000 /* with an immediate */ ||
+	    (word & 0x1fe00800) == 0x1a400800 /* ccmp with one */)
+		return first;
+	if ((word & 0x5fe00000) == 0x5ac00000) /* of one source; the rest sign pointers */
+		return word >> 16 & 31 ? 0 : first;
+	return first | register_bit(register_at(word, 16, false)) |
+	       ((word & 0x1f000000) == 0x1b000000 ? register_bit(register_at(word, 10, false)) : 0);
+}
+
 static bool integer_effect(u32 word, struct effect *effect)
 {
 	u8 to = register_at(word, 0, false), from = register_at(word, 5, false);
 	unsigned int is_wide = word >> 31, last_bit = word >> 10 & 63, size = 0;
 
+	effect->needed = integer_sources(word);
 	if ((word & 0x1fe00000) == 0x1a400000) /* ccmp */
 		return true;
 	effect->changed = register_bit(may_set_sp(word) ? word & 31 : to);
@@ -142,6 +163,8 @@ static bool control_effect(u32 word, struct effect *effect)
 		effect->changed = register_bit(17) | register_bit(30);
 	else if ((word & 0xfff00000) == 0xd5300000) /* mrs */
 		effect->changed = register_bit(register_at(word, 0, false));
+	else if ((word & 0x7c000000) == 0x34000000) /* cbz, tbz and their opposites */
+		effect->needed = register_bit(register_at(word, 0, false));
 	return effect->changed || (word & 0xfe000000) != 0xd4000000;
 }
 

@@ -126,8 +126,32 @@ static void read_store(u32 word, struct effect *effect)
 		effect->copies[0] = (struct copy){ source, IN_MEMORY, sizes[opcode] };
 }
 
+/* Leaves out r0, which is the number 0 in many instructions, and fills unused fields. */
+static u32 sources_of(u32 word)
+{
+	u32 first = field_at(word, 21), second = field_at(word, 16), third = field_at(word, 11);
+	u32 extended = word >> 1 & 0x3ff, sources = 0;
+
+	if (IS_ONE_OF(word >> 26, 7, 8, 10, 11, 12, 13, 14, 15, 32, 33, 34, 35, 40, 41, 42, 43, 58))
+		sources = second;
+	else if (IS_ONE_OF(word >> 26, 36, 37, 38, 39, 44, 45, 62))
+		sources = first | second;
+	else if (IS_ONE_OF(word >> 26, 20, 21, 23, 24, 25, 26, 27, 28, 29, 30))
+		sources = first;
+	else if (word >> 26 != 31 || IS_ONE_OF(extended, 19, 128, 339, 755))
+		sources = 0;
+	else if (sets_first_field(word) || IS_ONE_OF(extended, 0, 32))
+		sources = second | third;
+	else if (IS_ONE_OF(extended, 24, 27, 28, 60, 124, 149, 151, 215, 316, 407, 444, 536, 539))
+		sources = first | third;
+	else if (IS_ONE_OF(extended, 26, 58, 467, 824, 826, 827, 922, 954, 986))
+		sources = first;
+	return sources & ~1U;
+}
+
 bool ppc64le_effect(u32 word, struct effect *effect)
 {
+	effect->needed = sources_of(word);
 	effect->copies[0] = copy_of(word);
 	if (effect->copies[0].size) {
 		effect->changed = register_bit(effect->copies[0].to);

@@ -55,6 +55,9 @@ static bool read_address(struct decoding *decoding, u8 modrm)
 
 	if (base == 4 && decoding->next < decoding->end) {
 		access->is_vague = (*decoding->next & 0x38) != 0x20 || decoding->rex & REX_X;
+		if (access->is_vague)
+			decoding->effect->needed |= register_bit(
+				name_register(decoding, *decoding->next >> 3, REX_X, INTEGER));
 		base = *decoding->next++ & 7;
 	}
 	has_base = mode || base != 5;
@@ -63,6 +66,7 @@ static bool read_address(struct decoding *decoding, u8 modrm)
 		return false;
 	access->is_vague |= decoding->has_segment;
 	access->base = has_base ? name_register(decoding, base, REX_B, INTEGER) : NO_REGISTER;
+	decoding->effect->needed |= register_bit(access->base);
 	if (bytes)
 		access->offset = sign_extend(load_number(decoding->next, bytes, false), bytes * 8);
 	if (is_relative)
@@ -102,6 +106,10 @@ static bool apply(struct decoding *decoding, struct form form)
 			return false;
 	}
 	effect->operands = (u32)(register_bit(reg) | register_bit(rm));
+	/* With one register on both sides, xor, sub and sbb only clear or fill it. */
+	if (reg != rm || form.result == SETS_NEITHER || form.is_copy)
+		effect->needed |= (form.result == SETS_REG ? 0 : (u32)register_bit(reg)) |
+				  (form.result == SETS_RM ? 0 : (u32)register_bit(rm));
 	if (form.result == SETS_NEITHER)
 		return true;
 	effect->changed |= register_bit(form.result == SETS_REG ? reg : rm);
@@ -134,6 +142,18 @@ static bool sets(struct decoding *decoding, u64 registers)
 	return true;
 }
 
+static bool needs(struct decoding *decoding, u64 registers)
+{
+	decoding->effect->needed |= registers;
+	return true;
+}
+
+/* For an instruction that computes with the old value of what it sets. */
+static bool needs_operands(struct decoding *decoding)
+{
+	return needs(decoding, decoding->effect->operands);
+}
+
 static u64 register_in_opcode(struct decoding *decoding, enum kind kind)
 {
 	return register_bit(name_register(decoding, decoding->opcode, REX_B, kind));
@@ -151,9 +171,13 @@ static bool arithmetic(struct decoding *decoding)
 	int result = decoding->opcode & 2 ? SETS_REG : SETS_RM;
 
 	if (decoding->opcode & 4)
-		return !(decoding->opcode & 2) &&
+		return !(decoding->opcode & 2) && needs(decoding, register_bit(AX)) &&
 		       sets(decoding, is_comparison ? 0 : register_bit(AX));
-	return apply(decoding, sized_by_opcode(decoding, is_comparison ? SETS_NEITHER : result));
+	if (!apply(decoding, sized_by_opcode(decoding, is_comparison ? SETS_NEITHER : result)))
+		return false;
+	return (decoding->opcode >= 0x08 && !decoding->effect->access.size &&
+		!decoding->effect->needed) ||
+	       needs_operands(decoding);
 }
 
 static bool move(struct decoding *decoding)
@@ -168,6 +192,13 @@ static bool move(struct decoding *decoding)
 	if (effect->takes_address)
 		effect->access.base = SP;
 	return true;
+}
+
+/* "or $-1" and "and $0" are shorter than a mov. */
+static bool is_disguised_move(const struct decoding *decoding, unsigned int operation)
+{
+	return (operation == 1 && decoding->end[-1] == 0xff) ||
+	       (operation == 4 && decoding->opcode == 0x83 && !decoding->end[-1]);
 }
 
 static bool plain_effect(struct decoding *decoding)
@@ -194,10 +225,12 @@ static bool plain_effect(struct decoding *decoding)
 	case 0x70 ... 0x7f: /* jumps */
 	case 0xe9:
 	case 0xeb:
-	case 0xa8 ... 0xa9: /* test */
 		return true;
+	case 0xa8 ... 0xa9: /* test */
+		return needs(decoding, register_bit(AX));
 	case 0x80 ... 0x83:
-		return apply_group(decoding, operation != 7 /* cmp */);
+		return apply_group(decoding, operation != 7 /* cmp */) &&
+		       (is_disguised_move(decoding, operation) || needs_operands(decoding));
 	case 0x84 ... 0x85: /* test */
 		return apply(decoding, sized_by_opcode(decoding, SETS_NEITHER));
 	case 0x88 ... 0x8b: /* mov */
@@ -207,22 +240,22 @@ static bool plain_effect(struct decoding *decoding)
 		return apply(decoding, (struct form){ SETS_REG });
 	case 0x98: /* cltq */
 		effect->copies[0] = (struct copy){ AX, AX, decoding->word / 2 };
-		return sets(decoding, register_bit(AX));
+		return needs(decoding, register_bit(AX)) && sets(decoding, register_bit(AX));
 	case 0x99: /* cqto */
-		return sets(decoding, register_bit(DX));
+		return needs(decoding, register_bit(AX)) && sets(decoding, register_bit(DX));
 	case 0xb0 ... 0xbf: /* mov */
 		return sets(decoding,
 			    register_in_opcode(decoding, decoding->opcode & 8 ? INTEGER : BYTE));
 	case 0xc0 ... 0xc1: /* shifts */
 	case 0xd0 ... 0xd3:
-		return apply_group(decoding, true);
+		return apply_group(decoding, true) && needs_operands(decoding);
 	case 0xc6 ... 0xc7: /* mov */
 		return !operation && apply_group(decoding, true);
 	case 0xf6 ... 0xf7: /* test; not, neg; mul, div */
-		return apply_group(decoding, operation / 2 == 1) &&
+		return apply_group(decoding, operation / 2 == 1) && needs_operands(decoding) &&
 		       sets(decoding, operation < 4 ? 0 : register_bit(AX) | register_bit(DX));
 	case 0xfe ... 0xff: /* inc, dec; push */
-		return (operation < 2 && apply_group(decoding, true)) ||
+		return (operation < 2 && apply_group(decoding, true) && needs_operands(decoding)) ||
 		       (operation == 6 && push(decoding));
 	default:
 		return false;

@@ -28,6 +28,7 @@ struct memory_access {
 
 struct effect {
 	u64 changed; /* all that it may set; for a call, all that the callee may */
+	u64 needed;  /* some of the integer registers that it reads, and none that it does not */
 	struct memory_access access;
 	struct copy copies[2]; /* in memory, the second lies behind the first */
 	bool takes_address;    /* of the access, which is a register plus a constant or more */

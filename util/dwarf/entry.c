@@ -66,18 +66,6 @@ static struct argument_shape shape_in_c(Dwarf_Die *die, bool *is_float)
 	return shape;
 }
 
-bool is_returned_in_register(struct frame *frame, struct type *type)
-{
-	enum type_class class = type__class(type);
-
-	if (type__size(type) > frame->arch->pointer_size)
-		return false;
-	if (class == TYPE_RECORD)
-		return frame->arch->pointer_size == 8 && !frame->is_big_endian &&
-		       is_written_in_c(&frame->subprogram) && !shape_of(&type->die).is_irregular;
-	return class == TYPE_INTEGER || class == TYPE_POINTER || class == TYPE_REFERENCE;
-}
-
 static bool find_home(struct frame *frame, Dwarf_Die *parameter, struct argument_home *home)
 {
 	Dwarf_Die function = die__origin(&frame->subprogram), wanted = die__origin(parameter);
@@ -212,6 +200,40 @@ static bool is_in_prologue(struct frame *frame)
 	       !frame->is_optimized;
 }
 
+/*
+ * clang opens an unoptimized inlined copy that is passed a struct with code of no line, which
+ * stores the parameters. @end is behind that, or is the frame's address if the copy has no more.
+ */
+static bool has_inlined_prologue(struct frame *frame, struct image_addr *end)
+{
+	struct line_table table;
+	size_t next;
+
+	if (frame->is_optimized || !frame->opens_scope || !line_table__open(&table, &frame->scope))
+		return false;
+	next = line_table__count_up_to(&table, frame->pc);
+	if (!next || line_table__row(&table, next - 1).line.number)
+		return false;
+	for (*end = frame->pc; next < table.count; next++) {
+		struct line_row row = line_table__row(&table, next);
+
+		if (dwarf_haspc(&frame->scope, row.address) <= 0)
+			break;
+		if (row.line.number) {
+			end->value = row.address;
+			break;
+		}
+	}
+	return true;
+}
+
+bool find_body(struct frame *frame, struct image_addr *body)
+{
+	if (die__equal(&frame->scope, &frame->subprogram))
+		return prologue_end(&frame->subprogram, frame->pc, body);
+	return has_inlined_prologue(frame, body);
+}
+
 static const char *locate_with_aids(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 				    struct piece *piece)
 {
@@ -233,10 +255,13 @@ const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit
 {
 	bool is_parameter = dwarf_tag(variable) == DW_TAG_formal_parameter;
 	bool is_inlined = !die__equal(&frame->scope, &frame->subprogram);
+	struct image_addr body;
 	const char *reason;
 
 	if (is_parameter && frame->at_entry && !is_inlined)
 		return locate_at_entry(frame, variable, bits, piece);
+	if (is_parameter && is_inlined && has_inlined_prologue(frame, &body))
+		return frame->is_fixed ? not_stored : REASON_IN_PROLOGUE;
 	reason = locate_with_aids(frame, variable, bits, piece);
 	if (!reason && is_parameter && frame->at_entry && is_impossible_at_entry(frame, piece))
 		return not_stored;

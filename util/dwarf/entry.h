@@ -5,8 +5,11 @@
 #include "util/dwarf/location.h"
 #include "util/dwarf/type.h"
 
-/* The one reason that moving the probe to prologue_end() takes away. */
+/* The one reason that moving the probe to find_body() takes away. */
 extern const char REASON_IN_PROLOGUE[];
+
+/* Where the prologue of the function or inlined copy that @frame opens has ended. */
+bool find_body(struct frame *frame, struct image_addr *body);
 
 /* As locate_piece(), but never a stack slot that a parameter has yet to be stored in. */
 const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
@@ -14,8 +17,5 @@ const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit
 
 /* Which of the integer arguments a register brings, from 1; or 0. */
 unsigned int argument_number(const struct arch *arch, const char *register_name);
-
-/* Whether $retval holds all of a result of this type. */
-bool is_returned_in_register(struct frame *frame, struct type *type);
 
 #endif

@@ -124,6 +124,15 @@ bool type__is_signed(struct type *type)
 	return encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
 }
 
+bool type__has_variants(struct type *type)
+{
+	die_for_each_child(child, &type->die) {
+		if (dwarf_tag(&child) == DW_TAG_variant_part)
+			return true;
+	}
+	return false;
+}
+
 int language_of(Dwarf_Die *die)
 {
 	Dwarf_Die unit;

@@ -41,6 +41,9 @@ u64 type__length(struct type *type);
 u64 type__encoding(struct type *type);
 bool type__is_signed(struct type *type);
 
+/* Whether it is an enum of Rust's that holds data. */
+bool type__has_variants(struct type *type);
+
 /* As perf spells types, "struct file*", but an array as "int[2][3]". */
 const char *type__name(struct arena *arena, struct type *type);
 

@@ -9,11 +9,28 @@
 #include "util/dwarf/entry.h"
 #include "util/dwarf/variable.h"
 
+const char REASON_VARIANTS[] =
+	"it is an enum that holds data, and a probe cannot tell which of its bytes count";
+
 static const char outside[] = "it lies outside the variable";
 
 static struct arena *arena_of(const struct value *value)
 {
 	return value->frame->debuginfo->arena;
+}
+
+static const char *locate_fragment(const struct fragments *fragments, struct bit_range bits,
+				   struct piece *piece)
+{
+	vec_for_each(fragment, fragments) {
+		*piece = (struct piece){ { LOCATION_VALUE, fragment->term },
+					 bits.start - fragment->offset * 8,
+					 fragment->size * 8 };
+		if (piece->offset < piece->size)
+			return bits.size > piece->size - piece->offset ? REASON_SPLIT :
+									 fragment->reason;
+	}
+	return outside;
 }
 
 static const char *locate(struct value *value, u64 bit_count, struct piece *piece)
@@ -24,6 +41,8 @@ static const char *locate(struct value *value, u64 bit_count, struct piece *piec
 		return value->reason;
 	if (value->variable.addr)
 		return locate_variable(value->frame, &value->variable, bits, piece);
+	if (value->fragments.count)
+		return locate_fragment(&value->fragments, bits, piece);
 	*piece = (struct piece){ value->location, bits.start, value->location_size * 8 };
 	return NULL;
 }
@@ -133,6 +152,7 @@ static void move_to_pointee(struct value *value)
 
 	value->reason = locate(value, width, &piece);
 	value->variable = piece.location.target;
+	value->fragments.count = 0;
 	value->location = (struct location){ LOCATION_MEMORY };
 	value->offset = 0;
 	if (value->reason)
@@ -187,6 +207,12 @@ void value__of_term(struct value *value, struct frame *frame, const char *name, 
 	*value = (struct value){ frame, name, *type, .location = { LOCATION_VALUE, term },
 				 .location_size = type__size(type) };
 	follow_reference(value);
+}
+
+void value__of_fragments(struct value *value, struct frame *frame, const char *name,
+			 struct type *type, struct fragments fragments)
+{
+	*value = (struct value){ frame, name, *type, .fragments = fragments };
 }
 
 struct error *value__members(struct value *value, struct members *members)
@@ -266,38 +292,80 @@ struct error *value__member(struct value *value, const char *name, bool through_
 	     i++)
 		value__follow(value);
 	TRY(value__members(value, &members));
+	if (type__has_variants(&value->type))
+		return error__new(EINVAL, "Failed to find %s in %s: %s.", name, value->name,
+				  REASON_VARIANTS);
 	if (!is_pointer && !is_array && through_pointer && !is_lenient)
 		return error__new(EINVAL, "Semantic error: %s must be referred by '.'", name);
 	return choose_member(value, &members, name);
 }
 
-/* A slice or a string of Go or Rust is indexed through the pointer that is its first member. */
-static struct error *enter_slice(struct value *value)
+static bool enter_named(struct value *value, const char *name)
 {
-	static const char *const pointers[] = { "array", "str", "data_ptr" };
 	struct members members = {};
-	const char *name = value->name;
 
-	TRY(value__members(value, &members));
-	for (size_t i = 0; members.count && i < ARRAY_SIZE(pointers); i++) {
-		if (streq(members.items[0].name, pointers[i]))
-			TRY(value__enter(value, &members.items[0]));
+	if (type__class(&value->type) != TYPE_RECORD ||
+	    error__ignore(value__members(value, &members)))
+		return false;
+	vec_for_each(member, &members) {
+		if (streq(member->name, name))
+			return !error__ignore(value__enter(value, member));
 	}
-	value->name = name;
-	return NULL;
+	return false;
+}
+
+/* Rust wraps the pointer of a Vec anew in each release, and may strip it of its type. */
+static bool enter_vector(struct value *value, struct type *element)
+{
+	static const char *const wrappers[] = { "buf", "inner", "ptr", "pointer", "pointer" };
+	const char *name = dwarf_diename(&value->type.die) ?: "";
+	Dwarf_Die parameter;
+
+	if (streq(name, "String") && enter_named(value, "vec"))
+		name = dwarf_diename(&value->type.die) ?: "";
+	if (!starts_with(name, "Vec<") || !die__first_child(&value->type.die, &parameter) ||
+	    dwarf_tag(&parameter) != DW_TAG_template_type_parameter ||
+	    !type__of(&parameter, element))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(wrappers); i++)
+		enter_named(value, wrappers[i]);
+	return true;
+}
+
+/* Moves from a string, a slice or a Vec of Go or Rust to its first element. */
+static bool enter_sequence(struct value *value)
+{
+	struct value pointer = *value;
+	struct type element;
+
+	if (!enter_vector(&pointer, &element) &&
+	    !((enter_named(&pointer, "array") || enter_named(&pointer, "str") ||
+	       enter_named(&pointer, "data_ptr")) &&
+	      type__inner(&pointer.type, &element)))
+		return false;
+	if (type__class(&pointer.type) != TYPE_POINTER)
+		return false;
+	move_to_pointee(&pointer);
+	pointer.name = value->name;
+	pointer.type = element;
+	*value = pointer;
+	return true;
+}
+
+static struct error *enter_first_element(struct value *value)
+{
+	enum type_class class = type__class(&value->type);
+
+	if (class == TYPE_RECORD && value__has_implicit_arrows(value) && enter_sequence(value))
+		return NULL;
+	if (class != TYPE_POINTER && class != TYPE_ARRAY)
+		return error__new(EINVAL, "%s is not an array nor a pointer.", value->name);
+	return value__follow(value) ? NULL : error__new(EINVAL, "%s points to void.", value->name);
 }
 
 struct error *value__element(struct value *value, s64 index)
 {
-	enum type_class class;
-
-	if (type__class(&value->type) == TYPE_RECORD && value__has_implicit_arrows(value))
-		TRY(enter_slice(value));
-	class = type__class(&value->type);
-	if (class != TYPE_POINTER && class != TYPE_ARRAY)
-		return error__new(EINVAL, "%s is not an array nor a pointer.", value->name);
-	if (!value__follow(value))
-		return error__new(EINVAL, "%s points to void.", value->name);
+	TRY(enter_first_element(value));
 	if (index && type__class(&value->type) == TYPE_RECORD)
 		type__complete(value->frame->debuginfo, &value->type);
 	if (index && !type__size(&value->type))

@@ -5,6 +5,15 @@
 #include "util/dwarf/location.h"
 #include "util/dwarf/member.h"
 
+/* Some bytes of a value that a calling convention spreads over registers. */
+struct fragment {
+	u64 offset, size;
+	struct term term;
+	const char *reason; /* why there is no @term; or NULL */
+};
+
+DEFINE_VEC(fragments, struct fragment);
+
 /*
  * A variable, a part of one, or what it points at. Nothing is located until it is read, so a member
  * can be readable where the whole is not, and a misspelt member is an error even where the
@@ -15,8 +24,9 @@ struct value {
 	const char *name; /* for messages */
 	struct type type;
 
-	/* It is @offset bytes into @variable or, if that has no addr, into @location. */
+	/* It is @offset bytes into @variable or, if that has no addr, @fragments or @location. */
 	Dwarf_Die variable;
+	struct fragments fragments;
 	struct location location;
 	u64 location_size;
 	s64 offset;
@@ -25,12 +35,17 @@ struct value {
 	const char *reason; /* why there is no way to it, if that is known already */
 };
 
+extern const char REASON_VARIANTS[];
+
 /* A C++ reference stands for its object, here and in every step below. */
 struct error *value__of_variable(struct value *value, struct frame *frame, Dwarf_Die *variable);
 
 /* A value of @type that is @term. */
 void value__of_term(struct value *value, struct frame *frame, const char *name, struct type *type,
 		    struct term term);
+
+void value__of_fragments(struct value *value, struct frame *frame, const char *name,
+			 struct type *type, struct fragments fragments);
 
 /* Each of these narrows @value to a part of it, or follows it to what it points at. */
 struct error *value__member(struct value *value, const char *name, bool through_pointer);
