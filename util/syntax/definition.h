@@ -25,6 +25,7 @@ struct definition_argument {
 
 	/* See util/argument/facts.h. NULL in a line that was read back. */
 	const struct argument_facts *facts;
+	const struct read_check *checks; /* see util/trace/witness.h */
 };
 
 struct definition {

@@ -195,6 +195,33 @@ static bool read_fields(struct arena *arena, struct event_format *format, const 
 	return true;
 }
 
+static void link_strings(struct event_format *format)
+{
+	const struct field *next = NULL;
+
+	for (size_t i = format->arguments.count; i--;) {
+		struct field *field = &format->arguments.items[i];
+
+		field->next_string = next;
+		if (field->style == FIELD_STRING)
+			next = field;
+	}
+}
+
+/* libtraceevent stops at the "char[][2]" of an array of strings, and keeps the fields so far. */
+static const char *without_string_counts(struct arena *arena, const char *text)
+{
+	STRBUF(plain);
+
+	for (const char *found; (found = strstr(text, "[]["));) {
+		strbuf__add_bytes(&plain, text, found + strlen("[]") - text);
+		text = strchr(found + strlen("[]["), ']') ?: "]";
+		text++;
+	}
+	strbuf__add(&plain, text);
+	return arena__strdup(arena, strbuf__str(&plain));
+}
+
 /* "TYPE NAME" with whole pairs of brackets, up to its semicolon. */
 static bool is_declaration(const char *text)
 {
@@ -261,6 +288,8 @@ struct error *formats__add(struct formats *formats, const char *group, const cha
 	if (is_probe || is_risky)
 		text = arena__printf(formats->arena, "%.*s" PRINT_FORMAT "\"\"\n",
 				     (int)(print - text), text);
+	if (is_probe && is_whole)
+		text = without_string_counts(formats->arena, text);
 	if (!is_whole ||
 	    formats->library.tep_parse_format(formats->handle, &format->parsed, text, strlen(text),
 					      group) ||
@@ -268,6 +297,7 @@ struct error *formats__add(struct formats *formats, const char *group, const cha
 	    !read_fields(formats->arena, format, is_probe ? print : NULL))
 		return error__new(EBADMSG, "The format of an event in the group %s cannot be read.",
 				  group);
+	link_strings(format);
 	if (is_risky) /* It is then printed field by field. */
 		format->parsed->flags |= TEP_EVENT_FL_FAILED;
 	strbuf__add_printable(&name, group, "");
@@ -310,12 +340,31 @@ u64 field__number(const struct field *field, const u8 *raw, unsigned int index)
 	return field->style == FIELD_SIGNED ? (value ^ sign) - sign : value;
 }
 
+static size_t string_start(const struct field *field, const u8 *raw, unsigned int index)
+{
+	return field__number(field, raw, index) & 0xffff;
+}
+
+/*
+ * If a pointer on the way to a string cannot be read, newer kernels leave it with the place of the
+ * next one, and the rest of an array with those of an earlier hit.
+ */
+static bool has_own_text(const struct field *field, const u8 *raw, unsigned int index)
+{
+	size_t start = string_start(field, raw, index);
+
+	return start >= string_start(field, raw, 0) &&
+	       (index + 1 == field->count || start != string_start(field, raw, index + 1)) &&
+	       (!field->next_string || start < string_start(field->next_string, raw, 0));
+}
+
 const char *field__string(const struct field *field, const u8 *raw, size_t size, unsigned int index)
 {
 	u64 location = field__number(field, raw, index);
 	size_t start = location & 0xffff, length = location >> 16;
 
-	if (!length || start + length > size || !memchr(raw + start, '\0', size - start))
+	if (!length || start + length > size || !has_own_text(field, raw, index) ||
+	    !memchr(raw + start, '\0', size - start))
 		return NULL;
 	return (const char *)raw + start;
 }

@@ -24,6 +24,7 @@ struct field {
 	unsigned int size;  /* of one element: 1, 2, 4 or 8 */
 	unsigned int count; /* of elements */
 	bool is_array;
+	const struct field *next_string;
 };
 
 struct event_format {

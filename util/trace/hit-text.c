@@ -8,6 +8,7 @@
 #include "util/argument/facts.h"
 #include "util/base/string.h"
 #include "util/trace/digits.h"
+#include "util/trace/witness.h"
 
 #define MAX_ERRNO 4095
 
@@ -18,6 +19,8 @@ struct element {
 	const struct argument_facts *facts; /* never NULL */
 	u64 number;
 	bool is_signed;
+	const char *string;
+	bool is_fault;
 };
 
 struct values hit__values(const struct hit *hit, struct stream *stream,
@@ -39,8 +42,15 @@ static struct element element_of(const struct values *values, size_t argument, u
 	struct element element = { &values->format->arguments.items[argument], index, &no_facts };
 	unsigned int bits;
 
-	if (definition && argument < definition->arguments.count)
+	if (definition && argument < definition->arguments.count) {
 		element.facts = definition->arguments.items[argument].facts ?: &no_facts;
+		element.is_fault = witnesses_deny(&definition->arguments.items[argument],
+						  values->format, values->raw, values->size);
+	}
+	if (element.field->style == FIELD_STRING) {
+		element.string = whole_string(element.field, values->raw, values->size, index);
+		element.is_fault = !element.string;
+	}
 	element.number = field__number(element.field, values->raw, index);
 	element.is_signed = element.field->style == FIELD_SIGNED;
 	bits = element.facts->bits;
@@ -52,11 +62,6 @@ static struct element element_of(const struct values *values, size_t argument, u
 		element.is_signed = true;
 	}
 	return element;
-}
-
-static bool is_text(const struct element *element)
-{
-	return element->field->style == FIELD_STRING || element->field->style == FIELD_SYMBOL;
 }
 
 static const char *enumerator_name(const struct element *element)
@@ -154,31 +159,41 @@ static void add_element(struct strbuf *text, const struct values *values,
 			const struct element *element)
 {
 	const struct field *field = element->field;
-	const char *string = NULL;
 
-	if (field->style == FIELD_STRING)
-		string = field__string(field, values->raw, values->size, element->index);
-	if (string)
-		add_string(text, string);
-	else if (is_text(element) || field->style == FIELD_CHAR || !add_as_in_source(text, element))
+	if (element->is_fault)
+		strbuf__add(text, "(fault)");
+	else if (element->string)
+		add_string(text, element->string);
+	else if (field->style == FIELD_SYMBOL || field->style == FIELD_CHAR ||
+		 !add_as_in_source(text, element))
 		field__describe(field, values->symbolizer, values->raw, values->size,
 				element->index, text);
 }
 
-void values__format_one(const struct values *values, size_t argument, struct strbuf *text)
+/* Numbers that could not be read are one fault, however many. */
+static bool has_elements(const struct values *values, size_t argument)
 {
 	const struct field *field = &values->format->arguments.items[argument];
 
-	if (field->is_array)
+	return field->is_array &&
+	       (field->style == FIELD_STRING || !element_of(values, argument, 0).is_fault);
+}
+
+void values__format_one(const struct values *values, size_t argument, struct strbuf *text)
+{
+	bool is_array = has_elements(values, argument);
+	unsigned int count = is_array ? values->format->arguments.items[argument].count : 1;
+
+	if (is_array)
 		strbuf__add_char(text, '{');
-	for (unsigned int i = 0; i < field->count; i++) {
+	for (unsigned int i = 0; i < count; i++) {
 		struct element element = element_of(values, argument, i);
 
 		if (i)
 			strbuf__add_char(text, ',');
 		add_element(text, values, &element);
 	}
-	if (field->is_array)
+	if (is_array)
 		strbuf__add_char(text, '}');
 }
 
@@ -210,10 +225,10 @@ static void element_to_json(const struct values *values, const struct element *e
 	double real;
 	STRBUF(text);
 
-	if (style == FIELD_STRING) {
-		json__add_string(
-			parent, key,
-			field__string(element->field, values->raw, values->size, element->index));
+	if (element->is_fault) {
+		json__add_null(parent, key);
+	} else if (element->string) {
+		json__add_string(parent, key, element->string);
 	} else if (name) {
 		json__add_string(parent, key, name);
 	} else if (element->facts->kind == SOURCE_BOOL && element->number <= 1) {
@@ -233,13 +248,14 @@ static void element_to_json(const struct values *values, const struct element *e
 void values__one_to_json(const struct values *values, size_t argument, struct json object,
 			 const char *key)
 {
-	const struct field *field = &values->format->arguments.items[argument];
-	struct json parent = field->is_array ? json__add_array(object, key) : object;
+	bool is_array = has_elements(values, argument);
+	unsigned int count = is_array ? values->format->arguments.items[argument].count : 1;
+	struct json parent = is_array ? json__add_array(object, key) : object;
 
-	for (unsigned int i = 0; i < field->count; i++) {
+	for (unsigned int i = 0; i < count; i++) {
 		struct element element = element_of(values, argument, i);
 
-		element_to_json(values, &element, parent, field->is_array ? NULL : key);
+		element_to_json(values, &element, parent, is_array ? NULL : key);
 	}
 }
 
@@ -262,7 +278,7 @@ int values__errno(const struct values *values, size_t argument)
 	if (kind == SOURCE_POINTER && element.field->size == sizeof(s32))
 		value = (s32)value;
 	if ((kind != SOURCE_INTEGER && kind != SOURCE_POINTER && kind != SOURCE_UNKNOWN) ||
-	    value >= 0 || value < -MAX_ERRNO)
+	    element.is_fault || value >= 0 || value < -MAX_ERRNO)
 		return 0;
 	return (int)value;
 }

@@ -11,6 +11,9 @@
 /* Arguments whose names start with this are ours, and are not shown. */
 #define HIDDEN_ARGUMENT "perf__"
 
+/* One that comes after all other strings. If it is missing, the one before took its room. */
+#define LAST_STRING_ARGUMENT HIDDEN_ARGUMENT "end"
+
 struct values {
 	struct symbolizer *symbolizer;
 	const struct event_format *format;

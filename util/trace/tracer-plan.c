@@ -7,6 +7,7 @@
 #include "util/lang/demangle.h"
 #include "util/trace/hit-text.h"
 #include "util/trace/tracer-filter.h"
+#include "util/trace/witness.h"
 
 /* The kernel's default of about ten is too few for a function that sleeps. */
 #define MAXACTIVE 1024
@@ -176,6 +177,7 @@ struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets
 	TRY(probe_plan__add(&plan->probes, targets, &ours, &traced->asked));
 	if (plan->pairs_calls && is_function_entry(&spec->point) && may_time(plan, first))
 		plan_returns(plan, targets, ours, traced);
+	TRY(add_witnesses(plan->context, &plan->probes, first));
 	for (size_t i = first; i < plan->probes.probes.count; i++) {
 		struct probe *probe = &plan->probes.probes.items[i];
 

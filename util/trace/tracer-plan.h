@@ -33,6 +33,7 @@ struct traced_event {
 	struct traced_point *point;
 	const struct definition *definition;
 	enum event_role role;
+	const struct hit_filter *filter; /* what the kernel cannot test; see tracer-filter.h */
 	struct stack_gap gap; /* of an entry */
 	bool is_go;
 };

@@ -1,0 +1,392 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Only strings have a length that tells of a fault. A string at the value's own address could be
+ * pages long and overflow the record, so each witness is one that stays short.
+ *
+ *   uprobe   A last read that fails gives zeros, so a word that is not zero was read. Each pointer
+ *            on the way has to be such a word. A value that is zero needs a string as well.
+ *   kprobe   The word as a symstr, which the kernel writes only if it could read it. Kernels
+ *            without that type get the string at the value's top byte, which is mostly zero.
+ *
+ * The strings of a record share one allowance, which a string of unknown length uses up. So the
+ * witnesses come first, and a last string shows whether anything was left.
+ */
+#include "util/trace/witness.h"
+
+#include "util/argument/facts.h"
+#include "util/base/string.h"
+#include "util/probe-limits.h"
+#include "util/trace/hit-text.h"
+#include "util/tracefs.h"
+
+/* A uprobe reads the task's name for the address -ECOMM, which a word of zeros plus this is. */
+#define TO_TASK_NAME (-70)
+
+#define NO_WITNESS ((size_t)-1)
+
+/* It holds if either of the two hidden arguments is a string that was read, or is not zero. */
+struct read_check {
+	size_t witnesses[2];
+	const struct read_check *next; /* has to hold too */
+};
+
+/* "+OFFSET(INNER)" */
+struct load {
+	s64 offset;
+	const char *user; /* "u" or "" */
+	const char *inner;
+};
+
+enum witness_kind {
+	WITNESS_WORD,
+	WITNESS_ZEROS,
+	WITNESS_SYMBOL,
+	WITNESS_STRING,
+};
+
+struct witness {
+	const char *type;
+	struct strings fetches; /* one for each site */
+};
+
+/* All the sites of an event need the same arguments, wherever each of them has its values. */
+struct witnessed_event {
+	struct arena *arena;
+	VEC(struct probe *) sites;
+	const struct arch *arch;
+	bool is_user, has_symstr;
+	bool is_thrifty; /* all values behind one pointer share their witnesses */
+	size_t position; /* of the first witness among the arguments */
+	VEC(struct witness) witnesses;
+	struct strmap first_loads;
+};
+
+static bool parse_load(struct arena *arena, const char *fetch, struct load *load)
+{
+	const char *inner = fetch && strchr("+-", *fetch) ? strchr(fetch, '(') : NULL;
+
+	if (!inner)
+		return false;
+	load->user = fetch[1] == 'u' ? "u" : "";
+	load->offset = strtoll(fetch + 1 + strlen(load->user), NULL, 0) * (*fetch == '-' ? -1 : 1);
+	load->inner = arena__strndup(arena, inner + 1, strlen(inner) - 2);
+	return true;
+}
+
+/* The stack is there, and so are the statics, which lie at a distance from the code. */
+static bool may_fault(const struct arch *arch, const struct load *load)
+{
+	const char *name = skip_prefix(load->inner, "%");
+
+	return !streq(load->inner, "$stack") && !streq_or_null(name, "ip") &&
+	       !streq_or_null(name, "pc") && !streq_or_null(name, "nip") &&
+	       !streq_or_null(name, arch->registers[arch->stack_pointer]);
+}
+
+static const char *format_load(struct arena *arena, const struct load *load, s64 further)
+{
+	s64 offset = load->offset + further;
+
+	return arena__printf(arena, "%c%s%lld(%s)", offset < 0 ? '-' : '+', load->user,
+			     offset < 0 ? -offset : offset, load->inner);
+}
+
+static const char *witness_fetch(const struct witnessed_event *event, enum witness_kind kind,
+				 const struct load *load, s64 further)
+{
+	/* For a site that has nothing to prove. */
+	static const char *const always[] = { "$stack", "$comm", "+0($stack)", "$comm" };
+	struct load plain;
+
+	if (!load->inner)
+		return always[kind];
+	if (kind == WITNESS_ZEROS)
+		return arena__printf(event->arena, "%d(%s)", TO_TASK_NAME,
+				     format_load(event->arena, load, further));
+	/* symstr takes no 'u'. The kernel tells user memory by its address. */
+	plain = (struct load){ load->offset, "", load->inner };
+	return format_load(event->arena, kind == WITNESS_SYMBOL ? &plain : load, further);
+}
+
+/* Gives its place among the arguments. @loads has one for each site. */
+static size_t add_witness(struct witnessed_event *event, enum witness_kind kind,
+			  const struct load *loads, s64 further)
+{
+	static const char *const types[] = { NULL, "string", "symstr", "string" };
+	struct witness witness = { types[kind] };
+	struct arena *arena = event->arena;
+	const char *key;
+	size_t index = 0;
+
+	for (size_t i = 0; i < event->sites.count; i++)
+		vec__push(arena, &witness.fetches, witness_fetch(event, kind, &loads[i], further));
+	key = strings__join(arena, &witness.fetches, " ");
+	vec_for_each(other, &event->witnesses) {
+		if (streq_or_null(other->type, witness.type) &&
+		    streq(strings__join(arena, &other->fetches, " "), key))
+			break;
+		index++;
+	}
+	if (index == event->witnesses.count)
+		vec__push(arena, &event->witnesses, witness);
+	return event->position + index;
+}
+
+static void require(struct arena *arena, const struct read_check **checks, size_t one, size_t other)
+{
+	struct read_check *check = arena__new(arena, struct read_check);
+
+	*check = (struct read_check){ { one, other }, *checks };
+	*checks = check;
+}
+
+/* Each pointer that is read from memory on the way to @loads. */
+static void require_pointers(struct witnessed_event *event, const struct load *loads,
+			     const struct read_check **checks)
+{
+	struct load *pointers = arena__alloc(event->arena, event->sites.count, sizeof(*pointers));
+	bool is_any = false;
+
+	for (size_t i = 0; i < event->sites.count; i++)
+		is_any |= parse_load(event->arena, loads[i].inner, &pointers[i]);
+	if (!is_any)
+		return;
+	require(event->arena, checks, add_witness(event, WITNESS_WORD, pointers, 0), NO_WITNESS);
+	require_pointers(event, pointers, checks);
+}
+
+/* The bytes that an argument reads. */
+struct extent {
+	s64 element, total;
+	bool is_pointer;
+};
+
+static struct extent extent_of(const struct definition_argument *argument, unsigned int word)
+{
+	const char *type = argument->type ?: "", *bracket = strchr(type, '[');
+	const char *bits = *type == 'b' ? strchr(type, '/') : type;
+	s64 element = streq(type, "char") || starts_with(type, "char[") ? 1 : 0;
+
+	if (!element)
+		element = (bits && *bits ? strtoll(bits + 1, NULL, 10) / 8 : 0) ?: word;
+	return (struct extent){ element, element * (bracket ? strtoll(bracket + 1, NULL, 0) : 1),
+				element == 8 && argument->facts &&
+					argument->facts->kind == SOURCE_POINTER };
+}
+
+static void require_element(struct witnessed_event *event, const struct load *loads, s64 start,
+			    struct extent extent, const struct read_check **checks)
+{
+	s64 top = start + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 0 : extent.element - 1);
+	s64 word_before = start + extent.element - event->arch->pointer_size;
+	size_t one, other = NO_WITNESS;
+
+	if (event->is_user) {
+		one = add_witness(event, WITNESS_WORD, loads, start);
+		other = extent.is_pointer ? add_witness(event, WITNESS_STRING, loads, top) :
+					    add_witness(event, WITNESS_ZEROS, loads, start);
+	} else if (event->has_symstr) {
+		/* One of the two words lies in the same page as a narrower value. */
+		one = add_witness(event, WITNESS_SYMBOL, loads, start);
+		if (!event->is_thrifty)
+			other = add_witness(event, WITNESS_SYMBOL, loads, word_before);
+	} else {
+		one = add_witness(event, WITNESS_STRING, loads, top);
+	}
+	require(event->arena, checks, one, other);
+}
+
+static bool is_string(const struct definition_argument *argument)
+{
+	const char *type = argument->type;
+
+	return type ? strstr(type, "str") || *type == '%' :
+		      !strcasecmp(argument->fetch, "$comm") || starts_with(argument->fetch, "\\\"");
+}
+
+static const struct read_check *witness_number(struct witnessed_event *event, size_t index)
+{
+	const struct definition_argument *argument =
+		&event->sites.items[0]->definition.arguments.items[index];
+	struct extent extent = extent_of(argument, event->arch->pointer_size);
+	struct load *loads = arena__alloc(event->arena, event->sites.count, sizeof(*loads));
+	const struct read_check *checks = NULL;
+	struct strings pointers = {};
+	const char *key;
+
+	for (size_t i = 0; i < event->sites.count; i++) {
+		const char *fetch = event->sites.items[i]->definition.arguments.items[index].fetch;
+
+		if (parse_load(event->arena, fetch, &loads[i]) && may_fault(event->arch, &loads[i]))
+			vec__push(event->arena, &pointers,
+				  arena__printf(event->arena, "%zu%s", i, loads[i].inner));
+		else
+			loads[i].inner = NULL;
+	}
+	if (!pointers.count)
+		return NULL;
+	key = strings__join(event->arena, &pointers, " ");
+	if (event->is_thrifty && strmap__get(&event->first_loads, key))
+		return strmap__get(&event->first_loads, key);
+	if (event->is_user)
+		require_pointers(event, loads, &checks);
+	require_element(event, loads, 0, extent, &checks);
+	if (extent.total > extent.element)
+		require_element(event, loads, extent.total - extent.element, extent, &checks);
+	strmap__set(event->arena, &event->first_loads, key, checks);
+	return checks;
+}
+
+/* The definition of a site, with the witnesses and what @checks makes of them. */
+static struct definition with_witnesses(const struct witnessed_event *event, size_t site,
+					const struct read_check **checks, bool needs_end)
+{
+	const struct definition *old = &event->sites.items[site]->definition;
+	struct definition definition = *old;
+	struct arena *arena = event->arena;
+
+	memset(&definition.arguments, 0, sizeof(definition.arguments));
+	for (size_t i = 0; i <= old->arguments.count; i++) {
+		struct definition_argument *argument;
+
+		for (size_t j = 0; i == event->position && j < event->witnesses.count; j++)
+			vec__push(arena, &definition.arguments,
+				  (struct definition_argument){
+					  arena__printf(arena, HIDDEN_ARGUMENT "%zu", j),
+					  event->witnesses.items[j].fetches.items[site],
+					  event->witnesses.items[j].type });
+		if (i == old->arguments.count)
+			break;
+		argument = vec__push(arena, &definition.arguments, old->arguments.items[i]);
+		argument->checks = checks[i];
+		/* The kernel numbers those without a name by their place, which has moved. */
+		if (!argument->name && definition.arguments.count != i + 1)
+			argument->name = arena__printf(arena, "arg%zu", i + 1);
+	}
+	if (needs_end)
+		vec__push(arena, &definition.arguments,
+			  (struct definition_argument){ LAST_STRING_ARGUMENT, "$comm", "string" });
+	return definition;
+}
+
+static struct error *try_witnesses(struct witnessed_event *event)
+{
+	const struct definition *first = &event->sites.items[0]->definition;
+	size_t count = first->arguments.count, strings = 0;
+	const struct read_check **checks = arena__alloc(event->arena, count, sizeof(void *));
+	struct definitions changed = {};
+	bool needs_end;
+
+	event->position = count;
+	for (size_t i = count; i--;) {
+		const struct definition_argument *argument = &first->arguments.items[i];
+
+		/* The kernel makes any number of fields of it. */
+		if (streq(argument->fetch, "$arg*"))
+			return NULL;
+		if (is_string(argument)) {
+			event->position = i;
+			strings += argument->type && strchr(argument->type, '[') ? 2 : 1;
+		}
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (!is_string(&first->arguments.items[i]))
+			checks[i] = witness_number(event, i);
+	}
+	needs_end = strings > 1 || (!event->is_user && event->witnesses.count);
+	for (size_t i = 0; i < event->sites.count; i++) {
+		struct definition *definition = vec__push(
+			event->arena, &changed, with_witnesses(event, i, checks, needs_end));
+		struct definition_needs needs;
+
+		if (definition->arguments.count > count)
+			TRY(check_limits(definition, event->arch, &needs));
+	}
+	for (size_t i = 0; i < event->sites.count; i++)
+		event->sites.items[i]->definition = changed.items[i];
+	return NULL;
+}
+
+static struct error *witness_event(struct context *context, struct witnessed_event *event)
+{
+	const struct probe *probe = event->sites.items[0];
+	struct witnessed_event thrifty;
+	struct error *error;
+
+	event->arch = probe->place.target->arch;
+	event->is_user = probe->definition.kind == UPROBE;
+	event->has_symstr = !event->is_user && !streq(event->arch->name, "s390x") &&
+			    !kernel__lacks_feature(context, FEATURE_TYPE_SYMSTR);
+	thrifty = *event;
+	thrifty.is_thrifty = true;
+	if (!error__ignore(try_witnesses(event)))
+		return NULL;
+	error = try_witnesses(&thrifty);
+	if (!error)
+		return NULL;
+	return error__prepend(
+		error, "%s leaves no room for the arguments that tell of a failed read:\n ",
+		probe_place__describe(&probe->place));
+}
+
+struct error *add_witnesses(struct context *context, struct probe_plan *plan, size_t first)
+{
+	struct arena *arena = context->arena;
+	VEC(struct witnessed_event *) events = {};
+	struct strmap by_name = {};
+
+	for (size_t i = first; i < plan->probes.count; i++) {
+		struct probe *probe = &plan->probes.items[i];
+		const char *key = definition__event_key(arena, &probe->definition);
+		struct witnessed_event *event = strmap__get(&by_name, key);
+
+		if (!probe->definition.arguments.count)
+			continue;
+		if (!event) {
+			event = *vec__push(arena, &events,
+					   arena__new(arena, struct witnessed_event));
+			event->arena = arena;
+			strmap__set(arena, &by_name, key, event);
+		}
+		vec__push(arena, &event->sites, probe);
+	}
+	vec_for_each(event, &events)
+		TRY(witness_event(context, *event));
+	return NULL;
+}
+
+static bool testifies(const struct event_format *format, size_t witness, const u8 *raw, size_t size)
+{
+	const struct field *field;
+
+	if (witness >= format->arguments.count)
+		return false;
+	field = &format->arguments.items[witness];
+	if (field->style == FIELD_STRING)
+		return field__string(field, raw, size, 0);
+	return field__number(field, raw, 0);
+}
+
+bool witnesses_deny(const struct definition_argument *argument, const struct event_format *format,
+		    const u8 *raw, size_t size)
+{
+	for (const struct read_check *check = argument->checks; check; check = check->next) {
+		if (!testifies(format, check->witnesses[0], raw, size) &&
+		    !testifies(format, check->witnesses[1], raw, size))
+			return true;
+	}
+	return false;
+}
+
+const char *whole_string(const struct field *field, const u8 *raw, size_t size, unsigned int index)
+{
+	const char *string = field__string(field, raw, size, index);
+	const struct field *last = field;
+
+	while (last->next_string)
+		last = last->next_string;
+	if (!string || !streq(last->name, LAST_STRING_ARGUMENT) || field__string(last, raw, size, 0))
+		return string;
+	return (const u8 *)string + strlen(string) + 1 < raw + (field__number(last, raw, 0) & 0xffff) ?
+		       string : NULL;
+}
