@@ -7,6 +7,7 @@
 #include "util/base/log.h"
 #include "util/trace/pace.h"
 #include "util/trace/watch.h"
+#include "util/ui/loss-print.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-print.h"
 #include "util/ui/trace-print.h"
@@ -18,6 +19,7 @@ struct tracer {
 	struct ring_options rings;
 	struct workload workload;
 	struct pace pace;
+	struct watch *watch;
 	struct calls calls;
 	struct trace_printer printer;
 	bool shows_lines;
@@ -99,13 +101,14 @@ static struct error *on_hit(void *state, const struct hit *hit)
 }
 
 /* An entry from before the gap could be taken for one that was lost in it. */
-static struct error *on_lost(void *state, u64 count)
+static struct error *on_lost(void *state, const struct loss *loss)
 {
 	struct tracer *tracer = state;
 
-	calls__abandon_all(&tracer->calls);
-	if (tracer->shows_lines)
-		trace_printer__lost(&tracer->printer, count);
+	if (loss->cause != LOSS_REPLACED && loss->cause != LOSS_EXEC && loss->cause != LOSS_THREAD)
+		calls__abandon_all(&tracer->calls);
+	if (tracer->shows_lines || tracer->command->json)
+		trace_printer__lost(&tracer->printer, loss);
 	return NULL;
 }
 
@@ -115,11 +118,25 @@ static struct error *on_task_exit(void *state, s32 tid)
 	return NULL;
 }
 
+/* While the reader is behind, hits wait in the kernel, and all else goes on. */
+static struct error *take_turn(struct tracer *tracer, struct watch *watch)
+{
+	if (tracer->printer.text.length)
+		capture__guard(&watch->capture);
+	else
+		TRY(watch__read(watch));
+	trace_printer__flush(&tracer->printer);
+	print_losses_without_waiting(&watch->capture);
+	return NULL;
+}
+
 static struct error *follow(struct tracer *tracer, struct watch *watch)
 {
 	size_t count = tracer->plan.points.count;
 
 	print_notes(&tracer->command->context);
+	vec_for_each(note, &tracer->command->context.notes)
+		trace_printer__warning(&tracer->printer, *note);
 	if (!tracer->workload.pid)
 		print_message("Tracing %zu probe%s. Ctrl-C ends it.", count, count == 1 ? "" : "s");
 	if (tracer->options->duration)
@@ -127,10 +144,10 @@ static struct error *follow(struct tracer *tracer, struct watch *watch)
 	pace__stop_when_closed(&tracer->pace, STDOUT_FILENO);
 	TRY(workload__start(&tracer->workload));
 	while (!tracer->printer.failure &&
-	       pace__wait(&tracer->pace, watch__fd(watch), WATCH_INTERVAL_MS)) {
-		TRY(watch__read(watch));
-		trace_printer__flush(&tracer->printer);
-	}
+	       (tracer->workload.pid || rings__have_events(watch->capture.rings)) &&
+	       pace__wait(&tracer->pace, watch__fd(watch),
+			  tracer->printer.text.length ? 0 : WATCH_INTERVAL_MS))
+		TRY(take_turn(tracer, watch));
 	return NULL;
 }
 
@@ -143,13 +160,14 @@ static struct error *watch_probes(struct tracer *tracer)
 	TRY(tracer_plan__settle(&tracer->plan, tracer->command->filter));
 	TRY(watch__start(&tracer->command->context, &tracer->plan.events, &tracer->rings, handlers,
 			 &watch));
+	tracer->watch = watch;
 	tracer->printer.stream = watch->stream;
 	error = follow(tracer, watch);
 	error = error__combine(error, watch__stop(watch));
 	calls__abandon_all(&tracer->calls);
 	if (tracer->options->summary && !error) {
 		vec_for_each(point, &tracer->plan.points)
-			trace_printer__summary(&tracer->printer, *point);
+			trace_printer__summary(&tracer->printer, *point, &watch->capture);
 	}
 	return error;
 }
@@ -181,7 +199,9 @@ static struct error *finish(struct tracer *tracer)
 	printer->is_ending = true;
 	trace_printer__flush(printer);
 	strbuf__release(&printer->text);
-	if (tracer->workload.status)
+	if (tracer->watch)
+		print_losses(&tracer->watch->capture);
+	if (!print_death(&tracer->workload) && tracer->workload.status)
 		print_message("%s ended with status %d.", tracer->workload.name,
 			      tracer->workload.status);
 	if (printer->failure && printer->failure != EPIPE)

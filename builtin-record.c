@@ -11,6 +11,7 @@
 #include "util/base/string.h"
 #include "util/trace/data-writer.h"
 #include "util/trace/pace.h"
+#include "util/ui/loss-print.h"
 #include "util/ui/print.h"
 
 /* What a killed recording can lose at most. */
@@ -141,17 +142,23 @@ static struct error *plan_recording(struct recorder *recorder)
 	return rings__check_support();
 }
 
-static struct error *start(struct recorder *recorder)
+static struct error *open_events(struct recorder *recorder)
 {
-	struct capture *capture = &recorder->capture;
-	struct ring_options *options = &capture->options;
+	struct ring_options *options = &recorder->capture.options;
 
 	if (recorder->workload.pid && !options->pids.count && !recorder->all_cpus &&
 	    !options->cpus) {
 		vec__push(recorder->context.arena, &options->pids, recorder->workload.pid);
 		options->starts_at_exec = true;
 	}
-	TRY(capture__open(capture));
+	return capture__open(&recorder->capture);
+}
+
+static struct error *start(struct recorder *recorder)
+{
+	struct capture *capture = &recorder->capture;
+
+	print_notes(&recorder->context);
 	TRY(data_writer__create(capture, recorder->output, &recorder->command_line,
 				&recorder->writer));
 	capture->sink = data_writer__sink(recorder->writer);
@@ -173,10 +180,12 @@ static void raise_priority(void)
 static struct error *follow(struct recorder *recorder, struct pace *pace)
 {
 	raise_priority();
-	while (pace__wait(pace, rings__fd(recorder->capture.rings), READ_INTERVAL_MS)) {
+	while ((recorder->workload.pid || rings__have_events(recorder->capture.rings)) &&
+	       pace__wait(pace, rings__fd(recorder->capture.rings), READ_INTERVAL_MS)) {
 		TRY(capture__read(&recorder->capture));
 		recorder->wakeups += recorder->writer->round_has_records;
 		TRY(data_writer__end_round(recorder->writer));
+		print_losses_without_waiting(&recorder->capture);
 	}
 	return NULL;
 }
@@ -189,16 +198,53 @@ static struct error *record(struct recorder *recorder)
 	TRY(workload__prepare(&recorder->workload, recorder->context.arena, &recorder->words));
 	pace__begin(&pace, recorder->context.arena, &recorder->workload,
 		    &recorder->capture.options.pids);
-	TRY(start(recorder));
+	TRY(open_events(recorder));
+	error = start(recorder);
+	if (error) {
+		capture__close(&recorder->capture);
+		return error;
+	}
 	error = follow(recorder, &pace);
 	error = error__combine(error, capture__finish(&recorder->capture));
 	error = error__combine(error, data_writer__finish(recorder->writer));
 	print_message("[ perf record: Woken up %u times to write data ]", recorder->wakeups + 1);
 	print_notes(&recorder->context);
+	print_losses(&recorder->capture);
 	print_message("[ perf record: Captured and wrote %.3f MB %s (%llu samples) ]",
 		      (double)recorder->writer->end / (1 << 20), recorder->output,
 		      recorder->writer->samples);
 	return error;
+}
+
+/* The patterns that a word gives, as in "-e A", "-ae A", "-eA" and "--event=A", or NULL. */
+static const char *event_patterns(const char *word, const char *next)
+{
+	if (streq(word, "--event") ||
+	    (word[0] == '-' && word[1] != '-' && ends_with(word, "e") && !strchr(word, ':')))
+		return next;
+	return skip_prefix(word, "--event=") ?: skip_prefix(word, "-e");
+}
+
+/* The system's perf would enable a stale probe. Returns if there is no such perf. */
+static struct error *hand_over_unless_stale(struct context *context, int argc, const char **argv)
+{
+	struct trace_events events = {};
+	struct strings patterns = {};
+
+	for (int i = 0; i < argc && !streq(argv[i], "--"); i++) {
+		const char *list = event_patterns(argv[i], i + 1 < argc ? argv[i + 1] : NULL);
+
+		strings__split(context->arena, arena__strdup(context->arena, list ?: ""), ", {}/",
+			       &patterns);
+	}
+	vec_for_each(pattern, &patterns) {
+		if (strchr(*pattern, ':'))
+			error__ignore(select_trace_events(context, *pattern, &events));
+	}
+	if (events.count)
+		TRY(check_events_are_fresh(context, &events));
+	hand_over("record", argc, argv);
+	return NULL;
 }
 
 /* Returns an exit status, which is 0 if there is something to run. */
@@ -220,7 +266,7 @@ static int parse_arguments(struct recorder *recorder, int argc, const char **arg
 		{ OPTION_STRING, 'o', "output", &recorder->output, "file", "output file name" },
 		{ OPTION_CALLBACK, 'p', "pid", recorder, "pid", "record events on existing process id",
 		  on_pids },
-		{ OPTION_FLAG, 'q', "quiet", &quiet, NULL, "don't print any warnings or messages" },
+		{ OPTION_FLAG, 'q', "quiet", &quiet, NULL, "print only errors and losses" },
 		{ OPTION_FLAG, 'R', "raw-samples", &raw, NULL,
 		  "collect raw sample records, as is always done" },
 		{ OPTION_COUNT, 'v', "verbose", &verbosity, NULL, "be more verbose" },
@@ -230,9 +276,13 @@ static int parse_arguments(struct recorder *recorder, int argc, const char **arg
 	/* clang-format on */
 	struct option_parser parser = { recorder->context.arena, usage, options };
 	struct error *error = option_parser__parse(&parser, argc, argv);
+	struct error *stale = error ? hand_over_unless_stale(&recorder->context, argc, argv) : NULL;
 
-	if (error)
-		hand_over("record", argc, argv);
+	if (stale) {
+		error__free(error);
+		print_error(stale);
+		return 1;
+	}
 	if (error || parser.wants_usage || parser.wants_manual)
 		return print_usage(&parser, error);
 	log_level = quiet ? -1 : verbosity;
@@ -262,12 +312,14 @@ int cmd_record(int argc, const char **argv)
 		vec__push(&arena, &recorder.command_line, argv[i]);
 	error = plan_recording(&recorder);
 	if (error && (error->code == ENOTSUP || error->code == ENOSYS))
-		hand_over("record", argc, argv);
+		error = error__combine(hand_over_unless_stale(&recorder.context, argc, argv),
+				       error);
 	if (error && error->code == ENOTSUP)
 		error__append(error, "\n" NO_OTHER_PERF);
 	if (!error) {
 		error = record(&recorder);
 		workload__stop(&recorder.workload);
+		print_death(&recorder.workload);
 	}
 	if (!error)
 		return recorder.workload.status;

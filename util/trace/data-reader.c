@@ -284,6 +284,8 @@ static void note_gaps(const struct stream *stream)
 	if (stream->lost)
 		context__note(stream->context,
 			      "Warning: %llu events were lost during the recording.", stream->lost);
+	vec_for_each(loss, &stream->losses)
+		context__note(stream->context, "Warning: %s", loss->message);
 	if (stream->damaged)
 		context__note(stream->context, "Warning: %llu damaged events were left out.",
 			      stream->damaged);

@@ -95,13 +95,14 @@ static struct error *unknown_event(struct context *context, const char *pattern)
 		&suggestions);
 }
 
-static bool has_event(const struct trace_events *events, const struct trace_event *wanted)
+const struct trace_event *find_trace_event(const struct trace_events *events, const char *group,
+					   const char *name)
 {
 	vec_for_each(event, events) {
-		if (streq(event->name, wanted->name) && streq(event->group, wanted->group))
-			return true;
+		if (streq(event->name, name) && streq(event->group, group))
+			return event;
 	}
-	return false;
+	return NULL;
 }
 
 struct error *select_trace_events(struct context *context, const char *pattern,
@@ -117,7 +118,7 @@ struct error *select_trace_events(struct context *context, const char *pattern,
 	if (!found.count)
 		return unknown_event(context, pattern);
 	vec_for_each(event, &found) {
-		if (has_event(events, event))
+		if (find_trace_event(events, event->group, event->name))
 			continue;
 		TRY(trace_event__read(event, context));
 		vec__push(context->arena, events, *event);
@@ -136,40 +137,4 @@ const char *read_tracefs_text(struct context *context, const char *name)
 				     NULL)))
 		return "";
 	return text;
-}
-
-static struct strings split(struct arena *arena, const char *text, const char *separators)
-{
-	struct strings pieces = {};
-
-	strings__split(arena, arena__strdup(arena, text), separators, &pieces);
-	return pieces;
-}
-
-/* kprobe_profile has "EVENT HITS MISSES" without the group, line for line as kprobe_events. */
-u64 *read_missed_hits(struct context *context, const struct trace_events *events)
-{
-	struct arena *arena = context->arena;
-	struct strings probes = split(arena, read_tracefs_text(context, "kprobe_events"), "\n");
-	struct strings profile = split(arena, read_tracefs_text(context, "kprobe_profile"), "\n");
-	u64 *missed = arena__alloc(arena, events->count, sizeof(*missed));
-
-	for (size_t line = 0; line < probes.count && line < profile.count; line++) {
-		struct strings probe = split(arena, probes.items[line], ":/ ");
-		struct strings counts = split(arena, profile.items[line], " ");
-		u64 count;
-
-		if (probe.count < 3 || counts.count != 3 ||
-		    !streq(probe.items[2], counts.items[0]) ||
-		    !parse_u64(counts.items[2], 10, &count))
-			continue;
-		for (size_t i = 0; i < events->count; i++) {
-			if (streq(events->items[i].group, probe.items[1]) &&
-			    streq(events->items[i].name, probe.items[2])) {
-				missed[i] += count;
-				break;
-			}
-		}
-	}
-	return missed;
 }

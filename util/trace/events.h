@@ -27,12 +27,13 @@ struct error *list_trace_events(struct context *context, const char *group, cons
 struct error *select_trace_events(struct context *context, const char *pattern,
 				  struct trace_events *events);
 
+/* NULL if absent. */
+const struct trace_event *find_trace_event(const struct trace_events *events, const char *group,
+					   const char *name);
+
 struct error *trace_event__read(struct trace_event *event, struct context *context);
 
 /* The text of a file in tracefs; "" if it cannot be read. */
 const char *read_tracefs_text(struct context *context, const char *name);
-
-/* How often so far the kernel has skipped each of @events that is a kprobe. */
-u64 *read_missed_hits(struct context *context, const struct trace_events *events);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <unistd.h>
 
 #include "util/base/clock.h"
@@ -21,6 +22,20 @@ static void watch_process(struct pace *pace, int pid)
 		  (struct pollfd){ pid ? (int)syscall(SYS_pidfd_open, pid, 0) : -1, POLLIN });
 }
 
+static void do_nothing(int signal __maybe_unused)
+{
+}
+
+static void let_alarms_interrupt(void)
+{
+	sigset_t alarm;
+
+	sigemptyset(&alarm);
+	sigaddset(&alarm, SIGALRM);
+	sigaction(SIGALRM, &(struct sigaction){ .sa_handler = do_nothing }, NULL);
+	sigprocmask(SIG_UNBLOCK, &alarm, NULL);
+}
+
 void pace__begin(struct pace *pace, struct arena *arena, struct workload *workload,
 		 const struct task_ids *pids)
 {
@@ -35,6 +50,7 @@ void pace__begin(struct pace *pace, struct arena *arena, struct workload *worklo
 	/* A script's background job starts with SIGINT ignored, and scripts stop perf with it. */
 	signal(SIGINT, SIG_DFL);
 	signal(SIGXFSZ, SIG_IGN);
+	let_alarms_interrupt();
 	interrupts__hold(&pace->interrupts);
 }
 
@@ -46,6 +62,14 @@ void pace__stop_after(struct pace *pace, u64 nanoseconds)
 void pace__stop_when_closed(struct pace *pace, int output)
 {
 	pace->watched.items[WATCHED_OUTPUT].fd = output;
+}
+
+/* O_NONBLOCK would do too, but for all who share the terminal or the pipe. */
+void limit_blocking(int milliseconds)
+{
+	struct timeval interval = { milliseconds / 1000, milliseconds % 1000 * 1000L };
+
+	setitimer(ITIMER_REAL, &(struct itimerval){ interval, interval }, NULL);
 }
 
 static bool processes_have_ended(struct pace *pace)

@@ -31,6 +31,9 @@ bool is_interrupted(void);
 void pace__stop_after(struct pace *pace, u64 nanoseconds);
 void pace__stop_when_closed(struct pace *pace, int output);
 
+/* While it is set, a system call that blocks is interrupted after @milliseconds. 0 clears it. */
+void limit_blocking(int milliseconds);
+
 /* Waits until @buffers is readable, for at most @timeout_ms. False when it is time to stop. */
 bool pace__wait(struct pace *pace, int buffers, int timeout_ms);
 

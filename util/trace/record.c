@@ -9,6 +9,9 @@
 #define AFTER_ID (PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_IDENTIFIER)
 #define AFTER_TIME (AFTER_ID | PERF_SAMPLE_ID)
 
+/* Where every event has the thread's ID in the first PID namespace. */
+#define COMMON_PID_OFFSET 4
+
 const char *byte_reader__string(struct byte_reader *reader)
 {
 	size_t length = reader->left ? strnlen((const char *)reader->next, reader->left) : 0;
@@ -42,6 +45,19 @@ static void skip_counter_values(struct byte_reader *reader, u64 format)
 
 	byte_reader__take(reader,
 			  count > UINT16_MAX ? ~0ULL : size_of_fields(times) + count * each);
+}
+
+/* The idle tasks have the ID 0, and so has any outside our PID namespace. */
+static u64 identify_thread(struct sample *sample)
+{
+	u32 global_id = 0;
+
+	if (sample->tid > 0)
+		return sample->tid;
+	if (sample->raw && sample->raw_size >= COMMON_PID_OFFSET + sizeof(global_id))
+		memcpy(&global_id, sample->raw + COMMON_PID_OFFSET, sizeof(global_id));
+	sample->is_foreign = global_id && !sample->tid;
+	return global_id ? 1ULL << 62 | global_id : (u64)(sample->cpu + 1) << 32;
 }
 
 bool sample__parse(struct sample *sample, const struct perf_event_attr *attr, const void *record)
@@ -79,6 +95,7 @@ bool sample__parse(struct sample *sample, const struct perf_event_attr *attr, co
 		sample->raw_size = byte_reader__number(&reader, u32);
 		sample->raw = byte_reader__take(&reader, sample->raw_size);
 	}
+	sample->thread = identify_thread(sample);
 	return !reader.overran;
 }
 
@@ -109,12 +126,4 @@ u64 record__time(const struct perf_event_attr *attr, const void *record)
 	if (!(attr->sample_type & PERF_SAMPLE_TIME))
 		return 0;
 	return locate(attr, record, BEFORE_TIME, AFTER_TIME);
-}
-
-u64 record__lost_count(const void *record)
-{
-	struct byte_reader reader = record__body(record);
-
-	byte_reader__take(&reader, sizeof(u64));
-	return byte_reader__number(&reader, u64);
 }

@@ -86,6 +86,8 @@ struct sample {
 	s32 pid;
 	s32 tid;
 	s32 cpu;
+	u64 thread;	 /* differs for any two threads, and is @tid if that is positive */
+	bool is_foreign; /* the task is outside our PID namespace, so @pid and @tid are 0 */
 	bool in_kernel;
 	size_t frame_count;
 	const u8 *frames; /* 8 bytes each, with PERF_CONTEXT_* marks among them */
@@ -99,8 +101,5 @@ bool sample__parse(struct sample *sample, const struct perf_event_attr *attr, co
 /* Of any record that the kernel writes; 0 if it has none. */
 u64 record__id(const struct perf_event_attr *attr, const void *record);
 u64 record__time(const struct perf_event_attr *attr, const void *record);
-
-/* Of a PERF_RECORD_LOST. */
-u64 record__lost_count(const void *record);
 
 #endif

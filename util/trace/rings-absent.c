@@ -59,3 +59,42 @@ u64 rings__lost(const struct rings *rings __maybe_unused)
 {
 	return 0;
 }
+
+void rings__withdraw(struct rings *rings __maybe_unused, size_t event __maybe_unused)
+{
+}
+
+bool rings__have_events(const struct rings *rings __maybe_unused)
+{
+	return false;
+}
+
+bool rings__may_lack_thread(const struct rings *rings __maybe_unused)
+{
+	return false;
+}
+
+bool rings__miss_new_cpu(const struct rings *rings __maybe_unused, int cpu __maybe_unused)
+{
+	return false;
+}
+
+struct error *rings__attach_process(struct rings *rings __maybe_unused, int pid __maybe_unused)
+{
+	return rings__check_support();
+}
+
+struct error *rings__attach_cpu(struct rings *rings __maybe_unused, int cpu __maybe_unused)
+{
+	return rings__check_support();
+}
+
+u64 rings__count(const struct rings *rings __maybe_unused, size_t event __maybe_unused)
+{
+	return 0;
+}
+
+bool rings__flush_losses(struct rings *rings __maybe_unused)
+{
+	return false;
+}

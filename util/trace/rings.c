@@ -1,51 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0
-/*
- * The buffers belong to an event that never fires, on this process, and all other events write
- * into them. So they outlive every traced thread and lose nothing at its exit, a thread that ends
- * while we attach is simply left out, and there is one descriptor a CPU to wait on.
- */
 #include "util/trace/rings.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <perf/cpumap.h>
-#include <perf/evlist.h>
+#include <perf/core.h>
 #include <perf/evsel.h>
-#include <perf/mmap.h>
-#include <perf/threadmap.h>
-#include <sys/epoll.h>
 #include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "util/base/file.h"
-#include "util/base/memory.h"
-#include "util/trace/idmap.h"
+#include "util/trace/hotplug.h"
+#include "util/trace/libperf-buffers.h"
 #include "util/trace/libperf-descriptor.h"
 
 #define DEFAULT_BUFFER_SIZE (512U << 10)
 #define ALL_TASKS (-1)
 #define ATTACH_ATTEMPTS 3
 
+struct descriptor {
+	int fd;
+	int cpu;
+};
+
+/* What reading an event gives. */
+struct counts {
+	u64 hits;
+	u64 lost; /* from Linux 6.0 */
+};
+
 struct ring_event {
 	const struct trace_event *event; /* NULL for the one that reports names and mappings */
 	struct perf_event_attr attr;
 	struct event_ids ids;
 	VEC(struct perf_evsel *) opened; /* one for each thread */
-	VEC(int) descriptors;
+	VEC(struct descriptor) descriptors;
+	bool is_withdrawn;
+	struct counts withdrawn_at;
 };
 
 struct rings {
 	struct context *context;
 	struct ring_options options;
-	size_t buffer_size;
-	struct perf_cpu_map *online, *chosen;
-	struct perf_evlist *buffers;
-	struct perf_evsel *owner; /* of the buffers */
+	struct perf_cpu_map *reachable, *chosen;
+	struct buffers buffers;
 	struct ring_event tracker;
 	VEC(struct ring_event) events;
-	int poller;
+	bool is_open; /* the IDs have been told, so later events must use the same */
+	bool may_lack_thread;
 };
 
 struct error *rings__check_support(void)
@@ -67,107 +68,33 @@ static struct perf_event_attr base_attr(const struct ring_options *options)
 	};
 }
 
-static struct perf_evsel *new_evsel(const struct perf_event_attr *attr)
+static struct error *explain_refusal(const struct rings *rings, int code,
+				     const struct trace_event *event)
 {
-	/* libperf copies the struct at its size in libperf's own, newer headers. */
-	union {
-		u8 room[512];
-		struct perf_event_attr attr;
-	} padded = {};
-	struct perf_evsel *evsel;
-
-	padded.attr = *attr;
-	evsel = perf_evsel__new(&padded.attr);
-	if (!evsel)
-		out_of_memory();
-	return evsel;
+	return explain_unopened(code, event ? arena__printf(rings->context->arena, "%s:%s",
+							    event->group, event->name) :
+					      "a perf event");
 }
 
-static struct perf_thread_map *one_thread(int tid)
+static struct event_ids *ids_of(struct rings *rings, struct ring_event *event)
 {
-	struct perf_thread_map *map = perf_thread_map__new_array(1, &tid);
-
-	if (!map)
-		out_of_memory();
-	return map;
-}
-
-static struct error *explain_refusal(int code, const struct trace_event *event)
-{
-	struct error *error =
-		event ? error__errno(code, "Failed to open %s:%s", event->group, event->name) :
-			error__errno(code, "Failed to open a perf event");
-
-	if (code == EACCES || code == EPERM)
-		return error__append(error,
-				     "\nRun as root, or see /proc/sys/kernel/perf_event_paranoid.");
-	if (code == EMFILE)
-		return error__append(
-			error,
-			"\nEach event takes a descriptor for each thread and CPU. Raise 'ulimit -Hn', or take the whole machine.");
-	if (code == ENOSYS)
-		return error__append(error, "\nThe kernel was built without CONFIG_PERF_EVENTS.");
-	return error;
-}
-
-static struct error *open_buffers(struct rings *rings)
-{
-	struct perf_event_attr attr = base_attr(&rings->options);
-	struct perf_thread_map *self = one_thread(0);
-	size_t page_size = sysconf(_SC_PAGE_SIZE);
-	int code;
-
-	rings->buffer_size = rings->options.pages * page_size ?: DEFAULT_BUFFER_SIZE;
-	attr.exclude_kernel = attr.watermark = 1;
-	attr.wakeup_watermark = rings->buffer_size / 4;
-	rings->buffers = perf_evlist__new();
-	if (!rings->buffers)
-		out_of_memory();
-	rings->owner = new_evsel(&attr);
-	perf_evlist__add(rings->buffers, rings->owner);
-	perf_evlist__set_maps(rings->buffers, rings->online, self);
-	perf_thread_map__put(self);
-	code = -perf_evlist__open(rings->buffers);
-	if (code)
-		return explain_refusal(code, NULL);
-	if (perf_evlist__mmap(rings->buffers, (int)(rings->buffer_size / page_size)))
-		return error__append(
-			error__errno(errno, "Failed to map buffers of %zu KiB",
-				     rings->buffer_size >> 10),
-			"\nAsk for fewer with --mmap-pages, or raise /proc/sys/kernel/perf_event_mlock_kb.");
-	rings->poller = epoll_create1(EPOLL_CLOEXEC);
-	for (int i = 0; i < perf_cpu_map__nr(rings->online); i++) {
-		int fd = libperf_descriptor(rings->owner, i);
-
-		fcntl(fd, F_SETFD, FD_CLOEXEC);
-		if (epoll_ctl(rings->poller, EPOLL_CTL_ADD, fd, &(struct epoll_event){ EPOLLIN }))
-			return error__errno(errno, "Failed to wait for the ring buffers");
-	}
-	return NULL;
-}
-
-static int buffer_of(const struct rings *rings, struct perf_cpu cpu)
-{
-	int index = 0;
-
-	while (perf_cpu_map__cpu(rings->online, index).cpu != cpu.cpu)
-		index++;
-	return libperf_descriptor(rings->owner, index);
+	return event->event ? &event->ids : &rings->events.items[0].ids;
 }
 
 static struct error *connect_event(struct rings *rings, struct ring_event *event, int fd,
 				   struct perf_cpu cpu)
 {
 	const struct trace_event *source = event->event;
+	struct event_ids *ids = ids_of(rings, event);
 	struct arena *arena = rings->context->arena;
 	u64 id;
 
-	fcntl(fd, F_SETFD, FD_CLOEXEC);
-	if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, buffer_of(rings, cpu)) ||
-	    ioctl(fd, PERF_EVENT_IOC_ID, &id))
-		return error__errno(errno, "Failed to connect an event to its ring buffer");
-	vec__push(arena, &event->descriptors, fd);
-	vec__push(arena, source ? &event->ids : &rings->events.items[0].ids, id);
+	TRY(buffers__connect(&rings->buffers, fd, cpu, &id));
+	vec__push(arena, &event->descriptors, (struct descriptor){ fd, cpu.cpu });
+	if (rings->is_open)
+		idmap__set(&rings->buffers.aliases, id, ids->items);
+	else
+		vec__push(arena, ids, id);
 	if (source && source->filter && ioctl(fd, PERF_EVENT_IOC_SET_FILTER, source->filter))
 		return error__new(
 			errno,
@@ -177,49 +104,49 @@ static struct error *connect_event(struct rings *rings, struct ring_event *event
 }
 
 /* Returns an errno value. What older kernels refuse is given up, the newest first. */
-static int open_evsel(struct ring_event *event, struct perf_cpu_map *cpus, int tid,
-		      struct perf_evsel **evsel)
+static int open_as_able(struct ring_event *event, struct perf_cpu_map *cpus, int tid,
+			struct perf_evsel **evsel)
 {
-	struct perf_thread_map *thread = one_thread(tid);
-	int code;
-
 	for (;;) {
-		*evsel = new_evsel(&event->attr);
-		code = -perf_evsel__open(*evsel, cpus, thread);
-		if (code)
-			perf_evsel__delete(*evsel);
+		int code = open_evsel(&event->attr, cpus, tid, evsel);
+
 		if (code != EINVAL || (!event->attr.read_format && !event->attr.build_id))
-			break;
+			return code;
 		if (event->attr.read_format)
 			event->attr.read_format = 0;
 		else
 			event->attr.build_id = 0;
 	}
-	perf_thread_map__put(thread);
-	return code;
 }
 
-static struct error *open_on_thread(struct rings *rings, struct ring_event *event, int tid)
+static struct error *open_on_thread(struct rings *rings, struct ring_event *event,
+				    struct perf_cpu_map *cpus, int tid)
 {
-	/* A task may map its code on one CPU and hit the probe on another. */
-	struct perf_cpu_map *cpus = event->event ? rings->chosen : rings->online;
 	struct perf_evsel *evsel;
-	int code = open_evsel(event, cpus, tid, &evsel);
+	int code;
 
+	if (event->is_withdrawn)
+		return NULL;
+	if (rings->is_open)
+		event->attr.enable_on_exec = 0;
+	code = open_as_able(event, cpus, tid, &evsel);
 	if (code)
-		return code == ESRCH ? NULL : explain_refusal(code, event->event);
+		return code == ESRCH ? NULL : explain_refusal(rings, code, event->event);
 	vec__push(rings->context->arena, &event->opened, evsel);
 	for (int i = 0; i < perf_cpu_map__nr(cpus); i++)
 		TRY(connect_event(rings, event, libperf_descriptor(evsel, i),
 				  perf_cpu_map__cpu(cpus, i)));
+	if (rings->is_open && perf_evsel__enable(evsel))
+		return explain_refusal(rings, errno, event->event);
 	return NULL;
 }
 
 static struct error *attach_thread(struct rings *rings, int tid)
 {
-	TRY(open_on_thread(rings, &rings->tracker, tid));
+	/* A task may map its code on one CPU and hit the probe on another. */
+	TRY(open_on_thread(rings, &rings->tracker, rings->reachable, tid));
 	vec_for_each(event, &rings->events)
-		TRY(open_on_thread(rings, event, tid));
+		TRY(open_on_thread(rings, event, rings->chosen, tid));
 	return NULL;
 }
 
@@ -272,10 +199,8 @@ static struct error *try_attaching(struct rings *rings, bool *is_whole)
 
 static void close_event(struct ring_event *event)
 {
-	vec_for_each(evsel, &event->opened) {
-		perf_evsel__close(*evsel);
-		perf_evsel__delete(*evsel);
-	}
+	vec_for_each(evsel, &event->opened)
+		close_evsel(*evsel);
 	event->opened.count = event->descriptors.count = 0;
 }
 
@@ -300,9 +225,7 @@ static struct error *attach_processes(struct rings *rings)
 		if (is_whole)
 			return NULL;
 	}
-	context__note(
-		rings->context,
-		"Warning: Threads kept starting while perf attached, so one may be missed. Without -p, none is.");
+	rings->may_lack_thread = true;
 	return NULL;
 }
 
@@ -327,21 +250,28 @@ static void describe_events(struct rings *rings, const struct trace_events *even
 	}
 }
 
+/* An event on a task can wait for a CPU that is offline, and outlasts one that goes offline. */
 static struct error *choose_cpus(struct rings *rings)
 {
-	const char *list = rings->options.cpus;
+	const char *list = rings->options.cpus, *present = read_cpu_list(rings->context, "present");
+	struct perf_cpu_map *online = perf_cpu_map__new_online_cpus();
 
-	rings->online = perf_cpu_map__new_online_cpus();
-	if (!rings->online)
+	if (!online)
 		return error__new(ENODEV, "Failed to find the online CPUs.");
+	rings->buffers.cpus =
+		(present ? perf_cpu_map__new(present) : NULL) ?: perf_cpu_map__get(online);
+	rings->reachable =
+		perf_cpu_map__get(rings->options.pids.count ? rings->buffers.cpus : online);
+	perf_cpu_map__put(online);
 	if (!list || (*list && !list[strspn(list, "0123456789,-")] && !strstr(list, ",,")))
-		rings->chosen = list ? perf_cpu_map__new(list) : perf_cpu_map__get(rings->online);
+		rings->chosen =
+			list ? perf_cpu_map__new(list) : perf_cpu_map__get(rings->reachable);
 	if (!rings->chosen)
 		return error__new(EINVAL, "'%s' is not a list of CPUs, such as 0,2-3.", list);
 	for (int i = 0; i < perf_cpu_map__nr(rings->chosen); i++) {
 		struct perf_cpu cpu = perf_cpu_map__cpu(rings->chosen, i);
 
-		if (!perf_cpu_map__has(rings->online, cpu))
+		if (!perf_cpu_map__has(rings->reachable, cpu))
 			return error__new(ENODEV, "CPU %d is not online.", cpu.cpu);
 	}
 	return NULL;
@@ -360,18 +290,10 @@ static void allow_many_descriptors(void)
 void rings__close(struct rings *rings)
 {
 	detach(rings);
-	if (rings->buffers) {
-		/* Deleting the list leaves the references of its events. */
-		perf_cpu_map__put(perf_evsel__cpus(rings->owner));
-		perf_thread_map__put(perf_evsel__threads(rings->owner));
-		perf_evlist__delete(rings->buffers);
-	}
+	buffers__close(&rings->buffers);
 	perf_cpu_map__put(rings->chosen);
-	perf_cpu_map__put(rings->online);
-	close_descriptor(&rings->poller);
-	rings->buffers = NULL;
-	rings->chosen = rings->online = NULL;
-	rings->poller = -1;
+	perf_cpu_map__put(rings->reachable);
+	rings->chosen = rings->reachable = NULL;
 }
 
 static void rings__release(void *rings)
@@ -382,7 +304,9 @@ static void rings__release(void *rings)
 static struct error *open_all(struct rings *rings)
 {
 	TRY(choose_cpus(rings));
-	TRY(open_buffers(rings));
+	rings->buffers.size = rings->options.pages * sysconf(_SC_PAGE_SIZE) ?: DEFAULT_BUFFER_SIZE;
+	rings->buffers.attr = base_attr(&rings->options);
+	TRY(buffers__open(&rings->buffers, rings->context->arena));
 	if (!rings->options.pids.count)
 		return attach_thread(rings, ALL_TASKS);
 	if (rings->options.starts_at_exec)
@@ -396,7 +320,7 @@ struct error *rings__open(struct context *context, const struct trace_events *ev
 	struct rings *rings = arena__new(context->arena, struct rings);
 	struct error *error;
 
-	*rings = (struct rings){ context, *options, .poller = -1 };
+	*rings = (struct rings){ context, *options };
 	arena__on_release(context->arena, rings__release, rings);
 	libperf_init(NULL);
 	allow_many_descriptors();
@@ -404,6 +328,7 @@ struct error *rings__open(struct context *context, const struct trace_events *ev
 	error = open_all(rings);
 	if (error)
 		rings__close(rings);
+	rings->is_open = !error;
 	*result = rings;
 	return error;
 }
@@ -415,7 +340,7 @@ struct error *rings__enable(struct rings *rings)
 	vec_for_each(event, &rings->events) {
 		vec_for_each(evsel, &event->opened) {
 			if (perf_evsel__enable(*evsel))
-				return explain_refusal(errno, event->event);
+				return explain_refusal(rings, errno, event->event);
 		}
 	}
 	return NULL;
@@ -439,47 +364,113 @@ const struct event_ids *rings__ids(const struct rings *rings, size_t event)
 	return &rings->events.items[event].ids;
 }
 
-int rings__fd(const struct rings *rings)
+struct error *rings__attach_process(struct rings *rings, int pid)
 {
-	return rings->poller;
+	struct idmap seen = {};
+	struct error *error = attach_process(rings, pid, &seen);
+
+	idmap__release(&seen, NULL);
+	return error;
 }
 
-/* It stops after a buffer's worth, so that a busy CPU cannot starve the others. */
-static struct error *drain_buffer(struct perf_mmap *buffer, size_t limit, struct record_sink sink)
+bool rings__may_lack_thread(const struct rings *rings)
 {
-	struct error *error = NULL;
-	const void *record;
+	return rings->may_lack_thread;
+}
 
-	if (perf_mmap__read_init(buffer))
-		return NULL;
-	for (size_t taken = 0;
-	     !error && taken < limit && (record = perf_mmap__read_event(buffer));) {
-		taken += record__header(record).size;
-		error = sink.take(sink.state, record);
-		perf_mmap__consume(buffer);
+bool rings__miss_new_cpu(const struct rings *rings, int cpu)
+{
+	bool is_chosen = perf_cpu_map__has(rings->chosen, (struct perf_cpu){ cpu });
+
+	return rings->options.pids.count ? !is_chosen : is_chosen || !rings->options.cpus;
+}
+
+/* The earlier events are dead, unless the CPU came while they were opened. */
+static struct error *reopen_on_cpu(struct rings *rings, struct ring_event *event, int cpu)
+{
+	struct perf_cpu_map *only = one_cpu(cpu);
+	struct error *error;
+
+	vec_for_each(descriptor, &event->descriptors) {
+		if (descriptor->cpu == cpu)
+			ioctl(descriptor->fd, PERF_EVENT_IOC_DISABLE, 0);
 	}
-	perf_mmap__read_done(buffer);
+	error = open_on_thread(rings, event, only, ALL_TASKS);
+	perf_cpu_map__put(only);
 	return error;
+}
+
+struct error *rings__attach_cpu(struct rings *rings, int cpu)
+{
+	if (rings->options.pids.count ||
+	    !perf_cpu_map__has(rings->buffers.cpus, (struct perf_cpu){ cpu }))
+		return error__new(ENXIO, "CPU %d has no ring buffer.", cpu);
+	TRY(reopen_on_cpu(rings, &rings->tracker, cpu));
+	vec_for_each(event, &rings->events)
+		TRY(reopen_on_cpu(rings, event, cpu));
+	return NULL;
+}
+
+static struct counts read_counts(const struct ring_event *event)
+{
+	struct counts sum = event->withdrawn_at;
+
+	vec_for_each(descriptor, &event->descriptors) {
+		struct counts counts = {};
+
+		if (read(descriptor->fd, &counts, sizeof(counts)) <= 0)
+			continue;
+		sum.hits += counts.hits;
+		sum.lost += counts.lost;
+	}
+	return sum;
+}
+
+void rings__withdraw(struct rings *rings, size_t index)
+{
+	struct ring_event *event = &rings->events.items[index];
+
+	event->withdrawn_at = read_counts(event);
+	event->is_withdrawn = true;
+	close_event(event);
+}
+
+bool rings__have_events(const struct rings *rings)
+{
+	vec_for_each(event, &rings->events) {
+		if (!event->is_withdrawn)
+			return true;
+	}
+	return false;
+}
+
+int rings__fd(const struct rings *rings)
+{
+	return rings->buffers.poller;
 }
 
 struct error *rings__drain(struct rings *rings, struct record_sink sink)
 {
-	struct perf_mmap *buffer = NULL;
+	return buffers__drain(&rings->buffers, sink);
+}
 
-	while ((buffer = perf_evlist__next_mmap(rings->buffers, buffer, false)))
-		TRY(drain_buffer(buffer, rings->buffer_size, sink));
-	return NULL;
+u64 rings__count(const struct rings *rings, size_t event)
+{
+	return read_counts(&rings->events.items[event]).hits;
 }
 
 u64 rings__lost(const struct rings *rings)
 {
-	u64 lost = 0, values[2];
+	u64 lost = 0;
 
-	vec_for_each(event, &rings->events) {
-		vec_for_each(fd, &event->descriptors) {
-			if (read(*fd, values, sizeof(values)) == sizeof(values))
-				lost += values[1];
-		}
-	}
+	vec_for_each(event, &rings->events)
+		lost += event->attr.read_format ? read_counts(event).lost : 0;
 	return lost;
+}
+
+bool rings__flush_losses(struct rings *rings)
+{
+	const struct ring_event *first = &rings->events.items[0];
+
+	return first->attr.read_format || buffers__flush_losses(&rings->buffers, first->ids.items);
 }

@@ -49,11 +49,12 @@ static struct error *emit(struct record_sink sink, struct perf_event_header head
 	return sink.take(sink.state, record.text);
 }
 
-struct error *report_lost(u64 count, struct record_sink sink)
+struct error *report_loss(const struct loss *loss, struct record_sink sink)
 {
-	u64 body[] = { 0, count };
+	struct loss_body body = { loss->message ? LOSS_MARK + loss->cause : 0, loss->count };
 
-	return emit(sink, (struct perf_event_header){ PERF_RECORD_LOST }, body, sizeof(body), NULL);
+	return emit(sink, (struct perf_event_header){ PERF_RECORD_LOST }, &body, sizeof(body),
+		    loss->message);
 }
 
 static struct error *emit_mapping(struct record_sink sink, struct mapping_body body,

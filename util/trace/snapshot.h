@@ -3,6 +3,7 @@
 #define PERF_TRACE_SNAPSHOT_H
 
 #include "util/base/context.h"
+#include "util/trace/loss.h"
 #include "util/trace/record.h"
 
 /* The kernel reports only changes. These make up the records for what is there already. */
@@ -30,7 +31,6 @@ struct error *snapshot_kernel(struct context *context, struct record_sink sink);
 struct error *snapshot_tasks(struct context *context, int pid, bool with_mappings,
 			     struct record_sink sink);
 
-/* A record of @count events that did not fit in a ring buffer. */
-struct error *report_lost(u64 count, struct record_sink sink);
+struct error *report_loss(const struct loss *loss, struct record_sink sink);
 
 #endif

@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/stream.h"
 
+/* It keeps a hostile file from costing quadratic time. */
+#define MAX_LOSSES 1000
+
 /* The ID has the same place in the records of all events. Made-up records have none. */
 static const struct source *source_of(const struct stream *stream, const void *record)
 {
@@ -33,8 +36,23 @@ static struct error *deliver_sample(struct stream *stream, const void *record)
 		stream->damaged++;
 		return NULL;
 	}
-	hit.task = tasks__get(&stream->tasks, hit.sample.pid, hit.sample.tid);
+	hit.task = hit.sample.is_foreign ?
+			   tasks__foreign(&stream->tasks) :
+			   tasks__get(&stream->tasks, hit.sample.pid, hit.sample.tid);
 	return stream->handlers.on_hit(stream->handlers.state, &hit);
+}
+
+static struct error *deliver_loss(struct stream *stream, const void *record)
+{
+	const struct stream_handlers *handlers = &stream->handlers;
+	struct loss loss = loss__parse(record);
+
+	if (!loss.message)
+		stream->lost += loss.count;
+	else if (stream->losses.count < MAX_LOSSES)
+		losses__add(&stream->losses, stream->context->arena, loss.cause, "%s",
+			    loss.message);
+	return handlers->on_lost ? handlers->on_lost(handlers->state, &loss) : NULL;
 }
 
 static struct error *deliver(void *state, const void *record)
@@ -46,11 +64,8 @@ static struct error *deliver(void *state, const void *record)
 
 	if (type == PERF_RECORD_SAMPLE)
 		return deliver_sample(stream, record);
-	if (type == PERF_RECORD_LOST) {
-		stream->lost += record__lost_count(record);
-		if (handlers->on_lost)
-			return handlers->on_lost(handlers->state, record__lost_count(record));
-	}
+	if (type == PERF_RECORD_LOST)
+		return deliver_loss(stream, record);
 	if (type == PERF_RECORD_EXIT && handlers->on_exit) {
 		byte_reader__take(&body, 2 * sizeof(s32));
 		TRY(handlers->on_exit(handlers->state, byte_reader__number(&body, s32)));

@@ -3,6 +3,7 @@
 #define PERF_TRACE_STREAM_H
 
 #include "util/trace/format.h"
+#include "util/trace/loss.h"
 #include "util/trace/order.h"
 
 /* Turns records, from ring buffers or from a file, into hits in order of time. */
@@ -24,7 +25,7 @@ struct hit {
 /* An error ends the stream. All but on_hit may be NULL. */
 struct stream_handlers {
 	struct error *(*on_hit)(void *state, const struct hit *hit);
-	struct error *(*on_lost)(void *state, u64 count);
+	struct error *(*on_lost)(void *state, const struct loss *loss);
 	struct error *(*on_exit)(void *state, s32 tid);
 	void *state;
 };
@@ -38,8 +39,9 @@ struct stream {
 	struct order order;
 	struct tasks tasks;
 	struct symbolizer symbolizer;
-	u64 lost;
-	u64 damaged; /* samples that were left out because they do not fit their event */
+	u64 lost;	      /* to full buffers */
+	struct losses losses; /* all others */
+	u64 damaged;	      /* samples that were left out because they do not fit their event */
 };
 
 /* It lasts as long as the context's arena. */

@@ -11,6 +11,9 @@
 /* The kernel's default limit. It keeps a hostile file from costing quadratic time. */
 #define MAX_MAPPINGS 65536
 
+/* No thread has this ID. */
+#define FOREIGN_KEY INT32_MIN
+
 static struct address_space *address_space__copy(const struct address_space *original)
 {
 	struct address_space *space = xcalloc(1, sizeof(*space));
@@ -73,9 +76,11 @@ void tasks__release(struct tasks *tasks)
 	free(tasks->kernel.mappings);
 }
 
-static void forget(struct tasks *tasks, struct task *task)
+static void forget(struct tasks *tasks, s32 tid)
 {
-	idmap__remove(&tasks->by_tid, (u32)task->tid);
+	struct task *task = idmap__get(&tasks->by_tid, (u32)tid);
+
+	idmap__remove(&tasks->by_tid, (u32)tid);
 	task__free(task);
 }
 
@@ -93,7 +98,7 @@ static struct task *create(struct tasks *tasks, s32 pid, s32 tid, const struct t
 	}
 	snprintf(task->name, sizeof(task->name), tid ? ":%d" : "swapper", tid);
 	if (old)
-		forget(tasks, old);
+		forget(tasks, tid);
 	idmap__set(&tasks->by_tid, (u32)tid, task);
 	return task;
 }
@@ -108,6 +113,15 @@ struct task *tasks__get(struct tasks *tasks, s32 pid, s32 tid)
 	if (!leader && pid != tid)
 		leader = create(tasks, pid, pid, NULL);
 	return create(tasks, pid, tid, leader);
+}
+
+struct task *tasks__foreign(struct tasks *tasks)
+{
+	struct task *task = tasks__get(tasks, FOREIGN_KEY, FOREIGN_KEY);
+
+	snprintf(task->name, sizeof(task->name), "(outside)");
+	task->pid = task->tid = 0;
+	return task;
 }
 
 static struct task *read_task(struct tasks *tasks, struct byte_reader *body)
@@ -137,7 +151,7 @@ static void on_fork(struct tasks *tasks, struct byte_reader *body, bool is_made_
 
 	/* A process that was there before the recording has its own mappings listed. */
 	child = create(tasks, pid, tid, is_made_up && pid != parent_pid ? NULL : &parent);
-	if (*parent.name != ':')
+	if (*parent.name != ':' && parent_tid)
 		memcpy(child->name, parent.name, sizeof(child->name));
 }
 
@@ -147,7 +161,7 @@ static void on_exit_of_task(struct tasks *tasks, struct byte_reader *body)
 	struct task *task = idmap__get(&tasks->by_tid, (u32)*slot);
 
 	if (task && task->death && task->death + REMEMBERED_DEATHS == tasks->deaths)
-		forget(tasks, task);
+		forget(tasks, *slot);
 	byte_reader__take(body, 2 * sizeof(s32));
 	*slot = byte_reader__number(body, s32);
 	task = idmap__get(&tasks->by_tid, (u32)*slot);
@@ -213,8 +227,13 @@ static void on_mapping(struct tasks *tasks, struct byte_reader *body,
 void tasks__update(struct tasks *tasks, const void *record)
 {
 	struct perf_event_header header = record__header(record);
-	struct byte_reader body = record__body(record);
+	struct byte_reader body = record__body(record), start = body;
 
+	/* The names and mappings of foreign tasks cannot be told apart, and are not the idle
+	 * task's. */
+	if (!byte_reader__number(&start, s32) &&
+	    (header.misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_KERNEL)
+		return;
 	if (header.type == PERF_RECORD_COMM)
 		on_name(tasks, &body, header.misc & PERF_RECORD_MISC_COMM_EXEC);
 	else if (header.type == PERF_RECORD_FORK)

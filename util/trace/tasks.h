@@ -62,6 +62,9 @@ void tasks__update(struct tasks *tasks, const void *record);
 /* Never NULL. Valid until the next update. */
 struct task *tasks__get(struct tasks *tasks, s32 pid, s32 tid);
 
+/* Stands for all tasks outside our PID namespace. The kernel gives each of them the ID 0. */
+struct task *tasks__foreign(struct tasks *tasks);
+
 /* NULL if nothing is mapped there. */
 const struct mapping *address_space__find(const struct address_space *space, u64 address);
 

@@ -287,11 +287,11 @@ struct stack_position traced_event__position(const struct traced_event *event,
 	const struct event_format *format = hit->source->format;
 	const struct field *stack = &format->arguments.items[format->arguments.count - 1];
 	const struct sample *sample = &hit->sample;
-	struct stack_position position = { (u32)sample->tid, field__number(stack, sample->raw, 0) };
+	struct stack_position position = { sample->thread, field__number(stack, sample->raw, 0) };
 
-	/* Each CPU has an idle task, and all have the ID 0. */
-	if (!sample->tid)
-		position.owner = (u64)(sample->cpu + 1) << 32;
+	/* Without its process ID, a goroutine cannot be told from another program's. */
+	if (event->is_go && sample->is_foreign)
+		position.pointer = 0;
 	/* A goroutine changes threads, and its stack moves as it grows. */
 	if (event->is_go && position.pointer) {
 		position.owner =

@@ -31,11 +31,11 @@ static struct error *on_hit(void *state, const struct hit *hit)
 					     watch->handlers.on_hit(watch->handlers.state, hit);
 }
 
-static struct error *on_lost(void *state, u64 count)
+static struct error *on_lost(void *state, const struct loss *loss)
 {
 	const struct stream_handlers *handlers = &((struct watch *)state)->handlers;
 
-	return handlers->on_lost ? handlers->on_lost(handlers->state, count) : NULL;
+	return handlers->on_lost ? handlers->on_lost(handlers->state, loss) : NULL;
 }
 
 static struct error *on_task_exit(void *state, s32 tid)
@@ -100,7 +100,7 @@ struct error *watch__start(struct context *context, const struct trace_events *e
 	TRY(capture__open(capture));
 	error = add_sources(watch) ?: capture__start(capture, options->call_chains);
 	if (error)
-		rings__close(capture->rings);
+		capture__close(capture);
 	*result = watch;
 	return error;
 }

@@ -75,11 +75,18 @@ bool workload__has_ended(struct workload *workload)
 	int status;
 
 	if (workload->pid && waitpid(workload->pid, &status, WNOHANG) == workload->pid) {
-		workload->status =
-			WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+		workload->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+		workload->status = workload->signal ? 128 + workload->signal : WEXITSTATUS(status);
 		workload->pid = 0;
 	}
 	return workload->name && !workload->pid;
+}
+
+/* One that we sent, or that has ended us too. */
+static bool is_interrupt(int signal)
+{
+	return signal == SIGTERM || signal == SIGINT || signal == SIGHUP || signal == SIGQUIT ||
+	       signal == SIGPIPE;
 }
 
 void workload__stop(struct workload *workload)
@@ -92,4 +99,6 @@ void workload__stop(struct workload *workload)
 	     waited += NAP_MS)
 		poll(NULL, 0, NAP_MS);
 	workload->status = 0;
+	if (is_interrupt(workload->signal))
+		workload->signal = 0;
 }

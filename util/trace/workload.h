@@ -11,6 +11,7 @@ struct workload {
 	int pid; /* 0 if there is none, or once it has been waited for */
 	int gate;
 	int status; /* as a shell would give it */
+	int signal; /* that killed it, or 0 */
 };
 
 /* With no words there is no workload, and the other functions do nothing. */
@@ -19,7 +20,10 @@ struct error *workload__prepare(struct workload *workload, struct arena *arena,
 struct error *workload__start(struct workload *workload);
 bool workload__has_ended(struct workload *workload);
 
-/* Asks it to end with SIGTERM, and waits a little. Its status then stays 0. */
+/*
+ * Asks it to end with SIGTERM, and waits a little. Its status then stays 0,
+ * and it has a signal only if it crashed.
+ */
 void workload__stop(struct workload *workload);
 
 #endif

@@ -11,6 +11,13 @@
 
 #define JSON_VERSION 1
 #define BAR_WIDTH 40
+#define WRITE_PATIENCE_MS 40
+
+/* The losses that may be a probe's. */
+struct shortfall {
+	bool exists;
+	u64 count; /* of those that were counted */
+};
 
 static struct values values_of(const struct trace_printer *printer, const struct hit *hit)
 {
@@ -170,14 +177,39 @@ void trace_printer__call(struct trace_printer *printer, const struct hit *entry,
 	end_line(printer, entry);
 }
 
-void trace_printer__lost(struct trace_printer *printer, u64 count)
+void trace_printer__warning(struct trace_printer *printer, const char *message)
 {
-	if (!printer->object.node) {
-		strbuf__addf(&printer->text, "[%llu events lost]\n", count);
+	if (!printer->object.node)
+		return;
+	json__add_string(begin_object(printer, "warning"), "message",
+			 skip_prefix(message, "Warning: ") ?: message);
+	json__format(printer->object, JSON_ONE_LINE, &printer->text);
+}
+
+static void add_text_loss(struct strbuf *text, u64 count)
+{
+	if (count)
+		strbuf__addf(text, "[%llu event%s lost]\n", count, count == 1 ? "" : "s");
+	else
+		strbuf__add(text, "[events may be lost]\n");
+}
+
+void trace_printer__lost(struct trace_printer *printer, const struct loss *loss)
+{
+	struct json object = printer->object;
+
+	if (!object.node) {
+		add_text_loss(&printer->text, loss->count);
 		return;
 	}
-	json__add_integer(begin_object(printer, "lost"), "count", (s64)count);
-	json__format(printer->object, JSON_ONE_LINE, &printer->text);
+	begin_object(printer, "lost");
+	if (loss->count)
+		json__add_integer(object, "count", (s64)loss->count);
+	else
+		json__add_null(object, "count");
+	json__add_string(object, "cause", loss__cause_name(loss));
+	json__add_string(object, "message", loss->message);
+	json__format(object, JSON_ONE_LINE, &printer->text);
 }
 
 /* The buckets from the first to the last that is not empty. */
@@ -208,12 +240,15 @@ static void add_json_latency(struct json object, const struct latency *latency)
 	}
 }
 
-static void add_json_summary(struct trace_printer *printer, const struct traced_point *point)
+static void add_json_summary(struct trace_printer *printer, const struct traced_point *point,
+			     struct shortfall shortfall)
 {
 	struct json object = begin_object(printer, "summary");
 
 	json__add_string(object, "probe", point->label);
 	json__add_integer(object, "count", (s64)point->hits);
+	json__add_bool(object, "complete", !shortfall.exists);
+	json__add_integer(object, "lost", (s64)shortfall.count);
 	if (point->latency.count)
 		add_json_latency(json__add_object(object, "latency"), &point->latency);
 	else
@@ -242,14 +277,15 @@ static void add_histogram(struct strbuf *text, const struct latency *latency)
 	}
 }
 
-static void add_text_summary(struct strbuf *text, const struct traced_point *point)
+static void add_text_summary(struct strbuf *text, const struct traced_point *point,
+			     struct shortfall shortfall)
 {
 	const struct latency *latency = &point->latency;
 
 	strbuf__add_char(text, '\n');
 	strbuf__add_printable(text, point->label, "");
-	strbuf__addf(text, ": %llu %s%s", point->hits, point->is_paired ? "call" : "hit",
-		     point->hits == 1 ? "" : "s");
+	strbuf__addf(text, ": %s%llu %s%s", shortfall.exists ? "at least " : "", point->hits,
+		     point->is_paired ? "call" : "hit", point->hits == 1 ? "" : "s");
 	if (point->is_paired && point->hits > latency->count)
 		strbuf__addf(text, " (%llu not timed)", point->hits - latency->count);
 	if (latency->count) {
@@ -261,15 +297,26 @@ static void add_text_summary(struct strbuf *text, const struct traced_point *poi
 		format_duration(latency->most, text);
 	}
 	strbuf__add_char(text, '\n');
+	if (shortfall.exists)
+		add_text_loss(text, shortfall.count);
 	add_histogram(text, latency);
 }
 
-void trace_printer__summary(struct trace_printer *printer, const struct traced_point *point)
+void trace_printer__summary(struct trace_printer *printer, const struct traced_point *point,
+			    const struct capture *capture)
 {
+	struct shortfall shortfall = {};
+
+	vec_for_each(loss, &capture->losses) {
+		if (!loss->event ||
+		    printer->plan->meanings.items[loss->event - capture->events.items].point ==
+			    point)
+			shortfall = (struct shortfall){ true, shortfall.count + loss->count };
+	}
 	if (printer->object.node)
-		add_json_summary(printer, point);
+		add_json_summary(printer, point, shortfall);
 	else
-		add_text_summary(&printer->text, point);
+		add_text_summary(&printer->text, point, shortfall);
 }
 
 void trace_printer__flush(struct trace_printer *printer)
@@ -277,6 +324,9 @@ void trace_printer__flush(struct trace_printer *printer)
 	struct strbuf *text = &printer->text;
 	size_t done = 0;
 
+	if (!text->length)
+		return;
+	limit_blocking(printer->is_ending ? 0 : WRITE_PATIENCE_MS);
 	while (!printer->failure && done < text->length) {
 		ssize_t written = write(STDOUT_FILENO, text->text + done, text->length - done);
 
@@ -288,9 +338,10 @@ void trace_printer__flush(struct trace_printer *printer)
 		if (written < 0)
 			break;
 		done += written;
-		if (written && !printer->is_ending && is_interrupted())
+		if (!printer->is_ending)
 			break;
 	}
+	limit_blocking(0);
 	if (printer->failure)
 		done = text->length;
 	if (done)

@@ -3,6 +3,7 @@
 #define PERF_UI_TRACE_PRINT_H
 
 #include "util/base/json.h"
+#include "util/trace/capture.h"
 #include "util/trace/tracer-plan.h"
 
 /* The lines of perf probe --trace, as text or as JSON. See Documentation/tracing.adoc. */
@@ -12,7 +13,7 @@ struct trace_printer {
 	struct json object; /* has no node without --json */
 	struct strbuf text; /* what is yet to be written */
 	int failure;	    /* the errno of a write, after which all is dropped */
-	bool is_ending;	    /* the signal that has come, if any, no longer stops a flush */
+	bool is_ending;	    /* a flush now waits for the reader */
 };
 
 void trace_printer__hit(struct trace_printer *printer, const struct hit *hit);
@@ -20,10 +21,14 @@ void trace_printer__hit(struct trace_printer *printer, const struct hit *hit);
 /* @exit is NULL if no return was seen. */
 void trace_printer__call(struct trace_printer *printer, const struct hit *entry,
 			 const struct hit *exit);
-void trace_printer__lost(struct trace_printer *printer, u64 count);
-void trace_printer__summary(struct trace_printer *printer, const struct traced_point *point);
 
-/* Writes to standard output. A signal cuts that short, and the rest stays for the next call. */
+/* Only JSON has a line for it. */
+void trace_printer__warning(struct trace_printer *printer, const char *message);
+void trace_printer__lost(struct trace_printer *printer, const struct loss *loss);
+void trace_printer__summary(struct trace_printer *printer, const struct traced_point *point,
+			    const struct capture *capture);
+
+/* Writes to standard output what its reader takes in a moment. The rest stays for the next call. */
 void trace_printer__flush(struct trace_printer *printer);
 
 #endif

@@ -17,6 +17,7 @@ struct hits {
 	VEC(const struct definition *) definitions; /* for each event; NULL unless added here */
 
 	u64 count, lost, first_time;
+	bool has_gap;			/* a loss that could not be counted */
 	struct strbuf lines[KEPT_HITS]; /* a ring */
 	size_t written;
 	bool is_paused; /* hits are then only counted */
@@ -53,9 +54,12 @@ static struct error *on_hit(void *state, const struct hit *hit)
 	return NULL;
 }
 
-static struct error *on_lost(void *state, u64 count)
+static struct error *on_lost(void *state, const struct loss *loss)
 {
-	((struct hits *)state)->lost += count;
+	struct hits *hits = state;
+
+	hits->lost += loss->count;
+	hits->has_gap |= !loss->count;
 	return NULL;
 }
 
@@ -78,6 +82,22 @@ static struct error *open_events(struct browser *browser, const struct strings *
 			    &(struct ring_options){},
 			    (struct stream_handlers){ on_hit, on_lost, .state = hits },
 			    &hits->watch);
+}
+
+static void tell_losses(struct browser *browser)
+{
+	struct capture *capture = &browser->hits->watch->capture;
+	struct context *context = capture->context;
+	struct strings news = {};
+
+	while (context->notes_shown < context->notes.count)
+		vec__push(&browser->frame, &news, context->notes.items[context->notes_shown++]);
+	while (capture->losses_shown < capture->losses.count)
+		vec__push(&browser->frame, &news,
+			  capture->losses.items[capture->losses_shown++].message);
+	if (news.count)
+		browser__say(browser, STYLE_WARNING, "%s",
+			     strings__join(&browser->frame, &news, "\n"));
 }
 
 void start_watching(struct browser *browser, const struct strings *events)
@@ -103,16 +123,10 @@ void start_watching(struct browser *browser, const struct strings *events)
 
 void stop_watching(struct browser *browser)
 {
-	const struct strings *notes;
-
 	if (!is_watching(browser, NULL))
 		return;
 	error__ignore(watch__stop(browser->hits->watch));
-	/* Only now is it known how many hits the kernel missed. */
-	notes = &browser->hits->watch->capture.context->notes;
-	if (notes->count)
-		browser__say(browser, STYLE_WARNING, "%s",
-			     strings__join(&browser->frame, notes, "\n"));
+	tell_losses(browser);
 	browser->hits->watch = NULL;
 }
 
@@ -125,12 +139,17 @@ bool is_watching(const struct browser *browser, const char *event)
 
 void collect_hits(struct browser *browser)
 {
-	struct error *error = is_watching(browser, NULL) ? watch__read(browser->hits->watch) : NULL;
+	struct error *error;
 
-	if (!error)
+	if (!is_watching(browser, NULL))
 		return;
-	stop_watching(browser);
-	browser__complain(browser, error);
+	error = watch__read(browser->hits->watch);
+	if (error || !rings__have_events(browser->hits->watch->capture.rings))
+		stop_watching(browser);
+	else
+		tell_losses(browser);
+	if (error)
+		browser__complain(browser, error);
 }
 
 static const char *hits_title(struct browser *browser, const struct hits *hits)
@@ -140,6 +159,8 @@ static const char *hits_title(struct browser *browser, const struct hits *hits)
 	strbuf__addf(&title, "%llu hit%s", hits->count, hits->count == 1 ? "" : "s");
 	if (hits->lost)
 		strbuf__addf(&title, ", %llu lost", hits->lost);
+	if (hits->has_gap)
+		strbuf__add(&title, ", incomplete");
 	if (!hits->watch || hits->is_paused)
 		strbuf__add(&title, hits->watch ? " (paused)" : " (stopped)");
 	return arena__printf(&browser->frame, "%s: %s", title.text,

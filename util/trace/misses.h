@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_TRACE_MISSES_H
+#define PERF_TRACE_MISSES_H
+
+#include "util/trace/loss.h"
+#include "util/trace/rings.h"
+
+/* The hits of kprobes that never reach a ring buffer. The kernel counts them for all tasks only. */
+struct misses {
+	struct context *context;
+	const struct trace_events *events;
+	struct tally *tallies; /* for each event */
+};
+
+/* Call it before the events are enabled. */
+void misses__begin(struct misses *misses, struct context *context,
+		   const struct trace_events *events);
+
+/* Call it after they are disabled, and before @rings is closed. */
+void misses__report(struct misses *misses, const struct rings *rings, bool has_call_chains,
+		    struct losses *losses);
+
+void misses__close(struct misses *misses);
+
+/* The kernel warns of a hit whose strings are too long. Fails if it is set to panic then. */
+struct error *check_strings_cannot_panic(struct context *context,
+					 const struct trace_events *events);
+
+#endif
