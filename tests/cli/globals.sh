@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016 # $stack is for perf
 # Variables that only another unit describes. Their addresses are expected from nm.
 # needs: clang lld g++
 
@@ -74,4 +74,34 @@ test_imported_function_in_a_namespace() {
 	clang -g -O2 -flto=thin -fuse-ld=lld -o program main.cc shop.cc
 	expect_variable shop::raise level '(shop::level|_ZN4shopL5levelE.*)' 0 s16
 	expect_variable shop::raise ::level level 0 s32
+}
+
+test_offsets_that_overflow() {
+	local argument
+	echo 'struct row { long id, rest[3]; } rows[2]; char letters[4];
+		int main(int count, struct row *r) { return r[count].id + letters[count]; }' >rows.c
+	gcc -g -O2 -w -o program rows.c
+	for argument in 'r[4611686018427387904].id' 'r[-4611686018427387904].id' 'r[576460752303423488].id' \
+		'r[72057594037927936].id' 'letters[4611686018427387904]' 'r->rest[2305843009213693951]' \
+		'rows[1125899906842624].rest[9007199254740991]'; do
+		probe_fails 'is too large' -x ./program -D "main $argument"
+	done
+	for argument in 'r[134217728].id' 'r[67108863].rest[3]' '+4294967296(%si)' '$stack4294967296'; do
+		probe_fails "does not fit in the kernel's 32 bits" -x ./program -D "main $argument"
+	done
+	for argument in @+0x100000000 @letters+0x100000000; do
+		probe_fails 'far outside the memory' -x ./program -D "main $argument"
+	done
+	probe_fails 'outside the address space' -x ./program -D 'main @letters-0x7fffffffffffffff'
+	probe -x ./program -D 'main r[67108863].rest[2] r[-1].id'
+	expect_contains "$out" 'rest=+2147483640(%si):s64 id=-32(%si):s64'
+}
+
+test_thread_local_without_debug_info() {
+	local argument
+	echo '__thread int depth;' | gcc -xc -c -o depth.o -
+	gcc -g -O2 -o program "$FIXTURES"/{apart,main,counter}.c depth.o
+	for argument in errno depth @depth:s32; do
+		probe_fails 'it is thread-local' -x ./program -D "apart $argument"
+	done
 }

@@ -107,14 +107,12 @@ static u64 most_rows(u64 length)
  * Those that fit both end in a[I], or go on to a[I][J] where T is a pointer.
  */
 void doubt_flat_index(struct reader *reader, struct value *array,
-		      const struct probe_argument *argument, const struct access *access,
-		      struct reading *reading)
+		      const struct probe_argument *argument, const struct access *access)
 {
 	bool is_last = access == &argument->path.items[argument->path.count - 1];
 	u64 length = type__length(&array->type);
 	struct type element;
 
-	(void)reading;
 	if (reader->place.target->debuginfo || type__class(&array->type) != TYPE_ARRAY ||
 	    (u64)access->index >= most_rows(length) || !type__inner(&array->type, &element))
 		return;

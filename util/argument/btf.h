@@ -13,7 +13,6 @@ struct error *btf_prototype(const struct probe_place *place, struct prototype *p
  * mean another value had the source given the array several dimensions.
  */
 void doubt_flat_index(struct reader *reader, struct value *array,
-		      const struct probe_argument *argument, const struct access *access,
-		      struct reading *reading);
+		      const struct probe_argument *argument, const struct access *access);
 
 #endif

@@ -15,6 +15,7 @@
 #include "util/argument/routine.h"
 #include "util/argument/spill.h"
 #include "util/argument/stale.h"
+#include "util/argument/thread-local.h"
 #include "util/argument/unfounded.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
@@ -237,7 +238,8 @@ static struct error *find_root(struct reader *reader, const char *name, struct v
 	if ((!is_found || variable.is_global) && find_in_this(reader, name, value))
 		return NULL;
 	if (!is_found && !find_external(reader, name, &variable))
-		return explain_unknown(reader, name);
+		return check_not_thread_local(reader->place.target, name) ?:
+			       explain_unknown(reader, name);
 	return open_variable(reader, &variable, value);
 }
 
@@ -261,7 +263,7 @@ struct error *reader__find(struct reader *reader, const struct probe_argument *a
 	vec_for_each(access, &argument->path) {
 		if (access->kind == ACCESS_INDEX) {
 			check_bounds(reader, value, access->index, reading);
-			doubt_flat_index(reader, value, argument, access, reading);
+			doubt_flat_index(reader, value, argument, access);
 			TRY(value__element(value, access->index));
 		} else {
 			TRY(value__member(value, access->member, access->kind == ACCESS_ARROW));

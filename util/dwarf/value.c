@@ -12,6 +12,9 @@
 const char REASON_VARIANTS[] =
 	"it is an enum that holds data, and a probe cannot tell which of its bytes count";
 
+/* More than any address space, and little enough to be counted in bits. */
+#define MAX_OFFSET (1LL << 56)
+
 static const char outside[] = "it lies outside the variable";
 
 static struct arena *arena_of(const struct value *value)
@@ -227,6 +230,16 @@ struct error *value__members(struct value *value, struct members *members)
 	return type__members(arena_of(value), &value->type, members);
 }
 
+/* Moves on by @count times @size bytes. False if that leads too far. */
+static bool advance(struct value *value, s64 count, u64 size)
+{
+	s64 bytes;
+
+	return !__builtin_mul_overflow(count, size, &bytes) &&
+	       !__builtin_add_overflow(value->offset, bytes, &value->offset) &&
+	       value->offset > -MAX_OFFSET && value->offset < MAX_OFFSET;
+}
+
 struct error *value__enter(struct value *value, struct member *member)
 {
 	if (member->is_static) {
@@ -237,7 +250,9 @@ struct error *value__enter(struct value *value, struct member *member)
 	if (member->is_in_virtual_base && !value->reason)
 		value->reason = "it is in a virtual base class, whose place a probe cannot compute";
 	value->name = member->name;
-	value->offset = (s64)(value->offset + member->offset);
+	if (!advance(value, (s64)member->offset, 1))
+		return error__new(ERANGE, "The offset of %s is too large for any memory.",
+				  value->name);
 	value->bit_offset = member->bit_offset;
 	value->bit_size = member->bit_size;
 	return take_type(value, &member->die);
@@ -370,6 +385,8 @@ struct error *value__element(struct value *value, s64 index)
 		type__complete(value->frame->debuginfo, &value->type);
 	if (index && !type__size(&value->type))
 		return error__new(EINVAL, "The elements of %s have no fixed size.", value->name);
-	value->offset = (s64)(value->offset + index * type__size(&value->type));
+	if (!advance(value, index, type__size(&value->type)))
+		return error__new(ERANGE, "The index %lld of %s is too large for any memory.",
+				  index, value->name);
 	return NULL;
 }
