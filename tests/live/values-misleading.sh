@@ -7,7 +7,7 @@
 setup() {
 	local compiler box='struct Box { static inline int made = 5, spare = 6; static int sold;
 		static const int limit = 9; void show(), other(); };'
-	echo "$box"' int sold = 1; void Box::show() { __builtin_printf("show made=%d sold=%d limit=%d\n", made, sold, limit); }' >show.cc
+	printf '%s\n' "$box" 'int sold = 1; void Box::show() { __builtin_printf("show made=%d sold=%d limit=%d\n", made, sold, limit); }' >show.cc
 	echo "$box"' int Box::sold = 2; int main() { Box::made += 37; Box::spare++; Box().show(); }' >main.cc
 	for compiler in g++ clang++; do $compiler -std=c++17 -g -O2 -o "box-$compiler" show.cc main.cc; done
 	printf '%s\n' '__attribute__((noinline)) void sink(long v) { asm volatile("" :: "r"(v)); }' \

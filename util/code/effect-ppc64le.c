@@ -59,7 +59,8 @@ u32 ppc_results(u32 word)
 static bool sets_none(u32 word)
 {
 	if (word >> 26 == 31)
-		return IS_ONE_OF(word >> 1 & 0x3ff, 0, 32, 144, 149, 151, 215, 407, 467);
+		return IS_ONE_OF(word >> 1 & 0x3ff, 0, 32, 144, 149, 151, 215, 231, 396, 407, 467,
+				 716, 727, 908, 972);
 	return IS_ONE_OF(word >> 26, 10, 11, 16, 18, 36, 38, 44, 48, 50, 52, 54, 59, 60, 62, 63);
 }
 
@@ -126,32 +127,30 @@ static void read_store(u32 word, struct effect *effect)
 		effect->copies[0] = (struct copy){ source, IN_MEMORY, sizes[opcode] };
 }
 
-/* Leaves out r0, which is the number 0 in many instructions, and fills unused fields. */
 static u32 sources_of(u32 word)
 {
 	u32 first = field_at(word, 21), second = field_at(word, 16), third = field_at(word, 11);
-	u32 extended = word >> 1 & 0x3ff, sources = 0;
+	u32 extended = word >> 1 & 0x3ff;
 
 	if (IS_ONE_OF(word >> 26, 7, 8, 10, 11, 12, 13, 14, 15, 32, 33, 34, 35, 40, 41, 42, 43, 58))
-		sources = second;
-	else if (IS_ONE_OF(word >> 26, 36, 37, 38, 39, 44, 45, 62))
-		sources = first | second;
-	else if (IS_ONE_OF(word >> 26, 20, 21, 23, 24, 25, 26, 27, 28, 29, 30))
-		sources = first;
-	else if (word >> 26 != 31 || IS_ONE_OF(extended, 19, 128, 339, 755))
-		sources = 0;
-	else if (sets_first_field(word) || IS_ONE_OF(extended, 0, 32))
-		sources = second | third;
-	else if (IS_ONE_OF(extended, 24, 27, 28, 60, 124, 149, 151, 215, 316, 407, 444, 536, 539))
-		sources = first | third;
-	else if (IS_ONE_OF(extended, 26, 58, 467, 824, 826, 827, 922, 954, 986))
-		sources = first;
-	return sources & ~1U;
+		return second; /* arithmetic, comparisons and loads with a constant */
+	if (IS_ONE_OF(word >> 26, 36, 37, 38, 39, 44, 45, 62))
+		return first | second; /* stores */
+	if (IS_ONE_OF(word >> 26, 20, 21, 23, 24, 25, 26, 27, 28, 29, 30))
+		return first; /* logic and rotations */
+	if (word >> 26 != 31 || IS_ONE_OF(extended, 19, 128, 339, 755))
+		return 0; /* among others, moves from special registers */
+	if (sets_first_field(word) || IS_ONE_OF(extended, 0, 32))
+		return second | third;
+	if (IS_ONE_OF(extended, 24, 27, 28, 60, 124, 149, 151, 215, 316, 407, 444, 536, 539))
+		return first | third;
+	return IS_ONE_OF(extended, 26, 58, 467, 824, 826, 827, 922, 954, 986) ? first : 0;
 }
 
 bool ppc64le_effect(u32 word, struct effect *effect)
 {
-	effect->needed = sources_of(word);
+	/* r0 is the number 0 in many instructions, and fills unused fields. */
+	effect->needed = sources_of(word) & ~1U;
 	effect->copies[0] = copy_of(word);
 	if (effect->copies[0].size) {
 		effect->changed = register_bit(effect->copies[0].to);

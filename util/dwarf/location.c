@@ -66,8 +66,8 @@ static const char *symbol_of(struct arena *arena, Dwarf_Die variable)
 		return dwarf_diename(&variable);
 	vec__push(arena, &scopes, variable);
 	for (size_t i = 1; i < scopes.count; i++) {
-		name = dwarf_diename(&scopes.items[i]);
-		if (!is_identifier(name ?: ""))
+		name = dwarf_diename(&scopes.items[i]) ?: "";
+		if (!is_identifier(name))
 			return NULL;
 		strbuf__addf(&symbol, "%zu%s", strlen(name), name);
 	}
