@@ -6,6 +6,7 @@
 #include "builtin-probe.h"
 #include "util/base/log.h"
 #include "util/trace/pace.h"
+#include "util/trace/tracer-filter.h"
 #include "util/trace/watch.h"
 #include "util/ui/loss-print.h"
 #include "util/ui/print.h"
@@ -68,7 +69,7 @@ static void on_call(void *state, const struct call *call, const struct hit *exit
 	struct traced_point *point = meaning_of(&tracer->plan, &call->entry)->point;
 
 	if (point->filters_results &&
-	    (!exit || meaning_of(&tracer->plan, exit)->role != ROLE_RETURN))
+	    (!exit || !passes_filter(&tracer->plan, tracer->printer.stream, exit)))
 		return;
 	point->hits++;
 	if (exit)
@@ -89,6 +90,8 @@ static struct error *on_hit(void *state, const struct hit *hit)
 		calls__leave(&tracer->calls, event->point, position, hit);
 		return NULL;
 	}
+	if (!passes_filter(&tracer->plan, tracer->printer.stream, hit))
+		return NULL;
 	if (position.pointer)
 		calls__enter(&tracer->calls, event->point, position, event->gap, hit);
 	else if (event->point->filters_results)

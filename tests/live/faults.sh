@@ -134,3 +134,44 @@ test_types_of_the_kernel() {
 	run_perf 0 script
 	expect_matches "$(sed -n 6p <<<"$out")" "\) $script_line$"
 }
+
+# expect_filtered FILTER VALUE...: the last value of each line that it lets through.
+expect_filtered() {
+	trace "${traced[@]}" --filter "$1"
+	expect_equal "$(sed -E 's/.*= ?//; s/[")]//g' <<<"$out")" "${@:2}"
+}
+
+test_a_filter_never_matches_a_fault() {
+	local traced=(requests -x pointers 'handle r->state id=r->next->id r->name:string tag:string')
+	expect_filtered 'state == IDLE' stray zeros
+	expect_filtered '!(state == BUSY)' end stray zeros
+	expect_filtered 'id == 42 || id == 0' good good
+	expect_filtered 'name != "first"' end stray
+	expect_filtered 'comm == "pointers" && (id != 42 || tag ~ "w*" || comm == "other")' wild
+}
+
+test_a_filter_sees_signs_and_fractions() {
+	local traced=(requests -x pointers 'handle r->delta r->ratio r->is_done r->flags tag:string')
+	expect_filtered 'delta < 0 && delta != -16' end
+	expect_filtered 'ratio < -1 || ratio == 0.5' good end good
+	expect_filtered 'is_done == true && flags & 4' end
+	traced=(types -x pointers 'every n->single n->u8 n->s8 after')
+	expect_filtered 'single == 0.1 && u8 != 456 && s8 < 200' 1 3
+	traced=(types -x pointers 'split h.high')
+	expect_filtered 'high == -2' -2
+}
+
+test_a_filter_sees_results_as_printed() {
+	local traced=(types --calls -x pointers narrow natural next_state is_odd) function=do_filp_open
+	expect_filtered 'ret < 0' -1
+	expect_contains "$err" 'ret is never negative'
+	expect_filtered 'ret > 1' 4294967295 DEAD
+	grep -q " $function$" /proc/kallsyms || function=do_file_open
+	traced=(writes --calls "$function")
+	trace "${traced[@]}" --filter 'ret < 0'
+	expect_equal "$(tail -n 1 <<<"$out")" "$function() = -2 ENOENT"
+	expect_lacks "$out" 0x
+	trace "${traced[@]}" --filter 'ret >= 0'
+	expect_contains "$out" ' = 0x'
+	expect_lacks "$out" ENOENT
+}

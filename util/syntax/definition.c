@@ -147,6 +147,13 @@ const char *definition__site_key(struct arena *arena, const struct definition *d
 			     definition->group, definition->event, strbuf__str(&place));
 }
 
+bool definition_argument__is_string(const struct definition_argument *argument)
+{
+	if (argument->type)
+		return strstr(argument->type, "str") || *argument->type == '%';
+	return !strcasecmp(argument->fetch, "$comm") || starts_with(argument->fetch, "\\\"");
+}
+
 bool definition__same_format(const struct definition *a, const struct definition *b)
 {
 	if (a->kind != b->kind || a->is_return != b->is_return ||

@@ -57,6 +57,9 @@ void definition__format_arguments(const struct definition *definition, struct st
 const char *definition__event_key(struct arena *arena, const struct definition *definition);
 const char *definition__site_key(struct arena *arena, const struct definition *definition);
 
+/* Whether it records text, or an array of texts. */
+bool definition_argument__is_string(const struct definition_argument *argument);
+
 /* Whether the kernel lets the two be sites of one event. */
 bool definition__same_format(const struct definition *a, const struct definition *b);
 

@@ -269,6 +269,24 @@ void values__to_json(const struct values *values, struct json object)
 	}
 }
 
+struct shown_value values__shown(const struct values *values, size_t argument)
+{
+	struct element element = element_of(values, argument, 0);
+	struct shown_value value = { .is_fault = element.is_fault,
+				     .is_negative = element.is_signed && (s64)element.number < 0,
+				     .string = element.string,
+				     .number = element.number };
+	STRBUF(digits);
+
+	value.is_real = read_float(&element, &value.real);
+	/* The float that prints as 0.1 is not the double 0.1. */
+	if (value.is_real && element.field->size == sizeof(float)) {
+		add_float(&digits, &element, value.real);
+		value.real = strtod(strbuf__str(&digits), NULL);
+	}
+	return value;
+}
+
 int values__errno(const struct values *values, size_t argument)
 {
 	struct element element = element_of(values, argument, 0);

@@ -32,6 +32,16 @@ void values__to_json(const struct values *values, struct json object);
 void values__one_to_json(const struct values *values, size_t argument, struct json object,
 			 const char *key);
 
+/* What the line has for an argument that is no array. */
+struct shown_value {
+	bool is_fault, is_real, is_negative;
+	const char *string;
+	double real;
+	u64 number; /* in two's complement if it is negative */
+};
+
+struct shown_value values__shown(const struct values *values, size_t argument);
+
 /* The argument, from -4095 to -1, if as the result of a kernel function it is an error; else 0. */
 int values__errno(const struct values *values, size_t argument);
 

@@ -5,7 +5,7 @@
 
 #include "util/base/string.h"
 #include "util/base/suggest.h"
-#include "util/trace/hit-text.h"
+#include "util/trace/hit-filter.h"
 
 static bool is_in_every_event(const char *name)
 {
@@ -13,29 +13,13 @@ static bool is_in_every_event(const char *name)
 	       !strcasecmp(name, "cpu");
 }
 
-/* A field is the first word of a comparison, and comparisons are joined by && and ||. */
-static void find_fields(struct arena *arena, const char *filter, struct strings *fields)
+static void find_fields(struct arena *arena, const struct condition *condition,
+			struct strings *fields)
 {
-	bool expects_field = true;
-
-	for (const char *at = filter; *at; at++) {
-		const char *end = at;
-
-		while (is_identifier_char(*end))
-			end++;
-		if (*at == '"' || *at == '\'') {
-			at = strchr(at + 1, *at) ?: at;
-		} else if ((*at == '&' || *at == '|') && at[1] == *at) {
-			expects_field = true;
-		} else if (end > at) {
-			const char *name = arena__strndup(arena, at, end - at);
-
-			if (expects_field && !is_in_every_event(name))
-				vec__push(arena, fields, name);
-			expects_field = false;
-			at = end - 1;
-		}
-	}
+	if (condition->field && !is_in_every_event(condition->field))
+		vec__push(arena, fields, condition->field);
+	vec_for_each(operand, &condition->operands)
+		find_fields(arena, *operand, fields);
 }
 
 static void list_arguments(struct arena *arena, const struct definition *definition,
@@ -89,17 +73,30 @@ static struct error *explain_no_taker(struct tracer_plan *plan, const struct str
 		strings__join(arena, fields, ", "));
 }
 
-/* Pairing needs every return, so those that fail the filter come through an event of their own. */
-static void filter_return(struct tracer_plan *plan, size_t index, const char *filter)
+static struct error *filter_event(struct tracer_plan *plan, size_t index,
+				  const struct condition *condition)
+{
+	struct traced_event *event = &plan->meanings.items[index];
+
+	TRY(hit_filter__new(plan->context, condition, event->definition,
+			    event->role == ROLE_RETURN && event->point->is_in_kernel,
+			    &event->filter));
+	plan->events.items[index].filter = hit_filter__for_kernel(event->filter, plan->context->arena);
+	return NULL;
+}
+
+/* Pairing needs every return, so those that the kernel drops come through an event of their own. */
+static void keep_rejected_returns(struct tracer_plan *plan, size_t index)
 {
 	struct arena *arena = plan->context->arena;
 	struct traced_event meaning = plan->meanings.items[index];
 	struct trace_event rejects = plan->events.items[index];
 
-	plan->events.items[index].filter = filter;
-	rejects.filter = arena__printf(arena, "!(%s)", filter);
-	meaning.role = ROLE_REJECTED_RETURN;
 	meaning.point->filters_results = true;
+	if (!rejects.filter)
+		return;
+	rejects.filter = arena__printf(arena, "!(%s)", rejects.filter);
+	meaning.role = ROLE_REJECTED_RETURN;
 	vec__push(arena, &plan->events, rejects);
 	vec__push(arena, &plan->meanings, meaning);
 }
@@ -109,15 +106,18 @@ struct error *apply_filter(struct tracer_plan *plan, const char *filter)
 	struct arena *arena = plan->context->arena;
 	struct strings fields = {}, unfiltered = {};
 	size_t count = plan->meanings.count;
+	const struct condition *condition;
 	bool is_taken = false;
 
-	find_fields(arena, filter, &fields);
+	TRY(condition__parse(arena, filter, &condition));
+	find_fields(arena, condition, &fields);
 	for (size_t i = 0; i < count; i++) {
 		const struct traced_event *event = &plan->meanings.items[i];
 
 		if (event->role == ROLE_RETURN && fields.count &&
 		    records_all(arena, event, &fields)) {
-			filter_return(plan, i, filter);
+			TRY(filter_event(plan, i, condition));
+			keep_rejected_returns(plan, i);
 			is_taken = true;
 		}
 	}
@@ -127,7 +127,7 @@ struct error *apply_filter(struct tracer_plan *plan, const char *filter)
 		if (event->role == ROLE_RETURN || event->point->filters_results)
 			continue;
 		if (records_all(arena, event, &fields)) {
-			plan->events.items[i].filter = filter;
+			TRY(filter_event(plan, i, condition));
 			is_taken = true;
 		} else {
 			vec__push(arena, &unfiltered, event->point->label);
@@ -141,4 +141,13 @@ struct error *apply_filter(struct tracer_plan *plan, const char *filter)
 			"Warning: %s does not record what the filter tests, so all its hits are shown.",
 			*label);
 	return NULL;
+}
+
+bool passes_filter(const struct tracer_plan *plan, struct stream *stream, const struct hit *hit)
+{
+	const struct traced_event *event = meaning_of(plan, hit);
+	struct values values = hit__values(hit, stream, event->definition);
+
+	return event->role != ROLE_REJECTED_RETURN &&
+	       (!event->filter || hit_filter__accepts(event->filter, hit, &values));
 }

@@ -7,4 +7,7 @@
 /* Gives @filter to each event that records the fields that it names. */
 struct error *apply_filter(struct tracer_plan *plan, const char *filter);
 
+/* Whether a hit that the kernel has let through is to be shown. */
+bool passes_filter(const struct tracer_plan *plan, struct stream *stream, const struct hit *hit);
+
 #endif

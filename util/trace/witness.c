@@ -196,14 +196,6 @@ static void require_element(struct witnessed_event *event, const struct load *lo
 	require(event->arena, checks, one, other);
 }
 
-static bool is_string(const struct definition_argument *argument)
-{
-	const char *type = argument->type;
-
-	return type ? strstr(type, "str") || *type == '%' :
-		      !strcasecmp(argument->fetch, "$comm") || starts_with(argument->fetch, "\\\"");
-}
-
 static const struct read_check *witness_number(struct witnessed_event *event, size_t index)
 {
 	const struct definition_argument *argument =
@@ -284,13 +276,13 @@ static struct error *try_witnesses(struct witnessed_event *event)
 		/* The kernel makes any number of fields of it. */
 		if (streq(argument->fetch, "$arg*"))
 			return NULL;
-		if (is_string(argument)) {
+		if (definition_argument__is_string(argument)) {
 			event->position = i;
 			strings += argument->type && strchr(argument->type, '[') ? 2 : 1;
 		}
 	}
 	for (size_t i = 0; i < count; i++) {
-		if (!is_string(&first->arguments.items[i]))
+		if (!definition_argument__is_string(&first->arguments.items[i]))
 			checks[i] = witness_number(event, i);
 	}
 	needs_end = strings > 1 || (!event->is_user && event->witnesses.count);
