@@ -65,6 +65,17 @@ static bool leaves_entry_to_kernel(const struct probe_place *place)
 	       place->target->arch->usual_entry_offset;
 }
 
+bool has_unknown_entry(const struct probe_place *place)
+{
+	const struct symbol *own;
+
+	if (!leaves_entry_to_kernel(place))
+		return false;
+	own = unique_holder(place);
+	return !own ||
+	       (place->target->kind == TARGET_KERNEL && is_in_a_module_too(place->target, own));
+}
+
 /* NULL if the site cannot be counted from there. */
 static const struct symbol *kernel_start(const struct probe_place *place)
 {
@@ -131,11 +142,6 @@ struct error *anchor_place(const struct probe_place *place, struct definition *d
 	if (leaves_entry_to_kernel(place) && anchor->kind == SYMBOL_FUNCTION &&
 	    site__equal(anchor->site, place->symbol->site))
 		definition->offset = 0;
-	else if (leaves_entry_to_kernel(place))
-		context__note(
-			target->context,
-			"Warning: Without the file of %s, the entry of %s is taken to be at the usual +%u.",
-			target->name, place->function, target->arch->usual_entry_offset);
 	return NULL;
 }
 

@@ -60,6 +60,8 @@ static const char *obstacle(const struct probe_place *place, const struct probe_
 		return "is not an instruction boundary";
 	if (target->kind == TARGET_PROGRAM && place->symbol && place->symbol->is_thumb)
 		return "is Thumb code, which uprobes cannot handle";
+	if (!place->is_cached && has_unknown_entry(place))
+		return "shares its name, and kallsyms does not say where its entry is. Give the kernel's file with -k";
 	if (!point->offset && !point->is_address)
 		return NULL;
 	/* See explain_fatal_kprobe(), which needs the instruction. */
