@@ -19,7 +19,8 @@ check_architecture() {
 	local fetch="number=$2:s32 request=$3:$pointer path=+0(+$pointer_size($3)):string"
 	fetch+=" length=+$((3 * pointer_size))(+$((4 * pointer_size))($3)):$long"
 
-	probe -x library.so -D "$spec"
+	mkdir -p proc/sys/kernel && $CC -dumpmachine | sed "s/-.*//; s/^powerpc/ppc/" >proc/sys/kernel/arch
+	PERF_PROBE_PROCFS=$PWD/proc probe -x library.so -D "$spec"
 	expect_equal "$out" "p:probe_library/plain $PWD/library.so:$(entry_offset library.so plain) $fetch"
 	read -r _ _ start entry _ < <(function_symbols module.ko plain)
 	probe -m ./module.ko -D "$spec" -D 'plain%return'
@@ -32,7 +33,6 @@ check_architecture() {
 	# Only DWARF that is relocated right leads to these, and back.
 	probe -m ./module.ko -D inlined -D far_away -D rarely
 	echo "$out" >tracefs/kprobe_events
-	mkdir -p proc/sys/kernel && $CC -dumpmachine | sed "s/-.*//; s/^powerpc/ppc/" >proc/sys/kernel/arch
 	PERF_PROBE_PROCFS=$PWD/proc probe -m ./module.ko -l
 	line=$(($(line_of "$SOURCES/pieces.c" 'inlined(one);') - $(line_of "$SOURCES/pieces.c" 'void run_pieces')))
 	expect_equal "$out" \

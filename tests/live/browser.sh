@@ -7,7 +7,10 @@
 # shellcheck source=tests/lib/tmux.sh
 source "$TOP/tests/lib/tmux.sh"
 
-setup() { $CC -g -Og -o greet "$TOP/samples/greet.c"; }
+setup() {
+	$CC -g -Og -o greet "$TOP/samples/greet.c"
+	$CC -g -O2 -o pointers "$SOURCES/pointers.c"
+}
 
 # What it prints on leaving goes to a file: on the screen, the length of a path decides where it wraps.
 browse() {
@@ -28,6 +31,21 @@ test_add_watch_and_delete() {
 	expect_no_probes
 	keys q
 	await 'status 0'
+}
+
+test_a_failed_read_is_told() {
+	local before
+	probe -x "$FIXTURES/pointers" 'handle r->next->id tag=tag:string'
+	before=$(<"$TRACEFS/uprobe_events")
+	browse '$PERF probe --symfs . -x $FIXTURES/pointers --tui'
+	keys Tab w
+	await 'Waiting for hits'
+	"$FIXTURES/pointers" requests
+	await '8 hits: probe_pointers:handle' 'handle(id=42, tag="good")' 'handle(id=(fault), tag="null")' \
+		'handle(id=(fault), tag="zeros")'
+	keys q
+	await 'status 0'
+	expect_equal "$(<"$TRACEFS/uprobe_events")" "$before"
 }
 
 test_a_kernel_probe_outlives_the_browser() {

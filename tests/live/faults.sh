@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016 # $retval is for perf
 # Reads that fail, and every type on its way to the screen. The values are those of pointers.c.
 # kernels: amd64-nodebug amd64-6.12 amd64-5.10 amd64-sid ppc64el-6.1 arm64-6.1
 source "$TOP/tests/lib/tracing.sh"
@@ -44,7 +44,11 @@ test_bad_pointers_at_a_return_in_json() {
 test_bad_pointers_in_the_kernel() {
 	local buffer
 	buffer=$(kernel_register 1)
+	dmesg -c >/dev/null
 	trace writes "ksys_write one=+0($buffer):s32 two=+0($buffer):s16[2] byte=+u4($buffer):u8"
+	expect_lacks "$(dmesg)" WARNING
+	# Without that type, nothing tells of an unmapped page where a value may be text.
+	grep -q symstr "$TRACEFS/README" || out=$(sed -E '5s/=(\{[^}]*\}|-?[0-9]+)/=(fault)/g' <<<"$out")
 	expect_equal "$out" 'ksys_write(one=11, two={11,0}, byte=244)' \
 		'ksys_write(one=(fault), two=(fault), byte=(fault))' \
 		'ksys_write(one=0, two={0,0}, byte=0)' \
@@ -54,12 +58,12 @@ test_bad_pointers_in_the_kernel() {
 		'ksys_write(one=(fault), two=(fault), byte=(fault))'
 }
 
-# The first member of a struct file is not the point: only whether the result leads to one.
+open_function() { grep -ow -m 1 'do_filp_open\|do_file_open' /proc/kallsyms || fail 'no function opens files'; }
+
+# "/" is opened for reading, and "/nope" fails.
 test_error_pointer_at_a_kernel_return() {
-	local function=do_filp_open
-	grep -q " $function$" /proc/kallsyms || function=do_file_open
-	trace writes "$function%return word=+0(\$retval):x64"
-	expect_matches "$(tail -n 2 <<<"$out")" $'\\(word=0x[0-9a-f]+\\)\n.*\\(word=\\(fault\\)\\)$'
+	trace writes "$(open_function)%return mode=\$retval->f_inode->i_mode first=\$retval->f_pos"
+	expect_equal "$(tail -n 2 <<<"$out" | cut -d '(' -f 2-)" "mode=$((16#$(stat -c %f /))), first=0)" 'mode=(fault), first=(fault))'
 }
 
 test_long_text_neither_faults_nor_overflows() {
@@ -162,11 +166,11 @@ test_a_filter_sees_signs_and_fractions() {
 }
 
 test_a_filter_sees_results_as_printed() {
-	local traced=(types --calls -x pointers narrow natural next_state is_odd) function=do_filp_open
+	local traced=(types --calls -x pointers narrow natural next_state is_odd) function
 	expect_filtered 'ret < 0' -1
 	expect_contains "$err" 'ret is never negative'
 	expect_filtered 'ret > 1' 4294967295 DEAD
-	grep -q " $function$" /proc/kallsyms || function=do_file_open
+	function=$(open_function)
 	traced=(writes --calls "$function")
 	trace "${traced[@]}" --filter 'ret < 0'
 	expect_equal "$(tail -n 1 <<<"$out")" "$function() = -2 ENOENT"

@@ -6,6 +6,7 @@
 #include "util/base/string.h"
 #include "util/code/effect.h"
 #include "util/dwarf/entry.h"
+#include "util/kernel.h"
 
 static const char stays_off[] =
 	"its register is set by an instruction that the probe has to stay off";
@@ -80,6 +81,25 @@ static const char *format_term(struct reader *reader, const struct term *term, b
 	return reason;
 }
 
+const char *check_pointer_width(struct target *target, const char *fetch, const char *type)
+{
+	const struct arch *kernel = kernel__arch(target->context);
+	const char *slot = strstr(fetch, "$stack");
+	unsigned int loads = type && strstr(type, "string[");
+
+	if (target->kind != TARGET_PROGRAM || !kernel ||
+	    kernel->pointer_size <= target->arch->pointer_size || *fetch == '\\' ||
+	    error__ignore(kernel__check_can_run(target->context, target->file, true)))
+		return NULL;
+	if (slot && is_identifier_char(slot[strlen("$stack")]))
+		return "this 64-bit kernel takes the stack slots of a 32-bit program for 8 bytes each";
+	for (const char *c = fetch; *c; c++)
+		loads += *c == '(' || *c == '@';
+	if (loads < 2)
+		return NULL;
+	return "it lies behind a pointer in memory, of which this 64-bit kernel would read 8 bytes although the program has 4";
+}
+
 const char *spell_operand(struct reader *reader, struct term term, bool in_user_memory,
 			  struct field *field, struct reading *reading)
 {
@@ -102,6 +122,7 @@ const char *spell_operand(struct reader *reader, struct term term, bool in_user_
 		strbuf__addf(&text, field->facts.is_signed ? "\\%lld" : "\\%llu", term.addend);
 	else
 		reason = reason ?: format_term(reader, &term, in_user_memory, &text, &caveat);
+	reason = reason ?: check_pointer_width(target, strbuf__str(&text), field->type);
 	if (reason)
 		return reason;
 	if (caveat)

@@ -14,4 +14,7 @@ const char *spell_operand(struct reader *reader, struct term term, bool in_user_
 /* The reason why @operand, in the kernel's syntax, would be wrong where the probe has moved to. */
 const char *check_raw_operand(const struct probe_place *place, const char *operand);
 
+/* NULL, or why the running kernel would misread @fetch in a program with narrower pointers. */
+const char *check_pointer_width(struct target *target, const char *fetch, const char *type);
+
 #endif

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/argument/operand.h"
+#include "util/argument/operand.h"
 #include "util/argument/static.h"
 #include "util/argument/thread-local.h"
 #include "util/base/string.h"
@@ -94,6 +95,9 @@ struct error *read_raw(struct reader *reader, const struct probe_argument *argum
 	if (argument->in_user_memory && strchr("+-", *text) && text[1] != 'u')
 		field.fetch = arena__printf(reader->arena, "%cu%s", *text, field.fetch + 1);
 	reading->reason = reading->reason ?: check_raw_operand(&reader->place, text);
+	if (!reading->reason)
+		reading->reason =
+			check_pointer_width(reader->place.target, field.fetch, field.type);
 	if (!reading->reason)
 		vec__push(reader->arena, &reading->fields, field);
 	return NULL;

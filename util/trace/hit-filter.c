@@ -10,7 +10,11 @@
 #include "util/base/suggest.h"
 
 /* In this order, && is the least of its operands and || the greatest. */
-enum truth { NO, UNKNOWN, YES };
+enum truth {
+	NO,
+	UNKNOWN,
+	YES
+};
 
 struct hit_filter {
 	const struct condition *condition;
@@ -134,13 +138,15 @@ static struct error *bind_number(const struct binder *binder, struct hit_filter 
 	if (!kernel_has_sign && !is_relation(filter, "&") &&
 	    (literal->is_negative ||
 	     (!literal->is_real && !literal->number && is_relation(filter, "<"))))
-		context__note(binder->context,
-			      "Warning: %s is never negative. To give it a sign, record it with :s.",
-			      condition->field);
+		context__note(
+			binder->context,
+			"Warning: %s is never negative. To give it a sign, record it with :s.",
+			condition->field);
 	if (literal->is_real || !fits(literal, type))
 		return NULL;
-	filter->for_kernel = arena__printf(arena, literal->is_negative ? "%s %s %lld" : "%s %s %llu",
-					   condition->field, condition->relation, literal->number);
+	filter->for_kernel =
+		arena__printf(arena, literal->is_negative ? "%s %s %lld" : "%s %s %llu",
+			      condition->field, condition->relation, literal->number);
 	filter->is_exact = !argument->checks;
 	return NULL;
 }
@@ -191,7 +197,8 @@ static struct error *bind_comparison(const struct binder *binder, struct hit_fil
 	argument = &binder->definition->arguments.items[filter->argument];
 	if (argument->type && strchr(argument->type, '['))
 		return error__new(
-			EINVAL, "A filter cannot test the array %s. Record one of its elements too.",
+			EINVAL,
+			"A filter cannot test the array %s. Record one of its elements too.",
 			condition->field);
 	return definition_argument__is_string(argument) ? bind_string(filter) :
 							  bind_number(binder, filter, argument);
@@ -262,9 +269,10 @@ static const char *for_kernel(const struct hit_filter *filter, bool is_negated, 
 		else if (!needs_all)
 			return NULL;
 	}
-	return parts.count ? arena__printf(arena, "(%s)",
-					   strings__join(arena, &parts, needs_all ? " && " : " || ")) :
-			     NULL;
+	return parts.count ?
+		       arena__printf(arena, "(%s)",
+				     strings__join(arena, &parts, needs_all ? " && " : " || ")) :
+		       NULL;
 }
 
 const char *hit_filter__for_kernel(const struct hit_filter *filter, struct arena *arena)

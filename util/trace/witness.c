@@ -7,14 +7,18 @@
  *            on the way has to be such a word. A value that is zero needs a string as well.
  *   kprobe   The word as a symstr, which the kernel writes only if it could read it. Kernels
  *            without that type get the string at the value's top byte, which is mostly zero.
+ *            Where that could be text, they only have their pointers checked for NULL and errors.
  *
  * The strings of a record share one allowance, which a string of unknown length uses up. So the
  * witnesses come first, and a last string shows whether anything was left.
  */
 #include "util/trace/witness.h"
 
+#include <errno.h>
+
 #include "util/argument/facts.h"
 #include "util/base/string.h"
+#include "util/kernel.h"
 #include "util/probe-limits.h"
 #include "util/trace/hit-text.h"
 #include "util/tracefs.h"
@@ -22,11 +26,15 @@
 /* A uprobe reads the task's name for the address -ECOMM, which a word of zeros plus this is. */
 #define TO_TASK_NAME (-70)
 
+/* No pointer is nearer to 0 than this, from either side. */
+#define LEAST_ADDRESS 4096
+
 #define NO_WITNESS ((size_t)-1)
 
 /* It holds if either of the two hidden arguments is a string that was read, or is not zero. */
 struct read_check {
 	size_t witnesses[2];
+	bool is_pointer;	       /* a number has to be an address */
 	const struct read_check *next; /* has to hold too */
 };
 
@@ -38,10 +46,12 @@ struct load {
 };
 
 enum witness_kind {
+	WITNESS_POINTER,
 	WITNESS_WORD,
 	WITNESS_ZEROS,
 	WITNESS_SYMBOL,
 	WITNESS_STRING,
+	WITNESS_USER_STRING,
 };
 
 struct witness {
@@ -95,11 +105,17 @@ static const char *witness_fetch(const struct witnessed_event *event, enum witne
 				 const struct load *load, s64 further)
 {
 	/* For a site that has nothing to prove. */
-	static const char *const always[] = { "$stack", "$comm", "+0($stack)", "$comm" };
+	static const char *const always[] = {
+		[WITNESS_POINTER] = "$stack", [WITNESS_WORD] = "$stack",
+		[WITNESS_ZEROS] = "$comm",    [WITNESS_SYMBOL] = "+0($stack)",
+		[WITNESS_STRING] = "$comm",   [WITNESS_USER_STRING] = "+0($stack)"
+	};
 	struct load plain;
 
 	if (!load->inner)
 		return always[kind];
+	if (kind == WITNESS_POINTER)
+		return load->inner;
 	if (kind == WITNESS_ZEROS)
 		return arena__printf(event->arena, "%d(%s)", TO_TASK_NAME,
 				     format_load(event->arena, load, further));
@@ -112,7 +128,10 @@ static const char *witness_fetch(const struct witnessed_event *event, enum witne
 static size_t add_witness(struct witnessed_event *event, enum witness_kind kind,
 			  const struct load *loads, s64 further)
 {
-	static const char *const types[] = { NULL, "string", "symstr", "string" };
+	static const char *const types[] = { [WITNESS_ZEROS] = "string",
+					     [WITNESS_SYMBOL] = "symstr",
+					     [WITNESS_STRING] = "string",
+					     [WITNESS_USER_STRING] = "ustring" };
 	struct witness witness = { types[kind] };
 	struct arena *arena = event->arena;
 	const char *key;
@@ -132,34 +151,46 @@ static size_t add_witness(struct witnessed_event *event, enum witness_kind kind,
 	return event->position + index;
 }
 
-static void require(struct arena *arena, const struct read_check **checks, size_t one, size_t other)
+static void require(struct arena *arena, const struct read_check **checks, struct read_check check)
 {
-	struct read_check *check = arena__new(arena, struct read_check);
+	struct read_check *copy = arena__new(arena, struct read_check);
 
-	*check = (struct read_check){ { one, other }, *checks };
-	*checks = check;
+	*copy = check;
+	copy->next = *checks;
+	*checks = copy;
 }
 
-/* Each pointer that is read from memory on the way to @loads. */
+/* Each pointer on the way to @loads. In a program, a bad first one makes the next read fail. */
 static void require_pointers(struct witnessed_event *event, const struct load *loads,
 			     const struct read_check **checks)
 {
-	struct load *pointers = arena__alloc(event->arena, event->sites.count, sizeof(*pointers));
-	bool is_any = false;
+	struct load *inner = arena__alloc(event->arena, event->sites.count, sizeof(*inner));
+	bool goes_on = false;
 
 	for (size_t i = 0; i < event->sites.count; i++)
-		is_any |= parse_load(event->arena, loads[i].inner, &pointers[i]);
-	if (!is_any)
-		return;
-	require(event->arena, checks, add_witness(event, WITNESS_WORD, pointers, 0), NO_WITNESS);
-	require_pointers(event, pointers, checks);
+		goes_on |= parse_load(event->arena, loads[i].inner, &inner[i]);
+	if (goes_on || !event->is_user)
+		require(event->arena, checks,
+			(struct read_check){
+				{ add_witness(event, WITNESS_POINTER, loads, 0), NO_WITNESS },
+				.is_pointer = true });
+	if (goes_on)
+		require_pointers(event, inner, checks);
 }
 
 /* The bytes that an argument reads. */
 struct extent {
 	s64 element, total;
-	bool is_pointer;
+	bool is_pointer, may_be_text;
 };
+
+static bool may_be_text(const struct argument_facts *facts, s64 element)
+{
+	if (!facts || facts->kind == SOURCE_UNKNOWN)
+		return true;
+	return element == 1 && (strchr(facts->type_name ?: "", '[') || *facts->expression == '*' ||
+				ends_with(facts->expression, "]"));
+}
 
 static struct extent extent_of(const struct definition_argument *argument, unsigned int word)
 {
@@ -171,7 +202,8 @@ static struct extent extent_of(const struct definition_argument *argument, unsig
 		element = (bits && *bits ? strtoll(bits + 1, NULL, 10) / 8 : 0) ?: word;
 	return (struct extent){ element, element * (bracket ? strtoll(bracket + 1, NULL, 0) : 1),
 				element == 8 && argument->facts &&
-					argument->facts->kind == SOURCE_POINTER };
+					argument->facts->kind == SOURCE_POINTER,
+				may_be_text(argument->facts, element) };
 }
 
 static void require_element(struct witnessed_event *event, const struct load *loads, s64 start,
@@ -191,9 +223,11 @@ static void require_element(struct witnessed_event *event, const struct load *lo
 		if (!event->is_thrifty)
 			other = add_witness(event, WITNESS_SYMBOL, loads, word_before);
 	} else {
+		/* Unlike a number, a string is read from only one of the two address spaces. */
 		one = add_witness(event, WITNESS_STRING, loads, top);
+		other = add_witness(event, WITNESS_USER_STRING, loads, top);
 	}
-	require(event->arena, checks, one, other);
+	require(event->arena, checks, (struct read_check){ { one, other } });
 }
 
 static const struct read_check *witness_number(struct witnessed_event *event, size_t index)
@@ -204,6 +238,7 @@ static const struct read_check *witness_number(struct witnessed_event *event, si
 	struct load *loads = arena__alloc(event->arena, event->sites.count, sizeof(*loads));
 	const struct read_check *checks = NULL;
 	struct strings pointers = {};
+	bool has_strings;
 	const char *key;
 
 	for (size_t i = 0; i < event->sites.count; i++) {
@@ -220,8 +255,11 @@ static const struct read_check *witness_number(struct witnessed_event *event, si
 	key = strings__join(event->arena, &pointers, " ");
 	if (event->is_thrifty && strmap__get(&event->first_loads, key))
 		return strmap__get(&event->first_loads, key);
-	if (event->is_user)
+	has_strings = event->is_user || event->has_symstr || !extent.may_be_text;
+	if (event->is_user || !has_strings)
 		require_pointers(event, loads, &checks);
+	if (!has_strings)
+		return checks;
 	require_element(event, loads, 0, extent, &checks);
 	if (extent.total > extent.element)
 		require_element(event, loads, extent.total - extent.element, extent, &checks);
@@ -305,7 +343,9 @@ static struct error *witness_event(struct context *context, struct witnessed_eve
 	struct witnessed_event thrifty;
 	struct error *error;
 
-	event->arch = probe->place.target->arch;
+	event->arch = probe->place.target ? probe->place.target->arch : kernel__arch(context);
+	if (!event->arch)
+		return error__new(ENOTSUP, "This machine's architecture is not supported.");
 	event->is_user = probe->definition.kind == UPROBE;
 	event->has_symstr = !event->is_user && !streq(event->arch->name, "s390x") &&
 			    !kernel__lacks_feature(context, FEATURE_TYPE_SYMSTR);
@@ -316,9 +356,9 @@ static struct error *witness_event(struct context *context, struct witnessed_eve
 	error = try_witnesses(&thrifty);
 	if (!error)
 		return NULL;
-	return error__prepend(
-		error, "%s leaves no room for the arguments that tell of a failed read:\n ",
-		probe_place__describe(&probe->place));
+	return error__prepend(error,
+			      "%s leaves no room for the arguments that tell of a failed read:\n ",
+			      probe->definition.event);
 }
 
 struct error *add_witnesses(struct context *context, struct probe_plan *plan, size_t first)
@@ -347,24 +387,32 @@ struct error *add_witnesses(struct context *context, struct probe_plan *plan, si
 	return NULL;
 }
 
-static bool testifies(const struct event_format *format, size_t witness, const u8 *raw, size_t size)
+static bool holds(const struct read_check *check, const struct event_format *format, const u8 *raw,
+		  size_t size)
 {
-	const struct field *field;
+	for (size_t i = 0; i < ARRAY_SIZE(check->witnesses); i++) {
+		const struct field *field;
+		u64 number;
 
-	if (witness >= format->arguments.count)
-		return false;
-	field = &format->arguments.items[witness];
-	if (field->style == FIELD_STRING)
-		return field__string(field, raw, size, 0);
-	return field__number(field, raw, 0);
+		if (check->witnesses[i] >= format->arguments.count)
+			continue;
+		field = &format->arguments.items[check->witnesses[i]];
+		number = field__number(field, raw, 0);
+		if (check->is_pointer)
+			return number >= LEAST_ADDRESS &&
+			       number <= (~0ULL >> (64 - 8 * field->size)) - LEAST_ADDRESS;
+		if (field->style == FIELD_STRING ? field__string(field, raw, size, 0) != NULL :
+						   number != 0)
+			return true;
+	}
+	return false;
 }
 
 bool witnesses_deny(const struct definition_argument *argument, const struct event_format *format,
 		    const u8 *raw, size_t size)
 {
 	for (const struct read_check *check = argument->checks; check; check = check->next) {
-		if (!testifies(format, check->witnesses[0], raw, size) &&
-		    !testifies(format, check->witnesses[1], raw, size))
+		if (!holds(check, format, raw, size))
 			return true;
 	}
 	return false;
@@ -377,8 +425,11 @@ const char *whole_string(const struct field *field, const u8 *raw, size_t size, 
 
 	while (last->next_string)
 		last = last->next_string;
-	if (!string || !streq(last->name, LAST_STRING_ARGUMENT) || field__string(last, raw, size, 0))
+	if (!string || !streq(last->name, LAST_STRING_ARGUMENT) ||
+	    field__string(last, raw, size, 0))
 		return string;
-	return (const u8 *)string + strlen(string) + 1 < raw + (field__number(last, raw, 0) & 0xffff) ?
-		       string : NULL;
+	return (const u8 *)string + strlen(string) + 1 <
+			       raw + (field__number(last, raw, 0) & 0xffff) ?
+		       string :
+		       NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "util/base/string.h"
 #include "util/trace/hit-text.h"
+#include "util/trace/stand-in.h"
 #include "util/trace/watch.h"
 #include "util/ui/browser/state.h"
 
@@ -13,6 +14,7 @@
 struct hits {
 	struct arena arena;  /* of the events that were last watched */
 	struct watch *watch; /* NULL once it has stopped */
+	struct stand_ins stand_ins;
 	struct strings events;
 	VEC(const struct definition *) definitions; /* for each event; NULL unless added here */
 
@@ -67,6 +69,7 @@ static struct error *open_events(struct browser *browser, const struct strings *
 {
 	struct hits *hits = browser->hits;
 	struct arena *arena = &hits->arena;
+	struct context *context = subject__open(browser->subject, arena, false)->context;
 	struct trace_events events = {};
 
 	vec_for_each(name, names) {
@@ -78,8 +81,8 @@ static struct error *open_events(struct browser *browser, const struct strings *
 			  (struct trace_event){ arena__strndup(arena, *name, colon - *name),
 						colon + 1 });
 	}
-	return watch__start(subject__open(browser->subject, arena, false)->context, &events,
-			    &(struct ring_options){},
+	TRY(stand_ins__add(&hits->stand_ins, context, &events, hits->definitions.items));
+	return watch__start(context, &events, &(struct ring_options){},
 			    (struct stream_handlers){ on_hit, on_lost, .state = hits },
 			    &hits->watch);
 }
@@ -115,7 +118,9 @@ void start_watching(struct browser *browser, const struct strings *events)
 	error = open_events(browser, events);
 	if (error) {
 		browser->hits->watch = NULL;
-		browser__complain(browser, error);
+		browser__complain(
+			browser,
+			error__combine(error, stand_ins__remove(&browser->hits->stand_ins)));
 	} else {
 		browser->view = &hits_view;
 	}
@@ -123,11 +128,17 @@ void start_watching(struct browser *browser, const struct strings *events)
 
 void stop_watching(struct browser *browser)
 {
+	struct error *error;
+
 	if (!is_watching(browser, NULL))
 		return;
 	error__ignore(watch__stop(browser->hits->watch));
 	tell_losses(browser);
 	browser->hits->watch = NULL;
+	error = stand_ins__remove(&browser->hits->stand_ins);
+	browser->probes_read++;
+	if (error)
+		browser__complain(browser, error);
 }
 
 bool is_watching(const struct browser *browser, const char *event)
