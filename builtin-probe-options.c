@@ -55,7 +55,7 @@ struct arguments {
 	enum probe_action action;
 	int verbosity;
 	bool quiet;
-	bool explain, undo;
+	bool explain, undo, uretprobe;
 	const char *export;
 	bool demangle;
 };
@@ -264,6 +264,8 @@ static struct error *check_arguments(const struct arguments *arguments)
 			arguments->export);
 	if (!arguments->action)
 		return NULL;
+	arguments->command->options.returns =
+		arguments->uretprobe ? RETURNS_BY_KERNEL : RETURNS_SAFELY;
 	return probe_command__check_scopes(arguments->command, action_options[arguments->action]);
 }
 
@@ -344,6 +346,8 @@ int probe_command__parse(struct probe_command *command, int argc, const char **a
 		  "Set how many probe points can be found for a probe." },
 		{ OPTION_INTEGER, 0, "maxactive", &chosen->maxactive, NULL,
 		  "Set how many calls a kernel return probe can follow at once." },
+		{ OPTION_FLAG, 0, "uretprobe", &arguments->uretprobe, NULL,
+		  "Use the kernel's return probe in programs, although it can kill them" },
 		{ OPTION_FLAG, 0, "cache", &command->cache, NULL, "Manipulate probe cache" },
 		{ OPTION_FLAG, 0, "bootconfig", &command->bootconfig, NULL,
 		  "Output probe definition with bootconfig format" },

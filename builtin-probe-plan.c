@@ -4,6 +4,7 @@
 #include "util/base/missing-file.h"
 #include "util/base/string.h"
 #include "util/plan/file.h"
+#include "util/plan/returns.h"
 #include "util/plan/saved.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
@@ -87,6 +88,7 @@ struct error *probe_command__apply(struct probe_command *command)
 	TRY(probe_files__open(&command->context, &files));
 	TRY(saved_plan__verify(&saved, &command->context));
 	TRY(saved_plan__probes(&saved, &command->context, &plan));
+	TRY(settle_saved_returns(&plan, &command->targets, files, command->options.returns));
 	probe_command__begin_change(command, files);
 	TRY(probe_command__end_change(
 		command, add_missing_probes(files, &plan, command->dry_run, &present)));
@@ -107,6 +109,7 @@ struct error *probe_command__undo(struct probe_command *command)
 	TRY(read_plan(command, &saved));
 	TRY(probe_files__open(&command->context, &files));
 	TRY(saved_plan__probes(&saved, &command->context, &plan));
+	TRY(find_moved_returns(&plan, files));
 	probe_command__begin_change(command, files);
 	error = withdraw_probes(files, &plan, command->dry_run, &deletions);
 	probe_command__report_deletions(command, &deletions);

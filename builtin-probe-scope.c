@@ -36,6 +36,7 @@ struct error *probe_command__check_scopes(struct probe_command *command, const c
 		{ command->listing.ranges, "--range", " vars " },
 		{ options->force && has_plan, "--force", "" },
 		{ options->maxactive, "--maxactive", RESOLVING },
+		{ options->returns, "--uretprobe", RESOLVING "apply " },
 		{ options->partial, "--partial", RESOLVING },
 		{ options->finder.no_inlines, "--no-inlines", SEARCHING },
 		{ options->max_probes, "--max-probes", SEARCHING },

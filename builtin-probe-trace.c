@@ -6,22 +6,20 @@
 #include "builtin-probe.h"
 #include "util/base/log.h"
 #include "util/trace/pace.h"
-#include "util/trace/tracer-filter.h"
 #include "util/trace/watch.h"
 #include "util/ui/loss-print.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-print.h"
 #include "util/ui/trace-print.h"
 
-struct tracer {
+struct trace_run {
 	struct probe_command *command;
 	const struct trace_options *options;
-	struct tracer_plan plan;
+	struct tracer tracer;
 	struct ring_options rings;
 	struct workload workload;
 	struct pace pace;
 	struct watch *watch;
-	struct calls calls;
 	struct trace_printer printer;
 	bool shows_lines;
 };
@@ -63,165 +61,123 @@ struct error *probe_command__take_trace_words(struct probe_command *command,
 	return NULL;
 }
 
-static void on_call(void *state, const struct call *call, const struct hit *exit)
+static void on_line(void *state, const struct hit *hit, const struct call_end *end)
 {
-	struct tracer *tracer = state;
-	struct traced_point *point = meaning_of(&tracer->plan, &call->entry)->point;
+	struct trace_run *run = state;
 
-	if (point->filters_results &&
-	    (!exit || !passes_filter(&tracer->plan, tracer->printer.stream, exit)))
-		return;
-	point->hits++;
-	if (exit)
-		latency__add(&point->latency, exit->sample.time - call->entry.sample.time);
-	if (tracer->shows_lines && tracer->options->calls)
-		trace_printer__call(&tracer->printer, &call->entry, exit);
+	if (run->shows_lines && end)
+		trace_printer__call(&run->printer, hit, end);
+	else if (run->shows_lines)
+		trace_printer__hit(&run->printer, hit);
 }
 
-static struct error *on_hit(void *state, const struct hit *hit)
+static void on_lost(void *state, const struct loss *loss)
 {
-	struct tracer *tracer = state;
-	const struct traced_event *event = meaning_of(&tracer->plan, hit);
-	struct stack_position position = {};
+	struct trace_run *run = state;
 
-	if (event->role != ROLE_PLAIN)
-		position = traced_event__position(event, hit);
-	if (event->role == ROLE_RETURN || event->role == ROLE_REJECTED_RETURN) {
-		calls__leave(&tracer->calls, event->point, position, hit);
-		return NULL;
-	}
-	if (!passes_filter(&tracer->plan, tracer->printer.stream, hit))
-		return NULL;
-	if (position.pointer)
-		calls__enter(&tracer->calls, event->point, position, event->gap, hit);
-	else if (event->point->filters_results)
-		return NULL;
-	else
-		event->point->hits++;
-	if (tracer->shows_lines && (!position.pointer || !tracer->options->calls))
-		trace_printer__hit(&tracer->printer, hit);
-	return NULL;
-}
-
-/* An entry from before the gap could be taken for one that was lost in it. */
-static struct error *on_lost(void *state, const struct loss *loss)
-{
-	struct tracer *tracer = state;
-
-	if (loss->cause != LOSS_REPLACED && loss->cause != LOSS_EXEC && loss->cause != LOSS_THREAD)
-		calls__abandon_all(&tracer->calls);
-	if (tracer->shows_lines || tracer->command->json)
-		trace_printer__lost(&tracer->printer, loss);
-	return NULL;
-}
-
-static struct error *on_task_exit(void *state, s32 tid)
-{
-	calls__abandon(&((struct tracer *)state)->calls, (u32)tid);
-	return NULL;
+	if (run->shows_lines || run->command->json)
+		trace_printer__lost(&run->printer, loss);
 }
 
 /* While the reader is behind, hits wait in the kernel, and all else goes on. */
-static struct error *take_turn(struct tracer *tracer, struct watch *watch)
+static struct error *take_turn(struct trace_run *run, struct watch *watch)
 {
-	if (tracer->printer.text.length)
+	if (run->printer.text.length)
 		capture__guard(&watch->capture);
 	else
 		TRY(watch__read(watch));
-	trace_printer__flush(&tracer->printer);
+	trace_printer__flush(&run->printer);
 	print_losses_without_waiting(&watch->capture);
 	return NULL;
 }
 
-static struct error *follow(struct tracer *tracer, struct watch *watch)
+static struct error *follow(struct trace_run *run, struct watch *watch)
 {
-	size_t count = tracer->plan.points.count;
+	size_t count = run->tracer.plan.points.count;
 
-	print_notes(&tracer->command->context);
-	vec_for_each(note, &tracer->command->context.notes)
-		trace_printer__warning(&tracer->printer, *note);
-	if (!tracer->workload.pid)
+	print_notes(&run->command->context);
+	vec_for_each(note, &run->command->context.notes)
+		trace_printer__warning(&run->printer, *note);
+	if (!run->workload.pid)
 		print_message("Tracing %zu probe%s. Ctrl-C ends it.", count, count == 1 ? "" : "s");
-	if (tracer->options->duration)
-		pace__stop_after(&tracer->pace, tracer->options->duration);
-	pace__stop_when_closed(&tracer->pace, STDOUT_FILENO);
-	TRY(workload__start(&tracer->workload));
-	while (!tracer->printer.failure &&
-	       (tracer->workload.pid || rings__have_events(watch->capture.rings)) &&
-	       pace__wait(&tracer->pace, watch__fd(watch),
-			  tracer->printer.text.length ? 0 : WATCH_INTERVAL_MS))
-		TRY(take_turn(tracer, watch));
+	if (run->options->duration)
+		pace__stop_after(&run->pace, run->options->duration);
+	pace__stop_when_closed(&run->pace, STDOUT_FILENO);
+	TRY(workload__start(&run->workload));
+	while (!run->printer.failure &&
+	       (run->workload.pid || rings__have_events(watch->capture.rings)) &&
+	       pace__wait(&run->pace, watch__fd(watch),
+			  run->printer.text.length ? 0 : WATCH_INTERVAL_MS))
+		TRY(take_turn(run, watch));
 	return NULL;
 }
 
-static struct error *watch_probes(struct tracer *tracer)
+static struct error *watch_probes(struct trace_run *run)
 {
-	struct stream_handlers handlers = { on_hit, on_lost, on_task_exit, tracer };
 	struct error *error;
 	struct watch *watch;
 
-	TRY(tracer_plan__settle(&tracer->plan, tracer->command->filter));
-	TRY(watch__start(&tracer->command->context, &tracer->plan.events, &tracer->rings, handlers,
-			 &watch));
-	tracer->watch = watch;
-	tracer->printer.stream = watch->stream;
-	error = follow(tracer, watch);
+	TRY(tracer_plan__settle(&run->tracer.plan, run->command->filter));
+	TRY(watch__start(&run->command->context, &run->tracer.plan.events, &run->rings,
+			 tracer__handlers(&run->tracer), &watch));
+	run->watch = watch;
+	run->printer.stream = run->tracer.stream = watch->stream;
+	error = follow(run, watch);
 	error = error__combine(error, watch__stop(watch));
-	calls__abandon_all(&tracer->calls);
-	if (tracer->options->summary && !error) {
-		vec_for_each(point, &tracer->plan.points)
-			trace_printer__summary(&tracer->printer, *point, &watch->capture);
+	tracer__finish(&run->tracer);
+	if (run->options->summary && !error) {
+		vec_for_each(point, &run->tracer.plan.points)
+			trace_printer__summary(&run->printer, *point, &watch->capture);
 	}
 	return error;
 }
 
-static struct error *run(struct tracer *tracer, struct probe_files *files)
+static struct error *add_and_watch(struct trace_run *run, struct probe_files *files)
 {
-	struct arena *arena = tracer->command->context.arena;
+	struct arena *arena = run->command->context.arena;
 	struct journal *journal;
 	struct error *error;
 
-	if (tracer->command->targets.pid)
-		vec__push(arena, &tracer->rings.pids, tracer->command->targets.pid);
-	pace__begin(&tracer->pace, arena, &tracer->workload, &tracer->rings.pids);
-	if (tracer->workload.pid && !tracer->rings.pids.count) {
-		vec__push(arena, &tracer->rings.pids, tracer->workload.pid);
-		tracer->rings.starts_at_exec = true;
+	if (run->command->targets.pid)
+		vec__push(arena, &run->rings.pids, run->command->targets.pid);
+	pace__begin(&run->pace, arena, &run->workload, &run->rings.pids);
+	if (run->workload.pid && !run->rings.pids.count) {
+		vec__push(arena, &run->rings.pids, run->workload.pid);
+		run->rings.starts_at_exec = true;
 	}
-	TRY(add_temporary_probes(files, &tracer->plan.probes, &journal));
-	error = watch_probes(tracer);
+	TRY(add_temporary_probes(files, &run->tracer.plan.probes, &journal));
+	error = watch_probes(run);
 	return error__combine(error, remove_temporary_probes(files, journal));
 }
 
 /* The last lines wait until the probes are gone, since their reader may take any time. */
-static struct error *finish(struct tracer *tracer)
+static struct error *finish(struct trace_run *run)
 {
-	struct trace_printer *printer = &tracer->printer;
+	struct trace_printer *printer = &run->printer;
 
-	workload__stop(&tracer->workload);
+	workload__stop(&run->workload);
 	printer->is_ending = true;
 	trace_printer__flush(printer);
 	strbuf__release(&printer->text);
-	if (tracer->watch)
-		print_losses(&tracer->watch->capture);
-	if (!print_death(&tracer->workload) && tracer->workload.status)
-		print_message("%s ended with status %d.", tracer->workload.name,
-			      tracer->workload.status);
+	if (run->watch)
+		print_losses(&run->watch->capture);
+	if (!print_death(&run->workload) && run->workload.status)
+		print_message("%s ended with status %d.", run->workload.name, run->workload.status);
 	if (printer->failure && printer->failure != EPIPE)
 		return error__errno(printer->failure, "Failed to write to standard output");
 	return NULL;
 }
 
-static struct error *plan_probes(struct tracer *tracer)
+static struct error *plan_probes(struct trace_run *run)
 {
-	struct probe_command *command = tracer->command;
-	struct tracer_plan *plan = &tracer->plan;
+	struct probe_command *command = run->command;
+	struct tracer_plan *plan = &run->tracer.plan;
 
 	*plan = (struct tracer_plan){
 		.context = &command->context,
 		.group = arena__printf(command->context.arena, "trace_%d", getpid()),
-		.pairs_calls = tracer->options->calls || tracer->options->summary,
-		.shows_results = tracer->options->calls,
+		.pairs_calls = run->options->calls || run->options->summary,
+		.shows_results = run->options->calls,
 	};
 	command->options.bans = command->dry_run ? BANS_EVERYWHERE : BANS_IN_TABLES;
 	command->options.may_be_in_kernel = true;
@@ -235,29 +191,29 @@ static struct error *plan_probes(struct tracer *tracer)
 struct error *probe_command__trace(struct probe_command *command)
 {
 	const struct trace_options *options = &command->trace;
-	struct tracer tracer = {
+	struct trace_run run = {
 		command,
 		options,
 		.rings = { .pages = options->pages, .call_chains = options->call_chains },
-		.calls = { .on_call = on_call, .state = &tracer },
-		.printer.plan = &tracer.plan,
+		.tracer = { .on_line = on_line, .on_lost = on_lost, .state = &run },
+		.printer.plan = &run.tracer.plan,
 		.shows_lines = !options->summary || log_level >= 0,
 	};
 	struct probe_files *files;
 	struct error *error;
 
 	if (command->dry_run) {
-		TRY(plan_probes(&tracer));
-		print_definitions(&tracer.plan.probes);
-		return tracer_plan__settle(&tracer.plan, command->filter);
+		TRY(plan_probes(&run));
+		print_definitions(&run.tracer.plan.probes);
+		return tracer_plan__settle(&run.tracer.plan, command->filter);
 	}
 	TRY(rings__check_support());
 	if (command->json)
-		TRY(json__new(command->context.arena, &tracer.printer.object));
+		TRY(json__new(command->context.arena, &run.printer.object));
 	TRY(probe_files__open(&command->context, &files));
-	TRY(plan_probes(&tracer));
+	TRY(plan_probes(&run));
 	/* The command must not inherit the locks that tell whether we are alive. */
-	TRY(workload__prepare(&tracer.workload, command->context.arena, &options->command));
-	error = run(&tracer, files);
-	return error__combine(error, finish(&tracer));
+	TRY(workload__prepare(&run.workload, command->context.arena, &options->command));
+	error = add_and_watch(&run, files);
+	return error__combine(error, finish(&run));
 }

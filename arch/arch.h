@@ -43,6 +43,12 @@ struct arch {
 	unsigned int argument_register_count;
 	bool floats_use_argument_slots; /* a floating-point argument uses one of them up */
 
+	/* The DWARF number of the one that holds a C function's integer result. */
+	unsigned int result_register;
+
+	/* The kernel's operand for the return address, at an entry and at a return instruction. */
+	const char *return_address;
+
 	/* The kernel's name for the one that holds a Go function's first result, or NULL. */
 	const char *go_result_register;
 

@@ -9,7 +9,6 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
-#include "util/probe-global.h"
 #include "util/probe-limits.h"
 
 struct item {
@@ -298,7 +297,7 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 	bool is_fixed = false;
 
 	if (!request->spec->arguments.count)
-		return anchor_globals(place, definition);
+		return NULL;
 	vec_for_each(argument, &request->spec->arguments)
 		is_fixed |= reads_machine_state(argument);
 	TRY(reader__open(&converter.reader, place, request->spec->point.is_return, is_fixed));
@@ -325,5 +324,5 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 	}
 	note_left_out(&converter);
 	*place = converter.reader.place;
-	return anchor_globals(place, definition);
+	return NULL;
 }

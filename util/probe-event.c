@@ -12,10 +12,12 @@
 #include "util/probe-advice.h"
 #include "util/probe-anchor.h"
 #include "util/probe-argument.h"
+#include "util/probe-global.h"
 #include "util/probe-limits.h"
 #include "util/probe-name.h"
 #include "util/probe-preset.h"
 #include "util/probe-process.h"
+#include "util/probe-return.h"
 #include "util/probe-syscall.h"
 #include "util/target-program.h"
 
@@ -166,7 +168,6 @@ struct conversion {
 	struct context *context;
 	const struct probe_options *options;
 	const struct probe_spec *spec;
-	const struct probe_places *places;
 	struct strmap namesakes; /* the events that want each name: they differ in arguments */
 	struct strmap sites;	 /* the site key of each definition so far */
 };
@@ -190,6 +191,10 @@ static struct error *name_probe(struct conversion *conversion, struct probe *pro
 	/* Names such as a::b_c and a_b::c want the same event, and must not share it. */
 	if (spec->point.function.is_glob && !spec->event)
 		wanted = arena__printf(arena, "%s %s", wanted, probe->place.function);
+	if (conversion->options->splits_lines && probe->place.matched_line)
+		wanted = arena__printf(arena, "%s %s", wanted, probe->place.matched_line);
+	if (conversion->options->returns == RETURNS_PAIRED && probe->exit)
+		wanted = arena__printf(arena, "%s %s", wanted, exit_meaning(arena, probe));
 	namesakes = strmap__get(&conversion->namesakes, wanted) ?:
 			    arena__new(arena, struct definitions);
 	strmap__set(arena, &conversion->namesakes, wanted, namesakes);
@@ -223,36 +228,73 @@ static bool is_repeat(struct conversion *conversion, const struct definition *de
 	return false;
 }
 
-static struct error *convert_place(struct conversion *conversion, const struct probe_place *place)
+static struct probe draft_probe(const struct conversion *conversion,
+				const struct probe_place *place)
 {
+	const struct probe_point *point = &conversion->spec->point;
 	struct probe probe = { conversion->spec,
 			       *place,
-			       { .is_return = conversion->spec->point.is_return &&
-					      place->kind != PLACE_RETURN },
-			       .may_skip = conversion->spec->point.function.is_glob };
-	struct argument_request request = { probe.spec, conversion->places,
-					    conversion->options->partial,
-					    conversion->options->has_plain_fields };
-	struct error *error = NULL;
+			       { .is_return = point->is_return && place->kind != PLACE_RETURN },
+			       .may_skip = point->function.is_glob };
 
 	pr_debug("Probe point found: %s\n", probe_place__describe(place));
 	if (probe.definition.is_return)
 		probe.definition.maxactive = conversion->options->maxactive;
 	apply_preset(place, &probe.definition);
-	if (!place->is_cached)
-		error = convert_arguments(&request, &probe.place, &probe.definition,
-					  &probe.is_partial);
-	if (error)
-		return advise_on_arguments(error, place->target, probe.spec);
-	if (!probe.spec->point.offset && !probe.spec->point.is_address)
-		warn_if_looped_to(&probe.place);
-	if (place->target->kind == TARGET_PROGRAM)
-		probe.program = place->target->file;
-	TRY(anchor_place(&probe.place, &probe.definition));
-	TRY(name_probe(conversion, &probe));
-	TRY(check_definition(&probe.place, &probe.definition));
-	if (!is_repeat(conversion, &probe.definition))
-		vec__push(conversion->context->arena, &conversion->plan->probes, probe);
+	return probe;
+}
+
+static struct error *read_values(const struct conversion *conversion,
+				 const struct probe_places *places, struct probe *probe)
+{
+	struct argument_request request = { probe->spec, places, conversion->options->partial,
+					    conversion->options->has_plain_fields };
+	struct error *error = NULL;
+
+	if (!probe->place.is_cached)
+		error = convert_arguments(&request, &probe->place, &probe->definition,
+					  &probe->is_partial);
+	return error ? advise_on_arguments(error, probe->place.target, probe->spec) : NULL;
+}
+
+static struct error *draft_probes(const struct conversion *conversion,
+				  const struct probe_places *places, struct probes *probes)
+{
+	struct arena *arena = conversion->context->arena;
+	struct probe_places exits = {};
+
+	vec_for_each(place, places) {
+		struct probe *probe = vec__push(arena, probes, draft_probe(conversion, place));
+
+		if (!reads_values_at_exits(probe))
+			TRY(read_values(conversion, places, probe));
+	}
+	TRY(settle_returns(conversion->context, conversion->options->returns, probes));
+	vec_for_each(probe, probes) {
+		if (probe->exit)
+			vec__push(arena, &exits, probe->place);
+	}
+	vec_for_each(probe, probes) {
+		if (probe->exit && reads_values_at_exits(probe))
+			TRY(read_values(conversion, &exits, probe));
+	}
+	return NULL;
+}
+
+static struct error *finish_probe(struct conversion *conversion, struct probe *probe)
+{
+	struct target *target = probe->place.target;
+
+	if (!probe->spec->point.offset && !probe->spec->point.is_address)
+		warn_if_looped_to(&probe->place);
+	if (target->kind == TARGET_PROGRAM)
+		probe->program = target->file;
+	TRY(anchor_globals(&probe->place, &probe->definition));
+	TRY(anchor_place(&probe->place, &probe->definition));
+	TRY(name_probe(conversion, probe));
+	TRY(check_definition(&probe->place, &probe->definition));
+	if (!is_repeat(conversion, &probe->definition))
+		vec__push(conversion->context->arena, &conversion->plan->probes, *probe);
 	return NULL;
 }
 
@@ -260,7 +302,8 @@ struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 			      const struct probe_options *options, const struct probe_spec *spec)
 {
 	struct probe_places places = {};
-	struct conversion conversion = { plan, targets->context, options, spec, &places };
+	struct conversion conversion = { plan, targets->context, options, spec };
+	struct probes probes = {};
 
 	TRY(find_preset_places(targets, options, spec, &places));
 	if (!places.count)
@@ -271,7 +314,8 @@ struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 			E2BIG,
 			"Too many( > %d) probe point found.\n %zu places match. Narrow the point, or raise --max-probes.",
 			options->max_probes, places.count);
-	vec_for_each(place, &places)
-		TRY(convert_place(&conversion, place));
+	TRY(draft_probes(&conversion, &places, &probes));
+	vec_for_each(probe, &probes)
+		TRY(finish_probe(&conversion, probe));
 	return NULL;
 }

@@ -2,11 +2,20 @@
 #ifndef PERF_PROBE_EVENT_H
 #define PERF_PROBE_EVENT_H
 
+#include "util/function/exits.h"
 #include "util/probe-check.h"
 #include "util/probe-finder.h"
 #include "util/syntax/definition.h"
 
 #define DEFAULT_MAX_PROBES 128
+
+/* How %return is probed in a program: see util/probe-return.c. */
+enum return_method {
+	RETURNS_SAFELY,	  /* by the kernel's return probe if that is harmless, else at the exits */
+	RETURNS_AT_EXITS, /* at the exits, unless they do not see each return */
+	RETURNS_PAIRED,	  /* at all that may be an exit, for a reader who pairs them with entries */
+	RETURNS_BY_KERNEL, /* --uretprobe */
+};
 
 struct probe_options {
 	const char *module;  /* -m */
@@ -18,7 +27,9 @@ struct probe_options {
 	bool may_be_in_kernel; /* with -p alone, look there for what the process lacks */
 	bool has_plain_fields; /* "path:string" is named path, not path_string */
 	bool force;	       /* a name that is taken gets a number */
+	bool splits_lines;     /* each line that a pattern matches gets an event */
 	enum ban_search bans;
+	enum return_method returns;
 };
 
 /* One line for tracefs, and where it came from. */
@@ -28,15 +39,21 @@ struct probe {
 	struct definition definition;
 	const struct elf_file *program; /* of a uprobe: the file in which its offset was found */
 
+	/* If it stands in for a return probe; else NULL. */
+	const struct function_exits *function;
+	const struct function_exit *exit;
+
 	const char *wanted_event; /* its name before any number */
 	bool is_partial;	  /* it lacks a value that was asked for */
 	bool may_number;
 	bool may_skip; /* a wildcard found it, so the add goes on if the kernel refuses the place */
 };
 
+DEFINE_VEC(probes, struct probe);
+
 /* All that one command adds, worked out in full before the kernel is touched. */
 struct probe_plan {
-	VEC(struct probe) probes;
+	struct probes probes;
 	struct strmap taken_names; /* "GROUP/EVENT" of each */
 };
 

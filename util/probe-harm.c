@@ -1,17 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/probe-harm.h"
 
-#include "util/base/memory.h"
-#include "util/base/string.h"
+#include "util/code/arrival.h"
 #include "util/code/effect.h"
+#include "util/code/region.h"
 #include "util/code/steppable.h"
 #include "util/elf/unwind-index.h"
 #include "util/function/go.h"
-#include "util/lang/demangle.h"
 #include "util/probe-place-back.h"
 
 #define MAX_STEPS 12
-#define S390_REGISTER_SAVE_AREA 160
 
 /* The nearest site at or before @place at which an instruction is known to start. */
 static bool find_known_start(const struct probe_place *place, struct site *start)
@@ -96,6 +94,7 @@ static bool step_forward(struct probe_place *place)
 	struct target *target = place->target;
 	const struct symbol *symbol = place->symbol;
 	struct instructions code = {};
+	struct instruction before;
 	struct site next;
 	ARENA(scratch);
 
@@ -104,7 +103,8 @@ static bool step_forward(struct probe_place *place)
 	    !site__advance(place->site, code.items->length, &next) ||
 	    (symbol &&
 	     (symbols__at(target->symbols, next) != symbols__at(target->symbols, place->site) ||
-	      is_jumped_to(target, symbol, next))))
+	      (place->kind == PLACE_ENTRY ? is_jumped_to(target, symbol, next) :
+					    !is_only_fallen_into(target, symbol, next, &before)))))
 		return false;
 	if (target->arch == &arch_ppc64le)
 		place->overwritten |= instruction__effect(code.items, target->arch).changed;
@@ -138,91 +138,33 @@ static const char *check_instruction(struct probe_place *place, bool is_explicit
 	return NULL;
 }
 
-/* Whether the unwind rules say that the function has already pushed something at @site. */
-static bool has_frame(const struct target *target, struct site site)
-{
-	const struct arch *arch = target->arch;
-	u64 at_entry = arch == &arch_s390x ? S390_REGISTER_SAVE_AREA : 0;
-	Dwarf_CFI *cfi = dwarf_getcfi_elf(target->file->elf);
-	Dwarf_Frame *frame __free = NULL;
-	bool result = false;
-	Dwarf_Op *rule;
-	size_t count;
-
-	if (arch__is_x86(arch))
-		at_entry = arch->pointer_size;
-	if (cfi && !dwarf_cfi_addrframe(cfi, site__address(site).value, &frame) &&
-	    !dwarf_frame_cfa(frame, &rule, &count) && count)
-		result = count != 1 || rule->atom != DW_OP_bregx ||
-			 rule->number != arch->stack_pointer || rule->number2 != at_entry;
-	dwarf_cfi_end(cfi);
-	return result;
-}
-
-static bool has_alias_among(const struct probe_place *place, const char *const *names)
-{
-	struct symbol_list aliases = {};
-
-	if (place->symbol)
-		symbols__aliases(place->target->symbols, place->symbol, &aliases);
-	vec_for_each(alias, &aliases) {
-		const char *name = (*alias)->name + strspn((*alias)->name, "_");
-
-		for (size_t i = 0; names[i]; i++) {
-			if (symbol_name__matches(name, literal_name(names[i])))
-				return true;
-		}
-	}
-	return false;
-}
-
-/* A return probe replaces the return address with one that works once, and that nothing knows. */
 static const char *check_return(const struct probe_place *place)
 {
-	static const char *const keep_address[] = { "setjmp", "sigsetjmp", "getcontext",
-						    "swapcontext", NULL };
-	static const char *const ask_for_caller[] = { "dlopen", "dlmopen", "dlsym", "dlvsym",
-						      NULL };
 	struct target *target = place->target;
 	struct site start;
 
-	if (is_go_code(target, place->site))
-		return "is Go code, which a return probe would crash. Name the function instead";
 	if (!find_known_start(place, &start) ||
-	    (!place->symbol && !site__equal(start, place->site)) || has_frame(target, place->site))
+	    (!place->symbol && !site__equal(start, place->site)) ||
+	    has_frame_at(target, place->site))
 		return "is not the entry of a function, which a return probe needs";
 	if (site__address(start).value == target->file->header.e_entry)
 		return "is where the program starts, and has no return address";
-	if (has_alias_among(place, keep_address))
-		return "keeps its return address for later, so a return probe would crash the program";
-	if (has_alias_among(place, ask_for_caller))
-		context__note(
-			target->context,
-			"Warning: %s looks at its return address. Under a return probe, RTLD_NEXT and a library's own search path stop working.",
-			place->function);
-	if (place->symbol && is_mangled(place->symbol->name))
-		context__note(
-			target->context,
-			"Warning: An exception or a panic that passes a function under a return probe aborts the program.");
 	return NULL;
 }
 
-static void avoid_repeats(struct probe_place *place, bool is_explicit)
+static const char *avoid_repeats(struct probe_place *place, bool is_explicit)
 {
 	struct probe_place moved = *place;
 	bool can_be_passed;
 
 	if (!repeats_under_uprobe(place->target, place->site))
-		return;
-	if (!is_explicit && probe_place__step_back(&moved) &&
-	    !explain_unsteppable(moved.target, moved.site, &can_be_passed) &&
-	    !repeats_under_uprobe(moved.target, moved.site))
-		*place = moved;
-	else
-		context__note(
-			place->target->context,
-			"Warning: %s is a repeated string instruction, so one pass may hit several times.",
-			probe_place__describe(place));
+		return NULL;
+	if (is_explicit || !probe_place__step_back(&moved) ||
+	    explain_unsteppable(moved.target, moved.site, &can_be_passed) ||
+	    repeats_under_uprobe(moved.target, moved.site))
+		return "is a repeated string instruction, on which a uprobe hits once for each element. Probe the line or the instruction after it";
+	*place = moved;
+	return NULL;
 }
 
 static const char *kprobe_obstacle(struct probe_place *place, bool is_explicit)
@@ -247,7 +189,7 @@ const char *avoid_harm(struct probe_place *place, const struct probe_point *poin
 
 	if (place->target->kind != TARGET_PROGRAM)
 		return kprobe_obstacle(place, is_explicit);
-	if (starts_with(place->site.section->name, ".plt"))
+	if (is_plt(place->site))
 		return "is a PLT stub. Probe the library that has the function";
 	if (!is_explicit && is_go_code(place->target, place->site))
 		place->site = skip_go_restart(place->target, place->site);
@@ -255,7 +197,5 @@ const char *avoid_harm(struct probe_place *place, const struct probe_point *poin
 		reason = check_return(place);
 	reason = reason ?: check_boundary(place, is_explicit);
 	reason = reason ?: check_instruction(place, is_explicit);
-	if (!reason)
-		avoid_repeats(place, is_explicit);
-	return reason;
+	return reason ?: avoid_repeats(place, is_explicit);
 }

@@ -27,6 +27,8 @@ const struct arch arch_arm = {
 	.other_registers = " cpsr ORIG_r0 ",
 	.argument_registers = { 0, 1, 2, 3 },
 	.argument_register_count = 4,
+	.result_register = 0,
+	.return_address = "%lr",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 2,
 	.kernel_anchor = "_stext",

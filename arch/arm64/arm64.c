@@ -30,6 +30,8 @@ const struct arch arch_arm64 = {
 	.argument_registers = { 0, 1, 2, 3, 4, 5, 6, 7 },
 	.argument_register_count = 8,
 	.go_result_register = "x0",
+	.result_register = 0,
+	.return_address = "%x30",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 4,
 	.kernel_anchor = "_stext",

@@ -41,6 +41,8 @@ const struct arch arch_ppc64le = {
 	.floats_use_argument_slots = true,
 	.stack_arguments = 96,
 	.go_result_register = "gpr3",
+	.result_register = 3,
+	.return_address = "%link",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 4,
 	.kernel_anchor = "_text",

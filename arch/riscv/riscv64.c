@@ -46,6 +46,8 @@ const struct arch arch_riscv64 = {
 	.argument_registers = { 10, 11, 12, 13, 14, 15, 16, 17 },
 	.argument_register_count = 8,
 	.go_result_register = "a0",
+	.result_register = 10,
+	.return_address = "%ra",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 2,
 	.kernel_anchor = "_stext",

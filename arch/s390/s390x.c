@@ -24,6 +24,8 @@ const struct arch arch_s390x = {
 	.other_registers = "",
 	.argument_registers = { 2, 3, 4, 5, 6 },
 	.argument_register_count = 5,
+	.result_register = 2,
+	.return_address = "%r14",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 2,
 	.kernel_anchor = "_stext",

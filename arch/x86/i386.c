@@ -21,6 +21,8 @@ const struct arch arch_i386 = {
 	.stack_pointer = 4,
 	.instruction_pointer = "ip",
 	.other_registers = " flags cs ss orig_ax ds es fs gs ",
+	.result_register = 0,
+	.return_address = "$stack0",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 1,
 	.kernel_anchor = "_text",

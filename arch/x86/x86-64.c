@@ -29,6 +29,8 @@ const struct arch arch_x86_64 = {
 	.argument_register_count = 6,
 	.kallsyms_has_data = true,
 	.go_result_register = "ax",
+	.result_register = 0,
+	.return_address = "$stack0",
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 1,
 	.kernel_anchor = "_text",

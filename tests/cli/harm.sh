@@ -40,7 +40,7 @@ test_return_probe_away_from_an_entry() {
 	probe_fails "$reason" -x "$FIXTURES/stripped" -D "$(label_offset log_path.cold)%return"
 	probe -x "$FIXTURES/stripped" -D "$(label_offset long_move)%return"
 	probe_fails 'has no return address' -x "$FIXTURES/program" -D _start%return
-	probe_fails 'keeps its return address for later' -x libc -D _setjmp%return
+	probe_fails 'the return address, which it reads' -x libc -D _setjmp%return
 }
 
 test_instructions_that_a_uprobe_cannot_step_over() {

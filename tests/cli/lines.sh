@@ -116,8 +116,7 @@ test_no_probe_is_on_a_repeated_instruction() {
 	$CC -g -shared -nostdlib -o fill fill.s
 	probe -x ./fill -D fill.c:3
 	expect_contains "$out" "$(printf ':0x%x' $(($(entry_offset fill fill) + 3)))"
-	probe -x ./fill -D fill+5
-	expect_contains "$err" 'fill+5 is a repeated string instruction, so one pass may hit several times'
+	probe_fails 'fill+5 is a repeated string instruction' -x ./fill -D fill+5
 }
 
 # As Go and newer clang write a function that needs no prologue: its opening line has no row.

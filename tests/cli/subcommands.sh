@@ -115,9 +115,8 @@ test_trace_usage() {
 
 test_trace_plans_its_own_group_and_returns() {
 	probe --trace -n --calls 'tick n' nap -x "$FIXTURES/calls" -- true -x
-	expect_equal "$(sed -E 's/^(.):trace_[0-9]+.([a-z_]*) [^ ]*/\1 \2/' <<<"$out")" \
-		"p tick n=%di:s32 perf__stack=\$stack" "r tick__return ret=\$retval:s32 perf__stack=\$stack" \
-		"p nap perf__stack=\$stack" "r nap__return perf__stack=\$stack"
+	expect_equal "$(sed -E 's/^(.):trace_[0-9]+.([a-z_]*) [^ ]*/\1 \2/; s/ perf__[^ ]*//g' <<<"$out")" \
+		'p tick n=%di:s32' 'p tick__return ret=%ax:s32' 'p nap' 'p nap__return'
 	expect_equal "$err" ''
 	expect_equal "$(<tracefs/uprobe_events)" ''
 }
@@ -130,11 +129,4 @@ test_trace_filter_names_what_is_recorded() {
 	expect_contains "$err" 'either the arguments of a call or its result'
 	probe "${options[@]}" tick --filter 'depth > 1 && comm == "a && b"'
 	expect_contains "$err" 'tick does not record what the filter tests'
-}
-
-test_summary_alone_puts_no_return_probe_on_cxx() {
-	objcopy --strip-debug --redefine-sym tick=_Z4ticki "$FIXTURES/calls" mangled
-	probe --trace -n --summary -x mangled _Z4ticki nap
-	expect_equal "$(cut -c1 <<<"$out" | xargs)" 'p p r'
-	expect_contains "$err" 'only counted'
 }

@@ -34,17 +34,17 @@ test_kernel_function_by_its_parameters() {
 	expect_equal "$out" 'do_sys_openat2(filename="/nope") = -2 ENOENT'
 }
 
-# The kernel follows 64 returns for each thread. The outer calls must not get the inner's results.
-test_recursion_beyond_the_kernels_depth() {
+# The kernel's return probe follows 64 calls. The outer ones must not get the inner's results.
+test_deep_recursion() {
 	local program depth expected=()
-	for ((depth = 0; depth <= 70; depth++)); do
-		expected[depth]="descend(depth=$depth) = $((depth * (depth + 1) / 2))"
-		((depth > 6)) || expected[depth]="descend(depth=$depth) = ?  (no return seen)"
-	done
+	for ((depth = 0; depth <= 70; depth++)); do expected[depth]="descend(depth=$depth) = $((depth * (depth + 1) / 2))"; done
 	for program in calls unoptimized; do
 		trace --calls -x $program 'descend depth' -- ./$program descend 70
 		expect_equal "$out" "${expected[@]}"
 	done
+	for ((depth = 0; depth <= 6; depth++)); do expected[depth]="descend(depth=$depth) = ?  (no return seen)"; done
+	trace --uretprobe --calls -x calls 'descend depth' -- ./calls descend 70
+	expect_equal "$out" "${expected[@]}"
 }
 
 test_longjmp_and_filters_do_not_confuse_pairs() {

@@ -33,15 +33,18 @@ TEST(durations_round_into_the_next_unit)
 }
 
 /* Writes "ENTRY-RETURN" by their times, with 0 for no return. */
-static void log_call(void *log, const struct call *call, const struct hit *exit)
+static void log_call(void *log, const struct call *call, const struct call_end *end)
 {
-	strbuf__addf(log, "%llu-%llu ", call->entry.sample.time, exit ? exit->sample.time : 0);
+	strbuf__addf(log, "%llu-%llu ", call->entry.sample.time,
+		     end->exit ? end->exit->sample.time : 0);
 }
 
 /* Positive stack pointers are entries and negative ones returns, at the times 1, 2, 3... */
 static void play(struct strbuf *log, const s64 *steps, size_t count)
 {
 	struct calls calls = { .on_call = log_call, .state = log };
+	struct arrival arrival = { .may_vanish = true };
+	struct departure departure = { .ending = ENDED_BY_RETURN };
 	struct task task = {};
 
 	for (size_t i = 0; i < count; i++) {
@@ -49,9 +52,9 @@ static void play(struct strbuf *log, const s64 *steps, size_t count)
 		struct stack_position position = { 1, llabs(steps[i]) };
 
 		if (steps[i] > 0)
-			calls__enter(&calls, log, position, (struct stack_gap){}, &hit);
+			calls__enter(&calls, &arrival, position, &hit);
 		else
-			calls__leave(&calls, log, position, &hit);
+			calls__leave(&calls, &departure, position, &hit);
 	}
 	calls__abandon_all(&calls);
 }

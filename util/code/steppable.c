@@ -122,11 +122,11 @@ static enum reservation nearest_reservation(const struct target *target, struct 
 	return RESERVATION_KEPT;
 }
 
-/* svc, brk and udf on arm64; sc, scv and the traps on ppc64le. */
+/* svc, brk, udf and the branches that authenticate on arm64; sc, scv and the traps on ppc64le. */
 static bool is_refused_word(const struct arch *arch, u32 word)
 {
 	if (arch == &arch_arm64)
-		return word >> 24 == 0xd4 || !(word >> 16);
+		return word >> 24 == 0xd4 || !(word >> 16) || (word & 0xfe1f0800) == 0xd61f0800;
 	return word >> 26 == 17 || word >> 26 == 2 || word >> 26 == 3 || word == 0x7fe00008;
 }
 

@@ -15,8 +15,6 @@
  */
 #include "util/function/go.h"
 
-#include <errno.h>
-
 #include "util/base/string.h"
 #include "util/code/instruction.h"
 #include "util/elf/bytes.h"
@@ -145,48 +143,6 @@ struct error *find_go_entry(struct target *target, const struct symbol *function
 		}
 	}
 	*entry = skip_link_register_move(target, skip_go_restart(target, *entry));
-	return NULL;
-}
-
-static bool leaves_function(const struct instruction *jump, const struct symbol *function)
-{
-	return jump->kind == INSTRUCTION_JUMP && jump->has_destination &&
-	       jump->destination.value - site__address(function->site).value >= function->size;
-}
-
-struct error *add_go_returns(const struct probe_place *entry, struct probe_places *places)
-{
-	struct context *context = entry->target->context;
-	const struct symbol *function = entry->symbol;
-	struct instructions code = {};
-	size_t before = places->count;
-	bool has_tail_call = false;
-	ARENA(scratch);
-
-	TRY(decode_instructions(&scratch, entry->target, function->site, function->size, &code));
-	vec_for_each(instruction, &code) {
-		struct probe_place place = *entry;
-
-		if (instruction->kind == INSTRUCTION_UNKNOWN)
-			return error__new(
-				EILSEQ,
-				"The returns of %s cannot be found: it has unknown instructions.",
-				function->name);
-		has_tail_call |= leaves_function(instruction, function);
-		if (instruction->kind != INSTRUCTION_RETURN)
-			continue;
-		place.kind = PLACE_RETURN;
-		place.site = instruction->site;
-		place.pc = site__address(place.site);
-		vec__push(context->arena, places, place);
-	}
-	if (has_tail_call)
-		context__note(
-			context,
-			"Warning: %s can end by jumping to another function. Those returns are not seen.",
-			function->name);
-	else if (places->count == before)
-		context__note(context, "Warning: %s never returns.", function->name);
 	return NULL;
 }
 

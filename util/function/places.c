@@ -332,11 +332,7 @@ static struct error *select_pieces(struct function_search *search, struct probe_
 			warn_of_folded_code(&place);
 			warn_of_unseen_go_copies(&place);
 		}
-		if (search->point->is_return && place.symbol &&
-		    is_go_code(place.target, place.site))
-			TRY(add_go_returns(&place, places));
-		else
-			vec__push(search->arena, places, place);
+		vec__push(search->arena, places, place);
 	}
 	return copies ? explain_inlined(search, pieces->function, copies) : NULL;
 }

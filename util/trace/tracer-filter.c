@@ -79,24 +79,24 @@ static struct error *filter_event(struct tracer_plan *plan, size_t index,
 	struct traced_event *event = &plan->meanings.items[index];
 
 	TRY(hit_filter__new(plan->context, condition, event->definition,
-			    event->role == ROLE_RETURN && event->point->is_in_kernel,
+			    event->pairing.role == ROLE_RETURN && event->point->is_in_kernel,
 			    &event->filter));
-	plan->events.items[index].filter = hit_filter__for_kernel(event->filter, plan->context->arena);
+	plan->events.items[index].filter =
+		hit_filter__for_kernel(event->filter, plan->context->arena);
 	return NULL;
 }
 
-/* Pairing needs every return, so those that the kernel drops come through an event of their own. */
-static void keep_rejected_returns(struct tracer_plan *plan, size_t index)
+/* Pairing needs every hit, so those that the kernel drops come through an event of their own. */
+static void keep_rejected_hits(struct tracer_plan *plan, size_t index)
 {
 	struct arena *arena = plan->context->arena;
 	struct traced_event meaning = plan->meanings.items[index];
 	struct trace_event rejects = plan->events.items[index];
 
-	meaning.point->filters_results = true;
 	if (!rejects.filter)
 		return;
 	rejects.filter = arena__printf(arena, "!(%s)", rejects.filter);
-	meaning.role = ROLE_REJECTED_RETURN;
+	meaning.is_rejected = true;
 	vec__push(arena, &plan->events, rejects);
 	vec__push(arena, &plan->meanings, meaning);
 }
@@ -114,20 +114,26 @@ struct error *apply_filter(struct tracer_plan *plan, const char *filter)
 	for (size_t i = 0; i < count; i++) {
 		const struct traced_event *event = &plan->meanings.items[i];
 
-		if (event->role == ROLE_RETURN && fields.count &&
+		if (event->pairing.role == ROLE_RETURN &&
+		    (fields.count || event->point->shows_returns) &&
 		    records_all(arena, event, &fields)) {
 			TRY(filter_event(plan, i, condition));
-			keep_rejected_returns(plan, i);
+			event->point->filters_results = fields.count;
+			keep_rejected_hits(plan, i);
 			is_taken = true;
 		}
 	}
 	for (size_t i = 0; i < count; i++) {
 		const struct traced_event *event = &plan->meanings.items[i];
 
-		if (event->role == ROLE_RETURN || event->point->filters_results)
+		if (event->pairing.role > ROLE_ENTRY || event->point->filters_results)
 			continue;
 		if (records_all(arena, event, &fields)) {
 			TRY(filter_event(plan, i, condition));
+			/* A hidden call's exit must not go to an earlier call that never had one.
+			 */
+			if (event->pairing.has_exits && fields.count)
+				keep_rejected_hits(plan, i);
 			is_taken = true;
 		} else {
 			vec__push(arena, &unfiltered, event->point->label);
@@ -148,6 +154,6 @@ bool passes_filter(const struct tracer_plan *plan, struct stream *stream, const 
 	const struct traced_event *event = meaning_of(plan, hit);
 	struct values values = hit__values(hit, stream, event->definition);
 
-	return event->role != ROLE_REJECTED_RETURN &&
+	return !event->is_rejected &&
 	       (!event->filter || hit_filter__accepts(event->filter, hit, &values));
 }

@@ -4,20 +4,24 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/lang/demangle.h"
-#include "util/trace/hit-text.h"
+#include "util/function/go.h"
+#include "util/function/unwinders.h"
+#include "util/target-program.h"
 #include "util/trace/tracer-filter.h"
 #include "util/trace/witness.h"
 
 /* The kernel's default of about ten is too few for a function that sleeps. */
 #define MAXACTIVE 1024
 
-/* What the return instruction of x86 takes off the stack, with room for i386's "ret $N". */
-#define MAX_POPPED 16
+/* The functions that start unwinding or go on with it. Their exits lead to where it lands. */
+#define UNWINDER "_Unwind_[FR][aeo][irs]*"
+#define UNWINDER_LIBRARY "libgcc_s.so.1"
 
+/* The user's spec is one of the two, and the other is made to pair with it, or has no probes. */
 struct traced_spec {
-	struct probe_spec asked;
+	struct probe_spec entries;
 	struct probe_spec returns;
+	const struct probe_spec *asked; /* NULL for the unwinder */
 };
 
 static bool is_function_entry(const struct probe_point *point)
@@ -38,8 +42,8 @@ static void drop_notes_on_void(struct context *context, size_t first)
 	context->notes.count = kept;
 }
 
-static struct error *try_returns(struct tracer_plan *plan, struct targets *targets,
-				 const struct probe_options *options, const struct probe_spec *spec)
+static struct error *try_spec(struct tracer_plan *plan, struct targets *targets,
+			      const struct probe_options *options, const struct probe_spec *spec)
 {
 	size_t probes = plan->probes.probes.count, notes = plan->context->notes.count;
 	struct error *error = probe_plan__add(&plan->probes, targets, options, spec);
@@ -50,6 +54,14 @@ static struct error *try_returns(struct tracer_plan *plan, struct targets *targe
 	return error;
 }
 
+static struct probe_spec counterpart_of(const struct probe_spec *spec)
+{
+	struct probe_spec counterpart = { .text = "", .group = spec->group, .point = spec->point };
+
+	counterpart.point.is_return = !spec->point.is_return;
+	return counterpart;
+}
+
 static void plan_returns(struct tracer_plan *plan, struct targets *targets,
 			 struct probe_options options, struct traced_spec *traced)
 {
@@ -58,18 +70,16 @@ static void plan_returns(struct tracer_plan *plan, struct targets *targets,
 	struct probe_argument result;
 	struct error *error;
 
-	*spec = (struct probe_spec){ .text = traced->asked.text,
-				     .group = plan->group,
-				     .point = traced->asked.point };
-	spec->point.is_return = options.partial = true;
+	*spec = counterpart_of(traced->asked);
+	options.partial = true;
 	if (plan->shows_results &&
 	    !error__ignore(probe_argument__parse(arena, RESULT_ARGUMENT "=$retval", &result))) {
 		vec__push(arena, &spec->arguments, result);
-		if (!error__ignore(try_returns(plan, targets, &options, spec)))
+		if (!error__ignore(try_spec(plan, targets, &options, spec)))
 			return;
 		spec->arguments.count = 0;
 	}
-	error = try_returns(plan, targets, &options, spec);
+	error = try_spec(plan, targets, &options, spec);
 	if (error)
 		context__note(plan->context, "Warning: The calls of %s cannot be timed: %-s",
 			      spec->point.function.text, error->message);
@@ -81,110 +91,124 @@ static bool is_same_function(const struct probe *a, const struct probe *b)
 	return a->place.target == b->place.target && streq(a->place.function, b->place.function);
 }
 
-/* A return probe of the piece of code in which @entry lies, or NULL. */
+/* A return probe to pair @probe with: itself, one of its piece of code, any of its function's. */
 static const struct probe *return_of(const struct tracer_plan *plan,
-				     const struct traced_spec *traced, const struct probe *entry)
+				     const struct traced_spec *traced, const struct probe *probe)
 {
-	vec_for_each(probe, &plan->probes.probes) {
-		if (probe->spec == &traced->returns && is_same_function(probe, entry) &&
-		    probe->place.symbol == entry->place.symbol &&
-		    entry->place.kind != PLACE_INLINED)
-			return probe;
-	}
-	return NULL;
-}
+	const struct probe *any = NULL;
 
-/* The first return probe of the function, in whatever piece, or NULL. */
-static const struct probe *any_return_of(const struct tracer_plan *plan,
-					 const struct traced_spec *traced,
-					 const struct probe *entry)
-{
-	vec_for_each(probe, &plan->probes.probes) {
-		if (probe->spec == &traced->returns && is_same_function(probe, entry))
-			return probe;
-	}
-	return NULL;
-}
-
-/* Go keeps the running goroutine in a register, and the top of its stack 8 bytes into it. */
-static const char *goroutine_register(const struct probe *returns)
-{
-	static const char *const registers[][2] = {
-		{ "x86_64", "%r14" },  { "aarch64", "%x28" }, { "ppc64le", "%gpr30" },
-		{ "riscv64", "%s11" }, { "s390x", "%r13" },
-	};
-
-	for (size_t i = 0; returns->place.kind == PLACE_RETURN && i < ARRAY_SIZE(registers); i++) {
-		if (streq(returns->place.target->arch->name, registers[i][0]))
-			return registers[i][1];
-	}
-	return NULL;
-}
-
-static void add_hidden(struct arena *arena, struct probe *probe, const char *name,
-		       const char *fetch)
-{
-	vec__push(arena, &probe->definition.arguments,
-		  (struct definition_argument){ arena__printf(arena, HIDDEN_ARGUMENT "%s", name),
-						fetch });
-}
-
-static void record_stack(struct tracer_plan *plan, const struct traced_spec *traced,
-			 struct probe *probe)
-{
-	const struct probe *returns = any_return_of(plan, traced, probe);
-	struct arena *arena = plan->context->arena;
-	const char *goroutine;
-
-	if (!returns)
-		return;
-	goroutine = goroutine_register(returns);
-	if (goroutine) {
-		add_hidden(arena, probe, "goroutine", goroutine);
-		add_hidden(arena, probe, "top", arena__printf(arena, "+8(%s)", goroutine));
-	}
-	add_hidden(arena, probe, "stack", return_of(plan, traced, probe) ? "$stack" : "\\0");
-}
-
-/* An exception cannot pass a return probe. That risk is the user's to take, by asking for calls. */
-static bool may_time(struct tracer_plan *plan, size_t first)
-{
-	for (size_t i = first; !plan->shows_results && i < plan->probes.probes.count; i++) {
-		const struct probe_place *place = &plan->probes.probes.items[i].place;
-
-		if (place->target->kind != TARGET_PROGRAM || !place->symbol ||
-		    !is_mangled(place->symbol->name))
+	if (probe->spec == &traced->returns)
+		return traced->entries.text ? probe : NULL;
+	vec_for_each(other, &plan->probes.probes) {
+		if (other->spec != &traced->returns || !is_same_function(other, probe))
 			continue;
-		context__note(
-			plan->context,
-			"Warning: C++ and Rust functions are only counted, since an exception that passes a return probe aborts the program. --calls times them all the same.");
-		return false;
+		if (ends_calls_of(other, probe))
+			return other;
+		any = any ?: other;
 	}
-	return true;
+	return any;
+}
+
+static const struct probe *first_exit(const struct tracer_plan *plan, size_t first)
+{
+	for (size_t i = first; i < plan->probes.probes.count; i++) {
+		if (plan->probes.probes.items[i].exit)
+			return &plan->probes.probes.items[i];
+	}
+	return NULL;
+}
+
+/* The file whose unwinder an exception in @target would use; NULL if there can be none. */
+static struct target *find_unwinder(struct target *target)
+{
+	struct targets *targets = target->owner;
+	bool stayed_local = targets->stays_local;
+	struct target *library = NULL;
+
+	if (symbols__named(target->symbols, "_Unwind_RaiseException"))
+		return target;
+	if (is_go_program(target) || links_no_unwinder(target))
+		return NULL;
+	targets->stays_local = true;
+	error__ignore(targets__named_program(targets, UNWINDER_LIBRARY, &library));
+	targets->stays_local = stayed_local;
+	return library && library->arch == target->arch ? library : NULL;
+}
+
+/* Without these probes, a call that an exception ends is only one whose return was not seen. */
+static void plan_unwinder(struct tracer_plan *plan, struct target *target,
+			  struct probe_options options)
+{
+	struct target *unwinder = find_unwinder(target);
+	struct arena *arena = plan->context->arena;
+	struct traced_spec *traced = arena__new(arena, struct traced_spec);
+	size_t first = plan->probes.probes.count, notes = plan->context->notes.count;
+
+	vec_for_each(known, &plan->unwinders)
+		unwinder = *known == unwinder ? NULL : unwinder;
+	if (!unwinder)
+		return;
+	vec__push(arena, &plan->unwinders, unwinder);
+	vec__push(arena, &plan->specs, traced);
+	options.program = unwinder == target ? options.program : UNWINDER_LIBRARY;
+	options.finder.no_inlines = true;
+	options.max_probes = DEFAULT_MAX_PROBES;
+	traced->entries =
+		(struct probe_spec){ "", NULL, plan->group, "unwind", { { UNWINDER, true } } };
+	traced->returns = counterpart_of(&traced->entries);
+	traced->returns.event = "land";
+	if (!error__ignore(try_spec(plan, target->owner, &options, &traced->entries)))
+		error__ignore(try_spec(plan, target->owner, &options, &traced->returns));
+	plan->context->notes.count = notes;
+	for (size_t i = first; i < plan->probes.probes.count; i++)
+		record_stack_pointer(&plan->probes.probes.items[i]);
+}
+
+static struct error *plan_spec(struct tracer_plan *plan, struct targets *targets,
+			       struct probe_options options, struct traced_spec *traced)
+{
+	size_t first = plan->probes.probes.count;
+
+	TRY(probe_plan__add(&plan->probes, targets, &options, traced->asked));
+	if (traced->asked == &traced->entries) {
+		if (plan->pairs_calls && is_function_entry(&traced->asked->point))
+			plan_returns(plan, targets, options, traced);
+		return NULL;
+	}
+	if (!first_exit(plan, first))
+		return NULL;
+	traced->entries = counterpart_of(traced->asked);
+	options.finder.no_inlines = true;
+	return probe_plan__add(&plan->probes, targets, &options, &traced->entries);
 }
 
 struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets,
 			       const struct probe_options *options, const struct probe_spec *spec)
 {
 	struct traced_spec *traced = arena__new(plan->context->arena, struct traced_spec);
+	struct probe_spec *asked = spec->point.is_return ? &traced->returns : &traced->entries;
 	struct probe_options ours = *options;
 	size_t first = plan->probes.probes.count;
 
-	traced->asked = *spec;
-	traced->asked.group = plan->group;
-	ours.force = ours.has_plain_fields = true;
+	*asked = *spec;
+	asked->group = plan->group;
+	traced->asked = asked;
+	ours.force = ours.has_plain_fields = ours.splits_lines = true;
+	ours.returns = ours.returns ?: RETURNS_PAIRED;
 	vec__push(plan->context->arena, &plan->specs, traced);
-	TRY(probe_plan__add(&plan->probes, targets, &ours, &traced->asked));
-	if (plan->pairs_calls && is_function_entry(&spec->point) && may_time(plan, first))
-		plan_returns(plan, targets, ours, traced);
+	TRY(plan_spec(plan, targets, ours, traced));
 	TRY(add_witnesses(plan->context, &plan->probes, first));
 	for (size_t i = first; i < plan->probes.probes.count; i++) {
 		struct probe *probe = &plan->probes.probes.items[i];
+		const struct probe *returns = return_of(plan, traced, probe);
 
-		record_stack(plan, traced, probe);
+		if (returns)
+			record_position(probe, returns);
 		if (probe->definition.kind == KPROBE && probe->definition.is_return)
 			probe->definition.maxactive = probe->definition.maxactive ?: MAXACTIVE;
 	}
+	if (first_exit(plan, first))
+		plan_unwinder(plan, first_exit(plan, first)->place.target, ours);
 	return NULL;
 }
 
@@ -195,11 +219,13 @@ static const char *label_of(struct arena *arena, const struct probe_spec *spec,
 	struct probe_point point = spec->point;
 	STRBUF(text);
 
-	if (spec->event)
-		return spec->event;
+	if (probe->place.matched_line && spec->event)
+		return arena__printf(arena, "%s=%s", spec->event, probe->place.matched_line);
+	if (spec->event || probe->place.matched_line)
+		return spec->event ?: probe->place.matched_line;
 	if (point.predefined.name)
 		return probe->wanted_event;
-	if (point.function.text || point.lazy_pattern)
+	if (point.function.text)
 		point.function = literal_name(probe->place.function);
 	probe_point__format(&point, &text);
 	return arena__strdup(arena, strbuf__str(&text));
@@ -210,7 +236,7 @@ static struct traced_point *find_traced_point(struct tracer_plan *plan, struct s
 					      const struct probe *probe)
 {
 	struct arena *arena = plan->context->arena;
-	const char *label = label_of(arena, &traced->asked, probe);
+	const char *label = label_of(arena, traced->asked, probe);
 	struct traced_point *point = strmap__get(points, label);
 
 	if (point)
@@ -218,22 +244,10 @@ static struct traced_point *find_traced_point(struct tracer_plan *plan, struct s
 	point = arena__new(arena, struct traced_point);
 	point->label = label;
 	point->is_in_kernel = probe->definition.kind == KPROBE;
+	point->shows_returns = traced->asked == &traced->returns;
 	strmap__set(arena, points, label, point);
 	vec__push(arena, &plan->points, point);
 	return point;
-}
-
-/* A probe that had to move past the prologue sees the stack pointer lower by the whole frame. */
-static void widen_gap(struct stack_gap *gap, const struct probe *entry, const struct probe *returns)
-{
-	const struct arch *arch = entry->place.target->arch;
-	bool pops = arch__is_x86(arch) && returns->place.kind != PLACE_RETURN;
-	bool is_late = !site__equal(entry->place.site, returns->place.site);
-	u64 least = returns->place.kind != PLACE_RETURN && (pops || is_late);
-	u64 most = is_late ? MAX_STACK_SIZE : pops * MAX_POPPED;
-
-	gap->least = least < gap->least ? least : gap->least;
-	gap->most = most > gap->most ? most : gap->most;
 }
 
 static struct traced_event *find_event(struct tracer_plan *plan, const struct probe *probe)
@@ -247,7 +261,7 @@ static struct traced_event *find_event(struct tracer_plan *plan, const struct pr
 	vec__push(arena, &plan->events,
 		  (struct trace_event){ probe->definition.group, probe->definition.event });
 	return vec__push(arena, &plan->meanings,
-			 (struct traced_event){ .definition = &probe->definition, .gap.least = 1 });
+			 (struct traced_event){ .definition = &probe->definition });
 }
 
 static void settle_spec(struct tracer_plan *plan, const struct traced_spec *traced)
@@ -255,22 +269,21 @@ static void settle_spec(struct tracer_plan *plan, const struct traced_spec *trac
 	struct strmap points = {};
 
 	vec_for_each(probe, &plan->probes.probes) {
-		const struct probe *any, *own;
+		const struct probe *returns;
 		struct traced_event *event;
 
-		if (probe->spec != &traced->asked && probe->spec != &traced->returns)
+		if (probe->spec != &traced->entries && probe->spec != &traced->returns)
 			continue;
 		event = find_event(plan, probe);
-		event->point = find_traced_point(plan, &points, traced, probe);
-		any = any_return_of(plan, traced, probe);
-		if (!any)
+		if (!traced->asked) {
+			pairing__add_unwinder(&event->pairing, probe);
 			continue;
-		event->role = probe->spec == &traced->asked ? ROLE_ENTRY : ROLE_RETURN;
-		event->point->is_paired = true;
-		event->is_go = goroutine_register(any);
-		own = return_of(plan, traced, probe);
-		if (own)
-			widen_gap(&event->gap, probe, own);
+		}
+		event->point = find_traced_point(plan, &points, traced, probe);
+		returns = return_of(plan, traced, probe);
+		if (returns)
+			pairing__add_site(&event->pairing, event->point, probe, returns);
+		event->point->is_paired |= returns && !event->point->shows_returns;
 	}
 }
 
@@ -279,24 +292,4 @@ struct error *tracer_plan__settle(struct tracer_plan *plan, const char *filter)
 	vec_for_each(traced, &plan->specs)
 		settle_spec(plan, *traced);
 	return filter ? apply_filter(plan, filter) : NULL;
-}
-
-struct stack_position traced_event__position(const struct traced_event *event,
-					     const struct hit *hit)
-{
-	const struct event_format *format = hit->source->format;
-	const struct field *stack = &format->arguments.items[format->arguments.count - 1];
-	const struct sample *sample = &hit->sample;
-	struct stack_position position = { sample->thread, field__number(stack, sample->raw, 0) };
-
-	/* Without its process ID, a goroutine cannot be told from another program's. */
-	if (event->is_go && sample->is_foreign)
-		position.pointer = 0;
-	/* A goroutine changes threads, and its stack moves as it grows. */
-	if (event->is_go && position.pointer) {
-		position.owner =
-			~(field__number(stack - 2, sample->raw, 0) ^ (u64)sample->pid << 40);
-		position.pointer -= field__number(stack - 1, sample->raw, 0);
-	}
-	return position;
 }

@@ -2,10 +2,9 @@
 #ifndef PERF_TRACE_TRACER_PLAN_H
 #define PERF_TRACE_TRACER_PLAN_H
 
-#include "util/probe-event.h"
-#include "util/trace/calls.h"
 #include "util/trace/events.h"
 #include "util/trace/latency.h"
+#include "util/trace/pairing.h"
 
 /* The probes of perf probe --trace, and what each of their events means. */
 
@@ -15,27 +14,20 @@
 struct traced_point {
 	const char *label;
 	bool is_in_kernel;
-	bool is_paired; /* a return probe times its calls */
+	bool is_paired;	    /* a return probe times its calls */
+	bool shows_returns; /* it is FUNC%return, whose entries only serve to pair */
 	bool filters_results;
 
 	u64 hits;
 	struct latency latency;
 };
 
-enum event_role {
-	ROLE_PLAIN,
-	ROLE_ENTRY,
-	ROLE_RETURN,
-	ROLE_REJECTED_RETURN, /* one that the filter hides, with its entry */
-};
-
 struct traced_event {
-	struct traced_point *point;
+	struct traced_point *point; /* NULL for the unwinder's */
 	const struct definition *definition;
-	enum event_role role;
+	struct pairing pairing;
 	const struct hit_filter *filter; /* what the kernel cannot test; see tracer-filter.h */
-	struct stack_gap gap; /* of an entry */
-	bool is_go;
+	bool is_rejected; /* it brings the hits that the filter hides, since pairing needs all */
 };
 
 struct tracer_plan {
@@ -45,6 +37,7 @@ struct tracer_plan {
 	bool shows_results; /* --calls */
 	struct probe_plan probes;
 	VEC(struct traced_spec *) specs;
+	struct target_list unwinders; /* the files in which the unwinder is probed */
 
 	/* After tracer_plan__settle(); the first two run in parallel. */
 	struct trace_events events;
@@ -63,9 +56,5 @@ struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets
 
 /* Once the probes have their final names. @filter may be NULL. */
 struct error *tracer_plan__settle(struct tracer_plan *plan, const char *filter);
-
-/* Of an entry or a return. The pointer is 0 where the function is inlined and cannot return. */
-struct stack_position traced_event__position(const struct traced_event *event,
-					     const struct hit *hit);
 
 #endif

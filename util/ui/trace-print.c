@@ -161,18 +161,31 @@ static void add_text_exit(struct trace_printer *printer, const struct hit *entry
 	format_duration(exit->sample.time - entry->sample.time, text);
 }
 
+static void add_json_ending(struct json object, const struct call_end *end)
+{
+	static const char *const names[] = {
+		[ENDED_BY_RETURN] = "return",
+		[ENDED_BY_TAIL_CALL] = "tail call",
+		[ENDED_BY_EXCEPTION] = "exception",
+	};
+
+	json__add_string(object, "ended_by", names[end->ending]);
+	json__add_string(object, "callee", end->callee);
+}
+
 void trace_printer__call(struct trace_printer *printer, const struct hit *entry,
-			 const struct hit *exit)
+			 const struct call_end *end)
 {
 	if (printer->object.node) {
 		begin_json_hit(printer, "call", entry);
-		add_json_exit(printer, entry, exit);
+		add_json_exit(printer, entry, end->exit);
+		add_json_ending(printer->object, end);
 	} else {
 		begin_text_hit(printer, entry);
-		if (exit)
-			add_text_exit(printer, entry, exit);
+		if (end->exit)
+			add_text_exit(printer, entry, end->exit);
 		else
-			strbuf__add(&printer->text, " = ?  (no return seen)");
+			format_missing_result(end, &printer->text);
 	}
 	end_line(printer, entry);
 }

@@ -4,7 +4,7 @@
 
 #include "util/base/json.h"
 #include "util/trace/capture.h"
-#include "util/trace/tracer-plan.h"
+#include "util/trace/tracer.h"
 
 /* The lines of perf probe --trace, as text or as JSON. See Documentation/tracing.adoc. */
 struct trace_printer {
@@ -18,9 +18,8 @@ struct trace_printer {
 
 void trace_printer__hit(struct trace_printer *printer, const struct hit *hit);
 
-/* @exit is NULL if no return was seen. */
 void trace_printer__call(struct trace_printer *printer, const struct hit *entry,
-			 const struct hit *exit);
+			 const struct call_end *end);
 
 /* Only JSON has a line for it. */
 void trace_printer__warning(struct trace_printer *printer, const char *message);

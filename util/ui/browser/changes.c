@@ -17,6 +17,7 @@ static struct error *add(struct browser *browser, struct change *change, const c
 	struct probe_files *files;
 
 	options.force = true;
+	options.returns = options.returns ?: RETURNS_AT_EXITS;
 	TRY(probe_files__open(targets->context, &files));
 	TRY(probe_spec__parse(browser->arena, change->spec, spec));
 	TRY(probe_plan__add(&change->plan, targets, &options, spec));
