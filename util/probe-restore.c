@@ -2,9 +2,48 @@
 #include "util/probe-restore.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
+#include "util/base/file.h"
 #include "util/base/string.h"
 #include "util/probe-binding.h"
+#include "util/probe-list.h"
+
+static const char *filter_path(const struct probe_files *files, const char *event_key)
+{
+	return arena__printf(files->context->arena, "%s/events/%s/filter", files->root, event_key);
+}
+
+/* One that the kernel refused reads back with its error on further lines, and is not in force. */
+void save_filters(struct probe_files *files, const struct listed_probes *probes,
+		  const struct filter *selection, struct strmap *filters)
+{
+	struct arena *arena = files->context->arena;
+	struct listed_probes events = {};
+
+	select_events(arena, probes, selection, &events);
+	vec_for_each(event, &events) {
+		const char *key = definition__event_key(arena, &event->definition);
+		char *text;
+
+		if (!error__ignore(file__read(arena, filter_path(files, key), &text, NULL)) &&
+		    !streq(text, "none\n") && !strstr(text, "\nparse_error: "))
+			strmap__set(arena, filters, key, text);
+	}
+}
+
+static struct error *restore_filter(struct probe_files *files, const struct strmap *filters,
+				    const struct definition *definition)
+{
+	const char *key = definition__event_key(files->context->arena, definition);
+	const char *text = strmap__get(filters, key);
+	int fd __close = text ? open(filter_path(files, key), O_WRONLY | O_CLOEXEC) : -1;
+
+	if (!text || (fd >= 0 && write(fd, text, strlen(text)) >= 0))
+		return NULL;
+	return error__errno(errno, "its filter was refused");
+}
 
 static bool is_site_of(const struct listed_probe *probe, const struct deletion *event)
 {
@@ -29,7 +68,8 @@ static const char *find_doubt(struct context *context, struct strmap *records,
 }
 
 static struct error *restore_event(struct probe_files *files, struct strmap *records,
-				   const struct listed_probes *before, const struct deletion *event)
+				   const struct listed_probes *before, const struct strmap *filters,
+				   const struct deletion *event)
 {
 	bool place_is_refused, has_sites = false;
 
@@ -47,12 +87,15 @@ static struct error *restore_event(struct probe_files *files, struct strmap *rec
 		if (!is_site_of(probe, event))
 			continue;
 		error = probe_files__add(files, &probe->definition, &place_is_refused);
-		/* With only some of its sites, it would miss hits in silence. */
+		if (!error && !has_sites) {
+			has_sites = true;
+			error = restore_filter(files, filters, &probe->definition);
+		}
+		/* With only some of its sites, or without its filter, its hits would be wrong. */
 		if (error && has_sites)
 			return error__combine(error,
 					      probe_files__remove(files, &probe->definition));
 		TRY(error);
-		has_sites = true;
 	}
 	return NULL;
 }
@@ -68,7 +111,7 @@ static struct error *check_name_is_free(const struct listed_probes *now,
 }
 
 void restore_events(struct probe_files *files, const struct listed_probes *before,
-		    struct deletions *deletions, struct error *error)
+		    const struct strmap *filters, struct deletions *deletions, struct error *error)
 {
 	struct strmap records = {};
 	struct listed_probes now = {};
@@ -84,7 +127,7 @@ void restore_events(struct probe_files *files, const struct listed_probes *befor
 			continue;
 		}
 		failure = check_name_is_free(&now, event) ?:
-				  restore_event(files, &records, before, event);
+				  restore_event(files, &records, before, filters, event);
 		if (!failure) {
 			error__append(error, "\n %s:%s was put back.", event->group, event->event);
 			continue;

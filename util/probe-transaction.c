@@ -461,17 +461,19 @@ struct error *replace_probes(struct probe_files *files, const struct filter *fil
 			     struct probe_plan *plan, struct deletions *deletions)
 {
 	struct listed_probes before = {};
+	struct strmap filters = {};
 	struct error *error;
 
 	HOLD_INTERRUPTS(held);
 	TRY(probe_files__lock(files));
 	recover_locked(files);
 	error = probe_files__read(files, &before);
+	save_filters(files, &before, filter, &filters);
 	error = error ?: delete_matches(files, filter, false, deletions);
 	error = error ?: deletions__failure(deletions);
 	error = error ?: rehearse_probes(files, plan) ?: write_plan(files, plan, NULL);
 	if (error) {
-		restore_events(files, &before, deletions, error);
+		restore_events(files, &before, &filters, deletions, error);
 		record_uprobe_files(files, &(struct definitions){});
 	}
 	probe_files__unlock(files);

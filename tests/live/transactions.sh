@@ -37,9 +37,11 @@ test_refused_replacement_puts_back_what_it_deleted() {
 	probe -a 'vfs_read n=%dx:u32' -a 'vfs_read%return $retval'
 	probe -x "$FIXTURES/program" -a 'plain number' -a inlined
 	before=$(sort "$TRACEFS/dynamic_events")
+	echo 'common_pid == 7' >"$TRACEFS/events/probe/vfs_read/filter"
 	# The kernel has a tracepoint of this name.
 	probe_fails 'probe:vfs_read was put back.' -d '*' -a sched:sched_switch=vfs_write
 	expect_equal "$(sort "$TRACEFS/dynamic_events")" "$before"
+	expect_equal "$(<"$TRACEFS/events/probe/vfs_read/filter")" 'common_pid == 7'
 }
 
 test_runs_at_once_do_not_merge() {
