@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf script: prints a recording of probes and tracepoints. */
 #include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "builtin.h"
 #include "util/base/log.h"
@@ -18,6 +20,7 @@ struct script {
 	struct context context;
 	const char *input;
 	const char *vmlinux;
+	bool force;
 	struct script_style style;
 	struct stream *stream;
 	struct strbuf text;
@@ -48,6 +51,17 @@ static struct error *on_hit(void *state, const struct hit *hit)
 	return NULL;
 }
 
+/* libtraceevent evaluates expressions that the file holds. */
+static struct error *check_owner(const char *path)
+{
+	struct stat status;
+
+	if (geteuid() || stat(path, &status) || !status.st_uid)
+		return NULL;
+	return error__new(EPERM, "File %s not owned by current user or root (use -f to override)",
+			  path);
+}
+
 static struct error *print_file(struct script *script)
 {
 	struct data_reader *reader;
@@ -55,7 +69,10 @@ static struct error *print_file(struct script *script)
 
 	if (streq(script->input, "-"))
 		return error__new(ENOTSUP, "The recording comes through a pipe.");
+	if (!script->force)
+		TRY(check_owner(script->input));
 	TRY(data_reader__open(&script->context, script->input, &reader));
+	reader->probes_are_unchanged = script->force;
 	script->stream = reader->stream;
 	script->stream->symbolizer.targets.vmlinux = script->vmlinux;
 	start_pager();
@@ -69,14 +86,14 @@ static struct error *print_file(struct script *script)
 int cmd_script(int argc, const char **argv)
 {
 	struct script script = { .input = "perf.data", .style.fields = SCRIPT_DEFAULT_FIELDS };
-	bool force = false;
 	int verbosity = 0;
 	/* clang-format off */
 	const struct option options[] = {
 		{ OPTION_CALLBACK, 'F', "fields", &script.style, "str",
 		  "comma separated output fields, +field to add and -field to remove:\n"
 		  "\t\t\t  comm,pid,tid,cpu,time,period,event,trace,ip,sym,symoff,dso", on_fields },
-		{ OPTION_FLAG, 'f', "force", &force, NULL, "accepted for perf's sake; any file is read" },
+		{ OPTION_FLAG, 'f', "force", &script.force, NULL,
+		  "as root, read another user's file; take lost formats from the running probes" },
 		{ OPTION_FLAG, 'G', "hide-call-graph", &script.style.hides_call_chains, NULL,
 		  "When printing symbols do not display call chain" },
 		{ OPTION_STRING, 'i', "input", &script.input, "file", "input file name" },

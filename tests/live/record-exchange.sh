@@ -45,6 +45,8 @@ test_we_read_theirs() {
 	expect_same_text
 	truncate -s "$(od -An -tu8 -j40 -N16 perf.data | awk '{ print $1 + $2 - 12 }')" perf.data
 	run_perf 0 script -G
+	expect_lacks "$out" 'depth='
+	run_perf 0 script -G -f
 	expect_contains "$err" 'those of the running kernel were used'
 	expect_contains "$out" 'depth=1'
 }

@@ -76,7 +76,7 @@ static bool is_from_this_boot(struct stream *stream)
 	return mapping && mapping->start == vmlinux.start;
 }
 
-bool take_running_formats(struct stream *stream)
+bool take_running_formats(struct stream *stream, bool of_probes_too)
 {
 	struct trace_events events = {};
 	bool took = false;
@@ -85,7 +85,8 @@ bool take_running_formats(struct stream *stream)
 		return false;
 	error__ignore(list_trace_events(stream->context, "*", "*", &events));
 	vec_for_each(event, &events) {
-		if (!error__ignore(trace_event__read(event, stream->context)))
+		if (!error__ignore(trace_event__read(event, stream->context)) &&
+		    (of_probes_too || !strstr(event->format, " __probe_")))
 			took |= offer_format(stream, event->group, event->format);
 	}
 	return took;

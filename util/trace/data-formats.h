@@ -9,7 +9,10 @@
 /* From the tracing data of a file, as far as it is whole. */
 void take_recorded_formats(struct stream *stream, struct byte_reader bytes);
 
-/* From the running kernel, if it has not been restarted since the recording. True if any was. */
-bool take_running_formats(struct stream *stream);
+/*
+ * From the running kernel, if it has not been restarted since the recording. True if any was. The
+ * ID of a probe may have gone to another one since.
+ */
+bool take_running_formats(struct stream *stream, bool of_probes_too);
 
 #endif

@@ -219,10 +219,10 @@ struct error *data_reader__open(struct context *context, const char *path,
 static void make_up_for_formats(struct data_reader *reader)
 {
 	reader->lacks_formats = false;
-	if (take_running_formats(reader->stream))
+	if (take_running_formats(reader->stream, reader->probes_are_unchanged))
 		context__note(
 			reader->stream->context,
-			"Warning: %s has lost the formats of its events, so those of the running kernel were used. They are right unless probes were replaced since.",
+			"Warning: %s has lost the formats of its events, so those of the running kernel were used.",
 			reader->path);
 }
 
@@ -279,7 +279,7 @@ static void note_gaps(const struct stream *stream)
 		if ((*source)->attr.type == PERF_TYPE_TRACEPOINT && !(*source)->format)
 			context__note(
 				stream->context,
-				"Warning: The file does not describe all its events. Such events are shown by their ID, with their bytes.");
+				"Warning: The file does not describe all its events. Such events are shown by their ID, with their bytes. If they are probes that are still there unchanged, -f takes the running kernel's.");
 	}
 	if (stream->lost)
 		context__note(stream->context,

@@ -17,6 +17,7 @@ struct data_reader {
 	struct data_header header;
 	bool is_cut_off;
 	bool lacks_formats;
+	bool probes_are_unchanged; /* the user says so, and the running ones may describe it */
 };
 
 /* Reads the events into @reader->stream. The file closes with the context's arena. */
