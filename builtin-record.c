@@ -10,6 +10,7 @@
 #include "util/base/log.h"
 #include "util/base/string.h"
 #include "util/trace/data-writer.h"
+#include "util/trace/long-strings.h"
 #include "util/trace/pace.h"
 #include "util/ui/loss-print.h"
 #include "util/ui/print.h"
@@ -225,8 +226,8 @@ static const char *event_patterns(const char *word, const char *next)
 	return skip_prefix(word, "--event=") ?: skip_prefix(word, "-e");
 }
 
-/* The system's perf would enable a stale probe. Returns if there is no such perf. */
-static struct error *hand_over_unless_stale(struct context *context, int argc, const char **argv)
+/* The system's perf would enable a probe that does harm. Returns if there is no such perf. */
+static struct error *hand_over_if_harmless(struct context *context, int argc, const char **argv)
 {
 	struct trace_events events = {};
 	struct strings patterns = {};
@@ -242,7 +243,8 @@ static struct error *hand_over_unless_stale(struct context *context, int argc, c
 			error__ignore(select_trace_events(context, *pattern, &events));
 	}
 	if (events.count)
-		TRY(check_events_are_fresh(context, &events));
+		TRY(check_events_are_fresh(context, &events) ?:
+			    check_strings_are_harmless(context, &events));
 	hand_over("record", argc, argv);
 	return NULL;
 }
@@ -276,11 +278,11 @@ static int parse_arguments(struct recorder *recorder, int argc, const char **arg
 	/* clang-format on */
 	struct option_parser parser = { recorder->context.arena, usage, options };
 	struct error *error = option_parser__parse(&parser, argc, argv);
-	struct error *stale = error ? hand_over_unless_stale(&recorder->context, argc, argv) : NULL;
+	struct error *harm = error ? hand_over_if_harmless(&recorder->context, argc, argv) : NULL;
 
-	if (stale) {
+	if (harm) {
 		error__free(error);
-		print_error(stale);
+		print_error(harm);
 		return 1;
 	}
 	if (error || parser.wants_usage || parser.wants_manual)
@@ -312,8 +314,7 @@ int cmd_record(int argc, const char **argv)
 		vec__push(&arena, &recorder.command_line, argv[i]);
 	error = plan_recording(&recorder);
 	if (error && (error->code == ENOTSUP || error->code == ENOSYS))
-		error = error__combine(hand_over_unless_stale(&recorder.context, argc, argv),
-				       error);
+		error = error__combine(hand_over_if_harmless(&recorder.context, argc, argv), error);
 	if (error && error->code == ENOTSUP)
 		error__append(error, "\n" NO_OTHER_PERF);
 	if (!error) {

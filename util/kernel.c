@@ -29,6 +29,11 @@ const char *kernel__release(struct context *context)
 	return release ?: arena__strdup(arena, uname(&system) ? "unknown" : system.release);
 }
 
+bool kernel__is_before(struct context *context, const char *version)
+{
+	return strverscmp(kernel__release(context), version) < 0;
+}
+
 const struct arch *kernel__arch(struct context *context)
 {
 	struct utsname system;

@@ -9,6 +9,9 @@
 
 const char *kernel__release(struct context *context);
 
+/* Whether its release is below @version, such as "5.14". It may have later changes even so. */
+bool kernel__is_before(struct context *context, const char *version);
+
 /* NULL if the architecture is not supported. */
 const struct arch *kernel__arch(struct context *context);
 

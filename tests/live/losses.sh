@@ -4,6 +4,7 @@
 # The expected counts are those that tests/fixtures/losing.c is asked for.
 # kernels: amd64-nodebug amd64-5.10
 # needs: jq
+source "$TOP/tests/lib/binutils.sh"
 source "$TOP/tests/lib/tracing.sh"
 
 setup() {
@@ -60,6 +61,28 @@ test_probes_come_off_before_an_overwrite() {
 	expect_contains "$err" 'its probes were taken off'
 }
 
+is_stopped() { has_text "/proc/$1/status" stopped; }
+
+test_an_overwrite_wakes_a_stopped_trace_which_then_ends() {
+	"$PERF" probe --trace -x losing work 2>log &
+	await has_text log Tracing
+	kill -STOP $!
+	await is_stopped $!
+	cp second losing
+	await has_text log 'taken off'
+	wait $!
+	expect_no_probes
+}
+
+# The second build's fee() starts with an instruction of ten bytes.
+test_probe_of_another_tool_inside_an_instruction_is_refused() {
+	printf 'p:other/tool %s:%#x\n' "$PWD/second" $(($(entry_offset second fee) + 2)) >>"$TRACEFS/uprobe_events"
+	printf 'p:other/sound %s:%#x\n' "$PWD/second" $(($(entry_offset second fee) + 10)) >>"$TRACEFS/uprobe_events"
+	run_perf 1 record -e other:tool true
+	expect_contains "$err" 'other:tool lies inside an instruction'
+	run_perf 0 record -e other:sound true
+}
+
 test_file_that_is_being_written_is_refused() {
 	probe_fails 'is open for writing' --trace -x losing work -- true 3>>losing
 	expect_no_probes
@@ -110,6 +133,42 @@ test_hit_that_is_too_large_is_counted() {
 	"$PERF" probe --trace -x losing 'query first:string' -- true 2>>log || true
 	echo 0 >/proc/sys/kernel/panic_on_warn
 	expect_equal "$(grep -c 'panic_on_warn is set' log)" 2
+}
+
+# Linux 5.10 would write the second string over its own memory.
+test_long_strings_are_marked_as_cut_or_refused() {
+	probe -x losing 'query first:string second:string'
+	if [[ $KERNEL == amd64-5.10 ]]; then
+		run_perf 1 record -e probe_losing:query true
+		expect_contains "$err" "would overwrite this kernel's memory"
+		return
+	fi
+	run_perf 0 record -e probe_losing:query ./losing query 3 2 3000 3000
+	run_perf 0 script -F trace
+	expect_matches "$out" 'first_string="aaa" second_string="bb"'$'\n''.* first_string="a{3000}" second_string="b+"\.\.\.$'
+}
+
+# A guest has one CPU, so a made-up sysfs says that it has come back. Its hits must count once.
+test_cpu_that_comes_online() {
+	local cpu=sys/devices/system/cpu
+	mkdir -p $cpu/cpu0/{topology,again}
+	PERF_PROBE_SYSFS=$PWD/sys "$PERF" probe --trace --summary -x losing work >lines 2>log &
+	await has_text log Tracing
+	mv -T $cpu/cpu0/{again,topology}
+	await has_text log 'CPU 0 came online'
+	./losing work 4
+	kill -INT $!
+	wait $!
+	expect_contains "$(<lines)" 'work: at least 4 calls'
+}
+
+test_root_reads_another_users_file_only_by_force() {
+	run_perf 0 record -e sched:sched_process_exec true
+	chown 65534 perf.data
+	run_perf 1 script
+	expect_contains "$err" 'use -f'
+	run_perf 0 script -f
+	expect_contains "$out" 'bin/true'
 }
 
 test_faults_in_call_chains_are_no_misses() {

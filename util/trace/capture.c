@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "util/base/clock.h"
+#include "util/trace/long-strings.h"
 
 #define MAX_BUFFER_SIZE (1ULL << 30)
 #define GUARD_INTERVAL_MS 30
@@ -24,7 +25,7 @@ static struct error *open_parts(struct capture *capture)
 {
 	struct context *context = capture->context;
 
-	TRY(check_strings_cannot_panic(context, &capture->events));
+	TRY(check_strings_are_harmless(context, &capture->events));
 	TRY(file_guard__open(&capture->files, context, &capture->events));
 	hotplug__begin(&capture->cpus, context);
 	TRY(rings__open(context, &capture->events, &capture->options, &capture->rings));

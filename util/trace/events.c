@@ -95,8 +95,8 @@ static struct error *unknown_event(struct context *context, const char *pattern)
 		&suggestions);
 }
 
-const struct trace_event *find_trace_event(const struct trace_events *events, const char *group,
-					   const char *name)
+static const struct trace_event *find_trace_event(const struct trace_events *events,
+						  const char *group, const char *name)
 {
 	vec_for_each(event, events) {
 		if (streq(event->name, name) && streq(event->group, group))
@@ -137,4 +137,31 @@ const char *read_tracefs_text(struct context *context, const char *name)
 				     NULL)))
 		return "";
 	return text;
+}
+
+struct event_sites find_event_sites(struct context *context, enum probe_kind kind,
+				    const struct trace_events *events)
+{
+	const char *text =
+		read_tracefs_text(context, kind == KPROBE ? "kprobe_events" : "uprobe_events");
+	struct arena *arena = context->arena;
+	struct event_sites sites = {};
+	struct strings lines = {};
+
+	strings__split(arena, arena__strdup(arena, text), "\n", &lines);
+	for (size_t line = 0; line < lines.count; line++) {
+		const struct trace_event *event = NULL;
+		struct definition definition = {};
+
+		/* The names are enough of a kprobe, whose address may be listed as a placeholder.
+		 */
+		if (!error__ignore(
+			    definition__parse(arena, kind, lines.items[line], &definition)) ||
+		    (kind == KPROBE && definition.group && definition.event))
+			event = find_trace_event(events, definition.group, definition.event);
+		if (event)
+			vec__push(arena, &sites,
+				  (struct event_site){ definition, event - events->items, line });
+	}
+	return sites;
 }

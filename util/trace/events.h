@@ -3,7 +3,7 @@
 #define PERF_TRACE_EVENTS_H
 
 #include "util/base/context.h"
-#include "util/base/error.h"
+#include "util/syntax/definition.h"
 
 /* The probes and tracepoints that the running kernel offers. */
 
@@ -27,13 +27,21 @@ struct error *list_trace_events(struct context *context, const char *group, cons
 struct error *select_trace_events(struct context *context, const char *pattern,
 				  struct trace_events *events);
 
-/* NULL if absent. */
-const struct trace_event *find_trace_event(const struct trace_events *events, const char *group,
-					   const char *name);
-
 struct error *trace_event__read(struct trace_event *event, struct context *context);
 
 /* The text of a file in tracefs; "" if it cannot be read. */
 const char *read_tracefs_text(struct context *context, const char *name);
+
+/* One place of an event that is a probe. */
+struct event_site {
+	struct definition definition;
+	size_t event; /* its index */
+	size_t line;  /* of kprobe_events or uprobe_events, from 0 */
+};
+
+DEFINE_VEC(event_sites, struct event_site);
+
+struct event_sites find_event_sites(struct context *context, enum probe_kind kind,
+				    const struct trace_events *events);
 
 #endif

@@ -11,6 +11,8 @@
 
 #include "util/base/file.h"
 #include "util/base/string.h"
+#include "util/code/instruction.h"
+#include "util/probe-anchor.h"
 #include "util/probe-binding.h"
 #include "util/probe-link.h"
 
@@ -26,41 +28,41 @@ struct guarded_file {
 	VEC(size_t) events;
 };
 
-/* A place in a program of one of the events. */
-struct uprobe_site {
-	struct definition definition;
-	size_t event;
-};
-
-DEFINE_VEC(uprobe_sites, struct uprobe_site);
-
-static struct uprobe_sites find_sites(struct context *context, const struct trace_events *events)
+/* Another tool may have given a path that meant something only to itself. */
+static bool is_lasting_path(const char *path)
 {
-	struct arena *arena = context->arena;
-	struct uprobe_sites sites = {};
-	struct strings lines = {};
-
-	strings__split(arena, arena__strdup(arena, read_tracefs_text(context, "uprobe_events")),
-		       "\n", &lines);
-	vec_for_each(line, &lines) {
-		struct uprobe_site site = {};
-		const struct trace_event *event;
-
-		if (error__ignore(definition__parse(arena, UPROBE, *line, &site.definition)))
-			continue;
-		event = find_trace_event(events, site.definition.group, site.definition.event);
-		if (!event)
-			continue;
-		site.event = event - events->items;
-		vec__push(arena, &sites, site);
-	}
-	return sites;
+	return *path == '/' && !starts_with(path, "/proc/self/");
 }
 
-static struct error *check_sites(struct context *context, const struct uprobe_sites *sites)
+/* Of a probe that was added where we keep no record, or by another tool, only this can be seen. */
+static bool splits_instruction(struct targets *targets, const struct definition *uprobe)
 {
+	const struct instruction *last;
+	struct instructions code = {};
+	const struct symbol *symbol;
+	struct target *target;
+	struct site site;
+
+	if (!is_lasting_path(uprobe->path) ||
+	    error__ignore(targets__program(targets, uprobe->path, &target)) ||
+	    error__ignore(resolve_anchor(target, uprobe, &site)))
+		return false;
+	symbol = symbols__at(target->symbols, site);
+	if (!symbol || !symbol->size || site__equal(symbol->site, site) ||
+	    error__ignore(decode_instructions(targets->context->arena, target, symbol->site,
+					      site.offset - symbol->site.offset + 1, &code)) ||
+	    !code.count)
+		return false;
+	last = &code.items[code.count - 1];
+	return last->kind != INSTRUCTION_UNKNOWN && !site__equal(last->site, site);
+}
+
+static struct error *check_sites(struct context *context, const struct event_sites *sites)
+{
+	struct targets *targets = arena__new(context->arena, struct targets);
 	struct strmap records = {};
 
+	*targets = (struct targets){ context, .stays_local = true };
 	vec_for_each(site, sites) {
 		const struct definition *uprobe = &site->definition;
 		const char *change = explain_staleness(context, &records, uprobe);
@@ -72,13 +74,19 @@ static struct error *check_sites(struct context *context, const struct uprobe_si
 				uprobe->group, uprobe->event,
 				path_from_tracefs(context, uprobe->path), change, uprobe->group,
 				uprobe->event);
+		if (!has_recorded_file(context, &records, uprobe) &&
+		    splits_instruction(targets, uprobe))
+			return error__new(
+				ESTALE,
+				"%s:%s lies inside an instruction of %s, and would break it. The file may have changed since the probe was added.",
+				uprobe->group, uprobe->event, uprobe->path);
 	}
 	return NULL;
 }
 
 struct error *check_events_are_fresh(struct context *context, const struct trace_events *events)
 {
-	struct uprobe_sites sites = find_sites(context, events);
+	struct event_sites sites = find_event_sites(context, UPROBE, events);
 
 	return check_sites(context, &sites);
 }
@@ -97,11 +105,11 @@ static bool is_on_network(int fd)
 		(u32)system.f_type == CIFS_MAGIC);
 }
 
-/* We ask for the state of the lease, so its signal is one that does nothing. */
+/* We ask for the state of the lease, so its signal need only wake us if we are stopped. */
 static struct error *take_lease(struct context *context, struct guarded_file *file)
 {
 	file->fd = open(file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	file->has_lease = file->fd >= 0 && !fcntl(file->fd, F_SETSIG, SIGURG) &&
+	file->has_lease = file->fd >= 0 && !fcntl(file->fd, F_SETSIG, SIGCONT) &&
 			  !fcntl(file->fd, F_SETLEASE, F_RDLCK);
 	if (file->has_lease)
 		return NULL;
@@ -120,16 +128,14 @@ static struct error *take_lease(struct context *context, struct guarded_file *fi
 	return NULL;
 }
 
-static struct error *guard_site(struct file_guard *guard, const struct uprobe_site *site)
+static struct error *guard_site(struct file_guard *guard, const struct event_site *site)
 {
 	const char *path = path_from_tracefs(guard->context, site->definition.path);
 	struct arena *arena = guard->context->arena;
 	struct guarded_file *file;
 	struct stat status;
 
-	/* Another tool may have given a path that meant something only to itself. */
-	if (*path != '/' || starts_with(path, "/proc/self/") || stat(path, &status) ||
-	    !S_ISREG(status.st_mode))
+	if (!is_lasting_path(path) || stat(path, &status) || !S_ISREG(status.st_mode))
 		return NULL;
 	vec_for_each(known, &guard->files) {
 		if (is_same_file(&(*known)->status, &status)) {
@@ -147,7 +153,7 @@ static struct error *guard_site(struct file_guard *guard, const struct uprobe_si
 struct error *file_guard__open(struct file_guard *guard, struct context *context,
 			       const struct trace_events *events)
 {
-	struct uprobe_sites sites = find_sites(context, events);
+	struct event_sites sites = find_event_sites(context, UPROBE, events);
 
 	*guard = (struct file_guard){ context };
 	vec_for_each(site, &sites)

@@ -203,6 +203,7 @@ static void link_strings(struct event_format *format)
 		struct field *field = &format->arguments.items[i];
 
 		field->next_string = next;
+		field->first_offset = format->arguments.items[0].offset;
 		if (field->style == FIELD_STRING)
 			next = field;
 	}
@@ -369,6 +370,17 @@ const char *field__string(const struct field *field, const u8 *raw, size_t size,
 	return (const char *)raw + start;
 }
 
+/* The kernel gives a string this much, and with small pages all the values of a uprobe together. */
+#define STRING_ROOM 4096
+
+bool field__may_be_cut(const struct field *field, const u8 *raw, unsigned int index)
+{
+	size_t length = field__number(field, raw, index) >> 16;
+
+	return length >= STRING_ROOM || (length && string_start(field, raw, index) + length ==
+							   field->first_offset + STRING_ROOM);
+}
+
 static void add_quoted(struct strbuf *text, char quote, const char *string)
 {
 	strbuf__add_char(text, quote);
@@ -415,6 +427,8 @@ void field__describe(const struct field *field, struct symbolizer *symbolizer, c
 			add_quoted(text, '"', string);
 		else
 			strbuf__add(text, "(fault)");
+		if (string && field__may_be_cut(field, raw, index))
+			strbuf__add(text, "...");
 		break;
 	}
 }

@@ -25,6 +25,7 @@ struct field {
 	unsigned int count; /* of elements */
 	bool is_array;
 	const struct field *next_string;
+	unsigned int first_offset; /* of the event's first argument */
 };
 
 struct event_format {
@@ -66,6 +67,9 @@ u64 field__number(const struct field *field, const u8 *raw, unsigned int index);
 /* NULL if the kernel could not read the text. */
 const char *field__string(const struct field *field, const u8 *raw, size_t size,
 			  unsigned int index);
+
+/* Whether that text fills all the room that the kernel has for it, so that it may have gone on. */
+bool field__may_be_cut(const struct field *field, const u8 *raw, unsigned int index);
 
 /* One element, in the field's style. */
 void field__describe(const struct field *field, struct symbolizer *symbolizer, const u8 *raw,

@@ -1,21 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/misses.h"
 
-#include <errno.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "util/base/file.h"
 #include "util/base/string.h"
 #include "util/kernel.h"
+#include "util/trace/long-strings.h"
 
 /* Of one event, over all its sites. */
 struct profile {
 	bool is_kprobe;
 	u64 hits;
 	u64 missed;
-	unsigned int reads; /* the arguments that come from memory */
+	unsigned int reads;	    /* the arguments that come from memory */
+	unsigned long long_strings; /* those that may be of any length */
 };
 
 struct tally {
@@ -26,11 +26,6 @@ struct tally {
 	u64 counted_before;
 };
 
-static bool is_kernel_before(struct context *context, const char *version)
-{
-	return strverscmp(kernel__release(context), version) < 0;
-}
-
 static struct strings split(struct arena *arena, const char *text, const char *separators)
 {
 	struct strings pieces = {};
@@ -39,12 +34,12 @@ static struct strings split(struct arena *arena, const char *text, const char *s
 	return pieces;
 }
 
-static unsigned int count_reads(const struct strings *words)
+static unsigned int count_reads(const struct definition *definition)
 {
 	unsigned int count = 0;
 
-	vec_for_each(word, words)
-		count += !!strpbrk(*word, "(@");
+	vec_for_each(argument, &definition->arguments)
+		count += !!strpbrk(argument->fetch, "(@");
 	return count;
 }
 
@@ -52,49 +47,26 @@ static unsigned int count_reads(const struct strings *words)
 static struct profile *read_profiles(struct context *context, const struct trace_events *events)
 {
 	struct arena *arena = context->arena;
-	struct strings probes = split(arena, read_tracefs_text(context, "kprobe_events"), "\n");
-	struct strings lines = split(arena, read_tracefs_text(context, "kprobe_profile"), "\n");
+	struct event_sites sites = find_event_sites(context, KPROBE, events);
 	struct profile *profiles = arena__alloc(arena, events->count, sizeof(*profiles));
+	struct strings lines =
+		split(arena, sites.count ? read_tracefs_text(context, "kprobe_profile") : "", "\n");
 
-	for (size_t line = 0; line < probes.count && line < lines.count; line++) {
-		struct strings probe = split(arena, probes.items[line], ":/ ");
-		struct strings counts = split(arena, lines.items[line], " ");
-		const struct trace_event *event;
-		struct profile *profile;
+	vec_for_each(site, &sites) {
+		struct strings counts =
+			split(arena, site->line < lines.count ? lines.items[site->line] : "", " ");
+		struct profile *profile = &profiles[site->event];
 		u64 hits, missed;
 
-		if (probe.count < 3 || counts.count != 3 ||
-		    !streq(probe.items[2], counts.items[0]) ||
+		if (counts.count != 3 || !streq(site->definition.event, counts.items[0]) ||
 		    !parse_u64(counts.items[1], 10, &hits) ||
 		    !parse_u64(counts.items[2], 10, &missed))
 			continue;
-		event = find_trace_event(events, probe.items[1], probe.items[2]);
-		if (!event)
-			continue;
-		profile = &profiles[event - events->items];
 		*profile = (struct profile){ true, profile->hits + hits, profile->missed + missed,
-					     MAX(profile->reads, count_reads(&probe)) };
+					     MAX(profile->reads, count_reads(&site->definition)),
+					     count_long_strings(&site->definition) };
 	}
 	return profiles;
-}
-
-/* The fields that locate a string have 4 bytes for each. */
-static unsigned long count_strings(const struct trace_event *event)
-{
-	unsigned long count = 0;
-
-	for (const char *at = event->format; (at = strstr(at, "field:__data_loc char[]")); at++) {
-		const char *size = strstr(at, "size:");
-
-		count += size ? strtoul(size + strlen("size:"), NULL, 10) / sizeof(u32) : 0;
-	}
-	return count;
-}
-
-/* A string has up to PATH_MAX bytes, and a hit up to 8 KiB, or 2 KiB before Linux 5.16. */
-static bool can_be_too_large(struct context *context, const struct trace_event *event)
-{
-	return count_strings(event) >= (is_kernel_before(context, "5.16") ? 1 : 2);
 }
 
 static void open_counters(struct tally *tally, struct arena *arena, const struct trace_event *event)
@@ -130,7 +102,7 @@ void misses__begin(struct misses *misses, struct context *context,
 
 	*misses = (struct misses){ context, events, tallies };
 	for (size_t i = 0; i < events->count; i++) {
-		if (!profiles[i].is_kprobe || !can_be_too_large(context, &events->items[i]))
+		if (!can_overfill_kprobe(context, profiles[i].long_strings))
 			continue;
 		open_counters(&tallies[i], context->arena, &events->items[i]);
 		tallies[i].counted_before = read_counters(&tallies[i]);
@@ -151,7 +123,7 @@ static u64 most_false_misses(const struct misses *misses, const struct profile *
 {
 	u64 most = 0;
 
-	if (!is_kernel_before(misses->context, "5.14"))
+	if (!kernel__is_before(misses->context, "5.14"))
 		return 0;
 	for (size_t i = 0; i < misses->events->count; i++) {
 		u64 hits = profiles[i].hits - misses->tallies[i].before.hits;
@@ -207,28 +179,4 @@ void misses__close(struct misses *misses)
 			close(*fd);
 		misses->tallies[i].counters.count = 0;
 	}
-}
-
-struct error *check_strings_cannot_panic(struct context *context, const struct trace_events *events)
-{
-	const char *path =
-		arena__printf(context->arena, "%s/sys/kernel/panic_on_warn", context->procfs);
-	const struct profile *profiles;
-	char *setting;
-
-	if (error__ignore(file__read(context->arena, path, &setting, NULL)) || *setting == '0')
-		return NULL;
-	profiles = read_profiles(context, events);
-	vec_for_each(event, events) {
-		bool is_kprobe = profiles[event - events->items].is_kprobe;
-
-		/* All the strings of a uprobe share one page. */
-		if (strstr(event->format, " __probe_") &&
-		    (is_kprobe ? can_be_too_large(context, event) : count_strings(event)))
-			return error__new(
-				EPERM,
-				"Long strings in %s:%s would make the kernel warn, and kernel.panic_on_warn is set.\nRecord a fixed number of bytes instead, as in 'name[0]:u8[32]'.",
-				event->group, event->name);
-	}
-	return NULL;
 }

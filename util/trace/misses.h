@@ -22,8 +22,4 @@ void misses__report(struct misses *misses, const struct rings *rings, bool has_c
 
 void misses__close(struct misses *misses);
 
-/* The kernel warns of a hit whose strings are too long. Fails if it is set to panic then. */
-struct error *check_strings_cannot_panic(struct context *context,
-					 const struct trace_events *events);
-
 #endif

@@ -423,6 +423,8 @@ const char *whole_string(const struct field *field, const u8 *raw, size_t size, 
 	const char *string = field__string(field, raw, size, index);
 	const struct field *last = field;
 
+	if (field__may_be_cut(field, raw, index))
+		return NULL;
 	while (last->next_string)
 		last = last->next_string;
 	if (!string || !streq(last->name, LAST_STRING_ARGUMENT) ||
