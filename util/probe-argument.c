@@ -301,6 +301,7 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 	vec_for_each(argument, &request->spec->arguments)
 		is_fixed |= reads_machine_state(argument);
 	TRY(reader__open(&converter.reader, place, request->spec->point.is_return, is_fixed));
+	converter.reader.extends_signs = request->has_plain_fields;
 	TRY(read_arguments(&converter));
 	if (needs_prologue(&converter.items)) {
 		reader__leave_prologue(&converter.reader);

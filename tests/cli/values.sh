@@ -25,10 +25,11 @@ test_bitfields_in_each_version_and_byte_order() {
 		int f(struct s *s) { return s->low; }' >bits.c
 	for version in 2 4 5; do
 		gcc -O2 -gdwarf-$version -shared -nostdlib -o bits.so bits.c
-		expect_operands 'f s->low s->high s->wide' 'low=+4(%di):b3@0/32 high=+4(%di):b9@3/32 wide=+8(%di):b40@0/64'
+		expect_operands 'f s->low s->high s->wide' 'low=+4(%di):b3@0/32 high=+4(%di):b9@3/32 wide_bits=+8(%di):b40@0/64'
 		expect_contains "$err" 'the 40 bits of s->wide without their sign'
+		expect_operands 'f named=s->wide s->wide:u' 'named_bits=+8(%di):b40@0/64 wide=+8(%di):b40@0/64'
 		s390x-linux-gnu-gcc -O2 -gdwarf-$version -shared -nostdlib -o bits.so bits.c
-		expect_operands 'f s->low s->high s->wide' 'low=+4(%r2):b3@29/32 high=+4(%r2):b9@20/32 wide=+8(%r2):b40@24/64'
+		expect_operands 'f s->low s->high s->wide' 'low=+4(%r2):b3@29/32 high=+4(%r2):b9@20/32 wide_bits=+8(%r2):b40@24/64'
 	done
 }
 
@@ -73,7 +74,7 @@ test_struct_from_another_file() {
 }
 
 test_result() {
-	expect_operands 'locals%return $retval' '$retval:s32'
+	expect_operands 'locals%return $retval' '%ax:s32'
 	expect_operands 'last_of%return $retval->label:string' 'label=+9($retval):string'
 	probe_fails 'floating-point register' -x "$program" -D 'half_of%return $retval'
 	probe_fails 'members returns no value' -x "$program" -D 'members%return $retval'

@@ -179,3 +179,12 @@ test_a_filter_sees_results_as_printed() {
 	expect_contains "$out" ' = 0x'
 	expect_lacks "$out" ENOENT
 }
+
+test_bits_without_their_sign_say_so() {
+	trace types -x pointers 'split h.high'
+	expect_equal "$out" 'split(high=-2)'
+	expect_equal "$err" ''
+	probe -x pointers 'handle r->delta r->flags'
+	traced ./pointers requests
+	expect_equal "$(hit_values handle | sed -n 3p)" 'delta_bits=29 flags=5'
+}

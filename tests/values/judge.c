@@ -89,12 +89,13 @@ static void take_warning(char *line)
 	probe_at(line)->is_warned = true;
 }
 
-/* What follows " aN=" in @line, or NULL. */
-static char *find_argument(char *line, int number)
+/* What follows " aN" and @ending in @line, or NULL. */
+static char *find_argument(char *line, int number, const char *ending)
 {
-	char name[] = { ' ', 'a', (char)('0' + number), '=', '\0' };
-	char *found = strstr(line, name);
+	char name[32], *found;
 
+	snprintf(name, sizeof(name), " a%d%s", number, ending);
+	found = strstr(line, name);
 	return found ? found + strlen(name) : NULL;
 }
 
@@ -104,7 +105,7 @@ static void take_definition(char *line)
 
 	probe->is_defined = true;
 	for (int i = 0; i < MAX_ARGUMENTS; i++) {
-		char *operand = find_argument(line, i),
+		char *operand = find_argument(line, i, "_bits="),
 		     *type = operand ? strchr(operand, ':') : NULL;
 
 		if (type && type[1] == 'b')
@@ -130,7 +131,7 @@ static long long parse_value(char *text)
 	return (long long)digest;
 }
 
-/* The kernel cannot extend the sign of a bitfield, and perf warns of that. */
+/* The kernel cannot extend the sign of a bitfield, and the name says so. */
 static bool is_same(const struct argument *argument, long long recorded, long long logged)
 {
 	for (int width = 1; logged < 0 && width < 64; width++) {
@@ -149,7 +150,7 @@ static void take_hit(char *line)
 
 	for (int i = 0; i < MAX_ARGUMENTS; i++) {
 		struct argument *argument = &probe->arguments[i];
-		char *value = find_argument(event, i);
+		char *value = find_argument(event, i, "=") ?: find_argument(event, i, "_bits=");
 
 		argument->lacking += !value;
 		if (!value || hit >= argument->log_count ||

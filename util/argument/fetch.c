@@ -154,16 +154,21 @@ static void narrow_load(struct term *term, unsigned int bits, const struct frame
 static void choose_bitfield(struct fetch *fetch, const struct term *term, struct field *field)
 {
 	unsigned int container = term->shift + term->width > 32 ? 64 : 32;
+	const char *cast = fetch->argument->type;
 
 	if (term->load_count)
 		container = term->load_size * 8;
 	field->type = arena__printf(fetch->arena, "b%u@%u/%u", term->width, term->shift, container);
 	field->size = container / 8;
-	field->facts.is_signed = term->is_signed;
-	if (term->is_signed)
-		warn(fetch,
-		     "The kernel records the %u bits of %s without their sign, so -1 reads as %llu.",
-		     term->width, field->facts.expression, ~0ULL >> (64 - term->width));
+	field->facts.is_signed =
+		term->is_signed && !streq_or_null(cast, "u") && !streq_or_null(cast, "x");
+	if (!field->facts.is_signed || fetch->reader->extends_signs)
+		return;
+	/* Whoever reads the event sees the name, and not the warning. */
+	field->suffix = arena__printf(fetch->arena, "%s_bits", field->suffix);
+	warn(fetch,
+	     "The kernel records the %u bits of %s without their sign, so -1 reads as %llu and its name ends in _bits. --trace shows the value.",
+	     term->width, field->facts.expression, ~0ULL >> (64 - term->width));
 }
 
 /* "s32" has 32; "s", "symbol" and "b4@2/32" have none. */

@@ -16,6 +16,7 @@ struct reader {
 	struct frame frame; /* its scope has no addr without debug info */
 	struct schedule schedule;
 	bool at_return;
+	bool extends_signs; /* perf itself prints the values, and gives a bitfield its sign */
 };
 
 /* One argument of the kernel's. */
