@@ -135,10 +135,19 @@ test_dwo_files_moved_missing_and_stale() {
 	probe_fails 'moved/parcel.dwo (from another build)' -x moved/parcel -D 'ship count'
 }
 
-test_type_units_in_a_package_are_named_as_unreadable() {
+test_type_units_in_a_package_are_read_or_named_as_unreadable() {
+	local plain
+	describe plain
+	plain=$out
+	mkdir "$FIXTURES/typed-package" && cd "$FIXTURES/typed-package" || return
 	parcel gcc -gdwarf-4 -gsplit-dwarf -fdebug-types-section
 	pack_dwo dwp
-	probe_fails 'elfutils cannot read the type units in' -x ./parcel -D 'ship parcel->weight'
+	if pkg-config --atleast-version=0.191 libdw; then
+		describe typed-package
+		expect_equal "$out" "$plain"
+	else
+		probe_fails 'elfutils cannot read the type units in' -x ./parcel -D 'ship parcel->weight'
+	fi
 }
 
 test_mini_debug_info_gives_symbols() {

@@ -141,7 +141,7 @@ void fuzz_elf(struct context *context, char *bytes, size_t size)
 	vec_for_each(symbol, &all)
 		use_symbol(arena, file, &layout, symbols, *symbol);
 	error__ignore(elf_file__mini_debuginfo(file, arena, &mini));
-	if (error__ignore(elf_file__unpack_sections(file, arena)))
+	if (error__ignore(elf_file__unpack_sections(file, arena, &file)))
 		return;
 	if (layout.is_relocatable)
 		relocate(arena, file, &layout);

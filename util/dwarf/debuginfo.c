@@ -38,13 +38,13 @@ struct error *debuginfo__open(struct context *context, const struct layout *layo
 	struct relocator *relocator = NULL;
 	Dwarf *shared = NULL;
 
-	TRY(elf_file__unpack_sections(file, arena));
+	TRY(elf_file__unpack_sections(file, arena, &file));
 	if (supplement) {
-		TRY(elf_file__unpack_sections(supplement, arena));
+		TRY(elf_file__unpack_sections(supplement, arena, &supplement));
 		TRY(elf_file__has_dwarf(supplement) ?
 			    open_dwarf(arena, supplement, &shared) :
 			    open_string_supplement(arena, supplement, &shared));
-		respell_supplement_references(arena, file);
+		TRY(respell_supplement_references(arena, &file));
 	}
 	/* By e_type alone: a vmlinux may carry relocations that the linker has already applied. */
 	if (layout->is_relocatable) {

@@ -29,7 +29,7 @@ struct debuginfo {
 	struct strmap externals;     /* private to elsewhere.c */
 };
 
-/* From then on the debug sections of both files are plain, however they were compressed. */
+/* Read debug sections from the result's files, where they are plain, not from those given. */
 struct error *debuginfo__open(struct context *context, const struct layout *layout,
 			      const struct elf_file *image, struct elf_file *file,
 			      struct elf_file *supplement, struct debuginfo **result);

@@ -4,11 +4,15 @@
  * first. So such a file is copied to memory with its sections plain and joined. For each unit of a
  * package, the copy gets a section table that shows only that unit's shares, as in a .dwo. libelf
  * takes its own copy of the table at open, so the next unit can overwrite it.
+ *
+ * elfutils 0.191 reads a package itself, but as we must name it, opens and walks it again for each
+ * unit. So it is given only one with type units, which no unit's shares include.
  */
 #include "util/dwarf/split-file.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
+#include <elfutils/version.h>
 #include <errno.h>
 #include <sys/mman.h>
 
@@ -161,21 +165,18 @@ static bool copy_sections(struct split_file *file)
 	return write_head(file, file->sections);
 }
 
-static bool needs_copy(const struct elf_file *elf)
+static int count_unit_sections(const struct elf_file *elf)
 {
-	int unit_sections = 0;
 	GElf_Shdr header;
+	int count = 0;
 
 	for (Elf_Scn *scn = NULL;
 	     (scn = elf_nextscn(elf->elf, scn)) && gelf_getshdr(scn, &header);) {
 		const char *name = elf_file__section_name(elf, &header);
 
-		if ((header.sh_flags & SHF_COMPRESSED) || starts_with(name, ".zdebug_") ||
-		    streq(name, ".debug_cu_index"))
-			return true;
-		unit_sections += streq(name, ".debug_info.dwo") || streq(name, ".debug_types.dwo");
+		count += streq(name, ".debug_info.dwo") || streq(name, ".debug_types.dwo");
 	}
-	return elf->was_compressed || unit_sections != 1;
+	return count;
 }
 
 static void split_file__release(void *object)
@@ -183,19 +184,31 @@ static void split_file__release(void *object)
 	close_descriptor(&((struct split_file *)object)->copy);
 }
 
+static bool has_packaged_types(const struct split_file *file)
+{
+	Elf_Data *index = elf_file__section_data(file->elf, ".debug_tu_index");
+
+	return index && index->d_size >= INDEX_HEADER_SIZE && load(file, index->d_buf, 2, 4);
+}
+
 struct error *split_file__open(struct arena *arena, const char *path, struct split_file **result)
 {
 	struct split_file *file = arena__new(arena, struct split_file);
+	struct elf_file *on_disk;
 	Elf_Data *index;
+	bool is_left_to_libdw;
 
-	TRY(elf_file__open(arena, path, &file->elf));
+	TRY(elf_file__open(arena, path, &on_disk));
+	TRY(elf_file__unpack_sections(on_disk, arena, &file->elf));
 	file->copy = -1;
-	file->shown_path = file->elf->path;
-	if (needs_copy(file->elf)) {
-		TRY(elf_file__unpack_sections(file->elf, arena));
-		index = elf_file__section_data(file->elf, ".debug_cu_index");
-		if (index)
-			TRY(read_index(file, index));
+	file->shown_path = on_disk->path;
+	index = elf_file__section_data(file->elf, ".debug_cu_index");
+	if (index)
+		TRY(read_index(file, index));
+	is_left_to_libdw = file->elf == on_disk && !on_disk->was_compressed &&
+			   (index ? _ELFUTILS_PREREQ(0, 191) && has_packaged_types(file) :
+				    count_unit_sections(on_disk) == 1);
+	if (!is_left_to_libdw) {
 		file->copy = memfd_create("split DWARF", MFD_CLOEXEC);
 		arena__on_release(arena, split_file__release, file);
 		if (file->copy < 0 || !copy_sections(file))
@@ -206,11 +219,9 @@ struct error *split_file__open(struct arena *arena, const char *path, struct spl
 	return NULL;
 }
 
-bool split_file__has_packaged_types(const struct split_file *file)
+bool split_file__loses_types(const struct split_file *file)
 {
-	Elf_Data *index = elf_file__section_data(file->elf, ".debug_tu_index");
-
-	return index && index->d_size >= INDEX_HEADER_SIZE && load(file, index->d_buf, 2, 4);
+	return file->copy >= 0 && has_packaged_types(file);
 }
 
 static bool holds_unit(const struct split_file *file, u64 id)
@@ -240,6 +251,8 @@ const char *split_file__show_unit(struct split_file *file, u64 id)
 	row = find_row(file, id);
 	if (!row)
 		return NULL;
+	if (file->copy < 0)
+		return file->shown_path;
 	memcpy(shares, file->sections, sizeof(shares));
 	/* The strings, which come first, are common to all units. */
 	for (size_t kind = 1; kind < ARRAY_SIZE(kinds); kind++)

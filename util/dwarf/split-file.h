@@ -9,7 +9,9 @@
 struct split_file;
 
 struct error *split_file__open(struct arena *arena, const char *path, struct split_file **result);
-bool split_file__has_packaged_types(const struct split_file *file);
+
+/* Whether it is a package with type units that libdw will not find. */
+bool split_file__loses_types(const struct split_file *file);
 
 /* A path at which libdw finds the unit with @id, until the next call; NULL if it is not there. */
 const char *split_file__show_unit(struct split_file *file, u64 id);

@@ -10,13 +10,14 @@
 #include "util/base/string.h"
 #include "util/dwarf/debuginfo.h"
 #include "util/dwarf/split-file.h"
+#include "util/elf/rebuild.h"
 
 struct split_dwarf {
 	struct split_file *package; /* NULL if there is none */
 	const char *package_path;
 	struct strmap units; /* by the skeleton's offset: a Dwarf_Die, without addr if missing */
-	char *strings;	     /* a copy of .debug_str with room behind it */
-	size_t strings_size;
+	struct elf_file *padded; /* made on need: the file with room at the end of .debug_str */
+	Dwarf *padded_dwarf;
 	bool has_warned;
 };
 
@@ -56,37 +57,56 @@ static void find_package(struct debuginfo *debuginfo, struct split_dwarf *split)
 	}
 }
 
-/* libdw shares the Elf_Data, and so reads from the copy from now on. */
-static void copy_strings(struct debuginfo *debuginfo, struct split_dwarf *split)
+/* The name in @skeleton, if it lies in the strings of @file with @size bytes before their end. */
+static u8 *name_with_room(const struct elf_file *file, Dwarf_Die *skeleton, size_t size)
 {
-	Elf_Data *data = elf_file__section_data(debuginfo->file, ".debug_str");
+	GElf_Shdr strings;
+	uintptr_t offset;
 
-	if (!data)
-		return;
-	split->strings = arena__alloc(debuginfo->arena, data->d_size + PATH_MAX, 1);
-	split->strings_size = data->d_size;
-	data->d_buf = memcpy(split->strings, data->d_buf, data->d_size);
-	data->d_size += PATH_MAX;
+	if (!elf_file__section(file, ".debug_str", &strings) || strings.sh_type != SHT_PROGBITS)
+		return NULL;
+	offset = (uintptr_t)dwo_name(skeleton) - (uintptr_t)file->bytes - strings.sh_offset;
+	if (offset >= strings.sh_size || size > strings.sh_size - offset)
+		return NULL;
+	return file->bytes + strings.sh_offset + offset;
+}
+
+static struct error *pad_strings(struct debuginfo *debuginfo, struct split_dwarf *split)
+{
+	Elf_Data *strings = elf_file__section_data(debuginfo->file, ".debug_str");
+	struct new_section longer;
+	GElf_Shdr header;
+
+	if (!strings || split->padded)
+		return NULL;
+	longer = (struct new_section){ elf_file__section(debuginfo->file, ".debug_str", &header),
+				       strings->d_size + PATH_MAX };
+	TRY(elf_file__rebuild(debuginfo->file, debuginfo->arena, &longer, 1, &split->padded));
+	memcpy(longer.content, strings->d_buf, strings->d_size);
+	return open_dwarf(debuginfo->arena, split->padded, &split->padded_dwarf);
 }
 
 /*
- * libdw has no call to be given a split unit: it opens the name in the skeleton. So that name reads
- * @path for the length of one call.
+ * libdw has no call to be given a split unit: it opens the name in the skeleton. So in our image of
+ * the file that name reads @path for the length of one call.
  */
-static bool link_unit(struct split_dwarf *split, Dwarf_Die *skeleton, const char *path,
+static bool link_unit(struct debuginfo *debuginfo, Dwarf_Die skeleton, const char *path,
 		      Dwarf_Die *unit)
 {
+	struct split_dwarf *split = debuginfo->split;
 	char *absolute __free = *path == '/' ? NULL : realpath(path, NULL);
-	uintptr_t offset = (uintptr_t)dwo_name(skeleton) - (uintptr_t)split->strings;
 	size_t size = strlen(absolute ?: path) + 1;
-	char saved[PATH_MAX];
+	u8 *name = name_with_room(debuginfo->file, &skeleton, size), saved[PATH_MAX];
 
-	if (offset >= split->strings_size || size > PATH_MAX)
+	if (!name && !error__ignore(pad_strings(debuginfo, split)) &&
+	    dwarf_offdie(split->padded_dwarf, dwarf_dieoffset(&skeleton), &skeleton))
+		name = name_with_room(split->padded, &skeleton, size);
+	if (!name || size > PATH_MAX)
 		return false;
-	memcpy(saved, split->strings + offset, size);
-	memcpy(split->strings + offset, absolute ?: path, size);
-	dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, unit, NULL, NULL, NULL);
-	memcpy(split->strings + offset, saved, size);
+	memcpy(saved, name, size);
+	memcpy(name, absolute ?: path, size);
+	dwarf_cu_info(skeleton.cu, NULL, NULL, NULL, unit, NULL, NULL, NULL);
+	memcpy(name, saved, size);
 	return unit->addr;
 }
 
@@ -127,7 +147,7 @@ static bool link_from(struct debuginfo *debuginfo, struct split_file *file, Dwar
 
 	if (file && !dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, NULL, &id, NULL, NULL))
 		path = split_file__show_unit(file, id);
-	return path && link_unit(debuginfo->split, skeleton, path, unit);
+	return path && link_unit(debuginfo, *skeleton, path, unit);
 }
 
 /* Says in @report what became of each path. */
@@ -157,7 +177,7 @@ static bool link_from_dwo(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwar
 static void find_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Die *unit)
 {
 	struct split_dwarf *split = debuginfo->split;
-	bool lacks_types = split->package && split_file__has_packaged_types(split->package);
+	bool lacks_types = split->package && split_file__loses_types(split->package);
 	STRBUF(report);
 
 	if (!lacks_types && link_from(debuginfo, split->package, skeleton, unit))
@@ -167,7 +187,7 @@ static void find_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Di
 	if (lacks_types && link_from(debuginfo, split->package, skeleton, unit)) {
 		context__note(
 			debuginfo->context,
-			"Warning: elfutils cannot read the type units in %s, so structures are unavailable.\n Keep the .dwo files, or build without -fdebug-types-section.",
+			"Warning: elfutils cannot read the type units in %s, so structures are unavailable.\n That takes elfutils 0.191 and an uncompressed package. Keep the .dwo files, or build without -fdebug-types-section.",
 			split->package_path);
 		return;
 	}
@@ -190,7 +210,6 @@ bool debuginfo__split_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwa
 	if (!debuginfo->split) {
 		debuginfo->split = arena__new(arena, struct split_dwarf);
 		find_package(debuginfo, debuginfo->split);
-		copy_strings(debuginfo, debuginfo->split);
 	}
 	unit = strmap__get(&debuginfo->split->units, key);
 	if (!unit) {

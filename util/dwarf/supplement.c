@@ -7,6 +7,7 @@
 #include "util/dwarf/scan/cursor.h"
 #include "util/dwarf/writer.h"
 #include "util/elf/compose.h"
+#include "util/elf/rebuild.h"
 
 DEFINE_VEC(positions, size_t);
 
@@ -51,10 +52,8 @@ static void find_forms(struct arena *arena, const Elf_Data *abbreviations, struc
 	}
 }
 
-static void replace_forms(struct arena *arena, Elf_Data *abbreviations,
-			  const struct positions *forms)
+static void replace_forms(const Elf_Data *abbreviations, const struct positions *forms, u8 *next)
 {
-	u8 *copy = arena__alloc(arena, abbreviations->d_size + forms->count, 1), *next = copy;
 	const u8 *old = abbreviations->d_buf;
 	size_t copied = 0;
 
@@ -65,8 +64,6 @@ static void replace_forms(struct arena *arena, Elf_Data *abbreviations,
 		copied = *at + 1;
 	}
 	memcpy(next, old + copied, abbreviations->d_size - copied);
-	abbreviations->d_buf = copy;
-	abbreviations->d_size += forms->count;
 }
 
 static size_t count_before(const struct positions *forms, u64 offset)
@@ -109,15 +106,24 @@ static void adjust_units(const Elf_Data *info, bool is_big_endian, const struct 
  * libdw looks a DW_FORM_ref_sup4 up in the wrong file. DW_FORM_GNU_ref_alt means the same and
  * works, but its code is a byte longer: the abbreviations move, and each unit must be told.
  */
-void respell_supplement_references(struct arena *arena, const struct elf_file *file)
+struct error *respell_supplement_references(struct arena *arena, struct elf_file **file)
 {
-	Elf_Data *abbreviations = elf_file__section_data(file, ".debug_abbrev");
-	Elf_Data *info = elf_file__section_data(file, ".debug_info");
+	Elf_Data *abbreviations = elf_file__section_data(*file, ".debug_abbrev"), *info;
 	struct positions forms = {};
+	struct new_section longer;
+	GElf_Shdr header;
 
-	if (!abbreviations || !info || !elf_file__section_data(file, ".debug_sup"))
-		return;
+	if (!abbreviations || !elf_file__section_data(*file, ".debug_sup"))
+		return NULL;
 	find_forms(arena, abbreviations, &forms);
-	replace_forms(arena, abbreviations, &forms);
-	adjust_units(info, file->is_big_endian, &forms);
+	if (!forms.count)
+		return NULL;
+	longer = (struct new_section){ elf_file__section(*file, ".debug_abbrev", &header),
+				       abbreviations->d_size + forms.count };
+	TRY(elf_file__rebuild(*file, arena, &longer, 1, file));
+	replace_forms(abbreviations, &forms, longer.content);
+	info = elf_file__section_data(*file, ".debug_info");
+	if (info)
+		adjust_units(info, (*file)->is_big_endian, &forms);
+	return NULL;
 }

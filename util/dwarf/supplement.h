@@ -12,7 +12,7 @@
 struct error *open_string_supplement(struct arena *arena, const struct elf_file *supplement,
 				     Dwarf **result);
 
-/* The references of @file into a DWARF 5 supplement. Call it before libdw opens @file. */
-void respell_supplement_references(struct arena *arena, const struct elf_file *file);
+/* Replaces *@file, if it refers to a DWARF 5 supplement, with a copy that libdw can follow. */
+struct error *respell_supplement_references(struct arena *arena, struct elf_file **file);
 
 #endif

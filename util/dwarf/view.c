@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/dwarf/view.h"
 
+#include <elfutils/version.h>
+
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
@@ -81,6 +83,17 @@ static Elf_Data *find_section(Elf *elf, const char *name)
 	return NULL;
 }
 
+/* Where the lists of @unit start, if libdw has found it in a whole .dwp. */
+static Dwarf_Off share_of_package(Dwarf_CU *unit __maybe_unused)
+{
+	Dwarf_Off start = 0;
+
+#if _ELFUTILS_PREREQ(0, 191)
+	dwarf_cu_dwp_section_info(unit, DW_SECT_LOCLISTS, &start, NULL);
+#endif
+	return start;
+}
+
 static bool view_list__open(struct view_list *views, Dwarf_Die *variable)
 {
 	Dwarf_Attribute attribute;
@@ -95,6 +108,7 @@ static bool view_list__open(struct view_list *views, Dwarf_Die *variable)
 	/* In a DWARF 5 .dwo, gcc counts from the end of the section's header. */
 	if (version >= 5 && type == DW_UT_split_compile)
 		offset += offset_size == 8 ? 20 : 12;
+	offset += share_of_package(attribute.cu);
 	data = find_section(dwarf_getelf(dwarf_cu_getdwarf(attribute.cu)),
 			    version < 5 ? "loc" : "loclists");
 	if (!data || !data->d_buf || offset >= data->d_size)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Not left to elfutils: 0.188 knows no zstd, silently skips what it cannot inflate, sets no limit,
- * and inflates every section, one after the other.
+ * Not left to elfutils: 0.188 knows no zstd, and every version silently skips what it cannot
+ * inflate, sets no limit, and inflates all sections, one after the other.
  */
 #include "util/elf/unpack.h"
 
@@ -12,6 +12,7 @@
 #include "util/base/string.h"
 #include "util/base/vec.h"
 #include "util/elf/bytes.h"
+#include "util/elf/rebuild.h"
 
 #ifndef ELFCOMPRESS_ZSTD
 #define ELFCOMPRESS_ZSTD 2
@@ -31,18 +32,6 @@ struct packed_section {
 };
 
 DEFINE_VEC(packed_sections, struct packed_section);
-
-static bool is_never_read(const char *name)
-{
-	static const char *const marks[] = { "debug_mac", "debug_pub", "debug_gnu_pub",
-					     "debug_names", "debug_gdb_scripts" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(marks); i++) {
-		if (strstr(name, marks[i]))
-			return true;
-	}
-	return false;
-}
 
 static struct error *read_header(const struct elf_file *file, const GElf_Shdr *header,
 				 struct packed_section *section)
@@ -89,8 +78,7 @@ static struct error *list_packed(const struct elf_file *file, struct arena *aren
 		if (!starts_with(name, header.sh_flags & SHF_COMPRESSED ? ".debug_" : ".zdebug_"))
 			continue;
 		section.label = arena__printf(arena, "Section %s of %s", name, file->path);
-		/* A module's relocations would point into an emptied section. */
-		if (!is_never_read(name) || file->header.e_type == ET_REL)
+		if (!elf_file__is_never_read(file, name))
 			TRY(read_header(file, &header, &section));
 		total += section.size;
 		vec__push(arena, sections, section);
@@ -133,44 +121,26 @@ static struct error *unpack_all(struct packed_sections *sections)
 	return error;
 }
 
-/* libelf hands every reader the same Elf_Data, so libdw sees the change too. */
-static struct error *replace_content(struct elf_file *file, const struct packed_section *section)
-{
-	Elf_Data *data = elf_getdata(section->scn, NULL);
-	GElf_Shdr header;
-
-	if (!data || !gelf_getshdr(section->scn, &header))
-		return error__new(EBADMSG, "%s is damaged: %s", section->label, elf_errmsg(-1));
-	data->d_buf = section->output;
-	data->d_size = section->size;
-	data->d_type = ELF_T_BYTE;
-	/* ".zdebug_x" becomes "..debug_x", and the name starts one byte later. */
-	if (!(header.sh_flags & SHF_COMPRESSED)) {
-		char *name = (char *)elf_file__section_name(file, &header);
-
-		if (starts_with(name, ".z"))
-			name[1] = '.';
-		header.sh_name++;
-	}
-	header.sh_flags &= ~(u64)SHF_COMPRESSED;
-	gelf_update_shdr(section->scn, &header);
-	return NULL;
-}
-
-struct error *elf_file__unpack_sections(struct elf_file *file, struct arena *arena)
+struct error *elf_file__unpack_sections(struct elf_file *file, struct arena *arena,
+					struct elf_file **result)
 {
 	struct packed_sections sections = {};
+	struct new_section *plain;
+	struct elf_file *copy;
 
 	TRY(list_packed(file, arena, &sections));
-	vec_for_each(section, &sections) {
-		section->output = malloc(section->size + 1);
-		if (!section->output)
-			return error__errno(ENOMEM, "Failed to unpack %s", file->path);
-		arena__on_release(arena, free, section->output);
+	if (!sections.count) {
+		*result = file;
+		return NULL;
 	}
+	plain = arena__alloc(arena, sections.count, sizeof(*plain));
+	for (size_t i = 0; i < sections.count; i++)
+		plain[i] = (struct new_section){ sections.items[i].scn, sections.items[i].size };
+	TRY(elf_file__rebuild(file, arena, plain, sections.count, &copy));
+	for (size_t i = 0; i < sections.count; i++)
+		sections.items[i].output = plain[i].content;
 	TRY(unpack_all(&sections));
-	vec_for_each(section, &sections)
-		TRY(replace_content(file, section));
+	*result = copy;
 	return NULL;
 }
 

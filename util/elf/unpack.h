@@ -5,10 +5,11 @@
 #include "util/elf/file.h"
 
 /*
- * Makes compressed debug sections look plain, to us and to libdw: zlib, zstd and the old
- * .zdebug_*, which get their usual names. Those that nothing reads are left empty instead.
+ * @file itself if no debug section is compressed, else a copy (see rebuild.h) in which all are
+ * plain: zlib, zstd and the old .zdebug_*, which get their usual names.
  */
-struct error *elf_file__unpack_sections(struct elf_file *file, struct arena *arena);
+struct error *elf_file__unpack_sections(struct elf_file *file, struct arena *arena,
+					struct elf_file **result);
 
 /* The symbols that MiniDebugInfo keeps in .gnu_debugdata. *@result is NULL if there are none. */
 struct error *elf_file__mini_debuginfo(const struct elf_file *file, struct arena *arena,
