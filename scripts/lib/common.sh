@@ -5,6 +5,9 @@
 TOP=${TOP:-$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd -P)}
 CACHE=${PERF_PROBE_DEV_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perf-probe-dev}
 
+# shellcheck source=scripts/lib/packages.sh
+source "$(dirname "${BASH_SOURCE[0]}")/packages.sh"
+
 die() {
 	echo "${0##*/}: $*" >&2
 	exit 2
@@ -12,31 +15,6 @@ die() {
 
 as_root() {
 	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
-}
-
-# need_packages PACKAGE...: installs those that are missing.
-need_packages() {
-	local package missing=() installed
-	installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n')
-	for package; do
-		[[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || missing+=("$package")
-	done
-	((${#missing[@]})) || return 0
-	echo "Installing ${missing[*]}" >&2
-	as_root apt-get -qq update >&2 || true
-	as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600 install -y \
-		--no-install-recommends "${missing[@]}" >/dev/null || die "cannot install ${missing[*]}"
-}
-
-# library_packages: the libraries that perf is built against, one a line.
-library_packages() {
-	grep -v '^#' "$TOP/scripts/lib/libraries.txt"
-}
-
-need_build_packages() {
-	local libraries
-	mapfile -t libraries < <(library_packages)
-	need_packages gcc make libc6-dev binutils xz-utils "${libraries[@]}"
 }
 
 # once DIR COMMAND...: runs COMMAND unless it has filled DIR before. Safe with two runs at once.

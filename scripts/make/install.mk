@@ -49,6 +49,7 @@ ifdef CAN_MAKE_PAGES
 else
 	@echo "Without asciidoctor there are no man pages; --help will show their AsciiDoc source." >&2
 endif
+	$(REPORT_LEFT_OUT)
 
 # docdir may be a folder that others share.
 uninstall:

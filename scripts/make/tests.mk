@@ -3,7 +3,7 @@
 
 # One for each file of tests/unit, on the kernel's kselftest harness.
 UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/unit/*.c))
-HARNESS_CPPFLAGS = -isystem $(shell scripts/kernel-source)/tools/testing/selftests
+HARNESS_CPPFLAGS = -isystem $(shell $(FIND_KERNEL_SOURCE))/tools/testing/selftests
 
 # One for each file of tests/tools.
 TEST_TOOLS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/tools/*.c))
@@ -14,7 +14,10 @@ FUZZ_OBJECTS := $(patsubst %.c,$(OUT)/%.o,$(filter-out tests/fuzz/main-%,$(wildc
 
 EXTRA_PRODUCTS += $(UNIT_TESTS) $(TEST_TOOLS) $(FUZZERS)
 
-.PHONY: unit-tests
+.PHONY: check unit-tests
+check: all
+	+@tests/run --as-is
+
 unit-tests: $(UNIT_TESTS)
 
 $(UNIT_TESTS): $(OUT)/%: %.c $(LIBRARY) $(EXTRA_ARCHIVES)

@@ -9,7 +9,6 @@
 #include <zlib.h>
 #include <zstd.h>
 
-#include "util/base/dynlib.h"
 #include "util/base/memory.h"
 
 /* Real kernels, modules and DWARF shrink to between a third and a twentieth. */
@@ -118,40 +117,26 @@ static struct error *unpack_deflate(struct stream *stream, bool is_gzip)
 
 static struct error *unpack_zstd(struct stream *stream)
 {
-	struct {
-		DYNLIB_POINTER(ZSTD_createDCtx);
-		DYNLIB_POINTER(ZSTD_freeDCtx);
-		DYNLIB_POINTER(ZSTD_decompressStream);
-		DYNLIB_POINTER(ZSTD_isError);
-	} zstd;
-	const struct dynlib_binding bindings[] = {
-		DYNLIB_BIND(&zstd, ZSTD_createDCtx),
-		DYNLIB_BIND(&zstd, ZSTD_freeDCtx),
-		DYNLIB_BIND(&zstd, ZSTD_decompressStream),
-		DYNLIB_BIND(&zstd, ZSTD_isError),
-	};
 	ZSTD_inBuffer input = { stream->input, stream->input_size, 0 };
+	ZSTD_DCtx *decoder = ZSTD_createDCtx();
 	struct error *error;
-	ZSTD_DCtx *decoder;
 
-	TRY(dynlib__load("libzstd.so.1", bindings, ARRAY_SIZE(bindings)));
-	decoder = zstd.ZSTD_createDCtx();
 	if (!decoder)
 		out_of_memory();
 	while (!(error = stream__make_room(stream))) {
 		ZSTD_outBuffer output = { stream->output, stream->capacity, stream->length };
 		size_t consumed = input.pos;
-		size_t pending = zstd.ZSTD_decompressStream(decoder, &output, &input);
+		size_t pending = ZSTD_decompressStream(decoder, &output, &input);
 		bool drained = input.pos == input.size;
 		bool is_stuck = input.pos == consumed && output.pos == stream->length;
 
 		stream->length = output.pos;
-		if (zstd.ZSTD_isError(pending) || (pending && is_stuck))
+		if (ZSTD_isError(pending) || (pending && is_stuck))
 			error = stream__damaged(stream, "zstd");
 		if (error || (!pending && drained))
 			break;
 	}
-	zstd.ZSTD_freeDCtx(decoder);
+	ZSTD_freeDCtx(decoder);
 	return error;
 }
 

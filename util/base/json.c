@@ -5,89 +5,26 @@
 #include <errno.h>
 #include <jansson.h>
 
-#include "util/base/dynlib.h"
 #include "util/base/memory.h"
 #include "util/base/string.h"
 
-struct jansson {
-	DYNLIB_POINTER(json_array);
-	DYNLIB_POINTER(json_array_append_new);
-	DYNLIB_POINTER(json_array_get);
-	DYNLIB_POINTER(json_array_size);
-	DYNLIB_POINTER(json_delete);
-	DYNLIB_POINTER(json_dump_callback);
-	DYNLIB_POINTER(json_false);
-	DYNLIB_POINTER(json_integer);
-	DYNLIB_POINTER(json_integer_value);
-	DYNLIB_POINTER(json_real);
-	DYNLIB_POINTER(json_loadb);
-	DYNLIB_POINTER(json_null);
-	DYNLIB_POINTER(json_object);
-	DYNLIB_POINTER(json_object_clear);
-	DYNLIB_POINTER(json_object_get);
-	DYNLIB_POINTER(json_object_set_new);
-	DYNLIB_POINTER(json_string);
-	DYNLIB_POINTER(json_string_value);
-	DYNLIB_POINTER(json_true);
-};
-
-static struct error *load_jansson(struct arena *arena, const struct jansson **result)
+static void release_document(void *root)
 {
-	struct jansson *library = arena__new(arena, struct jansson);
-	const struct dynlib_binding bindings[] = {
-		DYNLIB_BIND(library, json_array),
-		DYNLIB_BIND(library, json_array_append_new),
-		DYNLIB_BIND(library, json_array_get),
-		DYNLIB_BIND(library, json_array_size),
-		DYNLIB_BIND(library, json_delete),
-		DYNLIB_BIND(library, json_dump_callback),
-		DYNLIB_BIND(library, json_false),
-		DYNLIB_BIND(library, json_integer),
-		DYNLIB_BIND(library, json_integer_value),
-		DYNLIB_BIND(library, json_real),
-		DYNLIB_BIND(library, json_loadb),
-		DYNLIB_BIND(library, json_null),
-		DYNLIB_BIND(library, json_object),
-		DYNLIB_BIND(library, json_object_clear),
-		DYNLIB_BIND(library, json_object_get),
-		DYNLIB_BIND(library, json_object_set_new),
-		DYNLIB_BIND(library, json_string),
-		DYNLIB_BIND(library, json_string_value),
-		DYNLIB_BIND(library, json_true),
-	};
-
-	*result = library;
-	return dynlib__load("libjansson.so.4", bindings, ARRAY_SIZE(bindings));
-}
-
-static void release_document(void *object)
-{
-	const struct json *root = object;
-
-	root->library->json_delete(root->node);
-}
-
-static void give_to_arena(struct arena *arena, struct json root)
-{
-	struct json *copy = arena__new(arena, struct json);
-
-	*copy = root;
-	arena__on_release(arena, release_document, copy);
+	json_decref(root);
 }
 
 struct error *json__new(struct arena *arena, struct json *object)
 {
-	TRY(load_jansson(arena, &object->library));
-	object->node = object->library->json_object();
+	object->node = json_object();
 	if (!object->node)
-		out_of_memory();
-	give_to_arena(arena, *object);
+		return error__errno(ENOMEM, "Failed to start a JSON document");
+	arena__on_release(arena, release_document, object->node);
 	return NULL;
 }
 
 void json__clear(struct json object)
 {
-	object.library->json_object_clear(object.node);
+	json_object_clear(object.node);
 }
 
 /* The byte that @text escapes, or 0 if it does not start with one of our escapes. */
@@ -128,43 +65,42 @@ static const char *as_unicode(const char *text, struct strbuf *unicode)
 
 static struct json attach(struct json parent, const char *key, json_t *node)
 {
-	const struct jansson *library = parent.library;
 	STRBUF(unicode);
 
-	if (key ? library->json_object_set_new(parent.node, as_unicode(key, &unicode), node) :
-		  library->json_array_append_new(parent.node, node))
+	if (key ? json_object_set_new(parent.node, as_unicode(key, &unicode), node) :
+		  json_array_append_new(parent.node, node))
 		out_of_memory();
-	return (struct json){ library, node };
+	return (struct json){ node };
 }
 
 struct json json__add_object(struct json parent, const char *key)
 {
-	return attach(parent, key, parent.library->json_object());
+	return attach(parent, key, json_object());
 }
 
 struct json json__add_array(struct json parent, const char *key)
 {
-	return attach(parent, key, parent.library->json_array());
+	return attach(parent, key, json_array());
 }
 
 void json__add_null(struct json parent, const char *key)
 {
-	attach(parent, key, parent.library->json_null());
+	attach(parent, key, json_null());
 }
 
 void json__add_bool(struct json parent, const char *key, bool value)
 {
-	attach(parent, key, value ? parent.library->json_true() : parent.library->json_false());
+	attach(parent, key, json_boolean(value));
 }
 
 void json__add_integer(struct json parent, const char *key, s64 value)
 {
-	attach(parent, key, parent.library->json_integer(value));
+	attach(parent, key, json_integer(value));
 }
 
 void json__add_real(struct json parent, const char *key, double value)
 {
-	attach(parent, key, parent.library->json_real(value));
+	attach(parent, key, json_real(value));
 }
 
 void json__add_string(struct json parent, const char *key, const char *text)
@@ -172,7 +108,7 @@ void json__add_string(struct json parent, const char *key, const char *text)
 	STRBUF(unicode);
 
 	if (text)
-		attach(parent, key, parent.library->json_string(as_unicode(text, &unicode)));
+		attach(parent, key, json_string(as_unicode(text, &unicode)));
 	else
 		json__add_null(parent, key);
 }
@@ -197,7 +133,7 @@ void json__format(struct json value, enum json_layout layout, struct strbuf *tex
 	size_t flags = JSON_ENSURE_ASCII | JSON_ENCODE_ANY |
 		       (layout == JSON_INDENTED ? JSON_INDENT(2) : JSON_COMPACT);
 
-	if (value.library->json_dump_callback(value.node, append_output, text, flags))
+	if (json_dump_callback(value.node, append_output, text, flags))
 		out_of_memory();
 	strbuf__add_char(text, '\n');
 }
@@ -208,34 +144,32 @@ struct error *json__parse(struct arena *arena, const char *name, const char *tex
 	size_t mark = size >= 3 && !memcmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
 	json_error_t problem;
 
-	TRY(load_jansson(arena, &value->library));
-	value->node = value->library->json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES,
-						 &problem);
+	value->node = json_loadb(text + mark, size - mark, JSON_REJECT_DUPLICATES, &problem);
 	if (!value->node)
 		return error__new(EBADMSG, "%s:%d: This is not valid JSON: %s.", name, problem.line,
 				  problem.text);
-	give_to_arena(arena, *value);
+	arena__on_release(arena, release_document, value->node);
 	return NULL;
 }
 
 struct json json__member(struct json object, const char *key)
 {
-	return (struct json){ object.library, object.library->json_object_get(object.node, key) };
+	return (struct json){ json_object_get(object.node, key) };
 }
 
 struct json json__item(struct json array, size_t index)
 {
-	return (struct json){ array.library, array.library->json_array_get(array.node, index) };
+	return (struct json){ json_array_get(array.node, index) };
 }
 
 size_t json__count(struct json array)
 {
-	return array.library->json_array_size(array.node);
+	return json_array_size(array.node);
 }
 
 const char *json__string(struct arena *arena, struct json value)
 {
-	const char *unicode = value.library->json_string_value(value.node);
+	const char *unicode = json_string_value(value.node);
 	char *text, *end;
 
 	if (!unicode)
@@ -252,7 +186,7 @@ const char *json__string(struct arena *arena, struct json value)
 
 bool json__integer(struct json value, s64 *result)
 {
-	*result = value.library->json_integer_value(value.node);
+	*result = json_integer_value(value.node);
 	return json_is_integer(value.node);
 }
 

@@ -7,7 +7,7 @@
 #include "util/base/strbuf.h"
 
 /*
- * JSON through Jansson, which is loaded on use.
+ * JSON through Jansson.
  *
  * JSON holds only Unicode, and names may hold any bytes. So a byte that is not part of a UTF-8
  * character is stored as the four characters \xNN, and a backslash that would read as the start
@@ -16,7 +16,6 @@
 
 /* One value in a document, which its arena owns. A missing value has no node. */
 struct json {
-	const struct jansson *library;
 	struct json_t *node;
 };
 

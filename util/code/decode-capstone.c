@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* x86 and 32-bit Arm, whose encodings take a real disassembler. */
-#include <capstone/capstone.h>
+#include <capstone.h>
 #include <errno.h>
 
 #include "util/base/dynlib.h"
@@ -10,6 +10,11 @@
 
 #define TEXT_OF(number) #number
 #define SONAME(major) "libcapstone.so." TEXT_OF(major)
+
+#if CS_API_MAJOR >= 6
+#define ARM_CC_AL ARMCC_AL
+#define ARM_CC_INVALID ARMCC_UNDEF
+#endif
 
 struct capstone {
 	DYNLIB_POINTER(cs_open);
@@ -125,6 +130,12 @@ static bool arm_writes_pc(const cs_arm *arm)
 	return false;
 }
 
+/* Capstone 6 gives an alias the ID of the instruction that it stands for. */
+static bool is_spelled(const struct capstone *capstone, const char *mnemonic)
+{
+	return starts_with(capstone->decoded->mnemonic, mnemonic);
+}
+
 static void classify_arm(const struct capstone *capstone, struct instruction *instruction)
 {
 	const cs_arm *arm = &capstone->decoded->detail->arm;
@@ -135,7 +146,7 @@ static void classify_arm(const struct capstone *capstone, struct instruction *in
 	if (id == ARM_INS_BL || id == ARM_INS_BLX)
 		set_branch(instruction, INSTRUCTION_CALL, is_direct, (u32)last->imm);
 	else if ((id == ARM_INS_BX && last->reg == ARM_REG_LR) ||
-		 (id == ARM_INS_POP && last->reg == ARM_REG_PC))
+		 (is_spelled(capstone, "pop") && last->reg == ARM_REG_PC))
 		instruction->kind = INSTRUCTION_RETURN;
 	else if (in_group(capstone, CS_GRP_JUMP))
 		set_branch(instruction, INSTRUCTION_JUMP, is_direct, (u32)last->imm);
@@ -143,7 +154,7 @@ static void classify_arm(const struct capstone *capstone, struct instruction *in
 		set_branch(instruction, INSTRUCTION_JUMP, false, 0);
 	else if (id == ARM_INS_UDF)
 		instruction->kind = INSTRUCTION_TRAP;
-	else if (id == ARM_INS_NOP)
+	else if (is_spelled(capstone, "nop"))
 		instruction->kind = INSTRUCTION_NOP;
 	instruction->is_conditional = id == ARM_INS_CBZ || id == ARM_INS_CBNZ ||
 				      (arm->cc != ARM_CC_AL && arm->cc != ARM_CC_INVALID);

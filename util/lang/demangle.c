@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/lang/demangle.h"
 
-#include <libiberty/demangle.h>
 #include <setjmp.h>
+#if __has_include(<libiberty/demangle.h>)
+#include <libiberty/demangle.h>
+#else
+#include <demangle.h>
+#endif
 
 #include "util/base/string.h"
 #include "util/symbol-name.h"

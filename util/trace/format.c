@@ -7,9 +7,8 @@
 #include "util/trace/format.h"
 
 #include <errno.h>
-#include <traceevent/event-parse.h>
+#include <event-parse.h>
 
-#include "util/base/dynlib.h"
 #include "util/base/string.h"
 #include "util/elf/bytes.h"
 #include "util/trace/digits.h"
@@ -18,53 +17,13 @@
 #define MAX_RECORD_SIZE 0x10000
 #define PRINT_FORMAT "\nprint fmt: "
 
-struct traceevent {
-	DYNLIB_POINTER(tep_alloc);
-	DYNLIB_POINTER(tep_free);
-	DYNLIB_POINTER(tep_parse_format);
-	DYNLIB_POINTER(tep_parse_printk_formats);
-	DYNLIB_POINTER(tep_print_event);
-	DYNLIB_POINTER(tep_set_file_bigendian);
-	DYNLIB_POINTER(tep_set_function_resolver);
-	DYNLIB_POINTER(tep_set_local_bigendian);
-	DYNLIB_POINTER(tep_set_loglevel);
-	DYNLIB_POINTER(tep_set_long_size);
-	DYNLIB_POINTER(trace_seq_destroy);
-	DYNLIB_POINTER(trace_seq_init);
-	DYNLIB_POINTER(trace_seq_reset);
-	DYNLIB_POINTER(trace_seq_terminate);
-};
-
 struct formats {
 	struct arena *arena;
 	struct symbolizer *symbolizer;
-	struct traceevent library;
 	struct tep_handle *handle;
 	struct trace_seq line;
 	u8 *padded; /* a record and zeros beyond the reach of any offset and length in it */
 };
-
-static struct error *load_library(struct traceevent *library)
-{
-	const struct dynlib_binding bindings[] = {
-		DYNLIB_BIND(library, tep_alloc),
-		DYNLIB_BIND(library, tep_free),
-		DYNLIB_BIND(library, tep_parse_format),
-		DYNLIB_BIND(library, tep_parse_printk_formats),
-		DYNLIB_BIND(library, tep_print_event),
-		DYNLIB_BIND(library, tep_set_file_bigendian),
-		DYNLIB_BIND(library, tep_set_function_resolver),
-		DYNLIB_BIND(library, tep_set_local_bigendian),
-		DYNLIB_BIND(library, tep_set_loglevel),
-		DYNLIB_BIND(library, tep_set_long_size),
-		DYNLIB_BIND(library, trace_seq_destroy),
-		DYNLIB_BIND(library, trace_seq_init),
-		DYNLIB_BIND(library, trace_seq_reset),
-		DYNLIB_BIND(library, trace_seq_terminate),
-	};
-
-	return dynlib__load("libtraceevent.so.1", bindings, ARRAY_SIZE(bindings));
-}
 
 static char *resolve_function(void *symbolizer, unsigned long long *address, char **module)
 {
@@ -79,8 +38,8 @@ static void formats__release(void *object)
 {
 	struct formats *formats = object;
 
-	formats->library.trace_seq_destroy(&formats->line);
-	formats->library.tep_free(formats->handle);
+	trace_seq_destroy(&formats->line);
+	tep_free(formats->handle);
 }
 
 struct error *formats__new(struct arena *arena, struct symbolizer *symbolizer,
@@ -88,27 +47,25 @@ struct error *formats__new(struct arena *arena, struct symbolizer *symbolizer,
 {
 	enum tep_endian endian = IS_BIG_ENDIAN ? TEP_BIG_ENDIAN : TEP_LITTLE_ENDIAN;
 	struct formats *formats = arena__new(arena, struct formats);
-	struct traceevent *library = &formats->library;
 
 	*formats = (struct formats){ arena, symbolizer };
-	TRY(load_library(library));
-	formats->handle = library->tep_alloc();
+	formats->handle = tep_alloc();
 	if (!formats->handle)
 		return error__errno(ENOMEM, "Failed to start libtraceevent");
-	library->trace_seq_init(&formats->line);
+	trace_seq_init(&formats->line);
 	arena__on_release(arena, formats__release, formats);
-	library->tep_set_loglevel(TEP_LOG_NONE);
-	library->tep_set_file_bigendian(formats->handle, endian);
-	library->tep_set_local_bigendian(formats->handle, endian);
-	library->tep_set_long_size(formats->handle, sizeof(long));
-	library->tep_set_function_resolver(formats->handle, resolve_function, symbolizer);
+	tep_set_loglevel(TEP_LOG_NONE);
+	tep_set_file_bigendian(formats->handle, endian);
+	tep_set_local_bigendian(formats->handle, endian);
+	tep_set_long_size(formats->handle, sizeof(long));
+	tep_set_function_resolver(formats->handle, resolve_function, symbolizer);
 	*result = formats;
 	return NULL;
 }
 
 void formats__set_long_size(struct formats *formats, int size)
 {
-	formats->library.tep_set_long_size(formats->handle, size);
+	tep_set_long_size(formats->handle, size);
 }
 
 /*
@@ -129,7 +86,7 @@ void formats__add_strings(struct formats *formats, const char *text)
 		strbuf__add_bytes(&checked, text, end - 1 - text);
 		strbuf__add(&checked, end - 1 - string < 2 ? "\\n\"\n" : "\"\n");
 	}
-	formats->library.tep_parse_printk_formats(formats->handle, strbuf__str(&checked));
+	tep_parse_printk_formats(formats->handle, strbuf__str(&checked));
 }
 
 static enum field_style style_of(const char *conversion)
@@ -292,8 +249,7 @@ struct error *formats__add(struct formats *formats, const char *group, const cha
 	if (is_probe && is_whole)
 		text = without_string_counts(formats->arena, text);
 	if (!is_whole ||
-	    formats->library.tep_parse_format(formats->handle, &format->parsed, text, strlen(text),
-					      group) ||
+	    tep_parse_format(formats->handle, &format->parsed, text, strlen(text), group) ||
 	    !format->parsed || !format->parsed->name ||
 	    !read_fields(formats->arena, format, is_probe ? print : NULL))
 		return error__new(EBADMSG, "The format of an event in the group %s cannot be read.",
@@ -462,10 +418,9 @@ static void describe_tracepoint(struct formats *formats, const u8 *raw, size_t s
 
 	formats->padded = formats->padded ?: arena__alloc(formats->arena, 3, MAX_RECORD_SIZE);
 	record.data = memcpy(formats->padded, raw, size);
-	formats->library.trace_seq_reset(&formats->line);
-	formats->library.tep_print_event(formats->handle, &formats->line, &record, "%s",
-					 TEP_PRINT_INFO);
-	formats->library.trace_seq_terminate(&formats->line);
+	trace_seq_reset(&formats->line);
+	tep_print_event(formats->handle, &formats->line, &record, "%s", TEP_PRINT_INFO);
+	trace_seq_terminate(&formats->line);
 	if (formats->line.state == TRACE_SEQ__GOOD)
 		strbuf__add_printable(text, formats->line.buffer, "");
 	memset(formats->padded, 0, size);
