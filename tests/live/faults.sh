@@ -188,3 +188,18 @@ test_bits_without_their_sign_say_so() {
 	traced ./pointers requests
 	expect_equal "$(hit_values handle | sed -n 3p)" 'delta_bits=29 flags=5'
 }
+
+# Long strings overwrite its memory, so a uprobe may have only one, and none that tests a read.
+if [[ ${KERNEL:-} == amd64-5.10 ]]; then
+	unset -f test_bad_pointers_at_a_return_in_json test_every_type_is_{recorded,traced} test_a_filter_never_matches_a_fault
+
+	test_bad_pointers_in_a_program() {
+		local spec='handle r->state r->next->id tag:string'
+		probe --trace -n -x pointers "$spec"
+		expect_equal "$(grep -o ':string' <<<"$out" | wc -l)" 1
+		trace requests -x pointers "$spec" --filter 'tag != "unmapped" && tag != "stray"'
+		expect_equal "$out" 'handle(state=BUSY, id=42, tag="good")' 'handle(state=(fault), id=(fault), tag="null")' \
+			'handle(state=DEAD, id=(fault), tag="end")' 'handle(state=BUSY, id=42, tag="good")' \
+			'handle(state=(fault), id=(fault), tag="wild")' 'handle(state=IDLE, id=(fault), tag="zeros")'
+	}
+fi

@@ -61,6 +61,11 @@ static bool panics_on_warning(struct context *context)
 	return !error__ignore(file__read(context->arena, path, &setting, NULL)) && *setting != '0';
 }
 
+bool survives_long_strings(struct context *context, enum probe_kind kind)
+{
+	return !panics_on_warning(context) && (kind == KPROBE || bounds_uprobe_strings(context));
+}
+
 /* Of the probes of @kind, the one with the most; NULL if there are no strings. */
 static const struct definition *find_most_strings(struct context *context, enum probe_kind kind,
 						  const struct trace_events *events,

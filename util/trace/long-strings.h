@@ -12,6 +12,9 @@ unsigned long count_long_strings(const struct definition *definition);
 /* Whether the kernel may have to drop a hit with so many. */
 bool can_overfill_kprobe(struct context *context, unsigned long long_strings);
 
+/* Whether strings that overfill a hit cost this kernel no more than the hit and a warning. */
+bool survives_long_strings(struct context *context, enum probe_kind kind);
+
 /* Fails if the strings of one of @events could corrupt this kernel's memory, or make it panic. */
 struct error *check_strings_are_harmless(struct context *context,
 					 const struct trace_events *events);

@@ -7,7 +7,9 @@
  *            on the way has to be such a word. A value that is zero needs a string as well.
  *   kprobe   The word as a symstr, which the kernel writes only if it could read it. Kernels
  *            without that type get the string at the value's top byte, which is mostly zero.
- *            Where that could be text, they only have their pointers checked for NULL and errors.
+ *
+ * But for symstr, rare data can still make one long. Where the value is likely to be text, or the
+ * kernel would not survive that, the pointers are only checked for looking like addresses.
  *
  * The strings of a record share one allowance, which a string of unknown length uses up. So the
  * witnesses come first, and a last string shows whether anything was left.
@@ -21,6 +23,7 @@
 #include "util/kernel.h"
 #include "util/probe-limits.h"
 #include "util/trace/hit-text.h"
+#include "util/trace/long-strings.h"
 #include "util/tracefs.h"
 
 /* A uprobe reads the task's name for the address -ECOMM, which a word of zeros plus this is. */
@@ -29,12 +32,15 @@
 /* No pointer is nearer to 0 than this, from either side. */
 #define LEAST_ADDRESS 4096
 
+#define USER_ADDRESS_BITS 56
+
 #define NO_WITNESS ((size_t)-1)
 
 /* It holds if either of the two hidden arguments is a string that was read, or is not zero. */
 struct read_check {
 	size_t witnesses[2];
-	bool is_pointer;	       /* a number has to be an address */
+	bool is_pointer;	       /* the first has to be an address */
+	bool is_low;		       /* and one of user space */
 	const struct read_check *next; /* has to hold too */
 };
 
@@ -59,9 +65,16 @@ struct witness {
 	struct strings fetches; /* one for each site */
 };
 
+/* Found out once and only if need be, since it can take reading kallsyms. By enum probe_kind. */
+struct kernel_facts {
+	struct context *context;
+	bool is_known[2], survives_long_strings[2];
+};
+
 /* All the sites of an event need the same arguments, wherever each of them has its values. */
 struct witnessed_event {
 	struct arena *arena;
+	struct kernel_facts *kernel;
 	VEC(struct probe *) sites;
 	const struct arch *arch;
 	bool is_user, has_symstr;
@@ -206,6 +219,17 @@ static struct extent extent_of(const struct definition_argument *argument, unsig
 				may_be_text(argument->facts, element) };
 }
 
+static bool may_read_strings(const struct witnessed_event *event)
+{
+	enum probe_kind kind = event->is_user ? UPROBE : KPROBE;
+	struct kernel_facts *kernel = event->kernel;
+
+	if (!kernel->is_known[kind])
+		kernel->survives_long_strings[kind] = survives_long_strings(kernel->context, kind);
+	kernel->is_known[kind] = true;
+	return kernel->survives_long_strings[kind];
+}
+
 static void require_element(struct witnessed_event *event, const struct load *loads, s64 start,
 			    struct extent extent, const struct read_check **checks)
 {
@@ -213,6 +237,16 @@ static void require_element(struct witnessed_event *event, const struct load *lo
 	s64 word_before = start + extent.element - event->arch->pointer_size;
 	size_t one, other = NO_WITNESS;
 
+	if (event->is_user && !may_read_strings(event)) {
+		one = add_witness(event, WITNESS_POINTER, loads, 0);
+		other = add_witness(event, WITNESS_WORD, loads, start);
+		/* arm64 lets a pointer have a tag in its top byte. */
+		require(event->arena, checks,
+			(struct read_check){ { one, other },
+					     .is_pointer = true,
+					     .is_low = !streq(event->arch->name, "aarch64") });
+		return;
+	}
 	if (event->is_user) {
 		one = add_witness(event, WITNESS_WORD, loads, start);
 		other = extent.is_pointer ? add_witness(event, WITNESS_STRING, loads, top) :
@@ -238,7 +272,7 @@ static const struct read_check *witness_number(struct witnessed_event *event, si
 	struct load *loads = arena__alloc(event->arena, event->sites.count, sizeof(*loads));
 	const struct read_check *checks = NULL;
 	struct strings pointers = {};
-	bool has_strings;
+	bool has_only_pointers;
 	const char *key;
 
 	for (size_t i = 0; i < event->sites.count; i++) {
@@ -255,16 +289,29 @@ static const struct read_check *witness_number(struct witnessed_event *event, si
 	key = strings__join(event->arena, &pointers, " ");
 	if (event->is_thrifty && strmap__get(&event->first_loads, key))
 		return strmap__get(&event->first_loads, key);
-	has_strings = event->is_user || event->has_symstr || !extent.may_be_text;
-	if (event->is_user || !has_strings)
+	has_only_pointers = !event->is_user && !event->has_symstr &&
+			    (extent.may_be_text || !may_read_strings(event));
+	if (event->is_user || has_only_pointers)
 		require_pointers(event, loads, &checks);
-	if (!has_strings)
+	if (has_only_pointers)
 		return checks;
 	require_element(event, loads, 0, extent, &checks);
 	if (extent.total > extent.element)
 		require_element(event, loads, extent.total - extent.element, extent, &checks);
 	strmap__set(event->arena, &event->first_loads, key, checks);
 	return checks;
+}
+
+static void push_witnesses(const struct witnessed_event *event, size_t site,
+			   struct definition *definition)
+{
+	size_t number = 0;
+
+	vec_for_each(witness, &event->witnesses)
+		vec__push(event->arena, &definition->arguments,
+			  (struct definition_argument){
+				  arena__printf(event->arena, HIDDEN_ARGUMENT "%zu", number++),
+				  witness->fetches.items[site], witness->type });
 }
 
 /* The definition of a site, with the witnesses and what @checks makes of them. */
@@ -276,23 +323,20 @@ static struct definition with_witnesses(const struct witnessed_event *event, siz
 	struct arena *arena = event->arena;
 
 	memset(&definition.arguments, 0, sizeof(definition.arguments));
-	for (size_t i = 0; i <= old->arguments.count; i++) {
-		struct definition_argument *argument;
+	vec_for_each(argument, &old->arguments) {
+		size_t i = argument - old->arguments.items;
+		struct definition_argument *copy;
 
-		for (size_t j = 0; i == event->position && j < event->witnesses.count; j++)
-			vec__push(arena, &definition.arguments,
-				  (struct definition_argument){
-					  arena__printf(arena, HIDDEN_ARGUMENT "%zu", j),
-					  event->witnesses.items[j].fetches.items[site],
-					  event->witnesses.items[j].type });
-		if (i == old->arguments.count)
-			break;
-		argument = vec__push(arena, &definition.arguments, old->arguments.items[i]);
-		argument->checks = checks[i];
+		if (i == event->position)
+			push_witnesses(event, site, &definition);
+		copy = vec__push(arena, &definition.arguments, *argument);
+		copy->checks = checks[i];
 		/* The kernel numbers those without a name by their place, which has moved. */
-		if (!argument->name && definition.arguments.count != i + 1)
-			argument->name = arena__printf(arena, "arg%zu", i + 1);
+		if (!copy->name && definition.arguments.count != i + 1)
+			copy->name = arena__printf(arena, "arg%zu", i + 1);
 	}
+	if (event->position == old->arguments.count)
+		push_witnesses(event, site, &definition);
 	if (needs_end)
 		vec__push(arena, &definition.arguments,
 			  (struct definition_argument){ LAST_STRING_ARGUMENT, "$comm", "string" });
@@ -365,6 +409,7 @@ struct error *add_witnesses(struct context *context, struct probe_plan *plan, si
 {
 	struct arena *arena = context->arena;
 	VEC(struct witnessed_event *) events = {};
+	struct kernel_facts kernel = { context };
 	struct strmap by_name = {};
 
 	for (size_t i = first; i < plan->probes.count; i++) {
@@ -377,7 +422,7 @@ struct error *add_witnesses(struct context *context, struct probe_plan *plan, si
 		if (!event) {
 			event = *vec__push(arena, &events,
 					   arena__new(arena, struct witnessed_event));
-			event->arena = arena;
+			*event = (struct witnessed_event){ arena, &kernel };
 			strmap__set(arena, &by_name, key, event);
 		}
 		vec__push(arena, &event->sites, probe);
@@ -387,22 +432,33 @@ struct error *add_witnesses(struct context *context, struct probe_plan *plan, si
 	return NULL;
 }
 
+static bool testifies(const struct field *field, const u8 *raw, size_t size)
+{
+	if (field->style == FIELD_STRING)
+		return field__string(field, raw, size, 0);
+	return field__number(field, raw, 0);
+}
+
+static bool is_address(const struct field *field, const u8 *raw, bool is_low)
+{
+	u64 number = field__number(field, raw, 0);
+
+	return number >= LEAST_ADDRESS &&
+	       number <= (~0ULL >> (64 - 8 * field->size)) - LEAST_ADDRESS &&
+	       !(is_low && number >> USER_ADDRESS_BITS);
+}
+
 static bool holds(const struct read_check *check, const struct event_format *format, const u8 *raw,
 		  size_t size)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(check->witnesses); i++) {
 		const struct field *field;
-		u64 number;
 
 		if (check->witnesses[i] >= format->arguments.count)
 			continue;
 		field = &format->arguments.items[check->witnesses[i]];
-		number = field__number(field, raw, 0);
-		if (check->is_pointer)
-			return number >= LEAST_ADDRESS &&
-			       number <= (~0ULL >> (64 - 8 * field->size)) - LEAST_ADDRESS;
-		if (field->style == FIELD_STRING ? field__string(field, raw, size, 0) != NULL :
-						   number != 0)
+		if (check->is_pointer && !i ? is_address(field, raw, check->is_low) :
+					      testifies(field, raw, size))
 			return true;
 	}
 	return false;
