@@ -13,10 +13,13 @@ DEBUG_MODULES=(i915 amdgpu nouveau xfs btrfs kvm 'nf_*' libcrc32c dummy veth loo
 
 kernel_arch() { echo "${1%%-*}"; }
 
+# It has 6.1 and 6.12 itself. Other releases take them from those that do.
+is_debian_12() { grep -qsx VERSION_CODENAME=bookworm /etc/os-release; }
+
 kernel_meta_package() {
 	case $1 in
 	amd64-6.1 | amd64-nodebug | amd64-5.10 | amd64-sid) echo linux-image-amd64 ;;
-	amd64-6.12) echo linux-image-6.12-amd64 ;;
+	amd64-6.12) if is_debian_12; then echo linux-image-6.12-amd64; else echo linux-image-amd64; fi ;;
 	ppc64el-6.1) echo linux-image-powerpc64le ;;
 	arm64-6.1) echo linux-image-arm64 ;;
 	*) die "unknown kernel '$1'; there are amd64-nodebug ${DISTRIBUTION_KERNELS[*]} amd64-sid" ;;
@@ -28,7 +31,8 @@ kernel_archive() {
 	case $1 in
 	amd64-5.10) echo amd64/bullseye ;;
 	amd64-sid) echo amd64/sid ;;
-	*) kernel_arch "$1" ;;
+	*-6.12) echo "$(kernel_arch "$1")$(is_debian_12 || echo /trixie)" ;;
+	*) echo "$(kernel_arch "$1")$(is_debian_12 || echo /bookworm)" ;;
 	esac
 }
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # Go functions, against the program's own log. The program must live to write its last line.
-# kernels: amd64-6.1 ppc64el-6.1 arm64-6.1
+# kernels: amd64-6.1 amd64-sid ppc64el-6.1 arm64-6.1
 # needs: golang-go
 
 # shellcheck source=tests/lib/calls.sh

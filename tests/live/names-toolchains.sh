@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # Other builds of C++, and Rust in both manglings, against the programs' own logs.
 # RUSTC names a compiler other than Debian's.
-# kernels: amd64-6.1
+# kernels: amd64-6.1 amd64-sid
 # needs: g++ clang rustc
 
 # shellcheck source=tests/lib/calls.sh

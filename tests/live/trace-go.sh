@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # --calls on Go, whose stacks move while the calls are under way.
-# kernels: amd64-6.1 ppc64el-6.1 arm64-6.1
+# kernels: amd64-6.1 amd64-sid ppc64el-6.1 arm64-6.1
 # needs: golang-go
 
 setup() {

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016 # $params and $retval are for perf
 # Values in Go, Rust and other builds of C++, against the programs' own logs.
-# kernels: amd64-6.1 arm64-6.1 ppc64el-6.1
+# kernels: amd64-6.1 amd64-sid arm64-6.1 ppc64el-6.1
 # needs: g++ clang rustc golang-go
 
 # shellcheck source=tests/lib/values.sh
