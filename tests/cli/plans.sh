@@ -258,3 +258,21 @@ test_ssh_example_of_the_manual() {
 	sed -n '/^for host/,/^done/p' "$TOP/Documentation/plans.adoc" | PATH=$PWD/bin:$PATH sh >output 2>&1
 	expect_equal "$(cut -d' ' -f1 output | uniq -c | xargs)" '3 Added 6 Unchanged'
 }
+
+test_variable_of_a_module_must_stay_the_same_one() {
+	echo 'static volatile int level = 1; int get(void) { return level; }' >level.c
+	$CC -g -O2 -Wl,--build-id -r -nostdlib -o level.ko level.c
+	probe_fails 'at a run-time address' -m ./level.ko --export plan 'get at=@0xffffffffc0001000'
+	probe -m ./level.ko --export plan 'get level'
+	running level.ko module/level/notes/.note.gnu.build-id
+	echo live >sys/module/level/initstate
+	mkdir -p proc
+	export PERF_PROBE_PROCFS=$PWD/proc
+	printf '0 d level\t[level]\n' >proc/kallsyms
+	probe -n --apply plan
+	sed 's/@level+0/@0xffffffffc0001000/' plan >old
+	probe_fails 'at a run-time address' --apply old
+	printf '0 d level\t[other]\n' >>proc/kallsyms
+	probe_fails 'which another symbol of this kernel has too' --apply plan
+	expect_equal "$(<tracefs/kprobe_events)" ''
+}
