@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/base/interrupt.h"
 #include "util/base/string.h"
 #include "util/probe-global.h"
 #include "util/probe-journal.h"
@@ -17,6 +18,7 @@
 #define KNOWN_VALUE 0x5eed1e55
 
 static volatile u32 known;
+static bool is_seen_right;
 
 static void set_known(void)
 {
@@ -104,7 +106,7 @@ struct error *check_file_offsets(struct probe_files *files, const struct definit
 		struct error *error;
 		u64 hits = 0;
 
-		if (!reads_at_file_offset(definition))
+		if (is_seen_right || !reads_at_file_offset(definition))
 			continue;
 		error = run_trial(files, &hits);
 		if (error)
@@ -112,7 +114,8 @@ struct error *check_file_offsets(struct probe_files *files, const struct definit
 				error,
 				"%s:%s reads memory as @+OFFSET, which many kernels get wrong, and this one could not be tested:\n ",
 				definition->group, definition->event);
-		if (hits)
+		is_seen_right = hits;
+		if (is_seen_right)
 			return NULL;
 		return error__new(
 			ENOTSUP,
@@ -120,4 +123,24 @@ struct error *check_file_offsets(struct probe_files *files, const struct definit
 			definition->group, definition->event);
 	}
 	return NULL;
+}
+
+struct error *check_listed_file_offsets(struct context *context, struct definition listed)
+{
+	struct definitions definitions = {};
+	struct probe_files *files;
+	struct error *error;
+
+	if (is_seen_right || !reads_at_file_offset(&listed))
+		return NULL;
+	vec__push(context->arena, &definitions, listed);
+	TRY(probe_files__open(context, &files));
+	HOLD_INTERRUPTS(held);
+	TRY(probe_files__lock(files));
+	error = check_file_offsets(files, &definitions);
+	probe_files__unlock(files);
+	/* To "perf record", ENOTSUP would mean that the system's perf may take over. */
+	if (error)
+		error->code = ESTALE;
+	return error;
 }

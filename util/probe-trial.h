@@ -10,4 +10,7 @@
  */
 struct error *check_file_offsets(struct probe_files *files, const struct definitions *definitions);
 
+/* The same for a probe that the kernel has already. It takes the lock itself. */
+struct error *check_listed_file_offsets(struct context *context, struct definition listed);
+
 #endif

@@ -109,9 +109,12 @@ test_event_that_an_old_plan_has_left() {
 		add_old_event p tick "name_string=$name:string"
 		probe --apply "$FIXTURES/entry.json"
 		expect_equal "$err" 'Unchanged event: probe_globals:tick'
+		run_perf 0 record -e probe_globals:tick -- "$FIXTURES/globals"
 	else
 		add_old_event p tick "name_string=$name:string"
 		probe_fails 'this kernel adds that offset twice' --apply "$FIXTURES/entry.json"
+		run_perf 1 record -e probe_globals:tick -- "$FIXTURES/globals"
+		expect_contains "$err" 'this kernel adds that offset twice'
 	fi
 	probe --apply "$FIXTURES/entry.json" --undo
 	expect_no_probes
