@@ -43,6 +43,11 @@ expect_ticks() {
 	expect_equal "$(hit_values "$1")" "$(logged tick | sed 's/ letter.*//; s/name/name_string/')"
 }
 
+expect_returns() {
+	traced "$FIXTURES/globals"
+	expect_equal "$(hit_values tick__return)" "$(logged return)"
+}
+
 test_by_name_and_by_symbol() {
 	local pair
 	for pair in globals:globals fixed:fixed libglobals.so:user; do
@@ -63,7 +68,7 @@ test_offset_that_the_user_gives() {
 
 test_at_a_return() {
 	local program
-	for program in fixed; do
+	for program in globals fixed; do
 		probe -x "$FIXTURES/$program" 'tick%return counter'
 		traced "$FIXTURES/$program"
 		expect_equal "$(hit_values tick__return)" "$(logged return)"
@@ -87,17 +92,20 @@ test_old_cache_entry() {
 	install -m 600 "$FIXTURES/return.json" data/perf-probe/return.json
 	probe -x "$FIXTURES/globals" %tick
 	expect_ticks tick
-	kernel_reads_file_offsets || probe_fails 'adds that offset twice' -x "$FIXTURES/globals" %tick__return
+	probe -x "$FIXTURES/globals" %tick__return
+	expect_returns
 }
 
-test_old_plan_of_a_return_needs_a_mended_kernel() {
+test_old_plan_of_a_return() {
+	probe --apply "$FIXTURES/return.json"
+	expect_returns
+	probe --apply "$FIXTURES/return.json" --undo
 	if kernel_reads_file_offsets; then
-		probe --apply "$FIXTURES/return.json"
-		traced "$FIXTURES/globals"
-		expect_equal "$(hit_values tick__return)" "$(logged return)"
+		probe --uretprobe --apply "$FIXTURES/return.json"
+		expect_returns
 		probe --apply "$FIXTURES/return.json" --undo
 	else
-		probe_fails 'this kernel adds that offset twice' --apply "$FIXTURES/return.json"
+		probe_fails 'this kernel adds that offset twice' --uretprobe --apply "$FIXTURES/return.json"
 	fi
 	expect_no_probes
 }

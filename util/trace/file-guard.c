@@ -15,6 +15,7 @@
 #include "util/probe-anchor.h"
 #include "util/probe-binding.h"
 #include "util/probe-link.h"
+#include "util/probe-trial.h"
 
 /* Headers before Linux 5.17 lack these. */
 #define CIFS_MAGIC 0xff534d42
@@ -80,6 +81,7 @@ static struct error *check_sites(struct context *context, const struct event_sit
 				ESTALE,
 				"%s:%s lies inside an instruction of %s, and would break it. The file may have changed since the probe was added.",
 				uprobe->group, uprobe->event, uprobe->path);
+		TRY(check_listed_file_offsets(context, *uprobe));
 	}
 	return NULL;
 }
