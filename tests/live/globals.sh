@@ -11,7 +11,7 @@ setup() {
 	# shellcheck disable=SC2016
 	echo 'extern int counter; int run(void); int main(void) { counter++; return run(); }' |
 		$CC -no-pie -fno-pic -xc - -o user -L. -lglobals '-Wl,-rpath,$ORIGIN'
-	address_of globals counter >counter
+	address_of globals counter >counter.address
 	old_plan entry >entry.json
 	old_plan return >return.json
 }
@@ -61,7 +61,7 @@ test_by_name_and_by_symbol() {
 }
 
 test_offset_that_the_user_gives() {
-	probe -x "$FIXTURES/globals" "tick counter=@+$(<"$FIXTURES/counter"):s32"
+	probe -x "$FIXTURES/globals" "tick counter=@+$(<"$FIXTURES/counter.address"):s32"
 	traced "$FIXTURES/globals"
 	expect_equal "$(hit_values tick)" "$(logged tick | cut -d' ' -f1)"
 }
@@ -87,7 +87,7 @@ test_old_plan() {
 
 test_old_cache_entry() {
 	export XDG_DATA_HOME=$PWD/data
-	mkdir -pm 700 data/perf-probe
+	mkdir -m 700 data data/perf-probe
 	install -m 600 "$FIXTURES/entry.json" data/perf-probe/entry.json
 	install -m 600 "$FIXTURES/return.json" data/perf-probe/return.json
 	probe -x "$FIXTURES/globals" %tick
