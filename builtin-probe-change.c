@@ -26,7 +26,7 @@ struct error *probe_command__end_change(struct probe_command *command, struct er
 {
 	print_notes(&command->context);
 	if (error && error->code == EINTR)
-		print_message("%-s", error->message);
+		print_message("%-s", error__text(error));
 	if (error)
 		interrupts__release(&command->interrupts);
 	return error;

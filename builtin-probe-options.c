@@ -276,6 +276,18 @@ static bool is_offline(enum probe_action action)
 	       action == ACTION_FUNCS || action == ACTION_LINE || action == ACTION_VARS;
 }
 
+/* The mark says what is wrong, and a list of all options would push it off the screen. */
+static int print_syntax_error(struct error *error, const struct option *culprit)
+{
+	print_error(error);
+	if (culprit)
+		print_line(stderr, " Usage: perf probe [<options>] --%s '%s'", culprit->long_name,
+			   culprit->argument);
+	else
+		print_line(stderr, " Usage: perf probe [<options>] '%s'", SPEC_SYNTAX);
+	return EXIT_USAGE;
+}
+
 int probe_command__parse(struct probe_command *command, int argc, const char **argv)
 {
 	struct arguments *arguments = &(struct arguments){ command, .demangle = true };
@@ -398,12 +410,18 @@ int probe_command__parse(struct probe_command *command, int argc, const char **a
 
 	if (!error && command->line_to_complete)
 		return probe_command__complete(command, options);
+	if (error && error->excerpt)
+		return print_syntax_error(error, parser.culprits[0]);
 	if (error || parser.wants_usage || parser.wants_manual || !arguments->action)
 		return print_usage(&parser, error);
 	vec_for_each(filter, &command->filters)
 		widen_filter(command, *filter);
 	log_level = arguments->quiet ? -1 : arguments->verbosity;
 	command->targets.keep_mangled = !arguments->demangle;
+	/* These need no DWARF, so they must not wait for a server. */
+	command->targets.stays_local = arguments->action == ACTION_FUNCS ||
+				       arguments->action == ACTION_LIST ||
+				       arguments->action == ACTION_DEL;
 	chosen->max_probes = chosen->max_probes ?: DEFAULT_MAX_PROBES;
 	command->targets.offline = is_offline(arguments->action);
 	command->action = arguments->action;

@@ -50,10 +50,12 @@ static int run_action(const struct action *action, struct probe_command *command
 		print_message("That was a dry run: nothing was changed.");
 	if (!error)
 		return 0;
-	if (log_level < 0)
+	if (log_level < 0) {
 		error__free(error);
-	else
-		print_error(error__append(error, "\n  Error: Failed to %s.", action->failure));
+		return 1;
+	}
+	print_error(error);
+	print_colored(stderr, COLOR_RED, "  Error: Failed to %s.", action->failure);
 	return 1;
 }
 

@@ -153,7 +153,7 @@ static bool run_case(struct suite *suite, const struct test_case *test)
 		error = execute(suite, test, &log, &status);
 	}
 	if (error)
-		log = arena__strdup(suite->arena, error->message);
+		log = arena__strdup(suite->arena, error__text(error));
 	error__free(error);
 	if (ends_with(log, "\n"))
 		log[strlen(log) - 1] = '\0';

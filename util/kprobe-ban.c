@@ -11,7 +11,8 @@
 #include "util/kernel.h"
 #include "util/tracefs.h"
 
-static const char on_blacklist[] = "is on the kernel's blacklist for kprobes. Probe a caller";
+/* The first sentence is perf's, and scripts look for it. */
+const char on_blacklist[] = "is blacklisted function, skip it. Probe a caller";
 static const char is_notrace[] =
 	"is in a notrace function, which this kernel does not let be probed. Probe a caller";
 

@@ -9,6 +9,8 @@
  * reason is worked out here. Each completes "it ...".
  */
 
+extern const char on_blacklist[];
+
 const char *init_code_ban(const struct target *target);
 
 /* By the tables in the target's own file, which are quick to read. NULL if they show no ban. */

@@ -25,12 +25,7 @@ static const struct {
 
 static struct error *add_advice(struct error *error, const char *advice)
 {
-	return advice ? error__append(error, "\n %s", advice) : error;
-}
-
-static bool has_advice(const struct error *error)
-{
-	return strchr(error->message, '\n');
+	return advice ? error__hint(error, "%s", advice) : error;
 }
 
 static const char *advice_on_argument_syntax(const char *arguments)
@@ -74,13 +69,14 @@ static const char *advice_on_missing_function(const struct error *error, struct 
 	const char *advice = advice_on_name(point->function.text);
 	const struct symbol *symbol = symbols__named(target->symbols, point->function.text);
 
-	if (advice || point->line || point->lazy_pattern || strstr(error->message, "Did you mean"))
+	if (advice || point->line || point->lazy_pattern ||
+	    strstr(error->hint ?: "", "Did you mean"))
 		return advice;
 	if (symbol && symbol->kind == SYMBOL_DATA)
 		return "That is a variable. Probe a function, and name the variable after it.";
 	if (target->kind == TARGET_KERNEL && !point->file && !options->finder.no_inlines)
 		return "--funcs lists the kernel's functions. For a program add -x, and for a module that is not loaded -m.";
-	if (has_advice(error))
+	if (error->hint)
 		return NULL;
 	if (point->file)
 		return "That file has no such function. Leave out @FILE, and --explain shows which have.";
@@ -94,7 +90,7 @@ struct error *advise_on_point(struct error *error, struct target *target,
 {
 	if (error->code == ENOENT && point->function.text)
 		return add_advice(error, advice_on_missing_function(error, target, options, point));
-	if (has_advice(error))
+	if (error->hint)
 		return error;
 	if (error->code == ERANGE)
 		return add_advice(error, "An offset is in bytes. For a line, write FUNC:LINE.");
@@ -112,7 +108,7 @@ struct error *advise_on_point(struct error *error, struct target *target,
 struct error *advise_on_arguments(struct error *error, struct target *target,
 				  const struct probe_spec *spec)
 {
-	if (has_advice(error))
+	if (error->hint)
 		return error;
 	vec_for_each(argument, &spec->arguments) {
 		const char *name = error->code == ENOENT ? argument->variable : NULL;
@@ -142,9 +138,9 @@ struct error *advise_on_pattern(struct error *error, struct probe_files *files, 
 		if (name && *event)
 			name = arena__printf(arena, "%s:%s", definition->group, name);
 		if (*event && streq_or_null(definition->event, event + 1))
-			return error__append(error, "\n Did you mean '%s'?", name);
+			return error__hint(error, "Did you mean '%s'?", name);
 		vec__push(arena, &names, name);
 	}
 	error = error__suggest_from(error, pattern, &names);
-	return has_advice(error) ? error : add_advice(error, "--list shows the events.");
+	return error->hint ? error : add_advice(error, "--list shows the events.");
 }

@@ -197,7 +197,7 @@ void probe_cache__save(struct context *context, const struct probe_plan *plan)
 
 	if (error)
 		context__note(context, "Warning: The events were added, but not cached. %-s",
-			      error->message);
+			      error__text(error));
 	error__ignore(error);
 }
 

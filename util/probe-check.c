@@ -140,7 +140,10 @@ static void warn_if_before_entry(const struct probe_place *place)
 
 const char *describe_obstacle(const struct probe_place *place, const char *obstacle)
 {
-	return arena__printf(place->target->context->arena, "%s %s.", probe_place__describe(place),
+	bool is_whole_function = obstacle == on_blacklist && place->symbol;
+
+	return arena__printf(place->target->context->arena, "%s %s.",
+			     is_whole_function ? place->symbol->name : probe_place__describe(place),
 			     obstacle);
 }
 

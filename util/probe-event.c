@@ -121,10 +121,10 @@ static struct error *name_new_event(struct arena *arena, struct strmap *taken, s
 	for (unsigned int number = 1;
 	     strmap__get(taken, key = definition__event_key(arena, definition)); number++) {
 		if (!probe->may_number)
-			return error__new(
-				EEXIST,
-				"Error: event \"%s\" already exists.\n Hint: Remove existing event by 'perf probe -d'\n       or force duplicates by 'perf probe -f'\n       or set 'force=yes' in BPF source.",
-				probe->wanted_event);
+			return error__add_line(
+				error__new(EEXIST, "Error: event \"%s\" already exists.",
+					   probe->wanted_event),
+				" Hint: Remove existing event by 'perf probe -d'\n       or force duplicates by 'perf probe -f'\n       or set 'force=yes' in BPF source.");
 		definition->event = numbered_name(arena, probe->wanted_event, number);
 	}
 	strmap__set(arena, taken, key, key);

@@ -263,7 +263,7 @@ struct error *probe_files__add(struct probe_files *files, const struct definitio
 	else
 		error = error__append(error__errno(code, "Failed to write event"),
 				      "\n  Command: %s", strbuf__str(&line));
-	hint = advice(definition, code, error->message);
+	hint = advice(definition, code, error__text(error));
 	if (code == EILSEQ)
 		hint = "No instruction starts there. objdump -d shows the offsets at which one does.";
 	return hint ? error__append(error, "\n %s", hint) : error;

@@ -44,7 +44,8 @@ static const char *check_boundary(const struct probe_place *place, bool is_expli
 			return NULL;
 		error = decode_instructions(&scratch, place->target, start,
 					    place->site.offset - start.offset + 1, &code);
-		doubt = error ? arena__strdup(arena, error->message) : "an unknown one precedes it";
+		doubt = error ? arena__strdup(arena, error__text(error)) :
+				"an unknown one precedes it";
 		error__free(error);
 	}
 	last = code.count ? &code.items[code.count - 1] : NULL;

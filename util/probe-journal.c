@@ -102,7 +102,7 @@ struct journal *journal__create(struct probe_files *files, const struct definiti
 	if (error) {
 		context__note(files->context,
 			      "Warning: %s. Without a journal, SIGKILL would leave probes behind.",
-			      error->message);
+			      error__text(error));
 		error__free(error);
 		error__ignore(journal__finish(journal));
 	}
@@ -212,7 +212,7 @@ void adopt_abandoned_journals(struct probe_files *files, struct journals *journa
 			continue;
 		error = journal__read(journal, context);
 		if (error)
-			context__note(context, "Warning: %-s", error->message);
+			context__note(context, "Warning: %-s", error__text(error));
 		else
 			vec__push(context->arena, journals, journal);
 		error__free(error);

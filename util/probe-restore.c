@@ -133,7 +133,7 @@ void restore_events(struct probe_files *files, const struct listed_probes *befor
 			continue;
 		}
 		error__append(error, "\n %s:%s stays deleted: %-s", event->group, event->event,
-			      failure->message);
+			      error__text(failure));
 		error__free(failure);
 		deletions->items[kept++] = *event;
 	}

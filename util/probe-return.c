@@ -197,8 +197,8 @@ static struct candidate study(const struct probe *probe)
 
 	if (error) {
 		candidate.function = NULL;
-		candidate.gap =
-			arena__printf(arena, "has exits that cannot be found: %s", error->message);
+		candidate.gap = arena__printf(arena, "has exits that cannot be found: %s",
+					      error__text(error));
 		error__free(error);
 	}
 	return candidate;
@@ -358,7 +358,7 @@ struct error *settle_returns(struct context *context, enum return_method method,
 		return first;
 	if (first)
 		context__note(context, "Warning: Skipped %zu function%s. %-s", skipped,
-			      skipped == 1 ? "" : "s, such as this", first->message);
+			      skipped == 1 ? "" : "s, such as this", error__text(first));
 	error__free(first);
 	*probes = settled;
 	return NULL;

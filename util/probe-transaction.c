@@ -66,7 +66,7 @@ static void record_deletion(struct arena *arena, const struct definition *defini
 
 	if (error) {
 		deletion.outcome = error->code == EBUSY ? DELETION_IN_USE : DELETION_FAILED;
-		deletion.message = arena__strdup(arena, error->message);
+		deletion.message = arena__strdup(arena, error__text(error));
 	}
 	error__free(error);
 	vec__push(arena, deletions, deletion);
@@ -175,7 +175,7 @@ static struct definitions recover_locked(struct probe_files *files)
 		if (error)
 			context__note(files->context,
 				      "Warning: An unfinished run has left probes behind.\n%-s",
-				      error->message);
+				      error__text(error));
 		else if (removed)
 			context__note(
 				files->context,
@@ -305,7 +305,7 @@ static struct error *write_plan(struct probe_files *files, struct probe_plan *pl
 	plan->probes.count = 0;
 	leftover = roll_back(files, journal, &removed);
 	if (leftover)
-		error__append(error, "\n%-s", leftover->message);
+		error__append(error, "\n%-s", error__text(leftover));
 	else if (removed || error->code == EINTR)
 		error__append(error, "\n Nothing was added.");
 	error__free(leftover);

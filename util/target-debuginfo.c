@@ -2,9 +2,11 @@
 /* A target's debug info: finding it, opening it, and explaining its absence. */
 #include "util/target.h"
 
+#include <ctype.h>
 #include <errno.h>
 
 #include "util/base/missing-file.h"
+#include "util/base/string.h"
 #include "util/debug/package.h"
 #include "util/debug/server.h"
 #include "util/elf/unpack.h"
@@ -25,8 +27,8 @@ static void refuse(struct target *target, struct error *error)
 {
 	struct arena *arena = target->context->arena;
 
-	context__note(target->context, "Warning: %-s", error->message);
-	vec__push(arena, &target->search.refusals, arena__strdup(arena, error->message));
+	context__note(target->context, "Warning: %-s", error__text(error));
+	vec__push(arena, &target->search.refusals, arena__strdup(arena, error__text(error)));
 	error__free(error);
 }
 
@@ -89,7 +91,7 @@ struct error *target__explain_no_debuginfo(struct target *target, struct error *
 {
 	if (has_dwarf(target))
 		return error;
-	if (!strstr(error->message, "debug info"))
+	if (!strstr(error__text(error), "debug info"))
 		error__append(error, "\n That needs debug info, and there is none for %s.",
 			      target->name);
 	return error__append(
@@ -100,12 +102,38 @@ struct error *target__explain_no_debuginfo(struct target *target, struct error *
 
 struct error *target__explain_unknown_function(struct target *target, struct error *error)
 {
-	if (has_dwarf(target) || strchr(error->message, '\n'))
+	if (has_dwarf(target) || error->hint)
 		return error;
 	return target__explain_no_debuginfo(
 		target,
 		error__append(error,
 			      "\n Without debug info, only functions with a symbol are known."));
+}
+
+/* Packages put the release into the path: vmlinux-RELEASE or /lib/modules/RELEASE/. */
+static const char *release_in_path(const char *path)
+{
+	static const char *const marks[] = { "/lib/modules/", "/vmlinux-" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(marks); i++) {
+		const char *mark = strstr(path, marks[i]);
+
+		if (mark && isdigit((u8)mark[strlen(marks[i])]))
+			return mark + strlen(marks[i]);
+	}
+	return NULL;
+}
+
+struct error *target__explain_no_source(struct target *target, struct error *error)
+{
+	const char *path = target->file ? target->file->path : "", *release = release_in_path(path);
+
+	if (target->kind == TARGET_KERNEL && target->is_running)
+		release = kernel__release(target->context);
+	if (target->kind == TARGET_KERNEL ||
+	    (target->kind == TARGET_MODULE && release && strstr(release, "/kernel/")))
+		error__hint(error, "%s", kernel_source_advice(target->context, release));
+	return error;
 }
 
 const char *target__fetch_source(struct target *target, const char *path)
@@ -117,7 +145,7 @@ const char *target__fetch_source(struct target *target, const char *path)
 		return NULL;
 	error = debug_server__fetch_source(target->context, target->file->build_id, path, &copy);
 	if (error && error->code != ENOENT)
-		context__note(target->context, "Warning: %-s", error->message);
+		context__note(target->context, "Warning: %-s", error__text(error));
 	return error__ignore(error) ? NULL : copy;
 }
 

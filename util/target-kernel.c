@@ -192,7 +192,7 @@ static struct error *open_module_by_name(struct targets *targets, const char *na
 	if (!failure && !(*result)->file && error->code != ENOENT)
 		context__note(targets->context,
 			      "Warning: %-s Only the loaded module's symbols are used.",
-			      error->message);
+			      error__text(error));
 	error__ignore(error);
 	return failure;
 }

@@ -82,6 +82,10 @@ struct error *target__explain_no_debuginfo(struct target *target, struct error *
 struct error *target__explain_unknown_function(struct target *target, struct error *error)
 	__attribute__((returns_nonnull));
 
+/* For a distribution's kernel or module, adds to @error which package has the source. */
+struct error *target__explain_no_source(struct target *target, struct error *error)
+	__attribute__((returns_nonnull));
+
 /* The BTF of a kernel or a module, opened on first use. */
 struct error *target__btf(struct target *target, struct btf_types **result);
 

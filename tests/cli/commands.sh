@@ -37,7 +37,7 @@ test_existing_name_needs_force() {
 }
 
 test_nothing_is_written_when_a_later_spec_fails() {
-	probe_fails "Probe point 'absent' not found."$'\n --funcs lists the functions.\n  Error: Failed to add events.' -x "$program" -a plain -a absent
+	probe_fails "Probe point 'absent' not found."$' --funcs lists the functions.\n  Error: Failed to add events.' -x "$program" -a plain -a absent
 	expect_equal "$(<tracefs/uprobe_events)" ''
 }
 
@@ -72,7 +72,7 @@ test_delete_names_each_event_once() {
 	probe -d one
 	expect_equal "$err" 'Removed event: a:one' 'Removed event: b:one'
 	expect_equal "$(grep '^-' tracefs/kprobe_events)" -:a/one -:b/one
-	probe_fails $'"nope" does not hit any event.\n --list shows the events.\n  Error: Failed to delete events.' -d nope
+	probe_fails $'"nope" does not hit any event. --list shows the events.\n  Error: Failed to delete events.' -d nope
 }
 
 test_functions_are_those_of_the_symbol_table() {

@@ -37,6 +37,17 @@ test_fields() {
 	script 129 -F comm,+pid
 }
 
+test_deferred_user_frames_join_their_samples() {
+	local n expected=()
+	DEFER=1 "$FIXTURES/recording" 1000 >perf.data
+	script 0 -F ip
+	for n in {0..997}; do
+		printf -v 'expected[n]' 'ffff1000 %x 3000' $((0x2000 + n / 2))
+	done
+	expect_equal "$(awk -v RS= '{ $1 = $1; print }' <<<"$out")" "${expected[@]}" ffff1000 ffff1000
+	expect_contains "$err" '2 call chains lack their user frames'
+}
+
 test_cut_off_file_gives_its_whole_events() {
 	# 184 bytes of header, a name of 24, and hits of 80.
 	head -c $((184 + 24 + 80 * 10 + 79)) "$FIXTURES/perf.data" >perf.data

@@ -78,11 +78,11 @@ test_markers() {
 test_failures() {
 	local spec
 	for spec in absent use:40 lines.c:3 absent.c:3 use@absent.c; do
-		same_failure -x "$plain" -D "$spec"
+		same -x "$plain" -D "$spec"
 	done
-	same_failure -x "$plain" -L absent
-	same_failure -x "$plain" -L use:40
-	same_failure -x "$plain" -s /absent -L use
+	same -x "$plain" -L absent
+	same -x "$plain" -L use:40
+	same -x "$plain" -s /absent -L use
 	same -q -x "$plain" -D absent
 	expect_no_differences
 }

@@ -13,17 +13,22 @@ outcome() {
 	$2 <err
 }
 
+# without_hints FILE: cuts off what a message adds to the line that FILE has in its place.
+without_hints() {
+	awk 'NR == FNR { theirs[FNR] = $0; next }
+		{ print is_message && index($0, theirs[FNR] " ") == 1 ? theirs[FNR] : $0 }
+		$0 == "-- stderr" { is_message = 1 }' "$1" -
+}
+
 # compare FILTER ARGUMENT...: notes a difference and goes on, so that one run shows them all.
 compare() {
 	outcome theirs "$@" >expected
-	outcome ours "$@" >actual
+	outcome ours "$@" | without_hints expected >actual
 	diff -U1 --label "perf probe ${*:2}" --label ours expected actual >>differences || true
 }
 
 first_line() { sed -n 1p; }
-outer_lines() { sed -n '1p; $p'; }
 
 same() { compare cat "$@"; }
 same_usage_error() { compare first_line "$@"; }
-same_failure() { compare outer_lines "$@"; }
 expect_no_differences() { [[ ! -s differences ]] || fail "$(cat differences)"; }

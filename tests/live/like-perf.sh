@@ -13,11 +13,11 @@ setup() { $CC -g -O2 -fdebug-prefix-map="$SOURCES"=/src -o program "$SOURCES/lin
 session() {
 	outcome "$1" cat "$FIXTURES/program" 'use value'
 	outcome "$1" cat -f -x "$FIXTURES/program" -a use -a 'probe_g:e=use%return' -a unrolled:3
-	outcome "$1" outer_lines -x "$FIXTURES/program" use
+	outcome "$1" cat -x "$FIXTURES/program" use
 	sort "$TRACEFS/uprobe_events"
 	outcome "$1" cat -l '(use* & !*_1) | probe_g:*' | sort
 	outcome "$1" sort -d 'use* & !use' -d 'probe_g:*'
-	outcome "$1" outer_lines -d absent
+	outcome "$1" cat -d absent
 	sort "$TRACEFS/uprobe_events"
 	: >"$TRACEFS/uprobe_events"
 }
@@ -25,7 +25,7 @@ session() {
 test_add_list_and_delete() {
 	export HOME=$PWD
 	session theirs >expected
-	session ours >actual
+	session ours | without_hints expected >actual
 	grep -q 'Removed event: probe_program:use_1' expected
 	diff -u expected actual
 }

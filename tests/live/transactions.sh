@@ -55,7 +55,7 @@ test_runs_at_once_do_not_merge() {
 test_wildcard_skips_what_the_kernel_refuses() {
 	probe 'kprobe_[fr]*'
 	expect_matches "$err" 'Skipped [0-9]+ of [0-9]+ places'
-	expect_contains "$err" "is on the kernel's blacklist"
+	expect_contains "$err" "is blacklisted function, skip it."
 	expect_contains "$err" 'is in a notrace function'
 	expect_contains "$(armed_at)" kprobe_remove_area_blacklist+
 	expect_equal "$(grep -c '^  probe:' <<<"$err")" "$(wc -l <"$TRACEFS/kprobe_events")"

@@ -12,7 +12,7 @@ static const char *suggest(struct arena *arena, const char *typed, const char *c
 
 	strings__split(arena, arena__strdup(arena, candidates), " ", &names);
 	error = error__suggest_from(error__new(1, "-"), typed, &names);
-	message = arena__strdup(arena, error->message + 1);
+	message = arena__strdup(arena, error__text(error) + 1);
 	error__free(error);
 	return message;
 }

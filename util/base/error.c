@@ -9,13 +9,47 @@
 #include "util/base/memory.h"
 #include "util/base/message.h"
 
+#define HINT_START "\n "
+
+/* Adds @length bytes to a part, which may be NULL so far. */
+static void extend(char **part, const char *text, size_t length)
+{
+	struct strbuf longer = {};
+
+	strbuf__add(&longer, *part ?: "");
+	strbuf__add_bytes(&longer, text, length);
+	free(*part);
+	*part = strbuf__detach(&longer);
+}
+
+static const char *find_hint(const char *text)
+{
+	while ((text = strstr(text, HINT_START)) && text[strlen(HINT_START)] == ' ')
+		text++;
+	return text;
+}
+
+/* Adds @text at the end, and releases it. */
+static struct error *error__take(struct error *error, struct strbuf *text)
+{
+	const char *rest = strbuf__str(text), *hint = find_hint(rest);
+
+	if (!error->hint) {
+		extend(&error->message, rest, hint ? (size_t)(hint - rest) : strlen(rest));
+		rest = hint ? hint + strlen(HINT_START) : NULL;
+	}
+	if (rest)
+		extend(&error->hint, rest, strlen(rest));
+	strbuf__release(text);
+	return error;
+}
+
 static struct error *error__from_text(int code, struct strbuf *text)
 {
 	struct error *error = xcalloc(1, sizeof(*error));
 
 	error->code = code;
-	error->message = strbuf__detach(text);
-	return error;
+	return error__take(error, text);
 }
 
 struct error *error__new(int code, const char *format, ...)
@@ -60,19 +94,73 @@ struct error *error__append(struct error *error, const char *format, ...)
 	struct strbuf text = {};
 	va_list args;
 
-	strbuf__add(&text, error->message);
 	va_start(args, format);
 	message__vaddf(&text, format, args);
 	va_end(args);
-	free(error->message);
-	error->message = strbuf__detach(&text);
+	return error__take(error, &text);
+}
+
+struct error *error__hint(struct error *error, const char *format, ...)
+{
+	STRBUF(text);
+	va_list args;
+
+	strbuf__add(&text, error->hint ? HINT_START : "");
+	va_start(args, format);
+	message__vaddf(&text, format, args);
+	va_end(args);
+	extend(&error->hint, strbuf__str(&text), text.length);
 	return error;
+}
+
+struct error *error__add_line(struct error *error, const char *format, ...)
+{
+	STRBUF(text);
+	va_list args;
+
+	strbuf__add_char(&text, '\n');
+	va_start(args, format);
+	message__vaddf(&text, format, args);
+	va_end(args);
+	extend(&error->message, text.text, text.length);
+	return error;
+}
+
+struct error *error__quote(struct error *error, const char *format, ...)
+{
+	struct strbuf text = {};
+	va_list args;
+
+	va_start(args, format);
+	message__vaddf(&text, format, args);
+	va_end(args);
+	free(error->excerpt);
+	error->excerpt = strbuf__detach(&text);
+	return error;
+}
+
+const char *error__text(struct error *error)
+{
+	struct strbuf text = {};
+
+	strbuf__add(&text, error->message);
+	if (error->excerpt)
+		strbuf__addf(&text, "\n%s", error->excerpt);
+	if (error->hint)
+		strbuf__addf(&text, HINT_START "%s", error->hint);
+	free(error->text);
+	error->text = strbuf__detach(&text);
+	return error->text;
 }
 
 void error__free(struct error *error)
 {
-	if (error)
-		free(error->message);
+	if (!error)
+		return;
+	free(error->message);
+	free(error->excerpt);
+	free(error->hint);
+	free(error->text);
 	free(error);
 }
 
@@ -80,7 +168,7 @@ bool error__ignore(struct error *error)
 {
 	if (!error)
 		return false;
-	pr_debug("%-s\n", error->message);
+	pr_debug("%-s\n", error__text(error));
 	error__free(error);
 	return true;
 }
@@ -89,7 +177,7 @@ struct error *error__combine(struct error *first, struct error *second)
 {
 	if (!first || !second)
 		return first ?: second;
-	error__append(first, "\n%-s", second->message);
+	error__append(first, "\n%-s", error__text(second));
 	error__free(second);
 	return first;
 }

@@ -5,12 +5,19 @@
 #include "util/base/compiler.h"
 
 /*
- * A function that can fail returns NULL or an error, which the caller then owns. The message is
- * for the user: whole sentences, no final newline.
+ * A function that can fail returns NULL or an error, which the caller then owns. Its texts are for
+ * the user: whole sentences, no final newline.
+ *
+ * In the formats below, a line that is indented by one space starts the hint, as in
+ * "No such line.\n Try --line.". The parts are kept apart, since a script must get only perf's
+ * lines.
  */
 struct error {
-	int code; /* a positive errno value */
-	char *message;
+	int code;      /* a positive errno value */
+	char *message; /* what failed, in perf's words if perf has any */
+	char *excerpt; /* the user's text with a mark under the fault, or NULL */
+	char *hint;    /* the details and the next step, or NULL */
+	char *text;    /* use error__text() */
 };
 
 __must_check __printf(2, 3) struct error *error__new(int code, const char *format, ...)
@@ -20,11 +27,26 @@ __must_check __printf(2, 3) struct error *error__new(int code, const char *forma
 __must_check __printf(2, 3) struct error *error__errno(int code, const char *format, ...)
 	__attribute__((returns_nonnull));
 
-/* These add text before or after the message and return the same error. */
+/* These add text at the very start or the very end, and return the same error. */
 __printf(2, 3) struct error *error__prepend(struct error *error, const char *format, ...)
 	__attribute__((returns_nonnull));
 __printf(2, 3) struct error *error__append(struct error *error, const char *format, ...)
 	__attribute__((returns_nonnull));
+
+/* Adds a line to the hint. */
+__printf(2, 3) struct error *error__hint(struct error *error, const char *format, ...)
+	__attribute__((returns_nonnull));
+
+/* Adds a line to the message, however it is indented: for what perf says in several lines. */
+__printf(2, 3) struct error *error__add_line(struct error *error, const char *format, ...)
+	__attribute__((returns_nonnull));
+
+/* Sets the excerpt. */
+__printf(2, 3) struct error *error__quote(struct error *error, const char *format, ...)
+	__attribute__((returns_nonnull));
+
+/* All the parts, each on lines of its own. Valid until the error is changed or freed. */
+const char *error__text(struct error *error);
 
 /* clang's analyzer ignores returns_nonnull and would follow a failure as if it were a success. */
 #if defined(__clang_analyzer__) && !defined(DEFINES_ERRORS)
@@ -38,6 +60,9 @@ static inline struct error *error__nonnull(struct error *error)
 #define error__errno(...) error__nonnull(error__errno(__VA_ARGS__))
 #define error__prepend(...) error__nonnull(error__prepend(__VA_ARGS__))
 #define error__append(...) error__nonnull(error__append(__VA_ARGS__))
+#define error__hint(...) error__nonnull(error__hint(__VA_ARGS__))
+#define error__add_line(...) error__nonnull(error__add_line(__VA_ARGS__))
+#define error__quote(...) error__nonnull(error__quote(__VA_ARGS__))
 #endif
 
 void error__free(struct error *error);

@@ -26,5 +26,5 @@ struct error *advise_on_path(struct error *error, const char *path)
 	}
 	closedir(entries);
 	error = error__suggest_from(error, name, &names);
-	return strchr(error->message, '\n') ? error : error__append(error, "\n Check the path.");
+	return error->hint ? error : error__hint(error, "Check the path.");
 }

@@ -73,6 +73,40 @@ const char *kernel_debug_advice(struct context *context, const char *release)
 	}
 }
 
+/* "-6.1" for two @numbers of "6.1.0-18-amd64". */
+static const char *version_suffix(struct arena *arena, const char *release, int numbers)
+{
+	size_t length = 0;
+
+	if (!release)
+		return "-VERSION";
+	do
+		length += strspn(release + length, "0123456789");
+	while (--numbers && release[length] == '.' && ++length);
+	return arena__printf(arena, "-%.*s", (int)length, release);
+}
+
+const char *kernel_source_advice(struct context *context, const char *release)
+{
+	struct arena *arena = context->arena;
+	enum family family = family_of(arena, context->symfs);
+
+	switch (family) {
+	case FAMILY_DEBIAN:
+	case FAMILY_UBUNTU:
+		return arena__printf(
+			arena,
+			"The package linux-source%s has it, as an archive in /usr/src to unpack.",
+			version_suffix(arena, release, family == FAMILY_DEBIAN ? 2 : 3));
+	case FAMILY_FEDORA:
+		return "The package kernel-debuginfo-common has it.";
+	case FAMILY_SUSE:
+		return "The package kernel-source has it.";
+	default:
+		return "The source package of the distribution's kernel has it.";
+	}
+}
+
 /* dpkg lists a file under the path that it had before /bin and /lib moved into /usr, or after. */
 static bool list_holds(const char *directory, const char *name, const char *path)
 {

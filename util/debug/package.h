@@ -9,4 +9,7 @@
 const char *kernel_debug_advice(struct context *context, const char *release);
 const char *program_debug_advice(struct context *context, const struct elf_file *program);
 
+/* The same for a kernel's source. @release is NULL if it is unknown. */
+const char *kernel_source_advice(struct context *context, const char *release);
+
 #endif

@@ -83,7 +83,7 @@ static void try_file(struct hunt *hunt, const char *path)
 		return;
 	error = elf_file__open(search->context->arena, path, &file) ?: check_candidate(hunt, file);
 	if (error && error->code != ENOENT && error->code != ENOTDIR)
-		remember(search, &search->refusals, error->message);
+		remember(search, &search->refusals, error__text(error));
 	else if (!error && (hunt->is_supplement || elf_file__has_dwarf(file)))
 		hunt->found = file;
 	else
@@ -110,17 +110,20 @@ static void try_server(struct hunt *hunt)
 	struct stat status;
 	const char *path;
 
-	if (search->stays_local) {
+	error = search->stays_local ?
+			NULL :
+			debug_server__fetch_debug_file(search->context, hunt->build_id, &path);
+	if (search->stays_local || (error && error->code == ETIME)) {
 		path = debug_server__cached_path(search->context->arena, hunt->build_id);
 		/* An empty file records that the server had none. */
-		if (path && !stat(path, &status) && status.st_size)
-			try_file(hunt, path);
-		return;
+		if (path && (stat(path, &status) || !status.st_size))
+			path = NULL;
+		if (path && error__ignore(error))
+			error = NULL;
 	}
-	error = debug_server__fetch_debug_file(search->context, hunt->build_id, &path);
 	if (error)
 		remember(search, error->code == ENOENT ? &search->absent : &search->refusals,
-			 error->message);
+			 error__text(error));
 	else
 		try_file(hunt, path);
 	error__free(error);
@@ -140,6 +143,7 @@ struct elf_file *debug_search__vmlinux(struct debug_search *search, const char *
 		{ DEBUG_DIRECTORY "/boot/vmlinux-", "" },
 		{ DEBUG_DIRECTORY "/lib/modules/", "/vmlinux" },
 		{ DEBUG_DIRECTORY "/boot/vmlinux-", ".debug" },
+		{ DEBUG_DIRECTORY "/usr/lib/modules/", "/vmlinux.debug" },
 		{ "/lib/modules/", "/build/vmlinux" },
 		{ "/boot/vmlinux-", "" },
 	};
@@ -183,6 +187,9 @@ static void try_mirrored(struct hunt *hunt, const char *root, const char *path)
 	for (int i = 0; *path == '/' && i < 4; i++)
 		try_path(hunt, "%s" DEBUG_DIRECTORY "%s%.*s%s", root, i & 2 ? "/usr" : "", length,
 			 outside_usr, i & 1 ? ".debug" : "");
+	/* Ubuntu's debug file of NAME.ko.zst has that very name. */
+	for (int i = 0; *path == '/' && extension && i < 2; i++)
+		try_path(hunt, "%s" DEBUG_DIRECTORY "%s%s", root, i ? "/usr" : "", outside_usr);
 }
 
 /* @path is the image's, as seen from @root. */

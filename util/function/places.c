@@ -66,7 +66,7 @@ static struct error *add_ifunc(struct function_search *search, const struct func
 			match->path);
 	error = find_implementations(search->target, match->symbol, &choices);
 	if (error && point->function.is_glob) {
-		context__note(search->target->context, "Warning: %-s", error->message);
+		context__note(search->target->context, "Warning: %-s", error__text(error));
 		error__free(error);
 		return NULL;
 	}
@@ -299,10 +299,12 @@ static struct error *explain_inlined(struct function_search *search, const char 
 			copies, copies == 1 ? "copy" : "copies", function,
 			copies == 1 ? "is" : "are", lack);
 	else if (point->is_return)
-		return error__new(
-			ENOENT,
-			"Failed to find \"%s%%return\",\n because %s is an inlined function and has no return point.\n Probe its last line, or the return of a caller.",
-			function, function);
+		return error__hint(
+			error__add_line(
+				error__new(ENOENT, "Failed to find \"%s%%return\",", function),
+				" because %s is an inlined function and has no return point.",
+				function),
+			"Probe its last line, or the return of a caller.");
 	else
 		return error__new(ENOENT, "%s is an inlined function and has no %s.", function,
 				  lack);

@@ -144,7 +144,7 @@ static void add_body_places(struct line_query *query, struct body *body)
 		line_check__warn_that(&query->check,
 				      arena__printf(&scratch,
 						    "only its first instruction is probed. %s",
-						    error->message));
+						    error__text(error)));
 		error__free(error);
 		return;
 	}

@@ -133,10 +133,12 @@ struct error *source__read(struct target *target, const char *path, bool is_need
 			"Failed to find source file path.\n Tried %s under %s, with and without its leading folders. Give -s the top of the source tree.",
 			path, root);
 	if (!source->path)
-		return error__new(
-			ENOENT,
-			"Failed to find source file path.\n Tried %s. Say where the source tree is with -s DIR.",
-			path);
+		return target__explain_no_source(
+			target,
+			error__new(
+				ENOENT,
+				"Failed to find source file path.\n Tried %s. Say where the source tree is with -s DIR.",
+				path));
 	if (!stat(source->path, &status) && status.st_size > MAX_SOURCE_SIZE)
 		return error__new(EFBIG, "%s is larger than %d MiB, the limit for a source file.",
 				  source->path, MAX_SOURCE_SIZE >> 20);

@@ -138,6 +138,6 @@ struct error *condition__parse(struct arena *arena, const char *text,
 	*result = parse_list(&parser, CONDITION_ANY);
 	if (*result && !*parser.next)
 		return NULL;
-	return error__new(EINVAL, "The filter needs %s here:\n %s\n %*c", parser.expected, text,
-			  (int)(parser.next - text) + 1, '^');
+	return error__quote(error__new(EINVAL, "The filter needs %s here:", parser.expected),
+			    " %s\n %*c", text, (int)(parser.next - text) + 1, '^');
 }

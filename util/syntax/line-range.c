@@ -97,7 +97,8 @@ struct error *line_range__parse(struct arena *arena, const char *typed, struct l
 		return point_at_fault(error, text, numbers + 1, strlen(numbers + 1));
 	if (!parse_subject(arena, subject, &spec) &&
 	    !parse_subject(arena, escape_pluses_of_file(arena, subject), &spec))
-		return semantic_error("'%s' is not a valid function name.", subject);
+		return point_at_fault(semantic_error("'%s' is not a valid function name.", subject),
+				      text, text, strlen(subject));
 	range->function = spec.point.function;
 	range->file = spec.point.file;
 	return NULL;

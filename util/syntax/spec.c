@@ -116,6 +116,8 @@ static bool is_function_at_line_0(const char *subject, const char *rest)
 		if (ends_with(subject, endings[i]))
 			return false;
 	}
+	if (*rest == ':' && (!rest[1] || strchr(WHITE_SPACE, rest[1])))
+		return true;
 	return starts_with(rest, ":0") && !is_identifier_char(rest[2]);
 }
 
@@ -162,6 +164,8 @@ static struct error *parse_modifier(struct spec_parser *parser, struct probe_poi
 	case ':':
 		if (point->line)
 			return semantic_error("There are two line numbers.");
+		if (!*text) /* as in perf, "FUNC:" is the entry */
+			return NULL;
 		if (!parse_u64(text, 10, &line) || line > INT_MAX / 2)
 			return semantic_error("There is non-digit char in line number.");
 		point->line = (int)line;
@@ -300,8 +304,8 @@ struct error *point_at_fault(struct error *error, const char *text, const char *
 			strbuf__add_char(&marks, '^');
 		c += size ?: 1;
 	}
-	return error__append(error, "\n  %s\n  %s%s", strbuf__str(&shown), strbuf__str(&marks),
-			     *fault ? "" : "^");
+	return error__quote(error, "  %s\n  %s%s", strbuf__str(&shown), strbuf__str(&marks),
+			    *fault ? "" : "^");
 }
 
 struct error *probe_spec__parse(struct arena *arena, const char *text, struct probe_spec *spec)

@@ -226,26 +226,32 @@ static void make_up_for_formats(struct data_reader *reader)
 			reader->path);
 }
 
-/* Sets *@used to the size of the whole records at the start of @bytes. */
-static struct error *take_records(struct data_reader *reader, const u8 *bytes, size_t size,
-				  size_t *used)
+static struct error *take_in_turn(void *state, const void *record)
 {
+	struct data_reader *reader = state;
 	struct record_sink sink = stream__sink(reader->stream);
 
+	if (record__header(record).type == PERF_RECORD_SAMPLE && reader->lacks_formats)
+		make_up_for_formats(reader);
+	return sink.take(sink.state, record);
+}
+
+/* Sets *@used to the size of the whole records at the start of @bytes. */
+static struct error *take_records(struct record_sink sink, const u8 *bytes, size_t size,
+				  size_t *used)
+{
 	for (*used = 0; size - *used >= sizeof(struct perf_event_header);) {
 		struct perf_event_header header = record__header(bytes + *used);
 
 		if (header.size < sizeof(header) || header.size > size - *used)
 			break;
-		if (header.type == PERF_RECORD_SAMPLE && reader->lacks_formats)
-			make_up_for_formats(reader);
 		TRY(sink.take(sink.state, bytes + *used));
 		*used += header.size;
 	}
 	return NULL;
 }
 
-static struct error *read_records(struct data_reader *reader)
+static struct error *read_records(struct data_reader *reader, struct record_sink sink)
 {
 	const struct data_section *records = &reader->header.records;
 	u64 at = records->offset, end = reader->is_cut_off ? reader->file_size : at + records->size;
@@ -258,7 +264,7 @@ static struct error *read_records(struct data_reader *reader)
 
 		if (size < 0)
 			return error__errno(errno, "Failed to read %s", reader->path);
-		TRY(take_records(reader, buffer, size, &used));
+		TRY(take_records(sink, buffer, size, &used));
 	}
 	if (reader->is_cut_off)
 		context__note(
@@ -270,6 +276,24 @@ static struct error *read_records(struct data_reader *reader)
 			reader->stream->context,
 			"Warning: %s is damaged at byte %llu. The events before it were read.",
 			reader->path, at);
+	return NULL;
+}
+
+static struct error *take_user_frames(void *chains, const void *record)
+{
+	deferred_chains__add(chains, record);
+	return NULL;
+}
+
+/* They come when a system call returns, which may be any time after its samples. */
+static struct error *read_deferred_chains(struct data_reader *reader)
+{
+	vec_for_each(source, &reader->stream->sources) {
+		if (defers_chains(&(*source)->attr))
+			return read_records(reader,
+					    (struct record_sink){ take_user_frames,
+								  &reader->stream->deferred });
+	}
 	return NULL;
 }
 
@@ -289,6 +313,11 @@ static void note_gaps(const struct stream *stream)
 	if (stream->damaged)
 		context__note(stream->context, "Warning: %llu damaged events were left out.",
 			      stream->damaged);
+	if (stream->deferred.missing)
+		context__note(
+			stream->context,
+			"Warning: %llu call chains lack their user frames, which were not recorded.",
+			stream->deferred.missing);
 	if (stream->order.late_count)
 		context__note(stream->context, "Warning: %llu events were recorded out of order.",
 			      stream->order.late_count);
@@ -297,7 +326,8 @@ static void note_gaps(const struct stream *stream)
 struct error *data_reader__run(struct data_reader *reader, struct stream_handlers handlers)
 {
 	reader->stream->handlers = handlers;
-	TRY(read_records(reader));
+	TRY(read_deferred_chains(reader));
+	TRY(read_records(reader, (struct record_sink){ take_in_turn, reader }));
 	TRY(order__flush(&reader->stream->order));
 	note_gaps(reader->stream);
 	return NULL;

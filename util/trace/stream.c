@@ -36,6 +36,7 @@ static struct error *deliver_sample(struct stream *stream, const void *record)
 		stream->damaged++;
 		return NULL;
 	}
+	deferred_chains__join(&stream->deferred, &hit.sample);
 	hit.task = hit.sample.is_foreign ?
 			   tasks__foreign(&stream->tasks) :
 			   tasks__get(&stream->tasks, hit.sample.pid, hit.sample.tid);
@@ -99,6 +100,7 @@ static void stream__release(void *object)
 	struct stream *stream = object;
 
 	order__release(&stream->order);
+	deferred_chains__release(&stream->deferred);
 	tasks__release(&stream->tasks);
 	idmap__release(&stream->sources_by_id, NULL);
 }

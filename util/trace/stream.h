@@ -2,6 +2,7 @@
 #ifndef PERF_TRACE_STREAM_H
 #define PERF_TRACE_STREAM_H
 
+#include "util/trace/deferred.h"
 #include "util/trace/format.h"
 #include "util/trace/loss.h"
 #include "util/trace/order.h"
@@ -37,6 +38,7 @@ struct stream {
 	VEC(struct source *) sources;
 	struct idmap sources_by_id;
 	struct order order;
+	struct deferred_chains deferred; /* only a file has any */
 	struct tasks tasks;
 	struct symbolizer symbolizer;
 	u64 lost;	      /* to full buffers */

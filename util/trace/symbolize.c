@@ -42,7 +42,7 @@ static struct target *open_vmlinux(struct symbolizer *symbolizer, const struct m
 		error = check_build_id(file, mapped->build_id, "the recorded kernel");
 	if (!error)
 		return target__from_file(targets, TARGET_KERNEL, "kernel", file);
-	context__note(targets->context, "Warning: %-s", error->message);
+	context__note(targets->context, "Warning: %-s", error__text(error));
 	error__free(error);
 	return NULL;
 }

@@ -75,9 +75,30 @@ void print_message(const char *format, ...)
 	put_line(stderr, COLOR_NONE, strbuf__str(&text), "\n\t");
 }
 
+/* Scripts check each line against perf's, so the hint gets none of its own. */
+static void format_for_script(const struct error *error, struct strbuf *text)
+{
+	strbuf__add(text, error->message);
+	for (const char *line = error->hint, *end; line; line = *end ? end + 1 : NULL) {
+		/* A line that is not indented is the message of a further failure. */
+		strbuf__add_char(text, line == error->hint || *line == ' ' ? ' ' : '\n');
+		line += strspn(line, " ");
+		end = strchrnul(line, '\n');
+		strbuf__add_bytes(text, line, end - line);
+	}
+	if (error->excerpt)
+		strbuf__addf(text, "\n%s", error->excerpt);
+}
+
 void print_error(struct error *error)
 {
-	put_line(stderr, COLOR_RED, error->message, "\n\t");
+	STRBUF(text);
+
+	if (reaches_terminal(stderr))
+		strbuf__add(&text, error__text(error));
+	else
+		format_for_script(error, &text);
+	put_line(stderr, COLOR_RED, strbuf__str(&text), "\n\t");
 	error__free(error);
 }
 

@@ -32,7 +32,7 @@ __printf(2, 3) void print_tabbed(enum color color, const char *format, ...);
 /* To stderr, unless -q was given. The text may have several lines and needs no final newline. */
 __printf(1, 2) void print_message(const char *format, ...);
 
-/* To stderr, even with -q. Frees the error. */
+/* To stderr, even with -q. Off a terminal the hint shares the message's line. Frees the error. */
 void print_error(struct error *error);
 
 /* Prints the warnings that have come up since the last call. */

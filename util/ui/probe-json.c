@@ -14,7 +14,7 @@ struct error *report__begin(struct arena *arena, struct json *report)
 	return NULL;
 }
 
-void report__print(struct json report, struct context *context, const struct error *error)
+void report__print(struct json report, struct context *context, struct error *error)
 {
 	struct json warnings = json__add_array(report, "warnings");
 	STRBUF(text);
@@ -25,7 +25,7 @@ void report__print(struct json report, struct context *context, const struct err
 		struct json failure = json__add_object(report, "error");
 
 		json__add_string(failure, "code", strerrorname_np(error->code));
-		json__add_string(failure, "message", error->message);
+		json__add_string(failure, "message", error__text(error));
 	} else {
 		json__add_null(report, "error");
 	}

@@ -14,7 +14,7 @@
 struct error *report__begin(struct arena *arena, struct json *report);
 
 /* Adds the warnings and @error, which may be NULL, and prints the whole. */
-void report__print(struct json report, struct context *context, const struct error *error);
+void report__print(struct json report, struct context *context, struct error *error);
 
 void report_plan(struct json report, const struct probe_plan *plan);
 void report_deletions(struct json report, const struct deletions *deletions);

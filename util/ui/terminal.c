@@ -113,9 +113,14 @@ static bool goes_to_pager(int fd)
 	       S_ISFIFO(stream.st_mode) && stream.st_ino == output.st_ino;
 }
 
+bool reaches_terminal(FILE *stream)
+{
+	return isatty(fileno(stream)) || goes_to_pager(fileno(stream));
+}
+
 bool use_color(FILE *stream)
 {
-	return color_is_wanted() && (isatty(fileno(stream)) || goes_to_pager(fileno(stream)));
+	return color_is_wanted() && reaches_terminal(stream);
 }
 
 int finish_output(int status)

@@ -21,6 +21,9 @@ bool color_is_wanted(void);
 /* That, and @stream leads to the terminal, directly or through the pager. */
 bool use_color(FILE *stream);
 
+/* Directly, or through the pager. */
+bool reaches_terminal(FILE *stream);
+
 /* Flushes standard output. Returns @status, or 1 if output was lost for all but a closed pipe. */
 int finish_output(int status);
 

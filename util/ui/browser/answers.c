@@ -227,7 +227,7 @@ const struct answer *find_answer(const struct subject *subject, struct targets *
 	forget_notes(context);
 	error = finders[kind](&question, answer);
 	if (error)
-		answer->problem = arena__strdup(context->arena, error->message);
+		answer->problem = arena__strdup(context->arena, error__text(error));
 	error__free(error);
 	answer->notes = strings__join(context->arena, &context->notes, "\n");
 	return answer;

@@ -45,7 +45,7 @@ void browser__say(struct browser *browser, enum style style, const char *format,
 
 void browser__complain(struct browser *browser, struct error *error)
 {
-	browser__say(browser, STYLE_PROBLEM, "%s", error->message);
+	browser__say(browser, STYLE_PROBLEM, "%s", error__text(error));
 	error__free(error);
 }
 
