@@ -146,20 +146,22 @@ static bool has_die_of(const struct function_matches *matches, Dwarf_Die *origin
 
 /*
  * DWARF knows malloc() only as __libc_malloc(), and so its inlined copies and its parts too. gcc
- * gives a lambda its number only in the symbol.
+ * gives a lambda its number only in the symbol. A symbol that cannot be demangled has no name to
+ * seek.
  */
 static struct error *add_dies_of_alias(struct lookup *lookup, struct function_match alias)
 {
 	struct dies namesakes = {};
 	Dwarf_Die subprogram, origin;
-	bool is_lambda = alias.path && strstr(alias.path, "{lambda");
+	bool needs_symbol = (alias.path && strstr(alias.path, "{lambda")) ||
+			    (alias.symbol && is_beyond_demangler(alias.symbol->name));
 
-	if (!alias.symbol || (!alias.symbol->is_global && !is_lambda) ||
+	if (!alias.symbol || (!alias.symbol->is_global && !needs_symbol) ||
 	    !subprogram_of(lookup, alias.symbol, &subprogram) || !dwarf_diename(&subprogram))
 		return NULL;
 	origin = die__origin(&subprogram);
 	if (die__equal(&origin, &subprogram) || has_die_of(lookup->matches, &origin) ||
-	    (is_mangled(alias.symbol->name) && !is_lambda))
+	    (is_mangled(alias.symbol->name) && !needs_symbol))
 		return NULL;
 	TRY(debuginfo__find_functions(lookup->debuginfo, literal_name(dwarf_diename(&subprogram)),
 				      &namesakes));

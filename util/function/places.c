@@ -126,7 +126,7 @@ static bool is_helper(struct target *target, const struct symbol *symbol)
 		return true;
 	return starts_with(symbol->name, "_ZT") ||
 	       (is_mangled(symbol->name) && strchr(symbol->name, '.') &&
-		!demangle(symbol->name, &name));
+		!demangle(symbol->name, &name) && !is_beyond_demangler(symbol->name));
 }
 
 static struct error *add_subprogram(struct function_search *search, struct function_match *match)

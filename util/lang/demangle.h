@@ -14,6 +14,9 @@ bool is_mangled(const char *symbol);
  */
 bool demangle(const char *symbol, struct strbuf *name);
 
+/* Whether it is a function of the source, in newer C++ than libiberty knows. DWARF may name it. */
+bool is_beyond_demangler(const char *symbol);
+
 /*
  * A C++ constructor or destructor is compiled to up to three functions, of which each may hand
  * over to one of a lower rank. Any other function has rank 0.
