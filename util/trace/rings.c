@@ -133,7 +133,7 @@ static struct error *open_on_thread(struct rings *rings, struct ring_event *even
 	if (code)
 		return code == ESRCH ? NULL : explain_refusal(rings, code, event->event);
 	vec__push(rings->context->arena, &event->opened, evsel);
-	for (int i = 0; i < perf_cpu_map__nr(cpus); i++)
+	for (int i = 0; i < (int)perf_cpu_map__nr(cpus); i++)
 		TRY(connect_event(rings, event, libperf_descriptor(evsel, i),
 				  perf_cpu_map__cpu(cpus, i)));
 	if (rings->is_open && perf_evsel__enable(evsel))
@@ -268,7 +268,7 @@ static struct error *choose_cpus(struct rings *rings)
 			list ? perf_cpu_map__new(list) : perf_cpu_map__get(rings->reachable);
 	if (!rings->chosen)
 		return error__new(EINVAL, "'%s' is not a list of CPUs, such as 0,2-3.", list);
-	for (int i = 0; i < perf_cpu_map__nr(rings->chosen); i++) {
+	for (int i = 0; i < (int)perf_cpu_map__nr(rings->chosen); i++) {
 		struct perf_cpu cpu = perf_cpu_map__cpu(rings->chosen, i);
 
 		if (!perf_cpu_map__has(rings->reachable, cpu))
