@@ -130,9 +130,11 @@ static const char *check_instruction(struct probe_place *place, bool is_explicit
 			return NULL;
 		}
 	}
+	/* As from the padding before a loop, whose head would hit once for each turn. */
 	moved = *place;
-	if (place->target->arch != &arch_ppc64le || !probe_place__step_back(&moved) ||
-	    explain_unsteppable(place->target, moved.site, &can_be_passed))
+	if (!probe_place__step_back(&moved) ||
+	    explain_unsteppable(place->target, moved.site, &can_be_passed) ||
+	    repeats_under_uprobe(place->target, moved.site))
 		return first;
 	tell_of_move(&moved, place);
 	*place = moved;
