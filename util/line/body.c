@@ -139,6 +139,7 @@ static struct function_copy *add_copy(struct body_reader *reader, Dwarf_Die *die
 	die__entry(die, &entry);
 	*copy = (struct function_copy){ *die, caller, copy, read_declared(reader, die),
 					.entry = entry.value };
+	copy->start = copy->declared;
 	die_code_ranges(body->arena, body->target, die, &copy->ranges);
 	if (caller) {
 		copy->called.file = path_of(reader, die, die__file(die, DW_AT_call_file));
@@ -213,7 +214,7 @@ static void read_rows(struct body_reader *reader, const struct line_table *table
 			continue;
 		view = row.address == last_address ? view + 1 : 0;
 		last_address = row.address;
-		row.line.file = path_of(reader, &body->copies.items[0]->die, row.line.file);
+		row.line.file = path_of(reader, &body->unit, row.line.file);
 		if (!row.line.file || row.line.number < 0 || row.line.number >= INT_MAX / 2)
 			row.line.number = 0;
 		vec__push(body->arena, &body->rows,
@@ -272,15 +273,16 @@ static bool has_markers(const struct body *body)
 static void judge_compiler(struct body *body)
 {
 	Dwarf_Die *subprogram = &body->copies.items[0]->die;
-	const char *producer = unit_producer(subprogram), *level = strstr(producer, " -O");
+	const char *producer = unit_producer(&body->unit), *level = strstr(producer, " -O");
 	struct image_addr entry = { body->copies.items[0]->entry }, end;
 
 	if (starts_with(producer, "GNU ")) {
 		body->has_markers = has_markers(body);
 		body->is_optimized = body->has_markers || (level && level[3] != '0');
 	} else {
-		/* clang describes calls only when it optimizes. */
-		body->is_optimized = dwarf_hasattr(subprogram, DW_AT_call_all_calls) ||
+		/* clang describes calls only when it optimizes. A bare function may be either. */
+		body->is_optimized = !subprogram->addr ||
+				     dwarf_hasattr(subprogram, DW_AT_call_all_calls) ||
 				     dwarf_hasattr(subprogram, DW_AT_GNU_all_call_sites);
 	}
 	/* Except from these two, is_stmt says only that the row before had another line. */
@@ -325,6 +327,24 @@ static void add_call_rows(struct body *body)
 	vec__sort(&body->rows, compare_rows);
 }
 
+/* Reads the rows of a body that has its copies. */
+static struct body *finish_body(struct body_reader *reader, const struct line_table *table)
+{
+	struct body *body = reader->body;
+	struct function_copy *function = body->copies.items[0];
+	const struct body_row *first;
+
+	vec_for_each(range, &function->ranges)
+		read_rows(reader, table, *range);
+	judge_compiler(body);
+	find_opening(body);
+	add_call_rows(body);
+	first = function->start.file ? NULL : body__row_at(body, function->entry);
+	if (first && first->line.number && !first->ends_prologue)
+		function->start = first->line;
+	return body;
+}
+
 struct body *body__open(struct arena *arena, struct target *target, Dwarf_Die *subprogram)
 {
 	struct body *body = arena__new(arena, struct body);
@@ -335,15 +355,27 @@ struct body *body__open(struct arena *arena, struct target *target, Dwarf_Die *s
 	*body = (struct body){ arena, target };
 	function = add_copy(&reader, subprogram, NULL);
 	if (!code_ranges__contain(&function->ranges, function->entry) ||
+	    !dwarf_diecu(subprogram, &body->unit, NULL, NULL) ||
 	    !line_table__open(&table, subprogram))
 		return NULL;
 	read_scopes(&reader, subprogram, function, 0);
-	vec_for_each(range, &function->ranges)
-		read_rows(&reader, &table, *range);
-	judge_compiler(body);
-	find_opening(body);
-	add_call_rows(body);
-	return body;
+	return finish_body(&reader, &table);
+}
+
+struct body *body__open_bare(struct arena *arena, struct target *target,
+			     const struct bare_function *bare)
+{
+	struct function_copy *function = arena__new(arena, struct function_copy);
+	struct body *body = arena__new(arena, struct body);
+	struct body_reader reader = { body };
+	struct line_table table;
+
+	*body = (struct body){ arena, target, bare->unit };
+	*function = (struct function_copy){ .whole = function, .entry = bare->entry };
+	vec_for_each(range, &bare->ranges)
+		vec__push(arena, &function->ranges, *range);
+	vec__push(arena, &body->copies, function);
+	return line_table__open(&table, &body->unit) ? finish_body(&reader, &table) : NULL;
 }
 
 struct error *body__flow(const struct body *body, struct arena *arena, struct flow *flow)
@@ -368,6 +400,18 @@ struct body_row *body__row_at(const struct body *body, u64 address)
 	while (low && body->rows.items[low - 1].is_call)
 		low--;
 	return low ? &body->rows.items[low - 1] : NULL;
+}
+
+bool function_copy__has_same_source(const struct function_copy *copy,
+				    const struct function_copy *other)
+{
+	Dwarf_Die die = copy->die, other_die = other->die;
+
+	if (copy->declared.file || other->declared.file)
+		return source_line__equal(copy->declared, other->declared);
+	if (!die.addr || !other_die.addr)
+		return copy == other;
+	return die__has_name(&die, dwarf_diename(&other_die));
 }
 
 bool function_copy__is_lambda(struct function_copy *copy)

@@ -4,15 +4,17 @@
 
 #include "util/code/flow.h"
 #include "util/dwarf/line.h"
+#include "util/line/bare.h"
 
 /* Paths in here are as source_path() gives them, and so can be compared. */
 
 /* The real function, or a copy of one that is inlined in it. */
 struct function_copy {
-	Dwarf_Die die;
+	Dwarf_Die die;		      /* cleared for a bare function */
 	struct function_copy *caller; /* NULL for the real function */
 	struct function_copy *whole;  /* itself, unless it is the split-off tail of its caller */
 	struct source_line declared;
+	struct source_line start; /* @declared; without that, the first row of a real function */
 	struct source_line called;
 	struct code_ranges ranges;
 	u64 entry;
@@ -36,6 +38,7 @@ struct body_row {
 struct body {
 	struct arena *arena;
 	struct target *target;
+	Dwarf_Die unit;
 	VEC(struct function_copy *) copies; /* the real function first, callers before callees */
 	VEC(struct body_row) rows;	    /* by address and view */
 	VEC(struct source_line) labels;	    /* of goto */
@@ -52,6 +55,8 @@ struct body {
 
 /* NULL if @subprogram has no code in @target, or no lines. */
 struct body *body__open(struct arena *arena, struct target *target, Dwarf_Die *subprogram);
+struct body *body__open_bare(struct arena *arena, struct target *target,
+			     const struct bare_function *bare);
 
 struct error *body__flow(const struct body *body, struct arena *arena, struct flow *flow);
 
@@ -66,6 +71,10 @@ struct function_copy *body__owner(struct body *body, struct body_row *row);
 
 /* The row that says whose the instruction at @address is, or NULL. */
 struct body_row *body__row_at(const struct body *body, u64 address);
+
+/* Whether both are copies of one function of the source. */
+bool function_copy__has_same_source(const struct function_copy *copy,
+				    const struct function_copy *other);
 
 bool function_copy__is_lambda(struct function_copy *copy);
 

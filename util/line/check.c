@@ -33,7 +33,7 @@ static bool check_copy(struct line_check *check, struct body *body, const struct
 
 	if (!routes__open(&routes, &scratch, check->listing->sources, body, copy, check->line))
 		return false;
-	if (routes__counts_a_loop(&routes) && check->line.number != copy->declared.number)
+	if (routes__counts_a_loop(&routes) && check->line.number != copy->start.number)
 		check->miscounts |= MISCOUNT_LOOP;
 	if (!body->is_optimized)
 		return false;
@@ -51,7 +51,7 @@ bool line_check__body(struct line_check *check, struct body *body, const struct 
 	for (size_t i = 0; i < body->copies.count && !check->miscounts; i++) {
 		struct function_copy *copy = body->copies.items[i];
 
-		if (copy->whole == copy && source_line__equal(copy->declared, function->declared) &&
+		if (copy->whole == copy && function_copy__has_same_source(copy, function) &&
 		    !(check->no_inlines && copy->caller) && !check_copy(check, body, flow, copy))
 			return false;
 	}
@@ -74,7 +74,8 @@ static const struct listing *listing_with_all_copies(const struct listing *listi
 	const char *name = dwarf_diename(&function->die);
 	struct listings listings = {};
 
-	if (listing->function || !name || !dwarf_hasattr(&function->die, DW_AT_abstract_origin))
+	if (listing->function || !name || !function->declared.file ||
+	    !dwarf_hasattr(&function->die, DW_AT_abstract_origin))
 		return listing;
 	error__ignore(
 		find_listings(listing->target, literal_name(name), listing->file, 0, &listings));
@@ -88,7 +89,7 @@ static const struct listing *listing_with_all_copies(const struct listing *listi
 static bool has_copy_of(const struct body *body, const struct function_copy *function)
 {
 	vec_for_each(copy, &body->copies) {
-		if (source_line__equal((*copy)->declared, function->declared))
+		if (function_copy__has_same_source(*copy, function))
 			return true;
 	}
 	return false;

@@ -156,13 +156,13 @@ struct outline outline_of(struct sources *sources, struct body *body,
 	struct outline outline = { line.number, line.number };
 	const struct source *source =
 		sources && !body->has_markers ? sources__get(sources, line.file) : NULL;
-	int first = copy->declared.number;
+	/* Without a start, the search upwards still ends at the margin. */
+	int first = copy->start.number ?: 1;
 
 	if (body->has_markers) {
 		outline.last_dependent = last_dependent_by_columns(body, copy, line.number);
 		outline.first_leading = first_leading_by_columns(body, copy, line.number);
-	} else if (source && first && first < line.number &&
-		   (size_t)line.number <= source->lines.count) {
+	} else if (source && first < line.number && (size_t)line.number <= source->lines.count) {
 		outline.is_from_source = true;
 		outline.is_in_loop = is_in_loop(source, first, line.number);
 		if (starts_statement(source, first, line.number))

@@ -37,16 +37,16 @@ static struct line_numbers compiled_lines(struct arena *arena, struct body *body
 static bool read_level(struct route_level *level, struct arena *arena, struct sources *sources,
 		       struct body *body)
 {
-	struct source_line declared = level->copy->declared;
+	struct source_line start = level->copy->start;
 	struct line_numbers compiled;
 
-	if (!declared.file || ends_with(declared.file, ".rs") || ends_with(declared.file, ".go") ||
+	if (!start.file || ends_with(start.file, ".rs") || ends_with(start.file, ".go") ||
 	    function_copy__is_lambda(level->copy))
 		return false;
-	compiled = compiled_lines(arena, body, declared.file);
-	return read_function_tokens(arena, sources__get(sources, declared.file), declared.number,
+	compiled = compiled_lines(arena, body, start.file);
+	return read_function_tokens(arena, sources__get(sources, start.file), start.number,
 				    &compiled, &level->tokens) &&
-	       statements__parse(&level->statements, arena, &level->tokens, declared.number,
+	       statements__parse(&level->statements, arena, &level->tokens, start.number,
 				 dwarf_diename(&level->copy->die) ?: "");
 }
 
@@ -85,7 +85,7 @@ static int sure_call_line(const struct route_level *caller, struct function_copy
 
 	vec_for_each(word, &caller->statements.run_once) {
 		if (word->line == callee->called.number && token__is(word, name) &&
-		    streq_or_null(callee->called.file, caller->copy->declared.file))
+		    streq_or_null(callee->called.file, caller->copy->start.file))
 			return statements__start_of(&caller->statements, word->line);
 	}
 	return 0;
@@ -105,7 +105,7 @@ static bool has_lost_call(const struct route_level *caller, struct function_copy
 			struct source_line at = body->rows.items[i].line;
 
 			has_trace = statements__start_of(&caller->statements, at.number) == line &&
-				    streq_or_null(at.file, caller->copy->declared.file);
+				    streq_or_null(at.file, caller->copy->start.file);
 		}
 		if (!has_trace)
 			return true;
@@ -145,7 +145,7 @@ bool routes__open(struct routes *routes, struct arena *arena, struct sources *so
 	struct route_level level = { copy };
 
 	*routes = (struct routes){ arena };
-	if (!streq_or_null(line.file, copy->declared.file) ||
+	if (!streq_or_null(line.file, copy->start.file) ||
 	    !read_level(&level, arena, sources, body) ||
 	    statements__start_of(&level.statements, line.number) != line.number)
 		return false;
@@ -194,7 +194,7 @@ u32 routes__stop_at(const struct routes *routes, struct function_copy *copy,
 			if (level->copy != copy->whole)
 				continue;
 			if (start <= level->statements.first ||
-			    !streq_or_null(line.file, copy->declared.file))
+			    !streq_or_null(line.file, copy->start.file))
 				return NO_STOP;
 			if (start != level->call_line)
 				return stop_of(level, start);

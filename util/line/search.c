@@ -19,7 +19,7 @@ struct listing_search {
 	struct listings found;
 	struct strmap indexes;	   /* into @found, by "FILE:LINE" */
 	struct strmap bodies;	   /* by the position of the DIE */
-	VEC(u64) wanted_addresses; /* of the current unit's rows that have a wanted number */
+	VEC(u64) wanted_addresses; /* of the current unit's wanted rows */
 };
 
 /* Takes @body into the listing of a function, or with @start's number 0 into that of a file. */
@@ -41,7 +41,8 @@ static void add_body(struct listing_search *search, struct source_line start, co
 					    function ?: search->file, start.number });
 	}
 	listing = &search->found.items[*index];
-	key = arena__printf(search->arena, "%zu %p", *index, body->copies.items[0]->die.addr);
+	key = arena__printf(search->arena, "%zu %p %llx", *index, body->copies.items[0]->die.addr,
+			    body->copies.items[0]->entry);
 	if (!strmap__get(&search->indexes, key))
 		vec__push(search->arena, &listing->bodies, body);
 	strmap__set(search->arena, &search->indexes, key, index);
@@ -66,20 +67,27 @@ static struct body *body_around(struct listing_search *search, Dwarf_Die *functi
 	return body;
 }
 
+static void warn_of_unknown_start(const struct listing_search *search, const char *function)
+{
+	context__note(
+		search->target->context,
+		"Warning: The debug info does not say where %s starts. Name its lines as FILE:LINE.",
+		function);
+}
+
 static struct error *search_function(struct listing_search *search, struct name_pattern name)
 {
 	struct dies functions = {};
 
 	TRY(lookup_function_dies(search->target, name, &functions));
+	if (!functions.count && !name.is_glob && is_bare_function(search->target, name))
+		warn_of_unknown_start(search, name.text);
 	vec_for_each(function, &functions) {
 		struct source_line start = declared_line(search->target, function);
 		struct body *body;
 
 		if (!start.file && !name.is_glob)
-			context__note(
-				search->target->context,
-				"Warning: The debug info does not say where %s starts. Name its lines as FILE:LINE.",
-				name.text);
+			warn_of_unknown_start(search, name.text);
 		if (!start.file || (search->file && !path_tail_matches(start.file, search->file)))
 			continue;
 		body = body_around(search, function);
@@ -118,6 +126,14 @@ static void wanted_files(const struct listing_search *search, struct body *body,
 	}
 }
 
+static void add_to_files(struct listing_search *search, const struct strings *files,
+			 struct body *body)
+{
+	vec_for_each(file, files)
+		add_body(search, (struct source_line){ arena__strdup(search->arena, *file) }, NULL,
+			 body);
+}
+
 /* Most functions of a unit have nothing of a header, so each is first read into scratch memory. */
 static void search_subprogram(struct listing_search *search, Dwarf_Die *subprogram)
 {
@@ -130,9 +146,38 @@ static void search_subprogram(struct listing_search *search, Dwarf_Die *subprogr
 		wanted_files(search, body, &files);
 	if (files.count)
 		body = body__open(search->arena, search->target, subprogram);
-	vec_for_each(file, &files)
-		add_body(search, (struct source_line){ arena__strdup(search->arena, *file) }, NULL,
-			 body);
+	add_to_files(search, &files, body);
+}
+
+/* Returns where the search may go on: past the function, if there is one at @address. */
+static u64 search_bare_function(struct listing_search *search, Dwarf_Die *unit, u64 address)
+{
+	struct bare_function function;
+	struct strings files = {};
+	struct body *body;
+	ARENA(scratch);
+
+	if (!bare_function__find(&function, &scratch, search->target, unit, address))
+		return address;
+	body = body__open_bare(search->arena, search->target, &function);
+	if (body)
+		wanted_files(search, body, &files);
+	add_to_files(search, &files, body);
+	vec_for_each(range, &function.ranges) {
+		if (address < range->end)
+			return range->end;
+	}
+	return address;
+}
+
+static void search_bare_functions(struct listing_search *search, Dwarf_Die *unit)
+{
+	u64 next = 0;
+
+	vec_for_each(address, &search->wanted_addresses) {
+		if (*address >= next)
+			next = search_bare_function(search, unit, *address);
+	}
 }
 
 static bool dies_name_wanted_number(const struct listing_search *search, Dwarf_Die *die, int depth)
@@ -176,6 +221,8 @@ static void search_unit(struct listing_search *search, Dwarf_Die *unit)
 		if (may_have_wanted_line(search, subprogram))
 			search_subprogram(search, subprogram);
 	}
+	if (may_have_bare_functions(unit))
+		search_bare_functions(search, unit);
 }
 
 static void note_neighbour(struct listing_search *search, int number)
@@ -191,7 +238,7 @@ static void note_neighbour(struct listing_search *search, int number)
 /* A unit's line table is quicker to read than its DIEs. */
 static bool has_wanted_row(struct listing_search *search, Dwarf_Die *unit)
 {
-	bool found = false, is_our_file = false;
+	bool is_our_file = false;
 	const char *file = NULL, *our_file = NULL;
 	struct line_table table;
 	ARENA(scratch);
@@ -202,8 +249,6 @@ static bool has_wanted_row(struct listing_search *search, Dwarf_Die *unit)
 	for (size_t i = 0; i < table.count; i++) {
 		struct line_row row = line_table__row(&table, i);
 
-		if (search->wanted_line && is_wanted_number(search, row.line.number))
-			vec__push(search->arena, &search->wanted_addresses, row.address);
 		if (row.is_end || !row.line.file)
 			continue;
 		if (row.line.file != file)
@@ -215,14 +260,15 @@ static bool has_wanted_row(struct listing_search *search, Dwarf_Die *unit)
 		file = row.line.file;
 		if (is_our_file) {
 			our_file = file;
-			found |= is_wanted_number(search, row.line.number);
+			if (is_wanted_number(search, row.line.number))
+				vec__push(search->arena, &search->wanted_addresses, row.address);
 			search->has_statement |=
 				row.is_statement && row.line.number == search->wanted_line;
 			if (row.is_statement)
 				note_neighbour(search, row.line.number);
 		}
 	}
-	return found;
+	return search->wanted_addresses.count;
 }
 
 static void search_units(struct listing_search *search, const struct dies *units)

@@ -28,7 +28,9 @@ static void add_place(struct line_query *query, struct function_copy *copy,
 
 	if (!move_to_row(&place, row))
 		return;
-	place.function = place.function ?: place.symbol ? place.symbol->name : "line";
+	if (!place.function)
+		place.function =
+			place.symbol ? bare_function_name(query->arena, place.symbol) : "line";
 	vec__push(query->arena, &query->found, place);
 }
 
@@ -94,7 +96,7 @@ static bool is_lost_in_a_copy(const struct line_query *query, struct body *body,
 		return false;
 	vec_for_each(copy, &body->copies) {
 		if (!first_rows__has(firsts, *copy) &&
-		    source_line__equal((*copy)->declared, firsts->items[0]->owner->declared))
+		    function_copy__has_same_source(*copy, firsts->items[0]->owner))
 			return true;
 	}
 	return false;
