@@ -40,6 +40,16 @@ test_structs() {
 	probe_fails 'floating-point register' -x "$program" -D 'point%return $retval.x'
 }
 
+# These probe the exits, where the others use the kernel's return probe.
+test_calls_show_members() {
+	local program=$FIXTURES/results-gcc
+	probe --trace --calls -x "$program" shifted large -- "$program"
+	expect_contains "$out" 'shifted() = {first=13, second=-14}'
+	expect_contains "$out" 'large() = {code=201, spare={1,2}, last=6}'
+	probe --trace --calls --json -x "$program" shifted -- "$program"
+	expect_contains "${out// /}" '"result":{"first":13,"second":-14}'
+}
+
 test_packed_struct() {
 	if [[ $ARCH == amd64 ]]; then
 		check_returns "$FIXTURES/results-gcc" '' 'packed $retval.size'

@@ -4,7 +4,6 @@
 #include <errno.h>
 
 #include "util/argument/operand.h"
-#include "util/argument/operand.h"
 #include "util/argument/static.h"
 #include "util/argument/thread-local.h"
 #include "util/base/string.h"

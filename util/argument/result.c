@@ -76,9 +76,9 @@ static struct term after_return(struct reader *reader, const char *name)
 {
 	const struct result_convention *convention = arch__result_convention(reader->frame.arch);
 
-	if (reader->place.kind != PLACE_RETURN &&
-	    (!convention ||
-	     name == arch__register_name(reader->frame.arch, *convention->registers)))
+	if (reader->place.kind == PLACE_RETURN)
+		return (struct term){ TERM_REGISTER, name };
+	if (!convention || name == arch__register_name(reader->frame.arch, *convention->registers))
 		return (struct term){ TERM_OPERAND, "$retval" };
 	return (struct term){ TERM_OPERAND, arena__printf(reader->arena, "%%%s", name) };
 }

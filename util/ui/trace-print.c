@@ -7,6 +7,7 @@
 #include "util/base/string.h"
 #include "util/trace/hit-text.h"
 #include "util/trace/pace.h"
+#include "util/trace/result-members.h"
 #include "util/trace/script-line.h"
 
 #define JSON_VERSION 1
@@ -132,7 +133,7 @@ static void add_json_exit(struct trace_printer *printer, const struct hit *entry
 		values__one_to_json(&result, 0, object, "result");
 		json__add_string(object, "errno", errno_name(printer, exit, &result));
 	} else {
-		json__add_null(object, "result");
+		result_members_to_json(&result, object, "result");
 		json__add_null(object, "errno");
 	}
 	if (exit)
@@ -157,6 +158,7 @@ static void add_text_exit(struct trace_printer *printer, const struct hit *entry
 		else
 			values__format_one(&result, 0, text);
 	}
+	format_result_members(&result, text);
 	strbuf__add(text, "  ");
 	format_duration(exit->sample.time - entry->sample.time, text);
 }
