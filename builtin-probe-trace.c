@@ -175,7 +175,6 @@ static struct error *plan_probes(struct trace_run *run)
 
 	*plan = (struct tracer_plan){
 		.context = &command->context,
-		.group = arena__printf(command->context.arena, "trace_%d", getpid()),
 		.pairs_calls = run->options->calls || run->options->summary,
 		.shows_results = run->options->calls,
 	};

@@ -10,6 +10,7 @@ source "$TOP/tests/lib/tmux.sh"
 setup() {
 	$CC -g -Og -o greet "$TOP/samples/greet.c"
 	$CC -g -O2 -o pointers "$SOURCES/pointers.c"
+	$CC -g -O2 -DUNWINDS -o exits "$SOURCES/exits.c"
 }
 
 # What it prints on leaving goes to a file: on the screen, the length of a path decides where it wraps.
@@ -46,6 +47,18 @@ test_a_failed_read_is_told() {
 	keys q
 	await 'status 0'
 	expect_equal "$(<"$TRACEFS/uprobe_events")" "$before"
+}
+
+test_a_tail_call_is_followed() {
+	browse '$PERF probe --symfs . -x $FIXTURES/exits --tui to_shared'
+	keys r w
+	await 'Waiting for hits'
+	"$FIXTURES/exits" | sed -n 's/^to_shared.* = //p' >expected
+	await '4 hits: to_shared%return' "=$(tail -n1 expected))"
+	expect_equal "$(sed -n 's/.*to_shared%return(.*=\(.*\)).*/\1/p' <<<"$shown")" "$(<expected)"
+	keys q
+	await 'status 0'
+	expect_no_probes
 }
 
 test_a_kernel_probe_outlives_the_browser() {

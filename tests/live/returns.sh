@@ -22,7 +22,7 @@ declare -A first=([amd64]=%di [ppc64el]=%gpr3 [arm64]=%x0)
 trace() {
 	local before=() program=("$@")
 	while [[ ${program[0]} != -- ]]; do before+=("${program[0]}") program=("${program[@]:1}"); done
-	probe --trace "${before[@]}" -- sh -c 'exec "$@" >log' - "${program[@]:1}"
+	probe --trace "${before[@]}" -- bash -c 'exec "$@" >log' - "${program[@]:1}"
 	calls=$(sed -E 's/  [0-9.]+[num]?s$//; s/^[a-z-]+ [0-9]+  //' <<<"$out") log=$(<log)
 	expect_contains "$log" 'done'
 	expect_no_probes
@@ -99,7 +99,8 @@ test_added_events_count_each_return_once() {
 	probe -x stripped --from specs
 	probe -x quiet -a 'to_shared%return $retval' -a 'through_pointer%return $retval'
 	expect_equal "$(grep -c '^r:' "$TRACEFS/uprobe_events")" "$([[ $ARCH == ppc64el ]] && echo 1 || echo 2)"
-	traced sh -c './quiet >/dev/null && ./stripped'
+	traced bash -c './quiet >/dev/null && ./stripped'
+	log=$(<log)
 	for function in "${functions[@]}" to_shared through_pointer; do
 		expect_equal "$(hit_values "${function}__return" | sed 's/.*=//')" "$(results_of "$function")"
 	done
@@ -108,7 +109,7 @@ test_added_events_count_each_return_once() {
 # shellcheck disable=SC2016
 test_added_events_leave_bystanders_alone() {
 	probe -x throws -a 'plugin%return $retval' -x exits -a 'wait_turn%return $retval counter'
-	traced sh -c './throws && ./exits coroutines'
+	traced bash -c './throws && ./exits coroutines'
 	expect_equal "$(grep -v wait_turn log)" caught 'done' 'done'
 	expect_equal "$(hit_values plugin__return)" arg1={1,2,4}
 	expect_equal "$(hit_values wait_turn__return)" arg1={0,10,20,30,40,50}' counter=40'
@@ -117,7 +118,7 @@ test_added_events_leave_bystanders_alone() {
 # shellcheck disable=SC2016
 test_the_c_librarys_returns() {
 	probe -x libc -a malloc -a 'malloc%return $retval' -a read -a 'read%return $retval:s64'
-	traced sh -c 'echo abc | cat'
+	traced bash -c 'echo abc | cat'
 	expect_hits malloc__return "$(hit_values malloc cat | wc -l)" cat
 	expect_lacks "$(hit_values malloc__return cat | tr '\n' ' ')" '=0x0 '
 	expect_equal "$(hit_values read__return cat | tail -n 2)" arg1=4 arg1=0

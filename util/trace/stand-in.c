@@ -5,6 +5,7 @@
 
 #include "util/base/string.h"
 #include "util/probe-binding.h"
+#include "util/trace/tracer-plan.h"
 #include "util/trace/witness.h"
 
 /* The kernel lists a raw address hashed, and a path may have come to lead to other code. */
@@ -41,7 +42,7 @@ static void plan_copy(struct context *context, const struct listed_probes *liste
 			continue;
 		is_possible &= can_be_copied(context, &site->definition);
 		arguments = site->definition.arguments.count;
-		probe.definition.group = arena__printf(context->arena, "trace_%d", getpid());
+		probe.definition.group = temporary_group(context->arena);
 		copy_facts(known, &probe.definition);
 		vec__push(context->arena, &plan->probes, probe);
 	}

@@ -2,6 +2,7 @@
 #include "util/trace/tracer-plan.h"
 
 #include <errno.h>
+#include <unistd.h>
 
 #include "util/base/string.h"
 #include "util/function/go.h"
@@ -23,6 +24,11 @@ struct traced_spec {
 	struct probe_spec returns;
 	const struct probe_spec *asked; /* NULL for the unwinder */
 };
+
+const char *temporary_group(struct arena *arena)
+{
+	return arena__printf(arena, "trace_%d", getpid());
+}
 
 static bool is_function_entry(const struct probe_point *point)
 {
@@ -154,7 +160,7 @@ static void plan_unwinder(struct tracer_plan *plan, struct target *target,
 	options.finder.no_inlines = true;
 	options.max_probes = DEFAULT_MAX_PROBES;
 	traced->entries =
-		(struct probe_spec){ "", NULL, plan->group, "unwind", { { UNWINDER, true } } };
+		(struct probe_spec){ "", NULL, temporary_group(arena), "unwind", { { UNWINDER, true } } };
 	traced->returns = counterpart_of(&traced->entries);
 	traced->returns.event = "land";
 	if (!error__ignore(try_spec(plan, target->owner, &options, &traced->entries)))
@@ -191,7 +197,7 @@ struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets
 	size_t first = plan->probes.probes.count;
 
 	*asked = *spec;
-	asked->group = plan->group;
+	asked->group = temporary_group(plan->context->arena);
 	traced->asked = asked;
 	ours.force = ours.has_plain_fields = ours.splits_lines = true;
 	ours.returns = ours.returns ?: RETURNS_PAIRED;

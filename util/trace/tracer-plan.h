@@ -32,7 +32,6 @@ struct traced_event {
 
 struct tracer_plan {
 	struct context *context;
-	const char *group;
 	bool pairs_calls;   /* --calls, or --summary for its latencies */
 	bool shows_results; /* --calls */
 	struct probe_plan probes;
@@ -50,6 +49,9 @@ static inline const struct traced_event *meaning_of(const struct tracer_plan *pl
 {
 	return &plan->meanings.items[hit->source->index];
 }
+
+/* The group of the probes that last only as long as this process. */
+const char *temporary_group(struct arena *arena);
 
 struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets,
 			       const struct probe_options *options, const struct probe_spec *spec);

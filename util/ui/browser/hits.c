@@ -5,6 +5,7 @@
 #include "util/base/string.h"
 #include "util/trace/hit-text.h"
 #include "util/trace/stand-in.h"
+#include "util/trace/tracer.h"
 #include "util/trace/watch.h"
 #include "util/ui/browser/state.h"
 
@@ -15,6 +16,7 @@ struct hits {
 	struct arena arena;  /* of the events that were last watched */
 	struct watch *watch; /* NULL once it has stopped */
 	struct stand_ins stand_ins;
+	struct tracer tracer; /* for a return that no event can stand for */
 	struct strings events;
 	VEC(const struct definition *) definitions; /* for each event; NULL unless added here */
 
@@ -36,11 +38,11 @@ static void release_hits(void *object)
 		strbuf__release(&hits->lines[i]);
 }
 
-static struct error *on_hit(void *state, const struct hit *hit)
+/* Counts @hit, and gives the line to go on with; NULL while the view is paused. */
+static struct strbuf *add_line(struct hits *hits, const struct hit *hit, const char *label,
+			       const struct definition *definition)
 {
-	struct hits *hits = state;
-	size_t event = hit->source->index;
-	struct values values;
+	struct values values = hit__values(hit, hits->watch->stream, definition);
 	struct strbuf *line;
 
 	if (!hits->count++)
@@ -48,20 +50,68 @@ static struct error *on_hit(void *state, const struct hit *hit)
 	if (hits->is_paused)
 		return NULL;
 	line = &hits->lines[hits->written++ % KEPT_HITS];
-	values = hit__values(hit, hits->watch->stream, hits->definitions.items[event]);
 	strbuf__truncate(line, 0);
 	strbuf__addf(line, "%10.6f  ",
 		     (double)(s64)(hit->sample.time - hits->first_time) / NANOSECONDS);
-	format_hit(hit->task, strchr(hits->events.items[event], ':') + 1, &values, line);
+	format_hit(hit->task, label, &values, line);
+	return line;
+}
+
+static struct error *on_hit(void *state, const struct hit *hit)
+{
+	struct hits *hits = state;
+	size_t event = hit->source->index;
+
+	add_line(hits, hit, strchr(hits->events.items[event], ':') + 1,
+		 hits->definitions.items[event]);
 	return NULL;
 }
 
-static struct error *on_lost(void *state, const struct loss *loss)
+static void on_traced_line(void *state, const struct hit *hit, const struct call_end *end)
+{
+	struct hits *hits = state;
+	const struct traced_event *event = meaning_of(&hits->tracer.plan, hit);
+	struct strbuf *line = add_line(hits, hit, event->point->label, event->definition);
+
+	if (line && end)
+		format_missing_result(end, line);
+}
+
+static void count_loss(void *state, const struct loss *loss)
 {
 	struct hits *hits = state;
 
 	hits->lost += loss->count;
 	hits->has_gap |= !loss->count;
+}
+
+static struct error *on_lost(void *state, const struct loss *loss)
+{
+	count_loss(state, loss);
+	return NULL;
+}
+
+static struct error *open_tracer(struct browser *browser, const char *text)
+{
+	struct hits *hits = browser->hits;
+	struct targets *targets = subject__open(browser->subject, &hits->arena, false);
+	struct probe_spec *spec = arena__new(&hits->arena, struct probe_spec);
+	struct tracer *tracer = &hits->tracer;
+	struct stand_ins *temporary = &hits->stand_ins;
+
+	*tracer = (struct tracer){ .plan.context = targets->context,
+				   .on_line = on_traced_line,
+				   .on_lost = count_loss,
+				   .state = hits };
+	vec__push(&hits->arena, &hits->events, text);
+	TRY(probe_spec__parse(&hits->arena, text, spec));
+	TRY(tracer_plan__add(&tracer->plan, targets, browser->subject->options, spec));
+	TRY(probe_files__open(targets->context, &temporary->files));
+	TRY(add_temporary_probes(temporary->files, &tracer->plan.probes, &temporary->journal));
+	TRY(tracer_plan__settle(&tracer->plan, NULL));
+	TRY(watch__start(targets->context, &tracer->plan.events, &(struct ring_options){},
+			 tracer__handlers(tracer), &hits->watch));
+	tracer->stream = hits->watch->stream;
 	return NULL;
 }
 
@@ -103,10 +153,8 @@ static void tell_losses(struct browser *browser)
 			     strings__join(&browser->frame, &news, "\n"));
 }
 
-void start_watching(struct browser *browser, const struct strings *events)
+static void reset_hits(struct browser *browser)
 {
-	struct error *error;
-
 	browser__announce(browser, "Starting...");
 	stop_watching(browser);
 	if (!browser->hits) {
@@ -115,7 +163,10 @@ void start_watching(struct browser *browser, const struct strings *events)
 	}
 	release_hits(browser->hits);
 	memset(browser->hits, 0, sizeof(*browser->hits));
-	error = open_events(browser, events);
+}
+
+static void show_hits(struct browser *browser, struct error *error)
+{
 	if (error) {
 		browser->hits->watch = NULL;
 		browser__complain(
@@ -126,6 +177,19 @@ void start_watching(struct browser *browser, const struct strings *events)
 	}
 }
 
+void start_watching(struct browser *browser, const struct strings *events)
+{
+	reset_hits(browser);
+	show_hits(browser, open_events(browser, events));
+}
+
+void start_tracing(struct browser *browser, const char *spec)
+{
+	reset_hits(browser);
+	browser->message = NULL;
+	show_hits(browser, open_tracer(browser, spec));
+}
+
 void stop_watching(struct browser *browser)
 {
 	struct error *error;
@@ -133,6 +197,7 @@ void stop_watching(struct browser *browser)
 	if (!is_watching(browser, NULL))
 		return;
 	error__ignore(watch__stop(browser->hits->watch));
+	tracer__finish(&browser->hits->tracer);
 	tell_losses(browser);
 	browser->hits->watch = NULL;
 	error = stand_ins__remove(&browser->hits->stand_ins);

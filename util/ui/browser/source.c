@@ -164,6 +164,13 @@ static enum key_result editor__take_key(struct browser *browser, int key)
 	return KEY_TAKEN;
 }
 
+static bool is_return(struct arena *arena, const char *text)
+{
+	struct probe_spec spec;
+
+	return !error__ignore(probe_spec__parse(arena, text, &spec)) && spec.point.is_return;
+}
+
 /* The keys that act on the spec as a whole. */
 static enum key_result use_spec(struct browser *browser, int key)
 {
@@ -186,6 +193,8 @@ static enum key_result use_spec(struct browser *browser, int key)
 	added = added ?: add_spec(browser, spec);
 	if (added && key == 'w')
 		start_watching(browser, &added->events);
+	else if (key == 'w' && is_return(&browser->frame, spec))
+		start_tracing(browser, spec);
 	return KEY_TAKEN;
 }
 

@@ -133,6 +133,7 @@ void print_changes(const struct browser *browser, const char *command);
 
 /* hits.c */
 void start_watching(struct browser *browser, const struct strings *events);
+void start_tracing(struct browser *browser, const char *spec); /* as --trace, adding no event */
 void stop_watching(struct browser *browser);
 bool is_watching(const struct browser *browser, const char *event); /* NULL for any */
 void collect_hits(struct browser *browser);
