@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # Returns in programs: the results are those that the programs log, and the programs come to no harm.
-# kernels: amd64-nodebug ppc64el-6.1 arm64-6.1
+# kernels: amd64-nodebug amd64-5.10 ppc64el-6.1 arm64-6.1
 # needs: g++ g++-aarch64-linux-gnu g++-powerpc64le-linux-gnu
 source "$TOP/tests/lib/tracing.sh"
 

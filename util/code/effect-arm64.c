@@ -168,8 +168,23 @@ static bool control_effect(u32 word, struct effect *effect)
 	return effect->changed || (word & 0xfe000000) != 0xd4000000;
 }
 
+/* The stores of memory tags, and "dc", which clears whole lines of the cache. */
+static bool is_block_store(u32 word)
+{
+	return ((word & 0xff200000) == 0xd9200000 && word >> 10 & 3) ||
+	       (word & 0xffffff00) == 0xd50b7400;
+}
+
 bool arm64_effect(u32 word, struct effect *effect)
 {
+	if (is_block_store(word)) {
+		effect->access =
+			(struct memory_access){ 16, (word >> 24 == 0xd9 ? word >> 5 : word) & 31,
+						.is_store = true, .is_vague = true };
+		if (word >> 24 == 0xd9 && word >> 10 & 1)
+			update_base(effect);
+		return true;
+	}
 	if ((word & 0x1c000000) == 0x10000000 || (word & 0x0e000000) == 0x0a000000)
 		return integer_effect(word, effect);
 	if ((word & 0x1c000000) == 0x14000000)

@@ -12,6 +12,9 @@
 
 #define PPC_TOC_BIAS 0x8000
 
+/* For how many bytes of code a register may still hold the page that adrp gave it. */
+#define ARM64_PAGE_MEMORY 65536
+
 struct search {
 	struct arena *arena;
 	struct target *target;
@@ -19,6 +22,7 @@ struct search {
 	struct mentions *mentions;
 	struct region region; /* the one that was last decoded */
 	struct instructions code;
+	u64 page_taken_at; /* on arm64, the last instruction that found the wanted page */
 };
 
 static bool is_wanted(const struct search *search, u64 address)
@@ -82,15 +86,18 @@ static void scan_x86(struct search *search, const struct section *section, const
 	}
 }
 
-/* Whether @word could be the step that completes the address, or on arm64 finds its page. */
-static bool builds_address(const struct search *search, u32 word, u64 pc, u64 toc)
+/* Whether @word could be the step that completes the address. */
+static bool builds_address(struct search *search, u32 word, u64 pc, u64 toc)
 {
 	u64 distance = sign_extend((word >> 3 & 0x1ffffc) | (word >> 29 & 3), 21);
 
 	if (search->target->arch == &arch_ppc64le)
 		return word >> 26 == 14 && (u16)word == (u16)(search->first - toc);
-	if ((word & 0x9f000000) == 0x90000000) /* adrp */
-		return (pc >> 12) + distance == search->first >> 12;
+	if ((word & 0x9f000000) == 0x90000000 && (pc >> 12) + distance == search->first >> 12)
+		search->page_taken_at = pc;    /* adrp */
+	if ((word & 0xffc00000) == 0x91000000) /* add */
+		return (word >> 10 & 0xfff) == (search->first & 0xfff) && search->page_taken_at &&
+		       pc - search->page_taken_at < ARM64_PAGE_MEMORY;
 	return (word & 0x9f000000) == 0x10000000 && is_wanted(search, pc + distance); /* adr */
 }
 

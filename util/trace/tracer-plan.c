@@ -159,8 +159,9 @@ static void plan_unwinder(struct tracer_plan *plan, struct target *target,
 	options.program = unwinder == target ? options.program : UNWINDER_LIBRARY;
 	options.finder.no_inlines = true;
 	options.max_probes = DEFAULT_MAX_PROBES;
-	traced->entries =
-		(struct probe_spec){ "", NULL, temporary_group(arena), "unwind", { { UNWINDER, true } } };
+	traced->entries = (struct probe_spec){
+		"", NULL, temporary_group(arena), "unwind", { { UNWINDER, true } }
+	};
 	traced->returns = counterpart_of(&traced->entries);
 	traced->returns.event = "land";
 	if (!error__ignore(try_spec(plan, target->owner, &options, &traced->entries)))
