@@ -217,13 +217,13 @@ static struct error *record(struct recorder *recorder)
 	return error;
 }
 
-/* The patterns that a word gives, as in "-e A", "-ae A", "-eA" and "--event=A", or NULL. */
+/* The patterns that a word gives, as in "-e A", "-ae A", "-eA" and "--event=A", or "". */
 static const char *event_patterns(const char *word, const char *next)
 {
 	if (streq(word, "--event") ||
 	    (word[0] == '-' && word[1] != '-' && ends_with(word, "e") && !strchr(word, ':')))
 		return next;
-	return skip_prefix(word, "--event=") ?: skip_prefix(word, "-e");
+	return skip_prefix(word, "--event=") ?: skip_prefix(word, "-e") ?: "";
 }
 
 /* The system's perf would enable a probe that does harm. Returns if there is no such perf. */
@@ -233,9 +233,9 @@ static struct error *hand_over_if_harmless(struct context *context, int argc, co
 	struct strings patterns = {};
 
 	for (int i = 0; i < argc && !streq(argv[i], "--"); i++) {
-		const char *list = event_patterns(argv[i], i + 1 < argc ? argv[i + 1] : NULL);
+		const char *list = event_patterns(argv[i], i + 1 < argc ? argv[i + 1] : "");
 
-		strings__split(context->arena, arena__strdup(context->arena, list ?: ""), ", {}/",
+		strings__split(context->arena, arena__strdup(context->arena, list), ", {}/",
 			       &patterns);
 	}
 	vec_for_each(pattern, &patterns) {

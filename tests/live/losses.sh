@@ -84,7 +84,8 @@ test_probe_of_another_tool_inside_an_instruction_is_refused() {
 }
 
 test_file_that_is_being_written_is_refused() {
-	probe_fails 'is open for writing' --trace -x losing work -- true 3>>losing
+	exec 3>>losing
+	probe_fails 'is open for writing' --trace -x losing work -- true
 	expect_no_probes
 }
 

@@ -147,10 +147,10 @@ struct error *buffers__connect(struct buffers *buffers, int fd, struct perf_cpu 
 {
 	int index = 0;
 
-	while (index < perf_cpu_map__nr(buffers->cpus) &&
+	while (index < (int)perf_cpu_map__nr(buffers->cpus) &&
 	       perf_cpu_map__cpu(buffers->cpus, index).cpu != cpu.cpu)
 		index++;
-	if (index == perf_cpu_map__nr(buffers->cpus))
+	if (index == (int)perf_cpu_map__nr(buffers->cpus))
 		return error__new(ENODEV, "CPU %d has no ring buffer.", cpu.cpu);
 	fcntl(fd, F_SETFD, FD_CLOEXEC);
 	if (ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, libperf_descriptor(buffers->owner, index)) ||
@@ -220,7 +220,7 @@ static bool cause_record(struct buffers *buffers, struct perf_cpu cpu, const u64
 	struct perf_evsel *evsel;
 	bool is_done;
 	char name[16];
-	u64 id;
+	u64 id = 0;
 
 	attr.comm = 1;
 	is_done = !open_evsel(&attr, only, 0, &evsel);
@@ -245,7 +245,7 @@ bool buffers__flush_losses(struct buffers *buffers, const u64 *id)
 {
 	bool is_done = true;
 
-	for (int i = 0; i < perf_cpu_map__nr(buffers->cpus); i++) {
+	for (int i = 0; i < (int)perf_cpu_map__nr(buffers->cpus); i++) {
 		if (buffers->was_full[i])
 			is_done &= cause_record(buffers, perf_cpu_map__cpu(buffers->cpus, i), id);
 	}
