@@ -11,8 +11,8 @@
 #include "util/kernel.h"
 #include "util/tracefs.h"
 
-/* The first sentence is perf's, and scripts look for it. */
-const char on_blacklist[] = "is blacklisted function, skip it. Probe a caller";
+/* In perf's words, which scripts look for. */
+const char on_blacklist[] = "is blacklisted function, skip it";
 static const char is_notrace[] =
 	"is in a notrace function, which this kernel does not let be probed. Probe a caller";
 

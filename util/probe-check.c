@@ -189,16 +189,36 @@ struct error *skipped_places__report(const struct skipped_places *skipped, struc
 	return NULL;
 }
 
+/* As perf has it: a line for each place on the blacklist, and then that nothing was found. */
+static struct error *refuse_blacklisted(const struct probe_point *point, const struct strbuf *lines,
+					const struct skipped_places *skipped)
+{
+	struct error *error;
+	STRBUF(name);
+
+	probe_point__format(point, &name);
+	error = error__new(EINVAL, "%-sProbe point '%s' not found.", strbuf__str(lines),
+			   strbuf__str(&name));
+	vec_for_each(kind, &skipped->kinds) {
+		if (kind->obstacle != on_blacklist)
+			error__hint(error, "%s", describe_obstacle(&kind->first, kind->obstacle));
+	}
+	return error__hint(error, "The kernel allows no kprobe there. Probe a caller.");
+}
+
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
 				      enum ban_search bans, struct probe_places *places)
 {
 	struct skipped_places skipped = {};
+	STRBUF(blacklisted);
 	size_t kept = 0;
 
 	vec_for_each(place, places) {
 		const char *reason = obstacle(place, point) ?: settle_safely(place, point);
 
 		reason = reason ?: find_ban(place, bans);
+		if (reason == on_blacklist)
+			message__addf(&blacklisted, "%s\n", describe_obstacle(place, reason));
 		if (reason) {
 			skipped_places__add(&skipped, place, reason);
 			continue;
@@ -207,6 +227,8 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 		places->items[kept++] = *place;
 	}
 	places->count = kept;
+	if (!kept && blacklisted.length)
+		return refuse_blacklisted(point, &blacklisted, &skipped);
 	return skipped_places__report(&skipped, context, kept);
 }
 

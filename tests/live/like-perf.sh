@@ -38,3 +38,14 @@ test_conflicting_options() {
 	done
 	expect_no_differences
 }
+
+test_failures_have_only_perfs_lines() {
+	local program=$FIXTURES/program spec
+	for spec in absent use:40 lines.c:3 absent.c:3 use@absent.c 'use value->x' 'use value:string'; do
+		same -x "$program" -D "$spec"
+	done
+	for spec in absent use:40 use; do same -x "$program" -L $spec; done
+	same -x "$program" -s /absent -L use
+	same -x "$program" -D use:
+	expect_no_differences
+}
