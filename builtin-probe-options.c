@@ -9,6 +9,7 @@
 #include "util/ui/print.h"
 
 #define SPEC_SYNTAX "[EVENT=]FUNC[@SRC][+OFF|%return|:RL|;PT]|SRC:AL|SRC;PT [[NAME=]ARG ...]"
+#define LINE_SYNTAX "FUNC[:RLN[+NUM|-RLN2]]|SRC:ALN[+NUM|-ALN2]"
 
 static const char *const usage[] = {
 	"perf probe [<options>] 'PROBEDEF' ['PROBEDEF' ...]",
@@ -277,14 +278,11 @@ static bool is_offline(enum probe_action action)
 }
 
 /* The mark says what is wrong, and a list of all options would push it off the screen. */
-static int print_syntax_error(struct error *error, const struct option *culprit)
+static int print_syntax_error(struct error *error, enum probe_action action)
 {
 	print_error(error);
-	if (culprit)
-		print_line(stderr, " Usage: perf probe [<options>] --%s '%s'", culprit->long_name,
-			   culprit->argument);
-	else
-		print_line(stderr, " Usage: perf probe [<options>] '%s'", SPEC_SYNTAX);
+	print_line(stderr, " Usage: perf probe [<options>] %s",
+		   action == ACTION_LINE ? "--line '" LINE_SYNTAX "'" : "'" SPEC_SYNTAX "'");
 	return EXIT_USAGE;
 }
 
@@ -309,7 +307,7 @@ int probe_command__parse(struct probe_command *command, int argc, const char **a
 		  on_filtered_action, "", .exclusive = true },
 		{ OPTION_CALLBACK, 'F', "funcs", arguments, "[FILTER]",
 		  "Show potential probe-able functions.", on_filtered_action, "", .exclusive = true },
-		{ OPTION_CALLBACK, 'L', "line", arguments, "FUNC[:RLN[+NUM|-RLN2]]|SRC:ALN[+NUM|-ALN2]",
+		{ OPTION_CALLBACK, 'L', "line", arguments, LINE_SYNTAX,
 		  "Show source code lines.", on_lines, .exclusive = true },
 		{ OPTION_CALLBACK, 'V', "vars", arguments,
 		  "FUNC[@SRC][+OFF|%return|:RL|;PT]|SRC:AL|SRC;PT",
@@ -411,7 +409,7 @@ int probe_command__parse(struct probe_command *command, int argc, const char **a
 	if (!error && command->line_to_complete)
 		return probe_command__complete(command, options);
 	if (error && error->excerpt)
-		return print_syntax_error(error, parser.culprits[0]);
+		return print_syntax_error(error, arguments->action);
 	if (error || parser.wants_usage || parser.wants_manual || !arguments->action)
 		return print_usage(&parser, error);
 	vec_for_each(filter, &command->filters)

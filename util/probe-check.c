@@ -189,37 +189,50 @@ struct error *skipped_places__report(const struct skipped_places *skipped, struc
 	return NULL;
 }
 
-/* As perf has it: a line for each place on the blacklist, and then that nothing was found. */
-static struct error *refuse_blacklisted(const struct probe_point *point, const struct strbuf *lines,
-					const struct skipped_places *skipped)
+/* The line with which perf skips such a place, or NULL if it has none. */
+static const char *perfs_refusal(const struct probe_place *place, const char *reason)
+{
+	if (reason == on_blacklist)
+		return describe_obstacle(place, reason);
+	if (reason == init_code_ban(place->target) && place->symbol)
+		return arena__printf(place->target->context->arena, "%s is out of .text, skip it.",
+				     place->symbol->name);
+	return NULL;
+}
+
+/* As perf has it: its @lines for the places, and then that nothing was found. */
+static struct error *refuse_like_perf(const struct probe_point *point, const char *lines,
+				      const struct skipped_places *skipped)
 {
 	struct error *error;
 	STRBUF(name);
 
 	probe_point__format(point, &name);
-	error = error__new(EINVAL, "%-sProbe point '%s' not found.", strbuf__str(lines),
-			   strbuf__str(&name));
-	vec_for_each(kind, &skipped->kinds) {
-		if (kind->obstacle != on_blacklist)
-			error__hint(error, "%s", describe_obstacle(&kind->first, kind->obstacle));
-	}
-	return error__hint(error, "The kernel allows no kprobe there. Probe a caller.");
+	error = error__new(EINVAL, "%-sProbe point '%s' not found.", lines, strbuf__str(&name));
+	vec_for_each(kind, &skipped->kinds)
+		error__hint(error, "%s",
+			    kind->obstacle == on_blacklist ?
+				    "The kernel allows no kprobe there. Probe a caller." :
+				    describe_obstacle(&kind->first, kind->obstacle));
+	return error;
 }
 
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
 				      enum ban_search bans, struct probe_places *places)
 {
 	struct skipped_places skipped = {};
-	STRBUF(blacklisted);
+	STRBUF(refusals);
 	size_t kept = 0;
 
 	vec_for_each(place, places) {
 		const char *reason = obstacle(place, point) ?: settle_safely(place, point);
 
 		reason = reason ?: find_ban(place, bans);
-		if (reason == on_blacklist)
-			message__addf(&blacklisted, "%s\n", describe_obstacle(place, reason));
 		if (reason) {
+			const char *line = perfs_refusal(place, reason);
+
+			if (line)
+				message__addf(&refusals, "%s\n", line);
 			skipped_places__add(&skipped, place, reason);
 			continue;
 		}
@@ -227,8 +240,8 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 		places->items[kept++] = *place;
 	}
 	places->count = kept;
-	if (!kept && blacklisted.length)
-		return refuse_blacklisted(point, &blacklisted, &skipped);
+	if (!kept && refusals.length)
+		return refuse_like_perf(point, refusals.text, &skipped);
 	return skipped_places__report(&skipped, context, kept);
 }
 

@@ -87,10 +87,8 @@ static const char *advice_for(struct target *target)
 	return "Use the file from its debug package, or build it with CONFIG_DEBUG_INFO.";
 }
 
-struct error *target__explain_no_debuginfo(struct target *target, struct error *error)
+static struct error *report_search(struct target *target, struct error *error)
 {
-	if (has_dwarf(target))
-		return error;
 	if (!strstr(error__text(error), "debug info"))
 		error__append(error, "\n That needs debug info, and there is none for %s.",
 			      target->name);
@@ -100,11 +98,29 @@ struct error *target__explain_no_debuginfo(struct target *target, struct error *
 					 "--debug-file or DEBUGINFOD_URLS can also bring it.");
 }
 
+struct error *target__explain_no_debuginfo(struct target *target, struct error *error)
+{
+	struct error *in_perfs_words;
+
+	if (has_dwarf(target))
+		return error;
+	report_search(target, error);
+	if (target->kind != TARGET_PROGRAM)
+		return error;
+	in_perfs_words = error__new(
+		error->code,
+		"The %s file has no debug information.\nRebuild with -g, or install an appropriate debuginfo package.",
+		target->name);
+	error__hint(in_perfs_words, "%-s", error__text(error));
+	error__free(error);
+	return in_perfs_words;
+}
+
 struct error *target__explain_unknown_function(struct target *target, struct error *error)
 {
 	if (has_dwarf(target) || error->hint)
 		return error;
-	return target__explain_no_debuginfo(
+	return report_search(
 		target,
 		error__append(error,
 			      "\n Without debug info, only functions with a symbol are known."));

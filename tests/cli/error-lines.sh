@@ -24,6 +24,7 @@ test_a_syntax_error_has_its_mark_and_one_line_of_usage() {
 		probe_misused 'Semantic error' $option plain:2x
 		expect_matches "$err" $'^[^\n]*\n  plain:2x\n +\\^~*\n Usage: perf probe [^\n]*FUNC[^\n]*$'
 	done
+	expect_contains "$err" "--line 'FUNC[:RLN"
 }
 
 test_an_empty_line_number_is_the_entry() {

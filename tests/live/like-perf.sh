@@ -8,7 +8,10 @@
 source "$TOP/tests/lib/like-perf.sh"
 
 # perf cuts a long source path short.
-setup() { $CC -g -O2 -fdebug-prefix-map="$SOURCES"=/src -o program "$SOURCES/lines.c"; }
+setup() {
+	$CC -g -O2 -fdebug-prefix-map="$SOURCES"=/src -o program "$SOURCES/lines.c"
+	strip -g -o stripped program
+}
 
 session() {
 	outcome "$1" cat "$FIXTURES/program" 'use value'
@@ -47,5 +50,9 @@ test_failures_have_only_perfs_lines() {
 	for spec in absent use:40 use; do same -x "$program" -L $spec; done
 	same -x "$program" -s /absent -L use
 	same -x "$program" -D use:
+	same -x "$FIXTURES/stripped" -D use:1
+	same -x "$FIXTURES/stripped" -D 'use value'
+	same -x "$FIXTURES/stripped" -L use
+	same -x "$FIXTURES/stripped" -V use
 	expect_no_differences
 }

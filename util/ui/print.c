@@ -79,6 +79,9 @@ void print_message(const char *format, ...)
 static void format_for_script(const struct error *error, struct strbuf *text)
 {
 	strbuf__add(text, error->message);
+	/* Some of perf's messages have no full stop. */
+	if (error->hint && text->length && !strchr(".:?", text->text[text->length - 1]))
+		strbuf__add(text, " -");
 	for (const char *line = error->hint, *end; line; line = *end ? end + 1 : NULL) {
 		/* A line that is not indented is the message of a further failure. */
 		strbuf__add_char(text, line == error->hint || *line == ' ' ? ' ' : '\n');
