@@ -44,11 +44,12 @@ lacking_packages() {
 	for package; do has_package "$package" || echo "$package"; done
 }
 
+# A package of one release may be only a name that another package provides in the next.
 uninstalled_packages() {
 	local package installed
-	installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n')
+	installed=$(dpkg-query -W -f '${db:Status-Status} ${Package} ${Provides}\n' | sed -n 's/^installed//p' | tr ',\n' '  ')
 	for package; do
-		[[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || echo "$package"
+		[[ $installed == *" $package "* ]] || echo "$package"
 	done
 }
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # Where debug info is found, the forms in which it is read, and what is refused.
-# needs: dwz
+# needs: binutils-gold dwz
 
 # shellcheck source=tests/lib/debug-forms.sh
 source "$TOP/tests/lib/debug-forms.sh"

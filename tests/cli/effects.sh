@@ -15,9 +15,10 @@ steps_of_log() {
 
 # agrees_with_qemu MACHINE EMULATOR PC REGISTER...
 agrees_with_qemu() {
-	local steps copies loads
+	local steps copies loads one_by_one=-singlestep
 	"$1-linux-gnu-gcc" -O2 -static -o workout "$SOURCES/workout.c"
-	env -i "$(command -v "qemu-$2")" -singlestep -d cpu,nochain -D log ./workout >/dev/null
+	[[ $("qemu-$2" -h) != *-one-insn-per-tb* ]] || one_by_one=-one-insn-per-tb
+	env -i "$(command -v "qemu-$2")" $one_by_one -d cpu,nochain -D log ./workout >/dev/null
 	steps_of_log "${@:3}" | "$BUILD/tests/tools/compare-effects" "$PWD/workout" >result || fail "$(<result)"
 	read -r steps copies loads <result
 	((steps > 10000 && copies > 1000)) || fail "too little was checked: $(<result)"
