@@ -72,3 +72,10 @@ test_system_call_without_parameters() {
 	probe -k "$(kernel_vmlinux "$KERNEL")" -D 'sys_getpid $params'
 	expect_matches "$out" '^p:probe/sys_getpid [^ ]+$'
 }
+
+# The lines are those of perf 6.1, which names the function that holds an inlined copy too.
+test_blacklisted_function_is_refused_in_perfs_lines() {
+	probe_fails 'do_int3 is blacklisted function, skip it.' -k "$(kernel_vmlinux "$KERNEL")" -D do_int3
+	expect_equal "$(grep -v '^[a-z_0-9]* is blacklisted function, skip it\.$' <<<"$err")" \
+		"Probe point 'do_int3' not found. The kernel allows no kprobe there. Probe a caller." '  Error: Failed to add events.'
+}

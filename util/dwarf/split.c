@@ -52,7 +52,7 @@ static void find_package(struct debuginfo *debuginfo, struct split_dwarf *split)
 		split->package_path = paths[i];
 		error = split_file__open(debuginfo->arena, paths[i], &split->package);
 		if (error)
-			context__note(debuginfo->context, "Warning: %-s", error->message);
+			context__note(debuginfo->context, "Warning: %-s", error__text(error));
 		error__free(error);
 	}
 }
@@ -165,7 +165,7 @@ static bool link_from_dwo(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwar
 		if (!error && link_from(debuginfo, file, skeleton, unit))
 			return true;
 		if (error && error->code != ENOENT)
-			message__addf(report, "\n   %-s", error->message);
+			message__addf(report, "\n   %-s", error__text(error));
 		else
 			message__addf(report, "\n   %s%s", *path,
 				      error ? "" : " (from another build)");
