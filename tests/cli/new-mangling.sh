@@ -28,7 +28,7 @@ test_found_by_the_name_in_dwarf() {
 test_the_symbol_stands_for_the_inlined_copy_too() {
 	local name
 	for name in thrice $thrice; do
-		probe -x "$FIXTURES/program" -D $name
+		probe -x "$FIXTURES/program" -D "$name"
 		expect_equal "$(offsets | wc -l)" 2
 		expect_contains "$(offsets)" "$(entry_offset "$FIXTURES/program" $thrice)"
 	done
