@@ -62,7 +62,8 @@ test_tail_call_in_a_program_that_unwinds() {
 	probe -x "$FIXTURES/quiet" -D through_pointer%return
 	expect_matches "$out" '^r:'
 	probe_fails 'can end with a jump through a pointer' -x "$FIXTURES/exits" -D through_pointer%return
-	probe_fails 'can end with a jump to strtol' -x "$FIXTURES/exits" -D number_in%return
+	probe_fails 'can end with a jump to ' -x "$FIXTURES/exits" -D number_in%return
+	expect_matches "$err" 'jump to (__isoc23_)?strtol,'
 	probe_fails 'can end with a jump to leaf' -x "$FIXTURES/exits" -D to_shared%return
 	expect_contains "$err" '--trace --calls follows its calls without harm. --uretprobe'
 	probe --uretprobe -x "$FIXTURES/exits" -D to_shared%return
