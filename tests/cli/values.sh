@@ -88,8 +88,8 @@ test_params_names_what_it_leaves_out() {
 }
 
 test_misspelt_is_not_optimized_out() {
-	probe_fails "Failed to find 'sead' in this function."$'\n'" Did you mean 'seed'?" -x "$program" -D 'locals sead'
-	probe_fails "has no member lable."$'\n'" Did you mean 'label'?" -x "$program" -D 'members order->lable'
+	probe_fails "Failed to find 'sead' in this function. Did you mean 'seed'?" -x "$program" -D 'locals sead'
+	probe_fails "has no member lable. Did you mean 'label'?" -x "$program" -D 'members order->lable'
 	probe_fails "Did you mean 'amount'?" -x "$program" --partial -D 'show amont'
 }
 
