@@ -15,7 +15,7 @@ typedef long long s64;
 
 #define __cleanup(function) __attribute__((cleanup(function)))
 #define __must_check __attribute__((warn_unused_result))
-#define __maybe_unused __attribute__((unused))
+#define __maybe_unused __attribute__((__unused__)) /* spelt as in kselftest.h, which has it too */
 
 /* The kselftest harness defines these too. */
 #ifndef __printf
