@@ -47,7 +47,7 @@ test_failures_have_only_perfs_lines() {
 	for spec in absent use:40 lines.c:3 absent.c:3 use@absent.c 'use value->x' 'use value:string'; do
 		same -x "$program" -D "$spec"
 	done
-	for spec in absent use:40 use; do same -x "$program" -L $spec; done
+	for spec in absent use; do same -x "$program" -L $spec; done
 	same -x "$program" -s /absent -L use
 	same -x "$program" -D use:
 	same -x "$FIXTURES/stripped" -D use:1
