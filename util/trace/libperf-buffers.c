@@ -132,9 +132,7 @@ struct error *buffers__open(struct buffers *buffers, struct arena *arena)
 void buffers__close(struct buffers *buffers)
 {
 	if (buffers->list) {
-		/* Deleting the list leaves the references of its events. */
-		perf_cpu_map__put(perf_evsel__cpus(buffers->owner));
-		perf_thread_map__put(perf_evsel__threads(buffers->owner));
+		libperf_release_maps(buffers->owner);
 		perf_evlist__delete(buffers->list);
 		close_descriptor(&buffers->poller);
 	}
