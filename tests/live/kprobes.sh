@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # What works on any kernel, with its debug package or without.
-# kernels: amd64-nodebug amd64-6.1 amd64-6.12 ppc64el-6.1 arm64-6.1
+# kernels: amd64-nodebug amd64-5.10 amd64-6.1 amd64-6.12 ppc64el-6.1 arm64-6.1
 
 setup() { $CC -O2 -static -o reader "$SOURCES/reader.c"; }
 

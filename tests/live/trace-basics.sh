@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # What differs between kernels and architectures: the ring buffers, and the stack at a return.
-# kernels: amd64-nodebug ppc64el-6.1 arm64-6.1
+# kernels: amd64-nodebug amd64-5.10 ppc64el-6.1 arm64-6.1
 source "$TOP/tests/lib/tracing.sh"
 
 setup() { build_calls calls; }

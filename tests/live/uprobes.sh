@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # Hits and values in a program, against its own counts.
-# kernels: amd64-nodebug amd64-6.12 ppc64el-6.1 arm64-6.1
+# kernels: amd64-nodebug amd64-5.10 amd64-6.12 ppc64el-6.1 arm64-6.1
 
 # shellcheck source=tests/lib/pieces.sh
 source "$TOP/tests/lib/pieces.sh"

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016 # $params and $retval are for perf
 # Values of every shape in C and C++, against the programs' own logs.
-# kernels: amd64-nodebug ppc64el-6.1 arm64-6.1
+# kernels: amd64-nodebug amd64-5.10 ppc64el-6.1 arm64-6.1
 # needs: g++
 
 # shellcheck source=tests/lib/values.sh
