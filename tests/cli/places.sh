@@ -18,10 +18,11 @@ setup() {
 offsets() { grep -o ':0x[0-9a-f]*' <<<"$out" | tr -d : | sort; }
 
 test_offline_address_is_recomputed_from_symbols() {
-	local start size
+	local start size second
 	read -r _ _ start _ size < <(function_symbols "$FIXTURES/vmlinux" plain)
-	probe -k "$FIXTURES/vmlinux" -D "e=$(printf 0x%x $((start + 6)))"
-	expect_equal "$out" 'p:probe/e plain+6'
+	second=0x$(objdump --disassemble=plain --no-show-raw-insn "$FIXTURES/vmlinux" | awk -F: '/^ *[0-9a-f]+:/ && ++n == 2 { print $1 }' | xargs)
+	probe -k "$FIXTURES/vmlinux" -D "e=$second"
+	expect_equal "$out" "p:probe/e plain+$((second - start))"
 	((size % 16)) || fail 'the fixture has no padding after plain'
 	probe_fails 'lies in no symbol' -k "$FIXTURES/vmlinux" -D "$(printf 0x%x $((start + size)))"
 	probe_fails 'is not in the code' -k "$FIXTURES/vmlinux" -D 0x10
@@ -170,7 +171,11 @@ test_recursion_that_became_a_loop() {
 		case $compiler in
 		*-O[01]) expect_equal "$(<warned)" '' ;;
 		gcc*) expect_equal "$(<warned)" by_{tail_call,both,inlined_tail_call} ;;
-		clang*) expect_equal "$(<warned)" by_{tail_call,both} ;;
+		clang*)
+			# Newer ones may also make a loop of by_part's first call.
+			(($(clang -dumpversion | cut -d. -f1) < 20)) || sed -i /by_part/d warned
+			expect_equal "$(<warned)" by_{tail_call,both}
+			;;
 		esac
 	done
 }
