@@ -5,9 +5,9 @@
 #include "builtin.h"
 #include "util/base/glob.h"
 #include "util/base/string.h"
-#include "util/probe-preset.h"
-#include "util/sdt/marker.h"
-#include "util/trace/events.h"
+#include "util/place/sdt/marker.h"
+#include "util/plan/preset.h"
+#include "util/stream/events.h"
 #include "util/ui/print.h"
 #include "util/ui/terminal.h"
 

@@ -6,11 +6,11 @@
 #include <sys/stat.h>
 
 #include "builtin.h"
-#include "builtin-probe-trace.h"
 #include "util/base/log.h"
 #include "util/base/string.h"
-#include "util/trace/data-writer.h"
-#include "util/trace/long-strings.h"
+#include "util/cmd/trace.h"
+#include "util/perfdata/writer.h"
+#include "util/stream/long-strings.h"
 #include "util/trace/pace.h"
 #include "util/ui/loss-print.h"
 #include "util/ui/print.h"

@@ -7,8 +7,8 @@
 #include "builtin.h"
 #include "util/base/log.h"
 #include "util/base/string.h"
-#include "util/trace/data-reader.h"
-#include "util/trace/script-line.h"
+#include "util/perfdata/reader.h"
+#include "util/perfdata/script-line.h"
 #include "util/ui/print.h"
 #include "util/ui/terminal.h"
 

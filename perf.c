@@ -3,9 +3,9 @@
 #include "util/base/pasted.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
-#include "util/ui/manual.h"
 #include "util/ui/print.h"
 #include "util/ui/terminal.h"
+#include "util/ui/usage.h"
 #include "version.h"
 
 static const struct command {

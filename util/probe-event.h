@@ -2,14 +2,14 @@
 #ifndef PERF_PROBE_EVENT_H
 #define PERF_PROBE_EVENT_H
 
-#include "util/function/exits.h"
-#include "util/probe-check.h"
+#include "util/place/return/exits.h"
 #include "util/probe-finder.h"
 #include "util/syntax/definition.h"
+#include "util/tracefs/obstacle.h"
 
 #define DEFAULT_MAX_PROBES 128
 
-/* How %return is probed in a program: see util/probe-return.c. */
+/* How %return is probed in a program: see util/probe/return.c. */
 enum return_method {
 	RETURNS_SAFELY,	  /* by the kernel's return probe if that is harmless, else at the exits */
 	RETURNS_AT_EXITS, /* at the exits, unless they do not see each return */

@@ -8,12 +8,12 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
-#include "util/function/listing.h"
-#include "util/function/places.h"
-#include "util/line/entry.h"
-#include "util/line/places.h"
-#include "util/probe-recursion.h"
-#include "util/sdt/marker.h"
+#include "util/place/function/places.h"
+#include "util/place/line/entry.h"
+#include "util/place/line/places.h"
+#include "util/place/line/recursion.h"
+#include "util/place/sdt/marker.h"
+#include "util/place/shown-name.h"
 
 /* In a program an address is a file offset, as in perf; in a module's file, one into .text. */
 static bool offline_code_at(struct target *target, u64 address, struct site *site)

@@ -2,7 +2,7 @@
 #ifndef PERF_PROBE_FINDER_H
 #define PERF_PROBE_FINDER_H
 
-#include "util/probe-place.h"
+#include "util/place/place.h"
 #include "util/syntax/spec.h"
 
 /* Appends the places of @point in @target. Finding none is no error. */

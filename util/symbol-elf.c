@@ -2,7 +2,7 @@
 #include "util/symbol-elf.h"
 
 #include "util/base/string.h"
-#include "util/symbol-table.h"
+#include "util/symbol/table.h"
 
 struct symbol_reader {
 	struct symbol_source source;

@@ -3,7 +3,7 @@
 #define PERF_SYMBOL_ELF_H
 
 #include "util/base/context.h"
-#include "util/symbol.h"
+#include "util/symbol/symbol.h"
 
 /* Adds the symbols of every allocated section of @file, the image of @layout or its debug file. */
 void symbols__add_elf(struct symbols *symbols, const struct context *context,

@@ -17,15 +17,15 @@ LIBPERF_CHOICE := $(OUT)/libperf-$(if $(HAVE_LIBPERF),on,off)
 EXTRA_PRODUCTS += $(LIBPERF_CHOICE)
 $(LIBPERF_CHOICE):
 	@mkdir -p $(@D) && rm -f $(OUT)/libperf-o[nf]* && touch $@
-$(OUT)/util/trace/rings.o $(OUT)/util/trace/rings-absent.o: $(LIBPERF_CHOICE)
+$(OUT)/util/stream/rings.o $(OUT)/util/stream/rings-absent.o: $(LIBPERF_CHOICE)
 
 ifeq ($(HAVE_LIBPERF),)
 LEFT_OUT += 'Built without perf record and perf probe --trace, which need libperf.' \
 	$(if $(NO_LIBPERF),'For them$(comma) leave out NO_LIBPERF.', \
 	'For them$(comma) run scripts/kernel-source or set KERNEL_SOURCE=DIR$(comma) and make again.')
-LIBRARY_SOURCES := $(filter-out util/trace/rings.c util/trace/libperf-%,$(LIBRARY_SOURCES))
+LIBRARY_SOURCES := $(filter-out util/stream/rings.c util/stream/libperf-%,$(LIBRARY_SOURCES))
 else
-LIBRARY_SOURCES := $(filter-out util/trace/rings-absent.c,$(LIBRARY_SOURCES))
+LIBRARY_SOURCES := $(filter-out util/stream/rings-absent.c,$(LIBRARY_SOURCES))
 PERF_CPPFLAGS += -isystem $(KERNEL_TOOLS)/lib/perf/include
 EXTRA_ARCHIVES += $(OUT)/libperf.a
 
@@ -39,7 +39,7 @@ LIBPERF_OBJECTS := $(patsubst %,$(OUT)/libperf/%.o,api/debug api/fd/array api/fs
 
 EXTRA_PRODUCTS += $(OUT)/libperf.a $(LIBPERF_OBJECTS)
 
-$(OUT)/util/trace/libperf-descriptor.o: PERF_CPPFLAGS += $(LIBPERF_INCLUDES)
+$(OUT)/util/stream/libperf-descriptor.o: PERF_CPPFLAGS += $(LIBPERF_INCLUDES)
 
 $(OUT)/libperf/%.o: $(KERNEL_TOOLS)/lib/%.c
 	@echo "  CC      libperf/$*.c"

@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Traced files. Each input is a whole ELF file. */
 #include "tests/fuzz/fuzz.h"
-#include "util/argument/list.h"
 #include "util/dwarf/scan/scan.h"
 #include "util/elf/relocate.h"
 #include "util/elf/slot.h"
 #include "util/elf/unpack.h"
 #include "util/elf/unwind-index.h"
 #include "util/elf/version.h"
-#include "util/line/listing.h"
+#include "util/place/line/listing.h"
+#include "util/place/sdt/note.h"
 #include "util/probe-event.h"
-#include "util/sdt/note.h"
 #include "util/symbol-elf.h"
-#include "util/symbol-go.h"
+#include "util/symbol/go.h"
+#include "util/value/list.h"
 
 #define MAX_FUNCTIONS 12
 

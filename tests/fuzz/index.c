@@ -14,7 +14,7 @@
 #include "util/dwarf/search.h"
 #include "util/elf/bytes.h"
 #include "util/index/index.h"
-#include "util/target.h"
+#include "util/target/target.h"
 
 #define CHANGE_SIZE 7
 

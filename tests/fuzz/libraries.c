@@ -3,8 +3,8 @@
 #include <limits.h>
 
 #include "tests/fuzz/fuzz.h"
-#include "util/program/library.h"
-#include "util/program/locate.h"
+#include "util/target/library.h"
+#include "util/target/locate.h"
 
 void fuzz_libraries(struct context *context, char *bytes, size_t size)
 {

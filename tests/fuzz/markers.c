@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* SDT notes, and the assembler operands in them. */
 #include "tests/fuzz/fuzz.h"
-#include "util/sdt/note.h"
-#include "util/sdt/operand.h"
+#include "util/place/sdt/note.h"
+#include "util/place/sdt/operand.h"
 
 static void parse_operands(struct arena *arena, const char *text)
 {

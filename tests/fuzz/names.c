@@ -3,7 +3,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "util/lang/demangle.h"
 #include "util/lang/source-name.h"
-#include "util/symbol-name.h"
+#include "util/symbol/name.h"
 #include "util/syntax/function-name.h"
 
 static void compare_names(const char *typed_text, const char *actual_text, bool is_go)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf.data, as far as the lines that perf script prints. */
 #include "tests/fuzz/fuzz.h"
-#include "util/trace/data-reader.h"
-#include "util/trace/script-line.h"
+#include "util/perfdata/reader.h"
+#include "util/perfdata/script-line.h"
 
 static struct error *on_hit(void *stream, const struct hit *hit)
 {

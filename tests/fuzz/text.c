@@ -3,10 +3,10 @@
 #include "tests/fuzz/fuzz.h"
 #include "util/base/string.h"
 #include "util/plan/saved.h"
-#include "util/probe-limits.h"
 #include "util/syntax/filter.h"
 #include "util/syntax/line-range.h"
 #include "util/syntax/spec-file.h"
+#include "util/tracefs/limits.h"
 
 static void check_argument_reads_back(struct arena *arena, const struct probe_argument *argument)
 {

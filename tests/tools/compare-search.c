@@ -12,7 +12,7 @@
 #include "util/dwarf/scan/scan.h"
 #include "util/dwarf/search.h"
 #include "util/elf/relocate.h"
-#include "util/target.h"
+#include "util/target/target.h"
 
 /* Of questions that take a name, and of units that are read in full. */
 #define MAX_NAMES 300

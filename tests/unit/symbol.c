@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <kselftest_harness.h>
 
-#include "util/symbol.h"
+#include "util/symbol/symbol.h"
 
 FIXTURE(table)
 {

@@ -2,7 +2,7 @@
 #ifndef PERF_CODE_INSTRUCTION_H
 #define PERF_CODE_INSTRUCTION_H
 
-#include "util/target.h"
+#include "util/target/target.h"
 
 /* As much of machine code as placing probes needs: where instructions start and where they go. */
 

@@ -2,7 +2,7 @@
 #ifndef PERF_CODE_STEPPABLE_H
 #define PERF_CODE_STEPPABLE_H
 
-#include "util/target.h"
+#include "util/target/target.h"
 
 /*
  * Completes "it ..." if a uprobe cannot run the instruction at @site, and is NULL otherwise.

@@ -9,7 +9,7 @@
 #endif
 
 #include "util/base/string.h"
-#include "util/symbol-name.h"
+#include "util/symbol/name.h"
 #include "util/syntax/function-name.h"
 
 /* Back references let a short symbol stand for a name of gigabytes. */

@@ -7,11 +7,11 @@
 
 #include "util/base/file.h"
 #include "util/base/string.h"
-#include "util/kernel.h"
-#include "util/module-path.h"
-#include "util/probe-link.h"
-#include "util/program/locate.h"
-#include "util/sdt/semaphore.h"
+#include "util/kernel/kernel.h"
+#include "util/place/sdt/semaphore.h"
+#include "util/target/locate.h"
+#include "util/target/module-path.h"
+#include "util/tracefs/link.h"
 
 static struct error *check_build(const struct saved_target *target, const char *what,
 				 const struct arch *arch, const char *build_id)

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/plan/explain.h"
 
-#include "util/argument/facts.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
+#include "util/syntax/facts.h"
 
 /* The functions that hold the site, outermost first. */
 static void find_functions(struct arena *arena, const struct probe_place *place,

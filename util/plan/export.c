@@ -5,7 +5,7 @@
 #include <errno.h>
 
 #include "util/base/json.h"
-#include "util/probe-anchor.h"
+#include "util/tracefs/anchor.h"
 
 const char *target_kind__name(enum target_kind kind)
 {

@@ -2,7 +2,7 @@
 #ifndef PERF_PLAN_OPERANDS_H
 #define PERF_PLAN_OPERANDS_H
 
-#include "util/symbol-kallsyms.h"
+#include "util/symbol/kallsyms.h"
 #include "util/syntax/definition.h"
 
 /* Whether the operands of a module's probe keep their meaning once the probe has been saved. */

@@ -7,8 +7,8 @@
 
 #include "util/base/json.h"
 #include "util/base/string.h"
-#include "util/probe-global.h"
-#include "util/probe-limits.h"
+#include "util/tracefs/global.h"
+#include "util/tracefs/limits.h"
 
 struct reader {
 	struct arena *arena;

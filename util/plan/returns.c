@@ -4,9 +4,9 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/probe-anchor.h"
-#include "util/probe-global.h"
-#include "util/probe-return.h"
+#include "util/probe/return.h"
+#include "util/tracefs/anchor.h"
+#include "util/tracefs/global.h"
 
 static bool is_uretprobe(const struct definition *definition)
 {

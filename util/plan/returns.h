@@ -3,7 +3,7 @@
 #define PERF_PLAN_RETURNS_H
 
 #include "util/probe-event.h"
-#include "util/probe-file.h"
+#include "util/tracefs/files.h"
 
 /*
  * A plan's return probe on a program is judged where it is applied, since that is where the

@@ -23,7 +23,7 @@ struct definition_argument {
 	const char *fetch;
 	const char *type; /* NULL leaves it to the kernel */
 
-	/* See util/argument/facts.h. NULL in a line that was read back. */
+	/* See util/syntax/facts.h. NULL in a line that was read back. */
 	const struct argument_facts *facts;
 	const struct read_check *checks; /* see util/trace/witness.h */
 };

@@ -2,7 +2,7 @@
 #ifndef PERF_TRACE_CALLS_H
 #define PERF_TRACE_CALLS_H
 
-#include "util/trace/stream.h"
+#include "util/stream/stream.h"
 
 /*
  * Pairs the entry of a function with its exit.

@@ -4,10 +4,10 @@
 #include <errno.h>
 #include <math.h>
 
-#include "util/argument/facts.h"
 #include "util/base/glob.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
+#include "util/syntax/facts.h"
 
 /* In this order, && is the least of its operands and || the greatest. */
 enum truth {

@@ -5,9 +5,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "util/argument/facts.h"
 #include "util/base/string.h"
-#include "util/trace/digits.h"
+#include "util/stream/digits.h"
+#include "util/syntax/facts.h"
 #include "util/trace/witness.h"
 
 #define MAX_ERRNO 4095

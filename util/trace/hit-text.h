@@ -3,8 +3,8 @@
 #define PERF_TRACE_HIT_TEXT_H
 
 #include "util/base/json.h"
+#include "util/stream/stream.h"
 #include "util/syntax/definition.h"
-#include "util/trace/stream.h"
 
 /* The values that a probe recorded, as the source would have them. */
 

@@ -5,7 +5,7 @@
 #include <poll.h>
 
 #include "util/base/interrupt.h"
-#include "util/trace/snapshot.h"
+#include "util/stream/snapshot.h"
 #include "util/trace/workload.h"
 
 /*

@@ -2,8 +2,8 @@
 #include "util/trace/pairing.h"
 
 #include "util/base/string.h"
-#include "util/function/go.h"
-#include "util/function/unwinders.h"
+#include "util/place/go.h"
+#include "util/place/return/unwinders.h"
 #include "util/trace/hit-text.h"
 
 /* What the return instruction of x86 takes off the stack, with room for i386's "ret $N". */

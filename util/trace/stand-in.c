@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "util/base/string.h"
-#include "util/probe-binding.h"
 #include "util/trace/tracer-plan.h"
 #include "util/trace/witness.h"
+#include "util/tracefs/binding.h"
 
 /* The kernel lists a raw address hashed, and a path may have come to lead to other code. */
 static bool can_be_copied(struct context *context, const struct definition *definition)

@@ -2,8 +2,8 @@
 #ifndef PERF_TRACE_STAND_IN_H
 #define PERF_TRACE_STAND_IN_H
 
-#include "util/probe-transaction.h"
-#include "util/trace/events.h"
+#include "util/stream/events.h"
+#include "util/tracefs/transaction.h"
 
 /* Temporary copies of events that exist, with the witnesses (witness.h) that those lack. */
 struct stand_ins {

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "util/base/string.h"
-#include "util/function/go.h"
-#include "util/function/unwinders.h"
-#include "util/target-program.h"
+#include "util/place/go.h"
+#include "util/place/return/unwinders.h"
+#include "util/target/program.h"
 #include "util/trace/tracer-filter.h"
 #include "util/trace/witness.h"
 

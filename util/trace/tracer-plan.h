@@ -2,7 +2,7 @@
 #ifndef PERF_TRACE_TRACER_PLAN_H
 #define PERF_TRACE_TRACER_PLAN_H
 
-#include "util/trace/events.h"
+#include "util/stream/events.h"
 #include "util/trace/latency.h"
 #include "util/trace/pairing.h"
 

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "util/kernel.h"
+#include "util/kernel/kernel.h"
 
 /* The bits of common_flags, the third byte of every event. */
 #define FLAGS_OFFSET 2

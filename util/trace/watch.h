@@ -2,8 +2,8 @@
 #ifndef PERF_TRACE_WATCH_H
 #define PERF_TRACE_WATCH_H
 
-#include "util/trace/capture.h"
-#include "util/trace/stream.h"
+#include "util/stream/capture.h"
+#include "util/stream/stream.h"
 
 /*
  * Watches events that exist and hands over their hits, in order of time. It neither prints nor

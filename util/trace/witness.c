@@ -18,13 +18,13 @@
 
 #include <errno.h>
 
-#include "util/argument/facts.h"
 #include "util/base/string.h"
-#include "util/kernel.h"
-#include "util/probe-limits.h"
+#include "util/kernel/kernel.h"
+#include "util/kernel/tracefs.h"
+#include "util/stream/long-strings.h"
+#include "util/syntax/facts.h"
 #include "util/trace/hit-text.h"
-#include "util/trace/long-strings.h"
-#include "util/tracefs.h"
+#include "util/tracefs/limits.h"
 
 /* A uprobe reads the task's name for the address -ECOMM, which a word of zeros plus this is. */
 #define TO_TASK_NAME (-70)

@@ -3,7 +3,7 @@
 #define PERF_TRACE_WITNESS_H
 
 #include "util/probe-event.h"
-#include "util/trace/format.h"
+#include "util/stream/format.h"
 
 /*
  * The kernel does not say when it fails to read a number: the field keeps an earlier hit's bytes.

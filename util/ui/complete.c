@@ -3,10 +3,10 @@
 
 #include "util/base/file.h"
 #include "util/base/string.h"
-#include "util/kernel.h"
-#include "util/module-path.h"
-#include "util/probe-file.h"
+#include "util/kernel/kernel.h"
 #include "util/syntax/function-name.h"
+#include "util/target/module-path.h"
+#include "util/tracefs/files.h"
 #include "util/ui/offers.h"
 #include "util/ui/print.h"
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/explain-print.h"
 
-#include "util/argument/facts.h"
+#include "util/syntax/facts.h"
 #include "util/ui/print.h"
 
 static void print_field(const char *label, const char *text)

@@ -2,7 +2,7 @@
 #ifndef PERF_UI_LOSS_PRINT_H
 #define PERF_UI_LOSS_PRINT_H
 
-#include "util/trace/capture.h"
+#include "util/stream/capture.h"
 #include "util/trace/workload.h"
 
 /* What makes an answer incomplete goes to stderr even with -q. */

@@ -3,8 +3,8 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/search.h"
-#include "util/function/listing.h"
-#include "util/kernel.h"
+#include "util/kernel/kernel.h"
+#include "util/place/shown-name.h"
 #include "util/syntax/function-name.h"
 
 static bool is_clone(const char *symbol)

@@ -2,7 +2,7 @@
 #ifndef PERF_UI_OFFERS_H
 #define PERF_UI_OFFERS_H
 
-#include "util/argument/list.h"
+#include "util/value/list.h"
 
 /* What the browser and the shells' completion offer to choose from. */
 

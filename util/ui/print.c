@@ -4,8 +4,8 @@
 #include "util/base/log.h"
 #include "util/base/message.h"
 #include "util/base/string.h"
-#include "util/ui/manual.h"
 #include "util/ui/terminal.h"
+#include "util/ui/usage.h"
 
 static void put_line(FILE *stream, enum color color, const char *text, const char *keep)
 {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "util/argument/facts.h"
+#include "util/syntax/facts.h"
 
 #define REPORT_VERSION 1
 

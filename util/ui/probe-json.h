@@ -2,12 +2,12 @@
 #ifndef PERF_UI_PROBE_JSON_H
 #define PERF_UI_PROBE_JSON_H
 
-#include "util/argument/list.h"
 #include "util/base/json.h"
-#include "util/line/listing.h"
+#include "util/place/line/listing.h"
 #include "util/plan/explain.h"
-#include "util/probe-list.h"
-#include "util/probe-transaction.h"
+#include "util/tracefs/list.h"
+#include "util/tracefs/transaction.h"
+#include "util/value/list.h"
 
 /* The results of perf probe --json. Their shapes are a promise: see Documentation/json.adoc. */
 

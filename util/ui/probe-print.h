@@ -2,8 +2,8 @@
 #ifndef PERF_UI_PROBE_PRINT_H
 #define PERF_UI_PROBE_PRINT_H
 
-#include "util/probe-list.h"
-#include "util/probe-transaction.h"
+#include "util/tracefs/list.h"
+#include "util/tracefs/transaction.h"
 
 /* The text of perf probe's results, worded as perf words them. */
 

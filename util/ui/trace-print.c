@@ -5,10 +5,10 @@
 #include <unistd.h>
 
 #include "util/base/string.h"
+#include "util/perfdata/script-line.h"
 #include "util/trace/hit-text.h"
 #include "util/trace/pace.h"
 #include "util/trace/result-members.h"
-#include "util/trace/script-line.h"
 
 #define JSON_VERSION 1
 #define BAR_WIDTH 40

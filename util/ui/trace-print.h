@@ -3,7 +3,7 @@
 #define PERF_UI_TRACE_PRINT_H
 
 #include "util/base/json.h"
-#include "util/trace/capture.h"
+#include "util/stream/capture.h"
 #include "util/trace/tracer.h"
 
 /* The lines of perf probe --trace, as text or as JSON. See Documentation/tracing.adoc. */

@@ -4,8 +4,8 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/probe-list.h"
-#include "util/probe-source.h"
+#include "util/probe/source.h"
+#include "util/tracefs/list.h"
 #include "util/ui/offers.h"
 #include "util/ui/probe-print.h"
 

@@ -2,8 +2,8 @@
 #ifndef PERF_BROWSER_ANSWERS_H
 #define PERF_BROWSER_ANSWERS_H
 
-#include "util/argument/list.h"
 #include "util/probe-event.h"
+#include "util/value/list.h"
 
 /* What the browser wants to know, as plain data. The code behind -F, -L, -V, -D and -l tells it. */
 

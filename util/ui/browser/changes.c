@@ -4,7 +4,7 @@
 
 #include "util/base/shell.h"
 #include "util/base/string.h"
-#include "util/probe-transaction.h"
+#include "util/tracefs/transaction.h"
 #include "util/ui/browser/state.h"
 #include "util/ui/print.h"
 

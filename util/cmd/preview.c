@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: GPL-2.0
+/* -D and --explain, which show what -a would do. */
+#include <errno.h>
+
+#include "util/cmd/command.h"
+#include "util/tracefs/global.h"
+#include "util/tracefs/limits.h"
+#include "util/ui/bootconfig.h"
+#include "util/ui/explain-print.h"
+#include "util/ui/probe-json.h"
+#include "util/ui/probe-print.h"
+
+struct error *probe_command__define(struct probe_command *command)
+{
+	struct probe_plan plan = {};
+
+	command->options.bans = command->options.force ? BANS_IGNORED : BANS_EVERYWHERE;
+	/* Two events of one name would merge or clash when the lines are written. */
+	command->options.force = true;
+	TRY(probe_command__plan(command, &plan));
+	vec_for_each(probe, &plan.probes) {
+		if (is_for_this_kernel(probe->place.target))
+			TRY(check_features(&command->context, &probe->definition));
+		if (command->options.bans != BANS_IGNORED &&
+		    reads_at_file_offset(&probe->definition))
+			return error__new(
+				ENOTSUP,
+				"%s can read its global only as @+OFFSET, which many kernels get wrong.\n -a and --apply test the kernel first. -f -D prints the line anyway.",
+				probe->definition.event);
+	}
+	if (command->json)
+		report_plan(command->report, &plan);
+	else if (command->bootconfig)
+		return print_bootconfig(&command->context, &plan);
+	else
+		print_definitions(&plan);
+	return NULL;
+}
+
+/* Shows the names that the events would get, where this machine's tracefs can be read. */
+static void rehearse_if_possible(struct probe_command *command, struct probe_plan *plan)
+{
+	struct probe_files *files;
+	struct error *error;
+
+	if (!is_for_this_kernel(plan->probes.items[0].place.target) ||
+	    error__ignore(probe_files__open(&command->context, &files)))
+		return;
+	error = rehearse_probes(files, plan);
+	if (error && (error->code == EEXIST || error->code == ENOTSUP))
+		context__note(&command->context, "Warning: Adding this would fail now: %.*s",
+			      (int)strcspn(error->message, "\n"), error->message);
+	error__ignore(error);
+}
+
+struct error *probe_command__explain(struct probe_command *command)
+{
+	struct explanation explanation = {};
+	struct probe_plan plan = {};
+
+	command->context.is_rehearsal = true;
+	command->options.bans = BANS_EVERYWHERE;
+	TRY(probe_command__plan(command, &plan));
+	if (plan.probes.count)
+		rehearse_if_possible(command, &plan);
+	probe_plan__explain(&plan, command->context.arena, &explanation);
+	if (command->json)
+		report_explanation(command->report, &explanation);
+	else
+		print_explanation(&explanation);
+	return NULL;
+}

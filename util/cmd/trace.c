@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0
+/* perf probe --trace: adds probes, prints their hits as they come, and removes them. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "util/base/log.h"
+#include "util/cmd/command.h"
+#include "util/trace/pace.h"
+#include "util/trace/watch.h"
+#include "util/ui/loss-print.h"
+#include "util/ui/print.h"
+#include "util/ui/probe-print.h"
+#include "util/ui/trace-print.h"
+
+struct trace_run {
+	struct probe_command *command;
+	const struct trace_options *options;
+	struct tracer tracer;
+	struct ring_options rings;
+	struct workload workload;
+	struct pace pace;
+	struct watch *watch;
+	struct trace_printer printer;
+	bool shows_lines;
+};
+
+struct error *on_duration(const struct option *option, const char *text)
+{
+	return parse_duration(text, option->value);
+}
+
+struct error *on_buffer_size(const struct option *option, const char *text)
+{
+	return parse_buffer_size(text, option->value);
+}
+
+struct error *probe_command__take_trace_words(struct probe_command *command,
+					      struct option_parser *parser)
+{
+	struct trace_options *options = &command->trace;
+
+	if (!options->is_wanted && (options->calls || options->summary || options->call_chains ||
+				    options->duration || options->pages))
+		return error__new(
+			EINVAL,
+			"  Error: --calls, --summary, -g, --duration and --mmap-pages need --trace.");
+	if (!options->is_wanted)
+		return NULL;
+	while (parser->words.count && !parser->saw_separator && !parser->wants_usage &&
+	       !parser->wants_manual) {
+		struct strings words = parser->words;
+		struct probe_spec spec;
+
+		TRY(probe_spec__parse(parser->arena, words.items[0], &spec));
+		probe_command__push_spec(command, &spec);
+		parser->words = (struct strings){};
+		TRY(option_parser__parse(parser, (int)words.count - 1, words.items + 1));
+	}
+	options->command = parser->words;
+	parser->words = (struct strings){};
+	return NULL;
+}
+
+static void on_line(void *state, const struct hit *hit, const struct call_end *end)
+{
+	struct trace_run *run = state;
+
+	if (run->shows_lines && end)
+		trace_printer__call(&run->printer, hit, end);
+	else if (run->shows_lines)
+		trace_printer__hit(&run->printer, hit);
+}
+
+static void on_lost(void *state, const struct loss *loss)
+{
+	struct trace_run *run = state;
+
+	if (run->shows_lines || run->command->json)
+		trace_printer__lost(&run->printer, loss);
+}
+
+/* While the reader is behind, hits wait in the kernel, and all else goes on. */
+static struct error *take_turn(struct trace_run *run, struct watch *watch)
+{
+	if (run->printer.text.length)
+		capture__guard(&watch->capture);
+	else
+		TRY(watch__read(watch));
+	trace_printer__flush(&run->printer);
+	print_losses_without_waiting(&watch->capture);
+	return NULL;
+}
+
+static struct error *follow(struct trace_run *run, struct watch *watch)
+{
+	size_t count = run->tracer.plan.points.count;
+
+	print_notes(&run->command->context);
+	vec_for_each(note, &run->command->context.notes)
+		trace_printer__warning(&run->printer, *note);
+	if (!run->workload.pid)
+		print_message("Tracing %zu probe%s. Ctrl-C ends it.", count, count == 1 ? "" : "s");
+	if (run->options->duration)
+		pace__stop_after(&run->pace, run->options->duration);
+	pace__stop_when_closed(&run->pace, STDOUT_FILENO);
+	TRY(workload__start(&run->workload));
+	while (!run->printer.failure &&
+	       (run->workload.pid || rings__have_events(watch->capture.rings)) &&
+	       pace__wait(&run->pace, watch__fd(watch),
+			  run->printer.text.length ? 0 : WATCH_INTERVAL_MS))
+		TRY(take_turn(run, watch));
+	return NULL;
+}
+
+static struct error *watch_probes(struct trace_run *run)
+{
+	struct error *error;
+	struct watch *watch;
+
+	TRY(tracer_plan__settle(&run->tracer.plan, run->command->filter));
+	TRY(watch__start(&run->command->context, &run->tracer.plan.events, &run->rings,
+			 tracer__handlers(&run->tracer), &watch));
+	run->watch = watch;
+	run->printer.stream = run->tracer.stream = watch->stream;
+	error = follow(run, watch);
+	error = error__combine(error, watch__stop(watch));
+	tracer__finish(&run->tracer);
+	if (run->options->summary && !error) {
+		vec_for_each(point, &run->tracer.plan.points)
+			trace_printer__summary(&run->printer, *point, &watch->capture);
+	}
+	return error;
+}
+
+static struct error *add_and_watch(struct trace_run *run, struct probe_files *files)
+{
+	struct arena *arena = run->command->context.arena;
+	struct journal *journal;
+	struct error *error;
+
+	if (run->command->targets.pid)
+		vec__push(arena, &run->rings.pids, run->command->targets.pid);
+	pace__begin(&run->pace, arena, &run->workload, &run->rings.pids);
+	if (run->workload.pid && !run->rings.pids.count) {
+		vec__push(arena, &run->rings.pids, run->workload.pid);
+		run->rings.starts_at_exec = true;
+	}
+	TRY(add_temporary_probes(files, &run->tracer.plan.probes, &journal));
+	error = watch_probes(run);
+	return error__combine(error, remove_temporary_probes(files, journal));
+}
+
+/* The last lines wait until the probes are gone, since their reader may take any time. */
+static struct error *finish(struct trace_run *run)
+{
+	struct trace_printer *printer = &run->printer;
+
+	workload__stop(&run->workload);
+	printer->is_ending = true;
+	trace_printer__flush(printer);
+	strbuf__release(&printer->text);
+	if (run->watch)
+		print_losses(&run->watch->capture);
+	if (!print_death(&run->workload) && run->workload.status)
+		print_message("%s ended with status %d.", run->workload.name, run->workload.status);
+	if (printer->failure && printer->failure != EPIPE)
+		return error__errno(printer->failure, "Failed to write to standard output");
+	return NULL;
+}
+
+static struct error *plan_probes(struct trace_run *run)
+{
+	struct probe_command *command = run->command;
+	struct tracer_plan *plan = &run->tracer.plan;
+
+	*plan = (struct tracer_plan){
+		.context = &command->context,
+		.pairs_calls = run->options->calls || run->options->summary,
+		.shows_results = run->options->calls,
+	};
+	command->options.bans = command->dry_run ? BANS_EVERYWHERE : BANS_IN_TABLES;
+	command->options.may_be_in_kernel = true;
+	vec_for_each(spec, &command->specs)
+		TRY(tracer_plan__add(plan, &command->targets,
+				     probe_command__options_for(command, spec), spec));
+	print_notes(&command->context);
+	return NULL;
+}
+
+struct error *probe_command__trace(struct probe_command *command)
+{
+	const struct trace_options *options = &command->trace;
+	struct trace_run run = {
+		command,
+		options,
+		.rings = { .pages = options->pages, .call_chains = options->call_chains },
+		.tracer = { .on_line = on_line, .on_lost = on_lost, .state = &run },
+		.printer.plan = &run.tracer.plan,
+		.shows_lines = !options->summary || log_level >= 0,
+	};
+	struct probe_files *files;
+	struct error *error;
+
+	if (command->dry_run) {
+		TRY(plan_probes(&run));
+		print_definitions(&run.tracer.plan.probes);
+		return tracer_plan__settle(&run.tracer.plan, command->filter);
+	}
+	TRY(rings__check_support());
+	if (command->json)
+		TRY(json__new(command->context.arena, &run.printer.object));
+	TRY(probe_files__open(&command->context, &files));
+	TRY(plan_probes(&run));
+	/* The command must not inherit the locks that tell whether we are alive. */
+	TRY(workload__prepare(&run.workload, command->context.arena, &options->command));
+	error = add_and_watch(&run, files);
+	return error__combine(error, finish(&run));
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_CMD_TRACE_H
+#define PERF_CMD_TRACE_H
+
+#include "util/base/options.h"
+
+/* The options of perf probe that only --trace has. */
+struct trace_options {
+	bool is_wanted;
+	bool calls;
+	bool summary;
+	bool call_chains;
+	u64 duration; /* in nanoseconds; 0 for no limit */
+	unsigned int pages;
+	struct strings command;
+};
+
+/* Callbacks whose value is the member. */
+struct error *on_duration(const struct option *option, const char *text);
+struct error *on_buffer_size(const struct option *option, const char *text);
+
+struct probe_command;
+
+/* With --trace each word is a probe, more options may follow, and "--" starts the command. */
+struct error *probe_command__take_trace_words(struct probe_command *command,
+					      struct option_parser *parser);
+struct error *probe_command__trace(struct probe_command *command);
+
+#endif

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * gcc splits a function into a small head, which it hopes to inline, and a tail named F.part.N,
+ * which the head calls. DWARF describes both as F. To probe both would count a call twice, so the
+ * tail is probed only where no head is.
+ */
+#include "util/place/function/split.h"
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/scope.h"
+#include "util/lang/demangle.h"
+
+static bool same_function(Dwarf_Die *a, Dwarf_Die *b)
+{
+	Dwarf_Die left = die__origin(a), right = die__origin(b);
+
+	return die__equal(&left, &right);
+}
+
+static bool same_number(Dwarf_Die *die, unsigned int attribute, unsigned int other)
+{
+	u64 value = 0, other_value = 0;
+
+	die__number(die, attribute, &value);
+	die__number(die, other, &other_value);
+	return value == other_value;
+}
+
+bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *caller)
+{
+	struct dies scopes = {};
+	ARENA(scratch);
+
+	/* Unlike real recursion, the call that gcc makes up lies at the function's own name. */
+	if (!same_number(copy, DW_AT_call_line, DW_AT_decl_line) ||
+	    (dwarf_hasattr(copy, DW_AT_call_column) &&
+	     !same_number(copy, DW_AT_call_column, DW_AT_decl_column)))
+		return false;
+	if (caller)
+		return same_function(caller, copy);
+	scopes_around(&scratch, copy, &scopes);
+	while (scopes.count--) {
+		if (die__is_function(&scopes.items[scopes.count]))
+			return same_function(&scopes.items[scopes.count], copy);
+	}
+	return false;
+}
+
+struct call_counts {
+	size_t from_heads;
+	size_t from_elsewhere;
+};
+
+bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee)
+{
+	int tag = dwarf_tag(die);
+	Dwarf_Attribute link;
+
+	if (tag != DW_TAG_call_site && tag != DW_TAG_GNU_call_site)
+		return false;
+	return dwarf_formref_die(
+		dwarf_attr(die, tag == DW_TAG_call_site ? DW_AT_call_origin : DW_AT_abstract_origin,
+			   &link),
+		callee);
+}
+
+static void count_calls(Dwarf_Die *parent, Dwarf_Die *part, bool in_head, int depth,
+			struct call_counts *counts)
+{
+	die_for_each_child(child, parent) {
+		Dwarf_Die callee;
+
+		if (call_site__callee(&child, &callee) && die__equal(&callee, part))
+			++*(in_head ? &counts->from_heads : &counts->from_elsewhere);
+		else if (depth < MAX_DIE_DEPTH && dwarf_haschildren(&child))
+			count_calls(&child, part,
+				    in_head || (die__is_function(&child) &&
+						!die__equal(&child, part) &&
+						same_function(&child, part)),
+				    depth + 1, counts);
+	}
+}
+
+static bool is_part(const struct probe_place *place)
+{
+	return place->kind == PLACE_ENTRY && place->symbol &&
+	       symbol_name__piece(place->symbol->name) == PIECE_PART;
+}
+
+/* Static functions of one name in other files have nothing to do with this part. */
+static bool belong_together(struct probe_place *part, struct probe_place *piece)
+{
+	const char *file = part->symbol->source_file,
+		   *other = piece->symbol ? piece->symbol->source_file : NULL;
+
+	if (part->scope.addr && piece->scope.addr)
+		return same_function(&part->scope, &piece->scope);
+	/* So have C++ overloads. */
+	if (piece->symbol && is_mangled(part->symbol->name) &&
+	    strncmp(part->symbol->name, piece->symbol->name,
+		    symbol_name__base_length(part->symbol->name)) != 0)
+		return false;
+	return !file || !other || streq(file, other);
+}
+
+bool should_probe_part(struct probe_place *part, struct probe_place *pieces, size_t count,
+		       bool bodies_only)
+{
+	struct context *context = part->target->context;
+	const char *name = part->symbol->name;
+	struct call_counts counts = {};
+	bool has_head = false;
+	Dwarf_Die unit;
+
+	for (size_t i = 0; i < count; i++) {
+		if (!is_part(&pieces[i]) && !(bodies_only && pieces[i].kind == PLACE_INLINED))
+			has_head |= belong_together(part, &pieces[i]);
+	}
+	if (!has_head) {
+		context__note(
+			context,
+			"Warning: %s is only the later part of %s. Calls that return early are not seen.",
+			name, part->function);
+		return true;
+	}
+	if (!part->scope.addr) {
+		context__note(
+			context,
+			"Warning: %s exists, so %s is partly inlined. Without debug info the inlined calls are not seen.",
+			name, part->function);
+		return false;
+	}
+	if (bodies_only || !dwarf_diecu(&part->scope, &unit, NULL, NULL))
+		return false;
+	count_calls(&unit, &part->scope, false, 0, &counts);
+	if (counts.from_elsewhere && !counts.from_heads)
+		return true;
+	if (counts.from_elsewhere)
+		context__note(
+			context,
+			"Warning: %zu of the %zu callers of %s skip the start of %s and are not seen. Probe %s by name for them.",
+			counts.from_elsewhere, counts.from_elsewhere + counts.from_heads, name,
+			part->function, name);
+	return false;
+}

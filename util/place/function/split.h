@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PLACE_FUNCTION_SPLIT_H
+#define PERF_PLACE_FUNCTION_SPLIT_H
+
+#include "util/place/place.h"
+
+/* False unless @die is a call site that names what it calls. */
+bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee);
+
+/*
+ * Whether an inlined copy is only a function's split-off tail, put back behind its head. @caller is
+ * the function or copy that holds it, or NULL to have that looked up.
+ */
+bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *caller);
+
+/*
+ * Whether to probe @part, one of the @count @pieces that share its name. Warns of calls that go
+ * unseen either way. With @bodies_only, inlined heads are not probed.
+ */
+bool should_probe_part(struct probe_place *part, struct probe_place *pieces, size_t count,
+		       bool bodies_only);
+
+#endif

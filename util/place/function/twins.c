@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * "delete p" calls a destructor's deleting variant, which may call the complete one, which may
+ * call the base one. Go has a wrapper for each function that assembly code calls, or is called by.
+ * Any of them can be called directly, and any can have the code of the next inlined.
+ */
+#include "util/place/function/twins.h"
+
+#include "util/base/string.h"
+#include "util/base/suggest.h"
+#include "util/code/reference.h"
+#include "util/dwarf/die.h"
+#include "util/lang/demangle.h"
+#include "util/lang/die-name.h"
+#include "util/place/function/lookup.h"
+#include "util/place/go.h"
+
+#define MAX_VERSIONS 8
+
+static bool is_lower_variant(const char *inner, const char *outer)
+{
+	STRBUF(inner_name);
+	STRBUF(outer_name);
+
+	return inner && variant_rank(inner) && variant_rank(inner) < variant_rank(outer) &&
+	       demangle(inner, &inner_name) && demangle(outer, &outer_name) &&
+	       streq(inner_name.text, outer_name.text);
+}
+
+static bool has_twin_inlined(Dwarf_Die *scope, const char *name, int depth)
+{
+	die_for_each_child(child, scope) {
+		if (dwarf_tag(&child) == DW_TAG_inlined_subroutine &&
+		    is_lower_variant(die__linkage_name(&child), name))
+			return true;
+		if (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MAX_DIE_DEPTH &&
+		    has_twin_inlined(&child, name, depth + 1))
+			return true;
+	}
+	return false;
+}
+
+/* A call may name any alias, and where two variants are one function, they are aliases. */
+static const char *lowest_alias(struct target *target, const struct symbol *symbol)
+{
+	struct symbol_list aliases = {};
+	const char *lowest = symbol->name;
+
+	symbols__aliases(target->symbols, symbol, &aliases);
+	vec_for_each(alias, &aliases) {
+		if (is_lower_variant((*alias)->name, lowest))
+			lowest = (*alias)->name;
+	}
+	return lowest;
+}
+
+static bool calls_twin(const struct probe_place *place, const char *name)
+{
+	const struct symbol *holder = place->symbol;
+	struct instructions code = {};
+	Dwarf_Die scope = place->scope;
+	ARENA(scratch);
+
+	error__ignore(
+		decode_instructions(&scratch, place->target, holder->site, holder->size, &code));
+	vec_for_each(call, &code) {
+		const char *callee = callee_name(place->target, call);
+		const struct symbol *symbol =
+			callee ? symbols__named(place->target->symbols, callee) : NULL;
+
+		if (is_lower_variant(symbol ? lowest_alias(place->target, symbol) : callee, name) &&
+		    (place->kind != PLACE_INLINED ||
+		     dwarf_haspc(&scope, site__address(call->site).value) > 0))
+			return true;
+	}
+	return false;
+}
+
+static size_t go_name_length(const char *name)
+{
+	return strlen(name) -
+	       (ends_with(name, GO_ASSEMBLY_SUFFIX) ? strlen(GO_ASSEMBLY_SUFFIX) : 0);
+}
+
+/* A stripped program has no suffix to tell the two by, and none for a generic's instances. */
+static bool calls_go_twin(const struct probe_place *place)
+{
+	const struct symbol *own = place->symbol;
+	size_t length = go_name_length(own->name);
+	struct target *target = place->target;
+	struct instructions code = {};
+	ARENA(scratch);
+
+	if (place->kind != PLACE_ENTRY || strchr(own->name, '['))
+		return false;
+	error__ignore(decode_instructions(&scratch, target, own->site, own->size, &code));
+	vec_for_each(call, &code) {
+		const struct symbol *callee = NULL;
+		struct site site;
+
+		if (call->has_destination &&
+		    layout__code_at(&target->layout, call->destination, &site))
+			callee = symbols__at(target->symbols, site);
+		if (callee && !site__equal(callee->site, own->site) &&
+		    go_name_length(callee->name) == length &&
+		    !strncmp(callee->name, own->name, length))
+			return true;
+	}
+	return false;
+}
+
+bool hands_over_to_twin(const struct probe_place *place, bool bodies_only)
+{
+	Dwarf_Die scope = place->scope;
+	const char *name;
+
+	if (!place->symbol || place->target->kind != TARGET_PROGRAM)
+		return false;
+	if (is_go_code(place->target, place->site))
+		return calls_go_twin(place);
+	name = place->kind == PLACE_INLINED ? die__linkage_name(&scope) :
+					      lowest_alias(place->target, place->symbol);
+	if (!name || variant_rank(name) < 2)
+		return false;
+	return (scope.addr && !bodies_only && has_twin_inlined(&scope, name, 0)) ||
+	       calls_twin(place, name);
+}
+
+static bool is_version(const struct probe_place *place)
+{
+	struct symbol_list aliases = {};
+
+	if (place->kind == PLACE_ENTRY && place->symbol)
+		symbols__aliases(place->target->symbols, place->symbol, &aliases);
+	vec_for_each(alias, &aliases) {
+		if ((*alias)->is_global &&
+		    symbol_name__matches((*alias)->name, literal_name(place->function)))
+			return true;
+	}
+	return false;
+}
+
+static bool leads_to(const struct probe_place *version, const struct probe_place *other)
+{
+	const struct symbol *own = version->symbol;
+	struct instructions code = {};
+	ARENA(scratch);
+
+	if (other->kind == PLACE_INLINED)
+		return other->symbol && site__equal(other->symbol->site, own->site);
+	if (other == version || !is_version(other))
+		return false;
+	error__ignore(decode_instructions(&scratch, version->target, own->site, own->size, &code));
+	vec_for_each(call, &code) {
+		if (call->has_destination &&
+		    call->destination.value >= site__address(other->symbol->site).value &&
+		    call->destination.value <= site__address(other->site).value)
+			return true;
+	}
+	return false;
+}
+
+void warn_of_chained_versions(const struct probe_place *pieces, size_t count)
+{
+	const struct probe_place *versions[MAX_VERSIONS];
+	size_t found = 0;
+
+	for (size_t i = 0;
+	     pieces->target->kind == TARGET_PROGRAM && i < count && found < MAX_VERSIONS; i++) {
+		if (is_version(&pieces[i]))
+			versions[found++] = &pieces[i];
+	}
+	for (size_t i = 0; found > 1 && i < found * count; i++) {
+		if (leads_to(versions[i / count], &pieces[i % count]))
+			context__note(
+				pieces->target->context,
+				"Warning: One version of %s calls another, so its calls hit twice. %s@VERSION picks one.",
+				pieces->function, pieces->function);
+	}
+}
+
+/* In C an alias is nearly always meant. C++ and Rust have no way to ask for one. */
+void warn_of_folded_code(const struct probe_place *place)
+{
+	struct target *target = place->target;
+	struct arena *arena = target->context->arena;
+	struct symbol_list aliases = {};
+	struct strings others = {};
+
+	if (place->kind != PLACE_ENTRY || !place->symbol || !is_mangled(place->symbol->name) ||
+	    strstr(place->function, "{unnamed type}"))
+		return;
+	symbols__aliases(target->symbols, place->symbol, &aliases);
+	vec_for_each(alias, &aliases) {
+		const char *path = path_of_symbol(arena, (*alias)->name);
+
+		if (is_mangled((*alias)->name) && !is_mangled(path) &&
+		    !streq(path, place->function))
+			vec__push(arena, &others, path);
+	}
+	strings__sort_unique(&others);
+	if (others.count)
+		context__note(target->context,
+			      "Warning: %s shares code with %s, whose calls hit too.",
+			      place->function, list_names(arena, &others, "and"));
+}

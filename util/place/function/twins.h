@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PLACE_FUNCTION_TWINS_H
+#define PERF_PLACE_FUNCTION_TWINS_H
+
+#include "util/place/place.h"
+
+/*
+ * Whether @place only leads on to another function that the compiler made of the same source, so
+ * that to probe both would count a call twice. With @bodies_only, inlined copies are not probed.
+ */
+bool hands_over_to_twin(const struct probe_place *place, bool bodies_only);
+
+/* Warns if, of the @count @pieces that share a name, one version calls another. */
+void warn_of_chained_versions(const struct probe_place *pieces, size_t count);
+
+/* Warns if the compiler or linker has given the code of @place to other functions too. */
+void warn_of_folded_code(const struct probe_place *place);
+
+#endif

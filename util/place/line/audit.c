@@ -1,0 +1,481 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Lays the paths through the code over those through the source. The code has signs that other
+ * lines have run: gcc's markers, or else the lines of its instructions. From one sign to the next,
+ * it must hit the probes as often as the source passes their line.
+ */
+#include "util/place/line/audit.h"
+
+#include <limits.h>
+
+#include "util/base/string.h"
+#include "util/lang/demangle.h"
+#include "util/place/line/paths.h"
+
+/* Stands for a probe among the stops. */
+#define HIT UINT32_MAX
+
+/* A hit that the source reaches only through more markers that were not met is another path's. */
+#define MAX_UNSEEN 1
+
+struct sign {
+	u32 stop;
+	bool is_branch;
+	bool is_step;
+	bool may_be_stray; /* it may lie on a path that is not its line's */
+};
+
+DEFINE_VEC(signs, struct sign);
+
+/* Where a path is in the source. Nothing is known while @stop is NO_STOP. */
+struct position {
+	u32 stop;
+	unsigned int hits; /* since then, up to MANY */
+};
+
+/* A run of instructions with one way in and one way out. */
+struct block {
+	u32 last;
+	struct signs signs;
+	VEC(struct position) seen;
+};
+
+struct audit {
+	struct arena *arena;
+	struct routes *routes;
+	struct body *body;
+	const struct flow *flow;
+	struct block *blocks; /* at the index of each one's first node */
+	u8 **counts;	      /* the sets of hits that were met between two stops */
+	bool *is_switch; /* for each stop, whether a jump follows whose targets are not all known */
+	struct flow_indexes hits; /* the nodes that are probed */
+	bool is_split;
+	VEC(struct visit {
+		u32 node;
+		struct position position;
+	})
+	pending;
+};
+
+static bool starts_block(const struct flow *flow, u32 node)
+{
+	return !node || node == flow->entry || flow->nodes[node].is_jumped_to ||
+	       flow->nodes[node].predecessors.count != 1 ||
+	       flow->code.items[node - 1].kind == INSTRUCTION_JUMP;
+}
+
+/* gcc may split a function, and call its later part. */
+static bool calls_later_part(const struct audit *audit, const struct instruction *instruction)
+{
+	struct target *target = audit->body->target;
+	const struct symbol *callee;
+	struct site site;
+
+	if (!instruction->has_destination ||
+	    !layout__code_at(&target->layout, instruction->destination, &site))
+		return false;
+	callee = symbols__at(target->symbols, site);
+	if (!callee || !site__equal(callee->site, site) ||
+	    symbol_name__piece(callee->name) != PIECE_PART)
+		return false;
+	vec_for_each(level, &audit->routes->levels) {
+		if (strstr(callee->name, dwarf_diename(&level->copy->die) ?: ""))
+			return true;
+	}
+	return false;
+}
+
+static void add_sign(struct audit *audit, struct block *block, struct sign sign)
+{
+	if (sign.stop == audit->routes->counted)
+		return;
+	if (sign.stop != HIT)
+		audit->routes->stops.items[sign.stop].is_visible = true;
+	vec__push(audit->arena, &block->signs, sign);
+}
+
+static void add_row_sign(struct audit *audit, struct block *block, struct body_row *row,
+			 struct sign sign)
+{
+	sign.stop = routes__stop_at(audit->routes, body__owner(audit->body, row), row->line,
+				    sign.is_branch);
+	if (sign.stop && row->line.number)
+		add_sign(audit, block, sign);
+}
+
+/* A marker without code, at the target of a jump, may belong to only one of the paths that meet. */
+static void add_marker_sign(struct audit *audit, struct block *block, u32 node,
+			    struct body_row *row)
+{
+	bool has_code =
+		source_line__equal(row->line, body__row_at(audit->body, row->address)->line);
+
+	add_row_sign(audit, block, row,
+		     (struct sign){ .is_step = routes__is_step(audit->routes,
+							       body__owner(audit->body, row), row),
+				    .may_be_stray =
+					    !has_code && audit->flow->nodes[node].is_jumped_to });
+}
+
+static void add_instruction_sign(struct audit *audit, struct block *block, u32 node,
+				 struct body_row *row)
+{
+	const struct instruction *instruction = &audit->flow->code.items[node];
+	bool is_branch = instruction->is_conditional || instruction__jumps_indirectly(instruction);
+
+	if (is_branch || row->address == flow__address(audit->flow, node) ||
+	    block == &audit->blocks[node])
+		add_row_sign(audit, block, row, (struct sign){ .is_branch = is_branch });
+}
+
+/* Adds a hit if one of @places is at @node with a view from @low up to @high. */
+static void add_hit(struct audit *audit, struct block *block, u32 node,
+		    const struct probe_places *places, unsigned int low, unsigned int high)
+{
+	vec_for_each(place, places) {
+		if (site__equal(place->site, audit->flow->code.items[node].site) &&
+		    low <= place->view && place->view < high) {
+			add_sign(audit, block, (struct sign){ HIT });
+			vec__push(audit->arena, &audit->hits, node);
+			return;
+		}
+	}
+}
+
+static void collect_signs(struct audit *audit, const struct probe_places *places)
+{
+	const struct flow *flow = audit->flow;
+	struct body *body = audit->body;
+	struct body_row *covering = NULL;
+	struct block *block = audit->blocks;
+	size_t next = 0;
+
+	for (u32 node = 0; node < flow->code.count; node++) {
+		u64 address = flow__address(flow, node);
+		unsigned int view = 0;
+
+		block = starts_block(flow, node) ? &audit->blocks[node] : block;
+		block->last = node;
+		for (; next < body->rows.count && body->rows.items[next].address <= address;
+		     next++) {
+			struct body_row *row = &body->rows.items[next];
+
+			if (row->is_call)
+				continue;
+			covering = row;
+			if (!body->has_markers || !row->is_statement)
+				continue;
+			add_hit(audit, block, node, places, view, row->view + 1);
+			add_marker_sign(audit, block, node, row);
+			view = row->view + 1;
+		}
+		add_hit(audit, block, node, places, view, UINT_MAX);
+		if (!body->has_markers && covering)
+			add_instruction_sign(audit, block, node, covering);
+		if (calls_later_part(audit, &flow->code.items[node])) {
+			audit->is_split = true;
+			add_sign(audit, block, (struct sign){ NO_STOP });
+		}
+	}
+}
+
+static void record(struct audit *audit, struct position from, u32 to)
+{
+	u8 **counts = &audit->counts[from.stop];
+
+	*counts = *counts ?: arena__alloc(audit->arena, audit->routes->stops.count, 1);
+	(*counts)[to] |= COUNT_BIT(from.hits);
+}
+
+/* Whether @stop is only more of where the path is already. */
+static bool is_no_news(struct position position, u32 stop)
+{
+	return !position.hits && (stop == END_STOP ? START_STOP : stop) == position.stop;
+}
+
+static struct position pass_sign(struct audit *audit, struct position position, u32 stop)
+{
+	if (stop == HIT)
+		return (struct position){ position.stop, position.hits + (position.hits < MANY) };
+	if (position.stop && stop && !is_no_news(position, stop)) {
+		/* The compiler has merged the tails of two paths, and kept the lines of one. */
+		if (!routes__between(audit->routes, position.stop, stop).possible)
+			return position;
+		record(audit, position, stop);
+	}
+	return (struct position){ stop == END_STOP ? START_STOP : stop };
+}
+
+static bool is_believed(struct audit *audit, struct position position, const struct sign *sign)
+{
+	return !sign->may_be_stray || is_no_news(position, sign->stop) ||
+	       (position.stop && !routes__between(audit->routes, position.stop, sign->stop).unseen);
+}
+
+static struct position pass_markers(struct audit *audit, struct visit visit)
+{
+	struct position position = visit.position;
+
+	vec_for_each(sign, &audit->blocks[visit.node].signs) {
+		if (!is_believed(audit, position, sign))
+			continue;
+		if (sign->is_step && is_no_news(position, sign->stop))
+			record(audit, position, sign->stop);
+		position = pass_sign(audit, position, sign->stop);
+	}
+	return position;
+}
+
+static unsigned int distance(struct audit *audit, struct position from, const struct sign *to)
+{
+	struct route route;
+
+	if (to->is_branch || !to->stop)
+		return UINT_MAX;
+	if (!from.stop || is_no_news(from, to->stop))
+		return 0;
+	route = routes__between(audit->routes, from.stop, to->stop);
+	return route.possible ? route.unseen + 1U : UINT_MAX - 1;
+}
+
+static bool expects_hit(struct audit *audit, struct position from, const struct sign *to)
+{
+	if (to->is_branch || !to->stop || !from.stop)
+		return true;
+	return !is_no_news(from, to->stop) &&
+	       !(routes__between(audit->routes, from.stop, to->stop).possible &
+		 COUNT_BIT(from.hits));
+}
+
+/* The instructions of a block are in any order, so its signs are taken in that of the source. */
+static struct position pass_instructions(struct audit *audit, struct visit visit)
+{
+	struct position position = visit.position;
+	struct signs left = {};
+	size_t hits = 0;
+	ARENA(scratch);
+
+	vec_for_each(sign, &audit->blocks[visit.node].signs) {
+		if (sign->stop == HIT)
+			hits++;
+		else
+			vec__push(&scratch, &left, *sign);
+	}
+	while (left.count) {
+		struct sign *nearest = left.items;
+		size_t kept = 0;
+		u32 stop;
+
+		vec_for_each(sign, &left) {
+			if (distance(audit, position, sign) < distance(audit, position, nearest))
+				nearest = sign;
+		}
+		for (; hits && expects_hit(audit, position, nearest); hits--)
+			position = pass_sign(audit, position, HIT);
+		stop = nearest->stop;
+		position = pass_sign(audit, position, stop);
+		vec_for_each(sign, &left) {
+			if (sign != nearest && (sign->stop != stop || sign->is_branch))
+				left.items[kept++] = *sign;
+		}
+		left.count = kept;
+	}
+	while (hits--)
+		position = pass_sign(audit, position, HIT);
+	return position;
+}
+
+static void visit_later(struct audit *audit, u32 node, struct position position)
+{
+	struct block *block = &audit->blocks[node];
+
+	vec_for_each(known, &block->seen) {
+		if (known->stop == position.stop && known->hits == position.hits)
+			return;
+	}
+	vec__push(audit->arena, &block->seen, position);
+	vec__push(audit->arena, &audit->pending, (struct visit){ node, position });
+}
+
+static void visit_orphans(struct audit *audit, struct position position)
+{
+	vec_for_each(orphan, &audit->flow->orphans)
+		visit_later(audit, *orphan, position);
+}
+
+static void follow_block(struct audit *audit, struct visit visit)
+{
+	const struct flow *flow = audit->flow;
+	u32 last = audit->blocks[visit.node].last;
+	struct position position;
+
+	for (u32 node = visit.node; node <= last; node++) {
+		if (never_returns(audit->body, flow, node))
+			return;
+	}
+	position = audit->body->has_markers ? pass_markers(audit, visit) :
+					      pass_instructions(audit, visit);
+	audit->is_switch[position.stop] |= instruction__jumps_indirectly(&flow->code.items[last]);
+	if (is_exit(flow, last))
+		pass_sign(audit, position, END_STOP);
+	vec_for_each(next, &flow->nodes[last].successors) {
+		if (*next < flow->code.count)
+			visit_later(audit, *next, position);
+		else if (flow->nodes[*next].predecessors.count == 1)
+			visit_orphans(audit, position);
+	}
+}
+
+/* The code has a count that the source does not allow. */
+static unsigned int impossible_hits(unsigned int hits, struct route route)
+{
+	unsigned int extra = hits & ~route.possible;
+
+	if (extra > route.possible)
+		return extra & COUNT_BIT(MANY) && route.possible != COUNT_BIT(0) ?
+			       MISCOUNT_REPEATS :
+			       MISCOUNT_SHARED;
+	return extra ? MISCOUNT_BYPASSED : 0;
+}
+
+/* The source has a choice that the code does not make, on the way to this or any like stop. */
+static unsigned int missing_hits(struct audit *audit, u32 from, struct route route)
+{
+	unsigned int missing = route.counts;
+
+	if (audit->is_switch[from] || __builtin_popcount(route.counts) < 2)
+		return 0;
+	for (u32 to = 0; to < audit->routes->stops.count; to++) {
+		if (routes__between(audit->routes, from, to).counts == route.counts)
+			missing &= ~audit->counts[from][to];
+	}
+	if (missing & COUNT_BIT(MANY))
+		return MISCOUNT_UNROLLED;
+	if (missing & COUNT_BIT(0))
+		return MISCOUNT_HOISTED;
+	return missing ? MISCOUNT_BYPASSED : 0;
+}
+
+static bool has_probe_at_a_join(const struct audit *audit)
+{
+	vec_for_each(node, &audit->hits) {
+		if (audit->flow->nodes[*node].is_join)
+			return true;
+	}
+	return false;
+}
+
+static unsigned int judge(struct audit *audit)
+{
+	bool may_share = audit->body->has_markers && has_probe_at_a_join(audit);
+	struct routes *routes = audit->routes;
+	unsigned int miscounts = 0;
+
+	for (u32 from = 0; from < routes->stops.count; from++) {
+		for (u32 to = 0; audit->counts[from] && to < routes->stops.count; to++) {
+			unsigned int hits = audit->counts[from][to];
+			struct route route = routes__between(routes, from, to);
+
+			if (may_share && hits & ~COUNT_BIT(0) && route.unseen > MAX_UNSEEN)
+				miscounts |= MISCOUNT_SHARED;
+			if (hits)
+				miscounts |= impossible_hits(hits, route) ?:
+						     missing_hits(audit, from, route);
+		}
+	}
+	return miscounts;
+}
+
+static bool is_in_a_loop(const struct audit *audit, u32 node)
+{
+	bool *seen = arena__alloc(audit->arena, audit->flow->node_count, sizeof(*seen));
+	struct flow_indexes pending = {};
+
+	vec__push(audit->arena, &pending, node);
+	while (pending.count && !seen[node]) {
+		const struct flow_node *from = &audit->flow->nodes[pending.items[--pending.count]];
+
+		vec_for_each(next, &from->successors) {
+			if (!seen[*next])
+				vec__push(audit->arena, &pending, *next);
+			seen[*next] = true;
+		}
+	}
+	return seen[node];
+}
+
+/* Without markers, the turns of a loop that is unrolled to its end look like one statement. */
+static bool has_lost_its_loop(struct audit *audit)
+{
+	u32 counted = audit->routes->counted;
+
+	if (!routes__between(audit->routes, counted, counted).counts)
+		return false;
+	vec_for_each(node, &audit->hits) {
+		if (is_in_a_loop(audit, *node))
+			return false;
+	}
+	return audit->hits.count;
+}
+
+static struct source_line line_of_node(const struct audit *audit, u32 node)
+{
+	const struct body_row *row = body__row_at(audit->body, flow__address(audit->flow, node));
+
+	return row ? row->line : (struct source_line){};
+}
+
+/* Without markers: @hit lies between the call in an earlier line's condition and its branch. */
+static bool interrupts_a_test(const struct audit *audit, u32 hit)
+{
+	const struct instruction *code = audit->flow->code.items;
+	struct source_line ours = line_of_node(audit, hit), test;
+	u32 first = hit, last;
+
+	while (!starts_block(audit->flow, first))
+		first--;
+	last = audit->blocks[first].last;
+	test = line_of_node(audit, last);
+	if (!code[last].is_conditional || !test.number || test.number >= ours.number ||
+	    !streq_or_null(test.file, ours.file))
+		return false;
+	for (u32 node = last; node-- > first;) {
+		if (code[node].kind == INSTRUCTION_CALL)
+			return node < hit && source_line__equal(line_of_node(audit, node), test);
+	}
+	return false;
+}
+
+static unsigned int doubt_order(struct audit *audit)
+{
+	unsigned int miscounts = has_lost_its_loop(audit) ? MISCOUNT_UNROLLED : 0;
+
+	vec_for_each(hit, &audit->hits)
+		miscounts |= interrupts_a_test(audit, *hit) ? MISCOUNT_HOISTED : 0;
+	return miscounts;
+}
+
+unsigned int audit_places(struct routes *routes, struct body *body, const struct flow *flow,
+			  const struct probe_places *places)
+{
+	struct audit audit = { routes->arena, routes, body, flow };
+	const struct symbol *symbol =
+		symbols__at(body->target->symbols, flow->code.items[flow->entry].site);
+	bool is_later_part = symbol && symbol_name__piece(symbol->name) == PIECE_PART &&
+			     !routes__outermost(routes)->caller;
+
+	audit.blocks = arena__alloc(audit.arena, flow->node_count, sizeof(*audit.blocks));
+	audit.counts = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.counts));
+	audit.is_switch = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.is_switch));
+	collect_signs(&audit, places);
+	visit_later(&audit, flow->entry, (struct position){ is_later_part ? NO_STOP : START_STOP });
+	if (flow->nodes[flow->code.count].predecessors.count != 1)
+		visit_orphans(&audit, (struct position){ NO_STOP });
+	while (audit.pending.count)
+		follow_block(&audit, audit.pending.items[--audit.pending.count]);
+	/* A copy that has left no sign at all. */
+	if (!audit.hits.count && !audit.is_split && !is_later_part && !audit.counts[START_STOP])
+		record(&audit, (struct position){ START_STOP }, END_STOP);
+	return judge(&audit) | (body->has_markers ? 0 : doubt_order(&audit)) |
+	       (routes->has_lost_call ? MISCOUNT_BYPASSED : 0);
+}

@@ -1,0 +1,427 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/place/line/body.h"
+
+#include <limits.h>
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
+#include "util/dwarf/search.h"
+#include "util/place/function/split.h"
+#include "util/source/text.h"
+
+struct body_reader {
+	struct body *body;
+	VEC(struct known_path {
+		const char *name;
+		const char *path;
+	})
+	paths;
+};
+
+bool source_line__equal(struct source_line a, struct source_line b)
+{
+	return a.number == b.number && streq_or_null(a.file, b.file);
+}
+
+/* libdw keeps one copy of each name, and a function uses few. */
+static const char *path_of(struct body_reader *reader, Dwarf_Die *die_in_unit, const char *name)
+{
+	struct arena *arena = reader->body->arena;
+
+	if (!name)
+		return NULL;
+	vec_for_each(known, &reader->paths) {
+		if (known->name == name)
+			return known->path;
+	}
+	return vec__push(arena, &reader->paths,
+			 (struct known_path){ name, source_path(arena, die_in_unit, name) })
+		->path;
+}
+
+static int small_number(Dwarf_Die *die, unsigned int attribute)
+{
+	u64 number = 0;
+
+	die__number(die, attribute, &number);
+	return number < INT_MAX / 2 ? (int)number : 0;
+}
+
+/* Go before 1.20 gives no line for a function. That of its first instruction is the same. */
+static struct source_line first_line_of_body(struct body_reader *reader, Dwarf_Die *die)
+{
+	const char *name = dwarf_diename(die);
+	struct debuginfo *debuginfo;
+	struct dies namesakes = {};
+	struct source_line line;
+	struct image_addr entry;
+
+	if (dwarf_tag(die) == DW_TAG_subprogram)
+		vec__push(reader->body->arena, &namesakes, *die);
+	else if (name && !error__ignore(target__debuginfo(reader->body->target, &debuginfo)))
+		error__ignore(debuginfo__find_functions(debuginfo, literal_name(name), &namesakes));
+	vec_for_each(body, &namesakes) {
+		if (dwarf_tag(body) == DW_TAG_subprogram && die__entry(body, &entry) &&
+		    line_at(body, entry, &line) && line.number < INT_MAX / 2)
+			return (struct source_line){ path_of(reader, body, line.file),
+						     line.number };
+	}
+	return (struct source_line){};
+}
+
+static struct source_line read_declared(struct body_reader *reader, Dwarf_Die *die)
+{
+	int number = small_number(die, DW_AT_decl_line);
+	Dwarf_Die origin = die__origin(die);
+
+	if (!number && starts_with(unit_producer(die), "Go "))
+		return first_line_of_body(reader, die);
+	return (struct source_line){
+		number ? path_of(reader, &origin, die__file(die, DW_AT_decl_file)) : NULL, number
+	};
+}
+
+struct source_line declared_line(struct target *target, Dwarf_Die *function)
+{
+	struct body body = { target->context->arena, target };
+	struct body_reader reader = { &body };
+
+	return read_declared(&reader, function);
+}
+
+static int compare_ranges(const void *a, const void *b)
+{
+	return COMPARE(((const struct code_range *)a)->start,
+		       ((const struct code_range *)b)->start);
+}
+
+void die_code_ranges(struct arena *arena, struct target *target, Dwarf_Die *die,
+		     struct code_ranges *ranges)
+{
+	Dwarf_Addr base, start, end;
+	struct site site;
+	size_t kept = 0;
+
+	for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
+		if (start <= end &&
+		    layout__code_at(&target->layout, (struct image_addr){ start }, &site))
+			vec__push(arena, ranges, (struct code_range){ start, end });
+	}
+	vec__sort(ranges, compare_ranges);
+	vec_for_each(range, ranges) {
+		struct code_range *last = kept ? &ranges->items[kept - 1] : NULL;
+
+		if (!last || range->start > last->end)
+			ranges->items[kept++] = *range;
+		else if (range->end > last->end)
+			last->end = range->end;
+	}
+	ranges->count = kept;
+}
+
+bool code_ranges__contain(const struct code_ranges *ranges, u64 address)
+{
+	vec_for_each(range, ranges) {
+		if (range->start <= address && address < range->end)
+			return true;
+	}
+	return false;
+}
+
+static struct function_copy *add_copy(struct body_reader *reader, Dwarf_Die *die,
+				      struct function_copy *caller)
+{
+	struct body *body = reader->body;
+	struct function_copy *copy = arena__new(body->arena, struct function_copy);
+	struct image_addr entry = {};
+
+	die__entry(die, &entry);
+	*copy = (struct function_copy){ *die, caller, copy, read_declared(reader, die),
+					.entry = entry.value };
+	copy->start = copy->declared;
+	die_code_ranges(body->arena, body->target, die, &copy->ranges);
+	if (caller) {
+		copy->called.file = path_of(reader, die, die__file(die, DW_AT_call_file));
+		copy->called.number = small_number(die, DW_AT_call_line);
+		copy->call_column = small_number(die, DW_AT_call_column);
+		copy->entry_view = small_number(die, DW_AT_GNU_entry_view);
+		if (source_line__equal(copy->declared, caller->declared) &&
+		    is_inlined_tail(die, &caller->die))
+			copy->whole = caller->whole;
+	}
+	vec__push(body->arena, &body->copies, copy);
+	return copy;
+}
+
+static void read_call(struct body *body, Dwarf_Die *call)
+{
+	bool is_standard = dwarf_tag(call) == DW_TAG_call_site;
+	Dwarf_Attribute attribute;
+	Dwarf_Addr address;
+	Dwarf_Die callee;
+
+	if (dwarf_formref_die(dwarf_attr(call,
+					 is_standard ? DW_AT_call_origin : DW_AT_abstract_origin,
+					 &attribute),
+			      &callee) &&
+	    (dwarf_hasattr_integrate(&callee, DW_AT_noreturn) ||
+	     die__has_name(&callee, "__stack_chk_fail")) &&
+	    !dwarf_formaddr(
+		    dwarf_attr(call, is_standard ? DW_AT_call_return_pc : DW_AT_low_pc, &attribute),
+		    &address))
+		vec__push(body->arena, &body->dead_ends, address);
+}
+
+static void read_scopes(struct body_reader *reader, Dwarf_Die *parent, struct function_copy *copy,
+			int depth)
+{
+	struct body *body = reader->body;
+	Dwarf_Addr address;
+
+	if (depth == MAX_DIE_DEPTH)
+		return;
+	die_for_each_child(child, parent) {
+		int tag = dwarf_tag(&child);
+
+		if (tag == DW_TAG_lexical_block) {
+			read_scopes(reader, &child, copy, depth + 1);
+		} else if (tag == DW_TAG_inlined_subroutine) {
+			read_scopes(reader, &child, add_copy(reader, &child, copy), depth + 1);
+		} else if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) {
+			read_call(body, &child);
+		} else if (tag == DW_TAG_label && !dwarf_lowpc(&child, &address)) {
+			vec__push(body->arena, &body->labels, read_declared(reader, &child));
+			vec__push(body->arena, &body->label_addresses, address);
+		}
+	}
+}
+
+static void read_rows(struct body_reader *reader, const struct line_table *table,
+		      struct code_range range)
+{
+	struct body *body = reader->body;
+	size_t first = line_table__count_up_to(table, (struct image_addr){ range.start - 1 });
+	unsigned int view = 0;
+	u64 last_address = 0;
+
+	for (size_t i = range.start ? first : 0; i < table->count; i++) {
+		struct line_row row = line_table__row(table, i);
+
+		if (row.address >= range.end)
+			break;
+		if (row.is_end)
+			continue;
+		view = row.address == last_address ? view + 1 : 0;
+		last_address = row.address;
+		row.line.file = path_of(reader, &body->unit, row.line.file);
+		if (!row.line.file || row.line.number < 0 || row.line.number >= INT_MAX / 2)
+			row.line.number = 0;
+		vec__push(body->arena, &body->rows,
+			  (struct body_row){ row.address, view, row.line, row.column,
+					     row.is_statement && row.line.number,
+					     .ends_prologue = row.ends_prologue });
+	}
+}
+
+/* Markers that trail the function before this one may share the address of its entry. */
+static void find_opening(struct body *body)
+{
+	struct function_copy *function = body->copies.items[0];
+	struct body_row *opening = NULL;
+
+	vec_for_each(row, &body->rows) {
+		if (row->address == function->entry &&
+		    streq_or_null(row->line.file, function->declared.file) &&
+		    row->line.number >= function->declared.number &&
+		    (!opening || row->line.number < opening->line.number))
+			opening = row;
+	}
+	if (!opening)
+		return;
+	/* Without a prologue, Go and newer clang start with the row of the first statement. */
+	if (!opening->ends_prologue && !starts_with(unit_producer(&function->die), "Go "))
+		body->opening = opening->line;
+	for (struct body_row *row = body->rows.items; row < opening; row++) {
+		if (row->address == function->entry) {
+			row->line.number = 0;
+			row->is_statement = false;
+		}
+	}
+}
+
+/*
+ * Without markers gcc sets is_stmt at every change of line, and two lines share an address only
+ * at the entry.
+ */
+static bool has_markers(const struct body *body)
+{
+	bool has_unmarked = false, has_sign = false;
+
+	for (size_t i = 1; i < body->rows.count; i++) {
+		const struct body_row *row = &body->rows.items[i];
+		bool is_new_line = row->line.number != row[-1].line.number;
+		bool is_stacked = row[-1].is_statement &&
+				  row->view > (row->address == body->copies.items[0]->entry);
+
+		has_unmarked |= row->view && row[-1].is_statement && !row->is_statement;
+		has_sign |= is_new_line && (!row->is_statement || is_stacked);
+	}
+	return has_unmarked && has_sign;
+}
+
+static void judge_compiler(struct body *body)
+{
+	Dwarf_Die *subprogram = &body->copies.items[0]->die;
+	const char *producer = unit_producer(&body->unit), *level = strstr(producer, " -O");
+	struct image_addr entry = { body->copies.items[0]->entry }, end;
+
+	if (starts_with(producer, "GNU ")) {
+		body->has_markers = has_markers(body);
+		body->is_optimized = body->has_markers || (level && level[3] != '0');
+	} else {
+		/* clang describes calls only when it optimizes. A bare function may be either. */
+		body->is_optimized = !subprogram->addr ||
+				     dwarf_hasattr(subprogram, DW_AT_call_all_calls) ||
+				     dwarf_hasattr(subprogram, DW_AT_GNU_all_call_sites);
+	}
+	/* Except from these two, is_stmt says only that the row before had another line. */
+	if (body->has_markers || starts_with(producer, "Go "))
+		return;
+	/* In unoptimized code, a row within the prologue is no pass through its line. */
+	if (body->is_optimized || !prologue_end(subprogram, entry, &end))
+		end = entry;
+	body->prologue_end = end.value;
+	vec_for_each(row, &body->rows) {
+		bool is_empty = row + 1 < body->rows.items + body->rows.count &&
+				row[1].address == row->address;
+
+		row->is_statement = row->line.number && (row->is_statement || !is_empty) &&
+				    (row->address <= entry.value || row->address >= end.value);
+	}
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+	const struct body_row *left = a, *right = b;
+
+	return COMPARE(left->address, right->address)	      ?:
+		       COMPARE(left->view, right->view)	      ?:
+		       COMPARE(right->is_call, left->is_call) ?:
+		       COMPARE(left->is_call ? left->owner->die.addr : NULL,
+			       right->is_call ? right->owner->die.addr : NULL);
+}
+
+/* A line that only calls an inlined function may have no row of its own. */
+static void add_call_rows(struct body *body)
+{
+	vec_for_each(item, &body->copies) {
+		const struct function_copy *copy = *item;
+
+		if (copy->called.file && copy->called.number &&
+		    code_ranges__contain(&body->copies.items[0]->ranges, copy->entry))
+			vec__push(body->arena, &body->rows,
+				  (struct body_row){ copy->entry, copy->entry_view, copy->called,
+						     copy->call_column, true, true, copy->caller });
+	}
+	vec__sort(&body->rows, compare_rows);
+}
+
+/* Reads the rows of a body that has its copies. */
+static struct body *finish_body(struct body_reader *reader, const struct line_table *table)
+{
+	struct body *body = reader->body;
+	struct function_copy *function = body->copies.items[0];
+	const struct body_row *first;
+
+	vec_for_each(range, &function->ranges)
+		read_rows(reader, table, *range);
+	judge_compiler(body);
+	find_opening(body);
+	add_call_rows(body);
+	first = function->start.file ? NULL : body__row_at(body, function->entry);
+	if (first && first->line.number && !first->ends_prologue)
+		function->start = first->line;
+	return body;
+}
+
+struct body *body__open(struct arena *arena, struct target *target, Dwarf_Die *subprogram)
+{
+	struct body *body = arena__new(arena, struct body);
+	struct body_reader reader = { body };
+	struct function_copy *function;
+	struct line_table table;
+
+	*body = (struct body){ arena, target };
+	function = add_copy(&reader, subprogram, NULL);
+	if (!code_ranges__contain(&function->ranges, function->entry) ||
+	    !dwarf_diecu(subprogram, &body->unit, NULL, NULL) ||
+	    !line_table__open(&table, subprogram))
+		return NULL;
+	read_scopes(&reader, subprogram, function, 0);
+	return finish_body(&reader, &table);
+}
+
+struct body *body__open_bare(struct arena *arena, struct target *target,
+			     const struct bare_function *bare)
+{
+	struct function_copy *function = arena__new(arena, struct function_copy);
+	struct body *body = arena__new(arena, struct body);
+	struct body_reader reader = { body };
+	struct line_table table;
+
+	*body = (struct body){ arena, target, bare->unit };
+	*function = (struct function_copy){ .whole = function, .entry = bare->entry };
+	vec_for_each(range, &bare->ranges)
+		vec__push(arena, &function->ranges, *range);
+	vec__push(arena, &body->copies, function);
+	return line_table__open(&table, &body->unit) ? finish_body(&reader, &table) : NULL;
+}
+
+struct error *body__flow(const struct body *body, struct arena *arena, struct flow *flow)
+{
+	const struct function_copy *function = body->copies.items[0];
+
+	return flow__build(flow, arena, body->target, &function->ranges, function->entry);
+}
+
+struct body_row *body__row_at(const struct body *body, u64 address)
+{
+	size_t low = 0, high = body->rows.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (body->rows.items[middle].address <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	while (low && body->rows.items[low - 1].is_call)
+		low--;
+	return low ? &body->rows.items[low - 1] : NULL;
+}
+
+bool function_copy__has_same_source(const struct function_copy *copy,
+				    const struct function_copy *other)
+{
+	Dwarf_Die die = copy->die, other_die = other->die;
+
+	if (copy->declared.file || other->declared.file)
+		return source_line__equal(copy->declared, other->declared);
+	if (!die.addr || !other_die.addr)
+		return copy == other;
+	return die__has_name(&die, dwarf_diename(&other_die));
+}
+
+bool function_copy__is_lambda(struct function_copy *copy)
+{
+	return die__has_name(&copy->die, "operator()");
+}
+
+bool function_copy__is_within(const struct function_copy *copy, const struct function_copy *outer)
+{
+	while (copy && copy != outer)
+		copy = copy->caller;
+	return copy;
+}

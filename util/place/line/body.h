@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PLACE_LINE_BODY_H
+#define PERF_PLACE_LINE_BODY_H
+
+#include "util/code/flow.h"
+#include "util/dwarf/line.h"
+#include "util/place/line/bare.h"
+
+/* Paths in here are as source_path() gives them, and so can be compared. */
+
+/* The real function, or a copy of one that is inlined in it. */
+struct function_copy {
+	Dwarf_Die die;		      /* cleared for a bare function */
+	struct function_copy *caller; /* NULL for the real function */
+	struct function_copy *whole;  /* itself, unless it is the split-off tail of its caller */
+	struct source_line declared;
+	struct source_line start; /* @declared; without that, the first row of a real function */
+	struct source_line called;
+	struct code_ranges ranges;
+	u64 entry;
+	unsigned int entry_view;
+	int call_column;
+};
+
+/* A row of the line table, or the start of an inlined copy as a piece of the line that calls it. */
+struct body_row {
+	u64 address;
+	unsigned int view; /* counts the rows at one address */
+	struct source_line line;
+	int column;
+	bool is_statement; /* where the line may be probed */
+	bool is_call;
+	struct function_copy *owner; /* use body__owner() */
+	bool ends_prologue;
+};
+
+/* One real function, with all that its DWARF says about lines. */
+struct body {
+	struct arena *arena;
+	struct target *target;
+	Dwarf_Die unit;
+	VEC(struct function_copy *) copies; /* the real function first, callers before callees */
+	VEC(struct body_row) rows;	    /* by address and view */
+	VEC(struct source_line) labels;	    /* of goto */
+	VEC(u64) label_addresses;
+	VEC(u64) dead_ends; /* where calls that never return would return to */
+	struct source_line
+		opening; /* the line with the function's opening brace, if it has a row */
+
+	/* Optimizing gcc marks where each statement begins. Other rows only label instructions. */
+	bool has_markers;
+	bool is_optimized;
+	u64 prologue_end; /* in unoptimized code: what lies before it belongs to no line */
+};
+
+/* NULL if @subprogram has no code in @target, or no lines. */
+struct body *body__open(struct arena *arena, struct target *target, Dwarf_Die *subprogram);
+struct body *body__open_bare(struct arena *arena, struct target *target,
+			     const struct bare_function *bare);
+
+struct error *body__flow(const struct body *body, struct arena *arena, struct flow *flow);
+
+/* Optimized, with nothing to say where its statements begin. */
+static inline bool body__is_vague(const struct body *body)
+{
+	return body->is_optimized && !body->has_markers;
+}
+
+/* The copy whose source @row's line is in. */
+struct function_copy *body__owner(struct body *body, struct body_row *row);
+
+/* The row that says whose the instruction at @address is, or NULL. */
+struct body_row *body__row_at(const struct body *body, u64 address);
+
+/* Whether both are copies of one function of the source. */
+bool function_copy__has_same_source(const struct function_copy *copy,
+				    const struct function_copy *other);
+
+bool function_copy__is_lambda(struct function_copy *copy);
+
+/* Whether @copy is @outer, or is inlined in it at any depth. */
+bool function_copy__is_within(const struct function_copy *copy, const struct function_copy *outer);
+
+/* DW_AT_decl_file and DW_AT_decl_line. The file is NULL if either is missing. */
+struct source_line declared_line(struct target *target, Dwarf_Die *function);
+
+/* Appends the addresses of @die that are code in @target, in order and without overlaps. */
+void die_code_ranges(struct arena *arena, struct target *target, Dwarf_Die *die,
+		     struct code_ranges *ranges);
+bool code_ranges__contain(const struct code_ranges *ranges, u64 address);
+
+bool source_line__equal(struct source_line a, struct source_line b);
+
+#endif

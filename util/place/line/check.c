@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/place/line/check.h"
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/place/line/audit.h"
+
+static struct probe_places places_in_copy(const struct line_check *check, struct arena *arena,
+					  const struct body *body, const struct function_copy *copy)
+{
+	struct probe_places places = {};
+
+	vec_for_each(piece, &body->copies) {
+		if ((*piece)->whole != copy)
+			continue;
+		vec_for_each(place, check->places) {
+			if (!die__equal(&place->scope, &(*piece)->die))
+				continue;
+			vec__push(arena, &places, *place);
+			if (!place->line && place->pc.value == (*piece)->entry)
+				places.items[places.count - 1].view = (*piece)->entry_view;
+		}
+	}
+	return places;
+}
+
+static bool check_copy(struct line_check *check, struct body *body, const struct flow *flow,
+		       struct function_copy *copy)
+{
+	struct probe_places places;
+	struct routes routes;
+	ARENA(scratch);
+
+	if (!routes__open(&routes, &scratch, check->listing->sources, body, copy, check->line))
+		return false;
+	if (routes__counts_a_loop(&routes) && check->line.number != copy->start.number)
+		check->miscounts |= MISCOUNT_LOOP;
+	if (!body->is_optimized)
+		return false;
+	places = places_in_copy(check, &scratch, body, copy);
+	check->miscounts |= audit_places(&routes, body, flow, &places);
+	return true;
+}
+
+bool line_check__body(struct line_check *check, struct body *body, const struct flow *flow,
+		      const struct function_copy *function)
+{
+	if (!check->listing->sources)
+		return false;
+	/* One reason is enough, and some functions have thousands of copies. */
+	for (size_t i = 0; i < body->copies.count && !check->miscounts; i++) {
+		struct function_copy *copy = body->copies.items[i];
+
+		if (copy->whole == copy && function_copy__has_same_source(copy, function) &&
+		    !(check->no_inlines && copy->caller) && !check_copy(check, body, flow, copy))
+			return false;
+	}
+	return true;
+}
+
+static bool has_place(const struct line_check *check, const struct body *body)
+{
+	vec_for_each(place, check->places) {
+		if (code_ranges__contain(&body->copies.items[0]->ranges, place->pc.value))
+			return true;
+	}
+	return false;
+}
+
+/* The listing of a file may hold only the bodies that have code of the line. */
+static const struct listing *listing_with_all_copies(const struct listing *listing,
+						     struct function_copy *function)
+{
+	const char *name = dwarf_diename(&function->die);
+	struct listings listings = {};
+
+	if (listing->function || !name || !function->declared.file ||
+	    !dwarf_hasattr(&function->die, DW_AT_abstract_origin))
+		return listing;
+	error__ignore(
+		find_listings(listing->target, literal_name(name), listing->file, 0, &listings));
+	vec_for_each(other, &listings) {
+		if (other->function_line == function->declared.number)
+			return other;
+	}
+	return listing;
+}
+
+static bool has_copy_of(const struct body *body, const struct function_copy *function)
+{
+	vec_for_each(copy, &body->copies) {
+		if (function_copy__has_same_source(*copy, function))
+			return true;
+	}
+	return false;
+}
+
+void line_check__other_bodies(struct line_check *check, struct function_copy *function)
+{
+	const struct listing *listing = check->listing;
+	bool is_entry = source_line__equal(check->line, function->declared);
+
+	if (check->miscounts || !listing->sources ||
+	    !sources__get(listing->sources, listing->file)->lines.count)
+		return;
+	listing = listing_with_all_copies(listing, function);
+	for (size_t i = 0; i < listing->bodies.count && !check->miscounts; i++) {
+		struct body *body = listing->bodies.items[i];
+		struct flow flow;
+		ARENA(scratch);
+
+		if (body->is_optimized && has_copy_of(body, function) &&
+		    (is_entry || !has_place(check, body)) &&
+		    !error__ignore(body__flow(body, &scratch, &flow)) &&
+		    !line_check__body(check, body, &flow, function))
+			return;
+	}
+}
+
+void line_check__warn_that(const struct line_check *check, const char *reason)
+{
+	const struct listing *listing = check->listing;
+
+	context__note(listing->target->context,
+		      "Warning: The hits of %s:%d may differ from its passes: %-s",
+		      listing->subject, check->line.number - listing->function_line, reason);
+}
+
+void line_check__warn(const struct line_check *check)
+{
+	static const struct {
+		enum miscount miscount;
+		const char *reason;
+	} reasons[] = {
+		{ MISCOUNT_LOOP, "a whole loop lies on it." },
+		{ MISCOUNT_UNROLLED,
+		  "the compiler may have unrolled, vectorized or merged its copies." },
+		{ MISCOUNT_REPEATS, "a jump leads back to a probed instruction within the line." },
+		{ MISCOUNT_SHARED, "other paths also run the probed instruction." },
+		{ MISCOUNT_HOISTED, "the compiler has moved it above a test." },
+		{ MISCOUNT_BYPASSED, "the compiler has sent some paths around it." },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {
+		if (check->miscounts & reasons[i].miscount)
+			return line_check__warn_that(check, reasons[i].reason);
+	}
+}

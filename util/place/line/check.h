@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PLACE_LINE_CHECK_H
+#define PERF_PLACE_LINE_CHECK_H
+
+#include "util/place/line/listing.h"
+#include "util/place/place.h"
+
+/* Gathers the reasons why the hits of a line's places may differ from its passes. */
+struct line_check {
+	const struct listing *listing;
+	struct source_line line;
+	const struct probe_places *places;
+	bool no_inlines;
+	unsigned int miscounts;
+};
+
+/*
+ * Holds the places in @body against the source of @function, in each copy of that. False if the
+ * source is missing or not understood, or if @body is not optimized and needs no such check.
+ */
+bool line_check__body(struct line_check *check, struct body *body, const struct flow *flow,
+		      const struct function_copy *function);
+
+/* The same for the bodies that have a copy of @function but no place; for an entry, for all. */
+void line_check__other_bodies(struct line_check *check, struct function_copy *function);
+
+/* Gives the weightiest of the reasons, if there is one. */
+void line_check__warn(const struct line_check *check);
+
+/* For a reason that is not among the miscounts. */
+void line_check__warn_that(const struct line_check *check, const char *reason);
+
+#endif

@@ -1,0 +1,234 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/place/line/entry.h"
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/scope.h"
+#include "util/place/go.h"
+#include "util/place/line/walk.h"
+
+/* Copies in one caller lie side by side in the list of starts. */
+#define MAX_NEIGHBOURS 16
+
+static bool is_entry_of_a_neighbour(const struct probe_place *place,
+				    const struct probe_places *starts, u64 address)
+{
+	size_t index = place - starts->items;
+	Dwarf_Die copy = place->scope, function = die__origin(&copy);
+
+	for (size_t i = index > MAX_NEIGHBOURS ? index - MAX_NEIGHBOURS : 0;
+	     i < starts->count && i <= index + MAX_NEIGHBOURS; i++) {
+		Dwarf_Die other = starts->items[i].scope;
+
+		if (starts->items[i].kind != PLACE_INLINED || starts->items[i].pc.value != address)
+			continue;
+		other = die__origin(&other);
+		if (die__equal(&other, &function))
+			return true;
+	}
+	return false;
+}
+
+/* A quick look for what add_marked_entries() needs. It saves reading most callers whole. */
+static bool may_be_duplicated(const struct probe_place *place, const struct probe_places *starts,
+			      Dwarf_Die *subprogram)
+{
+	Dwarf_Die scope = place->scope, *copy = &scope;
+	Dwarf_Addr base, start, end;
+	struct image_addr entry;
+	struct line_table table;
+	u64 line, column, last = 0;
+
+	if (!dwarf_hasattr(copy, DW_AT_entry_pc) || !die__entry(copy, &entry) ||
+	    !die__number(copy, DW_AT_decl_line, &line) ||
+	    !die__number(copy, DW_AT_decl_column, &column) || !line_table__open(&table, subprogram))
+		return true;
+	for (ptrdiff_t next = 0;
+	     (next = dwarf_ranges(subprogram, next, &base, &start, &end)) > 0;) {
+		size_t i =
+			start ? line_table__count_up_to(&table, (struct image_addr){ start - 1 }) :
+				0;
+
+		for (; i < table.count; i++) {
+			struct line_row row = line_table__row(&table, i);
+
+			if (row.address >= end)
+				break;
+			if (!row.is_statement || (u64)row.line.number != line ||
+			    (u64)row.column != column || row.address == entry.value)
+				continue;
+			if (row.address == last ||
+			    !is_entry_of_a_neighbour(place, starts, row.address))
+				return true;
+			last = row.address;
+		}
+	}
+	return false;
+}
+
+/* NULL also if the place is the copy's only entry. */
+static struct function_copy *open_copy(struct arena *arena, const struct probe_place *place,
+				       const struct probe_places *starts, struct body **body)
+{
+	Dwarf_Die scope = place->scope, subprogram;
+	struct debuginfo *debuginfo;
+
+	if (error__ignore(target__debuginfo(place->target, &debuginfo)) ||
+	    !debuginfo__subprogram_at(debuginfo, place->pc, &subprogram) ||
+	    !may_be_duplicated(place, starts, &subprogram))
+		return NULL;
+	*body = body__open(arena, place->target, &subprogram);
+	for (size_t i = 1; *body && i < (*body)->copies.count; i++) {
+		if (die__equal(&(*body)->copies.items[i]->die, &scope))
+			return (*body)->copies.items[i];
+	}
+	return NULL;
+}
+
+bool move_to_row(struct probe_place *place, const struct body_row *row)
+{
+	struct target *target = place->target;
+	struct site entry;
+
+	if (!layout__code_at(&target->layout, (struct image_addr){ row->address }, &place->site))
+		return false;
+	place->symbol = symbols__at(target->symbols, place->site);
+	place->view = row->view;
+	if (place->symbol && !error__ignore(function_entry(target, place->symbol, &entry)) &&
+	    site__compare(place->site, entry) < 0) {
+		place->site = entry;
+		place->view = 0;
+	}
+	place->pc = site__address(place->site);
+	return true;
+}
+
+static void add_entry(const struct probe_place *copy, const struct body_row *row,
+		      struct probe_places *places)
+{
+	struct probe_place place = *copy;
+
+	if (move_to_row(&place, row))
+		vec__push(place.target->context->arena, places, place);
+}
+
+/* gcc gives a copy one DW_AT_entry_pc, but marks each duplicate with the line that declares it. */
+static void add_marked_entries(const struct probe_place *place, struct body *body,
+			       struct function_copy *copy, struct probe_places *places)
+{
+	u64 column = 0, last = 0;
+
+	vec__push(place->target->context->arena, places, *place);
+	if (!die__number(&copy->die, DW_AT_decl_column, &column))
+		return;
+	vec_for_each(row, &body->rows) {
+		if (!row->is_statement || row->is_call || (u64)row->column != column ||
+		    row->address == copy->entry || row->address == last ||
+		    !source_line__equal(row->line, copy->declared) ||
+		    body__owner(body, row) != copy)
+			continue;
+		add_entry(place, row, places);
+		last = row->address;
+	}
+}
+
+static void add_walked_entries(const struct probe_place *place, struct body *body,
+			       struct function_copy *copy, struct probe_places *places)
+{
+	ARENA(scratch);
+	struct flow flow;
+	struct line_walk walk = { &scratch, body, &flow, copy->caller, copy->called, copy };
+	size_t before = places->count;
+
+	if (error__ignore(body__flow(body, &scratch, &flow)))
+		return;
+	line_walk__collect(&walk);
+	line_walk__choose(&walk);
+	vec_for_each(occurrence, &walk.ours) {
+		if (event_of(&walk, occurrence)->is_probed)
+			add_entry(place, event_of(&walk, occurrence)->row, places);
+	}
+	if (walk.miscounts || places->count > before + 1)
+		context__note(
+			place->target->context,
+			"Warning: The hits of %s may differ from its calls: an inlined copy is mixed up with its caller.",
+			place->function);
+}
+
+void add_true_entries(const struct probe_place *place, const struct probe_places *starts,
+		      struct probe_places *places)
+{
+	size_t before = places->count;
+	struct function_copy *copy = NULL;
+	Dwarf_Die scope = place->scope;
+	struct body *body;
+	ARENA(scratch);
+
+	if (place->kind == PLACE_INLINED)
+		copy = open_copy(&scratch, place, starts, &body);
+	if (copy && body->has_markers)
+		add_marked_entries(place, body, copy, places);
+	else if (copy && !dwarf_hasattr(&scope, DW_AT_entry_pc))
+		add_walked_entries(place, body, copy, places);
+	if (places->count == before)
+		vec__push(place->target->context->arena, places, *place);
+}
+
+/* Whether a jump in @inside leads to the place, and the place leads on to that jump. */
+static bool is_looped_to(const struct probe_place *place, const struct code_ranges *whole,
+			 const struct code_ranges *inside)
+{
+	struct flow flow;
+	ARENA(scratch);
+
+	if (error__ignore(flow__build(&flow, &scratch, place->target, whole,
+				      site__address(place->site).value)))
+		return false;
+	vec_for_each(edge, &flow.back_edges) {
+		if (edge->head == flow.entry && edge->from < flow.code.count &&
+		    flow.code.items[edge->from].kind == INSTRUCTION_JUMP &&
+		    code_ranges__contain(inside, flow__address(&flow, edge->from)))
+			return true;
+	}
+	return false;
+}
+
+static bool may_jump_from(const struct probe_place *place, const struct code_ranges *ranges)
+{
+	struct site start;
+
+	vec_for_each(range, ranges) {
+		if (layout__code_at(&place->target->layout, (struct image_addr){ range->start },
+				    &start) &&
+		    may_jump_to(place->target, start, range->end - range->start, place->site))
+			return true;
+	}
+	return false;
+}
+
+void warn_if_looped_to(const struct probe_place *place)
+{
+	const struct symbol *symbol = place->symbol;
+	struct code_ranges whole = {}, inside = {};
+	Dwarf_Die scope = place->scope;
+	u64 start;
+	ARENA(scratch);
+
+	if (place->line || (place->preset && !place->is_cached) || place->kind == PLACE_RETURN ||
+	    !symbol || !may_jump_to(place->target, symbol->site, symbol->size, place->site))
+		return;
+	start = site__address(symbol->site).value;
+	vec__push(&scratch, &whole, (struct code_range){ start, start + symbol->size });
+	/* A panic seems to fall into the code that restarts Go's stack check, before the probe. */
+	if (is_go_code(place->target, place->site))
+		start = site__address(place->site).value;
+	if (place->kind == PLACE_INLINED)
+		die_code_ranges(&scratch, place->target, &scope, &inside);
+	else
+		vec__push(&scratch, &inside, (struct code_range){ start, whole.items->end });
+	if (may_jump_from(place, &inside) && is_looped_to(place, &whole, &inside))
+		context__note(
+			place->target->context,
+			"Warning: A jump inside %s leads back to the probed instruction, so one call may hit several times.",
+			place->function);
+}

@@ -1,0 +1,200 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * For a line whose source is missing or is not C or C++: finds the marks that optimizations leave
+ * where no choice of sites gives a true count. It misses more than audit.c does.
+ */
+#include "util/base/string.h"
+#include "util/place/line/outline.h"
+#include "util/place/line/walk.h"
+
+/* 1 if a goto label after the line is at @address, -1 if only one before it is, else 0. */
+static int label_order(const struct line_walk *walk, u64 address)
+{
+	const struct body *body = walk->body;
+	int order = 0;
+
+	for (size_t i = 0; i < body->labels.count; i++) {
+		if (body->label_addresses.items[i] != address ||
+		    !streq_or_null(body->labels.items[i].file, walk->line.file) ||
+		    body->labels.items[i].number < walk->copy->declared.number)
+			continue;
+		if (body->labels.items[i].number > walk->line.number)
+			return 1;
+		order = -1;
+	}
+	return order;
+}
+
+static u64 end_of_block(const struct flow *flow, u32 node)
+{
+	return flow__address(flow, last_of_block(flow, node));
+}
+
+/*
+ * A statement without code that ends a branch, or that comes just before a loop, has its marker at
+ * the address where other paths join. It lies after the join if its line has code in the block that
+ * follows, or if the next statement there is indented alike.
+ */
+static bool may_precede_join(const struct line_walk *walk, const struct occurrence *occurrence)
+{
+	const struct body_row *marker = event_of(walk, occurrence)->row, *next = NULL;
+	u64 end = end_of_block(walk->flow, occurrence->node);
+	struct body *body = walk->body;
+	int order = label_order(walk, marker->address);
+
+	if (order)
+		return order > 0;
+	vec_for_each(row, &body->rows) {
+		if (row < marker || row->address > end)
+			continue;
+		if (is_our_row(walk, row) &&
+		    (row->is_call || row == body__row_at(body, row->address)))
+			return false;
+		if (!next && row->is_statement && !row->is_call && !is_our_row(walk, row) &&
+		    function_copy__is_within(walk->copy, body__owner(body, row)))
+			next = row;
+	}
+	return !next || next->owner != walk->copy || next->column != marker->column ||
+	       next->line.number < marker->line.number;
+}
+
+/* gcc's scheduler can move a marker up, in between an earlier line's marker and its branch. */
+static bool is_hoisted(const struct line_walk *walk, const struct occurrence *occurrence)
+{
+	const struct body_row *marker = event_of(walk, occurrence)->row;
+	u64 end = end_of_block(walk->flow, occurrence->node);
+	struct body *body = walk->body;
+	struct body_row *branch = body__row_at(body, end);
+	u32 node;
+
+	if (!flow__find(walk->flow, end, &node) || !walk->flow->code.items[node].is_conditional)
+		return false;
+	if (!branch || branch->line.number >= marker->line.number ||
+	    body__owner(body, branch) != walk->copy)
+		return false;
+	for (const struct body_row *row = marker; row <= branch; row++) {
+		if (row->is_statement && row->line.number < marker->line.number &&
+		    streq(row->line.file, marker->line.file) &&
+		    row->line.number >= walk->copy->declared.number)
+			return false;
+	}
+	return true;
+}
+
+static unsigned int doubts_about(const struct line_walk *walk, const struct occurrence *occurrence)
+{
+	const struct event *event = event_of(walk, occurrence);
+
+	/* Without markers, an unrolled statement looks like one that is scheduled in pieces. */
+	if (!walk->body->has_markers)
+		return event->is_copied && event->continues ? MISCOUNT_UNROLLED : 0;
+	if (event->is_probed && is_hoisted(walk, occurrence))
+		return MISCOUNT_HOISTED;
+	if (event->is_probed && walk->flow->nodes[occurrence->node].is_join &&
+	    may_precede_join(walk, occurrence))
+		return MISCOUNT_SHARED;
+	return 0;
+}
+
+static bool block_has_our_event(const struct line_walk *walk, u32 node)
+{
+	u64 end = end_of_block(walk->flow, node);
+
+	vec_for_each(occurrence, &walk->ours) {
+		if (occurrence->node >= node && flow__address(walk->flow, occurrence->node) <= end)
+			return true;
+	}
+	return false;
+}
+
+enum stage {
+	NOT_PASSED,
+	DUE, /* a line has run that ours must follow */
+	PASSED,
+};
+
+struct bypass_search {
+	const struct line_walk *walk;
+	const struct outline *outline;
+	bool is_skipped;  /* some path goes on from a line that leads to it, but not through it */
+	bool is_bypassed; /* some path reaches a line that depends on it, but not through it */
+	bool is_followed; /* some path goes through the line to one that depends on it */
+};
+
+static enum stage advance(struct bypass_search *search, u32 node, enum stage stage)
+{
+	const struct line_walk *walk = search->walk;
+	const struct outline *outline = search->outline;
+	bool is_ordered = walk->body->has_markers;
+
+	vec_for_each(event, &walk->steps[node].events) {
+		bool is_own = event->row->owner == walk->copy &&
+			      streq_or_null(event->row->line.file, walk->line.file);
+		int number = is_own ? event->row->line.number : 0;
+
+		if (event->is_ours) {
+			stage = PASSED;
+		} else if (number > walk->line.number && number <= outline->last_dependent) {
+			search->is_followed |= stage == PASSED;
+			search->is_bypassed |=
+				stage != PASSED && (is_ordered || !block_has_our_event(walk, node));
+		} else if (is_ordered && is_own && number >= outline->first_leading &&
+			   number < walk->line.number) {
+			stage = DUE;
+		} else if (is_ordered) {
+			search->is_skipped |= stage == DUE && !is_own;
+			stage = is_own && number < walk->line.number ? NOT_PASSED : stage;
+		}
+	}
+	if (stage == DUE && is_exit(walk->flow, node))
+		search->is_skipped = true;
+	return stage;
+}
+
+/*
+ * Where the compiler knows how a test turns out, it sends that path around the line and keeps no
+ * trace of the pass. The lines that come with this one in the source then run without it.
+ */
+static bool is_bypassed(const struct line_walk *walk, const struct outline *outline)
+{
+	const struct flow *flow = walk->flow;
+	u8 *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
+	struct bypass_search search = { walk, outline };
+	VEC(struct position {
+		u32 node;
+		enum stage stage;
+	})
+	pending = {};
+
+	vec__push(walk->arena, &pending, (struct position){ flow->entry, NOT_PASSED });
+	while (pending.count) {
+		struct position now = pending.items[--pending.count];
+		enum stage stage = advance(&search, now.node, now.stage);
+
+		vec_for_each(next, &flow->nodes[now.node].successors) {
+			if (!(seen[*next] & 1U << stage))
+				vec__push(walk->arena, &pending, (struct position){ *next, stage });
+			seen[*next] |= 1U << stage;
+		}
+	}
+	return search.is_skipped ||
+	       (search.is_bypassed && (outline->is_from_source || search.is_followed));
+}
+
+unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sources)
+{
+	unsigned int miscounts = 0;
+	struct outline outline;
+
+	if (!walk->body->is_optimized)
+		return 0;
+	outline = outline_of(sources, walk->body, walk->copy, walk->line);
+	vec_for_each(occurrence, &walk->ours)
+		miscounts |= doubts_about(walk, occurrence);
+	/* Without markers, such a loop may also have lost its first test, or its branches. */
+	vec_for_each(loop, &walk->loops)
+		miscounts |= !walk->body->has_markers && !loop->has_call ? MISCOUNT_UNROLLED : 0;
+	if (outline.is_in_loop && !walk->loops.count)
+		miscounts |= MISCOUNT_UNROLLED;
+	return miscounts | (is_bypassed(walk, &outline) ? MISCOUNT_BYPASSED : 0);
+}

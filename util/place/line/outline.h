@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PLACE_LINE_OUTLINE_H
+#define PERF_PLACE_LINE_OUTLINE_H
+
+#include "util/place/line/body.h"
+#include "util/source/text.h"
+
+/* How a line stands to its neighbours, going by indentation. Only warnings rest on this. */
+struct outline {
+	int first_leading;  /* after any line from here up to it, the line must run */
+	int last_dependent; /* no line after it and up to here can run unless it has */
+	bool is_in_loop;
+	bool is_from_source; /* else it is from the columns of gcc's markers, and less sure */
+};
+
+/* @sources may be NULL. */
+struct outline outline_of(struct sources *sources, struct body *body,
+			  const struct function_copy *copy, struct source_line line);
+
+#endif

@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/place/line/paths.h"
+
+u32 last_of_block(const struct flow *flow, u32 node)
+{
+	while (node + 1 < flow->code.count && flow->nodes[node].successors.count == 1 &&
+	       !flow->nodes[node + 1].is_jumped_to)
+		node++;
+	return node;
+}
+
+bool is_exit(const struct flow *flow, u32 node)
+{
+	const struct instruction *instruction = &flow->code.items[node];
+
+	return flow->nodes[node].leaves && !instruction->is_indirect &&
+	       (instruction->kind == INSTRUCTION_RETURN || instruction->kind == INSTRUCTION_JUMP);
+}
+
+bool never_returns(const struct body *body, const struct flow *flow, u32 node)
+{
+	const struct instruction *call, *last = &flow->code.items[flow->code.count - 1];
+
+	if (node == flow->code.count || flow->code.items[node].kind != INSTRUCTION_CALL)
+		return false;
+	call = &flow->code.items[node];
+	vec_for_each(address, &body->dead_ends) {
+		if (*address == flow__address(flow, node) + call->length)
+			return true;
+	}
+	/* clang describes no call of __assert_fail() and its like, but one ends the function. */
+	while (last > call && (last->kind == INSTRUCTION_NOP || last->kind == INSTRUCTION_TRAP))
+		last--;
+	return last->kind == INSTRUCTION_CALL && last->has_destination && call->has_destination &&
+	       last->destination.value == call->destination.value;
+}

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PLACE_LINE_PATHS_H
+#define PERF_PLACE_LINE_PATHS_H
+
+#include "util/place/line/body.h"
+
+/* Where the paths through a body fork and end. */
+
+/* The last node of the straight run of code that holds @node. */
+u32 last_of_block(const struct flow *flow, u32 node);
+
+/* Whether @node leaves the function. A kernel returns by a jump to a thunk. */
+bool is_exit(const struct flow *flow, u32 node);
+
+/* Whether @node is a call that never returns. */
+bool never_returns(const struct body *body, const struct flow *flow, u32 node);
+
+#endif

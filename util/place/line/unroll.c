@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Finds the loops in which one turn of the code may do several turns of the source. */
+#include "util/place/line/walk.h"
+
+#include "util/code/effect.h"
+
+struct origin {
+	int line;
+	int column;
+	const struct function_copy *owner;
+	bool is_store;
+};
+
+static int compare_origins(const void *a, const void *b)
+{
+	const struct origin *left = a, *right = b;
+
+	return COMPARE(left->line, right->line)		    ?:
+		       COMPARE(left->column, right->column) ?:
+		       COMPARE(left->owner, right->owner)   ?:
+		       COMPARE(left->is_store, right->is_store);
+}
+
+/* Whether half of the loop comes from places in the source that it has more than once. */
+static bool repeats_itself(const struct line_walk *walk, const struct line_loop *loop)
+{
+	struct body *body = walk->body;
+	VEC(struct origin) origins = {};
+	size_t repeated = 0;
+	ARENA(scratch);
+
+	vec_for_each(node, &loop->members) {
+		u64 address = flow__address(walk->flow, *node);
+		struct body_row *row = body__row_at(body, address);
+		struct effect effect =
+			instruction__effect(&walk->flow->code.items[*node], body->target->arch);
+		bool is_store = effect__stores_plainly(&effect);
+
+		if (row && row->line.number && (row->address == address || is_store))
+			vec__push(&scratch, &origins,
+				  (struct origin){ row->line.number, row->column,
+						   body__owner(body, row), is_store });
+	}
+	vec__sort(&origins, compare_origins);
+	vec_for_each(origin, &origins) {
+		repeated += (origin > origins.items && !compare_origins(origin - 1, origin)) ||
+			    (origin + 1 < origins.items + origins.count &&
+			     !compare_origins(origin, origin + 1));
+	}
+	return 2 * repeated >= origins.count;
+}
+
+static bool has_node(const struct line_loop *loop, u32 node)
+{
+	vec_for_each(member, &loop->members) {
+		if (*member == node)
+			return true;
+	}
+	return false;
+}
+
+/* A second loop takes the turns that are left over. */
+static bool has_twin(const struct line_walk *walk, const struct line_loop *loop)
+{
+	vec_for_each(other, &walk->loops) {
+		if (!has_node(loop, other->head) && !has_node(other, loop->head))
+			return true;
+	}
+	return false;
+}
+
+static bool may_be_unrolled(const struct line_walk *walk, const struct line_loop *loop)
+{
+	if (loop->has_call)
+		return false;
+	vec_for_each(node, &loop->members) {
+		if (walk->flow->code.items[*node].moves_vector)
+			return true;
+	}
+	/* gcc marks the turns that it unrolls. */
+	return !walk->body->has_markers && (has_twin(walk, loop) || repeats_itself(walk, loop));
+}
+
+static bool block_moves_vectors(const struct flow *flow, u32 node)
+{
+	for (u32 last = last_of_block(flow, node); node <= last; node++) {
+		if (flow->code.items[node].moves_vector)
+			return true;
+	}
+	return false;
+}
+
+bool line_walk__may_be_unrolled(const struct line_walk *walk)
+{
+	if (!walk->body->is_optimized)
+		return false;
+	vec_for_each(loop, &walk->loops) {
+		if (may_be_unrolled(walk, loop))
+			return true;
+	}
+	vec_for_each(occurrence, &walk->ours) {
+		if (event_of(walk, occurrence)->is_next_turn &&
+		    block_moves_vectors(walk->flow, occurrence->node))
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,176 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/place/line/walk.h"
+
+/* The one or two instructions that load an address may lie far from the copy that they are for. */
+#define MAX_STRAY_LENGTH 2
+
+static bool has_own_marker(const struct line_walk *walk)
+{
+	vec_for_each(row, &walk->body->rows) {
+		if (row->is_statement && !row->is_call && is_our_row(walk, row))
+			return true;
+	}
+	return false;
+}
+
+static void add_event(struct line_walk *walk, u32 node, struct body_row *row, bool is_ours)
+{
+	struct step *step = &walk->steps[node];
+
+	if (!is_ours && !function_copy__is_within(walk->copy, body__owner(walk->body, row)))
+		return;
+	if (is_ours)
+		vec__push(walk->arena, &walk->ours,
+			  (struct occurrence){ node, step->events.count, walk->other_count });
+	walk->other_count += !is_ours;
+	vec__push(walk->arena, &step->events, (struct event){ row, is_ours });
+}
+
+static struct body_row *new_row(struct line_walk *walk, u32 node, struct source_line line,
+				int column)
+{
+	struct body_row *row = arena__new(walk->arena, struct body_row);
+
+	*row = (struct body_row){ flow__address(walk->flow, node), 0, line, column, true };
+	return row;
+}
+
+static u32 count_instructions(const struct flow *flow, const struct code_range *range)
+{
+	u32 first, end;
+
+	flow__find(flow, range->start, &first);
+	flow__find(flow, range->end, &end);
+	return end - first;
+}
+
+/* For each node, the function inlined in the copy that it is part of; else NULL. */
+static struct function_copy **map_callees(struct line_walk *walk)
+{
+	const struct flow *flow = walk->flow;
+	struct function_copy **callees =
+		arena__alloc(walk->arena, flow->node_count, sizeof(*callees));
+	u32 node;
+
+	vec_for_each(callee, &walk->body->copies) {
+		bool has_run = false;
+
+		if ((*callee)->caller != walk->copy || !(*callee)->called.number)
+			continue;
+		vec_for_each(range, &(*callee)->ranges)
+			has_run |= count_instructions(flow, range) > 4 * MAX_STRAY_LENGTH;
+		vec_for_each(range, &(*callee)->ranges) {
+			if (range->end <= walk->body->prologue_end ||
+			    (has_run && count_instructions(flow, range) <= MAX_STRAY_LENGTH))
+				continue;
+			flow__find(flow, range->start, &node);
+			for (; node < flow->code.count && flow__address(flow, node) < range->end;
+			     node++)
+				callees[node] = *callee;
+		}
+	}
+	return callees;
+}
+
+/* The node that stands for indirect jumps is part of a callee that has one of them. */
+static bool is_part_of(const struct flow *flow, struct function_copy *const *callees, u32 node,
+		       const struct function_copy *callee)
+{
+	if (node < flow->code.count)
+		return callees[node] == callee;
+	vec_for_each(jump, &flow->nodes[node].predecessors) {
+		if (callees[*jump] == callee)
+			return true;
+	}
+	return false;
+}
+
+/* Without markers a copy's only entry is its lowest address, perhaps padding or a loop's end. */
+static void add_call_event(struct line_walk *walk, struct function_copy *const *callees, u32 node)
+{
+	const struct function_copy *callee = callees[node];
+	bool is_entered = node == walk->flow->entry;
+	struct body_row *row;
+
+	vec_for_each(before, &walk->flow->nodes[node].predecessors)
+		is_entered |= !is_part_of(walk->flow, callees, *before, callee);
+	if (!callee || !is_entered)
+		return;
+	row = new_row(walk, node, callee->called, callee->call_column);
+	row->is_call = true;
+	row->owner = walk->copy;
+	add_event(walk, node, row, walk->callee ? callee == walk->callee : is_our_row(walk, row));
+}
+
+static void add_row_event(struct line_walk *walk, u32 node, struct body_row *row)
+{
+	add_event(walk, node, row, !walk->callee && is_our_row(walk, row));
+}
+
+/* A switch case that opens with a NOP looks like padding before an orphan, but has a marker. */
+static u32 past_padding(const struct flow *flow, u32 node)
+{
+	u32 next = node;
+
+	while (next + 1 < flow->code.count && next != flow->entry &&
+	       !flow->nodes[next].predecessors.count)
+		next++;
+	vec_for_each(before, &flow->nodes[next].predecessors) {
+		if (*before == flow->code.count)
+			return next;
+	}
+	return node;
+}
+
+static void collect_events(struct line_walk *walk)
+{
+	struct body *body = walk->body;
+	const struct flow *flow = walk->flow;
+	struct function_copy **callees = body->has_markers ? NULL : map_callees(walk);
+	bool needs_calls = !callees && !has_own_marker(walk);
+	struct body_row *covering = NULL;
+	size_t next = 0;
+
+	for (u32 node = 0; node < flow->code.count; node++) {
+		u64 address = flow__address(flow, node);
+
+		for (; next < body->rows.count && body->rows.items[next].address <= address;
+		     next++) {
+			struct body_row *row = &body->rows.items[next];
+
+			covering = row->is_call ? covering : row;
+			if (row->address == address && row->is_statement &&
+			    (!row->is_call || (needs_calls && is_our_row(walk, row))))
+				add_row_event(walk, callees ? node : past_padding(flow, node), row);
+		}
+		if (!callees)
+			continue;
+		/* Without markers, a jump may enter a line in the middle of a row. */
+		if (flow->nodes[node].is_jumped_to && covering && covering->is_statement &&
+		    covering->address != address)
+			add_row_event(walk, node,
+				      new_row(walk, node, covering->line, covering->column));
+		add_call_event(walk, callees, node);
+	}
+}
+
+static void find_copied_statements(struct line_walk *walk)
+{
+	vec_for_each(one, &walk->ours) {
+		struct event *event = event_of(walk, one);
+
+		for (size_t i = 0; i < walk->ours.count && !event->is_copied; i++) {
+			const struct occurrence *other = &walk->ours.items[i];
+
+			event->is_copied = other->others_before != one->others_before &&
+					   event_of(walk, other)->row->column == event->row->column;
+		}
+	}
+}
+
+void line_walk__collect(struct line_walk *walk)
+{
+	walk->steps = arena__alloc(walk->arena, walk->flow->node_count, sizeof(*walk->steps));
+	collect_events(walk);
+	find_copied_statements(walk);
+}

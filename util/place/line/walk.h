@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PLACE_LINE_WALK_H
+#define PERF_PLACE_LINE_WALK_H
+
+#include "util/place/line/miscount.h"
+#include "util/place/line/paths.h"
+#include "util/source/text.h"
+
+/* One line of one copy of a function, laid over the control flow of the real function around it. */
+
+struct event {
+	struct body_row *row;
+	bool is_ours;	/* else it is another line of this function or of a caller */
+	bool is_copied; /* the same statement also lies beyond another line */
+	bool begins;	/* some pass begins here */
+	bool continues; /* some pass that began earlier gets here */
+	bool is_probed;
+	bool is_next_turn; /* of a loop that is unrolled */
+};
+
+struct step {
+	VEC(struct event) events;
+	bool is_turn;
+	u32 paths_seen;
+};
+
+struct line_loop {
+	u32 head;
+	struct flow_indexes members; /* its instructions */
+	bool has_call;		     /* compilers leave such loops alone */
+};
+
+struct line_walk {
+	struct arena *arena;
+	struct body *body;
+	const struct flow *flow;
+	struct function_copy *copy;
+	struct source_line line;
+	const struct function_copy *callee; /* if set, only this call on the line counts */
+
+	struct step *steps; /* one for each node */
+	VEC(struct occurrence {
+		u32 node;
+		size_t index;
+		size_t others_before;
+	})
+	ours;
+	size_t other_count;
+	VEC(struct line_loop) loops; /* those that hold the line */
+	unsigned int miscounts;
+};
+
+/* These run in turn. The first fills in the steps, and the second marks the events to probe. */
+void line_walk__collect(struct line_walk *walk);
+void line_walk__choose(struct line_walk *walk);
+
+bool line_walk__may_be_unrolled(const struct line_walk *walk);
+
+/* The miscounts that the code alone suggests. @sources may be NULL. */
+unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sources);
+
+static inline struct event *event_of(const struct line_walk *walk,
+				     const struct occurrence *occurrence)
+{
+	return &walk->steps[occurrence->node].events.items[occurrence->index];
+}
+
+static inline bool is_our_row(const struct line_walk *walk, struct body_row *row)
+{
+	return source_line__equal(row->line, walk->line) &&
+	       body__owner(walk->body, row) == walk->copy;
+}
+
+#endif

@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/place/return/hazard.h"
+
+#include "util/base/string.h"
+#include "util/code/effect.h"
+#include "util/code/reference.h"
+#include "util/place/return/unwinders.h"
+
+/* Of the functions that one reaches, only so many are read. */
+#define MAX_CALLEES 100
+
+#define ARM64_XPACLRI 0xd50320ff
+#define ARM64_LINK_REGISTER 30
+#define PPC_MFLR 0x7c0802a6
+#define PPC_LINK_SLOT 16
+
+struct survey {
+	struct arena *arena;
+	struct target *target;
+	const struct region *body; /* of the probed function */
+	bool links_no_unwinder;
+	VEC(struct site) callees;
+	enum hazard worst;
+};
+
+static void note(struct survey *survey, enum hazard hazard)
+{
+	if (hazard == HAZARD_UNLIKELY && !survey->links_no_unwinder)
+		hazard = HAZARD_POSSIBLE;
+	if (hazard > survey->worst)
+		survey->worst = hazard;
+}
+
+static bool is_among(const char *name, const char *words)
+{
+	size_t length = strcspn(name, "@");
+
+	for (const char *at = words; length && (at = memmem(at, strlen(at), name, length)); at++) {
+		if (at[-1] == ' ' && at[length] == ' ')
+			return true;
+	}
+	return false;
+}
+
+/* They call nothing back and are no point of cancellation, or else they end the process. */
+static bool is_self_contained(const char *name)
+{
+	return is_among(
+		name,
+		" memcpy memmove memset memcmp memchr strlen strnlen strcmp strncmp strchr"
+		" strrchr strstr strcpy strncpy stpcpy strcat strspn strcspn strtol strtoul atoi"
+		" malloc calloc realloc free strdup sqrt pow exp log sin cos floor ceil"
+		" __errno_location __tls_get_addr __stack_chk_fail __assert_fail abort _exit ");
+}
+
+/* For the processors whose instructions are not understood well enough to see it. */
+static bool is_known_to_read_return_address(const char *name)
+{
+	return is_among(
+		name + strspn(name, "_"),
+		" setjmp sigsetjmp getcontext swapcontext vfork dlopen dlmopen dlsym dlvsym ");
+}
+
+static void survey_import(struct survey *survey, const char *name)
+{
+	if (name && is_unwinder(name))
+		note(survey, HAZARD_POSSIBLE);
+	else if (!name || !(survey->links_no_unwinder || is_self_contained(name)))
+		note(survey, HAZARD_UNLIKELY);
+}
+
+static void survey_call(struct survey *survey, const struct instruction *call)
+{
+	struct target *target = survey->target;
+	const char *name = callee_name(target, call);
+	const struct symbol *symbol;
+	struct site site;
+
+	if (!call->has_destination || !layout__code_at(&target->layout, call->destination, &site)) {
+		survey_import(survey, name);
+		return;
+	}
+	symbol = symbols__at(target->symbols, site);
+	if (is_plt(site) || (symbol && symbol_name__piece(symbol->name) == PIECE_PADDING) ||
+	    (name && (is_unwinder(name) || is_self_contained(name)))) {
+		survey_import(survey, name);
+		return;
+	}
+	/* The kernel's probe would lose the returns of a recursion beyond 64 calls. */
+	if (region__contains(survey->body, call->destination) && survey->worst == HAZARD_NONE)
+		survey->worst = HAZARD_UNLIKELY;
+	vec_for_each(known, &survey->callees) {
+		if (site__equal(*known, site))
+			return;
+	}
+	vec__push(survey->arena, &survey->callees, site);
+}
+
+/* A system call may deliver a signal, or be the one that cancellation waits in. */
+static bool enters_kernel(const struct target *target, const struct instruction *instruction)
+{
+	u32 word = instruction_word(target, instruction->site);
+
+	if (arch__is_x86(target->arch))
+		return instruction->length == 2 && ((u16)word == 0x050f || (u16)word == 0x80cd);
+	if (target->arch == &arch_arm64)
+		return (word & 0xffe0001f) == 0xd4000001;
+	return target->arch == &arch_ppc64le && word >> 26 == 17;
+}
+
+/* Epilogues take the stack pointer back from the frame pointer, and from nowhere else. */
+static bool switches_stack(const struct arch *arch, const struct effect *effect)
+{
+	unsigned int frame_pointer = arch == &arch_x86_64 ? 6 : arch == &arch_arm64 ? 29 : 31;
+	unsigned int source = effect->copies[0].from;
+
+	if (effect->changed != register_bit(arch->stack_pointer))
+		return false;
+	if (effect->takes_address)
+		source = effect->access.base;
+	else if (!effect->copies[0].size)
+		return false;
+	return source != frame_pointer && source != arch->stack_pointer;
+}
+
+/* Whether @effect reaches the word that lies @offset bytes above the entry's stack pointer. */
+static bool touches_stack_at(struct target *target, const struct instruction *instruction,
+			     const struct effect *effect, s64 offset)
+{
+	struct entry_stack stack;
+
+	return (effect->access.size || effect->takes_address) && !effect->access.is_store &&
+	       effect->access.offset >= 0 && find_entry_stack(target, instruction->site, &stack) &&
+	       stack.base == effect->access.base && effect->access.offset == stack.offset + offset;
+}
+
+/* What compilers write for __builtin_return_address(). */
+static bool reads_return_address(struct target *target, const struct instruction *instruction,
+				 const struct effect *effect)
+{
+	u32 word = instruction_word(target, instruction->site);
+	const struct copy *copy = effect->copies;
+
+	if (target->arch == &arch_x86_64)
+		return !(effect->changed & register_bit(target->arch->stack_pointer)) &&
+		       touches_stack_at(target, instruction, effect, 0);
+	if (target->arch == &arch_arm64)
+		return word == ARM64_XPACLRI ||
+		       (copy->size && copy->from == ARM64_LINK_REGISTER && copy->to != IN_MEMORY);
+	if (target->arch != &arch_ppc64le || !(effect->changed & ~register_bit(0)))
+		return false;
+	return (word & 0xfc1fffff) == PPC_MFLR || (copy->size && !copy->from) ||
+	       (copy->size && copy->from == IN_MEMORY && copy->to != 1 &&
+		((effect->access.base == 1 && !effect->access.offset) ||
+		 touches_stack_at(target, instruction, effect, PPC_LINK_SLOT)));
+}
+
+static void survey_region(struct survey *survey, const struct exit_region *region, bool is_probed)
+{
+	struct target *target = survey->target;
+
+	if (is_probed && region->extent.symbol &&
+	    is_known_to_read_return_address(region->extent.symbol->name))
+		note(survey, HAZARD_CERTAIN);
+	for (size_t i = 0; i < region->code.count; i++) {
+		const struct instruction *instruction = &region->code.items[i];
+		struct effect effect;
+
+		if (!region->is_reached[i])
+			continue;
+		effect = instruction__effect(instruction, target->arch);
+		if (instruction->kind == INSTRUCTION_CALL)
+			survey_call(survey, instruction);
+		else if (enters_kernel(target, instruction))
+			note(survey, HAZARD_UNLIKELY);
+		else if (switches_stack(target->arch, &effect))
+			note(survey, HAZARD_POSSIBLE);
+		else if (is_probed && effect.changed != ALL_REGISTERS &&
+			 reads_return_address(target, instruction, &effect))
+			note(survey, HAZARD_CERTAIN);
+	}
+}
+
+static void survey_function(struct survey *survey, const struct function_exits *function,
+			    bool is_probed)
+{
+	vec_for_each(region, &function->regions)
+		survey_region(survey, *region, is_probed);
+	vec_for_each(exit, &function->exits) {
+		if (exit->kind == EXIT_JUMP)
+			survey_import(survey, exit->callee);
+	}
+}
+
+enum hazard find_hazard(const struct function_exits *function)
+{
+	struct target *target = function->target;
+	ARENA(scratch);
+	struct survey survey = { &scratch, target, &function->regions.items[0]->extent,
+				 links_no_unwinder(target) };
+
+	if (uses_signal_stack(target))
+		note(&survey, HAZARD_POSSIBLE);
+	survey_function(&survey, function, true);
+	for (size_t i = 0; i < survey.callees.count && survey.worst < HAZARD_POSSIBLE; i++) {
+		struct function_exits callee;
+		ARENA(code);
+
+		if (i < MAX_CALLEES &&
+		    !error__ignore(find_exits(&code, target, survey.callees.items[i], &callee)))
+			survey_function(&survey, &callee, false);
+		else
+			note(&survey, HAZARD_UNLIKELY);
+	}
+	return survey.worst;
+}

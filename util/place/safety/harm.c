@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/place/safety/harm.h"
+
+#include "util/code/arrival.h"
+#include "util/code/effect.h"
+#include "util/code/region.h"
+#include "util/code/steppable.h"
+#include "util/elf/unwind-index.h"
+#include "util/place/go.h"
+#include "util/place/safety/step-back.h"
+
+#define MAX_STEPS 12
+
+/* The nearest site at or before @place at which an instruction is known to start. */
+static bool find_known_start(const struct probe_place *place, struct site *start)
+{
+	const struct target *target = place->target;
+	bool is_indexed =
+		unwind_index__start_before(target->file, &target->layout, place->site, start);
+
+	if (place->symbol &&
+	    (place->symbol->size || !is_indexed || site__compare(place->symbol->site, *start) > 0))
+		*start = place->symbol->site;
+	return place->symbol || is_indexed;
+}
+
+/* What debug info says is believed where it cannot be checked; what the user says is not. */
+static const char *check_boundary(const struct probe_place *place, bool is_explicit)
+{
+	struct arena *arena = place->target->context->arena;
+	const char *doubt = "no function is known to start before it";
+	const struct instruction *last;
+	struct instructions code = {};
+	struct error *error = NULL;
+	struct site start;
+	ARENA(scratch);
+
+	/* On ppc64le, a prefix makes an instruction two words long. */
+	if (place->target->arch->instruction_alignment == 4 &&
+	    !(is_explicit && place->symbol && place->target->arch == &arch_ppc64le))
+		return NULL;
+	if (find_known_start(place, &start)) {
+		if (site__equal(start, place->site))
+			return NULL;
+		error = decode_instructions(&scratch, place->target, start,
+					    place->site.offset - start.offset + 1, &code);
+		doubt = error ? arena__strdup(arena, error__text(error)) :
+				"an unknown one precedes it";
+		error__free(error);
+	}
+	last = code.count ? &code.items[code.count - 1] : NULL;
+	if (last && site__equal(last->site, place->site))
+		return NULL;
+	if (!last || last->kind == INSTRUCTION_UNKNOWN)
+		return is_explicit ? arena__printf(arena, "may not be an instruction boundary: %s",
+						   doubt) :
+				     NULL;
+	start = place->symbol ? place->symbol->site : (struct site){};
+	return arena__printf(
+		arena, "is not an instruction boundary. The nearest are +%llu and +%llu",
+		last->site.offset - start.offset, last->site.offset + last->length - start.offset);
+}
+
+static bool is_jumped_to(struct target *target, const struct symbol *function, struct site site)
+{
+	struct instructions code = {};
+	ARENA(scratch);
+
+	if (!may_jump_to(target, function->site, function->size, site))
+		return false;
+	if (error__ignore(
+		    decode_instructions(&scratch, target, function->site, function->size, &code)))
+		return true;
+	vec_for_each(jump, &code) {
+		if (jump->kind == INSTRUCTION_UNKNOWN ||
+		    (jump->has_destination && jump->destination.value == site__address(site).value))
+			return true;
+	}
+	return false;
+}
+
+/* Variables keep the locations that they have at @from, but a register that is named does not. */
+static void tell_of_move(const struct probe_place *moved, const struct probe_place *from)
+{
+	if (moved->target->arch == &arch_ppc64le)
+		context__note(
+			moved->target->context,
+			"Warning: A uprobe at %s would corrupt a register, so the probe is at %s.",
+			probe_place__describe(from), probe_place__describe(moved));
+}
+
+/* Only where nothing else leads to the next instruction does each pass of it follow this one. */
+static bool step_forward(struct probe_place *place)
+{
+	struct target *target = place->target;
+	const struct symbol *symbol = place->symbol;
+	struct instructions code = {};
+	struct instruction before;
+	struct site next;
+	ARENA(scratch);
+
+	if (error__ignore(decode_instructions(&scratch, target, place->site, 1, &code)) ||
+	    !code.count || code.items->kind != INSTRUCTION_OTHER ||
+	    !site__advance(place->site, code.items->length, &next) ||
+	    (symbol &&
+	     (symbols__at(target->symbols, next) != symbols__at(target->symbols, place->site) ||
+	      (place->kind == PLACE_ENTRY ? is_jumped_to(target, symbol, next) :
+					    !is_only_fallen_into(target, symbol, next, &before)))))
+		return false;
+	if (target->arch == &arch_ppc64le)
+		place->overwritten |= instruction__effect(code.items, target->arch).changed;
+	place->site = next;
+	return true;
+}
+
+static const char *check_instruction(struct probe_place *place, bool is_explicit)
+{
+	struct probe_place moved = *place;
+	bool can_be_passed;
+	const char *first = explain_unsteppable(place->target, place->site, &can_be_passed);
+
+	if (!first || is_explicit || !can_be_passed)
+		return first;
+	for (int i = 0; can_be_passed && i < MAX_STEPS; i++) {
+		if (!step_forward(&moved))
+			break;
+		if (!explain_unsteppable(place->target, moved.site, &can_be_passed)) {
+			tell_of_move(&moved, place);
+			*place = moved;
+			return NULL;
+		}
+	}
+	/* As from the padding before a loop, whose head would hit once for each turn. */
+	moved = *place;
+	if (!probe_place__step_back(&moved) ||
+	    explain_unsteppable(place->target, moved.site, &can_be_passed) ||
+	    repeats_under_uprobe(place->target, moved.site))
+		return first;
+	tell_of_move(&moved, place);
+	*place = moved;
+	return NULL;
+}
+
+static const char *check_return(const struct probe_place *place)
+{
+	struct target *target = place->target;
+	struct site start;
+
+	if (!find_known_start(place, &start) ||
+	    (!place->symbol && !site__equal(start, place->site)) ||
+	    has_frame_at(target, place->site))
+		return "is not the entry of a function, which a return probe needs";
+	if (site__address(start).value == target->file->header.e_entry)
+		return "is where the program starts, and has no return address";
+	return NULL;
+}
+
+static const char *avoid_repeats(struct probe_place *place, bool is_explicit)
+{
+	struct probe_place moved = *place;
+	bool can_be_passed;
+
+	if (!repeats_under_uprobe(place->target, place->site))
+		return NULL;
+	if (is_explicit || !probe_place__step_back(&moved) ||
+	    explain_unsteppable(moved.target, moved.site, &can_be_passed) ||
+	    repeats_under_uprobe(moved.target, moved.site))
+		return "is a repeated string instruction, on which a uprobe hits once for each element. Probe the line or the instruction after it";
+	*place = moved;
+	return NULL;
+}
+
+static const char *kprobe_obstacle(struct probe_place *place, bool is_explicit)
+{
+	const char *reason = explain_fatal_kprobe(place->target, place->site);
+	struct probe_place moved = *place;
+
+	if (!reason || is_explicit || !probe_place__step_back(&moved) ||
+	    explain_fatal_kprobe(moved.target, moved.site))
+		return reason;
+	context__note(place->target->context,
+		      "Warning: A kprobe at %s could crash the kernel, so the probe is at %s.",
+		      probe_place__describe(place), probe_place__describe(&moved));
+	*place = moved;
+	return NULL;
+}
+
+const char *avoid_harm(struct probe_place *place, const struct probe_point *point)
+{
+	bool is_explicit = point->offset || point->is_address;
+	const char *reason = NULL;
+
+	if (place->target->kind != TARGET_PROGRAM)
+		return kprobe_obstacle(place, is_explicit);
+	if (is_plt(place->site))
+		return "is a PLT stub. Probe the library that has the function";
+	if (!is_explicit && is_go_code(place->target, place->site))
+		place->site = skip_go_restart(place->target, place->site);
+	if (point->is_return && place->kind != PLACE_RETURN)
+		reason = check_return(place);
+	reason = reason ?: check_boundary(place, is_explicit);
+	reason = reason ?: check_instruction(place, is_explicit);
+	return reason ?: avoid_repeats(place, is_explicit);
+}

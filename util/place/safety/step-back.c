@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/place/safety/step-back.h"
+
+#include "util/code/arrival.h"
+#include "util/code/effect.h"
+#include "util/elf/bytes.h"
+
+static bool may_store(const struct instruction *instruction, const struct effect *effect,
+		      const struct arch *arch)
+{
+	u32 opcode;
+
+	if (arch != &arch_ppc64le)
+		return effect->access.is_store;
+	/* Not compares, arithmetic and logic with a constant, rotates, or plain loads. */
+	opcode = load_number(instruction->bytes, sizeof(opcode), false) >> 26;
+	return !((effect->copies[0].size && !effect->access.size) ||
+		 (opcode >= 7 && opcode <= 15) || (opcode >= 20 && opcode <= 30) ||
+		 (opcode >= 32 && opcode <= 35) || (opcode >= 40 && opcode <= 43) || opcode == 58);
+}
+
+bool probe_place__step_back(struct probe_place *place)
+{
+	struct target *target = place->target;
+	struct instruction before;
+	struct effect effect;
+
+	if (!place->symbol ||
+	    site__compare(place->site, symbols__entry(target->symbols, place->symbol)) <= 0 ||
+	    !is_only_fallen_into(target, place->symbol, place->site, &before) ||
+	    before.kind > INSTRUCTION_NOP)
+		return false;
+	effect = instruction__effect(&before, target->arch);
+	if (effect.changed & register_bit(target->arch->stack_pointer))
+		return false;
+	place->site = before.site;
+	place->overwritten |= effect.changed;
+	place->is_before_store = may_store(&before, &effect, target->arch);
+	return true;
+}

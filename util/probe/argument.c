@@ -1,0 +1,329 @@
+// SPDX-License-Identifier: GPL-2.0
+/* From the user's arguments to the kernel's, and what to do where a value is missing. */
+#include "util/probe/argument.h"
+
+#include <errno.h>
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
+#include "util/tracefs/limits.h"
+#include "util/value/nearby.h"
+#include "util/value/raw.h"
+
+struct item {
+	const struct probe_argument *argument;
+	const char *variable; /* if $vars or $params brought it */
+	struct reading reading;
+};
+
+DEFINE_VEC(items, struct item);
+
+struct converter {
+	const struct argument_request *request;
+	struct reader reader;
+	struct arena *arena;
+	struct context *context;
+	struct definition *definition;
+	struct items items;
+	struct strings names; /* taken, or reserved by the user */
+};
+
+static bool is_collective(const struct probe_argument *argument)
+{
+	return streq(argument->expression, "$vars") || streq(argument->expression, "$params");
+}
+
+static bool is_listed(const struct converter *converter, const char *variable)
+{
+	vec_for_each(argument, &converter->request->spec->arguments) {
+		if (!argument->name && streq(argument->expression, variable))
+			return true;
+	}
+	vec_for_each(item, &converter->items) {
+		if (streq_or_null(item->variable, variable))
+			return true;
+	}
+	return false;
+}
+
+static struct error *read_collective(struct converter *converter,
+				     const struct probe_argument *argument)
+{
+	struct reader *reader = &converter->reader;
+	struct variables variables = {};
+
+	TRY(reader__need_frame(reader, argument->expression));
+	if (language_of(&reader->frame.scope) == DW_LANG_Mips_Assembler)
+		context__note(
+			converter->context,
+			"Warning: %s is written in assembly, so %s finds nothing. Name registers instead.",
+			reader->place.function, argument->expression);
+	find_variables(converter->arena, &reader->frame, false, &variables);
+	vec_for_each(variable, &variables) {
+		struct item item = { argument, variable->name };
+
+		if ((!variable->is_parameter && streq(argument->expression, "$params")) ||
+		    is_listed(converter, variable->name))
+			continue;
+		reader__read_variable(reader, variable, &item.reading);
+		vec__push(converter->arena, &converter->items, item);
+	}
+	return NULL;
+}
+
+/* At how many of the places @argument is known, or else can be read. */
+static size_t count_places(const struct converter *converter, const struct probe_argument *argument,
+			   bool is_known_enough)
+{
+	size_t count = 0;
+
+	vec_for_each(place, converter->request->places) {
+		struct reading reading = {};
+		struct reader reader;
+
+		if (error__ignore(reader__open(&reader, place,
+					       converter->request->spec->point.is_return, false)) ||
+		    error__ignore(is_collective(argument) ?
+					  reader__need_frame(&reader, "") :
+					  reader__try(reader, argument, &reading)))
+			continue;
+		if (is_known_enough)
+			return 1;
+		count += !reading.reason;
+	}
+	return count;
+}
+
+/* A name that no place knows is a mistake. One that some know is only missing here. */
+static struct error *read_argument(struct converter *converter,
+				   const struct probe_argument *argument)
+{
+	struct item item = { argument };
+	struct error *error = is_collective(argument) ?
+				      read_collective(converter, argument) :
+				      reader__read(&converter->reader, argument, &item.reading);
+
+	if (error &&
+	    (converter->request->places->count < 2 || !count_places(converter, argument, true)))
+		return error;
+	if (error && is_collective(argument))
+		item.variable = "all";
+	reading__absorb(&item.reading, converter->arena, error);
+	if (item.variable || !is_collective(argument))
+		vec__push(converter->arena, &converter->items, item);
+	return NULL;
+}
+
+static struct error *read_arguments(struct converter *converter)
+{
+	converter->items.count = 0;
+	vec_for_each(argument, &converter->request->spec->arguments)
+		TRY(read_argument(converter, argument));
+	return NULL;
+}
+
+static bool needs_prologue(const struct items *items)
+{
+	vec_for_each(item, items) {
+		if (item->reading.needs_prologue)
+			return true;
+	}
+	return false;
+}
+
+/* "f+12 (file.c:30)" */
+static const char *describe_place(struct converter *converter)
+{
+	struct probe_place *place = &converter->reader.place;
+	const char *symbol = probe_place__describe(place);
+	struct source_line line;
+
+	if (!place->scope.addr || !line_at(&place->scope, place->pc, &line))
+		return symbol;
+	if (place->line)
+		line = (struct source_line){ die__file(&place->scope, DW_AT_decl_file) ?: line.file,
+					     place->line };
+	return arena__printf(converter->arena, "%s (%s:%d)", symbol, path_basename(line.file),
+			     line.number);
+}
+
+static struct error *explain_missing(struct converter *converter, const struct item *item)
+{
+	size_t total = converter->request->places->count;
+	size_t readable = total > 1 ? count_places(converter, item->argument, false) : 0;
+	struct error *error = error__new(
+		ENODATA,
+		"Failed to find the location of the '%s' variable at this address.\n At %s, %s.",
+		item->argument->expression, describe_place(converter), item->reading.reason);
+	struct strings lines = {};
+
+	if (!converter->request->spec->point.is_return)
+		find_lines_with_value(&converter->reader, item->argument, &lines);
+	if (lines.count)
+		error__append(error, "\n The nearest %s it: %s.",
+			      lines.count > 1 ? "lines that have" : "line that has",
+			      strings__join(converter->arena, &lines, ", "));
+	if (readable)
+		return error__append(
+			error,
+			"\n It can be read at %zu of the %zu places. --partial adds the others without it.",
+			readable, total);
+	return error__append(error, "\n --vars lists what can be read.");
+}
+
+/* perf names "path:string" path_string, but leaves the cast out after a member or an element. */
+static bool is_named_with_cast(const struct converter *converter,
+			       const struct probe_argument *argument)
+{
+	if (converter->request->has_plain_fields || argument->name || !argument->type ||
+	    !argument->variable || argument->path.count)
+		return false;
+	for (const char *at = argument->type; *at; at++) {
+		if (!is_identifier_char(*at))
+			return false;
+	}
+	return true;
+}
+
+/* The user's name; else the last member of the path, or the variable, numbered if that is taken. */
+static const char *name_field(struct converter *converter, const struct item *item,
+			      const struct field *field)
+{
+	const char *base = item->variable ?: item->argument->variable, *name;
+
+	if (item->argument->name && !*field->suffix)
+		return item->argument->name;
+	if (base && strchr(base, ':'))
+		base = strrchr(base, ':') + 1;
+	vec_for_each(access, &item->argument->path)
+		base = access->member ?: base;
+	base = item->argument->name ?: base;
+	if (!base && !*field->suffix)
+		return NULL;
+	base = arena__printf(converter->arena, "%s%s", base ?: "retval", field->suffix);
+	if (is_named_with_cast(converter, item->argument))
+		base = arena__printf(converter->arena, "%s_%s", base, item->argument->type);
+	name = arena__strndup(converter->arena, base, MAX_ARGUMENT_NAME);
+	for (int number = 1; is_reserved_field(name) || strings__contains(&converter->names, name);
+	     number++)
+		name = arena__printf(converter->arena, "%.*s_%d", MAX_ARGUMENT_NAME - 4, base,
+				     number);
+	vec__push(converter->arena, &converter->names, name);
+	return name;
+}
+
+/* The kernel calls an unnamed operand argN, by its position. */
+static void reserve_names(struct converter *converter)
+{
+	size_t position = 0;
+
+	vec_for_each(item, &converter->items) {
+		const struct probe_argument *argument = item->argument;
+
+		position += item->reading.fields.count;
+		if (argument->name)
+			vec__push(converter->arena, &converter->names, argument->name);
+		else if (!argument->variable && !item->variable)
+			vec__push(converter->arena, &converter->names,
+				  arena__printf(converter->arena, "arg%zu", position));
+	}
+}
+
+/* What was asked for by name comes first when there is no room for all. */
+static void fit_into_event(struct items *items)
+{
+	size_t count = 0, size = 0;
+
+	for (int is_optional = 0; is_optional < 2; is_optional++) {
+		vec_for_each(item, items) {
+			size_t bytes = 0;
+
+			if ((item->variable != NULL) != is_optional)
+				continue;
+			vec_for_each(field, &item->reading.fields)
+				bytes += field->size;
+			if (is_optional && (count + item->reading.fields.count > MAX_ARGUMENTS ||
+					    size + bytes > MAX_RECORD_SIZE)) {
+				item->reading.fields.count = 0;
+				item->reading.reason = "it does not fit into the event";
+				continue;
+			}
+			count += item->reading.fields.count;
+			size += bytes;
+		}
+	}
+}
+
+/* One warning for each reason. */
+static void note_left_out(struct converter *converter)
+{
+	struct strings reasons = {};
+
+	vec_for_each(first, &converter->items) {
+		const char *reason = first->reading.reason;
+		struct strings names = {};
+
+		if (!first->variable || !reason || strings__contains(&reasons, reason))
+			continue;
+		vec__push(converter->arena, &reasons, reason);
+		vec_for_each(item, &converter->items) {
+			if (item->variable && streq_or_null(item->reading.reason, reason))
+				vec__push(converter->arena, &names, item->variable);
+		}
+		context__note(converter->context, "Warning: At %s, %s leaves out %s: %s%s.",
+			      probe_place__describe(&converter->reader.place),
+			      first->argument->expression,
+			      strings__join(converter->arena, &names, ", "),
+			      names.count > 1 ? "for each, " : "", reason);
+	}
+}
+
+static void add_fields(struct converter *converter, const struct item *item)
+{
+	vec_for_each(field, &item->reading.fields)
+		vec__push(converter->arena, &converter->definition->arguments,
+			  (struct definition_argument){ name_field(converter, item, field),
+							field->fetch, field->type, &field->facts });
+	vec_for_each(warning, &item->reading.warnings)
+		context__note(converter->context, "Warning: %s", *warning);
+}
+
+struct error *convert_arguments(const struct argument_request *request, struct probe_place *place,
+				struct definition *definition, bool *is_partial)
+{
+	struct context *context = place->target->context;
+	struct converter converter = { request, {}, context->arena, context, definition };
+	bool is_fixed = false;
+
+	if (!request->spec->arguments.count)
+		return NULL;
+	vec_for_each(argument, &request->spec->arguments)
+		is_fixed |= reads_machine_state(argument);
+	TRY(reader__open(&converter.reader, place, request->spec->point.is_return, is_fixed));
+	converter.reader.extends_signs = request->has_plain_fields;
+	TRY(read_arguments(&converter));
+	if (needs_prologue(&converter.items)) {
+		reader__leave_prologue(&converter.reader);
+		TRY(read_arguments(&converter));
+	}
+	vec_for_each(item, &converter.items) {
+		if (item->variable || !item->reading.reason)
+			continue;
+		if (!request->allows_partial)
+			return explain_missing(&converter, item);
+		*is_partial = true;
+		context__note(context, "Warning: %s is probed without %s: %s.",
+			      describe_place(&converter), item->argument->expression,
+			      item->reading.reason);
+	}
+	fit_into_event(&converter.items);
+	reserve_names(&converter);
+	vec_for_each(item, &converter.items) {
+		if (!item->reading.reason)
+			add_fields(&converter, item);
+	}
+	note_left_out(&converter);
+	*place = converter.reader.place;
+	return NULL;
+}

@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/source/tokens.h"
+
+#include "util/base/string.h"
+
+bool token__is(const struct token *token, const char *text)
+{
+	return *token->text == *text && !strncmp(token->text, text, token->length) &&
+	       !text[token->length];
+}
+
+bool token__matches(const struct token *token, const char *const *globs)
+{
+	for (; *globs; globs++) {
+		if (glob_matches_n(*globs, token->text, token->length))
+			return true;
+	}
+	return false;
+}
+
+/* The closing quote of the literal that opens at @quote, or @quote itself if there is none. */
+static const char *literal_end(const char *quote)
+{
+	for (const char *c = quote + 1; *c; c += *c == '\\' && c[1] ? 2 : 1) {
+		if (*c == *quote)
+			return c;
+		/* Rust's lifetimes and C++'s digit separators are no literals. */
+		if (*quote == '\'' && quote[1] != '\\' && c > quote + 1)
+			break;
+	}
+	return quote;
+}
+
+static unsigned int token_length(const char *text)
+{
+	unsigned int length = 0;
+
+	if (*text == '"' || *text == '\'')
+		return literal_end(text) + 1 - text;
+	if (strchr(":&|", *text) && text[1] == *text)
+		return 2;
+	while (is_identifier_char(text[length]))
+		length++;
+	return length ?: 1;
+}
+
+/* Moves @token on to the next of its line. At first it has the line's text and no length. */
+static bool next_token(struct token *token, bool *in_comment)
+{
+	for (const char *c = token->text + token->length; *c; c++) {
+		if (c[0] == (*in_comment ? '*' : '/') && c[1] == (*in_comment ? '/' : '*')) {
+			*in_comment = !*in_comment;
+			c++;
+		} else if (*in_comment || strchr(BLANKS, *c)) {
+			continue;
+		} else if (c[0] == '/' && c[1] == '/') {
+			break;
+		} else {
+			token->column += c - token->text;
+			token->text = c;
+			token->length = token_length(c);
+			return true;
+		}
+	}
+	return false;
+}
+
+static struct token line_start(const struct source *source, int number)
+{
+	return (struct token){ source->lines.items[number - 1], 0, number, 1 };
+}
+
+/* DWARF does not say where a function ends, and its closing brace often has no code. */
+int source__function_end(const struct source *source, int first, int last_code)
+{
+	int count = (int)source->lines.count, depth = 0;
+	bool in_comment = false;
+
+	for (int number = first; number > 0 && number <= count; number++) {
+		const char *line = source->lines.items[number - 1];
+		const char *next = number < count ? source->lines.items[number] : "";
+
+		for (struct token token = line_start(source, number);
+		     next_token(&token, &in_comment);)
+			depth += token__is(&token, "{") - token__is(&token, "}");
+		/* Braces in both arms of an #if upset the count; the margin still tells. */
+		if (number >= last_code &&
+		    (*line == '}' || (depth <= 0 && next[strspn(next, BLANKS)] != '{')))
+			return number;
+	}
+	return last_code;
+}
+
+/* What follows the '#' of a directive; NULL for any other line. */
+static const char *directive_at(const struct source *source, int number)
+{
+	const char *text = source->lines.items[number - 1];
+
+	text += strspn(text, BLANKS);
+	return *text == '#' ? text + 1 + strspn(text + 1, BLANKS) : NULL;
+}
+
+/* The line of the #elif, #else or #endif that ends the arm which opens at line @number. */
+static int end_of_arm(const struct source *source, int number)
+{
+	int depth = 0;
+
+	while ((size_t)++number < source->lines.count) {
+		const char *directive = directive_at(source, number) ?: "";
+
+		depth += starts_with(directive, "if") - starts_with(directive, "endif");
+		if (depth < 0 || (!depth && starts_with(directive, "el")))
+			break;
+	}
+	return number;
+}
+
+/* The last line that the directive at line @number keeps from the compiler. */
+static int skip_directive(const struct source *source, int number,
+			  const struct line_numbers *compiled)
+{
+	const char *directive = directive_at(source, number);
+
+	if (starts_with(directive, "if") || starts_with(directive, "el")) {
+		int end = end_of_arm(source, number);
+		bool is_compiled = false;
+
+		vec_for_each(line, compiled)
+			is_compiled |= number < *line && *line < end;
+		if (!is_compiled)
+			return end - 1;
+	}
+	while ((size_t)number < source->lines.count &&
+	       ends_with(source->lines.items[number - 1], "\\"))
+		number++;
+	return number;
+}
+
+bool read_function_tokens(struct arena *arena, const struct source *source, int first,
+			  const struct line_numbers *compiled, struct tokens *tokens)
+{
+	bool in_comment = false;
+	int depth = 0;
+
+	for (int number = first; number > 0 && (size_t)number <= source->lines.count; number++) {
+		if (!in_comment && directive_at(source, number)) {
+			number = skip_directive(source, number, compiled);
+			continue;
+		}
+		for (struct token token = line_start(source, number);
+		     next_token(&token, &in_comment);) {
+			vec__push(arena, tokens, token);
+			depth += (bool)strchr("{(", *token.text) - (bool)strchr("})", *token.text);
+			if (depth < 0 || (!depth && strchr(";}", *token.text)))
+				return !depth && token__is(&token, "}");
+		}
+	}
+	return false;
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_SOURCE_TOKENS_H
+#define PERF_SOURCE_TOKENS_H
+
+#include "util/source/text.h"
+
+/* Source text as words, literals and signs, without its comments and directives. */
+
+struct token {
+	const char *text; /* not terminated */
+	unsigned int length;
+	int line;
+	int column; /* in bytes, from 1 */
+};
+
+DEFINE_VEC(tokens, struct token);
+DEFINE_VEC(line_numbers, int);
+
+/*
+ * The tokens from line @first to the end of the first block. An arm of an #if is left out unless
+ * one of the @compiled lines is in it. False if there is no such block.
+ */
+bool read_function_tokens(struct arena *arena, const struct source *source, int first,
+			  const struct line_numbers *compiled, struct tokens *tokens);
+
+/* The last line of the function that starts at line @first and has code up to @last_code. */
+int source__function_end(const struct source *source, int first, int last_code);
+
+bool token__is(const struct token *token, const char *text);
+
+/* @globs ends with NULL. */
+bool token__matches(const struct token *token, const char *const *globs);
+
+#endif

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_STREAM_ESCAPES_H
+#define PERF_STREAM_ESCAPES_H
+
+#include "util/base/idmap.h"
+#include "util/base/vec.h"
+
+/*
+ * Finds the traced processes that got away. The kernel ends the events of a task that runs a
+ * program with other privileges, and reports that as its exit. Unlike a true exit, this one comes
+ * before the new program is mapped.
+ */
+struct process_exit {
+	int pid;
+	u64 time;
+	char program[16]; /* set for an escape */
+};
+
+DEFINE_VEC(process_exits, struct process_exit);
+
+/* All zeros but @arena is empty. */
+struct escapes {
+	struct arena *arena;
+	struct idmap histories;	      /* by process ID */
+	struct process_exits recent;  /* read in this round */
+	struct process_exits earlier; /* in the one before */
+	struct process_exits found;
+	u64 last_overflow; /* its time */
+};
+
+void escapes__release(struct escapes *escapes);
+
+/* Takes each record, in any order within a round. */
+void escapes__learn(struct escapes *escapes, const void *record);
+
+/* An exit is judged a round after it was read. The list lasts until the next call. */
+const struct process_exits *escapes__end_round(struct escapes *escapes);
+
+#endif

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_STREAM_MISSES_H
+#define PERF_STREAM_MISSES_H
+
+#include "util/stream/loss.h"
+#include "util/stream/rings.h"
+
+/* The hits of kprobes that never reach a ring buffer. The kernel counts them for all tasks only. */
+struct misses {
+	struct context *context;
+	const struct trace_events *events;
+	struct tally *tallies; /* for each event */
+};
+
+/* Call it before the events are enabled. */
+void misses__begin(struct misses *misses, struct context *context,
+		   const struct trace_events *events);
+
+/* Call it after they are disabled, and before @rings is closed. */
+void misses__report(struct misses *misses, const struct rings *rings, bool has_call_chains,
+		    struct losses *losses);
+
+void misses__close(struct misses *misses);
+
+#endif

@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Go's runtime needs the name and extent of every function, so stripping leaves them in "pclntab".
+ * After 8 bytes of magic, its header has the pointer-sized fields of enum field. The function
+ * table is pairs of 32-bit offsets: of the code from the start of the text, and of a record from
+ * the table. The second word of a record is the offset of the name.
+ */
+#include "util/symbol/go.h"
+
+#include "util/base/string.h"
+#include "util/elf/bytes.h"
+#include "util/elf/slot.h"
+
+#define MAGIC_GO_1_18 0xfffffff0
+#define MAGIC_GO_1_20 0xfffffff1
+#define MAGIC_SIZE 8
+#define PAIR_SIZE 8
+
+enum field {
+	FIELD_FUNCTION_COUNT = 0,
+	FIELD_TEXT = 2,
+	FIELD_NAMES = 3,
+	FIELD_FUNCTIONS = 7,
+	FIELD_COUNT
+};
+
+/* Pointer-sized words of runtime.moduledata. */
+enum module_field {
+	MODULE_TABLE = 0,
+	MODULE_LAST_PC = 21,
+	MODULE_TEXT = 22
+};
+
+struct table {
+	const struct layout *layout;
+	const struct elf_file *file;
+	struct site site;
+	const u8 *bytes;
+	size_t size;
+	u64 fields[FIELD_COUNT];
+};
+
+static u64 word_at(const struct table *table, u64 offset)
+{
+	return offset <= table->size - 4 ?
+		       load_number(table->bytes + offset, 4, table->file->is_big_endian) :
+		       0;
+}
+
+static bool open_table(struct table *table, struct site site)
+{
+	size_t width = table->file->arch->pointer_size;
+
+	table->site = site;
+	table->bytes = site__bytes(site, table->layout, table->file, &table->size);
+	if (!table->bytes || table->size < MAGIC_SIZE + FIELD_COUNT * width ||
+	    (word_at(table, 0) != MAGIC_GO_1_18 && word_at(table, 0) != MAGIC_GO_1_20) ||
+	    table->bytes[4] || table->bytes[5] || table->bytes[7] != width)
+		return false;
+	for (size_t i = 0; i < FIELD_COUNT; i++)
+		table->fields[i] = load_number(table->bytes + MAGIC_SIZE + i * width, width,
+					       table->file->is_big_endian);
+	return table->fields[FIELD_FUNCTION_COUNT] && table->fields[FIELD_NAMES] < table->size &&
+	       table->fields[FIELD_FUNCTIONS] < table->size &&
+	       table->fields[FIELD_FUNCTION_COUNT] <
+		       (table->size - table->fields[FIELD_FUNCTIONS]) / PAIR_SIZE;
+}
+
+/* A C linker merges the table of a position-independent program into another section. */
+static bool find_table(struct table *table)
+{
+	const struct section *merged = NULL;
+	bool is_go = false;
+	struct site site;
+
+	vec_for_each(section, &table->layout->sections) {
+		if (ends_with(section->name, ".gopclntab"))
+			return site__in_section(section, 0, &site) && open_table(table, site);
+		is_go |= streq(section->name, ".go.buildinfo");
+		if (streq(section->name, ".data.rel.ro"))
+			merged = section;
+	}
+	for (u64 offset = 0; is_go && merged && offset < table->file->size &&
+			     site__in_section(merged, offset, &site);
+	     offset += table->file->arch->pointer_size) {
+		if (open_table(table, site))
+			return true;
+	}
+	return false;
+}
+
+static bool read_function(const struct table *table, u64 text, u64 index, struct symbol *symbol)
+{
+	u64 pair = table->fields[FIELD_FUNCTIONS] + index * PAIR_SIZE;
+	u64 record = table->fields[FIELD_FUNCTIONS] + word_at(table, pair + 4);
+	u64 name = table->fields[FIELD_NAMES] + word_at(table, record + 4);
+	u64 start = word_at(table, pair), end = word_at(table, pair + PAIR_SIZE);
+
+	if (end <= start || word_at(table, record) != start || name >= table->size ||
+	    !table->bytes[name] || !memchr(table->bytes + name, '\0', table->size - name))
+		return false;
+	*symbol = (struct symbol){ .name = (const char *)table->bytes + name,
+				   .size = end - start,
+				   .is_global = true };
+	return layout__code_at(table->layout, (struct image_addr){ text + start }, &symbol->site);
+}
+
+/* The pointer number @index from @address on; 0 if it cannot be read. */
+static u64 pointer_at(const struct table *table, u64 address, size_t index)
+{
+	struct image_addr at = { address + index * table->file->arch->pointer_size };
+	struct pointer_slot slot;
+
+	return read_pointer_slot(table->file, table->layout, at, &slot) ? slot.value.value : 0;
+}
+
+/* From the start of the text to the end of the last function. */
+static u64 text_size(const struct table *table)
+{
+	return word_at(table, table->fields[FIELD_FUNCTIONS] +
+				      table->fields[FIELD_FUNCTION_COUNT] * PAIR_SIZE);
+}
+
+/* The runtime's own record is believed if it agrees with the table. Else 0. */
+static u64 text_in_module_data(const struct table *table)
+{
+	GElf_Shdr module;
+	u64 text;
+
+	if (!elf_file__section(table->file, ".go.module", &module) ||
+	    pointer_at(table, module.sh_addr, MODULE_TABLE) != site__address(table->site).value)
+		return 0;
+	text = pointer_at(table, module.sh_addr, MODULE_TEXT);
+	return pointer_at(table, module.sh_addr, MODULE_LAST_PC) == text + text_size(table) ? text :
+											      0;
+}
+
+/* Go 1.26 leaves it out of the header. A guess holds if it puts the entry point right. */
+static bool find_text(const struct table *table, u64 *text)
+{
+	struct symbol symbol;
+	GElf_Shdr header;
+
+	*text = pointer_at(table, site__address(table->site).value + MAGIC_SIZE, FIELD_TEXT) ?:
+			text_in_module_data(table);
+	if (*text)
+		return true;
+	if (!elf_file__section(table->file, ".text", &header))
+		return false;
+	*text = header.sh_addr;
+	for (u64 i = 0; i < table->fields[FIELD_FUNCTION_COUNT]; i++) {
+		if (read_function(table, *text, i, &symbol) && starts_with(symbol.name, "_rt0_") &&
+		    site__address(symbol.site).value == table->file->header.e_entry)
+			return true;
+	}
+	return false;
+}
+
+static void add_label(struct symbols *symbols, const struct table *table, const char *name,
+		      u64 address)
+{
+	struct symbol label = { .name = name, .kind = SYMBOL_LABEL };
+
+	if (layout__code_at(table->layout, (struct image_addr){ address }, &label.site))
+		symbols__add(symbols, &label);
+}
+
+void symbols__add_go(struct symbols *symbols, const struct layout *layout,
+		     const struct elf_file *file)
+{
+	struct table table = { layout, file };
+	struct elf_symtab symtab;
+	struct symbol symbol;
+	u64 text, count;
+
+	if (elf_symtab__open(&symtab, file, SHT_SYMTAB) || !find_table(&table) ||
+	    !find_text(&table, &text))
+		return;
+	count = table.fields[FIELD_FUNCTION_COUNT];
+	for (u64 i = 0; i < count; i++) {
+		if (read_function(&table, text, i, &symbol))
+			symbols__add(symbols, &symbol);
+	}
+	add_label(symbols, &table, "runtime.text", text);
+	add_label(symbols, &table, "runtime.etext", text + text_size(&table));
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_TARGET_PROGRAM_H
+#define PERF_TARGET_PROGRAM_H
+
+#include "util/target/locate.h"
+#include "util/target/target.h"
+
+/* Opens each file once. */
+struct error *targets__located_program(struct targets *targets, const struct program_path *path,
+				       struct target **result);
+
+/* The program that -x @name means, given -p and --target-ns. With -p, NULL is its executable. */
+struct error *targets__named_program(struct targets *targets, const char *name,
+				     struct target **result);
+
+#endif

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_TRACEFS_OBSTACLE_H
+#define PERF_TRACEFS_OBSTACLE_H
+
+#include "util/place/place.h"
+#include "util/syntax/definition.h"
+#include "util/syntax/spec.h"
+
+/* How far to look for the places where the kernel allows no kprobe. */
+enum ban_search {
+	BANS_IN_TABLES,	 /* what is quick: the kernel will tell the rest when it is written to */
+	BANS_EVERYWHERE, /* nothing will be written */
+	BANS_AFTER_BOOT, /* the same, and the init code of an offline vmlinux */
+	BANS_IGNORED,
+};
+
+/* "PLACE OBSTACLE." An obstacle completes "it ...". */
+const char *describe_obstacle(const struct probe_place *place, const char *obstacle);
+
+/* The obstacle at a place that the kernel has just refused, which never says why. */
+const char *explain_refusal(const struct probe_place *place);
+
+/* The places of one spec that get no probe, counted by obstacle. All zeros is none. */
+struct skipped_places {
+	size_t count;
+	VEC(struct skipped_kind {
+		const char *obstacle;
+		struct probe_place first;
+		size_t count;
+	})
+	kinds;
+};
+
+void skipped_places__add(struct skipped_places *skipped, const struct probe_place *place,
+			 const char *obstacle);
+
+/* Says how many and why: in a warning, or in an error if none is @kept. */
+struct error *skipped_places__report(const struct skipped_places *skipped, struct context *context,
+				     size_t kept);
+
+/* Drops the places that the kernel would refuse and says why; fails if that leaves none. */
+struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
+				      enum ban_search bans, struct probe_places *places);
+
+/* Whether its probes are meant for the running kernel, for all that can be seen. */
+bool is_for_this_kernel(const struct target *target);
+
+/* Whether the kernel would read @definition's line as meant, and put the probe at @place. */
+struct error *check_definition(const struct probe_place *place,
+			       const struct definition *definition);
+
+#endif

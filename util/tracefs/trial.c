@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Neither its version nor tracefs tells how a kernel reads "@+N", so perf tries it on itself. */
+#include "util/tracefs/trial.h"
+
+#include <errno.h>
+#include <link.h>
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "util/base/file.h"
+#include "util/base/interrupt.h"
+#include "util/base/string.h"
+#include "util/tracefs/global.h"
+#include "util/tracefs/journal.h"
+
+#define KNOWN_VALUE 0x5eed1e55
+
+static volatile u32 known;
+static bool is_seen_right;
+
+static void set_known(void)
+{
+	known = KNOWN_VALUE;
+}
+
+/* A call through it is never inlined, and starts at the very address that it holds. */
+static void (*volatile const probed)(void) = set_known;
+
+/* The first object is the program itself. */
+static int find_file_offset(struct dl_phdr_info *object, size_t size, void *result)
+{
+	u64 address = (uintptr_t)probed - object->dlpi_addr;
+
+	(void)size;
+	for (int i = 0; i < object->dlpi_phnum; i++) {
+		const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
+
+		if (segment->p_type == PT_LOAD && address - segment->p_vaddr < segment->p_filesz)
+			*(u64 *)result = address - segment->p_vaddr + segment->p_offset;
+	}
+	return 1;
+}
+
+/* Counts the hits of one call at which the kernel finds the known value. */
+static struct error *count_right_hits(struct probe_files *files, const struct definition *trial,
+				      u64 *hits)
+{
+	struct perf_event_attr attributes = { PERF_TYPE_TRACEPOINT, sizeof(attributes) };
+	struct arena *arena = files->context->arena;
+	int fd __close = -1;
+	char *id;
+
+	TRY(file__read(arena,
+		       arena__printf(arena, "%s/events/%s/id", files->root,
+				     definition__event_key(arena, trial)),
+		       &id, NULL));
+	attributes.config = strtoull(id, NULL, 10);
+	set_known();
+	fd = (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+	if (fd < 0 ||
+	    ioctl(fd, PERF_EVENT_IOC_SET_FILTER, arena__printf(arena, "known == %u", KNOWN_VALUE)))
+		return error__errno(errno, "Failed to open a trial event");
+	probed();
+	if (read(fd, hits, sizeof(*hits)) != sizeof(*hits))
+		return error__errno(errno, "Failed to read a trial event");
+	return NULL;
+}
+
+static struct definition describe_trial(struct arena *arena)
+{
+	struct definition trial = { UPROBE, .group = "perf_probe_trial", .event = "file_offset",
+				    .path = "/proc/self/exe" };
+	s64 distance = (s64)(uintptr_t)&known - (s64)(uintptr_t)probed;
+
+	dl_iterate_phdr(find_file_offset, &trial.offset);
+	vec__push(arena, &trial.arguments,
+		  (struct definition_argument){
+			  "known", arena__printf(arena, "@+%lld", (s64)trial.offset + distance),
+			  "u32" });
+	return trial;
+}
+
+static struct error *run_trial(struct probe_files *files, u64 *hits)
+{
+	struct arena *arena = files->context->arena;
+	struct definitions trials = {};
+	struct definition *trial = vec__push(arena, &trials, describe_trial(arena));
+	struct journal *journal = journal__create(files, &trials);
+	bool place_is_refused;
+	struct error *error = probe_files__add(files, trial, &place_is_refused), *leftover = NULL;
+
+	if (!error) {
+		error = count_right_hits(files, trial, hits);
+		leftover = probe_files__remove(files, trial);
+	}
+	if (leftover)
+		journal__abandon(journal);
+	return error__combine(error, leftover ?: journal__finish(journal));
+}
+
+struct error *check_file_offsets(struct probe_files *files, const struct definitions *definitions)
+{
+	vec_for_each(definition, definitions) {
+		struct error *error;
+		u64 hits = 0;
+
+		if (is_seen_right || !reads_at_file_offset(definition))
+			continue;
+		error = run_trial(files, &hits);
+		if (error)
+			return error__prepend(
+				error,
+				"%s:%s reads memory as @+OFFSET, which many kernels get wrong, and this one could not be tested:\n ",
+				definition->group, definition->event);
+		is_seen_right = hits;
+		if (is_seen_right)
+			return NULL;
+		return error__new(
+			ENOTSUP,
+			"%s:%s reads memory as @+OFFSET, and this kernel adds that offset twice. Linux 7.2 and 6.12.97 do not.\n If an older perf made the event, its plan or its cache entry, remove that and make it again.",
+			definition->group, definition->event);
+	}
+	return NULL;
+}
+
+struct error *check_listed_file_offsets(struct context *context, struct definition listed)
+{
+	struct definitions definitions = {};
+	struct probe_files *files;
+	struct error *error;
+
+	if (is_seen_right || !reads_at_file_offset(&listed))
+		return NULL;
+	vec__push(context->arena, &definitions, listed);
+	TRY(probe_files__open(context, &files));
+	HOLD_INTERRUPTS(held);
+	TRY(probe_files__lock(files));
+	error = check_file_offsets(files, &definitions);
+	probe_files__unlock(files);
+	/* To "perf record", ENOTSUP would mean that the system's perf may take over. */
+	if (error)
+		error->code = ESTALE;
+	return error;
+}

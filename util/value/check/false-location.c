@@ -1,0 +1,286 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/value/check/false-location.h"
+
+#include "util/code/effect.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/entry.h"
+#include "util/dwarf/view.h"
+#include "util/value/routine/routine.h"
+#include "util/value/routine/usage.h"
+
+static const char overdue[] = "the compiler has moved the code that sets it past this address";
+
+static bool is_overwritten(const struct arch *arch, const struct memory_access *store,
+			   const struct term *term, u64 size)
+{
+	bool same_base = store->base == NO_REGISTER ?
+				 term->base == TERM_ADDRESS :
+				 term->base == TERM_REGISTER &&
+					 store->base == register_from_name(arch, term->name);
+
+	return same_base && ((u64)term->loads[0] - store->offset < store->size ||
+			     (u64)store->offset - term->loads[0] < size);
+}
+
+static bool may_change(const struct instruction *instruction, const struct arch *arch,
+		       const char *name)
+{
+	u64 changed = instruction__effect(instruction, arch).changed;
+
+	return changed == ALL_REGISTERS || changed & register_bit(register_from_name(arch, name));
+}
+
+/* Other architectures reach a global through a register, so any store off the stack may be it. */
+static bool may_set_global(const struct arch *arch, const struct memory_access *store,
+			   const struct term *term)
+{
+	return arch != &arch_x86_64 && (term->base == TERM_ADDRESS || term->base == TERM_SYMBOL) &&
+	       store->base != arch->stack_pointer;
+}
+
+const char *doubt_memory(struct reader *reader, const struct term *term, u64 size)
+{
+	const struct arch *arch = reader->place.target->arch;
+
+	if (!term->load_count)
+		return NULL;
+	/* The call may also be that of the statement which the probe's line continues. */
+	if (reader->schedule.overdue_call_line &&
+	    has_statement_ended(&reader->frame, reader->schedule.overdue_call_line))
+		return "the compiler has moved this line ahead of earlier calls, which may set it";
+	if (term->load_count > 1)
+		size = arch->pointer_size;
+	for (size_t i = 0; i < reader->schedule.before_call; i++) {
+		struct effect effect =
+			instruction__effect(&reader->schedule.overdue.items[i], arch);
+
+		if (effect__stores_plainly(&effect) &&
+		    (is_overwritten(arch, &effect.access, term, size) ||
+		     may_set_global(arch, &effect.access, term)))
+			return overdue;
+	}
+	return NULL;
+}
+
+struct expression {
+	Dwarf_Op *ops;
+	size_t count; /* 0 if the variable has no location there */
+};
+
+static struct expression expression_at(struct frame frame, u64 pc, Dwarf_Die *variable)
+{
+	struct expression found;
+	Dwarf_Attribute list;
+
+	frame.view = pc == frame.pc.value ? frame.view : 0;
+	frame.pc.value = pc;
+	if (!dwarf_attr(variable, DW_AT_location, &list) ||
+	    !select_expression(&frame, variable, &list, &found.ops, &found.count))
+		return (struct expression){};
+	return found;
+}
+
+static bool same_expression(struct expression a, struct expression b)
+{
+	for (size_t i = 0; a.count == b.count && i < a.count; i++) {
+		if (a.ops[i].atom != b.ops[i].atom || a.ops[i].number != b.ops[i].number)
+			return false;
+	}
+	return a.count == b.count;
+}
+
+/* The register that @op names, or NULL. */
+static const char *register_of(const Dwarf_Op *op, const struct arch *arch)
+{
+	if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_breg31)
+		return arch__register_name(arch, (op->atom - DW_OP_reg0) % 32);
+	if (op->atom == DW_OP_regx || op->atom == DW_OP_bregx)
+		return arch__register_name(arch, op->number);
+	return NULL;
+}
+
+static bool may_change_operand(const struct instruction *instruction, const struct arch *arch,
+			       struct expression expression)
+{
+	for (const Dwarf_Op *op = expression.ops; op < expression.ops + expression.count; op++) {
+		const char *name = register_of(op, arch);
+
+		if (name && may_change(instruction, arch, name))
+			return true;
+	}
+	return false;
+}
+
+static bool names_register(const Dwarf_Op *op)
+{
+	return op->atom == DW_OP_regx || (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_reg31);
+}
+
+static bool is_register(struct expression expression)
+{
+	return expression.count == 1 && names_register(expression.ops);
+}
+
+/* Whether @instruction only extends the variable within its register, as "movslq %edi,%rdi". */
+static bool only_widens(const struct instruction *instruction, const struct arch *arch,
+			struct expression expression, Dwarf_Die *variable)
+{
+	struct copy copy = instruction__effect(instruction, arch).copies[0];
+	struct type type;
+
+	return is_register(expression) && copy.size && copy.from == copy.to &&
+	       copy.to == register_from_name(arch, register_of(expression.ops, arch)) &&
+	       type__of(variable, &type) && type__size(&type) <= copy.size;
+}
+
+/*
+ * An overdue instruction writes the register that goes on holding it. Without markers, the end of
+ * its location there also counts, since that may be where it gets its value.
+ */
+static bool is_set_late(struct reader *reader, Dwarf_Die *variable)
+{
+	const struct schedule *schedule = &reader->schedule;
+	struct frame *frame = &reader->frame;
+	struct expression now = {};
+
+	if (schedule->overdue.count)
+		now = expression_at(*frame, frame->pc.value, variable);
+	for (size_t i = 0; now.count && i < schedule->overdue.count; i++) {
+		const struct instruction *instruction = &schedule->overdue.items[i];
+		u64 after = site__address(instruction->site).value + instruction->length;
+		bool is_written = may_change_operand(instruction, frame->arch, now) &&
+				  !only_widens(instruction, frame->arch, now, variable);
+
+		if (!same_expression(now, expression_at(*frame, after, variable)))
+			return i < schedule->before_call && !has_statement_markers(frame) &&
+			       (frame->line || is_written);
+		if (is_written)
+			return true;
+	}
+	return false;
+}
+
+/* A call leaves a new value only in the registers of results: the first, or those of arguments. */
+static bool may_fill(const struct instruction *instruction, const struct arch *arch,
+		     const char *name)
+{
+	if (instruction->kind == INSTRUCTION_CALL)
+		return argument_number(arch, name) || name == arch__register_name(arch, 0);
+	return may_change(instruction, arch, name);
+}
+
+/*
+ * clang may note an assignment long after its instruction, and until then name the old value. The
+ * sign is that the variable next moves to a register that already has its contents at the probe,
+ * though nothing drives it from where it is.
+ */
+static bool is_noted_late(struct reader *reader, Dwarf_Die *variable)
+{
+	const struct instructions *run = &reader->schedule.run;
+	struct frame *frame = &reader->frame;
+	struct expression now, next = {};
+	const struct instruction *last;
+	const char *name;
+
+	if (!run->count || !frame->line || is_from_gcc(&frame->subprogram))
+		return false;
+	now = expression_at(*frame, frame->pc.value, variable);
+	for (last = run->items; now.count && last + 1 < run->items + run->count; last++) {
+		next = expression_at(*frame, site__address(last[1].site).value, variable);
+		if (!same_expression(now, next))
+			break;
+	}
+	name = is_register(next) ? register_of(next.ops, frame->arch) : NULL;
+	if (!name || same_expression(now, next) || name == register_of(now.ops, frame->arch) ||
+	    (is_register(now) && may_change_operand(last, frame->arch, now)))
+		return false;
+	for (const struct instruction *instruction = run->items; instruction <= last;
+	     instruction++) {
+		if (may_fill(instruction, frame->arch, name))
+			return false;
+	}
+	return true;
+}
+
+/* clang may note a parameter only after the copy's own code has put something else there. */
+static bool is_reused_by_callee(struct frame *frame, Dwarf_Die *parameter, struct expression now,
+				const char *name)
+{
+	u32 node;
+	const struct flow *flow = routine__flow(frame, &node);
+
+	for (; flow && node && !flow->nodes[node].is_jumped_to; node--) {
+		const struct instruction *last = &flow->code.items[node - 1];
+		struct effect effect = instruction__effect(last, frame->arch);
+
+		if (may_change(last, frame->arch, name))
+			return effect.changed != ALL_REGISTERS && !effect.copies[0].size &&
+			       dwarf_haspc(&frame->scope, flow__address(flow, node - 1)) > 0 &&
+			       !same_expression(
+				       now,
+				       expression_at(*frame, flow__address(flow, node), parameter));
+	}
+	return false;
+}
+
+/* gcc may name a parameter's slot before the copy's own code has filled it. */
+static bool is_stored_by_callee(struct reader *reader, Dwarf_Die *parameter)
+{
+	struct frame *frame = &reader->frame;
+	struct piece piece;
+	s64 slot, offset;
+
+	if (locate_piece(frame, parameter, (struct bit_range){ 0, 8 }, &piece) ||
+	    !piece__frame_offset(&piece, frame, &slot))
+		return false;
+	vec_for_each(instruction, &reader->schedule.run) {
+		struct frame there = frame_before(frame, site__address(instruction->site).value);
+		struct effect effect = instruction__effect(instruction, frame->arch);
+
+		if (instruction->kind == INSTRUCTION_CALL)
+			break;
+		if (effect__stores_plainly(&effect) &&
+		    access__frame_offset(&effect.access, &there, &offset) &&
+		    (u64)slot - offset < effect.access.size)
+			return true;
+	}
+	return false;
+}
+
+static const char *doubt_at_inlined_entry(struct reader *reader, Dwarf_Die *parameter)
+{
+	struct frame *frame = &reader->frame;
+	struct expression now = expression_at(*frame, frame->pc.value, parameter);
+
+	if (is_from_gcc(&frame->subprogram))
+		return is_stored_by_callee(reader, parameter) ? overdue : NULL;
+	for (size_t i = 0; i < now.count; i++) {
+		const char *name =
+			names_register(&now.ops[i]) ? register_of(&now.ops[i], frame->arch) : NULL;
+
+		if (name && is_reused_by_callee(frame, parameter, now, name))
+			return "the debug info names a register that has been reused";
+	}
+	return NULL;
+}
+
+const char *doubt_variable(struct reader *reader, struct variable *variable)
+{
+	struct frame *frame = &reader->frame;
+	Dwarf_Attribute location;
+
+	if (is_set_late(reader, &variable->die))
+		return overdue;
+	if (is_noted_late(reader, &variable->die))
+		return "the debug info may still name the place of its previous value";
+	if (!variable->is_parameter || !frame->is_optimized ||
+	    die__equal(&frame->scope, &frame->subprogram))
+		return NULL;
+	if (!frame->line)
+		return doubt_at_inlined_entry(reader, &variable->die);
+	if (is_from_gcc(&frame->subprogram) &&
+	    dwarf_attr(&variable->die, DW_AT_location, &location) && is_location_list(&location) &&
+	    is_address_taken(frame, variable->name))
+		return "its address is taken, and gcc does not follow such a parameter in an inlined copy";
+	return NULL;
+}

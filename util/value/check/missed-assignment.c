@@ -1,0 +1,466 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A compiler that sinks or drops an assignment may leave the variable's old location in force.
+ * clang and gcc's LTO do so to any variable, and gcc to the members of a struct that it has taken
+ * apart. So the value is followed back from the probe to where it arose. If that is on a line
+ * before an assignment whose code lies in between, the location is that of an older value.
+ */
+#include "util/value/check/missed-assignment.h"
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
+#include "util/dwarf/member.h"
+#include "util/dwarf/variable.h"
+#include "util/value/check/pending-instructions.h"
+#include "util/value/routine/routine.h"
+#include "util/value/routine/usage.h"
+
+/* The nearest assignments are the ones that count. */
+#define MAX_ASSIGNMENTS 16
+
+struct spot {
+	enum {
+		SPOT_UNSEEN,
+		SPOT_NONE,
+		SPOT_ENTRY_VALUE,
+		SPOT_CONSTANT,
+		SPOT_REGISTER, /* or memory that it points at */
+		SPOT_FRAME,
+	} kind;
+	s64 number; /* the constant, the register or the offset from the CFA */
+};
+
+struct history {
+	struct arena *arena;
+	struct frame *frame;
+	Dwarf_Die *variable;
+	struct bit_range bits;
+	bool is_aggregate;
+	struct assignments assignments; /* to those bits */
+
+	const struct flow *flow;
+	const int *lines;
+	u32 probe;
+	const bool *is_ancestor; /* the probe can be reached from the node */
+	struct spot *spots;	 /* before each node, once seen */
+};
+
+static struct spot find_spot(struct history *history, struct frame there)
+{
+	struct piece piece;
+	const char *reason = locate_piece(&there, history->variable, history->bits, &piece);
+	struct term *term = &piece.location.term;
+	s64 offset;
+
+	if (reason)
+		return (struct spot){ reason == REASON_OVERWRITTEN ? SPOT_ENTRY_VALUE : SPOT_NONE };
+	if (piece.location.kind == LOCATION_VALUE && term->load_count == 1) {
+		piece.location.kind = LOCATION_MEMORY;
+		*term = (struct term){ term->base, term->name, .addend = term->loads[0] };
+	}
+	if (piece__frame_offset(&piece, &there, &offset))
+		return (struct spot){ SPOT_FRAME, (s64)(offset + piece.offset / 8) };
+	if (term__is_constant(term))
+		return (struct spot){ SPOT_CONSTANT, term->addend };
+	if (term->base == TERM_REGISTER && !term->load_count &&
+	    (!term->addend || piece.location.kind == LOCATION_MEMORY))
+		return (struct spot){ SPOT_REGISTER, register_from_name(there.arch, term->name) };
+	return (struct spot){ SPOT_NONE };
+}
+
+static struct spot spot_before(struct history *history, u32 node)
+{
+	if (!history->spots[node].kind)
+		history->spots[node] = find_spot(
+			history, frame_before(history->frame, flow__address(history->flow, node)));
+	return history->spots[node];
+}
+
+/* One instruction, with its access related to the frame. */
+struct step {
+	struct effect effect;
+	bool is_in_frame;
+	s64 offset;
+};
+
+/* Whether @end, of the step's copy number @index, is @spot. */
+static bool is_end(const struct step *step, int index, unsigned int end, struct spot spot)
+{
+	unsigned int size = step->effect.access.size / (step->effect.copies[1].size ? 2 : 1);
+
+	if (end != IN_MEMORY)
+		return spot.kind == SPOT_REGISTER && spot.number == end;
+	return spot.kind == SPOT_FRAME && step->is_in_frame &&
+	       (u64)spot.number - step->offset - (u64)index * size < size;
+}
+
+static bool writes(const struct step *step, struct spot spot)
+{
+	if (spot.kind == SPOT_REGISTER)
+		return step->effect.changed & register_bit(spot.number);
+	return spot.kind == SPOT_FRAME && step->is_in_frame && step->effect.access.is_store &&
+	       (u64)spot.number - step->offset < step->effect.access.size;
+}
+
+enum change {
+	CHANGE_NONE,	/* the value stays or moves */
+	CHANGE_WRITTEN, /* the instruction makes a new one */
+	CHANGE_NOTED,	/* the debug info turns to one that was there already */
+};
+
+static enum change change_by(struct history *history, u32 node, struct spot after)
+{
+	const struct instruction *instruction = &history->flow->code.items[node];
+	struct frame there = frame_before(history->frame, flow__address(history->flow, node));
+	struct step step = { instruction__effect(instruction, there.arch) };
+	struct spot before = spot_before(history, node);
+
+	step.is_in_frame = step.effect.access.size && !step.effect.access.is_vague &&
+			   access__frame_offset(&step.effect.access, &there, &step.offset);
+	if (writes(&step, after)) {
+		for (int i = 0; i < 2 && step.effect.copies[i].size; i++) {
+			if (is_end(&step, i, step.effect.copies[i].from, before) &&
+			    is_end(&step, i, step.effect.copies[i].to, after))
+				return CHANGE_NONE;
+		}
+		return CHANGE_WRITTEN;
+	}
+	if (before.kind == after.kind && before.number == after.number)
+		return CHANGE_NONE;
+	/* Driven from its place, it is found in a copy. */
+	return after.kind == SPOT_ENTRY_VALUE ||
+			       (after.kind != SPOT_CONSTANT && writes(&step, before)) ?
+		       CHANGE_NONE :
+		       CHANGE_NOTED;
+}
+
+static bool is_earlier(const struct history *history, u32 node, int line)
+{
+	return history->lines[node] && history->lines[node] < line;
+}
+
+/* Whether a statement of @line or later begins at @node, though its code may not. */
+static bool has_marker_from(const struct history *history, u32 node, int line)
+{
+	u64 address = flow__address(history->flow, node);
+	struct line_table table;
+
+	if (!line_table__open(&table, &history->frame->scope))
+		return false;
+	for (size_t i = line_table__count_up_to(&table, (struct image_addr){ address }); i--;) {
+		struct line_row row = line_table__row(&table, i);
+
+		if (row.address != address)
+			break;
+		if (row.is_statement && row.line.number >= line &&
+		    row.line.number <= history->frame->line)
+			return true;
+	}
+	return false;
+}
+
+/* Code of a later line that lies before the probe was hoisted, and assigns nothing yet. */
+static bool is_part_of(const struct history *history, u32 node, int line)
+{
+	return history->lines[node] == line &&
+	       (line < history->frame->line || node > history->probe);
+}
+
+struct visit {
+	u32 node;
+	bool is_due; /* the assignment has run between here and the probe */
+	struct spot spot;
+};
+
+DEFINE_VEC(visits, struct visit);
+
+static bool has_path_that_misses(struct history *history, int line, bool is_assumed)
+{
+	const struct flow *flow = history->flow;
+	u8 *seen = arena__alloc(history->arena, flow->node_count, sizeof(*seen));
+	struct frame at_probe = *history->frame;
+	struct visits pending = {};
+
+	at_probe.aids = NULL;
+	vec__push(history->arena, &pending,
+		  (struct visit){ history->probe, is_assumed, find_spot(history, at_probe) });
+	while (pending.count) {
+		struct visit visit = pending.items[--pending.count];
+
+		if (visit.spot.kind == SPOT_NONE)
+			continue;
+		if (visit.node == flow->entry && visit.is_due)
+			return true;
+		vec_for_each(before, &flow->nodes[visit.node].predecessors) {
+			bool is_due = visit.is_due || is_part_of(history, *before, line);
+			enum change change;
+
+			if (*before == flow->code.count)
+				continue;
+			change = change_by(history, *before, visit.spot);
+			if (change == CHANGE_WRITTEN && is_due &&
+			    is_earlier(history, *before, line))
+				return true;
+			if (change == CHANGE_NOTED && is_due &&
+			    is_earlier(history, *before, line) &&
+			    is_earlier(history, visit.node, line) &&
+			    !has_marker_from(history, visit.node, line))
+				return true;
+			if (change != CHANGE_NONE || seen[*before] & 1 << is_due)
+				continue;
+			seen[*before] |= 1 << is_due;
+			vec__push(history->arena, &pending,
+				  (struct visit){ *before, is_due, spot_before(history, *before) });
+		}
+	}
+	return false;
+}
+
+/* The last change in the straight run that leads to the probe, and its @node. */
+static enum change last_change(struct history *history, u32 *node)
+{
+	enum change change = CHANGE_NONE;
+
+	for (*node = history->probe;
+	     *node && !history->flow->nodes[*node].is_jumped_to && change == CHANGE_NONE; --*node)
+		change = change_by(history, *node - 1, spot_before(history, *node));
+	return change;
+}
+
+/* The opposite fault: the value arose on @line, although that is still to come. */
+static bool is_assigned_early(struct history *history, int line)
+{
+	const int *lines = history->lines;
+	u32 node;
+
+	switch (last_change(history, &node)) {
+	case CHANGE_WRITTEN:
+		return lines[node] == line;
+	case CHANGE_NOTED:
+		return is_from_gcc(&history->frame->scope) &&
+		       (lines[node] == line ||
+			(node + 1 < history->probe && lines[node + 1] == line));
+	default:
+		return false;
+	}
+}
+
+/* The counter of the loop on @line has changed in the midst of the loop's body. */
+static bool is_stepped_early(struct history *history, int line)
+{
+	u32 node;
+
+	if (last_change(history, &node) == CHANGE_NONE)
+		return false;
+	while (history->lines[node] <= line && node && !history->flow->nodes[node].is_jumped_to)
+		node--;
+	return history->lines[node] > line;
+}
+
+/* The last assignment, on @line, took code, so a constant may well be that of an earlier one. */
+static bool is_overtaken(struct history *history, int line)
+{
+	if (spot_before(history, history->probe).kind != SPOT_CONSTANT)
+		return false;
+	vec_for_each(assignment, &history->assignments) {
+		if (line < assignment->line && assignment->line <= history->frame->line)
+			return false;
+	}
+	for (u32 node = 0; node < history->flow->code.count; node++) {
+		if (history->lines[node] == line && history->is_ancestor[node])
+			return true;
+	}
+	return false;
+}
+
+static bool is_set_on(const struct history *history, int line)
+{
+	int declared = 0;
+
+	vec_for_each(assignment, &history->assignments) {
+		if (assignment->line == line)
+			return line < history->frame->line;
+	}
+	dwarf_decl_line(history->variable, &declared);
+	return line == declared || (dwarf_tag(history->variable) == DW_TAG_formal_parameter &&
+				    line == history->lines[history->flow->entry]);
+}
+
+/*
+ * The probe's own line assigns to it. The new value may be named before the line's first
+ * instruction, so a value that has just arisen must be from an earlier assignment.
+ */
+static bool is_named_ahead(struct history *history)
+{
+	const struct flow *flow = history->flow;
+
+	for (u32 node = history->probe;; node--) {
+		vec_for_each(before, &flow->nodes[node].predecessors) {
+			if (*before < flow->code.count &&
+			    change_by(history, *before, spot_before(history, node)) != CHANGE_NONE)
+				return !is_set_on(history, history->lines[*before]);
+		}
+		if (!node || flow->nodes[node].is_jumped_to ||
+		    flow->code.items[node - 1].kind == INSTRUCTION_CALL)
+			return false;
+	}
+}
+
+static bool *find_ancestors(const struct history *history)
+{
+	bool *is_ancestor = arena__alloc(history->arena, history->flow->node_count, sizeof(bool));
+	struct flow_indexes pending = {};
+
+	vec__push(history->arena, &pending, history->probe);
+	while (pending.count) {
+		u32 node = pending.items[--pending.count];
+
+		vec_for_each(before, &history->flow->nodes[node].predecessors) {
+			if (!is_ancestor[*before])
+				vec__push(history->arena, &pending, *before);
+			is_ancestor[*before] = true;
+		}
+	}
+	return is_ancestor;
+}
+
+/* Whether it counts as run although none of its code comes before the probe. */
+static bool may_have_run_unseen(const struct history *history, const struct assignment *assignment)
+{
+	const bool *is_ancestor = history->is_ancestor;
+	int line = assignment->line;
+	bool is_before = line < history->frame->line, has_code = false;
+
+	for (u32 node = history->probe; is_before && node < history->flow->code.count &&
+					history->flow->code.items[node].kind <= INSTRUCTION_CALL;
+	     node++) {
+		if (history->lines[node] == line)
+			return true;
+	}
+	for (u32 node = 0; node < history->flow->code.count; node++) {
+		if (history->lines[node] == line && is_ancestor[node])
+			return false;
+		has_code |= history->lines[node] == line;
+	}
+	if (!history->is_aggregate)
+		return !has_code && assignment->leads_to_probe;
+	return is_before || (!has_code && is_ancestor[history->probe]);
+}
+
+/* An inner block may have another variable of that name. */
+static bool is_visible_at(const struct history *history, int line)
+{
+	struct frame there = *history->frame;
+	struct variable found;
+
+	there.line = line;
+	for (u32 node = 0; node < history->flow->code.count; node++) {
+		if (history->lines[node] == line)
+			there.pc.value = flow__address(history->flow, node);
+	}
+	return !find_variable(&there, dwarf_diename(history->variable), &found) || found.reason ||
+	       die__equal(&found.die, history->variable);
+}
+
+static bool overlaps_member(const struct history *history, struct type *record, const char *name)
+{
+	struct members members = {};
+
+	if (!name || type__class(record) != TYPE_RECORD ||
+	    error__ignore(type__members(history->arena, record, &members)))
+		return true;
+	vec_for_each(member, &members) {
+		u64 start = member->offset * 8 + member->bit_offset;
+		struct type type;
+
+		if (streq(member->name, name) && type__of(&member->die, &type))
+			return start - history->bits.start < history->bits.size ||
+			       history->bits.start - start <
+				       (member->bit_size ?: type__size(&type) * 8);
+	}
+	return false;
+}
+
+/* Memory that others can see, or that is the variable's for the whole function, is what it is. */
+static bool lives_in_memory(const struct history *history, const char *name)
+{
+	struct frame *frame = history->frame;
+	struct piece piece;
+
+	if (locate_piece(frame, history->variable, history->bits, &piece) ||
+	    piece.location.kind != LOCATION_MEMORY)
+		return false;
+	if (piece.location.term.base == TERM_ADDRESS || piece.location.term.base == TERM_SYMBOL)
+		return true;
+	if (!piece.is_tracked &&
+	    (dwarf_tag(history->variable) != DW_TAG_formal_parameter ||
+	     (piece.location.term.base == TERM_CFA && piece.location.term.addend < 0)))
+		return true;
+	return is_address_taken(frame, name);
+}
+
+static void choose_assignments(struct history *history, struct type *type, const char *name)
+{
+	struct assignments *chosen = &history->assignments, all = {};
+
+	find_assignments(history->arena, history->frame, name, &all);
+	vec_for_each(assignment, &all) {
+		if (history->is_aggregate ? !overlaps_member(history, type, assignment->member) :
+					    assignment->is_of_part)
+			continue;
+		if (chosen->count == MAX_ASSIGNMENTS && assignment->line < history->frame->line)
+			memmove(chosen->items, chosen->items + 1,
+				--chosen->count * sizeof(*assignment));
+		if (chosen->count < MAX_ASSIGNMENTS)
+			vec__push(history->arena, chosen, *assignment);
+	}
+}
+
+static bool is_out_of_step(struct history *history, const struct assignment *assignment)
+{
+	struct frame *frame = history->frame;
+	int line = assignment->line;
+
+	if (!history->is_aggregate && !assignment->opens_line)
+		return line < frame->line && is_from_gcc(&frame->scope) &&
+		       history->is_ancestor[history->probe] && is_stepped_early(history, line);
+	if (line >= frame->line && !has_statement_markers(frame) &&
+	    is_assigned_early(history, line))
+		return true;
+	if (line == frame->line)
+		return !has_statement_markers(frame) && is_named_ahead(history);
+	if (line < frame->line && !has_statement_markers(frame) && is_overtaken(history, line))
+		return true;
+	return has_path_that_misses(history, line, may_have_run_unseen(history, assignment));
+}
+
+bool misses_assignment(struct frame *frame, Dwarf_Die *variable, struct bit_range bits)
+{
+	const char *name = dwarf_diename(variable);
+	struct type type;
+	ARENA(scratch);
+	struct history history = { &scratch, frame, variable, bits };
+
+	if (!frame->line || !frame->is_optimized || !name || !type__of(variable, &type) ||
+	    !is_written_in_c_or_cxx(&frame->scope))
+		return false;
+	history.is_aggregate =
+		type__class(&type) == TYPE_RECORD || type__class(&type) == TYPE_ARRAY;
+	if ((!history.is_aggregate && has_statement_markers(frame)) ||
+	    lives_in_memory(&history, name))
+		return false;
+	choose_assignments(&history, &type, name);
+	history.flow = history.assignments.count ? routine__flow(frame, &history.probe) : NULL;
+	if (!history.flow)
+		return false;
+	history.lines = routine__lines(frame);
+	history.spots = arena__alloc(&scratch, history.flow->node_count, sizeof(*history.spots));
+	history.is_ancestor = find_ancestors(&history);
+	vec_for_each(assignment, &history.assignments) {
+		if (is_out_of_step(&history, assignment) &&
+		    is_visible_at(&history, assignment->line))
+			return true;
+	}
+	return false;
+}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_VALUE_CHECK_PENDING_INSTRUCTIONS_H
+#define PERF_VALUE_CHECK_PENDING_INSTRUCTIONS_H
+
+#include "util/code/instruction.h"
+#include "util/dwarf/frame.h"
+#include "util/place/place.h"
+
+/*
+ * A scheduler interleaves the instructions of statements, so at the first one of a line, those
+ * before it in the source may not have finished.
+ */
+struct schedule {
+	struct instructions run;     /* from the probe to the next branch */
+	struct instructions overdue; /* run after the probe, with no branch between */
+	size_t before_call;	     /* how many of them also come before any call */
+	int overdue_call_line;	     /* the first earlier line whose call is still to come; or 0 */
+	struct site settled; /* the line's next instruction after these; no section if none */
+};
+
+/* Finds nothing unless @place is a line or an inlined copy in optimized code. */
+void read_schedule(const struct probe_place *place, struct frame *frame, struct schedule *schedule);
+
+/* gcc says, by views, what each variable is where a statement begins. With LTO it does not. */
+bool has_statement_markers(struct frame *frame);
+
+/* Whether a jump in the function of @place, at or after @from, leads into @first to @last. */
+bool is_jumped_to(const struct probe_place *place, struct site from, struct site first,
+		  struct site last);
+
+#endif

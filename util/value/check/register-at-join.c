@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * gcc follows structs by an older method than numbers. Where paths join, it keeps a register that
+ * holds on any one of them. And it may name a struct by the register that passes its address, and
+ * never take that back.
+ */
+#include "util/value/check/register-at-join.h"
+
+#include "util/dwarf/die.h"
+#include "util/dwarf/type.h"
+#include "util/value/routine/routine.h"
+
+struct claim {
+	struct frame *frame;
+	Dwarf_Die *variable;
+	struct bit_range bits;
+	const struct location *location;
+	const struct flow *flow;
+};
+
+static bool holds_at(const struct claim *claim, u64 pc)
+{
+	struct frame there = frame_before(claim->frame, pc);
+	struct piece piece;
+
+	return !locate_piece(&there, claim->variable, claim->bits, &piece) &&
+	       piece.location.kind == claim->location->kind &&
+	       piece.location.term.name == claim->location->term.name &&
+	       piece.location.term.addend == claim->location->term.addend;
+}
+
+enum verdict {
+	VERDICT_OPEN,
+	VERDICT_FOUNDED,
+	VERDICT_UNFOUNDED,
+};
+
+static bool copies_variable(const struct claim *claim, struct copy copy, u64 pc)
+{
+	struct frame there = frame_before(claim->frame, pc);
+	struct piece piece;
+
+	if (locate_piece(&there, claim->variable, claim->bits, &piece))
+		return false;
+	if (piece.location.kind == LOCATION_MEMORY)
+		return copy.from == IN_MEMORY;
+	return copy.from == register_from_name(there.arch, piece.location.term.name);
+}
+
+/* On a path that @is_suspect, the claim first appears where another path joins it. */
+static enum verdict judge(const struct claim *claim, u32 node, bool is_suspect)
+{
+	const struct instruction *instruction = &claim->flow->code.items[node];
+	const struct arch *arch = claim->frame->arch;
+	struct effect effect = instruction__effect(instruction, arch);
+	bool is_memory = claim->location->kind == LOCATION_MEMORY;
+	bool is_call = instruction->kind == INSTRUCTION_CALL;
+	u64 pc = flow__address(claim->flow, node);
+
+	if (effect.changed == ALL_REGISTERS)
+		return VERDICT_FOUNDED;
+	if (!(effect.changed & register_bit(register_from_name(arch, claim->location->term.name))))
+		return VERDICT_OPEN;
+	/* gcc may know that a callee leaves the register alone. */
+	if (holds_at(claim, pc))
+		return is_call ? VERDICT_OPEN : is_memory ? VERDICT_UNFOUNDED : VERDICT_FOUNDED;
+	if (holds_at(claim, pc + instruction->length) && !claim->flow->nodes[node + 1].is_join)
+		return VERDICT_FOUNDED;
+	/* A copy may be named only later, once the place that it was made from is gone. */
+	if (effect.copies[0].size && (!is_suspect || copies_variable(claim, effect.copies[0], pc)))
+		return VERDICT_FOUNDED;
+	return is_memory && !is_call && !is_suspect ? VERDICT_FOUNDED : VERDICT_UNFOUNDED;
+}
+
+static bool has_unfounded_path(const struct claim *claim, u32 probe)
+{
+	const struct flow *flow = claim->flow;
+	ARENA(scratch);
+	u8 *seen = arena__alloc(&scratch, flow->node_count, sizeof(*seen));
+	VEC(struct visit {
+		u32 node;
+		bool is_suspect;
+	})
+	pending = {};
+
+	vec__push(&scratch, &pending, (struct visit){ probe });
+	while (pending.count) {
+		struct visit visit = pending.items[--pending.count];
+		const struct flow_indexes *predecessors = &flow->nodes[visit.node].predecessors;
+
+		vec_for_each(before, predecessors) {
+			enum verdict verdict;
+			bool is_suspect;
+
+			if (*before == flow->code.count)
+				continue;
+			is_suspect = visit.is_suspect ||
+				     (predecessors->count > 1 &&
+				      holds_at(claim, flow__address(flow, visit.node)) &&
+				      !holds_at(claim, flow__address(flow, *before)));
+			if (seen[*before] & 1 << is_suspect)
+				continue;
+			seen[*before] |= 1 << is_suspect;
+			verdict = judge(claim, *before, is_suspect);
+			if (verdict == VERDICT_UNFOUNDED)
+				return true;
+			if (verdict == VERDICT_OPEN)
+				vec__push(&scratch, &pending,
+					  (struct visit){ *before, is_suspect });
+		}
+	}
+	return false;
+}
+
+bool is_unfounded(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+		  const struct piece *piece)
+{
+	struct claim claim = { frame, variable, bits, &piece->location };
+	const struct term *term = &piece->location.term;
+	struct type type;
+	s64 offset;
+	u32 probe;
+
+	if (!piece->is_tracked || frame->at_entry || term->base != TERM_REGISTER ||
+	    term->load_count || !type__of(variable, &type) || type__class(&type) != TYPE_RECORD ||
+	    piece->size != type__size(&type) * 8 || !is_from_gcc(&frame->subprogram) ||
+	    piece__frame_offset(piece, frame, &offset))
+		return false;
+	claim.flow = routine__flow(frame, &probe);
+	return claim.flow && has_unfounded_path(&claim, probe);
+}

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0
+/* kallsyms has no sections, but the linker's marks show where those start and end. */
+#include "util/value/kallsyms-data.h"
+
+#include "util/base/string.h"
+
+const char REASON_PER_CPU[] = "it is a per-CPU variable, and probes cannot find a CPU's copy";
+const char REASON_INIT_DATA[] = "it is init data, which the kernel has freed";
+
+static const struct kallsym *find_mark(const struct kallsyms *kallsyms, const char *name)
+{
+	vec_for_each(kallsym, kallsyms) {
+		if (!kallsym->module && streq(kallsym->name, name))
+			return kallsym;
+	}
+	return NULL;
+}
+
+static bool lies_between(const struct kallsyms *kallsyms, const struct kallsym *variable,
+			 const char *start_mark, const char *end_mark)
+{
+	const struct kallsym *start = find_mark(kallsyms, start_mark),
+			     *end = find_mark(kallsyms, end_mark);
+
+	if (!start || !end)
+		return false;
+	if (end->address)
+		return variable->address >= start->address && variable->address < end->address;
+	/* Hidden addresses are still in order. Of those that are equal, marks come last. */
+	while (start > kallsyms->items && starts_with(start->name, "__"))
+		start--;
+	return variable >= start && variable < end;
+}
+
+const char *doubt_kallsym(const struct kallsyms *kallsyms, const struct kallsym *variable)
+{
+	if (variable->type == 'A' ||
+	    lies_between(kallsyms, variable, "__per_cpu_start", "__per_cpu_end"))
+		return REASON_PER_CPU;
+	if (!variable->module)
+		return lies_between(kallsyms, variable, "__init_begin", "__init_end") ?
+			       REASON_INIT_DATA :
+			       NULL;
+	if (!variable->address)
+		return "it may be a per-CPU variable, which cannot be told while kernel.kptr_restrict hides addresses";
+	/* A module's per-CPU variables get the addresses that follow the kernel's own. */
+	return lies_between(kallsyms, variable, "__per_cpu_start", "_end") ? REASON_PER_CPU : NULL;
+}

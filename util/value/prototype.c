@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/value/prototype.h"
+
+#include <errno.h>
+
+#include "util/base/string.h"
+#include "util/base/suggest.h"
+#include "util/value/prototype/btf.h"
+#include "util/value/prototype/syscall.h"
+
+static struct prototype new_prototype(const struct reader *reader)
+{
+	const struct target *target = reader->place.target;
+
+	return (struct prototype){ reader->arena, target->arch,
+				   target->file ? target->file->is_big_endian :
+						  __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
+				   reader->place.function };
+}
+
+static bool prototype__has(const struct prototype *prototype, const char *wanted)
+{
+	vec_for_each(parameter, &prototype->parameters) {
+		if (streq(parameter->name, wanted))
+			return true;
+	}
+	return !is_identifier(wanted);
+}
+
+static struct error *enter_prototype(struct reader *reader, struct prototype *prototype)
+{
+	struct target *target = reader->place.target;
+	struct frame *frame = &reader->frame;
+
+	if (!frame->debuginfo) {
+		*frame = (struct frame){ .debuginfo = arena__new(reader->arena, struct debuginfo),
+					 .arch = target->arch,
+					 .is_big_endian = prototype->is_big_endian,
+					 .pc = reader->place.pc,
+					 .at_entry = true,
+					 .opens_scope = true,
+					 .is_fixed = true };
+		*frame->debuginfo =
+			(struct debuginfo){ target->context, reader->arena, &target->layout };
+	}
+	/* These places are final: nothing is to be made up for a parameter that has none. */
+	frame->is_optimized = true;
+	frame->keeps_convention = false;
+	TRY(prototype__to_dwarf(prototype, frame->pc, &frame->scope));
+	frame->subprogram = frame->scope;
+	return NULL;
+}
+
+/* The wrapper's own "regs", and the globals, stay within reach. */
+static struct error *extend_dwarf(struct reader *reader, const char *wanted)
+{
+	struct prototype prototype = new_prototype(reader);
+
+	if (!may_be_syscall(&reader->place))
+		return NULL;
+	reader->frame.scope = reader->frame.subprogram = reader->place.scope;
+	if (error__ignore(syscall_prototype(&reader->place, &prototype)))
+		return NULL;
+	if (!prototype__has(&prototype, wanted) &&
+	    find_variable(&reader->frame, wanted, &(struct variable){}))
+		return NULL;
+	return enter_prototype(reader, &prototype);
+}
+
+static struct error *find_prototype(struct reader *reader, struct prototype *prototype)
+{
+	*prototype = new_prototype(reader);
+	if (may_be_syscall(&reader->place)) {
+		struct error *error = syscall_prototype(&reader->place, prototype);
+
+		if (!error || error->code != ENOENT)
+			return error;
+		error__free(error);
+	}
+	return btf_prototype(&reader->place, prototype);
+}
+
+static struct error *explain_unknown(const struct prototype *prototype, const char *wanted)
+{
+	struct error *error = error__new(ENOENT, "Failed to find '%s' in this function.", wanted);
+	struct strings names = {};
+
+	vec_for_each(parameter, &prototype->parameters)
+		vec__push(prototype->arena, &names, parameter->name);
+	return error__append(error__suggest_from(error, wanted, &names),
+			     "\n Without DWARF only its parameters are known: %s.",
+			     names.count ? strings__join(prototype->arena, &names, ", ") : "none");
+}
+
+struct error *reader__use_prototype(struct reader *reader, const char *wanted)
+{
+	struct target *target = reader->place.target;
+	struct prototype prototype;
+	struct error *error;
+
+	if (target->kind == TARGET_PROGRAM)
+		return NULL;
+	if (reader->place.scope.addr)
+		return extend_dwarf(reader, wanted);
+	if (target->debuginfo)
+		return NULL;
+	error = find_prototype(reader, &prototype);
+	if (error)
+		error__prepend(error,
+			       "Failed to find '%s': there is no debug info for %s in %s.\n ",
+			       wanted, probe_place__describe(&reader->place), target->name);
+	else if (!prototype__has(&prototype, wanted))
+		error = explain_unknown(&prototype, wanted);
+	if (error)
+		return target__explain_no_debuginfo(target, error);
+	return reader->frame.scope.addr ? NULL : enter_prototype(reader, &prototype);
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_VALUE_RECOVER_ADDRESS_TAKEN_SLOT_H
+#define PERF_VALUE_RECOVER_ADDRESS_TAKEN_SLOT_H
+
+#include "util/dwarf/location.h"
+
+/*
+ * For a variable that has no location at the probe. If its address has been taken, and every path
+ * to the probe passes a point at which it is in that stack slot, makes @piece that slot.
+ */
+bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+		    struct piece *piece);
+
+#endif

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_VALUE_RESULT_H
+#define PERF_VALUE_RESULT_H
+
+#include "util/value/reader.h"
+
+/* Whether @argument is $retval, or a part of it, and takes its type from the function. */
+bool is_typed_result(struct reader *reader, const struct probe_argument *argument);
+
+struct error *find_result(struct reader *reader, struct value *value);
+
+/* False unless the place is a return of a Go function with a result called @name. */
+bool open_named_result(struct reader *reader, const char *name, struct value *value);
+
+#endif
