@@ -5,11 +5,13 @@
 #include "builtin.h"
 #include "util/base/glob.h"
 #include "util/base/string.h"
+#include "util/cmd/hand-over.h"
 #include "util/place/sdt/marker.h"
 #include "util/plan/preset.h"
 #include "util/stream/events.h"
 #include "util/ui/print.h"
 #include "util/ui/terminal.h"
+#include "util/ui/usage.h"
 
 static const char *const usage[] = { "perf list [<options>] [tracepoint|sdt|event_glob]...", NULL };
 

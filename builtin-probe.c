@@ -2,11 +2,14 @@
 /* The command line of perf probe: its options, and the action that they select. */
 #include <errno.h>
 
+#include "builtin.h"
 #include "util/base/log.h"
 #include "util/base/string.h"
 #include "util/cmd/command.h"
 #include "util/probe/advice.h"
 #include "util/ui/print.h"
+#include "util/ui/progress.h"
+#include "util/ui/usage.h"
 
 #define SPEC_SYNTAX "[EVENT=]FUNC[@SRC][+OFF|%return|:RL|;PT]|SRC:AL|SRC;PT [[NAME=]ARG ...]"
 #define LINE_SYNTAX "FUNC[:RLN[+NUM|-RLN2]]|SRC:ALN[+NUM|-ALN2]"
@@ -286,7 +289,8 @@ static int print_syntax_error(struct error *error, enum probe_action action)
 	return EXIT_USAGE;
 }
 
-int probe_command__parse(struct probe_command *command, int argc, const char **argv)
+/* Sets the action. If there is none to run, returns the exit status. */
+static int parse_command(struct probe_command *command, int argc, const char **argv)
 {
 	struct arguments *arguments = &(struct arguments){ command, .demangle = true };
 	struct probe_options *chosen = &command->options;
@@ -424,4 +428,16 @@ int probe_command__parse(struct probe_command *command, int argc, const char **a
 	command->targets.offline = is_offline(arguments->action);
 	command->action = arguments->action;
 	return 0;
+}
+
+int cmd_probe(int argc, const char **argv)
+{
+	struct probe_command command = { .targets.context = &command.context, .argv = argv };
+	ARENA(arena);
+	int status;
+
+	context__init(&command.context, &arena);
+	command.context.progress = terminal_progress__new(&arena);
+	status = parse_command(&command, argc, argv);
+	return command.action ? probe_command__run(&command) : status;
 }

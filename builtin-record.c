@@ -8,12 +8,14 @@
 #include "builtin.h"
 #include "util/base/log.h"
 #include "util/base/string.h"
+#include "util/cmd/hand-over.h"
 #include "util/cmd/trace.h"
 #include "util/perfdata/writer.h"
 #include "util/stream/long-strings.h"
 #include "util/trace/pace.h"
 #include "util/ui/loss-print.h"
 #include "util/ui/print.h"
+#include "util/ui/usage.h"
 
 /* What a killed recording can lose at most. */
 #define READ_INTERVAL_MS 200

@@ -7,10 +7,12 @@
 #include "builtin.h"
 #include "util/base/log.h"
 #include "util/base/string.h"
+#include "util/cmd/hand-over.h"
 #include "util/perfdata/reader.h"
 #include "util/perfdata/script-line.h"
 #include "util/ui/print.h"
 #include "util/ui/terminal.h"
+#include "util/ui/usage.h"
 
 #define WRITE_SIZE (64U << 10)
 

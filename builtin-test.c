@@ -11,6 +11,7 @@
 #include "util/base/self.h"
 #include "util/base/string.h"
 #include "util/ui/print.h"
+#include "util/ui/usage.h"
 
 #define CASES "tests/selftest/cases.txt"
 #define RUNNER "tests/selftest/run"

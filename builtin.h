@@ -9,9 +9,6 @@ int cmd_record(int argc, const char **argv);
 int cmd_script(int argc, const char **argv);
 int cmd_test(int argc, const char **argv);
 
-/* Becomes "perf @command @argv..." of the next perf on PATH. Returns only if there is none. */
-void hand_over(const char *command, int argc, const char **argv);
-
 #define NO_OTHER_PERF \
 	"That needs the system's perf (on Debian, linux-perf), and PATH has no other perf."
 

@@ -3,6 +3,7 @@
 #include "util/base/pasted.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
+#include "util/cmd/hand-over.h"
 #include "util/ui/print.h"
 #include "util/ui/terminal.h"
 #include "util/ui/usage.h"

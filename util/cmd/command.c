@@ -4,11 +4,9 @@
 
 #include <unistd.h>
 
-#include "builtin.h"
 #include "util/base/log.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
-#include "util/ui/progress.h"
 #include "util/ui/terminal.h"
 
 static const struct action {
@@ -33,8 +31,9 @@ static const struct action {
 	[ACTION_UNDO] = { probe_command__undo, "delete events", .changes = true },
 };
 
-static int run_action(const struct action *action, struct probe_command *command)
+int probe_command__run(struct probe_command *command)
 {
+	const struct action *action = &actions[command->action];
 	struct error *error = NULL;
 
 	if (command->json && !action->streams)
@@ -57,16 +56,4 @@ static int run_action(const struct action *action, struct probe_command *command
 	print_error(error);
 	print_colored(stderr, COLOR_RED, "  Error: Failed to %s.", action->failure);
 	return 1;
-}
-
-int cmd_probe(int argc, const char **argv)
-{
-	struct probe_command command = { .targets.context = &command.context, .argv = argv };
-	ARENA(arena);
-	int status;
-
-	context__init(&command.context, &arena);
-	command.context.progress = terminal_progress__new(&arena);
-	status = probe_command__parse(&command, argc, argv);
-	return command.action ? run_action(&actions[command.action], &command) : status;
 }

@@ -38,7 +38,7 @@ struct spec_target {
 
 DEFINE_VEC(spec_targets, struct spec_target);
 
-/* What the options of perf probe ask for, shared with the actions in builtin-probe-*.c. */
+/* What the options of perf probe ask for, shared with the actions in this folder. */
 struct probe_command {
 	struct context context;
 	struct targets targets;
@@ -65,8 +65,8 @@ struct probe_command {
 	struct interrupts interrupts;
 };
 
-/* Sets the action. If there is none to run, returns the exit status. */
-int probe_command__parse(struct probe_command *command, int argc, const char **argv);
+/* Runs its action, and returns the exit status. */
+int probe_command__run(struct probe_command *command);
 
 /* Refuses, or warns of, each option that the action with this long option would ignore. */
 struct error *probe_command__check_scopes(struct probe_command *command, const char *action);

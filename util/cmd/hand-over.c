@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "builtin.h"
+#include "util/cmd/hand-over.h"
 #include "util/base/log.h"
 #include "util/base/strbuf.h"
 #include "util/base/string.h"

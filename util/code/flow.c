@@ -9,22 +9,6 @@
 /* Finding a loop's members takes time in proportion to the function. */
 #define MAX_LOOPS 10000
 
-bool flow__find(const struct flow *flow, u64 address, u32 *index)
-{
-	size_t low = 0, high = flow->code.count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (flow__address(flow, middle) < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	*index = low;
-	return low < flow->code.count && flow__address(flow, low) == address;
-}
-
 static void flow__connect(struct flow *flow, u32 from, u32 to)
 {
 	vec__push(flow->arena, &flow->nodes[from].successors, to);

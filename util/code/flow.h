@@ -47,9 +47,6 @@ struct flow {
 struct error *flow__build(struct flow *flow, struct arena *arena, struct target *target,
 			  const struct code_ranges *ranges, u64 entry);
 
-/* The node of the instruction that starts at @address; if there is none, the next. */
-bool flow__find(const struct flow *flow, u64 address, u32 *index);
-
 /* Appends the nodes of the loop that @edge closes. @seen has a flag for each node, all false. */
 void flow__loop(const struct flow *flow, const struct back_edge *edge, bool *seen,
 		struct flow_indexes *members);
@@ -57,6 +54,23 @@ void flow__loop(const struct flow *flow, const struct back_edge *edge, bool *see
 static inline u64 flow__address(const struct flow *flow, u32 index)
 {
 	return site__address(flow->code.items[index].site).value;
+}
+
+/* The node of the instruction that starts at @address; if there is none, the next. */
+static inline bool flow__find(const struct flow *flow, u64 address, u32 *index)
+{
+	size_t low = 0, high = flow->code.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (flow__address(flow, middle) < address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	*index = low;
+	return low < flow->code.count && flow__address(flow, low) == address;
 }
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef PERF_PLAN_EXPLAIN_H
 #define PERF_PLAN_EXPLAIN_H
 
-#include "util/probe-event.h"
+#include "util/tracefs/probe.h"
 
 /* What --explain shows beyond the plan itself. Values are in each argument's facts. */
 

@@ -7,17 +7,6 @@
 #include "util/base/json.h"
 #include "util/tracefs/anchor.h"
 
-const char *target_kind__name(enum target_kind kind)
-{
-	static const char *const names[] = {
-		[TARGET_KERNEL] = "kernel",
-		[TARGET_MODULE] = "module",
-		[TARGET_PROGRAM] = "program",
-	};
-
-	return names[kind];
-}
-
 static void add_arguments(struct json array, const struct definition *definition)
 {
 	vec_for_each(argument, &definition->arguments) {

@@ -9,7 +9,7 @@
 #include "util/place/sdt/marker.h"
 #include "util/plan/cache.h"
 #include "util/plan/operands.h"
-#include "util/probe/process.h"
+#include "util/target/program.h"
 #include "util/tracefs/anchor.h"
 
 struct preset_search {

@@ -2,7 +2,8 @@
 #ifndef PERF_PLAN_PRESET_H
 #define PERF_PLAN_PRESET_H
 
-#include "util/probe-event.h"
+#include "util/probe/resolve.h"
+#include "util/syntax/definition.h"
 
 /* Places that bring their own names and arguments: SDT markers and cached events. */
 

@@ -2,8 +2,9 @@
 #ifndef PERF_PLAN_RETURNS_H
 #define PERF_PLAN_RETURNS_H
 
-#include "util/probe-event.h"
+#include "util/probe/options.h"
 #include "util/tracefs/files.h"
+#include "util/tracefs/probe.h"
 
 /*
  * A plan's return probe on a program is judged where it is applied, since that is where the

@@ -2,7 +2,7 @@
 #ifndef PERF_PLAN_SAVED_H
 #define PERF_PLAN_SAVED_H
 
-#include "util/probe-event.h"
+#include "util/tracefs/probe.h"
 
 /* Resolved probes that another machine can add without debug info: Documentation/plans.adoc. */
 
@@ -29,9 +29,6 @@ struct saved_target {
 struct saved_plan {
 	VEC(struct saved_target) targets;
 };
-
-/* As the format spells it. */
-const char *target_kind__name(enum target_kind kind);
 
 /* Appends @plan as JSON. Fails if a target has no build ID. */
 struct error *probe_plan__export(const struct probe_plan *plan, struct arena *arena,

@@ -2,7 +2,7 @@
 #ifndef PERF_PROBE_ADVICE_H
 #define PERF_PROBE_ADVICE_H
 
-#include "util/probe-event.h"
+#include "util/probe/options.h"
 #include "util/tracefs/files.h"
 
 /*

@@ -2,7 +2,8 @@
 #ifndef PERF_PROBE_RETURN_H
 #define PERF_PROBE_RETURN_H
 
-#include "util/probe-event.h"
+#include "util/probe/options.h"
+#include "util/tracefs/probe.h"
 
 /*
  * Replaces each return probe of a program in @probes by plain probes on the function's exits,

@@ -9,7 +9,7 @@
 #include "util/base/string.h"
 #include "util/kernel/kernel.h"
 #include "util/symbol/kallsyms.h"
-#include "util/trace/hit-text.h"
+#include "util/syntax/definition.h"
 
 /* Our hidden strings are chosen to stay short. */
 unsigned long count_long_strings(const struct definition *definition)

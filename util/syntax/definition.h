@@ -18,6 +18,9 @@ enum probe_kind {
 	UPROBE
 };
 
+/* Arguments whose names start with this are ours, and are not shown. */
+#define HIDDEN_ARGUMENT "perf__"
+
 struct definition_argument {
 	const char *name; /* NULL leaves it to the kernel */
 	const char *fetch;

@@ -13,7 +13,7 @@
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/target/library.h"
-#include "util/target/process.h"
+#include "util/target/procfs.h"
 
 #define MAX_LINKS 40
 #define MAX_CANDIDATES 64 /* for one name; only a hostile cache has more than a few */

@@ -63,3 +63,18 @@ struct error *targets__named_program(struct targets *targets, const char *name,
 	strmap__set(context->arena, &targets->programs, key, *result);
 	return NULL;
 }
+
+struct error *open_loaded_files(struct targets *targets, struct target_list *loaded)
+{
+	struct program_paths files = {};
+
+	TRY(list_mapped_files(targets->context, targets->pid, &files));
+	vec_for_each(file, &files) {
+		struct target *target;
+
+		/* Code that a process generates lies in files of other kinds. */
+		if (!error__ignore(targets__located_program(targets, file, &target)))
+			vec__push(targets->context->arena, loaded, target);
+	}
+	return NULL;
+}

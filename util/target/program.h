@@ -13,4 +13,7 @@ struct error *targets__located_program(struct targets *targets, const struct pro
 struct error *targets__named_program(struct targets *targets, const char *name,
 				     struct target **result);
 
+/* Appends the program and the libraries that the process of -p has loaded. */
+struct error *open_loaded_files(struct targets *targets, struct target_list *loaded);
+
 #endif

@@ -90,3 +90,14 @@ void target__functions_matching(struct target *target, struct name_pattern patte
 	}
 	strings__sort_unique(names);
 }
+
+const char *target_kind__name(enum target_kind kind)
+{
+	static const char *const names[] = {
+		[TARGET_KERNEL] = "kernel",
+		[TARGET_MODULE] = "module",
+		[TARGET_PROGRAM] = "program",
+	};
+
+	return names[kind];
+}

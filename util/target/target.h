@@ -111,4 +111,7 @@ void target__find_debug_file(struct target *target);
 struct error *target__from_kallsyms(struct targets *targets, const char *module,
 				    struct target **result);
 
+/* As a plan spells it. */
+const char *target_kind__name(enum target_kind kind);
+
 #endif

@@ -2,6 +2,7 @@
 #ifndef PERF_TRACE_TRACER_PLAN_H
 #define PERF_TRACE_TRACER_PLAN_H
 
+#include "util/probe-event.h"
 #include "util/stream/events.h"
 #include "util/trace/latency.h"
 #include "util/trace/pairing.h"

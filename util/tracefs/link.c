@@ -8,6 +8,7 @@
 #include "util/kernel/tracefs.h"
 #include "util/syntax/definition.h"
 #include "util/target/process.h"
+#include "util/target/procfs.h"
 
 #define LINK_PREFIX "link-"
 

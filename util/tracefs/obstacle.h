@@ -3,7 +3,6 @@
 #define PERF_TRACEFS_OBSTACLE_H
 
 #include "util/place/place.h"
-#include "util/syntax/definition.h"
 #include "util/syntax/spec.h"
 
 /* How far to look for the places where the kernel allows no kprobe. */
@@ -41,12 +40,5 @@ struct error *skipped_places__report(const struct skipped_places *skipped, struc
 /* Drops the places that the kernel would refuse and says why; fails if that leaves none. */
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
 				      enum ban_search bans, struct probe_places *places);
-
-/* Whether its probes are meant for the running kernel, for all that can be seen. */
-bool is_for_this_kernel(const struct target *target);
-
-/* Whether the kernel would read @definition's line as meant, and put the probe at @place. */
-struct error *check_definition(const struct probe_place *place,
-			       const struct definition *definition);
 
 #endif

@@ -13,6 +13,7 @@
 #include "util/tracefs/limits.h"
 #include "util/tracefs/link.h"
 #include "util/tracefs/list.h"
+#include "util/tracefs/obstacle.h"
 #include "util/tracefs/restore.h"
 #include "util/tracefs/trial.h"
 

@@ -2,9 +2,9 @@
 #ifndef PERF_TRACEFS_TRANSACTION_H
 #define PERF_TRACEFS_TRANSACTION_H
 
-#include "util/probe-event.h"
 #include "util/syntax/filter.h"
 #include "util/tracefs/journal.h"
+#include "util/tracefs/probe.h"
 
 /*
  * Every change to the kernel. Each locks tracefs against our other runs, first undoes what a killed

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/print.h"
 
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
 #include "util/base/log.h"
 #include "util/base/message.h"
 #include "util/base/string.h"
 #include "util/ui/terminal.h"
-#include "util/ui/usage.h"
 
 static void put_line(FILE *stream, enum color color, const char *text, const char *keep)
 {
@@ -115,27 +118,18 @@ void print_notes(struct context *context)
 	}
 }
 
-/* The first usage line starts with "perf COMMAND". */
-__noreturn static void exit_with_manual(const struct option_parser *parser)
+int finish_output(int status)
 {
-	const char *name = parser->usage[0] + strlen("perf ");
-	struct error *error = show_manual(arena__strndup(parser->arena, name, strcspn(name, " ")));
-	int status = error ? 1 : 0;
+	struct pollfd output = { .fd = STDOUT_FILENO };
+	int cause;
 
-	if (error)
-		print_error(error);
-	exit(finish_output(status));
-}
-
-int print_usage(const struct option_parser *parser, struct error *error)
-{
-	STRBUF(text);
-
-	if (error)
-		print_error(error);
-	else if (parser->wants_manual)
-		exit_with_manual(parser);
-	option_parser__format_usage(parser, &text);
-	fputs(strbuf__str(&text), stderr);
-	return EXIT_USAGE;
+	errno = 0;
+	if (!fflush(stdout) && !ferror(stdout))
+		return status;
+	cause = errno;
+	/* Where SIGPIPE is ignored, as under systemd, a reader that has gone shows up here. */
+	if (poll(&output, 1, 0) == 1 && output.revents & (POLLERR | POLLHUP))
+		return status;
+	print_error(error__errno(cause ?: EIO, "Failed to write to standard output"));
+	return 1;
 }

@@ -38,7 +38,7 @@ void print_error(struct error *error);
 /* Prints the warnings that have come up since the last call. */
 void print_notes(struct context *context);
 
-/* Prints @error, if any, and the usage, and returns EXIT_USAGE. --help exits with the manual. */
-int print_usage(const struct option_parser *parser, struct error *error);
+/* Flushes standard output. Returns @status, or 1 if output was lost for all but a closed pipe. */
+int finish_output(int status);
 
 #endif

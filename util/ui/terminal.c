@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "util/base/string.h"
-#include "util/ui/print.h"
 
 /* Set while standard output is the pager's pipe, as perf sets it. */
 #define PAGER_IN_USE "PERF_PAGER_IN_USE"
@@ -121,20 +120,4 @@ bool reaches_terminal(FILE *stream)
 bool use_color(FILE *stream)
 {
 	return color_is_wanted() && reaches_terminal(stream);
-}
-
-int finish_output(int status)
-{
-	struct pollfd output = { .fd = STDOUT_FILENO };
-	int cause;
-
-	errno = 0;
-	if (!fflush(stdout) && !ferror(stdout))
-		return status;
-	cause = errno;
-	/* Where SIGPIPE is ignored, as under systemd, a reader that has gone shows up here. */
-	if (poll(&output, 1, 0) == 1 && output.revents & (POLLERR | POLLHUP))
-		return status;
-	print_error(error__errno(cause ?: EIO, "Failed to write to standard output"));
-	return 1;
 }

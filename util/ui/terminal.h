@@ -24,7 +24,4 @@ bool use_color(FILE *stream);
 /* Directly, or through the pager. */
 bool reaches_terminal(FILE *stream);
 
-/* Flushes standard output. Returns @status, or 1 if output was lost for all but a closed pipe. */
-int finish_output(int status);
-
 #endif

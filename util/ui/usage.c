@@ -10,6 +10,7 @@
 #include "util/base/file.h"
 #include "util/base/self.h"
 #include "util/base/string.h"
+#include "util/ui/print.h"
 #include "util/ui/terminal.h"
 
 #define TOOL_IS_MISSING 127
@@ -55,4 +56,29 @@ struct error *show_manual(const char *command)
 	start_pager();
 	fputs(text, stdout);
 	return NULL;
+}
+
+/* The first usage line starts with "perf COMMAND". */
+__noreturn static void exit_with_manual(const struct option_parser *parser)
+{
+	const char *name = parser->usage[0] + strlen("perf ");
+	struct error *error = show_manual(arena__strndup(parser->arena, name, strcspn(name, " ")));
+	int status = error ? 1 : 0;
+
+	if (error)
+		print_error(error);
+	exit(finish_output(status));
+}
+
+int print_usage(const struct option_parser *parser, struct error *error)
+{
+	STRBUF(text);
+
+	if (error)
+		print_error(error);
+	else if (parser->wants_manual)
+		exit_with_manual(parser);
+	option_parser__format_usage(parser, &text);
+	fputs(strbuf__str(&text), stderr);
+	return EXIT_USAGE;
 }

@@ -76,18 +76,3 @@ bool scan_file__list_units(struct scan_file *file, struct arena *arena)
 	file->unit_count = offsets.count;
 	return offset == file->info.size;
 }
-
-size_t scan_file__unit_holding(const struct scan_file *file, u64 offset)
-{
-	size_t low = 0, high = file->unit_count;
-
-	while (high - low > 1) {
-		size_t middle = low + (high - low) / 2;
-
-		if (file->unit_offsets[middle] <= offset)
-			low = middle;
-		else
-			high = middle;
-	}
-	return low;
-}

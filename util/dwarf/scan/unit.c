@@ -258,3 +258,18 @@ const char *scan_unit__string(const struct scan_unit *unit, struct form_value va
 		return NULL;
 	}
 }
+
+size_t scan_file__unit_holding(const struct scan_file *file, u64 offset)
+{
+	size_t low = 0, high = file->unit_count;
+
+	while (high - low > 1) {
+		size_t middle = low + (high - low) / 2;
+
+		if (file->unit_offsets[middle] <= offset)
+			low = middle;
+		else
+			high = middle;
+	}
+	return low;
+}

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The loop of the browser, and the parts of the screen that all views share. */
+/* The loop of the browser. */
 #include "util/ui/browser/browser.h"
 
 #include <poll.h>
@@ -21,8 +21,6 @@
 #define PATIENCE_MS 8
 #define IDLE_INTERVAL_MS 500
 
-static const struct view *const views[] = { &search_view, &source_view, &probes_view, &hits_view };
-
 static volatile sig_atomic_t ending_signal;
 
 /* Keys that were typed ahead of the answers that they need. */
@@ -31,103 +29,10 @@ struct key_queue {
 	size_t count;
 };
 
-void browser__say(struct browser *browser, enum style style, const char *format, ...)
-{
-	STRBUF(text);
-	va_list args;
-
-	va_start(args, format);
-	strbuf__vaddf(&text, format, args);
-	va_end(args);
-	browser->message = arena__strdup(browser->arena, strbuf__str(&text));
-	browser->message_style = style;
-}
-
-void browser__complain(struct browser *browser, struct error *error)
-{
-	browser__say(browser, STYLE_PROBLEM, "%s", error__text(error));
-	error__free(error);
-}
-
-void browser__switch(struct browser *browser, const struct view *view)
-{
-	if (view == &source_view && !browser->draft.function)
-		view = &search_view;
-	if (view == &probes_view)
-		browser->probes_read++;
-	browser->view = view;
-}
-
-bool draw_lack_of(struct browser *browser, struct box box, const struct answer *answer)
-{
-	if (!answer)
-		draw_wrapped(browser->screen, &box, STYLE_FAINT, "Reading...");
-	else if (answer->problem)
-		draw_wrapped(browser->screen, &box, STYLE_WARNING, answer->problem);
-	return !answer || answer->problem;
-}
-
-static void draw_title(struct browser *browser, struct box box)
-{
-	const struct probe_options *options = browser->subject->options;
-	const char *file = options->program	   ?:
-				   options->module ?:
-						     browser->subject->targets->vmlinux;
-	int column = 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(views); i++) {
-		bool is_shown = views[i] == browser->view;
-
-		screen__print(browser->screen, box, 0, column, is_shown ? STYLE_CURSOR : STYLE_BAR,
-			      is_shown ? "[%s]" : " %s", views[i]->name);
-		column += (int)strlen(views[i]->name) + 2;
-	}
-	screen__print(browser->screen, box, 0, column, STYLE_BAR, "   perf probe: %s",
-		      file ? path_basename(file) : "the running kernel");
-}
-
-/* It covers the bottom of the view, so that nothing moves. */
-static void draw_message(struct browser *browser, struct box box)
-{
-	box = box__cut_bottom(&box, wrapped_height(browser->message, box.width) + 1);
-	for (int row = 0; row < box.height; row++)
-		screen__print(browser->screen, box, row, 0, STYLE_PLAIN, " ");
-	screen__rule(browser->screen, box__cut_top(&box, 1), STYLE_PLAIN, "");
-	draw_wrapped(browser->screen, &box, browser->message_style, browser->message);
-}
-
-static void draw(struct browser *browser)
-{
-	struct box box = screen__begin(browser->screen);
-	struct box hints;
-
-	arena__release(&browser->frame);
-	draw_title(browser, box__cut_top(&box, 1));
-	hints = box__cut_bottom(&box, 1);
-	if (browser->shows_help)
-		draw_help(browser, box);
-	else
-		browser->view->draw(browser, box);
-	if (browser->message)
-		draw_message(browser, box);
-	screen__print(browser->screen, hints, 0, 0, STYLE_BAR, " %s",
-		      browser->shows_help ? "Up/Down scroll  any other key: back" :
-					    browser->view->hints(browser));
-}
-
-void browser__announce(struct browser *browser, const char *activity)
-{
-	browser->message = activity;
-	browser->message_style = STYLE_PLAIN;
-	draw(browser);
-	screen__show(browser->screen);
-	browser->message = NULL;
-}
-
 static void start_search(struct browser *browser)
 {
 	input__set(&browser->search.input, "");
-	browser__switch(browser, &search_view);
+	browser__switch(browser, VIEW_SEARCH);
 }
 
 static void take_common_key(struct browser *browser, int key)
@@ -139,11 +44,11 @@ static void take_common_key(struct browser *browser, int key)
 	else if (key == '/')
 		start_search(browser);
 	else if (key == 'l')
-		browser__switch(browser, &probes_view);
+		browser__switch(browser, VIEW_PROBES);
 	else if (key == 'h')
-		browser__switch(browser, &hits_view);
+		browser__switch(browser, VIEW_HITS);
 	else if (key == KEY_ESCAPE)
-		browser__switch(browser, &source_view);
+		browser__switch(browser, VIEW_SOURCE);
 }
 
 /* False if the key has to wait. */
@@ -155,7 +60,7 @@ static bool take_key(struct browser *browser, int key)
 	if (browser->shows_help)
 		help__take_key(browser, key);
 	else
-		result = browser->view->take_key(browser, key);
+		result = browser->views[browser->view]->take_key(browser, key);
 	if (result == KEY_REFUSED)
 		take_common_key(browser, key);
 	return result != KEY_TOO_EARLY;
@@ -204,7 +109,7 @@ static int make_frame(struct browser *browser, struct key_queue *queue)
 	do {
 		questions__collect(browser->questions);
 		take_queued_keys(browser, queue);
-		draw(browser);
+		browser__draw(browser);
 		answer.fd = questions__pursue(browser->questions);
 		left = PATIENCE_MS - (int)(monotonic_ms() - start);
 	} while (answer.fd >= 0 && left > 0 && poll(&answer, 1, left) > 0);
@@ -270,7 +175,10 @@ struct error *browse(const struct subject *subject, const char *function, const 
 	struct arena *arena = subject->targets->context->arena;
 	struct browser *browser = arena__new(arena, struct browser);
 
-	*browser = (struct browser){ .arena = arena, .subject = subject, .view = &search_view };
+	*browser = (struct browser){ .arena = arena,
+				     .subject = subject,
+				     .views = { &search_view, &source_view, &probes_view,
+						&hits_view } };
 	arena__on_release(arena, release_browser, browser);
 	TRY(screen__new(arena, &browser->screen));
 	TRY(questions__new(arena, subject, &browser->questions));

@@ -60,21 +60,6 @@ const struct change *find_added(const struct browser *browser, const char *spec)
 	return NULL;
 }
 
-const struct definition *added_definition(const struct browser *browser, const char *event)
-{
-	const struct definition *latest = NULL;
-	ARENA(scratch);
-
-	vec_for_each(change, &browser->changes) {
-		vec_for_each(probe, &change->plan.probes) {
-			if (change->events.count &&
-			    streq(full_event_name(&scratch, &probe->definition), event))
-				latest = &probe->definition;
-		}
-	}
-	return latest;
-}
-
 static struct error *remove_event(struct browser *browser, const char *event)
 {
 	struct deletions deletions = {};

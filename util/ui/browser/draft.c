@@ -10,7 +10,7 @@ void draft__open(struct browser *browser, const char *function)
 	if (!streq_or_null(draft->function, function))
 		*draft = (struct draft){ .function = arena__strdup(browser->arena, function),
 					 .editor = draft->editor };
-	browser->view = &source_view;
+	browser->view = VIEW_SOURCE;
 }
 
 const struct shown_source *draft__source(const struct draft *draft, const struct answer *answer)

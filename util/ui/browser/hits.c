@@ -173,7 +173,7 @@ static void show_hits(struct browser *browser, struct error *error)
 			browser,
 			error__combine(error, stand_ins__remove(&browser->hits->stand_ins)));
 	} else {
-		browser->view = &hits_view;
+		browser->view = VIEW_HITS;
 	}
 }
 

@@ -52,7 +52,7 @@ static enum key_result probes__take_key(struct browser *browser, int key)
 		return KEY_TAKEN;
 	}
 	if (key == KEY_TAB) {
-		browser__switch(browser, &source_view);
+		browser__switch(browser, VIEW_SOURCE);
 		return KEY_TAKEN;
 	}
 	answer = ask_for_probes(browser);

@@ -150,7 +150,7 @@ static enum key_result search__take_key(struct browser *browser, int key)
 	case KEY_PAGE_DOWN:
 		return choose(browser, key);
 	case KEY_TAB:
-		browser__switch(browser, &probes_view);
+		browser__switch(browser, VIEW_PROBES);
 		return KEY_TAKEN;
 	case KEY_ESCAPE:
 		input__set(input, "");

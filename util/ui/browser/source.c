@@ -236,7 +236,7 @@ static enum key_result source__take_key(struct browser *browser, int key)
 		return KEY_TAKEN;
 	case KEY_ESCAPE:
 		if (!draft->in_variables)
-			browser__switch(browser, &search_view);
+			browser__switch(browser, VIEW_SEARCH);
 		draft->in_variables = false;
 		return KEY_TAKEN;
 	case '/':

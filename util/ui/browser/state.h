@@ -15,6 +15,14 @@ enum key_result {
 	KEY_TOO_EARLY, /* it needs an answer that has not come, and will be offered again */
 };
 
+enum view_id {
+	VIEW_SEARCH,
+	VIEW_SOURCE,
+	VIEW_PROBES,
+	VIEW_HITS,
+	VIEW_COUNT
+};
+
 struct view {
 	const char *name;
 	void (*draw)(struct browser *browser, struct box box);
@@ -69,7 +77,8 @@ struct browser {
 	const struct subject *subject;
 	struct questions *questions;
 	struct screen *screen;
-	const struct view *view;
+	const struct view *views[VIEW_COUNT];
+	enum view_id view;
 	bool is_done;
 
 	/* Shown until the next key. */
@@ -93,11 +102,15 @@ static inline const struct answer *ask(struct browser *browser, enum question_ki
 	return questions__ask(browser->questions, kind, text);
 }
 
-/* browser.c */
+/* state.c */
+void browser__draw(struct browser *browser);
 __printf(3, 4) void browser__say(struct browser *browser, enum style style, const char *format,
 				 ...);
 void browser__complain(struct browser *browser, struct error *error);
-void browser__switch(struct browser *browser, const struct view *view);
+void browser__switch(struct browser *browser, enum view_id view);
+
+/* The line that an add in this browser gave @event, or NULL. */
+const struct definition *added_definition(const struct browser *browser, const char *event);
 
 /* Shows @activity at once, before work that blocks. */
 void browser__announce(struct browser *browser, const char *activity);
@@ -127,7 +140,6 @@ enum key_result variables__take_key(struct browser *browser, int key);
 /* changes.c */
 const struct change *add_spec(struct browser *browser, const char *spec);
 const struct change *find_added(const struct browser *browser, const char *spec);
-const struct definition *added_definition(const struct browser *browser, const char *event);
 void delete_event(struct browser *browser, const char *event);
 void print_changes(const struct browser *browser, const char *command);
 
