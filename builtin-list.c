@@ -15,7 +15,7 @@
 
 static const char *const usage[] = { "perf list [<options>] [tracepoint|sdt|event_glob]...", NULL };
 
-struct listing {
+struct event_listing {
 	struct context context;
 	struct strings words;
 	bool names_only;
@@ -55,7 +55,8 @@ static const struct event_kind kinds[] = {
 };
 
 /* As in perf, a word without a colon may be any part of a name. */
-static bool is_wanted(struct listing *listing, const struct event_kind *kind, const char *name)
+static bool is_wanted(struct event_listing *listing, const struct event_kind *kind,
+		      const char *name)
 {
 	vec_for_each(word, &listing->words) {
 		STRBUF(pattern);
@@ -72,7 +73,7 @@ static bool is_wanted(struct listing *listing, const struct event_kind *kind, co
 	return !listing->words.count;
 }
 
-static struct error *select_lines(struct listing *listing, const struct event_kind *kind,
+static struct error *select_lines(struct event_listing *listing, const struct event_kind *kind,
 				  struct strings *lines)
 {
 	struct arena *arena = listing->context.arena;
@@ -116,7 +117,7 @@ static bool may_name_other_event(const struct strings *words)
 	return false;
 }
 
-static void print_lines(const struct listing *listing, const struct strings *lines)
+static void print_lines(const struct event_listing *listing, const struct strings *lines)
 {
 	if (isatty(STDOUT_FILENO) && !listing->names_only) {
 		start_pager();
@@ -128,7 +129,7 @@ static void print_lines(const struct listing *listing, const struct strings *lin
 
 int cmd_list(int argc, const char **argv)
 {
-	struct listing listing = {};
+	struct event_listing listing = {};
 	const struct option options[] = {
 		{ OPTION_FLAG, 0, "name-only", &listing.names_only, NULL, "Print only the names" },
 		{},

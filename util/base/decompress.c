@@ -17,7 +17,7 @@
 #define MAX_UNPACKED (4095ULL << 20)
 #define MAX_XZ_MEMORY (256U << 20) /* xz -9 needs 65 MB */
 
-struct stream {
+struct packed_stream {
 	const char *name;
 	const u8 *input;
 	size_t input_size;
@@ -55,7 +55,7 @@ struct error *check_unpacked_size(const char *name, u64 packed, u64 unpacked)
 		name, unpacked_limit(packed) >> 20);
 }
 
-static struct error *stream__make_room(struct stream *stream)
+static struct error *stream__make_room(struct packed_stream *stream)
 {
 	u64 capacity = stream->capacity ? stream->capacity * 2ULL : 1 << 20;
 	u8 *grown;
@@ -73,13 +73,13 @@ static struct error *stream__make_room(struct stream *stream)
 	return NULL;
 }
 
-static struct error *stream__damaged(const struct stream *stream, const char *format)
+static struct error *stream__damaged(const struct packed_stream *stream, const char *format)
 {
 	return error__new(EBADMSG, "%s is damaged or truncated: it is not valid %s data.",
 			  stream->name, format);
 }
 
-static struct error *unpack_xz(struct stream *stream)
+static struct error *unpack_xz(struct packed_stream *stream)
 {
 	lzma_stream xz __cleanup(lzma_end) = { .next_in = stream->input,
 					       .avail_in = stream->input_size };
@@ -97,7 +97,7 @@ static struct error *unpack_xz(struct stream *stream)
 	return status == LZMA_STREAM_END ? NULL : stream__damaged(stream, "xz");
 }
 
-static struct error *unpack_deflate(struct stream *stream, bool is_gzip)
+static struct error *unpack_deflate(struct packed_stream *stream, bool is_gzip)
 {
 	z_stream gzip __cleanup(inflateEnd) = {
 		.next_in = (u8 *)stream->input,
@@ -115,7 +115,7 @@ static struct error *unpack_deflate(struct stream *stream, bool is_gzip)
 	return status == Z_STREAM_END ? NULL : stream__damaged(stream, is_gzip ? "gzip" : "zlib");
 }
 
-static struct error *unpack_zstd(struct stream *stream)
+static struct error *unpack_zstd(struct packed_stream *stream)
 {
 	ZSTD_inBuffer input = { stream->input, stream->input_size, 0 };
 	ZSTD_DCtx *decoder = ZSTD_createDCtx();
@@ -140,7 +140,7 @@ static struct error *unpack_zstd(struct stream *stream)
 	return error;
 }
 
-static struct error *unpack(struct stream *stream, enum compression compression)
+static struct error *unpack(struct packed_stream *stream, enum compression compression)
 {
 	switch (compression) {
 	case COMPRESSION_XZ:
@@ -158,7 +158,9 @@ static struct error *unpack(struct stream *stream, enum compression compression)
 struct error *decompress_into(const char *name, enum compression compression, const void *data,
 			      size_t size, void *result, size_t result_size)
 {
-	struct stream stream = { name, data, size, result, 0, result_size, .is_fixed = true };
+	struct packed_stream stream = {
+		name, data, size, result, 0, result_size, .is_fixed = true
+	};
 
 	TRY(unpack(&stream, compression));
 	if (stream.length != result_size)
@@ -170,7 +172,7 @@ struct error *decompress_into(const char *name, enum compression compression, co
 struct error *decompress(const char *name, const void *data, size_t size, void **result,
 			 size_t *result_size)
 {
-	struct stream stream = { .name = name, .input = data, .input_size = size };
+	struct packed_stream stream = { .name = name, .input = data, .input_size = size };
 	struct error *error = unpack(&stream, compression_of(data, size));
 
 	if (error) {

@@ -18,7 +18,7 @@ struct use {
 	const char *attached; /* the value in -xVALUE or --name=VALUE */
 };
 
-struct cursor {
+struct option_cursor {
 	const char **next;
 	const char **end;
 };
@@ -74,7 +74,7 @@ static struct error *check_exclusive(struct option_parser *parser, const struct 
 	return NULL;
 }
 
-static const char *take_value(const struct use *use, struct cursor *cursor)
+static const char *take_value(const struct use *use, struct option_cursor *cursor)
 {
 	if (use->attached)
 		return use->attached;
@@ -109,7 +109,7 @@ static struct error *store_value(struct option_parser *parser, const struct use 
 }
 
 static struct error *apply(struct option_parser *parser, const struct use *use,
-			   struct cursor *cursor)
+			   struct option_cursor *cursor)
 {
 	const struct option *option = use->option;
 	const char *value;
@@ -132,7 +132,7 @@ static struct error *apply(struct option_parser *parser, const struct use *use,
 }
 
 static struct error *parse_short(struct option_parser *parser, const char *letters,
-				 struct cursor *cursor)
+				 struct option_cursor *cursor)
 {
 	for (; *letters; letters++) {
 		struct use use = { .option = parser->options };
@@ -193,7 +193,7 @@ static struct error *suggest_options(const struct option_parser *parser, const c
 }
 
 static struct error *parse_long(struct option_parser *parser, const char *word,
-				struct cursor *cursor)
+				struct option_cursor *cursor)
 {
 	const char *equals = strchr(word, '=');
 	const char *typed = arena__strndup(parser->arena, word, strcspn(word, "="));
@@ -222,7 +222,7 @@ static struct error *parse_long(struct option_parser *parser, const char *word,
 
 struct error *option_parser__parse(struct option_parser *parser, int argc, const char **argv)
 {
-	struct cursor cursor = { argv, argv + argc };
+	struct option_cursor cursor = { argv, argv + argc };
 
 	while (cursor.next < cursor.end && (*cursor.next)[0] == '-' && (*cursor.next)[1]) {
 		const char *word = *cursor.next++;

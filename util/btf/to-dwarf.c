@@ -7,13 +7,13 @@
 
 #define MAX_TAG_CHAIN 32
 
-struct converter {
+struct btf_converter {
 	const struct btf_types *types;
 	struct dwarf_writer writer;
 };
 
 /* Tags such as __user have no DIE. */
-static u32 label_of(const struct converter *converter, u32 id)
+static u32 label_of(const struct btf_converter *converter, u32 id)
 {
 	for (int i = 0; i < MAX_TAG_CHAIN && id < converter->types->count; i++) {
 		const struct btf_type *type = btf_types__get(converter->types, id);
@@ -25,7 +25,7 @@ static u32 label_of(const struct converter *converter, u32 id)
 	return 0;
 }
 
-static void add_number_type(struct converter *converter, const struct btf_type *type,
+static void add_number_type(struct btf_converter *converter, const struct btf_type *type,
 			    const char *name)
 {
 	unsigned int encoding;
@@ -43,7 +43,7 @@ static void add_number_type(struct converter *converter, const struct btf_type *
 			  ATTRIBUTE_NUMBER(DW_AT_encoding, encoding));
 }
 
-static void add_member(struct converter *converter, const struct btf_type *record, u32 index)
+static void add_member(struct btf_converter *converter, const struct btf_type *record, u32 index)
 {
 	const struct btf_member *member = btf_members(record) + index;
 	const struct btf_type *type = btf_types__get(converter->types, member->type);
@@ -64,7 +64,8 @@ static void add_member(struct converter *converter, const struct btf_type *recor
 				 bits ? offset : offset / 8));
 }
 
-static void add_record(struct converter *converter, const struct btf_type *type, const char *name)
+static void add_record(struct btf_converter *converter, const struct btf_type *type,
+		       const char *name)
 {
 	dwarf_writer__add(&converter->writer,
 			  btf_is_union(type) ? DW_TAG_union_type : DW_TAG_structure_type, true,
@@ -74,7 +75,7 @@ static void add_record(struct converter *converter, const struct btf_type *type,
 	dwarf_writer__end_children(&converter->writer);
 }
 
-static void add_enumeration(struct converter *converter, const struct btf_type *type,
+static void add_enumeration(struct btf_converter *converter, const struct btf_type *type,
 			    const char *name)
 {
 	bool is_signed = btf_kflag(type);
@@ -101,7 +102,7 @@ static void add_enumeration(struct converter *converter, const struct btf_type *
 	dwarf_writer__end_children(&converter->writer);
 }
 
-static void add_array(struct converter *converter, const struct btf_array *array)
+static void add_array(struct btf_converter *converter, const struct btf_array *array)
 {
 	u32 element = label_of(converter, array->type);
 
@@ -111,8 +112,8 @@ static void add_array(struct converter *converter, const struct btf_array *array
 	dwarf_writer__end_children(&converter->writer);
 }
 
-static void add_derived(struct converter *converter, unsigned int tag, const struct btf_type *type,
-			const char *name)
+static void add_derived(struct btf_converter *converter, unsigned int tag,
+			const struct btf_type *type, const char *name)
 {
 	u32 base = label_of(converter, type->type);
 
@@ -122,7 +123,7 @@ static void add_derived(struct converter *converter, unsigned int tag, const str
 					   converter->types->arch->pointer_size));
 }
 
-static void add_type(struct converter *converter, u32 id)
+static void add_type(struct btf_converter *converter, u32 id)
 {
 	static const unsigned int derived_tags[] = {
 		[BTF_KIND_PTR] = DW_TAG_pointer_type,
@@ -161,7 +162,7 @@ static void add_type(struct converter *converter, u32 id)
 
 struct error *btf_types__die(struct btf_types *types, u32 id, Dwarf_Die *die)
 {
-	struct converter converter = { types };
+	struct btf_converter converter = { types };
 
 	if (!types->dwarf) {
 		dwarf_writer__init(&converter.writer, types->arena, types->arch,

@@ -15,7 +15,7 @@
 /* For how many bytes of code a register may still hold the page that adrp gave it. */
 #define ARM64_PAGE_MEMORY 65536
 
-struct search {
+struct mention_search {
 	struct arena *arena;
 	struct target *target;
 	u64 first, last;
@@ -25,13 +25,13 @@ struct search {
 	u64 page_taken_at; /* on arm64, the last instruction that found the wanted page */
 };
 
-static bool is_wanted(const struct search *search, u64 address)
+static bool is_wanted(const struct mention_search *search, u64 address)
 {
 	return address - search->first <= search->last - search->first;
 }
 
 /* The instruction that holds the byte at @offset; NULL if that cannot be told. */
-static const struct instruction *instruction_around(struct search *search,
+static const struct instruction *instruction_around(struct mention_search *search,
 						    const struct section *section, u64 offset)
 {
 	struct site site;
@@ -53,7 +53,7 @@ static const struct instruction *instruction_around(struct search *search,
 }
 
 /* @may_be_chance says that nothing but a branch has a displacement of this form. */
-static void examine(struct search *search, const struct section *section, u64 offset,
+static void examine(struct mention_search *search, const struct section *section, u64 offset,
 		    bool may_be_chance)
 {
 	const struct instruction *instruction = instruction_around(search, section, offset);
@@ -72,7 +72,7 @@ static bool precedes_displacement(const u8 *at)
 	       (at[-1] & 0xc7) == 0x05;
 }
 
-static void scan_x86(struct search *search, const struct section *section, const u8 *bytes,
+static void scan_x86(struct mention_search *search, const struct section *section, const u8 *bytes,
 		     size_t size)
 {
 	for (size_t at = 0; at < size; at++) {
@@ -87,7 +87,7 @@ static void scan_x86(struct search *search, const struct section *section, const
 }
 
 /* Whether @word could be the step that completes the address. */
-static bool builds_address(struct search *search, u32 word, u64 pc, u64 toc)
+static bool builds_address(struct mention_search *search, u32 word, u64 pc, u64 toc)
 {
 	u64 distance = sign_extend((word >> 3 & 0x1ffffc) | (word >> 29 & 3), 21);
 
@@ -101,8 +101,8 @@ static bool builds_address(struct search *search, u32 word, u64 pc, u64 toc)
 	return (word & 0x9f000000) == 0x10000000 && is_wanted(search, pc + distance); /* adr */
 }
 
-static void scan_words(struct search *search, const struct section *section, const u8 *bytes,
-		       size_t size)
+static void scan_words(struct mention_search *search, const struct section *section,
+		       const u8 *bytes, size_t size)
 {
 	GElf_Shdr got = {};
 
@@ -121,7 +121,7 @@ static void scan_words(struct search *search, const struct section *section, con
 }
 
 /* Pointers in data, the addends of relocations, exported symbols and immediates all hold it so. */
-static bool holds_address(const struct search *search, const u8 *bytes, size_t size)
+static bool holds_address(const struct mention_search *search, const u8 *bytes, size_t size)
 {
 	bool is_short = search->target->file->header.e_type == ET_EXEC && !(search->first >> 32);
 	u64 pattern = htole64(search->first);
@@ -132,8 +132,8 @@ static bool holds_address(const struct search *search, const u8 *bytes, size_t s
 void find_mentions(struct arena *arena, struct target *target, struct site first, struct site last,
 		   struct mentions *mentions)
 {
-	struct search search = { arena, target, site__address(first).value,
-				 site__address(last).value, mentions };
+	struct mention_search search = { arena, target, site__address(first).value,
+					 site__address(last).value, mentions };
 	bool has_words = target->arch == &arch_arm64 || target->arch == &arch_ppc64le;
 
 	*mentions = (struct mentions){ .has_others = !has_words && target->arch != &arch_x86_64 };

@@ -18,7 +18,7 @@ const char REASON_FLOAT_RESULT[] = "it is in a floating-point register, which pr
 static const char unknown_home[] = "its type does not tell where it is returned";
 
 /* What the numbers and pointers in a record are, and which of its first two words they touch. */
-struct survey {
+struct result_survey {
 	struct arena *arena;
 	int visits;
 	unsigned int integer_words, float_words; /* a bit for each */
@@ -29,7 +29,7 @@ struct survey {
 	bool is_unclear;
 };
 
-static void add_number(struct survey *survey, u64 first_bit, u64 bits, bool is_float)
+static void add_number(struct result_survey *survey, u64 first_bit, u64 bits, bool is_float)
 {
 	u64 first = first_bit / (WORD * 8), last = (first_bit + bits - 1) / (WORD * 8);
 	unsigned int words = (first == 0) | (first <= 1 && last >= 1) << 1;
@@ -38,7 +38,7 @@ static void add_number(struct survey *survey, u64 first_bit, u64 bits, bool is_f
 	*(is_float ? &survey->float_words : &survey->integer_words) |= words;
 }
 
-static void survey_scalar(struct survey *survey, struct type *type, u64 offset)
+static void survey_scalar(struct result_survey *survey, struct type *type, u64 offset)
 {
 	u64 size = type__size(type), encoding = type__encoding(type);
 	u64 part = encoding == DW_ATE_complex_float ? size / 2 : size;
@@ -57,9 +57,9 @@ static void survey_scalar(struct survey *survey, struct type *type, u64 offset)
 	survey->largest_float = MAX(survey->largest_float, part);
 }
 
-static void survey_type(struct survey *survey, struct type type, u64 offset);
+static void survey_type(struct result_survey *survey, struct type type, u64 offset);
 
-static void survey_members(struct survey *survey, struct type *record, u64 offset)
+static void survey_members(struct result_survey *survey, struct type *record, u64 offset)
 {
 	struct members members = {};
 
@@ -80,7 +80,7 @@ static void survey_members(struct survey *survey, struct type *record, u64 offse
 	}
 }
 
-static void survey_type(struct survey *survey, struct type type, u64 offset)
+static void survey_type(struct result_survey *survey, struct type type, u64 offset)
 {
 	struct type element;
 
@@ -112,7 +112,7 @@ static void add_fragment(struct frame *frame, struct result_home *home, u64 offs
 
 /* Why the record is not simply in integer registers or in memory; or NULL. */
 static const char *check_floats(const struct result_convention *convention,
-				const struct survey *survey, u64 size)
+				const struct result_survey *survey, u64 size)
 {
 	u64 largest = survey->largest_float;
 
@@ -133,7 +133,7 @@ const char *place_record_result(struct frame *frame, struct type *type, struct r
 {
 	const struct result_convention *convention = arch__result_convention(frame->arch);
 	ARENA(scratch);
-	struct survey survey = { &scratch };
+	struct result_survey survey = { &scratch };
 	const unsigned char *next;
 	enum copying copying;
 	const char *reason;

@@ -14,14 +14,14 @@
 #include "util/elf/identify.h"
 #include "util/elf/note.h"
 
-struct mapping {
+struct file_mapping {
 	void *bytes;
 	size_t size;
 };
 
 static void release_mapping(void *object)
 {
-	struct mapping *mapping = object;
+	struct file_mapping *mapping = object;
 
 	munmap(mapping->bytes, mapping->size);
 }
@@ -43,7 +43,7 @@ static struct error *check_is_regular(const char *path, const struct stat *statu
 }
 
 static struct error *map_file(struct arena *arena, const char *path, struct stat *status,
-			      struct mapping *mapping)
+			      struct file_mapping *mapping)
 {
 	int fd __close = -1;
 
@@ -170,7 +170,7 @@ struct error *elf_file__from_memory(struct arena *arena, const char *path, void 
 
 struct error *elf_file__open(struct arena *arena, const char *path, struct elf_file **result)
 {
-	struct mapping *mapping = arena__new(arena, struct mapping), content;
+	struct file_mapping *mapping = arena__new(arena, struct file_mapping), content;
 	struct stat status;
 
 	TRY(map_file(arena, path, &status, mapping));

@@ -214,12 +214,12 @@ static const struct name_entry *reader__find(const struct name_reader *reader, c
 	return NULL;
 }
 
-struct name_match {
+struct index_match {
 	const struct name_entry *entry;
 	const char *text;
 };
 
-DEFINE_VEC(name_matches, struct name_match);
+DEFINE_VEC(name_matches, struct index_match);
 
 static void reader__match_glob(const struct name_reader *reader, struct arena *arena,
 			       const char *glob, struct name_matches *matches)
@@ -234,7 +234,7 @@ static void reader__match_glob(const struct name_reader *reader, struct arena *a
 		if (start >= end || end > reader->header.text_size || text[end - 1])
 			break;
 		if (glob_filter__admits(&filter, text + start) && glob_matches(glob, text + start))
-			vec__push(arena, matches, (struct name_match){ entry, text + start });
+			vec__push(arena, matches, (struct index_match){ entry, text + start });
 	}
 }
 
@@ -250,7 +250,7 @@ static struct name_matches reader__match(const struct name_reader *reader, struc
 	}
 	entry = reader__find(reader, pattern.text);
 	if (entry)
-		vec__push(arena, &matches, (struct name_match){ entry, pattern.text });
+		vec__push(arena, &matches, (struct index_match){ entry, pattern.text });
 	return matches;
 }
 

@@ -5,7 +5,7 @@
 #include "util/base/string.h"
 #include "util/base/vec.h"
 
-DEFINE_VEC(tokens, struct span);
+DEFINE_VEC(type_tokens, struct span);
 
 /* Words that may stand on either side of a type's name. They are moved behind it, in this order. */
 static const char *const movable_words[] = { "int", "unsigned", "signed", "const", "volatile" };
@@ -43,12 +43,12 @@ static unsigned int movable_bit(struct span token)
 	return 0;
 }
 
-static bool ends_in(const struct tokens *tokens, const char *word)
+static bool ends_in(const struct type_tokens *tokens, const char *word)
 {
 	return tokens->count && span__is(tokens->items[tokens->count - 1], word);
 }
 
-static void add_moved_words(struct arena *arena, struct tokens *tokens, unsigned int *words)
+static void add_moved_words(struct arena *arena, struct type_tokens *tokens, unsigned int *words)
 {
 	if ((*words & WORD_UNSIGNED) || ends_in(tokens, "long") || ends_in(tokens, "short"))
 		*words &= ~WORD_INT;
@@ -59,7 +59,7 @@ static void add_moved_words(struct arena *arena, struct tokens *tokens, unsigned
 	*words = 0;
 }
 
-static void split_types(struct arena *arena, struct span text, struct tokens *tokens)
+static void split_types(struct arena *arena, struct span text, struct type_tokens *tokens)
 {
 	unsigned int moved[MAX_TEMPLATE_DEPTH] = {};
 	struct span token;
@@ -81,7 +81,7 @@ static void split_types(struct arena *arena, struct span text, struct tokens *to
 }
 
 /* The index after the '>' that closes the template arguments which @index lies in. */
-static size_t leave_arguments(const struct tokens *tokens, size_t index)
+static size_t leave_arguments(const struct type_tokens *tokens, size_t index)
 {
 	for (size_t depth = 1; depth && index < tokens->count; index++)
 		depth += span__is(tokens->items[index], "<") - span__is(tokens->items[index], ">");
@@ -104,7 +104,7 @@ static bool token_matches(struct span typed, struct span actual)
 }
 
 /* The index after what the user may have left out at @index, before @wanted; 0 if nothing. */
-static size_t skip_omitted(const struct tokens *actual, size_t index, struct span wanted)
+static size_t skip_omitted(const struct type_tokens *actual, size_t index, struct span wanted)
 {
 	struct span token = actual->items[index];
 
@@ -122,7 +122,7 @@ static size_t skip_omitted(const struct tokens *actual, size_t index, struct spa
 
 enum match types_match(struct span typed, struct span actual)
 {
-	struct tokens wanted = {}, found = {};
+	struct type_tokens wanted = {}, found = {};
 	enum match match = MATCH_EXACT;
 	size_t next = 0;
 	ARENA(scratch);

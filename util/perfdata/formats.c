@@ -6,7 +6,7 @@
 #include "util/stream/events.h"
 #include "util/stream/snapshot.h"
 
-static bool wants_format(const struct source *source, u64 id)
+static bool wants_format(const struct event_source *source, u64 id)
 {
 	return source->attr.type == PERF_TYPE_TRACEPOINT && source->attr.config == id &&
 	       !source->format;

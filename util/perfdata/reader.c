@@ -85,7 +85,7 @@ static struct error *read_source(struct data_reader *reader, const u8 *entry, u6
 	struct perf_event_attr attr = {};
 	struct data_section section;
 	struct byte_reader ids;
-	struct source *source;
+	struct event_source *source;
 	ARENA(scratch);
 
 	memcpy(&attr, entry, size < sizeof(attr) ? size : sizeof(attr));

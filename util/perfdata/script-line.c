@@ -50,7 +50,7 @@ struct error *script_style__choose(struct script_style *style, const char *field
 	return NULL;
 }
 
-static void add_frame(struct strbuf *text, const struct frame *frame, u64 address,
+static void add_frame(struct strbuf *text, const struct stack_frame *frame, u64 address,
 		      unsigned int fields)
 {
 	strbuf__add_digits(text, address, 16, 16, ' ');
@@ -71,7 +71,7 @@ static void add_frame(struct strbuf *text, const struct frame *frame, u64 addres
 
 static void add_call_chain(struct strbuf *text, struct frame_walk walk, unsigned int fields)
 {
-	struct frame frame;
+	struct stack_frame frame;
 
 	while (frame_walk__next(&walk, &frame)) {
 		strbuf__add_char(text, '\t');
@@ -137,7 +137,7 @@ static size_t widest_name(const struct stream *stream)
 	return widest;
 }
 
-static void add_event(struct strbuf *text, const struct source *source, size_t width)
+static void add_event(struct strbuf *text, const struct event_source *source, size_t width)
 {
 	if (!source->format) {
 		strbuf__addf(text, "unknown:%llu: ", (u64)source->attr.config);
@@ -180,9 +180,9 @@ void format_script_line(struct script_style *style, struct stream *stream, const
 		strbuf__add_char(text, '\n');
 		add_call_chain(text, stream__frames(stream, hit), fields);
 	} else if (fields & SCRIPT_IP) {
-		struct frame frame = symbolizer__resolve(&stream->symbolizer,
-							 hit->sample.in_kernel ? NULL : hit->task,
-							 hit->sample.ip);
+		struct stack_frame frame = symbolizer__resolve(
+			&stream->symbolizer, hit->sample.in_kernel ? NULL : hit->task,
+			hit->sample.ip);
 
 		strbuf__add_char(text, ' ');
 		add_frame(text, &frame, frame.address, fields);

@@ -10,7 +10,7 @@
 #include "util/tracefs/global.h"
 #include "util/tracefs/limits.h"
 
-struct reader {
+struct plan_reader {
 	struct arena *arena;
 	struct strmap events; /* the first definition of each */
 	struct strmap sites;
@@ -21,14 +21,14 @@ static struct error *bad_field(const char *key, const char *wanted)
 	return error__new(EBADMSG, "\"%s\" must be %s.", key, wanted);
 }
 
-static struct error *read_string(struct reader *reader, struct json object, const char *key,
+static struct error *read_string(struct plan_reader *reader, struct json object, const char *key,
 				 const char **text)
 {
 	*text = json__string(reader->arena, json__member(object, key));
 	return *text && **text ? NULL : bad_field(key, "a string that is not empty");
 }
 
-static struct error *read_optional_string(struct reader *reader, struct json object,
+static struct error *read_optional_string(struct plan_reader *reader, struct json object,
 					  const char *key, const char **text)
 {
 	struct json value = json__member(object, key);
@@ -36,7 +36,7 @@ static struct error *read_optional_string(struct reader *reader, struct json obj
 	return value.node && !json__is_null(value) ? read_string(reader, object, key, text) : NULL;
 }
 
-static struct error *read_hex(struct reader *reader, struct json object, const char *key,
+static struct error *read_hex(struct plan_reader *reader, struct json object, const char *key,
 			      u64 *number)
 {
 	const char *text = json__string(reader->arena, json__member(object, key));
@@ -52,7 +52,7 @@ static struct error *read_list(struct json object, const char *key, struct json 
 	return json__count(*array) ? NULL : bad_field(key, "an array that is not empty");
 }
 
-static struct error *read_arguments(struct reader *reader, struct json array,
+static struct error *read_arguments(struct plan_reader *reader, struct json array,
 				    struct definition *definition)
 {
 	if (!json__is_array(array))
@@ -70,7 +70,7 @@ static struct error *read_arguments(struct reader *reader, struct json array,
 }
 
 /* The file is always that of the target, whose build ID gets checked. */
-static struct error *read_place(struct reader *reader, struct json object,
+static struct error *read_place(struct plan_reader *reader, struct json object,
 				const struct saved_target *target, struct saved_probe *probe)
 {
 	struct definition *definition = &probe->definition;
@@ -103,7 +103,7 @@ static struct error *read_return(struct json object, struct definition *definiti
 	return NULL;
 }
 
-static struct error *check_event(struct reader *reader, const struct definition *definition)
+static struct error *check_event(struct plan_reader *reader, const struct definition *definition)
 {
 	struct arena *arena = reader->arena;
 	const char *event = definition__event_key(arena, definition),
@@ -130,7 +130,7 @@ static struct error *check_saved_limits(struct definition definition, const stru
 	return check_limits(&definition, arch, &needs);
 }
 
-static struct error *read_probe(struct reader *reader, struct json object,
+static struct error *read_probe(struct plan_reader *reader, struct json object,
 				struct saved_target *target)
 {
 	struct saved_probe *probe = arena__new(reader->arena, struct saved_probe);
@@ -148,7 +148,7 @@ static struct error *read_probe(struct reader *reader, struct json object,
 	return NULL;
 }
 
-static struct error *read_target_name(struct reader *reader, struct json object,
+static struct error *read_target_name(struct plan_reader *reader, struct json object,
 				      struct saved_target *target)
 {
 	const char *kind;
@@ -172,7 +172,7 @@ static struct error *read_target_name(struct reader *reader, struct json object,
 	return *target->name == '/' ? NULL : bad_field("path", "absolute");
 }
 
-static struct error *read_target(struct reader *reader, struct json object,
+static struct error *read_target(struct plan_reader *reader, struct json object,
 				 struct saved_target *target)
 {
 	const char *architecture;
@@ -199,7 +199,7 @@ static struct error *read_target(struct reader *reader, struct json object,
 static struct error *read_targets(struct arena *arena, struct json document,
 				  struct saved_plan *saved)
 {
-	struct reader reader = { arena };
+	struct plan_reader reader = { arena };
 	struct json targets;
 
 	TRY(read_list(document, "targets", &targets));

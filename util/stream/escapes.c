@@ -8,7 +8,7 @@
 #include "util/stream/record.h"
 
 /* When a process last did these. */
-struct history {
+struct process_history {
 	u64 exec;
 	u64 mapping;
 	char program[16];
@@ -19,9 +19,9 @@ void escapes__release(struct escapes *escapes)
 	idmap__release(&escapes->histories, free);
 }
 
-static struct history *history_of(struct escapes *escapes, int pid)
+static struct process_history *history_of(struct escapes *escapes, int pid)
 {
-	struct history *history = idmap__get(&escapes->histories, pid);
+	struct process_history *history = idmap__get(&escapes->histories, pid);
 
 	if (!history) {
 		history = xcalloc(1, sizeof(*history));
@@ -38,7 +38,7 @@ void escapes__learn(struct escapes *escapes, const void *record)
 	struct byte_reader body = record__body(record);
 	s32 pid = byte_reader__number(&body, s32);
 	u64 time = record__time(&layout, record);
-	struct history *history;
+	struct process_history *history;
 
 	/* The thread of a name, or the parent at an exit. */
 	byte_reader__take(&body, sizeof(s32));
@@ -61,7 +61,7 @@ void escapes__learn(struct escapes *escapes, const void *record)
 
 static void judge(struct escapes *escapes, struct process_exit *ended)
 {
-	struct history *history = idmap__get(&escapes->histories, ended->pid);
+	struct process_history *history = idmap__get(&escapes->histories, ended->pid);
 
 	/* When another thread runs a program, the first one exits and leaves it its ID. */
 	if (!history || history->exec > ended->time)

@@ -27,7 +27,7 @@ struct formats {
 
 static char *resolve_function(void *symbolizer, unsigned long long *address, char **module)
 {
-	struct frame frame = symbolizer__resolve(symbolizer, NULL, *address);
+	struct stack_frame frame = symbolizer__resolve(symbolizer, NULL, *address);
 
 	*address -= frame.offset;
 	*module = NULL;
@@ -105,14 +105,14 @@ static enum field_style style_of(const char *conversion)
 
 /* Only the print format tells hexadecimal from decimal, and an array's length: a={%u,%u}. */
 static bool read_probe_field(struct arena *arena, const struct tep_format_field *parsed,
-			     const char *print_format, struct field *field)
+			     const char *print_format, struct event_field *field)
 {
 	const char *label = arena__printf(arena, " %s=", parsed->name);
 	const char *found = strstr(print_format, label);
 	const char *conversion = found ? found + strlen(label) : "";
 
-	*field = (struct field){ parsed->name, .offset = parsed->offset, .count = 1,
-				 .is_array = *conversion == '{' };
+	*field = (struct event_field){ parsed->name, .offset = parsed->offset, .count = 1,
+				       .is_array = *conversion == '{' };
 	conversion += field->is_array;
 	for (const char *c = conversion; field->is_array && *c && *c != '}'; c++)
 		field->count += *c == ',';
@@ -133,7 +133,7 @@ static bool read_fields(struct arena *arena, struct event_format *format, const 
 
 		for (; parsed; parsed = parsed->next) {
 			size_t end = (size_t)parsed->offset + parsed->size;
-			struct field field;
+			struct event_field field;
 
 			if (parsed->offset < 0 || parsed->size < 0 || end > MAX_RECORD_SIZE)
 				return false;
@@ -154,10 +154,10 @@ static bool read_fields(struct arena *arena, struct event_format *format, const 
 
 static void link_strings(struct event_format *format)
 {
-	const struct field *next = NULL;
+	const struct event_field *next = NULL;
 
 	for (size_t i = format->arguments.count; i--;) {
-		struct field *field = &format->arguments.items[i];
+		struct event_field *field = &format->arguments.items[i];
 
 		field->next_string = next;
 		field->first_offset = format->arguments.items[0].offset;
@@ -288,7 +288,7 @@ bool event_format__fits(const struct event_format *format, const u8 *raw, size_t
 	return true;
 }
 
-u64 field__number(const struct field *field, const u8 *raw, unsigned int index)
+u64 field__number(const struct event_field *field, const u8 *raw, unsigned int index)
 {
 	u64 value = load_number(raw + field->offset + (size_t)index * field->size, field->size,
 				IS_BIG_ENDIAN);
@@ -297,7 +297,7 @@ u64 field__number(const struct field *field, const u8 *raw, unsigned int index)
 	return field->style == FIELD_SIGNED ? (value ^ sign) - sign : value;
 }
 
-static size_t string_start(const struct field *field, const u8 *raw, unsigned int index)
+static size_t string_start(const struct event_field *field, const u8 *raw, unsigned int index)
 {
 	return field__number(field, raw, index) & 0xffff;
 }
@@ -306,7 +306,7 @@ static size_t string_start(const struct field *field, const u8 *raw, unsigned in
  * If a pointer on the way to a string cannot be read, newer kernels leave it with the place of the
  * next one, and the rest of an array with those of an earlier hit.
  */
-static bool has_own_text(const struct field *field, const u8 *raw, unsigned int index)
+static bool has_own_text(const struct event_field *field, const u8 *raw, unsigned int index)
 {
 	size_t start = string_start(field, raw, index);
 
@@ -315,7 +315,8 @@ static bool has_own_text(const struct field *field, const u8 *raw, unsigned int 
 	       (!field->next_string || start < string_start(field->next_string, raw, 0));
 }
 
-const char *field__string(const struct field *field, const u8 *raw, size_t size, unsigned int index)
+const char *field__string(const struct event_field *field, const u8 *raw, size_t size,
+			  unsigned int index)
 {
 	u64 location = field__number(field, raw, index);
 	size_t start = location & 0xffff, length = location >> 16;
@@ -329,7 +330,7 @@ const char *field__string(const struct field *field, const u8 *raw, size_t size,
 /* The kernel gives a string this much, and with small pages all the values of a uprobe together. */
 #define STRING_ROOM 4096
 
-bool field__may_be_cut(const struct field *field, const u8 *raw, unsigned int index)
+bool field__may_be_cut(const struct event_field *field, const u8 *raw, unsigned int index)
 {
 	size_t length = field__number(field, raw, index) >> 16;
 
@@ -346,7 +347,7 @@ static void add_quoted(struct strbuf *text, char quote, const char *string)
 
 static void add_symbol(struct strbuf *text, struct symbolizer *symbolizer, u64 address)
 {
-	struct frame frame = symbolizer__resolve(symbolizer, NULL, address);
+	struct stack_frame frame = symbolizer__resolve(symbolizer, NULL, address);
 
 	if (frame.symbol) {
 		strbuf__add_printable(text, frame.symbol, "");
@@ -355,7 +356,7 @@ static void add_symbol(struct strbuf *text, struct symbolizer *symbolizer, u64 a
 	strbuf__add_hex(text, frame.symbol ? frame.offset : address);
 }
 
-void field__describe(const struct field *field, struct symbolizer *symbolizer, const u8 *raw,
+void field__describe(const struct event_field *field, struct symbolizer *symbolizer, const u8 *raw,
 		     size_t size, unsigned int index, struct strbuf *text)
 {
 	u64 number = field__number(field, raw, index);

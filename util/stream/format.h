@@ -17,14 +17,14 @@ enum field_style {
 };
 
 /* One argument of a probe. */
-struct field {
+struct event_field {
 	const char *name;
 	enum field_style style;
 	unsigned int offset;
 	unsigned int size;  /* of one element: 1, 2, 4 or 8 */
 	unsigned int count; /* of elements */
 	bool is_array;
-	const struct field *next_string;
+	const struct event_field *next_string;
 	unsigned int first_offset; /* of the event's first argument */
 };
 
@@ -35,8 +35,8 @@ struct event_format {
 	struct tep_event *parsed;
 
 	/* Only a probe has these: where it fired, or the function and its caller; its values. */
-	VEC(struct field) addresses;
-	VEC(struct field) arguments;
+	VEC(struct event_field) addresses;
+	VEC(struct event_field) arguments;
 };
 
 struct formats;
@@ -62,17 +62,17 @@ void formats__describe(struct formats *formats, const struct event_format *forma
 		       size_t size, struct strbuf *text);
 
 /* With its sign extended if the field is signed. */
-u64 field__number(const struct field *field, const u8 *raw, unsigned int index);
+u64 field__number(const struct event_field *field, const u8 *raw, unsigned int index);
 
 /* NULL if the kernel could not read the text. */
-const char *field__string(const struct field *field, const u8 *raw, size_t size,
+const char *field__string(const struct event_field *field, const u8 *raw, size_t size,
 			  unsigned int index);
 
 /* Whether that text fills all the room that the kernel has for it, so that it may have gone on. */
-bool field__may_be_cut(const struct field *field, const u8 *raw, unsigned int index);
+bool field__may_be_cut(const struct event_field *field, const u8 *raw, unsigned int index);
 
 /* One element, in the field's style. */
-void field__describe(const struct field *field, struct symbolizer *symbolizer, const u8 *raw,
+void field__describe(const struct event_field *field, struct symbolizer *symbolizer, const u8 *raw,
 		     size_t size, unsigned int index, struct strbuf *text);
 
 #endif

@@ -5,9 +5,9 @@
 #define MAX_LOSSES 1000
 
 /* The ID has the same place in the records of all events. Made-up records have none. */
-static const struct source *source_of(const struct stream *stream, const void *record)
+static const struct event_source *source_of(const struct stream *stream, const void *record)
 {
-	const struct source *first = stream->sources.items[0];
+	const struct event_source *first = stream->sources.items[0];
 	u64 id = stream->sources.count > 1 ? record__id(&first->attr, record) : 0;
 
 	return id ? idmap__get(&stream->sources_by_id, id) : first;
@@ -79,7 +79,7 @@ static struct error *take_record(void *state, const void *record)
 {
 	struct stream *stream = state;
 	u32 type = record__header(record).type;
-	const struct source *source;
+	const struct event_source *source;
 	u64 time;
 
 	if (type == RECORD_FINISHED_ROUND)
@@ -119,16 +119,16 @@ struct error *stream__new(struct context *context, struct stream **result)
 	return formats__new(context->arena, &stream->symbolizer, &stream->formats);
 }
 
-struct source *stream__add_source(struct stream *stream, const struct perf_event_attr *attr)
+struct event_source *stream__add_source(struct stream *stream, const struct perf_event_attr *attr)
 {
-	struct source *source = arena__new(stream->context->arena, struct source);
+	struct event_source *source = arena__new(stream->context->arena, struct event_source);
 
-	*source = (struct source){ *attr, stream->sources.count };
+	*source = (struct event_source){ *attr, stream->sources.count };
 	vec__push(stream->context->arena, &stream->sources, source);
 	return source;
 }
 
-void stream__add_id(struct stream *stream, struct source *source, u64 id)
+void stream__add_id(struct stream *stream, struct event_source *source, u64 id)
 {
 	idmap__set(&stream->sources_by_id, id, source);
 }

@@ -10,7 +10,7 @@
 /* Turns records, from ring buffers or from a file, into hits in order of time. */
 
 /* One recorded event. */
-struct source {
+struct event_source {
 	struct perf_event_attr attr;
 	size_t index;			   /* among the stream's sources */
 	const struct event_format *format; /* NULL if unknown */
@@ -18,7 +18,7 @@ struct source {
 
 /* Valid only during the call that delivers it. */
 struct hit {
-	const struct source *source;
+	const struct event_source *source;
 	const struct task *task;
 	struct sample sample; /* its raw data, if any, fits the source's format */
 };
@@ -35,7 +35,7 @@ struct stream {
 	struct context *context;
 	struct stream_handlers handlers;
 	struct formats *formats;
-	VEC(struct source *) sources;
+	VEC(struct event_source *) sources;
 	struct idmap sources_by_id;
 	struct order order;
 	struct deferred_chains deferred; /* only a file has any */
@@ -49,8 +49,8 @@ struct stream {
 /* It lasts as long as the context's arena. */
 struct error *stream__new(struct context *context, struct stream **result);
 
-struct source *stream__add_source(struct stream *stream, const struct perf_event_attr *attr);
-void stream__add_id(struct stream *stream, struct source *source, u64 id);
+struct event_source *stream__add_source(struct stream *stream, const struct perf_event_attr *attr);
+void stream__add_id(struct stream *stream, struct event_source *source, u64 id);
 
 /* Takes records once there is a source. They come out at order__end_round() or order__flush(). */
 struct record_sink stream__sink(struct stream *stream);

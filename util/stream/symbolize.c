@@ -142,7 +142,8 @@ static struct target *find_target(struct symbolizer *symbolizer, const struct ta
 }
 
 static bool find_site(const struct target *target, const struct task *task,
-		      const struct mapping *mapping, const struct frame *frame, struct site *site)
+		      const struct mapping *mapping, const struct stack_frame *frame,
+		      struct site *site)
 {
 	if (task)
 		return layout__code_at_file_offset(
@@ -176,12 +177,12 @@ static const char *frame_name(struct symbolizer *symbolizer, const char *symbol)
 	return name;
 }
 
-struct frame symbolizer__resolve(struct symbolizer *symbolizer, const struct task *task,
-				 u64 address)
+struct stack_frame symbolizer__resolve(struct symbolizer *symbolizer, const struct task *task,
+				       u64 address)
 {
 	const struct mapping *mapping =
 		address_space__find(task ? task->space : &symbolizer->tasks->kernel, address);
-	struct frame frame = { address, address };
+	struct stack_frame frame = { address, address };
 	const struct symbol *symbol;
 	struct target *target;
 	struct site site;
@@ -202,7 +203,7 @@ struct frame symbolizer__resolve(struct symbolizer *symbolizer, const struct tas
 	return frame;
 }
 
-bool frame_walk__next(struct frame_walk *walk, struct frame *frame)
+bool frame_walk__next(struct frame_walk *walk, struct stack_frame *frame)
 {
 	while (walk->left) {
 		u64 address;

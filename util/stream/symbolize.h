@@ -13,7 +13,7 @@ struct symbolizer {
 	struct strmap demangled;
 };
 
-struct frame {
+struct stack_frame {
 	u64 address;	    /* at run time */
 	u64 file_address;   /* the offset in a program's file; otherwise @address */
 	const char *file;   /* NULL if nothing is mapped there */
@@ -22,8 +22,8 @@ struct frame {
 };
 
 /* @task is NULL for an address in the kernel. */
-struct frame symbolizer__resolve(struct symbolizer *symbolizer, const struct task *task,
-				 u64 address);
+struct stack_frame symbolizer__resolve(struct symbolizer *symbolizer, const struct task *task,
+				       u64 address);
 
 /* Walks the call chain of a sample, from the innermost frame. */
 struct frame_walk {
@@ -34,6 +34,6 @@ struct frame_walk {
 	bool in_kernel;
 };
 
-bool frame_walk__next(struct frame_walk *walk, struct frame *frame);
+bool frame_walk__next(struct frame_walk *walk, struct stack_frame *frame);
 
 #endif

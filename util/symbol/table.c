@@ -18,7 +18,7 @@ struct table_header {
 	u32 bucket_count; /* a power of two */
 };
 
-struct row {
+struct symbol_row {
 	u32 entry;
 	u32 file_link;
 	u32 next_link; /* in its bucket */
@@ -188,7 +188,7 @@ static void write_table(const struct sort_key *keys, u32 count, const u32 *file_
 {
 	struct table_header header = { count, 1 };
 	u32 *buckets, *row_links;
-	struct row *rows;
+	struct symbol_row *rows;
 
 	while (header.bucket_count < count / 2)
 		header.bucket_count *= 2;
@@ -201,7 +201,7 @@ static void write_table(const struct sort_key *keys, u32 count, const u32 *file_
 	for (u32 i = count; i-- > 0;) {
 		u32 *bucket = &buckets[keys[i].hash & (header.bucket_count - 1)];
 
-		rows[i] = (struct row){ keys[i].entry, file_links[keys[i].entry], *bucket };
+		rows[i] = (struct symbol_row){ keys[i].entry, file_links[keys[i].entry], *bucket };
 		*bucket = row_links[keys[i].entry] = i + 1;
 	}
 }
@@ -268,21 +268,21 @@ u32 symbol_table__count(const struct symbol_table *table)
 	return read_header(table).count;
 }
 
-static struct row read_row(const struct symbol_table *table, u32 number)
+static struct symbol_row read_row(const struct symbol_table *table, u32 number)
 {
-	const struct row *row =
-		index__item(table->index, struct row, sizeof(struct table_header), number);
+	const struct symbol_row *row =
+		index__item(table->index, struct symbol_row, sizeof(struct table_header), number);
 
-	return row ? *row : (struct row){};
+	return row ? *row : (struct symbol_row){};
 }
 
 /* Word @number of those after the rows, as a row. */
 static u32 read_link(const struct symbol_table *table, u64 number)
 {
 	u32 count = symbol_table__count(table);
-	const u32 *link =
-		index__item(table->index, u32,
-			    sizeof(struct table_header) + (u64)count * sizeof(struct row), number);
+	const u32 *link = index__item(
+		table->index, u32,
+		sizeof(struct table_header) + (u64)count * sizeof(struct symbol_row), number);
 
 	return link && *link <= count ? *link - 1 : NO_ROW;
 }
@@ -297,7 +297,7 @@ struct site symbol_table__site(const struct symbol_table *table, u32 row)
 
 void symbol_table__read(const struct symbol_table *table, u32 row, struct symbol *symbol)
 {
-	struct row links = read_row(table, row);
+	struct symbol_row links = read_row(table, row);
 	size_t file_entry = (size_t)links.file_link - 1;
 	const struct symbol_source *source = source_of(table, &file_entry);
 

@@ -282,7 +282,7 @@ const char *hit_filter__for_kernel(const struct hit_filter *filter, struct arena
 
 static struct shown_value common_value(const char *name, const struct hit *hit)
 {
-	static const struct field fields[] = {
+	static const struct event_field fields[] = {
 		{ "common_type", FIELD_UNSIGNED, 0, 2 },
 		{ "common_flags", FIELD_UNSIGNED, 2, 1 },
 		{ "common_preempt_count", FIELD_UNSIGNED, 3, 1 },

@@ -14,7 +14,7 @@
 
 /* One element of one argument. */
 struct element {
-	const struct field *field;
+	const struct event_field *field;
 	unsigned int index;
 	const struct argument_facts *facts; /* never NULL */
 	u64 number;
@@ -158,7 +158,7 @@ static bool add_as_in_source(struct strbuf *text, const struct element *element)
 static void add_element(struct strbuf *text, const struct values *values,
 			const struct element *element)
 {
-	const struct field *field = element->field;
+	const struct event_field *field = element->field;
 
 	if (element->is_fault)
 		strbuf__add(text, "(fault)");
@@ -173,7 +173,7 @@ static void add_element(struct strbuf *text, const struct values *values,
 /* Numbers that could not be read are one fault, however many. */
 static bool has_elements(const struct values *values, size_t argument)
 {
-	const struct field *field = &values->format->arguments.items[argument];
+	const struct event_field *field = &values->format->arguments.items[argument];
 
 	return field->is_array &&
 	       (field->style == FIELD_STRING || !element_of(values, argument, 0).is_fault);

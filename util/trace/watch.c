@@ -66,7 +66,7 @@ static struct error *add_sources(struct watch *watch)
 	const struct capture *capture = &watch->capture;
 
 	for (size_t i = 0; i < capture->events.count; i++) {
-		struct source *source =
+		struct event_source *source =
 			stream__add_source(watch->stream, rings__attr(capture->rings, i));
 
 		vec_for_each(id, rings__ids(capture->rings, i))

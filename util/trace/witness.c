@@ -192,7 +192,7 @@ static void require_pointers(struct witnessed_event *event, const struct load *l
 }
 
 /* The bytes that an argument reads. */
-struct extent {
+struct witnessed_extent {
 	s64 element, total;
 	bool is_pointer, may_be_text;
 };
@@ -205,7 +205,8 @@ static bool may_be_text(const struct argument_facts *facts, s64 element)
 				ends_with(facts->expression, "]"));
 }
 
-static struct extent extent_of(const struct definition_argument *argument, unsigned int word)
+static struct witnessed_extent extent_of(const struct definition_argument *argument,
+					 unsigned int word)
 {
 	const char *type = argument->type ?: "", *bracket = strchr(type, '[');
 	const char *bits = *type == 'b' ? strchr(type, '/') : type;
@@ -213,10 +214,11 @@ static struct extent extent_of(const struct definition_argument *argument, unsig
 
 	if (!element)
 		element = (bits && *bits ? strtoll(bits + 1, NULL, 10) / 8 : 0) ?: word;
-	return (struct extent){ element, element * (bracket ? strtoll(bracket + 1, NULL, 0) : 1),
-				element == 8 && argument->facts &&
-					argument->facts->kind == SOURCE_POINTER,
-				may_be_text(argument->facts, element) };
+	return (struct witnessed_extent){ element,
+					  element * (bracket ? strtoll(bracket + 1, NULL, 0) : 1),
+					  element == 8 && argument->facts &&
+						  argument->facts->kind == SOURCE_POINTER,
+					  may_be_text(argument->facts, element) };
 }
 
 static bool may_read_strings(const struct witnessed_event *event)
@@ -231,7 +233,7 @@ static bool may_read_strings(const struct witnessed_event *event)
 }
 
 static void require_element(struct witnessed_event *event, const struct load *loads, s64 start,
-			    struct extent extent, const struct read_check **checks)
+			    struct witnessed_extent extent, const struct read_check **checks)
 {
 	s64 top = start + (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? 0 : extent.element - 1);
 	s64 word_before = start + extent.element - event->arch->pointer_size;
@@ -268,7 +270,7 @@ static const struct read_check *witness_number(struct witnessed_event *event, si
 {
 	const struct definition_argument *argument =
 		&event->sites.items[0]->definition.arguments.items[index];
-	struct extent extent = extent_of(argument, event->arch->pointer_size);
+	struct witnessed_extent extent = extent_of(argument, event->arch->pointer_size);
 	struct load *loads = arena__alloc(event->arena, event->sites.count, sizeof(*loads));
 	const struct read_check *checks = NULL;
 	struct strings pointers = {};
@@ -432,14 +434,14 @@ struct error *add_witnesses(struct context *context, struct probe_plan *plan, si
 	return NULL;
 }
 
-static bool testifies(const struct field *field, const u8 *raw, size_t size)
+static bool testifies(const struct event_field *field, const u8 *raw, size_t size)
 {
 	if (field->style == FIELD_STRING)
 		return field__string(field, raw, size, 0);
 	return field__number(field, raw, 0);
 }
 
-static bool is_address(const struct field *field, const u8 *raw, bool is_low)
+static bool is_address(const struct event_field *field, const u8 *raw, bool is_low)
 {
 	u64 number = field__number(field, raw, 0);
 
@@ -452,7 +454,7 @@ static bool holds(const struct read_check *check, const struct event_format *for
 		  size_t size)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(check->witnesses); i++) {
-		const struct field *field;
+		const struct event_field *field;
 
 		if (check->witnesses[i] >= format->arguments.count)
 			continue;
@@ -474,10 +476,11 @@ bool witnesses_deny(const struct definition_argument *argument, const struct eve
 	return false;
 }
 
-const char *whole_string(const struct field *field, const u8 *raw, size_t size, unsigned int index)
+const char *whole_string(const struct event_field *field, const u8 *raw, size_t size,
+			 unsigned int index)
 {
 	const char *string = field__string(field, raw, size, index);
-	const struct field *last = field;
+	const struct event_field *last = field;
 
 	if (field__may_be_cut(field, raw, index))
 		return NULL;

@@ -18,6 +18,7 @@ bool witnesses_deny(const struct definition_argument *argument, const struct eve
 		    const u8 *raw, size_t size);
 
 /* As field__string(), and NULL too for a string that was cut short for lack of room. */
-const char *whole_string(const struct field *field, const u8 *raw, size_t size, unsigned int index);
+const char *whole_string(const struct event_field *field, const u8 *raw, size_t size,
+			 unsigned int index);
 
 #endif

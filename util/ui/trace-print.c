@@ -74,7 +74,7 @@ static void add_json_stack(struct trace_printer *printer, const struct hit *hit)
 {
 	struct json stack = json__add_array(printer->object, "stack");
 	struct frame_walk walk = stream__frames(printer->stream, hit);
-	struct frame frame;
+	struct stack_frame frame;
 
 	while (frame_walk__next(&walk, &frame)) {
 		struct json item = json__add_object(stack, NULL);

@@ -17,7 +17,7 @@ struct source_symbols {
 	struct symbol_list go;
 };
 
-struct search {
+struct symbol_search {
 	struct target *target;
 	struct arena *arena;
 	struct name_pattern pattern;
@@ -77,7 +77,7 @@ static const char *longest_word(struct arena *arena, struct span text)
 	return arena__strndup(arena, best.text, best.length);
 }
 
-static const char *choose_needle(const struct search *search)
+static const char *choose_needle(const struct symbol_search *search)
 {
 	const char *needle = "";
 
@@ -88,7 +88,8 @@ static const char *choose_needle(const struct search *search)
 	return needle;
 }
 
-static void consider(struct search *search, const char *full_name, struct function_match match)
+static void consider(struct symbol_search *search, const char *full_name,
+		     struct function_match match)
 {
 	struct source_name name;
 	STRBUF(path);
@@ -106,7 +107,7 @@ static void consider(struct search *search, const char *full_name, struct functi
 	vec__push(search->arena, search->matches, match);
 }
 
-static void search_symbols(struct search *search, const struct symbol_list *symbols)
+static void search_symbols(struct symbol_search *search, const struct symbol_list *symbols)
 {
 	STRBUF(name);
 
@@ -138,7 +139,7 @@ static const char *escape_glob(struct arena *arena, struct span text)
 }
 
 /* DW_AT_name is the whole name in Go. Elsewhere it is the last part, with template arguments. */
-static size_t own_name_patterns(const struct search *search, struct name_pattern patterns[2])
+static size_t own_name_patterns(const struct symbol_search *search, struct name_pattern patterns[2])
 {
 	struct arena *arena = search->arena;
 	struct span word;
@@ -163,7 +164,7 @@ static size_t own_name_patterns(const struct search *search, struct name_pattern
 	return 2;
 }
 
-static struct error *search_dwarf(struct search *search)
+static struct error *search_dwarf(struct symbol_search *search)
 {
 	struct name_pattern patterns[2];
 	size_t count = own_name_patterns(search, patterns);
@@ -188,7 +189,8 @@ static struct error *search_dwarf(struct search *search)
 	return NULL;
 }
 
-static struct error *search_language(struct search *search, const struct symbol_list *symbols)
+static struct error *search_language(struct symbol_search *search,
+				     const struct symbol_list *symbols)
 {
 	if (!search->pattern.is_glob &&
 	    !source_name__parse(search->pattern.text, search->is_go, &search->typed))
@@ -202,7 +204,8 @@ struct error *find_source_names(struct target *target, struct name_pattern patte
 				struct function_matches *matches)
 {
 	const struct source_symbols *symbols = source_symbols_of(target);
-	struct search search = { target, target->context->arena, pattern, .matches = matches };
+	struct symbol_search search = { target, target->context->arena, pattern,
+					.matches = matches };
 	bool is_go_name = pattern.is_glob || strchr(pattern.text, '.');
 
 	TRY(search_language(&search, &symbols->mangled));

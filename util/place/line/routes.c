@@ -210,15 +210,15 @@ u32 routes__stop_at(const struct routes *routes, struct function_copy *copy,
 	return END_STOP;
 }
 
-struct arrival {
+struct route_arrival {
 	u32 stop;
 	unsigned int count;
 };
 
-DEFINE_VEC(arrivals, struct arrival);
+DEFINE_VEC(arrivals, struct route_arrival);
 
 static void go_on(struct routes *routes, struct arena *arena, struct arrivals *arrivals,
-		  struct arrival from, bool takes_shortcuts)
+		  struct route_arrival from, bool takes_shortcuts)
 {
 	const struct stop *stop = &routes->stops.items[from.stop];
 	size_t ways = stop->next.count + (takes_shortcuts ? stop->shortcuts.count : 0);
@@ -228,7 +228,7 @@ static void go_on(struct routes *routes, struct arena *arena, struct arrivals *a
 						stop->shortcuts.items[i - stop->next.count];
 
 		vec__push(arena, arrivals,
-			  (struct arrival){
+			  (struct route_arrival){
 				  to, from.count + (to == routes->counted && from.count < MANY) });
 	}
 }
@@ -239,12 +239,12 @@ static void find_routes(struct routes *routes, u32 from, bool takes_shortcuts, s
 	struct arrivals pending = {}, later = {};
 	ARENA(scratch);
 
-	go_on(routes, &scratch, &pending, (struct arrival){ from }, takes_shortcuts);
+	go_on(routes, &scratch, &pending, (struct route_arrival){ from }, takes_shortcuts);
 	for (u16 unseen = 0; pending.count; unseen++) {
 		struct arrivals emptied;
 
 		while (pending.count) {
-			struct arrival now = pending.items[--pending.count];
+			struct route_arrival now = pending.items[--pending.count];
 			struct route *route = &found[now.stop];
 			u8 *counts = takes_shortcuts ? &route->possible : &route->counts;
 

@@ -28,7 +28,7 @@
 /* How many instructions before an indirect jump can show what it is. */
 #define LOOK_BACK 8
 
-struct visit {
+struct exit_visit {
 	struct exit_region *region;
 	size_t index;
 };
@@ -38,7 +38,7 @@ struct finder {
 	struct target *target;
 	struct site entry;
 	bool is_go;
-	VEC(struct visit) pending;
+	VEC(struct exit_visit) pending;
 };
 
 static bool is_padding(const struct instruction *instruction)
@@ -56,7 +56,7 @@ static void reach(struct finder *finder, struct exit_region *region, size_t inde
 	if (region->is_reached[index])
 		return;
 	region->is_reached[index] = true;
-	vec__push(finder->found->arena, &finder->pending, (struct visit){ region, index });
+	vec__push(finder->found->arena, &finder->pending, (struct exit_visit){ region, index });
 }
 
 /* The C library jumps past a lock prefix, so @site need not start its instruction. */
@@ -413,7 +413,7 @@ struct error *find_exits(struct arena *arena, struct target *target, struct site
 	*exits = (struct function_exits){ arena, target };
 	TRY(enter(&finder, entry, true));
 	while (finder.pending.count) {
-		struct visit next = finder.pending.items[--finder.pending.count];
+		struct exit_visit next = finder.pending.items[--finder.pending.count];
 
 		TRY(visit(&finder, next.region, next.index));
 	}

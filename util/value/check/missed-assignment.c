@@ -78,14 +78,14 @@ static struct spot spot_before(struct history *history, u32 node)
 }
 
 /* One instruction, with its access related to the frame. */
-struct step {
+struct trail_step {
 	struct effect effect;
 	bool is_in_frame;
 	s64 offset;
 };
 
 /* Whether @end, of the step's copy number @index, is @spot. */
-static bool is_end(const struct step *step, int index, unsigned int end, struct spot spot)
+static bool is_end(const struct trail_step *step, int index, unsigned int end, struct spot spot)
 {
 	unsigned int size = step->effect.access.size / (step->effect.copies[1].size ? 2 : 1);
 
@@ -95,7 +95,7 @@ static bool is_end(const struct step *step, int index, unsigned int end, struct 
 	       (u64)spot.number - step->offset - (u64)index * size < size;
 }
 
-static bool writes(const struct step *step, struct spot spot)
+static bool writes(const struct trail_step *step, struct spot spot)
 {
 	if (spot.kind == SPOT_REGISTER)
 		return step->effect.changed & register_bit(spot.number);
@@ -113,7 +113,7 @@ static enum change change_by(struct history *history, u32 node, struct spot afte
 {
 	const struct instruction *instruction = &history->flow->code.items[node];
 	struct frame there = frame_before(history->frame, flow__address(history->flow, node));
-	struct step step = { instruction__effect(instruction, there.arch) };
+	struct trail_step step = { instruction__effect(instruction, there.arch) };
 	struct spot before = spot_before(history, node);
 
 	step.is_in_frame = step.effect.access.size && !step.effect.access.is_vague &&
@@ -167,26 +167,26 @@ static bool is_part_of(const struct history *history, u32 node, int line)
 	       (line < history->frame->line || node > history->probe);
 }
 
-struct visit {
+struct trail_visit {
 	u32 node;
 	bool is_due; /* the assignment has run between here and the probe */
 	struct spot spot;
 };
 
-DEFINE_VEC(visits, struct visit);
+DEFINE_VEC(trail_visits, struct trail_visit);
 
 static bool has_path_that_misses(struct history *history, int line, bool is_assumed)
 {
 	const struct flow *flow = history->flow;
 	u8 *seen = arena__alloc(history->arena, flow->node_count, sizeof(*seen));
 	struct frame at_probe = *history->frame;
-	struct visits pending = {};
+	struct trail_visits pending = {};
 
 	at_probe.aids = NULL;
 	vec__push(history->arena, &pending,
-		  (struct visit){ history->probe, is_assumed, find_spot(history, at_probe) });
+		  (struct trail_visit){ history->probe, is_assumed, find_spot(history, at_probe) });
 	while (pending.count) {
-		struct visit visit = pending.items[--pending.count];
+		struct trail_visit visit = pending.items[--pending.count];
 
 		if (visit.spot.kind == SPOT_NONE)
 			continue;
@@ -211,7 +211,8 @@ static bool has_path_that_misses(struct history *history, int line, bool is_assu
 				continue;
 			seen[*before] |= 1 << is_due;
 			vec__push(history->arena, &pending,
-				  (struct visit){ *before, is_due, spot_before(history, *before) });
+				  (struct trail_visit){ *before, is_due,
+							spot_before(history, *before) });
 		}
 	}
 	return false;

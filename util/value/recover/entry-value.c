@@ -20,17 +20,17 @@ struct holders {
 	bool is_reached;
 };
 
-struct step {
+struct entry_step {
 	struct effect effect;
 	bool is_in_frame; /* its access is at @offset from the CFA */
 	s64 offset;
 };
 
-struct tracer {
+struct entry_tracer {
 	struct arena *arena;
 	const struct frame *frame;
 	const struct flow *flow;
-	struct step *steps;
+	struct entry_step *steps;
 	s64 slots[MAX_SLOTS]; /* from the CFA */
 	size_t slot_count;
 	s64 lowest_exposed; /* a pointer may lead to all from here up */
@@ -52,7 +52,7 @@ static u64 changed_by_call(struct target *target, const struct instruction *call
 	return starts_with(callee->name, "_rest") ? ALL_REGISTERS : usual;
 }
 
-static void expose(struct tracer *tracer, struct frame *there, struct memory_access access)
+static void expose(struct entry_tracer *tracer, struct frame *there, struct memory_access access)
 {
 	s64 offset = INT64_MIN;
 
@@ -61,11 +61,11 @@ static void expose(struct tracer *tracer, struct frame *there, struct memory_acc
 		tracer->lowest_exposed = MIN(tracer->lowest_exposed, offset);
 }
 
-static void read_step(struct tracer *tracer, u32 node)
+static void read_step(struct entry_tracer *tracer, u32 node)
 {
 	const struct instruction *instruction = &tracer->flow->code.items[node];
 	struct frame there = frame_before(tracer->frame, flow__address(tracer->flow, node));
-	struct step *step = &tracer->steps[node];
+	struct entry_step *step = &tracer->steps[node];
 	struct effect *effect = &step->effect;
 	unsigned int sp = there.arch->stack_pointer;
 
@@ -84,7 +84,7 @@ static void read_step(struct tracer *tracer, u32 node)
 }
 
 /* A pointer into the middle of a variable also leads to its start. */
-static void expose_variables(struct tracer *tracer, Dwarf_Die *scope, int depth)
+static void expose_variables(struct entry_tracer *tracer, Dwarf_Die *scope, int depth)
 {
 	struct frame frame = frame_before(tracer->frame, tracer->frame->pc.value);
 
@@ -102,11 +102,11 @@ static void expose_variables(struct tracer *tracer, Dwarf_Die *scope, int depth)
 }
 
 /* A callee may change the arguments that it gets on the stack, but those are never read back. */
-static bool is_spill_slot(const struct tracer *tracer, s64 offset, unsigned int size)
+static bool is_spill_slot(const struct entry_tracer *tracer, s64 offset, unsigned int size)
 {
 	if (offset >= tracer->lowest_exposed || (u64)tracer->lowest_exposed - offset < size)
 		return false;
-	for (const struct step *step = tracer->steps;
+	for (const struct entry_step *step = tracer->steps;
 	     step < tracer->steps + tracer->flow->code.count; step++) {
 		if (step->is_in_frame && step->offset == offset && !step->effect.access.is_store)
 			return true;
@@ -115,7 +115,8 @@ static bool is_spill_slot(const struct tracer *tracer, s64 offset, unsigned int 
 }
 
 /* The index in struct holders of one end of a copy; or -1. */
-static int index_of(struct tracer *tracer, const struct step *step, unsigned int end, bool may_add)
+static int index_of(struct entry_tracer *tracer, const struct entry_step *step, unsigned int end,
+		    bool may_add)
 {
 	if (end != IN_MEMORY)
 		return (int)end;
@@ -132,7 +133,8 @@ static int index_of(struct tracer *tracer, const struct step *step, unsigned int
 	return REGISTER_COUNT + (int)tracer->slot_count - 1;
 }
 
-static bool may_overwrite(const struct tracer *tracer, const struct step *step, s64 slot, u8 size)
+static bool may_overwrite(const struct entry_tracer *tracer, const struct entry_step *step,
+			  s64 slot, u8 size)
 {
 	const struct memory_access *access = &step->effect.access;
 
@@ -145,7 +147,7 @@ static bool may_overwrite(const struct tracer *tracer, const struct step *step, 
 	return (u64)slot - step->offset < access->size || (u64)step->offset - slot < size;
 }
 
-static struct holders holders_after(struct tracer *tracer, const struct step *step,
+static struct holders holders_after(struct entry_tracer *tracer, const struct entry_step *step,
 				    const struct holders *before)
 {
 	struct holders after = *before;
@@ -178,7 +180,7 @@ static bool meet(struct holders *holders, const struct holders *other)
 	return has_changed;
 }
 
-static struct holders holders_at(struct tracer *tracer, unsigned int origin, u32 wanted)
+static struct holders holders_at(struct entry_tracer *tracer, unsigned int origin, u32 wanted)
 {
 	const struct flow *flow = tracer->flow;
 	struct holders *holders = arena__alloc(tracer->arena, flow->node_count, sizeof(*holders));
@@ -210,7 +212,7 @@ static bool has_hidden_paths(struct target *target, const struct flow *flow)
 	       elf_file__section_data(target->file, ".gcc_except_table");
 }
 
-static bool choose_holder(const struct tracer *tracer, const struct holders *holders,
+static bool choose_holder(const struct entry_tracer *tracer, const struct holders *holders,
 			  struct term *term)
 {
 	size_t best = 0;
@@ -244,7 +246,7 @@ bool trace_entry_value(const struct frame *frame, u64 dwarf_number, struct term 
 	struct holders holders;
 	ARENA(scratch);
 	/* The others have registers to spare, and not all their ways to the stack are known. */
-	struct tracer tracer = { &scratch, frame, .uses_slots = frame->arch == &arch_x86_64 };
+	struct entry_tracer tracer = { &scratch, frame, .uses_slots = frame->arch == &arch_x86_64 };
 	u32 probe;
 
 	if (target->kind != TARGET_PROGRAM || origin == NO_REGISTER)
