@@ -1,31 +1,33 @@
 # SPDX-License-Identifier: GPL-2.0
-# Reports includes that run upward. Reads the table of Documentation/architecture.adoc, then C files.
+# Reports what runs upward. Reads the table of layers in Documentation/architecture.adoc, then lines
+# of the form "FILE FILE WHY".
 
-# The row with the longest name that starts the path, counted from the top; 0 if there is none.
-function row_of(path,    name, best) {
-	for (name in rows)
-		if (index(path, name) == 1 && length(name) > length(best))
-			best = name
-	return best == "" ? 0 : rows[best]
+# A file's folder, or its own name where it lies loose in util/. Counted from the top; 0 if unknown.
+function row_of(path,    name) {
+	name = path
+	if (name ~ /^arch\//)
+		name = "arch/"
+	else if (name ~ /^util\/[^\/]*$/)
+		sub(/h$/, "c", name)
+	else if (!sub(/\/[^\/]*$/, "/", name))
+		name = "perf.c"
+	if (!(name in rows) && !reported[name]++) {
+		print name ": is in no layer"
+		failed = 1
+	}
+	return name in rows ? rows[name] : 0
 }
 
 NR == FNR {
-	if (split($0, cells, "|") == 3)
-		for (count = split(cells[2], names, "[`*, ]+"); count; count--)
-			if (names[count] != "")
-				rows[names[count]] = FNR
+	if (/^== /)
+		in_table = /Layers/
+	if (in_table && split($0, cells, "[|`]") > 3 && /^\| `/)
+		rows[cells[3]] = FNR
 	next
 }
 
-FILENAME ~ /^(tests|samples)\// { next }
-
-FNR == 1 && !row_of(FILENAME) {
-	print FILENAME ": is in no layer"
-	failed = 1
-}
-
-split($0, parts, "\"") == 3 && parts[1] == "#include " && row_of(parts[2]) < row_of(FILENAME) {
-	print FILENAME ":" FNR ": includes " parts[2] " from a higher layer"
+row_of($2) < row_of($1) {
+	print $1 ": needs " $2 " from a higher layer (" $3 ")"
 	failed = 1
 }
 
