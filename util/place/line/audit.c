@@ -50,7 +50,7 @@ struct audit {
 	bool *is_switch; /* for each stop, whether a jump follows whose targets are not all known */
 	struct flow_indexes hits; /* the nodes that are probed */
 	bool is_split;
-	VEC(struct visit {
+	VEC(struct audit_visit {
 		u32 node;
 		struct position position;
 	})
@@ -212,7 +212,7 @@ static bool is_believed(struct audit *audit, struct position position, const str
 	       (position.stop && !routes__between(audit->routes, position.stop, sign->stop).unseen);
 }
 
-static struct position pass_markers(struct audit *audit, struct visit visit)
+static struct position pass_markers(struct audit *audit, struct audit_visit visit)
 {
 	struct position position = visit.position;
 
@@ -248,7 +248,7 @@ static bool expects_hit(struct audit *audit, struct position from, const struct 
 }
 
 /* The instructions of a block are in any order, so its signs are taken in that of the source. */
-static struct position pass_instructions(struct audit *audit, struct visit visit)
+static struct position pass_instructions(struct audit *audit, struct audit_visit visit)
 {
 	struct position position = visit.position;
 	struct signs left = {};
@@ -294,7 +294,7 @@ static void visit_later(struct audit *audit, u32 node, struct position position)
 			return;
 	}
 	vec__push(audit->arena, &block->seen, position);
-	vec__push(audit->arena, &audit->pending, (struct visit){ node, position });
+	vec__push(audit->arena, &audit->pending, (struct audit_visit){ node, position });
 }
 
 static void visit_orphans(struct audit *audit, struct position position)
@@ -303,7 +303,7 @@ static void visit_orphans(struct audit *audit, struct position position)
 		visit_later(audit, *orphan, position);
 }
 
-static void follow_block(struct audit *audit, struct visit visit)
+static void follow_block(struct audit *audit, struct audit_visit visit)
 {
 	const struct flow *flow = audit->flow;
 	u32 last = audit->blocks[visit.node].last;

@@ -160,20 +160,21 @@ static bool is_bypassed(const struct line_walk *walk, const struct outline *outl
 	const struct flow *flow = walk->flow;
 	u8 *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
 	struct bypass_search search = { walk, outline };
-	VEC(struct position {
+	VEC(struct row_position {
 		u32 node;
 		enum stage stage;
 	})
 	pending = {};
 
-	vec__push(walk->arena, &pending, (struct position){ flow->entry, NOT_PASSED });
+	vec__push(walk->arena, &pending, (struct row_position){ flow->entry, NOT_PASSED });
 	while (pending.count) {
-		struct position now = pending.items[--pending.count];
+		struct row_position now = pending.items[--pending.count];
 		enum stage stage = advance(&search, now.node, now.stage);
 
 		vec_for_each(next, &flow->nodes[now.node].successors) {
 			if (!(seen[*next] & 1U << stage))
-				vec__push(walk->arena, &pending, (struct position){ *next, stage });
+				vec__push(walk->arena, &pending,
+					  (struct row_position){ *next, stage });
 			seen[*next] |= 1U << stage;
 		}
 	}

@@ -77,15 +77,15 @@ static bool has_unfounded_path(const struct claim *claim, u32 probe)
 	const struct flow *flow = claim->flow;
 	ARENA(scratch);
 	u8 *seen = arena__alloc(&scratch, flow->node_count, sizeof(*seen));
-	VEC(struct visit {
+	VEC(struct join_visit {
 		u32 node;
 		bool is_suspect;
 	})
 	pending = {};
 
-	vec__push(&scratch, &pending, (struct visit){ probe });
+	vec__push(&scratch, &pending, (struct join_visit){ probe });
 	while (pending.count) {
-		struct visit visit = pending.items[--pending.count];
+		struct join_visit visit = pending.items[--pending.count];
 		const struct flow_indexes *predecessors = &flow->nodes[visit.node].predecessors;
 
 		vec_for_each(before, predecessors) {
@@ -106,7 +106,7 @@ static bool has_unfounded_path(const struct claim *claim, u32 probe)
 				return true;
 			if (verdict == VERDICT_OPEN)
 				vec__push(&scratch, &pending,
-					  (struct visit){ *before, is_suspect });
+					  (struct join_visit){ *before, is_suspect });
 		}
 	}
 	return false;
