@@ -98,3 +98,18 @@ test_cached_return_probe_moves_to_the_exits() {
 	probe -x "$FIXTURES/throws" -D %plugin__return
 	expect_equal "$(plain_sites)" "$(returns_in "$FIXTURES/throws" plugin)"
 }
+
+# As in glibc 2.42, malloc ends in a function that calloc shares.
+test_the_c_librarys_malloc_is_never_refused() {
+	local name
+	cat >malloc.c <<-'EOF'
+		void *(*grow)(unsigned long);
+		static __attribute__((noipa)) void *slowly(unsigned long size) { return (char *)grow(size) + 16; }
+		void *malloc(unsigned long size) { return slowly(size); }
+		void *calloc(unsigned long count, unsigned long size) { return slowly(count * size); }
+	EOF
+	for name in libc.so.6 libother.so; do gcc -O2 -shared -fPIC -nostdlib -Wl,-soname,$name -o $name malloc.c; done
+	probe -x ./libc.so.6 -D 'malloc%return $retval'
+	expect_matches "$out" '^r:'
+	probe_fails 'can end with a jump to slowly' -x ./libother.so -D 'malloc%return $retval'
+}

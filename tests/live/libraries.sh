@@ -27,7 +27,7 @@ test_stripped_library_in_a_folder_that_tracefs_cannot_spell() {
 	mkdir 'my #1 folder'
 	cp "$FIXTURES/user" 'my #1 folder'
 	cp "$FIXTURES/stripped.so" 'my #1 folder/libversions.so.1'
-	probe -x 'my #1 folder/libversions.so.1' -a 'first=greet\@LIB_1' -a sum -a sum%return
+	probe -x 'my #1 folder/libversions.so.1' -a 'first=greet\@LIB_1' -a sum -a sum%return --uretprobe
 	traced 'my #1 folder/user'
 	expect_call_count first greet@LIB_1
 	expect_call_count sum sum

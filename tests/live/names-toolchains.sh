@@ -35,11 +35,11 @@ test_stripped_cxx_library() {
 	expect_call_count draw 'draw(int)' 'draw(text)' 'draw(string)'
 }
 
-test_exception_warning_is_true() {
+test_only_the_kernels_return_probe_stops_an_exception() {
 	probe -x "$FIXTURES/shapes-gcc-O0" 'check%return'
-	expect_contains "$err" 'An exception or a panic that passes a function under a return probe aborts'
-	"$FIXTURES/shapes-gcc-O0" throw >log
+	traced "$FIXTURES/shapes-gcc-O0" throw
 	expect_equal "$(logged caught)" value=2
+	probe --uretprobe -x "$FIXTURES/shapes-gcc-O0" 'forced=check%return'
 	switch_probes 1
 	expect_contains "$("$FIXTURES/shapes-gcc-O0" throw 2>&1)" 'terminate called'
 }

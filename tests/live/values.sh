@@ -16,7 +16,7 @@ setup() {
 			order->extent.length order->next->extent.length *order->tags:string order->label:string \
 			order->mood order->is_paid
 		globals total private_total calls library_total
-		by_value point.x point.y extent
+		by_value point.x point.y:u extent
 		crowded \$params
 		escaping extent.length count
 		count_down *left

@@ -192,6 +192,21 @@ static void survey_function(struct survey *survey, const struct function_exits *
 	}
 }
 
+/* What holds for a call of malloc() holds for malloc(), whose code is too involved to show it. */
+static bool is_vouched_for(const struct function_exits *function)
+{
+	const struct symbol *symbol = function->regions.items[0]->extent.symbol;
+	struct symbol_list aliases = {};
+
+	if (symbol && is_c_library(function->target))
+		symbols__aliases(function->target->symbols, symbol, &aliases);
+	vec_for_each(alias, &aliases) {
+		if (is_self_contained((*alias)->name))
+			return true;
+	}
+	return false;
+}
+
 enum hazard find_hazard(const struct function_exits *function)
 {
 	struct target *target = function->target;
@@ -212,5 +227,7 @@ enum hazard find_hazard(const struct function_exits *function)
 		else
 			note(&survey, HAZARD_UNLIKELY);
 	}
+	if (survey.worst == HAZARD_POSSIBLE && is_vouched_for(function))
+		return HAZARD_UNLIKELY;
 	return survey.worst;
 }

@@ -97,7 +97,7 @@ static void read_dynamic_names(struct arena *arena, const struct elf_file *file,
 }
 
 /* These hold unwinders, but use them only when another file asks. */
-static bool is_c_library(const char *name)
+static bool names_c_library(const char *name)
 {
 	static const char *const libraries[] = { "libc.",  "libm.", "libpthread.", "libdl.",
 						 "librt.", "ld-",   "ld64.",	   "libutil." };
@@ -107,6 +107,15 @@ static bool is_c_library(const char *name)
 			return true;
 	}
 	return false;
+}
+
+bool is_c_library(const struct target *target)
+{
+	struct strings own_name = {};
+	ARENA(scratch);
+
+	read_dynamic_names(&scratch, target->file, DT_SONAME, &own_name);
+	return own_name.count && names_c_library(own_name.items[0]);
 }
 
 static bool has_unwinder(struct target *target)
@@ -132,7 +141,7 @@ bool links_no_unwinder(struct target *target)
 	for (size_t i = 0; i < needed.count; i++) {
 		struct target *library;
 
-		if (is_c_library(needed.items[i]))
+		if (names_c_library(needed.items[i]))
 			continue;
 		if (i == MAX_LIBRARIES ||
 		    error__ignore(
