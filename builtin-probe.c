@@ -218,9 +218,9 @@ static struct error *take_words(struct arguments *arguments, struct strings *wor
 	if (streq(words->items[0], "-"))
 		return error__new(EINVAL, "  Error: '-' is not supported.");
 	if (arguments->action ? arguments->action != ACTION_ADD : command->deletions.count)
-		return error__new(
-			EINVAL,
-			"  Error: another command except --add is set.\n '%s' is left over. Quote a value that has spaces, and repeat an option for a second one.",
+		return error__hint(
+			error__new(EINVAL, "  Error: another command except --add is set."),
+			"'%s' is left over. Quote a value that has spaces, and repeat an option for a second one.",
 			words->items[0]);
 	vec_for_each(word, words) {
 		if (glob_matches("-[a-zA-Z]", *word) || starts_with(*word, "--"))

@@ -47,9 +47,9 @@ static int refuse(const char *name)
 
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		suggestions__consider(&suggestions, commands[i].name);
-	print_error(error__append(
+	print_error(error__hint(
 		error__suggest(error, &suggestions),
-		"\n Commands such as stat, report and top need the system's perf (on Debian, linux-perf) on PATH."));
+		"Commands such as stat, report and top need the system's perf (on Debian, linux-perf) on PATH."));
 	return 1;
 }
 

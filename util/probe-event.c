@@ -162,10 +162,10 @@ struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 		TRY(resolve_point(targets, options, &spec->point, &places));
 	TRY(drop_unprobeable_places(targets->context, &spec->point, options->bans, &places));
 	if (places.count > (size_t)options->max_probes)
-		return error__new(
-			E2BIG,
-			"Too many( > %d) probe point found.\n %zu places match. Narrow the point, or raise --max-probes.",
-			options->max_probes, places.count);
+		return error__hint(error__new(E2BIG, "Too many( > %d) probe point found.",
+					      options->max_probes),
+				   "%zu places match. Narrow the point, or raise --max-probes.",
+				   places.count);
 	TRY(draft_probes(&conversion, &places, &probes));
 	vec_for_each(probe, &probes)
 		TRY(finish_probe(&conversion, probe));

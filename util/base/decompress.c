@@ -49,10 +49,11 @@ struct error *check_unpacked_size(const char *name, u64 packed, u64 unpacked)
 {
 	if (unpacked <= unpacked_limit(packed))
 		return NULL;
-	return error__new(
-		EFBIG,
-		"%s unpacks to more than %llu MB, the limit for a file of its size.\n If it is genuine, decompress it first.",
-		name, unpacked_limit(packed) >> 20);
+	return error__hint(
+		error__new(EFBIG,
+			   "%s unpacks to more than %llu MB, the limit for a file of its size.",
+			   name, unpacked_limit(packed) >> 20),
+		"If it is genuine, decompress it first.");
 }
 
 static struct error *stream__make_room(struct packed_stream *stream)

@@ -19,7 +19,7 @@ struct error *advise_on_path(struct error *error, const char *path)
 	folder = name == path ? "." : arena__strndup(&scratch, path, name - path);
 	entries = opendir(folder);
 	if (!entries)
-		return error__append(error, "\n There is no folder %s. Check the path.", folder);
+		return error__hint(error, "There is no folder %s. Check the path.", folder);
 	for (struct dirent *entry; (entry = readdir(entries));) {
 		if (*entry->d_name != '.' && !streq(entry->d_name, name))
 			vec__push(&scratch, &names, arena__strdup(&scratch, entry->d_name));

@@ -110,11 +110,13 @@ void suggestions__consider(struct suggestions *suggestions, const char *name)
 
 struct error *error__suggest(struct error *error, const struct suggestions *suggestions)
 {
+	if (suggestions->count)
+		error__hint(error, "Did you mean");
 	for (size_t i = 0; i < suggestions->count; i++) {
 		bool is_last = i + 1 == suggestions->count;
 		const char *joint = is_last ? " or" : ",";
 
-		error__append(error, "%-s '%.*s'%s", i ? joint : "\n Did you mean",
+		error__append(error, "%s '%.*s'%s", i ? joint : "",
 			      (int)suggestions->best[i].length, suggestions->best[i].name,
 			      is_last ? "?" : "");
 	}

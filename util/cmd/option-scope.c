@@ -46,8 +46,10 @@ struct error *probe_command__check_scopes(struct probe_command *command, const c
 		if (!scope->is_given || strstr(scope->actions, word))
 			continue;
 		if (scope->advice)
-			return error__new(EINVAL, "  Error: %s cannot be used with --%s.\n %s",
-					  scope->option, action, scope->advice);
+			return error__hint(error__new(EINVAL,
+						      "  Error: %s cannot be used with --%s.",
+						      scope->option, action),
+					   "%s", scope->advice);
 		context__note(&command->context, "Warning: %s has no effect with --%s.",
 			      scope->option, action);
 	}

@@ -23,10 +23,12 @@ struct error *probe_command__define(struct probe_command *command)
 			TRY(check_features(&command->context, &probe->definition));
 		if (command->options.bans != BANS_IGNORED &&
 		    reads_at_file_offset(&probe->definition))
-			return error__new(
-				ENOTSUP,
-				"%s can read its global only as @+OFFSET, which many kernels get wrong.\n -a and --apply test the kernel first. -f -D prints the line anyway.",
-				probe->definition.event);
+			return error__hint(
+				error__new(
+					ENOTSUP,
+					"%s can read its global only as @+OFFSET, which many kernels get wrong.",
+					probe->definition.event),
+				"-a and --apply test the kernel first. -f -D prints the line anyway.");
 	}
 	if (command->json)
 		report_plan(command->report, &plan);

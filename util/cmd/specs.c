@@ -72,8 +72,8 @@ static struct error *blame_line(struct arena *arena, struct error *error, const 
 {
 	const char *pasted = describe_pasted(arena, text);
 
-	error__append(error, "\n That is %s.", origin);
-	return pasted ? error__append(error, "\n %s", pasted) : error;
+	error__hint(error, "That is %s.", origin);
+	return pasted ? error__hint(error, "%s", pasted) : error;
 }
 
 static struct error *read_spec_file(struct probe_command *command, const char *path)

@@ -289,10 +289,10 @@ void debug_search__warn(const struct debug_search *search)
 struct error *debug_search__report(const struct debug_search *search, struct error *error)
 {
 	if (search->absent.count)
-		error__append(error, "\n Looked in:");
+		error__hint(error, "Looked in:");
 	vec_for_each(place, &search->absent)
 		error__append(error, "\n   %s", *place);
 	vec_for_each(refusal, &search->refusals)
-		error__append(error, "\n %-s", *refusal);
+		error__hint(error, "%-s", *refusal);
 	return error;
 }

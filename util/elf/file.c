@@ -108,10 +108,10 @@ static struct error *check_is_whole(const struct elf_file *file)
 	GElf_Shdr section;
 
 	if (!elf_file__holds(file, header->e_shoff, (u64)header->e_shnum * header->e_shentsize))
-		return error__new(
-			ENOEXEC,
-			"%s is truncated: its section table lies past its end.\n Copy or build it again.",
-			file->path);
+		return error__hint(
+			error__new(ENOEXEC, "%s is truncated: its section table lies past its end.",
+				   file->path),
+			"Copy or build it again.");
 	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
 		if (gelf_getshdr(scn, &section) && section.sh_type != SHT_NOBITS &&
 		    section.sh_type != SHT_NULL && section.sh_size &&

@@ -55,10 +55,10 @@ struct error *kernel__check_can_run(struct context *context, const struct elf_fi
 	if (!arch || file->arch == arch ||
 	    (is_program && file->arch == &arch_i386 && arch == &arch_x86_64))
 		return NULL;
-	return error__new(
-		ENOEXEC,
-		"%s is for another architecture: %s, and this machine is %s.\n -D and --export prepare probes for another machine.",
-		file->path, file->arch->name, arch->name);
+	return error__hint(error__new(ENOEXEC,
+				      "%s is for another architecture: %s, and this machine is %s.",
+				      file->path, file->arch->name, arch->name),
+			   "-D and --export prepare probes for another machine.");
 }
 
 const char *kernel__build_id(struct context *context, const char *module)

@@ -17,16 +17,18 @@ static struct error *check_build(const struct saved_target *target, const char *
 				 const struct arch *arch, const char *build_id)
 {
 	if (arch != target->arch)
-		return error__new(
-			ENOEXEC,
-			"The plan is for %s, but %s is for %s.\n Export one from the files that this machine runs.",
-			target->arch->name, what, arch ? arch->name : "another architecture");
+		return error__hint(error__new(ENOEXEC, "The plan is for %s, but %s is for %s.",
+					      target->arch->name, what,
+					      arch ? arch->name : "another architecture"),
+				   "Export one from the files that this machine runs.");
 	if (streq_or_null(build_id, target->build_id))
 		return NULL;
-	return error__new(
-		ESTALE,
-		"The plan is for another build of %s: the build ID is %s here and %s in the plan.\n Export one from the files that this machine runs.",
-		what, build_id ?: "missing", target->build_id);
+	return error__hint(
+		error__new(
+			ESTALE,
+			"The plan is for another build of %s: the build ID is %s here and %s in the plan.",
+			what, build_id ?: "missing", target->build_id),
+		"Export one from the files that this machine runs.");
 }
 
 static struct error *verify_module(const struct saved_target *target, struct context *context)
@@ -57,8 +59,7 @@ static struct error *verify_program(struct saved_target *target, struct context 
 	struct error *error = elf_file__open(context->arena, target->name, &file);
 
 	if (error)
-		return error__append(error,
-				     "\n If the program is elsewhere here, say where with -x.");
+		return error__hint(error, "If the program is elsewhere here, say where with -x.");
 	TRY(check_build(target, target->name, file->arch, file->build_id));
 	layout__from_elf(&layout, context->arena, file);
 	vec_for_each(probe, &target->probes) {
@@ -67,10 +68,12 @@ static struct error *verify_program(struct saved_target *target, struct context 
 
 		if (file->was_compressed || !layout__code_at_file_offset(&layout, offset, &site) ||
 		    site__address(site).value != probe->address.value)
-			return error__new(
-				ESTALE,
-				"%s does not have the code of %s at file offset 0x%llx, although its build ID is right.\n Export the plan from this very file.",
-				target->name, probe->definition.event, offset.value);
+			return error__hint(
+				error__new(
+					ESTALE,
+					"%s does not have the code of %s at file offset 0x%llx, although its build ID is right.",
+					target->name, probe->definition.event, offset.value),
+				"Export the plan from this very file.");
 		TRY(check_semaphore(context, file, &probe->definition));
 	}
 	target->program = file;

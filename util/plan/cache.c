@@ -26,10 +26,12 @@ static struct error *open_folder(struct arena *arena, int *folder)
 	*folder = private_folder__open(folder_path(arena), true);
 	if (*folder >= 0)
 		return NULL;
-	return error__new(
-		EACCES,
-		"The probe cache needs %s to be a folder that only this user can write to.\n Set XDG_DATA_HOME to have it elsewhere.",
-		folder_path(arena) ?: "$HOME/.local/share/perf-probe");
+	return error__hint(
+		error__new(
+			EACCES,
+			"The probe cache needs %s to be a folder that only this user can write to.",
+			folder_path(arena) ?: "$HOME/.local/share/perf-probe"),
+		"Set XDG_DATA_HOME to have it elsewhere.");
 }
 
 static struct error *read_event(struct arena *arena, int folder, struct cached_event *event)

@@ -46,10 +46,12 @@ static struct error *find_build_id(const struct target *target, const char **bui
 	*build_id = target__build_id(target);
 	if (*build_id)
 		return NULL;
-	return error__new(
-		ENODATA,
-		"%s has no build ID, so another machine could not tell that its copy is the same.\n Link it with -Wl,--build-id.",
-		target->file ? target->file->path : target->name);
+	return error__hint(
+		error__new(
+			ENODATA,
+			"%s has no build ID, so another machine could not tell that its copy is the same.",
+			target->file ? target->file->path : target->name),
+		"Link it with -Wl,--build-id.");
 }
 
 static struct error *add_target(struct json array, const struct probe_plan *plan,

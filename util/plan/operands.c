@@ -20,11 +20,13 @@ struct error *check_no_module_address(const struct definition *definition)
 		const char *text = static_in(argument);
 
 		if (definition->module && text && *text >= '0' && *text <= '9')
-			return error__new(
-				ESTALE,
-				"%s reads %s at a run-time address, which changes whenever %s is loaded, so it cannot be kept.\n Add the probe with -a, on the machine where it is to run.",
-				definition->event, argument->name ?: argument->fetch,
-				definition->module);
+			return error__hint(
+				error__new(
+					ESTALE,
+					"%s reads %s at a run-time address, which changes whenever %s is loaded, so it cannot be kept.",
+					definition->event, argument->name ?: argument->fetch,
+					definition->module),
+				"Add the probe with -a, on the machine where it is to run.");
 	}
 	return NULL;
 }
@@ -46,10 +48,12 @@ static struct error *check_name(const struct kallsyms *kallsyms, const char *nam
 	/* A module that is still to be loaded cannot mean another's static. */
 	if (count < 2 && (is_loaded || !private_count))
 		return NULL;
-	return error__new(
-		ENOTUNIQ,
-		"%s reads the variable %s by its name, which another symbol of this kernel has too.\n Add the probe with -a, on this machine.",
-		definition->event, name);
+	return error__hint(
+		error__new(
+			ENOTUNIQ,
+			"%s reads the variable %s by its name, which another symbol of this kernel has too.",
+			definition->event, name),
+		"Add the probe with -a, on this machine.");
 }
 
 struct error *check_module_operands(struct context *context, struct kallsyms *kallsyms,

@@ -233,7 +233,7 @@ static struct error *read_header(struct arena *arena, const char *name, const ch
 		return NULL;
 	error = error__new(ENOTSUP, "%s is a plan of version %lld, and this perf reads version %d.",
 			   name, version, PLAN_VERSION);
-	return error__append(error, "\n Apply it with the perf that exported it.");
+	return error__hint(error, "Apply it with the perf that exported it.");
 }
 
 struct error *saved_plan__parse(struct arena *arena, const char *name, const char *text,
@@ -244,10 +244,10 @@ struct error *saved_plan__parse(struct arena *arena, const char *name, const cha
 
 	*saved = (struct saved_plan){};
 	if (error && error->code == EBADMSG)
-		return error__append(error, "\n A plan is what perf probe --export writes.");
+		return error__hint(error, "A plan is what perf probe --export writes.");
 	TRY(error);
 	error = read_targets(arena, document, saved);
 	if (!error)
 		return NULL;
-	return error__append(error__prepend(error, "%s is damaged: ", name), "\n Export it again.");
+	return error__hint(error__prepend(error, "%s is damaged: ", name), "Export it again.");
 }

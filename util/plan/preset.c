@@ -153,21 +153,20 @@ static struct error *explain_absence(struct preset_search *search, const struct 
 	struct strings names = {};
 
 	if (search->stale)
-		return error__append(error,
-				     "\n It was cached for another build of %s. Add '%s' again.",
-				     search->stale->target.name, search->stale->spec);
+		return error__hint(error, "It was cached for another build of %s. Add '%s' again.",
+				   search->stale->target.name, search->stale->spec);
 	vec_for_each(program, programs)
 		list_markers(*program, &names);
 	if (!search->chosen)
-		error__append(error, "\n For an SDT marker, name its program with -x.");
+		error__hint(error, "For an SDT marker, name its program with -x.");
 	else if (search->is_whole_process)
-		error__append(error, "\n To list the markers: perf probe -p %d -F '%%*'",
-			      search->targets->pid);
+		error__hint(error, "To list the markers: perf probe -p %d -F '%%*'",
+			    search->targets->pid);
 	else if (!names.count)
-		error__append(error, "\n %s has no SDT markers.", search->chosen->name);
+		error__hint(error, "%s has no SDT markers.", search->chosen->name);
 	else
-		error__append(error, "\n To list the markers: perf probe -x %s -F '%%*'",
-			      search->chosen->name);
+		error__hint(error, "To list the markers: perf probe -x %s -F '%%*'",
+			    search->chosen->name);
 	vec_for_each(event, &search->cache)
 		vec__push(search->arena, &names,
 			  arena__printf(search->arena, "%s:%s", event->group, event->event));

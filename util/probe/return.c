@@ -285,20 +285,21 @@ static void add_exit_probe(const struct candidate *candidate, const struct funct
 static struct error *refuse(const struct candidate *candidate, enum hazard hazard, bool is_paired)
 {
 	const char *function = candidate->probe->place.function;
-	struct error *error =
-		error__new(ENOTSUP, "The returns of %s cannot be probed safely.\n It %s", function,
-			   candidate->gap);
+	struct error *error = error__hint(
+		error__new(ENOTSUP, "The returns of %s cannot be probed safely.", function),
+		"It %s", candidate->gap);
 
 	if (is_paired || (candidate->function && !candidate->function->exits.count))
 		return error__append(error, ".");
 	if (is_go(candidate->probe))
-		return error__append(error, ".\n --trace --calls follows its calls.");
-	return error__append(
-		error,
-		", and the kernel's return probe %s.\n --trace --calls follows its calls without harm. --uretprobe adds the kernel's probe anyway.",
-		hazard == HAZARD_CERTAIN ?
-			"would replace the return address, which it reads" :
-			"kills a program whose exception or switch of stacks passes it");
+		return error__hint(error__append(error, "."), "--trace --calls follows its calls.");
+	return error__hint(
+		error__append(
+			error, ", and the kernel's return probe %s.",
+			hazard == HAZARD_CERTAIN ?
+				"would replace the return address, which it reads" :
+				"kills a program whose exception or switch of stacks passes it"),
+		"--trace --calls follows its calls without harm. --uretprobe adds the kernel's probe anyway.");
 }
 
 /* The pieces of one function make one event, which cannot mix the two kinds of probe. */

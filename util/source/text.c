@@ -128,17 +128,15 @@ struct error *source__read(struct target *target, const char *path, bool is_need
 	*source = (struct source){ root ? find_under(arena, root, path) :
 					  find_in_place(target, path, is_needed) };
 	if (!source->path && root)
-		return error__new(
-			ENOENT,
-			"Failed to find source file path.\n Tried %s under %s, with and without its leading folders. Give -s the top of the source tree.",
+		return error__hint(
+			error__new(ENOENT, "Failed to find source file path."),
+			"Tried %s under %s, with and without its leading folders. Give -s the top of the source tree.",
 			path, root);
 	if (!source->path)
 		return target__explain_no_source(
 			target,
-			error__new(
-				ENOENT,
-				"Failed to find source file path.\n Tried %s. Say where the source tree is with -s DIR.",
-				path));
+			error__hint(error__new(ENOENT, "Failed to find source file path."),
+				    "Tried %s. Say where the source tree is with -s DIR.", path));
 	if (!stat(source->path, &status) && status.st_size > MAX_SOURCE_SIZE)
 		return error__new(EFBIG, "%s is larger than %d MiB, the limit for a source file.",
 				  source->path, MAX_SOURCE_SIZE >> 20);

@@ -90,10 +90,10 @@ static const char *advice_for(struct target *target)
 static struct error *report_search(struct target *target, struct error *error)
 {
 	if (!strstr(error__text(error), "debug info"))
-		error__append(error, "\n That needs debug info, and there is none for %s.",
-			      target->name);
-	return error__append(
-		debug_search__report(&target->search, error), "\n %s %s", advice_for(target),
+		error__hint(error, "That needs debug info, and there is none for %s.",
+			    target->name);
+	return error__hint(
+		debug_search__report(&target->search, error), "%s %s", advice_for(target),
 		debug_server__is_set() ? "--debug-file names a debug file that is elsewhere." :
 					 "--debug-file or DEBUGINFOD_URLS can also bring it.");
 }
@@ -122,8 +122,7 @@ struct error *target__explain_unknown_function(struct target *target, struct err
 		return error;
 	return report_search(
 		target,
-		error__append(error,
-			      "\n Without debug info, only functions with a symbol are known."));
+		error__hint(error, "Without debug info, only functions with a symbol are known."));
 }
 
 /* Packages put the release into the path: vmlinux-RELEASE or /lib/modules/RELEASE/. */
@@ -181,9 +180,9 @@ static struct error *check_given_debug_file(struct target *target)
 				       kernel__build_id(context, is_module ? target->name : NULL),
 				       is_module ? "the loaded module" : "the running kernel");
 	if (error)
-		return error__append(
+		return error__hint(
 			error,
-			"\n Give the debug file of this very build, or leave out --debug-file to search for it.");
+			"Give the debug file of this very build, or leave out --debug-file to search for it.");
 	if (!elf_file__has_dwarf(file))
 		context__note(context, "Warning: %s has no DWARF.", file->path);
 	if (!file->build_id)

@@ -19,10 +19,12 @@ static struct error *check_is_running(struct context *context, const struct elf_
 
 	TRY(kernel__check_can_run(context, file, false));
 	if (running && file->build_id && !streq(running, file->build_id))
-		return error__new(
-			ESTALE,
-			"%s is from another build than the %s: its build ID is %s, not %s.\n For another machine, use -D or --export.",
-			file->path, what, file->build_id, running);
+		return error__hint(
+			error__new(
+				ESTALE,
+				"%s is from another build than the %s: its build ID is %s, not %s.",
+				file->path, what, file->build_id, running),
+			"For another machine, use -D or --export.");
 	if (!running || !file->build_id)
 		context__note(context, "Warning: There is no build ID to show that %s is the %s.",
 			      file->path, what);

@@ -207,10 +207,9 @@ static struct error *explain_unknown_name(const struct name_search *search,
 						extension - library->name);
 	}
 	return error__suggest(
-		error__new(
-			ENOENT,
-			"Failed to get the absolute path of %s: %s\n Nor is it a program on the PATH, or a library that the loader knows.",
-			search->name, strerror(ENOENT)),
+		error__hint(error__new(ENOENT, "Failed to get the absolute path of %s: %s",
+				       search->name, strerror(ENOENT)),
+			    "Nor is it a program on the PATH, or a library that the loader knows."),
 		&suggestions);
 }
 
@@ -236,10 +235,9 @@ static struct error *find_library(const struct name_search *search, struct progr
 	if (!paths.count)
 		return explain_unknown_name(search, &libraries);
 	if (paths.count > 1)
-		return error__new(
-			ENOTUNIQ,
-			"'%s' could mean %s.\n Give the path, or -p PID for the one that a process uses.",
-			search->name, list_names(arena, &paths, "or"));
+		return error__hint(error__new(ENOTUNIQ, "'%s' could mean %s.", search->name,
+					      list_names(arena, &paths, "or")),
+				   "Give the path, or -p PID for the one that a process uses.");
 	return locate_path(search->context, paths.items[0], result);
 }
 

@@ -95,8 +95,9 @@ static struct error *choose_mapped_file(struct context *context, int pid, const 
 		vec__push(arena, &names,
 			  found.count ? own_path(file) : path_basename(own_path(file)));
 	if (found.count)
-		return error__new(ENOTUNIQ, "In process %d, '%s' could mean %s.\n Give the path.",
-				  pid, name, list_names(arena, &names, "or"));
+		return error__hint(error__new(ENOTUNIQ, "In process %d, '%s' could mean %s.", pid,
+					      name, list_names(arena, &names, "or")),
+				   "Give the path.");
 	return error__new(ENOENT, "Process %d has not loaded %s. It has %s.", pid, name,
 			  names.count ? list_names(arena, &names, "and") : "no files");
 }

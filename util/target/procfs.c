@@ -42,6 +42,6 @@ struct error *check_process(struct context *context, int pid)
 	if (errno == ENOENT || errno == ESRCH)
 		return error__new(ESRCH, "There is no process %d. pgrep NAME finds the ID of one.",
 				  pid);
-	return error__append(error__errno(errno, "Failed to look at process %d", pid),
-			     "\n Try again as root.");
+	return error__hint(error__errno(errno, "Failed to look at process %d", pid),
+			   "Try again as root.");
 }

@@ -14,10 +14,9 @@ static struct error *check_program(const struct elf_file *file)
 			"%s is not a program or a shared library. For a kernel module, use -m.",
 			file->path);
 	if (elf_file__is_debug_only(file))
-		return error__new(
-			ENOEXEC,
-			"%s is a debug file, which has no code.\n Give -x the program that runs, and this file to --debug-file.",
-			file->path);
+		return error__hint(
+			error__new(ENOEXEC, "%s is a debug file, which has no code.", file->path),
+			"Give -x the program that runs, and this file to --debug-file.");
 	return NULL;
 }
 

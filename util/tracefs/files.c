@@ -55,18 +55,19 @@ static bool is_locked_down(struct context *context)
 static struct error *explain_denial(struct probe_files *files, const char *path, int code)
 {
 	if (code != EACCES && is_locked_down(files->context))
-		return error__new(
-			EPERM,
-			"The kernel is locked down (confidentiality), which forbids probes even to root.\n Boot with lockdown=integrity or lockdown=none.");
+		return error__hint(
+			error__new(
+				EPERM,
+				"The kernel is locked down (confidentiality), which forbids probes even to root."),
+			"Boot with lockdown=integrity or lockdown=none.");
 	if (code == EACCES && geteuid())
 		return error__new(
 			code, "No permission to use %s. Please run this command again with sudo.",
 			path);
 	if (code == EACCES || code == EPERM)
-		return error__new(
-			code,
-			"Even root may not use %s.\n Look for kernel lockdown, a security module or a container's limits in dmesg.",
-			path);
+		return error__hint(
+			error__new(code, "Even root may not use %s.", path),
+			"Look for kernel lockdown, a security module or a container's limits in dmesg.");
 	if (code == EROFS)
 		return error__new(code, "%s is read-only. Try: mount -o remount,rw %s", path,
 				  files->root);
@@ -79,10 +80,10 @@ static struct error *explain_open_failure(struct probe_files *files, enum probe_
 
 	TRY(explain_denial(files, path, code));
 	if (code == ENOENT)
-		return error__new(
-			code,
-			"%s does not exist: the kernel was built without %s.\n Boot a kernel that has it.",
-			path, kinds[kind].config);
+		return error__hint(error__new(code,
+					      "%s does not exist: the kernel was built without %s.",
+					      path, kinds[kind].config),
+				   "Boot a kernel that has it.");
 	return error__errno(code, "Failed to open %s", path);
 }
 
@@ -266,7 +267,7 @@ struct error *probe_files__add(struct probe_files *files, const struct definitio
 	hint = advice(definition, code, error__text(error));
 	if (code == EILSEQ)
 		hint = "No instruction starts there. objdump -d shows the offsets at which one does.";
-	return hint ? error__append(error, "\n %s", hint) : error;
+	return hint ? error__hint(error, "%s", hint) : error;
 }
 
 /* @place is "" for the whole event. The group is always given: "-:EVENT" means any group. */

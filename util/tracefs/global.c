@@ -108,10 +108,12 @@ static struct error *anchor_at_address(const struct probe_place *place,
 	if (target->file->header.e_type == ET_EXEC)
 		respell(arena, argument, &global, arena__printf(arena, "@0x%llx", address.value));
 	else if (definition->is_return && target->arch->instruction_pointer)
-		return error__new(
-			EADDRNOTAVAIL,
-			"%s cannot be read by the kernel's return probe, which does not know where %s is loaded.\n Read it at a line of the function.",
-			name, target->name);
+		return error__hint(
+			error__new(
+				EADDRNOTAVAIL,
+				"%s cannot be read by the kernel's return probe, which does not know where %s is loaded.",
+				name, target->name),
+			"Read it at a line of the function.");
 	return NULL;
 }
 

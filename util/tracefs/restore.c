@@ -129,11 +129,11 @@ void restore_events(struct probe_files *files, const struct listed_probes *befor
 		failure = check_name_is_free(&now, event) ?:
 				  restore_event(files, &records, before, filters, event);
 		if (!failure) {
-			error__append(error, "\n %s:%s was put back.", event->group, event->event);
+			error__hint(error, "%s:%s was put back.", event->group, event->event);
 			continue;
 		}
-		error__append(error, "\n %s:%s stays deleted: %-s", event->group, event->event,
-			      error__text(failure));
+		error__hint(error, "%s:%s stays deleted: %-s", event->group, event->event,
+			    error__text(failure));
 		error__free(failure);
 		deletions->items[kept++] = *event;
 	}

@@ -158,8 +158,7 @@ static struct error *roll_back(struct probe_files *files, struct journal *journa
 		return journal__finish(journal);
 	error = error__combine(error, keep_only_leftovers(files, journal));
 	journal__abandon(journal);
-	return journal->path ? error__append(error, "\n The next perf probe will try again.") :
-			       error;
+	return journal->path ? error__hint(error, "The next perf probe will try again.") : error;
 }
 
 /* Returns the probes that have yet to go. */
@@ -244,8 +243,8 @@ static struct error *write_spec(struct probe_files *files, struct probe_plan *pl
 					    explain_refusal(&probe->place));
 			error__ignore(error);
 		} else if (place_is_refused && probe->place.target && error->code != EILSEQ) {
-			return error__append(
-				error, "\n %s",
+			return error__hint(
+				error, "%s",
 				describe_obstacle(&probe->place, explain_refusal(&probe->place)));
 		} else {
 			return error;
@@ -308,7 +307,7 @@ static struct error *write_plan(struct probe_files *files, struct probe_plan *pl
 	if (leftover)
 		error__append(error, "\n%-s", error__text(leftover));
 	else if (removed || error->code == EINTR)
-		error__append(error, "\n Nothing was added.");
+		error__hint(error, "Nothing was added.");
 	error__free(leftover);
 	return error;
 }
@@ -343,11 +342,11 @@ static struct error *check_still_bound(struct context *context, const struct pro
 					     NULL;
 
 		if (change)
-			return error__new(
-				ESTALE,
-				"%s:%s is there, but %s %s since.\n Remove it with --undo, then apply the plan again.",
-				definition->group, definition->event,
-				path_from_tracefs(context, definition->path), change);
+			return error__hint(error__new(ESTALE, "%s:%s is there, but %s %s since.",
+						      definition->group, definition->event,
+						      path_from_tracefs(context, definition->path),
+						      change),
+					   "Remove it with --undo, then apply the plan again.");
 	}
 	return NULL;
 }
@@ -369,10 +368,13 @@ static struct error *set_aside_present(struct probe_files *files, struct probe_p
 		else if (listed)
 			vec__push(arena, &present->probes, *probe)->definition = *listed;
 		else
-			return error__new(
-				EEXIST,
-				"Error: event \"%s\" already exists, with other sites or values than the plan's.\n Remove it first: perf probe -d %s:%s",
-				definition->event, definition->group, definition->event);
+			return error__hint(
+				error__new(
+					EEXIST,
+					"Error: event \"%s\" already exists, with other sites or values than the plan's.",
+					definition->event),
+				"Remove it first: perf probe -d %s:%s", definition->group,
+				definition->event);
 	}
 	*plan = missing;
 	TRY(check_still_bound(files->context, present));
@@ -386,10 +388,12 @@ static struct error *check_none_is_leftover(const struct probe_plan *present,
 		vec_for_each(probe, &present->probes) {
 			if (streq(probe->definition.group, leftover->group) &&
 			    streq(probe->definition.event, leftover->event))
-				return error__new(
-					EBUSY,
-					"%s:%s is from an unfinished run, and a later run will remove it.\n Disable it, then apply the plan again.",
-					leftover->group, leftover->event);
+				return error__hint(
+					error__new(
+						EBUSY,
+						"%s:%s is from an unfinished run, and a later run will remove it.",
+						leftover->group, leftover->event),
+					"Disable it, then apply the plan again.");
 		}
 	}
 	return NULL;

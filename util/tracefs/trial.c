@@ -117,10 +117,12 @@ struct error *check_file_offsets(struct probe_files *files, const struct definit
 		is_seen_right = hits;
 		if (is_seen_right)
 			return NULL;
-		return error__new(
-			ENOTSUP,
-			"%s:%s reads memory as @+OFFSET, and this kernel adds that offset twice. Linux 7.2 and 6.12.97 do not.\n If an older perf made the event, its plan or its cache entry, remove that and make it again.",
-			definition->group, definition->event);
+		return error__hint(
+			error__new(
+				ENOTSUP,
+				"%s:%s reads memory as @+OFFSET, and this kernel adds that offset twice. Linux 7.2 and 6.12.97 do not.",
+				definition->group, definition->event),
+			"If an older perf made the event, its plan or its cache entry, remove that and make it again.");
 	}
 	return NULL;
 }

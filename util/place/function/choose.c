@@ -115,6 +115,7 @@ struct error *choose_source_names(struct target *target, struct name_pattern pat
 	if (paths.count == 1 || is_bare || matches->items->quality.is_by_trait ||
 	    has_exact_path(matches->items))
 		return NULL;
-	return error__new(ENOTUNIQ, "'%s' could mean %s.\n Give more of the name.", pattern.text,
-			  list_names(context->arena, &paths, "or"));
+	return error__hint(error__new(ENOTUNIQ, "'%s' could mean %s.", pattern.text,
+				      list_names(context->arena, &paths, "or")),
+			   "Give more of the name.");
 }

@@ -104,10 +104,12 @@ struct error *find_implementations(struct target *target, const struct symbol *i
 
 	TRY(read_resolver(&choices, ifunc, 0));
 	if (!choices.sites.count)
-		return error__new(
-			ENOTSUP,
-			"%.*s is an IFUNC, and the functions among which it chooses cannot be found.\n Probe those by their own names.",
-			length, ifunc->name);
+		return error__hint(
+			error__new(
+				ENOTSUP,
+				"%.*s is an IFUNC, and the functions among which it chooses cannot be found.",
+				length, ifunc->name),
+			"Probe those by their own names.");
 	if (choices.uses_vdso)
 		context__note(
 			target->context,

@@ -32,7 +32,7 @@ static bool explain_types(struct error *error, struct target *target, const char
 		vec__push(arena, &names, match->full_name ?: match->path);
 	strings__sort_unique(&names);
 	if (names.count)
-		error__append(error, "\n Did you mean %s?", list_names(arena, &names, "or"));
+		error__hint(error, "Did you mean %s?", list_names(arena, &names, "or"));
 	return names.count;
 }
 
@@ -45,8 +45,8 @@ static bool explain_version(struct error *error, struct target *target, const ch
 
 	elf_file__symbol_versions(target->file, arena, name, 0, &versions);
 	if (versions.count)
-		error__append(error, "\n %s has the version%s %s.", name,
-			      versions.count > 1 ? "s" : "", list_names(arena, &versions, "and"));
+		error__hint(error, "%s has the version%s %s.", name, versions.count > 1 ? "s" : "",
+			    list_names(arena, &versions, "and"));
 	return versions.count;
 }
 
@@ -101,10 +101,10 @@ static bool explain_other_library(struct error *error, struct target *target, co
 	if (!symbols__named(target->symbols, name) || is_imported)
 		library = find_needed_library(target, name);
 	if (is_imported)
-		error__append(error, "\n %s only calls %s.", path_basename(target->name), name);
+		error__hint(error, "%s only calls %s.", path_basename(target->name), name);
 	if (library)
-		error__append(error, "\n %s is in %s. Probe the library, with -x %s.", name,
-			      library, library);
+		error__hint(error, "%s is in %s. Probe the library, with -x %s.", name, library,
+			    library);
 	else if (is_imported)
 		error__append(error, " Probe the library that has it, with -x LIBRARY or -p PID.");
 	return library || is_imported;

@@ -70,9 +70,9 @@ struct error *listing__read_source(struct listing *listing, const struct line_ra
 
 	TRY(source__read(listing->target, listing->file, true, &listing->source));
 	if ((size_t)last_code > listing->source.lines.count)
-		return error__new(
-			ERANGE,
-			"Source file is shorter than expected.\n %s has %zu lines, but there is code of line %d. Give -s the source that %s was built from.",
+		return error__hint(
+			error__new(ERANGE, "Source file is shorter than expected."),
+			"%s has %zu lines, but there is code of line %d. Give -s the source that %s was built from.",
 			listing->source.path, listing->source.lines.count, last_code,
 			listing->target->name);
 	last = listing->function ?
@@ -95,8 +95,8 @@ struct error *listing__suggest_lines(const struct listing *listing, int line, st
 		before = *number < line ? *number : before;
 		after = *number > line && !after ? *number : after;
 	}
-	error__append(error, "\n Line %d of %s has no code to probe. The nearest %s ", line,
-		      listing->file, before && after ? "lines that do are" : "line that does is");
+	error__hint(error, "Line %d of %s has no code to probe. The nearest %s ", line,
+		    listing->file, before && after ? "lines that do are" : "line that does is");
 	if (before)
 		error__append(error, "%s:%d%s", subject, before - base, after ? " and " : "");
 	if (after)
@@ -170,6 +170,6 @@ struct error *suggest_source_files(struct target *target, const char *file, stru
 			suggestions__consider(&suggestions, path_tail(name, components));
 		}
 	}
-	error__append(error, "\n No source file of %s is called %s.", target->name, file);
+	error__hint(error, "No source file of %s is called %s.", target->name, file);
 	return error__suggest(error, &suggestions);
 }

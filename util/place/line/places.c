@@ -140,9 +140,9 @@ static struct error *find_lazy_places(const struct listings *listings,
 	}
 	if (search.matches)
 		return search.barren.count ? tell_of_barren_lines(&search) : NULL;
-	return error__append(
+	return error__hint(
 		not_found(point),
-		"\n No line of %s matches '%s'. A pattern must match a whole line: try '*' at both ends.",
+		"No line of %s matches '%s'. A pattern must match a whole line: try '*' at both ends.",
 		listings->items->function ?: listings->items->source.path, point->lazy_pattern);
 }
 
@@ -170,9 +170,8 @@ struct error *find_line_places(struct target *target, const struct probe_point *
 		return NULL;
 	line = listings.items->function_line + point->line;
 	if (options->no_inlines && listing__is_probeable(listings.items, line))
-		return error__append(
-			not_found(point),
-			"\n All of its code is inlined, which --no-inlines leaves out.");
+		return error__hint(not_found(point),
+				   "All of its code is inlined, which --no-inlines leaves out.");
 	return listing__suggest_lines(listings.items, line, not_found(point));
 }
 

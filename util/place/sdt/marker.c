@@ -143,10 +143,12 @@ static struct error *read_semaphore(struct target *target, const struct marker_s
 	if (!layout__site_at(&target->layout, site->note->semaphore, &semaphore) ||
 	    !semaphore.section->is_writable ||
 	    !layout__file_offset(&target->layout, semaphore, &offset))
-		return error__new(
-			ENOEXEC,
-			"The semaphore of %s is not among the writable data in the file %s, so the kernel cannot set it.\n Define it with __attribute__((section(\".probes\"))).",
-			site->full_name, target->name);
+		return error__hint(
+			error__new(
+				ENOEXEC,
+				"The semaphore of %s is not among the writable data in the file %s, so the kernel cannot set it.",
+				site->full_name, target->name),
+			"Define it with __attribute__((section(\".probes\"))).");
 	site->preset->counter_offset = offset.value;
 	return NULL;
 }
