@@ -19,6 +19,15 @@ struct machine {
 	struct location *result;
 };
 
+const char *frame__register(struct frame *frame, u64 number, u64 offset, struct term *term)
+{
+	*term = (struct term){ TERM_REGISTER, arch__register_name(frame->arch, number),
+			       .addend = (s64)offset };
+	if (!term->name)
+		return "it is in a floating-point or vector register, which probes cannot read";
+	return NULL;
+}
+
 static const char *push(struct machine *machine, struct term term)
 {
 	if (machine->depth == STACK_DEPTH)
@@ -40,9 +49,9 @@ static const char *push_frame_base(struct machine *machine, u64 offset)
 
 	if (!machine->attribute)
 		return malformed;
-	return frame__base(machine->frame, &term) ?:
-		       term__add(&term, offset)	  ?:
-						    push(machine, term);
+	return machine->frame->find_base(machine->frame, &term) ?:
+		       term__add(&term, offset)			?:
+								  push(machine, term);
 }
 
 /* Whether @op names a register whose bits are those of the value. */

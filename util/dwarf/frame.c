@@ -21,15 +21,6 @@
 static const char no_unwind_rule[] =
 	"it is on the stack and there is no unwind information for this address";
 
-const char *frame__register(struct frame *frame, u64 number, u64 offset, struct term *term)
-{
-	*term = (struct term){ TERM_REGISTER, arch__register_name(frame->arch, number),
-			       .addend = (s64)offset };
-	if (!term->name)
-		return "it is in a floating-point or vector register, which probes cannot read";
-	return NULL;
-}
-
 /* The CFA at @pc, by a rule that holds up to @end. */
 static bool find_cfa(struct frame *frame, struct image_addr pc, struct term *cfa, Dwarf_Addr *end)
 {

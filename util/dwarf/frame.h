@@ -40,8 +40,9 @@ struct frame {
 	bool is_fixed;	       /* the probe cannot move past the prologue */
 	bool is_optimized;
 
-	const struct frame_aids *aids; /* may be NULL */
-	struct routine *routine;       /* for those */
+	const char *(*find_base)(struct frame *frame, struct term *base); /* frame__base() */
+	const struct frame_aids *aids;					  /* may be NULL */
+	struct routine *routine;					  /* for those */
 };
 
 /* The register with this DWARF number, plus @offset. */

@@ -5,7 +5,7 @@
 #include "util/code/effect.h"
 #include "util/dwarf/entry.h"
 #include "util/kernel/kernel.h"
-#include "util/value/check/false-location.h"
+#include "util/value/check/pending-store.h"
 #include "util/value/static.h"
 
 static const char stays_off[] =
@@ -117,7 +117,7 @@ const char *spell_operand(struct reader *reader, struct term term, bool in_user_
 		reason = stays_off;
 	if (term.load_count && reader->place.is_before_store)
 		reason = stays_ahead;
-	reason = reason ?: doubt_memory(reader, &term, field->size);
+	reason = reason ?: doubt_memory(&reader->frame, &reader->schedule, &term, field->size);
 	if (term__is_constant(&term))
 		strbuf__addf(&text, field->facts.is_signed ? "\\%lld" : "\\%llu", term.addend);
 	else

@@ -39,7 +39,8 @@ static struct error *enter_prototype(struct reader *reader, struct prototype *pr
 					 .pc = reader->place.pc,
 					 .at_entry = true,
 					 .opens_scope = true,
-					 .is_fixed = true };
+					 .is_fixed = true,
+					 .find_base = frame__base };
 		*frame->debuginfo =
 			(struct debuginfo){ target->context, reader->arena, &target->layout };
 	}

@@ -99,6 +99,7 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 			       !place->line,
 		.keeps_convention = keeps_convention(place),
 		.is_fixed = is_fixed || at_return,
+		.find_base = frame__base,
 		.aids = &aids,
 		.routine = arena__new(reader->arena, struct routine),
 	};
@@ -224,17 +225,17 @@ static struct error *open_variable(struct reader *reader, struct variable *varia
 		die = find_definition_of(&reader->frame, &variable->die);
 	TRY(value__of_variable(value, &reader->frame, &die));
 	value->name = variable->name;
-	value->reason = variable->reason ?: doubt_variable(reader, variable) ?: value->reason;
+	value->reason = variable->reason						    ?:
+				doubt_variable(&reader->frame, &reader->schedule, variable) ?:
+				value->reason;
 	return NULL;
 }
 
 static struct error *find_root(struct reader *reader, const char *name, struct value *value)
 {
 	struct variable variable;
-	bool is_found;
+	bool is_found = find_variable(&reader->frame, name, &variable);
 
-	TRY(reader__need_frame(reader, name));
-	is_found = find_variable(&reader->frame, name, &variable);
 	if ((!is_found || variable.is_global) && find_in_this(reader, name, value))
 		return NULL;
 	if (!is_found && !find_external(reader, name, &variable))
@@ -258,12 +259,13 @@ static void check_bounds(struct reader *reader, struct value *value, s64 index,
 struct error *reader__find(struct reader *reader, const struct probe_argument *argument,
 			   struct reading *reading, struct value *value)
 {
+	TRY(reader__need_frame(reader, argument->variable ?: "$retval"));
 	TRY(argument->variable ? find_root(reader, argument->variable, value) :
 				 find_result(reader, value));
 	vec_for_each(access, &argument->path) {
 		if (access->kind == ACCESS_INDEX) {
 			check_bounds(reader, value, access->index, reading);
-			doubt_flat_index(reader, value, argument, access);
+			doubt_flat_index(reader->place.target, value, argument, access);
 			TRY(value__element(value, access->index));
 		} else {
 			TRY(value__member(value, access->member, access->kind == ACCESS_ARROW));

@@ -207,7 +207,6 @@ struct error *find_result(struct reader *reader, struct value *value)
 {
 	struct type type;
 
-	TRY(reader__need_frame(reader, "$retval"));
 	if (is_at_go_return(reader) && open_go_result(reader, NULL, value))
 		return NULL;
 	if (!type__of(&reader->frame.subprogram, &type))

@@ -7,6 +7,7 @@
 /* Whether @argument is $retval, or a part of it, and takes its type from the function. */
 bool is_typed_result(struct reader *reader, const struct probe_argument *argument);
 
+/* The reader must have a frame. */
 struct error *find_result(struct reader *reader, struct value *value);
 
 /* False unless the place is a return of a Go function with a result called @name. */

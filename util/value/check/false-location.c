@@ -10,56 +10,12 @@
 
 static const char overdue[] = "the compiler has moved the code that sets it past this address";
 
-static bool is_overwritten(const struct arch *arch, const struct memory_access *store,
-			   const struct term *term, u64 size)
-{
-	bool same_base = store->base == NO_REGISTER ?
-				 term->base == TERM_ADDRESS :
-				 term->base == TERM_REGISTER &&
-					 store->base == register_from_name(arch, term->name);
-
-	return same_base && ((u64)term->loads[0] - store->offset < store->size ||
-			     (u64)store->offset - term->loads[0] < size);
-}
-
 static bool may_change(const struct instruction *instruction, const struct arch *arch,
 		       const char *name)
 {
 	u64 changed = instruction__effect(instruction, arch).changed;
 
 	return changed == ALL_REGISTERS || changed & register_bit(register_from_name(arch, name));
-}
-
-/* Other architectures reach a global through a register, so any store off the stack may be it. */
-static bool may_set_global(const struct arch *arch, const struct memory_access *store,
-			   const struct term *term)
-{
-	return arch != &arch_x86_64 && (term->base == TERM_ADDRESS || term->base == TERM_SYMBOL) &&
-	       store->base != arch->stack_pointer;
-}
-
-const char *doubt_memory(struct reader *reader, const struct term *term, u64 size)
-{
-	const struct arch *arch = reader->place.target->arch;
-
-	if (!term->load_count)
-		return NULL;
-	/* The call may also be that of the statement which the probe's line continues. */
-	if (reader->schedule.overdue_call_line &&
-	    has_statement_ended(&reader->frame, reader->schedule.overdue_call_line))
-		return "the compiler has moved this line ahead of earlier calls, which may set it";
-	if (term->load_count > 1)
-		size = arch->pointer_size;
-	for (size_t i = 0; i < reader->schedule.before_call; i++) {
-		struct effect effect =
-			instruction__effect(&reader->schedule.overdue.items[i], arch);
-
-		if (effect__stores_plainly(&effect) &&
-		    (is_overwritten(arch, &effect.access, term, size) ||
-		     may_set_global(arch, &effect.access, term)))
-			return overdue;
-	}
-	return NULL;
 }
 
 struct expression {
@@ -137,10 +93,8 @@ static bool only_widens(const struct instruction *instruction, const struct arch
  * An overdue instruction writes the register that goes on holding it. Without markers, the end of
  * its location there also counts, since that may be where it gets its value.
  */
-static bool is_set_late(struct reader *reader, Dwarf_Die *variable)
+static bool is_set_late(struct frame *frame, const struct schedule *schedule, Dwarf_Die *variable)
 {
-	const struct schedule *schedule = &reader->schedule;
-	struct frame *frame = &reader->frame;
 	struct expression now = {};
 
 	if (schedule->overdue.count)
@@ -174,10 +128,9 @@ static bool may_fill(const struct instruction *instruction, const struct arch *a
  * sign is that the variable next moves to a register that already has its contents at the probe,
  * though nothing drives it from where it is.
  */
-static bool is_noted_late(struct reader *reader, Dwarf_Die *variable)
+static bool is_noted_late(struct frame *frame, const struct schedule *schedule, Dwarf_Die *variable)
 {
-	const struct instructions *run = &reader->schedule.run;
-	struct frame *frame = &reader->frame;
+	const struct instructions *run = &schedule->run;
 	struct expression now, next = {};
 	const struct instruction *last;
 	const char *name;
@@ -224,16 +177,16 @@ static bool is_reused_by_callee(struct frame *frame, Dwarf_Die *parameter, struc
 }
 
 /* gcc may name a parameter's slot before the copy's own code has filled it. */
-static bool is_stored_by_callee(struct reader *reader, Dwarf_Die *parameter)
+static bool is_stored_by_callee(struct frame *frame, const struct schedule *schedule,
+				Dwarf_Die *parameter)
 {
-	struct frame *frame = &reader->frame;
 	struct piece piece;
 	s64 slot, offset;
 
 	if (locate_piece(frame, parameter, (struct bit_range){ 0, 8 }, &piece) ||
 	    !piece__frame_offset(&piece, frame, &slot))
 		return false;
-	vec_for_each(instruction, &reader->schedule.run) {
+	vec_for_each(instruction, &schedule->run) {
 		struct frame there = frame_before(frame, site__address(instruction->site).value);
 		struct effect effect = instruction__effect(instruction, frame->arch);
 
@@ -247,13 +200,13 @@ static bool is_stored_by_callee(struct reader *reader, Dwarf_Die *parameter)
 	return false;
 }
 
-static const char *doubt_at_inlined_entry(struct reader *reader, Dwarf_Die *parameter)
+static const char *doubt_at_inlined_entry(struct frame *frame, const struct schedule *schedule,
+					  Dwarf_Die *parameter)
 {
-	struct frame *frame = &reader->frame;
 	struct expression now = expression_at(*frame, frame->pc.value, parameter);
 
 	if (is_from_gcc(&frame->subprogram))
-		return is_stored_by_callee(reader, parameter) ? overdue : NULL;
+		return is_stored_by_callee(frame, schedule, parameter) ? overdue : NULL;
 	for (size_t i = 0; i < now.count; i++) {
 		const char *name =
 			names_register(&now.ops[i]) ? register_of(&now.ops[i], frame->arch) : NULL;
@@ -264,20 +217,20 @@ static const char *doubt_at_inlined_entry(struct reader *reader, Dwarf_Die *para
 	return NULL;
 }
 
-const char *doubt_variable(struct reader *reader, struct variable *variable)
+const char *doubt_variable(struct frame *frame, const struct schedule *schedule,
+			   struct variable *variable)
 {
-	struct frame *frame = &reader->frame;
 	Dwarf_Attribute location;
 
-	if (is_set_late(reader, &variable->die))
+	if (is_set_late(frame, schedule, &variable->die))
 		return overdue;
-	if (is_noted_late(reader, &variable->die))
+	if (is_noted_late(frame, schedule, &variable->die))
 		return "the debug info may still name the place of its previous value";
 	if (!variable->is_parameter || !frame->is_optimized ||
 	    die__equal(&frame->scope, &frame->subprogram))
 		return NULL;
 	if (!frame->line)
-		return doubt_at_inlined_entry(reader, &variable->die);
+		return doubt_at_inlined_entry(frame, schedule, &variable->die);
 	if (is_from_gcc(&frame->subprogram) &&
 	    dwarf_attr(&variable->die, DW_AT_location, &location) && is_location_list(&location) &&
 	    is_address_taken(frame, variable->name))

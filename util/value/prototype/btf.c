@@ -106,14 +106,14 @@ static u64 most_rows(u64 length)
  * pahole writes "T a[2][3]" as "T a[6]". Most paths that fit the one are an error for the other.
  * Those that fit both end in a[I], or go on to a[I][J] where T is a pointer.
  */
-void doubt_flat_index(struct reader *reader, struct value *array,
+void doubt_flat_index(const struct target *target, struct value *array,
 		      const struct probe_argument *argument, const struct access *access)
 {
 	bool is_last = access == &argument->path.items[argument->path.count - 1];
 	u64 length = type__length(&array->type);
 	struct type element;
 
-	if (reader->place.target->debuginfo || type__class(&array->type) != TYPE_ARRAY ||
+	if (target->debuginfo || type__class(&array->type) != TYPE_ARRAY ||
 	    (u64)access->index >= most_rows(length) || !type__inner(&array->type, &element))
 		return;
 	/* The type of one element says that no row is meant. */
@@ -123,7 +123,7 @@ void doubt_flat_index(struct reader *reader, struct value *array,
 	array->reason =
 		array->reason ?:
 				arena__printf(
-					reader->arena,
+					target->context->arena,
 					"BTF does not show whether %s has several dimensions, so [%lld] may be a row. To count through all its %llu elements, end with one index and a type, as in %s[%lld]:x",
 					array->name, access->index, length, array->name, access->index);
 }
