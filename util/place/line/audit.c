@@ -1,8 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Lays the paths through the code over those through the source. The code has signs that other
- * lines have run: gcc's markers, or else the lines of its instructions. From one sign to the next,
- * it must hit the probes as often as the source passes their line.
+ * Checks that a line's probes hit once for each pass, by comparing the paths through the code with
+ * those through the source (routes.h).
+ *
+ *	1 if (bad)       From line 1 to line 3, the source passes line 2 once or not at all.
+ *	2         n = 0; If the compiler makes that a conditional move, the code always hits
+ *	3 use(n);        the probe once. That is reported as MISCOUNT_HOISTED.
+ *
+ * A "sign" is something in the code which shows that another line has run: one of gcc's statement
+ * markers, or else the line of an instruction. Every path is followed, and the hits between one
+ * sign and the next are counted. judge() compares those counts with what the source allows.
  */
 #include "util/place/line/audit.h"
 
@@ -15,7 +22,10 @@
 /* Stands for a probe among the stops. */
 #define HIT UINT32_MAX
 
-/* A hit that the source reaches only through more markers that were not met is another path's. */
+/*
+ * If the source gets to a hit only by way of more markers than this, and the path met none of them,
+ * the hit belongs to another path.
+ */
 #define MAX_UNSEEN 1
 
 struct sign {
@@ -27,7 +37,7 @@ struct sign {
 
 DEFINE_VEC(signs, struct sign);
 
-/* Where a path is in the source. Nothing is known while @stop is NO_STOP. */
+/* The last stop of the source that a path has passed. Nothing is known while @stop is NO_STOP. */
 struct position {
 	u32 stop;
 	unsigned int hits; /* since then, up to MANY */
@@ -187,7 +197,7 @@ static void record(struct audit *audit, struct position from, u32 to)
 	(*counts)[to] |= COUNT_BIT(from.hits);
 }
 
-/* Whether @stop is only more of where the path is already. */
+/* Whether @stop is the one that the path is already at, with no hit in between. */
 static bool is_no_news(struct position position, u32 stop)
 {
 	return !position.hits && (stop == END_STOP ? START_STOP : stop) == position.stop;
@@ -247,7 +257,9 @@ static bool expects_hit(struct audit *audit, struct position from, const struct 
 		 COUNT_BIT(from.hits));
 }
 
-/* The instructions of a block are in any order, so its signs are taken in that of the source. */
+/*
+ * Without markers. The compiler may have reordered a block, so its signs are taken in source order.
+ */
 static struct position pass_instructions(struct audit *audit, struct audit_visit visit)
 {
 	struct position position = visit.position;
@@ -326,7 +338,7 @@ static void follow_block(struct audit *audit, struct audit_visit visit)
 	}
 }
 
-/* The code has a count that the source does not allow. */
+/* The miscount, if the code can give a number of hits that the source does not allow. */
 static unsigned int impossible_hits(unsigned int hits, struct route route)
 {
 	unsigned int extra = hits & ~route.possible;
@@ -338,7 +350,10 @@ static unsigned int impossible_hits(unsigned int hits, struct route route)
 	return extra ? MISCOUNT_BYPASSED : 0;
 }
 
-/* The source has a choice that the code does not make, on the way to this or any like stop. */
+/*
+ * The miscount, if the source allows several numbers of passes after @from and the code lacks one.
+ * All stops that allow the same numbers are taken together.
+ */
 static unsigned int missing_hits(struct audit *audit, u32 from, struct route route)
 {
 	unsigned int missing = route.counts;
@@ -404,7 +419,10 @@ static bool is_in_a_loop(const struct audit *audit, u32 node)
 	return seen[node];
 }
 
-/* Without markers, the turns of a loop that is unrolled to its end look like one statement. */
+/*
+ * Whether the line is in a loop in the source but not in the code. Without markers, a fully
+ * unrolled loop looks like one statement.
+ */
 static bool has_lost_its_loop(struct audit *audit)
 {
 	u32 counted = audit->routes->counted;
@@ -473,7 +491,7 @@ unsigned int audit_places(struct routes *routes, struct body *body, const struct
 		visit_orphans(&audit, (struct position){ NO_STOP });
 	while (audit.pending.count)
 		follow_block(&audit, audit.pending.items[--audit.pending.count]);
-	/* A copy that has left no sign at all. */
+	/* A copy with neither hits nor signs counts as run from start to end without a hit. */
 	if (!audit.hits.count && !audit.is_split && !is_later_part && !audit.counts[START_STOP])
 		record(&audit, (struct position){ START_STOP }, END_STOP);
 	return judge(&audit) | (body->has_markers ? 0 : doubt_order(&audit)) |

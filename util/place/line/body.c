@@ -224,7 +224,10 @@ static void read_rows(struct body_reader *reader, const struct line_table *table
 	}
 }
 
-/* Markers that trail the function before this one may share the address of its entry. */
+/*
+ * Finds the line of the opening brace. The last markers of the function before this one may share
+ * the address of its entry, and are dropped.
+ */
 static void find_opening(struct body *body)
 {
 	struct function_copy *function = body->copies.items[0];
@@ -285,7 +288,9 @@ static void judge_compiler(struct body *body)
 				     dwarf_hasattr(subprogram, DW_AT_call_all_calls) ||
 				     dwarf_hasattr(subprogram, DW_AT_GNU_all_call_sites);
 	}
-	/* Except from these two, is_stmt says only that the row before had another line. */
+	/*
+	 * Only Go and gcc with markers mean a statement by is_stmt. Others set it at each new line.
+	 */
 	if (body->has_markers || starts_with(producer, "Go "))
 		return;
 	/* In unoptimized code, a row within the prologue is no pass through its line. */

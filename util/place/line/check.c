@@ -67,7 +67,7 @@ static bool has_place(const struct line_check *check, const struct body *body)
 	return false;
 }
 
-/* The listing of a file may hold only the bodies that have code of the line. */
+/* A file's listing may lack the bodies in which the line has left no code. A function's has all. */
 static const struct listing *listing_with_all_copies(const struct listing *listing,
 						     struct function_copy *function)
 {

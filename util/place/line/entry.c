@@ -1,4 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Finds every way into an inlined copy. The DWARF gives one entry at most, but the compiler may
+ * duplicate a copy's start, or lay its code out of order. gcc marks each duplicate in the line
+ * table; for clang, the control flow is followed.
+ */
 #include "util/place/line/entry.h"
 
 #include "util/base/string.h"
@@ -29,7 +34,9 @@ static bool is_entry_of_a_neighbour(const struct probe_place *place,
 	return false;
 }
 
-/* A quick look for what add_marked_entries() needs. It saves reading most callers whole. */
+/*
+ * A quick test for the rows that add_marked_entries() needs. It saves reading most callers whole.
+ */
 static bool may_be_duplicated(const struct probe_place *place, const struct probe_places *starts,
 			      Dwarf_Die *subprogram)
 {
@@ -66,7 +73,7 @@ static bool may_be_duplicated(const struct probe_place *place, const struct prob
 	return false;
 }
 
-/* NULL also if the place is the copy's only entry. */
+/* NULL if the copy cannot be read, or if @place is its only entry. */
 static struct function_copy *open_copy(struct arena *arena, const struct probe_place *place,
 				       const struct probe_places *starts, struct body **body)
 {
@@ -219,7 +226,10 @@ void warn_if_looped_to(const struct probe_place *place)
 		return;
 	start = site__address(symbol->site).value;
 	vec__push(&scratch, &whole, (struct code_range){ start, start + symbol->size });
-	/* A panic seems to fall into the code that restarts Go's stack check, before the probe. */
+	/*
+	 * In Go, a call that panics seems to fall through into the code that restarts the stack
+	 * check. That jumps to before the probe, and is no loop.
+	 */
 	if (is_go_code(place->target, place->site))
 		start = site__address(place->site).value;
 	if (place->kind == PLACE_INLINED)

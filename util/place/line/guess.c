@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * For a line whose source is missing or is not C or C++: finds the marks that optimizations leave
- * where no choice of sites gives a true count. It misses more than audit.c does.
+ * Guesses whether a line's probes miscount when audit.c cannot tell: the source is missing, or is
+ * not C or C++. It looks for the traces that optimizations leave in the code and the line table,
+ * and misses more than audit.c does.
  */
 #include "util/base/string.h"
 #include "util/place/line/outline.h"
@@ -31,9 +32,10 @@ static u64 end_of_block(const struct flow *flow, u32 node)
 }
 
 /*
- * A statement without code that ends a branch, or that comes just before a loop, has its marker at
- * the address where other paths join. It lies after the join if its line has code in the block that
- * follows, or if the next statement there is indented alike.
+ * Whether a marker at a join may belong to only one of the paths that meet there. A statement
+ * without code that ends a branch, or comes just before a loop, has its marker at such an address.
+ * The marker is taken to follow the join if its line has code in the next block, or if the next
+ * statement there has the same indentation.
  */
 static bool may_precede_join(const struct line_walk *walk, const struct occurrence *occurrence)
 {
@@ -109,7 +111,7 @@ static bool block_has_our_event(const struct line_walk *walk, u32 node)
 
 enum stage {
 	NOT_PASSED,
-	DUE, /* a line has run that ours must follow */
+	DUE, /* an earlier line has run, and ours must come next */
 	PASSED,
 };
 
@@ -152,8 +154,9 @@ static enum stage advance(struct bypass_search *search, u32 node, enum stage sta
 }
 
 /*
- * Where the compiler knows how a test turns out, it sends that path around the line and keeps no
- * trace of the pass. The lines that come with this one in the source then run without it.
+ * Where the compiler knows the outcome of a test, it sends that path around the line and keeps no
+ * trace of the pass. The sign of this is a path that runs the line's neighbours (outline.h) without
+ * it.
  */
 static bool is_bypassed(const struct line_walk *walk, const struct outline *outline)
 {
@@ -192,7 +195,7 @@ unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sour
 	outline = outline_of(sources, walk->body, walk->copy, walk->line);
 	vec_for_each(occurrence, &walk->ours)
 		miscounts |= doubts_about(walk, occurrence);
-	/* Without markers, such a loop may also have lost its first test, or its branches. */
+	/* Without markers, a loop with no call may have lost its first test or its branches. */
 	vec_for_each(loop, &walk->loops)
 		miscounts |= !walk->body->has_markers && !loop->has_call ? MISCOUNT_UNROLLED : 0;
 	if (outline.is_in_loop && !walk->loops.count)

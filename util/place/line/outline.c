@@ -101,7 +101,10 @@ static bool is_marker_in(struct body *body, struct body_row *row, const struct f
 	return row->is_statement && !row->is_call && is_row_in(body, row, copy);
 }
 
-/* Up to the next statement that is indented alike, but not one that is indented less. */
+/*
+ * The last line that cannot run unless @number has: the next statement with the same indentation,
+ * or the line before one with less.
+ */
 static int last_dependent_by_columns(struct body *body, const struct function_copy *copy,
 				     int number)
 {
@@ -121,8 +124,9 @@ static int last_dependent_by_columns(struct body *body, const struct function_co
 }
 
 /*
- * Without the text, little is known to be no "return". But one that starts with a call is none, and
- * if it is the last before the "return" that ends a function, it leads there.
+ * The first line that is sure to be followed by @number. Without the text, almost any statement
+ * could be a "return". So only one case is known: @number is the final "return" of a function, and
+ * the statement before it starts with a call.
  */
 static int first_leading_by_columns(struct body *body, const struct function_copy *copy, int number)
 {

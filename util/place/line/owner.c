@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The line table says which line an address belongs to, but not which inlined copy, and the copies'
- * address ranges do not settle that: gcc puts the markers of a caller and of several callees at one
- * address, and some of them outside every range of their copy. So a row goes first to the source
- * function that its line is in, and then to the nearest copy of that function.
+ * Decides which inlined copy a row of the line table belongs to.
+ *
+ *	x = min(a, b) + min(c, d);   Both copies of min() have rows with the same line.
+ *
+ * The line table does not say, and the copies' address ranges do not settle it: gcc puts the
+ * markers of a caller and of several callees at one address, and some outside every range of their
+ * copy. So a row is first matched to the source function that its line is in, and then to the
+ * nearest copy of that function.
  */
 #include "util/base/string.h"
 #include "util/place/line/body.h"
@@ -21,7 +25,10 @@ static struct function_copy *innermost_copy(struct body *body, u64 address)
 	return innermost;
 }
 
-/* How badly @row fits @copy: 0 from its entry on, then inside it, at its end, and further off. */
+/*
+ * How far @row is from @copy. 0: at its entry. 1: inside it. 2: at its end. 3: at its entry's
+ * address but before its view. More: further away.
+ */
 static u64 misfit(const struct function_copy *copy, const struct body_row *row)
 {
 	u64 best = row->address > copy->entry ? row->address - copy->entry :

@@ -1,13 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A line has many rows in the line table, and to probe them all would count a pass many times. To
- * probe only the first would miss the copies that the compiler made. So every path through the
- * function is followed, and a row gets a probe if a pass through the line can begin there.
+ * Chooses which rows of a line get a probe, so that each pass through the line gives one hit.
  *
- * A pass is over once both another line has run and a loop around the line has turned: another line
- * alone may be an operand on the next line, or an instruction scheduled early. Where gcc marks
- * statements it is also over when, after another line, the same statement comes again, as in an
- * unrolled loop. The head of a loop that turns N times so has N + 1 passes, as gcov counts too.
+ *	for (i = 0; i < n; i++)   Unoptimized, this line has rows for "i = 0", "i++", "i < n".
+ *	        work(i);          A pass begins at the first two and runs on into the third,
+ *	                          so only the first two are probed.
+ *
+ * To probe all rows would count a pass many times. To probe only the first would miss the copies
+ * that the compiler made. So every path through the function is followed, and a row gets a probe if
+ * a pass can begin there.
+ *
+ * A pass is over once another line has run and a loop around the line has turned. Another line
+ * alone is not enough: it may be an operand on the next line, or an instruction scheduled early.
+ * Where gcc marks statements, a pass is also over when the same statement comes again after another
+ * line, as in an unrolled loop. So the head of a loop that turns N times has N + 1 passes, as in
+ * gcov.
  */
 #include "util/place/line/walk.h"
 
@@ -16,7 +23,7 @@ enum pass_state {
 	INSIDE,
 	AFTER_OTHER_LINE,
 	AFTER_TURN,
-	LOST, /* in an orphan, which may continue a pass */
+	LOST, /* in code that no known jump leads to; a pass may be under way */
 	STATE_COUNT
 };
 
@@ -136,7 +143,10 @@ static void follow_paths(struct line_walk *walk, enum pass_state in_orphans)
 		struct path path = take_step(walk, &walk->steps[now.node], now.path);
 
 		vec_for_each(next, &flow->nodes[now.node].successors) {
-			/* Else it may be the only way known to a switch case. */
+			/*
+			 * Stop at a call that never returns, unless falling through is the only
+			 * known way to what follows, as to a switch case.
+			 */
 			if (!flow->nodes[*next].is_jumped_to ||
 			    !never_returns(walk->body, flow, now.node))
 				visit(walk, &pending, *next, path);
@@ -144,7 +154,7 @@ static void follow_paths(struct line_walk *walk, enum pass_state in_orphans)
 	}
 }
 
-/* Whether the pass that begins at @start runs, with no call or branch, into another's beginning. */
+/* Whether the pass that begins at @start runs straight into another probe of the line. */
 static bool leads_to_probe(const struct line_walk *walk, const struct occurrence *start)
 {
 	const struct flow *flow = walk->flow;
@@ -178,7 +188,10 @@ static bool choose_probes(struct line_walk *walk)
 		event->is_probed = event->begins;
 		found |= event->begins;
 	}
-	/* An unoptimized "while" opens with a jump to its test, which the later passes begin at. */
+	/*
+	 * An unoptimized "while" opens with a jump to its test, where later passes begin. The probe
+	 * on the test sees the first pass too, so the one on the jump is dropped.
+	 */
 	vec_for_each(occurrence, &walk->ours) {
 		struct event *event = event_of(walk, occurrence);
 

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A tail call that became a loop has the same DWARF and line table as a loop that was written so.
- * Only the source shows it: the function calls itself there more often than in the code.
+ * Detects recursion that the compiler has turned into a loop, whose inner calls no probe can see.
+ *
+ *	int gcd(int a, int b) { return b ? gcd(b, a % b) : a; }
+ *
+ * Such a loop has the same DWARF and line table as one that was written as a loop. Only the source
+ * shows it: the function calls itself more often there than in the code.
  */
 #include "util/place/line/recursion.h"
 
@@ -36,7 +40,7 @@ static bool is_declared_in(const struct function *function, const struct source 
 	       strstr(source->lines.items[function->line - 1], function->name);
 }
 
-/* To name a header takes the line table, which is slow to read, so the unit's file goes first. */
+/* Tries the unit's own file first: finding a header's name needs the line table, which is slow. */
 static bool find_source(struct function *function, struct source *source)
 {
 	Dwarf_Die unit;
@@ -117,7 +121,7 @@ static size_t count_compiled_calls(const struct holder *holder, Dwarf_Die *scope
 	return count;
 }
 
-/* One that starts at the @entry does not count, since each of its turns hits. */
+/* A loop that starts at @entry does not count, since each of its turns hits the probe. */
 static bool has_loop(const struct flow *flow, const struct code_ranges *inside, u64 entry)
 {
 	vec_for_each(edge, &flow->back_edges) {
@@ -150,7 +154,7 @@ static bool loops_instead(struct function *function, Dwarf_Die *copy, size_t wri
 	return calls < written_calls && has_loop(&holder.flow, &inside, entry.value);
 }
 
-/* Its bodies if it has any, since gcc may list the calls of an inlined copy under the caller. */
+/* Inlined copies serve only if there is no real body: gcc may list their calls under the caller. */
 static void find_copies(struct function *function, struct arena *arena, struct dies *copies)
 {
 	struct dies namesakes = {}, inlined = {};

@@ -3,7 +3,7 @@
 
 #include "util/base/string.h"
 
-/* The routes between all stops take memory in proportion to its square. */
+/* The routes take memory in proportion to the square of the number of stops. */
 #define MAX_STOPS 4000
 
 static u32 stop_of(const struct route_level *level, int line)
@@ -11,7 +11,7 @@ static u32 stop_of(const struct route_level *level, int line)
 	return level->first_stop + (line - level->statements.first);
 }
 
-/* A line that calls the level before it has two stops: one before the call, and this one. */
+/* The line that calls the inner level has two stops: one before the call, and this one after it. */
 static u32 stop_after_call(const struct route_level *level)
 {
 	return stop_of(level, level->statements.exit) + 1;
@@ -198,8 +198,7 @@ u32 routes__stop_at(const struct routes *routes, struct function_copy *copy,
 				return NO_STOP;
 			if (start != level->call_line)
 				return stop_of(level, start);
-			/* Of a line that calls, only the test of an "if" is sure to follow the
-			 * call. */
+			/* On the calling line, only an "if"'s branch must follow the call. */
 			return is_branch && routes->stops.items[stop_after_call(level)].next.count >
 						       1 ?
 				       stop_after_call(level) :
@@ -233,7 +232,10 @@ static void go_on(struct routes *routes, struct arena *arena, struct arrivals *a
 	}
 }
 
-/* Each round goes on from the visible stops that the one before it has come to. */
+/*
+ * A breadth-first search. Each round passes one more visible stop, so a stop is first reached by
+ * the ways that pass the fewest.
+ */
 static void find_routes(struct routes *routes, u32 from, bool takes_shortcuts, struct route *found)
 {
 	struct arrivals pending = {}, later = {};

@@ -22,7 +22,7 @@ struct listing_search {
 	VEC(u64) wanted_addresses; /* of the current unit's wanted rows */
 };
 
-/* Takes @body into the listing of a function, or with @start's number 0 into that of a file. */
+/* Adds @body to the listing of the function at @start, or of the whole file if its number is 0. */
 static void add_body(struct listing_search *search, struct source_line start, const char *function,
 		     struct body *body)
 {
@@ -134,7 +134,7 @@ static void add_to_files(struct listing_search *search, const struct strings *fi
 			 body);
 }
 
-/* Most functions of a unit have nothing of a header, so each is first read into scratch memory. */
+/* Few of a unit's functions have code from a given header, so each is first read into scratch. */
 static void search_subprogram(struct listing_search *search, Dwarf_Die *subprogram)
 {
 	struct strings files = {};
@@ -199,7 +199,7 @@ static bool dies_name_wanted_number(const struct listing_search *search, Dwarf_D
 	return false;
 }
 
-/* Quicker than reading its body, whose lines all come from these rows and DIEs. */
+/* A quick test that saves reading the body. All of a body's lines come from these rows and DIEs. */
 static bool may_have_wanted_line(const struct listing_search *search, Dwarf_Die *subprogram)
 {
 	if (!search->wanted_line)

@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The places of one line, in every copy of its function. */
+/*
+ * Finds the places of one line, in every copy of its function. For each copy:
+ *
+ *	walk.c    lays the line's rows over the control flow
+ *	pass.c    chooses the rows at which a pass begins
+ *	check.c   warns if those may still miscount, by audit.c or else by guess.c
+ */
 #include "util/dwarf/die.h"
 #include "util/place/function/places.h"
 #include "util/place/line/check.h"
@@ -102,7 +108,7 @@ static bool is_lost_in_a_copy(const struct line_query *query, struct body *body,
 	return false;
 }
 
-/* Returns the miscounts to go by if the source cannot settle them. */
+/* Returns the miscounts that the code suggests, for use if the source cannot be checked. */
 static unsigned int add_copy_places(struct line_query *query, struct body *body,
 				    const struct flow *flow, struct function_copy *copy)
 {

@@ -21,7 +21,7 @@ static int compare_origins(const void *a, const void *b)
 		       COMPARE(left->is_store, right->is_store);
 }
 
-/* Whether half of the loop comes from places in the source that it has more than once. */
+/* Whether at least half of the loop's rows and stores repeat a line and column of the source. */
 static bool repeats_itself(const struct line_walk *walk, const struct line_loop *loop)
 {
 	struct body *body = walk->body;
@@ -59,7 +59,7 @@ static bool has_node(const struct line_loop *loop, u32 node)
 	return false;
 }
 
-/* A second loop takes the turns that are left over. */
+/* An unrolled or vectorized loop often has a second loop beside it, for the turns left over. */
 static bool has_twin(const struct line_walk *walk, const struct line_loop *loop)
 {
 	vec_for_each(other, &walk->loops) {

@@ -72,7 +72,7 @@ static struct function_copy **map_callees(struct line_walk *walk)
 	return callees;
 }
 
-/* The node that stands for indirect jumps is part of a callee that has one of them. */
+/* One extra node stands for all indirect jumps. It is part of any callee that has such a jump. */
 static bool is_part_of(const struct flow *flow, struct function_copy *const *callees, u32 node,
 		       const struct function_copy *callee)
 {
@@ -85,7 +85,10 @@ static bool is_part_of(const struct flow *flow, struct function_copy *const *cal
 	return false;
 }
 
-/* Without markers a copy's only entry is its lowest address, perhaps padding or a loop's end. */
+/*
+ * Adds an event wherever control enters an inlined callee. Without markers, the DWARF gives only
+ * the copy's lowest address, which may be padding or the end of a loop.
+ */
 static void add_call_event(struct line_walk *walk, struct function_copy *const *callees, u32 node)
 {
 	const struct function_copy *callee = callees[node];
@@ -107,7 +110,10 @@ static void add_row_event(struct line_walk *walk, u32 node, struct body_row *row
 	add_event(walk, node, row, !walk->callee && is_our_row(walk, row));
 }
 
-/* A switch case that opens with a NOP looks like padding before an orphan, but has a marker. */
+/*
+ * A switch case that opens with a NOP looks like unreachable padding, but has a marker. Returns the
+ * node after it that the indirect jump is taken to reach, or else @node.
+ */
 static u32 past_padding(const struct flow *flow, u32 node)
 {
 	u32 next = node;
