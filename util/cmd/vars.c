@@ -4,7 +4,7 @@
 #include "util/base/string.h"
 #include "util/cmd/command.h"
 #include "util/syntax/filter.h"
-#include "util/tracefs/obstacle.h"
+#include "util/tracefs/refusal.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
 #include "util/value/list.h"

@@ -3,7 +3,7 @@
 #define PERF_PROBE_OPTIONS_H
 
 #include "util/probe-finder.h"
-#include "util/tracefs/obstacle.h"
+#include "util/tracefs/refusal.h"
 
 #define DEFAULT_MAX_PROBES 128
 

@@ -13,7 +13,7 @@
 #include "util/tracefs/limits.h"
 #include "util/tracefs/link.h"
 #include "util/tracefs/list.h"
-#include "util/tracefs/obstacle.h"
+#include "util/tracefs/refusal.h"
 #include "util/tracefs/restore.h"
 #include "util/tracefs/trial.h"
 
@@ -245,7 +245,7 @@ static struct error *write_spec(struct probe_files *files, struct probe_plan *pl
 		} else if (place_is_refused && probe->place.target && error->code != EILSEQ) {
 			return error__hint(
 				error, "%s",
-				describe_obstacle(&probe->place, explain_refusal(&probe->place)));
+				obstacle__describe(explain_refusal(&probe->place), &probe->place));
 		} else {
 			return error;
 		}

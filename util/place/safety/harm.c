@@ -25,7 +25,7 @@ static bool find_known_start(const struct probe_place *place, struct site *start
 }
 
 /* What debug info says is believed where it cannot be checked; what the user says is not. */
-static const char *check_boundary(const struct probe_place *place, bool is_explicit)
+static struct obstacle check_boundary(const struct probe_place *place, bool is_explicit)
 {
 	struct arena *arena = place->target->context->arena;
 	const char *doubt = "no function is known to start before it";
@@ -38,10 +38,10 @@ static const char *check_boundary(const struct probe_place *place, bool is_expli
 	/* On ppc64le, a prefix makes an instruction two words long. */
 	if (place->target->arch->instruction_alignment == 4 &&
 	    !(is_explicit && place->symbol && place->target->arch == &arch_ppc64le))
-		return NULL;
+		return NO_OBSTACLE;
 	if (find_known_start(place, &start)) {
 		if (site__equal(start, place->site))
-			return NULL;
+			return NO_OBSTACLE;
 		error = decode_instructions(&scratch, place->target, start,
 					    place->site.offset - start.offset + 1, &code);
 		doubt = error ? arena__strdup(arena, error__text(error)) :
@@ -50,15 +50,11 @@ static const char *check_boundary(const struct probe_place *place, bool is_expli
 	}
 	last = code.count ? &code.items[code.count - 1] : NULL;
 	if (last && site__equal(last->site, place->site))
-		return NULL;
+		return NO_OBSTACLE;
 	if (!last || last->kind == INSTRUCTION_UNKNOWN)
-		return is_explicit ? arena__printf(arena, "may not be an instruction boundary: %s",
-						   doubt) :
-				     NULL;
+		return is_explicit ? OBSTACLE(UNSURE_BOUNDARY, doubt) : NO_OBSTACLE;
 	start = place->symbol ? place->symbol->site : (struct site){};
-	return arena__printf(
-		arena, "is not an instruction boundary. The nearest are +%llu and +%llu",
-		last->site.offset - start.offset, last->site.offset + last->length - start.offset);
+	return inside_instruction(arena, last->site.offset - start.offset, last->length);
 }
 
 static bool is_jumped_to(struct target *target, const struct symbol *function, struct site site)
@@ -113,21 +109,21 @@ static bool step_forward(struct probe_place *place)
 	return true;
 }
 
-static const char *check_instruction(struct probe_place *place, bool is_explicit)
+static struct obstacle check_instruction(struct probe_place *place, bool is_explicit)
 {
 	struct probe_place moved = *place;
 	bool can_be_passed;
 	const char *first = explain_unsteppable(place->target, place->site, &can_be_passed);
 
 	if (!first || is_explicit || !can_be_passed)
-		return first;
+		return processor_obstacle(first);
 	for (int i = 0; can_be_passed && i < MAX_STEPS; i++) {
 		if (!step_forward(&moved))
 			break;
 		if (!explain_unsteppable(place->target, moved.site, &can_be_passed)) {
 			tell_of_move(&moved, place);
 			*place = moved;
-			return NULL;
+			return NO_OBSTACLE;
 		}
 	}
 	/* As from the padding before a loop, whose head would hit once for each turn. */
@@ -135,13 +131,13 @@ static const char *check_instruction(struct probe_place *place, bool is_explicit
 	if (!probe_place__step_back(&moved) ||
 	    explain_unsteppable(place->target, moved.site, &can_be_passed) ||
 	    repeats_under_uprobe(place->target, moved.site))
-		return first;
+		return processor_obstacle(first);
 	tell_of_move(&moved, place);
 	*place = moved;
-	return NULL;
+	return NO_OBSTACLE;
 }
 
-static const char *check_return(const struct probe_place *place)
+static struct obstacle check_return(const struct probe_place *place)
 {
 	struct target *target = place->target;
 	struct site start;
@@ -149,56 +145,58 @@ static const char *check_return(const struct probe_place *place)
 	if (!find_known_start(place, &start) ||
 	    (!place->symbol && !site__equal(start, place->site)) ||
 	    has_frame_at(target, place->site))
-		return "is not the entry of a function, which a return probe needs";
+		return OBSTACLE(NOT_AN_ENTRY);
 	if (site__address(start).value == target->file->header.e_entry)
-		return "is where the program starts, and has no return address";
-	return NULL;
+		return OBSTACLE(PROGRAM_START);
+	return NO_OBSTACLE;
 }
 
-static const char *avoid_repeats(struct probe_place *place, bool is_explicit)
+static struct obstacle avoid_repeats(struct probe_place *place, bool is_explicit)
 {
 	struct probe_place moved = *place;
 	bool can_be_passed;
 
 	if (!repeats_under_uprobe(place->target, place->site))
-		return NULL;
+		return NO_OBSTACLE;
 	if (is_explicit || !probe_place__step_back(&moved) ||
 	    explain_unsteppable(moved.target, moved.site, &can_be_passed) ||
 	    repeats_under_uprobe(moved.target, moved.site))
-		return "is a repeated string instruction, on which a uprobe hits once for each element. Probe the line or the instruction after it";
+		return OBSTACLE(REPEATED);
 	*place = moved;
-	return NULL;
+	return NO_OBSTACLE;
 }
 
-static const char *kprobe_obstacle(struct probe_place *place, bool is_explicit)
+static struct obstacle kprobe_obstacle(struct probe_place *place, bool is_explicit)
 {
 	const char *reason = explain_fatal_kprobe(place->target, place->site);
 	struct probe_place moved = *place;
 
 	if (!reason || is_explicit || !probe_place__step_back(&moved) ||
 	    explain_fatal_kprobe(moved.target, moved.site))
-		return reason;
+		return processor_obstacle(reason);
 	context__note(place->target->context,
 		      "Warning: A kprobe at %s could crash the kernel, so the probe is at %s.",
 		      probe_place__describe(place), probe_place__describe(&moved));
 	*place = moved;
-	return NULL;
+	return NO_OBSTACLE;
 }
 
-const char *avoid_harm(struct probe_place *place, const struct probe_point *point)
+struct obstacle avoid_harm(struct probe_place *place, const struct probe_point *point)
 {
 	bool is_explicit = point->offset || point->is_address;
-	const char *reason = NULL;
+	struct obstacle found = {};
 
 	if (place->target->kind != TARGET_PROGRAM)
 		return kprobe_obstacle(place, is_explicit);
 	if (is_plt(place->site))
-		return "is a PLT stub. Probe the library that has the function";
+		return OBSTACLE(PLT_STUB);
 	if (!is_explicit && is_go_code(place->target, place->site))
 		place->site = skip_go_restart(place->target, place->site);
 	if (point->is_return && place->kind != PLACE_RETURN)
-		reason = check_return(place);
-	reason = reason ?: check_boundary(place, is_explicit);
-	reason = reason ?: check_instruction(place, is_explicit);
-	return reason ?: avoid_repeats(place, is_explicit);
+		found = check_return(place);
+	if (!found.kind)
+		found = check_boundary(place, is_explicit);
+	if (!found.kind)
+		found = check_instruction(place, is_explicit);
+	return found.kind ? found : avoid_repeats(place, is_explicit);
 }

@@ -11,11 +11,6 @@
 #include "util/kernel/tracefs.h"
 #include "util/place/safety/kernel-table.h"
 
-/* In perf's words, which scripts look for. */
-const char on_blacklist[] = "is blacklisted function, skip it";
-static const char is_notrace[] =
-	"is in a notrace function, which this kernel does not let be probed. Probe a caller";
-
 /* Newer arm64 kernels record the padding before a function. */
 #define TRACE_SITE_LEAD 8
 
@@ -35,17 +30,16 @@ static const struct {
 
 static const struct {
 	struct kernel_table_kind table;
-	const char *reason;
+	enum obstacle_kind obstacle;
 	const struct arch *only_on;
 } patched_sites[] = {
 	{ { "__start___jump_table", "__stop___jump_table", "__jump_table", 16 },
-	  "is a jump label, which the kernel rewrites and so will not probe. Try the next instruction, or the tracepoint if it is one" },
+	  OBSTACLE_JUMP_LABEL },
 	{ { "__start_static_call_sites", "__stop_static_call_sites", ".static_call_sites", 8 },
-	  "is a static call, which the kernel rewrites and so will not probe" },
-	{ { "__start___bug_table", "__stop___bug_table", "__bug_table", 12 },
-	  "is the trap of a BUG() or WARN(), which the kernel will not probe" },
+	  OBSTACLE_STATIC_CALL },
+	{ { "__start___bug_table", "__stop___bug_table", "__bug_table", 12 }, OBSTACLE_BUG_TRAP },
 	{ { "__start___ex_table", "__stop___ex_table", "__ex_table", 12 },
-	  "is an access that may fault, which this kernel will not probe. Try the instruction before it",
+	  OBSTACLE_MAY_FAULT,
 	  &arch_arm64 },
 };
 
@@ -264,7 +258,7 @@ static const char *ban_on_arm64(const struct probe_place *place, struct kprobe_b
 	return NULL;
 }
 
-static const char *ban_on_instruction(const struct probe_place *place, struct kprobe_bans *bans)
+static struct obstacle ban_on_instruction(const struct probe_place *place, struct kprobe_bans *bans)
 {
 	struct image_addr address = site__address(place->site), listed;
 
@@ -277,40 +271,39 @@ static const char *ban_on_instruction(const struct probe_place *place, struct kp
 	for (size_t i = 0; i < ARRAY_SIZE(patched_sites); i++) {
 		if (kernel_table__first_from(&bans->patched[i], address, &listed) &&
 		    listed.value == address.value)
-			return patched_sites[i].reason;
+			return (struct obstacle){ patched_sites[i].obstacle };
 	}
-	return place->target->arch == &arch_arm64 ? ban_on_arm64(place, bans) : NULL;
+	return processor_obstacle(place->target->arch == &arch_arm64 ? ban_on_arm64(place, bans) :
+								       NULL);
 }
 
-const char *init_code_ban(const struct target *target)
+struct obstacle init_code_ban(const struct target *target)
 {
-	if (target->kind == TARGET_MODULE)
-		return "is in init code, which the kernel has freed. Add the probe before the module is loaded";
-	return "is in init code, which the kernel has freed. -k VMLINUX --bootconfig -D makes probes for the next boot";
+	return target->kind == TARGET_MODULE ? OBSTACLE(MODULE_INIT_CODE) : OBSTACLE(INIT_CODE);
 }
 
-const char *ban_in_tables(const struct probe_place *place)
+struct obstacle ban_in_tables(const struct probe_place *place)
 {
 	struct target *target = place->target;
 	struct kprobe_bans *bans;
 
 	if (target->kind == TARGET_PROGRAM || !place->symbol || !target->has_addresses)
-		return NULL;
+		return NO_OBSTACLE;
 	bans = bans_of(target);
 	if (range__holds(bans->init, place->site))
 		return init_code_ban(target);
 	if (is_blacklisted(place, bans))
-		return on_blacklist;
+		return OBSTACLE(BLACKLISTED);
 	if (lacks_trace_site(place)) {
 		if (refuses_notrace(target))
-			return is_notrace;
+			return OBSTACLE(NOTRACE);
 		if (target->kind == TARGET_MODULE && target->owner->offline)
 			context__note(
 				target->context,
 				"Warning: %s is a notrace function, which most kernels refuse to probe.",
 				place->symbol->name);
 	}
-	return place->kind == PLACE_ENTRY ? NULL : ban_on_instruction(place, bans);
+	return place->kind == PLACE_ENTRY ? NO_OBSTACLE : ban_on_instruction(place, bans);
 }
 
 /* Each line is "[START-END\t]NAME[ [MODULE]]". */
@@ -361,14 +354,14 @@ static bool is_listed(const struct probe_place *place, const struct strmap *list
 	return false;
 }
 
-const char *ban_in_kernel_lists(const struct probe_place *place, bool was_refused)
+struct obstacle ban_in_kernel_lists(const struct probe_place *place, bool was_refused)
 {
 	struct target *target = place->target;
 	struct kprobe_bans *bans;
 
 	/* Without addresses, aliases are unknown: good enough for a reason, but not for a ban. */
 	if (!target->is_running || !place->symbol || (!target->has_addresses && !was_refused))
-		return NULL;
+		return NO_OBSTACLE;
 	bans = bans_of(target);
 	if (range__holds(bans->init, place->site))
 		return init_code_ban(target);
@@ -376,9 +369,9 @@ const char *ban_in_kernel_lists(const struct probe_place *place, bool was_refuse
 		read_lists(target->context, bans);
 	if (is_listed(place, &bans->listed_blacklist) &&
 	    (was_refused || symbols__is_unique(target->symbols, place->symbol)))
-		return on_blacklist;
+		return OBSTACLE(BLACKLISTED);
 	if (bans->listed_traced.count && !is_listed(place, &bans->listed_traced) &&
 	    (was_refused || refuses_notrace(target)))
-		return is_notrace;
-	return NULL;
+		return OBSTACLE(NOTRACE);
+	return NO_OBSTACLE;
 }

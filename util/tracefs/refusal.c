@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/tracefs/obstacle.h"
+#include "util/tracefs/refusal.h"
 
 #include <dwarf.h>
 #include <errno.h>
@@ -22,48 +22,46 @@ static bool is_init_code(const struct probe_place *place)
 }
 
 /* The kernel checks this too, but -D and a module that is not loaded would not hear of it. */
-static const char *splits_kernel_instruction(const struct probe_place *place)
+static struct obstacle splits_kernel_instruction(const struct probe_place *place)
 {
 	struct instructions code = {};
 	const struct instruction *last;
-	u64 offset, before;
+	u64 offset;
 	ARENA(scratch);
 
 	if (place->target->kind == TARGET_PROGRAM || !place->symbol)
-		return NULL;
+		return NO_OBSTACLE;
 	offset = place->site.offset - place->symbol->site.offset;
 	if (error__ignore(decode_instructions(&scratch, place->target, place->symbol->site,
 					      offset + 1, &code)) ||
 	    !code.count)
-		return NULL;
+		return NO_OBSTACLE;
 	last = &code.items[code.count - 1];
 	if (last->kind == INSTRUCTION_UNKNOWN || site__equal(last->site, place->site))
-		return NULL;
-	before = last->site.offset - place->symbol->site.offset;
-	return arena__printf(place->target->context->arena,
-			     "is not an instruction boundary. The nearest are +%llu and +%llu",
-			     before, before + last->length);
+		return NO_OBSTACLE;
+	return inside_instruction(place->target->context->arena,
+				  last->site.offset - place->symbol->site.offset, last->length);
 }
 
-/* Completes "it ...", or is NULL if the place can be probed. */
-static const char *obstacle(const struct probe_place *place, const struct probe_point *point)
+static struct obstacle check_position(const struct probe_place *place,
+				      const struct probe_point *point)
 {
 	const struct target *target = place->target;
 
 	if (point->is_return && place->kind != PLACE_ENTRY && place->kind != PLACE_RETURN)
-		return "is not the entry of a function, which a return probe needs";
+		return OBSTACLE(NOT_AN_ENTRY);
 	if (site__address(place->site).value % target->arch->instruction_alignment)
-		return "is not an instruction boundary";
+		return OBSTACLE(MISALIGNED);
 	if (target->kind == TARGET_PROGRAM && place->symbol && place->symbol->is_thumb)
-		return "is Thumb code, which uprobes cannot handle";
+		return OBSTACLE(THUMB);
 	if (!place->is_cached && has_unknown_entry(place))
-		return "shares its name, and kallsyms does not say where its entry is. Give the kernel's file with -k";
+		return OBSTACLE(UNKNOWN_ENTRY);
 	if (!point->offset && !point->is_address)
-		return NULL;
+		return NO_OBSTACLE;
 	/* See explain_fatal_kprobe(), which needs the instruction. */
 	if (target->arch == &arch_ppc64le && !target->file && !place->is_cached &&
 	    place->kind != PLACE_ENTRY)
-		return "may be an instruction on which a kprobe crashes a ppc64le kernel, and kallsyms cannot tell. Give the kernel's file with -k, or probe the function's entry";
+		return OBSTACLE(UNKNOWN_INSTRUCTION);
 	return splits_kernel_instruction(place);
 }
 
@@ -90,34 +88,34 @@ static bool is_overridden(const struct probe_place *place)
 }
 
 /* The operands of a cached probe, such as a distance from %ip, are for its very instruction. */
-static const char *settle_safely(struct probe_place *place, const struct probe_point *point)
+static struct obstacle settle_safely(struct probe_place *place, const struct probe_point *point)
 {
 	struct site wanted = place->site;
-	const char *reason = avoid_harm(place, point);
+	struct obstacle harm = avoid_harm(place, point);
 
-	if (reason || !place->is_cached || site__equal(place->site, wanted))
-		return reason;
-	return "is not the instruction that the event was cached for. Add it by its function";
+	if (harm.kind || !place->is_cached || site__equal(place->site, wanted))
+		return harm;
+	return OBSTACLE(NOT_AS_CACHED);
 }
 
-static const char *find_ban(const struct probe_place *place, enum ban_search bans)
+static struct obstacle find_ban(const struct probe_place *place, enum ban_search bans)
 {
 	struct target *target = place->target;
 	bool is_kernel = target->kind == TARGET_KERNEL;
-	const char *ban;
+	struct obstacle ban;
 
 	if (is_init_code(place) && (target->is_running || (is_kernel && bans == BANS_AFTER_BOOT)))
 		return init_code_ban(target);
 	if (bans == BANS_IGNORED)
-		return NULL;
+		return NO_OBSTACLE;
 	if (is_init_code(place) && is_kernel)
 		context__note(
 			target->context,
 			"Warning: Probes in init code work only from the kernel's command line, with kprobe_event=.");
 	if (is_overridden(place))
-		return "is in a weak function that another has replaced, so it never runs";
+		return OBSTACLE(OVERRIDDEN);
 	ban = ban_in_tables(place);
-	if (!ban && bans != BANS_IN_TABLES && !place->target->file)
+	if (!ban.kind && bans != BANS_IN_TABLES && !place->target->file)
 		return ban_in_kernel_lists(place, false);
 	return ban;
 }
@@ -134,27 +132,20 @@ static void warn_if_before_entry(const struct probe_place *place)
 			probe_place__describe(place));
 }
 
-const char *describe_obstacle(const struct probe_place *place, const char *obstacle)
+struct obstacle explain_refusal(const struct probe_place *place)
 {
-	bool is_whole_function = obstacle == on_blacklist && place->symbol;
+	struct obstacle ban = ban_in_kernel_lists(place, true);
 
-	return arena__printf(place->target->context->arena, "%s %s.",
-			     is_whole_function ? place->symbol->name : probe_place__describe(place),
-			     obstacle);
-}
-
-const char *explain_refusal(const struct probe_place *place)
-{
-	return ban_in_kernel_lists(place, true) ?:
-		       "is an instruction that the kernel rewrites or cannot step over: try the one before or after";
+	return ban.kind ? ban : OBSTACLE(REFUSED);
 }
 
 void skipped_places__add(struct skipped_places *skipped, const struct probe_place *place,
-			 const char *obstacle)
+			 struct obstacle obstacle)
 {
 	skipped->count++;
 	vec_for_each(kind, &skipped->kinds) {
-		if (streq(kind->obstacle, obstacle)) {
+		if (kind->obstacle.kind == obstacle.kind &&
+		    streq(kind->obstacle.detail ?: "", obstacle.detail ?: "")) {
 			kind->count++;
 			return;
 		}
@@ -171,26 +162,28 @@ struct error *skipped_places__report(const struct skipped_places *skipped, struc
 	if (!skipped->count)
 		return NULL;
 	vec_for_each(kind, &skipped->kinds) {
-		message__addf(&reasons, "\n %s", describe_obstacle(&kind->first, kind->obstacle));
+		message__addf(&reasons, reasons.length ? "\n %s" : "%s",
+			      obstacle__describe(kind->obstacle, &kind->first));
 		if (kind->count > 1)
 			strbuf__addf(&reasons, " The same goes for %zu more.", kind->count - 1);
 	}
 	if (!kept && skipped->count == 1)
-		return error__new(EINVAL, "%-s", strbuf__str(&reasons) + strlen("\n "));
+		return error__new(EINVAL, "%-s", reasons.text);
 	if (!kept)
-		return error__new(EINVAL, "None of the %zu places can be probed:%-s",
-				  skipped->count, strbuf__str(&reasons));
-	context__note(context, "Warning: Skipped %zu of %zu places:%-s", skipped->count,
-		      skipped->count + kept, strbuf__str(&reasons));
+		return error__hint(
+			error__new(EINVAL, "None of the %zu places can be probed:", skipped->count),
+			"%-s", reasons.text);
+	context__note(context, "Warning: Skipped %zu of %zu places:\n %-s", skipped->count,
+		      skipped->count + kept, reasons.text);
 	return NULL;
 }
 
 /* The line with which perf skips such a place, or NULL if it has none. */
-static const char *perfs_refusal(const struct probe_place *place, const char *reason)
+static const char *perfs_refusal(const struct probe_place *place, struct obstacle found)
 {
-	if (reason == on_blacklist)
-		return describe_obstacle(place, reason);
-	if (reason == init_code_ban(place->target) && place->symbol)
+	if (found.kind == OBSTACLE_BLACKLISTED)
+		return obstacle__describe(found, place);
+	if (found.kind == init_code_ban(place->target).kind && place->symbol)
 		return arena__printf(place->target->context->arena, "%s is out of .text, skip it.",
 				     place->symbol->name);
 	return NULL;
@@ -207,9 +200,9 @@ static struct error *refuse_like_perf(const struct probe_point *point, const cha
 	error = error__new(EINVAL, "%-sProbe point '%s' not found.", lines, strbuf__str(&name));
 	vec_for_each(kind, &skipped->kinds)
 		error__hint(error, "%s",
-			    kind->obstacle == on_blacklist ?
+			    kind->obstacle.kind == OBSTACLE_BLACKLISTED ?
 				    "The kernel allows no kprobe there. Probe a caller." :
-				    describe_obstacle(&kind->first, kind->obstacle));
+				    obstacle__describe(kind->obstacle, &kind->first));
 	return error;
 }
 
@@ -221,15 +214,18 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 	size_t kept = 0;
 
 	vec_for_each(place, places) {
-		const char *reason = obstacle(place, point) ?: settle_safely(place, point);
+		struct obstacle found = check_position(place, point);
 
-		reason = reason ?: find_ban(place, bans);
-		if (reason) {
-			const char *line = perfs_refusal(place, reason);
+		if (!found.kind)
+			found = settle_safely(place, point);
+		if (!found.kind)
+			found = find_ban(place, bans);
+		if (found.kind) {
+			const char *line = perfs_refusal(place, found);
 
 			if (line)
 				message__addf(&refusals, "%s\n", line);
-			skipped_places__add(&skipped, place, reason);
+			skipped_places__add(&skipped, place, found);
 			continue;
 		}
 		warn_if_before_entry(place);

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PERF_TRACEFS_OBSTACLE_H
-#define PERF_TRACEFS_OBSTACLE_H
+#ifndef PERF_TRACEFS_REFUSAL_H
+#define PERF_TRACEFS_REFUSAL_H
 
-#include "util/place/place.h"
+#include "util/place/safety/obstacle.h"
 #include "util/syntax/spec.h"
 
 /* How far to look for the places where the kernel allows no kprobe. */
@@ -13,17 +13,14 @@ enum ban_search {
 	BANS_IGNORED,
 };
 
-/* "PLACE OBSTACLE." An obstacle completes "it ...". */
-const char *describe_obstacle(const struct probe_place *place, const char *obstacle);
-
 /* The obstacle at a place that the kernel has just refused, which never says why. */
-const char *explain_refusal(const struct probe_place *place);
+struct obstacle explain_refusal(const struct probe_place *place);
 
 /* The places of one spec that get no probe, counted by obstacle. All zeros is none. */
 struct skipped_places {
 	size_t count;
 	VEC(struct skipped_kind {
-		const char *obstacle;
+		struct obstacle obstacle;
 		struct probe_place first;
 		size_t count;
 	})
@@ -31,7 +28,7 @@ struct skipped_places {
 };
 
 void skipped_places__add(struct skipped_places *skipped, const struct probe_place *place,
-			 const char *obstacle);
+			 struct obstacle obstacle);
 
 /* Says how many and why: in a warning, or in an error if none is @kept. */
 struct error *skipped_places__report(const struct skipped_places *skipped, struct context *context,
