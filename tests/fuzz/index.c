@@ -12,7 +12,7 @@
 #include "util/base/file.h"
 #include "util/base/string.h"
 #include "util/dwarf/search.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 #include "util/index/index.h"
 #include "util/target/target.h"
 

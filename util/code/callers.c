@@ -5,7 +5,7 @@
 
 #include "util/base/string.h"
 #include "util/code/decoder.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define X86_CALL 0xe8
 #define X86_JUMP 0xe9

@@ -5,7 +5,7 @@
  * atomics, and all that POWER9 and later added.
  */
 #include "util/code/decoder.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 static u64 field(u64 word, unsigned int lowest, unsigned int count)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The integer and SSE instructions that compilers use. AVX, x87 and string ones are unknown. */
 #include "util/code/decoder.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define REX_W 8
 #define REX_R 4

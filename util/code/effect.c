@@ -3,7 +3,7 @@
 #include "util/code/effect.h"
 
 #include "util/code/decoder.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define REGISTERS(first, last) ((~0ULL << (first)) & (~0ULL >> (63 - (last))))
 #define FLOATS(first, last) (REGISTERS(first, last) << FIRST_FLOAT_REGISTER)

@@ -4,7 +4,7 @@
 #include <errno.h>
 
 #include "util/code/decoder.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 /* The largest functions in the kernel and in browsers have some hundred kilobytes. */
 #define MAX_CODE_SIZE (4 << 20)

@@ -8,7 +8,7 @@
 #include "util/base/string.h"
 #include "util/code/decoder.h"
 #include "util/code/region.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define PPC_TOC_BIAS 0x8000
 

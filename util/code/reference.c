@@ -3,7 +3,7 @@
 
 #include "util/base/string.h"
 #include "util/code/decoder.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 #include "util/elf/slot.h"
 
 #define MAX_STUB_SIZE 16

@@ -9,7 +9,7 @@
 #include "util/code/steppable.h"
 
 #include "util/code/decoder.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define MAX_X86_LENGTH 15
 #define X86_HARMLESS_PREFIXES "\x64\x65\x66\x67\xf2\xf3" /* fs, gs, sizes and rep */

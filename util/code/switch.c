@@ -3,7 +3,7 @@
 
 #include "util/code/decoder.h"
 #include "util/code/reference.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define MAX_CASES 4096
 

@@ -18,7 +18,7 @@
 
 #include "util/base/file.h"
 #include "util/base/string.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 #include "util/elf/compose.h"
 #include "util/elf/unpack.h"
 

@@ -3,7 +3,7 @@
 
 #include "util/base/parallel.h"
 #include "util/base/string.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 #include "util/elf/relocate.h"
 
 /* libdw reads a usual line table in the time that the scanner takes for this many bytes. */

@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 #include "util/elf/compose.h"
 
 #define OFFSET_SIZE 4

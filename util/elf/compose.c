@@ -5,7 +5,7 @@
 #include <elf.h>
 #include <string.h>
 
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define TABLE_OFFSET sizeof(Elf64_Ehdr)
 #define NAMES_OFFSET (TABLE_OFFSET + (MAX_COMPOSED_SECTIONS + 2) * sizeof(Elf64_Shdr))

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "util/base/string.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define HEADER_SIZE 12
 #define MAX_BUILD_ID_SIZE 64

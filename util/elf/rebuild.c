@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "util/base/string.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 /* Suits every table, and keeps two threads that fill sections off one cache line. */
 #define SECTION_ALIGNMENT 64

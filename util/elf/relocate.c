@@ -8,7 +8,7 @@
 
 #include "util/base/parallel.h"
 #include "util/base/string.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 #include "util/elf/overlap.h"
 
 /* A batch is what is applied at once, by one thread. */

@@ -3,7 +3,7 @@
 
 #include <limits.h>
 
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 static bool find_relocation(const struct elf_file *file, struct image_addr address,
 			    GElf_Rela *relocation)

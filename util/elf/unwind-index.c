@@ -4,7 +4,7 @@
 #include <dwarf.h>
 #include <string.h>
 
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define HEADER_SIZE 12
 #define ENTRY_SIZE 8

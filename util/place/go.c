@@ -17,7 +17,7 @@
 
 #include "util/base/string.h"
 #include "util/code/instruction.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 /* The compiler inlines only small functions; one of more bytes than this hardly ever. */
 #define MAX_INLINED_SIZE 512

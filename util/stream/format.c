@@ -10,7 +10,7 @@
 #include <event-parse.h>
 
 #include "util/base/string.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 #include "util/stream/digits.h"
 
 #define IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)

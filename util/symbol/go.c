@@ -8,7 +8,7 @@
 #include "util/symbol/go.h"
 
 #include "util/base/string.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 #include "util/elf/slot.h"
 
 #define MAGIC_GO_1_18 0xfffffff0

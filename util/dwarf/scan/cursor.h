@@ -2,7 +2,7 @@
 #ifndef PERF_DWARF_SCAN_CURSOR_H
 #define PERF_DWARF_SCAN_CURSOR_H
 
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 /* Reads untrusted bytes. Past the end it gives zeros and remembers that it has failed. */
 struct cursor {

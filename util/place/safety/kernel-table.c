@@ -2,7 +2,7 @@
 #include "util/place/safety/kernel-table.h"
 
 #include "util/base/string.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define SEARCHES_BEFORE_SORTING 64
 

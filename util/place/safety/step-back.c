@@ -3,7 +3,7 @@
 
 #include "util/code/arrival.h"
 #include "util/code/effect.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 static bool may_store(const struct instruction *instruction, const struct effect *effect,
 		      const struct arch *arch)

@@ -3,7 +3,7 @@
 #include "util/place/sdt/note.h"
 
 #include "util/base/string.h"
-#include "util/elf/bytes.h"
+#include "util/base/bytes.h"
 
 #define NT_STAPSDT 3
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PERF_ELF_BYTES_H
-#define PERF_ELF_BYTES_H
+#ifndef PERF_BASE_BYTES_H
+#define PERF_BASE_BYTES_H
 
 #include <endian.h>
 #include <string.h>
