@@ -1,5 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Reads statements and skips expressions. Macros are not expanded, but judged by their names. */
+/*
+ * Works out from the text of a C or C++ function which line can run after which.
+ *
+ *	1 while (more())     edges: 1 -> 2, 1 -> 3
+ *	2         step();           2 -> 1
+ *	3 done();
+ *
+ * It parses statements and skips expressions. The lines that can lead to the next statement are
+ * "open", and reach() joins them to it. Macros are not expanded, but judged by their names.
+ */
 #include "util/source/statements.h"
 
 #include "util/base/string.h"
@@ -76,7 +85,7 @@ static void jump_to(struct parser *parser, int line)
 	parser->open.count = 0;
 }
 
-/* That of the last statement to start. */
+/* The line of the statement that started last. */
 static int current_line(const struct parser *parser)
 {
 	return parser->reached.items[parser->reached.count - 1];
@@ -133,7 +142,7 @@ static void note_token(struct parser *parser, const struct token *token, int lin
 		add_shortcut(parser, line, statements->first, 0);
 }
 
-/* Up to and with @end, as part of the last statement. A macro may lack the last ';' of a block. */
+/* Skips through @end, as part of the last statement. After a macro, a '}' may come first. */
 static void skip_past(struct parser *parser, const char *end)
 {
 	int depth = 0, line = current_line(parser);
@@ -177,7 +186,7 @@ static void parse_if(struct parser *parser)
 	also_open(parser, &after_then);
 }
 
-/* Leaves open what goes on to the next turn. */
+/* Parses the body of a loop or a switch. The lines that lead to the next turn are left open. */
 static void parse_enclosed(struct parser *parser, struct enclosure *enclosure)
 {
 	enclosure->outer = parser->enclosure;

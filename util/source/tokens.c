@@ -83,7 +83,9 @@ int source__function_end(const struct source *source, int first, int last_code)
 		for (struct token token = line_start(source, number);
 		     next_token(&token, &in_comment);)
 			depth += token__is(&token, "{") - token__is(&token, "}");
-		/* Braces in both arms of an #if upset the count; the margin still tells. */
+		/*
+		 * Braces in both arms of an #if upset the count, so a '}' in column 1 ends it too.
+		 */
 		if (number >= last_code &&
 		    (*line == '}' || (depth <= 0 && next[strspn(next, BLANKS)] != '{')))
 			return number;
@@ -115,7 +117,7 @@ static int end_of_arm(const struct source *source, int number)
 	return number;
 }
 
-/* The last line that the directive at line @number keeps from the compiler. */
+/* The last line to skip: that of the directive at @number, or of its arm if it was not compiled. */
 static int skip_directive(const struct source *source, int number,
 			  const struct line_numbers *compiled)
 {

@@ -1,18 +1,28 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Only strings have a length that tells of a fault. A string at the value's own address could be
- * pages long and overflow the record, so each witness is one that stays short.
+ * Detects failed reads, so that --trace can print "(fault)". The kernel reports a failed read only
+ * for a string, by a length of 0. So a number behind a pointer gets hidden arguments, "witnesses",
+ * that read the same memory in a way whose failure shows. In a kprobe:
  *
- *   uprobe   A last read that fails gives zeros, so a word that is not zero was read. Each pointer
- *            on the way has to be such a word. A value that is zero needs a string as well.
- *   kprobe   The word as a symstr, which the kernel writes only if it could read it. Kernels
- *            without that type get the string at the value's top byte, which is mostly zero.
+ *	id=+8(%di):s32            the value, which is garbage if %di is null
+ *	perf__0=+8(%di):symstr    its witness, which is then empty
  *
- * But for symstr, rare data can still make one long. Where the value is likely to be text, or the
- * kernel would not survive that, the pointers are only checked for looking like addresses.
+ * A plain string at the value's address could be pages long and overflow the record, so each
+ * witness is chosen to stay short:
  *
- * The strings of a record share one allowance, which a string of unknown length uses up. So the
- * witnesses come first, and a last string shows whether anything was left.
+ *	uprobe  If the last read of a chain fails, it gives zeros. So a word that is not zero
+ *	        was read, and each pointer on the way must be such a word. A value that really
+ *	        is zero needs a string as well.
+ *	kprobe  The word as a symstr, which the kernel writes only if it could read it. Kernels
+ *	        without that type get the string at the value's top byte, which is mostly zero.
+ *
+ * Except for symstr, unusual data can still make a witness long. Where the value is likely to be
+ * text, or a long string would harm the kernel, perf only checks that the pointers look like
+ * addresses.
+ *
+ * All strings of a record share a fixed amount of room, which one long string can use up. So the
+ * witnesses come before the user's strings, and a last hidden string shows whether any room was
+ * left.
  */
 #include "util/trace/witness.h"
 
@@ -26,7 +36,10 @@
 #include "util/trace/hit-text.h"
 #include "util/tracefs/limits.h"
 
-/* A uprobe reads the task's name for the address -ECOMM, which a word of zeros plus this is. */
+/*
+ * In a uprobe, the string at the address -ECOMM is the task's name. So "-70(WORD):string" can be
+ * read if WORD is zero, and is short.
+ */
 #define TO_TASK_NAME (-70)
 
 /* No pointer is nearer to 0 than this, from either side. */
@@ -36,7 +49,10 @@
 
 #define NO_WITNESS ((size_t)-1)
 
-/* It holds if either of the two hidden arguments is a string that was read, or is not zero. */
+/*
+ * One condition for a value to count as read. It holds if either witness is a string that was read,
+ * or a number that is not zero.
+ */
 struct read_check {
 	size_t witnesses[2];
 	bool is_pointer;	       /* the first has to be an address */
@@ -65,7 +81,7 @@ struct witness {
 	struct strings fetches; /* one for each site */
 };
 
-/* Found out once and only if need be, since it can take reading kallsyms. By enum probe_kind. */
+/* Indexed by enum probe_kind. Found once and only when needed, since it may read kallsyms. */
 struct kernel_facts {
 	struct context *context;
 	bool is_known[2], survives_long_strings[2];
@@ -96,7 +112,7 @@ static bool parse_load(struct arena *arena, const char *fetch, struct load *load
 	return true;
 }
 
-/* The stack is there, and so are the statics, which lie at a distance from the code. */
+/* The stack is always mapped, and so are the statics, which are read relative to the code. */
 static bool may_fault(const struct arch *arch, const struct load *load)
 {
 	const char *name = skip_prefix(load->inner, "%");
@@ -117,7 +133,7 @@ static const char *format_load(struct arena *arena, const struct load *load, s64
 static const char *witness_fetch(const struct witnessed_event *event, enum witness_kind kind,
 				 const struct load *load, s64 further)
 {
-	/* For a site that has nothing to prove. */
+	/* Operands that always succeed, for a site at which the value cannot fault. */
 	static const char *const always[] = {
 		[WITNESS_POINTER] = "$stack", [WITNESS_WORD] = "$stack",
 		[WITNESS_ZEROS] = "$comm",    [WITNESS_SYMBOL] = "+0($stack)",
@@ -137,7 +153,7 @@ static const char *witness_fetch(const struct witnessed_event *event, enum witne
 	return format_load(event->arena, kind == WITNESS_SYMBOL ? &plain : load, further);
 }
 
-/* Gives its place among the arguments. @loads has one for each site. */
+/* Returns the witness's index among the arguments. @loads has one for each site. */
 static size_t add_witness(struct witnessed_event *event, enum witness_kind kind,
 			  const struct load *loads, s64 further)
 {
@@ -173,7 +189,10 @@ static void require(struct arena *arena, const struct read_check **checks, struc
 	*checks = copy;
 }
 
-/* Each pointer on the way to @loads. In a program, a bad first one makes the next read fail. */
+/*
+ * Adds a check of each pointer on the way to @loads. In a program the first needs none: if it is
+ * bad, the next read fails.
+ */
 static void require_pointers(struct witnessed_event *event, const struct load *loads,
 			     const struct read_check **checks)
 {
@@ -333,7 +352,7 @@ static struct definition with_witnesses(const struct witnessed_event *event, siz
 			push_witnesses(event, site, &definition);
 		copy = vec__push(arena, &definition.arguments, *argument);
 		copy->checks = checks[i];
-		/* The kernel numbers those without a name by their place, which has moved. */
+		/* The kernel names an unnamed argument after its position, which has changed. */
 		if (!copy->name && definition.arguments.count != i + 1)
 			copy->name = arena__printf(arena, "arg%zu", i + 1);
 	}
@@ -357,7 +376,7 @@ static struct error *try_witnesses(struct witnessed_event *event)
 	for (size_t i = count; i--;) {
 		const struct definition_argument *argument = &first->arguments.items[i];
 
-		/* The kernel makes any number of fields of it. */
+		/* The kernel expands it to an unknown number of fields. */
 		if (streq(argument->fetch, "$arg*"))
 			return NULL;
 		if (definition_argument__is_string(argument)) {

@@ -1,5 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kernel knows symbols by name alone, and many occur twice, so the name is chosen last. */
+/*
+ * An "anchor" is the symbol from which the kernel is told to count a probe's offset. The kernel
+ * knows symbols by name alone, and many names occur twice, so the anchor is chosen last, from the
+ * site:
+ *
+ *	running vmlinux   _text+N
+ *	offline vmlinux   vfs_read+N, if that name is unique
+ *	module            nf_nat:SYMBOL+N, from the nearest unique symbol
+ *
+ * A program needs no symbol: its probes are given by path and file offset.
+ */
 #include "util/tracefs/anchor.h"
 
 #include <errno.h>

@@ -36,7 +36,7 @@ static void prefer(struct function_matches *matches,
 	matches->count = kept ?: matches->count;
 }
 
-/* Go writes (*T).M for a method T.M, and F[int] for F[go.shape.int]. Each calls the real one. */
+/* Go generates wrappers that call the real function: (*T).M for T.M, F[int] for F[go.shape.int]. */
 static bool may_be_go_wrapper(const struct function_match *match)
 {
 	if (!match->is_go)

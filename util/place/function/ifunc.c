@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The symbol of an IFUNC, such as memcpy, is a resolver: the loader calls it once, to choose the
- * code that suits the processor. No table lists the choices, but the resolver takes the address
- * of each. That works without any symbols for them, too.
+ * Finds the implementations of an IFUNC, such as memcpy. Its symbol is a resolver, which the loader
+ * calls once to choose the code that suits the processor:
+ *
+ *	lea   memcpy_sse2(%rip), %rax
+ *	lea   memcpy_avx(%rip), %rdx
+ *	cmove %rdx, %rax
+ *
+ * No table lists the choices, but the resolver takes the address of each. So they are read from its
+ * code, which works even if they have no symbols.
  */
 #include "util/place/function/ifunc.h"
 

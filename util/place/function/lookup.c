@@ -46,7 +46,7 @@ static bool has_source_names(const struct lookup *lookup)
 		strstr(lookup->pattern.text, "::"));
 }
 
-/* Whether find_source_names() answers for it. A glob would match the types in a mangled name. */
+/* Whether @symbol is left to find_source_names(). Here, a glob would match its mangled types. */
 static bool has_source_name(const struct lookup *lookup, const struct symbol *symbol, bool has_go)
 {
 	if (!has_source_names(lookup))
@@ -145,9 +145,9 @@ static bool has_die_of(const struct function_matches *matches, Dwarf_Die *origin
 }
 
 /*
- * DWARF knows malloc() only as __libc_malloc(), and so its inlined copies and its parts too. gcc
- * gives a lambda its number only in the symbol. A symbol that cannot be demangled has no name to
- * seek.
+ * Adds the DIEs that describe a symbol's function under another name. DWARF knows malloc(), with
+ * its inlined copies and its parts, only as __libc_malloc(). The same is needed for a lambda, whose
+ * number gcc puts only in the symbol, and for a symbol that cannot be demangled.
  */
 static struct error *add_dies_of_alias(struct lookup *lookup, struct function_match alias)
 {
@@ -204,7 +204,7 @@ void take_symbol_version(struct target *target, struct probe_point *point)
 {
 	if (target->kind != TARGET_PROGRAM || !point->file || !point->function.text)
 		return;
-	/* "plt" is none, but nor is it a file. */
+	/* In "f@plt", "plt" is no version, but nor is it a source file. */
 	if (!elf_file__defines_version(target->file, point->file) && !streq(point->file, "plt") &&
 	    !symbols__named(target->symbols, arena__printf(target->context->arena, "%s@%s",
 							   point->function.text, point->file)))

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * Finds functions by their names in C++, Rust and Go. To demangle all of a large program would
- * take seconds, so only the symbols that hold one word of the name are looked at.
+ * Finds functions by their names in C++, Rust and Go. To demangle all of a large program would take
+ * seconds. So one word of the name is the "needle", and only symbols that contain it are demangled
+ * and compared:
+ *
+ *	Box::area(int)  ->  "area"  ->  _ZN6shapes3Box4areaEi  ->  shapes::Box::area(int)
  */
 #include "util/place/function/match.h"
 
@@ -11,7 +14,7 @@
 #include "util/lang/die-name.h"
 #include "util/place/go.h"
 
-/* What is learnt once of a target. */
+/* The symbols of a target that are in those languages. They are collected once. */
 struct source_symbols {
 	struct symbol_list mangled;
 	struct symbol_list go;

@@ -160,7 +160,9 @@ static struct error *add_inlined(struct function_search *search, struct function
 	    is_inlined_tail(copy, NULL))
 		return NULL;
 	place.symbol = symbols__at(search->target->symbols, place.site);
-	/* A copy that opens its caller must not lie before the entry, which local calls skip to. */
+	/*
+	 * On ppc64le, a copy at its caller's start may lie before the entry that local calls use.
+	 */
 	if (place.symbol) {
 		struct site entry;
 

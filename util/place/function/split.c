@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * gcc splits a function into a small head, which it hopes to inline, and a tail named F.part.N,
- * which the head calls. DWARF describes both as F. To probe both would count a call twice, so the
- * tail is probed only where no head is.
+ * gcc may split a function into a small head, which it hopes to inline, and a tail that the head
+ * calls:
+ *
+ *	f:         if (!p) return 0; return f.part.0(p);
+ *	f.part.0:  the rest of f
+ *
+ * DWARF describes both as f. To probe both would count a call twice, so the tail is probed only if
+ * no probed head calls it.
  */
 #include "util/place/function/split.h"
 
@@ -96,7 +101,7 @@ static bool belong_together(struct probe_place *part, struct probe_place *piece)
 
 	if (part->scope.addr && piece->scope.addr)
 		return same_function(&part->scope, &piece->scope);
-	/* So have C++ overloads. */
+	/* Nor have other C++ overloads. */
 	if (piece->symbol && is_mangled(part->symbol->name) &&
 	    strncmp(part->symbol->name, piece->symbol->name,
 		    symbol_name__base_length(part->symbol->name)) != 0)

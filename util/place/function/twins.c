@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * "delete p" calls a destructor's deleting variant, which may call the complete one, which may
- * call the base one. Go has a wrapper for each function that assembly code calls, or is called by.
- * Any of them can be called directly, and any can have the code of the next inlined.
+ * "Twins" are functions that the compiler makes from one in the source, and that call each other.
+ * To probe them all would count one call several times.
+ *
+ *	delete p  ->  deleting destructor (D0)  ->  complete (D1)  ->  base (D2)
+ *
+ * Go likewise has a wrapper for each function that calls assembly code or is called by it. Any twin
+ * can be called directly, and any can have the next one inlined. So a twin is left out only if its
+ * code is seen to go on to another.
  */
 #include "util/place/function/twins.h"
 
@@ -82,7 +87,10 @@ static size_t go_name_length(const char *name)
 	       (ends_with(name, GO_ASSEMBLY_SUFFIX) ? strlen(GO_ASSEMBLY_SUFFIX) : 0);
 }
 
-/* A stripped program has no suffix to tell the two by, and none for a generic's instances. */
+/*
+ * Goes by the calls, since a stripped program gives both twins the same name. Generic functions are
+ * left out: all their instances have one name there too.
+ */
 static bool calls_go_twin(const struct probe_place *place)
 {
 	const struct symbol *own = place->symbol;
@@ -179,7 +187,7 @@ void warn_of_chained_versions(const struct probe_place *pieces, size_t count)
 	}
 }
 
-/* In C an alias is nearly always meant. C++ and Rust have no way to ask for one. */
+/* C gets no warning, since an alias there is nearly always intended. C++ and Rust have none. */
 void warn_of_folded_code(const struct probe_place *place)
 {
 	struct target *target = place->target;

@@ -257,9 +257,7 @@ static bool expects_hit(struct audit *audit, struct position from, const struct 
 		 COUNT_BIT(from.hits));
 }
 
-/*
- * Without markers. The compiler may have reordered a block, so its signs are taken in source order.
- */
+/* Without markers, a block's instructions may be in any order, so its signs go in source order. */
 static struct position pass_instructions(struct audit *audit, struct audit_visit visit)
 {
 	struct position position = visit.position;

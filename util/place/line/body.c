@@ -288,9 +288,7 @@ static void judge_compiler(struct body *body)
 				     dwarf_hasattr(subprogram, DW_AT_call_all_calls) ||
 				     dwarf_hasattr(subprogram, DW_AT_GNU_all_call_sites);
 	}
-	/*
-	 * Only Go and gcc with markers mean a statement by is_stmt. Others set it at each new line.
-	 */
+	/* Only for Go and these markers is is_stmt a statement. Else it means a new line. */
 	if (body->has_markers || starts_with(producer, "Go "))
 		return;
 	/* In unoptimized code, a row within the prologue is no pass through its line. */

@@ -34,9 +34,7 @@ static bool is_entry_of_a_neighbour(const struct probe_place *place,
 	return false;
 }
 
-/*
- * A quick test for the rows that add_marked_entries() needs. It saves reading most callers whole.
- */
+/* A quick test for the rows that add_marked_entries() needs. It saves reading most callers. */
 static bool may_be_duplicated(const struct probe_place *place, const struct probe_places *starts,
 			      Dwarf_Die *subprogram)
 {
