@@ -6,7 +6,7 @@
 #include "util/base/log.h"
 #include "util/cmd/command.h"
 #include "util/trace/pace.h"
-#include "util/trace/watch.h"
+#include "util/trace/tracer.h"
 #include "util/ui/loss-print.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-print.h"
@@ -19,7 +19,6 @@ struct trace_run {
 	struct ring_options rings;
 	struct workload workload;
 	struct pace pace;
-	struct watch *watch;
 	struct trace_printer printer;
 	bool shows_lines;
 };
@@ -79,20 +78,9 @@ static void on_lost(void *state, const struct loss *loss)
 		trace_printer__lost(&run->printer, loss);
 }
 
-/* While the reader is behind, hits wait in the kernel, and all else goes on. */
-static struct error *take_turn(struct trace_run *run, struct watch *watch)
+static struct error *follow(struct trace_run *run)
 {
-	if (run->printer.text.length)
-		capture__guard(&watch->capture);
-	else
-		TRY(watch__read(watch));
-	trace_printer__flush(&run->printer);
-	print_losses_without_waiting(&watch->capture);
-	return NULL;
-}
-
-static struct error *follow(struct trace_run *run, struct watch *watch)
-{
+	struct backend *backend = run->tracer.backend;
 	size_t count = run->tracer.plan.points.count;
 
 	print_notes(&run->command->context);
@@ -104,38 +92,37 @@ static struct error *follow(struct trace_run *run, struct watch *watch)
 		pace__stop_after(&run->pace, run->options->duration);
 	pace__stop_when_closed(&run->pace, STDOUT_FILENO);
 	TRY(workload__start(&run->workload));
-	while (!run->printer.failure &&
-	       (run->workload.pid || rings__have_events(watch->capture.rings)) &&
-	       pace__wait(&run->pace, watch__fd(watch),
-			  run->printer.text.length ? 0 : WATCH_INTERVAL_MS))
-		TRY(take_turn(run, watch));
+	while (!run->printer.failure && (run->workload.pid || backend->ops->has_events(backend)) &&
+	       pace__wait(&run->pace, backend->fd,
+			  run->printer.text.length ? 0 : BACKEND_INTERVAL_MS)) {
+		/* While the reader is behind, hits wait in the kernel, and all else goes on. */
+		TRY(backend->ops->poll(backend, !run->printer.text.length));
+		trace_printer__flush(&run->printer);
+		print_losses_without_waiting(backend->capture);
+	}
 	return NULL;
 }
 
 static struct error *watch_probes(struct trace_run *run)
 {
+	struct backend *backend = run->tracer.backend;
 	struct error *error;
-	struct watch *watch;
 
-	TRY(tracer_plan__settle(&run->tracer.plan, run->command->filter));
-	TRY(watch__start(&run->command->context, &run->tracer.plan.events, &run->rings,
-			 tracer__handlers(&run->tracer), &watch));
-	run->watch = watch;
-	run->printer.stream = run->tracer.stream = watch->stream;
-	error = follow(run, watch);
-	error = error__combine(error, watch__stop(watch));
-	tracer__finish(&run->tracer);
+	TRY(tracer__start(&run->tracer, run->command->filter, &run->rings));
+	run->printer.stream = backend->stream;
+	error = follow(run);
+	error = error__combine(error, tracer__stop(&run->tracer));
 	if (run->options->summary && !error) {
 		vec_for_each(point, &run->tracer.plan.points)
-			trace_printer__summary(&run->printer, *point, &watch->capture);
+			trace_printer__summary(&run->printer, *point, backend->capture);
 	}
 	return error;
 }
 
-static struct error *add_and_watch(struct trace_run *run, struct probe_files *files)
+static struct error *add_and_watch(struct trace_run *run)
 {
 	struct arena *arena = run->command->context.arena;
-	struct journal *journal;
+	struct backend *backend = run->tracer.backend;
 	struct error *error;
 
 	if (run->command->targets.pid)
@@ -145,9 +132,8 @@ static struct error *add_and_watch(struct trace_run *run, struct probe_files *fi
 		vec__push(arena, &run->rings.pids, run->workload.pid);
 		run->rings.starts_at_exec = true;
 	}
-	TRY(add_temporary_probes(files, &run->tracer.plan.probes, &journal));
 	error = watch_probes(run);
-	return error__combine(error, remove_temporary_probes(files, journal));
+	return error__combine(error, backend->ops->remove(backend));
 }
 
 /* The last lines wait until the probes are gone, since their reader may take any time. */
@@ -159,8 +145,8 @@ static struct error *finish(struct trace_run *run)
 	printer->is_ending = true;
 	trace_printer__flush(printer);
 	strbuf__release(&printer->text);
-	if (run->watch)
-		print_losses(&run->watch->capture);
+	if (run->tracer.backend->capture)
+		print_losses(run->tracer.backend->capture);
 	if (!print_death(&run->workload) && run->workload.status)
 		print_message("%s ended with status %d.", run->workload.name, run->workload.status);
 	if (printer->failure && printer->failure != EPIPE)
@@ -198,7 +184,6 @@ struct error *probe_command__trace(struct probe_command *command)
 		.printer.plan = &run.tracer.plan,
 		.shows_lines = !options->summary || log_level >= 0,
 	};
-	struct probe_files *files;
 	struct error *error;
 
 	if (command->dry_run) {
@@ -206,13 +191,12 @@ struct error *probe_command__trace(struct probe_command *command)
 		print_definitions(&run.tracer.plan.probes);
 		return tracer_plan__settle(&run.tracer.plan, command->filter);
 	}
-	TRY(rings__check_support());
+	TRY(tracefs_backend__open(&command->context, &run.tracer.backend));
 	if (command->json)
 		TRY(json__new(command->context.arena, &run.printer.object));
-	TRY(probe_files__open(&command->context, &files));
 	TRY(plan_probes(&run));
 	/* The command must not inherit the locks that tell whether we are alive. */
 	TRY(workload__prepare(&run.workload, command->context.arena, &options->command));
-	error = add_and_watch(&run, files);
+	error = add_and_watch(&run);
 	return error__combine(error, finish(&run));
 }

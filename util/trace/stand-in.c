@@ -7,6 +7,7 @@
 #include "util/trace/tracer-plan.h"
 #include "util/trace/witness.h"
 #include "util/tracefs/binding.h"
+#include "util/tracefs/files.h"
 
 /* The kernel lists a raw address hashed, and a path may have come to lead to other code. */
 static bool can_be_copied(struct context *context, const struct definition *definition)
@@ -61,20 +62,20 @@ static void plan_copy(struct context *context, const struct listed_probes *liste
 		event->group, event->name);
 }
 
-struct error *stand_ins__add(struct stand_ins *stand_ins, struct context *context,
-			     struct trace_events *events, const struct definition **definitions)
+struct error *prepare_stand_ins(struct backend *backend, struct context *context,
+				struct trace_events *events, const struct definition **definitions)
 {
 	struct listed_probes listed = {};
 	struct probe_plan plan = {};
+	struct probe_files *files;
 
-	*stand_ins = (struct stand_ins){};
-	TRY(probe_files__open(context, &stand_ins->files));
-	TRY(probe_files__read(stand_ins->files, &listed));
+	TRY(probe_files__open(context, &files));
+	TRY(probe_files__read(files, &listed));
 	for (size_t i = 0; i < events->count; i++)
 		plan_copy(context, &listed, &events->items[i], definitions[i], &plan);
 	if (!plan.probes.count)
 		return NULL;
-	TRY(add_temporary_probes(stand_ins->files, &plan, &stand_ins->journal));
+	TRY(backend->ops->prepare(backend, &plan));
 	vec_for_each(probe, &plan.probes) {
 		for (size_t i = 0; i < events->count; i++) {
 			if (!streq(events->items[i].name, probe->wanted_event))
@@ -85,12 +86,4 @@ struct error *stand_ins__add(struct stand_ins *stand_ins, struct context *contex
 		}
 	}
 	return NULL;
-}
-
-struct error *stand_ins__remove(struct stand_ins *stand_ins)
-{
-	struct journal *journal = stand_ins->journal;
-
-	stand_ins->journal = NULL;
-	return journal ? remove_temporary_probes(stand_ins->files, journal) : NULL;
 }

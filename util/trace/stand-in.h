@@ -2,23 +2,14 @@
 #ifndef PERF_TRACE_STAND_IN_H
 #define PERF_TRACE_STAND_IN_H
 
-#include "util/stream/events.h"
-#include "util/tracefs/transaction.h"
-
-/* Temporary copies of events that exist, with the witnesses (witness.h) that those lack. */
-struct stand_ins {
-	struct probe_files *files;
-	struct journal *journal; /* NULL if there are none */
-};
+#include "util/trace/backend.h"
 
 /*
- * Replaces each of @events that may fail to read a number by a copy. @definitions has one for each
- * event, or NULL where its source types are unknown, and is changed to match.
+ * Replaces each of @events that may fail to read a number by a copy in @backend, with the witnesses
+ * (witness.h) that it lacks. @definitions has one for each event, or NULL where its source types
+ * are unknown, and is changed to match.
  */
-struct error *stand_ins__add(struct stand_ins *stand_ins, struct context *context,
-			     struct trace_events *events, const struct definition **definitions);
-
-/* Once nothing records them. */
-struct error *stand_ins__remove(struct stand_ins *stand_ins);
+struct error *prepare_stand_ins(struct backend *backend, struct context *context,
+				struct trace_events *events, const struct definition **definitions);
 
 #endif

@@ -14,8 +14,8 @@ static void on_call(void *state, const struct call *call, const struct call_end 
 	struct tracer *tracer = state;
 	struct traced_point *point = meaning_of(&tracer->plan, &call->entry)->point;
 
-	if (!passes_filter(&tracer->plan, tracer->stream, &call->entry) ||
-	    (end->exit ? !passes_filter(&tracer->plan, tracer->stream, end->exit) :
+	if (!passes_filter(&tracer->plan, tracer->backend->stream, &call->entry) ||
+	    (end->exit ? !passes_filter(&tracer->plan, tracer->backend->stream, end->exit) :
 			 point->filters_results))
 		return;
 	if (point->shows_returns && end->exit) {
@@ -52,11 +52,12 @@ static struct error *on_hit(void *state, const struct hit *hit)
 	const struct traced_event *event = meaning_of(&tracer->plan, hit);
 
 	if (!pairing__take(&event->pairing, &tracer->calls, hit)) {
-		if (stands_alone(event) && passes_filter(&tracer->plan, tracer->stream, hit))
+		if (stands_alone(event) &&
+		    passes_filter(&tracer->plan, tracer->backend->stream, hit))
 			count_hit(tracer, event->point, hit);
 	} else if (event->pairing.role == ROLE_ENTRY && event->point->is_paired &&
 		   !tracer->plan.shows_results &&
-		   passes_filter(&tracer->plan, tracer->stream, hit)) {
+		   passes_filter(&tracer->plan, tracer->backend->stream, hit)) {
 		tracer->on_line(tracer->state, hit, NULL);
 	}
 	return NULL;
@@ -79,15 +80,28 @@ static struct error *on_task_exit(void *state, s32 tid)
 	return NULL;
 }
 
-struct stream_handlers tracer__handlers(struct tracer *tracer)
+struct error *tracer__start(struct tracer *tracer, const char *filter,
+			    const struct ring_options *options)
 {
+	struct backend *backend = tracer->backend;
+	struct tracer_plan *plan = &tracer->plan;
+
+	vec_for_each(probe, &plan->probes.probes)
+		TRY(backend->ops->check(backend, probe));
+	TRY(backend->ops->prepare(backend, &plan->probes));
+	TRY(tracer_plan__settle(plan, filter));
 	tracer->calls = (struct calls){ .on_call = on_call, .state = tracer };
-	return (struct stream_handlers){ on_hit, on_lost, on_task_exit, tracer };
+	return backend->ops->attach(
+		backend, &plan->events, options,
+		(struct stream_handlers){ on_hit, on_lost, on_task_exit, tracer });
 }
 
-void tracer__finish(struct tracer *tracer)
+struct error *tracer__stop(struct tracer *tracer)
 {
+	struct error *error = tracer->backend->ops->detach(tracer->backend);
+
 	calls__abandon_all(&tracer->calls);
+	return error;
 }
 
 void format_missing_result(const struct call_end *end, struct strbuf *text)

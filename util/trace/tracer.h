@@ -2,12 +2,13 @@
 #ifndef PERF_TRACE_TRACER_H
 #define PERF_TRACE_TRACER_H
 
+#include "util/trace/backend.h"
 #include "util/trace/tracer-plan.h"
 
 /* Turns the hits of a plan's events into what the user asked for: filtered, paired and counted. */
 struct tracer {
 	struct tracer_plan plan;
-	struct stream *stream;
+	struct backend *backend;
 	struct calls calls;
 
 	/* For each line to show. A call has an @end, and @hit is its entry; a plain hit has NULL.
@@ -17,11 +18,15 @@ struct tracer {
 	void *state;
 };
 
-/* What feeds @tracer, which must stay where it is. */
-struct stream_handlers tracer__handlers(struct tracer *tracer);
+/*
+ * Gives the plan's probes to the back end and starts their hits. @tracer must stay where it is, and
+ * @filter may be NULL. The back end's remove() is due afterwards, even if this fails.
+ */
+struct error *tracer__start(struct tracer *tracer, const char *filter,
+			    const struct ring_options *options);
 
-/* Reports the calls that are still under way. */
-void tracer__finish(struct tracer *tracer);
+/* Takes the last hits, and reports the calls that are still under way. */
+struct error *tracer__stop(struct tracer *tracer);
 
 /* " = ?  (exception)", for a call that has not returned. */
 void format_missing_result(const struct call_end *end, struct strbuf *text);

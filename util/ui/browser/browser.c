@@ -11,7 +11,7 @@
 #include "util/base/log.h"
 #include "util/base/shell.h"
 #include "util/base/string.h"
-#include "util/trace/watch.h"
+#include "util/trace/backend.h"
 #include "util/ui/browser/state.h"
 #include "util/ui/browser/supervisor.h"
 #include "util/ui/print.h"
@@ -128,7 +128,7 @@ static void run(struct browser *browser)
 			break;
 		/* A signal ends the wait; the timeout is for one that came just before it. */
 		poll(awaited, ARRAY_SIZE(awaited),
-		     is_watching(browser, NULL) ? WATCH_INTERVAL_MS : IDLE_INTERVAL_MS);
+		     is_watching(browser, NULL) ? BACKEND_INTERVAL_MS : IDLE_INTERVAL_MS);
 		read_keys(browser, &queue);
 		collect_hits(browser);
 	}

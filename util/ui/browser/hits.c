@@ -6,17 +6,15 @@
 #include "util/trace/hit-text.h"
 #include "util/trace/stand-in.h"
 #include "util/trace/tracer.h"
-#include "util/trace/watch.h"
 #include "util/ui/browser/state.h"
 
 #define KEPT_HITS 2000
 #define NANOSECONDS 1e9
 
 struct hits {
-	struct arena arena;  /* of the events that were last watched */
-	struct watch *watch; /* NULL once it has stopped */
-	struct stand_ins stand_ins;
-	struct tracer tracer; /* for a return that no event can stand for */
+	struct arena arena;	 /* of the events that were last watched */
+	struct backend *backend; /* NULL once it has stopped */
+	struct tracer tracer;	 /* for a return that no event can stand for */
 	struct strings events;
 	VEC(const struct definition *) definitions; /* for each event; NULL unless added here */
 
@@ -42,7 +40,7 @@ static void release_hits(void *object)
 static struct strbuf *add_line(struct hits *hits, const struct hit *hit, const char *label,
 			       const struct definition *definition)
 {
-	struct values values = hit__values(hit, hits->watch->stream, definition);
+	struct values values = hit__values(hit, hits->backend->stream, definition);
 	struct strbuf *line;
 
 	if (!hits->count++)
@@ -97,7 +95,6 @@ static struct error *open_tracer(struct browser *browser, const char *text)
 	struct targets *targets = subject__open(browser->subject, &hits->arena, false);
 	struct probe_spec *spec = arena__new(&hits->arena, struct probe_spec);
 	struct tracer *tracer = &hits->tracer;
-	struct stand_ins *temporary = &hits->stand_ins;
 
 	*tracer = (struct tracer){ .plan.context = targets->context,
 				   .on_line = on_traced_line,
@@ -106,13 +103,9 @@ static struct error *open_tracer(struct browser *browser, const char *text)
 	vec__push(&hits->arena, &hits->events, text);
 	TRY(probe_spec__parse(&hits->arena, text, spec));
 	TRY(tracer_plan__add(&tracer->plan, targets, browser->subject->options, spec));
-	TRY(probe_files__open(targets->context, &temporary->files));
-	TRY(add_temporary_probes(temporary->files, &tracer->plan.probes, &temporary->journal));
-	TRY(tracer_plan__settle(&tracer->plan, NULL));
-	TRY(watch__start(targets->context, &tracer->plan.events, &(struct ring_options){},
-			 tracer__handlers(tracer), &hits->watch));
-	tracer->stream = hits->watch->stream;
-	return NULL;
+	TRY(tracefs_backend__open(targets->context, &hits->backend));
+	tracer->backend = hits->backend;
+	return tracer__start(tracer, NULL, &(struct ring_options){});
 }
 
 static struct error *open_events(struct browser *browser, const struct strings *names)
@@ -131,15 +124,16 @@ static struct error *open_events(struct browser *browser, const struct strings *
 			  (struct trace_event){ arena__strndup(arena, *name, colon - *name),
 						colon + 1 });
 	}
-	TRY(stand_ins__add(&hits->stand_ins, context, &events, hits->definitions.items));
-	return watch__start(context, &events, &(struct ring_options){},
-			    (struct stream_handlers){ on_hit, on_lost, .state = hits },
-			    &hits->watch);
+	TRY(tracefs_backend__open(context, &hits->backend));
+	TRY(prepare_stand_ins(hits->backend, context, &events, hits->definitions.items));
+	return hits->backend->ops->attach(
+		hits->backend, &events, &(struct ring_options){},
+		(struct stream_handlers){ on_hit, on_lost, .state = hits });
 }
 
 static void tell_losses(struct browser *browser)
 {
-	struct capture *capture = &browser->hits->watch->capture;
+	struct capture *capture = browser->hits->backend->capture;
 	struct context *context = capture->context;
 	struct strings news = {};
 
@@ -165,16 +159,20 @@ static void reset_hits(struct browser *browser)
 	memset(browser->hits, 0, sizeof(*browser->hits));
 }
 
+static struct error *remove_probes(struct hits *hits)
+{
+	struct backend *backend = hits->backend;
+
+	hits->backend = NULL;
+	return backend ? backend->ops->remove(backend) : NULL;
+}
+
 static void show_hits(struct browser *browser, struct error *error)
 {
-	if (error) {
-		browser->hits->watch = NULL;
-		browser__complain(
-			browser,
-			error__combine(error, stand_ins__remove(&browser->hits->stand_ins)));
-	} else {
+	if (error)
+		browser__complain(browser, error__combine(error, remove_probes(browser->hits)));
+	else
 		browser->view = VIEW_HITS;
-	}
 }
 
 void start_watching(struct browser *browser, const struct strings *events)
@@ -192,15 +190,15 @@ void start_tracing(struct browser *browser, const char *spec)
 
 void stop_watching(struct browser *browser)
 {
+	struct hits *hits = browser->hits;
 	struct error *error;
 
 	if (!is_watching(browser, NULL))
 		return;
-	error__ignore(watch__stop(browser->hits->watch));
-	tracer__finish(&browser->hits->tracer);
+	error__ignore(hits->tracer.backend ? tracer__stop(&hits->tracer) :
+					     hits->backend->ops->detach(hits->backend));
 	tell_losses(browser);
-	browser->hits->watch = NULL;
-	error = stand_ins__remove(&browser->hits->stand_ins);
+	error = remove_probes(hits);
 	browser->probes_read++;
 	if (error)
 		browser__complain(browser, error);
@@ -210,17 +208,19 @@ bool is_watching(const struct browser *browser, const char *event)
 {
 	const struct hits *hits = browser->hits;
 
-	return hits && hits->watch && (!event || strings__contains(&hits->events, event));
+	return hits && hits->backend && (!event || strings__contains(&hits->events, event));
 }
 
 void collect_hits(struct browser *browser)
 {
+	struct backend *backend;
 	struct error *error;
 
 	if (!is_watching(browser, NULL))
 		return;
-	error = watch__read(browser->hits->watch);
-	if (error || !rings__have_events(browser->hits->watch->capture.rings))
+	backend = browser->hits->backend;
+	error = backend->ops->poll(backend, true);
+	if (error || !backend->ops->has_events(backend))
 		stop_watching(browser);
 	else
 		tell_losses(browser);
@@ -237,8 +237,8 @@ static const char *hits_title(struct browser *browser, const struct hits *hits)
 		strbuf__addf(&title, ", %llu lost", hits->lost);
 	if (hits->has_gap)
 		strbuf__add(&title, ", incomplete");
-	if (!hits->watch || hits->is_paused)
-		strbuf__add(&title, hits->watch ? " (paused)" : " (stopped)");
+	if (!hits->backend || hits->is_paused)
+		strbuf__add(&title, hits->backend ? " (paused)" : " (stopped)");
 	return arena__printf(&browser->frame, "%s: %s", title.text,
 			     strings__join(&browser->frame, &hits->events, ", "));
 }
