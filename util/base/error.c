@@ -173,11 +173,31 @@ bool error__ignore(struct error *error)
 	return true;
 }
 
+void error__include(struct error *error, struct error *other)
+{
+	const char *joint = *error->message ? "\n" : "";
+
+	if (error->hint) {
+		error__append(error, "%-s%-s", joint, error__text(other));
+		return;
+	}
+	error__append(error, "%-s%-s", joint, other->message);
+	if (other->excerpt)
+		error__quote(error, "%-s", other->excerpt);
+	if (other->hint)
+		error__hint(error, "%-s", other->hint);
+}
+
+char *error__headline(const struct error *error, struct arena *arena)
+{
+	return arena__strndup(arena, error->message, strcspn(error->message, "\n"));
+}
+
 struct error *error__combine(struct error *first, struct error *second)
 {
 	if (!first || !second)
 		return first ?: second;
-	error__append(first, "\n%-s", error__text(second));
+	error__include(first, second);
 	error__free(second);
 	return first;
 }

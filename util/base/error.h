@@ -2,7 +2,7 @@
 #ifndef PERF_BASE_ERROR_H
 #define PERF_BASE_ERROR_H
 
-#include "util/base/compiler.h"
+#include "util/base/arena.h"
 
 /*
  * A function that can fail returns NULL or an error, which the caller then owns. Its texts are for
@@ -17,6 +17,7 @@ struct error {
 	char *message; /* what failed, in perf's words if perf has any */
 	char *excerpt; /* the user's text with a mark under the fault, or NULL */
 	char *hint;    /* the details and the next step, or NULL */
+	bool suggests; /* the hint offers other names: see suggest.h */
 	char *text;    /* use error__text() */
 };
 
@@ -44,6 +45,12 @@ __printf(2, 3) struct error *error__add_line(struct error *error, const char *fo
 /* Sets the excerpt. */
 __printf(2, 3) struct error *error__quote(struct error *error, const char *format, ...)
 	__attribute__((returns_nonnull));
+
+/* Adds all that @other says, as a further failure. */
+void error__include(struct error *error, struct error *other);
+
+/* The first line of the message, for where the failure is only mentioned. */
+char *error__headline(const struct error *error, struct arena *arena);
 
 /* All the parts, each on lines of its own. Valid until the error is changed or freed. */
 const char *error__text(struct error *error);

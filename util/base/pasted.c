@@ -4,33 +4,48 @@
 #include "util/base/strbuf.h"
 #include "util/base/string.h"
 
+enum pasted_kind {
+	ORDINARY,
+	SPACE,
+	INVISIBLE,
+	QUOTE,
+	DASH,
+	SIGN,
+	LIGATURE,
+	FULL_WIDTH
+};
+
 struct pasted {
 	u32 code;
 	size_t length;
-	const char *kind; /* NULL for any other character */
+	enum pasted_kind kind;
 };
 
-static const char space[] = "a no-break or typographic space";
-static const char invisible[] = "an invisible character";
-static const char quote[] = "a typographic quote";
-static const char dash[] = "a typographic dash";
-static const char sign[] = "a typographic sign";
+static const char *const words_for[] = {
+	[SPACE] = "a no-break or typographic space",
+	[INVISIBLE] = "an invisible character",
+	[QUOTE] = "a typographic quote",
+	[DASH] = "a typographic dash",
+	[SIGN] = "a typographic sign",
+	[LIGATURE] = "a ligature",
+	[FULL_WIDTH] = "a full-width character",
+};
 
 static const struct {
 	u32 first, last;
-	const char *kind;
+	enum pasted_kind kind;
 } ranges[] = {
-	{ 0x00a0, 0x00a0, space },     { 0x00ad, 0x00ad, invisible },
-	{ 0x00b4, 0x00b4, quote },     { 0x1680, 0x1680, space },
-	{ 0x2000, 0x200a, space },     { 0x200b, 0x200f, invisible },
-	{ 0x2010, 0x2015, dash },      { 0x2018, 0x201f, quote },
-	{ 0x2026, 0x2026, sign },      { 0x2028, 0x2029, space },
-	{ 0x202a, 0x202e, invisible }, { 0x202f, 0x202f, space },
-	{ 0x2032, 0x2033, quote },     { 0x205f, 0x205f, space },
-	{ 0x2060, 0x2069, invisible }, { 0x2192, 0x2192, sign },
-	{ 0x2212, 0x2212, dash },      { 0x2217, 0x2217, sign },
-	{ 0x3000, 0x3000, space },     { 0xfb00, 0xfb06, "a ligature" },
-	{ 0xfeff, 0xfeff, invisible }, { 0xff01, 0xff5e, "a full-width character" },
+	{ 0x00a0, 0x00a0, SPACE },     { 0x00ad, 0x00ad, INVISIBLE },
+	{ 0x00b4, 0x00b4, QUOTE },     { 0x1680, 0x1680, SPACE },
+	{ 0x2000, 0x200a, SPACE },     { 0x200b, 0x200f, INVISIBLE },
+	{ 0x2010, 0x2015, DASH },      { 0x2018, 0x201f, QUOTE },
+	{ 0x2026, 0x2026, SIGN },      { 0x2028, 0x2029, SPACE },
+	{ 0x202a, 0x202e, INVISIBLE }, { 0x202f, 0x202f, SPACE },
+	{ 0x2032, 0x2033, QUOTE },     { 0x205f, 0x205f, SPACE },
+	{ 0x2060, 0x2069, INVISIBLE }, { 0x2192, 0x2192, SIGN },
+	{ 0x2212, 0x2212, DASH },      { 0x2217, 0x2217, SIGN },
+	{ 0x3000, 0x3000, SPACE },     { 0xfb00, 0xfb06, LIGATURE },
+	{ 0xfeff, 0xfeff, INVISIBLE }, { 0xff01, 0xff5e, FULL_WIDTH },
 };
 
 static struct pasted read_character(const char *text)
@@ -53,7 +68,7 @@ size_t pasted_blank_length(const char *text)
 {
 	struct pasted found = read_character(text);
 
-	return found.kind == space || found.kind == invisible ? found.length : 0;
+	return found.kind == SPACE || found.kind == INVISIBLE ? found.length : 0;
 }
 
 char *with_plain_blanks(struct arena *arena, const char *text)
@@ -68,9 +83,9 @@ char *with_plain_blanks(struct arena *arena, const char *text)
 			found.length = closing + 1 - text;
 		else if (*text == '\\' && text[1] && text[1] != '"')
 			found.length += read_character(text + 1).length;
-		if (found.kind == space)
+		if (found.kind == SPACE)
 			strbuf__add_char(&plain, ' ');
-		else if (found.kind != invisible)
+		else if (found.kind != INVISIBLE)
 			strbuf__add_bytes(&plain, text, found.length);
 		text += found.length;
 	}
@@ -85,7 +100,7 @@ const char *describe_pasted(struct arena *arena, const char *text)
 		if (found.kind)
 			return arena__printf(
 				arena, "'%s' has %s, U+%04X. If it was pasted, type it again.",
-				text, found.kind, found.code);
+				text, words_for[found.kind], found.code);
 	}
 	return NULL;
 }

@@ -111,7 +111,7 @@ void suggestions__consider(struct suggestions *suggestions, const char *name)
 struct error *error__suggest(struct error *error, const struct suggestions *suggestions)
 {
 	if (suggestions->count)
-		error__hint(error, "Did you mean");
+		error__hint(error, "Did you mean")->suggests = true;
 	for (size_t i = 0; i < suggestions->count; i++) {
 		bool is_last = i + 1 == suggestions->count;
 		const char *joint = is_last ? " or" : ",";

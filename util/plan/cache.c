@@ -96,8 +96,8 @@ void probe_cache__read(struct context *context, const char *spec, struct cached_
 			continue;
 		error = read_event(arena, folder, &event);
 		if (error)
-			context__note(context, "Warning: Skipped an entry of the probe cache. %.*s",
-				      (int)strcspn(error->message, "\n"), error->message);
+			context__note(context, "Warning: Skipped an entry of the probe cache. %s",
+				      error__headline(error, context->arena));
 		if (!error__ignore(error) && (!spec || streq(spec, event.spec)))
 			vec__push(arena, events, event);
 	}

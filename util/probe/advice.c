@@ -69,8 +69,7 @@ static const char *advice_on_missing_function(const struct error *error, struct 
 	const char *advice = advice_on_name(point->function.text);
 	const struct symbol *symbol = symbols__named(target->symbols, point->function.text);
 
-	if (advice || point->line || point->lazy_pattern ||
-	    strstr(error->hint ?: "", "Did you mean"))
+	if (advice || point->line || point->lazy_pattern || error->suggests)
 		return advice;
 	if (symbol && symbol->kind == SYMBOL_DATA)
 		return "That is a variable. Probe a function, and name the variable after it.";

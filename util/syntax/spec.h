@@ -47,6 +47,7 @@ struct probe_argument {
 	VEC(struct access) path;
 	const char *type; /* NULL if not given */
 	bool in_user_memory;
+	bool may_be_void; /* a $retval that --calls has added: no warning if there is no result */
 };
 
 struct probe_spec {

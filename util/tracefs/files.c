@@ -218,13 +218,14 @@ static const char *find_logged_reason(struct probe_files *files, const char *lin
 }
 
 /* What the kernel's own words leave out, or get wrong. NULL if nothing. */
-static const char *advice(const struct definition *definition, int code, const char *reason)
+static const char *advice(const struct definition *definition, int code, const char *line,
+			  bool is_logged)
 {
 	if (code == EEXIST)
 		return "The kernel has another event of that name. Choose one with EVENT=.";
-	if (code == ENOENT && definition->kind == KPROBE && strchr(reason, '@'))
+	if (code == ENOENT && definition->kind == KPROBE && strchr(line, '@'))
 		return "It may be the @SYMBOL of an argument that the kernel lacks: without CONFIG_KALLSYMS_ALL it knows no variables.";
-	if (code == EINVAL && definition->kind == UPROBE && !strchr(reason, '^'))
+	if (code == EINVAL && definition->kind == UPROBE && !is_logged)
 		return "Probes on one instruction must agree on its SDT semaphore. See perf probe -l for others there.";
 	if (code == ENOMEM || code == ENOSPC || code == ENODEV)
 		return "The kernel has run out of memory or of event numbers. Delete probes that are not needed.";
@@ -264,7 +265,7 @@ struct error *probe_files__add(struct probe_files *files, const struct definitio
 	else
 		error = error__append(error__errno(code, "Failed to write event"),
 				      "\n  Command: %s", strbuf__str(&line));
-	hint = advice(definition, code, error__text(error));
+	hint = advice(definition, code, strbuf__str(&line), logged);
 	if (code == EILSEQ)
 		hint = "No instruction starts there. objdump -d shows the offsets at which one does.";
 	return hint ? error__hint(error, "%s", hint) : error;

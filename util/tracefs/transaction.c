@@ -60,6 +60,11 @@ static const struct definition *census__find(const struct census *census, struct
 	return definition__same_values(definition, &respelled) ? &listed->definition : NULL;
 }
 
+static void free_error(void *error)
+{
+	error__free(error);
+}
+
 static void record_deletion(struct arena *arena, const struct definition *definition,
 			    struct error *error, struct deletions *deletions)
 {
@@ -67,21 +72,23 @@ static void record_deletion(struct arena *arena, const struct definition *defini
 
 	if (error) {
 		deletion.outcome = error->code == EBUSY ? DELETION_IN_USE : DELETION_FAILED;
-		deletion.message = arena__strdup(arena, error__text(error));
+		deletion.error = error;
+		arena__on_release(arena, free_error, error);
 	}
-	error__free(error);
 	vec__push(arena, deletions, deletion);
 }
 
 struct error *deletions__failure(const struct deletions *deletions)
 {
-	STRBUF(text);
+	struct error *failure = NULL;
 
 	vec_for_each(deletion, deletions) {
-		if (deletion->message)
-			strbuf__addf(&text, "%s%s", text.length ? "\n" : "", deletion->message);
+		if (!deletion->error)
+			continue;
+		failure = failure ?: error__new(EBUSY, "%s", "");
+		error__include(failure, deletion->error);
 	}
-	return text.length ? error__new(EBUSY, "%-s", text.text) : NULL;
+	return failure;
 }
 
 static bool is_among(const struct strmap *sites, struct arena *arena,
@@ -305,7 +312,7 @@ static struct error *write_plan(struct probe_files *files, struct probe_plan *pl
 	plan->probes.count = 0;
 	leftover = roll_back(files, journal, &removed);
 	if (leftover)
-		error__append(error, "\n%-s", error__text(leftover));
+		error__include(error, leftover);
 	else if (removed || error->code == EINTR)
 		error__hint(error, "Nothing was added.");
 	error__free(leftover);

@@ -49,7 +49,7 @@ struct deletion {
 	const char *group;
 	const char *event;
 	enum deletion_outcome outcome;
-	const char *message; /* for the user; NULL if it was removed */
+	struct error *error; /* NULL if it was removed; the arena owns it */
 };
 
 DEFINE_VEC(deletions, struct deletion);

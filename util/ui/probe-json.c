@@ -100,7 +100,8 @@ void report_deletions(struct json report, const struct deletions *deletions)
 		json__add_string(event, "group", deletion->group);
 		json__add_string(event, "event", deletion->event);
 		json__add_string(event, "outcome", outcomes[deletion->outcome]);
-		json__add_string(event, "message", deletion->message);
+		json__add_string(event, "message",
+				 deletion->error ? error__text(deletion->error) : NULL);
 	}
 }
 

@@ -32,7 +32,8 @@ static bool explain_types(struct error *error, struct target *target, const char
 		vec__push(arena, &names, match->full_name ?: match->path);
 	strings__sort_unique(&names);
 	if (names.count)
-		error__hint(error, "Did you mean %s?", list_names(arena, &names, "or"));
+		error__hint(error, "Did you mean %s?", list_names(arena, &names, "or"))->suggests =
+			true;
 	return names.count;
 }
 

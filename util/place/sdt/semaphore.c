@@ -35,13 +35,20 @@ static bool has_earlier_copy(struct context *context, const struct elf_file *fil
 struct error *check_semaphore(struct context *context, const struct elf_file *file,
 			      const struct definition *definition)
 {
+	struct error *error;
+
 	if (!definition->counter_offset ||
 	    !has_earlier_copy(context, file, definition->counter_offset))
 		return NULL;
-	return error__new(
+	error = error__new(
 		ENOEXEC,
-		"%s:%s would not fire in a process that starts later: the kernel would set the wrong copy of its semaphore.\n"
-		" Two writable segments of %s share that page of the file, as lld and mold lay them out.\n"
-		" Name a running process with -p, or link with -Wl,-z,separate-loadable-segments.",
-		definition->group, definition->event, file->path);
+		"%s:%s would not fire in a process that starts later: the kernel would set the wrong copy of its semaphore.",
+		definition->group, definition->event);
+	error__hint(
+		error,
+		"Two writable segments of %s share that page of the file, as lld and mold lay them out.",
+		file->path);
+	return error__hint(
+		error,
+		"Name a running process with -p, or link with -Wl,-z,separate-loadable-segments.");
 }
