@@ -1,5 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* clang says how a class is passed. For gcc it follows from the methods that the class declares. */
+/*
+ * Works out whether a C++ class is passed and returned as plain bytes, or by its address:
+ *
+ *	struct A { int n; };         as bytes, in a register
+ *	struct B { int n; ~B(); };   by its address
+ *
+ * clang says so in the DWARF. For gcc it follows from the methods that the class declares.
+ */
 #include "util/dwarf/copying.h"
 
 #include <sys/param.h>
@@ -90,7 +97,7 @@ static enum copying copying_by_methods(struct type *record)
 		else
 			declared[special].as_written = true;
 	}
-	/* With both kinds, a "requires" clause chooses. */
+	/* If a method is both written and defaulted or deleted, a "requires" clause chooses. */
 	for (enum special i = SPECIAL_COPY; i <= SPECIAL_DESTRUCTOR; i++) {
 		if (declared[i].as_written && !declared[i].as_default && !declared[i].as_deleted)
 			return COPIED_BY_CODE;

@@ -77,7 +77,10 @@ bool find_home_function(Dwarf_Die *home, Dwarf_Die *imported, Dwarf_Die *functio
 	return *symbol_of(imported) && find_function_in(home, symbol_of(imported), 0, function);
 }
 
-/* Goes on past one of another size, such as "extern int table[]", but keeps the first. */
+/*
+ * Looks on past a declaration of another size, such as "extern int table[]", but keeps the first
+ * one in case there is no better.
+ */
 static bool find_external_in(Dwarf_Die *scope, const char *name, u64 size, int depth,
 			     Dwarf_Die *variable)
 {

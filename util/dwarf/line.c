@@ -70,8 +70,9 @@ bool line_at(Dwarf_Die *die_in_unit, struct image_addr pc, struct source_line *l
 }
 
 /*
- * clang may put an instruction of a later line, or of an inlined function, among the prologue's
- * stores and mark that row. Then the next row is back at the top, and the marked line comes again.
+ * Whether a row's prologue_end mark comes too early. clang may put an instruction of a later line,
+ * or of an inlined function, among the prologue's stores and mark that row. The sign is that the
+ * next row is back at the function's top, and the marked line comes again.
  */
 static bool is_stray(const struct line_table *table, size_t index, Dwarf_Die *subprogram)
 {

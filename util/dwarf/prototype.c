@@ -109,7 +109,7 @@ void prototype__place_in_saved_registers(struct prototype *prototype,
 	}
 }
 
-/* The types stay in their own Dwarf, which serves the new one as dwz's shared file would. */
+/* The types stay in their own Dwarf. The new one refers to it as to dwz's shared file. */
 static struct die_attribute type_attribute(Dwarf_Die *type, Dwarf **types)
 {
 	if (type->addr && !*types)
@@ -133,7 +133,7 @@ struct error *prototype__to_dwarf(struct prototype *prototype, struct image_addr
 			  type_attribute(&prototype->result, &types),
 			  { DW_AT_low_pc, DW_FORM_addr, entry.value },
 			  ATTRIBUTE_NUMBER(DW_AT_high_pc, 1));
-	/* As lists, which are taken at their word. A bare expression might hold only later. */
+	/* A list is believed at the entry. A bare expression might hold only after the prologue. */
 	vec_for_each(parameter, &prototype->parameters) {
 		u64 list = dwarf_writer__add_location(
 			&writer, entry.value, parameter->location ?: "", parameter->location_size);

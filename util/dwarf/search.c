@@ -9,7 +9,7 @@
 #include "util/dwarf/unit-index.h"
 #include "util/dwarf/unit-names.h"
 
-/* Fewer units are scanned sooner than threads are started. */
+/* With fewer units than this, starting threads costs more than it saves. */
 #define MANY_UNITS 32
 
 /* Enough for each attribute that DWARF has, once. */
@@ -156,7 +156,7 @@ static void scan_unit(void *shared, struct scanner *scanner, struct arena *arena
 			       scanned.items, scanned.count * sizeof(*scanned.items));
 }
 
-/* Only saves code_of() time. Opening a unit may relocate it, so that comes first. */
+/* Scans units on threads, ahead of code_of(). Opening a unit may relocate it, so that is first. */
 static void scan_together(struct debuginfo *debuginfo, const struct numbers *numbers)
 {
 	struct dwarf_search *search = debuginfo->search;

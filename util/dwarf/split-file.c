@@ -1,12 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * elfutils 0.188 reads no .dwp, no zstd, and of gcc's several .debug_info.dwo sections only the
- * first. So such a file is copied to memory with its sections plain and joined. For each unit of a
- * package, the copy gets a section table that shows only that unit's shares, as in a .dwo. libelf
- * takes its own copy of the table at open, so the next unit can overwrite it.
+ * Presents a .dwo, or one unit of a .dwp package, in a form that libdw can read.
  *
- * elfutils 0.191 reads a package itself, but as we must name it, opens and walks it again for each
- * unit. So it is given only one with type units, which no unit's shares include.
+ * elfutils 0.188 reads no .dwp and no zstd, and only the first of gcc's several .debug_info.dwo
+ * sections. So such a file is copied to memory with its sections unpacked and joined. A package
+ * holds the sections of many units end to end, and each unit's part is its "share":
+ *
+ *	.debug_info.dwo     | a.c | b.c | c.c |     To open b.c, the copy gets a section table
+ *	.debug_abbrev.dwo   | a.c | b.c | c.c |     that shows only b.c's shares, like a .dwo.
+ *
+ * libelf copies that table when it opens the file, so the next unit can overwrite it.
+ *
+ * elfutils 0.191 can read a package itself, but would open and walk it again for each unit. So it
+ * gets the whole package only if that has type units, which are in no unit's shares.
  */
 #include "util/dwarf/split-file.h"
 
@@ -25,7 +31,7 @@
 #define INDEX_HEADER_SIZE 16
 #define MAX_INDEX_COLUMNS 16
 
-/* With the numbers that a package's index has for them; 0 for none. */
+/* The sections, with their column numbers in a package's index; 0 for none. */
 static const struct {
 	const char *name;
 	u32 gnu_column;

@@ -57,7 +57,9 @@ static void find_package(struct debuginfo *debuginfo, struct split_dwarf *split)
 	}
 }
 
-/* The name in @skeleton, if it lies in the strings of @file with @size bytes before their end. */
+/*
+ * The .dwo name of @skeleton, if it lies in @file's .debug_str, @size bytes or more from the end.
+ */
 static u8 *name_with_room(const struct elf_file *file, Dwarf_Die *skeleton, size_t size)
 {
 	GElf_Shdr strings;
@@ -87,8 +89,8 @@ static struct error *pad_strings(struct debuginfo *debuginfo, struct split_dwarf
 }
 
 /*
- * libdw has no call to be given a split unit: it opens the name in the skeleton. So in our image of
- * the file that name reads @path for the length of one call.
+ * libdw cannot be handed a split unit: it opens the file that the skeleton names. So for the length
+ * of one call, that name is overwritten with @path in our private image of the file.
  */
 static bool link_unit(struct debuginfo *debuginfo, Dwarf_Die skeleton, const char *path,
 		      Dwarf_Die *unit)

@@ -103,8 +103,9 @@ static void adjust_units(const Elf_Data *info, bool is_big_endian, const struct 
 }
 
 /*
- * libdw looks a DW_FORM_ref_sup4 up in the wrong file. DW_FORM_GNU_ref_alt means the same and
- * works, but its code is a byte longer: the abbreviations move, and each unit must be told.
+ * libdw looks a DW_FORM_ref_sup4 up in the wrong file, so each is rewritten as DW_FORM_GNU_ref_alt,
+ * which means the same and works. That code is a byte longer, so the abbreviations move, and each
+ * unit's offset to them is corrected.
  */
 struct error *respell_supplement_references(struct arena *arena, struct elf_file **file)
 {

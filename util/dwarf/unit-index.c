@@ -62,7 +62,7 @@ static void read_ranges_with_libdw(struct units *units, struct arena *arena, u32
 		add_range(units, arena, ranges, (struct unit_range){ start, end, number });
 }
 
-/* Of two that start together the longer comes first, and of equal ones the first unit's last. */
+/* By start. On a tie the longer comes first, and among equal ranges the first unit comes last. */
 static int compare_ranges(const void *a, const void *b)
 {
 	const struct unit_range *left = a, *right = b;

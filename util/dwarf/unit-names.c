@@ -10,7 +10,7 @@
 
 #define RECENT_BITS 13
 
-/* The linker merges equal strings, so an address is a good guess at a repeat. */
+/* A cache by address. The linker merges equal strings, so a repeated name has the same one. */
 struct recent_name {
 	const char *address;
 	struct hashed_name name;

@@ -12,7 +12,7 @@
 struct scan_worker {
 	struct arena arena;
 	struct scanner *scanner;
-	u8 apart[64]; /* from the next one's cache line */
+	u8 apart[64]; /* keeps two workers off one cache line */
 };
 
 struct scan_job {
@@ -71,10 +71,15 @@ struct error *units__relocate_all(struct units *units)
 }
 
 /*
- * To reach a unit, libdw reads the header of each one before it: thousands of page faults, and in
- * a module as many relocations. So a unit that stands alone gets a libdw handle of its own, which
- * is shown a first header that spans all that comes before. Offsets and addresses of DIEs stay the
- * same. That header has no abbreviations, so nothing can be read through it by mistake.
+ * To reach a unit, libdw reads the header of each one before it: thousands of page faults, and in a
+ * module as many relocations. So a unit that refers to no other gets a libdw handle of its own.
+ * While that opens the unit, the first header is patched to span all that comes before:
+ *
+ *	in the file    | unit 0 | unit 1 | ... | wanted |
+ *	libdw's view   | one empty unit        | wanted |
+ *
+ * Offsets and addresses of DIEs stay the same. The false unit has no abbreviations, so nothing can
+ * be read through it by mistake.
  */
 static bool open_alone(struct units *units, u64 offset, u64 root, Dwarf_Die *die)
 {
@@ -101,7 +106,7 @@ static bool open_alone(struct units *units, u64 offset, u64 root, Dwarf_Die *die
 	return is_found;
 }
 
-/* A handle costs a look at each section, and in the end as much as the walk that it saves. */
+/* Opening a handle reads each section's header. Many handles cost more than libdw's one walk. */
 static bool is_handle_worthwhile(const struct units *units)
 {
 	return units->handle_count * units->debuginfo->file->section_count <=

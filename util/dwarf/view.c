@@ -47,7 +47,10 @@ bool is_location_list(Dwarf_Attribute *attribute)
 	return dwarf_formblock(attribute, &block);
 }
 
-/* Go writes expressions as blocks, which libdw refuses in DWARF 4. Short ones have equal bytes. */
+/*
+ * Go writes expressions as blocks, which libdw refuses in DWARF 4. Below 128 bytes, a block is
+ * encoded just like an exprloc.
+ */
 bool operations_at(Dwarf_Attribute attribute, struct image_addr pc, Dwarf_Op **ops, size_t *count)
 {
 	Dwarf_Block block;

@@ -88,7 +88,10 @@ void layout__from_range(struct layout *layout, struct arena *arena, struct image
 	layout__sort(layout, arena);
 }
 
-/* A debug file may number its sections otherwise, so they pair by name, and namesakes in order. */
+/*
+ * A debug file may number its sections differently, so they are paired by name. Sections of one
+ * name are paired in order.
+ */
 struct section_map layout__map_sections(const struct layout *layout, struct arena *arena,
 					const struct elf_file *file)
 {

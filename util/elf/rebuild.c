@@ -63,7 +63,7 @@ static void plan_content(const struct elf_file *file, struct planned_section *se
 	}
 }
 
-/* Gives each section its place after *@size bytes, and adds to those. */
+/* Lays the sections out from the offset *@size on, and advances that. */
 static struct error *plan_file(const struct elf_file *file, struct new_section *replacements,
 			       size_t count, struct planned_section *plan, u64 *size)
 {

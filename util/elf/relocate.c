@@ -1,5 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Not libdwfl, which picks its own section bases and takes six times as long on a large module. */
+/*
+ * A module is not linked, so the addresses and section offsets in its DWARF are blank until its
+ * relocations are applied:
+ *
+ *	in the file   DW_AT_low_pc 0, with the relocation ".text + 0x40"
+ *	in memory     DW_AT_low_pc 0x10040, if the layout has put .text at 0x10000
+ *
+ * libdwfl can do this, but it picks its own section bases and takes six times as long on a large
+ * module.
+ */
 #include "util/elf/relocate.h"
 
 #include <errno.h>
@@ -78,7 +87,7 @@ static bool patch(u8 *place, size_t room, bool is_big_endian, struct relocation_
 		return patch_uleb128(place, room, kind.operation, value);
 	if (size > room)
 		return false;
-	/* Reading first would fault the page in twice. */
+	/* The old bytes are read only if needed: reading first would fault the page in twice. */
 	if (kind.operation != RELOCATION_SET || kind.bits % 8) {
 		mask = ~0ULL >> (64 - kind.bits);
 		old = load_number(place, size, is_big_endian);
@@ -293,7 +302,7 @@ struct share {
 	bool is_used;
 	u64 start;
 	u64 last; /* where its last list starts */
-	u64 end;  /* where another unit's does, which no list runs over; 0 if unknown */
+	u64 end;  /* where the next unit's first list starts; 0 if unknown */
 };
 
 struct share_finder {
@@ -393,7 +402,7 @@ static struct error *add_table(struct relocator *relocator, struct arena *arena,
 				  elf_errmsg(-1));
 	table.count =
 		table.entries->d_size / gelf_fsize(file->elf, table.entries->d_type, 1, EV_CURRENT);
-	/* It could take away the NUL that ends the last string, or change a checked symbol. */
+	/* A relocation could overwrite the last string's NUL, or a symbol that was checked. */
 	if (ends_with(name, "_str") || !gelf_getshdr(patched, &header) ||
 	    header.sh_type != SHT_PROGBITS)
 		return error__new(EBADMSG, "%s is damaged: %s must not have relocations.",

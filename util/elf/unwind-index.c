@@ -57,9 +57,9 @@ bool unwind_index__start_before(const struct elf_file *file, const struct layout
 }
 
 /*
- * A record opens with its length, a link to the common record, the start and the size. The start is
- * taken to count from its own field, as compilers write it; the callers check that against the
- * index.
+ * A record (FDE) opens with its length, a link to its CIE, the function's start and its size. The
+ * start is assumed to be relative to its own field, as compilers write it. The callers check the
+ * result against the index.
  */
 static bool read_record(const struct elf_file *file, const struct layout *layout,
 			struct image_addr address, struct unwind_range *range)

@@ -71,7 +71,7 @@ static bool identify(const struct elf_file *file, struct file_identity *identity
 		.changed_ns = nanoseconds(file->status.st_ctim),
 		.build_id_checksum = checksum(build_id, strlen(build_id)),
 	};
-	/* One that exists only in memory cannot be known again. */
+	/* A file that exists only in memory cannot be recognized in a later run. */
 	return S_ISREG(file->status.st_mode);
 }
 

@@ -1,7 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * After the header come an open hash table of slots, the entries, all their numbers and all their
- * names. An entry's share of the last two ends where the next entry's begins.
+ * An index from a name to a list of numbers. After the header come four arrays:
+ *
+ *	slots     an open hash table: a name's hash, and its entry
+ *	entries   for each name, where its numbers and its text start
+ *	numbers   those of all entries, one list after another
+ *	text      all the names
+ *
+ * An entry's numbers and text end where the next entry's begin.
  */
 #include "util/index/names.h"
 

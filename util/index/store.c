@@ -18,7 +18,7 @@
 #define SUFFIX ".index"
 #define UNFINISHED_SUFFIX ".index-new"
 #define MAX_TOTAL_SIZE (256ULL << 20)
-/* Keeps the look over the folder, at each save, short. */
+/* Each save lists the folder, and this keeps that quick. */
 #define MAX_FILES 1024
 #define HOUR 3600
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Holds a plan against this machine. It needs neither symbols nor debug info. */
+/* Checks that a plan fits this machine. That needs neither symbols nor debug info. */
 #include "util/plan/operands.h"
 #include "util/plan/saved.h"
 

@@ -71,7 +71,7 @@ static int compare_events(const void *a, const void *b)
 		       strcmp(left->event, right->event);
 }
 
-/* Starts a file's name, so that a command need open no file but those of its own specs. */
+/* The start of a cache file's name, so that a command opens only the files of its own specs. */
 static const char *spec_prefix(struct arena *arena, const char *spec)
 {
 	return arena__printf(arena, "%08x-", hash_bytes(spec, strlen(spec)));
@@ -203,7 +203,7 @@ void probe_cache__save(struct context *context, const struct probe_plan *plan)
 	error__ignore(error);
 }
 
-/* It keeps ~/.debug/PATH/BUILD_ID/probes, and links to that folder from ~/.debug/.build-id. */
+/* Linux's perf keeps ~/.debug/PATH/BUILD_ID/probes, with a link from ~/.debug/.build-id. */
 void programs_in_perf_cache(struct arena *arena, struct strings *paths)
 {
 	const char *home = secure_getenv("HOME") ?: "";

@@ -68,7 +68,7 @@ static void find_frames(struct arena *arena, const struct probe_place *place,
 	while (functions.count--) {
 		Dwarf_Die *function = &functions.items[functions.count];
 
-		/* A function inlined here may have namesakes of the variables that are read. */
+		/* Skip functions inlined here: they may have other variables of these names. */
 		if (site->frames.count || !starts_at_scope || die__equal(function, &scope))
 			vec__push(arena, &site->frames,
 				  (struct explained_frame){ dwarf_diename(function) ?: "?",

@@ -31,7 +31,7 @@ struct error *check_no_module_address(const struct definition *definition)
 	return NULL;
 }
 
-/* The kernel takes the first symbol of that name, without a word. */
+/* The kernel silently takes the first symbol of that name, so it has to be the only one. */
 static struct error *check_name(const struct kallsyms *kallsyms, const char *name,
 				const struct definition *definition)
 {
@@ -45,7 +45,7 @@ static struct error *check_name(const struct kallsyms *kallsyms, const char *nam
 		count++;
 		private_count += islower((u8)kallsym->type) != 0;
 	}
-	/* A module that is still to be loaded cannot mean another's static. */
+	/* If our module is not loaded, a static of that name must be someone else's. */
 	if (count < 2 && (is_loaded || !private_count))
 		return NULL;
 	return error__hint(

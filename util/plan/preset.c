@@ -48,7 +48,7 @@ void find_known_programs(struct targets *targets, struct target_list *programs)
 	open_programs(targets, &cache, programs);
 }
 
-/* NULL unless it is here, and is the build that @event was saved for. */
+/* The target of @event. NULL unless it is on this machine and is the build that was saved. */
 static struct target *target_of(struct preset_search *search, const struct cached_event *event)
 {
 	const struct saved_target *saved = &event->target;
@@ -89,7 +89,7 @@ static struct error *add_cached_places(struct target *target, const struct cache
 				target->name, event->event);
 		TRY(probe_place__at(target, site, &place));
 		place.site = site;
-		/* That was checked when it was saved; the symbols may be gone since. */
+		/* That it is an entry was checked on saving. The symbols may be gone by now. */
 		if (probe->definition.is_return)
 			place.kind = PLACE_ENTRY;
 		place.function = event->event;

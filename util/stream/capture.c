@@ -66,7 +66,7 @@ static void withdraw_event(void *state, size_t event)
 	rings__withdraw(((struct capture *)state)->rings, event);
 }
 
-/* ENODEV tells that the CPU is still on its way. */
+/* ENODEV means that the CPU is not fully online yet. */
 static bool on_cpu_online(void *state, int cpu)
 {
 	struct capture *capture = state;

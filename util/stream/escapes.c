@@ -7,7 +7,7 @@
 #include "util/base/memory.h"
 #include "util/stream/record.h"
 
-/* When a process last did these. */
+/* When a process last ran a program, and last mapped code. */
 struct process_history {
 	u64 exec;
 	u64 mapping;
@@ -40,7 +40,7 @@ void escapes__learn(struct escapes *escapes, const void *record)
 	u64 time = record__time(&layout, record);
 	struct process_history *history;
 
-	/* The thread of a name, or the parent at an exit. */
+	/* Skips the second ID: the thread's, or in an exit record the parent's. */
 	byte_reader__take(&body, sizeof(s32));
 	if (header.type == PERF_RECORD_LOST) {
 		escapes->last_overflow = MAX(escapes->last_overflow, time);
@@ -63,7 +63,7 @@ static void judge(struct escapes *escapes, struct process_exit *ended)
 {
 	struct process_history *history = idmap__get(&escapes->histories, ended->pid);
 
-	/* When another thread runs a program, the first one exits and leaves it its ID. */
+	/* If another thread calls exec, the main thread exits and that one takes over its ID. */
 	if (!history || history->exec > ended->time)
 		return;
 	if (history->exec > MAX(history->mapping, escapes->last_overflow)) {

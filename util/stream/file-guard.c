@@ -35,7 +35,7 @@ static bool is_lasting_path(const char *path)
 	return *path == '/' && !starts_with(path, "/proc/self/");
 }
 
-/* Of a probe that was added where we keep no record, or by another tool, only this can be seen. */
+/* The only sign of a changed file for a probe that we have no record of, such as another tool's. */
 static bool splits_instruction(struct targets *targets, const struct definition *uprobe)
 {
 	const struct instruction *last;
@@ -107,7 +107,7 @@ static bool is_on_network(int fd)
 		(u32)system.f_type == CIFS_MAGIC);
 }
 
-/* We ask for the state of the lease, so its signal need only wake us if we are stopped. */
+/* The lease is polled, so its signal only has to wake perf if it is stopped. Hence SIGCONT. */
 static struct error *take_lease(struct context *context, struct guarded_file *file)
 {
 	file->fd = open(file->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);

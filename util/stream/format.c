@@ -69,8 +69,9 @@ void formats__set_long_size(struct formats *formats, int size)
 }
 
 /*
- * libtraceevent reads outside a line that is not 'ADDRESS : "TEXT"', and before a text of fewer
- * than two characters. It takes one "\n" off the end of each, so such a text is given one.
+ * libtraceevent reads out of bounds on a line that is not 'ADDRESS : "TEXT"', and on a text of
+ * fewer than two characters. So other lines are dropped, and a short text gets a "\n", which
+ * libtraceevent takes off again.
  */
 void formats__add_strings(struct formats *formats, const char *text)
 {
@@ -217,7 +218,7 @@ static bool is_safe_divisor(const char *text)
 	       (!memchr(text, '(', opening) || rest[strspn(rest, "UL")] == ')');
 }
 
-/* libtraceevent divides without looking. */
+/* libtraceevent does not check for a division by zero. */
 static bool may_divide_by_zero(const char *print)
 {
 	char quote = 0;
@@ -303,8 +304,9 @@ static size_t string_start(const struct event_field *field, const u8 *raw, unsig
 }
 
 /*
- * If a pointer on the way to a string cannot be read, newer kernels leave it with the place of the
- * next one, and the rest of an array with those of an earlier hit.
+ * False if the string's location is a leftover. When a pointer on the way to a string cannot be
+ * read, newer kernels give it the location of the next string. The rest of an array keeps the
+ * locations of an earlier hit.
  */
 static bool has_own_text(const struct event_field *field, const u8 *raw, unsigned int index)
 {

@@ -209,7 +209,7 @@ struct error *buffers__drain(struct buffers *buffers, struct record_sink sink)
 	return NULL;
 }
 
-/* The record is that of our name, which we set again while we run on @cpu. */
+/* Makes the kernel write a record on @cpu: perf moves there and sets its own name again. */
 static bool cause_record(struct buffers *buffers, struct perf_cpu cpu, const u64 *alias)
 {
 	struct perf_cpu_map *only = one_cpu(cpu.cpu);

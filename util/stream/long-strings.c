@@ -35,8 +35,9 @@ bool can_overfill_kprobe(struct context *context, unsigned long long_strings)
 }
 
 /*
- * Before Linux 6.12 a uprobe's strings are written past the end of their page. The mended function
- * dates from 6.10, so an older kernel has it only through the backport of the mend.
+ * Before Linux 6.12 a uprobe's strings can be written past the end of their page. The fix is in
+ * prepare_uprobe_buffer(), which dates from 6.10. So if an older kernel has that function, it has
+ * the backported fix.
  */
 static bool bounds_uprobe_strings(struct context *context)
 {

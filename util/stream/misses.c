@@ -1,4 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Counts the kprobe hits that never reach a ring buffer. There are two kinds:
+ *
+ *	missed      the kernel skipped the probe, and says so in kprobe_profile
+ *	too large   the hits in kprobe_profile, less those that a counting event has seen
+ */
 #include "util/stream/misses.h"
 
 #include <sys/param.h>
@@ -21,7 +27,7 @@ struct profile {
 struct tally {
 	struct profile before;
 
-	/* Only if a hit can be too large: they count, on each CPU, the hits that were not. */
+	/* Only if a hit can be too large: for each CPU, an event that counts those that fit. */
 	VEC(int) counters;
 	u64 counted_before;
 };
@@ -92,7 +98,7 @@ static u64 read_counters(const struct tally *tally)
 	return sum;
 }
 
-/* The counters are read before the profile here and after it at the end, so no loss is made up. */
+/* Counters are read before the profile here and after it at the end, so no race invents a loss. */
 void misses__begin(struct misses *misses, struct context *context,
 		   const struct trace_events *events)
 {
@@ -115,8 +121,9 @@ void misses__begin(struct misses *misses, struct context *context,
 }
 
 /*
- * Before Linux 5.14 a page fault in a probe's handler counts as a miss, of every probe at that
- * address. A call chain ends at its first fault, and a string is read twice.
+ * The most misses that page faults can explain. Before Linux 5.14, a fault in a probe's handler
+ * counts as a miss of every probe at that address. A call chain can fault once, and an argument
+ * twice, since a string is read twice.
  */
 static u64 most_false_misses(const struct misses *misses, const struct profile *profiles,
 			     const struct rings *rings, bool has_call_chains)

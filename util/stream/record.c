@@ -99,7 +99,7 @@ bool sample__parse(struct sample *sample, const struct perf_event_attr *attr, co
 	return !reader.overran;
 }
 
-/* The field with the fields @before it in a sample, or @after it in a trailer. */
+/* Reads the field that has the fields @before it in a sample, or @after it in a trailer. */
 static u64 locate(const struct perf_event_attr *attr, const void *record, u64 before, u64 after)
 {
 	struct byte_reader reader = record__body(record);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Stands for rings.c in a build without libperf. Nothing opens, so nothing else is called. */
+/* Replaces rings.c in a build without libperf. Opening fails, so nothing else is called. */
 #include "util/stream/rings.h"
 
 #include <errno.h>

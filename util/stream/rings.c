@@ -45,7 +45,7 @@ struct rings {
 	struct buffers buffers;
 	struct ring_event tracker;
 	VEC(struct ring_event) events;
-	bool is_open; /* the IDs have been told, so later events must use the same */
+	bool is_open; /* the caller has the IDs, so events opened later must reuse them */
 	bool may_lack_thread;
 };
 
@@ -103,7 +103,7 @@ static struct error *connect_event(struct rings *rings, struct ring_event *event
 	return NULL;
 }
 
-/* Returns an errno value. What older kernels refuse is given up, the newest first. */
+/* Returns an errno value. Features that an older kernel refuses are dropped, the newest first. */
 static int open_as_able(struct ring_event *event, struct perf_cpu_map *cpus, int tid,
 			struct perf_evsel **evsel)
 {

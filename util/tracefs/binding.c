@@ -139,7 +139,7 @@ const char *explain_staleness(struct context *context, struct strmap *records,
 
 	if (!then || streq_or_null(then, now))
 		return NULL;
-	/* A path through a process ends with it. The file and its probe may well go on. */
+	/* A path under /proc/PID vanishes with the process, though the file may be unchanged. */
 	if (!now && starts_with(path_from_tracefs(context, uprobe->path), context->procfs))
 		return NULL;
 	if (!now)

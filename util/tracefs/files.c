@@ -104,7 +104,7 @@ struct error *probe_files__open(struct context *context, struct probe_files **re
 	return error__errno(code, "Failed to open tracefs at %s", files->root);
 }
 
-/* All mounts of tracefs share its root, in containers too, and only who may trace can open it. */
+/* The root is shared by all mounts, in containers too, and only those who may trace can open it. */
 struct error *probe_files__lock(struct probe_files *files)
 {
 	do {
@@ -172,7 +172,7 @@ static struct error *open_writer(struct probe_files *files, enum probe_kind kind
 	return files->writers[kind] < 0 ? explain_open_failure(files, kind, errno) : NULL;
 }
 
-/* One line a write, so that a failure names its line. Returns an errno value. */
+/* One line for each write(), so that a failure belongs to one line. Returns an errno value. */
 static int write_line(int fd, const char *line)
 {
 	STRBUF(text);

@@ -65,8 +65,7 @@ static void respell(struct arena *arena, struct definition_argument *argument,
 	argument->facts = facts;
 }
 
-/* The kernel sets the register to the probe's own address first. A return probe has the caller's.
- */
+/* In a plain uprobe, %ip is the probe's own address. In a return probe it is the caller's. */
 void count_globals_from_ip(struct arena *arena, const struct arch *arch,
 			   struct definition *definition)
 {

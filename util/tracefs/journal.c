@@ -149,7 +149,7 @@ static int open_if_abandoned(const char *path)
 	int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 	struct stat status;
 
-	/* Without a name, it was finished between the open and the lock. */
+	/* With no link left, its owner finished it between our open and our lock. */
 	if (fd < 0 || (!flock(fd, LOCK_SH | LOCK_NB) && !fstat(fd, &status) && status.st_nlink))
 		return fd;
 	close(fd);
@@ -170,7 +170,7 @@ bool any_journal_is_abandoned(struct probe_files *files)
 	return false;
 }
 
-/* One that is cut short was never acted on, and one from an earlier boot names no probe of ours. */
+/* A journal that is cut short was never acted on, and one from an earlier boot is obsolete. */
 static struct error *journal__read(struct journal *journal, struct context *context)
 {
 	struct arena *arena = context->arena;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The grammar and the limits of kernel/trace/trace_probe.c. */
+/* The grammar and the limits of Linux's kernel/trace/trace_probe.c. */
 #include "util/tracefs/limits.h"
 
 #include <errno.h>

@@ -15,7 +15,7 @@ static const char *filter_path(const struct probe_files *files, const char *even
 	return arena__printf(files->context->arena, "%s/events/%s/filter", files->root, event_key);
 }
 
-/* One that the kernel refused reads back with its error on further lines, and is not in force. */
+/* A filter that the kernel refused reads back with its error message, and is not in force. */
 void save_filters(struct probe_files *files, const struct listed_probes *probes,
 		  const struct filter *selection, struct strmap *filters)
 {

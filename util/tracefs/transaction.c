@@ -1,5 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The kernel has no transactions and no exclusive create, so a lock and a journal stand in. */
+/*
+ * The kernel has no transactions, and adding a line under a name that is taken joins that event
+ * instead of failing. So a lock and a journal make an add all or nothing:
+ *
+ *	lock tracefs, and remove what killed runs left in their journals
+ *	read what the kernel has (the "census"), and choose free names
+ *	write the journal, add each line, delete the journal
+ *
+ * Deleting the journal commits. On a failure or a signal, the journal's probes are removed.
+ */
 #include "util/tracefs/transaction.h"
 
 #include <errno.h>
@@ -43,7 +52,10 @@ static struct error *take_census(struct probe_files *files, struct census *censu
 	return NULL;
 }
 
-/* The kernel's line for the site and the values of @definition, however it spells a global. */
+/*
+ * The kernel's line with the site and the values of @definition, or NULL. A global matches whether
+ * it is written as "@+N" or from %ip.
+ */
 static const struct definition *census__find(const struct census *census, struct context *context,
 					     const struct definition *definition)
 {
@@ -133,7 +145,10 @@ static void remove_own(struct probe_files *files, const struct census *census,
 	}
 }
 
-/* The names of the others are free again, and a later run may add the same probes for good. */
+/*
+ * Drops from the journal the probes that did go. Their names are free again, and if a later run
+ * adds the same probes for good, they must not be taken for leftovers.
+ */
 static struct error *keep_only_leftovers(struct probe_files *files, struct journal *journal)
 {
 	struct arena *arena = files->context->arena;
@@ -168,7 +183,7 @@ static struct error *roll_back(struct probe_files *files, struct journal *journa
 	return journal->path ? error__hint(error, "The next perf probe will try again.") : error;
 }
 
-/* Returns the probes that have yet to go. */
+/* Rolls back every abandoned journal. Returns the probes that could not be removed. */
 static struct definitions recover_locked(struct probe_files *files)
 {
 	struct definitions leftovers = {};
@@ -269,7 +284,10 @@ static struct definitions definitions_of(struct arena *arena, const struct probe
 	return definitions;
 }
 
-/* In another file, an offset may lie inside an instruction. Nothing has enabled the probes yet. */
+/*
+ * If a program has changed meanwhile, an offset may now lie inside an instruction. It is not too
+ * late to check: nothing has enabled the probes yet.
+ */
 static struct error *check_programs(const struct probe_plan *plan)
 {
 	vec_for_each(probe, &plan->probes) {
@@ -281,7 +299,10 @@ static struct error *check_programs(const struct probe_plan *plan)
 	return NULL;
 }
 
-/* Without @lease the journal ends with the add, and removing it is what commits. */
+/*
+ * With @lease, the caller gets the journal and the probes stay temporary. Without it, the journal
+ * is deleted, which commits the add.
+ */
 static struct error *write_plan(struct probe_files *files, struct probe_plan *plan,
 				struct journal **lease)
 {
@@ -461,7 +482,7 @@ struct error *delete_events(struct probe_files *files, const struct filter *filt
 		return delete_matches(files, filter, true, deletions);
 	HOLD_INTERRUPTS(held);
 	TRY(probe_files__lock(files));
-	/* The user's pattern goes first, so that naming what a killed run left is no mistake. */
+	/* Delete before recovering, so that a pattern which names leftovers still matches. */
 	error = delete_matches(files, filter, false, deletions);
 	record_uprobe_files(files, &(struct definitions){});
 	recover_locked(files);

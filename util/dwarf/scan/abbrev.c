@@ -7,7 +7,7 @@
 
 #define COMMON_FORMS (DW_FORM_addrx4 + 1)
 
-/* A name of its own goes before an origin's. */
+/* Notes whether such a DIE has code, and where its name is. Its own name wins over its origin's. */
 static void study_function(struct abbrev *abbrev, struct cursor attributes,
 			   struct encoding encoding)
 {

@@ -174,7 +174,7 @@ static __attribute__((noinline)) bool add_function(struct scanner *scanner,
 	function->offset = start - unit->file->info.bytes;
 	function->is_inlined = abbrev->is_inlined;
 	function->name = read_name_quickly(unit, abbrev, attributes);
-	/* Whoever asked will read it. */
+	/* The caller is about to read the name. */
 	__builtin_prefetch(function->name);
 	return function->name ||
 	       read_name(scanner, unit, abbrev,
@@ -182,7 +182,7 @@ static __attribute__((noinline)) bool add_function(struct scanner *scanner,
 			 &function->name);
 }
 
-/* Leaps over types defeat the processor's own prefetching. Returns how far it has fetched. */
+/* Skipping types defeats the processor's own prefetching. Returns how far it has fetched. */
 static const u8 *fetch_ahead(const u8 *fetched, const struct cursor *die)
 {
 	size_t size = cursor__left(die) < FETCH_SIZE ? cursor__left(die) : FETCH_SIZE;
