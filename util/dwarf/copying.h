@@ -4,7 +4,7 @@
 
 #include "util/dwarf/type.h"
 
-/* In order of precedence, where the parts of a class differ. */
+/* If the members of a class differ, the highest value wins. */
 enum copying {
 	COPIED_AS_BYTES,
 	COPYING_UNKNOWN,

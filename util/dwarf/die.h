@@ -8,9 +8,10 @@
 #define MAX_DIE_DEPTH 512
 
 /*
- * A DIE may state where its next sibling is. If that lies among its own children, they are met
- * again from there, and a walk takes twice as long for each such DIE. So no child is given that
- * reaches past the stated end of its parent, and a walk of a tree meets each DIE once at most.
+ * A walk over children that is safe on damaged DWARF. A DIE may state where its next sibling is. If
+ * that points among its own children, they are visited twice, and each such DIE doubles the time of
+ * a walk. So a child that reaches past the stated end of its parent counts as damage, and a walk
+ * meets each DIE once at most.
  */
 struct die_children {
 	Dwarf_Die child;

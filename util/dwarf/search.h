@@ -6,7 +6,11 @@
 #include "util/dwarf/debuginfo.h"
 
 /*
- * The questions that concern all units. Nothing else walks the whole of the DWARF.
+ * Searches over all units. Nothing else walks the whole of the DWARF. A search has three steps:
+ *
+ *	the index     says which units have the name (unit-names.h)
+ *	the scanner   finds the offsets of the DIEs in those units (scan/scan.h)
+ *	libdw         reads only those DIEs (units.h)
  *
  * DIEs of different units may belong to different libdw handles. Compare them with die__equal(),
  * and reach other DIEs through attributes or through this file, never by a walk over a handle's
@@ -17,7 +21,7 @@
 struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name_pattern name,
 					struct dies *found);
 
-/* Appends the names by which that finds something, each once, in no order. It reads no DIEs. */
+/* Appends the matching names of such functions, each once, in no order. It reads no DIEs. */
 struct error *debuginfo__function_names(struct debuginfo *debuginfo, struct name_pattern name,
 					struct strings *found);
 

@@ -5,9 +5,13 @@
 #include "util/dwarf/frame.h"
 
 /*
- * A statement such as "n = 0" may become no instruction, so several statements share an address,
- * and a variable has another value before each. gcc numbers them with views: the nth row of the
- * line table at one address is view n, and location lists begin and end at an address and a view.
+ * A statement may become no instruction. Several statements then share an address, and a variable
+ * has another value before each. gcc tells them apart by "views": the nth row of the line table at
+ * one address is view n, and location lists begin and end at an address and a view.
+ *
+ *	n = 0;   0x1130, view 0
+ *	n++;     0x1130, view 1: n is 0
+ *	f(n);    0x1130, view 2: n is 1
  */
 
 #define LAST_VIEW (~0ULL - 1)

@@ -4,7 +4,7 @@
 
 #include "util/base/compiler.h"
 
-/* libdw reads only ELF files. This dresses debug sections from elsewhere as one. */
+/* libdw reads only ELF files. This wraps debug sections from elsewhere in an ELF header. */
 
 #define COMPOSED_HEAD_SIZE 2048
 #define MAX_COMPOSED_SECTIONS 16

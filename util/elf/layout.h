@@ -6,11 +6,15 @@
 #include "util/elf/file.h"
 
 /*
- * Positions in one image, and every conversion between them.
+ * Positions in one image, and every conversion between them. One instruction has four:
  *
- * A site is a section and an offset inside it. It is made only by the checked constructors below
- * and never changed. The other kinds of position have types of their own, so that they cannot be
- * mixed up by accident.
+ *	site           .text + 0x40
+ *	image_addr     0x401040, as in the symbols and the DWARF
+ *	file_offset    0x1040, as a uprobe wants it
+ *	runtime_addr   where a running kernel has it
+ *
+ * A site is made only by the checked constructors below, and never changed. Each kind has a type of
+ * its own, so that they cannot be mixed up by accident.
  */
 
 /* As symbols and DWARF have it. A module has none, so the layout makes up a base per section. */

@@ -28,7 +28,7 @@ struct index_source {
 	/* In place of files: letters, digits and '-' that differ whenever the content does. */
 	const char *identity;
 
-	/* @build may run on another thread, up to the first read or the release of the arena. */
+	/* @build may run on another thread, until the first read or the arena's release. */
 	bool can_build_aside;
 };
 

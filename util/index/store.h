@@ -12,7 +12,7 @@
 /* A descriptor to read the file from, or -1. */
 int index_store__open(const char *name);
 
-/* Replaces the file at one stroke, and evicts those least recently used to keep within the cap. */
+/* Replaces the file atomically, and evicts the least recently used to stay within the limits. */
 void index_store__save(const char *name, const struct iovec *parts, int count);
 
 #endif

@@ -25,7 +25,7 @@ void probe_cache__read(struct context *context, const char *spec, struct cached_
 /* Whether probe_cache__save() would have all it needs, asked before the kernel is changed. */
 struct error *probe_cache__prepare(struct context *context, const struct probe_plan *plan);
 
-/* Replaces what has the same name or spec. The kernel has the events by now, so a failure warns. */
+/* Replaces cached events of the same name or spec. A failure only warns: the add has succeeded. */
 void probe_cache__save(struct context *context, const struct probe_plan *plan);
 
 struct error *probe_cache__remove(struct context *context, const struct cached_event *event);

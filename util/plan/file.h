@@ -5,7 +5,7 @@
 #include "util/base/arena.h"
 #include "util/base/error.h"
 
-/* A slip in the order of the words must not cost the user a program or a list of specs. */
+/* Fails if @path holds something other than a plan, as when the user has swapped two arguments. */
 struct error *plan_file__check_replaceable(struct arena *arena, const char *path);
 
 /* A failure keeps the old plan whole, also where @path is a symbolic link to it. */

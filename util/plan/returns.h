@@ -15,7 +15,10 @@
 struct error *settle_saved_returns(struct probe_plan *plan, struct targets *targets,
 				   struct probe_files *files, enum return_method method);
 
-/* Replaces those that were so moved by the kernel's lines. The program need not be there. */
+/*
+ * For --undo: replaces each probe that was moved to the exits by the lines that the kernel has for
+ * it. The program's file is not needed.
+ */
 struct error *find_moved_returns(struct probe_plan *plan, struct probe_files *files);
 
 #endif

@@ -20,8 +20,8 @@ const char *source_path(struct arena *arena, Dwarf_Die *die_in_unit, const char 
 const char *source_path_tail(struct arena *arena, const char *path);
 
 /*
- * Reads the file at a source_path(): under -s if that is given, else where it was.
- * Only one that @is_needed is sought on a debuginfod server.
+ * Reads the file at a source_path(): under -s if that is given, else where it was compiled. A
+ * debuginfod server is asked only if @is_needed.
  */
 struct error *source__read(struct target *target, const char *path, bool is_needed,
 			   struct source *source);

@@ -4,7 +4,7 @@
 
 #include "util/source/text.h"
 
-/* Source text as words, literals and signs, without its comments and directives. */
+/* Source text as words, literals and punctuation, without its comments and directives. */
 
 struct token {
 	const char *text; /* not terminated */

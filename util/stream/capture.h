@@ -7,7 +7,7 @@
 #include "util/stream/hotplug.h"
 #include "util/stream/misses.h"
 
-/* Events from their opening to their last record, with an account of all that is missing. */
+/* One recording: opens the events, reads their records, and keeps account of every loss. */
 struct capture {
 	struct context *context;
 	struct trace_events events;
@@ -37,10 +37,13 @@ void capture__close(struct capture *capture);
 /* Tells the sink of the tasks that exist, with their mappings if wanted, and starts. */
 struct error *capture__start(struct capture *capture, bool with_mappings);
 
-/* Part of each round, and due as often without one: the writer of a probed file waits for it. */
+/*
+ * Checks the probed files. capture__read() does this; between reads it must be called just as
+ * often, since a writer of such a file is waiting for it.
+ */
 void capture__guard(struct capture *capture);
 
-/* One round. */
+/* Reads one round: what each ring buffer holds now. */
 struct error *capture__read(struct capture *capture);
 
 /* Reads the last round, completes the losses, and closes the events. */

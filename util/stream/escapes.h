@@ -6,9 +6,12 @@
 #include "util/base/vec.h"
 
 /*
- * Finds the traced processes that got away. The kernel ends the events of a task that runs a
- * program with other privileges, and reports that as its exit. Unlike a true exit, this one comes
- * before the new program is mapped.
+ * Finds the traced processes that "escape": the kernel closes the events of a task that runs a
+ * program with other privileges, and reports that as its exit. The order of the records tells the
+ * two apart:
+ *
+ *	a true exit   COMM (exec), MMAP2, ..., EXIT
+ *	an escape     COMM (exec), EXIT
  */
 struct process_exit {
 	int pid;

@@ -9,9 +9,10 @@
 #include "util/stream/record.h"
 
 /*
- * One ring buffer for each CPU. They belong to an event that never fires, on this process, and all
- * other events write into them. So they outlive every traced thread and lose nothing at its exit, a
- * thread that ends while we attach is simply left out, and there is one descriptor to wait on.
+ * One ring buffer for each CPU. They belong to an event on this process that never fires, and all
+ * other events write into them. So the buffers outlive every traced thread, and lose nothing when
+ * it exits. A thread that ends while we attach is simply left out, and there is only one descriptor
+ * to wait on.
  */
 struct buffers {
 	struct perf_cpu_map *cpus;
@@ -20,7 +21,7 @@ struct buffers {
 	struct perf_evlist *list;
 	struct perf_evsel *owner;
 	int poller;
-	bool *was_full;	      /* for each: when it last had records, so a loss may be untold */
+	bool *was_full;	      /* for each: at its last read, so a loss may be unreported */
 	struct idmap aliases; /* for the ID of an event, the u64 that its records get instead */
 };
 

@@ -6,7 +6,7 @@
 
 /* A probe cannot limit a string to less than 4 KiB, and the kernel's room for a hit is small. */
 
-/* Those whose length the traced code decides. */
+/* How many strings @definition reads whose length is up to the traced code. */
 unsigned long count_long_strings(const struct definition *definition);
 
 /* Whether the kernel may have to drop a hit with so many. */

@@ -8,8 +8,13 @@
 /*
  * Puts the records of several CPUs in order of time, in bounded memory.
  *
- * A round is one pass over all ring buffers. Whatever is older than the newest record of one round
- * has been read by the end of the next, and can then be passed on. All zeros but @sink is empty.
+ * A round is one pass over all ring buffers. A record that is older than the newest of one round
+ * has been read by the end of the next, and can then be passed on:
+ *
+ *	round 1 reads the times 1 4 2    nothing is passed on
+ *	round 2 reads 3 6 5              1 2 3 4 are passed on
+ *
+ * To start, set @sink and leave the rest zero.
  */
 struct order {
 	struct record_sink sink;

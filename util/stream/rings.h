@@ -43,7 +43,7 @@ bool rings__may_lack_thread(const struct rings *rings);
 /* Whether hits that are wanted go unseen on @cpu, now that it has come online. */
 bool rings__miss_new_cpu(const struct rings *rings, int cpu);
 
-/* For one that the kernel has taken the events from. They start at once, under the known IDs. */
+/* For a process or a CPU that lost its events. The new ones start at once, with the same IDs. */
 struct error *rings__attach_process(struct rings *rings, int pid);
 struct error *rings__attach_cpu(struct rings *rings, int cpu);
 
@@ -63,7 +63,7 @@ u64 rings__count(const struct rings *rings, size_t event);
 /* The records that found a buffer full. Before Linux 6.0, 0: only PERF_RECORD_LOST tells. */
 u64 rings__lost(const struct rings *rings);
 
-/* After a drain, makes those older kernels write the records that they owe. False on failure. */
+/* After a drain, makes such a kernel write its pending PERF_RECORD_LOST. False on failure. */
 bool rings__flush_losses(struct rings *rings);
 
 #endif

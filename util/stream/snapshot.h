@@ -6,7 +6,7 @@
 #include "util/stream/loss.h"
 #include "util/stream/record.h"
 
-/* The kernel reports only changes. These make up the records for what is there already. */
+/* The kernel reports only changes. These write the records for what exists already. */
 
 /* Where the running kernel has vmlinux or a module. */
 struct kernel_image {

@@ -8,8 +8,10 @@
 /* Fills in the kind and the place of @definition, so that the kernel reaches @place. */
 struct error *anchor_place(const struct probe_place *place, struct definition *definition);
 
-/* Whether @place is a local entry that kallsyms does not give, and that no name lets the kernel
- * find. */
+/*
+ * Whether the local entry (ppc64le) at @place cannot be found: kallsyms does not give it, and the
+ * function has no unique name by which the kernel could find it.
+ */
 bool has_unknown_entry(const struct probe_place *place);
 
 /*

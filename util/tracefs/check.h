@@ -5,7 +5,7 @@
 #include "util/place/place.h"
 #include "util/syntax/definition.h"
 
-/* Whether its probes are meant for the running kernel, for all that can be seen. */
+/* Whether, as far as can be told, the probes of @target are meant for the running kernel. */
 bool is_for_this_kernel(const struct target *target);
 
 /* Whether the kernel would read @definition's line as meant, and put the probe at @place. */

@@ -7,14 +7,16 @@
 
 /*
  * A uprobe's "@+N" means the memory at the probe's run-time address, less its file offset, plus N.
- * But Linux 4.20 to 7.1 adds N twice, unless a stable update has mended it. So "@+N" is how a
- * program's global is worked out, and these turn it into a form that every kernel reads alike.
+ * But Linux 4.20 to 7.1 adds N twice, unless a stable update has fixed it. So these functions
+ * rewrite it in a form that every kernel reads alike. For a probe at the offset 0x1100:
+ *
+ *	@+0x4010  ->  +12048(%ip)
  */
 
 /* Whether any operand of @definition still has that form. */
 bool reads_at_file_offset(const struct definition *definition);
 
-/* Makes each that can be so "+DISTANCE(%ip)". It needs nothing but the line. */
+/* Rewrites each "@+N" as "+DISTANCE(%ip)" where that is possible. It needs only @definition. */
 void count_globals_from_ip(struct arena *arena, const struct arch *arch,
 			   struct definition *definition);
 

@@ -6,7 +6,7 @@
 #include "util/base/context.h"
 #include "util/syntax/definition.h"
 
-/* Those that matter while names and arguments are being chosen. */
+/* The kernel's limits that matter while names and arguments are being chosen. */
 #define MAX_EVENT_NAME 63
 #define MAX_ARGUMENT_NAME 32
 #define MAX_ARGUMENT_TEXT 63

@@ -37,8 +37,8 @@ void probe_plan__targets(const struct probe_plan *plan, struct arena *arena,
 			 struct target_list *targets);
 
 /*
- * Names the events again, off the "GROUP/EVENT" keys of @taken, to which it adds. @splits gives
- * each site an event of its own.
+ * Renames the events to avoid the "GROUP/EVENT" keys of @taken, and adds the new names to it.
+ * @splits gives each site an event of its own.
  */
 struct error *probe_plan__rename(struct probe_plan *plan, struct arena *arena, struct strmap *taken,
 				 bool splits);

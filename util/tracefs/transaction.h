@@ -7,8 +7,9 @@
 #include "util/tracefs/probe.h"
 
 /*
- * Every change to the kernel. Each locks tracefs against our other runs, first undoes what a killed
- * run left, and puts signals off until the kernel is in a whole state (util/base/interrupt.h).
+ * Every change to the kernel's probes. Each function locks tracefs against other runs of perf,
+ * undoes what a killed run left, and delays signals until the change is complete or undone
+ * (util/base/interrupt.h).
  */
 
 /*
@@ -54,7 +55,7 @@ struct deletion {
 
 DEFINE_VEC(deletions, struct deletion);
 
-/* Tries each event that @filter matches. That one stays, or that none matches, is no error. */
+/* Tries to delete each event that @filter matches. It is no error if one stays or none matches. */
 struct error *delete_events(struct probe_files *files, const struct filter *filter, bool dry_run,
 			    struct deletions *deletions);
 

@@ -7,7 +7,9 @@
 
 /*
  * An abbreviation gives the tag and the attributes' forms for DIEs that carry its code. Most DIEs
- * are of no interest, so each abbreviation is compiled to the quickest way past them.
+ * are of no interest, so each abbreviation is compiled to the quickest way past them:
+ *
+ *	strp, data1, udata, ref4  ->  skip 5 bytes, skip a LEB128 number, skip 4 bytes
  */
 
 enum abbrev_role {

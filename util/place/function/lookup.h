@@ -16,7 +16,7 @@ struct error *lookup_functions(struct target *target, struct name_pattern patter
 struct error *lookup_function_dies(struct target *target, struct name_pattern pattern,
 				   struct dies *found);
 
-/* Makes what follows the '@' of @point a part of its function's name, if it is a symbol version. */
+/* In "realpath@GLIBC_2.3", moves the version from @point's file to its function's name. */
 void take_symbol_version(struct target *target, struct probe_point *point);
 
 /* What a symbol's pieces and overloads share: "ns::f", or in C its name without suffixes. */

@@ -10,7 +10,7 @@
 #include "util/place/shown-name.h"
 #include "util/target/locate.h"
 
-/* They come first among the entries for the loader. */
+/* How many entries of .dynamic are read. The needed libraries come first. */
 #define MAX_NEEDED 256
 
 /* The function exists, but not with these types. */
@@ -92,7 +92,7 @@ static const char *find_needed_library(struct target *target, const char *functi
 	return NULL;
 }
 
-/* A stub is passed only by this file's direct calls, so it is no stand-in for the function. */
+/* A PLT stub sees only this file's direct calls, so it cannot stand in for the function. */
 static bool explain_other_library(struct error *error, struct target *target, const char *typed)
 {
 	const char *name = arena__strndup(target->context->arena, typed, strcspn(typed, "@"));

@@ -8,8 +8,9 @@
 bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee);
 
 /*
- * Whether an inlined copy is only a function's split-off tail, put back behind its head. @caller is
- * the function or copy that holds it, or NULL to have that looked up.
+ * Whether an inlined copy is only a function's split-off tail (see split.c) that gcc has inlined
+ * back into its head. @caller is the function or copy that holds it, or NULL to have that looked
+ * up.
  */
 bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *caller);
 

@@ -6,7 +6,17 @@
 #include "util/dwarf/line.h"
 #include "util/place/line/bare.h"
 
-/* Paths in here are as source_path() gives them, and so can be compared. */
+/*
+ * A "body" is one function as it lies in the file, with the copies of other functions that are
+ * inlined in it, and its rows of the line table.
+ *
+ *	address  view  line    is_statement
+ *	0x1130   0     a.c:10  yes           a marker: a statement begins here
+ *	0x1130   1     a.c:11  yes           another, so line 10 has no code here
+ *	0x1134   0     a.c:12  no            only says whose the instruction is
+ *
+ * Paths in here come from source_path(), and so can be compared as strings.
+ */
 
 /* The real function, or a copy of one that is inlined in it. */
 struct function_copy {
@@ -43,7 +53,7 @@ struct body {
 	VEC(struct body_row) rows;	    /* by address and view */
 	VEC(struct source_line) labels;	    /* of goto */
 	VEC(u64) label_addresses;
-	VEC(u64) dead_ends; /* where calls that never return would return to */
+	VEC(u64) dead_ends; /* the addresses just after calls that never return */
 	struct source_line
 		opening; /* the line with the function's opening brace, if it has a row */
 
@@ -69,7 +79,7 @@ static inline bool body__is_vague(const struct body *body)
 /* The copy whose source @row's line is in. */
 struct function_copy *body__owner(struct body *body, struct body_row *row);
 
-/* The row that says whose the instruction at @address is, or NULL. */
+/* The row that gives the line of the instruction at @address, or NULL. */
 struct body_row *body__row_at(const struct body *body, u64 address);
 
 /* Whether both are copies of one function of the source. */

@@ -15,8 +15,8 @@ struct line_check {
 };
 
 /*
- * Holds the places in @body against the source of @function, in each copy of that. False if the
- * source is missing or not understood, or if @body is not optimized and needs no such check.
+ * Checks the places in @body against the source of @function, for each copy of that function. False
+ * if the source is missing or not understood, or if @body is not optimized and needs no such check.
  */
 bool line_check__body(struct line_check *check, struct body *body, const struct flow *flow,
 		      const struct function_copy *function);
@@ -24,7 +24,7 @@ bool line_check__body(struct line_check *check, struct body *body, const struct 
 /* The same for the bodies that have a copy of @function but no place; for an entry, for all. */
 void line_check__other_bodies(struct line_check *check, struct function_copy *function);
 
-/* Gives the weightiest of the reasons, if there is one. */
+/* Warns of the most important reason, if there is one. */
 void line_check__warn(const struct line_check *check);
 
 /* For a reason that is not among the miscounts. */

@@ -7,7 +7,10 @@
 
 /* What control flow says about the start of a function or an inlined copy. */
 
-/* Or to the entry, if @row lies before that, where local calls never pass. False if not code. */
+/*
+ * Moves @place to @row, or to the function's entry if @row lies before that, as on ppc64le. False
+ * if @row is not in code.
+ */
 bool move_to_row(struct probe_place *place, const struct body_row *row);
 
 /*

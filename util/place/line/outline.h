@@ -5,7 +5,7 @@
 #include "util/place/line/body.h"
 #include "util/source/text.h"
 
-/* How a line stands to its neighbours, going by indentation. Only warnings rest on this. */
+/* Which lines must run together with a given line, going by indentation. Used only for warnings. */
 struct outline {
 	int first_leading;  /* after any line from here up to it, the line must run */
 	int last_dependent; /* no line after it and up to here can run unless it has */

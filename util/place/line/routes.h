@@ -6,8 +6,13 @@
 #include "util/source/statements.h"
 
 /*
- * The ways through the source of one copy of a function, and of the callers that it is inlined in.
- * A stop is one of their lines. One of them, the counted stop, is the line to be probed.
+ * The control flow of the source: that of one copy of a function, and of the callers that it is
+ * inlined in. Each of those functions is a "level", and each of their lines a "stop". The "counted"
+ * stop is the line to be probed. A "route" says how often that is passed between two stops:
+ *
+ *	1 if (bad)
+ *	2         n = 0;   counted
+ *	3 use(n);          the route from 1 to 3 has the counts 0 and 1
  */
 
 enum {
@@ -26,10 +31,13 @@ struct route_level {
 	struct tokens tokens;
 	struct statements statements;
 	u32 first_stop;
-	int call_line; /* of the level before it */
+	int call_line; /* the line that calls the next level inwards */
 };
 
-/* The ways between two stops that lead through the fewest stops which would have been seen. */
+/*
+ * The ways from one stop to another. Only those that pass the fewest visible stops count, since the
+ * code would have shown the others. @unseen is how many they pass.
+ */
 struct route {
 	u16 unseen;
 	u8 counts;   /* of the passes through the counted stop */

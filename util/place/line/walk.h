@@ -6,12 +6,16 @@
 #include "util/place/line/paths.h"
 #include "util/source/text.h"
 
-/* One line of one copy of a function, laid over the control flow of the real function around it. */
+/*
+ * One line of one copy of a function, laid over the control flow of the real function around it.
+ * Each instruction is a "step", and each row of the line table at it is an "event": of our line, or
+ * of another. walk.c collects the events, and pass.c chooses which of ours to probe.
+ */
 
 struct event {
 	struct body_row *row;
 	bool is_ours;	/* else it is another line of this function or of a caller */
-	bool is_copied; /* the same statement also lies beyond another line */
+	bool is_copied; /* the same statement occurs again, with another line between */
 	bool begins;	/* some pass begins here */
 	bool continues; /* some pass that began earlier gets here */
 	bool is_probed;
