@@ -8,7 +8,6 @@
 #include "util/probe/source.h"
 #include "util/target/program.h"
 #include "util/tracefs/transaction.h"
-#include "util/ui/line-print.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
 #include "util/ui/probe-print.h"
@@ -91,6 +90,23 @@ struct error *probe_command__functions(struct probe_command *command)
 			print_line(stdout, "%s", *name);
 	}
 	return NULL;
+}
+
+/* As -L shows it: a number stands before each line that can be probed. */
+static void print_listing(const struct listing *listing)
+{
+	int base = listing->function_line;
+
+	print_line(stdout, "<%s%s%s:%d>", listing->function ?: "", listing->function ? "@" : "",
+		   listing->source.path, listing->first - base);
+	for (int line = listing->first; line <= listing->last; line++) {
+		const char *text = listing->source.lines.items[line - 1];
+
+		if (listing__is_probeable(listing, line))
+			print_tabbed(COLOR_NONE, "%7d  %-s", line - base, text);
+		else
+			print_tabbed(COLOR_BLUE, "         %-s", text);
+	}
 }
 
 struct error *probe_command__lines(struct probe_command *command)

@@ -18,7 +18,7 @@
 #include "util/base/parallel.h"
 #include "util/base/string.h"
 #include "util/base/bytes.h"
-#include "util/elf/overlap.h"
+#include "util/base/vec.h"
 
 /* A batch is what is applied at once, by one thread. */
 #define BATCH_SIZE 256
@@ -415,6 +415,45 @@ static struct error *add_table(struct relocator *relocator, struct arena *arena,
 	table.batch_states = arena__alloc(arena, table.batch_count, 1);
 	vec__push(arena, &relocator->tables, table);
 	return NULL;
+}
+
+struct extent {
+	u64 start;
+	u64 size;
+};
+
+static int compare_starts(const void *a, const void *b)
+{
+	return COMPARE(((const struct extent *)a)->start, ((const struct extent *)b)->start);
+}
+
+/*
+ * Whether sections share bytes with each other or with the headers. No linker writes such a file,
+ * and a write to one section would change what has been checked of another.
+ */
+static bool elf_file__has_overlaps(const struct elf_file *file)
+{
+	VEC(struct extent) extents = {};
+	GElf_Shdr header;
+	ARENA(scratch);
+
+	vec__push(&scratch, &extents,
+		  (struct extent){ 0, gelf_fsize(file->elf, ELF_T_EHDR, 1, EV_CURRENT) });
+	vec__push(&scratch, &extents,
+		  (struct extent){
+			  file->header.e_shoff,
+			  gelf_fsize(file->elf, ELF_T_SHDR, file->section_count, EV_CURRENT) });
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
+		if (gelf_getshdr(scn, &header) && header.sh_type != SHT_NOBITS && header.sh_size)
+			vec__push(&scratch, &extents,
+				  (struct extent){ header.sh_offset, header.sh_size });
+	}
+	vec__sort(&extents, compare_starts);
+	for (size_t i = 1; i < extents.count; i++) {
+		if (extents.items[i].start - extents.items[i - 1].start < extents.items[i - 1].size)
+			return true;
+	}
+	return false;
 }
 
 struct error *relocator__new(struct arena *arena, const struct elf_file *file,

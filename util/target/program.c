@@ -20,8 +20,10 @@ static struct error *check_program(const struct elf_file *file)
 	return NULL;
 }
 
-struct error *targets__located_program(struct targets *targets, const struct program_path *path,
-				       struct target **result)
+/* Opens each file once. */
+static struct error *targets__located_program(struct targets *targets,
+					      const struct program_path *path,
+					      struct target **result)
 {
 	struct arena *arena = targets->context->arena;
 	struct elf_file *file;

@@ -5,10 +5,6 @@
 #include "util/target/locate.h"
 #include "util/target/target.h"
 
-/* Opens each file once. */
-struct error *targets__located_program(struct targets *targets, const struct program_path *path,
-				       struct target **result);
-
 /* The program that -x @name means, given -p and --target-ns. With -p, NULL is its executable. */
 struct error *targets__named_program(struct targets *targets, const char *name,
 				     struct target **result);

@@ -92,7 +92,7 @@ static bool processes_have_ended(struct pace *pace)
 	return all;
 }
 
-bool is_interrupted(void)
+static bool is_interrupted(void)
 {
 	struct error *signalled = interrupts__check();
 	bool is_set = signalled;

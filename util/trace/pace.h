@@ -25,9 +25,6 @@ struct pace {
 void pace__begin(struct pace *pace, struct arena *arena, struct workload *workload,
 		 const struct task_ids *pids);
 
-/* Whether such a signal has come. */
-bool is_interrupted(void);
-
 void pace__stop_after(struct pace *pace, u64 nanoseconds);
 void pace__stop_when_closed(struct pace *pace, int output);
 

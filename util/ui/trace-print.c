@@ -8,7 +8,7 @@
 #include "util/perfdata/script-line.h"
 #include "util/trace/hit-text.h"
 #include "util/trace/pace.h"
-#include "util/trace/result-members.h"
+#include "util/trace/tracer-plan.h"
 
 #define JSON_VERSION 1
 #define BAR_WIDTH 40
@@ -121,6 +121,42 @@ void trace_printer__hit(struct trace_printer *printer, const struct hit *hit)
 	else
 		begin_text_hit(printer, hit);
 	end_line(printer, hit);
+}
+
+/* A returned struct has a field for each member, before all other fields. NULL past the last. */
+static const char *member_name(const struct values *values, size_t index)
+{
+	if (!values->format || index >= values->format->arguments.count)
+		return NULL;
+	return skip_prefix(values->format->arguments.items[index].name, RESULT_ARGUMENT "_");
+}
+
+/* Appends " = {code=204, size=1}" if @values has such fields. */
+static void format_result_members(const struct values *values, struct strbuf *text)
+{
+	const char *name;
+	size_t count;
+
+	for (count = 0; (name = member_name(values, count)); count++) {
+		strbuf__addf(text, "%s%s=", count ? ", " : " = {", name);
+		values__format_one(values, count, text);
+	}
+	if (count)
+		strbuf__add_char(text, '}');
+}
+
+/* Sets @key to an object of them, or to null. */
+static void result_members_to_json(const struct values *values, struct json object, const char *key)
+{
+	const char *name;
+
+	if (!member_name(values, 0)) {
+		json__add_null(object, key);
+		return;
+	}
+	object = json__add_object(object, key);
+	for (size_t i = 0; (name = member_name(values, i)); i++)
+		values__one_to_json(values, i, object, name);
 }
 
 static void add_json_exit(struct trace_printer *printer, const struct hit *entry,
