@@ -76,6 +76,18 @@ struct arch {
 
 	/* Bit 0 of a function symbol's value marks Thumb code and is no part of its address. */
 	bool has_thumb_bit;
+
+	/* Bytes that a call pushes, and from the stack pointer at a function's entry to the CFA. */
+	unsigned int call_pushes, entry_cfa;
+
+	/* The kernel's operand for the register that holds the running goroutine, or NULL. */
+	const char *goroutine;
+
+	/* The rest has headers of its own. */
+	const struct decoder *decoder;
+	const struct stepping *stepping;
+	const struct idioms *idioms;
+	const struct effect_model *effects; /* NULL if no instruction's are known */
 };
 
 extern const struct arch arch_x86_64, arch_i386, arch_ppc64le, arch_arm64, arch_riscv64, arch_s390x,

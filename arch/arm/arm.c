@@ -5,6 +5,8 @@
  */
 #include <elf.h>
 
+#include "arch/stepping.h"
+#include "arch/idioms.h"
 #include "arch/arch.h"
 
 static const char *const registers[] = {
@@ -33,4 +35,7 @@ const struct arch arch_arm = {
 	.instruction_alignment = 2,
 	.kernel_anchor = "_stext",
 	.has_thumb_bit = true,
+	.decoder = &arm_decoder,
+	.stepping = &(const struct stepping){},
+	.idioms = &(const struct idioms){},
 };

@@ -6,6 +6,8 @@
  */
 #include <elf.h>
 
+#include "arch/stepping.h"
+#include "arch/idioms.h"
 #include "arch/arch.h"
 
 static const char *const registers[] = {
@@ -35,4 +37,9 @@ const struct arch arch_arm64 = {
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 4,
 	.kernel_anchor = "_stext",
+	.goroutine = "%x28",
+	.decoder = &arm64_decoder,
+	.stepping = &arm64_stepping,
+	.idioms = &arm64_idioms,
+	.effects = &arm64_effects,
 };

@@ -7,6 +7,8 @@
  */
 #include <elf.h>
 
+#include "arch/stepping.h"
+#include "arch/idioms.h"
 #include "arch/arch.h"
 
 static const char *const registers[] = {
@@ -48,4 +50,9 @@ const struct arch arch_ppc64le = {
 	.kernel_anchor = "_text",
 	.entry_offset = local_entry_offset,
 	.usual_entry_offset = 8,
+	.goroutine = "%gpr30",
+	.decoder = &ppc64le_decoder,
+	.stepping = &ppc64le_stepping,
+	.idioms = &ppc64le_idioms,
+	.effects = &ppc64le_effects,
 };

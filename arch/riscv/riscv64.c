@@ -6,6 +6,8 @@
  */
 #include <elf.h>
 
+#include "arch/stepping.h"
+#include "arch/idioms.h"
 #include "arch/arch.h"
 
 static const char *const registers[] = {
@@ -51,4 +53,8 @@ const struct arch arch_riscv64 = {
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 2,
 	.kernel_anchor = "_stext",
+	.goroutine = "%s11",
+	.decoder = &riscv64_decoder,
+	.stepping = &(const struct stepping){},
+	.idioms = &(const struct idioms){},
 };

@@ -2,6 +2,8 @@
 /* IBM Z, big-endian. The entry is the symbol. r15 is the stack pointer. */
 #include <elf.h>
 
+#include "arch/stepping.h"
+#include "arch/idioms.h"
 #include "arch/arch.h"
 
 static const char *const registers[] = {
@@ -29,4 +31,9 @@ const struct arch arch_s390x = {
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 2,
 	.kernel_anchor = "_stext",
+	.entry_cfa = 160,
+	.goroutine = "%r13",
+	.decoder = &s390x_decoder,
+	.stepping = &(const struct stepping){},
+	.idioms = &(const struct idioms){},
 };

@@ -2,6 +2,8 @@
 /* 32-bit x86. As x86-64, but DWARF numbers the registers in another order. */
 #include <elf.h>
 
+#include "arch/stepping.h"
+#include "arch/idioms.h"
 #include "arch/arch.h"
 
 static const char *const registers[] = {
@@ -26,4 +28,9 @@ const struct arch arch_i386 = {
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 1,
 	.kernel_anchor = "_text",
+	.call_pushes = 4,
+	.entry_cfa = 4,
+	.decoder = &i386_decoder,
+	.stepping = &i386_stepping,
+	.idioms = &i386_idioms,
 };

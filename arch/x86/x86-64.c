@@ -5,6 +5,8 @@
  */
 #include <elf.h>
 
+#include "arch/stepping.h"
+#include "arch/idioms.h"
 #include "arch/arch.h"
 
 static const char *const registers[] = {
@@ -34,4 +36,11 @@ const struct arch arch_x86_64 = {
 	ARCH_RELOCATIONS(relocations),
 	.instruction_alignment = 1,
 	.kernel_anchor = "_text",
+	.call_pushes = 8,
+	.entry_cfa = 8,
+	.goroutine = "%r14",
+	.decoder = &x86_64_decoder,
+	.stepping = &x86_64_stepping,
+	.idioms = &x86_64_idioms,
+	.effects = &x86_64_effects,
 };

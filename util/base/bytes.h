@@ -27,6 +27,11 @@ static inline u64 load_number(const u8 *bytes, size_t size, bool is_big_endian)
 	return value;
 }
 
+static inline s64 sign_extend(u64 value, unsigned int bits)
+{
+	return (s64)(value << (64 - bits)) >> (64 - bits);
+}
+
 static inline void store_number(u8 *bytes, size_t size, bool is_big_endian, u64 value)
 {
 	if (size == sizeof(u32)) {

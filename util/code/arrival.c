@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/code/arrival.h"
 
+#include "arch/idioms.h"
 #include "util/code/switch.h"
 
 static int compare_ranges(const void *a, const void *b)
@@ -50,11 +51,10 @@ static bool is_among(const struct flow_indexes *nodes, u32 wanted)
 	return false;
 }
 
-/* "jmp *SLOT(%rip)", a tail call through the GOT. */
 static bool jumps_to_import(const struct instruction *jump, const struct arch *arch)
 {
-	return arch == &arch_x86_64 && jump->length == 6 && jump->bytes[0] == 0xff &&
-	       jump->bytes[1] == 0x25;
+	return arch->idioms->jumps_to_import &&
+	       arch->idioms->jumps_to_import(instruction__code(jump));
 }
 
 /* Whether the indirect jump at @node can be trusted to stay among the @cases. */
@@ -62,10 +62,10 @@ static bool has_known_cases(const struct flow *flow, const struct target *target
 			    const struct flow_indexes *cases)
 {
 	/* A table that lies behind its jump is marked as traps, and has no entry of 0. */
-	if (target->arch == &arch_ppc64le)
+	if (target->arch->idioms->jump_tables == TABLES_BEHIND_JUMP)
 		return node + 1 < flow->code.count &&
 		       flow->code.items[node + 1].kind == INSTRUCTION_TRAP && cases->count &&
-		       instruction_word(target, flow->code.items[node + 1].site);
+		       first_word(instruction__code(&flow->code.items[node + 1]));
 	/* Which table is this jump's is not known, but one that was not read leaves orphans. */
 	vec_for_each(orphan, &flow->orphans) {
 		if (!is_among(cases, *orphan))

@@ -13,10 +13,20 @@ struct direct_call {
 DEFINE_VEC(direct_calls, struct direct_call);
 
 /*
- * Appends those from outside @function that lie within @distance bytes of it, by searching the
- * bytes, which is far quicker than decoding them. Returns whether there can be no others.
+ * Appends those from outside @function that lie within @distance bytes of it, without decoding
+ * each caller. Returns whether there can be no others.
  */
 bool find_direct_calls(struct arena *arena, struct target *target, const struct symbol *function,
 		       u64 distance, struct direct_calls *calls);
+
+/* All that leads to one piece of code in a program, found by reading the whole file. */
+struct mentions {
+	struct instructions branches; /* the direct calls and jumps */
+	bool has_others; /* its address may be taken, stored or exported; true when in doubt */
+};
+
+/* Of the addresses from @first to @last, which are a function's one or two entries. */
+void find_mentions(struct arena *arena, struct target *target, struct site first, struct site last,
+		   struct mentions *mentions);
 
 #endif

@@ -3,78 +3,72 @@
 
 #include <errno.h>
 
-#include "util/code/decoder.h"
-#include "util/base/bytes.h"
+#include "arch/capstone.h"
 
 /* The largest functions in the kernel and in browsers have some hundred kilobytes. */
 #define MAX_CODE_SIZE (4 << 20)
 
-typedef void decoder_t(struct instruction *instruction, size_t left);
-
-u32 instruction_word(const struct target *target, struct site site)
+struct machine_code code_at(const struct target *target, struct site site)
 {
 	size_t size;
 	const u8 *bytes = site__bytes(site, &target->layout, target->file, &size);
 
-	return bytes && size >= 4 ? load_number(bytes, 4, false) : 0;
+	return (struct machine_code){ bytes, bytes ? size : 0, site__address(site).value };
 }
 
-/* NULL where Capstone does the work. */
-static decoder_t *decoder_of(const struct arch *arch)
+static bool awaits_relocation(const struct target *target, const struct decoded *branch)
 {
-	if (arch == &arch_arm64)
-		return decode_arm64;
-	if (arch == &arch_ppc64le)
-		return decode_ppc64le;
-	if (arch == &arch_riscv64)
-		return decode_riscv64;
-	return arch == &arch_s390x ? decode_s390x : NULL;
-}
-
-/* Until a module is loaded, a branch that has a relocation leads to itself or just past itself. */
-static bool awaits_relocation(const struct target *target, const struct instruction *instruction)
-{
-	u64 distance = instruction->destination.value - site__address(instruction->site).value;
+	const struct decoder *decoder = target->arch->decoder;
 
 	if (!target->layout.is_relocatable)
 		return false;
-	if (arch__is_x86(target->arch))
-		return instruction->length >= 5 && distance <= instruction->length;
-	return !distance;
+	return decoder->awaits_relocation ? decoder->awaits_relocation(branch) : !branch->distance;
+}
+
+static struct instruction decode_one(const struct target *target, struct capstone *library,
+				     struct site site, struct machine_code code)
+{
+	struct decoded found = {};
+
+	target->arch->decoder->decode(library, code, &found);
+	return (struct instruction){
+		.site = site,
+		.bytes = code.bytes,
+		.length = found.length,
+		.kind = found.kind,
+		.is_conditional = found.is_conditional,
+		.is_indirect = found.is_indirect,
+		.moves_vector = found.moves_vector,
+		.has_destination = found.has_destination && !awaits_relocation(target, &found),
+		.destination = { found.has_destination ? code.address + found.distance : 0 },
+	};
 }
 
 struct error *decode_instructions(struct arena *arena, struct target *target, struct site start,
 				  u64 size, struct instructions *instructions)
 {
 	const struct symbol *symbol = symbols__at(target->symbols, start);
-	decoder_t *decode = decoder_of(target->arch);
-	struct capstone *capstone = NULL;
-	const u8 *bytes;
-	size_t left;
+	const struct decoder *decoder = target->arch->decoder;
+	struct machine_code code = code_at(target, start);
+	struct capstone *library = NULL;
+	struct site site;
 
-	bytes = site__bytes(start, &target->layout, target->file, &left);
-	if (!bytes)
+	if (!code.bytes)
 		return error__new(ENODATA, "There is no file with the code of %s.", target->name);
-	size = size < left ? size : left;
+	size = size < code.length ? size : code.length;
 	if (size > MAX_CODE_SIZE)
 		return error__new(E2BIG, "A function of %s has more than %d MiB of code.",
 				  target->name, MAX_CODE_SIZE >> 20);
-	if (!decode)
-		TRY(capstone__open(arena, target->arch, symbol && symbol->is_thumb, &capstone));
-	for (u64 offset = 0; offset < size;) {
-		struct instruction next = { .bytes = bytes + offset };
+	if (decoder->open)
+		TRY(decoder->open(arena, symbol && symbol->is_thumb, &library));
+	for (u64 offset = 0; offset < size && site__advance(start, offset, &site);) {
+		struct machine_code rest = { code.bytes + offset, code.length - offset,
+					     code.address + offset };
+		struct instruction next = decode_one(target, library, site, rest);
 
-		if (!site__advance(start, offset, &next.site))
-			break;
-		if (decode)
-			decode(&next, left - offset);
-		else
-			capstone__decode(capstone, &next, left - offset);
 		if (!next.length)
-			next = (struct instruction){ next.site, next.bytes, size - offset,
+			next = (struct instruction){ site, rest.bytes, size - offset,
 						     INSTRUCTION_UNKNOWN };
-		if (next.has_destination && awaits_relocation(target, &next))
-			next.has_destination = false;
 		vec__push(arena, instructions, next);
 		offset += next.length;
 	}
@@ -83,35 +77,17 @@ struct error *decode_instructions(struct arena *arena, struct target *target, st
 
 void expect_decoding(struct arena *arena, const struct target *target)
 {
-	if (target->file && !decoder_of(target->arch))
+	if (target->file && target->arch->decoder->open)
 		capstone__preload(arena);
 }
 
-static bool is_short_x86_jump(u8 opcode)
-{
-	return (opcode & 0xf0) == 0x70 || (opcode & 0xfc) == 0xe0 || opcode == 0xeb;
-}
-
-/* Loading Capstone takes longer than a whole query, so every byte is tried as a jump first. */
 bool may_jump_to(struct target *target, struct site start, u64 size, struct site destination)
 {
-	s64 wanted = (s64)(site__address(destination).value - site__address(start).value);
-	size_t left;
-	const u8 *bytes = site__bytes(start, &target->layout, target->file, &left);
+	const struct decoder *decoder = target->arch->decoder;
+	struct machine_code code = code_at(target, start);
 
-	if (!bytes || !arch__is_x86(target->arch))
-		return bytes;
-	size = size < left ? size : left;
-	for (u64 i = 0; i + 2 <= size; i++) {
-		bool is_near = bytes[i] == 0xe9 ||
-			       (i && bytes[i - 1] == 0x0f && (bytes[i] & 0xf0) == 0x80);
-
-		if (is_short_x86_jump(bytes[i]) &&
-		    (s64)i + 2 + sign_extend(bytes[i + 1], 8) == wanted)
-			return true;
-		if (is_near && i + 5 <= size &&
-		    (s64)i + 5 + sign_extend(load_number(bytes + i + 1, 4, false), 32) == wanted)
-			return true;
-	}
-	return false;
+	if (!code.bytes || !decoder->may_jump_to)
+		return code.bytes;
+	code.length = size < code.length ? size : code.length;
+	return decoder->may_jump_to(code, site__address(destination).value);
 }

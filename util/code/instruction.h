@@ -2,20 +2,10 @@
 #ifndef PERF_CODE_INSTRUCTION_H
 #define PERF_CODE_INSTRUCTION_H
 
+#include "arch/decoder.h"
 #include "util/target/target.h"
 
-/* As much of machine code as placing probes needs: where instructions start and where they go. */
-
-enum instruction_kind {
-	INSTRUCTION_OTHER,
-	INSTRUCTION_NOP,
-	INSTRUCTION_CALL,
-	INSTRUCTION_JUMP,
-	INSTRUCTION_RETURN,
-	INSTRUCTION_TRAP,
-	INSTRUCTION_UNKNOWN, /* not decoded, and neither is the rest of the range */
-};
-
+/* A struct decoded, at its place in a target. */
 struct instruction {
 	struct site site;
 	const u8 *bytes;
@@ -23,7 +13,7 @@ struct instruction {
 	enum instruction_kind kind;
 	bool is_conditional;
 	bool is_indirect;
-	bool moves_vector; /* loads or stores a whole vector register */
+	bool moves_vector;
 
 	/* False if it is indirect, or in a module is left for the loader to fill in. */
 	bool has_destination;
@@ -37,8 +27,14 @@ static inline bool instruction__jumps_indirectly(const struct instruction *instr
 	return instruction->kind == INSTRUCTION_JUMP && instruction->is_indirect;
 }
 
-/* The arm64 or ppc64le instruction at @site; 0 if it cannot be read. */
-u32 instruction_word(const struct target *target, struct site site);
+static inline struct machine_code instruction__code(const struct instruction *instruction)
+{
+	return (struct machine_code){ instruction->bytes, instruction->length,
+				      site__address(instruction->site).value };
+}
+
+/* From @site to the end of its section. It is empty if the target has no file with those bytes. */
+struct machine_code code_at(const struct target *target, struct site site);
 
 /*
  * Appends the instructions that start in the @size bytes at @start, which must be a boundary.

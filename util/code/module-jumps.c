@@ -20,7 +20,7 @@ static void link_jump(struct flow *flow, const struct section *section, const GE
 	/* x86 counts from the instruction's end and s390 from its start; the addend makes up. */
 	jump->destination.value = symbol + relocation->r_addend +
 				  (flow__address(flow, index) - address) +
-				  (arch == &arch_x86_64 ? jump->length : 0);
+				  (arch->decoder->counts_from_end ? jump->length : 0);
 	jump->has_destination = true;
 }
 

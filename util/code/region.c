@@ -5,8 +5,6 @@
 
 #include "util/elf/unwind-index.h"
 
-#define S390_REGISTER_SAVE_AREA 160
-
 bool region_at(struct target *target, struct site site, struct region *region)
 {
 	const struct symbol *symbol = symbols__at(target->symbols, site);
@@ -25,8 +23,8 @@ struct error *region__decode(const struct region *region, struct arena *arena,
 			     struct target *target, struct instructions *code)
 {
 	TRY(decode_instructions(arena, target, region->start, region->size, code));
-	for (size_t i = 0; target->arch == &arch_ppc64le && i < code->count; i++) {
-		if (!instruction_word(target, code->items[i].site))
+	for (size_t i = 0; target->arch->decoder->zero_ends_code && i < code->count; i++) {
+		if (!first_word(code_at(target, code->items[i].site)))
 			code->count = i + 1;
 	}
 	return NULL;
@@ -41,15 +39,12 @@ enum rule_kind {
 static enum rule_kind read_rule(const struct arch *arch, Dwarf_Frame *frame,
 				struct entry_stack *stack)
 {
-	s64 at_entry = arch == &arch_s390x ? S390_REGISTER_SAVE_AREA : 0;
 	Dwarf_Op *rule;
 	size_t count;
 
-	if (arch__is_x86(arch))
-		at_entry = arch->pointer_size;
 	if (!frame || dwarf_frame_cfa(frame, &rule, &count) || !count)
 		return RULE_ABSENT;
-	*stack = (struct entry_stack){ rule->number, (s64)rule->number2 - at_entry };
+	*stack = (struct entry_stack){ rule->number, (s64)rule->number2 - arch->entry_cfa };
 	return count == 1 && rule->atom == DW_OP_bregx ? RULE_SIMPLE : RULE_INVOLVED;
 }
 

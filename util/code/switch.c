@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/code/switch.h"
 
-#include "util/code/decoder.h"
+#include "arch/idioms.h"
 #include "util/code/reference.h"
-#include "util/base/bytes.h"
 
 #define MAX_CASES 4096
 
@@ -30,19 +29,8 @@ static void read_table(const struct flow *flow, const struct target *target,
 	}
 }
 
-/* An x86-64 instruction that ends with the operand TABLE(,%reg,8). */
-static bool indexes_addresses(const struct instruction *instruction, struct image_addr *table)
-{
-	const u8 *end = instruction->bytes + instruction->length;
-
-	if (instruction->length < 7 || (end[-6] & 0xc7) != 0x04 || (end[-5] & 0xc7) != 0xc5)
-		return false;
-	table->value = sign_extend(load_number(end - 4, 4, false), 32);
-	return true;
-}
-
-static void read_x86_tables(const struct flow *flow, const struct target *target,
-			    struct flow_indexes *cases)
+static void read_tables_in_data(const struct flow *flow, const struct target *target,
+				struct flow_indexes *cases)
 {
 	struct references references = {};
 	struct image_addr table;
@@ -54,14 +42,14 @@ static void read_x86_tables(const struct flow *flow, const struct target *target
 			read_table(flow, target, reference->address, sizeof(u32), cases);
 	}
 	vec_for_each(instruction, &flow->code) {
-		if (indexes_addresses(instruction, &table))
+		if (target->arch->idioms->indexes_table(instruction__code(instruction),
+							&table.value))
 			read_table(flow, target, table, sizeof(u64), cases);
 	}
 }
 
-/* gcc puts each table right behind its jump. */
-static void read_ppc64le_tables(struct flow *flow, const struct target *target,
-				struct flow_indexes *cases)
+static void read_tables_behind_jumps(struct flow *flow, const struct target *target,
+				     struct flow_indexes *cases)
 {
 	for (u32 node = 1; node < flow->code.count; node++) {
 		const struct instruction *jump = &flow->code.items[node - 1];
@@ -81,8 +69,9 @@ static void read_ppc64le_tables(struct flow *flow, const struct target *target,
 
 void read_jump_tables(struct flow *flow, const struct target *target, struct flow_indexes *cases)
 {
-	if (target->arch == &arch_ppc64le)
-		read_ppc64le_tables(flow, target, cases);
-	else if (target->arch == &arch_x86_64 && !target->layout.is_relocatable)
-		read_x86_tables(flow, target, cases);
+	if (target->arch->idioms->jump_tables == TABLES_BEHIND_JUMP)
+		read_tables_behind_jumps(flow, target, cases);
+	else if (target->arch->idioms->jump_tables == TABLES_IN_DATA &&
+		 !target->layout.is_relocatable)
+		read_tables_in_data(flow, target, cases);
 }

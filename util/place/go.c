@@ -16,14 +16,11 @@
 #include "util/place/go.h"
 
 #include "util/base/string.h"
+#include "arch/idioms.h"
 #include "util/code/instruction.h"
-#include "util/base/bytes.h"
 
 /* The compiler inlines only small functions; one of more bytes than this hardly ever. */
 #define MAX_INLINED_SIZE 512
-
-#define ARM64_SCRATCH_REGISTER 27
-#define PPC_MFLR 0x7c0802a6
 
 bool is_go_program(const struct target *target)
 {
@@ -90,37 +87,19 @@ static const struct instruction *end_of_stack_check(const struct instructions *c
 	return NULL;
 }
 
-/*
- * On arm64, a goroutine that is preempted between an instruction that sets the scratch register
- * and the one that uses it goes back to the first. A signal often arrives just after a probe.
- */
-struct site skip_go_restart(struct target *target, struct site site)
+/* Moves *@site behind its instruction if @matches that, and another follows it. */
+static bool skip_word(struct target *target, struct site *site, bool (*matches)(u32 word))
 {
-	const u8 *bytes;
-	size_t size;
+	struct machine_code code = matches ? code_at(target, *site) : (struct machine_code){};
 
-	while (target->arch == &arch_arm64 &&
-	       (bytes = site__bytes(site, &target->layout, target->file, &size)) && size >= 8) {
-		/* Data processing with an immediate: adrp, add, orr, movz, movk and the like. */
-		if ((load_number(bytes, 4, false) & 0x1c00001f) !=
-			    (0x10000000 | ARM64_SCRATCH_REGISTER) ||
-		    !site__advance(site, 4, &site))
-			break;
-	}
-	return site;
+	return matches && code.length >= 8 && matches(first_word(code)) &&
+	       site__advance(*site, 4, site);
 }
 
-/* On ppc64le the kernel imitates "mflr r31" and then loses the register, the return address. */
-static struct site skip_link_register_move(struct target *target, struct site site)
+struct site skip_go_restart(struct target *target, struct site site)
 {
-	size_t size;
-	const u8 *bytes = site__bytes(site, &target->layout, target->file, &size);
-	struct site next;
-
-	if (target->arch == &arch_ppc64le && bytes && size >= 8 &&
-	    (load_number(bytes, 4, false) & 0xfc1fffff) == PPC_MFLR &&
-	    site__advance(site, 4, &next))
-		return next;
+	while (skip_word(target, &site, target->arch->idioms->go_restarts_at))
+		;
 	return site;
 }
 
@@ -142,7 +121,8 @@ struct error *find_go_entry(struct target *target, const struct symbol *function
 			break;
 		}
 	}
-	*entry = skip_link_register_move(target, skip_go_restart(target, *entry));
+	*entry = skip_go_restart(target, *entry);
+	skip_word(target, entry, target->arch->idioms->go_entry_skips);
 	return NULL;
 }
 

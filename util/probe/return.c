@@ -181,7 +181,7 @@ static const char *explain_arguments(struct arena *arena, const struct probe *pr
 	const struct arch *arch = probe->place.target->arch;
 
 	vec_for_each(argument, &probe->definition.arguments) {
-		if (!respell(arena, arch, arch__is_x86(arch), argument->fetch))
+		if (!respell(arena, arch, arch->call_pushes, argument->fetch))
 			return arena__printf(arena, "does not have %s before it has returned",
 					     argument->fetch);
 	}
@@ -260,7 +260,7 @@ static void add_exit_probe(const struct candidate *candidate, const struct funct
 	struct probe probe = *candidate->probe;
 	struct target *target = probe.place.target;
 	struct arena *arena = target->context->arena;
-	bool is_before_pop = arch__is_x86(target->arch) && exit->kind != EXIT_RESUMED;
+	bool is_before_pop = target->arch->call_pushes && exit->kind != EXIT_RESUMED;
 
 	probe.function = candidate->function;
 	probe.exit = exit;

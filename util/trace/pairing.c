@@ -4,6 +4,7 @@
 #include "util/base/string.h"
 #include "util/place/go.h"
 #include "util/place/return/unwinders.h"
+#include "arch/idioms.h"
 #include "util/trace/hit-text.h"
 
 /* What the return instruction of x86 takes off the stack, with room for i386's "ret $N". */
@@ -38,18 +39,10 @@ bool ends_calls_of(const struct probe *returns, const struct probe *entry)
 /* Go keeps the running goroutine in a register, and the top of its stack 8 bytes into it. */
 static const char *goroutine_register(const struct probe *returns)
 {
-	static const char *const registers[][2] = {
-		{ "x86_64", "%r14" },  { "aarch64", "%x28" }, { "ppc64le", "%gpr30" },
-		{ "riscv64", "%s11" }, { "s390x", "%r13" },
-	};
 	struct target *target = returns->place.target;
 
-	for (size_t i = 0; returns->exit && i < ARRAY_SIZE(registers); i++) {
-		if (streq(target->arch->name, registers[i][0]) &&
-		    is_go_code(target, entry_of(returns)))
-			return registers[i][1];
-	}
-	return NULL;
+	return returns->exit && is_go_code(target, entry_of(returns)) ? target->arch->goroutine :
+									NULL;
 }
 
 static void add_hidden(struct probe *probe, const char *name, const char *fetch)
@@ -92,8 +85,8 @@ void record_position(struct probe *probe, const struct probe *returns)
 		add_hidden(probe, "goroutine", goroutine);
 		add_hidden(probe, "top", arena__printf(arena, "+8(%s)", goroutine));
 	} else if (probe->exit && probe->exit->condition) {
-		add_hidden(probe, "condition", "%ccr");
-		add_hidden(probe, "counter", "%ctr");
+		add_hidden(probe, "condition", probe->place.target->arch->idioms->flags_operand);
+		add_hidden(probe, "counter", probe->place.target->arch->idioms->counter_operand);
 	}
 	if (probe->exit && probe->exit->kind == EXIT_RESUMED && arch->instruction_pointer)
 		caller = arena__printf(arena, "%%%s", arch->instruction_pointer);
@@ -112,7 +105,7 @@ void record_position(struct probe *probe, const struct probe *returns)
 
 static struct stack_gap find_gap(const struct probe *entry, const struct probe *returns)
 {
-	bool pops = arch__is_x86(entry->place.target->arch) && !returns->exit;
+	bool pops = entry->place.target->arch->call_pushes && !returns->exit;
 	struct entry_stack stack;
 
 	if (find_late_stack(entry, returns, &stack))
@@ -159,8 +152,9 @@ static void add_exit(struct pairing *pairing, const struct probe *probe)
 	departure->is_shared = !exit_is_own(exit);
 	departure->is_at_entry = exit_is_at_entry(probe->function, exit);
 	pairing->condition = exit->condition;
-	if (exit->kind == EXIT_RESUMED && arch__is_x86(arch))
-		pairing->popped = arch->pointer_size;
+	pairing->idioms = arch->idioms;
+	if (exit->kind == EXIT_RESUMED)
+		pairing->popped = arch->call_pushes;
 }
 
 void pairing__add_site(struct pairing *pairing, const void *function, const struct probe *probe,
@@ -214,8 +208,8 @@ bool pairing__take(const struct pairing *pairing, struct calls *calls, const str
 	if (pairing->role == ROLE_PLAIN)
 		return false;
 	if (pairing->condition &&
-	    !is_return_taken(pairing->condition, hidden(hit, CONDITION_REGISTER),
-			     hidden(hit, COUNTER)))
+	    !pairing->idioms->is_return_taken(pairing->condition, hidden(hit, CONDITION_REGISTER),
+					      hidden(hit, COUNTER)))
 		return true;
 	position = position_of(pairing, hit);
 	if (!position.pointer)

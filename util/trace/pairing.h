@@ -21,7 +21,8 @@ struct pairing {
 	enum event_role role;
 	struct arrival arrival;
 	struct departure departure;
-	u32 condition;	     /* of a return instruction: see is_return_taken() */
+	u32 condition; /* of a return instruction: see is_return_taken() */
+	const struct idioms *idioms;
 	unsigned int popped; /* what the return has taken off the stack before the probe */
 	bool has_exits;	     /* and not the kernel's return probe */
 	bool is_go;

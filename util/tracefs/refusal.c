@@ -9,6 +9,7 @@
 #include "util/code/instruction.h"
 #include "util/place/safety/harm.h"
 #include "util/place/safety/kprobe-ban.h"
+#include "arch/stepping.h"
 #include "util/tracefs/anchor.h"
 
 /* The kernel frees a module's init code once it has run, and its own exit code too. */
@@ -59,7 +60,7 @@ static struct obstacle check_position(const struct probe_place *place,
 	if (!point->offset && !point->is_address)
 		return NO_OBSTACLE;
 	/* See explain_fatal_kprobe(), which needs the instruction. */
-	if (target->arch == &arch_ppc64le && !target->file && !place->is_cached &&
+	if (target->arch->stepping->explain_fatal_kprobe && !target->file && !place->is_cached &&
 	    place->kind != PLACE_ENTRY)
 		return OBSTACLE(UNKNOWN_INSTRUCTION);
 	return splits_kernel_instruction(place);

@@ -15,10 +15,11 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/code/mention.h"
+#include "util/code/callers.h"
 #include "util/code/reference.h"
 #include "util/elf/slot.h"
 #include "util/elf/unwind-index.h"
+#include "arch/idioms.h"
 #include "util/place/go.h"
 
 /* Past these, a tail call is not followed and callers get no probes. */
@@ -215,34 +216,23 @@ static void take_jump(struct finder *finder, struct exit_region *region,
 				  .leads_to = known_region(finder->found, jump->destination) });
 }
 
-/* Compilers add a table's entry to a base, or on x86 index a table of the function's addresses. */
+/* Compilers add a table's entry to a base, or index a table of the function's addresses. */
 static bool jumps_by_table(struct target *target, const struct exit_region *region,
 			   const struct instruction *jump)
 {
-	const struct instruction *before = jump - (target->arch == &arch_ppc64le ? 2 : 1);
-	const u8 *end = jump->bytes + jump->length;
+	const struct idioms *idioms = target->arch->idioms;
+	const struct instruction *before = jump - idioms->switch_lead;
 	struct pointer_slot slot;
-	u32 word, table;
+	struct image_addr table;
+	enum idiom_match match;
 
-	if (before < region->code.items)
+	if (!idioms->jumps_by_table || before < region->code.items)
 		return false;
-	word = instruction_word(target, before->site);
-	if (target->arch == &arch_arm64)
-		return word >> 24 == 0x8b &&
-		       (word & 31) == (instruction_word(target, jump->site) >> 5 & 31);
-	if (target->arch == &arch_ppc64le)
-		return (word & 0xfc0007ff) == 0x7c000214;
-	if (!arch__is_x86(target->arch))
-		return false;
-	if (*jump->bytes == 0x3e) /* notrack */
-		return true;
-	if (jump->length < 7 || end[-6] != 0x24)
-		return end[-2] == 0xff && end[-1] >= 0xe0 && before->length == 3 &&
-		       (before->bytes[0] & 0xf8) == 0x48 && before->bytes[1] == 0x01 &&
-		       (before->bytes[2] & 7) == (end[-1] & 7);
-	memcpy(&table, end - sizeof(table), sizeof(table));
-	return read_pointer_slot(target->file, &target->layout,
-				 (struct image_addr){ le32toh(table) }, &slot) &&
+	match = idioms->jumps_by_table(instruction__code(before), instruction__code(jump),
+				       &table.value);
+	if (match != IDIOM_DEPENDS)
+		return match == IDIOM_PRESENT;
+	return read_pointer_slot(target->file, &target->layout, table, &slot) &&
 	       region__contains(&region->extent, slot.value);
 }
 
@@ -305,13 +295,13 @@ static bool is_exclusive(const struct function_exits *exits, struct site start, 
 	return are_own_jumps(exits, &mentions);
 }
 
-/* Where the cold part of @region would start. Only gcc for x86 makes them unasked. */
+/* Where the cold part of @region would start. */
 static bool find_cold_candidate(struct target *target, const struct exit_region *region,
 				struct site *start)
 {
 	struct unwind_range range;
 
-	if (!arch__is_x86(target->arch) ||
+	if (!target->arch->idioms->has_cold_parts ||
 	    !unwind_index__range_at(target->file, &target->layout, region->extent.start, &range) ||
 	    !unwind_index__next_range(target->file, &target->layout, &range))
 		return false;
@@ -378,14 +368,15 @@ static void run_off_end(struct finder *finder, const struct exit_region *region)
 static struct error *visit(struct finder *finder, struct exit_region *region, size_t index)
 {
 	const struct instruction *instruction = &region->code.items[index];
+	const struct idioms *idioms = finder->target->arch->idioms;
 	struct function_exit *exit;
 
 	if (instruction->kind == INSTRUCTION_UNKNOWN)
 		return error__new(EILSEQ, "it has an unknown instruction");
 	if (instruction->kind == INSTRUCTION_RETURN) {
 		exit = add_exit(finder, EXIT_RETURN, region, instruction);
-		if (exit->is_uncertain && finder->target->arch == &arch_ppc64le)
-			exit->condition = instruction_word(finder->target, exit->site) >> 16;
+		if (exit->is_uncertain && idioms->return_condition)
+			exit->condition = idioms->return_condition(instruction__code(instruction));
 	} else if (instruction->kind == INSTRUCTION_JUMP && instruction->has_destination) {
 		take_jump(finder, region, instruction);
 	} else if (instruction->kind == INSTRUCTION_JUMP) {
@@ -464,13 +455,4 @@ void function_exits__adopt_callees(struct function_exits *exits)
 		    (site__compare(region->entered_at, entry) <= 0 || site__equal(start, cold)))
 			region->is_own = is_exclusive(exits, start, entry);
 	}
-}
-
-bool is_return_taken(u32 condition, u64 condition_register, u64 counter)
-{
-	unsigned int options = condition >> 5 & 31, bit = condition & 31;
-	bool is_set = condition_register >> (31 - bit) & 1;
-
-	return (options & 16 || is_set == !!(options & 8)) &&
-	       (options & 4 || (counter == 1) == !!(options & 2));
 }

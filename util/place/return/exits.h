@@ -20,7 +20,7 @@ struct function_exit {
 
 	/* Passing it need not end the call: it has a condition, or may be a switch. */
 	bool is_uncertain;
-	u32 condition;	    /* of such a return on ppc64le: the BO and BI fields; else 0 */
+	u32 condition;	    /* of such a return, for is_return_taken(); else 0 */
 	const char *callee; /* of a jump to another file; NULL if it goes through a pointer */
 	const struct exit_region *leads_to; /* of EXIT_FOLLOWED */
 };
@@ -63,8 +63,5 @@ void function_exits__add_callers(struct function_exits *exits);
 
 /* Makes those tail callees the function's own that nothing else leads to. */
 void function_exits__adopt_callees(struct function_exits *exits);
-
-/* Whether a ppc64le return with @condition is taken, given the registers before it. */
-bool is_return_taken(u32 condition, u64 condition_register, u64 counter);
 
 #endif

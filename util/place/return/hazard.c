@@ -4,15 +4,11 @@
 #include "util/base/string.h"
 #include "util/code/effect.h"
 #include "util/code/reference.h"
+#include "arch/idioms.h"
 #include "util/place/return/unwinders.h"
 
 /* Of the functions that one reaches, only so many are read. */
 #define MAX_CALLEES 100
-
-#define ARM64_XPACLRI 0xd50320ff
-#define ARM64_LINK_REGISTER 30
-#define PPC_MFLR 0x7c0802a6
-#define PPC_LINK_SLOT 16
 
 struct survey {
 	struct arena *arena;
@@ -99,19 +95,14 @@ static void survey_call(struct survey *survey, const struct instruction *call)
 /* A system call may deliver a signal, or be the one that cancellation waits in. */
 static bool enters_kernel(const struct target *target, const struct instruction *instruction)
 {
-	u32 word = instruction_word(target, instruction->site);
+	const struct idioms *idioms = target->arch->idioms;
 
-	if (arch__is_x86(target->arch))
-		return instruction->length == 2 && ((u16)word == 0x050f || (u16)word == 0x80cd);
-	if (target->arch == &arch_arm64)
-		return (word & 0xffe0001f) == 0xd4000001;
-	return target->arch == &arch_ppc64le && word >> 26 == 17;
+	return idioms->enters_kernel && idioms->enters_kernel(instruction__code(instruction));
 }
 
 /* Epilogues take the stack pointer back from the frame pointer, and from nowhere else. */
 static bool switches_stack(const struct arch *arch, const struct effect *effect)
 {
-	unsigned int frame_pointer = arch == &arch_x86_64 ? 6 : arch == &arch_arm64 ? 29 : 31;
 	unsigned int source = effect->copies[0].from;
 
 	if (effect->changed != register_bit(arch->stack_pointer))
@@ -120,7 +111,7 @@ static bool switches_stack(const struct arch *arch, const struct effect *effect)
 		source = effect->access.base;
 	else if (!effect->copies[0].size)
 		return false;
-	return source != frame_pointer && source != arch->stack_pointer;
+	return source != arch->idioms->frame_pointer && source != arch->stack_pointer;
 }
 
 /* Whether @effect reaches the word that lies @offset bytes above the entry's stack pointer. */
@@ -134,25 +125,17 @@ static bool touches_stack_at(struct target *target, const struct instruction *in
 	       stack.base == effect->access.base && effect->access.offset == stack.offset + offset;
 }
 
-/* What compilers write for __builtin_return_address(). */
 static bool reads_return_address(struct target *target, const struct instruction *instruction,
 				 const struct effect *effect)
 {
-	u32 word = instruction_word(target, instruction->site);
-	const struct copy *copy = effect->copies;
+	const struct idioms *idioms = target->arch->idioms;
+	enum idiom_match match = IDIOM_ABSENT;
 
-	if (target->arch == &arch_x86_64)
-		return !(effect->changed & register_bit(target->arch->stack_pointer)) &&
-		       touches_stack_at(target, instruction, effect, 0);
-	if (target->arch == &arch_arm64)
-		return word == ARM64_XPACLRI ||
-		       (copy->size && copy->from == ARM64_LINK_REGISTER && copy->to != IN_MEMORY);
-	if (target->arch != &arch_ppc64le || !(effect->changed & ~register_bit(0)))
-		return false;
-	return (word & 0xfc1fffff) == PPC_MFLR || (copy->size && !copy->from) ||
-	       (copy->size && copy->from == IN_MEMORY && copy->to != 1 &&
-		((effect->access.base == 1 && !effect->access.offset) ||
-		 touches_stack_at(target, instruction, effect, PPC_LINK_SLOT)));
+	if (idioms->reads_return_address)
+		match = idioms->reads_return_address(instruction__code(instruction), effect);
+	if (match != IDIOM_DEPENDS)
+		return match == IDIOM_PRESENT;
+	return touches_stack_at(target, instruction, effect, idioms->return_slot);
 }
 
 static void survey_region(struct survey *survey, const struct exit_region *region, bool is_probed)

@@ -7,6 +7,7 @@
 #include "util/code/steppable.h"
 #include "util/elf/unwind-index.h"
 #include "util/place/go.h"
+#include "arch/stepping.h"
 #include "util/place/safety/step-back.h"
 
 #define MAX_STEPS 12
@@ -35,9 +36,9 @@ static struct obstacle check_boundary(const struct probe_place *place, bool is_e
 	struct site start;
 	ARENA(scratch);
 
-	/* On ppc64le, a prefix makes an instruction two words long. */
-	if (place->target->arch->instruction_alignment == 4 &&
-	    !(is_explicit && place->symbol && place->target->arch == &arch_ppc64le))
+	/* Among aligned words, only a prefix makes an instruction longer. */
+	if (place->target->arch->decoder->has_one_length ||
+	    (place->target->arch->instruction_alignment == 4 && !(is_explicit && place->symbol)))
 		return NO_OBSTACLE;
 	if (find_known_start(place, &start)) {
 		if (site__equal(start, place->site))
@@ -78,7 +79,7 @@ static bool is_jumped_to(struct target *target, const struct symbol *function, s
 /* Variables keep the locations that they have at @from, but a register that is named does not. */
 static void tell_of_move(const struct probe_place *moved, const struct probe_place *from)
 {
-	if (moved->target->arch == &arch_ppc64le)
+	if (moved->target->arch->stepping->passing_changes_register)
 		context__note(
 			moved->target->context,
 			"Warning: A uprobe at %s would corrupt a register, so the probe is at %s.",
@@ -103,7 +104,7 @@ static bool step_forward(struct probe_place *place)
 	      (place->kind == PLACE_ENTRY ? is_jumped_to(target, symbol, next) :
 					    !is_only_fallen_into(target, symbol, next, &before)))))
 		return false;
-	if (target->arch == &arch_ppc64le)
+	if (target->arch->stepping->passing_changes_register)
 		place->overwritten |= instruction__effect(code.items, target->arch).changed;
 	place->site = next;
 	return true;

@@ -9,13 +9,11 @@
 #include "util/code/instruction.h"
 #include "util/kernel/kernel.h"
 #include "util/kernel/tracefs.h"
+#include "arch/stepping.h"
 #include "util/place/safety/kernel-table.h"
 
 /* Newer arm64 kernels record the padding before a function. */
 #define TRACE_SITE_LEAD 8
-
-#define ARM64_NOP 0xd503201f
-#define ARM64_ATOMIC_REACH 32
 
 static const struct {
 	const char *start, *end;
@@ -31,7 +29,7 @@ static const struct {
 static const struct {
 	struct kernel_table_kind table;
 	enum obstacle_kind obstacle;
-	const struct arch *only_on;
+	bool may_fault;
 } patched_sites[] = {
 	{ { "__start___jump_table", "__stop___jump_table", "__jump_table", 16 },
 	  OBSTACLE_JUMP_LABEL },
@@ -40,7 +38,7 @@ static const struct {
 	{ { "__start___bug_table", "__stop___bug_table", "__bug_table", 12 }, OBSTACLE_BUG_TRAP },
 	{ { "__start___ex_table", "__stop___ex_table", "__ex_table", 12 },
 	  OBSTACLE_MAY_FAULT,
-	  &arch_arm64 },
+	  .may_fault = true },
 };
 
 struct range {
@@ -207,55 +205,19 @@ static bool refuses_notrace(struct target *target)
 	return bans->refuses_notrace;
 }
 
-/* The instruction of 4 bytes that lies @back of them before @place; 0 if it cannot be read. */
-static u32 word_before(const struct probe_place *place, u64 back)
+static const char *ban_by_processor(const struct probe_place *place, struct kprobe_bans *bans)
 {
-	struct site site;
+	const struct stepping *stepping = place->target->arch->stepping;
+	struct image_addr before = { site__address(place->site).value - 4 }, listed;
+	struct machine_code code = code_at(place->target, place->site);
+	u64 offset = place->site.offset - place->symbol->site.offset;
 
-	if (!site__in_section(place->site.section, place->site.offset - back * 4, &site))
-		return 0;
-	return instruction_word(place->target, site);
-}
-
-/* Of the two NOPs that an arm64 function's table entry points at, the second becomes the call. */
-static bool is_arm64_ftrace_call(const struct probe_place *place, struct kprobe_bans *bans)
-{
-	struct image_addr first = { site__address(place->site).value - 4 }, listed;
-
-	return first.value >= site__address(place->symbol->site).value &&
-	       kernel_table__first_from(&bans->traced, first, &listed) &&
-	       listed.value == first.value && word_before(place, 0) == ARM64_NOP;
-}
-
-/* The kernel takes any load that acquires for the start of an atomic sequence, up to a store. */
-static bool follows_arm64_acquire(const struct probe_place *place)
-{
-	u64 words = MIN((place->site.offset - place->symbol->site.offset) / 4, ARM64_ATOMIC_REACH);
-
-	for (u64 back = 1; back <= words; back++) {
-		u32 word = word_before(place, back);
-
-		if ((word & 0x3f000000) == 0x08000000)
-			return word & 1 << 22;
-	}
-	return false;
-}
-
-static const char *ban_on_arm64(const struct probe_place *place, struct kprobe_bans *bans)
-{
-	u32 word = word_before(place, 0);
-
-	if (is_arm64_ftrace_call(place, bans))
-		return "is ftrace's call, which this kernel will not probe. Leave out the offset";
-	if ((word & 0x3f800000) == 0x08000000 || follows_arm64_acquire(place))
-		return "is within 32 instructions after an atomic or acquiring load, where the kernel allows no probe";
-	if ((word & ~0x40U) == 0xd50323bf) /* autiasp, autibsp */
-		return "checks the return address, which the kernel will not probe. Try the instruction before it";
-	/* msr and mrs of DAIF */
-	if ((word & 0xfffff0ff) == 0xd50340df || (word & 0xfffff0ff) == 0xd50340ff ||
-	    (word & 0xffdfffe0) == 0xd51b4220)
-		return "uses the mask of interrupts, which the kernel will not probe. Try the instruction before it";
-	return NULL;
+	if (!stepping->explain_refused_kprobe || !code.bytes)
+		return NULL;
+	return stepping->explain_refused_kprobe(
+		code, offset,
+		offset >= 4 && kernel_table__first_from(&bans->traced, before, &listed) &&
+			listed.value == before.value);
 }
 
 static struct obstacle ban_on_instruction(const struct probe_place *place, struct kprobe_bans *bans)
@@ -263,7 +225,8 @@ static struct obstacle ban_on_instruction(const struct probe_place *place, struc
 	struct image_addr address = site__address(place->site), listed;
 
 	for (size_t i = 0; !bans->has_patched_sites && i < ARRAY_SIZE(patched_sites); i++) {
-		if (!patched_sites[i].only_on || patched_sites[i].only_on == place->target->arch)
+		if (!patched_sites[i].may_fault ||
+		    place->target->arch->stepping->refuses_faulting_access)
 			kernel_table__read(&bans->patched[i], place->target,
 					   &patched_sites[i].table);
 	}
@@ -273,8 +236,7 @@ static struct obstacle ban_on_instruction(const struct probe_place *place, struc
 		    listed.value == address.value)
 			return (struct obstacle){ patched_sites[i].obstacle };
 	}
-	return processor_obstacle(place->target->arch == &arch_arm64 ? ban_on_arm64(place, bans) :
-								       NULL);
+	return processor_obstacle(ban_by_processor(place, bans));
 }
 
 struct obstacle init_code_ban(const struct target *target)

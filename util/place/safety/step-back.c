@@ -3,20 +3,13 @@
 
 #include "util/code/arrival.h"
 #include "util/code/effect.h"
-#include "util/base/bytes.h"
 
 static bool may_store(const struct instruction *instruction, const struct effect *effect,
 		      const struct arch *arch)
 {
-	u32 opcode;
-
-	if (arch != &arch_ppc64le)
-		return effect->access.is_store;
-	/* Not compares, arithmetic and logic with a constant, rotates, or plain loads. */
-	opcode = load_number(instruction->bytes, sizeof(opcode), false) >> 26;
-	return !((effect->copies[0].size && !effect->access.size) ||
-		 (opcode >= 7 && opcode <= 15) || (opcode >= 20 && opcode <= 30) ||
-		 (opcode >= 32 && opcode <= 35) || (opcode >= 40 && opcode <= 43) || opcode == 58);
+	if (arch->effects && arch->effects->may_store)
+		return arch->effects->may_store(instruction__code(instruction), effect);
+	return effect->access.is_store;
 }
 
 bool probe_place__step_back(struct probe_place *place)

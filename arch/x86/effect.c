@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The integer and SSE instructions that compilers use. AVX, x87 and string ones are unknown. */
-#include "util/code/decoder.h"
-#include "util/base/bytes.h"
+#include "arch/effect.h"
 
 #define REX_W 8
 #define REX_R 4
@@ -15,7 +14,7 @@ enum {
 };
 
 struct decoding {
-	const struct instruction *instruction;
+	struct machine_code instruction;
 	struct effect *effect;
 	const u8 *next, *end;
 	u8 prefix, rex, opcode;
@@ -47,7 +46,7 @@ static u8 name_register(struct decoding *decoding, unsigned int field, u8 rex_bi
 
 static bool read_address(struct decoding *decoding, u8 modrm)
 {
-	const struct instruction *instruction = decoding->instruction;
+	struct machine_code instruction = decoding->instruction;
 	struct memory_access *access = &decoding->effect->access;
 	unsigned int mode = modrm >> 6, base = modrm & 7;
 	bool is_relative = !mode && base == 5, has_base;
@@ -70,8 +69,7 @@ static bool read_address(struct decoding *decoding, u8 modrm)
 	if (bytes)
 		access->offset = sign_extend(load_number(decoding->next, bytes, false), bytes * 8);
 	if (is_relative)
-		access->offset = (s64)(access->offset + site__address(instruction->site).value +
-				       instruction->length);
+		access->offset = (s64)(access->offset + instruction.address + instruction.length);
 	return true;
 }
 
@@ -354,10 +352,10 @@ static bool escaped_effect(struct decoding *decoding)
 	}
 }
 
-bool x86_64_effect(const struct instruction *instruction, struct effect *effect)
+static bool describe(struct machine_code instruction, struct effect *effect)
 {
-	struct decoding decoding = { instruction, effect, instruction->bytes,
-				     instruction->bytes + instruction->length };
+	struct decoding decoding = { instruction, effect, instruction.bytes,
+				     instruction.bytes + instruction.length };
 	const u8 *last = decoding.end - 1;
 
 	decoding.has_segment = decoding.next < last && (*decoding.next | 1) == 0x65;
@@ -373,3 +371,11 @@ bool x86_64_effect(const struct instruction *instruction, struct effect *effect)
 	decoding.opcode = *decoding.next++;
 	return escaped_effect(&decoding);
 }
+
+const struct effect_model x86_64_effects = {
+	.integer_count = 16,
+	.first_float = 17,
+	.float_count = 16,
+	.kept_by_calls = REGISTERS(3, 3) | REGISTERS(6, 7) | REGISTERS(12, 15),
+	.describe = describe,
+};

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/code/decoder.h"
+#include "arch/effect.h"
+#include "arch/powerpc/opcode.h"
 
 #define IS_ONE_OF(value, ...) \
 	is_one_of(value, (const u16[]){ __VA_ARGS__ }, sizeof((u16[]){ __VA_ARGS__ }) / sizeof(u16))
@@ -147,7 +148,7 @@ static u32 sources_of(u32 word)
 	return IS_ONE_OF(extended, 26, 58, 467, 824, 826, 827, 922, 954, 986) ? first : 0;
 }
 
-bool ppc64le_effect(u32 word, struct effect *effect)
+static bool word_effect(u32 word, struct effect *effect)
 {
 	/* r0 is the number 0 in many instructions, and fills unused fields. */
 	effect->needed = sources_of(word) & ~1U;
@@ -168,3 +169,27 @@ bool ppc64le_effect(u32 word, struct effect *effect)
 	read_store(word, effect);
 	return !sets_unnamed(word);
 }
+
+static bool describe(struct machine_code instruction, struct effect *effect)
+{
+	return instruction.length == 4 && word_effect(first_word(instruction), effect);
+}
+
+/* Not compares, arithmetic and logic with a constant, rotates, or plain loads. */
+static bool may_store(struct machine_code instruction, const struct effect *effect)
+{
+	u32 opcode = first_word(instruction) >> 26;
+
+	return !((effect->copies[0].size && !effect->access.size) ||
+		 (opcode >= 7 && opcode <= 15) || (opcode >= 20 && opcode <= 30) ||
+		 (opcode >= 32 && opcode <= 35) || (opcode >= 40 && opcode <= 43) || opcode == 58);
+}
+
+const struct effect_model ppc64le_effects = {
+	.integer_count = 32,
+	.first_float = 32,
+	.float_count = 32,
+	.kept_by_calls = REGISTERS(1, 1) | REGISTERS(13, 31) | FLOATS(14, 31),
+	.describe = describe,
+	.may_store = may_store,
+};

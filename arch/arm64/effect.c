@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* All but exclusive, atomic and structure loads and stores, system instructions and SVE. */
-#include "util/code/decoder.h"
+#include "arch/effect.h"
 
 /* As an operand this is the stack pointer in a few instructions, and zero in the rest. */
 #define SP 31
@@ -175,7 +175,7 @@ static bool is_block_store(u32 word)
 	       (word & 0xffffff00) == 0xd50b7400;
 }
 
-bool arm64_effect(u32 word, struct effect *effect)
+static bool word_effect(u32 word, struct effect *effect)
 {
 	if (is_block_store(word)) {
 		effect->access =
@@ -195,3 +195,16 @@ bool arm64_effect(u32 word, struct effect *effect)
 		return pair_effect(word, effect);
 	return (word & 0x3a000000) == 0x38000000 && single_effect(word, effect);
 }
+
+static bool describe(struct machine_code instruction, struct effect *effect)
+{
+	return instruction.length == 4 && word_effect(first_word(instruction), effect);
+}
+
+const struct effect_model arm64_effects = {
+	.integer_count = 32,
+	.first_float = 64,
+	.float_count = 32,
+	.kept_by_calls = REGISTERS(19, 29) | REGISTERS(31, 31) | FLOATS(8, 15),
+	.describe = describe,
+};
