@@ -5,6 +5,7 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/frame.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/search.h"
 #include "util/place/function/split.h"
@@ -276,18 +277,13 @@ static bool has_markers(const struct body *body)
 static void judge_compiler(struct body *body)
 {
 	Dwarf_Die *subprogram = &body->copies.items[0]->die;
-	const char *producer = unit_producer(&body->unit), *level = strstr(producer, " -O");
+	const char *producer = unit_producer(&body->unit);
 	struct image_addr entry = { body->copies.items[0]->entry }, end;
 
-	if (starts_with(producer, "GNU ")) {
-		body->has_markers = has_markers(body);
-		body->is_optimized = body->has_markers || (level && level[3] != '0');
-	} else {
-		/* clang describes calls only when it optimizes. A bare function may be either. */
-		body->is_optimized = !subprogram->addr ||
-				     dwarf_hasattr(subprogram, DW_AT_call_all_calls) ||
-				     dwarf_hasattr(subprogram, DW_AT_GNU_all_call_sites);
-	}
+	body->has_markers = is_from_gcc(&body->unit) && has_markers(body);
+	/* A bare function may be either. Go's rows need none of the checks for optimized code. */
+	body->is_optimized = body->has_markers || !subprogram->addr ||
+			     (!starts_with(producer, "Go ") && is_optimized(subprogram));
 	/* Only for Go and these markers is is_stmt a statement. Else it means a new line. */
 	if (body->has_markers || starts_with(producer, "Go "))
 		return;
