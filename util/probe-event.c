@@ -4,7 +4,6 @@
 #include <errno.h>
 
 #include "util/base/log.h"
-#include "util/base/string.h"
 #include "util/place/line/entry.h"
 #include "util/plan/preset.h"
 #include "util/probe/advice.h"

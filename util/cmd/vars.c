@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* perf probe --vars */
 #include "util/base/message.h"
-#include "util/base/string.h"
 #include "util/cmd/command.h"
 #include "util/syntax/filter.h"
 #include "util/tracefs/refusal.h"

@@ -3,7 +3,6 @@
 
 #include <limits.h>
 
-#include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"

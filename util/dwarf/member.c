@@ -3,7 +3,6 @@
 
 #include <errno.h>
 
-#include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
 #include "util/dwarf/search.h"

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 
-#include "util/base/file.h"
 #include "util/base/memory.h"
 #include "util/base/missing-file.h"
 #include "util/base/string.h"

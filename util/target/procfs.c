@@ -5,7 +5,6 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "util/base/file.h"
 #include "util/base/string.h"
 
 const char *process_file(struct context *context, int pid, const char *name)

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 
-#include "util/base/string.h"
 #include "util/kernel/kernel.h"
 #include "util/place/sdt/semaphore.h"
 #include "util/target/program.h"

@@ -7,7 +7,6 @@
 #include "util/base/string.h"
 #include "util/kernel/tracefs.h"
 #include "util/syntax/definition.h"
-#include "util/target/process.h"
 #include "util/target/procfs.h"
 
 #define LINK_PREFIX "link-"

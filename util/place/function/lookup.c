@@ -3,7 +3,6 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/scope.h"
 #include "util/dwarf/search.h"
 #include "util/elf/version.h"
 #include "util/lang/demangle.h"

@@ -16,7 +16,6 @@
 #include <limits.h>
 
 #include "util/base/string.h"
-#include "util/lang/demangle.h"
 #include "util/place/line/paths.h"
 
 /* Stands for a probe among the stops. */

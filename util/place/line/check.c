@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/place/line/check.h"
 
-#include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/place/line/audit.h"
 

@@ -6,7 +6,6 @@
  */
 #include "util/place/line/entry.h"
 
-#include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
 #include "util/place/go.h"

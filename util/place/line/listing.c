@@ -6,9 +6,7 @@
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/dwarf/die.h"
-#include "util/place/function/lookup.h"
 #include "util/place/function/missing.h"
-#include "util/place/shown-name.h"
 #include "util/source/tokens.h"
 
 bool listing__covers(const struct listing *listing, const struct function_copy *copy)

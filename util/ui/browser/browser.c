@@ -15,7 +15,6 @@
 #include "util/ui/browser/state.h"
 #include "util/ui/browser/supervisor.h"
 #include "util/ui/print.h"
-#include "util/ui/terminal.h"
 
 /* A frame waits this long for its answers, so that quick ones cause no flicker. */
 #define PATIENCE_MS 8

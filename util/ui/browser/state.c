@@ -3,7 +3,6 @@
 #include "util/ui/browser/state.h"
 
 #include "util/base/string.h"
-#include "util/tracefs/transaction.h"
 
 void browser__say(struct browser *browser, enum style style, const char *format, ...)
 {
