@@ -13,8 +13,9 @@ pkg_config = $(shell $(PKG_CONFIG) $(1) 2>/dev/null)
 LINKED_LIBRARIES := $(call libraries,linked)
 LOADED_LIBRARIES := $(call libraries,loaded)
 
-# Warnings in their headers are not ours.
-PERF_CPPFLAGS += $(patsubst -I%,-isystem %,$(call pkg_config,--cflags $(LINKED_LIBRARIES) $(LOADED_LIBRARIES)))
+# Warnings in their headers are not ours. The system's own folder must stay behind libperf's.
+PERF_CPPFLAGS += $(patsubst -I%,-isystem %,$(filter-out -I$(SYSROOT)/usr/include, \
+	$(call pkg_config,--cflags $(LINKED_LIBRARIES) $(LOADED_LIBRARIES))))
 PERF_LIBS := $(call pkg_config,--libs $(LINKED_LIBRARIES)) -liberty
 
 .PHONY: check-libraries print-loaded-libraries

@@ -32,7 +32,7 @@ setup() {
 	install_package
 	install_clone
 	# What each source file asks the loader for, and the package that has it.
-	grep -rhoE --include='*.c' '"lib[a-z0-9_+-]+\.so\.[0-9.]+"' "$TOP/util" | tr -d '"' | sort -u |
+	grep -rlZ dynlib__load "$TOP/util" | xargs -0 grep -hoE '"lib[a-z0-9_+-]+\.so\.[0-9.]+"' | tr -d '"' | sort -u |
 		sed 's|^|*/|' | xargs dpkg-query -S | cut -d: -f1 | sort -u >loaded
 }
 
