@@ -8,7 +8,6 @@
 #include "util/elf/unwind-index.h"
 #include "util/place/go.h"
 #include "arch/stepping.h"
-#include "util/place/safety/step-back.h"
 
 #define MAX_STEPS 12
 
@@ -107,6 +106,38 @@ static bool step_forward(struct probe_place *place)
 	if (target->arch->stepping->passing_changes_register)
 		place->overwritten |= instruction__effect(code.items, target->arch).changed;
 	place->site = next;
+	return true;
+}
+
+static bool may_store(const struct instruction *instruction, const struct effect *effect,
+		      const struct arch *arch)
+{
+	if (arch->effects && arch->effects->may_store)
+		return arch->effects->may_store(instruction__code(instruction), effect);
+	return effect->access.is_store;
+}
+
+/*
+ * Moves the site to the instruction before it, and records what that one sets. False, with nothing
+ * changed, unless that is the only way to the site.
+ */
+static bool probe_place__step_back(struct probe_place *place)
+{
+	struct target *target = place->target;
+	struct instruction before;
+	struct effect effect;
+
+	if (!place->symbol ||
+	    site__compare(place->site, symbols__entry(target->symbols, place->symbol)) <= 0 ||
+	    !is_only_fallen_into(target, place->symbol, place->site, &before) ||
+	    before.kind > INSTRUCTION_NOP)
+		return false;
+	effect = instruction__effect(&before, target->arch);
+	if (effect.changed & register_bit(target->arch->stack_pointer))
+		return false;
+	place->site = before.site;
+	place->overwritten |= effect.changed;
+	place->is_before_store = may_store(&before, &effect, target->arch);
 	return true;
 }
 
