@@ -4,8 +4,6 @@
 #include <elf.h>
 #include <fnmatch.h>
 
-#define PPC_FIRST_SPE_REGISTER 1200
-
 static const struct {
 	const struct arch *arch;
 	unsigned int e_machine;
@@ -44,8 +42,7 @@ const struct arch *arch__from_uname(const char *machine)
 
 const char *arch__register_name(const struct arch *arch, uint64_t dwarf_number)
 {
-	/* clang 14 names a 32-bit value by the SPE register that would contain its own. */
-	if (arch == &arch_ppc64le && dwarf_number - PPC_FIRST_SPE_REGISTER < 32)
-		dwarf_number -= PPC_FIRST_SPE_REGISTER;
+	if (dwarf_number - arch->register_aliases < 32)
+		dwarf_number -= arch->register_aliases;
 	return dwarf_number < arch->register_count ? arch->registers[dwarf_number] : NULL;
 }

@@ -32,8 +32,9 @@ struct arch {
 	/* The kernel's names, by DWARF number; NULL for a register that it cannot read. */
 	const char *const *registers;
 	size_t register_count;
-	unsigned int stack_pointer;  /* its DWARF number */
-	const char *other_registers; /* more names that the kernel takes, each between spaces */
+	unsigned int register_aliases; /* if not 0, the first 32 have numbers from here too */
+	unsigned int stack_pointer;    /* its DWARF number */
+	const char *other_registers;   /* more names that the kernel takes, each between spaces */
 
 	/* The kernel's name for it, or NULL if probes cannot read it. */
 	const char *instruction_pointer;
@@ -83,11 +84,19 @@ struct arch {
 	/* The kernel's operand for the register that holds the running goroutine, or NULL. */
 	const char *goroutine;
 
+	const struct arch *also_runs; /* another one whose programs its kernel runs, or NULL */
+	bool tags_pointers;	      /* a program's pointer may have a tag in its top byte */
+	bool has_one_address_range;   /* so an address does not tell the kernel's memory from a
+					 program's */
+
 	/* The rest has headers of its own. */
 	const struct decoder *decoder;
 	const struct stepping *stepping;
 	const struct idioms *idioms;
-	const struct effect_model *effects; /* NULL if no instruction's are known */
+	const struct effect_model *effects;	   /* NULL if no instruction's are known */
+	const struct calling_convention *calls;	   /* NULL where types do not tell */
+	const struct syscall_convention *syscalls; /* NULL if they have no wrappers */
+	const struct result_convention *results; /* NULL where only the kernel's $retval is known */
 };
 
 extern const struct arch arch_x86_64, arch_i386, arch_ppc64le, arch_arm64, arch_riscv64, arch_s390x,

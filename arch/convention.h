@@ -4,7 +4,23 @@
 
 #include "arch/arch.h"
 
-/* Where a kernel function finds its arguments at its first instruction, going by their types. */
+/*
+ * Where a kernel function finds its arguments at its first instruction, going by their types. Only
+ * what kernel code needs: integers, pointers, and structures of them.
+ */
+
+#define ANY_SIZE UINT32_MAX
+
+struct calling_convention {
+	unsigned int stack_start;    /* from the stack pointer at the entry */
+	unsigned int largest_direct; /* beyond it an argument leaves the registers */
+	unsigned int largest_result; /* beyond it a record's address takes the first register */
+	bool large_is_indirect;
+	bool can_split;
+	bool refills_registers;
+	bool aligns_registers;
+	bool records_are_irregular;
+};
 
 struct argument_shape {
 	uint64_t size;
@@ -28,7 +44,6 @@ struct argument_home {
 /* Hands out registers and stack to one function's arguments, in order. */
 struct argument_cursor {
 	const struct arch *arch;
-	const struct calling_convention *convention;
 	unsigned int next_register;
 	uint64_t next_stack;
 	bool is_lost; /* after an argument that could not be placed */
@@ -46,12 +61,9 @@ bool argument_cursor__next(struct argument_cursor *cursor, const struct argument
 #define MAX_SYSCALL_ARGUMENTS 6
 
 struct syscall_convention {
-	const struct arch *arch;
 	const char *wrapper_prefix; /* goes before "sys_" */
-	unsigned short saved_at[MAX_SYSCALL_ARGUMENTS];
+	unsigned short
+		saved_at[MAX_SYSCALL_ARGUMENTS]; /* as ptrace shows them, so they never change */
 };
-
-/* NULL for an architecture that has no wrappers. */
-const struct syscall_convention *arch__syscall_convention(const struct arch *arch);
 
 #endif

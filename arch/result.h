@@ -4,9 +4,11 @@
 
 #include "arch/arch.h"
 
-/* Where a function leaves its result. Registers have their DWARF numbers. */
+/*
+ * Where a function leaves its result, from each processor's ELF ABI and from Go's
+ * cmd/compile/abi-internal.md. Registers have their DWARF numbers.
+ */
 struct result_convention {
-	const struct arch *arch;
 	unsigned char registers[2]; /* of C's, for up to 16 bytes */
 	unsigned char address;	    /* brings the address for a larger one */
 	bool returns_address;	    /* in registers[0] */
@@ -23,7 +25,12 @@ struct result_convention {
 	unsigned int go_register_count, go_float_count;
 };
 
-/* NULL where only the kernel's $retval is known. */
-const struct result_convention *arch__result_convention(const struct arch *arch);
+#define GO_REGISTERS(...) \
+	.go_registers = { __VA_ARGS__ }, .go_register_count = sizeof((char[]){ __VA_ARGS__ })
+
+static inline const struct result_convention *arch__result_convention(const struct arch *arch)
+{
+	return arch->results;
+}
 
 #endif

@@ -7,7 +7,7 @@
 
 #include "arch/stepping.h"
 #include "arch/idioms.h"
-#include "arch/arch.h"
+#include "arch/convention.h"
 
 static const char *const registers[] = {
 	"r0", "r1", "r2",  "r3", "r4", "r5", "r6", "r7",
@@ -18,6 +18,15 @@ static const struct relocation_kind relocations[] = {
 	[R_ARM_NONE] = { RELOCATION_NONE },
 	[R_ARM_ABS32] = { RELOCATION_SET, 32 },
 	[R_ARM_TLS_LDO32] = { RELOCATION_NONE },
+};
+
+/* Arguments are laid out in words, and the first four of those travel in registers. */
+static const struct calling_convention calls = {
+	.stack_start = 0,
+	.largest_direct = ANY_SIZE,
+	.largest_result = 4,
+	.can_split = true,
+	.aligns_registers = true,
 };
 
 const struct arch arch_arm = {
@@ -38,4 +47,5 @@ const struct arch arch_arm = {
 	.decoder = &arm_decoder,
 	.stepping = &(const struct stepping){},
 	.idioms = &(const struct idioms){},
+	.calls = &calls,
 };

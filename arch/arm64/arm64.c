@@ -8,7 +8,8 @@
 
 #include "arch/stepping.h"
 #include "arch/idioms.h"
-#include "arch/arch.h"
+#include "arch/convention.h"
+#include "arch/result.h"
 
 static const char *const registers[] = {
 	"x0",  "x1",  "x2",  "x3",  "x4",  "x5",  "x6",	 "x7",	"x8",  "x9",  "x10",
@@ -20,6 +21,29 @@ static const struct relocation_kind relocations[] = {
 	[R_AARCH64_NONE] = { RELOCATION_NONE },
 	[R_AARCH64_ABS64] = { RELOCATION_SET, 64 },
 	[R_AARCH64_ABS32] = { RELOCATION_SET, 32 },
+};
+
+/*
+ * Up to 16 bytes go in registers if all fit; else on the stack, which is final. More go by address.
+ */
+static const struct calling_convention calls = {
+	.stack_start = 0,
+	.largest_direct = 16,
+	.largest_result = ANY_SIZE,
+	.large_is_indirect = true,
+	.aligns_registers = true,
+};
+
+/* x0 to x5 */
+static const struct syscall_convention syscalls = { "__arm64_", { 0, 8, 16, 24, 32, 40 } };
+
+static const struct result_convention results = {
+	.registers = { 0, 1 },
+	.address = 8,
+	.floats = FLOATS_IF_ALIKE,
+	.float_limit = 4,
+	GO_REGISTERS(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15),
+	.go_float_count = 16,
 };
 
 const struct arch arch_arm64 = {
@@ -42,4 +66,8 @@ const struct arch arch_arm64 = {
 	.stepping = &arm64_stepping,
 	.idioms = &arm64_idioms,
 	.effects = &arm64_effects,
+	.calls = &calls,
+	.syscalls = &syscalls,
+	.results = &results,
+	.tags_pointers = true,
 };

@@ -9,7 +9,8 @@
 
 #include "arch/stepping.h"
 #include "arch/idioms.h"
-#include "arch/arch.h"
+#include "arch/convention.h"
+#include "arch/result.h"
 
 static const char *const registers[] = {
 	"gpr0",	 "gpr1",  "gpr2",  "gpr3",  "gpr4",  "gpr5",	    "gpr6",	  "gpr7",  "gpr8",
@@ -29,10 +30,36 @@ static unsigned int local_entry_offset(unsigned char st_other)
 	return PPC64_LOCAL_ENTRY_OFFSET(st_other);
 }
 
+/*
+ * Arguments are laid out in doublewords, whatever their size, and the first eight of those travel
+ * in registers. The stack keeps room for these too.
+ */
+static const struct calling_convention calls = {
+	.stack_start = 96,
+	.largest_direct = ANY_SIZE,
+	.largest_result = 16,
+	.can_split = true,
+	.aligns_registers = true,
+};
+
+/* r3 to r8 */
+static const struct syscall_convention syscalls = { "", { 24, 32, 40, 48, 56, 64 } };
+
+static const struct result_convention results = {
+	.registers = { 3, 4 },
+	.address = 3,
+	.floats = FLOATS_IF_ALIKE,
+	.float_limit = 8,
+	GO_REGISTERS(3, 4, 5, 6, 7, 8, 9, 10, 14, 15, 16, 17),
+	.go_float_count = 12,
+};
+
 const struct arch arch_ppc64le = {
 	.name = "ppc64le",
 	.pointer_size = 8,
 	ARCH_REGISTERS(registers),
+	/* clang 14 names a 32-bit value by the SPE register that would contain its own. */
+	.register_aliases = 1200,
 	.stack_pointer = 1,
 	.instruction_pointer = "nip",
 	.other_registers = " nip msr xer ccr softe trap dar dsisr r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 "
@@ -55,4 +82,7 @@ const struct arch arch_ppc64le = {
 	.stepping = &ppc64le_stepping,
 	.idioms = &ppc64le_idioms,
 	.effects = &ppc64le_effects,
+	.calls = &calls,
+	.syscalls = &syscalls,
+	.results = &results,
 };

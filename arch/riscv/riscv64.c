@@ -8,7 +8,8 @@
 
 #include "arch/stepping.h"
 #include "arch/idioms.h"
-#include "arch/arch.h"
+#include "arch/convention.h"
+#include "arch/result.h"
 
 static const char *const registers[] = {
 	NULL, "ra", "sp", "gp", "tp",  "t0",  "t1", "t2", "s0", "s1", "a0",
@@ -38,6 +39,29 @@ static const struct relocation_kind relocations[] = {
 	[61 /* R_RISCV_SUB_ULEB128 */] = { RELOCATION_SUBTRACT, 0 },
 };
 
+/*
+ * Up to 16 bytes go in registers, or are split between the last one and the stack. More go by
+ * address.
+ */
+static const struct calling_convention calls = {
+	.stack_start = 0,
+	.largest_direct = 16,
+	.largest_result = 16,
+	.large_is_indirect = true,
+	.can_split = true,
+};
+
+/* orig_a0, a1 to a5 */
+static const struct syscall_convention syscalls = { "__riscv_", { 280, 88, 96, 104, 112, 120 } };
+
+static const struct result_convention results = {
+	.registers = { 10, 11 },
+	.address = 10,
+	.floats = FLOATS_UNKNOWN,
+	GO_REGISTERS(10, 11, 12, 13, 14, 15, 16, 17, 8, 9, 18, 19, 20, 21, 22, 23),
+	.go_float_count = 16,
+};
+
 const struct arch arch_riscv64 = {
 	.name = "riscv64",
 	.pointer_size = 8,
@@ -57,4 +81,7 @@ const struct arch arch_riscv64 = {
 	.decoder = &riscv64_decoder,
 	.stepping = &(const struct stepping){},
 	.idioms = &(const struct idioms){},
+	.calls = &calls,
+	.syscalls = &syscalls,
+	.results = &results,
 };

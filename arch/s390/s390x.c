@@ -4,7 +4,7 @@
 
 #include "arch/stepping.h"
 #include "arch/idioms.h"
-#include "arch/arch.h"
+#include "arch/convention.h"
 
 static const char *const registers[] = {
 	"r0", "r1", "r2",  "r3",  "r4",	 "r5",	"r6",  "r7",
@@ -17,6 +17,18 @@ static const struct relocation_kind relocations[] = {
 	[R_390_64] = { RELOCATION_SET, 64 },
 	[R_390_TLS_LDO64] = { RELOCATION_NONE },
 };
+
+/* One register or stack slot each; whatever does not fill one exactly goes by address. */
+static const struct calling_convention calls = {
+	.stack_start = 160,
+	.largest_direct = 8,
+	.largest_result = 0,
+	.large_is_indirect = true,
+	.records_are_irregular = true,
+};
+
+/* orig_gpr2, r3 to r7 */
+static const struct syscall_convention syscalls = { "__s390x_", { 152, 48, 56, 64, 72, 80 } };
 
 const struct arch arch_s390x = {
 	.name = "s390x",
@@ -36,4 +48,7 @@ const struct arch arch_s390x = {
 	.decoder = &s390x_decoder,
 	.stepping = &(const struct stepping){},
 	.idioms = &(const struct idioms){},
+	.calls = &calls,
+	.syscalls = &syscalls,
+	.has_one_address_range = true,
 };

@@ -4,7 +4,7 @@
 
 #include "arch/stepping.h"
 #include "arch/idioms.h"
-#include "arch/arch.h"
+#include "arch/convention.h"
 
 static const char *const registers[] = {
 	"ax", "cx", "dx", "bx", "sp", "bp", "si", "di", "ip",
@@ -15,6 +15,9 @@ static const struct relocation_kind relocations[] = {
 	[R_386_32] = { RELOCATION_SET, 32 },
 	[R_386_TLS_LDO_32] = { RELOCATION_NONE },
 };
+
+/* bx cx dx si di bp */
+static const struct syscall_convention syscalls = { "__ia32_", { 0, 4, 8, 12, 16, 20 } };
 
 const struct arch arch_i386 = {
 	.name = "i686",
@@ -33,4 +36,6 @@ const struct arch arch_i386 = {
 	.decoder = &i386_decoder,
 	.stepping = &i386_stepping,
 	.idioms = &i386_idioms,
+	/* No .calls: an asmlinkage function takes no registers, and its type does not show it. */
+	.syscalls = &syscalls,
 };

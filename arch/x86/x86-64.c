@@ -7,7 +7,8 @@
 
 #include "arch/stepping.h"
 #include "arch/idioms.h"
-#include "arch/arch.h"
+#include "arch/convention.h"
+#include "arch/result.h"
 
 static const char *const registers[] = {
 	"ax", "dx",  "cx",  "bx",  "si",  "di",	 "bp",	"sp", "r8",
@@ -18,6 +19,29 @@ static const struct relocation_kind relocations[] = {
 	[R_X86_64_NONE] = { RELOCATION_NONE },	   [R_X86_64_64] = { RELOCATION_SET, 64 },
 	[R_X86_64_32] = { RELOCATION_SET, 32 },	   [R_X86_64_32S] = { RELOCATION_SET, 32 },
 	[R_X86_64_DTPOFF64] = { RELOCATION_NONE }, [R_X86_64_DTPOFF32] = { RELOCATION_NONE },
+};
+
+/*
+ * Up to 16 bytes go in registers if all fit; else on the stack, and later arguments may still take
+ * the registers that are left.
+ */
+static const struct calling_convention calls = {
+	.stack_start = 8,
+	.largest_direct = 16,
+	.largest_result = 16,
+	.refills_registers = true,
+};
+
+/* di si dx r10 r8 r9 */
+static const struct syscall_convention syscalls = { "__x64_", { 112, 104, 96, 56, 72, 64 } };
+
+static const struct result_convention results = {
+	.registers = { 0, 1 },
+	.address = 5,
+	.returns_address = true,
+	.floats = FLOATS_BY_WORD,
+	GO_REGISTERS(0, 3, 2, 5, 4, 8, 9, 10, 11),
+	.go_float_count = 15,
 };
 
 const struct arch arch_x86_64 = {
@@ -43,4 +67,8 @@ const struct arch arch_x86_64 = {
 	.stepping = &x86_64_stepping,
 	.idioms = &x86_64_idioms,
 	.effects = &x86_64_effects,
+	.calls = &calls,
+	.syscalls = &syscalls,
+	.results = &results,
+	.also_runs = &arch_i386,
 };

@@ -52,8 +52,7 @@ struct error *kernel__check_can_run(struct context *context, const struct elf_fi
 {
 	const struct arch *arch = kernel__arch(context);
 
-	if (!arch || file->arch == arch ||
-	    (is_program && file->arch == &arch_i386 && arch == &arch_x86_64))
+	if (!arch || file->arch == arch || (is_program && file->arch == arch->also_runs))
 		return NULL;
 	return error__hint(error__new(ENOEXEC,
 				      "%s is for another architecture: %s, and this machine is %s.",

@@ -15,7 +15,7 @@
 static struct error *find_syscall_places(struct target *kernel, const struct probe_point *point,
 					 struct probe_places *places)
 {
-	const struct syscall_convention *convention = arch__syscall_convention(kernel->arch);
+	const struct syscall_convention *convention = kernel->arch->syscalls;
 	const struct finder_options options = { .no_inlines = true };
 	struct probe_point wrapper = *point;
 	size_t first = places->count;

@@ -261,11 +261,10 @@ static void require_element(struct witnessed_event *event, const struct load *lo
 	if (event->is_user && !may_read_strings(event)) {
 		one = add_witness(event, WITNESS_POINTER, loads, 0);
 		other = add_witness(event, WITNESS_WORD, loads, start);
-		/* arm64 lets a pointer have a tag in its top byte. */
 		require(event->arena, checks,
 			(struct read_check){ { one, other },
 					     .is_pointer = true,
-					     .is_low = !streq(event->arch->name, "aarch64") });
+					     .is_low = !event->arch->tags_pointers });
 		return;
 	}
 	if (event->is_user) {
@@ -412,7 +411,7 @@ static struct error *witness_event(struct context *context, struct witnessed_eve
 	if (!event->arch)
 		return error__new(ENOTSUP, "This machine's architecture is not supported.");
 	event->is_user = probe->definition.kind == UPROBE;
-	event->has_symstr = !event->is_user && !streq(event->arch->name, "s390x") &&
+	event->has_symstr = !event->is_user && !event->arch->has_one_address_range &&
 			    !kernel__lacks_feature(context, FEATURE_TYPE_SYMSTR);
 	thrifty = *event;
 	thrifty.is_thrifty = true;

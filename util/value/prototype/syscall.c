@@ -69,7 +69,7 @@ static bool takes_longs(const struct probe_place *place)
 
 struct error *syscall_prototype(struct probe_place *place, struct prototype *prototype)
 {
-	const struct syscall_convention *convention = arch__syscall_convention(prototype->arch);
+	const struct syscall_convention *convention = prototype->arch->syscalls;
 	bool is_direct = takes_longs(place);
 
 	if (!is_direct &&
