@@ -40,9 +40,14 @@ const struct arch *arch__from_uname(const char *machine)
 	return NULL;
 }
 
+uint64_t arch__plain_register(const struct arch *arch, uint64_t dwarf_number)
+{
+	return dwarf_number - arch->register_aliases < 32 ? dwarf_number - arch->register_aliases :
+							    dwarf_number;
+}
+
 const char *arch__register_name(const struct arch *arch, uint64_t dwarf_number)
 {
-	if (dwarf_number - arch->register_aliases < 32)
-		dwarf_number -= arch->register_aliases;
+	dwarf_number = arch__plain_register(arch, dwarf_number);
 	return dwarf_number < arch->register_count ? arch->registers[dwarf_number] : NULL;
 }

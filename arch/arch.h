@@ -89,6 +89,14 @@ struct arch {
 	bool has_one_address_range;   /* so an address does not tell the kernel's memory from a
 					 program's */
 
+	bool widens_floats; /* a float in a register has the format of a double */
+	bool names_globals; /* an instruction holds a global's address, and needs no register for it
+			     */
+
+	/* Optional: what a call changes if @callee is a routine outside the convention, else
+	 * @usual. */
+	uint64_t (*changed_by_helper)(const char *callee, uint64_t usual);
+
 	/* The rest has headers of its own. */
 	const struct decoder *decoder;
 	const struct stepping *stepping;
@@ -110,6 +118,9 @@ static inline bool arch__is_x86(const struct arch *arch)
 /* NULL for one that is not supported. */
 const struct arch *arch__from_elf(unsigned int e_machine, bool is_64_bit, bool is_big_endian);
 const struct arch *arch__from_uname(const char *machine);
+
+/* The usual number of a register that may have two. */
+uint64_t arch__plain_register(const struct arch *arch, uint64_t dwarf_number);
 
 /* NULL if probes cannot read it, as for floating-point and vector registers. */
 const char *arch__register_name(const struct arch *arch, uint64_t dwarf_number);

@@ -11,6 +11,7 @@
 #include "arch/idioms.h"
 #include "arch/convention.h"
 #include "arch/result.h"
+#include "util/base/string.h"
 
 static const char *const registers[] = {
 	"gpr0",	 "gpr1",  "gpr2",  "gpr3",  "gpr4",  "gpr5",	    "gpr6",	  "gpr7",  "gpr8",
@@ -28,6 +29,14 @@ static const struct relocation_kind relocations[] = {
 static unsigned int local_entry_offset(unsigned char st_other)
 {
 	return PPC64_LOCAL_ENTRY_OFFSET(st_other);
+}
+
+/* With -Os, the linker's own routines save and restore registers. */
+static uint64_t changed_by_helper(const char *callee, uint64_t usual)
+{
+	if (starts_with(callee, "_savegpr") || starts_with(callee, "_savefpr"))
+		return 0;
+	return starts_with(callee, "_rest") ? ALL_REGISTERS : usual;
 }
 
 /*
@@ -77,6 +86,8 @@ const struct arch arch_ppc64le = {
 	.kernel_anchor = "_text",
 	.entry_offset = local_entry_offset,
 	.usual_entry_offset = 8,
+	.widens_floats = true,
+	.changed_by_helper = changed_by_helper,
 	.goroutine = "%gpr30",
 	.decoder = &ppc64le_decoder,
 	.stepping = &ppc64le_stepping,

@@ -14,20 +14,14 @@
 #include "util/dwarf/view.h"
 
 #define WORD_BITS 64
-#define PPC_TOC_SETUP_SIZE 8
 
 /* The fewest that any 64-bit convention has for arguments. */
 #define FLOAT_REGISTERS 8
 
-const char REASON_IN_PROLOGUE[] = "the prologue has yet to store it on the stack";
-
-static const char not_stored[] =
-	"the debug info knows only the place that it is copied to after this address";
-
-unsigned int argument_number(const struct arch *arch, const char *register_name)
+unsigned int argument_number(const struct arch *arch, u64 register_number)
 {
 	for (unsigned int i = 0; i < arch->argument_register_count; i++) {
-		if (streq(arch__register_name(arch, arch->argument_registers[i]), register_name))
+		if (arch->argument_registers[i] == register_number)
 			return i + 1;
 	}
 	return 0;
@@ -36,15 +30,15 @@ unsigned int argument_number(const struct arch *arch, const char *register_name)
 /* Whether the function itself has to put the parameter there. */
 static bool is_filled_by_callee(struct frame *frame, const struct piece *piece)
 {
-	const struct term *term = &piece->location.term;
+	struct expr_chain chain = expr__chain(piece->location.expr);
 
 	if (piece->is_tracked)
 		return false;
-	if (term->base == TERM_CFA && language_of(&frame->subprogram) == DW_LANG_Go)
-		return term__first_offset(term) < 0;
-	if (term->base == TERM_CFA)
-		return term__first_offset(term) < (s64)frame->arch->stack_arguments;
-	if (term->base != TERM_REGISTER || argument_number(frame->arch, term->name))
+	if (chain.kind == EXPR_CFA && language_of(&frame->subprogram) == DW_LANG_Go)
+		return chain.offset < 0;
+	if (chain.kind == EXPR_CFA)
+		return chain.offset < (s64)frame->arch->stack_arguments;
+	if (chain.kind != EXPR_REGISTER || argument_number(frame->arch, chain.number))
 		return false;
 	return piece->location.kind == LOCATION_MEMORY ||
 	       (is_from_gcc(&frame->subprogram) && !frame->is_optimized);
@@ -103,31 +97,30 @@ static bool locate_in_home(struct frame *frame, const struct argument_home *home
 {
 	const struct arch *arch = frame->arch;
 	u64 word = home->is_indirect ? 0 : bits.start / WORD_BITS;
-	struct term *term = &piece->location.term;
+	const struct expr **expr = &piece->location.expr;
 
 	*piece = (struct piece){ .offset = bits.start - word * WORD_BITS, .size = WORD_BITS };
 	if (word < home->register_count) {
 		piece->location.kind = home->is_indirect ? LOCATION_MEMORY : LOCATION_VALUE;
-		return (home->is_indirect || piece->offset + bits.size <= WORD_BITS) &&
-		       !frame__register(frame,
-					arch->argument_registers[home->first_register + word], 0,
-					term);
+		*expr = expr__register(frame->pool,
+				       arch->argument_registers[home->first_register + word]);
+		return home->is_indirect || piece->offset + bits.size <= WORD_BITS;
 	}
-	return home->uses_stack &&
-	       !frame__register(frame, arch->stack_pointer,
-				home->stack_offset + (word - home->register_count) * 8, term) &&
-	       (!home->is_indirect || !term__load(term, 8, 8));
+	*expr = expr__add(frame->pool, expr__register(frame->pool, arch->stack_pointer),
+			  home->stack_offset + (word - home->register_count) * 8);
+	if (home->is_indirect)
+		*expr = expr__load(frame->pool, *expr, 8);
+	return home->uses_stack;
 }
 
 /* gcc starts some location lists too early, with a register that the prologue fills. */
 static bool is_impossible_at_entry(struct frame *frame, const struct piece *piece)
 {
-	const struct term *term = &piece->location.term;
+	struct expr_chain chain = expr__chain(piece->location.expr);
 	const struct arch *arch = frame->arch;
 
-	return term->base == TERM_REGISTER && arch->argument_register_count &&
-	       !argument_number(arch, term->name) &&
-	       term->name != arch__register_name(arch, arch->stack_pointer) &&
+	return chain.kind == EXPR_REGISTER && arch->argument_register_count &&
+	       !argument_number(arch, chain.number) && chain.number != arch->stack_pointer &&
 	       is_written_in_c_or_cxx(&frame->subprogram) &&
 	       !dwarf_hasattr_integrate(&frame->subprogram, DW_AT_calling_convention);
 }
@@ -136,38 +129,43 @@ static bool is_impossible_at_entry(struct frame *frame, const struct piece *piec
 static bool locate_in_callers_frame(struct frame *frame, Dwarf_Die *parameter,
 				    struct bit_range bits, struct piece *piece)
 {
-	struct term *term = &piece->location.term;
 	struct frame later = *frame;
+	struct expr_chain chain;
+	struct piece found;
 
 	later.at_entry = false;
-	return prologue_end(&frame->subprogram, frame->pc, &later.pc) &&
-	       !locate_piece(&later, parameter, bits, piece) &&
-	       piece->location.kind == LOCATION_MEMORY &&
-	       (term->base == TERM_CFA || frame__relate_to_cfa(&later, term)) &&
-	       term__first_offset(term) >= (s64)frame->arch->stack_arguments;
+	if (!prologue_end(&frame->subprogram, frame->pc, &later.pc) ||
+	    locate_piece(&later, parameter, bits, &found) || found.location.kind != LOCATION_MEMORY)
+		return false;
+	frame__relate_to_cfa(&later, &found.location.expr);
+	chain = expr__chain(found.location.expr);
+	if (chain.kind != EXPR_CFA || chain.offset < (s64)frame->arch->stack_arguments)
+		return false;
+	*piece = found;
+	return true;
 }
 
 /*
  * On ppc64le the probe is at the local entry, behind the setup of the TOC pointer. gcc may note an
  * assignment to a parameter before that, so only the global entry shows what was passed.
  */
-static const char *locate_as_passed(struct frame *frame, Dwarf_Die *parameter,
-				    struct bit_range bits, struct piece *piece)
+static enum absence locate_as_passed(struct frame *frame, Dwarf_Die *parameter,
+				     struct bit_range bits, struct piece *piece)
 {
 	struct frame global = *frame;
 
-	if (frame->arch == &arch_ppc64le && !frame->view &&
+	if (frame->arch->usual_entry_offset && !frame->view &&
 	    die__entry(&frame->subprogram, &global.pc) &&
-	    frame->pc.value - global.pc.value == PPC_TOC_SETUP_SIZE &&
+	    frame->pc.value - global.pc.value == frame->arch->usual_entry_offset &&
 	    !locate_piece(&global, parameter, bits, piece))
-		return NULL;
+		return PRESENT;
 	return locate_piece(frame, parameter, bits, piece);
 }
 
-static const char *locate_at_entry(struct frame *frame, Dwarf_Die *parameter, struct bit_range bits,
-				   struct piece *piece)
+static enum absence locate_at_entry(struct frame *frame, Dwarf_Die *parameter,
+				    struct bit_range bits, struct piece *piece)
 {
-	const char *reason = locate_as_passed(frame, parameter, bits, piece);
+	enum absence reason = locate_as_passed(frame, parameter, bits, piece);
 	bool optimized = frame->is_optimized;
 	bool is_tracked = piece->is_tracked;
 	struct argument_home home;
@@ -179,16 +177,16 @@ static const char *locate_at_entry(struct frame *frame, Dwarf_Die *parameter, st
 		return reason;
 	if (!reason && !is_filled_by_callee(frame, piece) &&
 	    !is_impossible_at_entry(frame, piece) && !(has_home && home.is_indirect))
-		return NULL;
+		return PRESENT;
 	if (!optimized && !frame->is_fixed)
-		return REASON_IN_PROLOGUE;
+		return ABSENT_IN_PROLOGUE;
 	if (has_home)
-		return locate_in_home(frame, &home, bits, piece) ? NULL : REASON_SPLIT;
+		return locate_in_home(frame, &home, bits, piece) ? PRESENT : ABSENT_SPLIT;
 	if (!reason && frame->aids && frame->aids->trace_spill(frame, bits.size, piece))
-		return NULL;
+		return PRESENT;
 	if (reason && locate_in_callers_frame(frame, parameter, bits, piece))
-		return NULL;
-	return reason ?: optimized ? not_stored : REASON_IN_PROLOGUE;
+		return PRESENT;
+	return reason ?: optimized ? ABSENT_NOT_STORED : ABSENT_IN_PROLOGUE;
 }
 
 static bool is_in_prologue(struct frame *frame)
@@ -234,41 +232,49 @@ bool find_body(struct frame *frame, struct image_addr *body)
 	return has_inlined_prologue(frame, body);
 }
 
-static const char *locate_with_aids(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
-				    struct piece *piece)
+static enum absence locate_with_aids(struct frame *frame, Dwarf_Die *variable,
+				     struct bit_range bits, struct piece *piece)
 {
-	const char *reason = locate_piece(frame, variable, bits, piece);
+	enum absence reason = locate_piece(frame, variable, bits, piece);
 
 	if (!frame->aids)
 		return reason;
 	if (!reason && frame->aids->is_unfounded(frame, variable, bits, piece))
-		reason = REASON_NOT_HERE;
-	if (reason == REASON_NOT_HERE && frame->aids->locate_at_home(frame, variable, bits, piece))
-		return NULL;
+		reason = ABSENT_NOT_HERE;
+	if (reason == ABSENT_NOT_HERE && frame->aids->locate_at_home(frame, variable, bits, piece))
+		return PRESENT;
 	if (!reason && frame->aids->misses_assignment(frame, variable, bits))
-		return "the function assigns to it, and its location in the debug info is out of step with that";
+		return ABSENT_MISSED_ASSIGNMENT;
 	return reason;
 }
 
-const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
-			    struct piece *piece)
+static enum absence locate_checked(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+				   struct piece *piece)
 {
 	bool is_parameter = dwarf_tag(variable) == DW_TAG_formal_parameter;
 	bool is_inlined = !die__equal(&frame->scope, &frame->subprogram);
 	struct image_addr body;
-	const char *reason;
+	enum absence reason;
 
 	if (is_parameter && frame->at_entry && !is_inlined)
 		return locate_at_entry(frame, variable, bits, piece);
 	if (is_parameter && is_inlined && has_inlined_prologue(frame, &body))
-		return frame->is_fixed ? not_stored : REASON_IN_PROLOGUE;
+		return frame->is_fixed ? ABSENT_NOT_STORED : ABSENT_IN_PROLOGUE;
 	reason = locate_with_aids(frame, variable, bits, piece);
 	if (!reason && is_parameter && frame->at_entry && is_impossible_at_entry(frame, piece))
-		return not_stored;
+		return ABSENT_NOT_STORED;
 	if (reason || piece->location.kind != LOCATION_MEMORY || !is_filled_by_callee(frame, piece))
 		return reason;
 	if (frame->at_entry ||
 	    (is_parameter && is_inlined && frame->opens_scope && frame->is_optimized))
-		return not_stored;
-	return is_parameter && !is_inlined && is_in_prologue(frame) ? not_stored : NULL;
+		return ABSENT_NOT_STORED;
+	return is_parameter && !is_inlined && is_in_prologue(frame) ? ABSENT_NOT_STORED : PRESENT;
+}
+
+enum absence locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+			     struct piece *piece)
+{
+	enum absence reason = locate_checked(frame, variable, bits, piece);
+
+	return reason == ABSENT_COMPUTED ? PRESENT : reason;
 }

@@ -5,17 +5,18 @@
 #include "util/dwarf/location.h"
 #include "util/dwarf/type.h"
 
-/* The one reason that moving the probe to find_body() takes away. */
-extern const char REASON_IN_PROLOGUE[];
-
 /* Where the prologue of the function or inlined copy that @frame opens has ended. */
 bool find_body(struct frame *frame, struct image_addr *body);
 
-/* As locate_piece(), but never a stack slot that a parameter has yet to be stored in. */
-const char *locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
-			    struct piece *piece);
+/*
+ * As locate_piece(), but never a stack slot that a parameter has yet to be stored in, nor a place
+ * that the frame's aids refute. What is more than a chain is passed on, and is NOT checked.
+ * ABSENT_IN_PROLOGUE is the one reason that moving the probe to find_body() takes away.
+ */
+enum absence locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+			     struct piece *piece);
 
 /* Which of the integer arguments a register brings, from 1; or 0. */
-unsigned int argument_number(const struct arch *arch, const char *register_name);
+unsigned int argument_number(const struct arch *arch, u64 register_number);
 
 #endif

@@ -1,57 +1,60 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * DWARF says where a variable is by a program for a stack machine. No registers exist until a probe
+ * is hit, so this machine has trees on its stack instead of numbers:
+ *
+ *	DW_OP_breg5 8		ADD(REGISTER 5, 8)
+ *	DW_OP_deref		LOAD(ADD(REGISTER 5, 8))
+ *	DW_OP_stack_value	that is the value itself, and not its address
+ *
+ * It runs both arms of a branch, and selects between what they leave. Loops, calls and
+ * floating-point arithmetic have no tree.
+ */
 #include "util/dwarf/expression.h"
 
 #include "util/dwarf/die.h"
 
 #define STACK_DEPTH 16
+#define MAX_OPERATIONS 1024
+#define BRANCH_SIZE 3
 
-const char REASON_OPTIMIZED_OUT[] = "it has been optimized out";
-
-static const char malformed[] = "its DWARF expression is malformed";
-static const char thread_local[] = "it is thread-local, and probes cannot find a thread's storage";
+struct stack_entry {
+	const struct expr *expr;
+	u8 bits; /* of its type; 0 for the generic one, which is a word */
+	bool is_signed;
+};
 
 struct machine {
 	struct frame *frame;
+	struct expr_pool *pool;
 	Dwarf_Attribute *attribute;
-	unsigned int word_size;
-	struct term stack[STACK_DEPTH];
+	struct stack_entry stack[STACK_DEPTH];
 	size_t depth;
 	struct location *result;
 };
 
-const char *frame__register(struct frame *frame, u64 number, u64 offset, struct term *term)
-{
-	*term = (struct term){ TERM_REGISTER, arch__register_name(frame->arch, number),
-			       .addend = (s64)offset };
-	if (!term->name)
-		return "it is in a floating-point or vector register, which probes cannot read";
-	return NULL;
-}
-
-static const char *push(struct machine *machine, struct term term)
+static enum absence push(struct machine *machine, const struct expr *expr)
 {
 	if (machine->depth == STACK_DEPTH)
-		return malformed;
-	machine->stack[machine->depth++] = term;
-	return NULL;
+		return ABSENT_MALFORMED;
+	machine->stack[machine->depth++] = (struct stack_entry){ expr };
+	return PRESENT;
 }
 
-static const char *push_register(struct machine *machine, u64 number, u64 offset)
+static enum absence push_register(struct machine *machine, u64 number, u64 offset)
 {
-	struct term term;
-
-	return frame__register(machine->frame, number, offset, &term) ?: push(machine, term);
+	return push(machine,
+		    expr__add(machine->pool, expr__register(machine->pool, number), offset));
 }
 
-static const char *push_frame_base(struct machine *machine, u64 offset)
+static enum absence push_frame_base(struct machine *machine, u64 offset)
 {
-	struct term term;
+	const struct expr *base;
 
 	if (!machine->attribute)
-		return malformed;
-	return machine->frame->find_base(machine->frame, &term) ?:
-		       term__add(&term, offset)			?:
-								  push(machine, term);
+		return ABSENT_MALFORMED;
+	base = machine->frame->find_base(machine->frame);
+	return base ? push(machine, expr__add(machine->pool, base, offset)) : ABSENT_NO_FRAME_BASE;
 }
 
 /* Whether @op names a register whose bits are those of the value. */
@@ -62,18 +65,19 @@ static bool names_register(struct machine *machine, Dwarf_Op *op, u64 *number)
 	Dwarf_Die type;
 
 	*number = is_short ? (u64)op->atom - DW_OP_reg0 : op->number;
-	/* ppc64le keeps a float in the format of a double, so there the size has to be known. */
+	/* Where a float is kept in the format of a double, the size has to be known. */
 	if (op->atom == DW_OP_regval_type || op->atom == DW_OP_GNU_regval_type)
-		return arch != &arch_ppc64le ||
+		return !arch->widens_floats ||
 		       (!dwarf_getlocation_die(machine->attribute, op, &type) &&
 			dwarf_bytesize(&type) == 8);
 	return (is_short || op->atom == DW_OP_regx) &&
-	       (arch != &arch_ppc64le || arch__register_name(arch, *number));
+	       (!arch->widens_floats || arch__register_name(arch, *number));
 }
 
-static const char *push_entry_value(struct machine *machine, Dwarf_Op *op)
+static enum absence push_entry_value(struct machine *machine, Dwarf_Op *op)
 {
 	struct frame *frame = machine->frame;
+	const struct expr *holder;
 	struct location location;
 	Dwarf_Attribute inner;
 	Dwarf_Op *ops;
@@ -82,185 +86,222 @@ static const char *push_entry_value(struct machine *machine, Dwarf_Op *op)
 
 	if (dwarf_getlocation_attr(machine->attribute, op, &inner) ||
 	    dwarf_getlocation(&inner, &ops, &count))
-		return malformed;
+		return ABSENT_MALFORMED;
 	/* Without its attribute, the inner expression cannot nest another. */
 	if (frame->at_entry)
-		return evaluate_expression(frame, NULL, ops, count, &location) ?:
-			       push(machine, location.term);
-	if (!frame->aids || count != 1 || !names_register(machine, ops, &number) ||
-	    !frame->aids->trace_entry_value(frame, number, &location.term))
-		return REASON_OVERWRITTEN;
-	return push(machine, location.term);
+		return evaluate_expression(frame, NULL, ops, count, &location) ?
+			       push(machine, location.expr) :
+			       ABSENT_OPTIMIZED_OUT;
+	if (count != 1 || !names_register(machine, ops, &number))
+		return ABSENT_OVERWRITTEN;
+	holder = frame->aids ? frame->aids->trace_entry_value(frame, number) : NULL;
+	return push(
+		machine,
+		holder ?: expr__as_at_entry(machine->pool, expr__register(machine->pool, number)));
 }
 
-static const char *push_indexed_address(struct machine *machine, Dwarf_Op *op)
+static enum absence push_indexed_address(struct machine *machine, Dwarf_Op *op)
 {
 	Dwarf_Attribute entry;
 	Dwarf_Addr address;
 
 	if (dwarf_getlocation_attr(machine->attribute, op, &entry) ||
 	    dwarf_formaddr(&entry, &address))
-		return malformed;
-	return push(machine, (struct term){ TERM_ADDRESS, .addend = (s64)address });
+		return ABSENT_MALFORMED;
+	return push(machine, expr__address(machine->pool, EXPR_IMAGE, address));
 }
 
-static const char *push_copy(struct machine *machine, u64 from_top)
+/* Compilers use these only for offsets into a thread's storage. */
+static enum absence push_indexed_constant(struct machine *machine, Dwarf_Op *op)
 {
-	if (from_top >= machine->depth)
-		return malformed;
-	return push(machine, machine->stack[machine->depth - 1 - from_top]);
+	Dwarf_Attribute entry;
+	Dwarf_Word offset;
+
+	if (dwarf_getlocation_attr(machine->attribute, op, &entry) ||
+	    dwarf_formudata(&entry, &offset))
+		return ABSENT_THREAD_LOCAL;
+	return push(machine, expr__constant(machine->pool, offset));
+}
+
+static enum absence push_copy(struct machine *machine, u64 from_top)
+{
+	if (from_top >= machine->depth || machine->depth == STACK_DEPTH)
+		return ABSENT_MALFORMED;
+	machine->stack[machine->depth] = machine->stack[machine->depth - 1 - from_top];
+	machine->depth++;
+	return PRESENT;
 }
 
 /* Moves the top entry down past @count others. */
-static const char *sink(struct machine *machine, size_t count)
+static enum absence sink(struct machine *machine, size_t count)
 {
 	if (count >= machine->depth)
-		return malformed;
+		return ABSENT_MALFORMED;
 	for (size_t i = machine->depth - 1; count--; i--) {
-		struct term upper = machine->stack[i];
+		struct stack_entry upper = machine->stack[i];
 
 		machine->stack[i] = machine->stack[i - 1];
 		machine->stack[i - 1] = upper;
 	}
-	return NULL;
+	return PRESENT;
 }
 
-static const char *convert(struct machine *machine, Dwarf_Op *op, struct term *top)
+/* Gives @entry the value @expr, wrapped around as its type demands. */
+static enum absence assign(struct machine *machine, struct stack_entry *entry,
+			   const struct expr *expr)
+{
+	entry->expr = entry->bits ?
+			      expr__bits(machine->pool, expr, 0, entry->bits, entry->is_signed) :
+			      expr;
+	return PRESENT;
+}
+
+static enum absence convert(struct machine *machine, Dwarf_Op *op, struct stack_entry *top)
 {
 	u64 size, encoding;
 	Dwarf_Die type;
 
+	*top = (struct stack_entry){ top->expr };
 	if (!op->number)
-		return NULL;
+		return PRESENT;
 	if (dwarf_getlocation_die(machine->attribute, op, &type) ||
 	    !die__number(&type, DW_AT_byte_size, &size) ||
 	    !die__number(&type, DW_AT_encoding, &encoding))
-		return malformed;
-	if (encoding < DW_ATE_signed || encoding > DW_ATE_unsigned_char || size > 8)
-		return REASON_COMPUTED;
-	return term__extract(top, 0, size * 8, encoding <= DW_ATE_signed_char, machine->word_size);
+		return ABSENT_MALFORMED;
+	if (encoding < DW_ATE_signed || encoding > DW_ATE_unsigned_char || !size || size > 8)
+		return ABSENT_COMPUTED;
+	top->bits = size * 8;
+	top->is_signed = encoding <= DW_ATE_signed_char;
+	return assign(machine, top, top->expr);
 }
 
-static const char *step_unary(struct machine *machine, Dwarf_Op *op)
+static const struct expr *negate(struct expr_pool *pool, const struct expr *expr)
 {
-	struct term *top = machine->depth ? &machine->stack[machine->depth - 1] : NULL;
+	return expr__binary(pool, EXPR_SUBTRACT, expr__constant(pool, 0), expr, false);
+}
+
+static const struct expr *magnitude(struct expr_pool *pool, const struct expr *expr)
+{
+	const struct expr *is_negative =
+		expr__binary(pool, EXPR_LESS, expr, expr__constant(pool, 0), true);
+
+	return expr__make(pool, (struct expr){ EXPR_SELECT, .operands = { negate(pool, expr), expr,
+									  is_negative } });
+}
+
+static enum absence step_unary(struct machine *machine, Dwarf_Op *op)
+{
+	struct stack_entry *top = machine->depth ? &machine->stack[machine->depth - 1] : NULL;
+	struct expr_pool *pool = machine->pool;
+	u64 size = op->atom == DW_OP_deref ? pool->arch->pointer_size : op->number;
 
 	if (!top)
-		return malformed;
+		return ABSENT_MALFORMED;
 	switch (op->atom) {
 	case DW_OP_drop:
 		machine->depth--;
-		return NULL;
+		return PRESENT;
 	case DW_OP_deref:
-		return term__load(top, machine->word_size, machine->word_size);
 	case DW_OP_deref_size:
-		if (op->number != 1 && op->number != 2 && op->number != 4 && op->number != 8)
-			return REASON_COMPUTED;
-		return term__load(top, op->number, machine->word_size);
+		if (size != 1 && size != 2 && size != 4 && size != 8)
+			return ABSENT_COMPUTED;
+		*top = (struct stack_entry){ expr__load(pool, top->expr, size) };
+		return PRESENT;
+	case DW_OP_form_tls_address:
+	case DW_OP_GNU_push_tls_address:
+		return assign(machine, top,
+			      expr__make(pool, (struct expr){ EXPR_THREAD_LOCAL,
+							      .operands = { top->expr } }));
 	case DW_OP_plus_uconst:
-		return term__add(top, op->number);
+		return assign(machine, top, expr__add(pool, top->expr, op->number));
 	case DW_OP_neg:
+		return assign(machine, top, negate(pool, top->expr));
 	case DW_OP_not:
-		if (!term__is_constant(top))
-			return REASON_COMPUTED;
-		*top = constant_term(~(u64)top->addend + (op->atom == DW_OP_neg));
-		return NULL;
+		return assign(machine, top,
+			      expr__binary(pool, EXPR_XOR, top->expr, expr__constant(pool, ~0ULL),
+					   false));
+	case DW_OP_abs:
+		return assign(machine, top,
+			      top->bits && !top->is_signed ? top->expr :
+							     magnitude(pool, top->expr));
 	default:
 		return convert(machine, op, top);
 	}
 }
 
-static const char *fold(u8 atom, struct term *left, u64 right)
-{
-	u64 value = left->addend;
+static const enum expr_kind binary_kinds[UINT8_MAX + 1] = {
+	[DW_OP_plus] = EXPR_ADD,
+	[DW_OP_minus] = EXPR_SUBTRACT,
+	[DW_OP_mul] = EXPR_MULTIPLY,
+	[DW_OP_div] = EXPR_DIVIDE,
+	[DW_OP_mod] = EXPR_REMAINDER,
+	[DW_OP_and] = EXPR_AND,
+	[DW_OP_or] = EXPR_OR,
+	[DW_OP_xor] = EXPR_XOR,
+	[DW_OP_shl] = EXPR_SHIFT_LEFT,
+	[DW_OP_shr] = EXPR_SHIFT_RIGHT,
+	[DW_OP_shra] = EXPR_SHIFT_RIGHT,
+	[DW_OP_eq] = EXPR_EQUAL,
+	[DW_OP_ne] = EXPR_UNEQUAL,
+	[DW_OP_lt] = EXPR_LESS,
+	[DW_OP_le] = EXPR_AT_MOST,
+	[DW_OP_gt] = EXPR_GREATER,
+	[DW_OP_ge] = EXPR_AT_LEAST,
+};
 
-	if (!term__is_constant(left))
-		return REASON_COMPUTED;
-	switch (atom) {
-	case DW_OP_and:
-		value &= right;
-		break;
-	case DW_OP_or:
-		value |= right;
-		break;
-	case DW_OP_xor:
-		value ^= right;
-		break;
-	case DW_OP_mul:
-		value *= right;
-		break;
-	default:
-		value = right < 64 ? value << right : 0;
-	}
-	*left = constant_term(value);
-	return NULL;
-}
-
-static const char *step_binary(struct machine *machine, u8 atom)
+static enum absence step_binary(struct machine *machine, u8 atom)
 {
-	bool commutes = atom == DW_OP_plus || atom == DW_OP_and;
-	unsigned int word = machine->word_size;
-	struct term *left;
-	u64 right;
+	enum expr_kind kind = binary_kinds[atom];
+	struct expr_pool *pool = machine->pool;
+	struct stack_entry *left;
+	bool is_signed;
 
 	if (machine->depth < 2)
-		return malformed;
+		return ABSENT_MALFORMED;
 	left = &machine->stack[machine->depth - 2];
-	if (commutes && !term__is_constant(left + 1))
-		sink(machine, 1);
-	if (!term__is_constant(left + 1))
-		return REASON_COMPUTED;
-	right = machine->stack[--machine->depth].addend;
-	if (atom == DW_OP_plus || atom == DW_OP_minus)
-		return term__add(left, atom == DW_OP_plus ? right : -right);
-	if (atom == DW_OP_shr || atom == DW_OP_shra)
-		return term__extract(left, right, word * 8ULL - right, atom == DW_OP_shra, word);
-	if (atom == DW_OP_and && right && !(right & (right + 1)))
-		return term__extract(left, 0, __builtin_popcountll(right), false, word);
-	return fold(atom, left, right);
+	if (left->bits > pool->arch->pointer_size * 8)
+		return ABSENT_COMPUTED;
+	/* The generic type is signed in divisions and comparisons, but not in DW_OP_mod. */
+	is_signed = left->bits ? left->is_signed : kind != EXPR_REMAINDER;
+	if (kind == EXPR_SHIFT_RIGHT) {
+		is_signed = atom == DW_OP_shra;
+		if (left->bits)
+			left->expr = expr__bits(pool, left->expr, 0, left->bits, is_signed);
+	}
+	if (kind >= EXPR_EQUAL)
+		*left = (struct stack_entry){ left->expr };
+	machine->depth--;
+	return assign(machine, left,
+		      expr__binary(pool, kind, left->expr, left[1].expr,
+				   is_signed && kind >= EXPR_SHIFT_RIGHT));
 }
 
-static bool read_constant(const Dwarf_Op *op, u64 *value)
-{
-	bool is_literal = op->atom >= DW_OP_lit0 && op->atom <= DW_OP_lit31;
-
-	*value = is_literal ? (u64)op->atom - DW_OP_lit0 : op->number;
-	return is_literal || (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts);
-}
-
-/* "N shl M shra" is how compilers take signed bits out of a word. */
-#define SHIFT_PAIR_LENGTH 4
-
-static bool is_shift_pair(const Dwarf_Op *ops, size_t count, u64 *up, u64 *down)
-{
-	return count >= SHIFT_PAIR_LENGTH && read_constant(&ops[0], up) &&
-	       ops[1].atom == DW_OP_shl && read_constant(&ops[2], down) &&
-	       (ops[3].atom == DW_OP_shr || ops[3].atom == DW_OP_shra) && *up <= *down;
-}
-
-static const char *step_implicit(struct machine *machine, Dwarf_Op *op)
+static enum absence step_implicit(struct machine *machine, Dwarf_Op *op)
 {
 	struct location *result = machine->result;
 
 	if (op->atom == DW_OP_implicit_value) {
 		result->kind = LOCATION_BYTES;
 		if (dwarf_getlocation_implicit_value(machine->attribute, op, &result->bytes))
-			return malformed;
+			return ABSENT_MALFORMED;
 	} else {
 		result->kind = LOCATION_POINTER;
 		if (dwarf_getlocation_die(machine->attribute, op, &result->target))
-			return malformed;
+			return ABSENT_MALFORMED;
 	}
-	return push(machine, constant_term(op->number2));
+	return push(machine, expr__constant(machine->pool, op->number2));
 }
 
-static const char *step(struct machine *machine, Dwarf_Op *op)
+static enum absence step(struct machine *machine, Dwarf_Op *op)
 {
-	u64 constant;
-
-	if (read_constant(op, &constant))
-		return push(machine, constant_term(constant));
 	switch (op->atom) {
+	case DW_OP_lit0 ... DW_OP_lit31:
+		return push(machine, expr__constant(machine->pool, op->atom - DW_OP_lit0));
+	case DW_OP_const1u ... DW_OP_consts:
+		return push(machine, expr__constant(machine->pool, op->number));
+	case DW_OP_constx:
+	case DW_OP_GNU_const_index:
+		return push_indexed_constant(machine, op);
 	case DW_OP_reg0 ... DW_OP_reg31:
 		machine->result->kind = LOCATION_VALUE;
 		return push_register(machine, op->atom - DW_OP_reg0, 0);
@@ -269,20 +310,20 @@ static const char *step(struct machine *machine, Dwarf_Op *op)
 		return push_register(machine, op->number, 0);
 	case DW_OP_stack_value:
 		machine->result->kind = LOCATION_VALUE;
-		return NULL;
+		return PRESENT;
 	case DW_OP_breg0 ... DW_OP_breg31:
 		return push_register(machine, op->atom - DW_OP_breg0, op->number);
 	case DW_OP_bregx:
 		return push_register(machine, op->number, op->number2);
 	case DW_OP_addr:
-		return push(machine, (struct term){ TERM_ADDRESS, .addend = (s64)op->number });
+		return push(machine, expr__address(machine->pool, EXPR_IMAGE, op->number));
 	case DW_OP_addrx:
 	case DW_OP_GNU_addr_index:
 		return push_indexed_address(machine, op);
 	case DW_OP_fbreg:
 		return push_frame_base(machine, op->number);
 	case DW_OP_call_frame_cfa:
-		return push(machine, (struct term){ TERM_CFA });
+		return push(machine, expr__address(machine->pool, EXPR_CFA, 0));
 	case DW_OP_entry_value:
 	case DW_OP_GNU_entry_value:
 		return push_entry_value(machine, op);
@@ -302,61 +343,106 @@ static const char *step(struct machine *machine, Dwarf_Op *op)
 	case DW_OP_deref:
 	case DW_OP_deref_size:
 	case DW_OP_plus_uconst:
+	case DW_OP_form_tls_address:
+	case DW_OP_GNU_push_tls_address:
+	case DW_OP_abs:
 	case DW_OP_neg:
 	case DW_OP_not:
 	case DW_OP_convert:
 	case DW_OP_GNU_convert:
 		return step_unary(machine, op);
-	case DW_OP_plus:
-	case DW_OP_minus:
-	case DW_OP_mul:
-	case DW_OP_and:
-	case DW_OP_or:
-	case DW_OP_xor:
-	case DW_OP_shl:
-	case DW_OP_shr:
-	case DW_OP_shra:
-		return step_binary(machine, op->atom);
 	case DW_OP_nop:
-		return NULL;
-	case DW_OP_form_tls_address:
-	case DW_OP_GNU_push_tls_address:
-	case DW_OP_constx:
-	case DW_OP_GNU_const_index:
-		return thread_local;
+		return PRESENT;
 	case DW_OP_GNU_parameter_ref:
-		return "this clone of the function is not passed it";
+		return ABSENT_NOT_PASSED;
 	case DW_OP_GNU_uninit:
-		return "it has not been given a value yet";
+		return ABSENT_NOT_SET;
 	default:
-		return REASON_COMPUTED;
+		return binary_kinds[op->atom] ? step_binary(machine, op->atom) : ABSENT_COMPUTED;
 	}
 }
 
-const char *evaluate_expression(struct frame *frame, Dwarf_Attribute *attribute, Dwarf_Op *ops,
-				size_t count, struct location *location)
+/* Where @jump leads, if that is forwards and no further than @end; else NULL. */
+static Dwarf_Op *destination_of(Dwarf_Op *jump, Dwarf_Op *end, u64 end_offset)
 {
-	struct machine machine = { frame, attribute, frame->arch->pointer_size,
-				   .result = location };
+	u64 offset = jump->offset + BRANCH_SIZE + (int16_t)jump->number;
+
+	for (Dwarf_Op *op = jump + 1; op < end; op++) {
+		if (op->offset >= offset)
+			return op->offset == offset ? op : NULL;
+	}
+	return offset > jump->offset && offset <= end_offset ? end : NULL;
+}
+
+static enum absence run(struct machine *machine, Dwarf_Op *op, Dwarf_Op *end, u64 end_offset);
+
+/* "bra THEN; ...; skip JOIN; THEN: ...; JOIN:", or "bra JOIN; ...; JOIN:". Moves *@op to JOIN. */
+static enum absence run_branch(struct machine *machine, Dwarf_Op **op, Dwarf_Op *end,
+			       u64 end_offset)
+{
+	Dwarf_Op *then = destination_of(*op, end, end_offset), *join = then, *skip = then;
+	struct machine taken = *machine, passed = *machine;
+	enum location_kind kind = machine->result->kind;
+	const struct expr *condition;
+	u64 join_offset;
+
+	if (then && then[-1].atom == DW_OP_skip)
+		join = destination_of(--skip, end, end_offset);
+	if (!join || !machine->depth)
+		return ABSENT_COMPUTED;
+	join_offset = join < end ? join->offset : end_offset;
+	condition = machine->stack[machine->depth - 1].expr;
+	passed.depth = --taken.depth;
+	if (run(&taken, then, join, join_offset) ||
+	    run(&passed, *op + 1, skip, skip < end ? skip->offset : end_offset) ||
+	    taken.depth != passed.depth || machine->result->kind != kind)
+		return ABSENT_COMPUTED;
+	for (size_t i = 0; i < taken.depth; i++) {
+		struct expr select = { EXPR_SELECT,
+				       .operands = { taken.stack[i].expr, passed.stack[i].expr,
+						     condition } };
+
+		if (select.operands[0] != select.operands[1])
+			taken.stack[i].expr = expr__make(machine->pool, select);
+	}
+	*machine = taken;
+	*op = join;
+	return PRESENT;
+}
+
+static enum absence run(struct machine *machine, Dwarf_Op *op, Dwarf_Op *end, u64 end_offset)
+{
+	enum absence reason = PRESENT;
+
+	while (op < end && !reason)
+		reason = op->atom == DW_OP_bra ? run_branch(machine, &op, end, end_offset) :
+						 step(machine, op++);
+	return reason;
+}
+
+/* Keeps the earliest obstacle on the stack, since that says most about why the value is missing. */
+static const struct expr *give_up(struct machine *machine, enum absence reason)
+{
+	for (size_t i = 0; i < machine->depth; i++) {
+		if (expr__first_break(machine->pool, machine->stack[i].expr))
+			return expr__absent(machine->pool, reason, machine->stack[i].expr);
+	}
+	return expr__absent(machine->pool, reason, NULL);
+}
+
+bool evaluate_expression(struct frame *frame, Dwarf_Attribute *attribute, Dwarf_Op *ops,
+			 size_t count, struct location *location)
+{
+	struct machine machine = { frame, frame->pool, attribute, .result = location };
+	enum absence reason;
 
 	*location = (struct location){ LOCATION_MEMORY };
-	for (size_t i = 0; i < count; i++) {
-		const char *reason;
-		u64 up, down;
-
-		if (machine.depth && is_shift_pair(&ops[i], count - i, &up, &down)) {
-			i += SHIFT_PAIR_LENGTH - 1;
-			reason = term__extract(&machine.stack[machine.depth - 1], down - up,
-					       machine.word_size * 8ULL - down,
-					       ops[i].atom == DW_OP_shra, machine.word_size);
-		} else {
-			reason = step(&machine, &ops[i]);
-		}
-		if (reason)
-			return reason;
-	}
-	if (!machine.depth)
-		return REASON_OPTIMIZED_OUT;
-	location->term = machine.stack[machine.depth - 1];
-	return NULL;
+	if (!count)
+		return false;
+	reason = count > MAX_OPERATIONS ? ABSENT_COMPUTED : run(&machine, ops, ops + count, ~0ULL);
+	if (reason)
+		*location = (struct location){ LOCATION_MEMORY, give_up(&machine, reason) };
+	else if (machine.depth)
+		location->expr = machine.stack[machine.depth - 1].expr;
+	return location->expr;
 }

@@ -5,27 +5,25 @@
 #include "util/dwarf/frame.h"
 
 enum location_kind {
-	LOCATION_MEMORY,  /* at the address @term */
-	LOCATION_VALUE,	  /* @term itself */
+	LOCATION_MEMORY,  /* at the address @expr */
+	LOCATION_VALUE,	  /* @expr itself */
 	LOCATION_BYTES,	  /* the constant @bytes */
-	LOCATION_POINTER, /* a pointer that exists nowhere, to byte @term.addend of @target */
+	LOCATION_POINTER, /* a pointer that exists nowhere, to the byte @expr of @target */
 };
 
 /* Where a variable is, or one piece of it. */
 struct location {
 	enum location_kind kind;
-	struct term term;
+	const struct expr *expr;
 	Dwarf_Block bytes;
 	Dwarf_Die target;
 };
 
-extern const char REASON_OPTIMIZED_OUT[];
-
 /*
- * Runs an expression without pieces on terms instead of numbers. It is understood whole or not at
- * all. @attribute holds it, and is NULL for a frame base or an unwind rule.
+ * Runs an expression without pieces. It is understood whole, or else gives an EXPR_ABSENT.
+ * @attribute holds it, and is NULL for a frame base or an unwind rule. False if it is empty.
  */
-const char *evaluate_expression(struct frame *frame, Dwarf_Attribute *attribute, Dwarf_Op *ops,
-				size_t count, struct location *location);
+bool evaluate_expression(struct frame *frame, Dwarf_Attribute *attribute, Dwarf_Op *ops,
+			 size_t count, struct location *location);
 
 #endif

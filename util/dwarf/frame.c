@@ -18,120 +18,122 @@
 #define MAX_PROLOGUE_STEP 7
 #define MAX_RULES 64
 
-static const char no_unwind_rule[] =
-	"it is on the stack and there is no unwind information for this address";
+/* NULL unless the expression is a chain. */
+static const struct expr *evaluate_chain(struct frame *frame, Dwarf_Op *ops, size_t count)
+{
+	struct location result;
 
-/* The CFA at @pc, by a rule that holds up to @end. */
-static bool find_cfa(struct frame *frame, struct image_addr pc, struct term *cfa, Dwarf_Addr *end)
+	if (!evaluate_expression(frame, NULL, ops, count, &result) ||
+	    expr__first_break(frame->pool, result.expr))
+		return NULL;
+	return result.expr;
+}
+
+/* The CFA at @pc, by a rule that holds up to @end; or NULL. */
+static const struct expr *find_cfa(struct frame *frame, struct image_addr pc, Dwarf_Addr *end)
 {
 	Dwarf_Frame *rules __free = debuginfo__frame_at(frame->debuginfo, pc);
-	struct location result;
+	const struct expr *cfa;
 	Dwarf_Op *ops;
 	size_t count;
 
 	if (!rules || dwarf_frame_cfa(rules, &ops, &count) ||
-	    dwarf_frame_info(rules, NULL, end, NULL) < 0 ||
-	    evaluate_expression(frame, NULL, ops, count, &result))
-		return false;
-	*cfa = result.term;
-	return cfa->base == TERM_REGISTER && !cfa->width;
+	    dwarf_frame_info(rules, NULL, end, NULL) < 0)
+		return NULL;
+	cfa = evaluate_chain(frame, ops, count);
+	return cfa && expr__chain(cfa).kind == EXPR_REGISTER && !expr__width(frame->pool, cfa) ?
+		       cfa :
+		       NULL;
 }
 
-static bool same_rule(const struct term *a, const struct term *b)
+static bool same_rule(const struct expr *a, const struct expr *b)
 {
-	return a->name == b->name && a->addend == b->addend;
+	struct expr_chain first = expr__chain(a), second = expr__chain(b);
+
+	return first.number == second.number && first.addend == second.addend;
 }
 
 /* The rule once the frame is built. With shrink-wrapping that is later than the prologue's end. */
-static bool find_settled_cfa(struct frame *frame, struct term *cfa)
+static const struct expr *find_settled_cfa(struct frame *frame)
 {
+	const struct expr *initial, *cfa;
 	struct image_addr entry, pc;
-	struct term initial;
 	Dwarf_Addr end;
 
-	if (!die__entry(&frame->subprogram, &entry) || !find_cfa(frame, entry, &initial, &end))
-		return false;
-	if (prologue_end(&frame->subprogram, entry, &pc) && find_cfa(frame, pc, cfa, &end) &&
-	    !same_rule(cfa, &initial))
-		return true;
+	initial = die__entry(&frame->subprogram, &entry) ? find_cfa(frame, entry, &end) : NULL;
+	if (!initial)
+		return NULL;
+	cfa = prologue_end(&frame->subprogram, entry, &pc) ? find_cfa(frame, pc, &end) : NULL;
+	if (cfa && !same_rule(cfa, initial))
+		return cfa;
 	pc = entry;
 	for (int i = 0; i < MAX_RULES && dwarf_haspc(&frame->subprogram, pc.value) > 0; i++) {
-		if (!find_cfa(frame, pc, cfa, &end))
-			return false;
-		if (!same_rule(cfa, &initial) &&
-		    (end - pc.value > MAX_PROLOGUE_STEP || frame->arch->instruction_alignment > 1))
-			return true;
+		cfa = find_cfa(frame, pc, &end);
+		if (!cfa || (!same_rule(cfa, initial) && (end - pc.value > MAX_PROLOGUE_STEP ||
+							  frame->arch->instruction_alignment > 1)))
+			return cfa;
 		pc.value = end;
 	}
-	*cfa = initial;
-	return true;
+	return initial;
 }
 
-static bool relate(struct term *term, const struct term *cfa)
+static bool relate(struct frame *frame, const struct expr **expr, const struct expr *cfa)
 {
-	s64 *offset = term->load_count ? &term->loads[0] : &term->addend;
+	struct expr_chain chain = expr__chain(*expr), rule;
 
-	if (term->base != TERM_REGISTER || term->name != cfa->name || cfa->load_count)
+	if (!cfa)
 		return false;
-	term->base = TERM_CFA;
-	*offset = (s64)((u64)*offset - cfa->addend);
+	rule = expr__chain(cfa);
+	if (chain.kind != EXPR_REGISTER || chain.number != rule.number || rule.loads)
+		return false;
+	*expr = expr__replace(frame->pool, *expr,
+			      (struct expr){ EXPR_REGISTER, .number = rule.number },
+			      expr__address(frame->pool, EXPR_CFA, -(u64)rule.offset));
 	return true;
 }
 
-bool frame__relate_to_cfa(struct frame *frame, struct term *term)
+bool frame__relate_to_cfa(struct frame *frame, const struct expr **expr)
 {
-	struct term cfa;
 	Dwarf_Addr end;
 
-	return find_cfa(frame, frame->pc, &cfa, &end) && relate(term, &cfa);
+	return relate(frame, expr, find_cfa(frame, frame->pc, &end));
 }
 
-const char *frame__base(struct frame *frame, struct term *base)
+const struct expr *frame__base(struct frame *frame)
 {
 	Dwarf_Attribute attribute;
-	struct location result;
-	struct term settled;
+	const struct expr *base;
 	Dwarf_Block block;
 	Dwarf_Op *ops;
 	size_t count;
 
 	if (!dwarf_attr(&frame->subprogram, DW_AT_frame_base, &attribute) ||
-	    !operations_at(attribute, frame->pc, &ops, &count) ||
-	    evaluate_expression(frame, NULL, ops, count, &result))
-		return "it is on the stack and the function has no frame base here";
-	*base = result.term;
+	    !operations_at(attribute, frame->pc, &ops, &count))
+		return NULL;
+	base = evaluate_chain(frame, ops, count);
 	/* A list of frame bases is exact already. */
-	if (base->base == TERM_REGISTER && !dwarf_formblock(&attribute, &block) &&
-	    find_settled_cfa(frame, &settled))
-		relate(base, &settled);
-	return NULL;
+	if (base && expr__chain(base).kind == EXPR_REGISTER && !dwarf_formblock(&attribute, &block))
+		relate(frame, &base, find_settled_cfa(frame));
+	return base;
 }
 
-const char *frame__resolve_cfa(struct frame *frame, struct term *term)
+static bool uses_cfa(const struct expr *expr)
 {
-	struct term result;
+	return expr && (expr->kind == EXPR_CFA || uses_cfa(expr->operands[0]) ||
+			uses_cfa(expr->operands[1]) || uses_cfa(expr->operands[2]));
+}
+
+const struct expr *frame__resolve_cfa(struct frame *frame, const struct expr *expr)
+{
+	const struct expr *cfa;
 	Dwarf_Addr end;
 
-	if (term->base != TERM_CFA)
-		return NULL;
-	if (!find_cfa(frame, frame->pc, &result, &end))
-		return no_unwind_rule;
-	for (unsigned int i = 0; i < term->load_count; i++) {
-		unsigned int size = frame->arch->pointer_size;
-		const char *reason =
-			term__add(&result, term->loads[i]) ?: term__load(&result, size, size);
-
-		if (reason)
-			return reason;
-	}
-	term__add(&result, term->addend);
-	result.load_size = term->load_size;
-	result.shift = term->shift;
-	result.width = term->width;
-	result.is_signed = term->is_signed;
-	result.is_cut = term->is_cut;
-	*term = result;
-	return NULL;
+	if (!uses_cfa(expr))
+		return expr;
+	cfa = find_cfa(frame, frame->pc, &end);
+	if (!cfa)
+		return expr__absent(frame->pool, ABSENT_NO_UNWIND_RULE, expr);
+	return expr__replace(frame->pool, expr, (struct expr){ EXPR_CFA }, cfa);
 }
 
 /* Even unoptimized code may have a list, but only for a record that is passed by address. */

@@ -3,17 +3,17 @@
 #define PERF_DWARF_FRAME_H
 
 #include "util/dwarf/debuginfo.h"
-#include "util/dwarf/term.h"
+#include "util/expr/chain.h"
 
 struct bit_range;
 struct frame;
 struct piece;
 struct routine;
 
-/* Ask the code and the source where the debug info fails. util/argument/ provides them. */
+/* Ask the code and the source where the debug info fails. util/value/ provides them. */
 struct frame_aids {
 	bool (*trace_spill)(struct frame *frame, u64 bit_count, struct piece *piece);
-	bool (*trace_entry_value)(const struct frame *frame, u64 dwarf_number, struct term *term);
+	const struct expr *(*trace_entry_value)(const struct frame *frame, u64 dwarf_number);
 	bool (*locate_at_home)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			       struct piece *piece);
 	bool (*is_unfounded)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
@@ -24,6 +24,7 @@ struct frame_aids {
 /* The moment at which variables are read. */
 struct frame {
 	struct debuginfo *debuginfo;
+	struct expr_pool *pool;
 	const struct arch *arch;
 	bool is_big_endian;
 
@@ -40,22 +41,19 @@ struct frame {
 	bool is_fixed;	       /* the probe cannot move past the prologue */
 	bool is_optimized;
 
-	const char *(*find_base)(struct frame *frame, struct term *base); /* frame__base() */
-	const struct frame_aids *aids;					  /* may be NULL */
-	struct routine *routine;					  /* for those */
+	const struct expr *(*find_base)(struct frame *frame); /* frame__base() */
+	const struct frame_aids *aids;			      /* may be NULL */
+	struct routine *routine;			      /* for those */
 };
 
-/* The register with this DWARF number, plus @offset. */
-const char *frame__register(struct frame *frame, u64 number, u64 offset, struct term *term);
+/* What DW_OP_fbreg counts from; NULL if that is not known here. */
+const struct expr *frame__base(struct frame *frame);
 
-/* What DW_OP_fbreg counts from. */
-const char *frame__base(struct frame *frame, struct term *base);
+/* @expr, with the register that holds the CFA at this address in the place of EXPR_CFA. */
+const struct expr *frame__resolve_cfa(struct frame *frame, const struct expr *expr);
 
-/* Spells a term that counts from the CFA by the register that holds the CFA at this address. */
-const char *frame__resolve_cfa(struct frame *frame, struct term *term);
-
-/* The reverse, where the term's register is that one. */
-bool frame__relate_to_cfa(struct frame *frame, struct term *term);
+/* The reverse. False, leaving *@expr alone, unless it starts from that register. */
+bool frame__relate_to_cfa(struct frame *frame, const struct expr **expr);
 
 bool is_optimized(Dwarf_Die *subprogram);
 

@@ -10,25 +10,23 @@
 #include "util/dwarf/type.h"
 #include "util/dwarf/view.h"
 
-const char REASON_NOT_HERE[] = "it has been optimized out at this address";
-const char REASON_SPLIT[] = "it is split between several places";
-
-static const char *locate_constant(Dwarf_Attribute *attribute, struct location *location)
+static enum absence locate_constant(struct frame *frame, Dwarf_Attribute *attribute,
+				    struct location *location)
 {
 	const char *text = dwarf_formstring(attribute);
 	Dwarf_Word value;
 
-	*location = (struct location){ LOCATION_BYTES };
+	*location = (struct location){ LOCATION_BYTES, expr__constant(frame->pool, 0) };
 	if (text) {
 		location->bytes = (Dwarf_Block){ strlen(text) + 1, (unsigned char *)text };
-		return NULL;
+		return PRESENT;
 	}
 	if (!dwarf_formblock(attribute, &location->bytes))
-		return NULL;
+		return PRESENT;
 	if (dwarf_formudata(attribute, &value))
-		return "it is a constant that is not a number";
-	*location = (struct location){ LOCATION_VALUE, constant_term(value) };
-	return NULL;
+		return ABSENT_NOT_A_NUMBER;
+	*location = (struct location){ LOCATION_VALUE, expr__constant(frame->pool, value) };
+	return PRESENT;
 }
 
 /* clang gives the declaration of a static member its initial value, even if that can change. */
@@ -75,19 +73,20 @@ static const char *symbol_of(struct arena *arena, Dwarf_Die variable)
 }
 
 /* One that is defined in another file is found as the linker found it. */
-static const char *locate_by_name(struct frame *frame, Dwarf_Die *variable,
-				  struct location *location)
+static enum absence locate_by_name(struct frame *frame, Dwarf_Die *variable,
+				   struct location *location)
 {
+	struct expr symbol = { EXPR_SYMBOL };
+
 	if (!dwarf_hasattr_integrate(variable, DW_AT_external))
-		return REASON_OPTIMIZED_OUT;
-	*location =
-		(struct location){ LOCATION_MEMORY,
-				   { TERM_SYMBOL, symbol_of(frame->debuginfo->arena, *variable) } };
-	return location->term.name ? NULL : "the debug info of this file does not say where it is";
+		return ABSENT_OPTIMIZED_OUT;
+	symbol.name = symbol_of(frame->debuginfo->arena, *variable);
+	*location = (struct location){ LOCATION_MEMORY, expr__make(frame->pool, symbol) };
+	return symbol.name ? PRESENT : ABSENT_NO_LOCATION;
 }
 
-static const char *select_piece(struct frame *frame, Dwarf_Attribute *attribute, Dwarf_Op *ops,
-				size_t count, struct bit_range bits, struct piece *piece)
+static enum absence select_piece(struct frame *frame, Dwarf_Attribute *attribute, Dwarf_Op *ops,
+				 size_t count, struct bit_range bits, struct piece *piece)
 {
 	size_t first = 0;
 
@@ -97,21 +96,23 @@ static const char *select_piece(struct frame *frame, Dwarf_Attribute *attribute,
 		piece->size = ops[i].number * (ops[i].atom == DW_OP_piece ? 8 : 1);
 		if (piece->offset < piece->size) {
 			if (bits.size > piece->size - piece->offset)
-				return REASON_SPLIT;
+				return ABSENT_SPLIT;
 			piece->shift = ops[i].atom == DW_OP_bit_piece ? ops[i].number2 : 0;
 			return evaluate_expression(frame, attribute, &ops[first], i - first,
-						   &piece->location);
+						   &piece->location) ?
+				       PRESENT :
+				       ABSENT_OPTIMIZED_OUT;
 		}
 		piece->offset -= piece->size;
 		first = i + 1;
 	}
-	if (first)
-		return REASON_OPTIMIZED_OUT;
-	return evaluate_expression(frame, attribute, ops, count, &piece->location);
+	if (first || !evaluate_expression(frame, attribute, ops, count, &piece->location))
+		return ABSENT_OPTIMIZED_OUT;
+	return PRESENT;
 }
 
-const char *locate_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
-			 struct piece *piece)
+enum absence locate_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+			  struct piece *piece)
 {
 	Dwarf_Attribute attribute;
 	struct type type;
@@ -124,11 +125,13 @@ const char *locate_piece(struct frame *frame, Dwarf_Die *variable, struct bit_ra
 	if (!dwarf_attr_integrate(variable, DW_AT_location, &attribute)) {
 		if (dwarf_attr_integrate(variable, DW_AT_const_value, &attribute) &&
 		    !has_only_initial_value(variable))
-			return locate_constant(&attribute, &piece->location);
+			return locate_constant(frame, &attribute, &piece->location);
 		return locate_by_name(frame, variable, &piece->location);
 	}
 	piece->is_tracked = is_location_list(&attribute);
 	if (!select_expression(frame, variable, &attribute, &ops, &count))
-		return REASON_NOT_HERE;
-	return select_piece(frame, &attribute, ops, count, bits, piece);
+		return ABSENT_NOT_HERE;
+	return select_piece(frame, &attribute, ops, count, bits, piece)	    ?:
+		       expr__first_break(frame->pool, piece->location.expr) ? ABSENT_COMPUTED :
+									      PRESENT;
 }

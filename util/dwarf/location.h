@@ -18,11 +18,11 @@ struct piece {
 	bool is_tracked; /* the compiler vouches for this address, not just for the function */
 };
 
-extern const char REASON_NOT_HERE[];
-extern const char REASON_SPLIT[];
-
-/* Takes the debug info at its word. entry.h knows better where a function begins. */
-const char *locate_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
-			 struct piece *piece);
+/*
+ * Takes the debug info at its word; entry.h knows better where a function begins. ABSENT_COMPUTED
+ * means that @piece is set, but to more than a chain.
+ */
+enum absence locate_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+			  struct piece *piece);
 
 #endif

@@ -13,10 +13,6 @@
 #define LARGEST_IN_REGISTERS (2 * WORD)
 #define MAX_VISITS 4096
 
-const char REASON_FLOAT_RESULT[] = "it is in a floating-point register, which probes cannot read";
-
-static const char unknown_home[] = "its type does not tell where it is returned";
-
 /* What the numbers and pointers in a record are, and which of its first two words they touch. */
 struct result_survey {
 	struct arena *arena;
@@ -103,51 +99,52 @@ static void survey_type(struct result_survey *survey, struct type type, u64 offs
 static void add_fragment(struct frame *frame, struct result_home *home, u64 offset, u64 size,
 			 const unsigned char *number)
 {
-	struct fragment fragment = { offset, size, .reason = REASON_FLOAT_RESULT };
+	struct fragment fragment = { offset, size,
+				     number ?
+					     expr__register(frame->pool, *number) :
+					     expr__absent(frame->pool, ABSENT_RESULT_FLOAT, NULL) };
 
-	if (number)
-		fragment.reason = frame__register(frame, *number, 0, &fragment.term);
 	vec__push(frame->debuginfo->arena, &home->fragments, fragment);
 }
 
-/* Why the record is not simply in integer registers or in memory; or NULL. */
-static const char *check_floats(const struct result_convention *convention,
-				const struct result_survey *survey, u64 size)
+/* Why the record is not simply in integer registers or in memory. */
+static enum absence check_floats(const struct result_convention *convention,
+				 const struct result_survey *survey, u64 size)
 {
 	u64 largest = survey->largest_float;
 
 	if (!largest)
-		return NULL;
+		return PRESENT;
 	if (convention->floats == FLOATS_UNKNOWN || survey->has_empty_array)
-		return unknown_home;
+		return ABSENT_RESULT_UNKNOWN;
 	/* A long double or a vector has a register of its own kind, if nothing is beside it. */
 	if (convention->floats == FLOATS_BY_WORD)
-		return largest > WORD && largest == size ? REASON_FLOAT_RESULT : NULL;
+		return largest > WORD && largest == size ? ABSENT_RESULT_FLOAT : PRESENT;
 	if (survey->has_integers || survey->smallest_float != largest ||
 	    size / largest > convention->float_limit)
-		return NULL;
-	return REASON_FLOAT_RESULT;
+		return PRESENT;
+	return ABSENT_RESULT_FLOAT;
 }
 
-const char *place_record_result(struct frame *frame, struct type *type, struct result_home *home)
+enum absence place_record_result(struct frame *frame, struct type *type, struct result_home *home)
 {
 	const struct result_convention *convention = arch__result_convention(frame->arch);
 	ARENA(scratch);
 	struct result_survey survey = { &scratch };
 	const unsigned char *next;
 	enum copying copying;
-	const char *reason;
+	enum absence reason;
 	bool is_by_word;
 	u64 size;
 
 	*home = (struct result_home){};
 	if (!convention || frame->is_big_endian || !is_written_in_c_or_cxx(&frame->subprogram) ||
 	    !type__complete(frame->debuginfo, type))
-		return unknown_home;
+		return ABSENT_RESULT_UNKNOWN;
 	copying = copying_of(type);
 	home->is_in_memory = copying == COPIED_BY_CODE;
 	if (home->is_in_memory)
-		return NULL;
+		return PRESENT;
 	size = type__size(type);
 	survey_type(&survey, *type, 0);
 	reason = check_floats(convention, &survey, size);
@@ -158,12 +155,12 @@ const char *place_record_result(struct frame *frame, struct type *type, struct r
 	/* A first word that seems empty may hold bitfields without names, which DWARF omits. */
 	if (survey.is_unclear || copying == COPYING_UNKNOWN ||
 	    !((survey.integer_words | survey.float_words) & 1))
-		return unknown_home;
+		return ABSENT_RESULT_UNKNOWN;
 	next = convention->registers;
 	for (u64 word = 0; word * WORD < size; word++)
 		add_fragment(frame, home, word * WORD, MIN(WORD, size - word * WORD),
 			     !is_by_word || survey.integer_words >> word & 1 ? next++ : NULL);
-	return NULL;
+	return PRESENT;
 }
 
 /* Go gives each number in a result a register. If they do not all fit, it goes on the stack. */
@@ -212,7 +209,7 @@ static bool assign_go_registers(struct go_cursor *cursor, struct type type, u64 
 	return true;
 }
 
-const char *place_go_result(struct frame *frame, Dwarf_Die *result, struct result_home *home)
+enum absence place_go_result(struct frame *frame, Dwarf_Die *result, struct result_home *home)
 {
 	struct go_cursor cursor = { frame, arch__result_convention(frame->arch), home,
 				    .visits = &(int){ 0 } };
@@ -221,7 +218,7 @@ const char *place_go_result(struct frame *frame, Dwarf_Die *result, struct resul
 
 	*home = (struct result_home){ .is_in_memory = true };
 	if (!strstr(unit_producer(&frame->subprogram), "regabi"))
-		return NULL;
+		return PRESENT;
 	die_for_each_child(child, &frame->subprogram) {
 		const char *name = dwarf_diename(&child) ?: "";
 		struct go_cursor next = cursor;
@@ -241,7 +238,7 @@ const char *place_go_result(struct frame *frame, Dwarf_Die *result, struct resul
 		if (*cursor.visits > MAX_VISITS)
 			break;
 		if (die__equal(&child, result))
-			return NULL;
+			return PRESENT;
 	}
-	return unknown_home;
+	return ABSENT_RESULT_UNKNOWN;
 }

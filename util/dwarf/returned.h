@@ -6,17 +6,15 @@
 
 /* Where calling conventions leave results, going by their types. */
 
-extern const char REASON_FLOAT_RESULT[];
-
 struct result_home {
-	struct fragments fragments; /* of TERM_REGISTERs */
+	struct fragments fragments; /* each a register, or absent */
 	bool is_in_memory;	    /* that the caller provides */
 };
 
 /* Of a struct, union or class of C or C++, which it completes. */
-const char *place_record_result(struct frame *frame, struct type *type, struct result_home *home);
+enum absence place_record_result(struct frame *frame, struct type *type, struct result_home *home);
 
 /* Of @result, one of the children of the frame's Go function. */
-const char *place_go_result(struct frame *frame, Dwarf_Die *result, struct result_home *home);
+enum absence place_go_result(struct frame *frame, Dwarf_Die *result, struct result_home *home);
 
 #endif

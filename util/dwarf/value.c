@@ -9,34 +9,30 @@
 #include "util/dwarf/entry.h"
 #include "util/dwarf/variable.h"
 
-const char REASON_VARIANTS[] =
-	"it is an enum that holds data, and a probe cannot tell which of its bytes count";
-
 /* More than any address space, and little enough to be counted in bits. */
 #define MAX_OFFSET (1LL << 56)
 
-static const char outside[] = "it lies outside the variable";
+#define MAX_IMPLICIT_ARROWS 14
 
 static struct arena *arena_of(const struct value *value)
 {
 	return value->frame->debuginfo->arena;
 }
 
-static const char *locate_fragment(const struct fragments *fragments, struct bit_range bits,
-				   struct piece *piece)
+static enum absence locate_fragment(const struct fragments *fragments, struct bit_range bits,
+				    struct piece *piece)
 {
 	vec_for_each(fragment, fragments) {
-		*piece = (struct piece){ { LOCATION_VALUE, fragment->term },
+		*piece = (struct piece){ { LOCATION_VALUE, fragment->expr },
 					 bits.start - fragment->offset * 8,
 					 fragment->size * 8 };
 		if (piece->offset < piece->size)
-			return bits.size > piece->size - piece->offset ? REASON_SPLIT :
-									 fragment->reason;
+			return bits.size > piece->size - piece->offset ? ABSENT_SPLIT : PRESENT;
 	}
-	return outside;
+	return ABSENT_OUTSIDE_VARIABLE;
 }
 
-static const char *locate(struct value *value, u64 bit_count, struct piece *piece)
+static enum absence locate(struct value *value, u64 bit_count, struct piece *piece)
 {
 	struct bit_range bits = { (u64)value->offset * 8 + value->bit_offset, bit_count };
 
@@ -47,7 +43,7 @@ static const char *locate(struct value *value, u64 bit_count, struct piece *piec
 	if (value->fragments.count)
 		return locate_fragment(&value->fragments, bits, piece);
 	*piece = (struct piece){ value->location, bits.start, value->location_size * 8 };
-	return NULL;
+	return PRESENT;
 }
 
 /* The smallest aligned unit, of at least @size bytes, that holds the bits; else any that does. */
@@ -63,89 +59,118 @@ static bool find_container(s64 start, u64 width, u64 *size, s64 *first_byte)
 	return (start & 7) + width <= 64;
 }
 
-static const char *read_memory(struct value *value, const struct piece *piece, u64 width,
-			       struct term *term)
+static const struct expr *refuse(struct value *value, const struct piece *piece,
+				 enum absence reason)
 {
-	unsigned int pointer_size = value->frame->arch->pointer_size;
+	return expr__absent(value->frame->pool, reason, piece->location.expr);
+}
+
+static const struct expr *read_memory(struct value *value, const struct piece *piece, u64 width)
+{
 	s64 start = (s64)(piece->offset + piece->shift), first_byte = start >> 3;
+	struct expr_pool *pool = value->frame->pool;
 	u64 size = type__size(&value->type), shift;
+	const struct expr *container;
 
 	if (!size || size & (size - 1))
 		size = 1;
 	if ((value->bit_size || start & 7) && !find_container(start, width, &size, &first_byte))
-		return "its bits span more than 8 bytes";
+		return refuse(value, piece, ABSENT_WIDE_BITFIELD);
 	shift = start - first_byte * 8;
 	if (value->frame->is_big_endian)
 		shift = size * 8 - shift - width;
-	return term__add(term, first_byte)		    ?:
-		       term__load(term, size, pointer_size) ?:
-		       term__extract(term, shift, width, type__is_signed(&value->type),
-				     pointer_size);
+	container = expr__load(pool, expr__add(pool, piece->location.expr, first_byte), size);
+	return expr__bits(pool, container, shift, width, type__is_signed(&value->type));
 }
 
-static const char *read_bytes(struct value *value, const struct piece *piece, u64 width,
-			      struct term *term)
+static const struct expr *read_bytes(struct value *value, const struct piece *piece, u64 width)
 {
 	const Dwarf_Block *block = &piece->location.bytes;
 	bool is_big_endian = value->frame->is_big_endian;
+	struct expr_pool *pool = value->frame->pool;
 	u64 number = 0;
 
 	if (piece->offset / 8 >= block->length || width > block->length * 8 - piece->offset)
-		return outside;
+		return refuse(value, piece, ABSENT_OUTSIDE_VARIABLE);
 	for (u64 i = 0; i < width; i++) {
 		u64 at = piece->offset + i;
 		u64 bit = block->data[at / 8] >> (is_big_endian ? 7 - at % 8 : at % 8) & 1;
 
 		number |= bit << (is_big_endian ? width - 1 - i : i);
 	}
-	*term = constant_term(number);
-	return term__extract(term, 0, width, type__is_signed(&value->type), 8);
+	return expr__bits(pool, expr__constant(pool, number), 0, width,
+			  type__is_signed(&value->type));
 }
 
-static const char *read_piece(struct value *value, const struct piece *piece, u64 width,
-			      struct term *term)
+static const struct expr *read_piece(struct value *value, const struct piece *piece, u64 width)
 {
 	u64 shift = piece->offset;
 
-	*term = piece->location.term;
 	if (!width || width > 64)
-		return "it has no size that a probe can read";
+		return refuse(value, piece, ABSENT_NO_SIZE);
 	if (piece->location.kind == LOCATION_MEMORY)
-		return read_memory(value, piece, width, term);
+		return read_memory(value, piece, width);
 	if (piece->location.kind == LOCATION_BYTES)
-		return read_bytes(value, piece, width, term);
+		return read_bytes(value, piece, width);
 	if (piece->location.kind == LOCATION_POINTER)
-		return "the pointer has been optimized out, though what it points at may be readable";
+		return refuse(value, piece, ABSENT_IMPLICIT_POINTER);
 	if (shift >= piece->size || width > piece->size - shift)
-		return outside;
+		return refuse(value, piece, ABSENT_OUTSIDE_VARIABLE);
 	if (value->frame->is_big_endian)
 		shift = piece->size - shift - width;
-	return term__extract(term, shift + piece->shift, width, type__is_signed(&value->type),
-			     value->frame->arch->pointer_size);
+	return expr__bits(value->frame->pool, piece->location.expr, shift + piece->shift, width,
+			  type__is_signed(&value->type));
 }
 
-const char *value__read(struct value *value, struct term *term)
+/* A number of which only the first @held bits are in one piece. */
+static const struct expr *join_pieces(struct value *value, u64 held, u64 width)
+{
+	struct value low = *value, high = *value;
+
+	low.bit_size = held;
+	high.bit_offset += held;
+	high.bit_size = width - held;
+	return expr__make(value->frame->pool,
+			  (struct expr){ EXPR_JOIN, .width = held,
+					 .operands = { value__read(&low), value__read(&high) } });
+}
+
+const struct expr *value__read(struct value *value)
 {
 	u64 width = value->bit_size ?: type__size(&value->type) * 8;
-	struct piece piece;
+	struct piece piece = {};
+	enum absence reason = locate(value, width, &piece);
+	u64 held = piece.size - piece.offset;
 
-	return locate(value, width, &piece)		      ?:
-		       read_piece(value, &piece, width, term) ?:
-		       frame__resolve_cfa(value->frame, term);
+	if (reason == ABSENT_SPLIT && held && held < width && width <= 64 &&
+	    !value->frame->is_big_endian)
+		return join_pieces(value, held, width);
+	if (reason)
+		return expr__absent(value->frame->pool, reason, NULL);
+	return frame__resolve_cfa(value->frame, read_piece(value, &piece, width));
 }
 
-const char *value__address(struct value *value, struct term *term)
+const struct expr *value__address(struct value *value)
 {
+	struct expr_pool *pool = value->frame->pool;
 	struct piece piece;
-	const char *reason = locate(value, type__size(&value->type) * 8, &piece);
+	enum absence reason = locate(value, type__size(&value->type) * 8, &piece);
 
 	if (reason)
-		return reason;
+		return expr__absent(pool, reason, NULL);
 	if (piece.location.kind != LOCATION_MEMORY || (piece.offset | piece.shift) % 8)
-		return "it is not in memory";
-	*term = piece.location.term;
-	return term__add(term, (s64)(piece.offset + piece.shift) >> 3) ?:
-		       frame__resolve_cfa(value->frame, term);
+		return refuse(value, &piece, ABSENT_NOT_IN_MEMORY);
+	return frame__resolve_cfa(value->frame, expr__add(pool, piece.location.expr,
+							  (s64)(piece.offset + piece.shift) >> 3));
+}
+
+void value__lose(struct value *value, enum absence reason)
+{
+	if (value->reason || value->variable.addr || value->fragments.count)
+		value->reason = value->reason ?: reason;
+	else
+		value->location.expr =
+			expr__absent(value->frame->pool, reason, value->location.expr);
 }
 
 static void move_to_pointee(struct value *value)
@@ -161,9 +186,9 @@ static void move_to_pointee(struct value *value)
 	if (value->reason)
 		return;
 	if (piece.location.kind == LOCATION_POINTER)
-		value->offset = piece.location.term.addend;
+		value->offset = (s64)piece.location.expr->number;
 	else
-		value->reason = read_piece(value, &piece, width, &value->location.term);
+		value->location.expr = read_piece(value, &piece, width);
 }
 
 static void follow_reference(struct value *value)
@@ -204,10 +229,10 @@ struct error *value__of_variable(struct value *value, struct frame *frame, Dwarf
 	return NULL;
 }
 
-void value__of_term(struct value *value, struct frame *frame, const char *name, struct type *type,
-		    struct term term)
+void value__of_expr(struct value *value, struct frame *frame, const char *name, struct type *type,
+		    const struct expr *expr)
 {
-	*value = (struct value){ frame, name, *type, .location = { LOCATION_VALUE, term },
+	*value = (struct value){ frame, name, *type, .location = { LOCATION_VALUE, expr },
 				 .location_size = type__size(type) };
 	follow_reference(value);
 }
@@ -215,7 +240,8 @@ void value__of_term(struct value *value, struct frame *frame, const char *name, 
 void value__of_fragments(struct value *value, struct frame *frame, const char *name,
 			 struct type *type, struct fragments fragments)
 {
-	*value = (struct value){ frame, name, *type, .fragments = fragments };
+	*value = (struct value){ frame, name, *type, .fragments = fragments,
+				 .location.expr = expr__constant(frame->pool, 0) };
 }
 
 struct error *value__members(struct value *value, struct members *members)
@@ -223,10 +249,12 @@ struct error *value__members(struct value *value, struct members *members)
 	if (type__class(&value->type) != TYPE_RECORD)
 		return error__new(EINVAL, "%s is not a data structure nor a union.", value->name);
 	if (!type__complete(value->frame->debuginfo, &value->type))
-		return error__new(
-			EINVAL,
-			"The members of %s are unknown: the debug info has no single definition of %s.\n With clang, -fstandalone-debug adds those of library types.",
-			value->name, type__name(arena_of(value), &value->type));
+		return error__hint(
+			error__new(
+				EINVAL,
+				"The members of %s are unknown: the debug info has no single definition of %s.",
+				value->name, type__name(arena_of(value), &value->type)),
+			"With clang, -fstandalone-debug adds those of library types.");
 	return type__members(arena_of(value), &value->type, members);
 }
 
@@ -247,8 +275,8 @@ struct error *value__enter(struct value *value, struct member *member)
 
 		return value__of_variable(value, value->frame, &definition);
 	}
-	if (member->is_in_virtual_base && !value->reason)
-		value->reason = "it is in a virtual base class, whose place a probe cannot compute";
+	if (member->is_in_virtual_base)
+		value__lose(value, ABSENT_VIRTUAL_BASE);
 	value->name = member->name;
 	if (!advance(value, (s64)member->offset, 1))
 		return error__new(ERANGE, "The offset of %s is too large for any memory.",
@@ -303,13 +331,14 @@ struct error *value__member(struct value *value, const char *name, bool through_
 		return error__new(EINVAL, "Semantic error: %s must be referred by '->'", name);
 	if ((is_pointer || (is_array && through_pointer)) && !value__follow(value))
 		return error__new(EINVAL, "%s points to void.", value->name);
-	for (int i = 0; is_lenient && i < MAX_LOADS && type__class(&value->type) == TYPE_POINTER;
+	for (int i = 0;
+	     is_lenient && i < MAX_IMPLICIT_ARROWS && type__class(&value->type) == TYPE_POINTER;
 	     i++)
 		value__follow(value);
 	TRY(value__members(value, &members));
 	if (type__has_variants(&value->type))
 		return error__new(EINVAL, "Failed to find %s in %s: %s.", name, value->name,
-				  REASON_VARIANTS);
+				  absence__text(ABSENT_VARIANTS));
 	if (!is_pointer && !is_array && through_pointer && !is_lenient)
 		return error__new(EINVAL, "Semantic error: %s must be referred by '.'", name);
 	return choose_member(value, &members, name);

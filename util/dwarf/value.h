@@ -8,8 +8,7 @@
 /* Some bytes of a value that a calling convention spreads over registers. */
 struct fragment {
 	u64 offset, size;
-	struct term term;
-	const char *reason; /* why there is no @term; or NULL */
+	const struct expr *expr;
 };
 
 DEFINE_VEC(fragments, struct fragment);
@@ -32,17 +31,15 @@ struct value {
 	s64 offset;
 	u64 bit_offset, bit_size; /* of a bitfield */
 
-	const char *reason; /* why there is no way to it, if that is known already */
+	enum absence reason; /* why there is no way to it, if that is known already */
 };
-
-extern const char REASON_VARIANTS[];
 
 /* A C++ reference stands for its object, here and in every step below. */
 struct error *value__of_variable(struct value *value, struct frame *frame, Dwarf_Die *variable);
 
-/* A value of @type that is @term. */
-void value__of_term(struct value *value, struct frame *frame, const char *name, struct type *type,
-		    struct term term);
+/* A value of @type that is @expr. */
+void value__of_expr(struct value *value, struct frame *frame, const char *name, struct type *type,
+		    const struct expr *expr);
 
 void value__of_fragments(struct value *value, struct frame *frame, const char *name,
 			 struct type *type, struct fragments fragments);
@@ -55,6 +52,9 @@ struct error *value__element(struct value *value, s64 index);
 /* From a pointer to its object, or from an array to its first element. False at void. */
 bool value__follow(struct value *value);
 
+/* Makes it absent, unless something on the way to it is absent already. */
+void value__lose(struct value *value, enum absence reason);
+
 /* The members of the record that @value is. */
 struct error *value__members(struct value *value, struct members *members);
 
@@ -62,8 +62,8 @@ struct error *value__members(struct value *value, struct members *members);
 bool value__has_implicit_arrows(const struct value *value);
 
 /* The number that it is. It must be a bitfield or have 1, 2, 4 or 8 bytes. */
-const char *value__read(struct value *value, struct term *term);
+const struct expr *value__read(struct value *value);
 
-const char *value__address(struct value *value, struct term *term);
+const struct expr *value__address(struct value *value);
 
 #endif

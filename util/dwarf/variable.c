@@ -13,10 +13,6 @@
 #define MAX_LINKS 8
 #define MAX_IMPORTS 4096
 
-static const char not_set[] = "it has not been given a value yet";
-static const char ambiguous[] =
-	"several variables have that name, and the debug info does not show which this line sees";
-
 struct variable_search {
 	struct arena *arena;
 	struct frame *frame;
@@ -130,7 +126,7 @@ static void add_local(struct variable_search *search, struct variable *variable,
 	bool is_doubtful = membership == BLOCK_MAY_HOLD;
 
 	if (is_declared_later(search->frame, variable))
-		variable->reason = not_set;
+		variable->reason = ABSENT_NOT_SET;
 	if (!outer) {
 		/* Past the end of its block, another variable may have taken its stack slot. */
 		if (!is_doubtful || is_tracked(&variable->die) ||
@@ -141,7 +137,7 @@ static void add_local(struct variable_search *search, struct variable *variable,
 			*outer = *variable;
 	} else if (!variable->reason) {
 		*outer = *variable;
-		outer->reason = is_doubtful ? ambiguous : NULL;
+		outer->reason = is_doubtful ? ABSENT_AMBIGUOUS_NAME : PRESENT;
 	}
 }
 
@@ -271,7 +267,7 @@ static void check_lost_variables(struct variable_search *search, Dwarf_Die *abst
 		if (found && !dwarf_decl_line(&child, &line) &&
 		    !dwarf_decl_line(&found->die, &found_line) && found_line < line &&
 		    line < search->frame->line && !has_instance(&search->frame->scope, &child, 0))
-			found->reason = ambiguous;
+			found->reason = ABSENT_AMBIGUOUS_NAME;
 	}
 }
 
@@ -484,6 +480,6 @@ bool find_variable(struct frame *frame, const char *name, struct variable *varia
 	}
 	if (colon || !find_in_other_blocks(&search, &origin, 0, variable))
 		return false;
-	variable->reason = "it is declared in another block of the function";
+	variable->reason = ABSENT_OTHER_BLOCK;
 	return true;
 }

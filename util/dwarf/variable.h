@@ -9,8 +9,8 @@ struct variable {
 	const char *name;
 	bool is_parameter;
 	bool is_global;
-	Dwarf_Die scope;    /* the block that holds a local */
-	const char *reason; /* why it has no value here, wherever it is stored; or NULL */
+	Dwarf_Die scope;     /* the block that holds a local */
+	enum absence reason; /* why it has no value here, wherever it is stored */
 };
 
 DEFINE_VEC(variables, struct variable);

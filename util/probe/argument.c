@@ -9,7 +9,7 @@
 #include "util/dwarf/line.h"
 #include "util/tracefs/limits.h"
 #include "util/value/nearby.h"
-#include "util/value/raw.h"
+#include "util/operand/raw.h"
 
 struct item {
 	const struct probe_argument *argument;
@@ -152,24 +152,25 @@ static struct error *explain_missing(struct converter *converter, const struct i
 {
 	size_t total = converter->request->places->count;
 	size_t readable = total > 1 ? count_places(converter, item->argument, false) : 0;
-	struct error *error = error__new(
-		ENODATA,
-		"Failed to find the location of the '%s' variable at this address.\n At %s, %s.",
-		item->argument->expression, describe_place(converter), item->reading.reason);
+	struct error *error = error__hint(
+		error__new(ENODATA,
+			   "Failed to find the location of the '%s' variable at this address.",
+			   item->argument->expression),
+		"At %s, %s.", describe_place(converter), reading__why(&item->reading));
 	struct strings lines = {};
 
 	if (!converter->request->spec->point.is_return)
 		find_lines_with_value(&converter->reader, item->argument, &lines);
 	if (lines.count)
-		error__append(error, "\n The nearest %s it: %s.",
-			      lines.count > 1 ? "lines that have" : "line that has",
-			      strings__join(converter->arena, &lines, ", "));
+		error__hint(error, "The nearest %s it: %s.",
+			    lines.count > 1 ? "lines that have" : "line that has",
+			    strings__join(converter->arena, &lines, ", "));
 	if (readable)
-		return error__append(
+		return error__hint(
 			error,
-			"\n It can be read at %zu of the %zu places. --partial adds the others without it.",
+			"It can be read at %zu of the %zu places. --partial adds the others without it.",
 			readable, total);
-	return error__append(error, "\n --vars lists what can be read.");
+	return error__hint(error, "--vars lists what can be read.");
 }
 
 /* perf names "path:string" path_string, but leaves the cast out after a member or an element. */
@@ -246,7 +247,7 @@ static void fit_into_event(struct items *items)
 			if (is_optional && (count + item->reading.fields.count > MAX_ARGUMENTS ||
 					    size + bytes > MAX_RECORD_SIZE)) {
 				item->reading.fields.count = 0;
-				item->reading.reason = "it does not fit into the event";
+				item->reading.reason = ABSENT_NO_ROOM;
 				continue;
 			}
 			count += item->reading.fields.count;
@@ -261,14 +262,14 @@ static void note_left_out(struct converter *converter)
 	struct strings reasons = {};
 
 	vec_for_each(first, &converter->items) {
-		const char *reason = first->reading.reason;
+		const char *reason = reading__why(&first->reading);
 		struct strings names = {};
 
 		if (!first->variable || !reason || strings__contains(&reasons, reason))
 			continue;
 		vec__push(converter->arena, &reasons, reason);
 		vec_for_each(item, &converter->items) {
-			if (item->variable && streq_or_null(item->reading.reason, reason))
+			if (item->variable && streq_or_null(reading__why(&item->reading), reason))
 				vec__push(converter->arena, &names, item->variable);
 		}
 		context__note(converter->context, "Warning: At %s, %s leaves out %s: %s%s.",
@@ -313,9 +314,11 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 		if (!request->allows_partial)
 			return explain_missing(&converter, item);
 		*is_partial = true;
+		if (item->argument->may_be_void && item->reading.reason == ABSENT_NO_RESULT)
+			continue;
 		context__note(context, "Warning: %s is probed without %s: %s.",
 			      describe_place(&converter), item->argument->expression,
-			      item->reading.reason);
+			      reading__why(&item->reading));
 	}
 	fit_into_event(&converter.items);
 	reserve_names(&converter);

@@ -28,6 +28,11 @@ struct argument_facts {
 	const char *type_name;	/* "unsigned int"; NULL if unknown */
 	const char *origin;	/* "register %di", "memory at %di+72", "the constant 6" */
 
+	/* How it is got: util/expr/expr.h. Of a string or an array, the load of its first word. */
+	const struct expr *value;
+	bool in_user_memory; /* the last load is */
+	u64 length;	     /* of an array that has its type from the source; else 0 */
+
 	/* Of the value, or of each element of an array. */
 	enum source_kind kind;
 	bool is_signed;

@@ -103,10 +103,12 @@ struct error *list_at_all_places(const struct probe_places *places, bool at_retu
 
 		error__ignore(list_at(place, at_return, parent, &here));
 		vec_for_each(variable, variables) {
-			if (!variable->reason && !find_readable(&here, variable->expression))
-				variable->reason = arena__printf(place->target->context->arena,
-								 "it cannot be read at %s",
-								 probe_place__describe(place));
+			if (variable->reason || find_readable(&here, variable->expression))
+				continue;
+			variable->absence = ABSENT_AT_ANOTHER_PLACE;
+			variable->reason = arena__printf(place->target->context->arena,
+							 "it cannot be read at %s",
+							 probe_place__describe(place));
 		}
 	}
 	return NULL;

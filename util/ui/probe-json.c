@@ -212,6 +212,7 @@ static void add_variable(struct json variables, const struct listed_variable *va
 	json__add_bool(object, "readable", !variable->reason);
 	json__add_string(object, "origin", variable->reason ? NULL : variable->origin);
 	json__add_string(object, "reason", variable->reason);
+	json__add_string(object, "reason_code", absence__code(variable->absence));
 	ranges = json__add_array(object, "ranges");
 	vec_for_each(range, &variable->ranges) {
 		struct json item = json__add_object(ranges, NULL);

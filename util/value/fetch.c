@@ -13,12 +13,10 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/entry.h"
-#include "util/value/operand.h"
-
-/* The kernel's limits. */
-#define MAX_ARRAY_LENGTH 64
-#define MAX_OPERAND_TEXT 63
+#include "util/operand/number.h"
+#include "util/operand/raw.h"
+#include "util/value/check/moved-probe.h"
+#include "util/value/check/pending-store.h"
 
 /* How much of an aggregate is spelled out, and how many of its parts are looked at. */
 #define MAX_PARTS 16
@@ -29,27 +27,11 @@ struct fetch {
 	struct arena *arena;
 	const struct probe_argument *argument;
 	struct reading *reading;
+	struct operand_request request;
 	struct strings missing; /* parts of an aggregate */
 	unsigned int visits;
 	bool is_cut;
 };
-
-__printf(2, 3) static void warn(struct fetch *fetch, const char *format, ...)
-{
-	va_list arguments;
-	STRBUF(text);
-
-	va_start(arguments, format);
-	strbuf__vaddf(&text, format, arguments);
-	va_end(arguments);
-	vec__push(fetch->arena, &fetch->reading->warnings,
-		  arena__strdup(fetch->arena, strbuf__str(&text)));
-}
-
-static bool is_word_size(u64 size)
-{
-	return size == 1 || size == 2 || size == 4 || size == 8;
-}
 
 static bool is_character(struct type *type)
 {
@@ -103,168 +85,64 @@ static void describe_type(struct arena *arena, struct type *type, struct argumen
 	}
 }
 
-static bool may_set_top_bit(const struct argument_facts *facts)
+/* @expr is the field's tree as the kernel will read it. */
+static enum absence add_field(struct fetch *fetch, const struct expr *expr, struct field *field)
 {
-	vec_for_each(enumerator, &facts->enumerators) {
-		if ((u64)enumerator->value >> ((facts->bits - 1) % 64))
-			return true;
-	}
-	return !facts->enumerators.count;
+	struct reader *reader = fetch->reader;
+	enum absence reason;
+
+	if (reader->at_return)
+		field->facts.value = expr__as_at_entry(reader->pool, field->facts.value);
+	field->facts.in_user_memory = fetch->argument->in_user_memory;
+	reason = check_operand_shape(reader->pool, expr)				    ?:
+			 doubt_moved_probe(&reader->place, expr)			    ?:
+			 doubt_memory(&reader->frame, &reader->schedule, expr, field->size) ?:
+			 spell_operand(&fetch->request, expr, field);
+	if (!reason)
+		vec__push(fetch->arena, &fetch->reading->fields, *field);
+	return reason;
 }
 
-/* perf shows all that is unsigned in hexadecimal, and enums as signed, which suits most of them. */
-static char letter_of(const struct argument_facts *facts)
+static enum absence fetch_number(struct fetch *fetch, struct value *value, struct field field)
 {
-	if (facts->is_signed)
-		return 's';
-	if (facts->kind != SOURCE_ENUM)
-		return 'x';
-	return may_set_top_bit(facts) ? 'u' : 's';
-}
+	const struct expr *expr = value__read(value);
 
-static const char *add_field(struct fetch *fetch, struct term term, struct field *field)
-{
-	const char *reason = spell_operand(fetch->reader, term, fetch->argument->in_user_memory,
-					   field, fetch->reading);
-
-	if (reason)
-		return reason;
-	if (strlen(field->fetch) + 1 + strlen(field->type) > MAX_OPERAND_TEXT)
-		return "the way to it is longer than the 63 bytes that the kernel allows an argument";
-	vec__push(fetch->arena, &fetch->reading->fields, *field);
-	return NULL;
-}
-
-/* Whole bytes in memory are read by themselves, which lets the kernel extend their sign. */
-static void narrow_load(struct term *term, unsigned int bits, const struct frame *frame)
-{
-	unsigned int skipped = term->shift / 8;
-
-	if (!term->load_count || term->shift % 8 || bits % 8 || !is_word_size(bits / 8) ||
-	    bits > term->load_size * 8)
-		return;
-	if (frame->is_big_endian)
-		skipped = term->load_size - skipped - bits / 8;
-	term->loads[term->load_count - 1] += skipped;
-	term->load_size = bits / 8;
-	term->shift = 0;
-	term->width = bits;
-}
-
-static void choose_bitfield(struct fetch *fetch, const struct term *term, struct field *field)
-{
-	unsigned int container = term->shift + term->width > 32 ? 64 : 32;
-	const char *cast = fetch->argument->type;
-
-	if (term->load_count)
-		container = term->load_size * 8;
-	field->type = arena__printf(fetch->arena, "b%u@%u/%u", term->width, term->shift, container);
-	field->size = container / 8;
-	field->facts.is_signed =
-		term->is_signed && !streq_or_null(cast, "u") && !streq_or_null(cast, "x");
-	if (!field->facts.is_signed || fetch->reader->extends_signs)
-		return;
-	/* Whoever reads the event sees the name, and not the warning. */
-	field->suffix = arena__printf(fetch->arena, "%s_bits", field->suffix);
-	warn(fetch,
-	     "The kernel records the %u bits of %s without their sign, so -1 reads as %llu and its name ends in _bits. --trace shows the value.",
-	     term->width, field->facts.expression, ~0ULL >> (64 - term->width));
-}
-
-/* "s32" has 32; "s", "symbol" and "b4@2/32" have none. */
-static unsigned int bits_of_cast(const char *cast)
-{
-	u64 bits;
-
-	return strchr("sux", *cast) && parse_u64(cast + 1, 10, &bits) && bits <= 64 ? bits : 0;
-}
-
-static void apply_cast(struct fetch *fetch, struct term *term, struct field *field)
-{
-	const char *cast = fetch->argument->type;
-	unsigned int bits = bits_of_cast(cast);
-
-	if (bits > field->facts.bits && !term__is_constant(term))
-		warn(fetch, "%s has %u bits, so the other %u of its %s are not part of it.",
-		     field->facts.expression, field->facts.bits, bits - field->facts.bits, cast);
-	if (bits)
-		narrow_load(term, bits, &fetch->reader->frame);
-	field->type = cast;
-	field->size = bits / 8 ?: sizeof(u64);
-	field->facts.bits = bits;
-}
-
-static const char *fetch_number(struct fetch *fetch, struct value *value, struct field field)
-{
-	const char *cast = fetch->argument->type;
-	struct term term;
-	const char *reason = value__read(value, &term);
-	char letter;
-
-	if (reason)
-		return reason;
+	field.facts.value = expr;
 	describe_type(fetch->arena, &value->type, &field.facts);
-	if (term.is_signed && !field.facts.is_signed && term.width < field.facts.bits)
-		return REASON_COMPUTED;
-	letter = letter_of(&field.facts);
-	if (term.width && (!value->bit_size || term.is_signed))
-		narrow_load(&term, term.width, value->frame);
-	field.facts.bits = term.width ?: field.facts.bits;
-	field.size = field.facts.bits / 8;
-	if (term.shift || field.facts.bits % 8 || !is_word_size(field.size) ||
-	    (term.load_count && field.size != term.load_size)) {
-		if (cast && cast[1] && !bits_of_cast(cast))
-			return "it is only some bits of a word, to which that type cannot be applied";
-		choose_bitfield(fetch, &term, &field);
-		return add_field(fetch, term, &field);
-	}
-	/* The upper bits are zeros that the compiler has not stored. */
-	if (field.size < type__size(&value->type) && letter == 's' && !term.is_signed) {
-		letter = 'u';
-		field.facts.is_signed = false;
-	}
-	field.type = arena__printf(fetch->arena, "%c%u", cast ? *cast : letter, field.facts.bits);
-	if (cast && cast[1])
-		apply_cast(fetch, &term, &field);
-	if (cast)
-		field.facts.kind = SOURCE_UNKNOWN;
-	return add_field(fetch, term, &field);
+	return choose_number_type(&fetch->request, &expr, value->bit_size, &field) ?:
+		       add_field(fetch, expr, &field);
 }
 
 /* A field that the kernel reads from the address of @value on. */
-static const char *fetch_memory(struct fetch *fetch, struct value *value, struct field field)
+static enum absence fetch_memory(struct fetch *fetch, struct value *value, struct field field)
 {
-	unsigned int word = value->frame->arch->pointer_size;
-	struct term term;
-
-	return value__address(value, &term)	     ?:
-		       term__load(&term, word, word) ?:
-						       add_field(fetch, term, &field);
+	field.facts.value = expr__load(value->frame->pool, value__address(value),
+				       value->frame->arch->pointer_size);
+	return add_field(fetch, field.facts.value, &field);
 }
 
 /* Rows lie end to end, so an array of any dimensions is one run of its elements. */
-static const char *fetch_array(struct fetch *fetch, struct value *value, struct field field)
+static enum absence fetch_array(struct fetch *fetch, struct value *value, struct field field)
 {
 	u64 bytes = type__size(&value->type), length;
-	const char *cast = fetch->argument->type, *reason;
 	struct type element = value->type;
+	enum absence reason;
 
 	while (bytes && type__class(&element) == TYPE_ARRAY)
 		type__inner(&element, &element);
 	if (!bytes)
-		return "its length is not known: name an element, or give a type such as :u8[16]";
+		return ABSENT_NO_LENGTH;
 	if (!is_word_size(type__size(&element)) || type__class(&element) == TYPE_RECORD)
-		return "its elements are not numbers";
+		return ABSENT_ELEMENT_TYPE;
 	describe_type(fetch->arena, &element, &field.facts);
-	length = bytes / type__size(&element);
-	field.size = type__size(&element) * (length < MAX_ARRAY_LENGTH ? length : MAX_ARRAY_LENGTH);
-	field.type =
-		arena__printf(fetch->arena, "%c%u[%llu]", cast ? *cast : letter_of(&field.facts),
-			      field.facts.bits, field.size / type__size(&element));
+	field.facts.length = length = bytes / type__size(&element);
+	choose_array_type(&fetch->request, &field);
 	reason = fetch_memory(fetch, value, field);
 	if (!reason && length > MAX_ARRAY_LENGTH)
-		warn(fetch, "%s has %llu elements, of which the kernel records the first %d.",
-		     field.facts.expression, length, MAX_ARRAY_LENGTH);
+		operand_request__warn(
+			&fetch->request,
+			"%s has %llu elements, of which the kernel records the first %d.",
+			field.facts.expression, length, MAX_ARRAY_LENGTH);
 	return reason;
 }
 
@@ -312,11 +190,11 @@ static struct error *fetch_members(struct fetch *fetch, struct value *record, st
 	return NULL;
 }
 
-static void record_missing(struct fetch *fetch, const struct field *field, const char *reason)
+static void record_missing(struct fetch *fetch, const struct field *field, enum absence reason)
 {
 	if (!reason)
 		return;
-	fetch->reading->needs_prologue |= reason == REASON_IN_PROLOGUE;
+	fetch->reading->needs_prologue |= reason == ABSENT_IN_PROLOGUE;
 	fetch->reading->reason = fetch->reading->reason ?: reason;
 	vec__push(fetch->arena, &fetch->missing, field->facts.expression);
 }
@@ -342,13 +220,13 @@ static struct error *fetch_any(struct fetch *fetch, struct value *value, struct 
 {
 	enum type_class class = type__class(&value->type);
 	u64 size = type__size(&value->type);
-	const char *reason = "the kernel has no type of its size: cast it to read its first bytes";
+	enum absence reason = ABSENT_ODD_SIZE;
 
 	field.facts.type_name = type__name(fetch->arena, &value->type);
 	if (class == TYPE_ARRAY)
 		reason = fetch_array(fetch, value, field);
 	else if (!fetch->argument->type && holds_variants(value->type, &(int){ MAX_VISITS }))
-		reason = REASON_VARIANTS;
+		reason = ABSENT_VARIANTS;
 	else if (value->bit_size || is_word_size(size))
 		reason = fetch_number(fetch, value, field);
 	if (reason && class == TYPE_ARRAY && size)
@@ -381,10 +259,10 @@ static struct error *explain_counted_string(struct arena *arena, struct value va
 		return NULL;
 	if (has_member(value, "vec"))
 		length = "vec.len";
-	return error__new(
-		EINVAL,
-		"Failed to cast into string: %s ends in no NUL.\n Read its length and its first bytes: '%s %s[0]:u8[16]'.",
-		expression, member_expression(arena, expression, false, length), bytes);
+	return error__hint(
+		error__new(EINVAL, "Failed to cast into string: %s ends in no NUL.", expression),
+		"Read its length and its first bytes: '%s %s[0]:u8[16]'.",
+		member_expression(arena, expression, false, length), bytes);
 }
 
 static struct error *move_to_characters(struct arena *arena, struct value *value)
@@ -430,10 +308,41 @@ static bool reads_as_cast(struct value *value, const char *cast)
 	       (!value->bit_size && !is_word_size(type__size(&value->type)));
 }
 
+static struct operand_request
+request_for(struct reader *reader, const struct probe_argument *argument, struct reading *reading)
+{
+	return (struct operand_request){
+		.place = &reader->place,
+		.pool = reader->pool,
+		.warnings = &reading->warnings,
+		.cast = argument->type,
+		.is_big_endian = reader->frame.is_big_endian,
+		.in_user_memory = argument->in_user_memory,
+		.at_return = reader->at_return,
+		.extends_signs = reader->extends_signs,
+	};
+}
+
+struct error *fetch_raw(struct reader *reader, const struct probe_argument *argument,
+			struct reading *reading)
+{
+	struct operand_request request = request_for(reader, argument, reading);
+	struct field field;
+
+	TRY(spell_raw(&request, argument->expression, &field, &reading->reason));
+	reading->reason = reading->reason					       ?:
+				  doubt_moved_probe(&reader->place, field.facts.value) ?:
+				  check_pointer_width(reader->place.target, &field);
+	if (!reading->reason)
+		vec__push(reader->arena, &reading->fields, field);
+	return NULL;
+}
+
 struct error *fetch_value(struct reader *reader, struct value *value,
 			  const struct probe_argument *argument, struct reading *reading)
 {
-	struct fetch fetch = { reader, reader->arena, argument, reading };
+	struct fetch fetch = { reader, reader->arena, argument, reading,
+			       request_for(reader, argument, reading) };
 	struct field field = { "", .facts.expression = argument->expression };
 
 	if (reads_as_cast(value, argument->type))
@@ -441,18 +350,21 @@ struct error *fetch_value(struct reader *reader, struct value *value,
 	else
 		TRY(fetch_any(&fetch, value, field));
 	if (!reading->fields.count) {
-		reading->reason = reading->reason ?: "it has no members that a probe can read";
+		reading->reason = reading->reason ?: ABSENT_NO_MEMBERS;
 		return NULL;
 	}
 	if (fetch.missing.count)
-		warn(&fetch, "At %s, %s is recorded without %s: %s.",
-		     probe_place__describe(&reader->place), argument->expression,
-		     strings__join(fetch.arena, &fetch.missing, ", "), reading->reason);
+		operand_request__warn(&fetch.request, "At %s, %s is recorded without %s: %s.",
+				      probe_place__describe(&reader->place), argument->expression,
+				      strings__join(fetch.arena, &fetch.missing, ", "),
+				      reading__why(reading));
 	if (fetch.is_cut)
-		warn(&fetch, "%s is recorded only as far as %s. Name the members that you need.",
-		     argument->expression,
-		     reading->fields.items[reading->fields.count - 1].facts.expression);
-	reading->reason = NULL;
+		operand_request__warn(
+			&fetch.request,
+			"%s is recorded only as far as %s. Name the members that you need.",
+			argument->expression,
+			reading->fields.items[reading->fields.count - 1].facts.expression);
+	reading->reason = PRESENT;
 	return NULL;
 }
 

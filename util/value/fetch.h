@@ -8,6 +8,10 @@
 struct error *fetch_value(struct reader *reader, struct value *value,
 			  const struct probe_argument *argument, struct reading *reading);
 
+/* The same for an argument in the kernel's own syntax. */
+struct error *fetch_raw(struct reader *reader, const struct probe_argument *argument,
+			struct reading *reading);
+
 /* Whether it is an array of characters or points at one. */
 bool is_string_type(struct type *type);
 

@@ -13,7 +13,8 @@ static void describe(struct reader *reader, struct type *type, const struct read
 	struct type inner = *type;
 
 	listed->type = type__name(reader->arena, type);
-	listed->reason = reading->reason;
+	listed->absence = reading->reason;
+	listed->reason = reading__why(reading);
 	if (reading->fields.count)
 		listed->origin = reading->fields.items[0].facts.origin;
 	if (type__class(type) == TYPE_POINTER || type__class(type) == TYPE_REFERENCE)
@@ -34,7 +35,7 @@ static void add_range(const struct reader *reader, Dwarf_Addr start, Dwarf_Addr 
 	there.frame.pc.value = start;
 	there.frame.view = LAST_VIEW;
 	there.frame.at_entry &= start == reader->frame.pc.value;
-	declared.reason = NULL;
+	declared.reason = PRESENT;
 	reader__read_variable(&there, &declared, &reading);
 	if (start < end && !reading.reason)
 		vec__push(reader->arena, &listed->ranges,
@@ -92,13 +93,13 @@ static void list_variable(struct reader *reader, struct variable *variable, bool
 		reader__leave_prologue(&own);
 		reader__read_variable(&own, variable, &reading);
 	}
-	if (own.at_return && reading.fields.count &&
-	    strstr(reading.fields.items[0].fetch, "$arg") && own.place.target->is_running &&
+	if (reading.fields.count &&
+	    expr__chain(reading.fields.items[0].facts.value).kind == EXPR_ENTRY &&
+	    own.place.target->is_running &&
 	    kernel__lacks_feature(own.place.target->context, FEATURE_ARGUMENTS_AT_RETURN))
-		reading = (struct reading){
-			.reason = "this kernel saves no arguments for a return probe"
-		};
-	listed.reason = reading.reason;
+		reading = (struct reading){ .reason = ABSENT_ARGUMENTS_NOT_SAVED };
+	listed.absence = reading.reason;
+	listed.reason = reading__why(&reading);
 	if (type__of(&variable->die, &type))
 		describe(reader, &type, &reading, &listed);
 	if (with_ranges && !variable->is_global)

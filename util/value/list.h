@@ -2,6 +2,7 @@
 #ifndef PERF_VALUE_LIST_H
 #define PERF_VALUE_LIST_H
 
+#include "util/expr/absence.h"
 #include "util/place/place.h"
 
 /* What can be named as an argument at a place. Nothing here prints or leaves a note. */
@@ -23,10 +24,11 @@ struct listed_variable {
 	const char *expression; /* "file->f_flags", as a spec takes it */
 	const char *type;	/* "struct file*" */
 	enum variable_kind kind;
-	const char *reason; /* NULL if a probe can read it; else "it has been optimized out" */
-	const char *origin; /* if it can: "register %di" */
-	bool has_members;   /* list_members() has something to say */
-	bool is_string;	    /* ":string" applies */
+	enum absence absence;
+	const char *reason;		 /* in words; NULL if a probe can read it */
+	const char *origin;		 /* if it can: "register %di" */
+	bool has_members;		 /* list_members() has something to say */
+	bool is_string;			 /* ":string" applies */
 	VEC(struct offset_range) ranges; /* where it can be read, if asked for */
 };
 

@@ -34,6 +34,7 @@ static struct error *enter_prototype(struct reader *reader, struct prototype *pr
 
 	if (!frame->debuginfo) {
 		*frame = (struct frame){ .debuginfo = arena__new(reader->arena, struct debuginfo),
+					 .pool = reader->pool,
 					 .arch = target->arch,
 					 .is_big_endian = prototype->is_big_endian,
 					 .pc = reader->place.pc,
@@ -88,9 +89,9 @@ static struct error *explain_unknown(const struct prototype *prototype, const ch
 
 	vec_for_each(parameter, &prototype->parameters)
 		vec__push(prototype->arena, &names, parameter->name);
-	return error__append(error__suggest_from(error, wanted, &names),
-			     "\n Without DWARF only its parameters are known: %s.",
-			     names.count ? strings__join(prototype->arena, &names, ", ") : "none");
+	return error__hint(error__suggest_from(error, wanted, &names),
+			   "Without DWARF only its parameters are known: %s.",
+			   names.count ? strings__join(prototype->arena, &names, ", ") : "none");
 }
 
 struct error *reader__use_prototype(struct reader *reader, const char *wanted)

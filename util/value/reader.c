@@ -17,13 +17,12 @@
 #include "util/value/fetch.h"
 #include "util/value/prototype.h"
 #include "util/value/prototype/btf.h"
-#include "util/value/raw.h"
 #include "util/value/recover/address-taken-slot.h"
 #include "util/value/recover/entry-value.h"
 #include "util/value/recover/prologue-spill.h"
 #include "util/value/result.h"
 #include "util/value/routine/routine.h"
-#include "util/value/thread-local.h"
+#include "util/operand/thread-local.h"
 
 static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home,
 					is_unfounded, misses_assignment };
@@ -83,11 +82,13 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 	struct frame *frame = &reader->frame;
 	struct target *target = place->target;
 
-	*reader = (struct reader){ target->context->arena, *place,
+	*reader = (struct reader){ target->context->arena,
+				   expr_pool__new(target->context->arena, target->arch), *place,
 				   .at_return = at_return && place->kind != PLACE_RETURN };
 	if (!place->scope.addr)
 		return NULL;
 	*frame = (struct frame){
+		.pool = reader->pool,
 		.arch = target->arch,
 		.is_big_endian = target->file && target->file->is_big_endian,
 		.pc = place->pc,
@@ -199,9 +200,9 @@ static struct error *explain_unknown(struct reader *reader, const char *name)
 	struct variables variables = {};
 
 	if (symbol && symbol->kind == SYMBOL_DATA)
-		return error__append(
-			error, "\n Another file has a variable of that name: read it as @%s:TYPE.",
-			name);
+		return error__hint(error,
+				   "Another file has a variable of that name: read it as @%s:TYPE.",
+				   name);
 	find_variables(reader->arena, &reader->frame, true, &variables);
 	vec_for_each(variable, &variables)
 		suggestions__consider(&suggestions, variable->name);
@@ -261,11 +262,14 @@ struct error *reader__find(struct reader *reader, const struct probe_argument *a
 {
 	TRY(reader__need_frame(reader, argument->variable ?: "$retval"));
 	TRY(argument->variable ? find_root(reader, argument->variable, value) :
-				 find_result(reader, value));
+				 find_result(reader, reading, value));
 	vec_for_each(access, &argument->path) {
 		if (access->kind == ACCESS_INDEX) {
+			const char *doubt =
+				doubt_flat_index(reader->place.target, value, argument, access);
+
+			reading->detail = reading->detail ?: doubt;
 			check_bounds(reader, value, access->index, reading);
-			doubt_flat_index(reader->place.target, value, argument, access);
 			TRY(value__element(value, access->index));
 		} else {
 			TRY(value__member(value, access->member, access->kind == ACCESS_ARROW));
@@ -287,7 +291,7 @@ struct error *reader__read(struct reader *reader, const struct probe_argument *a
 	if (streq(argument->expression, "$retval") && !argument->type)
 		error__ignore(reader__use_prototype(reader, "$retval"));
 	if (!argument->variable && !is_typed_result(reader, argument))
-		return read_raw(reader, argument, reading);
+		return fetch_raw(reader, argument, reading);
 	TRY(reader__find(reader, argument, reading, &value));
 	return fetch_value(reader, &value, argument, reading);
 }
@@ -307,10 +311,12 @@ void reading__absorb(struct reading *reading, struct arena *arena, struct error 
 	if (!error)
 		return;
 	reading->fields.count = 0;
-	reading->reason = arena__strndup(arena, error->message, strcspn(error->message, "\n"));
-	if (ends_with(reading->reason, "."))
-		reading->reason =
-			arena__strndup(arena, reading->reason, strlen(reading->reason) - 1);
+	if (reading->reason != ABSENT_NO_RESULT)
+		reading->reason = ABSENT_ERROR;
+	reading->detail = error__headline(error, arena);
+	if (ends_with(reading->detail, "."))
+		reading->detail =
+			arena__strndup(arena, reading->detail, strlen(reading->detail) - 1);
 	error__free(error);
 }
 

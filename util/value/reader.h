@@ -4,14 +4,14 @@
 
 #include "util/dwarf/value.h"
 #include "util/dwarf/variable.h"
-#include "util/place/place.h"
-#include "util/syntax/facts.h"
+#include "util/operand/operand.h"
 #include "util/syntax/spec.h"
 #include "util/value/check/pending-instructions.h"
 
 /* Works out arguments at one place. Adding, listing and suggesting all go through it. */
 struct reader {
 	struct arena *arena;
+	struct expr_pool *pool;
 	struct probe_place place;
 	struct frame frame; /* its scope has no addr without debug info */
 	struct schedule schedule;
@@ -19,22 +19,20 @@ struct reader {
 	bool extends_signs; /* perf itself prints the values, and gives a bitfield its sign */
 };
 
-/* One argument of the kernel's. */
-struct field {
-	const char *suffix; /* "_x" for the member x of a struct that was asked for whole; or "" */
-	const char *fetch;
-	const char *type;
-	u64 size; /* in the event's record */
-	struct argument_facts facts;
-};
-
 /* One argument of the user's. */
 struct reading {
 	VEC(struct field) fields;
-	const char *reason;	 /* why there are none: "it has been optimized out" */
+	enum absence reason;	 /* why there are none */
+	const char *detail;	 /* the words for a reason that has none of its own */
 	bool needs_prologue;	 /* reader__leave_prologue() would bring more */
 	struct strings warnings; /* due if the fields are used */
 };
+
+/* Completes "The value is unavailable because ..."; NULL if it is there. */
+static inline const char *reading__why(const struct reading *reading)
+{
+	return reading->reason ? absence__text(reading->reason) ?: reading->detail : NULL;
+}
 
 /* @is_fixed keeps it at the very instruction of @place. */
 struct error *reader__open(struct reader *reader, const struct probe_place *place, bool at_return,

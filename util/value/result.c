@@ -12,9 +12,6 @@
 #include "util/value/recover/entry-value.h"
 #include "util/value/routine/routine.h"
 
-static const char dropped[] =
-	"the compiler may have dropped the result, since no caller is seen to use it";
-
 static bool is_at_go_return(struct reader *reader)
 {
 	return reader->place.kind == PLACE_RETURN && reader->frame.scope.addr &&
@@ -30,17 +27,18 @@ static bool has_result_type(struct reader *reader)
 }
 
 /* Only a place in the caller's frame is the result's own. */
-static const char *locate_on_go_stack(struct frame *frame, Dwarf_Die *result,
-				      struct location *location)
+static enum absence locate_on_go_stack(struct frame *frame, Dwarf_Die *result,
+				       struct location *location)
 {
 	struct piece piece;
 
 	if (locate_piece(frame, result, (struct bit_range){ 0, 8 }, &piece) ||
-	    piece.location.kind != LOCATION_MEMORY || piece.location.term.base != TERM_CFA ||
-	    piece.location.term.load_count || piece.location.term.addend < 0)
-		return "it is returned on the stack, and the debug info does not say where";
+	    piece.location.kind != LOCATION_MEMORY ||
+	    !expr_chain__is(expr__chain(piece.location.expr), EXPR_CFA) ||
+	    expr__chain(piece.location.expr).offset < 0)
+		return ABSENT_RESULT_ON_STACK;
 	*location = piece.location;
-	return NULL;
+	return PRESENT;
 }
 
 /* Go lists its results among the parameters. Without @name, this opens the first. */
@@ -50,7 +48,7 @@ static bool open_go_result(struct reader *reader, const char *name, struct value
 
 	die_for_each_child(child, &frame->subprogram) {
 		struct result_home home;
-		const char *reason;
+		enum absence reason;
 		struct type type;
 
 		if (!is_result_parameter(&child) || (name && !die__has_name(&child, name)) ||
@@ -71,16 +69,12 @@ bool open_named_result(struct reader *reader, const char *name, struct value *va
 	return is_at_go_return(reader) && open_go_result(reader, name, value);
 }
 
-/* A register as it is now. Under a return probe, a TERM_REGISTER means as it was at the entry. */
-static struct term after_return(struct reader *reader, const char *name)
+/* A register as it is now. Under a return probe, an EXPR_REGISTER means as it was at the entry. */
+static const struct expr *after_return(struct reader *reader, unsigned int number)
 {
-	const struct result_convention *convention = arch__result_convention(reader->frame.arch);
+	enum expr_kind kind = reader->place.kind == PLACE_RETURN ? EXPR_REGISTER : EXPR_RESULT;
 
-	if (reader->place.kind == PLACE_RETURN)
-		return (struct term){ TERM_REGISTER, name };
-	if (!convention || name == arch__register_name(reader->frame.arch, *convention->registers))
-		return (struct term){ TERM_OPERAND, "$retval" };
-	return (struct term){ TERM_OPERAND, arena__printf(reader->arena, "%%%s", name) };
+	return expr__make(reader->pool, (struct expr){ kind, .number = number });
 }
 
 /* The symbol of the function, if the compiler was free to change its result; else NULL. */
@@ -98,14 +92,14 @@ static const struct symbol *changeable_function(struct reader *reader)
 	return function && may_change_result(function, &reader->frame.subprogram) ? function : NULL;
 }
 
-static const char *doubt_register(struct reader *reader, const char *name)
+static enum absence doubt_register(struct reader *reader, unsigned int number)
 {
 	const struct symbol *function = changeable_function(reader);
 
 	if (!function || keeps_result(reader->place.target, function, &reader->frame.subprogram,
-				      register_from_name(reader->frame.arch, name)))
-		return NULL;
-	return dropped;
+				      register_from_dwarf(reader->frame.arch, number)))
+		return PRESENT;
+	return ABSENT_RESULT_DROPPED;
 }
 
 static bool leaves_alone(const struct flow *flow, const struct arch *arch, unsigned int number)
@@ -119,10 +113,10 @@ static bool leaves_alone(const struct flow *flow, const struct arch *arch, unsig
 }
 
 /* The register that has, at every exit, what the register @number brought; or NULL. */
-static const char *holder_at_exits(struct frame frame, unsigned int number)
+static const struct expr *holder_at_exits(struct frame frame, unsigned int number)
 {
 	const struct flow *flow = NULL;
-	const char *holder = NULL;
+	const struct expr *holder = NULL, *here;
 	bool is_untouched;
 	u32 node;
 
@@ -130,7 +124,6 @@ static const char *holder_at_exits(struct frame frame, unsigned int number)
 		flow = routine__flow(&frame, &node);
 	is_untouched = flow && leaves_alone(flow, frame.arch, number);
 	for (node = 0; flow && node < flow->code.count; node++) {
-		struct term term = { TERM_REGISTER, arch__register_name(frame.arch, number) };
 		enum instruction_kind kind = flow->code.items[node].kind;
 
 		frame = frame_before(&frame, flow__address(flow, node));
@@ -138,79 +131,81 @@ static const char *holder_at_exits(struct frame frame, unsigned int number)
 			return NULL;
 		if (kind != INSTRUCTION_RETURN)
 			continue;
-		if ((!is_untouched && !trace_entry_value(&frame, number, &term)) ||
-		    term.base != TERM_REGISTER || term.is_cut || (holder && holder != term.name))
+		here = is_untouched ? expr__register(frame.pool, number) :
+				      trace_entry_value(&frame, number);
+		if (!here || here->kind != EXPR_REGISTER ||
+		    (holder && holder->number != here->number))
 			return NULL;
-		holder = term.name;
+		holder = here;
 	}
 	return holder;
 }
 
-static const char *locate_in_memory(struct reader *reader, struct location *location)
+static enum absence locate_in_memory(struct reader *reader, struct location *location)
 {
 	const struct result_convention *convention = arch__result_convention(reader->frame.arch);
-	const char *holder = arch__register_name(reader->frame.arch, convention->registers[0]);
+	const struct expr *holder = expr__register(reader->pool, convention->registers[0]);
 
 	if (!convention->returns_address)
 		holder = changeable_function(reader) ?
 				 NULL :
 				 holder_at_exits(reader->frame, convention->address);
 	if (!holder)
-		return "it is in the caller's memory, and no register is known to point to it any more";
-	*location = (struct location){ LOCATION_MEMORY, after_return(reader, holder) };
-	return doubt_register(reader, holder) ?
-		       "it is in the caller's memory, and the compiler may not return its address" :
-		       NULL;
+		return ABSENT_RESULT_ADDRESS_LOST;
+	*location = (struct location){ LOCATION_MEMORY, after_return(reader, holder->number) };
+	return doubt_register(reader, holder->number) ? ABSENT_RESULT_ADDRESS_DROPPED : PRESENT;
 }
 
 static void open_record(struct reader *reader, struct type *type, struct value *value)
 {
 	struct result_home home;
-	const char *reason = place_record_result(&reader->frame, type, &home), *last = NULL;
+	enum absence reason = place_record_result(&reader->frame, type, &home);
+	const struct expr *last = NULL;
 
 	if (dwarf_hasattr_integrate(&reader->frame.subprogram, DW_AT_calling_convention))
-		reason = "the function does not follow the usual calling convention";
+		reason = ABSENT_RESULT_CONVENTION;
 	vec_for_each(fragment, &home.fragments) {
-		if (fragment->reason)
+		if (fragment->expr->kind != EXPR_REGISTER)
 			continue;
-		last = fragment->term.name;
-		fragment->term = after_return(reader, last);
+		last = fragment->expr;
+		fragment->expr = after_return(reader, last->number);
 	}
 	value__of_fragments(value, &reader->frame, "$retval", type, home.fragments);
 	if (!reason && home.is_in_memory)
 		reason = locate_in_memory(reader, &value->location);
 	/* Where a compiler drops one of two registers, it is the last that falls free. */
-	value->reason = reason ?: last ? doubt_register(reader, last) : NULL;
+	value->reason = reason ?: last ? doubt_register(reader, last->number) : PRESENT;
 }
 
 static void open_scalar(struct reader *reader, struct type *type, struct value *value)
 {
 	const struct arch *arch = reader->frame.arch;
-	const struct result_convention *convention = arch__result_convention(arch);
-	const char *name = convention ? arch__register_name(arch, convention->registers[0]) : NULL;
+	bool is_known = arch__result_convention(arch);
 	enum type_class class = type__class(type);
-	const char *reason;
+	enum absence reason;
 
 	if (class == TYPE_FLOAT || type__encoding(type) == DW_ATE_decimal_float)
-		reason = REASON_FLOAT_RESULT;
+		reason = ABSENT_RESULT_FLOAT;
 	else if (type__size(type) > arch->pointer_size || class > TYPE_REFERENCE ||
-		 (!name && reader->place.kind == PLACE_RETURN))
-		reason = "it is not returned in one integer register";
+		 (!is_known && reader->place.kind == PLACE_RETURN))
+		reason = ABSENT_RESULT_WIDE;
 	else
-		reason = doubt_register(reader, name);
-	value__of_term(value, &reader->frame, "$retval", type,
-		       reason ? (struct term){} : after_return(reader, name));
+		reason = doubt_register(reader, is_known ? arch->result_register : NO_REGISTER);
+	value__of_expr(value, &reader->frame, "$retval", type,
+		       after_return(reader, arch->result_register));
 	value->reason = reason ?: value->reason;
 }
 
-struct error *find_result(struct reader *reader, struct value *value)
+struct error *find_result(struct reader *reader, struct reading *reading, struct value *value)
 {
 	struct type type;
 
 	if (is_at_go_return(reader) && open_go_result(reader, NULL, value))
 		return NULL;
-	if (!type__of(&reader->frame.subprogram, &type))
+	if (!type__of(&reader->frame.subprogram, &type)) {
+		reading->reason = ABSENT_NO_RESULT;
 		return error__new(ENOENT, "%s returns no value.", reader->place.function);
+	}
 	if (type__class(&type) == TYPE_RECORD)
 		open_record(reader, &type, value);
 	else

@@ -7,8 +7,8 @@
 /* Whether @argument is $retval, or a part of it, and takes its type from the function. */
 bool is_typed_result(struct reader *reader, const struct probe_argument *argument);
 
-/* The reader must have a frame. */
-struct error *find_result(struct reader *reader, struct value *value);
+/* The reader must have a frame. If there is no result, @reading says so as well as the error. */
+struct error *find_result(struct reader *reader, struct reading *reading, struct value *value);
 
 /* False unless the place is a return of a Go function with a result called @name. */
 bool open_named_result(struct reader *reader, const char *name, struct value *value);

@@ -1,5 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
+/*
+ * Optimized code in which a variable's location is not yet, or no longer, true at the probe:
+ *
+ *	n = a + b;	its "add" is scheduled behind the first instruction of the next line
+ *	use(n);		<- the probe: the debug info names a register that still holds a
+ */
 #include "util/value/check/false-location.h"
+
+#include <limits.h>
 
 #include "util/code/effect.h"
 #include "util/dwarf/die.h"
@@ -8,14 +16,15 @@
 #include "util/value/routine/routine.h"
 #include "util/value/routine/usage.h"
 
-static const char overdue[] = "the compiler has moved the code that sets it past this address";
+#define NOT_A_REGISTER UINT_MAX
 
 static bool may_change(const struct instruction *instruction, const struct arch *arch,
-		       const char *name)
+		       unsigned int number)
 {
 	u64 changed = instruction__effect(instruction, arch).changed;
 
-	return changed == ALL_REGISTERS || changed & register_bit(register_from_name(arch, name));
+	return changed == ALL_REGISTERS ||
+	       changed & register_bit(register_from_dwarf(arch, number));
 }
 
 struct expression {
@@ -45,23 +54,26 @@ static bool same_expression(struct expression a, struct expression b)
 	return a.count == b.count;
 }
 
-/* The register that @op names, or NULL. */
-static const char *register_of(const Dwarf_Op *op, const struct arch *arch)
+/* The DWARF number of the integer register that @op uses. */
+static unsigned int register_of(const Dwarf_Op *op, const struct arch *arch)
 {
+	u64 number = op->number;
+
 	if (op->atom >= DW_OP_reg0 && op->atom <= DW_OP_breg31)
-		return arch__register_name(arch, (op->atom - DW_OP_reg0) % 32);
-	if (op->atom == DW_OP_regx || op->atom == DW_OP_bregx)
-		return arch__register_name(arch, op->number);
-	return NULL;
+		number = (op->atom - DW_OP_reg0) % 32;
+	else if (op->atom != DW_OP_regx && op->atom != DW_OP_bregx)
+		return NOT_A_REGISTER;
+	return arch__register_name(arch, number) ? arch__plain_register(arch, number) :
+						   NOT_A_REGISTER;
 }
 
 static bool may_change_operand(const struct instruction *instruction, const struct arch *arch,
 			       struct expression expression)
 {
 	for (const Dwarf_Op *op = expression.ops; op < expression.ops + expression.count; op++) {
-		const char *name = register_of(op, arch);
+		unsigned int number = register_of(op, arch);
 
-		if (name && may_change(instruction, arch, name))
+		if (number != NOT_A_REGISTER && may_change(instruction, arch, number))
 			return true;
 	}
 	return false;
@@ -85,7 +97,7 @@ static bool only_widens(const struct instruction *instruction, const struct arch
 	struct type type;
 
 	return is_register(expression) && copy.size && copy.from == copy.to &&
-	       copy.to == register_from_name(arch, register_of(expression.ops, arch)) &&
+	       copy.to == register_from_dwarf(arch, register_of(expression.ops, arch)) &&
 	       type__of(variable, &type) && type__size(&type) <= copy.size;
 }
 
@@ -116,11 +128,11 @@ static bool is_set_late(struct frame *frame, const struct schedule *schedule, Dw
 
 /* A call leaves a new value only in the registers of results: the first, or those of arguments. */
 static bool may_fill(const struct instruction *instruction, const struct arch *arch,
-		     const char *name)
+		     unsigned int number)
 {
 	if (instruction->kind == INSTRUCTION_CALL)
-		return argument_number(arch, name) || name == arch__register_name(arch, 0);
-	return may_change(instruction, arch, name);
+		return argument_number(arch, number) || !number;
+	return may_change(instruction, arch, number);
 }
 
 /*
@@ -133,7 +145,7 @@ static bool is_noted_late(struct frame *frame, const struct schedule *schedule, 
 	const struct instructions *run = &schedule->run;
 	struct expression now, next = {};
 	const struct instruction *last;
-	const char *name;
+	unsigned int number;
 
 	if (!run->count || !frame->line || is_from_gcc(&frame->subprogram))
 		return false;
@@ -143,13 +155,14 @@ static bool is_noted_late(struct frame *frame, const struct schedule *schedule, 
 		if (!same_expression(now, next))
 			break;
 	}
-	name = is_register(next) ? register_of(next.ops, frame->arch) : NULL;
-	if (!name || same_expression(now, next) || name == register_of(now.ops, frame->arch) ||
+	number = is_register(next) ? register_of(next.ops, frame->arch) : NOT_A_REGISTER;
+	if (number == NOT_A_REGISTER || same_expression(now, next) ||
+	    number == register_of(now.ops, frame->arch) ||
 	    (is_register(now) && may_change_operand(last, frame->arch, now)))
 		return false;
 	for (const struct instruction *instruction = run->items; instruction <= last;
 	     instruction++) {
-		if (may_fill(instruction, frame->arch, name))
+		if (may_fill(instruction, frame->arch, number))
 			return false;
 	}
 	return true;
@@ -157,7 +170,7 @@ static bool is_noted_late(struct frame *frame, const struct schedule *schedule, 
 
 /* clang may note a parameter only after the copy's own code has put something else there. */
 static bool is_reused_by_callee(struct frame *frame, Dwarf_Die *parameter, struct expression now,
-				const char *name)
+				unsigned int number)
 {
 	u32 node;
 	const struct flow *flow = routine__flow(frame, &node);
@@ -166,7 +179,7 @@ static bool is_reused_by_callee(struct frame *frame, Dwarf_Die *parameter, struc
 		const struct instruction *last = &flow->code.items[node - 1];
 		struct effect effect = instruction__effect(last, frame->arch);
 
-		if (may_change(last, frame->arch, name))
+		if (may_change(last, frame->arch, number))
 			return effect.changed != ALL_REGISTERS && !effect.copies[0].size &&
 			       dwarf_haspc(&frame->scope, flow__address(flow, node - 1)) > 0 &&
 			       !same_expression(
@@ -200,40 +213,40 @@ static bool is_stored_by_callee(struct frame *frame, const struct schedule *sche
 	return false;
 }
 
-static const char *doubt_at_inlined_entry(struct frame *frame, const struct schedule *schedule,
-					  Dwarf_Die *parameter)
+static enum absence doubt_at_inlined_entry(struct frame *frame, const struct schedule *schedule,
+					   Dwarf_Die *parameter)
 {
 	struct expression now = expression_at(*frame, frame->pc.value, parameter);
 
 	if (is_from_gcc(&frame->subprogram))
-		return is_stored_by_callee(frame, schedule, parameter) ? overdue : NULL;
+		return is_stored_by_callee(frame, schedule, parameter) ? ABSENT_SET_LATER : PRESENT;
 	for (size_t i = 0; i < now.count; i++) {
-		const char *name =
-			names_register(&now.ops[i]) ? register_of(&now.ops[i], frame->arch) : NULL;
+		unsigned int number = register_of(&now.ops[i], frame->arch);
 
-		if (name && is_reused_by_callee(frame, parameter, now, name))
-			return "the debug info names a register that has been reused";
+		if (names_register(&now.ops[i]) && number != NOT_A_REGISTER &&
+		    is_reused_by_callee(frame, parameter, now, number))
+			return ABSENT_REUSED_REGISTER;
 	}
-	return NULL;
+	return PRESENT;
 }
 
-const char *doubt_variable(struct frame *frame, const struct schedule *schedule,
-			   struct variable *variable)
+enum absence doubt_variable(struct frame *frame, const struct schedule *schedule,
+			    struct variable *variable)
 {
 	Dwarf_Attribute location;
 
 	if (is_set_late(frame, schedule, &variable->die))
-		return overdue;
+		return ABSENT_SET_LATER;
 	if (is_noted_late(frame, schedule, &variable->die))
-		return "the debug info may still name the place of its previous value";
+		return ABSENT_PREVIOUS_VALUE;
 	if (!variable->is_parameter || !frame->is_optimized ||
 	    die__equal(&frame->scope, &frame->subprogram))
-		return NULL;
+		return PRESENT;
 	if (!frame->line)
 		return doubt_at_inlined_entry(frame, schedule, &variable->die);
 	if (is_from_gcc(&frame->subprogram) &&
 	    dwarf_attr(&variable->die, DW_AT_location, &location) && is_location_list(&location) &&
 	    is_address_taken(frame, variable->name))
-		return "its address is taken, and gcc does not follow such a parameter in an inlined copy";
-	return NULL;
+		return ABSENT_ADDRESS_TAKEN;
+	return PRESENT;
 }

@@ -6,7 +6,7 @@
 #include "util/value/check/pending-instructions.h"
 
 /* An earlier statement has yet to set it, or it is a parameter that gcc does not follow. */
-const char *doubt_variable(struct frame *frame, const struct schedule *schedule,
-			   struct variable *variable);
+enum absence doubt_variable(struct frame *frame, const struct schedule *schedule,
+			    struct variable *variable);
 
 #endif

@@ -46,26 +46,38 @@ struct history {
 	struct spot *spots;	 /* before each node, once seen */
 };
 
+static bool needs_entry_value(const struct frame *frame, const struct piece *piece)
+{
+	const struct expr *first = expr__first_break(frame->pool, piece->location.expr);
+
+	return first->kind == EXPR_ENTRY ||
+	       (first->kind == EXPR_ABSENT && first->number == ABSENT_OVERWRITTEN);
+}
+
 static struct spot find_spot(struct history *history, struct frame there)
 {
 	struct piece piece;
-	const char *reason = locate_piece(&there, history->variable, history->bits, &piece);
-	struct term *term = &piece.location.term;
+	enum absence reason = locate_piece(&there, history->variable, history->bits, &piece);
+	struct expr_chain chain;
 	s64 offset;
 
+	if (reason == ABSENT_COMPUTED && needs_entry_value(&there, &piece))
+		return (struct spot){ SPOT_ENTRY_VALUE };
 	if (reason)
-		return (struct spot){ reason == REASON_OVERWRITTEN ? SPOT_ENTRY_VALUE : SPOT_NONE };
-	if (piece.location.kind == LOCATION_VALUE && term->load_count == 1) {
+		return (struct spot){ SPOT_NONE };
+	if (piece.location.kind == LOCATION_VALUE && expr__chain(piece.location.expr).loads == 1) {
 		piece.location.kind = LOCATION_MEMORY;
-		*term = (struct term){ term->base, term->name, .addend = term->loads[0] };
+		piece.location.expr = expr__last_load(piece.location.expr)->operands[0];
 	}
 	if (piece__frame_offset(&piece, &there, &offset))
 		return (struct spot){ SPOT_FRAME, (s64)(offset + piece.offset / 8) };
-	if (term__is_constant(term))
-		return (struct spot){ SPOT_CONSTANT, term->addend };
-	if (term->base == TERM_REGISTER && !term->load_count &&
-	    (!term->addend || piece.location.kind == LOCATION_MEMORY))
-		return (struct spot){ SPOT_REGISTER, register_from_name(there.arch, term->name) };
+	chain = expr__chain(piece.location.expr);
+	if (chain.kind == EXPR_CONSTANT)
+		return (struct spot){ SPOT_CONSTANT, (s64)chain.number };
+	if (expr_chain__is(chain, EXPR_REGISTER) &&
+	    (!chain.offset || piece.location.kind == LOCATION_MEMORY))
+		return (struct spot){ SPOT_REGISTER,
+				      register_from_dwarf(there.arch, chain.number) };
 	return (struct spot){ SPOT_NONE };
 }
 
@@ -387,16 +399,17 @@ static bool overlaps_member(const struct history *history, struct type *record, 
 static bool lives_in_memory(const struct history *history, const char *name)
 {
 	struct frame *frame = history->frame;
+	struct expr_chain chain;
 	struct piece piece;
 
 	if (locate_piece(frame, history->variable, history->bits, &piece) ||
 	    piece.location.kind != LOCATION_MEMORY)
 		return false;
-	if (piece.location.term.base == TERM_ADDRESS || piece.location.term.base == TERM_SYMBOL)
+	chain = expr__chain(piece.location.expr);
+	if (expr_chain__is_static(chain))
 		return true;
-	if (!piece.is_tracked &&
-	    (dwarf_tag(history->variable) != DW_TAG_formal_parameter ||
-	     (piece.location.term.base == TERM_CFA && piece.location.term.addend < 0)))
+	if (!piece.is_tracked && (dwarf_tag(history->variable) != DW_TAG_formal_parameter ||
+				  (chain.kind == EXPR_CFA && chain.addend < 0)))
 		return true;
 	return is_address_taken(frame, name);
 }

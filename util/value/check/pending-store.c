@@ -9,50 +9,47 @@
  */
 #include "util/value/check/pending-store.h"
 
-#include "util/code/effect.h"
+#include "util/value/routine/routine.h"
 #include "util/value/routine/usage.h"
 
-static const char overdue[] = "the compiler has moved the code that sets it past this address";
-
 static bool is_overwritten(const struct arch *arch, const struct memory_access *store,
-			   const struct term *term, u64 size)
+			   struct expr_chain chain, u64 size)
 {
-	bool same_base = store->base == NO_REGISTER ?
-				 term->base == TERM_ADDRESS :
-				 term->base == TERM_REGISTER &&
-					 store->base == register_from_name(arch, term->name);
+	bool same_base = store->base == NO_REGISTER ? chain.kind == EXPR_IMAGE :
+						      store->base == register_of_chain(arch, chain);
 
-	return same_base && ((u64)term->loads[0] - store->offset < store->size ||
-			     (u64)store->offset - term->loads[0] < size);
+	return same_base && ((u64)chain.offset - store->offset < store->size ||
+			     (u64)store->offset - chain.offset < size);
 }
 
-/* Other architectures reach a global through a register, so any store off the stack may be it. */
+/* Where a global is reached through a register, any store off the stack may be it. */
 static bool may_set_global(const struct arch *arch, const struct memory_access *store,
-			   const struct term *term)
+			   struct expr_chain chain)
 {
-	return arch != &arch_x86_64 && (term->base == TERM_ADDRESS || term->base == TERM_SYMBOL) &&
+	return !arch->names_globals && expr_chain__is_static(chain) &&
 	       store->base != arch->stack_pointer;
 }
 
-const char *doubt_memory(struct frame *frame, const struct schedule *schedule,
-			 const struct term *term, u64 size)
+enum absence doubt_memory(struct frame *frame, const struct schedule *schedule,
+			  const struct expr *expr, u64 size)
 {
+	struct expr_chain chain = expr__chain(expr);
 	const struct arch *arch = frame->arch;
 
-	if (!term->load_count)
-		return NULL;
+	if (!chain.loads)
+		return PRESENT;
 	/* The call may also be that of the statement which the probe's line continues. */
 	if (schedule->overdue_call_line && has_statement_ended(frame, schedule->overdue_call_line))
-		return "the compiler has moved this line ahead of earlier calls, which may set it";
-	if (term->load_count > 1)
+		return ABSENT_AHEAD_OF_CALLS;
+	if (chain.loads > 1)
 		size = arch->pointer_size;
 	for (size_t i = 0; i < schedule->before_call; i++) {
 		struct effect effect = instruction__effect(&schedule->overdue.items[i], arch);
 
 		if (effect__stores_plainly(&effect) &&
-		    (is_overwritten(arch, &effect.access, term, size) ||
-		     may_set_global(arch, &effect.access, term)))
-			return overdue;
+		    (is_overwritten(arch, &effect.access, chain, size) ||
+		     may_set_global(arch, &effect.access, chain)))
+			return ABSENT_SET_LATER;
 	}
-	return NULL;
+	return PRESENT;
 }

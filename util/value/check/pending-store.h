@@ -4,8 +4,8 @@
 
 #include "util/value/check/pending-instructions.h"
 
-/* An earlier statement has yet to store to the @size bytes that @term reads first. */
-const char *doubt_memory(struct frame *frame, const struct schedule *schedule,
-			 const struct term *term, u64 size);
+/* An earlier statement has yet to store to the @size bytes that @expr reads first. */
+enum absence doubt_memory(struct frame *frame, const struct schedule *schedule,
+			  const struct expr *expr, u64 size);
 
 #endif

@@ -14,19 +14,23 @@ struct claim {
 	struct frame *frame;
 	Dwarf_Die *variable;
 	struct bit_range bits;
-	const struct location *location;
+	enum location_kind kind;
+	struct expr_chain chain; /* a register plus an offset */
 	const struct flow *flow;
 };
 
 static bool holds_at(const struct claim *claim, u64 pc)
 {
 	struct frame there = frame_before(claim->frame, pc);
+	struct expr_chain chain;
 	struct piece piece;
 
-	return !locate_piece(&there, claim->variable, claim->bits, &piece) &&
-	       piece.location.kind == claim->location->kind &&
-	       piece.location.term.name == claim->location->term.name &&
-	       piece.location.term.addend == claim->location->term.addend;
+	if (locate_piece(&there, claim->variable, claim->bits, &piece) ||
+	    piece.location.kind != claim->kind)
+		return false;
+	chain = expr__chain(piece.location.expr);
+	return chain.kind == EXPR_REGISTER && chain.number == claim->chain.number &&
+	       chain.addend == claim->chain.addend;
 }
 
 enum verdict {
@@ -44,7 +48,7 @@ static bool copies_variable(const struct claim *claim, struct copy copy, u64 pc)
 		return false;
 	if (piece.location.kind == LOCATION_MEMORY)
 		return copy.from == IN_MEMORY;
-	return copy.from == register_from_name(there.arch, piece.location.term.name);
+	return copy.from == register_of_chain(there.arch, expr__chain(piece.location.expr));
 }
 
 /* On a path that @is_suspect, the claim first appears where another path joins it. */
@@ -53,13 +57,13 @@ static enum verdict judge(const struct claim *claim, u32 node, bool is_suspect)
 	const struct instruction *instruction = &claim->flow->code.items[node];
 	const struct arch *arch = claim->frame->arch;
 	struct effect effect = instruction__effect(instruction, arch);
-	bool is_memory = claim->location->kind == LOCATION_MEMORY;
+	bool is_memory = claim->kind == LOCATION_MEMORY;
 	bool is_call = instruction->kind == INSTRUCTION_CALL;
 	u64 pc = flow__address(claim->flow, node);
 
 	if (effect.changed == ALL_REGISTERS)
 		return VERDICT_FOUNDED;
-	if (!(effect.changed & register_bit(register_from_name(arch, claim->location->term.name))))
+	if (!(effect.changed & register_bit(register_of_chain(arch, claim->chain))))
 		return VERDICT_OPEN;
 	/* gcc may know that a callee leaves the register alone. */
 	if (holds_at(claim, pc))
@@ -115,14 +119,14 @@ static bool has_unfounded_path(const struct claim *claim, u32 probe)
 bool is_unfounded(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 		  const struct piece *piece)
 {
-	struct claim claim = { frame, variable, bits, &piece->location };
-	const struct term *term = &piece->location.term;
+	struct claim claim = { frame, variable, bits, piece->location.kind,
+			       expr__chain(piece->location.expr) };
 	struct type type;
 	s64 offset;
 	u32 probe;
 
-	if (!piece->is_tracked || frame->at_entry || term->base != TERM_REGISTER ||
-	    term->load_count || !type__of(variable, &type) || type__class(&type) != TYPE_RECORD ||
+	if (!piece->is_tracked || frame->at_entry || !expr_chain__is(claim.chain, EXPR_REGISTER) ||
+	    !type__of(variable, &type) || type__class(&type) != TYPE_RECORD ||
 	    piece->size != type__size(&type) * 8 || !is_from_gcc(&frame->subprogram) ||
 	    piece__frame_offset(piece, frame, &offset))
 		return false;

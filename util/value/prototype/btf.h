@@ -12,9 +12,10 @@ struct error *btf_prototype(const struct probe_place *place, struct prototype *p
 
 /*
  * Makes @array unavailable if it is known from BTF and @access, an index in @argument's path, would
- * mean another value had the source given the array several dimensions.
+ * mean another value had the source given the array several dimensions. Gives the words for that,
+ * or NULL.
  */
-void doubt_flat_index(const struct target *target, struct value *array,
-		      const struct probe_argument *argument, const struct access *access);
+const char *doubt_flat_index(const struct target *target, struct value *array,
+			     const struct probe_argument *argument, const struct access *access);
 
 #endif

@@ -54,7 +54,7 @@ static bool slot_of_first_store(const struct home *home, u32 node, s64 *slot)
 {
 	struct frame there = frame_before(home->frame, flow__address(home->flow, node));
 	struct effect effect = instruction__effect(&home->flow->code.items[node], there.arch);
-	const struct term *term;
+	struct expr_chain chain;
 	struct piece piece;
 
 	if (!home->is_passed || !effect__stores_plainly(&effect) ||
@@ -62,10 +62,10 @@ static bool slot_of_first_store(const struct home *home, u32 node, s64 *slot)
 	    routine__lines(home->frame)[node] != routine__lines(home->frame)[home->flow->entry] ||
 	    locate_piece(&there, home->variable, (struct bit_range){ 0, home->size * 8 }, &piece))
 		return false;
-	term = &piece.location.term;
-	return piece.location.kind == LOCATION_VALUE && term->base == TERM_REGISTER &&
-	       !term->load_count && !term->addend && !term->shift &&
-	       register_from_name(there.arch, term->name) == effect.copies[0].from &&
+	chain = expr__chain(piece.location.expr);
+	return piece.location.kind == LOCATION_VALUE && expr_chain__is(chain, EXPR_REGISTER) &&
+	       !chain.offset && !piece.location.expr->shift &&
+	       register_of_chain(there.arch, chain) == effect.copies[0].from &&
 	       access__frame_offset(&effect.access, &there, slot) && is_addressed(home, *slot);
 }
 
@@ -145,10 +145,13 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 	is_witness = arena__alloc(&scratch, home.flow->node_count, sizeof(bool));
 	if (!find_slot(&home, is_witness) || !always_passes(&scratch, &home, probe, is_witness))
 		return false;
-	*piece = (struct piece){ { LOCATION_MEMORY, { TERM_CFA, .addend = home.offset } },
+	*piece = (struct piece){ { LOCATION_MEMORY,
+				   expr__address(frame->pool, EXPR_CFA, home.offset) },
 				 bits.start,
 				 home.size * 8 };
-	return home.offset < FROM_STACK_POINTER ||
-	       !frame__register(frame, frame->arch->stack_pointer, home.offset - FROM_STACK_POINTER,
-				&piece->location.term);
+	if (home.offset >= FROM_STACK_POINTER)
+		piece->location.expr = expr__add(
+			frame->pool, expr__register(frame->pool, frame->arch->stack_pointer),
+			home.offset - FROM_STACK_POINTER);
+	return true;
 }

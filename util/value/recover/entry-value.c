@@ -7,7 +7,6 @@
 
 #include <sys/param.h>
 
-#include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/value/routine/routine.h"
 
@@ -37,7 +36,6 @@ struct entry_tracer {
 	bool uses_slots;
 };
 
-/* With -Os on ppc64le, the linker's own routines save and restore registers. */
 static u64 changed_by_call(struct target *target, const struct instruction *call, u64 usual)
 {
 	const struct symbol *callee = NULL;
@@ -45,11 +43,9 @@ static u64 changed_by_call(struct target *target, const struct instruction *call
 
 	if (call->has_destination && layout__code_at(&target->layout, call->destination, &site))
 		callee = symbols__at(target->symbols, site);
-	if (!callee || target->arch != &arch_ppc64le)
+	if (!callee || !target->arch->changed_by_helper)
 		return usual;
-	if (starts_with(callee->name, "_savegpr") || starts_with(callee->name, "_savefpr"))
-		return 0;
-	return starts_with(callee->name, "_rest") ? ALL_REGISTERS : usual;
+	return target->arch->changed_by_helper(callee->name, usual);
 }
 
 static void expose(struct entry_tracer *tracer, struct frame *there, struct memory_access access)
@@ -212,9 +208,11 @@ static bool has_hidden_paths(struct target *target, const struct flow *flow)
 	       elf_file__section_data(target->file, ".gcc_except_table");
 }
 
-static bool choose_holder(const struct entry_tracer *tracer, const struct holders *holders,
-			  struct term *term)
+static const struct expr *choose_holder(const struct entry_tracer *tracer,
+					const struct holders *holders, u64 dwarf_number)
 {
+	struct expr_pool *pool = tracer->frame->pool;
+	const struct expr *holder;
 	size_t best = 0;
 	unsigned int size;
 
@@ -224,41 +222,42 @@ static bool choose_holder(const struct entry_tracer *tracer, const struct holder
 			best = i;
 	}
 	if (!holders->bytes[best])
-		return false;
+		return NULL;
 	size = 1U << (31 - __builtin_clz(holders->bytes[best]));
-	if (best < REGISTER_COUNT) {
-		*term = (struct term){ TERM_REGISTER,
-				       arch__register_name(tracer->frame->arch, best) };
-	} else {
-		*term = (struct term){ TERM_CFA, .addend = tracer->slots[best - REGISTER_COUNT] };
-		term__load(term, size, WORD);
-	}
-	term->is_cut = size < WORD;
-	term->width = term->is_cut ? size * 8 : 0;
-	return true;
+	if (best < REGISTER_COUNT)
+		holder = expr__register(pool, best);
+	else
+		holder = expr__load(
+			pool, expr__address(pool, EXPR_CFA, tracer->slots[best - REGISTER_COUNT]),
+			size);
+	if (size == WORD)
+		return holder;
+	return expr__make(pool, (struct expr){ EXPR_ENTRY, .width = size * 8,
+					       .number = dwarf_number, .operands = { holder } });
 }
 
-bool trace_entry_value(const struct frame *frame, u64 dwarf_number, struct term *term)
+const struct expr *trace_entry_value(const struct frame *frame, u64 dwarf_number)
 {
 	unsigned int origin = register_from_dwarf(frame->arch, dwarf_number);
 	struct target *target = frame->routine->target;
 	Dwarf_Die subprogram = frame->subprogram;
 	struct holders holders;
 	ARENA(scratch);
-	/* The others have registers to spare, and not all their ways to the stack are known. */
-	struct entry_tracer tracer = { &scratch, frame, .uses_slots = frame->arch == &arch_x86_64 };
+	/* Only x86 needs slots. The others have registers to spare, and not all their ways to the
+	 * stack are known. */
+	struct entry_tracer tracer = { &scratch, frame, .uses_slots = frame->arch->call_pushes };
 	u32 probe;
 
 	if (target->kind != TARGET_PROGRAM || origin == NO_REGISTER)
-		return false;
+		return NULL;
 	tracer.flow = routine__flow(frame, &probe);
 	if (!tracer.flow || has_hidden_paths(target, tracer.flow))
-		return false;
+		return NULL;
 	tracer.steps = arena__alloc(&scratch, tracer.flow->code.count, sizeof(*tracer.steps));
 	for (u32 node = 0; node < tracer.flow->code.count; node++)
 		read_step(&tracer, node);
 	if (tracer.uses_slots)
 		expose_variables(&tracer, &subprogram, 0);
 	holders = holders_at(&tracer, origin, probe);
-	return choose_holder(&tracer, &holders, term);
+	return choose_holder(&tracer, &holders, arch__plain_register(frame->arch, dwarf_number));
 }

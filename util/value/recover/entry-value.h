@@ -8,6 +8,6 @@
  * Finds a register or a stack slot in which every path to the probe leaves a copy of what the
  * register @dwarf_number held at the entry. Only in programs: a kernel patches its own code.
  */
-bool trace_entry_value(const struct frame *frame, u64 dwarf_number, struct term *term);
+const struct expr *trace_entry_value(const struct frame *frame, u64 dwarf_number);
 
 #endif

@@ -35,22 +35,21 @@ static u64 offset_in_store(const struct frame *frame, struct image_addr pc,
 bool trace_spill(struct frame *frame, u64 bit_count, struct piece *piece)
 {
 	struct target *target = frame->routine->target;
-	struct term *term = &piece->location.term;
+	struct expr_chain slot = expr__chain(piece->location.expr);
 	struct instructions code = {};
 	struct site entry;
 	u64 changed = 0;
 	ARENA(scratch);
 
-	if (piece->location.kind != LOCATION_MEMORY || term->base != TERM_CFA || term->load_count ||
+	if (piece->location.kind != LOCATION_MEMORY || !expr_chain__is(slot, EXPR_CFA) ||
 	    !layout__code_at(&target->layout, frame->pc, &entry) ||
 	    error__ignore(decode_instructions(&scratch, target, entry, MAX_PROLOGUE_BYTES, &code)))
 		return false;
 	vec_for_each(instruction, &code) {
 		struct effect effect = instruction__effect(instruction, frame->arch);
 		struct image_addr pc = site__address(instruction->site);
-		u64 offset = offset_in_store(frame, pc, &effect, term->addend + piece->offset / 8);
+		u64 offset = offset_in_store(frame, pc, &effect, slot.offset + piece->offset / 8);
 		u64 size = effect.access.size / (effect.copies[1].size ? 2 : 1);
-		const char *source;
 		struct copy copy;
 
 		if (instruction->kind > INSTRUCTION_NOP)
@@ -59,15 +58,12 @@ bool trace_spill(struct frame *frame, u64 bit_count, struct piece *piece)
 		if (offset >= effect.access.size)
 			continue;
 		copy = effect.copies[offset / size];
-		source = copy.from < FIRST_FLOAT_REGISTER ?
-				 arch__register_name(frame->arch, copy.from) :
-				 NULL;
 		offset = offset % size * 8 + piece->offset % 8;
-		if (!source || offset + bit_count > copy.size * 8ULL ||
+		if (copy.from >= FIRST_FLOAT_REGISTER || offset + bit_count > copy.size * 8ULL ||
 		    !is_part_of_prologue(frame, pc) || changed & register_bit(copy.from) ||
-		    !argument_number(frame->arch, source))
+		    !argument_number(frame->arch, copy.from))
 			break;
-		*piece = (struct piece){ { LOCATION_VALUE, { TERM_REGISTER, source } },
+		*piece = (struct piece){ { LOCATION_VALUE, expr__register(frame->pool, copy.from) },
 					 offset,
 					 size * 8 };
 		return true;

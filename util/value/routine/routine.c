@@ -125,31 +125,32 @@ struct frame frame_before(const struct frame *frame, u64 pc)
 	return there;
 }
 
-static bool relate(struct term term, struct frame *frame, s64 *offset)
+static bool relate(const struct expr *address, struct frame *frame, s64 *offset)
 {
+	struct expr_chain chain = expr__chain(address);
 	const struct arch *arch = frame->arch;
 
-	if (term.load_count)
+	if (chain.loads)
 		return false;
-	if (term.base == TERM_CFA || frame__relate_to_cfa(frame, &term)) {
-		*offset = term.addend;
+	if (chain.kind == EXPR_CFA || frame__relate_to_cfa(frame, &address)) {
+		*offset = expr__chain(address).offset;
 		return *offset < FROM_STACK_POINTER;
 	}
-	*offset = FROM_STACK_POINTER + (u32)term.addend;
-	return term.base == TERM_REGISTER && !arch__is_x86(arch) && term.addend >= 0 &&
-	       term.name == arch__register_name(arch, arch->stack_pointer);
+	*offset = FROM_STACK_POINTER + (u32)chain.offset;
+	return chain.kind == EXPR_REGISTER && !arch->call_pushes && chain.offset >= 0 &&
+	       chain.number == arch->stack_pointer;
 }
 
 bool access__frame_offset(const struct memory_access *access, struct frame *frame, s64 *offset)
 {
 	return access->base < FIRST_FLOAT_REGISTER &&
-	       relate((struct term){ TERM_REGISTER, arch__register_name(frame->arch, access->base),
-				     .addend = access->offset },
+	       relate(expr__add(frame->pool, expr__register(frame->pool, access->base),
+				access->offset),
 		      frame, offset);
 }
 
 bool piece__frame_offset(const struct piece *piece, struct frame *frame, s64 *offset)
 {
 	return piece->location.kind == LOCATION_MEMORY &&
-	       relate(piece->location.term, frame, offset);
+	       relate(piece->location.expr, frame, offset);
 }

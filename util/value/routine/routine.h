@@ -43,4 +43,10 @@ bool access__frame_offset(const struct memory_access *access, struct frame *fram
 /* The same for a piece that is in memory. */
 bool piece__frame_offset(const struct piece *piece, struct frame *frame, s64 *offset);
 
+/* The register that @chain starts from, as effects number it; or NO_REGISTER. */
+static inline unsigned int register_of_chain(const struct arch *arch, struct expr_chain chain)
+{
+	return chain.kind == EXPR_REGISTER ? register_from_dwarf(arch, chain.number) : NO_REGISTER;
+}
+
 #endif

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* kallsyms has no sections, but the linker's marks show where those start and end. */
-#include "util/value/kallsyms-data.h"
+#include "util/operand/kallsyms-data.h"
 
 #include "util/base/string.h"
-
-const char REASON_PER_CPU[] = "it is a per-CPU variable, and probes cannot find a CPU's copy";
-const char REASON_INIT_DATA[] = "it is init data, which the kernel has freed";
 
 static const struct kallsym *find_mark(const struct kallsyms *kallsyms, const char *name)
 {
@@ -32,17 +29,18 @@ static bool lies_between(const struct kallsyms *kallsyms, const struct kallsym *
 	return variable >= start && variable < end;
 }
 
-const char *doubt_kallsym(const struct kallsyms *kallsyms, const struct kallsym *variable)
+enum absence doubt_kallsym(const struct kallsyms *kallsyms, const struct kallsym *variable)
 {
 	if (variable->type == 'A' ||
 	    lies_between(kallsyms, variable, "__per_cpu_start", "__per_cpu_end"))
-		return REASON_PER_CPU;
+		return ABSENT_PER_CPU;
 	if (!variable->module)
 		return lies_between(kallsyms, variable, "__init_begin", "__init_end") ?
-			       REASON_INIT_DATA :
-			       NULL;
+			       ABSENT_INIT_DATA :
+			       PRESENT;
 	if (!variable->address)
-		return "it may be a per-CPU variable, which cannot be told while kernel.kptr_restrict hides addresses";
+		return ABSENT_MAYBE_PER_CPU;
 	/* A module's per-CPU variables get the addresses that follow the kernel's own. */
-	return lies_between(kallsyms, variable, "__per_cpu_start", "_end") ? REASON_PER_CPU : NULL;
+	return lies_between(kallsyms, variable, "__per_cpu_start", "_end") ? ABSENT_PER_CPU :
+									     PRESENT;
 }

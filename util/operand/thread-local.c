@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/value/thread-local.h"
+#include "util/operand/thread-local.h"
 
 #include <errno.h>
 

@@ -8,14 +8,11 @@
  *   vmlinux   @_text+N   since kallsyms may hold no variables
  *   module    @NAME+N    if no other has the name, which the kernel does not check; else @ADDRESS
  */
-#include "util/value/static.h"
+#include "util/operand/static.h"
 
 #include "util/base/string.h"
 #include "util/kernel/kernel.h"
-#include "util/value/kallsyms-data.h"
-
-const char REASON_NO_SYMBOL[] = "no symbol says where it is stored";
-const char REASON_OUTSIDE_MODULE[] = "it is defined outside the module: name the kernel with -k";
+#include "util/operand/kallsyms-data.h"
 
 static void add_signed(struct strbuf *text, const char *prefix, s64 number)
 {
@@ -83,36 +80,41 @@ static bool find_got_slot(struct target *target, const char *name, u64 start, u6
 	}
 }
 
-static const char *format_in_program(const struct probe_place *place, const struct term *term,
-				     struct strbuf *text)
+static enum absence format_in_program(const struct operand_request *request,
+				      const struct expr_chain *chain, struct strbuf *text)
 {
+	const struct probe_place *place = request->place;
 	struct target *target = place->target;
-	const char *name = term->base == TERM_SYMBOL ? term->name : NULL;
-	const struct symbol *symbol = name ? find_symbol(target, name) : NULL;
-	u64 address = term->loads[0], start, slot, bias;
+	const char *name = chain->kind == EXPR_SYMBOL ? chain->name : PRESENT;
+	const struct symbol *symbol = name ? find_symbol(target, name) : PRESENT;
+	u64 address = chain->offset, start, slot, bias;
 	struct file_offset probe;
 	struct site site;
 
 	if (!layout__file_offset(&target->layout, place->site, &probe))
-		return REASON_NO_SYMBOL;
+		return ABSENT_NO_SYMBOL;
 	bias = probe.value - site__address(place->site).value;
+	if (request->is_bound) {
+		add_signed(text, "@+", (s64)(address + bias));
+		return PRESENT;
+	}
 	if (!name && !layout__site_at(&target->layout, (struct image_addr){ address }, &site))
-		return "the linker has dropped it";
+		return ABSENT_DISCARDED;
 	if (!name)
 		symbol = symbols__at(target->symbols, site);
 	start = symbol ? site__address(symbol->site).value : 0;
-	if (name && symbol && __builtin_add_overflow((s64)start, term->loads[0], &address))
-		return "it lies outside the address space";
+	if (name && symbol && __builtin_add_overflow((s64)start, chain->offset, &address))
+		return ABSENT_OUTSIDE_MEMORY;
 	if ((name || (symbol && symbol->is_global)) && find_got_slot(target, name, start, &slot)) {
 		strbuf__addf(text, "%+lld(", (s64)(address - start));
 		add_signed(text, "@+", (s64)(slot + bias));
 		strbuf__add_char(text, ')');
-		return NULL;
+		return PRESENT;
 	}
 	if (name && !symbol)
-		return REASON_NO_SYMBOL;
+		return ABSENT_NO_SYMBOL;
 	add_signed(text, "@+", (s64)(address + bias));
-	return NULL;
+	return PRESENT;
 }
 
 /* How often the running kernel knows @name; -1 if it cannot be asked. */
@@ -143,8 +145,8 @@ static bool is_known_by_name(struct target *target, const struct symbol *symbol)
 	return count <= 0 && target->arch->kallsyms_has_data;
 }
 
-static const char *format_in_module(struct target *target, struct site site, struct strbuf *text,
-				    const char **caveat)
+static enum absence format_in_module(struct target *target, struct site site, struct strbuf *text,
+				     const char **caveat)
 {
 	const struct symbol *symbol = symbols__unique_before(target->symbols, site);
 	struct runtime_addr start;
@@ -153,80 +155,82 @@ static const char *format_in_module(struct target *target, struct site site, str
 		strbuf__addf(text, "@%s+%llu", symbol->name, site.offset - symbol->site.offset);
 		if (target->owner->offline && !target->is_running && !symbol->is_global)
 			*caveat = "is found by its name, so no other loaded symbol may share that";
-		return NULL;
+		return PRESENT;
 	}
 	if (!target->is_running ||
 	    !kernel__section_address(target->context, target->name, site.section->name, &start))
-		return "the kernel cannot find it by name, and its address is unknown or hidden";
+		return ABSENT_HIDDEN_ADDRESS;
 	strbuf__addf(text, "@0x%llx", start.value + site.offset);
 	*caveat =
 		"is read at its present address, so add the probe again if the module is reloaded";
-	return NULL;
+	return PRESENT;
 }
 
-static const char *format_in_kernel(struct target *target, u64 address, struct strbuf *text,
-				    const char **caveat)
+static enum absence format_in_kernel(struct target *target, u64 address, struct strbuf *text,
+				     const char **caveat)
 {
 	const struct symbol *symbol = NULL;
 	struct site site;
 
 	if (!layout__site_at(&target->layout, (struct image_addr){ address }, &site))
-		return REASON_NO_SYMBOL;
+		return ABSENT_NO_SYMBOL;
 	if (strstr(site.section->name, "percpu"))
-		return REASON_PER_CPU;
+		return ABSENT_PER_CPU;
 	if (target->is_running && starts_with(site.section->name, ".init"))
-		return REASON_INIT_DATA;
+		return ABSENT_INIT_DATA;
 	if (target->kind == TARGET_MODULE)
 		return format_in_module(target, site, text, caveat);
 	if (!target->is_running && target->arch->kallsyms_has_data)
 		symbol = symbols__unique_before(target->symbols, site);
 	symbol = symbol ?: symbols__named(target->symbols, target->arch->kernel_anchor);
 	if (!symbol)
-		return REASON_NO_SYMBOL;
+		return ABSENT_NO_SYMBOL;
 	strbuf__addf(text, "@%s%+lld", symbol->name,
 		     (s64)(address - site__address(symbol->site).value));
-	return NULL;
+	return PRESENT;
 }
 
-static const char *format_by_name(struct target *target, const struct term *term,
-				  struct strbuf *text, const char **caveat)
+static enum absence format_by_name(struct target *target, const struct expr_chain *chain,
+				   struct strbuf *text, const char **caveat)
 {
-	const struct symbol *symbol = target->file ? find_symbol(target, term->name) : NULL;
+	const struct symbol *symbol = target->file ? find_symbol(target, chain->name) : PRESENT;
 	struct targets *targets = target->owner;
 	const struct kallsym *known = NULL;
 	struct target *kernel;
-	const char *reason;
+	enum absence reason;
 
 	if (!symbol && target->kind == TARGET_MODULE &&
 	    (target->is_running || targets->vmlinux || !targets->offline) &&
 	    !error__ignore(targets__kernel(targets, &kernel)) && kernel->file) {
-		symbol = find_symbol(kernel, term->name);
+		symbol = find_symbol(kernel, chain->name);
 		target = symbol ? kernel : target;
 	}
 	if (symbol)
-		return format_in_kernel(target, site__address(symbol->site).value + term->loads[0],
+		return format_in_kernel(target, site__address(symbol->site).value + chain->offset,
 					text, caveat);
-	switch (count_kallsyms(target, term->name, &known)) {
+	switch (count_kallsyms(target, chain->name, &known)) {
 	case -1:
-		return target->kind == TARGET_MODULE ? REASON_OUTSIDE_MODULE : REASON_NO_SYMBOL;
+		return target->kind == TARGET_MODULE ? ABSENT_OUTSIDE_MODULE : ABSENT_NO_SYMBOL;
 	case 0:
-		return REASON_NO_SYMBOL;
+		return ABSENT_NO_SYMBOL;
 	case 1:
-		reason = known ? doubt_kallsym(&targets->kallsyms, known) : NULL;
+		reason = known ? doubt_kallsym(&targets->kallsyms, known) : PRESENT;
 		if (!reason)
-			strbuf__addf(text, "@%s%+lld", term->name, term->loads[0]);
+			strbuf__addf(text, "@%s%+lld", chain->name, chain->offset);
 		return reason;
 	default:
-		return "several symbols of the kernel have its name";
+		return ABSENT_AMBIGUOUS_SYMBOL;
 	}
 }
 
-const char *format_static(const struct probe_place *place, const struct term *term,
-			  struct strbuf *text, const char **caveat)
+enum absence format_static(const struct operand_request *request, const struct expr_chain *chain,
+			   struct strbuf *text, const char **caveat)
 {
-	if (place->target->kind == TARGET_PROGRAM)
-		return format_in_program(place, term, text);
-	if (term->base == TERM_SYMBOL)
-		return format_by_name(place->target, term, text, caveat);
-	return format_in_kernel(place->target, term->loads[0], text, caveat);
+	struct target *target = request->place->target;
+
+	if (target->kind == TARGET_PROGRAM)
+		return format_in_program(request, chain, text);
+	if (chain->kind == EXPR_SYMBOL)
+		return format_by_name(target, chain, text, caveat);
+	return format_in_kernel(target, chain->offset, text, caveat);
 }

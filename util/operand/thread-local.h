@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PERF_VALUE_THREAD_LOCAL_H
-#define PERF_VALUE_THREAD_LOCAL_H
+#ifndef PERF_OPERAND_THREAD_LOCAL_H
+#define PERF_OPERAND_THREAD_LOCAL_H
 
 #include "util/target/target.h"
 

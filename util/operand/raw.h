@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PERF_VALUE_RAW_H
-#define PERF_VALUE_RAW_H
+#ifndef PERF_OPERAND_RAW_H
+#define PERF_OPERAND_RAW_H
 
-#include "util/value/reader.h"
+#include "util/operand/operand.h"
+#include "util/syntax/spec.h"
 
 /* An argument in the kernel's own syntax. Only what the kernel would refuse is rewritten. */
-struct error *read_raw(struct reader *reader, const struct probe_argument *argument,
-		       struct reading *reading);
+struct error *spell_raw(const struct operand_request *request, const char *text,
+			struct field *field, enum absence *reason);
 
 /* Whether it names a register or the stack, and so means the instruction that the user chose. */
 bool reads_machine_state(const struct probe_argument *argument);

@@ -1,0 +1,104 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_EXPR_EXPR_H
+#define PERF_EXPR_EXPR_H
+
+/*
+ * How a value is got at the moment of a hit, whoever described it and whatever will fetch it. With
+ * "file" in register 5, a 3-bit field at byte 72 of it is
+ *
+ *	BITS(LOAD(ADD(REGISTER 5, CONSTANT 72), 4 bytes), from 2, 3 wide)
+ *
+ * Nodes never change, and may be shared. Arithmetic is on words of the target. The functions that
+ * make nodes simplify as they go and never fail: what cannot be had is an EXPR_ABSENT.
+ */
+
+#include "arch/arch.h"
+#include "util/base/arena.h"
+#include "util/expr/absence.h"
+
+/* A, B and C are the operands. Registers have their DWARF numbers. */
+enum expr_kind {
+	EXPR_CONSTANT, /* @number */
+	EXPR_REGISTER, /* the register @number, at the probe */
+	EXPR_ENTRY, /* the same at the function's entry; A, if any, still has its low @width bits */
+	EXPR_RESULT, /* the same as a return probe finds it */
+	EXPR_CFA,    /* the canonical frame address: see frame__resolve_cfa() */
+	EXPR_IMAGE,  /* image address 0, wherever that is loaded */
+	EXPR_SYMBOL, /* the address of @name, which may be in another image */
+	EXPR_RAW,    /* @name, which the user wrote in the kernel's syntax */
+	EXPR_ABSENT, /* nothing, for the reason @number; A, if any, is how far the way to it led */
+
+	EXPR_THREAD_LOCAL, /* the address of byte A of the image's storage in this thread */
+	EXPR_LOAD,	   /* the @number bytes at A, extended with zeros */
+	EXPR_BITS,	   /* @width bits of A from bit @shift up, extended as @is_signed says */
+	EXPR_JOIN,	   /* the low @width bits of A, with B above them */
+	EXPR_SELECT,	   /* C ? A : B */
+
+	/* As in C. Those from EXPR_SHIFT_RIGHT on heed @is_signed. */
+	EXPR_ADD,
+	EXPR_SUBTRACT,
+	EXPR_MULTIPLY,
+	EXPR_AND,
+	EXPR_OR,
+	EXPR_XOR,
+	EXPR_SHIFT_LEFT,
+	EXPR_SHIFT_RIGHT,
+	EXPR_DIVIDE,
+	EXPR_REMAINDER,
+	EXPR_EQUAL,
+	EXPR_UNEQUAL,
+	EXPR_LESS,
+	EXPR_AT_MOST,
+	EXPR_GREATER,
+	EXPR_AT_LEAST,
+};
+
+struct expr {
+	enum expr_kind kind;
+	u8 shift, width;
+	bool is_signed;
+	u64 number;
+	const char *name;
+	const struct expr *operands[3];
+	size_t size; /* in nodes, counting a shared one each time */
+};
+
+/* Makes nodes. A check asks for one location at thousands of addresses, so it reuses recent ones.
+ */
+struct expr_pool {
+	struct arena *arena;
+	const struct arch *arch;
+	const struct expr *recent[127];
+};
+
+struct expr_pool *expr_pool__new(struct arena *arena, const struct arch *arch);
+
+/* @node as it is. For the kinds that have no function of their own below. */
+const struct expr *expr__make(struct expr_pool *pool, struct expr node);
+
+const struct expr *expr__constant(struct expr_pool *pool, u64 value);
+const struct expr *expr__register(struct expr_pool *pool, u64 number);
+const struct expr *expr__absent(struct expr_pool *pool, enum absence reason,
+				const struct expr *so_far);
+
+/* EXPR_CFA or EXPR_IMAGE, plus @offset. */
+const struct expr *expr__address(struct expr_pool *pool, enum expr_kind base, u64 offset);
+
+const struct expr *expr__add(struct expr_pool *pool, const struct expr *expr, u64 addend);
+const struct expr *expr__load(struct expr_pool *pool, const struct expr *address, u64 size);
+const struct expr *expr__bits(struct expr_pool *pool, const struct expr *expr, u64 shift, u64 width,
+			      bool is_signed);
+const struct expr *expr__binary(struct expr_pool *pool, enum expr_kind kind,
+				const struct expr *left, const struct expr *right, bool is_signed);
+
+/* @expr with @with in the place of each leaf that has the kind and the number of @leaf. */
+const struct expr *expr__replace(struct expr_pool *pool, const struct expr *expr, struct expr leaf,
+				 const struct expr *with);
+
+/* @expr, which holds at a function's entry, as it is meant later: each register an EXPR_ENTRY. */
+const struct expr *expr__as_at_entry(struct expr_pool *pool, const struct expr *expr);
+
+/* How many bits it has of its own, if that is not a word; else 0. */
+unsigned int expr__width(const struct expr_pool *pool, const struct expr *expr);
+
+#endif
