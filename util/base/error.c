@@ -22,24 +22,10 @@ static void extend(char **part, const char *text, size_t length)
 	*part = strbuf__detach(&longer);
 }
 
-static const char *find_hint(const char *text)
-{
-	while ((text = strstr(text, HINT_START)) && text[strlen(HINT_START)] == ' ')
-		text++;
-	return text;
-}
-
 /* Adds @text at the end, and releases it. */
 static struct error *error__take(struct error *error, struct strbuf *text)
 {
-	const char *rest = strbuf__str(text), *hint = find_hint(rest);
-
-	if (!error->hint) {
-		extend(&error->message, rest, hint ? (size_t)(hint - rest) : strlen(rest));
-		rest = hint ? hint + strlen(HINT_START) : NULL;
-	}
-	if (rest)
-		extend(&error->hint, rest, strlen(rest));
+	extend(error->hint ? &error->hint : &error->message, strbuf__str(text), text->length);
 	strbuf__release(text);
 	return error;
 }

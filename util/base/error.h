@@ -8,9 +8,9 @@
  * A function that can fail returns NULL or an error, which the caller then owns. Its texts are for
  * the user: whole sentences, no final newline.
  *
- * In the formats below, a line that is indented by one space starts the hint, as in
- * "No such line.\n Try --line.". The parts are kept apart, since a script must get only perf's
- * lines.
+ * The hint is kept apart from the message, since a script must get only perf's lines:
+ *
+ *	return error__hint(error__new(ENOENT, "No such line."), "Try --line.");
  */
 struct error {
 	int code;      /* a positive errno value */
@@ -38,7 +38,7 @@ __printf(2, 3) struct error *error__append(struct error *error, const char *form
 __printf(2, 3) struct error *error__hint(struct error *error, const char *format, ...)
 	__attribute__((returns_nonnull));
 
-/* Adds a line to the message, however it is indented: for what perf says in several lines. */
+/* Adds a line to the message: for what perf says in several lines. */
 __printf(2, 3) struct error *error__add_line(struct error *error, const char *format, ...)
 	__attribute__((returns_nonnull));
 

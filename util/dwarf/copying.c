@@ -12,6 +12,7 @@
 #include <sys/param.h>
 
 #include "util/base/string.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/member.h"
 
@@ -88,7 +89,7 @@ static enum copying copying_by_methods(struct type *record)
 		special = special_of(&child, record, &has_more);
 		die__number(&child, DW_AT_defaulted, &defaulted);
 		/* Further parameters may have defaults, and strict DWARF 4 has no "= default". */
-		if (special && (has_more || strstr(unit_producer(&child), "-gstrict-dwarf")))
+		if (special && (has_more || unit_has_option(&child, "-gstrict-dwarf")))
 			copying = COPYING_UNKNOWN;
 		else if (dwarf_hasattr(&child, DW_AT_deleted))
 			declared[special].as_deleted = true;

@@ -111,21 +111,6 @@ const char *die__file(Dwarf_Die *die, unsigned int attribute)
 	return dwarf_filesrc(files, index, NULL, NULL);
 }
 
-const char *unit_producer(Dwarf_Die *die_in_unit)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Die unit;
-
-	if (!dwarf_diecu(die_in_unit, &unit, NULL, NULL))
-		return "";
-	return dwarf_formstring(dwarf_attr_integrate(&unit, DW_AT_producer, &attribute)) ?: "";
-}
-
-bool is_from_gcc(Dwarf_Die *die_in_unit)
-{
-	return starts_with(unit_producer(die_in_unit), "GNU ");
-}
-
 bool die__is_function(Dwarf_Die *die)
 {
 	int tag = dwarf_tag(die);

@@ -54,10 +54,6 @@ Dwarf_Die die__origin(Dwarf_Die *die);
 /* The file that DW_AT_decl_file or DW_AT_call_file names, or NULL. */
 const char *die__file(Dwarf_Die *die, unsigned int attribute);
 
-/* The compiler and its options, or "". */
-const char *unit_producer(Dwarf_Die *die_in_unit);
-bool is_from_gcc(Dwarf_Die *die_in_unit);
-
 /* A subprogram or an inlined copy of one. */
 bool die__is_function(Dwarf_Die *die);
 

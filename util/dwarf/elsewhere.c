@@ -2,6 +2,7 @@
 #include "util/dwarf/elsewhere.h"
 
 #include "util/base/string.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/search.h"
 #include "util/dwarf/type.h"

@@ -8,6 +8,7 @@
 #include "util/dwarf/entry.h"
 
 #include "util/base/string.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/shape.h"

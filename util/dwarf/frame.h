@@ -55,6 +55,4 @@ const struct expr *frame__resolve_cfa(struct frame *frame, const struct expr *ex
 /* The reverse. False, leaving *@expr alone, unless it starts from that register. */
 bool frame__relate_to_cfa(struct frame *frame, const struct expr **expr);
 
-bool is_optimized(Dwarf_Die *subprogram);
-
 #endif

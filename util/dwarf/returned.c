@@ -5,6 +5,7 @@
 
 #include "arch/result.h"
 #include "util/base/string.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/copying.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/variable.h"
@@ -217,7 +218,7 @@ enum absence place_go_result(struct frame *frame, Dwarf_Die *result, struct resu
 	ARENA(scratch);
 
 	*home = (struct result_home){ .is_in_memory = true };
-	if (!strstr(unit_producer(&frame->subprogram), "regabi"))
+	if (!unit_has_option(&frame->subprogram, "regabi"))
 		return PRESENT;
 	die_for_each_child(child, &frame->subprogram) {
 		const char *name = dwarf_diename(&child) ?: "";

@@ -4,6 +4,7 @@
 #include "util/base/string.h"
 #include "util/base/strmap.h"
 #include "util/dwarf/block.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/elsewhere.h"
 #include "util/dwarf/scope.h"

@@ -89,16 +89,13 @@ static const char *advice_for(struct target *target)
 
 static struct error *report_search(struct target *target, struct error *error)
 {
-	if (!strstr(error__text(error), "debug info"))
-		error__hint(error, "That needs debug info, and there is none for %s.",
-			    target->name);
 	return error__hint(
 		debug_search__report(&target->search, error), "%s %s", advice_for(target),
 		debug_server__is_set() ? "--debug-file names a debug file that is elsewhere." :
 					 "--debug-file or DEBUGINFOD_URLS can also bring it.");
 }
 
-struct error *target__explain_no_debuginfo(struct target *target, struct error *error)
+struct error *target__report_debug_search(struct target *target, struct error *error)
 {
 	struct error *in_perfs_words;
 
@@ -114,6 +111,14 @@ struct error *target__explain_no_debuginfo(struct target *target, struct error *
 	error__hint(in_perfs_words, "%-s", error__text(error));
 	error__free(error);
 	return in_perfs_words;
+}
+
+struct error *target__explain_no_debuginfo(struct target *target, struct error *error)
+{
+	if (!has_dwarf(target))
+		error__hint(error, "That needs debug info, and there is none for %s.",
+			    target->name);
+	return target__report_debug_search(target, error);
 }
 
 struct error *target__explain_unknown_function(struct target *target, struct error *error)

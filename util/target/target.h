@@ -78,6 +78,9 @@ struct error *target__debuginfo(struct target *target, struct debuginfo **result
 struct error *target__explain_no_debuginfo(struct target *target, struct error *error)
 	__attribute__((returns_nonnull));
 
+/* The same for an error that already says that there is no debug info. */
+struct error *target__report_debug_search(struct target *target, struct error *error);
+
 /* The same for a function that was not found, unless @error already gives a likelier reason. */
 struct error *target__explain_unknown_function(struct target *target, struct error *error)
 	__attribute__((returns_nonnull));

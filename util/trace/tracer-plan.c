@@ -36,27 +36,14 @@ static bool is_function_entry(const struct probe_point *point)
 	       !point->lazy_pattern;
 }
 
-/* That a function returns nothing is no news. */
-static void drop_notes_on_void(struct context *context, size_t first)
-{
-	size_t kept = first;
-
-	for (size_t i = first; i < context->notes.count; i++) {
-		if (!strstr(context->notes.items[i], " returns no value"))
-			context->notes.items[kept++] = context->notes.items[i];
-	}
-	context->notes.count = kept;
-}
-
 static struct error *try_spec(struct tracer_plan *plan, struct targets *targets,
 			      const struct probe_options *options, const struct probe_spec *spec)
 {
-	size_t probes = plan->probes.probes.count, notes = plan->context->notes.count;
+	size_t probes = plan->probes.probes.count;
 	struct error *error = probe_plan__add(&plan->probes, targets, options, spec);
 
 	if (error)
 		plan->probes.probes.count = probes;
-	drop_notes_on_void(plan->context, notes);
 	return error;
 }
 
@@ -80,6 +67,7 @@ static void plan_returns(struct tracer_plan *plan, struct targets *targets,
 	options.partial = true;
 	if (plan->shows_results &&
 	    !error__ignore(probe_argument__parse(arena, RESULT_ARGUMENT "=$retval", &result))) {
+		result.may_be_void = true;
 		vec__push(arena, &spec->arguments, result);
 		if (!error__ignore(try_spec(plan, targets, &options, spec)))
 			return;

@@ -108,12 +108,13 @@ struct error *reader__use_prototype(struct reader *reader, const char *wanted)
 		return NULL;
 	error = find_prototype(reader, &prototype);
 	if (error)
-		error__prepend(error,
-			       "Failed to find '%s': there is no debug info for %s in %s.\n ",
-			       wanted, probe_place__describe(&reader->place), target->name);
-	else if (!prototype__has(&prototype, wanted))
-		error = explain_unknown(&prototype, wanted);
-	if (error)
-		return target__explain_no_debuginfo(target, error);
+		return target__report_debug_search(
+			target,
+			error__prepend(
+				error,
+				"Failed to find '%s': there is no debug info for %s in %s.\n ",
+				wanted, probe_place__describe(&reader->place), target->name));
+	if (!prototype__has(&prototype, wanted))
+		return target__explain_no_debuginfo(target, explain_unknown(&prototype, wanted));
 	return reader->frame.scope.addr ? NULL : enter_prototype(reader, &prototype);
 }

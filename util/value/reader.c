@@ -6,6 +6,7 @@
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/code/steppable.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
 #include "util/dwarf/scope.h"
@@ -149,7 +150,7 @@ struct error *reader__need_frame(struct reader *reader, const char *wanted)
 	TRY(reader__use_prototype(reader, wanted));
 	if (reader->frame.scope.addr)
 		return NULL;
-	return target__explain_no_debuginfo(
+	return target__report_debug_search(
 		target,
 		error__new(ENOENT, "Failed to find '%s': there is no debug info for %s in %s.",
 			   wanted, probe_place__describe(&reader->place), target->name));

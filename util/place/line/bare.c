@@ -2,6 +2,7 @@
 #include "util/place/line/bare.h"
 
 #include "util/base/string.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/search.h"
 #include "util/lang/demangle.h"
@@ -10,7 +11,7 @@
 
 bool may_have_bare_functions(Dwarf_Die *unit)
 {
-	return !is_from_gcc(unit) && !starts_with(unit_producer(unit), "Go ");
+	return !is_from_gcc(unit) && unit_compiler(unit) != COMPILER_GO;
 }
 
 static bool is_bare(struct target *target, Dwarf_Die *unit, const struct symbol *symbol)

@@ -4,8 +4,8 @@
 #include <limits.h>
 
 #include "util/base/string.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/frame.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/search.h"
 #include "util/place/function/split.h"
@@ -76,7 +76,7 @@ static struct source_line read_declared(struct body_reader *reader, Dwarf_Die *d
 	int number = small_number(die, DW_AT_decl_line);
 	Dwarf_Die origin = die__origin(die);
 
-	if (!number && starts_with(unit_producer(die), "Go "))
+	if (!number && unit_compiler(die) == COMPILER_GO)
 		return first_line_of_body(reader, die);
 	return (struct source_line){
 		number ? path_of(reader, &origin, die__file(die, DW_AT_decl_file)) : NULL, number
@@ -244,7 +244,7 @@ static void find_opening(struct body *body)
 	if (!opening)
 		return;
 	/* Without a prologue, Go and newer clang start with the row of the first statement. */
-	if (!opening->ends_prologue && !starts_with(unit_producer(&function->die), "Go "))
+	if (!opening->ends_prologue && unit_compiler(&function->die) != COMPILER_GO)
 		body->opening = opening->line;
 	for (struct body_row *row = body->rows.items; row < opening; row++) {
 		if (row->address == function->entry) {
@@ -277,15 +277,15 @@ static bool has_markers(const struct body *body)
 static void judge_compiler(struct body *body)
 {
 	Dwarf_Die *subprogram = &body->copies.items[0]->die;
-	const char *producer = unit_producer(&body->unit);
+	bool is_go = unit_compiler(&body->unit) == COMPILER_GO;
 	struct image_addr entry = { body->copies.items[0]->entry }, end;
 
 	body->has_markers = is_from_gcc(&body->unit) && has_markers(body);
 	/* A bare function may be either. Go's rows need none of the checks for optimized code. */
-	body->is_optimized = body->has_markers || !subprogram->addr ||
-			     (!starts_with(producer, "Go ") && is_optimized(subprogram));
+	body->is_optimized =
+		body->has_markers || !subprogram->addr || (!is_go && is_optimized(subprogram));
 	/* Only for Go and these markers is is_stmt a statement. Else it means a new line. */
-	if (body->has_markers || starts_with(producer, "Go "))
+	if (body->has_markers || is_go)
 		return;
 	/* In unoptimized code, a row within the prologue is no pass through its line. */
 	if (body->is_optimized || !prologue_end(subprogram, entry, &end))

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the real functions that have code of a source function or file. */
 #include "util/base/string.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
 #include "util/dwarf/search.h"
@@ -275,7 +276,7 @@ static void search_units(struct listing_search *search, const struct dies *units
 {
 	vec_for_each(unit, units) {
 		/* gcc gives a row also to a line that only calls an inlined function. */
-		if (has_wanted_row(search, unit) || !starts_with(unit_producer(unit), "GNU "))
+		if (has_wanted_row(search, unit) || !is_from_gcc(unit))
 			search_unit(search, unit);
 	}
 }

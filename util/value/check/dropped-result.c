@@ -10,6 +10,7 @@
 #include "util/base/string.h"
 #include "util/code/callers.h"
 #include "util/code/effect.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/frame.h"
 #include "util/dwarf/search.h"
@@ -41,7 +42,7 @@ bool may_change_result(const struct symbol *function, Dwarf_Die *die)
 	if (is_from_gcc(die))
 		return strstr(function->name, ".isra") || strstr(function->name, ".part");
 	/* rustc does not say whether it has optimized. */
-	return !function->is_global && strstr(unit_producer(die), "clang") &&
+	return !function->is_global && unit_compiler(die) == COMPILER_CLANG &&
 	       (language_of(die) == DW_LANG_Rust || is_optimized(die));
 }
 

@@ -10,6 +10,7 @@
 #include <limits.h>
 
 #include "util/code/effect.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
 #include "util/dwarf/view.h"

@@ -3,6 +3,7 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/block.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 
 /* Schedulers move an instruction by less than this many bytes of code. */
@@ -17,9 +18,7 @@ enum order {
 
 bool has_statement_markers(struct frame *frame)
 {
-	const char *producer = unit_producer(&frame->subprogram);
-
-	return starts_with(producer, "GNU ") && !starts_with(producer, "GNU GIMPLE");
+	return unit_compiler(&frame->subprogram) == COMPILER_GCC;
 }
 
 /* A statement that begins after the probe, such as a loop's "i++", is not left over from before. */

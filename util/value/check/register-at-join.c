@@ -6,6 +6,7 @@
  */
 #include "util/value/check/register-at-join.h"
 
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/type.h"
 #include "util/value/routine/routine.h"

@@ -6,6 +6,7 @@
  */
 #include "util/value/recover/address-taken-slot.h"
 
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/type.h"
 #include "util/value/routine/routine.h"
