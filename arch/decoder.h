@@ -34,15 +34,12 @@ struct decoded {
 	s64 distance; /* from its own start to the destination */
 };
 
-struct capstone;
-
 struct decoder {
 	/* Only where a library does the work. It closes with @arena. */
-	struct error *(*open)(struct arena *arena, bool is_thumb, struct capstone **library);
+	struct error *(*open)(struct arena *arena, bool is_thumb, void **library);
 
 	/* Fills in a zeroed @instruction from the start of @code. */
-	void (*decode)(struct capstone *library, struct machine_code code,
-		       struct decoded *instruction);
+	void (*decode)(void *library, struct machine_code code, struct decoded *instruction);
 
 	/* Optional, and needs no library: false only if no direct jump in @code leads there. */
 	bool (*may_jump_to)(struct machine_code code, u64 destination);

@@ -1,11 +1,69 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "arch/capstone.h"
+/* Its encodings take a real disassembler: Capstone, which is loaded on use. */
+#include <capstone.h>
+#include <errno.h>
+
+#include "arch/decoder.h"
+#include "util/base/dynlib.h"
 #include "util/base/string.h"
+
+#define TEXT_OF(number) #number
+#define SONAME(major) "libcapstone.so." TEXT_OF(major)
 
 #if CS_API_MAJOR >= 6
 #define ARM_CC_AL ARMCC_AL
 #define ARM_CC_INVALID ARMCC_UNDEF
 #endif
+
+struct capstone {
+	DYNLIB_POINTER(cs_open);
+	DYNLIB_POINTER(cs_option);
+	DYNLIB_POINTER(cs_malloc);
+	DYNLIB_POINTER(cs_disasm_iter);
+	DYNLIB_POINTER(cs_insn_group);
+	DYNLIB_POINTER(cs_free);
+	DYNLIB_POINTER(cs_close);
+	csh handle;
+	cs_insn *decoded;
+};
+
+static void capstone__close(void *object)
+{
+	struct capstone *capstone = object;
+
+	capstone->cs_free(capstone->decoded, 1);
+	capstone->cs_close(&capstone->handle);
+}
+
+static struct error *capstone__open(struct arena *arena, bool is_thumb, void **result)
+{
+	struct capstone *capstone = arena__new(arena, struct capstone);
+	const struct dynlib_binding bindings[] = {
+		DYNLIB_BIND(capstone, cs_open),	      DYNLIB_BIND(capstone, cs_option),
+		DYNLIB_BIND(capstone, cs_malloc),     DYNLIB_BIND(capstone, cs_disasm_iter),
+		DYNLIB_BIND(capstone, cs_insn_group), DYNLIB_BIND(capstone, cs_free),
+		DYNLIB_BIND(capstone, cs_close),
+	};
+
+	TRY(dynlib__load(SONAME(CS_API_MAJOR), bindings, ARRAY_SIZE(bindings)));
+	if (capstone->cs_open(CS_ARCH_ARM, is_thumb ? CS_MODE_THUMB : CS_MODE_ARM,
+			      &capstone->handle))
+		return error__new(ELIBBAD, "This build of Capstone cannot decode armv7l.");
+	capstone->cs_option(capstone->handle, CS_OPT_DETAIL, CS_OPT_ON);
+	capstone->decoded = capstone->cs_malloc(capstone->handle);
+	arena__on_release(arena, capstone__close, capstone);
+	*result = capstone;
+	return NULL;
+}
+
+static void set_branch(const struct capstone *capstone, struct decoded *instruction, bool is_call,
+		       const cs_arm_op *to)
+{
+	if (to->type == ARM_OP_IMM)
+		set_direct(instruction, is_call, (s64)((u32)to->imm - capstone->decoded->address));
+	else
+		set_indirect(instruction, is_call, false);
+}
 
 static bool writes_pc(const cs_arm *arm)
 {
@@ -28,17 +86,16 @@ static void classify(const struct capstone *capstone, struct decoded *instructio
 	const cs_arm *arm = &capstone->decoded->detail->arm;
 	const cs_arm_op *last = &arm->operands[arm->op_count ? arm->op_count - 1 : 0];
 	unsigned int id = capstone->decoded->id;
-	bool is_direct = last->type == ARM_OP_IMM;
 
 	if (id == ARM_INS_BL || id == ARM_INS_BLX)
-		capstone__set_branch(capstone, instruction, true, is_direct, (u32)last->imm);
+		set_branch(capstone, instruction, true, last);
 	else if ((id == ARM_INS_BX && last->reg == ARM_REG_LR) ||
 		 (is_spelled(capstone, "pop") && last->reg == ARM_REG_PC))
 		instruction->kind = INSTRUCTION_RETURN;
-	else if (capstone__in_group(capstone, CS_GRP_JUMP))
-		capstone__set_branch(capstone, instruction, false, is_direct, (u32)last->imm);
+	else if (capstone->cs_insn_group(capstone->handle, capstone->decoded, CS_GRP_JUMP))
+		set_branch(capstone, instruction, false, last);
 	else if (writes_pc(arm))
-		capstone__set_branch(capstone, instruction, false, false, 0);
+		set_indirect(instruction, false, false);
 	else if (id == ARM_INS_UDF)
 		instruction->kind = INSTRUCTION_TRAP;
 	else if (is_spelled(capstone, "nop"))
@@ -47,16 +104,16 @@ static void classify(const struct capstone *capstone, struct decoded *instructio
 				      (arm->cc != ARM_CC_AL && arm->cc != ARM_CC_INVALID);
 }
 
-static void decode(struct capstone *capstone, struct machine_code code, struct decoded *instruction)
+static void decode(void *library, struct machine_code code, struct decoded *instruction)
 {
-	if (capstone__decode(capstone, code, instruction))
-		classify(capstone, instruction);
+	struct capstone *capstone = library;
+	uint64_t address = code.address;
+
+	if (!capstone->cs_disasm_iter(capstone->handle, &code.bytes, &code.length, &address,
+				      capstone->decoded))
+		return;
+	instruction->length = capstone->decoded->size;
+	classify(capstone, instruction);
 }
 
-static struct error *open_library(struct arena *arena, bool is_thumb, struct capstone **library)
-{
-	return capstone__open(arena, "armv7l", CS_ARCH_ARM, is_thumb ? CS_MODE_THUMB : CS_MODE_ARM,
-			      library);
-}
-
-const struct decoder arm_decoder = { open_library, decode };
+const struct decoder arm_decoder = { capstone__open, decode };

@@ -2,7 +2,7 @@
 /* A few masks find every branch. Capstone 4 lacks the authenticated returns and the atomics. */
 #include "arch/decoder.h"
 
-static void decode(struct capstone *library __maybe_unused, struct machine_code code,
+static void decode(void *library __maybe_unused, struct machine_code code,
 		   struct decoded *instruction)
 {
 	u32 word;

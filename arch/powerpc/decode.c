@@ -14,7 +14,7 @@ static bool moves_vector(u32 word)
 	       (extended == 103 || extended == 268 || extended == 780 || extended == 844);
 }
 
-static void decode(struct capstone *library __maybe_unused, struct machine_code code,
+static void decode(void *library __maybe_unused, struct machine_code code,
 		   struct decoded *instruction)
 {
 	unsigned int opcode, extended;

@@ -22,7 +22,7 @@ static void decode_compressed(struct decoded *instruction, u32 word)
 		instruction->kind = INSTRUCTION_NOP;
 }
 
-static void decode(struct capstone *library __maybe_unused, struct machine_code code,
+static void decode(void *library __maybe_unused, struct machine_code code,
 		   struct decoded *instruction)
 {
 	unsigned int length = (code.bytes[0] & 3) == 3 ? 4 : 2;

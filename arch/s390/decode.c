@@ -10,7 +10,7 @@ static bool is_compare_and_jump(const u8 *bytes)
 	return (bytes[5] & 0xde) == 0x44 || (bytes[5] & 0xfe) == 0x76 || (bytes[5] & 0xfc) == 0x7c;
 }
 
-static void decode(struct capstone *library __maybe_unused, struct machine_code code,
+static void decode(void *library __maybe_unused, struct machine_code code,
 		   struct decoded *instruction)
 {
 	static const u8 lengths[] = { 2, 4, 4, 6 };

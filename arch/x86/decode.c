@@ -1,98 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "arch/capstone.h"
 #include "arch/x86/opcode.h"
+#include "arch/x86/zydis.h"
 
-static void classify(const struct capstone *capstone, struct decoded *instruction)
+static void classify(const struct x86_instruction *x86, struct decoded *instruction)
 {
-	const cs_x86 *x86 = &capstone->decoded->detail->x86;
-	bool is_direct = x86->op_count == 1 && x86->operands[0].type == X86_OP_IMM;
-	unsigned int id = capstone->decoded->id;
+	ZydisInstructionCategory category = x86->whole.meta.category;
+	ZydisMnemonic mnemonic = x86->whole.mnemonic;
+	bool is_call = category == ZYDIS_CATEGORY_CALL;
 
-	if (capstone__in_group(capstone, CS_GRP_CALL)) {
-		capstone__set_branch(capstone, instruction, true, is_direct, x86->operands[0].imm);
-	} else if (capstone__in_group(capstone, CS_GRP_JUMP) ||
-		   capstone__in_group(capstone, CS_GRP_BRANCH_RELATIVE)) {
-		capstone__set_branch(capstone, instruction, false, is_direct, x86->operands[0].imm);
-		instruction->is_conditional = id != X86_INS_JMP && id != X86_INS_LJMP;
-	} else if (capstone__in_group(capstone, CS_GRP_RET) ||
-		   capstone__in_group(capstone, CS_GRP_IRET)) {
-		instruction->kind = INSTRUCTION_RETURN;
-	} else if (id == X86_INS_UD2 || id == X86_INS_INT3) {
+	if (x86->whole.raw.imm[0].is_relative) {
+		set_direct(instruction, is_call, x86->whole.length + x86->whole.raw.imm[0].value.s);
+		instruction->is_conditional = !is_call && mnemonic != ZYDIS_MNEMONIC_JMP;
+	} else if (is_call || mnemonic == ZYDIS_MNEMONIC_JMP || category == ZYDIS_CATEGORY_RET ||
+		   category == ZYDIS_CATEGORY_SYSRET) {
+		set_indirect(instruction, is_call, mnemonic != ZYDIS_MNEMONIC_JMP);
+	} else if (mnemonic == ZYDIS_MNEMONIC_UD2 || mnemonic == ZYDIS_MNEMONIC_INT3) {
 		instruction->kind = INSTRUCTION_TRAP;
-	} else if (id == X86_INS_NOP) {
+	} else if (mnemonic == ZYDIS_MNEMONIC_NOP) {
 		instruction->kind = INSTRUCTION_NOP;
 	}
-	for (unsigned int i = 0; i < x86->op_count; i++)
-		instruction->moves_vector |=
-			x86->operands[i].type == X86_OP_MEM && x86->operands[i].size >= 16;
 }
 
-/* The ModRM byte at @bytes with the index and displacement that it calls for. */
-static size_t operand_length(const u8 *bytes)
+static void decode(struct machine_code code, bool is_64_bit, struct decoded *instruction)
 {
-	unsigned int mode = bytes[0] >> 6, base = bytes[0] & 7;
-	size_t length = 1;
+	struct x86_instruction x86;
 
-	if (mode == 3)
-		return length;
-	if (base == 4)
-		base = bytes[length++] & 7;
-	if (mode == 1)
-		return length + 1;
-	return length + (mode == 2 || base == 5 ? 4 : 0);
+	if (!zydis__decode(code, is_64_bit, &x86))
+		return;
+	instruction->length = x86.whole.length;
+	classify(&x86, instruction);
+	for (unsigned int i = 0; i < x86.whole.operand_count_visible; i++)
+		instruction->moves_vector |= x86.operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY &&
+					     x86.operands[i].size >= 128 &&
+					     x86.operands[i].size <= 512;
 }
 
-/*
- * Capstone 4 lacks much of AVX-512 and the newer system instructions. None of them branches, and
- * their lengths follow from the opcode map. Returns 0 for anything else.
- */
-static size_t newer_length(const u8 *code, size_t left)
-{
-	unsigned int map, opcode;
-	u8 bytes[24] = {};
-	size_t at = 0;
-
-	memcpy(bytes, code, left < 15 ? left : 15);
-	while (at < 4 && bytes[at] && strchr("\x66\xf2\xf3\x2e\x3e\x64\x65", bytes[at]))
-		at++;
-	at += (bytes[at] & 0xf0) == 0x40;
-	if (bytes[at] == 0x62 || bytes[at] == 0xc4) {
-		map = bytes[at + 1] & 7;
-		at += bytes[at] == 0x62 ? 4 : 3;
-	} else if (bytes[at] == 0xc5) {
-		map = 1;
-		at += 2;
-	} else if (bytes[at] == 0x0f && (bytes[at + 1] & 0xfd) == 0x38) {
-		map = bytes[at + 1] == 0x38 ? 2 : 3;
-		at += 2;
-	} else if (bytes[at] == 0x0f && bytes[at + 1] &&
-		   strchr("\x01\x0d\x18\x1c\x1e\xae\xc7", bytes[at + 1])) {
-		map = 1;
-		at++;
-	} else {
-		return 0;
-	}
-	opcode = bytes[at++];
-	at += operand_length(bytes + at);
-	at += map == 3 || (map == 1 && ((opcode & 0xfc) == 0x70 || opcode == 0xc2 ||
-					(opcode >= 0xc4 && opcode <= 0xc6)));
-	return at <= left ? at : 0;
-}
-
-static void decode(struct capstone *capstone, struct machine_code code, struct decoded *instruction)
-{
-	/* Capstone 4 also gets the length of some EVEX forms wrong, those with a rounding mode. */
-	if (code.length > 1 && code.bytes[0] == 0x62) {
-		instruction->length = newer_length(code.bytes, code.length);
-		instruction->moves_vector = instruction->length && code.bytes[5] >> 6 != 3;
-	} else if (capstone__decode(capstone, code, instruction)) {
-		classify(capstone, instruction);
-	} else {
-		instruction->length = newer_length(code.bytes, code.length);
-	}
-}
-
-/* Loading Capstone takes longer than a whole query, so every byte is tried as a jump first. */
+/* Trying every byte as a jump is far quicker than decoding. */
 static bool may_jump_to(struct machine_code code, u64 destination)
 {
 	for (size_t at = 1; at < code.length; at++) {
@@ -111,20 +54,26 @@ static bool awaits_relocation(const struct decoded *branch)
 	return branch->length >= 5 && (u64)branch->distance <= branch->length;
 }
 
-static struct error *open_64(struct arena *arena, bool is_thumb __maybe_unused,
-			     struct capstone **library)
+static struct error *open_library(struct arena *arena __maybe_unused, bool is_thumb __maybe_unused,
+				  void **library __maybe_unused)
 {
-	return capstone__open(arena, "x86_64", CS_ARCH_X86, CS_MODE_64, library);
+	return zydis__load();
 }
 
-const struct decoder x86_64_decoder = { open_64, decode, may_jump_to, awaits_relocation,
+static void decode_64(void *library __maybe_unused, struct machine_code code,
+		      struct decoded *instruction)
+{
+	decode(code, true, instruction);
+}
+
+const struct decoder x86_64_decoder = { open_library, decode_64, may_jump_to, awaits_relocation,
 					.counts_from_end = true };
 
-static struct error *open_32(struct arena *arena, bool is_thumb __maybe_unused,
-			     struct capstone **library)
+static void decode_32(void *library __maybe_unused, struct machine_code code,
+		      struct decoded *instruction)
 {
-	return capstone__open(arena, "i686", CS_ARCH_X86, CS_MODE_32, library);
+	decode(code, false, instruction);
 }
 
-const struct decoder i386_decoder = { open_32, decode, may_jump_to, awaits_relocation,
+const struct decoder i386_decoder = { open_library, decode_32, may_jump_to, awaits_relocation,
 				      .counts_from_end = true };

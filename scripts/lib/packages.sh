@@ -26,7 +26,9 @@ has_package() {
 	# shellcheck disable=SC2086 # as above
 	case ${library:+library}:$sign in
 	library:*)
-		if [[ $library == - ]]; then
+		if [[ $library == \<* ]]; then
+			has_header "$library"
+		elif [[ $library == - ]]; then
 			has_header '<libiberty/demangle.h>' || has_header '<demangle.h>'
 		else
 			${PKG_CONFIG:-pkg-config} --exists "$library" 2>/dev/null

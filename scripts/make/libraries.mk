@@ -8,7 +8,7 @@ PKG_CONFIG := env PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
 	$(PKG_CONFIG)
 endif
 
-libraries = $(shell awk '$$3 == "$(1)" && /^[a-z]/ { print $$2 }' scripts/lib/libraries.txt)
+libraries = $(shell awk '$$3 == "$(1)" && /^[a-z]/ && $$2 !~ /^</ { print $$2 }' scripts/lib/libraries.txt)
 pkg_config = $(shell $(PKG_CONFIG) $(1) 2>/dev/null)
 LINKED_LIBRARIES := $(call libraries,linked)
 LOADED_LIBRARIES := $(call libraries,loaded)
@@ -24,4 +24,4 @@ check-libraries:
 		scripts/make/check-libraries
 
 print-loaded-libraries:
-	@echo $(call pkg_config,--libs $(LOADED_LIBRARIES))
+	@echo $(call pkg_config,--libs $(LOADED_LIBRARIES)) -lZydis

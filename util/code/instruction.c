@@ -3,8 +3,6 @@
 
 #include <errno.h>
 
-#include "arch/capstone.h"
-
 /* The largest functions in the kernel and in browsers have some hundred kilobytes. */
 #define MAX_CODE_SIZE (4 << 20)
 
@@ -25,8 +23,8 @@ static bool awaits_relocation(const struct target *target, const struct decoded 
 	return decoder->awaits_relocation ? decoder->awaits_relocation(branch) : !branch->distance;
 }
 
-static struct instruction decode_one(const struct target *target, struct capstone *library,
-				     struct site site, struct machine_code code)
+static struct instruction decode_one(const struct target *target, void *library, struct site site,
+				     struct machine_code code)
 {
 	struct decoded found = {};
 
@@ -50,7 +48,7 @@ struct error *decode_instructions(struct arena *arena, struct target *target, st
 	const struct symbol *symbol = symbols__at(target->symbols, start);
 	const struct decoder *decoder = target->arch->decoder;
 	struct machine_code code = code_at(target, start);
-	struct capstone *library = NULL;
+	void *library = NULL;
 	struct site site;
 
 	if (!code.bytes)
@@ -73,12 +71,6 @@ struct error *decode_instructions(struct arena *arena, struct target *target, st
 		offset += next.length;
 	}
 	return NULL;
-}
-
-void expect_decoding(struct arena *arena, const struct target *target)
-{
-	if (target->file && target->arch->decoder->open)
-		capstone__preload(arena);
 }
 
 bool may_jump_to(struct target *target, struct site start, u64 size, struct site destination)

@@ -38,13 +38,10 @@ struct machine_code code_at(const struct target *target, struct site site);
 
 /*
  * Appends the instructions that start in the @size bytes at @start, which must be a boundary.
- * ENODATA if the target has no file with those bytes, ELIBACC if Capstone is needed and missing.
+ * ENODATA if the target has no file with those bytes, ELIBACC if a library is needed and missing.
  */
 struct error *decode_instructions(struct arena *arena, struct target *target, struct site start,
 				  u64 size, struct instructions *instructions);
-
-/* Only saves time: gets the decoder ready on another thread, which ends before @arena does. */
-void expect_decoding(struct arena *arena, const struct target *target);
 
 /* False only if no direct jump in those bytes can lead to @destination. Loads no library. */
 bool may_jump_to(struct target *target, struct site start, u64 size, struct site destination);

@@ -153,9 +153,7 @@ struct error *find_line_places(struct target *target, const struct probe_point *
 	struct listings listings = {};
 	size_t before = places->count;
 	int line;
-	ARENA(scratch);
 
-	expect_decoding(&scratch, target);
 	TRY(find_listings(target, point->function, point->file, point->line, &listings));
 	if (!listings.count)
 		return NULL;
