@@ -101,6 +101,7 @@ struct arch {
 	const struct decoder *decoder;
 	const struct stepping *stepping;
 	const struct idioms *idioms;
+	const struct operand_syntax *syntax;
 	const struct effect_model *effects;	   /* NULL if no instruction's are known */
 	const struct calling_convention *calls;	   /* NULL where types do not tell */
 	const struct syscall_convention *syscalls; /* NULL if they have no wrappers */

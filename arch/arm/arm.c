@@ -5,9 +5,11 @@
  */
 #include <elf.h>
 
-#include "arch/stepping.h"
-#include "arch/idioms.h"
 #include "arch/convention.h"
+#include "arch/idioms.h"
+#include "arch/stepping.h"
+#include "arch/syntax.h"
+#include "util/base/string.h"
 
 static const char *const registers[] = {
 	"r0", "r1", "r2",  "r3", "r4", "r5", "r6", "r7",
@@ -29,6 +31,14 @@ static const struct calling_convention calls = {
 	.aligns_registers = true,
 };
 
+static const char *kernel_name(const char *name, char *buffer __maybe_unused)
+{
+	return streq(name, "sl") ? "r10" : name;
+}
+
+/* #42, r1, [fp, #-8] */
+static const struct operand_syntax syntax = { .number_prefixes = "r", .kernel_name = kernel_name };
+
 const struct arch arch_arm = {
 	.name = "armv7l",
 	.pointer_size = 4,
@@ -48,4 +58,5 @@ const struct arch arch_arm = {
 	.stepping = &(const struct stepping){},
 	.idioms = &(const struct idioms){},
 	.calls = &calls,
+	.syntax = &syntax,
 };

@@ -6,10 +6,11 @@
  */
 #include <elf.h>
 
-#include "arch/stepping.h"
-#include "arch/idioms.h"
 #include "arch/convention.h"
+#include "arch/idioms.h"
 #include "arch/result.h"
+#include "arch/stepping.h"
+#include "arch/syntax.h"
 
 static const char *const registers[] = {
 	"x0",  "x1",  "x2",  "x3",  "x4",  "x5",  "x6",	 "x7",	"x8",  "x9",  "x10",
@@ -46,6 +47,10 @@ static const struct result_convention results = {
 	.go_float_count = 16,
 };
 
+/* 42, x1, w1, [sp, 28] */
+static const struct operand_syntax syntax = { .zero_registers = { "xzr", "wzr" },
+					      .number_prefixes = "xw" };
+
 const struct arch arch_arm64 = {
 	.name = "aarch64",
 	.pointer_size = 8,
@@ -70,4 +75,5 @@ const struct arch arch_arm64 = {
 	.syscalls = &syscalls,
 	.results = &results,
 	.tags_pointers = true,
+	.syntax = &syntax,
 };

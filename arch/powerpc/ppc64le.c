@@ -7,10 +7,11 @@
  */
 #include <elf.h>
 
-#include "arch/stepping.h"
-#include "arch/idioms.h"
 #include "arch/convention.h"
+#include "arch/idioms.h"
 #include "arch/result.h"
+#include "arch/stepping.h"
+#include "arch/syntax.h"
 #include "util/base/string.h"
 
 static const char *const registers[] = {
@@ -63,6 +64,11 @@ static const struct result_convention results = {
 	.go_float_count = 12,
 };
 
+/* i42, 9, -8(31) */
+static const struct operand_syntax syntax = { .constant_prefix = "i",
+					      .number_prefixes = "r",
+					      .has_bare_numbers = true };
+
 const struct arch arch_ppc64le = {
 	.name = "ppc64le",
 	.pointer_size = 8,
@@ -96,4 +102,5 @@ const struct arch arch_ppc64le = {
 	.calls = &calls,
 	.syscalls = &syscalls,
 	.results = &results,
+	.syntax = &syntax,
 };

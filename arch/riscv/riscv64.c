@@ -6,10 +6,11 @@
  */
 #include <elf.h>
 
-#include "arch/stepping.h"
-#include "arch/idioms.h"
 #include "arch/convention.h"
+#include "arch/idioms.h"
 #include "arch/result.h"
+#include "arch/stepping.h"
+#include "arch/syntax.h"
 
 static const char *const registers[] = {
 	NULL, "ra", "sp", "gp", "tp",  "t0",  "t1", "t2", "s0", "s1", "a0",
@@ -62,6 +63,9 @@ static const struct result_convention results = {
 	.go_float_count = 16,
 };
 
+/* 42, a0, -8(s0) */
+static const struct operand_syntax syntax = { .zero_registers = { "zero" } };
+
 const struct arch arch_riscv64 = {
 	.name = "riscv64",
 	.pointer_size = 8,
@@ -84,4 +88,5 @@ const struct arch arch_riscv64 = {
 	.calls = &calls,
 	.syscalls = &syscalls,
 	.results = &results,
+	.syntax = &syntax,
 };

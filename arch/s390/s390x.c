@@ -2,9 +2,10 @@
 /* IBM Z, big-endian. The entry is the symbol. r15 is the stack pointer. */
 #include <elf.h>
 
-#include "arch/stepping.h"
-#include "arch/idioms.h"
 #include "arch/convention.h"
+#include "arch/idioms.h"
+#include "arch/stepping.h"
+#include "arch/syntax.h"
 
 static const char *const registers[] = {
 	"r0", "r1", "r2",  "r3",  "r4",	 "r5",	"r6",  "r7",
@@ -30,6 +31,9 @@ static const struct calling_convention calls = {
 /* orig_gpr2, r3 to r7 */
 static const struct syscall_convention syscalls = { "__s390x_", { 152, 48, 56, 64, 72, 80 } };
 
+/* 42, %r2, 160(%r15) */
+static const struct operand_syntax syntax = { .number_prefixes = "r" };
+
 const struct arch arch_s390x = {
 	.name = "s390x",
 	.pointer_size = 8,
@@ -51,4 +55,5 @@ const struct arch arch_s390x = {
 	.calls = &calls,
 	.syscalls = &syscalls,
 	.has_one_address_range = true,
+	.syntax = &syntax,
 };

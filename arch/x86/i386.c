@@ -2,9 +2,10 @@
 /* 32-bit x86. As x86-64, but DWARF numbers the registers in another order. */
 #include <elf.h>
 
-#include "arch/stepping.h"
-#include "arch/idioms.h"
 #include "arch/convention.h"
+#include "arch/idioms.h"
+#include "arch/stepping.h"
+#include "arch/syntax.h"
 
 static const char *const registers[] = {
 	"ax", "cx", "dx", "bx", "sp", "bp", "si", "di", "ip",
@@ -38,4 +39,5 @@ const struct arch arch_i386 = {
 	.idioms = &i386_idioms,
 	/* No .calls: an asmlinkage function takes no registers, and its type does not show it. */
 	.syscalls = &syscalls,
+	.syntax = &i386_syntax,
 };

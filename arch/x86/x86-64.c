@@ -5,10 +5,11 @@
  */
 #include <elf.h>
 
-#include "arch/stepping.h"
-#include "arch/idioms.h"
 #include "arch/convention.h"
+#include "arch/idioms.h"
 #include "arch/result.h"
+#include "arch/stepping.h"
+#include "arch/syntax.h"
 
 static const char *const registers[] = {
 	"ax", "dx",  "cx",  "bx",  "si",  "di",	 "bp",	"sp", "r8",
@@ -72,4 +73,5 @@ const struct arch arch_x86_64 = {
 	.syscalls = &syscalls,
 	.results = &results,
 	.also_runs = &arch_i386,
+	.syntax = &x86_64_syntax,
 };

@@ -24,7 +24,6 @@ static void parse_operands(struct arena *arena, const char *text)
 		vec_for_each(operand, &operands) {
 			touch_string(operand->text);
 			touch_string(operand->symbol);
-			touch_string(operand->register_name);
 			REQUIRE(operand->kind != OPERAND_UNREADABLE || operand->obstacle);
 		}
 	}

@@ -93,9 +93,11 @@ static const char *fetch_operand(struct target *target, struct site site,
 	case OPERAND_CONSTANT:
 		return arena__printf(arena, "\\%lld", operand->number);
 	case OPERAND_REGISTER:
-		return arena__printf(arena, "%%%s", operand->register_name);
+		return arena__printf(arena, "%%%s",
+				     arch__register_name(target->arch, operand->register_number));
 	case OPERAND_MEMORY:
-		return arena__printf(arena, "%+lld(%%%s)", operand->number, operand->register_name);
+		return arena__printf(arena, "%+lld(%%%s)", operand->number,
+				     arch__register_name(target->arch, operand->register_number));
 	case OPERAND_STATIC:
 		return fetch_static(target, site, operand, obstacle);
 	default:

@@ -1,18 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- *		constant   register   memory		   static
- *   x86	$42	   %eax	      -8(%rbp)		   name+4(%rip), 4+name(%rip), name
- *   arm64, arm	42, #42	   x1, r1     [sp, 28], [fp, #-8]
- *   ppc64le	i42	   9	      -8(31)
- *   riscv64	42	   a0	      -8(s0)
- *   s390x	42	   %r2	      160(%r15)
- *
- * The kernel adds only constants to a register, so an operand with an index cannot be read.
+ * An operand is a constant, a register, memory as "OFFSET(BASE)" or "[BASE, OFFSET]", or a symbol.
+ * Each processor's struct operand_syntax has the details. The kernel adds only constants to a
+ * register, so an operand with an index cannot be read.
  */
 #include "util/place/sdt/operand.h"
 
-#include <stdio.h>
-
+#include "arch/syntax.h"
 #include "util/base/string.h"
 
 #define BLANKS " \t"
@@ -31,53 +25,36 @@ static bool parse_number(const char *text, s64 *number)
 	return true;
 }
 
-static const char *known_register(const struct arch *arch, const char *name)
+/* Sets the operand's register. False if @name is none, or one that a probe cannot read. */
+static bool set_register(const struct arch *arch, const char *name, struct sdt_operand *operand)
 {
-	for (size_t i = 0; i < arch->register_count; i++) {
-		if (streq_or_null(arch->registers[i], name))
-			return arch->registers[i];
-	}
-	return NULL;
-}
-
-/* The kernel has one name for rax, eax, ax and al, and one for r8, r8d, r8w and r8b. */
-static const char *x86_register(const struct arch *arch, const char *name)
-{
-	size_t length = strlen(name);
-	char whole[8];
-
-	if (length < 2 || length > 4)
-		return NULL;
-	if (name[0] == 'r' && name[1] >= '0' && name[1] <= '9')
-		snprintf(whole, sizeof(whole), "%.*s", (int)strcspn(name, "dwbl"), name);
-	else if (length == 2 && name[1] == 'l')
-		snprintf(whole, sizeof(whole), "%cx", name[0]);
-	else if (length == 3 && name[2] == 'l')
-		snprintf(whole, sizeof(whole), "%.2s", name);
-	else
-		snprintf(whole, sizeof(whole), "%s", name + (length == 3 && strchr("re", *name)));
-	return known_register(arch, whole);
-}
-
-/* NULL if @name is none, or one that a probe cannot read. */
-static const char *kernel_register(const struct arch *arch, const char *name)
-{
-	const char *digits;
+	const struct operand_syntax *syntax = arch->syntax;
+	char buffer[MAX_REGISTER_NAME];
+	bool has_prefix;
 	u64 number;
 
 	name += *name == '%';
-	if (arch__is_x86(arch))
-		return x86_register(arch, name);
-	digits = name + (*name && strchr(arch == &arch_arm64 ? "xw" : "r", *name));
-	if ((digits > name || arch == &arch_ppc64le) && parse_u64(digits, 10, &number))
-		return number < 32 ? arch__register_name(arch, number) : NULL;
-	return known_register(arch, arch == &arch_arm && streq(name, "sl") ? "r10" : name);
+	has_prefix = *name && strchr(syntax->number_prefixes ?: "", *name);
+	if ((has_prefix || syntax->has_bare_numbers) && parse_u64(name + has_prefix, 10, &number)) {
+		operand->register_number = number;
+		return number < 32 && arch__register_name(arch, number);
+	}
+	if (syntax->kernel_name)
+		name = syntax->kernel_name(name, buffer);
+	for (unsigned int i = 0; i < arch->register_count; i++) {
+		if (streq_or_null(arch->registers[i], name)) {
+			operand->register_number = i;
+			return true;
+		}
+	}
+	return false;
 }
 
-static void set_memory(struct sdt_operand *operand, const char *base, const char *offset)
+static void set_memory(const struct arch *arch, const char *base, const char *offset,
+		       struct sdt_operand *operand)
 {
-	operand->register_name = base;
-	if (base && (!*offset || parse_number(offset, &operand->number)))
+	if (set_register(arch, base, operand) &&
+	    (!*offset || parse_number(offset, &operand->number)))
 		operand->kind = OPERAND_MEMORY;
 }
 
@@ -115,10 +92,10 @@ static void parse_parenthesized(const struct arch *arch, char *text, char *open,
 	base[strlen(base) - 1] = '\0';
 	if (strchr(base, ','))
 		operand->obstacle = has_index;
-	else if (arch == &arch_x86_64 && streq(base, "%rip"))
+	else if (streq_or_null(arch->syntax->relative_base, base))
 		set_static(operand, text);
-	else if (arch != &arch_ppc64le || !streq(base, "0")) /* there a base of 0 is the number */
-		set_memory(operand, kernel_register(arch, base), text);
+	else if (!arch->syntax->has_bare_numbers || !streq(base, "0"))
+		set_memory(arch, base, text, operand);
 }
 
 /* "[BASE]" or "[BASE,OFFSET]" */
@@ -135,31 +112,24 @@ static void parse_bracketed(const struct arch *arch, char *text, struct sdt_oper
 	if (*offset && strchr("xwr", *offset))
 		operand->obstacle = has_index;
 	else
-		set_memory(operand, kernel_register(arch, text + 1), offset);
+		set_memory(arch, text + 1, offset, operand);
 }
 
-static void parse_ppc64le_pair(const struct arch *arch, char *text, struct sdt_operand *operand)
+static void parse_sum(const struct arch *arch, char *text, struct sdt_operand *operand)
 {
 	if (starts_with(text, "0,"))
-		set_memory(operand, kernel_register(arch, text + 2), "");
+		set_memory(arch, text + 2, "", operand);
 	else
 		operand->obstacle = has_index;
 }
 
-static const char *constant_digits(const struct arch *arch, const char *text)
-{
-	if (arch__is_x86(arch))
-		return skip_prefix(text, "$");
-	if (arch == &arch_ppc64le)
-		return skip_prefix(text, "i");
-	return text + (*text == '#');
-}
-
 static void parse_operand(const struct arch *arch, char *text, struct sdt_operand *operand)
 {
-	const char *digits = constant_digits(arch, text);
-	bool is_zero = streq(text, "xzr") || streq(text, "wzr") ||
-		       (arch == &arch_riscv64 && streq(text, "zero"));
+	const struct operand_syntax *syntax = arch->syntax;
+	const char *digits = syntax->constant_prefix ? skip_prefix(text, syntax->constant_prefix) :
+						       text + (*text == '#');
+	bool is_zero = streq_or_null(syntax->zero_registers[0], text) ||
+		       streq_or_null(syntax->zero_registers[1], text);
 	char *open = strchr(text, '(');
 
 	if ((digits && parse_number(digits, &operand->number)) || is_zero) {
@@ -168,15 +138,14 @@ static void parse_operand(const struct arch *arch, char *text, struct sdt_operan
 		parse_bracketed(arch, text, operand);
 	} else if (open) {
 		parse_parenthesized(arch, text, open, operand);
-	} else if (arch == &arch_ppc64le && strchr(text, ',')) {
-		parse_ppc64le_pair(arch, text, operand);
-	} else if (arch__is_x86(arch) && *text != '%') {
+	} else if (syntax->has_bare_numbers && strchr(text, ',')) {
+		parse_sum(arch, text, operand);
+	} else if (syntax->has_bare_symbols && *text != '%') {
 		set_static(operand, text);
-	} else if (arch == &arch_ppc64le && operand->is_float) {
+	} else if (syntax->has_bare_numbers && operand->is_float) {
 		operand->obstacle = "may be in a floating-point register, which is numbered alike";
-	} else {
-		operand->register_name = kernel_register(arch, text);
-		operand->kind = operand->register_name ? OPERAND_REGISTER : OPERAND_UNREADABLE;
+	} else if (set_register(arch, text, operand)) {
+		operand->kind = OPERAND_REGISTER;
 	}
 }
 

@@ -21,7 +21,7 @@ struct sdt_operand {
 	bool is_float;
 
 	enum operand_kind kind;
-	const char *register_name; /* the kernel's */
+	unsigned int register_number; /* DWARF's; the kernel can read it */
 	const char *symbol;
 	s64 number;
 	const char *obstacle; /* if it is unreadable; completes "it ..." */
