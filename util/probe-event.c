@@ -59,9 +59,9 @@ static struct error *name_probe(struct conversion *conversion, struct probe *pro
 	probe->may_number |= namesakes->count > 0;
 	TRY(name_new_event(arena, &conversion->plan->taken_names, probe));
 	if (namesakes->count)
-		context__note(
+		context__warn(
 			conversion->context,
-			"Warning: The arguments of %s differ between its places, so it becomes several events.",
+			"The arguments of %s differ between its places, so it becomes several events.",
 			namesakes->items[0].event);
 	vec__push(arena, namesakes, *definition);
 	return NULL;

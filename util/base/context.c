@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/base/context.h"
 
+#include <string.h>
+
 #include "util/base/message.h"
 
 void context__init(struct context *context, struct arena *arena)
@@ -14,12 +16,13 @@ void context__init(struct context *context, struct arena *arena)
 	};
 }
 
-void context__note(struct context *context, const char *format, ...)
+void context__add_note(struct context *context, const char *label, const char *format, ...)
 {
 	const char *note;
 	STRBUF(text);
 	va_list args;
 
+	strbuf__add(&text, label);
 	va_start(args, format);
 	message__vaddf(&text, format, args);
 	va_end(args);
@@ -27,5 +30,14 @@ void context__note(struct context *context, const char *format, ...)
 		return;
 	note = arena__strdup(context->arena, strbuf__str(&text));
 	strmap__set(context->arena, &context->noted, note, note);
-	vec__push(context->arena, &context->notes, note);
+	vec__push(context->arena, &context->notes, (struct note){ note, note + strlen(label) });
+}
+
+const char *context__join_notes(const struct context *context, struct arena *arena)
+{
+	struct strings lines = {};
+
+	vec_for_each(note, &context->notes)
+		vec__push(arena, &lines, note->line);
+	return strings__join(arena, &lines, "\n");
 }

@@ -6,6 +6,13 @@
 #include "util/base/strmap.h"
 #include "util/base/vec.h"
 
+struct note {
+	const char *line; /* "Warning: TEXT" */
+	const char *text;
+};
+
+DEFINE_VEC(notes, struct note);
+
 /* What library code shares during one command. */
 struct context {
 	struct arena *arena; /* owns every spec, target, site and string of the command */
@@ -22,7 +29,7 @@ struct context {
 	bool is_rehearsal; /* no line will be written, so nothing is created for one */
 
 	/* Warnings for the user, in order, which the command prints. */
-	struct strings notes;
+	struct notes notes;
 	size_t notes_shown;
 	struct strmap noted;
 };
@@ -31,6 +38,11 @@ struct context {
 void context__init(struct context *context, struct arena *arena);
 
 /* Records a warning, once however often it comes up. */
-__printf(2, 3) void context__note(struct context *context, const char *format, ...);
+#define context__warn(context, ...) context__add_note(context, "Warning: ", __VA_ARGS__)
+__printf(3, 4) void context__add_note(struct context *context, const char *label,
+				      const char *format, ...);
+
+/* All the notes, one a line. */
+const char *context__join_notes(const struct context *context, struct arena *arena);
 
 #endif

@@ -81,8 +81,7 @@ struct error *probe_command__delete_cached(struct probe_command *command)
 
 	TRY(select_cached(command, pattern, &events));
 	if (!events.count && !command->specs.count)
-		context__note(&command->context, "Warning: \"%s\" does not hit any cached event.",
-			      pattern);
+		context__warn(&command->context, "\"%s\" does not hit any cached event.", pattern);
 	vec_for_each(event, &events) {
 		if (!command->dry_run)
 			TRY(probe_cache__remove(&command->context, event));

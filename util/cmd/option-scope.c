@@ -50,8 +50,8 @@ struct error *probe_command__check_scopes(struct probe_command *command, const c
 						      "  Error: %s cannot be used with --%s.",
 						      scope->option, action),
 					   "%s", scope->advice);
-		context__note(&command->context, "Warning: %s has no effect with --%s.",
-			      scope->option, action);
+		context__warn(&command->context, "%s has no effect with --%s.", scope->option,
+			      action);
 	}
 	return NULL;
 }

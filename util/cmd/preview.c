@@ -50,7 +50,7 @@ static void rehearse_if_possible(struct probe_command *command, struct probe_pla
 		return;
 	error = rehearse_probes(files, plan);
 	if (error && (error->code == EEXIST || error->code == ENOTSUP))
-		context__note(&command->context, "Warning: Adding this would fail now: %s",
+		context__warn(&command->context, "Adding this would fail now: %s",
 			      error__headline(error, command->context.arena));
 	error__ignore(error);
 }

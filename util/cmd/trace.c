@@ -85,7 +85,7 @@ static struct error *follow(struct trace_run *run)
 
 	print_notes(&run->command->context);
 	vec_for_each(note, &run->command->context.notes)
-		trace_printer__warning(&run->printer, *note);
+		trace_printer__warning(&run->printer, note->text);
 	if (!run->workload.pid)
 		print_message("Tracing %zu probe%s. Ctrl-C ends it.", count, count == 1 ? "" : "s");
 	if (run->options->duration)

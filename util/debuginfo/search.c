@@ -327,7 +327,7 @@ void debug_search__warn(const struct debug_search *search)
 {
 	/* target__check_choice() makes an error of the file that the user gave. */
 	for (size_t i = 0; !search->given && i < search->refusals.count; i++)
-		context__note(search->context, "Warning: %-s", search->refusals.items[i]);
+		context__warn(search->context, "%-s", search->refusals.items[i]);
 }
 
 struct error *debug_search__report(const struct debug_search *search, struct error *error)

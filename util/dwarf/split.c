@@ -52,7 +52,7 @@ static void find_package(struct debuginfo *debuginfo, struct split_dwarf *split)
 		split->package_path = paths[i];
 		error = split_file__open(debuginfo->arena, paths[i], &split->package);
 		if (error)
-			context__note(debuginfo->context, "Warning: %-s", error__text(error));
+			context__warn(debuginfo->context, "%-s", error__text(error));
 		error__free(error);
 	}
 }
@@ -187,17 +187,17 @@ static void find_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Di
 	if (link_from_dwo(debuginfo, skeleton, unit, &report))
 		return;
 	if (lacks_types && link_from(debuginfo, split->package, skeleton, unit)) {
-		context__note(
+		context__warn(
 			debuginfo->context,
-			"Warning: elfutils cannot read the type units in %s, so structures are unavailable.\n That takes elfutils 0.191 and an uncompressed package. Keep the .dwo files, or build without -fdebug-types-section.",
+			"elfutils cannot read the type units in %s, so structures are unavailable.\n That takes elfutils 0.191 and an uncompressed package. Keep the .dwo files, or build without -fdebug-types-section.",
 			split->package_path);
 		return;
 	}
 	pr_debug("Failed to find %s\n", dwo_name(skeleton) ?: "a split unit");
 	if (!split->has_warned)
-		context__note(
+		context__warn(
 			debuginfo->context,
-			"Warning: Split DWARF of %s is missing, so some inlined calls and variables cannot be found.\n Looked for the first missing unit in:%-s\n   %s%s",
+			"Split DWARF of %s is missing, so some inlined calls and variables cannot be found.\n Looked for the first missing unit in:%-s\n   %s%s",
 			debuginfo->image->path, strbuf__str(&report), split->package_path,
 			split->package ? " (from another build)" : "");
 	split->has_warned = true;

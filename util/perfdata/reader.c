@@ -133,8 +133,8 @@ static struct byte_reader load_feature(struct data_reader *reader, enum data_fea
 		    header->records.offset + header->records.size + index * sizeof(section)))
 		bytes = load(reader, reader->stream->context->arena, section);
 	if (bytes.overran)
-		context__note(reader->stream->context,
-			      "Warning: %s is cut off after its last event.", reader->path);
+		context__warn(reader->stream->context, "%s is cut off after its last event.",
+			      reader->path);
 	return bytes;
 }
 
@@ -220,9 +220,9 @@ static void make_up_for_formats(struct data_reader *reader)
 {
 	reader->lacks_formats = false;
 	if (take_running_formats(reader->stream, reader->probes_are_unchanged))
-		context__note(
+		context__warn(
 			reader->stream->context,
-			"Warning: %s has lost the formats of its events, so those of the running kernel were used.",
+			"%s has lost the formats of its events, so those of the running kernel were used.",
 			reader->path);
 }
 
@@ -267,15 +267,14 @@ static struct error *read_records(struct data_reader *reader, struct record_sink
 		TRY(take_records(sink, buffer, size, &used));
 	}
 	if (reader->is_cut_off)
-		context__note(
+		context__warn(
 			reader->stream->context,
-			"Warning: %s is cut off, or its recording has not ended. The whole events in it were read.",
+			"%s is cut off, or its recording has not ended. The whole events in it were read.",
 			reader->path);
 	else if (at < end)
-		context__note(
-			reader->stream->context,
-			"Warning: %s is damaged at byte %llu. The events before it were read.",
-			reader->path, at);
+		context__warn(reader->stream->context,
+			      "%s is damaged at byte %llu. The events before it were read.",
+			      reader->path, at);
 	return NULL;
 }
 
@@ -301,25 +300,24 @@ static void note_gaps(const struct stream *stream)
 {
 	vec_for_each(source, &stream->sources) {
 		if ((*source)->attr.type == PERF_TYPE_TRACEPOINT && !(*source)->format)
-			context__note(
+			context__warn(
 				stream->context,
-				"Warning: The file does not describe all its events. Such events are shown by their ID, with their bytes. If they are probes that are still there unchanged, -f takes the running kernel's.");
+				"The file does not describe all its events. Such events are shown by their ID, with their bytes. If they are probes that are still there unchanged, -f takes the running kernel's.");
 	}
 	if (stream->lost)
-		context__note(stream->context,
-			      "Warning: %llu events were lost during the recording.", stream->lost);
+		context__warn(stream->context, "%llu events were lost during the recording.",
+			      stream->lost);
 	vec_for_each(loss, &stream->losses)
-		context__note(stream->context, "Warning: %s", loss->message);
+		context__warn(stream->context, "%s", loss->message);
 	if (stream->damaged)
-		context__note(stream->context, "Warning: %llu damaged events were left out.",
+		context__warn(stream->context, "%llu damaged events were left out.",
 			      stream->damaged);
 	if (stream->deferred.missing)
-		context__note(
-			stream->context,
-			"Warning: %llu call chains lack their user frames, which were not recorded.",
-			stream->deferred.missing);
+		context__warn(stream->context,
+			      "%llu call chains lack their user frames, which were not recorded.",
+			      stream->deferred.missing);
 	if (stream->order.late_count)
-		context__note(stream->context, "Warning: %llu events were recorded out of order.",
+		context__warn(stream->context, "%llu events were recorded out of order.",
 			      stream->order.late_count);
 }
 

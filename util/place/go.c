@@ -130,8 +130,8 @@ void warn_of_unseen_go_copies(const struct probe_place *place)
 {
 	if (!place->scope.addr && place->symbol && place->symbol->size <= MAX_INLINED_SIZE &&
 	    is_go_code(place->target, place->site))
-		context__note(
+		context__warn(
 			place->target->context,
-			"Warning: %s has no debug info, so calls that the compiler has inlined are not seen.",
+			"%s has no debug info, so calls that the compiler has inlined are not seen.",
 			path_basename(place->target->name));
 }

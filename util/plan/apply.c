@@ -46,7 +46,7 @@ static struct error *verify_module(const struct saved_target *target, struct con
 	TRY(find_module_path(context, target->name, &path));
 	TRY(elf_file__open(context->arena, path, &file));
 	TRY(check_build(target, path, file->arch, file->build_id));
-	context__note(context, "Warning: %s is not loaded. Its probes take effect when it is.",
+	context__warn(context, "%s is not loaded. Its probes take effect when it is.",
 		      target->name);
 	return NULL;
 }

@@ -96,7 +96,7 @@ void probe_cache__read(struct context *context, const char *spec, struct cached_
 			continue;
 		error = read_event(arena, folder, &event);
 		if (error)
-			context__note(context, "Warning: Skipped an entry of the probe cache. %s",
+			context__warn(context, "Skipped an entry of the probe cache. %s",
 				      error__headline(error, context->arena));
 		if (!error__ignore(error) && (!spec || streq(spec, event.spec)))
 			vec__push(arena, events, event);
@@ -198,7 +198,7 @@ void probe_cache__save(struct context *context, const struct probe_plan *plan)
 	struct error *error = save_events(context, plan);
 
 	if (error)
-		context__note(context, "Warning: The events were added, but not cached. %-s",
+		context__warn(context, "The events were added, but not cached. %-s",
 			      error__text(error));
 	error__ignore(error);
 }

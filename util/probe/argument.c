@@ -55,9 +55,9 @@ static struct error *read_collective(struct converter *converter,
 
 	TRY(reader__need_frame(reader, argument->expression));
 	if (language_of(&reader->frame.scope) == DW_LANG_Mips_Assembler)
-		context__note(
+		context__warn(
 			converter->context,
-			"Warning: %s is written in assembly, so %s finds nothing. Name registers instead.",
+			"%s is written in assembly, so %s finds nothing. Name registers instead.",
 			reader->place.function, argument->expression);
 	find_variables(converter->arena, &reader->frame, false, &variables);
 	vec_for_each(variable, &variables) {
@@ -272,7 +272,7 @@ static void note_left_out(struct converter *converter)
 			if (item->variable && streq_or_null(reading__why(&item->reading), reason))
 				vec__push(converter->arena, &names, item->variable);
 		}
-		context__note(converter->context, "Warning: At %s, %s leaves out %s: %s%s.",
+		context__warn(converter->context, "At %s, %s leaves out %s: %s%s.",
 			      probe_place__describe(&converter->reader.place),
 			      first->argument->expression,
 			      strings__join(converter->arena, &names, ", "),
@@ -287,7 +287,7 @@ static void add_fields(struct converter *converter, const struct item *item)
 			  (struct definition_argument){ name_field(converter, item, field),
 							field->fetch, field->type, &field->facts });
 	vec_for_each(warning, &item->reading.warnings)
-		context__note(converter->context, "Warning: %s", *warning);
+		context__warn(converter->context, "%s", *warning);
 }
 
 struct error *convert_arguments(const struct argument_request *request, struct probe_place *place,
@@ -316,9 +316,8 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 		*is_partial = true;
 		if (item->argument->may_be_void && item->reading.reason == ABSENT_NO_RESULT)
 			continue;
-		context__note(context, "Warning: %s is probed without %s: %s.",
-			      describe_place(&converter), item->argument->expression,
-			      reading__why(&item->reading));
+		context__warn(context, "%s is probed without %s: %s.", describe_place(&converter),
+			      item->argument->expression, reading__why(&item->reading));
 	}
 	fit_into_event(&converter.items);
 	reserve_names(&converter);

@@ -358,7 +358,7 @@ struct error *settle_returns(struct context *context, enum return_method method,
 	if (first && !settled.count)
 		return first;
 	if (first)
-		context__note(context, "Warning: Skipped %zu function%s. %-s", skipped,
+		context__warn(context, "Skipped %zu function%s. %-s", skipped,
 			      skipped == 1 ? "" : "s, such as this", error__text(first));
 	error__free(first);
 	*probes = settled;

@@ -93,8 +93,8 @@ static const char *find_in_place(struct target *target, const char *path, bool i
 		return is_needed ? target__fetch_source(target, path) : NULL;
 	if (is_needed && target->debug_file && target->debug_file == target->file &&
 	    status.st_mtime > target->file->status.st_mtime)
-		context__note(context, "Warning: %s is newer than %s, so its lines may have moved.",
-			      path, target->file->path);
+		context__warn(context, "%s is newer than %s, so its lines may have moved.", path,
+			      target->file->path);
 	return path;
 }
 

@@ -121,9 +121,9 @@ static struct error *take_lease(struct context *context, struct guarded_file *fi
 			ETXTBSY,
 			"%s is open for writing, and a probe would break the new code.\nRun the command again when the file is complete.",
 			file->path);
-	context__note(
+	context__warn(
 		context,
-		"Warning: Failed to take a lease on %s: %s. If it is overwritten, the probes come off only afterwards.",
+		"Failed to take a lease on %s: %s. If it is overwritten, the probes come off only afterwards.",
 		file->path, strerror(errno));
 	if (file->fd < 0)
 		file->fd = open(file->path, O_PATH | O_CLOEXEC);

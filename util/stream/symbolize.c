@@ -42,7 +42,7 @@ static struct target *open_vmlinux(struct symbolizer *symbolizer, const struct m
 		error = check_build_id(file, mapped->build_id, "the recorded kernel");
 	if (!error)
 		return target__from_file(targets, TARGET_KERNEL, "kernel", file);
-	context__note(targets->context, "Warning: %-s", error__text(error));
+	context__warn(targets->context, "%-s", error__text(error));
 	error__free(error);
 	return NULL;
 }
@@ -59,9 +59,9 @@ static void search_kernel(struct symbolizer *symbolizer, const struct mapping *m
 	if (target && symbolizer->tasks->anchor)
 		anchor = symbols__named(target->symbols, symbolizer->tasks->anchor);
 	if (!anchor) {
-		context__note(
+		context__warn(
 			symbolizer->targets.context,
-			"Warning: The symbols of the recorded kernel were not found. Run as root on that kernel, or name its vmlinux with -k.");
+			"The symbols of the recorded kernel were not found. Run as root on that kernel, or name its vmlinux with -k.");
 		return;
 	}
 	file->target = target;
@@ -119,8 +119,7 @@ static void search_program(struct symbolizer *symbolizer, const struct task *tas
 		mapped->target =
 			target__from_file(&symbolizer->targets, TARGET_PROGRAM, mapped->path, file);
 	else
-		context__note(context,
-			      "Warning: %s is gone or has changed, so its symbols are unknown.",
+		context__warn(context, "%s is gone or has changed, so its symbols are unknown.",
 			      mapped->path);
 }
 

@@ -27,7 +27,7 @@ static void refuse(struct target *target, struct error *error)
 {
 	struct arena *arena = target->context->arena;
 
-	context__note(target->context, "Warning: %-s", error__text(error));
+	context__warn(target->context, "%-s", error__text(error));
 	vec__push(arena, &target->search.refusals, arena__strdup(arena, error__text(error)));
 	error__free(error);
 }
@@ -165,7 +165,7 @@ const char *target__fetch_source(struct target *target, const char *path)
 		return NULL;
 	error = debug_server__fetch_source(target->context, target->file->build_id, path, &copy);
 	if (error && error->code != ENOENT)
-		context__note(target->context, "Warning: %-s", error__text(error));
+		context__warn(target->context, "%-s", error__text(error));
 	return error__ignore(error) ? NULL : copy;
 }
 
@@ -189,10 +189,9 @@ static struct error *check_given_debug_file(struct target *target)
 			error,
 			"Give the debug file of this very build, or leave out --debug-file to search for it.");
 	if (!elf_file__has_dwarf(file))
-		context__note(context, "Warning: %s has no DWARF.", file->path);
+		context__warn(context, "%s has no DWARF.", file->path);
 	if (!file->build_id)
-		context__note(context,
-			      "Warning: There is no build ID to show that %s belongs to %s.",
+		context__warn(context, "There is no build ID to show that %s belongs to %s.",
 			      file->path, target->name);
 	return NULL;
 }

@@ -25,7 +25,7 @@ static struct error *check_is_running(struct context *context, const struct elf_
 				file->path, what, file->build_id, running),
 			"For another machine, use -D or --export.");
 	if (!running || !file->build_id)
-		context__note(context, "Warning: There is no build ID to show that %s is the %s.",
+		context__warn(context, "There is no build ID to show that %s is the %s.",
 			      file->path, what);
 	return NULL;
 }
@@ -191,8 +191,7 @@ static struct error *open_module_by_name(struct targets *targets, const char *na
 					       error;
 	failure = open_fileless_module(targets, name, result);
 	if (!failure && !(*result)->file && error->code != ENOENT)
-		context__note(targets->context,
-			      "Warning: %-s Only the loaded module's symbols are used.",
+		context__warn(targets->context, "%-s Only the loaded module's symbols are used.",
 			      error__text(error));
 	error__ignore(error);
 	return failure;

@@ -114,9 +114,9 @@ struct error *locate_mapped_file(struct context *context, int pid, const char *n
 	TRY(name ? choose_mapped_file(context, pid, name, result) :
 		   locate_path(context, executable, result));
 	if (ends_with(read_link(context->arena, result->path) ?: "", DELETED_MARK))
-		context__note(
+		context__warn(
 			context,
-			"Warning: Process %d runs a %s that has since been replaced or removed. New processes will not hit these probes.",
+			"Process %d runs a %s that has since been replaced or removed. New processes will not hit these probes.",
 			pid, own_path(result));
 	return NULL;
 }

@@ -138,10 +138,9 @@ static struct error *bind_number(const struct binder *binder, struct hit_filter 
 	if (!kernel_has_sign && !is_relation(filter, "&") &&
 	    (literal->is_negative ||
 	     (!literal->is_real && !literal->number && is_relation(filter, "<"))))
-		context__note(
-			binder->context,
-			"Warning: %s is never negative. To give it a sign, record it with :s.",
-			condition->field);
+		context__warn(binder->context,
+			      "%s is never negative. To give it a sign, record it with :s.",
+			      condition->field);
 	if (literal->is_real || !fits(literal, type))
 		return NULL;
 	filter->for_kernel =

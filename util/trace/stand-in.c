@@ -56,9 +56,9 @@ static void plan_copy(struct context *context, const struct listed_probes *liste
 			return;
 	}
 	plan->probes.count = first;
-	context__note(
+	context__warn(
 		context,
-		"Warning: %s:%s is shown as the kernel records it, so a read through a bad pointer gives a false number.",
+		"%s:%s is shown as the kernel records it, so a read through a bad pointer gives a false number.",
 		event->group, event->name);
 }
 

@@ -142,9 +142,9 @@ struct error *apply_filter(struct tracer_plan *plan, const char *filter)
 	if (!is_taken)
 		return explain_no_taker(plan, &fields);
 	vec_for_each(label, &unfiltered)
-		context__note(
+		context__warn(
 			plan->context,
-			"Warning: %s does not record what the filter tests, so all its hits are shown.",
+			"%s does not record what the filter tests, so all its hits are shown.",
 			*label);
 	return NULL;
 }

@@ -75,7 +75,7 @@ static void plan_returns(struct tracer_plan *plan, struct targets *targets,
 	}
 	error = try_spec(plan, targets, &options, spec);
 	if (error)
-		context__note(plan->context, "Warning: The calls of %s cannot be timed: %-s",
+		context__warn(plan->context, "The calls of %s cannot be timed: %-s",
 			      spec->point.function.text, error__text(error));
 	error__free(error);
 }

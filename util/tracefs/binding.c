@@ -79,8 +79,7 @@ static void write_records(struct context *context, const char *folder, const cha
 	if (file && (fprintf(file, RECORDS_HEADER "%s", text) > 0) + !fclose(file) == 2 &&
 	    !rename(draft, path))
 		return;
-	context__note(context,
-		      "Warning: Failed to write %s: %s. --list will not notice replaced files.",
+	context__warn(context, "Failed to write %s: %s. --list will not notice replaced files.",
 		      path, strerror(errno));
 	unlink(draft);
 }

@@ -51,8 +51,8 @@ static struct error *check_marker_fires(struct target *target, const struct defi
 	if (!error || !is_loaded_in_process(target))
 		return error;
 	error__free(error);
-	context__note(target->context,
-		      "Warning: %s:%s fires only in processes that run before it is enabled.",
+	context__warn(target->context,
+		      "%s:%s fires only in processes that run before it is enabled.",
 		      definition->group, definition->event);
 	return NULL;
 }

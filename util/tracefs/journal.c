@@ -100,8 +100,8 @@ struct journal *journal__create(struct probe_files *files, const struct definiti
 	error = journal__write(journal, files, NAME_PREFIX);
 	/* A full or read-only /run may be the very thing that the user is here to debug. */
 	if (error) {
-		context__note(files->context,
-			      "Warning: %s. Without a journal, SIGKILL would leave probes behind.",
+		context__warn(files->context,
+			      "%s. Without a journal, SIGKILL would leave probes behind.",
 			      error__text(error));
 		error__free(error);
 		error__ignore(journal__finish(journal));
@@ -212,7 +212,7 @@ void adopt_abandoned_journals(struct probe_files *files, struct journals *journa
 			continue;
 		error = journal__read(journal, context);
 		if (error)
-			context__note(context, "Warning: %-s", error__text(error));
+			context__warn(context, "%-s", error__text(error));
 		else
 			vec__push(context->arena, journals, journal);
 		error__free(error);

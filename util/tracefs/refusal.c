@@ -110,9 +110,9 @@ static struct obstacle find_ban(const struct probe_place *place, enum ban_search
 	if (bans == BANS_IGNORED)
 		return NO_OBSTACLE;
 	if (is_init_code(place) && is_kernel)
-		context__note(
+		context__warn(
 			target->context,
-			"Warning: Probes in init code work only from the kernel's command line, with kprobe_event=.");
+			"Probes in init code work only from the kernel's command line, with kprobe_event=.");
 	if (is_overridden(place))
 		return OBSTACLE(OVERRIDDEN);
 	ban = ban_in_tables(place);
@@ -127,10 +127,9 @@ static void warn_if_before_entry(const struct probe_place *place)
 
 	if (place->symbol &&
 	    site__compare(place->site, symbols__entry(target->symbols, place->symbol)) < 0)
-		context__note(
-			target->context,
-			"Warning: %s lies before the local entry, so most calls do not pass it.",
-			probe_place__describe(place));
+		context__warn(target->context,
+			      "%s lies before the local entry, so most calls do not pass it.",
+			      probe_place__describe(place));
 }
 
 struct obstacle explain_refusal(const struct probe_place *place)
@@ -174,7 +173,7 @@ struct error *skipped_places__report(const struct skipped_places *skipped, struc
 		return error__hint(
 			error__new(EINVAL, "None of the %zu places can be probed:", skipped->count),
 			"%-s", reasons.text);
-	context__note(context, "Warning: Skipped %zu of %zu places:\n %-s", skipped->count,
+	context__warn(context, "Skipped %zu of %zu places:\n %-s", skipped->count,
 		      skipped->count + kept, reasons.text);
 	return NULL;
 }

@@ -195,14 +195,13 @@ static struct definitions recover_locked(struct probe_files *files)
 		struct error *error = roll_back(files, *journal, &removed);
 
 		if (error)
-			context__note(files->context,
-				      "Warning: An unfinished run has left probes behind.\n%-s",
+			context__warn(files->context,
+				      "An unfinished run has left probes behind.\n%-s",
 				      error__text(error));
 		else if (removed)
-			context__note(
-				files->context,
-				"Warning: Removed %zu event%s that an unfinished run had left.",
-				removed, removed == 1 ? "" : "s");
+			context__warn(files->context,
+				      "Removed %zu event%s that an unfinished run had left.",
+				      removed, removed == 1 ? "" : "s");
 		for (size_t i = 0; error && i < (*journal)->definitions.count; i++)
 			vec__push(files->context->arena, &leftovers,
 				  (*journal)->definitions.items[i]);
@@ -527,9 +526,9 @@ static struct error *withdraw_matches(struct probe_files *files, const struct pr
 		if (census__find(&census, files->context, definition))
 			vec__push(arena, &ours, *definition);
 		else if (strmap__get(&census.events, definition__event_key(arena, definition)))
-			context__note(
+			context__warn(
 				files->context,
-				"Warning: %s:%s has other sites or values than the plan's. Those are left alone.",
+				"%s:%s has other sites or values than the plan's. Those are left alone.",
 				definition->group, definition->event);
 	}
 	remove_own(files, &census, &ours, dry_run, deletions);

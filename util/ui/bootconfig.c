@@ -74,7 +74,8 @@ struct error *print_bootconfig(struct context *context, const struct probe_plan 
 			continue;
 		strmap__set(context->arena, &done, definition->event, definition);
 		if (!streq(definition->group, "probe"))
-			context__note(context, "WARN: Group name %s is ignored", definition->group);
+			context__add_note(context, "WARN: ", "Group name %s is ignored",
+					  definition->group);
 		TRY(add_event(plan, definition, &line));
 		vec__push(context->arena, &lines,
 			  arena__strdup(context->arena, strbuf__str(&line)));

@@ -111,7 +111,7 @@ void print_error(struct error *error)
 void print_notes(struct context *context)
 {
 	while (context->notes_shown < context->notes.count) {
-		const char *note = context->notes.items[context->notes_shown++];
+		const char *note = context->notes.items[context->notes_shown++].line;
 
 		if (log_level >= 0)
 			put_line(stderr, COLOR_YELLOW, note, "\n\t");

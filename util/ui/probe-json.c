@@ -20,7 +20,7 @@ void report__print(struct json report, struct context *context, struct error *er
 	STRBUF(text);
 
 	vec_for_each(note, &context->notes)
-		json__add_string(warnings, NULL, *note);
+		json__add_string(warnings, NULL, note->line);
 	if (error) {
 		struct json failure = json__add_object(report, "error");
 

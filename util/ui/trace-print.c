@@ -232,8 +232,7 @@ void trace_printer__warning(struct trace_printer *printer, const char *message)
 {
 	if (!printer->object.node)
 		return;
-	json__add_string(begin_object(printer, "warning"), "message",
-			 skip_prefix(message, "Warning: ") ?: message);
+	json__add_string(begin_object(printer, "warning"), "message", message);
 	json__format(printer->object, JSON_ONE_LINE, &printer->text);
 }
 

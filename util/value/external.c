@@ -36,9 +36,8 @@ bool find_external(struct reader *reader, const char *name, struct variable *var
 	    !find_external_variable(target->debuginfo, symbol_name, best->size, &variable->die))
 		return false;
 	/* The user may mean a local of that name, which the compiler has dropped without trace. */
-	context__note(
-		target->context,
-		"Warning: Nothing called '%s' is described at %s, so another file's global is read.",
-		name, reader->place.function);
+	context__warn(target->context,
+		      "Nothing called '%s' is described at %s, so another file's global is read.",
+		      name, reader->place.function);
 	return true;
 }

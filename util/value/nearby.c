@@ -19,7 +19,7 @@ static bool can_read(const struct probe_place *place, const struct probe_argumen
 static bool has_value(const struct listing *listing, int line,
 		      const struct probe_argument *argument)
 {
-	struct strings *notes = &listing->target->context->notes;
+	struct notes *notes = &listing->target->context->notes;
 	size_t note_count = notes->count;
 	struct probe_places places = {};
 	bool is_found = !error__ignore(listing__find_places(listing, line, false, &places));

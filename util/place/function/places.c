@@ -66,7 +66,7 @@ static struct error *add_ifunc(struct function_search *search, const struct func
 			match->path);
 	error = find_implementations(search->target, match->symbol, &choices);
 	if (error && point->function.is_glob) {
-		context__note(search->target->context, "Warning: %-s", error__text(error));
+		context__warn(search->target->context, "%-s", error__text(error));
 		error__free(error);
 		return NULL;
 	}
@@ -240,9 +240,9 @@ static void drop_repeats(struct function_search *search)
 		    !streq(last->function, place->function))
 			found->items[kept++] = *place;
 		else if (last->kind == PLACE_INLINED && !search->point->is_return)
-			context__note(
+			context__warn(
 				search->target->context,
-				"Warning: Some inlined copies of %s start at the same instruction, and give one hit between them.",
+				"Some inlined copies of %s start at the same instruction, and give one hit between them.",
 				place->function);
 	}
 	found->count = kept;
@@ -295,11 +295,10 @@ static struct error *explain_inlined(struct function_search *search, const char 
 	const char *lack = point->is_return ? "return point" : "symbol to count an offset from";
 
 	if (point->function.is_glob || has_any_body(search))
-		context__note(
-			search->target->context,
-			"Warning: %zu inlined %s of %s %s left out: an inlined call has no %s.",
-			copies, copies == 1 ? "copy" : "copies", function,
-			copies == 1 ? "is" : "are", lack);
+		context__warn(search->target->context,
+			      "%zu inlined %s of %s %s left out: an inlined call has no %s.",
+			      copies, copies == 1 ? "copy" : "copies", function,
+			      copies == 1 ? "is" : "are", lack);
 	else if (point->is_return)
 		return error__hint(
 			error__add_line(
@@ -377,7 +376,6 @@ void warn_of_namesakes(const struct probe_point *point, const struct probe_place
 		vec__push(context->arena, &functions, place->function);
 	strings__sort_unique(&functions);
 	if (functions.count > 1)
-		context__note(context, "Warning: '%s' matches %zu functions: %s.",
-			      point->function.text, functions.count,
-			      list_names(context->arena, &functions, "and"));
+		context__warn(context, "'%s' matches %zu functions: %s.", point->function.text,
+			      functions.count, list_names(context->arena, &functions, "and"));
 }

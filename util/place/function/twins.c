@@ -180,9 +180,9 @@ void warn_of_chained_versions(const struct probe_place *pieces, size_t count)
 	}
 	for (size_t i = 0; found > 1 && i < found * count; i++) {
 		if (leads_to(versions[i / count], &pieces[i % count]))
-			context__note(
+			context__warn(
 				pieces->target->context,
-				"Warning: One version of %s calls another, so its calls hit twice. %s@VERSION picks one.",
+				"One version of %s calls another, so its calls hit twice. %s@VERSION picks one.",
 				pieces->function, pieces->function);
 	}
 }
@@ -208,7 +208,6 @@ void warn_of_folded_code(const struct probe_place *place)
 	}
 	strings__sort_unique(&others);
 	if (others.count)
-		context__note(target->context,
-			      "Warning: %s shares code with %s, whose calls hit too.",
+		context__warn(target->context, "%s shares code with %s, whose calls hit too.",
 			      place->function, list_names(arena, &others, "and"));
 }

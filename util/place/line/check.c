@@ -120,8 +120,7 @@ void line_check__warn_that(const struct line_check *check, const char *reason)
 {
 	const struct listing *listing = check->listing;
 
-	context__note(listing->target->context,
-		      "Warning: The hits of %s:%d may differ from its passes: %-s",
+	context__warn(listing->target->context, "The hits of %s:%d may differ from its passes: %-s",
 		      listing->subject, check->line.number - listing->function_line, reason);
 }
 

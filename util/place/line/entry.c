@@ -153,9 +153,9 @@ static void add_walked_entries(const struct probe_place *place, struct body *bod
 			add_entry(place, event_of(&walk, occurrence)->row, places);
 	}
 	if (walk.miscounts || places->count > before + 1)
-		context__note(
+		context__warn(
 			place->target->context,
-			"Warning: The hits of %s may differ from its calls: an inlined copy is mixed up with its caller.",
+			"The hits of %s may differ from its calls: an inlined copy is mixed up with its caller.",
 			place->function);
 }
 
@@ -234,8 +234,8 @@ void warn_if_looped_to(const struct probe_place *place)
 	else
 		vec__push(&scratch, &inside, (struct code_range){ start, whole.items->end });
 	if (may_jump_from(place, &inside) && is_looped_to(place, &whole, &inside))
-		context__note(
+		context__warn(
 			place->target->context,
-			"Warning: A jump inside %s leads back to the probed instruction, so one call may hit several times.",
+			"A jump inside %s leads back to the probed instruction, so one call may hit several times.",
 			place->function);
 }

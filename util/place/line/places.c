@@ -106,10 +106,10 @@ static struct error *tell_of_barren_lines(const struct lazy_search *search)
 	struct error *error;
 
 	if (count < search->matches) {
-		context__note(
-			context,
-			"Warning: %zu of the %zu lines that match '%s' %s no %s, and so no probe: %s.",
-			count, search->matches, pattern, count == 1 ? "has" : "have", code, lines);
+		context__warn(context,
+			      "%zu of the %zu lines that match '%s' %s no %s, and so no probe: %s.",
+			      count, search->matches, pattern, count == 1 ? "has" : "have", code,
+			      lines);
 		return NULL;
 	}
 	if (count == 1)

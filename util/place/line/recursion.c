@@ -210,9 +210,9 @@ void warn_of_looped_recursion(const struct probe_places *starts)
 			continue;
 		key = arena__printf(&scratch, "%s:%d", function.name, function.line);
 		if (!strmap__get(&seen, key) && has_looped_recursion(&function))
-			context__note(
+			context__warn(
 				start->target->context,
-				"Warning: The compiler seems to have turned a call of %s from itself into a loop. Such calls do not hit.",
+				"The compiler seems to have turned a call of %s from itself into a loop. Such calls do not hit.",
 				start->function);
 		strmap__set(&scratch, &seen, key, key);
 	}

@@ -70,10 +70,9 @@ static struct body *body_around(struct listing_search *search, Dwarf_Die *functi
 
 static void warn_of_unknown_start(const struct listing_search *search, const char *function)
 {
-	context__note(
-		search->target->context,
-		"Warning: The debug info does not say where %s starts. Name its lines as FILE:LINE.",
-		function);
+	context__warn(search->target->context,
+		      "The debug info does not say where %s starts. Name its lines as FILE:LINE.",
+		      function);
 }
 
 static struct error *search_function(struct listing_search *search, struct name_pattern name)

@@ -79,10 +79,9 @@ static bool is_jumped_to(struct target *target, const struct symbol *function, s
 static void tell_of_move(const struct probe_place *moved, const struct probe_place *from)
 {
 	if (moved->target->arch->stepping->passing_changes_register)
-		context__note(
-			moved->target->context,
-			"Warning: A uprobe at %s would corrupt a register, so the probe is at %s.",
-			probe_place__describe(from), probe_place__describe(moved));
+		context__warn(moved->target->context,
+			      "A uprobe at %s would corrupt a register, so the probe is at %s.",
+			      probe_place__describe(from), probe_place__describe(moved));
 }
 
 /* Only where nothing else leads to the next instruction does each pass of it follow this one. */
@@ -206,8 +205,8 @@ static struct obstacle kprobe_obstacle(struct probe_place *place, bool is_explic
 	if (!reason || is_explicit || !probe_place__step_back(&moved) ||
 	    explain_fatal_kprobe(moved.target, moved.site))
 		return processor_obstacle(reason);
-	context__note(place->target->context,
-		      "Warning: A kprobe at %s could crash the kernel, so the probe is at %s.",
+	context__warn(place->target->context,
+		      "A kprobe at %s could crash the kernel, so the probe is at %s.",
 		      probe_place__describe(place), probe_place__describe(&moved));
 	*place = moved;
 	return NO_OBSTACLE;

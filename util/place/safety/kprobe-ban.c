@@ -260,9 +260,9 @@ struct obstacle ban_in_tables(const struct probe_place *place)
 		if (refuses_notrace(target))
 			return OBSTACLE(NOTRACE);
 		if (target->kind == TARGET_MODULE && target->owner->offline)
-			context__note(
+			context__warn(
 				target->context,
-				"Warning: %s is a notrace function, which most kernels refuse to probe.",
+				"%s is a notrace function, which most kernels refuse to probe.",
 				place->symbol->name);
 	}
 	return place->kind == PLACE_ENTRY ? NO_OBSTACLE : ban_on_instruction(place, bans);

@@ -129,8 +129,8 @@ static struct definition_argument convert_operand(struct target *target,
 		.bits = operand->size * 8,
 	};
 	if (!argument.fetch)
-		context__note(target->context, "Warning: %s of %s is left out: '%s' %s.",
-			      argument.name, site->full_name, operand->text, obstacle);
+		context__warn(target->context, "%s of %s is left out: '%s' %s.", argument.name,
+			      site->full_name, operand->text, obstacle);
 	return argument;
 }
 

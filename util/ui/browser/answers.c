@@ -24,7 +24,7 @@ const char *full_event_name(struct arena *arena, const struct definition *defini
 /* A warning is noted once for a command, but belongs to each answer that it concerns. */
 static void forget_notes(struct context *context)
 {
-	context->notes = (struct strings){};
+	context->notes = (struct notes){};
 	context->noted = (struct strmap){};
 }
 
@@ -229,6 +229,6 @@ const struct answer *find_answer(const struct subject *subject, struct targets *
 	if (error)
 		answer->problem = arena__strdup(context->arena, error__text(error));
 	error__free(error);
-	answer->notes = strings__join(context->arena, &context->notes, "\n");
+	answer->notes = context__join_notes(context, context->arena);
 	return answer;
 }

@@ -29,7 +29,7 @@ static struct error *add(struct browser *browser, struct change *change, const c
 		if (!strings__contains(&change->events, event))
 			vec__push(browser->arena, &change->events, event);
 	}
-	*notes = strings__join(browser->arena, &targets->context->notes, "\n");
+	*notes = context__join_notes(targets->context, browser->arena);
 	return NULL;
 }
 

@@ -138,7 +138,8 @@ static void tell_losses(struct browser *browser)
 	struct strings news = {};
 
 	while (context->notes_shown < context->notes.count)
-		vec__push(&browser->frame, &news, context->notes.items[context->notes_shown++]);
+		vec__push(&browser->frame, &news,
+			  context->notes.items[context->notes_shown++].line);
 	while (capture->losses_shown < capture->losses.count)
 		vec__push(&browser->frame, &news,
 			  capture->losses.items[capture->losses_shown++].message);

@@ -86,7 +86,7 @@ const int *routine__lines(const struct frame *frame)
 /* The user has not asked for the source, and so hears nothing about it. */
 static void read_source_quietly(struct routine *routine, const char *path)
 {
-	struct strings *notes = &routine->target->context->notes;
+	struct notes *notes = &routine->target->context->notes;
 	size_t note_count = notes->count;
 
 	error__ignore(source__read(routine->target, path, false, &routine->source));
