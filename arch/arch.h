@@ -86,15 +86,12 @@ struct arch {
 
 	const struct arch *also_runs; /* another one whose programs its kernel runs, or NULL */
 	bool tags_pointers;	      /* a program's pointer may have a tag in its top byte */
-	bool has_one_address_range;   /* so an address does not tell the kernel's memory from a
-					 program's */
+	bool has_one_address_range;   /* the kernel's addresses look like a program's */
 
 	bool widens_floats; /* a float in a register has the format of a double */
-	bool names_globals; /* an instruction holds a global's address, and needs no register for it
-			     */
+	bool names_globals; /* an instruction reaches a global without a register */
 
-	/* Optional: what a call changes if @callee is a routine outside the convention, else
-	 * @usual. */
+	/* Optional: what a call changes; @usual unless @callee is outside the convention. */
 	uint64_t (*changed_by_helper)(const char *callee, uint64_t usual);
 
 	/* The rest has headers of its own. */
@@ -110,11 +107,6 @@ struct arch {
 
 extern const struct arch arch_x86_64, arch_i386, arch_ppc64le, arch_arm64, arch_riscv64, arch_s390x,
 	arch_arm;
-
-static inline bool arch__is_x86(const struct arch *arch)
-{
-	return arch == &arch_x86_64 || arch == &arch_i386;
-}
 
 /* NULL for one that is not supported. */
 const struct arch *arch__from_elf(unsigned int e_machine, bool is_64_bit, bool is_big_endian);

@@ -68,8 +68,7 @@ static inline u64 register_bit(unsigned int number)
 	return number < REGISTER_COUNT ? 1ULL << number : 0;
 }
 
-/* The number here of a DWARF register, or of a name from arch__register_name(); or NO_REGISTER. */
+/* The number here of a DWARF register, or NO_REGISTER. */
 unsigned int register_from_dwarf(const struct arch *arch, u64 dwarf_number);
-unsigned int register_from_name(const struct arch *arch, const char *name);
 
 #endif

@@ -28,9 +28,4 @@ struct result_convention {
 #define GO_REGISTERS(...) \
 	.go_registers = { __VA_ARGS__ }, .go_register_count = sizeof((char[]){ __VA_ARGS__ })
 
-static inline const struct result_convention *arch__result_convention(const struct arch *arch)
-{
-	return arch->results;
-}
-
 #endif

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/code/reference.h"
 
-#include "util/base/string.h"
 #include "arch/idioms.h"
+#include "util/base/string.h"
 #include "util/elf/slot.h"
 
 #define MAX_STUB_SIZE 16

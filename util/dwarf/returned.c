@@ -129,7 +129,7 @@ static enum absence check_floats(const struct result_convention *convention,
 
 enum absence place_record_result(struct frame *frame, struct type *type, struct result_home *home)
 {
-	const struct result_convention *convention = arch__result_convention(frame->arch);
+	const struct result_convention *convention = frame->arch->results;
 	ARENA(scratch);
 	struct result_survey survey = { &scratch };
 	const unsigned char *next;
@@ -212,8 +212,7 @@ static bool assign_go_registers(struct go_cursor *cursor, struct type type, u64 
 
 enum absence place_go_result(struct frame *frame, Dwarf_Die *result, struct result_home *home)
 {
-	struct go_cursor cursor = { frame, arch__result_convention(frame->arch), home,
-				    .visits = &(int){ 0 } };
+	struct go_cursor cursor = { frame, frame->arch->results, home, .visits = &(int){ 0 } };
 	struct strings seen = {};
 	ARENA(scratch);
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/trace/pairing.h"
 
+#include "arch/idioms.h"
 #include "util/place/go.h"
 #include "util/place/return/unwinders.h"
-#include "arch/idioms.h"
 
 /* What the return instruction of x86 takes off the stack, with room for i386's "ret $N". */
 #define MAX_POPPED 16

@@ -143,7 +143,7 @@ static const struct expr *holder_at_exits(struct frame frame, unsigned int numbe
 
 static enum absence locate_in_memory(struct reader *reader, struct location *location)
 {
-	const struct result_convention *convention = arch__result_convention(reader->frame.arch);
+	const struct result_convention *convention = reader->frame.arch->results;
 	const struct expr *holder = expr__register(reader->pool, convention->registers[0]);
 
 	if (!convention->returns_address)
@@ -180,7 +180,7 @@ static void open_record(struct reader *reader, struct type *type, struct value *
 static void open_scalar(struct reader *reader, struct type *type, struct value *value)
 {
 	const struct arch *arch = reader->frame.arch;
-	bool is_known = arch__result_convention(arch);
+	bool is_known = arch->results;
 	enum type_class class = type__class(type);
 	enum absence reason;
 

@@ -14,12 +14,12 @@
 
 #include <errno.h>
 
+#include "arch/idioms.h"
 #include "util/base/string.h"
 #include "util/code/callers.h"
 #include "util/code/reference.h"
 #include "util/elf/slot.h"
 #include "util/elf/unwind-index.h"
-#include "arch/idioms.h"
 #include "util/place/go.h"
 
 /* Past these, a tail call is not followed and callers get no probes. */

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/place/return/hazard.h"
 
+#include "arch/idioms.h"
 #include "util/base/string.h"
 #include "util/code/effect.h"
 #include "util/code/reference.h"
-#include "arch/idioms.h"
 #include "util/place/return/unwinders.h"
 
 /* Of the functions that one reaches, only so many are read. */

@@ -136,7 +136,7 @@ static bool returns_result(struct inquiry *inquiry, struct site site)
 	Dwarf_Die die;
 
 	if (!caller || symbol_name__piece(caller->name) > PIECE_PART || !target->debuginfo ||
-	    inquiry->number != arch__result_convention(target->arch)->registers[0] ||
+	    inquiry->number != target->arch->results->registers[0] ||
 	    !debuginfo__subprogram_at(target->debuginfo, site__address(site), &die) ||
 	    !type__of(&die, &type))
 		return false;
