@@ -73,6 +73,8 @@ test_tail_call_in_a_program_that_unwinds() {
 	expect_contains "$err" 'Skipped 1 function. The returns of to_shared'
 }
 
+test_function_that_never_returns() { probe_fails 'exit never returns.' -x libc -D exit%return; }
+
 # A return instruction has yet to take the return address off the stack.
 test_stack_operands_mean_the_same() {
 	probe -x "$FIXTURES/throws" -D 'plugin%return a=$stack1 b=+0(-8(%sp)) c=+4($retval):u8'

@@ -222,7 +222,7 @@ static const struct candidate *choose_exits(struct arena *arena, struct candidat
 	}
 	if (count)
 		return NULL;
-	candidates->items->gap = "never returns";
+	candidates->items->gap = "has no exit that can be probed";
 	return candidates->items;
 }
 
@@ -285,11 +285,14 @@ static void add_exit_probe(const struct candidate *candidate, const struct funct
 static struct error *refuse(const struct candidate *candidate, enum hazard hazard, bool is_paired)
 {
 	const char *function = candidate->probe->place.function;
-	struct error *error = error__hint(
+	struct error *error;
+
+	if (candidate->function && !candidate->function->exits.count)
+		return error__new(ENOTSUP, "%s never returns.", function);
+	error = error__hint(
 		error__new(ENOTSUP, "The returns of %s cannot be probed safely.", function),
 		"It %s", candidate->gap);
-
-	if (is_paired || (candidate->function && !candidate->function->exits.count))
+	if (is_paired)
 		return error__append(error, ".");
 	if (is_go(candidate->probe))
 		return error__hint(error__append(error, "."), "--trace --calls follows its calls.");
