@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A compiler that sees all calls of a function drops a result that they ignore or that is constant,
- * and leaves its type in the debug info. So the result counts only if some caller needs it, or if
- * the function is called through pointers alone.
+ * but leaves its type in the debug info:
+ *
+ *	static int save(void) { ...; return 0; }   may leave anything in the result's register
+ *
+ * So the result counts only if the code of some caller reads it, or if the function is called only
+ * through pointers.
  */
 #include "util/value/check/dropped-result.h"
 
@@ -30,7 +34,7 @@ struct inquiry {
 	int functions;
 };
 
-/* In order of precedence, where paths differ. */
+/* What a caller does with the result. If its paths differ, the highest value wins. */
 enum fate {
 	FATE_UNKNOWN,
 	FATE_RETURNED,

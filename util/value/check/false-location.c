@@ -103,8 +103,9 @@ static bool only_widens(const struct instruction *instruction, const struct arch
 }
 
 /*
- * An overdue instruction writes the register that goes on holding it. Without markers, the end of
- * its location there also counts, since that may be where it gets its value.
+ * Whether an overdue instruction writes the register in which the variable is and stays. Without
+ * markers it also counts if the location ends at such an instruction, which may be the one that
+ * sets the variable.
  */
 static bool is_set_late(struct frame *frame, const struct schedule *schedule, Dwarf_Die *variable)
 {
@@ -137,9 +138,9 @@ static bool may_fill(const struct instruction *instruction, const struct arch *a
 }
 
 /*
- * clang may note an assignment long after its instruction, and until then name the old value. The
- * sign is that the variable next moves to a register that already has its contents at the probe,
- * though nothing drives it from where it is.
+ * clang may record an assignment long after its instruction, and name the old value until then. The
+ * sign: the variable next moves to a register that is already filled at the probe, although its
+ * present location is not being overwritten.
  */
 static bool is_noted_late(struct frame *frame, const struct schedule *schedule, Dwarf_Die *variable)
 {
@@ -169,7 +170,7 @@ static bool is_noted_late(struct frame *frame, const struct schedule *schedule, 
 	return true;
 }
 
-/* clang may note a parameter only after the copy's own code has put something else there. */
+/* clang may name a parameter's register after the inlined code has put something else there. */
 static bool is_reused_by_callee(struct frame *frame, Dwarf_Die *parameter, struct expression now,
 				unsigned int number)
 {

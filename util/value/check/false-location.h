@@ -5,7 +5,7 @@
 #include "util/dwarf/variable.h"
 #include "util/value/check/pending-instructions.h"
 
-/* An earlier statement has yet to set it, or it is a parameter that gcc does not follow. */
+/* Why the location of @variable cannot be believed at the probe, or PRESENT if it can. */
 enum absence doubt_variable(struct frame *frame, const struct schedule *schedule,
 			    struct variable *variable);
 

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A compiler that sinks or drops an assignment may leave the variable's old location in force.
+ * A compiler that delays or drops an assignment may leave the variable's old location in force:
+ *
+ *	1 n = f();    the result is in %rbx
+ *	2 n += 4;     the sum goes to %r12, but the debug info goes on naming %rbx
+ *	3 use(n);     <- the probe would show the value from line 1
+ *
  * clang and gcc's LTO do so to any variable, and gcc to the members of a struct that it has taken
- * apart. So the value is followed back from the probe to where it arose. If that is on a line
- * before an assignment whose code lies in between, the location is that of an older value.
+ * apart. So the value is followed back through the code, from the probe to where it arose. If that
+ * is on a line before an assignment whose code lies in between, the location holds an older value.
  */
 #include "util/value/check/missed-assignment.h"
 
@@ -20,6 +25,7 @@
 /* The nearest assignments are the ones that count. */
 #define MAX_ASSIGNMENTS 16
 
+/* Where the debug info has the variable at one instruction. */
 struct spot {
 	enum {
 		SPOT_UNSEEN,
@@ -90,14 +96,14 @@ static struct spot spot_before(struct history *history, u32 node)
 	return history->spots[node];
 }
 
-/* One instruction, with its access related to the frame. */
+/* One instruction. If it accesses the stack frame, @offset says where. */
 struct trail_step {
 	struct effect effect;
 	bool is_in_frame;
 	s64 offset;
 };
 
-/* Whether @end, of the step's copy number @index, is @spot. */
+/* Whether @end, the source or the destination of the step's copy number @index, is @spot. */
 static bool is_end(const struct trail_step *step, int index, unsigned int end, struct spot spot)
 {
 	unsigned int size = step->effect.access.size / (step->effect.copies[1].size ? 2 : 1);
@@ -119,7 +125,7 @@ static bool writes(const struct trail_step *step, struct spot spot)
 enum change {
 	CHANGE_NONE,	/* the value stays or moves */
 	CHANGE_WRITTEN, /* the instruction makes a new one */
-	CHANGE_NOTED,	/* the debug info turns to one that was there already */
+	CHANGE_NOTED,	/* the debug info switches to a value that was there already */
 };
 
 static enum change change_by(struct history *history, u32 node, struct spot after)
@@ -141,7 +147,11 @@ static enum change change_by(struct history *history, u32 node, struct spot afte
 	}
 	if (before.kind == after.kind && before.number == after.number)
 		return CHANGE_NONE;
-	/* Driven from its place, it is found in a copy. */
+	/*
+	 * The location has changed, but the new one was not written. It is still the same value if
+	 * the old location was just overwritten and the debug info names a copy instead, or if it
+	 * now names the value from the entry.
+	 */
 	return after.kind == SPOT_ENTRY_VALUE ||
 			       (after.kind != SPOT_CONSTANT && writes(&step, before)) ?
 		       CHANGE_NONE :
@@ -173,7 +183,10 @@ static bool has_marker_from(const struct history *history, u32 node, int line)
 	return false;
 }
 
-/* Code of a later line that lies before the probe was hoisted, and assigns nothing yet. */
+/*
+ * Whether @node is code of the assignment on @line. Code of the probe's line or a later one that
+ * lies before the probe was moved up, and has assigned nothing yet.
+ */
 static bool is_part_of(const struct history *history, u32 node, int line)
 {
 	return history->lines[node] == line &&
@@ -188,6 +201,10 @@ struct trail_visit {
 
 DEFINE_VEC(trail_visits, struct trail_visit);
 
+/*
+ * Whether on some path the value arose before the assignment on @line, although that has run since.
+ * With @is_assumed, it counts as run on every path.
+ */
 static bool has_path_that_misses(struct history *history, int line, bool is_assumed)
 {
 	const struct flow *flow = history->flow;
@@ -260,7 +277,7 @@ static bool is_assigned_early(struct history *history, int line)
 	}
 }
 
-/* The counter of the loop on @line has changed in the midst of the loop's body. */
+/* Whether the counter of the loop on @line has already been stepped, inside the loop's body. */
 static bool is_stepped_early(struct history *history, int line)
 {
 	u32 node;
@@ -272,7 +289,10 @@ static bool is_stepped_early(struct history *history, int line)
 	return history->lines[node] > line;
 }
 
-/* The last assignment, on @line, took code, so a constant may well be that of an earlier one. */
+/*
+ * Whether the location is a constant although the last assignment, on @line, has code. The constant
+ * may then be that of an earlier assignment.
+ */
 static bool is_overtaken(struct history *history, int line)
 {
 	if (spot_before(history, history->probe).kind != SPOT_CONSTANT)
@@ -302,8 +322,9 @@ static bool is_set_on(const struct history *history, int line)
 }
 
 /*
- * The probe's own line assigns to it. The new value may be named before the line's first
- * instruction, so a value that has just arisen must be from an earlier assignment.
+ * For a variable that the probe's own line assigns to. The debug info may name the new value before
+ * the line's first instruction. So a value that has only just arisen is suspect, unless it comes
+ * from an earlier assignment.
  */
 static bool is_named_ahead(struct history *history)
 {
@@ -339,7 +360,7 @@ static bool *find_ancestors(const struct history *history)
 	return is_ancestor;
 }
 
-/* Whether it counts as run although none of its code comes before the probe. */
+/* Whether @assignment counts as run although none of its code comes before the probe. */
 static bool may_have_run_unseen(const struct history *history, const struct assignment *assignment)
 {
 	const bool *is_ancestor = history->is_ancestor;
@@ -396,7 +417,7 @@ static bool overlaps_member(const struct history *history, struct type *record, 
 	return false;
 }
 
-/* Memory that others can see, or that is the variable's for the whole function, is what it is. */
+/* A variable needs no check if it always lives in memory, or its address has been taken. */
 static bool lives_in_memory(const struct history *history, const char *name)
 {
 	struct frame *frame = history->frame;

@@ -4,7 +4,7 @@
 
 #include "util/dwarf/location.h"
 
-/* Whether the source assigns to these bits, and their location is out of step with that. */
+/* Whether the source assigns to these bits, and their location holds an older or a newer value. */
 bool misses_assignment(struct frame *frame, Dwarf_Die *variable, struct bit_range bits);
 
 #endif

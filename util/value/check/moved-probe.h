@@ -5,8 +5,7 @@
 #include "util/expr/expr.h"
 #include "util/place/place.h"
 
-/* Why @expr would be wrong where the probe has had to step back to from the place it was meant for.
- */
+/* Why @expr is wrong for a probe that had to move to an earlier instruction, or PRESENT. */
 enum absence doubt_moved_probe(const struct probe_place *place, const struct expr *expr);
 
 #endif

@@ -7,8 +7,12 @@
 #include "util/place/place.h"
 
 /*
- * A scheduler interleaves the instructions of statements, so at the first one of a line, those
- * before it in the source may not have finished.
+ * A scheduler interleaves the instructions of statements. So at a line's first instruction, earlier
+ * lines may not have finished. Their remaining instructions are "overdue":
+ *
+ *	mov %rbx,%rdi   line 2   <- the probe
+ *	add $1,%esi     line 1   overdue
+ *	call use        line 2   settled: here line 1 is complete
  */
 struct schedule {
 	struct instructions run;     /* from the probe to the next branch */

@@ -4,7 +4,7 @@
 
 #include "util/value/check/pending-instructions.h"
 
-/* An earlier statement has yet to store to the @size bytes that @expr reads first. */
+/* PRESENT, unless an earlier statement has yet to store to the @size bytes @expr reads first. */
 enum absence doubt_memory(struct frame *frame, const struct schedule *schedule,
 			  const struct expr *expr, u64 size);
 

@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * gcc follows structs by an older method than numbers. Where paths join, it keeps a register that
- * holds on any one of them. And it may name a struct by the register that passes its address, and
- * never take that back.
+ * gcc tracks structs by an older method than numbers, which has two faults. Where paths join, it
+ * keeps a register that holds the struct on any one of them:
+ *
+ *	if (c) use(s);   loads s into %rdi
+ *	next();          <- the probe: s is said to be in %rdi, also if c was false
+ *
+ * And it may locate a struct by the register that passes its address, and never take that back. So
+ * each path is followed back from the probe to the instruction that last set the register.
  */
 #include "util/value/check/register-at-join.h"
 
@@ -11,6 +16,7 @@
 #include "util/dwarf/type.h"
 #include "util/value/routine/routine.h"
 
+/* What the debug info says at the probe. */
 struct claim {
 	struct frame *frame;
 	Dwarf_Die *variable;
@@ -52,7 +58,10 @@ static bool copies_variable(const struct claim *claim, struct copy copy, u64 pc)
 	return copy.from == register_of_chain(there.arch, expr__chain(piece.location.expr));
 }
 
-/* On a path that @is_suspect, the claim first appears where another path joins it. */
+/*
+ * Whether the instruction at @node bears the claim out, refutes it, or leaves the register alone. A
+ * path @is_suspect if the claim first appears where another path joins it.
+ */
 static enum verdict judge(const struct claim *claim, u32 node, bool is_suspect)
 {
 	const struct instruction *instruction = &claim->flow->code.items[node];
@@ -71,7 +80,7 @@ static enum verdict judge(const struct claim *claim, u32 node, bool is_suspect)
 		return is_call ? VERDICT_OPEN : is_memory ? VERDICT_UNFOUNDED : VERDICT_FOUNDED;
 	if (holds_at(claim, pc + instruction->length) && !claim->flow->nodes[node + 1].is_join)
 		return VERDICT_FOUNDED;
-	/* A copy may be named only later, once the place that it was made from is gone. */
+	/* The debug info may name a copy only later, once the original has been overwritten. */
 	if (effect.copies[0].size && (!is_suspect || copies_variable(claim, effect.copies[0], pc)))
 		return VERDICT_FOUNDED;
 	return is_memory && !is_call && !is_suspect ? VERDICT_FOUNDED : VERDICT_UNFOUNDED;

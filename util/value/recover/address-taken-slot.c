@@ -1,8 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * A variable whose address is passed on lives in its stack slot from then on, but gcc ends a
- * parameter's location at that call, and clang that of any variable at its next use. The slot of
- * a spill or of a copy must not be taken for it, so debug info, code and source all have to agree.
+ * Finds a variable in its stack slot, its "home", after the debug info has lost it:
+ *
+ *	fill(&n);   n is in its slot from here on
+ *	use(n);     <- the probe: the debug info has no location for n
+ *
+ * gcc ends a parameter's location at such a call, and clang ends any variable's at its next use.
+ * The slot of a spill or of a copy must not be mistaken for the home, so the debug info, the code
+ * and the source all have to agree.
  */
 #include "util/value/recover/address-taken-slot.h"
 
@@ -70,7 +75,7 @@ static bool slot_of_first_store(const struct home *home, u32 node, s64 *slot)
 	       access__frame_offset(&effect.access, &there, slot) && is_addressed(home, *slot);
 }
 
-/* Flags the nodes after which it is in its slot. False unless it has exactly one. */
+/* Marks the nodes after which the variable is in its slot. False unless it has exactly one. */
 static bool find_slot(struct home *home, bool *is_witness)
 {
 	bool is_found = false;
@@ -97,7 +102,10 @@ static bool loses_slot(const struct home *home, u32 node)
 		       register_bit(arch->stack_pointer);
 }
 
-/* Searches backwards, and from the indirect jumps too, which may lead anywhere. */
+/*
+ * Whether every path to @probe passes a node that @is_settled. It searches backwards, and also from
+ * the indirect jumps, which may lead anywhere.
+ */
 static bool always_passes(struct arena *arena, const struct home *home, u32 probe, bool *is_settled)
 {
 	const struct flow *flow = home->flow;

@@ -1,7 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Compilers lose track of a parameter when they keep it with another width, or in another kind of
- * register. They then say only that its value is the one from the entry.
+ * register. They then say only that it still has its value from the entry. This follows the copies
+ * of that value forwards, along every path:
+ *
+ *	movslq %edi,%rbx   %rbx now holds the 4 bytes of n too
+ *	call   g           %rdi is lost
+ *	...                <- the probe reads n from %rbx
  */
 #include "util/value/recover/entry-value.h"
 
@@ -32,7 +37,7 @@ struct entry_tracer {
 	struct entry_step *steps;
 	s64 slots[MAX_SLOTS]; /* from the CFA */
 	size_t slot_count;
-	s64 lowest_exposed; /* a pointer may lead to all from here up */
+	s64 lowest_exposed; /* a pointer may reach any slot from here up */
 	bool uses_slots;
 };
 
@@ -162,7 +167,7 @@ static struct holders holders_after(struct entry_tracer *tracer, const struct en
 	return after;
 }
 
-/* Keeps what both have. False if that changes nothing. */
+/* Where paths join, keeps the copies that both have. False if that changes nothing. */
 static bool meet(struct holders *holders, const struct holders *other)
 {
 	bool has_changed = !holders->is_reached;
@@ -201,7 +206,7 @@ static struct holders holders_at(struct entry_tracer *tracer, unsigned int origi
 	return holders[wanted];
 }
 
-/* A jump table or an exception may lead anywhere, even to where the instruction before leads. */
+/* A jump table or an exception may lead anywhere, even to code that is also reached normally. */
 static bool has_hidden_paths(struct target *target, const struct flow *flow)
 {
 	return flow->nodes[flow->code.count].predecessors.count ||

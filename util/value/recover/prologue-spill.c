@@ -1,5 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* LLVM gives a parameter only its slot if its address is taken, as printing it in Rust does. */
+/*
+ * If a parameter's address is taken, as printing it in Rust does, LLVM names only its stack slot,
+ * which at the entry is not filled yet. The prologue shows which register to read instead:
+ *
+ *	sub $24,%rsp       <- the probe
+ *	mov %edi,12(%rsp)  fills the slot, so the parameter is in %edi
+ */
 #include "util/value/recover/prologue-spill.h"
 
 #include "util/dwarf/entry.h"
