@@ -127,12 +127,12 @@ static const char *describe_origin(const struct operand_request *request, const 
 enum absence check_pointer_width(struct target *target, const struct field *field)
 {
 	const char *fetch = field->fetch, *type = field->type;
-	const struct arch *kernel = kernel__arch(target->context);
+	const struct arch *kernel =
+		target->kind == TARGET_PROGRAM ? kernel__arch(target->context) : NULL;
 	const char *slot = strstr(fetch, "$stack");
 	unsigned int loads = type && strstr(type, "string[");
 
-	if (target->kind != TARGET_PROGRAM || !kernel ||
-	    kernel->pointer_size <= target->arch->pointer_size || *fetch == '\\' ||
+	if (!kernel || kernel->pointer_size <= target->arch->pointer_size || *fetch == '\\' ||
 	    error__ignore(kernel__check_can_run(target->context, target->file, true)))
 		return PRESENT;
 	if (slot && is_identifier_char(slot[strlen("$stack")]))

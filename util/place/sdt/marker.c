@@ -4,10 +4,10 @@
 #include <errno.h>
 
 #include "util/base/string.h"
+#include "util/operand/operand.h"
 #include "util/place/sdt/note.h"
 #include "util/place/sdt/operand.h"
 #include "util/syntax/definition.h"
-#include "util/syntax/facts.h"
 
 /* The kernel takes no more, and <sys/sdt.h> writes 12 at most. */
 #define MAX_OPERANDS 128
@@ -57,12 +57,11 @@ void list_markers(struct target *target, struct strings *names)
 }
 
 /* NULL, and *@obstacle says why, unless exactly one variable has the name. */
-static const char *fetch_static(struct target *target, struct site site,
-				const struct sdt_operand *operand, const char **obstacle)
+static const struct symbol *find_static(struct target *target, const struct sdt_operand *operand,
+					const char **obstacle)
 {
 	const struct symbol *variable = NULL;
 	struct symbol_list symbols = {};
-	struct file_offset probe = {};
 
 	symbols__find(target->symbols, literal_name(operand->symbol), &symbols);
 	*obstacle = "names a variable that the symbol table lacks";
@@ -75,37 +74,47 @@ static const char *fetch_static(struct target *target, struct site site,
 		}
 		variable = *symbol;
 	}
-	if (!variable || !layout__file_offset(&target->layout, site, &probe))
-		return NULL;
-	/* The kernel adds this to the probe's run-time address less its file offset. */
-	return arena__printf(target->context->arena, "@+0x%llx",
-			     site__address(variable->site).value + operand->number -
-				     site__address(site).value + probe.value);
+	return variable;
 }
 
-static const char *fetch_operand(struct target *target, struct site site,
-				 const struct sdt_operand *operand, const char **obstacle)
+/* The tree of @operand; or NULL, and *@obstacle says why. */
+static const struct expr *express(struct expr_pool *pool, struct target *target,
+				  const struct sdt_operand *operand, const char **obstacle)
 {
-	struct arena *arena = target->context->arena;
+	const struct symbol *variable;
+	const struct expr *base;
 
 	*obstacle = operand->obstacle;
-	switch (operand->kind) {
-	case OPERAND_CONSTANT:
-		return arena__printf(arena, "\\%lld", operand->number);
-	case OPERAND_REGISTER:
-		return arena__printf(arena, "%%%s",
-				     arch__register_name(target->arch, operand->register_number));
-	case OPERAND_MEMORY:
-		return arena__printf(arena, "%+lld(%%%s)", operand->number,
-				     arch__register_name(target->arch, operand->register_number));
-	case OPERAND_STATIC:
-		return fetch_static(target, site, operand, obstacle);
-	default:
+	if (operand->kind == OPERAND_UNREADABLE)
 		return NULL;
+	if (operand->kind == OPERAND_CONSTANT)
+		return expr__constant(pool, operand->number);
+	if (operand->kind == OPERAND_STATIC) {
+		variable = find_static(target, operand, obstacle);
+		if (!variable)
+			return NULL;
+		base = expr__address(pool, EXPR_IMAGE, site__address(variable->site).value);
+	} else {
+		base = expr__register(pool, operand->register_number);
 	}
+	if (operand->kind != OPERAND_REGISTER)
+		base = expr__load(pool, expr__add(pool, base, operand->number), operand->size);
+	return expr__bits(pool, base, 0, operand->size * 8ULL, operand->is_signed);
 }
 
-static struct definition_argument convert_operand(struct target *target,
+/* NULL if tracefs cannot fetch @value. */
+static const char *spell(struct expr_pool *pool, struct target *target, struct site site,
+			 const struct expr *value, const char *type)
+{
+	struct probe_place place = { target, site };
+	struct operand_request request = { &place, pool, .is_bound = true };
+	/* A constant keeps the sign that the note gives it. */
+	struct field field = { .type = type, .facts.is_signed = true };
+
+	return spell_operand(&request, value, &field) ? NULL : field.fetch;
+}
+
+static struct definition_argument convert_operand(struct expr_pool *pool, struct target *target,
 						  const struct marker_site *site,
 						  const struct sdt_operand *operand, size_t number)
 {
@@ -115,7 +124,6 @@ static struct definition_argument convert_operand(struct target *target,
 						.facts = facts };
 	const char *obstacle;
 
-	argument.fetch = fetch_operand(target, site->site, operand, &obstacle);
 	argument.type = arena__printf(arena, "%s%u",
 				      operand->is_float	 ? "x" :
 				      operand->is_signed ? "s" :
@@ -124,10 +132,13 @@ static struct definition_argument convert_operand(struct target *target,
 	*facts = (struct argument_facts){
 		.expression = argument.name,
 		.origin = arena__printf(arena, "the marker's operand %s", operand->text),
+		.value = express(pool, target, operand, &obstacle),
 		.kind = operand->is_float ? SOURCE_FLOAT : SOURCE_UNKNOWN,
 		.is_signed = operand->is_signed,
 		.bits = operand->size * 8,
 	};
+	if (facts->value)
+		argument.fetch = spell(pool, target, site->site, facts->value, argument.type);
 	if (!argument.fetch)
 		context__warn(target->context, "%s of %s is left out: '%s' %s.", argument.name,
 			      site->full_name, operand->text, obstacle);
@@ -158,6 +169,7 @@ static struct error *read_semaphore(struct target *target, const struct marker_s
 static struct error *make_preset(struct target *target, struct marker_site *site)
 {
 	struct arena *arena = target->context->arena;
+	struct expr_pool *pool = expr_pool__new(arena, target->arch);
 	struct sdt_operands operands = {};
 
 	site->preset = arena__new(arena, struct definition);
@@ -169,7 +181,7 @@ static struct error *make_preset(struct target *target, struct marker_site *site
 				  MAX_OPERANDS);
 	for (size_t i = 0; i < operands.count; i++)
 		vec__push(arena, &site->preset->arguments,
-			  convert_operand(target, site, &operands.items[i], i + 1));
+			  convert_operand(pool, target, site, &operands.items[i], i + 1));
 	return read_semaphore(target, site);
 }
 
