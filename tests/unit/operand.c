@@ -14,9 +14,6 @@
 #define UNSIGNED(expr, shift, width) NODE(EXPR_BITS, shift, width, false, .operands = { expr })
 #define SIGNED(expr, shift, width) NODE(EXPR_BITS, shift, width, true, .operands = { expr })
 #define DI REGISTER(5)
-#define BEHIND_2(expr) LOAD(LOAD(expr, 8), 8)
-#define BEHIND_6(expr) BEHIND_2(BEHIND_2(BEHIND_2(expr)))
-#define FAR(expr) LOAD(PLUS(expr, 1000000000000000000), 8)
 
 static const struct translation {
 	const struct expr *expr;
@@ -37,7 +34,7 @@ static const struct translation {
 	{ NUMBER(-1), 64, "\\18446744073709551615:x64" },
 
 	{ LOAD(PLUS(LOAD(PLUS(DI, 8), 8), -16), 2), 16, "-16(+8(%di)):x16" },
-	{ BEHIND_2(DI), 64, "+u0(+0(%di)):x64", .request.in_user_memory = true },
+	{ LOAD(LOAD(DI, 8), 8), 64, "+u0(+0(%di)):x64", .request.in_user_memory = true },
 	{ SIGNED(LOAD(DI, 4), 8, 8), -32, "+1(%di):s8", .is_bitfield = true },
 	{ SIGNED(LOAD(DI, 4), 8, 8), -32, "+2(%r5):s8", .request.is_big_endian = true,
 	  .arch = &arch_s390x },
@@ -64,8 +61,6 @@ static const struct translation {
 	{ LOAD(NUMBER(0), 8), 64, .reason = ABSENT_CONSTANT_POINTER },
 	{ PLUS(NODE(EXPR_IMAGE), 8), 64, .reason = ABSENT_LOAD_ADDRESS },
 	{ LOAD(NODE(EXPR_ABSENT, .number = ABSENT_NOT_SET), 8), 64, .reason = ABSENT_NOT_SET },
-	{ BEHIND_2(BEHIND_6(BEHIND_6(DI))), 64, .reason = ABSENT_TOO_MANY_READS },
-	{ FAR(FAR(FAR(DI))), 64, .reason = ABSENT_TOO_LONG },
 };
 
 static enum absence translate(struct arena *arena, struct translation item, const char **text)
@@ -98,6 +93,28 @@ TEST(a_tree_becomes_an_operand_or_a_reason)
 		TH_LOG("case %zu", i);
 		EXPECT_STREQ(cases[i].text ?: "", text) TH_LOG("case %zu", i);
 	}
+}
+
+static enum absence translate_loads(struct arena *arena, int count, u64 offset)
+{
+	struct expr_pool *pool = expr_pool__new(arena, &arch_x86_64);
+	struct translation item = { expr__register(pool, 5), 64 };
+	const char *text;
+
+	while (count--)
+		item.expr = expr__load(pool, expr__add(pool, item.expr, offset), 8);
+	return translate(arena, item, &text);
+}
+
+TEST(the_kernels_limits_are_kept)
+{
+	ARENA(arena);
+
+	/* "%di:x64" has 7 bytes, and each "+10000(...)" 8 more. */
+	EXPECT_EQ(PRESENT, translate_loads(&arena, 7, 10000));
+	EXPECT_EQ(ABSENT_TOO_LONG, translate_loads(&arena, 8, 10000));
+	EXPECT_EQ(PRESENT, translate_loads(&arena, 13, 0));
+	EXPECT_EQ(ABSENT_TOO_MANY_READS, translate_loads(&arena, 15, 0));
 }
 
 TEST(each_reason_has_a_code_of_its_own)

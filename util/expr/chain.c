@@ -61,7 +61,7 @@ const struct expr *expr__first_break(const struct expr_pool *pool, const struct 
 {
 	if (expr->kind == EXPR_JOIN)
 		return expr;
-	for (size_t i = 0; i < ARRAY_SIZE(expr->operands) && expr->operands[i]; i++) {
+	for (size_t i = 0; i < expr__operand_count(expr); i++) {
 		const struct expr *found = expr__first_break(pool, expr->operands[i]);
 
 		if (found)

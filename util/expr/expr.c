@@ -29,7 +29,7 @@ const struct expr *expr__make(struct expr_pool *pool, struct expr node)
 	struct expr *made;
 
 	node.size = 1;
-	for (size_t i = 0; i < ARRAY_SIZE(node.operands) && node.operands[i]; i++) {
+	for (size_t i = 0; i < expr__operand_count(&node); i++) {
 		node.size += node.operands[i]->size;
 		hash = hash * 31 + (uintptr_t)node.operands[i];
 	}
@@ -191,9 +191,9 @@ const struct expr *expr__replace(struct expr_pool *pool, const struct expr *expr
 {
 	struct expr node = *expr;
 
-	if (!node.operands[0])
+	if (!expr__operand_count(expr))
 		return node.kind == leaf.kind && node.number == leaf.number ? with : expr;
-	for (size_t i = 0; i < ARRAY_SIZE(node.operands) && node.operands[i]; i++)
+	for (size_t i = 0; i < expr__operand_count(&node); i++)
 		node.operands[i] = expr__replace(pool, node.operands[i], leaf, with);
 	if (node.kind == EXPR_ADD)
 		return expr__binary(pool, EXPR_ADD, node.operands[0], node.operands[1], false);
@@ -206,7 +206,7 @@ const struct expr *expr__as_at_entry(struct expr_pool *pool, const struct expr *
 
 	if (node.kind == EXPR_REGISTER)
 		node.kind = EXPR_ENTRY;
-	for (size_t i = 0; i < ARRAY_SIZE(node.operands) && node.operands[i]; i++)
+	for (size_t i = 0; i < expr__operand_count(&node); i++)
 		node.operands[i] = expr__as_at_entry(pool, node.operands[i]);
 	return expr__make(pool, node);
 }

@@ -63,6 +63,15 @@ struct expr {
 	size_t size; /* in nodes, counting a shared one each time */
 };
 
+static inline size_t expr__operand_count(const struct expr *expr)
+{
+	if (expr->kind < EXPR_THREAD_LOCAL)
+		return expr->operands[0] != NULL;
+	if (expr->kind < EXPR_JOIN)
+		return 1;
+	return expr->kind == EXPR_SELECT ? 3 : 2;
+}
+
 /* Makes nodes. A check asks for one location at thousands of addresses, so it reuses recent ones.
  */
 struct expr_pool {
