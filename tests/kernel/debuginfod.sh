@@ -23,7 +23,7 @@ test_debug_file_and_dwz_file_are_fetched_only_on_request() {
 
 test_unknown_build_and_unreachable_server() {
 	serve_debug_info "$FIXTURES/served"
-	probe_fails "   debuginfod at $DEBUGINFOD_URLS" -x "$FIXTURES/unknown/parcel" -D 'ship count'
+	probe_fails " debuginfod at $DEBUGINFOD_URLS" -x "$FIXTURES/unknown/parcel" -D 'ship count'
 	DEBUGINFOD_URLS=http://127.0.0.1:8003 probe_fails 'Failed to download from debuginfod at http://127.0.0.1:8003' \
 		-x "$FIXTURES/unserved" -D 'ship count'
 }
