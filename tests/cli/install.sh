@@ -40,7 +40,7 @@ test_perf_test_runs_there() {
 }
 
 test_clean_and_uninstall_spare_the_files_of_others() {
-	mkdir -p out/util shared
+	mkdir -p out/util/target shared
 	touch out/{perf,perf.o,util/target/target.o,notes} shared/{browser.adoc,notes}
 	make_in "$PWD" clean "O=$PWD/out"
 	make_in "$PWD" uninstall docdir=/shared

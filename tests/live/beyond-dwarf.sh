@@ -94,7 +94,7 @@ fi
 
 test_entry_arguments_at_return() {
 	local way
-	if [[ $KERNEL != *-6.12 ]]; then
+	if [[ $KERNEL != *-6.12 && $KERNEL != *-sid ]]; then
 		probe_fails 'This kernel does not support' 'sys_read%return count'
 		expect_no_probes
 		return
@@ -109,7 +109,7 @@ test_entry_arguments_at_return() {
 }
 
 test_path_and_symbol_types() {
-	if [[ $KERNEL != *-6.12 ]]; then
+	if [[ $KERNEL != *-6.12 && $KERNEL != *-sid ]]; then
 		probe_fails 'does not support the types %pd and %pD' 'vfs_read name=$stack0:%pd'
 		return
 	fi

@@ -39,7 +39,7 @@ test_stripped_library_in_a_folder_that_tracefs_cannot_spell() {
 # The program's start and its printing add a few calls.
 test_libc_by_name() {
 	local name count
-	probe -x libc -a 'malloc bytes:u64' -a memcpy -a strlen -a memset
+	probe --no-inlines -x libc -a 'malloc bytes:u64' -a memcpy -a strlen -a memset
 	traced "$FIXTURES/user"
 	expect_equal "$(hit_values malloc user | grep -cx bytes_u64=12345)" "$(logged rounds)"
 	for name in memcpy strlen memset; do

@@ -369,7 +369,7 @@ static struct error *try_witnesses(struct witnessed_event *event)
 	size_t count = first->arguments.count, strings = 0;
 	const struct read_check **checks = arena__alloc(event->arena, count, sizeof(void *));
 	struct definitions changed = {};
-	bool needs_end;
+	bool needs_end, ends_in_symbol = false;
 
 	event->position = count;
 	for (size_t i = count; i--;) {
@@ -379,6 +379,7 @@ static struct error *try_witnesses(struct witnessed_event *event)
 		if (streq(argument->fetch, "$arg*"))
 			return NULL;
 		if (definition_argument__is_string(argument)) {
+			ends_in_symbol |= !strings && streq_or_null(argument->type, "symstr");
 			event->position = i;
 			strings += argument->type && strchr(argument->type, '[') ? 2 : 1;
 		}
@@ -387,7 +388,8 @@ static struct error *try_witnesses(struct witnessed_event *event)
 		if (!definition_argument__is_string(&first->arguments.items[i]))
 			checks[i] = witness_number(event, i);
 	}
-	needs_end = strings > 1 || (!event->is_user && event->witnesses.count);
+	/* Linux 7.2 lets the next string overwrite the NUL of a symstr. */
+	needs_end = !ends_in_symbol && (strings > 1 || (!event->is_user && event->witnesses.count));
 	for (size_t i = 0; i < event->sites.count; i++) {
 		struct definition *definition = vec__push(
 			event->arena, &changed, with_witnesses(event, i, checks, needs_end));
