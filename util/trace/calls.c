@@ -177,7 +177,7 @@ void calls__enter(struct calls *calls, const struct arrival *arrival,
 		end_earlier_call(calls, stack, call);
 	/* The kernel follows the outermost calls of a deep recursion, so the inner half goes. */
 	if (stack->depth == MAX_DEPTH) {
-		while (stack->depth > MAX_DEPTH / 2)
+		while (stack->top && stack->depth > MAX_DEPTH / 2)
 			give_up(calls, stack, &stack->top);
 	}
 	call->caller = stack->top;
@@ -199,8 +199,11 @@ bool calls__leave(struct calls *calls, const struct departure *departure,
 	struct call_stack *stack = departure->is_at_entry ?
 					   stack_of(calls, position.owner) :
 					   idmap__get(&calls->by_owner, position.owner);
-	struct call *entry = stack ? find_entry(stack, departure, position) : NULL;
+	struct call *entry;
 
+	if (!stack)
+		return false;
+	entry = find_entry(stack, departure, position);
 	if (departure->is_at_entry && (!entry || entry->departure)) {
 		free(stack->early);
 		stack->early = keep_hit(hit, position);

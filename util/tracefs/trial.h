@@ -5,8 +5,8 @@
 #include "util/tracefs/files.h"
 
 /*
- * Fails if one of @definitions reads "@+N" (see util/tracefs/global.h), unless the running kernel is
- * seen to read that right. Call with tracefs locked, and before this process starts a journal.
+ * Fails if one of @definitions reads "@+N" (see util/tracefs/global.h), unless the running kernel
+ * is seen to read that right. Call with tracefs locked, and before this process starts a journal.
  */
 struct error *check_file_offsets(struct probe_files *files, const struct definitions *definitions);
 
