@@ -54,6 +54,11 @@ const struct expr *expr__register(struct expr_pool *pool, u64 number)
 								      pool->arch, number) });
 }
 
+const struct expr *expr__context(struct expr_pool *pool, enum hit_fact fact)
+{
+	return expr__make(pool, (struct expr){ EXPR_CONTEXT, .number = fact });
+}
+
 const struct expr *expr__absent(struct expr_pool *pool, enum absence reason,
 				const struct expr *so_far)
 {

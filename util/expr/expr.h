@@ -21,11 +21,13 @@ enum expr_kind {
 	EXPR_CONSTANT, /* @number */
 	EXPR_REGISTER, /* the register @number, at the probe */
 	EXPR_ENTRY, /* the same at the function's entry; A, if any, still has its low @width bits */
-	EXPR_RESULT, /* the same as a return probe finds it */
-	EXPR_CFA,    /* the canonical frame address: see frame__resolve_cfa() */
-	EXPR_IMAGE,  /* image address 0, wherever that is loaded */
-	EXPR_SYMBOL, /* the address of @name, which may be in another image */
-	EXPR_RAW,    /* @name, which the user wrote in the kernel's syntax */
+	EXPR_RESULT,  /* the same as a return probe finds it */
+	EXPR_CFA,     /* the canonical frame address: see frame__resolve_cfa() */
+	EXPR_IMAGE,   /* image address 0, wherever that is loaded */
+	EXPR_SYMBOL,  /* the address of @name, which may be in another image */
+	EXPR_RAW,     /* @name, which the user wrote in the kernel's syntax */
+	EXPR_CONTEXT, /* what the kernel knows of the hit: @number is an enum hit_fact */
+	EXPR_KEPT, /* number @number of those that the call's entry has kept: util/bpf/handler.h */
 	EXPR_ABSENT, /* nothing, for the reason @number; A, if any, is how far the way to it led */
 
 	EXPR_THREAD_LOCAL, /* the address of byte A of the image's storage in this thread */
@@ -33,6 +35,13 @@ enum expr_kind {
 	EXPR_BITS,	   /* @width bits of A from bit @shift up, extended as @is_signed says */
 	EXPR_JOIN,	   /* the low @width bits of A, with B above them */
 	EXPR_SELECT,	   /* C ? A : B */
+
+	EXPR_MATCH, /* 1 if the text at A, which ends at a NUL or after B bytes, fits the glob @name
+		     */
+
+	/* && and ||. One operand can decide although the other cannot be read. */
+	EXPR_BOTH,
+	EXPR_EITHER,
 
 	/* As in C. Those from EXPR_SHIFT_RIGHT on heed @is_signed. */
 	EXPR_ADD,
@@ -51,6 +60,19 @@ enum expr_kind {
 	EXPR_AT_MOST,
 	EXPR_GREATER,
 	EXPR_AT_LEAST,
+};
+
+enum hit_fact {
+	HIT_PID, /* as perf's own PID namespace numbers them */
+	HIT_TID,
+	HIT_CPU,
+	HIT_COMM,    /* the address of the task's name */
+	HIT_TASK,    /* the address of its struct task_struct */
+	HIT_TIME,    /* CLOCK_MONOTONIC, in nanoseconds */
+	HIT_THREAD,  /* a number that no other live thread has, in any namespace */
+	HIT_ADDRESS, /* the instruction pointer, which at a kprobe may be a little past the place */
+	HIT_COOKIE,  /* the number that was given when the program was attached */
+	HIT_FUNCTION, /* the address of the kernel function that is entered or left */
 };
 
 struct expr {
@@ -87,6 +109,7 @@ const struct expr *expr__make(struct expr_pool *pool, struct expr node);
 
 const struct expr *expr__constant(struct expr_pool *pool, u64 value);
 const struct expr *expr__register(struct expr_pool *pool, u64 number);
+const struct expr *expr__context(struct expr_pool *pool, enum hit_fact fact);
 const struct expr *expr__absent(struct expr_pool *pool, enum absence reason,
 				const struct expr *so_far);
 

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_BPF_RUNTIME_H
+#define PERF_BPF_RUNTIME_H
+
+#include "util/base/context.h"
+#include "util/bpf/handler.h"
+#include "util/bpf/libbpf.h"
+
+/*
+ * The maps that the programs of one trace share.
+ *
+ *	runtime__new(); runtime__expect() each handler; runtime__start();
+ *	program__load() as often as needed; attach them;
+ *	runtime__drain() from time to time
+ *
+ * All is held by descriptors that close on exec and with the arena, so nothing outlives perf.
+ */
+
+/* What the programs count when they cannot do their work. */
+enum runtime_counter {
+	COUNTER_RING_FULL,
+	COUNTER_NO_SCRATCH, /* too many hits at once on one CPU */
+	COUNTER_NO_FRAME,   /* too many calls under way */
+	COUNTER_COUNT
+};
+
+struct runtime {
+	struct context *context;
+	const struct libbpf_calls *libbpf;
+	const struct arch *arch; /* the kernel's */
+
+	/* Set by runtime__expect(). */
+	size_t record_size, held_size, kept_count;
+	bool has_frames;
+
+	/* Set by runtime__start(). */
+	int ring_fd; /* readable once the ring is a quarter full */
+	int scratch_fd, frames_fd, globals_fd;
+	size_t ring_size;
+	u64 namespace_device, namespace_inode; /* of perf's PIDs; 0 in the root namespace */
+	struct ring_reader *reader;
+};
+
+struct error *runtime__new(struct context *context, struct runtime **result);
+void runtime__expect(struct runtime *runtime, const struct handler *handler);
+
+/* @ring_size is in bytes, and is rounded up to what the kernel takes; 0 is the default. */
+struct error *runtime__start(struct runtime *runtime, size_t ring_size);
+
+/*
+ * Hands over the records that are in the ring now, each valid only during its call. They come in
+ * the order of sending, which is not quite that of their times, least of all for held ones.
+ */
+struct error *runtime__drain(struct runtime *runtime,
+			     struct error *(*take)(void *state, const u8 *record, size_t size),
+			     void *state);
+
+u64 runtime__count(const struct runtime *runtime, enum runtime_counter counter);
+
+/* A map that lasts as long as the runtime. */
+struct error *runtime__new_map(struct runtime *runtime, enum bpf_map_type type, size_t key_size,
+			       size_t value_size, size_t entries, int *fd);
+
+#endif
