@@ -4,9 +4,8 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/base/suggest.h"
+#include "util/operand/raw-tree.h"
 #include "util/operand/static.h"
-#include "util/operand/thread-local.h"
 
 bool reads_machine_state(const struct probe_argument *argument)
 {
@@ -14,21 +13,6 @@ bool reads_machine_state(const struct probe_argument *argument)
 
 	return !argument->variable && *text != '\\' &&
 	       (strchr(text, '%') || strstr(text, "$arg") || strstr(text, "$stack"));
-}
-
-static struct error *explain_no_symbol(struct target *target, const char *name)
-{
-	struct suggestions suggestions = suggestions_for(name);
-	struct symbol_list symbols = {};
-
-	symbols__find(target->symbols, (struct name_pattern){ "*", true }, &symbols);
-	vec_for_each(symbol, &symbols) {
-		if ((*symbol)->kind == SYMBOL_DATA && !streq((*symbol)->name, name))
-			suggestions__consider(&suggestions, (*symbol)->name);
-	}
-	return error__suggest(error__new(ENOENT, "Failed to find one symbol called '%s' in %s.",
-					 name, target->name),
-			      &suggestions);
 }
 
 /* Uprobes have no @SYMBOL, and many kernels know no variable by name. */
@@ -50,8 +34,7 @@ static struct error *translate_symbol(const struct operand_request *request, con
 				  chain.name);
 	*reason = format_static(request, &chain, &operand, &caveat);
 	if (*reason == ABSENT_NO_SYMBOL)
-		return check_not_thread_local(target, chain.name) ?:
-			       explain_no_symbol(target, chain.name);
+		return explain_no_symbol(target, chain.name);
 	if (*reason == ABSENT_OUTSIDE_MODULE)
 		*reason = PRESENT;
 	if (caveat)
@@ -60,6 +43,35 @@ static struct error *translate_symbol(const struct operand_request *request, con
 	    !streq(operand.text, arena__printf(arena, "@%s%+lld", chain.name, chain.offset)))
 		field->fetch = arena__printf(arena, "%.*s%s%s", (int)(mark - field->fetch),
 					     field->fetch, operand.text, rest);
+	return NULL;
+}
+
+/* Uprobes have no $argN, but at an entry the calling convention says where it is. */
+static struct error *translate_argument(const struct operand_request *request, const char **text,
+					enum absence *reason)
+{
+	const char *mark = strstr(*text, "$arg");
+	struct field field = { .type = "" };
+	const struct expr *argument;
+	char *rest;
+
+	if (!mark || **text == '\\' || mark[4] < '0' || mark[4] > '9')
+		return NULL;
+	TRY(express_argument(request, strtoull(mark + 4, &rest, 10), &argument));
+	*reason = request->at_return || request->place->kind == PLACE_RETURN ?
+			  ABSENT_GONE_AT_RETURN :
+			  spell_operand(request, argument, &field);
+	if (*reason == ABSENT_OVERWRITTEN)
+		return error__hint(
+			error__new(EINVAL, "tracefs can read $argN only at a function's entry."),
+			"Name a variable or a register, or use --trace.");
+	if (*reason)
+		return NULL;
+	/* A string is at the argument, not in its slot on the stack. */
+	if (mark == *text && *field.fetch != '%' && request->cast && strstr(request->cast, "string"))
+		field.fetch = arena__printf(request->pool->arena, "+0(%s)", field.fetch);
+	*text = arena__printf(request->pool->arena, "%.*s%s%s", (int)(mark - *text), *text,
+			      field.fetch, rest);
 	return NULL;
 }
 
@@ -77,6 +89,9 @@ struct error *spell_raw(const struct operand_request *request, const char *text,
 	const char *go_result = request->place->target->arch->go_result_register;
 
 	*field = (struct field){ "", text, type, sizeof(u64), { text, .origin = text } };
+	if (request->place->target->kind == TARGET_PROGRAM)
+		TRY(translate_argument(request, &text, reason));
+	field->fetch = text;
 	if (request->place->kind == PLACE_RETURN && streq(text, "$retval") && go_result)
 		field->fetch = text = arena__printf(arena, "%%%s", go_result);
 	if (mark && (mark[1] == '_' || (is_identifier_char(mark[1]) && mark[1] > '9')))
