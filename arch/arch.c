@@ -2,6 +2,7 @@
 #include "arch/arch.h"
 
 #include <elf.h>
+#include <string.h>
 #include <fnmatch.h>
 
 static const struct {
@@ -50,4 +51,20 @@ const char *arch__register_name(const struct arch *arch, uint64_t dwarf_number)
 {
 	dwarf_number = arch__plain_register(arch, dwarf_number);
 	return dwarf_number < arch->register_count ? arch->registers[dwarf_number] : NULL;
+}
+
+int arch__saved_offset(const struct arch *arch, const char *name)
+{
+	int offset = 0;
+
+	for (const char *next = arch->saved_registers; next && *next;) {
+		size_t length = strcspn(next, " =");
+
+		if (length == strlen(name) && !strncmp(next, name, length))
+			return offset;
+		next += length;
+		if (*next && *next++ == ' ')
+			offset += (int)arch->pointer_size;
+	}
+	return -1;
 }

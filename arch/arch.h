@@ -36,6 +36,9 @@ struct arch {
 	unsigned int stack_pointer;    /* its DWARF number */
 	const char *other_registers;   /* more names that the kernel takes, each between spaces */
 
+	/* The words of struct pt_regs, with '=' between two names of one. NULL without BPF. */
+	const char *saved_registers;
+
 	/* The kernel's name for it, or NULL if probes cannot read it. */
 	const char *instruction_pointer;
 
@@ -117,6 +120,9 @@ uint64_t arch__plain_register(const struct arch *arch, uint64_t dwarf_number);
 
 /* NULL if probes cannot read it, as for floating-point and vector registers. */
 const char *arch__register_name(const struct arch *arch, uint64_t dwarf_number);
+
+/* Where struct pt_regs has the register that the kernel calls @name, in bytes; or -1. */
+int arch__saved_offset(const struct arch *arch, const char *name);
 
 #define ARCH_REGISTERS(table) \
 	.registers = (table), .register_count = sizeof(table) / sizeof(*(table))

@@ -50,6 +50,8 @@ const struct arch arch_x86_64 = {
 	.pointer_size = 8,
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 7,
+	.saved_registers = "r15 r14 r13 r12 bp bx r11 r10 r9 r8 ax cx dx si di orig_ax ip cs flags "
+			   "sp ss",
 	.instruction_pointer = "ip",
 	.other_registers = " flags cs ss orig_ax ",
 	.argument_registers = { 5, 4, 1, 2, 8, 9 },

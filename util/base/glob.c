@@ -40,8 +40,7 @@ static bool class_contains(const char *member, const char *end, u8 c)
 	return found != negated;
 }
 
-/* The rest of the pattern if its first element matches @c, else NULL. */
-static const char *match_one(const char *pattern, char c)
+const char *glob_step(const char *pattern, char c)
 {
 	const char *end = *pattern == '[' ? class_end(pattern) : NULL;
 
@@ -65,7 +64,7 @@ bool glob_matches_n(const char *pattern, const char *text, size_t length)
 			star_position = position;
 			continue;
 		}
-		pattern = match_one(pattern, text[position++]);
+		pattern = glob_step(pattern, text[position++]);
 		if (pattern)
 			continue;
 		if (!after_star)

@@ -11,4 +11,7 @@ bool glob_matches(const char *pattern, const char *text);
 /* The same for the first @length bytes of @text. */
 bool glob_matches_n(const char *pattern, const char *text, size_t length);
 
+/* The rest of the pattern if its first element, which is no '*', matches @c; else NULL. */
+const char *glob_step(const char *pattern, char c);
+
 #endif

@@ -26,6 +26,11 @@ struct asm_label {
 	u32 number;
 };
 
+struct label_state {
+	size_t position;
+	bool is_used;
+};
+
 struct label_use {
 	size_t position;
 	struct asm_label label;
@@ -42,6 +47,8 @@ struct assembler {
 
 struct asm_label asm__label(struct assembler *code);
 
+bool asm__is_used(const struct assembler *code, struct asm_label label);
+
 /* A label that only later jumps lead to must be placed in code that is reached. */
 void asm__place(struct assembler *code, struct asm_label label);
 
@@ -56,6 +63,9 @@ void asm__address(struct assembler *code, enum bpf_register to, enum bpf_registe
 /* A map, as helpers take it; and the address of byte @offset of an array's only value. */
 void asm__map(struct assembler *code, enum bpf_register to, int fd);
 void asm__map_value(struct assembler *code, enum bpf_register to, int fd, u32 offset);
+
+/* A callback for a helper. Its code comes after all that of the program. */
+void asm__function(struct assembler *code, enum bpf_register to, struct asm_label label);
 
 void asm__load(struct assembler *code, size_t size, enum bpf_register to, enum bpf_register base,
 	       s16 offset);

@@ -17,7 +17,8 @@
  * function, the owner and the position, so recursion and missed returns do not mix calls up.
  *
  * The trees must be lowered: their leaves are CONSTANT, REGISTER, IMAGE, CONTEXT, KEPT and ABSENT,
- * and none is THREAD_LOCAL. Arithmetic is on 64 bits, whatever the target's word is.
+ * and none is THREAD_LOCAL. A RAW one may name a register, as "%flags" does.
+ * Arithmetic is on 64 bits, whatever the target's word is.
  */
 
 enum frame_use {
@@ -29,7 +30,8 @@ enum frame_use {
 
 struct frame_access {
 	enum frame_use use;
-	u32 function;		     /* any number that the function's handlers agree on */
+	bool is_closed; /* some handler closes it; else the oldest frames make room for new ones */
+	u32 function;	/* any number that the function's handlers agree on */
 	const struct expr *owner;    /* such as a goroutine; NULL for the thread */
 	const struct expr *position; /* such as the stack pointer at the entry */
 
@@ -40,7 +42,7 @@ struct frame_access {
 enum handler_action {
 	ACTION_NONE,
 	ACTION_SEND,
-	ACTION_HOLD,	/* keeps the record in the frame that this hit opens */
+	ACTION_HOLD,	/* keeps the record in the frame that it opens, which must be is_closed */
 	ACTION_RELEASE, /* sends the frame's record and then its own; neither if none is held */
 };
 
@@ -53,5 +55,8 @@ struct handler {
 	struct data data;
 	enum handler_action action;
 };
+
+/* Whether any of its trees has a node of @kind. */
+bool handler__uses(const struct handler *handler, enum expr_kind kind);
 
 #endif

@@ -21,6 +21,7 @@ enum runtime_counter {
 	COUNTER_RING_FULL,
 	COUNTER_NO_SCRATCH, /* too many hits at once on one CPU */
 	COUNTER_NO_FRAME,   /* too many calls under way */
+	COUNTER_NO_CASE,    /* a hit at a place that its program does not know */
 	COUNTER_COUNT
 };
 
@@ -31,14 +32,16 @@ struct runtime {
 
 	/* Set by runtime__expect(). */
 	size_t record_size, held_size, kept_count;
-	bool has_frames;
+	bool has_closed_frames, has_open_frames, has_matches;
 
 	/* Set by runtime__start(). */
-	int ring_fd; /* readable once the ring is a quarter full */
-	int scratch_fd, frames_fd, globals_fd;
+	int ring_fd; /* wakes its reader once the ring is a quarter full */
+	int scratch_fd, closed_frames_fd, open_frames_fd, globals_fd;
 	size_t ring_size;
 	u64 namespace_device, namespace_inode; /* of perf's PIDs; 0 in the root namespace */
+	const volatile u64 *counters;
 	struct ring_reader *reader;
+	struct strmap patterns; /* see match.h */
 };
 
 struct error *runtime__new(struct context *context, struct runtime **result);
@@ -56,6 +59,9 @@ struct error *runtime__drain(struct runtime *runtime,
 			     void *state);
 
 u64 runtime__count(const struct runtime *runtime, enum runtime_counter counter);
+
+/* Has @fd closed with the runtime. */
+void runtime__own(struct runtime *runtime, int fd);
 
 /* A map that lasts as long as the runtime. */
 struct error *runtime__new_map(struct runtime *runtime, enum bpf_map_type type, size_t key_size,

@@ -1,0 +1,174 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/bpf/fill.h"
+
+#include <errno.h>
+
+#include "util/bpf/expression.h"
+#include "util/bpf/memory.h"
+#include "util/bpf/record.h"
+
+/* Where one datum goes. */
+struct datum_slot {
+	const struct datum *datum;
+	s16 word, state; /* in the scratch slot */
+	size_t room;	 /* of the whole record */
+	struct asm_label failed, done;
+};
+
+static void compile_head(struct bpf_compiler *compiler)
+{
+	struct assembler *code = &compiler->code;
+	size_t head = scratch_record_offset(compiler->runtime);
+	struct asm_label has_id = asm__label(code);
+
+#define HEAD(name) ((s16)(head + offsetof(struct record_head, name)))
+	compile_fact(compiler, HIT_TIME, has_id);
+	asm__store(code, 8, SCRATCH, HEAD(time), R0);
+	compile_expr(compiler, compiler->handler->id, has_id);
+	asm__place(code, has_id);
+	asm__store(code, 4, SCRATCH, HEAD(id), R0);
+	asm__call(code, BPF_FUNC_get_smp_processor_id);
+	asm__store(code, 4, SCRATCH, HEAD(cpu), R0);
+	compile_task_ids(compiler);
+	asm__store(code, 8, SCRATCH, HEAD(tid), R0);
+	if (compiler->runtime->namespace_inode)
+		asm__call(code, BPF_FUNC_get_current_pid_tgid);
+	asm__store(code, 8, SCRATCH, HEAD(thread), R0);
+	asm__address(code, R1, SCRATCH, HEAD(comm));
+	asm__set(code, R2, sizeof(((struct record_head *)NULL)->comm));
+	asm__call(code, BPF_FUNC_get_current_comm);
+#undef HEAD
+}
+
+/* Points @to at the record's end. If @size bytes do not fit there, the datum is cut to nothing. */
+static void find_room(struct bpf_compiler *compiler, const struct datum_slot *slot,
+		      enum bpf_register to, size_t size)
+{
+	struct assembler *code = &compiler->code;
+	struct asm_label fits = asm__label(code);
+
+	asm__load(code, 8, R4, SCRATCH, SCRATCH_FIELD(record_size));
+	asm__jump_if_constant(code, R4, BPF_JLE, (s32)(slot->room - size), fits);
+	asm__store_constant(code, 8, SCRATCH, slot->word, 0);
+	asm__store_constant(code, 1, SCRATCH, slot->state, DATUM_READ | RECORD_CUT);
+	asm__jump(code, slot->done);
+	asm__place(code, fits);
+	asm__address(code, to, SCRATCH, (s32)scratch_record_offset(compiler->runtime));
+	asm__apply(code, BPF_ADD, to, R4);
+}
+
+static void cut_to_limit(struct assembler *code, const struct datum_slot *slot,
+			 enum bpf_register size)
+{
+	struct asm_label is_whole = asm__label(code);
+
+	asm__jump_if_constant(code, size, BPF_JLE, (s32)slot->datum->limit, is_whole);
+	asm__set(code, size, slot->datum->limit);
+	asm__store_constant(code, 1, SCRATCH, slot->state, DATUM_READ | RECORD_CUT);
+	asm__place(code, is_whole);
+}
+
+/* These three leave the number of bytes that they have appended in R0. */
+static void compile_bytes(struct bpf_compiler *compiler, const struct datum_slot *slot)
+{
+	const struct datum *datum = slot->datum;
+	const struct expr whole = { EXPR_CONSTANT, .number = datum->limit, .size = 1 };
+	struct assembler *code = &compiler->code;
+
+	compile_pair(compiler, datum->value, datum->length ?: &whole, slot->failed);
+	asm__move(code, R3, R0);
+	asm__move(code, R2, R1);
+	cut_to_limit(code, slot, R2);
+	asm__store(code, 8, SCRATCH, slot->word, R2);
+	find_room(compiler, slot, R1, datum->limit);
+	compile_read(compiler, datum->value, slot->failed);
+	asm__load(code, 8, R0, SCRATCH, slot->word);
+}
+
+static void compile_string(struct bpf_compiler *compiler, const struct datum_slot *slot)
+{
+	struct assembler *code = &compiler->code;
+	u32 size = slot->datum->limit + 2;
+
+	compile_expr(compiler, slot->datum->value, slot->failed);
+	asm__move(code, R3, R0);
+	asm__set(code, R2, size);
+	find_room(compiler, slot, R1, size);
+	compile_read_string(compiler, slot->datum->value, size, slot->failed);
+	cut_to_limit(code, slot, R0);
+}
+
+static void compile_chain(struct bpf_compiler *compiler, const struct datum_slot *slot)
+{
+	struct assembler *code = &compiler->code;
+
+	find_room(compiler, slot, R2, slot->datum->limit);
+	asm__move(code, R1, HIT_REGISTERS);
+	asm__set(code, R3, slot->datum->limit / sizeof(u64) * sizeof(u64));
+	asm__set(code, R4, slot->datum->kind == DATUM_USER_CHAIN ? BPF_F_USER_STACK : 0);
+	asm__call(code, BPF_FUNC_get_stack);
+	compile_fault_if(compiler, R0, BPF_JSLT, slot->failed);
+	asm__move(code, R0, R5);
+}
+
+static void compile_datum(struct bpf_compiler *compiler, const struct datum_slot *slot)
+{
+	const struct datum *datum = slot->datum;
+	struct assembler *code = &compiler->code;
+
+	if (datum->condition) {
+		compile_expr(compiler, datum->condition, slot->failed);
+		asm__move(code, R1, R0);
+		asm__set(code, R0, DATUM_SKIPPED);
+		asm__jump_if_constant(code, R1, BPF_JEQ, 0, slot->failed);
+	}
+	if (datum->kind == DATUM_NUMBER)
+		compile_expr(compiler, datum->value, slot->failed);
+	else if (datum->kind == DATUM_BYTES)
+		compile_bytes(compiler, slot);
+	else if (datum->kind == DATUM_STRING)
+		compile_string(compiler, slot);
+	else
+		compile_chain(compiler, slot);
+	asm__store(code, 8, SCRATCH, slot->word, R0);
+	if (datum->kind != DATUM_NUMBER) {
+		asm__load(code, 8, R1, SCRATCH, SCRATCH_FIELD(record_size));
+		asm__apply(code, BPF_ADD, R1, R0);
+		asm__store(code, 8, SCRATCH, SCRATCH_FIELD(record_size), R1);
+	}
+	if (asm__is_used(code, slot->failed)) {
+		asm__jump(code, slot->done);
+		asm__place(code, slot->failed);
+		asm__store(code, 1, SCRATCH, slot->state, R0);
+		asm__apply_constant(code, BPF_RSH, R0, FAILURE_REASON_SHIFT);
+		asm__store(code, 8, SCRATCH, slot->word, R0);
+	}
+	asm__place(code, slot->done);
+}
+
+void compile_record(struct bpf_compiler *compiler, size_t room)
+{
+	const struct data *data = &compiler->handler->data;
+	struct assembler *code = &compiler->code;
+	size_t start = scratch_record_offset(compiler->runtime);
+	size_t fixed = record__fixed_size(data->count);
+
+	if (start + fixed > INT16_MAX) {
+		compiler__fail(compiler,
+			       error__new(EINVAL, "A probe has too many values for BPF."));
+		return;
+	}
+	compile_head(compiler);
+	asm__store_constant(code, 8, SCRATCH, SCRATCH_FIELD(record_size), (s32)fixed);
+	for (size_t at = record__state_offset(data->count, 0); at < fixed; at += sizeof(u64))
+		asm__store_constant(code, 8, SCRATCH, (s16)(start + at), DATUM_READ);
+	for (size_t i = 0; i < data->count; i++) {
+		struct datum_slot slot = { &data->items[i], (s16)(start + record__word_offset(i)),
+					   (s16)(start + record__state_offset(data->count, i)),
+					   room };
+
+		slot.failed = asm__label(code);
+		slot.done = asm__label(code);
+		compile_datum(compiler, &slot);
+	}
+}

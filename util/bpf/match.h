@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_BPF_MATCH_H
+#define PERF_BPF_MATCH_H
+
+#include "util/bpf/compiler.h"
+
+/* EXPR_MATCH, with the text's address in R0 and its greatest length in R1. */
+void compile_match(struct bpf_compiler *compiler, const struct expr *match,
+		   struct asm_label failed);
+
+/* The callback that those use. It must end the program. */
+void compile_match_step(struct bpf_compiler *compiler);
+
+#endif

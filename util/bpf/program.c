@@ -1,0 +1,222 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/bpf/program.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "util/base/log.h"
+#include "util/bpf/action.h"
+#include "util/bpf/expression.h"
+#include "util/bpf/match.h"
+
+/* Jumps have 16 bits, and the verifier lengthens a program as it inlines helpers. */
+#define MAX_INSTRUCTIONS 24000
+
+#define LOG_SIZE (4U << 20)
+
+/* A result of 0 would hide the hit from other readers of the event, but ours have none. */
+#define PROGRAM_RESULT 0
+
+static void claim_scratch(struct bpf_compiler *compiler, struct asm_label skip)
+{
+	struct assembler *code = &compiler->code;
+	struct asm_label again = asm__label(code), claimed = asm__label(code);
+
+	asm__set(code, COUNT, 0);
+	asm__place(code, again);
+	asm__call(code, BPF_FUNC_get_smp_processor_id);
+	asm__apply_constant(code, BPF_MUL, R0, SCRATCH_SLOTS);
+	asm__apply(code, BPF_ADD, R0, COUNT);
+	asm__store(code, 4, FP, STACK_WORD, R0);
+	asm__map(code, R1, compiler->runtime->scratch_fd);
+	asm__address(code, R2, FP, STACK_WORD);
+	asm__call(code, BPF_FUNC_map_lookup_elem);
+	asm__jump_if_constant(code, R0, BPF_JEQ, 0, skip);
+	asm__move(code, SCRATCH, R0);
+	asm__set(code, R1, 1);
+	asm__atomic(code, BPF_XCHG, SCRATCH, SCRATCH_FIELD(is_claimed), R1);
+	asm__jump_if_constant(code, R1, BPF_JEQ, 0, claimed);
+	asm__apply_constant(code, BPF_ADD, COUNT, 1);
+	asm__jump_if_constant(code, COUNT, BPF_JLT, SCRATCH_SLOTS, again);
+	compile_count(compiler, COUNTER_NO_SCRATCH);
+	asm__place(code, skip);
+	asm__return(code, PROGRAM_RESULT);
+	asm__place(code, claimed);
+	asm__store_constant(code, 8, SCRATCH, SCRATCH_FIELD(time), 0);
+}
+
+static void compile_end(struct assembler *code)
+{
+	asm__store_constant(code, 8, SCRATCH, SCRATCH_FIELD(is_claimed), 0);
+	asm__return(code, PROGRAM_RESULT);
+}
+
+/* A binary search of @cases, which are sorted, for the selector's value in R0. */
+static void compile_cases(struct bpf_compiler *compiler, const struct program_case *const *cases,
+			  size_t count, struct asm_label stray)
+{
+	struct assembler *code = &compiler->code;
+	struct asm_label upper = asm__label(code);
+	size_t split = count / 2;
+
+	if (!compiler->program->selector ||
+	    cases[0]->selected_by == cases[count - 1]->selected_by) {
+		if (compiler->program->selector) {
+			asm__set(code, R1, cases[0]->selected_by);
+			asm__jump_if(code, R0, BPF_JNE, R1, stray);
+		}
+		for (size_t i = 0; i < count; i++)
+			compile_handler(compiler, cases[i]->handler);
+		compile_end(code);
+		return;
+	}
+	while (cases[split]->selected_by == cases[0]->selected_by)
+		split++;
+	while (cases[split - 1]->selected_by == cases[split]->selected_by)
+		split--;
+	asm__set(code, R1, cases[split]->selected_by);
+	asm__jump_if(code, R0, BPF_JGE, R1, upper);
+	compile_cases(compiler, cases, split, stray);
+	asm__place(code, upper);
+	compile_cases(compiler, cases + split, count - split, stray);
+}
+
+/* Equal ones keep their order. */
+static int compare_cases(const void *left, const void *right)
+{
+	const struct program_case *a = *(const struct program_case *const *)left;
+	const struct program_case *b = *(const struct program_case *const *)right;
+
+	return COMPARE(a->selected_by, b->selected_by) ?: COMPARE(a, b);
+}
+
+static void compile_program(struct bpf_compiler *compiler)
+{
+	const struct program *program = compiler->program;
+	struct assembler *code = &compiler->code;
+	struct asm_label skip = asm__label(code), stray = asm__label(code);
+	VEC(const struct program_case *) cases = {};
+
+	vec_for_each(one, &program->cases)
+		vec__push(code->arena, &cases, one);
+	if (program->selector)
+		vec__sort(&cases, compare_cases);
+	asm__move(code, HIT_REGISTERS, R1);
+	if (program->guard)
+		program->guard(program->state, code, skip);
+	claim_scratch(compiler, skip);
+	if (program->selector)
+		compile_expr(compiler, program->selector, stray);
+	if (cases.count)
+		compile_cases(compiler, cases.items, cases.count, stray);
+	asm__place(code, stray);
+	compile_count(compiler, COUNTER_NO_CASE);
+	compile_end(code);
+}
+
+/* The verifier takes a callback only in a program whose functions have types. */
+static struct error *describe_functions(const struct libbpf_calls *libbpf, struct btf **btf,
+					u32 *type)
+{
+	int result;
+
+	*btf = libbpf->btf__new_empty();
+	if (!*btf)
+		return error__errno(errno, "Failed to describe a BPF program");
+	result = libbpf->btf__add_int(*btf, "int", sizeof(int), BTF_INT_SIGNED);
+	if (result >= 0)
+		result = libbpf->btf__add_func_proto(*btf, result);
+	if (result >= 0)
+		result = libbpf->btf__add_func(*btf, "perf_probe", BTF_FUNC_STATIC, result);
+	*type = result;
+	if (result >= 0)
+		result = libbpf->btf__load_into_kernel(*btf);
+	return result < 0 ? error__errno(-result, "Failed to describe a BPF program") : NULL;
+}
+
+static struct error *too_large(void)
+{
+	return error__new(E2BIG, "A probe reads too many values for one BPF program.");
+}
+
+static int try_load(const struct program *program, const struct runtime *runtime,
+		    const struct assembler *code, struct bpf_prog_load_opts *options)
+{
+	return runtime->libbpf->bpf_prog_load(program->type, "perf_probe", "GPL",
+					      code->instructions.items, code->instructions.count,
+					      options);
+}
+
+static struct error *load(const struct program *program, struct runtime *runtime,
+			  struct assembler *code, struct bpf_prog_load_opts *options, int *fd)
+{
+	int cause;
+
+	if (code->instructions.count > MAX_INSTRUCTIONS || !asm__link(code))
+		return too_large();
+	options->sz = sizeof(*options);
+	options->expected_attach_type = program->attach_type;
+	options->prog_flags = program->is_sleepable ? BPF_F_SLEEPABLE : 0;
+	*fd = try_load(program, runtime, code, options);
+	if (*fd >= 0) {
+		runtime__own(runtime, *fd);
+		return NULL;
+	}
+	cause = errno;
+	if (cause == E2BIG || cause == ERANGE)
+		return too_large();
+	if (log_level > 0) {
+		options->log_buf = arena__alloc(code->arena, LOG_SIZE, 1);
+		options->log_size = LOG_SIZE;
+		options->log_level = 1;
+		runtime__own(runtime, try_load(program, runtime, code, options));
+		pr_debug("%s", options->log_buf);
+	}
+	return error__errno(cause, "The kernel has refused a BPF program");
+}
+
+struct error *program__load_code(const struct program *program, struct runtime *runtime,
+				 struct assembler *code, int *fd)
+{
+	struct bpf_prog_load_opts options;
+
+	memset(&options, 0, sizeof(options));
+	return load(program, runtime, code, &options, fd);
+}
+
+static struct error *load_with_callback(struct bpf_compiler *compiler, int *fd)
+{
+	const struct libbpf_calls *libbpf = compiler->runtime->libbpf;
+	struct bpf_func_info functions[2] = { { 0 }, { compiler->code.instructions.count } };
+	struct bpf_prog_load_opts options;
+	struct error *error;
+	struct btf *btf;
+
+	compile_match_step(compiler);
+	error = describe_functions(libbpf, &btf, &functions[0].type_id);
+	if (!error) {
+		functions[1].type_id = functions[0].type_id;
+		memset(&options, 0, sizeof(options));
+		options.prog_btf_fd = libbpf->btf__fd(btf);
+		options.func_info = functions;
+		options.func_info_cnt = ARRAY_SIZE(functions);
+		options.func_info_rec_size = sizeof(*functions);
+		error = load(compiler->program, compiler->runtime, &compiler->code, &options, fd);
+	}
+	libbpf->btf__free(btf);
+	return error;
+}
+
+struct error *program__load(const struct program *program, struct runtime *runtime, int *fd)
+{
+	ARENA(arena);
+	struct bpf_compiler compiler = { { &arena }, runtime, program };
+
+	compiler.match_step = asm__label(&compiler.code);
+	compile_program(&compiler);
+	if (compiler.error)
+		return compiler.error;
+	if (asm__is_used(&compiler.code, compiler.match_step))
+		return load_with_callback(&compiler, fd);
+	return program__load_code(program, runtime, &compiler.code, fd);
+}
