@@ -390,6 +390,8 @@ static int parse_command(struct probe_command *command, int argc, const char **a
 		  "With --trace, stop after this time", on_duration },
 		{ OPTION_CALLBACK, 0, "mmap-pages", &command->trace.pages, "pages",
 		  "With --trace, the size of each ring buffer", on_buffer_size },
+		{ OPTION_CALLBACK, 0, "engine", &command->trace.engine, "bpf|events",
+		  "With --trace or --tui, what reads the values", on_engine },
 
 		/* Output */
 		{ OPTION_FLAG, 0, "json", &command->json, NULL, "Print the result as JSON" },

@@ -8,6 +8,9 @@
 void close_descriptor(const int *fd);
 #define __close __cleanup(close_descriptor)
 
+/* Raises the limit on open files as far as it goes. */
+void allow_many_descriptors(void);
+
 /* Reads to the end, so it suits procfs too. The text is terminated; @size may be NULL. */
 struct error *file__read(struct arena *arena, const char *path, char **text, size_t *size);
 struct error *file__read_fd(struct arena *arena, int fd, const char *name, char **text,

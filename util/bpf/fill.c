@@ -34,6 +34,9 @@ static void compile_head(struct bpf_compiler *compiler)
 	if (compiler->runtime->namespace_inode)
 		asm__call(code, BPF_FUNC_get_current_pid_tgid);
 	asm__store(code, 8, SCRATCH, HEAD(thread), R0);
+	asm__map_value(code, R0, compiler->runtime->globals_fd, COUNTER_RING_FULL * sizeof(u64));
+	asm__load(code, 8, R0, R0, 0);
+	asm__store(code, 8, SCRATCH, HEAD(lost), R0);
 	asm__address(code, R1, SCRATCH, HEAD(comm));
 	asm__set(code, R2, sizeof(((struct record_head *)NULL)->comm));
 	asm__call(code, BPF_FUNC_get_current_comm);

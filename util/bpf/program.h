@@ -19,6 +19,7 @@ struct program {
 
 	const struct expr *selector; /* if NULL, every case runs */
 	VEC(struct program_case) cases;
+	bool is_partial; /* other programs have the remaining cases */
 
 	/* Optional: code that goes to @skip if the task is not traced. It may change R0 to R5. */
 	void (*guard)(void *state, struct assembler *code, struct asm_label skip);

@@ -21,6 +21,7 @@ struct record_head {
 	u64 time;
 	u32 tid, pid; /* in perf's PID namespace; 0 if the kernel cannot say */
 	u64 thread;   /* the same two in the root namespace: the PID is the upper half */
+	u64 lost;     /* COUNTER_RING_FULL so far, which tells where the gaps are */
 	char comm[16];
 };
 

@@ -103,7 +103,8 @@ static struct error *create_map(struct runtime *runtime, enum bpf_map_type type,
 struct error *runtime__new_map(struct runtime *runtime, enum bpf_map_type type, size_t key_size,
 			       size_t value_size, size_t entries, int *fd)
 {
-	return create_map(runtime, type, 0, key_size, value_size, entries, fd);
+	return create_map(runtime, type, type == BPF_MAP_TYPE_HASH ? BPF_F_NO_PREALLOC : 0,
+			  key_size, value_size, entries, fd);
 }
 
 static int take_record(void *state, void *record, size_t size)
@@ -195,10 +196,9 @@ struct error *runtime__start(struct runtime *runtime, size_t ring_size)
 	TRY(runtime__new_map(runtime, BPF_MAP_TYPE_ARRAY, sizeof(u32), slot,
 			     (size_t)cpus * SCRATCH_SLOTS, &runtime->scratch_fd));
 	if (runtime->has_closed_frames)
-		TRY(create_map(runtime, BPF_MAP_TYPE_HASH, BPF_F_NO_PREALLOC,
-			       sizeof(struct frame_key),
-			       frame_record_offset(runtime) + runtime->held_size, MAX_CLOSED_FRAMES,
-			       &runtime->closed_frames_fd));
+		TRY(runtime__new_map(runtime, BPF_MAP_TYPE_HASH, sizeof(struct frame_key),
+				     frame_record_offset(runtime) + runtime->held_size,
+				     MAX_CLOSED_FRAMES, &runtime->closed_frames_fd));
 	if (runtime->has_open_frames)
 		TRY(runtime__new_map(runtime, BPF_MAP_TYPE_LRU_HASH, sizeof(struct frame_key),
 				     frame_record_offset(runtime),

@@ -22,6 +22,8 @@ enum runtime_counter {
 	COUNTER_NO_SCRATCH, /* too many hits at once on one CPU */
 	COUNTER_NO_FRAME,   /* too many calls under way */
 	COUNTER_NO_CASE,    /* a hit at a place that its program does not know */
+	COUNTER_NO_TASK,    /* a guard's: too many tasks to follow */
+	COUNTER_STRANGERS,  /* a guard's: hits of tasks that are not traced */
 	COUNTER_COUNT
 };
 
@@ -63,7 +65,7 @@ u64 runtime__count(const struct runtime *runtime, enum runtime_counter counter);
 /* Has @fd closed with the runtime. */
 void runtime__own(struct runtime *runtime, int fd);
 
-/* A map that lasts as long as the runtime. */
+/* A map that lasts as long as the runtime. A plain hash takes memory only as it fills. */
 struct error *runtime__new_map(struct runtime *runtime, enum bpf_map_type type, size_t key_size,
 			       size_t value_size, size_t entries, int *fd);
 

@@ -15,7 +15,7 @@
 #define DEFAULT_VARIABLE_FILTER "!__k???tab_* & !__crc_*"
 
 enum probe_action {
-	ACTION_NONE,
+	ACTION_UNSET,
 	ACTION_ADD, /* with any -d */
 	ACTION_DEFINITION,
 	ACTION_EXPLAIN,

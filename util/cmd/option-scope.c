@@ -34,6 +34,7 @@ struct error *probe_command__check_scopes(struct probe_command *command, const c
 		{ command->targets.debug_file, "--debug-file", SEARCHING },
 		{ command->listing.externs, "--externs", " vars " },
 		{ command->listing.ranges, "--range", " vars " },
+		{ command->trace.engine, "--engine", " trace tui explain " },
 		{ options->force && has_plan, "--force", "" },
 		{ options->maxactive, "--maxactive", RESOLVING },
 		{ options->returns, "--uretprobe", RESOLVING "apply " },

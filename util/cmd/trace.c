@@ -5,7 +5,9 @@
 
 #include "util/base/log.h"
 #include "util/cmd/command.h"
+#include "util/trace/handlers.h"
 #include "util/trace/pace.h"
+#include "util/trace/tracer-filter.h"
 #include "util/trace/tracer.h"
 #include "util/ui/loss-print.h"
 #include "util/ui/print.h"
@@ -31,6 +33,11 @@ struct error *on_duration(const struct option *option, const char *text)
 struct error *on_buffer_size(const struct option *option, const char *text)
 {
 	return parse_buffer_size(text, option->value);
+}
+
+struct error *on_engine(const struct option *option, const char *text)
+{
+	return parse_engine(text, option->value);
 }
 
 struct error *probe_command__take_trace_words(struct probe_command *command,
@@ -108,7 +115,7 @@ static struct error *watch_probes(struct trace_run *run)
 	struct backend *backend = run->tracer.backend;
 	struct error *error;
 
-	TRY(tracer__start(&run->tracer, run->command->filter, &run->rings));
+	TRY(tracer__start(&run->tracer, &run->rings));
 	run->printer.stream = backend->stream;
 	error = follow(run);
 	error = error__combine(error, tracer__stop(&run->tracer));
@@ -154,13 +161,15 @@ static struct error *finish(struct trace_run *run)
 	return NULL;
 }
 
-static struct error *plan_probes(struct trace_run *run)
+static struct error *plan_probes(struct trace_run *run, enum engine engine)
 {
 	struct probe_command *command = run->command;
 	struct tracer_plan *plan = &run->tracer.plan;
 
 	*plan = (struct tracer_plan){
 		.context = &command->context,
+		.computes = engine == ENGINE_BPF,
+		.filter = command->filter,
 		.pairs_calls = run->options->calls || run->options->summary,
 		.shows_results = run->options->calls,
 	};
@@ -169,8 +178,50 @@ static struct error *plan_probes(struct trace_run *run)
 	vec_for_each(spec, &command->specs)
 		TRY(tracer_plan__add(plan, &command->targets,
 				     probe_command__options_for(command, spec), spec));
-	print_notes(&command->context);
 	return NULL;
+}
+
+/* The lines of the events engine, which are what the kernel can be told without perf. */
+static struct error *print_events(struct trace_run *run)
+{
+	struct tracer_plan *plan = &run->tracer.plan;
+
+	TRY(plan_probes(run, ENGINE_EVENTS));
+	tracer_plan__settle(plan);
+	TRY(apply_filter(plan));
+	print_notes(plan->context);
+	print_definitions(&plan->probes);
+	return NULL;
+}
+
+static struct error *print_carriers(struct trace_run *run)
+{
+	struct tracer_plan *plan = &run->tracer.plan;
+	struct plan_handlers handlers;
+	struct carriers carriers;
+
+	TRY(plan_probes(run, ENGINE_BPF));
+	TRY(plan_handlers__make(&handlers, plan, &run->rings));
+	carriers__plan(&carriers, plan->context, &handlers.placed);
+	print_notes(plan->context);
+	print_definitions(&carriers.lines);
+	return NULL;
+}
+
+/* The lines for BPF show no values, so they come only if they are asked for or nothing else will
+ * do. */
+static struct error *rehearse(struct trace_run *run, enum engine engine)
+{
+	struct context *context = &run->command->context;
+	size_t notes = context->notes.count;
+
+	if (engine == ENGINE_EVENTS)
+		return print_events(run);
+	if (run->options->engine == ENGINE_ANY && !error__ignore(print_events(run)))
+		return NULL;
+	context->notes.count = notes;
+	context->noted = (struct strmap){};
+	return print_carriers(run);
 }
 
 struct error *probe_command__trace(struct probe_command *command)
@@ -184,17 +235,19 @@ struct error *probe_command__trace(struct probe_command *command)
 		.printer.plan = &run.tracer.plan,
 		.shows_lines = !options->summary || log_level >= 0,
 	};
+	struct engine_request request = { options->engine, command->filter, command->dry_run };
+	struct engine_choice choice;
 	struct error *error;
 
-	if (command->dry_run) {
-		TRY(plan_probes(&run));
-		print_definitions(&run.tracer.plan.probes);
-		return tracer_plan__settle(&run.tracer.plan, command->filter);
-	}
-	TRY(tracefs_backend__open(&command->context, &run.tracer.backend));
+	TRY(choose_engine(&command->context, &request, &choice));
+	pr_debug("The engine is %s, because %s.\n", engine__name(choice.engine), choice.reason);
+	if (command->dry_run)
+		return rehearse(&run, choice.engine);
+	TRY(engine__open(choice.engine, &command->context, &run.tracer.backend));
 	if (command->json)
 		TRY(json__new(command->context.arena, &run.printer.object));
-	TRY(plan_probes(&run));
+	TRY(plan_probes(&run, choice.engine));
+	print_notes(&command->context);
 	/* The command must not inherit the locks that tell whether we are alive. */
 	TRY(workload__prepare(&run.workload, command->context.arena, &options->command));
 	error = add_and_watch(&run);

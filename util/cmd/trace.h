@@ -3,6 +3,7 @@
 #define PERF_CMD_TRACE_H
 
 #include "util/base/options.h"
+#include "util/trace/engine.h"
 
 /* The options of perf probe that only --trace has. */
 struct trace_options {
@@ -12,12 +13,14 @@ struct trace_options {
 	bool call_chains;
 	u64 duration; /* in nanoseconds; 0 for no limit */
 	unsigned int pages;
+	enum engine engine;
 	struct strings command;
 };
 
 /* Callbacks whose value is the member. */
 struct error *on_duration(const struct option *option, const char *text);
 struct error *on_buffer_size(const struct option *option, const char *text);
+struct error *on_engine(const struct option *option, const char *text);
 
 struct probe_command;
 

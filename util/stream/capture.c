@@ -31,7 +31,7 @@ static struct error *open_parts(struct capture *capture)
 	TRY(rings__open(context, &capture->events, &capture->options, &capture->rings));
 	capture->escapes.arena = context->arena;
 	misses__begin(&capture->misses, context, &capture->events);
-	if (rings__may_lack_thread(capture->rings))
+	if (capture->events.count && rings__may_lack_thread(capture->rings))
 		losses__add(
 			&capture->losses, context->arena, LOSS_THREAD,
 			"Threads kept starting while perf attached, so one may be missed. Without -p, none is.");
@@ -52,6 +52,8 @@ struct error *capture__start(struct capture *capture, bool with_mappings)
 	const struct ring_options *options = &capture->options;
 
 	capture->with_mappings = with_mappings;
+	if (!capture->events.count && !with_mappings)
+		return NULL;
 	TRY(snapshot_kernel(capture->context, capture->sink));
 	if (!options->pids.count)
 		TRY(snapshot_tasks(capture->context, 0, with_mappings, capture->sink));
@@ -78,10 +80,11 @@ static bool on_cpu_online(void *state, int cpu)
 	error = rings__attach_cpu(capture->rings, cpu);
 	code = error ? error->code : 0;
 	error__free(error);
-	losses__add(&capture->losses, capture->context->arena, LOSS_CPU,
-		    "CPU %d came online, and %s.", cpu,
-		    code && code != ENODEV ? "its hits are not seen" :
-					     "its first hits may be missing");
+	if (capture->events.count)
+		losses__add(&capture->losses, capture->context->arena, LOSS_CPU,
+			    "CPU %d came online, and %s.", cpu,
+			    code && code != ENODEV ? "its hits are not seen" :
+						     "its first hits may be missing");
 	return code != ENODEV;
 }
 
@@ -121,13 +124,14 @@ static struct error *pursue_escapes(struct capture *capture, bool is_ending)
 		bool is_caught = !is_ending && !error__ignore(rings__attach_process(capture->rings,
 										    process->pid));
 
-		losses__add(
-			&capture->losses, capture->context->arena, LOSS_EXEC,
-			"The kernel stopped tracing process %d when it ran %s with other privileges. %s Trace the whole machine to see them.",
-			process->pid, process->program,
-			is_caught ?
-				"Its hits until perf attached again are missing, with those of children from that time." :
-				"Its later hits are missing, with those of its children.");
+		if (!capture->on_escape || capture->on_escape(capture->state, process->pid))
+			losses__add(
+				&capture->losses, capture->context->arena, LOSS_EXEC,
+				"The kernel stopped tracing process %d when it ran %s with other privileges. %s Trace the whole machine to see them.",
+				process->pid, process->program,
+				is_caught ?
+					"Its hits until perf attached again are missing, with those of children from that time." :
+					"Its later hits are missing, with those of its children.");
 		if (is_caught)
 			TRY(snapshot_tasks(capture->context, process->pid, capture->with_mappings,
 					   capture->sink));

@@ -7,12 +7,19 @@
 #include "util/stream/hotplug.h"
 #include "util/stream/misses.h"
 
-/* One recording: opens the events, reads their records, and keeps account of every loss. */
+/*
+ * One recording: opens the events, reads their records, and keeps account of every loss. Without
+ * events it only follows the tasks, for hits that come another way.
+ */
 struct capture {
 	struct context *context;
 	struct trace_events events;
 	struct ring_options options;
 	struct record_sink sink;
+
+	/* Optional: is told of a process that has lost its events. False if that costs no hits. */
+	bool (*on_escape)(void *state, int pid);
+	void *state;
 
 	struct rings *rings;
 	struct losses losses; /* each with its message; full buffers come as one, at the end */

@@ -142,8 +142,8 @@ const char *read_tracefs_text(struct context *context, const char *name)
 struct event_sites find_event_sites(struct context *context, enum probe_kind kind,
 				    const struct trace_events *events)
 {
-	const char *text =
-		read_tracefs_text(context, kind == KPROBE ? "kprobe_events" : "uprobe_events");
+	const char *file = kind == KPROBE ? "kprobe_events" : "uprobe_events";
+	const char *text = events->count ? read_tracefs_text(context, file) : "";
 	struct arena *arena = context->arena;
 	struct event_sites sites = {};
 	struct strings lines = {};

@@ -15,15 +15,6 @@
 #include "util/kernel/kernel.h"
 #include "util/stream/long-strings.h"
 
-/* Of one event, over all its sites. */
-struct profile {
-	bool is_kprobe;
-	u64 hits;
-	u64 missed;
-	unsigned int reads;	    /* the arguments that come from memory */
-	unsigned long long_strings; /* those that may be of any length */
-};
-
 struct tally {
 	struct profile before;
 
@@ -50,7 +41,7 @@ static unsigned int count_reads(const struct definition *definition)
 }
 
 /* kprobe_profile has "EVENT HITS MISSES" without the group, line for line as kprobe_events. */
-static struct profile *read_profiles(struct context *context, const struct trace_events *events)
+struct profile *read_profiles(struct context *context, const struct trace_events *events)
 {
 	struct arena *arena = context->arena;
 	struct event_sites sites = find_event_sites(context, KPROBE, events);
@@ -168,11 +159,9 @@ void misses__report(struct misses *misses, const struct rings *rings, bool has_c
 				    (read_counters(tally) - tally->counted_before));
 
 		if (missed > 0)
-			add_loss(
-				misses, losses, (struct loss){ LOSS_MISSED, missed, NULL, event },
-				strstr(event->format, "__probe_ret_ip") ?
-					"more calls were under way at once than the return probe's maxactive" :
-					"they came while it was handling another probe");
+			add_loss(misses, losses, (struct loss){ LOSS_MISSED, missed, NULL, event },
+				 strstr(event->format, "__probe_ret_ip") ? MISSED_BY_MAXACTIVE :
+									   MISSED_BY_NESTING);
 		if (tally->counters.count && dropped > 0)
 			add_loss(misses, losses, (struct loss){ LOSS_SIZE, dropped, NULL, event },
 				 "the strings were too long for its buffer");

@@ -44,7 +44,7 @@ static void drop_first(struct order *order, size_t count)
 
 		order->entries[i - count] =
 			(struct order_entry){ order->entries[i].time, kept.length };
-		strbuf__add_bytes(&kept, record, record__header(record).size);
+		strbuf__add_bytes(&kept, record, record__size(record));
 	}
 	order->count -= count;
 	order->spare_bytes = order->bytes;
@@ -76,7 +76,7 @@ struct error *order__add(struct order *order, u64 time, const void *record)
 			xreallocarray(order->entries, order->capacity, sizeof(*order->entries));
 	}
 	order->entries[order->count++] = (struct order_entry){ time, order->bytes.length };
-	strbuf__add_bytes(&order->bytes, record, record__header(record).size);
+	strbuf__add_bytes(&order->bytes, record, record__size(record));
 	order->late_count += time < order->passed_time;
 	if (time < order->newest)
 		order->is_unsorted = true;

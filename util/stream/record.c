@@ -48,16 +48,22 @@ static void skip_counter_values(struct byte_reader *reader, u64 format)
 }
 
 /* The idle tasks have the ID 0, and so has any outside our PID namespace. */
-static u64 identify_thread(struct sample *sample)
+void sample__identify_thread(struct sample *sample, u32 global_id)
 {
-	u32 global_id = 0;
-
-	if (sample->tid > 0)
-		return sample->tid;
-	if (sample->raw && sample->raw_size >= COMMON_PID_OFFSET + sizeof(global_id))
-		memcpy(&global_id, sample->raw + COMMON_PID_OFFSET, sizeof(global_id));
 	sample->is_foreign = global_id && !sample->tid;
-	return global_id ? 1ULL << 62 | global_id : (u64)(sample->cpu + 1) << 32;
+	if (sample->tid > 0)
+		sample->thread = sample->tid;
+	else
+		sample->thread = global_id ? 1ULL << 62 | global_id : (u64)(sample->cpu + 1) << 32;
+}
+
+static u32 common_pid(const struct sample *sample)
+{
+	u32 id = 0;
+
+	if (sample->raw && sample->raw_size >= COMMON_PID_OFFSET + sizeof(id))
+		memcpy(&id, sample->raw + COMMON_PID_OFFSET, sizeof(id));
+	return id;
 }
 
 bool sample__parse(struct sample *sample, const struct perf_event_attr *attr, const void *record)
@@ -95,7 +101,7 @@ bool sample__parse(struct sample *sample, const struct perf_event_attr *attr, co
 		sample->raw_size = byte_reader__number(&reader, u32);
 		sample->raw = byte_reader__take(&reader, sample->raw_size);
 	}
-	sample->thread = identify_thread(sample);
+	sample__identify_thread(sample, common_pid(sample));
 	return !reader.overran;
 }
 

@@ -15,6 +15,9 @@ enum {
 	RECORD_FINISHED_ROUND = 68,
 };
 
+/* Only in memory: bytes that are not the kernel's. @misc has the upper half of the size. */
+#define RECORD_WRAPPED 0x70617277
+
 #define FORMAT_LOST (1U << 4) /* PERF_FORMAT_LOST, which headers before Linux 6.0 lack */
 #define MAX_BUILD_ID_SIZE 20
 
@@ -39,6 +42,13 @@ static inline struct perf_event_header record__header(const void *record)
 
 	memcpy(&header, record, sizeof(header));
 	return header;
+}
+
+static inline size_t record__size(const void *record)
+{
+	struct perf_event_header header = record__header(record);
+
+	return header.size | (header.type == RECORD_WRAPPED ? (size_t)header.misc << 16 : 0);
 }
 
 /* Reads bytes that may be hostile. Past the end it gives zeros and remembers that it did. */
@@ -94,6 +104,9 @@ struct sample {
 	size_t raw_size;
 	const u8 *raw;
 };
+
+/* Sets @thread and @is_foreign. @global_id is the thread's ID in the first PID namespace. */
+void sample__identify_thread(struct sample *sample, u32 global_id);
 
 /* False if the record is too short for what @attr says it holds. */
 bool sample__parse(struct sample *sample, const struct perf_event_attr *attr, const void *record);

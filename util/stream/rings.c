@@ -5,10 +5,10 @@
 #include <perf/core.h>
 #include <perf/evsel.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "util/base/file.h"
 #include "util/stream/hotplug.h"
 #include "util/stream/libperf-buffers.h"
 #include "util/stream/libperf-descriptor.h"
@@ -78,7 +78,7 @@ static struct error *explain_refusal(const struct rings *rings, int code,
 
 static struct event_ids *ids_of(struct rings *rings, struct ring_event *event)
 {
-	return event->event ? &event->ids : &rings->events.items[0].ids;
+	return event->event || !rings->events.count ? &event->ids : &rings->events.items[0].ids;
 }
 
 static struct error *connect_event(struct rings *rings, struct ring_event *event, int fd,
@@ -237,7 +237,7 @@ static void describe_events(struct rings *rings, const struct trace_events *even
 	attr.disabled = attr.enable_on_exec = rings->options.starts_at_exec;
 	*tracker = attr;
 	tracker->comm = tracker->comm_exec = tracker->task = tracker->exclude_kernel = 1;
-	tracker->mmap = tracker->mmap2 = tracker->build_id = 1;
+	tracker->mmap = tracker->mmap2 = tracker->build_id = !rings->options.skips_mappings;
 	attr.type = PERF_TYPE_TRACEPOINT;
 	attr.disabled = 1;
 	attr.read_format = FORMAT_LOST;
@@ -275,16 +275,6 @@ static struct error *choose_cpus(struct rings *rings)
 			return error__new(ENODEV, "CPU %d is not online.", cpu.cpu);
 	}
 	return NULL;
-}
-
-static void allow_many_descriptors(void)
-{
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit))
-		return;
-	limit.rlim_cur = limit.rlim_max;
-	setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 void rings__close(struct rings *rings)
@@ -470,7 +460,8 @@ u64 rings__lost(const struct rings *rings)
 
 bool rings__flush_losses(struct rings *rings)
 {
-	const struct ring_event *first = &rings->events.items[0];
+	const struct ring_event *first =
+		rings->events.count ? rings->events.items : &rings->tracker;
 
 	return first->attr.read_format || buffers__flush_losses(&rings->buffers, first->ids.items);
 }

@@ -15,6 +15,7 @@ struct ring_options {
 	unsigned int pages;   /* of each buffer: a power of two, or 0 for 512 KiB */
 	bool call_chains;
 	bool monotonic_clock; /* instead of the scheduler's, which the kernel's log uses */
+	bool skips_mappings;
 };
 
 DEFINE_VEC(event_ids, u64);

@@ -67,6 +67,8 @@ static struct error *deliver(void *state, const void *record)
 		return deliver_sample(stream, record);
 	if (type == PERF_RECORD_LOST)
 		return deliver_loss(stream, record);
+	if (type == RECORD_WRAPPED)
+		return stream->wrapped.take(stream->wrapped.state, record);
 	if (type == PERF_RECORD_EXIT && handlers->on_exit) {
 		byte_reader__take(&body, 2 * sizeof(s32));
 		TRY(handlers->on_exit(handlers->state, byte_reader__number(&body, s32)));

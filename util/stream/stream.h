@@ -2,6 +2,7 @@
 #ifndef PERF_STREAM_STREAM_H
 #define PERF_STREAM_STREAM_H
 
+#include "util/expr/datum.h"
 #include "util/stream/deferred.h"
 #include "util/stream/format.h"
 #include "util/stream/loss.h"
@@ -21,6 +22,10 @@ struct hit {
 	const struct event_source *source;
 	const struct task *task;
 	struct sample sample; /* its raw data, if any, fits the source's format */
+
+	/* From a BPF program, whose source has no format. Their bytes lie in the raw data. */
+	const struct datum_value *data;
+	size_t data_count;
 };
 
 /* An error ends the stream. All but on_hit may be NULL. */
@@ -34,6 +39,7 @@ struct stream_handlers {
 struct stream {
 	struct context *context;
 	struct stream_handlers handlers;
+	struct record_sink wrapped; /* takes those of the type RECORD_WRAPPED, in their turn */
 	struct formats *formats;
 	VEC(struct event_source *) sources;
 	struct idmap sources_by_id;

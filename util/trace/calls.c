@@ -38,16 +38,25 @@ static void give_up(struct calls *calls, struct call_stack *stack, struct call *
 static struct call *keep_hit(const struct hit *hit, struct stack_position position)
 {
 	size_t frames_size = hit->sample.frame_count * sizeof(u64);
-	struct call *call = xcalloc(1, sizeof(*call) + frames_size + hit->sample.raw_size);
-	u8 *bytes = (u8 *)(call + 1);
+	size_t data_size = hit->data_count * sizeof(*hit->data);
+	struct call *call =
+		xcalloc(1, sizeof(*call) + data_size + frames_size + hit->sample.raw_size);
+	struct datum_value *data = (struct datum_value *)(call + 1);
+	u8 *bytes = (u8 *)data + data_size;
 
 	call->position = position;
 	call->task = *hit->task;
 	call->task.space = NULL;
-	call->entry = (struct hit){ hit->source, &call->task, hit->sample };
+	call->entry = (struct hit){ hit->source, &call->task, hit->sample, hit->data ? data : NULL,
+				    hit->data_count };
 	if (hit->sample.frames)
 		call->entry.sample.frames = memcpy(bytes, hit->sample.frames, frames_size);
 	call->entry.sample.raw = memcpy(bytes + frames_size, hit->sample.raw, hit->sample.raw_size);
+	for (size_t i = 0; i < hit->data_count; i++) {
+		data[i] = hit->data[i];
+		if (data[i].bytes)
+			data[i].bytes = call->entry.sample.raw + (data[i].bytes - hit->sample.raw);
+	}
 	return call;
 }
 

@@ -176,6 +176,11 @@ static u64 hidden(const struct hit *hit, size_t from_end)
 {
 	const struct event_format *format = hit->source->format;
 
+	if (hit->data) {
+		const struct datum_value *value = &hit->data[hit->data_count - from_end];
+
+		return value->state == DATUM_READ ? value->number : 0;
+	}
 	return field__number(&format->arguments.items[format->arguments.count - from_end],
 			     hit->sample.raw, 0);
 }

@@ -75,7 +75,7 @@ struct error *prepare_stand_ins(struct backend *backend, struct context *context
 		plan_copy(context, &listed, &events->items[i], definitions[i], &plan);
 	if (!plan.probes.count)
 		return NULL;
-	TRY(backend->ops->prepare(backend, &plan));
+	TRY(tracefs_backend__prepare(backend, &plan));
 	vec_for_each(probe, &plan.probes) {
 		for (size_t i = 0; i < events->count; i++) {
 			if (!streq(events->items[i].name, probe->wanted_event))

@@ -2,7 +2,7 @@
 #ifndef PERF_TRACE_STAND_IN_H
 #define PERF_TRACE_STAND_IN_H
 
-#include "util/trace/backend.h"
+#include "util/trace/tracefs-backend.h"
 
 /*
  * Replaces each of @events that may fail to read a number by a copy in @backend, with the witnesses

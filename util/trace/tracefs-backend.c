@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/trace/backend.h"
+#include "util/trace/tracefs-backend.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/kernel/kernel.h"
+#include "util/trace/tracer-filter.h"
 #include "util/tracefs/limits.h"
 #include "util/tracefs/transaction.h"
 
@@ -92,18 +93,14 @@ static struct error *add_sources(struct tracefs_backend *self)
 	return NULL;
 }
 
-static struct error *check(struct backend *backend, const struct probe *probe)
-{
-	return check_features(self_of(backend)->files->context, &probe->definition);
-}
-
-static struct error *prepare(struct backend *backend, struct probe_plan *plan)
+struct error *tracefs_backend__prepare(struct backend *backend, struct probe_plan *plan)
 {
 	return add_temporary_probes(self_of(backend)->files, plan, &self_of(backend)->journal);
 }
 
-static struct error *attach(struct backend *backend, const struct trace_events *events,
-			    const struct ring_options *options, struct stream_handlers handlers)
+struct error *tracefs_backend__attach(struct backend *backend, const struct trace_events *events,
+				      const struct ring_options *options,
+				      struct stream_handlers handlers)
 {
 	struct tracefs_backend *self = self_of(backend);
 	struct context *context = self->files->context;
@@ -132,6 +129,17 @@ static struct error *attach(struct backend *backend, const struct trace_events *
 	backend->capture = capture;
 	backend->fd = rings__fd(capture->rings);
 	return NULL;
+}
+
+static struct error *start(struct backend *backend, struct tracer_plan *plan,
+			   const struct ring_options *options, struct stream_handlers handlers)
+{
+	vec_for_each(probe, &plan->probes.probes)
+		TRY(check_features(plan->context, &probe->definition));
+	TRY(tracefs_backend__prepare(backend, &plan->probes));
+	tracer_plan__settle(plan);
+	TRY(apply_filter(plan));
+	return tracefs_backend__attach(backend, &plan->events, options, handlers);
 }
 
 static struct error *poll_rings(struct backend *backend, bool takes_hits)
@@ -166,8 +174,8 @@ static struct error *remove_probes(struct backend *backend)
 
 struct error *tracefs_backend__open(struct context *context, struct backend **result)
 {
-	static const struct backend_ops ops = { check,	    prepare, attach,	   poll_rings,
-						has_events, detach,  remove_probes };
+	static const struct backend_ops ops = { start, poll_rings, has_events, detach,
+						remove_probes };
 	struct tracefs_backend *self = arena__new(context->arena, struct tracefs_backend);
 
 	TRY(rings__check_support());

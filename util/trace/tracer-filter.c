@@ -101,7 +101,7 @@ static void keep_rejected_hits(struct tracer_plan *plan, size_t index)
 	vec__push(arena, &plan->meanings, meaning);
 }
 
-struct error *apply_filter(struct tracer_plan *plan, const char *filter)
+struct error *apply_filter(struct tracer_plan *plan)
 {
 	struct arena *arena = plan->context->arena;
 	struct strings fields = {}, unfiltered = {};
@@ -109,7 +109,9 @@ struct error *apply_filter(struct tracer_plan *plan, const char *filter)
 	const struct condition *condition;
 	bool is_taken = false;
 
-	TRY(condition__parse(arena, filter, &condition));
+	if (!plan->filter)
+		return NULL;
+	TRY(condition__parse(arena, plan->filter, &condition));
 	find_fields(arena, condition, &fields);
 	for (size_t i = 0; i < count; i++) {
 		const struct traced_event *event = &plan->meanings.items[i];
@@ -152,8 +154,13 @@ struct error *apply_filter(struct tracer_plan *plan, const char *filter)
 bool passes_filter(const struct tracer_plan *plan, struct stream *stream, const struct hit *hit)
 {
 	const struct traced_event *event = meaning_of(plan, hit);
-	struct values values = hit__values(hit, stream, event->definition);
+	struct values values;
 
-	return !event->is_rejected &&
-	       (!event->filter || hit_filter__accepts(event->filter, hit, &values));
+	if (event->has_verdict)
+		return hit->data[event->verdict].state == DATUM_READ &&
+		       hit->data[event->verdict].number;
+	if (event->is_rejected || !event->filter)
+		return !event->is_rejected;
+	values = hit__values(hit, stream, event->definition);
+	return hit_filter__accepts(event->filter, hit, &values);
 }

@@ -4,8 +4,8 @@
 
 #include "util/trace/tracer-plan.h"
 
-/* Gives @filter to each event that records the fields that it names. */
-struct error *apply_filter(struct tracer_plan *plan, const char *filter);
+/* Gives the plan's filter, if any, to each event that records the fields that it names. */
+struct error *apply_filter(struct tracer_plan *plan);
 
 /* Whether a hit that the kernel has let through is to be shown. */
 bool passes_filter(const struct tracer_plan *plan, struct stream *stream, const struct hit *hit);

@@ -8,7 +8,6 @@
 #include "util/place/go.h"
 #include "util/place/return/unwinders.h"
 #include "util/target/program.h"
-#include "util/trace/tracer-filter.h"
 #include "util/trace/witness.h"
 
 /* The kernel's default of about ten is too few for a function that sleeps. */
@@ -192,7 +191,8 @@ struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets
 	ours.returns = ours.returns ?: RETURNS_PAIRED;
 	vec__push(plan->context->arena, &plan->specs, traced);
 	TRY(plan_spec(plan, targets, ours, traced));
-	TRY(add_witnesses(plan->context, &plan->probes, first));
+	if (!plan->computes)
+		TRY(add_witnesses(plan->context, &plan->probes, first));
 	for (size_t i = first; i < plan->probes.probes.count; i++) {
 		struct probe *probe = &plan->probes.probes.items[i];
 		const struct probe *returns = return_of(plan, traced, probe);
@@ -249,14 +249,14 @@ static struct traced_event *find_event(struct tracer_plan *plan, const struct pr
 {
 	struct arena *arena = plan->context->arena;
 
-	vec_for_each(event, &plan->meanings) {
-		if (streq(event->definition->event, probe->definition.event))
-			return event;
+	for (size_t i = 0; !plan->computes && i < plan->meanings.count; i++) {
+		if (streq(plan->meanings.items[i].definition->event, probe->definition.event))
+			return &plan->meanings.items[i];
 	}
 	vec__push(arena, &plan->events,
 		  (struct trace_event){ probe->definition.group, probe->definition.event });
 	return vec__push(arena, &plan->meanings,
-			 (struct traced_event){ .definition = &probe->definition });
+			 (struct traced_event){ .probe = probe, .definition = &probe->definition });
 }
 
 static void settle_spec(struct tracer_plan *plan, const struct traced_spec *traced)
@@ -275,16 +275,26 @@ static void settle_spec(struct tracer_plan *plan, const struct traced_spec *trac
 			continue;
 		}
 		event->point = find_traced_point(plan, &points, traced, probe);
-		returns = return_of(plan, traced, probe);
+		returns = event->returns = return_of(plan, traced, probe);
 		if (returns)
 			pairing__add_site(&event->pairing, event->point, probe, returns);
 		event->point->is_paired |= returns && !event->point->shows_returns;
 	}
 }
 
-struct error *tracer_plan__settle(struct tracer_plan *plan, const char *filter)
+void tracer_plan__settle(struct tracer_plan *plan)
 {
 	vec_for_each(traced, &plan->specs)
 		settle_spec(plan, *traced);
-	return filter ? apply_filter(plan, filter) : NULL;
+}
+
+bool tracer_plan__is_affected(const struct tracer_plan *plan, const struct traced_point *point,
+			      const struct loss *loss)
+{
+	for (size_t i = 0; loss->event && i < plan->events.count; i++) {
+		if (plan->meanings.items[i].point == point &&
+		    streq(plan->events.items[i].name, loss->event->name))
+			return true;
+	}
+	return !loss->event;
 }

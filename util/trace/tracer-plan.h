@@ -3,7 +3,7 @@
 #define PERF_TRACE_TRACER_PLAN_H
 
 #include "util/probe-event.h"
-#include "util/stream/events.h"
+#include "util/stream/loss.h"
 #include "util/trace/latency.h"
 #include "util/trace/pairing.h"
 
@@ -23,16 +23,25 @@ struct traced_point {
 	struct latency latency;
 };
 
+/* What the hits of one event mean; with BPF, those of one probe. */
 struct traced_event {
-	struct traced_point *point; /* NULL for the unwinder's */
+	struct traced_point *point;  /* NULL for the unwinder's */
+	const struct probe *probe;   /* the first */
+	const struct probe *returns; /* what it is paired with, as pairing.h has it; or NULL */
 	const struct definition *definition;
 	struct pairing pairing;
 	const struct hit_filter *filter; /* what the kernel cannot test; see tracer-filter.h */
 	bool is_rejected; /* it brings the hits that the filter hides, since pairing needs all */
+
+	/* For the same reason a BPF program may send all, with the filter's answer in a datum. */
+	bool has_verdict;
+	size_t verdict;
 };
 
 struct tracer_plan {
 	struct context *context;
+	bool computes;	    /* it is for the BPF engine */
+	const char *filter; /* may be NULL */
 	bool pairs_calls;   /* --calls, or --summary for its latencies */
 	bool shows_results; /* --calls */
 	struct probe_plan probes;
@@ -57,7 +66,11 @@ const char *temporary_group(struct arena *arena);
 struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets,
 			       const struct probe_options *options, const struct probe_spec *spec);
 
-/* Once the probes have their final names. @filter may be NULL. */
-struct error *tracer_plan__settle(struct tracer_plan *plan, const char *filter);
+/* Once all are added and, for the events engine, have their final names. */
+void tracer_plan__settle(struct tracer_plan *plan);
+
+/* Whether @loss may have cost hits of @point. */
+bool tracer_plan__is_affected(const struct tracer_plan *plan, const struct traced_point *point,
+			      const struct loss *loss);
 
 #endif

@@ -80,19 +80,11 @@ static struct error *on_task_exit(void *state, s32 tid)
 	return NULL;
 }
 
-struct error *tracer__start(struct tracer *tracer, const char *filter,
-			    const struct ring_options *options)
+struct error *tracer__start(struct tracer *tracer, const struct ring_options *options)
 {
-	struct backend *backend = tracer->backend;
-	struct tracer_plan *plan = &tracer->plan;
-
-	vec_for_each(probe, &plan->probes.probes)
-		TRY(backend->ops->check(backend, probe));
-	TRY(backend->ops->prepare(backend, &plan->probes));
-	TRY(tracer_plan__settle(plan, filter));
 	tracer->calls = (struct calls){ .on_call = on_call, .state = tracer };
-	return backend->ops->attach(
-		backend, &plan->events, options,
+	return tracer->backend->ops->start(
+		tracer->backend, &tracer->plan, options,
 		(struct stream_handlers){ on_hit, on_lost, on_task_exit, tracer });
 }
 

@@ -19,11 +19,10 @@ struct tracer {
 };
 
 /*
- * Gives the plan's probes to the back end and starts their hits. @tracer must stay where it is, and
- * @filter may be NULL. The back end's remove() is due afterwards, even if this fails.
+ * Gives the plan's probes to the back end and starts their hits. @tracer must stay where it is.
+ * The back end's remove() is due afterwards, even if this fails.
  */
-struct error *tracer__start(struct tracer *tracer, const char *filter,
-			    const struct ring_options *options);
+struct error *tracer__start(struct tracer *tracer, const struct ring_options *options);
 
 /* Takes the last hits, and reports the calls that are still under way. */
 struct error *tracer__stop(struct tracer *tracer);

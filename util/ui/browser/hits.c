@@ -105,7 +105,7 @@ static struct error *open_tracer(struct browser *browser, const char *text)
 	TRY(tracer_plan__add(&tracer->plan, targets, browser->subject->options, spec));
 	TRY(tracefs_backend__open(targets->context, &hits->backend));
 	tracer->backend = hits->backend;
-	return tracer__start(tracer, NULL, &(struct ring_options){});
+	return tracer__start(tracer, &(struct ring_options){});
 }
 
 static struct error *open_events(struct browser *browser, const struct strings *names)
@@ -126,9 +126,8 @@ static struct error *open_events(struct browser *browser, const struct strings *
 	}
 	TRY(tracefs_backend__open(context, &hits->backend));
 	TRY(prepare_stand_ins(hits->backend, context, &events, hits->definitions.items));
-	return hits->backend->ops->attach(
-		hits->backend, &events, &(struct ring_options){},
-		(struct stream_handlers){ on_hit, on_lost, .state = hits });
+	return tracefs_backend__attach(hits->backend, &events, &(struct ring_options){},
+				       (struct stream_handlers){ on_hit, on_lost, .state = hits });
 }
 
 static void tell_losses(struct browser *browser)

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_TRACE_HANDLERS_H
+#define PERF_TRACE_HANDLERS_H
+
+#include "util/stream/rings.h"
+#include "util/trace/carriers.h"
+#include "util/trace/tracer-plan.h"
+
+/*
+ * What the kernel is to do at each probe of a plan. A record's ID is the place of its meaning in
+ * the plan, and it has these data:
+ *
+ *	those of each argument
+ *	the filter's verdict, if the meaning has one
+ *	the numbers for pairing
+ *	with -g, the kernel's call chain and the program's
+ */
+struct plan_handlers {
+	struct handler *by_meaning;
+	struct placed_handlers placed; /* those and the hidden entries */
+	bool needs_symbols;
+};
+
+/* Settles @plan too, and touches nothing in the kernel. */
+struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_plan *plan,
+				  const struct ring_options *options);
+
+#endif
