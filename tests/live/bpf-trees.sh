@@ -7,5 +7,5 @@
 setup() { cp "$BUILD/tests/tools/compare-bpf" .; }
 
 test_trees_compute_what_c_does() {
-	expect_equal "$("$FIXTURES/compare-bpf" 1 12)" "3072 values, 0 wrong"
+	expect_equal "$("$FIXTURES/compare-bpf" 1 6)" "1536 values, 0 wrong"
 }

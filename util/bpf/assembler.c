@@ -13,7 +13,7 @@ static void emit(struct assembler *code, u8 opcode, u8 to, u8 from, s16 offset, 
 /* The one instruction that takes two slots. @kind says what the kernel makes of the number. */
 static void emit_wide(struct assembler *code, enum bpf_register to, u8 kind, u32 low, u32 high)
 {
-	emit(code, BPF_LD | BPF_DW | BPF_IMM, to, kind, 0, (s32)low);
+	emit(code, BPF_LD | BPF_DW, to, kind, 0, (s32)low);
 	emit(code, 0, 0, 0, 0, (s32)high);
 }
 
@@ -88,12 +88,6 @@ void asm__map_value(struct assembler *code, enum bpf_register to, int fd, u32 of
 	emit_wide(code, to, BPF_PSEUDO_MAP_VALUE, fd, offset);
 }
 
-void asm__function(struct assembler *code, enum bpf_register to, struct asm_label label)
-{
-	use_label(code, label);
-	emit_wide(code, to, BPF_PSEUDO_FUNC, 0, 0);
-}
-
 void asm__load(struct assembler *code, size_t size, enum bpf_register to, enum bpf_register base,
 	       s16 offset)
 {
@@ -158,12 +152,9 @@ bool asm__link(struct assembler *code)
 		s64 distance = (s64)code->labels.items[use->label.number].position -
 			       (s64)use->position - 1;
 
-		if (BPF_CLASS(instruction->code) == BPF_LD)
-			instruction->imm = (s32)distance;
-		else if (distance < INT16_MIN || distance > INT16_MAX)
+		if (distance < INT16_MIN || distance > INT16_MAX)
 			return false;
-		else
-			instruction->off = (s16)distance;
+		instruction->off = (s16)distance;
 	}
 	return true;
 }

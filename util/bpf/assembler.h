@@ -64,9 +64,6 @@ void asm__address(struct assembler *code, enum bpf_register to, enum bpf_registe
 void asm__map(struct assembler *code, enum bpf_register to, int fd);
 void asm__map_value(struct assembler *code, enum bpf_register to, int fd, u32 offset);
 
-/* A callback for a helper. Its code comes after all that of the program. */
-void asm__function(struct assembler *code, enum bpf_register to, struct asm_label label);
-
 void asm__load(struct assembler *code, size_t size, enum bpf_register to, enum bpf_register base,
 	       s16 offset);
 void asm__store(struct assembler *code, size_t size, enum bpf_register base, s16 offset,

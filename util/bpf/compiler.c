@@ -3,8 +3,7 @@
 
 #include <errno.h>
 
-/* The rest of the 512 bytes is for a callback and its loop. */
-#define MAX_TEMPORARIES 48
+#define MAX_TEMPORARIES ((512 + STACK_FRAME_KEY) / (int)sizeof(u64))
 
 void compiler__fail(struct bpf_compiler *compiler, struct error *error)
 {

@@ -29,7 +29,6 @@ struct bpf_compiler {
 	struct runtime *runtime;
 	const struct program *program;
 	const struct handler *handler; /* NULL while the selector is compiled */
-	struct asm_label match_step;   /* see match.h */
 	int temporaries;
 	struct error *error; /* the first; the code is then worthless */
 };

@@ -3,7 +3,6 @@
 #define PERF_BPF_LIBBPF_H
 
 #include <bpf/bpf.h>
-#include <bpf/btf.h>
 #include <bpf/libbpf.h>
 
 #include "util/base/dynlib.h"
@@ -20,13 +19,6 @@
 	apply(bpf_obj_get_info_by_fd)	\
 	apply(bpf_prog_load)		\
 	apply(bpf_raw_tracepoint_open)	\
-	apply(btf__add_func)		\
-	apply(btf__add_func_proto)	\
-	apply(btf__add_int)		\
-	apply(btf__fd)			\
-	apply(btf__free)		\
-	apply(btf__load_into_kernel)	\
-	apply(btf__new_empty)		\
 	apply(libbpf_num_possible_cpus)	\
 	apply(libbpf_set_print)		\
 	apply(ring_buffer__consume)	\

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The text is copied, and bpf_loop() takes it through an automaton: the verifier sees one step. */
+/* The text is copied and taken through an automaton. Not by bpf_loop(), which needs the JIT. */
 #include "util/bpf/match.h"
 
 #include <errno.h>
@@ -13,13 +13,6 @@ struct loaded_pattern {
 	int fd;
 	size_t state_count;
 };
-
-/* On the stack, for the callback. */
-struct match_progress {
-	u64 text, table, state_count, state;
-};
-
-#define PROGRESS(name) ((s16)offsetof(struct match_progress, name))
 
 static struct error *load_pattern(struct runtime *runtime, const char *pattern,
 				  struct loaded_pattern *loaded)
@@ -55,11 +48,13 @@ static const struct loaded_pattern *find_pattern(struct bpf_compiler *compiler, 
 }
 
 /* One character more than the pattern has decides, unless a star comes before its end. */
-static size_t deciding_length(const char *pattern)
+static size_t deciding_length(const struct expr *match)
 {
-	const char *star = strchr(pattern, '*');
+	const struct expr *length = match->operands[1];
+	const char *star = strchr(match->name, '*');
+	u64 most = star && star[1] ? MAX_MATCHED : MIN(strlen(match->name) + 1, MAX_MATCHED);
 
-	return star && star[1] ? MAX_MATCHED : MIN(strlen(pattern) + 1, (size_t)MAX_MATCHED);
+	return length->kind == EXPR_CONSTANT ? MIN(most, length->number) : most;
 }
 
 static void copy_text(struct bpf_compiler *compiler, const struct expr *match,
@@ -68,16 +63,15 @@ static void copy_text(struct bpf_compiler *compiler, const struct expr *match,
 	struct assembler *code = &compiler->code;
 	const struct expr *length = match->operands[1];
 	s32 text = (s32)scratch_text_offset(compiler->runtime);
-	size_t most = deciding_length(match->name);
+	size_t most = deciding_length(match);
 	struct asm_label is_short = asm__label(code);
 
 	asm__move(code, R3, R0);
 	asm__move(code, R2, R1);
 	asm__address(code, R1, SCRATCH, text);
 	if (length->kind == EXPR_CONSTANT) {
-		most = MIN(most, (size_t)length->number) + 1;
-		asm__set(code, R2, most);
-		compile_read_string(compiler, match->operands[0], most, failed);
+		asm__set(code, R2, most + 1);
+		compile_read_string(compiler, match->operands[0], most + 1, failed);
 		return;
 	}
 	asm__jump_if_constant(code, R2, BPF_JLE, (s32)most, is_short);
@@ -93,55 +87,26 @@ void compile_match(struct bpf_compiler *compiler, const struct expr *match, stru
 {
 	const struct loaded_pattern *pattern = find_pattern(compiler, match->name);
 	struct assembler *code = &compiler->code;
-	int words = sizeof(struct match_progress) / sizeof(u64);
-	s16 progress = 0;
+	struct asm_label again = asm__label(code), done = asm__label(code);
 
 	copy_text(compiler, match, failed);
-	for (int i = 0; i < words; i++)
-		progress = compiler__push(compiler);
-	asm__address(code, R3, FP, progress);
-	asm__address(code, R1, SCRATCH, (s32)scratch_text_offset(compiler->runtime));
-	asm__store(code, 8, FP, (s16)(progress + PROGRESS(text)), R1);
-	asm__map_value(code, R1, pattern->fd, 0);
-	asm__store(code, 8, FP, (s16)(progress + PROGRESS(table)), R1);
-	asm__set(code, R1, pattern->state_count);
-	asm__store(code, 8, FP, (s16)(progress + PROGRESS(state_count)), R1);
+	asm__map_value(code, R2, pattern->fd, 0);
+	asm__address(code, R3, SCRATCH, (s32)scratch_text_offset(compiler->runtime));
+	asm__set(code, R4, deciding_length(match) + 1);
+	asm__set(code, R0, 0);
+	asm__place(code, again);
+	asm__load(code, 1, R1, R3, 0);
+	asm__apply_constant(code, BPF_LSH, R0, 8);
+	asm__apply(code, BPF_ADD, R0, R1);
+	asm__apply_constant(code, BPF_LSH, R0, 1);
+	asm__apply(code, BPF_ADD, R0, R2);
+	asm__load(code, 2, R0, R0, 0);
+	asm__apply_constant(code, BPF_ADD, R3, 1);
+	asm__apply_constant(code, BPF_SUB, R4, 1);
+	asm__jump_if_constant(code, R4, BPF_JEQ, 0, done);
 
-	/* The state starts at 0. If the verifier knew that, Linux 6.1 would take it for final. */
-	asm__store_constant(code, 8, SCRATCH, SCRATCH_FIELD(address), 0);
-	asm__load(code, 8, R1, SCRATCH, SCRATCH_FIELD(address));
-	asm__store(code, 8, FP, (s16)(progress + PROGRESS(state)), R1);
-	asm__set(code, R1, MAX_MATCHED + 1);
-	asm__function(code, R2, compiler->match_step);
-	asm__set(code, R4, 0);
-	asm__call(code, BPF_FUNC_loop);
-	asm__load(code, 8, R0, FP, (s16)(progress + PROGRESS(state)));
+	/* The way out comes first, or the verifier would put one aside for each character. */
+	asm__jump_if_constant(code, R0, BPF_JLT, (s32)pattern->state_count, again);
+	asm__place(code, done);
 	asm__apply_constant(code, BPF_AND, R0, AUTOMATON_ACCEPTS ^ AUTOMATON_REJECTS);
-	compiler__pop(compiler, words);
-}
-
-/* R1 is the position in the text, and R2 the struct match_progress. */
-void compile_match_step(struct bpf_compiler *compiler)
-{
-	struct assembler *code = &compiler->code;
-	struct asm_label stop = asm__label(code);
-
-	asm__place(code, compiler->match_step);
-	asm__load(code, 8, R3, R2, PROGRESS(state));
-	asm__load(code, 8, R4, R2, PROGRESS(state_count));
-	asm__jump_if(code, R3, BPF_JGE, R4, stop);
-	asm__jump_if_constant(code, R1, BPF_JGT, MAX_MATCHED, stop);
-	asm__load(code, 8, R4, R2, PROGRESS(text));
-	asm__apply(code, BPF_ADD, R4, R1);
-	asm__load(code, 1, R1, R4, 0);
-	asm__apply_constant(code, BPF_LSH, R3, 8);
-	asm__apply(code, BPF_ADD, R3, R1);
-	asm__apply_constant(code, BPF_LSH, R3, 1);
-	asm__load(code, 8, R4, R2, PROGRESS(table));
-	asm__apply(code, BPF_ADD, R4, R3);
-	asm__load(code, 2, R3, R4, 0);
-	asm__store(code, 8, R2, PROGRESS(state), R3);
-	asm__return(code, 0);
-	asm__place(code, stop);
-	asm__return(code, 1);
 }

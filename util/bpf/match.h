@@ -8,7 +8,4 @@
 void compile_match(struct bpf_compiler *compiler, const struct expr *match,
 		   struct asm_label failed);
 
-/* The callback that those use. It must end the program. */
-void compile_match_step(struct bpf_compiler *compiler);
-
 #endif

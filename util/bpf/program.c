@@ -7,7 +7,6 @@
 #include "util/base/log.h"
 #include "util/bpf/action.h"
 #include "util/bpf/expression.h"
-#include "util/bpf/match.h"
 
 /* Jumps have 16 bits, and the verifier lengthens a program as it inlines helpers. */
 #define MAX_INSTRUCTIONS 24000
@@ -110,28 +109,9 @@ static void compile_program(struct bpf_compiler *compiler)
 	if (cases.count)
 		compile_cases(compiler, cases.items, cases.count, stray);
 	asm__place(code, stray);
-	compile_count(compiler, COUNTER_NO_CASE);
+	if (!program->is_partial)
+		compile_count(compiler, COUNTER_NO_CASE);
 	compile_end(code);
-}
-
-/* The verifier takes a callback only in a program whose functions have types. */
-static struct error *describe_functions(const struct libbpf_calls *libbpf, struct btf **btf,
-					u32 *type)
-{
-	int result;
-
-	*btf = libbpf->btf__new_empty();
-	if (!*btf)
-		return error__errno(errno, "Failed to describe a BPF program");
-	result = libbpf->btf__add_int(*btf, "int", sizeof(int), BTF_INT_SIGNED);
-	if (result >= 0)
-		result = libbpf->btf__add_func_proto(*btf, result);
-	if (result >= 0)
-		result = libbpf->btf__add_func(*btf, "perf_probe", BTF_FUNC_STATIC, result);
-	*type = result;
-	if (result >= 0)
-		result = libbpf->btf__load_into_kernel(*btf);
-	return result < 0 ? error__errno(-result, "Failed to describe a BPF program") : NULL;
 }
 
 static struct error *too_large(void)
@@ -147,17 +127,19 @@ static int try_load(const struct program *program, const struct runtime *runtime
 					      options);
 }
 
-static struct error *load(const struct program *program, struct runtime *runtime,
-			  struct assembler *code, struct bpf_prog_load_opts *options, int *fd)
+struct error *program__load_code(const struct program *program, struct runtime *runtime,
+				 struct assembler *code, int *fd)
 {
+	struct bpf_prog_load_opts options;
 	int cause;
 
 	if (code->instructions.count > MAX_INSTRUCTIONS || !asm__link(code))
 		return too_large();
-	options->sz = sizeof(*options);
-	options->expected_attach_type = program->attach_type;
-	options->prog_flags = program->is_sleepable ? BPF_F_SLEEPABLE : 0;
-	*fd = try_load(program, runtime, code, options);
+	memset(&options, 0, sizeof(options));
+	options.sz = sizeof(options);
+	options.expected_attach_type = program->attach_type;
+	options.prog_flags = program->is_sleepable ? BPF_F_SLEEPABLE : 0;
+	*fd = try_load(program, runtime, code, &options);
 	if (*fd >= 0) {
 		runtime__own(runtime, *fd);
 		return NULL;
@@ -166,45 +148,14 @@ static struct error *load(const struct program *program, struct runtime *runtime
 	if (cause == E2BIG || cause == ERANGE)
 		return too_large();
 	if (log_level > 0) {
-		options->log_buf = arena__alloc(code->arena, LOG_SIZE, 1);
-		options->log_size = LOG_SIZE;
-		options->log_level = 1;
-		runtime__own(runtime, try_load(program, runtime, code, options));
-		pr_debug("%s", options->log_buf);
+		options.log_buf = arena__alloc(code->arena, LOG_SIZE, 1);
+		options.log_size = LOG_SIZE;
+		options.log_level = 1;
+		runtime__own(runtime, try_load(program, runtime, code, &options));
+		for (char *rest = options.log_buf; rest;)
+			pr_debug("%s\n", strsep(&rest, "\n"));
 	}
 	return error__errno(cause, "The kernel has refused a BPF program");
-}
-
-struct error *program__load_code(const struct program *program, struct runtime *runtime,
-				 struct assembler *code, int *fd)
-{
-	struct bpf_prog_load_opts options;
-
-	memset(&options, 0, sizeof(options));
-	return load(program, runtime, code, &options, fd);
-}
-
-static struct error *load_with_callback(struct bpf_compiler *compiler, int *fd)
-{
-	const struct libbpf_calls *libbpf = compiler->runtime->libbpf;
-	struct bpf_func_info functions[2] = { { 0 }, { compiler->code.instructions.count } };
-	struct bpf_prog_load_opts options;
-	struct error *error;
-	struct btf *btf;
-
-	compile_match_step(compiler);
-	error = describe_functions(libbpf, &btf, &functions[0].type_id);
-	if (!error) {
-		functions[1].type_id = functions[0].type_id;
-		memset(&options, 0, sizeof(options));
-		options.prog_btf_fd = libbpf->btf__fd(btf);
-		options.func_info = functions;
-		options.func_info_cnt = ARRAY_SIZE(functions);
-		options.func_info_rec_size = sizeof(*functions);
-		error = load(compiler->program, compiler->runtime, &compiler->code, &options, fd);
-	}
-	libbpf->btf__free(btf);
-	return error;
 }
 
 struct error *program__load(const struct program *program, struct runtime *runtime, int *fd)
@@ -212,11 +163,6 @@ struct error *program__load(const struct program *program, struct runtime *runti
 	ARENA(arena);
 	struct bpf_compiler compiler = { { &arena }, runtime, program };
 
-	compiler.match_step = asm__label(&compiler.code);
 	compile_program(&compiler);
-	if (compiler.error)
-		return compiler.error;
-	if (asm__is_used(&compiler.code, compiler.match_step))
-		return load_with_callback(&compiler, fd);
-	return program__load_code(program, runtime, &compiler.code, fd);
+	return compiler.error ?: program__load_code(program, runtime, &compiler.code, fd);
 }
