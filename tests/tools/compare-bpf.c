@@ -18,6 +18,7 @@
 #define ARGUMENTS 4
 #define TREES 16
 #define LIMIT 8
+#define NOWHERE 8 /* an address that cannot be read */
 
 struct outcome {
 	enum datum_state state;
@@ -41,7 +42,7 @@ static u64 any_number(void)
 
 static const struct expr *address_of(const void *object)
 {
-	return expr__constant(pool, random() % 8 ? (uintptr_t)object : 8);
+	return expr__constant(pool, random() % 8 ? (uintptr_t)object : NOWHERE);
 }
 
 static const struct expr *any_leaf(void)
@@ -112,7 +113,7 @@ static struct outcome of_memory(const struct expr *node, u64 address, u64 length
 	struct outcome outcome = {};
 	char text[32];
 
-	if (address == 8)
+	if (address <= NOWHERE)
 		return (struct outcome){ DATUM_FAULT };
 	if (node->kind == EXPR_LOAD) {
 		memcpy(&outcome.number, bytes, node->number);
@@ -168,7 +169,7 @@ static bool is_right(const struct datum *datum, const struct datum_value *value)
 	if (datum->kind == DATUM_NUMBER)
 		return value->state == wanted.state &&
 		       (wanted.state || value->number == wanted.number);
-	if (wanted.number == 8)
+	if (wanted.number <= NOWHERE)
 		return value->state == DATUM_FAULT;
 	size = datum->length ? datum->length->number : strlen(bytes);
 	return value->state == DATUM_READ && value->is_cut == (size > LIMIT) &&
