@@ -179,7 +179,8 @@ static struct error *settle_action(struct arguments *arguments)
 	if (arguments->explain && arguments->export)
 		return error__new(EINVAL, "  Error: --explain and --export are exclusive.");
 	if (!has_specs ||
-	    (arguments->action != ACTION_ADD && arguments->action != ACTION_DEFINITION))
+	    (arguments->action != ACTION_ADD && arguments->action != ACTION_DEFINITION &&
+	     (arguments->action != ACTION_TRACE || arguments->export)))
 		return error__new(EINVAL, "  Error: %s needs a probe to add.",
 				  arguments->explain ? "--explain" : "--export PLAN");
 	arguments->action = arguments->explain ? ACTION_EXPLAIN : ACTION_EXPORT;
@@ -270,7 +271,9 @@ static struct error *check_arguments(const struct arguments *arguments)
 		return NULL;
 	arguments->command->options.returns =
 		arguments->uretprobe ? RETURNS_BY_KERNEL : RETURNS_SAFELY;
-	return probe_command__check_scopes(arguments->command, action_options[arguments->action]);
+	return probe_command__check_scopes(
+		arguments->command,
+		action_options[command->trace.is_wanted ? ACTION_TRACE : arguments->action]);
 }
 
 /* These never touch the kernel, so a file named by path need not be the one that runs. */

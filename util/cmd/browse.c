@@ -23,7 +23,7 @@ static void format_command(const struct probe_command *command, struct strbuf *t
 
 struct error *probe_command__browse(struct probe_command *command)
 {
-	struct subject subject = { &command->targets, &command->options };
+	struct subject subject = { &command->targets, &command->options, command->trace.engine };
 	STRBUF(text);
 
 	format_command(command, &text);

@@ -55,17 +55,43 @@ static void rehearse_if_possible(struct probe_command *command, struct probe_pla
 	error__ignore(error);
 }
 
+/* What pairs the calls is no value to the user. */
+static struct error *plan_trace(struct probe_command *command, enum engine engine,
+				struct probe_plan *plan)
+{
+	struct tracer_plan traced;
+
+	TRY(probe_command__plan_trace(command, engine, &traced));
+	*plan = traced.probes;
+	for (size_t i = 0; engine == ENGINE_BPF && i < plan->probes.count; i++) {
+		struct definition *definition = &plan->probes.items[i].definition;
+
+		while (definition->arguments.count &&
+		       !definition->arguments.items[definition->arguments.count - 1].facts)
+			definition->arguments.count--;
+	}
+	return NULL;
+}
+
 struct error *probe_command__explain(struct probe_command *command)
 {
+	struct engine_request request = { command->trace.engine, command->filter, true };
 	struct explanation explanation = {};
+	struct engine_choice choice;
 	struct probe_plan plan = {};
 
 	command->context.is_rehearsal = true;
 	command->options.bans = BANS_EVERYWHERE;
-	TRY(probe_command__plan(command, &plan));
-	if (plan.probes.count)
+	TRY(choose_engine(&command->context, &request, &choice));
+	TRY(command->trace.is_wanted ? plan_trace(command, choice.engine, &plan) :
+				       probe_command__plan(command, &plan));
+	if (plan.probes.count && !command->trace.is_wanted)
 		rehearse_if_possible(command, &plan);
 	probe_plan__explain(&plan, command->context.arena, &explanation);
+	if (plan.probes.count && is_for_this_kernel(plan.probes.items[0].place.target)) {
+		explanation.engine = engine__name(choice.engine);
+		explanation.engine_reason = choice.reason;
+	}
 	if (command->json)
 		report_explanation(command->report, &explanation);
 	else

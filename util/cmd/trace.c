@@ -161,19 +161,19 @@ static struct error *finish(struct trace_run *run)
 	return NULL;
 }
 
-static struct error *plan_probes(struct trace_run *run, enum engine engine)
+struct error *probe_command__plan_trace(struct probe_command *command, enum engine engine,
+					struct tracer_plan *plan)
 {
-	struct probe_command *command = run->command;
-	struct tracer_plan *plan = &run->tracer.plan;
+	bool is_rehearsal = command->dry_run || command->context.is_rehearsal;
 
 	*plan = (struct tracer_plan){
 		.context = &command->context,
 		.computes = engine == ENGINE_BPF,
 		.filter = command->filter,
-		.pairs_calls = run->options->calls || run->options->summary,
-		.shows_results = run->options->calls,
+		.pairs_calls = command->trace.calls || command->trace.summary,
+		.shows_results = command->trace.calls,
 	};
-	command->options.bans = command->dry_run ? BANS_EVERYWHERE : BANS_IN_TABLES;
+	command->options.bans = is_rehearsal ? BANS_EVERYWHERE : BANS_IN_TABLES;
 	command->options.may_be_in_kernel = true;
 	vec_for_each(spec, &command->specs)
 		TRY(tracer_plan__add(plan, &command->targets,
@@ -186,7 +186,7 @@ static struct error *print_events(struct trace_run *run)
 {
 	struct tracer_plan *plan = &run->tracer.plan;
 
-	TRY(plan_probes(run, ENGINE_EVENTS));
+	TRY(probe_command__plan_trace(run->command, ENGINE_EVENTS, plan));
 	tracer_plan__settle(plan);
 	TRY(apply_filter(plan));
 	print_notes(plan->context);
@@ -200,7 +200,7 @@ static struct error *print_carriers(struct trace_run *run)
 	struct plan_handlers handlers;
 	struct carriers carriers;
 
-	TRY(plan_probes(run, ENGINE_BPF));
+	TRY(probe_command__plan_trace(run->command, ENGINE_BPF, plan));
 	TRY(plan_handlers__make(&handlers, plan, &run->rings));
 	carriers__plan(&carriers, plan->context, &handlers.placed);
 	print_notes(plan->context);
@@ -246,7 +246,7 @@ struct error *probe_command__trace(struct probe_command *command)
 	TRY(engine__open(choice.engine, &command->context, &run.tracer.backend));
 	if (command->json)
 		TRY(json__new(command->context.arena, &run.printer.object));
-	TRY(plan_probes(&run, choice.engine));
+	TRY(probe_command__plan_trace(command, choice.engine, &run.tracer.plan));
 	print_notes(&command->context);
 	/* The command must not inherit the locks that tell whether we are alive. */
 	TRY(workload__prepare(&run.workload, command->context.arena, &options->command));

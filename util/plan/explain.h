@@ -24,6 +24,7 @@ struct explained_site {
 };
 
 struct explanation {
+	const char *engine, *engine_reason; /* that of --trace on this machine; else NULL */
 	struct target_list targets;
 	VEC(struct explained_site) sites;
 };

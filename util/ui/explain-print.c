@@ -76,6 +76,10 @@ void print_explanation(const struct explanation *explanation)
 {
 	vec_for_each(target, &explanation->targets)
 		print_target(*target);
+	if (explanation->engine) {
+		print_colored(stdout, COLOR_BOLD, "Engine %s, for --trace", explanation->engine);
+		print_field("because", explanation->engine_reason);
+	}
 	vec_for_each(site, &explanation->sites) {
 		putchar('\n');
 		print_site(site);

@@ -181,6 +181,8 @@ void report_explanation(struct json report, const struct explanation *explanatio
 
 	vec_for_each(target, &explanation->targets)
 		add_target(targets, *target);
+	json__add_string(report, "engine", explanation->engine);
+	json__add_string(report, "engine_reason", explanation->engine_reason);
 	vec_for_each(site, &explanation->sites) {
 		const struct probe_place *place = &site->probe->place;
 		struct json probe = add_probe(probes, site->probe);

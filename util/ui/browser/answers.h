@@ -4,6 +4,7 @@
 
 #include "util/probe-event.h"
 #include "util/value/list.h"
+#include "util/trace/engine.h"
 
 /* What the browser wants to know, as plain data. The code behind -F, -L, -V, -D and -l tells it. */
 
@@ -52,6 +53,7 @@ struct answer {
 struct subject {
 	const struct targets *targets;
 	const struct probe_options *options;
+	enum engine engine; /* --engine */
 };
 
 /* "GROUP:EVENT" */

@@ -14,7 +14,7 @@
 struct hits {
 	struct arena arena;	 /* of the events that were last watched */
 	struct backend *backend; /* NULL once it has stopped */
-	struct tracer tracer;	 /* for a return that no event can stand for */
+	struct tracer tracer;	 /* if it watches a spec, and not the events themselves */
 	struct strings events;
 	VEC(const struct definition *) definitions; /* for each event; NULL unless added here */
 
@@ -89,21 +89,20 @@ static struct error *on_lost(void *state, const struct loss *loss)
 	return NULL;
 }
 
-static struct error *open_tracer(struct browser *browser, const char *text)
+static struct error *open_tracer(struct browser *browser, const char *text, enum engine engine)
 {
 	struct hits *hits = browser->hits;
 	struct targets *targets = subject__open(browser->subject, &hits->arena, false);
 	struct probe_spec *spec = arena__new(&hits->arena, struct probe_spec);
 	struct tracer *tracer = &hits->tracer;
 
-	*tracer = (struct tracer){ .plan.context = targets->context,
+	*tracer = (struct tracer){ .plan = { targets->context, engine == ENGINE_BPF },
 				   .on_line = on_traced_line,
 				   .on_lost = count_loss,
 				   .state = hits };
-	vec__push(&hits->arena, &hits->events, text);
 	TRY(probe_spec__parse(&hits->arena, text, spec));
 	TRY(tracer_plan__add(&tracer->plan, targets, browser->subject->options, spec));
-	TRY(tracefs_backend__open(targets->context, &hits->backend));
+	TRY(engine__open(engine, targets->context, &hits->backend));
 	tracer->backend = hits->backend;
 	return tracer__start(tracer, &(struct ring_options){});
 }
@@ -118,7 +117,6 @@ static struct error *open_events(struct browser *browser, const struct strings *
 	vec_for_each(name, names) {
 		const char *colon = strchr(*name, ':');
 
-		vec__push(arena, &hits->events, *name);
 		vec__push(arena, &hits->definitions, added_definition(browser, *name));
 		vec__push(arena, &events,
 			  (struct trace_event){ arena__strndup(arena, *name, colon - *name),
@@ -175,17 +173,57 @@ static void show_hits(struct browser *browser, struct error *error)
 		browser->view = VIEW_HITS;
 }
 
+static struct error *find_engine(struct browser *browser, enum engine *engine)
+{
+	struct engine_choice choice;
+	ARENA(scratch);
+
+	TRY(choose_engine(subject__open(browser->subject, &scratch, false)->context,
+			  &(struct engine_request){ browser->subject->engine }, &choice));
+	*engine = choice.engine;
+	return NULL;
+}
+
+/* The spec from which this browser has made just these events, or NULL. */
+static const char *spec_of(const struct browser *browser, const struct strings *events)
+{
+	vec_for_each(change, &browser->changes) {
+		if (change->spec && change->events.count == events->count &&
+		    streq(change->events.items[0], events->items[0]))
+			return change->spec;
+	}
+	return NULL;
+}
+
+/* An event keeps only what tracefs can fetch, so BPF starts from the spec. */
+static struct error *open_best(struct browser *browser, const struct strings *events)
+{
+	const char *spec = spec_of(browser, events);
+	enum engine engine;
+
+	TRY(find_engine(browser, &engine));
+	return spec && engine == ENGINE_BPF ? open_tracer(browser, spec, engine) :
+					      open_events(browser, events);
+}
+
 void start_watching(struct browser *browser, const struct strings *events)
 {
 	reset_hits(browser);
-	show_hits(browser, open_events(browser, events));
+	vec_for_each(event, events)
+		vec__push(&browser->hits->arena, &browser->hits->events, *event);
+	show_hits(browser, open_best(browser, events));
 }
 
-void start_tracing(struct browser *browser, const char *spec)
+void start_tracing(struct browser *browser, const char *spec, bool is_return)
 {
+	enum engine engine;
+
+	if (error__ignore(find_engine(browser, &engine)) || (engine != ENGINE_BPF && !is_return))
+		return;
 	reset_hits(browser);
 	browser->message = NULL;
-	show_hits(browser, open_tracer(browser, spec));
+	vec__push(&browser->hits->arena, &browser->hits->events, spec);
+	show_hits(browser, open_tracer(browser, spec, engine));
 }
 
 void stop_watching(struct browser *browser)

@@ -193,8 +193,8 @@ static enum key_result use_spec(struct browser *browser, int key)
 	added = added ?: add_spec(browser, spec);
 	if (added && key == 'w')
 		start_watching(browser, &added->events);
-	else if (key == 'w' && is_return(&browser->frame, spec))
-		start_tracing(browser, spec);
+	else if (key == 'w')
+		start_tracing(browser, spec, is_return(&browser->frame, spec));
 	return KEY_TAKEN;
 }
 

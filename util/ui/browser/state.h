@@ -145,7 +145,9 @@ void print_changes(const struct browser *browser, const char *command);
 
 /* hits.c */
 void start_watching(struct browser *browser, const struct strings *events);
-void start_tracing(struct browser *browser, const char *spec); /* as --trace, adding no event */
+
+/* As --trace, for a spec that no event can stand for. Does nothing if that cannot help either. */
+void start_tracing(struct browser *browser, const char *spec, bool is_return);
 void stop_watching(struct browser *browser);
 bool is_watching(const struct browser *browser, const char *event); /* NULL for any */
 void collect_hits(struct browser *browser);
