@@ -20,7 +20,7 @@ static void check_argument_reads_back(struct arena *arena, const struct probe_ar
 	REQUIRE(streq_or_null(again.name, argument->name));
 	REQUIRE(streq_or_null(again.variable, argument->variable));
 	REQUIRE(streq_or_null(again.type, argument->type));
-	REQUIRE(again.path.count == argument->path.count);
+	REQUIRE(streq(again.expression, argument->expression));
 }
 
 void fuzz_spec(struct context *context, char *bytes, size_t size)

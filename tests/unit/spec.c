@@ -20,7 +20,7 @@ TEST(every_part_of_a_spec)
 	ASSERT_EQ(2, spec.arguments.count);
 	EXPECT_STREQ("p", spec.arguments.items[0].variable);
 	EXPECT_STREQ("u8", spec.arguments.items[0].type);
-	EXPECT_EQ(3, spec.arguments.items[0].path.count);
+	EXPECT_TRUE(term__is_path(spec.arguments.items[0].term));
 	EXPECT_TRUE(spec.arguments.items[0].in_user_memory);
 	EXPECT_EQ(NULL, spec.arguments.items[1].variable);
 }

@@ -31,6 +31,10 @@ bool type__inner(struct type *type, struct type *inner)
 {
 	Dwarf_Die dimension;
 
+	if (type->inner) {
+		*inner = *type->inner;
+		return true;
+	}
 	if (type__class(type) != TYPE_ARRAY ||
 	    !find_dimension(&type->die, type->dimension + 1, &dimension))
 		return type__of(&type->die, inner);
@@ -69,7 +73,7 @@ u64 type__length(struct type *type)
 	u64 bound;
 
 	if (!find_dimension(&type->die, type->dimension, &dimension))
-		return 0;
+		return type->length;
 	if (die__number(&dimension, DW_AT_count, &bound))
 		return (s64)bound < 0 ? 0 : bound;
 	return die__number(&dimension, DW_AT_upper_bound, &bound) ? bound + 1 : 0;
@@ -223,6 +227,11 @@ const char *type__name(struct arena *arena, struct type *type)
 {
 	STRBUF(text);
 
+	if (type->inner && type__class(type) == TYPE_POINTER)
+		return arena__printf(arena, "%s*", type__name(arena, type->inner));
+	if (type->inner)
+		return arena__printf(arena, "%s[%.0llu]", type__name(arena, type->inner),
+				     type->length);
 	format_type(type->declared, type->dimension, 0, &text);
 	return arena__strdup(arena, strbuf__str(&text));
 }

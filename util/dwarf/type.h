@@ -11,6 +11,10 @@ struct type {
 	Dwarf_Die declared;	/* as the source has it */
 	Dwarf_Die die;		/* without typedefs and qualifiers */
 	unsigned int dimension; /* how many of an array's have been indexed */
+
+	/* Of a pointer or an array that no debug info has: see made-type.h. */
+	struct type *inner;
+	u64 length;
 };
 
 enum type_class {

@@ -203,6 +203,8 @@ static void follow_reference(struct value *value)
 
 bool value__follow(struct value *value)
 {
+	value->count = NULL;
+	value->is_result = false;
 	if (type__class(&value->type) == TYPE_POINTER)
 		move_to_pointee(value);
 	return type__inner(&value->type, &value->type);
@@ -235,6 +237,12 @@ void value__of_expr(struct value *value, struct frame *frame, const char *name, 
 	*value = (struct value){ frame, name, *type, .location = { LOCATION_VALUE, expr },
 				 .location_size = type__size(type) };
 	follow_reference(value);
+}
+
+void value__of_memory(struct value *value, struct frame *frame, const char *name, struct type *type,
+		      const struct expr *address)
+{
+	*value = (struct value){ frame, name, *type, .location = { LOCATION_MEMORY, address } };
 }
 
 void value__of_fragments(struct value *value, struct frame *frame, const char *name,
@@ -278,6 +286,7 @@ struct error *value__enter(struct value *value, struct member *member)
 	if (member->is_in_virtual_base)
 		value__lose(value, ABSENT_VIRTUAL_BASE);
 	value->name = member->name;
+	value->is_result = false;
 	if (!advance(value, (s64)member->offset, 1))
 		return error__new(ERANGE, "The offset of %s is too large for any memory.",
 				  value->name);

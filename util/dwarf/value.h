@@ -32,6 +32,9 @@ struct value {
 	u64 bit_offset, bit_size; /* of a bitfield */
 
 	enum absence reason; /* why there is no way to it, if that is known already */
+
+	const struct expr *count; /* of "buf@len", an array in memory: how many elements it has */
+	bool is_result;		  /* it is all of $retval */
 };
 
 /* A C++ reference stands for its object, here and in every step below. */
@@ -40,6 +43,10 @@ struct error *value__of_variable(struct value *value, struct frame *frame, Dwarf
 /* A value of @type that is @expr. */
 void value__of_expr(struct value *value, struct frame *frame, const char *name, struct type *type,
 		    const struct expr *expr);
+
+/* The value of @type at @address. */
+void value__of_memory(struct value *value, struct frame *frame, const char *name, struct type *type,
+		      const struct expr *address);
 
 void value__of_fragments(struct value *value, struct frame *frame, const char *name,
 			 struct type *type, struct fragments fragments);

@@ -11,7 +11,10 @@ bool reads_machine_state(const struct probe_argument *argument)
 {
 	const char *text = argument->expression;
 
-	return !argument->variable && *text != '\\' &&
+	if (argument->term)
+		return term__uses(argument->term, "%*") || term__uses(argument->term, "$arg*") ||
+		       term__uses(argument->term, "$stack*");
+	return *text != '\\' &&
 	       (strchr(text, '%') || strstr(text, "$arg") || strstr(text, "$stack"));
 }
 
@@ -68,7 +71,8 @@ static struct error *translate_argument(const struct operand_request *request, c
 	if (*reason)
 		return NULL;
 	/* A string is at the argument, not in its slot on the stack. */
-	if (mark == *text && *field.fetch != '%' && request->cast && strstr(request->cast, "string"))
+	if (mark == *text && *field.fetch != '%' && request->cast &&
+	    strstr(request->cast, "string"))
 		field.fetch = arena__printf(request->pool->arena, "+0(%s)", field.fetch);
 	*text = arena__printf(request->pool->arena, "%.*s%s%s", (int)(mark - *text), *text,
 			      field.fetch, rest);

@@ -32,9 +32,9 @@ static const char *advice_on_argument_syntax(const char *arguments)
 {
 	if (ends_with(arguments, "-"))
 		return "Quote the spec: the shell takes an unquoted '>' to mean a file.";
-	if (strchr(arguments, ','))
+	if (strchr(arguments, ',') && !strchr(arguments, '('))
 		return "Spaces alone separate the arguments.";
-	return "An argument is [NAME=]VARIABLE[:TYPE], with any ->MEMBER, .MEMBER and [NUMBER], and no arithmetic.";
+	return "An argument is [NAME=]EXPRESSION[:TYPE], in C. Put spaces on both sides of an operator, or on neither.";
 }
 
 struct error *advise_on_syntax(struct error *error, const char *spec)

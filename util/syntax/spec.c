@@ -272,10 +272,13 @@ static struct error *parse_spec(struct spec_parser *parser, struct probe_spec *s
 	TRY(parse_event_name(parser, spec));
 	TRY(parse_point(parser, &spec->point));
 	while (skip_space(parser)) {
-		const char *word = take(parser, span_until(parser->next, WHITE_SPACE));
 		struct probe_argument argument;
+		struct error *error = probe_argument__take(parser->arena, &parser->next, &argument);
 
-		TRY(probe_argument__parse(parser->arena, word, &argument));
+		if (error) {
+			take(parser, span_until(parser->next, WHITE_SPACE));
+			return error;
+		}
 		vec__push(parser->arena, &spec->arguments, argument);
 	}
 	return NULL;

@@ -6,6 +6,7 @@
 #include "util/base/name-pattern.h"
 #include "util/base/strbuf.h"
 #include "util/base/vec.h"
+#include "util/syntax/term.h"
 
 /* What the user types: [[GROUP:]EVENT=]POINT [[NAME=]ARGUMENT[:TYPE][@user] ...] */
 
@@ -41,9 +42,11 @@ struct access {
 };
 
 struct probe_argument {
-	const char *name;	/* NULL if not given */
-	const char *expression; /* as typed */
-	const char *variable;	/* NULL if the expression is in the kernel's own syntax */
+	const char *name;	 /* NULL if not given */
+	const char *expression;	 /* as typed */
+	const struct term *term; /* NULL if the expression is in the kernel's own syntax */
+	const char *variable;	 /* the first in it, or NULL */
+	const char *label;	 /* the name that suits it; NULL leaves that to the kernel */
 	VEC(struct access) path;
 	const char *type; /* NULL if not given */
 	bool in_user_memory;
@@ -62,6 +65,10 @@ struct probe_spec {
 struct error *probe_spec__parse(struct arena *arena, const char *text, struct probe_spec *spec);
 struct error *probe_argument__parse(struct arena *arena, const char *text,
 				    struct probe_argument *argument);
+
+/* The same for the first of several. Moves *@text past it, or to the start of what is wrong. */
+struct error *probe_argument__take(struct arena *arena, const char **text,
+				   struct probe_argument *argument);
 
 /* As perf's messages spell them, such as "func:3@file.c". */
 void probe_point__format(const struct probe_point *point, struct strbuf *text);

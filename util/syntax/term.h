@@ -7,7 +7,9 @@
 /* A C expression as the user wrote it, before any name in it is looked up. */
 
 #define MAX_TERM_DEPTH 256
-#define MAX_TERMS 1024
+#define MAX_TERMS 2048
+#define MAX_TERM_TEXT 8192
+#define MAX_STARS 16
 
 /* A, B and C are the operands. */
 enum term_kind {
@@ -86,6 +88,9 @@ bool term__is_sign(const struct term *term, enum term_kind kind, const char *sig
 
 /* Whether it holds a TERM_NAME or TERM_MACHINE that is @name or, with a final '*', starts so. */
 bool term__uses(const struct term *term, const char *name);
+
+/* Whether it is a variable or $retval, followed only through members and constant indexes. */
+bool term__is_path(const struct term *term);
 
 /* What a chain of members, elements and '*' starts from. */
 const struct term *term__root(const struct term *term);

@@ -32,7 +32,8 @@ struct target {
 	struct kprobe_bans *bans;	       /* private to kprobe-ban.c */
 	struct debuginfo *debuginfo;	       /* use target__debuginfo() */
 	struct debug_search search;
-	struct btf_types *btf; /* use target__btf() */
+	struct btf_types *btf;	      /* use target__btf() */
+	struct type_catalog *catalog; /* private to compute/lookup.c */
 };
 
 DEFINE_VEC(target_list, struct target *);

@@ -24,7 +24,9 @@ struct filter_trees {
 /*
  * @hit is a probe by itself, on a return too, or a call's entry. @end is NULL or one end of that
  * call, and serves "ret" and "duration". ENOENT means that the filter names something that the
- * probe does not have, and so does not apply to it. ENODATA means that it cannot be read there.
+ * probe does not have, and so does not apply to it. ENODATA means that a value cannot be
+ * read there: the trees are then made, and no test of that value holds. EOPNOTSUPP means that only
+ * tracefs can test it.
  */
 struct error *express_filter(const struct term *filter, const struct filtered_probe *hit,
 			     const struct filtered_probe *end, struct filter_trees *trees);

@@ -4,7 +4,6 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/base/suggest.h"
 #include "util/code/steppable.h"
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
@@ -14,16 +13,15 @@
 #include "util/value/check/false-location.h"
 #include "util/value/check/missed-assignment.h"
 #include "util/value/check/register-at-join.h"
-#include "util/value/external.h"
+#include "util/value/compute/compute.h"
 #include "util/value/fetch.h"
+#include "util/value/name.h"
 #include "util/value/prototype.h"
-#include "util/value/prototype/btf.h"
 #include "util/value/recover/address-taken-slot.h"
 #include "util/value/recover/entry-value.h"
 #include "util/value/recover/prologue-spill.h"
 #include "util/value/result.h"
 #include "util/value/routine/routine.h"
-#include "util/operand/thread-local.h"
 
 static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home,
 					is_unfounded, misses_assignment };
@@ -143,140 +141,56 @@ void reader__leave_prologue(struct reader *reader)
 	frame->at_entry = false;
 }
 
-struct error *reader__need_frame(struct reader *reader, const char *wanted)
-{
-	struct target *target = reader->place.target;
-
-	TRY(reader__use_prototype(reader, wanted));
-	if (reader->frame.scope.addr)
-		return NULL;
-	return target__report_debug_search(
-		target,
-		error__new(ENOENT, "Failed to find '%s': there is no debug info for %s in %s.",
-			   wanted, probe_place__describe(&reader->place), target->name));
-}
-
-static bool open_parameter(struct reader *reader, const char *name, struct value *value)
-{
-	struct variable parameter;
-
-	return !is_written_in_c(&reader->frame.scope) &&
-	       find_variable(&reader->frame, name, &parameter) && parameter.is_parameter &&
-	       !error__ignore(value__of_variable(value, &reader->frame, &parameter.die));
-}
-
-static bool enter_member(struct value *value, const char *name)
-{
-	struct value member = *value;
-
-	if (error__ignore(value__member(&member, name, true)))
-		return false;
-	*value = member;
-	return true;
-}
-
-/* gcc keeps what a lambda captures in __closure->__NAME. */
-static bool open_capture(struct reader *reader, const char *name, struct value *value)
-{
-	return open_parameter(reader, "__closure", value) &&
-	       enter_member(value, arena__printf(reader->arena, "__%s", name));
-}
-
-/*
- * In a method, a member can be named as the source names it, without "this->". In clang's lambdas,
- * "this" is the closure, and has the method's object as its member "this".
- */
-static bool find_in_this(struct reader *reader, const char *name, struct value *value)
-{
-	return (open_parameter(reader, "this", value) || open_capture(reader, "this", value)) &&
-	       (enter_member(value, name) ||
-		(enter_member(value, "this") && enter_member(value, name)));
-}
-
-static struct error *explain_unknown(struct reader *reader, const char *name)
-{
-	struct error *error = error__new(ENOENT, "Failed to find '%s' in this function.", name);
-	const struct symbol *symbol = symbols__named(reader->place.target->symbols, name);
-	struct suggestions suggestions = suggestions_for(name);
-	struct variables variables = {};
-
-	if (symbol && symbol->kind == SYMBOL_DATA)
-		return error__hint(error,
-				   "Another file has a variable of that name: read it as @%s:TYPE.",
-				   name);
-	find_variables(reader->arena, &reader->frame, true, &variables);
-	vec_for_each(variable, &variables)
-		suggestions__consider(&suggestions, variable->name);
-	return error__suggest(error, &suggestions);
-}
-
-static struct error *open_variable(struct reader *reader, struct variable *variable,
-				   struct value *value)
-{
-	Dwarf_Die die = variable->die;
-
-	if (!variable->is_global && open_named_result(reader, variable->name, value))
-		return NULL;
-	if (!variable->is_parameter && dwarf_hasattr_integrate(&die, DW_AT_artificial) &&
-	    open_capture(reader, variable->name, value)) {
-		value->name = variable->name;
-		return NULL;
-	}
-	/* With LTO, the static of an inlined function is stored apart from it too. */
-	if (variable->is_global || !dwarf_hasattr(&die, DW_AT_abstract_origin))
-		die = find_definition_of(&reader->frame, &variable->die);
-	TRY(value__of_variable(value, &reader->frame, &die));
-	value->name = variable->name;
-	value->reason = variable->reason						    ?:
-				doubt_variable(&reader->frame, &reader->schedule, variable) ?:
-				value->reason;
-	return NULL;
-}
-
-static struct error *find_root(struct reader *reader, const char *name, struct value *value)
-{
-	struct variable variable;
-	bool is_found = find_variable(&reader->frame, name, &variable);
-
-	if ((!is_found || variable.is_global) && find_in_this(reader, name, value))
-		return NULL;
-	if (!is_found && !find_external(reader, name, &variable))
-		return check_not_thread_local(reader->place.target, name) ?:
-			       explain_unknown(reader, name);
-	return open_variable(reader, &variable, value);
-}
-
-static void check_bounds(struct reader *reader, struct value *value, s64 index,
-			 struct reading *reading)
-{
-	u64 length = type__class(&value->type) == TYPE_ARRAY ? type__length(&value->type) : 0;
-
-	if (length && (u64)index >= length)
-		vec__push(reader->arena, &reading->warnings,
-			  arena__printf(reader->arena,
-					"Index %lld is outside the array %s, whose length is %llu.",
-					index, value->name, length));
-}
-
 struct error *reader__find(struct reader *reader, const struct probe_argument *argument,
 			   struct reading *reading, struct value *value)
 {
-	TRY(reader__need_frame(reader, argument->variable ?: "$retval"));
-	TRY(argument->variable ? find_root(reader, argument->variable, value) :
-				 find_result(reader, reading, value));
-	vec_for_each(access, &argument->path) {
-		if (access->kind == ACCESS_INDEX) {
-			const char *doubt =
-				doubt_flat_index(reader->place.target, value, argument, access);
+	const struct term *term = argument->term;
+	struct computer *computer;
+	struct named_place place;
+	struct type type;
 
-			reading->detail = reading->detail ?: doubt;
-			check_bounds(reader, value, access->index, reading);
-			TRY(value__element(value, access->index));
-		} else {
-			TRY(value__member(value, access->member, access->kind == ACCESS_ARROW));
-		}
-	}
+	if (!term)
+		return error__new(EINVAL, "%s has no type.", argument->expression);
+	TRY(named_place__open(&place, reader, reading));
+	computer = &place.computer;
+	TRY(settle_guesses(computer, &term));
+	computer->whole = term;
+	computer->cast = argument->type;
+	TRY(compute(computer, term, value));
+	if (!argument->type || !made_types__is_word(computer->types, &value->type) ||
+	    !(strstr(argument->type, "string") || strchr(argument->type, '[')))
+		return NULL;
+	/* Such a cast says that a word without a type is an address. */
+	type = made_types__pointer(computer->types, NULL);
+	value__of_expr(value, value->frame, value->name, &type, value__read(value));
 	return NULL;
+}
+
+static bool is_raw(struct reader *reader, const struct probe_argument *argument)
+{
+	if (!streq(argument->expression, "$retval"))
+		return !argument->term;
+	if (!argument->type)
+		error__ignore(reader__use_prototype(reader, "$retval"));
+	return !is_typed_result(reader, argument->type);
+}
+
+/* No other place or line would do better. */
+static bool is_beyond_tracefs(const struct probe_argument *argument, enum absence reason)
+{
+	return !term__is_path(argument->term) &&
+	       (reason == ABSENT_COMPUTED || reason == ABSENT_LOAD_ADDRESS ||
+		reason == ABSENT_CONSTANT_POINTER);
+}
+
+static struct error *explain_beyond_tracefs(const struct probe_argument *argument)
+{
+	return error__hint(
+		error__new(
+			EOPNOTSUPP,
+			"Failed to record '%s': tracefs can only read registers, and memory at constant offsets.",
+			argument->expression),
+		"--trace can compute it, with BPF on Linux 6.1 and later.");
 }
 
 struct error *reader__read(struct reader *reader, const struct probe_argument *argument,
@@ -285,16 +199,18 @@ struct error *reader__read(struct reader *reader, const struct probe_argument *a
 	struct value value;
 
 	*reading = (struct reading){};
-	if (!argument->variable && strstr(argument->expression, "$retval") && !reader->at_return &&
-	    reader->place.kind != PLACE_RETURN)
-		return error__new(EINVAL,
-				  "$retval can be read only by a return probe: add %%return.");
-	if (streq(argument->expression, "$retval") && !argument->type)
-		error__ignore(reader__use_prototype(reader, "$retval"));
-	if (!argument->variable && !is_typed_result(reader, argument))
+	if (!argument->variable && strstr(argument->expression, "$retval"))
+		TRY(check_has_result(reader));
+	if (is_raw(reader, argument))
 		return fetch_raw(reader, argument, reading);
 	TRY(reader__find(reader, argument, reading, &value));
-	return fetch_value(reader, &value, argument, reading);
+	if ((term__uses(argument->term, "$current") || term__uses(argument->term, "$comm") ||
+	     (value.count && value.count->kind != EXPR_CONSTANT)))
+		return explain_beyond_tracefs(argument);
+	TRY(fetch_value(reader, &value, argument, reading));
+	if (is_beyond_tracefs(argument, reading->reason))
+		return explain_beyond_tracefs(argument);
+	return NULL;
 }
 
 struct error *reader__try(struct reader reader, const struct probe_argument *argument,

@@ -214,11 +214,9 @@ struct error *find_result(struct reader *reader, struct reading *reading, struct
 }
 
 /* Assembly and code without debug info declare no result, and a cast overrides "void". */
-bool is_typed_result(struct reader *reader, const struct probe_argument *argument)
+bool is_typed_result(struct reader *reader, const char *cast)
 {
-	if (!argument->path.count && !streq(argument->expression, "$retval"))
-		return false;
-	return argument->path.count || has_result_type(reader) || is_at_go_return(reader) ||
-	       (!argument->type && reader->frame.scope.addr &&
+	return has_result_type(reader) || is_at_go_return(reader) ||
+	       (!cast && reader->frame.scope.addr &&
 		is_written_in_c_or_cxx(&reader->frame.subprogram));
 }

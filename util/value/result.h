@@ -4,8 +4,8 @@
 
 #include "util/value/reader.h"
 
-/* Whether @argument is $retval, or a part of it, and takes its type from the function. */
-bool is_typed_result(struct reader *reader, const struct probe_argument *argument);
+/* Whether $retval, with @cast or NULL, takes its type from the function. */
+bool is_typed_result(struct reader *reader, const char *cast);
 
 /* The reader must have a frame. If there is no result, @reading says so as well as the error. */
 struct error *find_result(struct reader *reader, struct reading *reading, struct value *value);

@@ -91,38 +91,3 @@ struct error *btf_prototype(const struct probe_place *place, struct prototype *p
 	}
 	return prototype__place_by_convention(prototype);
 }
-
-/* An upper bound on the rows of any array with @length elements; 0 if it can have only one. */
-static u64 most_rows(u64 length)
-{
-	for (u64 columns = 2; columns * columns <= length; columns++) {
-		if (length % columns == 0)
-			return length / columns;
-	}
-	return 0;
-}
-
-/*
- * pahole writes "T a[2][3]" as "T a[6]". Most paths that fit the one are an error for the other.
- * Those that fit both end in a[I], or go on to a[I][J] where T is a pointer.
- */
-const char *doubt_flat_index(const struct target *target, struct value *array,
-			     const struct probe_argument *argument, const struct access *access)
-{
-	bool is_last = access == &argument->path.items[argument->path.count - 1];
-	u64 length = type__length(&array->type);
-	struct type element;
-
-	if (target->debuginfo || type__class(&array->type) != TYPE_ARRAY ||
-	    (u64)access->index >= most_rows(length) || !type__inner(&array->type, &element))
-		return NULL;
-	/* The type of one element says that no row is meant. */
-	if (is_last ? !access->index || (argument->type && !strchr(argument->type, '[')) :
-		      access[1].kind != ACCESS_INDEX || type__class(&element) != TYPE_POINTER)
-		return NULL;
-	value__lose(array, ABSENT_FLAT_ARRAY);
-	return arena__printf(
-		target->context->arena,
-		"BTF does not show whether %s has several dimensions, so [%lld] may be a row. To count through all its %llu elements, end with one index and a type, as in %s[%lld]:x",
-		array->name, access->index, length, array->name, access->index);
-}
