@@ -99,7 +99,9 @@ static struct error *read_values(const struct conversion *conversion,
 				 const struct probe_places *places, struct probe *probe)
 {
 	struct argument_request request = { probe->spec, places, conversion->options->partial,
-					    conversion->options->has_plain_fields };
+					    conversion->options->has_plain_fields,
+					    conversion->options->computes,
+					    conversion->options->max_string };
 	struct error *error = NULL;
 
 	if (!probe->place.is_cached)

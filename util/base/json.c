@@ -113,6 +113,18 @@ void json__add_string(struct json parent, const char *key, const char *text)
 		json__add_null(parent, key);
 }
 
+void json__add_bytes(struct json parent, const char *key, const char *text, size_t size)
+{
+	STRBUF(unicode);
+
+	for (size_t done = 0; done < size; done += strlen(text + done) + 1) {
+		as_unicode(text + done, &unicode);
+		if (done + strlen(text + done) < size)
+			strbuf__add_bytes(&unicode, "", 1);
+	}
+	attach(parent, key, json_stringn(strbuf__str(&unicode), unicode.length));
+}
+
 void json__add_hex(struct json parent, const char *key, u64 value)
 {
 	char text[sizeof("0x") + 16];

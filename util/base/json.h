@@ -36,6 +36,9 @@ void json__add_real(struct json parent, const char *key, double value); /* a fin
 /* null if @text is NULL. */
 void json__add_string(struct json parent, const char *key, const char *text);
 
+/* The @size bytes of @text may include NULs, and are followed by one. */
+void json__add_bytes(struct json parent, const char *key, const char *text, size_t size);
+
 /* The string "0x...", for addresses: many readers round numbers above 2^53. */
 void json__add_hex(struct json parent, const char *key, u64 value);
 

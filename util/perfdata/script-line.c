@@ -3,8 +3,8 @@
 
 #include <errno.h>
 
+#include "util/base/digits.h"
 #include "util/base/string.h"
-#include "util/stream/digits.h"
 
 #define FRAME_FIELDS (SCRIPT_IP | SCRIPT_SYM | SCRIPT_SYMOFF | SCRIPT_DSO)
 

@@ -5,11 +5,16 @@
 #include <errno.h>
 
 #include "util/base/string.h"
+#include "util/bpf/record.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/tracefs/limits.h"
+#include "util/value/data.h"
 #include "util/value/nearby.h"
 #include "util/operand/raw.h"
+
+/* The bytes that $vars may bring a record of BPF to, with each string at its limit. */
+#define MAX_DATA_SIZE 65536
 
 struct item {
 	const struct probe_argument *argument;
@@ -72,25 +77,43 @@ static struct error *read_collective(struct converter *converter,
 	return NULL;
 }
 
+static struct error *open_reader(const struct argument_request *request,
+				 const struct probe_place *place, bool is_fixed,
+				 struct reader *reader)
+{
+	TRY(reader__open(reader, place, request->spec->point.is_return, is_fixed));
+	reader->extends_signs = request->has_plain_fields;
+	reader->computes = request->computes;
+	reader->max_string = request->max_string;
+	return NULL;
+}
+
+enum place_search {
+	ANY_THAT_KNOWS,
+	ANY_THAT_READS,
+	ALL_THAT_READ
+};
+
 /* At how many of the places @argument is known, or else can be read. */
 static size_t count_places(const struct converter *converter, const struct probe_argument *argument,
-			   bool is_known_enough)
+			   enum place_search search)
 {
 	size_t count = 0;
 
+	if (converter->request->places->count < 2)
+		return 0;
 	vec_for_each(place, converter->request->places) {
 		struct reading reading = {};
 		struct reader reader;
 
-		if (error__ignore(reader__open(&reader, place,
-					       converter->request->spec->point.is_return, false)) ||
+		if (error__ignore(open_reader(converter->request, place, false, &reader)) ||
 		    error__ignore(is_collective(argument) ?
 					  reader__need_frame(&reader, "") :
 					  reader__try(reader, argument, &reading)))
 			continue;
-		if (is_known_enough)
-			return 1;
-		count += !reading.reason;
+		count += search == ANY_THAT_KNOWS || !reading.reason;
+		if (count && search != ALL_THAT_READ)
+			break;
 	}
 	return count;
 }
@@ -104,8 +127,7 @@ static struct error *read_argument(struct converter *converter,
 				      read_collective(converter, argument) :
 				      reader__read(&converter->reader, argument, &item.reading);
 
-	if (error &&
-	    (converter->request->places->count < 2 || !count_places(converter, argument, true)))
+	if (error && !count_places(converter, argument, ANY_THAT_KNOWS))
 		return error;
 	if (error && is_collective(argument))
 		item.variable = "all";
@@ -151,7 +173,7 @@ static const char *describe_place(struct converter *converter)
 static struct error *explain_missing(struct converter *converter, const struct item *item)
 {
 	size_t total = converter->request->places->count;
-	size_t readable = total > 1 ? count_places(converter, item->argument, false) : 0;
+	size_t readable = count_places(converter, item->argument, ALL_THAT_READ);
 	struct error *error = error__hint(
 		error__new(ENODATA,
 			   "Failed to find the location of the '%s' variable at this address.",
@@ -178,7 +200,7 @@ static bool is_named_with_cast(const struct converter *converter,
 			       const struct probe_argument *argument)
 {
 	if (converter->request->has_plain_fields || argument->name || !argument->type ||
-	    !argument->variable || argument->path.count)
+	    !argument->variable || argument->term->kind != TERM_NAME)
 		return false;
 	for (const char *at = argument->type; *at; at++) {
 		if (!is_identifier_char(*at))
@@ -191,17 +213,18 @@ static bool is_named_with_cast(const struct converter *converter,
 static const char *name_field(struct converter *converter, const struct item *item,
 			      const struct field *field)
 {
-	const char *base = item->variable ?: item->argument->variable, *name;
+	const char *base = item->variable ?: item->argument->label, *name;
 
 	if (item->argument->name && !*field->suffix)
 		return item->argument->name;
 	if (base && strchr(base, ':'))
 		base = strrchr(base, ':') + 1;
-	vec_for_each(access, &item->argument->path)
-		base = access->member ?: base;
 	base = item->argument->name ?: base;
 	if (!base && !*field->suffix)
-		return NULL;
+		return converter->request->computes ?
+			       arena__printf(converter->arena, "arg%zu",
+					     converter->definition->arguments.count + 1) :
+			       NULL;
 	base = arena__printf(converter->arena, "%s%s", base ?: "retval", field->suffix);
 	if (is_named_with_cast(converter, item->argument))
 		base = arena__printf(converter->arena, "%s_%s", base, item->argument->type);
@@ -232,8 +255,9 @@ static void reserve_names(struct converter *converter)
 }
 
 /* What was asked for by name comes first when there is no room for all. */
-static void fit_into_event(struct items *items)
+static void fit_into_event(struct items *items, bool computes)
 {
+	size_t room = computes ? MAX_DATA_SIZE : MAX_RECORD_SIZE;
 	size_t count = 0, size = 0;
 
 	for (int is_optional = 0; is_optional < 2; is_optional++) {
@@ -243,9 +267,10 @@ static void fit_into_event(struct items *items)
 			if ((item->variable != NULL) != is_optional)
 				continue;
 			vec_for_each(field, &item->reading.fields)
-				bytes += field->size;
+				bytes += computes ? record__max_size(&field->facts.data) :
+						    field->size;
 			if (is_optional && (count + item->reading.fields.count > MAX_ARGUMENTS ||
-					    size + bytes > MAX_RECORD_SIZE)) {
+					    size + bytes > room)) {
 				item->reading.fields.count = 0;
 				item->reading.reason = ABSENT_NO_ROOM;
 				continue;
@@ -280,6 +305,16 @@ static void note_left_out(struct converter *converter)
 	}
 }
 
+/* Whether the lines say that @item is missing. A value that no place has is rather an error. */
+static bool shows_absence(const struct converter *converter, const struct item *item)
+{
+	enum absence reason = item->reading.reason;
+
+	if (!item->variable)
+		return count_places(converter, item->argument, ANY_THAT_READS);
+	return reason != ABSENT_NOT_SET && reason != ABSENT_OTHER_BLOCK && reason != ABSENT_ERROR;
+}
+
 static void add_fields(struct converter *converter, const struct item *item)
 {
 	vec_for_each(field, &item->reading.fields)
@@ -301,14 +336,16 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 		return NULL;
 	vec_for_each(argument, &request->spec->arguments)
 		is_fixed |= reads_machine_state(argument);
-	TRY(reader__open(&converter.reader, place, request->spec->point.is_return, is_fixed));
-	converter.reader.extends_signs = request->has_plain_fields;
+	TRY(open_reader(request, place, is_fixed, &converter.reader));
 	TRY(read_arguments(&converter));
 	if (needs_prologue(&converter.items)) {
 		reader__leave_prologue(&converter.reader);
 		TRY(read_arguments(&converter));
 	}
 	vec_for_each(item, &converter.items) {
+		if (request->computes && item->reading.reason && shows_absence(&converter, item))
+			reading__show_absence(&item->reading, converter.arena,
+					      item->variable ?: item->argument->expression);
 		if (item->variable || !item->reading.reason)
 			continue;
 		if (!request->allows_partial)
@@ -319,7 +356,7 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 		context__warn(context, "%s is probed without %s: %s.", describe_place(&converter),
 			      item->argument->expression, reading__why(&item->reading));
 	}
-	fit_into_event(&converter.items);
+	fit_into_event(&converter.items, request->computes);
 	reserve_names(&converter);
 	vec_for_each(item, &converter.items) {
 		if (!item->reading.reason)

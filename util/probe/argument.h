@@ -12,6 +12,8 @@ struct argument_request {
 	const struct probe_places *places;
 	bool allows_partial; /* a place may do without a value that was asked for by name */
 	bool has_plain_fields;
+	bool computes;
+	u32 max_string;
 };
 
 /*

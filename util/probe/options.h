@@ -26,6 +26,8 @@ struct probe_options {
 	bool has_plain_fields; /* "path:string" is named path, not path_string */
 	bool force;	       /* a name that is taken gets a number */
 	bool splits_lines;     /* each line that a pattern matches gets an event */
+	bool computes;	       /* for BPF: arguments have data and a display, and no operand */
+	int max_string;	       /* --max-string; 0 is the default */
 	enum ban_search bans;
 	enum return_method returns;
 };

@@ -9,9 +9,9 @@
 #include <errno.h>
 #include <event-parse.h>
 
+#include "util/base/digits.h"
 #include "util/base/string.h"
 #include "util/base/bytes.h"
-#include "util/stream/digits.h"
 
 #define IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 #define MAX_RECORD_SIZE 0x10000

@@ -198,6 +198,7 @@ struct stack_frame symbolizer__resolve(struct symbolizer *symbolizer, const stru
 	if (symbol) {
 		frame.symbol = frame_name(symbolizer, symbol->name);
 		frame.offset = site.offset - symbol->site.offset;
+		frame.size = symbol->size;
 	}
 	return frame;
 }

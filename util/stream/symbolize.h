@@ -19,6 +19,7 @@ struct stack_frame {
 	const char *file;   /* NULL if nothing is mapped there */
 	const char *symbol; /* NULL if unknown */
 	u64 offset;	    /* from the symbol */
+	u64 size;	    /* of the symbol */
 };
 
 /* @task is NULL for an address in the kernel. */

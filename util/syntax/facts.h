@@ -2,7 +2,7 @@
 #ifndef PERF_SYNTAX_FACTS_H
 #define PERF_SYNTAX_FACTS_H
 
-#include "util/base/vec.h"
+#include "util/expr/datum.h"
 
 /* What the source says of a recorded value, and the kernel's line cannot. Free of DWARF. */
 
@@ -23,6 +23,8 @@ struct enumerator {
 	s64 value;
 };
 
+DEFINE_VEC(enumerators, struct enumerator);
+
 struct argument_facts {
 	const char *expression; /* "file->f_flags" */
 	const char *type_name;	/* "unsigned int"; NULL if unknown */
@@ -37,7 +39,12 @@ struct argument_facts {
 	enum source_kind kind;
 	bool is_signed;
 	unsigned int bits; /* the low ones that count; the kernel extends no bitfield's sign */
-	VEC(struct enumerator) enumerators;
+	struct enumerators enumerators;
+
+	/* For BPF: what is read, which may be nothing, and how to show it (util/display/). */
+	struct data data;
+	const struct display *display;
+	bool needs_mappings; /* it names addresses */
 };
 
 #endif

@@ -14,6 +14,18 @@ static bool is_hidden(const struct definition_argument *argument)
 	return argument->name && starts_with(argument->name, HIDDEN_ARGUMENT);
 }
 
+static void add_shown_data(struct plan_handlers *handlers, struct handler *handler,
+			   const struct probe *probe, struct arena *arena)
+{
+	vec_for_each(argument, &probe->definition.arguments) {
+		if (is_hidden(argument))
+			continue;
+		handlers->needs_symbols |= argument->facts->needs_mappings;
+		vec_for_each(datum, &argument->facts->data)
+			vec__push(arena, &handler->data, *datum);
+	}
+}
+
 /* These are registers as the probe finds them, so they need no lowering. */
 static struct error *add_pairing_data(struct handler *handler, const struct probe *probe,
 				      struct expr_pool *pool)
@@ -63,6 +75,7 @@ struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_
 		struct handler *handler = &handlers->by_meaning[i];
 
 		*handler = (struct handler){ arch, expr__constant(pool, i), .action = ACTION_SEND };
+		add_shown_data(handlers, handler, event->probe, arena);
 		TRY(add_pairing_data(handler, event->probe, pool));
 		if (options->call_chains)
 			add_chains(handler, event, arena);

@@ -17,10 +17,17 @@ struct values {
 	const struct definition *definition; /* gives the source types; may be NULL */
 	const u8 *raw;
 	size_t size;
+
+	/* From BPF, which has no format: those of the definition's arguments, in order. */
+	const struct datum_value *data;
+	const struct task *task;
 };
 
 struct values hit__values(const struct hit *hit, struct stream *stream,
 			  const struct definition *definition);
+
+size_t values__count(const struct values *values);
+const char *values__name(const struct values *values, size_t argument);
 
 void values__format_one(const struct values *values, size_t argument, struct strbuf *text);
 
@@ -28,6 +35,9 @@ void values__format_one(const struct values *values, size_t argument, struct str
 void values__to_json(const struct values *values, struct json object);
 void values__one_to_json(const struct values *values, size_t argument, struct json object,
 			 const char *key);
+
+/* Sets a member of @object to the text of each argument. */
+void values__text_to_json(const struct values *values, struct json object);
 
 /* What the line has for an argument that is no array. */
 struct shown_value {

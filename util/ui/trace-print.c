@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "util/base/string.h"
+#include "util/display/number.h"
 #include "util/perfdata/script-line.h"
 #include "util/trace/hit-text.h"
 #include "util/trace/pace.h"
@@ -20,32 +21,38 @@ struct shortfall {
 	u64 count; /* of those that were counted */
 };
 
+/* The hit of an entry that was kept has no mappings of its own. */
+static struct hit with_mappings(const struct trace_printer *printer, const struct hit *kept)
+{
+	struct hit hit = *kept;
+
+	hit.task = tasks__get(&printer->stream->tasks, hit.sample.pid, hit.sample.tid);
+	return hit;
+}
+
 static struct values values_of(const struct trace_printer *printer, const struct hit *hit)
 {
-	return hit__values(hit, printer->stream, meaning_of(printer->plan, hit)->definition);
+	struct values values =
+		hit__values(hit, printer->stream, meaning_of(printer->plan, hit)->definition);
+
+	if (values.data)
+		values.task = with_mappings(printer, hit).task;
+	return values;
 }
 
 static bool has_result(const struct values *values)
 {
-	return streq(values->format->arguments.items[0].name, RESULT_ARGUMENT);
+	return values__count(values) && streq(values__name(values, 0), RESULT_ARGUMENT);
 }
 
-static const char *errno_name(const struct trace_printer *printer, const struct hit *exit,
+static const char *name_of_error(const struct trace_printer *printer, const struct hit *exit,
 			      const struct values *result)
 {
 	int code = meaning_of(printer->plan, exit)->point->is_in_kernel ?
 			   -values__errno(result, 0) :
 			   0;
 
-	return code ? strerrorname_np(code) : NULL;
-}
-
-/* The hit of an entry that was kept has no mappings of its own. */
-static struct hit with_mappings(struct trace_printer *printer, const struct hit *hit)
-{
-	return (struct hit){ hit->source,
-			     tasks__get(&printer->stream->tasks, hit->sample.pid, hit->sample.tid),
-			     hit->sample };
+	return errno_name(code);
 }
 
 static struct json begin_object(struct trace_printer *printer, const char *type)
@@ -68,6 +75,7 @@ static void begin_json_hit(struct trace_printer *printer, const char *type, cons
 	json__add_integer(object, "cpu", hit->sample.cpu);
 	json__add_integer(object, "time_ns", (s64)hit->sample.time);
 	values__to_json(&values, json__add_object(object, "arguments"));
+	values__text_to_json(&values, json__add_object(object, "text"));
 }
 
 static void add_json_stack(struct trace_printer *printer, const struct hit *hit)
@@ -126,19 +134,19 @@ void trace_printer__hit(struct trace_printer *printer, const struct hit *hit)
 /* A returned struct has a field for each member, before all other fields. NULL past the last. */
 static const char *member_name(const struct values *values, size_t index)
 {
-	if (!values->format || index >= values->format->arguments.count)
+	if (index >= values__count(values))
 		return NULL;
-	return skip_prefix(values->format->arguments.items[index].name, RESULT_ARGUMENT "_");
+	return skip_prefix(values__name(values, index), RESULT_ARGUMENT "_");
 }
 
-/* Appends " = {code=204, size=1}" if @values has such fields. */
+/* Appends "{code=204, size=1}" if @values has such fields. */
 static void format_result_members(const struct values *values, struct strbuf *text)
 {
 	const char *name;
 	size_t count;
 
 	for (count = 0; (name = member_name(values, count)); count++) {
-		strbuf__addf(text, "%s%s=", count ? ", " : " = {", name);
+		strbuf__addf(text, "%s%s=", count ? ", " : "{", name);
 		values__format_one(values, count, text);
 	}
 	if (count)
@@ -159,15 +167,33 @@ static void result_members_to_json(const struct values *values, struct json obje
 		values__one_to_json(values, i, object, name);
 }
 
+/* 174, -2 ENOENT, {code=204, size=1}, or nothing */
+static void format_result(const struct trace_printer *printer, const struct hit *exit,
+			  const struct values *result, struct strbuf *text)
+{
+	const char *name = has_result(result) ? name_of_error(printer, exit, result) : NULL;
+
+	if (name)
+		strbuf__addf(text, "%d %s", values__errno(result, 0), name);
+	else if (has_result(result))
+		values__format_one(result, 0, text);
+	else
+		format_result_members(result, text);
+}
+
 static void add_json_exit(struct trace_printer *printer, const struct hit *entry,
 			  const struct hit *exit)
 {
 	struct values result = exit ? values_of(printer, exit) : (struct values){};
 	struct json object = printer->object;
+	STRBUF(text);
 
+	format_result(printer, exit, &result, &text);
+	if (text.length)
+		json__add_string(json__member(object, "text"), RESULT_ARGUMENT, text.text);
 	if (exit && has_result(&result)) {
 		values__one_to_json(&result, 0, object, "result");
-		json__add_string(object, "errno", errno_name(printer, exit, &result));
+		json__add_string(object, "errno", name_of_error(printer, exit, &result));
 	} else {
 		result_members_to_json(&result, object, "result");
 		json__add_null(object, "errno");
@@ -185,16 +211,9 @@ static void add_text_exit(struct trace_printer *printer, const struct hit *entry
 	struct values result = values_of(printer, exit);
 	struct strbuf *text = &printer->text;
 
-	if (has_result(&result)) {
-		const char *name = errno_name(printer, exit, &result);
-
+	if (has_result(&result) || member_name(&result, 0))
 		strbuf__add(text, " = ");
-		if (name)
-			strbuf__addf(text, "%d %s", values__errno(&result, 0), name);
-		else
-			values__format_one(&result, 0, text);
-	}
-	format_result_members(&result, text);
+	format_result(printer, exit, &result, text);
 	strbuf__add(text, "  ");
 	format_duration(exit->sample.time - entry->sample.time, text);
 }
@@ -358,9 +377,7 @@ void trace_printer__summary(struct trace_printer *printer, const struct traced_p
 	struct shortfall shortfall = {};
 
 	vec_for_each(loss, &capture->losses) {
-		if (!loss->event ||
-		    printer->plan->meanings.items[loss->event - capture->events.items].point ==
-			    point)
+		if (tracer_plan__is_affected(printer->plan, point, loss))
 			shortfall = (struct shortfall){ true, shortfall.count + loss->count };
 	}
 	if (printer->object.node)

@@ -17,6 +17,8 @@
 #include "util/operand/raw.h"
 #include "util/value/check/moved-probe.h"
 #include "util/value/check/pending-store.h"
+#include "util/value/data.h"
+#include "util/value/show/scalar.h"
 
 /* How much of an aggregate is spelled out, and how many of its parts are looked at. */
 #define MAX_PARTS 16
@@ -33,12 +35,6 @@ struct fetch {
 	bool is_cut;
 };
 
-static bool is_character(struct type *type)
-{
-	return dwarf_tag(&type->die) == DW_TAG_base_type && type__size(type) == 1 &&
-	       type__encoding(type) != DW_ATE_boolean;
-}
-
 bool is_string_type(struct type *type)
 {
 	enum type_class class = type__class(type);
@@ -46,43 +42,6 @@ bool is_string_type(struct type *type)
 
 	return (class == TYPE_POINTER || class == TYPE_ARRAY) && type__inner(type, &inner) &&
 	       is_character(&inner);
-}
-
-static enum source_kind kind_of(struct type *type)
-{
-	switch (type__class(type)) {
-	case TYPE_INTEGER:
-		if (dwarf_tag(&type->die) == DW_TAG_enumeration_type)
-			return SOURCE_ENUM;
-		if (type__encoding(type) == DW_ATE_boolean)
-			return SOURCE_BOOL;
-		/* Not "signed char" or "unsigned char", which are small numbers. */
-		return die__has_name(&type->die, "char") && is_character(type) ? SOURCE_CHAR :
-										 SOURCE_INTEGER;
-	case TYPE_FLOAT:
-		return SOURCE_FLOAT;
-	case TYPE_POINTER:
-	case TYPE_REFERENCE:
-		return SOURCE_POINTER;
-	default:
-		return SOURCE_RECORD;
-	}
-}
-
-static void describe_type(struct arena *arena, struct type *type, struct argument_facts *facts)
-{
-	facts->kind = kind_of(type);
-	facts->is_signed = type__is_signed(type);
-	facts->bits = type__size(type) * 8;
-	if (facts->kind != SOURCE_ENUM)
-		return;
-	die_for_each_child(child, &type->die) {
-		u64 value;
-
-		if (dwarf_diename(&child) && die__number(&child, DW_AT_const_value, &value))
-			vec__push(arena, &facts->enumerators,
-				  (struct enumerator){ dwarf_diename(&child), (s64)value });
-	}
 }
 
 /* @expr is the field's tree as the kernel will read it. */
@@ -265,23 +224,6 @@ static struct error *explain_counted_string(struct arena *arena, struct value va
 		member_expression(arena, expression, false, length), bytes);
 }
 
-static struct error *move_to_characters(struct arena *arena, struct value *value)
-{
-	enum type_class class = type__class(&value->type);
-	struct type inner;
-
-	if (class != TYPE_POINTER && class != TYPE_ARRAY)
-		return error__new(EINVAL,
-				  "Failed to cast into string: %s(%s) is not a pointer nor array.",
-				  value->name, type__name(arena, &value->type));
-	if (type__inner(&value->type, &inner) && !is_character(&inner))
-		return error__new(EINVAL,
-				  "Failed to cast into string: %s is not (unsigned) char *.",
-				  value->name);
-	value__follow(value);
-	return NULL;
-}
-
 /* A type that says by itself how much memory to read. */
 static struct error *fetch_as_cast(struct fetch *fetch, struct value *value, struct field field)
 {
@@ -329,6 +271,8 @@ struct error *fetch_raw(struct reader *reader, const struct probe_argument *argu
 	struct operand_request request = request_for(reader, argument, reading);
 	struct field field;
 
+	if (reader->computes)
+		return data_of_raw(reader, argument, reading);
 	TRY(spell_raw(&request, argument->expression, &field, &reading->reason));
 	reading->reason = reading->reason					       ?:
 				  doubt_moved_probe(&reader->place, field.facts.value) ?:
@@ -345,6 +289,8 @@ struct error *fetch_value(struct reader *reader, struct value *value,
 			       request_for(reader, argument, reading) };
 	struct field field = { "", .facts.expression = argument->expression };
 
+	if (reader->computes)
+		return data_of_value(reader, value, argument, reading);
 	if (reads_as_cast(value, argument->type))
 		TRY(fetch_as_cast(&fetch, value, field));
 	else

@@ -17,6 +17,8 @@ struct reader {
 	struct schedule schedule;
 	bool at_return;
 	bool extends_signs; /* perf itself prints the values, and gives a bitfield its sign */
+	bool computes;	    /* for BPF: nothing is spelled for tracefs */
+	u32 max_string;	    /* for BPF; 0 is the default */
 };
 
 /* One argument of the user's. */

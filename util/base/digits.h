@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PERF_STREAM_DIGITS_H
-#define PERF_STREAM_DIGITS_H
+#ifndef PERF_BASE_DIGITS_H
+#define PERF_BASE_DIGITS_H
 
 #include "util/base/strbuf.h"
 

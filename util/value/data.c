@@ -1,0 +1,305 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/value/data.h"
+
+#include <errno.h>
+
+#include "util/base/string.h"
+#include "util/operand/raw-tree.h"
+#include "util/value/check/moved-probe.h"
+#include "util/value/check/pending-store.h"
+#include "util/value/compute/lookup.h"
+#include "util/value/name.h"
+#include "util/value/show/cast.h"
+#include "util/value/show/library.h"
+#include "util/value/show/network.h"
+#include "util/value/show/scalar.h"
+#include "util/value/show/show.h"
+
+static enum absence find_absence(const struct arch *arch, const struct expr *expr)
+{
+	enum absence reason = PRESENT;
+
+	if (expr->kind == EXPR_ABSENT)
+		return expr->number;
+	if (expr->kind == EXPR_REGISTER && !arch__register_name(arch, expr->number))
+		return ABSENT_FLOAT_REGISTER;
+	for (size_t i = 0; expr->kind != EXPR_SELECT && i < expr__operand_count(expr); i++)
+		reason = reason ?: find_absence(arch, expr->operands[i]);
+	return reason;
+}
+
+static enum absence check(void *context, const struct expr *expr, u64 size)
+{
+	struct reader *reader = context;
+
+	return find_absence(reader->pool->arch, expr) ?: doubt_moved_probe(&reader->place, expr) ?:
+	       reader->frame.scope.addr ? doubt_memory(&reader->frame, &reader->schedule, expr, size) : PRESENT;
+}
+
+static struct builder builder_for(struct reader *reader)
+{
+	return (struct builder){ reader->pool,
+				 reader->place.target,
+				 reader->max_string ?: DEFAULT_MAX_STRING,
+				 check,
+				 reader,
+				 reader->at_return };
+}
+
+/* Whether a hit can show more than that its parts are absent. */
+static bool has_content(const struct display *display)
+{
+	if (display->kind != DISPLAY_RECORD && display->kind != DISPLAY_TUPLE &&
+	    display->kind != DISPLAY_WIDE && display->kind != DISPLAY_SEQUENCE)
+		return display->kind != DISPLAY_ABSENT;
+	vec_for_each(part, &display->parts) {
+		if (has_content(*part))
+			return true;
+	}
+	return !display->parts.count || display->counter;
+}
+
+static void add_field(struct builder *builder, struct display *display, struct field field,
+		      struct reading *reading)
+{
+	reading->needs_prologue |= builder->needs_prologue;
+	if (!has_content(display)) {
+		reading->reason = reading->reason ?: display->reason ?: builder->reason;
+		return;
+	}
+	field.facts.display = display;
+	field.facts.data = builder->data;
+	field.facts.needs_mappings = builder->needs_mappings;
+	if (builder->data.count)
+		field.facts.value = builder->data.items[0].value;
+	if (display->kind == DISPLAY_TEXT || display->kind == DISPLAY_LITERAL)
+		field.facts.kind = SOURCE_STRING;
+	vec__push(builder->pool->arena, &reading->fields, field);
+}
+
+static struct error *show_as_string(struct builder *builder, struct value value,
+				    struct display **display)
+{
+	struct value pointee = value;
+	struct contents contents;
+
+	if (type__class(&value.type) == TYPE_POINTER && !value__follow(&pointee))
+		pointee = value;
+	if (open_contents(&pointee, &contents) && contents.kind <= CONTENTS_SEQUENCE &&
+	    is_character(&contents.first.type)) {
+		*display = show_counted(builder, contents.first, contents.count);
+		return NULL;
+	}
+	TRY(move_to_characters(builder->pool->arena, &value));
+	*display = builder__string(builder, value__address(&value));
+	return NULL;
+}
+
+static struct error *show_as_file_name(struct builder *builder, const struct cast *cast,
+				       struct value value, struct display **display)
+{
+	if (cast->kind == CAST_FILE) {
+		TRY(value__member(&value, "f_path", true));
+		TRY(value__member(&value, "dentry", false));
+	}
+	TRY(value__member(&value, "d_name", true));
+	TRY(value__member(&value, "name", false));
+	return show_as_string(builder, value, display);
+}
+
+static struct error *show_as_ip(struct builder *builder, const struct cast *cast,
+				struct value value, struct display **display)
+{
+	bool is_pointer = type__class(&value.type) == TYPE_POINTER;
+	bool has_type = !is_pointer || value__follow(&value);
+	u64 size = has_type ? type__size(&value.type) : 1;
+
+	if (has_type && is_network_address(&value.type))
+		*display = show_value(builder, value);
+	else if (is_pointer && size == 1)
+		*display = cast__show_memory(builder, cast, value__address(&value));
+	else if (size == 16)
+		*display = show_ip(builder, value__address(&value), size);
+	else if (size == 4 && type__class(&value.type) == TYPE_ARRAY)
+		*display = show_ip(builder, value__address(&value), size);
+	else if (size == 4)
+		*display = cast__show_number(builder, cast, value__read(&value), 32);
+	else
+		return error__new(EINVAL,
+				  "Failed to cast into ip: %s has %llu bytes, and an address 4 or 16.",
+				  value.name, size);
+	return NULL;
+}
+
+/* x[i]:u32 reads on in memory. A variable or a member is only extended. */
+static bool reads_on(const struct probe_argument *argument, const struct cast *cast,
+		     struct value *value)
+{
+	const struct term *term = argument->term;
+
+	return cast->size > type__size(&value->type) && term &&
+	       (term->kind == TERM_INDEX || term__is_sign(term, TERM_UNARY, "*")) &&
+	       value__address(value)->kind != EXPR_ABSENT;
+}
+
+static struct display *show_as_number(struct builder *builder, const struct cast *cast,
+				      struct value value, const struct probe_argument *argument)
+{
+	enum type_class class = type__class(&value.type);
+	unsigned int bits = value.bit_size ?: type__size(&value.type) * 8;
+	bool is_number = class != TYPE_ARRAY && (value.bit_size || is_word_size(bits / 8));
+	const struct expr *number;
+
+	if (!is_number && !cast->count && !cast->size && !argument->type[1]) {
+		builder->letter = *argument->type;
+		return show_value(builder, value);
+	}
+	if (cast->count && class == TYPE_POINTER)
+		value__follow(&value);
+	if (cast->count || !is_number || reads_on(argument, cast, &value))
+		return cast__show_memory(builder, cast, value__address(&value));
+	number = value__read(&value);
+	/* The word of a 32-bit program has no sign of its own. */
+	if (bits < cast->number.bits && type__is_signed(&value.type) && !number->is_signed)
+		number = expr__make(builder->pool,
+				    (struct expr){ EXPR_BITS, 0, bits, true, .operands = { number } });
+	return cast__show_number(builder, cast, number, bits);
+}
+
+static struct error *parse_cast(struct reader *reader, struct builder *builder, const char *text,
+				struct cast *cast)
+{
+	struct target *target = reader->place.target;
+	struct type_name name = { KEYWORD_ENUM };
+	struct type type;
+	struct error *error;
+
+	TRY(cast__parse(builder, text, cast));
+	if (cast->kind != CAST_ENUM)
+		return NULL;
+	name.name = cast->enum_name;
+	error = find_type(target, &reader->frame, &name, &type);
+	name.keyword = KEYWORD_NONE;
+	if (error && error__ignore(find_type(target, &reader->frame, &name, &type)))
+		return error;
+	error__ignore(error);
+	if (!type.die.addr || dwarf_tag(&type.die) != DW_TAG_enumeration_type ||
+	    !is_word_size(type__size(&type)))
+		return error__new(EINVAL, "Failed to cast into %s: %s is not an enum.", text,
+				  name.name);
+	take_enumerators(reader->arena, &type, &cast->number);
+	cast->number.is_signed = type__is_signed(&type);
+	cast->size = type__size(&type);
+	return NULL;
+}
+
+/* A cast of "buf@len" says how to show each element. */
+static struct error *show_counted_as(struct builder *builder, const struct cast *cast,
+				     struct value value, const char *text, struct display **display)
+{
+	struct type element;
+
+	if (!type__inner(&value.type, &element) || cast->count ||
+	    (cast->kind == CAST_STRING ? !is_character(&element) :
+		    !strchr("sux", *text) || cast->number.style > STYLE_HEX ||
+		    (cast->size && cast->size != type__size(&element))))
+		return error__new(EINVAL, "Failed to cast the elements of %s into %s: use s, u or x.",
+				  value.name, text);
+	builder->letter = cast->kind == CAST_STRING ? '\0' : *text;
+	*display = show_value(builder, value);
+	return NULL;
+}
+
+static struct error *show_as_cast(struct reader *reader, struct builder *builder, struct value value,
+				  const struct probe_argument *argument, struct display **display)
+{
+	struct cast cast;
+
+	TRY(parse_cast(reader, builder, argument->type, &cast));
+	if (value.count && cast.kind != CAST_IP)
+		return show_counted_as(builder, &cast, value, argument->type, display);
+	if (cast.kind == CAST_DENTRY || cast.kind == CAST_FILE)
+		return show_as_file_name(builder, &cast, value, display);
+	if (cast.kind == CAST_STRING && !cast.count)
+		return show_as_string(builder, value, display);
+	if (cast.kind == CAST_IP && !cast.count)
+		return show_as_ip(builder, &cast, value, display);
+	*display = show_as_number(builder, &cast, value, argument);
+	return NULL;
+}
+
+struct error *data_of_value(struct reader *reader, struct value *value,
+			    const struct probe_argument *argument, struct reading *reading)
+{
+	struct field field = { "", .type = argument->type, .facts.expression = argument->expression };
+	struct builder builder = builder_for(reader);
+	struct display *display = NULL;
+
+	field.facts.type_name = type__name(reader->arena, &value->type);
+	if (argument->type) {
+		TRY(show_as_cast(reader, &builder, *value, argument, &display));
+	} else {
+		describe_type(reader->arena, &value->type, &field.facts);
+		display = show_value(&builder, *value);
+	}
+	add_field(&builder, display, field, reading);
+	return NULL;
+}
+
+static struct error *show_raw_file_name(struct reader *reader, struct builder *builder,
+					const struct cast *cast, const struct expr *pointer,
+					struct display **display)
+{
+	struct type_name name = { KEYWORD_STRUCT, cast->kind == CAST_FILE ? "file" : "dentry", 1 };
+	struct reading unused = {};
+	struct named_place place;
+	struct value value;
+	struct type type;
+
+	TRY(named_place__open(&place, reader, &unused));
+	TRY(find_type(reader->place.target, &reader->frame, &name, &type));
+	value__of_expr(&value, place.computer.frame, name.name, &type, pointer);
+	return show_as_file_name(builder, cast, value, display);
+}
+
+struct error *data_of_raw(struct reader *reader, const struct probe_argument *argument,
+			  struct reading *reading)
+{
+	const char *text = argument->expression;
+	struct field field = { "", .type = argument->type, .facts = { text, .origin = text } };
+	struct operand_request request = { &reader->place, reader->pool, &reading->warnings,
+					   argument->type, .at_return = reader->at_return };
+	struct builder builder = builder_for(reader);
+	struct raw_operand operand;
+	struct display *display = NULL;
+	struct cast cast;
+
+	builder.at_return = false;
+	TRY(parse_cast(reader, &builder, argument->type ?: "x", &cast));
+	TRY(express_raw(&request, text, &operand));
+	if (cast.kind == CAST_DENTRY || cast.kind == CAST_FILE)
+		TRY(show_raw_file_name(reader, &builder, &cast, operand.value, &display));
+	else if (operand.text)
+		display = builder__node(&builder,
+					(struct display){ DISPLAY_LITERAL, .label = operand.text });
+	else if (operand.is_string)
+		display = builder__string(&builder, operand.address);
+	else if (cast.count || strchr("+-@", *text))
+		display = cast__show_memory(&builder, &cast, operand.address);
+	else
+		display = cast__show_number(&builder, &cast, operand.address,
+					    reader->pool->arch->pointer_size * 8);
+	add_field(&builder, display, field, reading);
+	return NULL;
+}
+
+void reading__show_absence(struct reading *reading, struct arena *arena, const char *expression)
+{
+	struct display *display = arena__new(arena, struct display);
+
+	*display = (struct display){ DISPLAY_ABSENT, reading->reason, .datum = NO_DATUM };
+	vec__push(arena, &reading->fields,
+		  (struct field){ "", .facts = { expression, .origin = reading__why(reading),
+						 .display = display } });
+	reading->reason = PRESENT;
+}

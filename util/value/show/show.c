@@ -1,0 +1,457 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A struct or an array in memory is read at once, as a block, and its members are slices of that.
+ * One that is spread over registers, or of which some bytes are in doubt, is read member by member.
+ */
+#include "util/value/show/show.h"
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/value/show/library.h"
+#include "util/value/show/network.h"
+#include "util/value/show/scalar.h"
+
+static struct display *show_object(struct builder *builder, struct object object);
+
+static bool has_room(const struct builder *builder)
+{
+	return builder->members < MAX_SHOWN_MEMBERS && builder->data.count < MAX_SHOWN_DATA &&
+	       builder->depth < MAX_SHOWN_DEPTH;
+}
+
+static struct display *show_part(struct builder *builder, struct object object)
+{
+	struct display *part;
+
+	builder->members++;
+	builder->depth++;
+	part = show_object(builder, object);
+	builder->depth--;
+	return part;
+}
+
+/* @node, which stands for the block if @object can be one. The block grows with its slices. */
+static struct display *open_block(struct builder *builder, struct object *object,
+				  struct display node)
+{
+	u64 size = type__size(&object->value.type);
+	struct builder before = *builder;
+	struct display *display;
+
+	if (object->block != NO_DATUM || !size)
+		return builder__node(builder, node);
+	display = builder__bytes(builder, value__address(&object->value), NULL,
+				 MIN(size, (u64)MAX_BLOCK_SIZE), node);
+	if (display->kind == DISPLAY_ABSENT) {
+		*builder = before;
+		return builder__node(builder, node);
+	}
+	builder->data.items[display->datum].limit = 1;
+	object->block = display->datum;
+	object->offset = 0;
+	return display;
+}
+
+/* Whether @object starts in its block, and ends there unless it can be cut. */
+static bool fits_block(struct object *object)
+{
+	enum type_class class = type__class(&object->value.type);
+	u64 size = class == TYPE_RECORD || class == TYPE_ARRAY ? 0 : type__size(&object->value.type);
+
+	return object->block == NO_DATUM ||
+	       object->offset + object->value.bit_offset / 8 + MAX(size, (u64)16) <= MAX_BLOCK_SIZE;
+}
+
+/* A member that is a reference shows as an address. */
+static bool enter(struct object *object, struct member *member)
+{
+	struct type type;
+
+	object->offset += member->offset;
+	if (member->is_in_virtual_base)
+		object->block = NO_DATUM;
+	if (!type__of(&member->die, &type) || type__class(&type) != TYPE_REFERENCE ||
+	    member->is_in_virtual_base)
+		return !error__ignore(value__enter(&object->value, member));
+	object->value.offset += (s64)member->offset;
+	object->value.type = type;
+	return true;
+}
+
+static struct display *show_members(struct builder *builder, struct object object)
+{
+	struct members members = {};
+	struct display *record;
+
+	if (error__ignore(value__members(&object.value, &members)))
+		return builder__absent(builder, ABSENT_NO_MEMBERS);
+	record = open_block(builder, &object, (struct display){ DISPLAY_RECORD });
+	if (members.count && streq(members.items[0].name, "__0") &&
+	    language_of(&object.value.type.die) == DW_LANG_Rust)
+		record->kind = DISPLAY_TUPLE;
+	vec_for_each(member, &members) {
+		struct object inner = object;
+		struct display *part;
+
+		if (member->is_base || member->is_static || starts_with(member->name, "_vptr"))
+			continue;
+		if (!enter(&inner, member)) {
+			part = builder__absent(builder, ABSENT_MALFORMED);
+		} else if (has_room(builder) && fits_block(&inner)) {
+			part = show_part(builder, inner);
+		} else {
+			record->is_cut = true;
+			break;
+		}
+		part->name = member->name;
+		builder__add_part(builder, record, part);
+	}
+	return record;
+}
+
+static bool enter_die(struct object *object, Dwarf_Die *die)
+{
+	struct member member = { *die, dwarf_diename(die) ?: "" };
+
+	die__number(die, DW_AT_data_member_location, &member.offset);
+	return enter(object, &member) && fits_block(object);
+}
+
+static struct display *show_variant(struct builder *builder, struct object object, Dwarf_Die *variant)
+{
+	struct display *display;
+	Dwarf_Die member;
+
+	if (!die__first_child(variant, &member) || !enter_die(&object, &member))
+		return builder__absent(builder, ABSENT_VARIANTS);
+	display = show_members(builder, object);
+	display->label = dwarf_diename(&member);
+	return display;
+}
+
+/* The variant without a value of its own is meant where no other is. */
+static const struct expr *test_variant(struct builder *builder, Dwarf_Die *variants,
+				       Dwarf_Die *variant, const struct expr *tag, unsigned int bits)
+{
+	const struct expr *test = expr__constant(builder->pool, 1);
+	u64 mask = ~0ULL >> (64 - bits), value;
+
+	if (die__number(variant, DW_AT_discr_value, &value))
+		return builder__compare(builder, EXPR_EQUAL, tag, value & mask);
+	die_for_each_child(other, variants) {
+		if (die__number(&other, DW_AT_discr_value, &value))
+			test = expr__binary(builder->pool, EXPR_BOTH, test,
+					    builder__compare(builder, EXPR_UNEQUAL, tag, value & mask),
+					    false);
+	}
+	return test;
+}
+
+static struct display *show_variants(struct builder *builder, struct object object,
+				     Dwarf_Die *variants)
+{
+	struct display node = { DISPLAY_CHOICE }, *choice;
+	const struct expr *number;
+	struct object tag;
+	Dwarf_Die die;
+
+	if (!die__reference(variants, DW_AT_discr, &die))
+		return die__first_child(variants, &die) ? show_variant(builder, object, &die) :
+							  builder__absent(builder, ABSENT_VARIANTS);
+	open_block(builder, &object, node);
+	tag = object;
+	if (!enter_die(&tag, &die) || !is_word_size(type__size(&tag.value.type)))
+		return builder__absent(builder, ABSENT_VARIANTS);
+	node.bits = type__size(&tag.value.type) * 8;
+	number = expr__bits(builder->pool, value__read(&tag.value), 0, node.bits, false);
+	choice = builder__read(builder, &tag, node);
+	if (choice->kind == DISPLAY_ABSENT)
+		return choice;
+	die_for_each_child(variant, variants) {
+		const struct expr *before;
+		struct display *part;
+
+		if (dwarf_tag(&variant) != DW_TAG_variant)
+			continue;
+		before = builder__assume(builder,
+					 test_variant(builder, variants, &variant, number, node.bits));
+		part = show_variant(builder, object, &variant);
+		part->is_default = !die__number(&variant, DW_AT_discr_value, &part->selector);
+		builder__add_part(builder, choice, part);
+		builder->condition = before;
+	}
+	return choice;
+}
+
+/* Makes one tree serve for all elements, unless they need data of their own. */
+static bool add_flat_element(struct builder *builder, struct display *sequence, struct value first,
+			     int block)
+{
+	u32 limit = builder->data.items[block].limit;
+	struct builder before = *builder;
+	struct display *element = show_part(builder, (struct object){ first, block });
+
+	builder->data.items[block].limit = limit;
+	if (builder->data.count != before.data.count) {
+		before.data.items = builder->data.items;
+		before.data.capacity = builder->data.capacity;
+		*builder = before;
+		return false;
+	}
+	sequence->stride = type__size(&first.type);
+	builder__add_part(builder, sequence, element);
+	return true;
+}
+
+/* @count is NULL for an array. */
+static void add_elements(struct builder *builder, struct display *sequence, struct object element,
+			 const struct expr *count)
+{
+	u64 size = type__size(&element.value.type);
+	u64 wanted = count ? MAX_DEEP_ELEMENTS : MIN(sequence->length, (u64)MAX_DEEP_ELEMENTS);
+	const struct expr *before = builder->condition;
+
+	sequence->capacity = 0;
+	while (sequence->capacity < wanted && has_room(builder) && fits_block(&element)) {
+		if (count)
+			builder__assume(builder, builder__compare(builder, EXPR_GREATER, count,
+								  sequence->capacity));
+		builder__add_part(builder, sequence, show_part(builder, element));
+		builder->condition = before;
+		sequence->capacity++;
+		element.value.offset += (s64)size;
+		element.offset += size;
+	}
+}
+
+static struct display *show_characters(struct builder *builder, struct object *array, u64 length)
+{
+	u64 size = MIN(length, (u64)builder__string_limit(builder));
+	struct display node = { DISPLAY_TEXT, .ends_at_nul = true };
+
+	if (array->block != NO_DATUM)
+		size = MIN(size, MAX_BLOCK_SIZE - array->offset);
+	node.is_cut = size < length;
+	if (array->block != NO_DATUM)
+		return builder__slice(builder, array->block, array->offset, size, node);
+	return builder__bytes(builder, value__address(&array->value), NULL, size, node);
+}
+
+static struct display *show_array(struct builder *builder, struct object array)
+{
+	struct display node = { DISPLAY_SEQUENCE, .length = type__length(&array.value.type) };
+	struct object first = array;
+	struct display *sequence;
+	u64 size;
+
+	if (!value__follow(&first.value) || !(size = type__size(&first.value.type)))
+		return builder__absent(builder, ABSENT_NO_SIZE);
+	if (!node.length && !builder->depth && is_plain_char(&first.value.type))
+		return builder__string(builder, value__address(&array.value));
+	if (!node.length)
+		return builder__absent(builder, ABSENT_NO_LENGTH);
+	if (is_plain_char(&first.value.type) && !builder->letter && value__address(&array.value)->kind != EXPR_ABSENT)
+		return show_characters(builder, &array, node.length);
+	node.is_tight = !builder->depth && type__class(&first.value.type) != TYPE_RECORD &&
+			type__class(&first.value.type) != TYPE_ARRAY;
+	sequence = open_block(builder, &array, node);
+	first.block = array.block;
+	if (array.block != NO_DATUM && size <= MAX_BLOCK_SIZE - array.offset &&
+	    add_flat_element(builder, sequence, first.value, array.block)) {
+		sequence->capacity = MIN(MIN(node.length, (u64)MAX_FLAT_ELEMENTS),
+					 (MAX_BLOCK_SIZE - array.offset) / size);
+		return builder__slice(builder, array.block, array.offset, sequence->capacity * size,
+				      *sequence);
+	}
+	first.offset = array.offset;
+	add_elements(builder, sequence, first, NULL);
+	return sequence;
+}
+
+static struct display *show_sequence(struct builder *builder, struct value first,
+				     const struct expr *count)
+{
+	struct display node = { DISPLAY_SEQUENCE }, *sequence, *counter;
+	u64 size = type__size(&first.type);
+	struct expr_pool *pool = builder->pool;
+	const struct expr *shown;
+
+	counter = builder__number(builder, count, (struct display){ DISPLAY_NUMBER, .bits = 64 });
+	node.counter = counter;
+	if (counter->kind == DISPLAY_ABSENT)
+		return counter;
+	if (size && size <= MAX_BLOCK_SIZE) {
+		node.capacity = MIN((u64)MAX_FLAT_ELEMENTS, MAX_BLOCK_SIZE / size);
+		shown = expr__make(pool, (struct expr){ EXPR_SELECT, .operands = {
+			count, expr__constant(pool, node.capacity),
+			builder__compare(builder, EXPR_LESS, count, node.capacity) } });
+		sequence = builder__bytes(builder, value__address(&first),
+					  expr__binary(pool, EXPR_MULTIPLY, shown,
+						       expr__constant(pool, size), false),
+					  node.capacity * size, node);
+		if (sequence->kind == DISPLAY_ABSENT ||
+		    add_flat_element(builder, sequence, first, sequence->datum))
+			return sequence;
+		builder->data.count--;
+	}
+	sequence = builder__node(builder, node);
+	add_elements(builder, sequence, object_of(first), count);
+	return sequence;
+}
+
+struct display *show_counted(struct builder *builder, struct value first, const struct expr *count)
+{
+	if (is_character(&first.type) && !builder->letter)
+		return builder__text(builder, value__address(&first), count);
+	return show_sequence(builder, first, count);
+}
+
+/* @value, which is read only where @test holds. */
+static struct display *show_if(struct builder *builder, const struct expr *test, struct value value)
+{
+	const struct expr *before = builder__assume(builder, test);
+	struct display *display;
+
+	builder->pointers++;
+	display = show_object(builder, object_of(value));
+	builder->pointers--;
+	builder->condition = before;
+	return display;
+}
+
+static struct display *show_if_any(struct builder *builder, struct contents *contents)
+{
+	bool is_pointer = contents->kind == CONTENTS_POINTEE;
+	struct display *choice = builder__number(
+		builder, contents->count,
+		(struct display){ DISPLAY_CHOICE, .style = STYLE_HEX, .bits = 64 });
+	struct display none = { DISPLAY_NOTHING, .label = is_pointer ? "nullptr" : "nullopt" };
+	struct display *some;
+
+	if (choice->kind == DISPLAY_ABSENT)
+		return choice;
+	builder__add_part(builder, choice, builder__node(builder, none));
+	if (is_pointer && builder->pointers >= MAX_FOLLOWED_POINTERS)
+		return choice;
+	some = show_if(builder, contents->count, contents->first);
+	some->is_default = true;
+	/* Of a type that is only declared, the address says more. */
+	if (!is_pointer || some->kind != DISPLAY_ABSENT)
+		builder__add_part(builder, choice, some);
+	return choice;
+}
+
+static struct display *show_contents(struct builder *builder, struct contents *contents)
+{
+	if (contents->kind == CONTENTS_TEXT)
+		return builder__text(builder, value__address(&contents->first), contents->count);
+	if (contents->kind != CONTENTS_SEQUENCE)
+		return show_if_any(builder, contents);
+	if (is_character(&contents->first.type) && !type__is_signed(&contents->first.type) &&
+	    value__has_implicit_arrows(&contents->first))
+		return show_counted(builder, contents->first, contents->count);
+	return show_sequence(builder, contents->first, contents->count);
+}
+
+static struct display *show_record(struct builder *builder, struct object object)
+{
+	struct display *display = NULL;
+	struct contents contents;
+
+	if (builder->letter)
+		return show_members(builder, object);
+	if (open_contents(&object.value, &contents))
+		return show_contents(builder, &contents);
+	if (is_network_address(&object.value.type))
+		display = show_network_address(builder, &object);
+	if (display)
+		return display;
+	die_for_each_child(child, &object.value.type.die) {
+		if (dwarf_tag(&child) == DW_TAG_variant_part)
+			return show_variants(builder, object, &child);
+	}
+	return show_members(builder, object);
+}
+
+/* A reference of Rust's always leads to a value. Structs are left to be asked for, as in C. */
+static bool stands_for_pointee(struct value *pointer, struct value *pointee)
+{
+	const char *name = dwarf_diename(&pointer->type.die) ?: "";
+	struct contents contents;
+
+	if (is_network_address(&pointee->type))
+		return true;
+	if (language_of(&pointer->type.die) != DW_LANG_Rust ||
+	    (*name != '&' && !starts_with(name, "alloc::boxed::Box<")))
+		return false;
+	return type__class(&pointee->type) != TYPE_RECORD || type__has_variants(&pointee->type) ||
+	       open_contents(pointee, &contents);
+}
+
+static struct display *show_pointer(struct builder *builder, struct object object)
+{
+	struct display *pointer = builder__read(builder, &object, number_node(builder, &object.value));
+	struct value pointee = object.value;
+	struct display *part;
+
+	if (pointer->kind == DISPLAY_ABSENT || !value__follow(&pointee))
+		return pointer;
+	if (is_plain_char(&pointee.type))
+		part = builder__string(builder, value__address(&pointee));
+	else if (builder->pointers < MAX_FOLLOWED_POINTERS &&
+		 stands_for_pointee(&object.value, &pointee))
+		part = show_if(builder, value__read(&object.value), pointee);
+	else
+		return pointer;
+	pointer->kind = DISPLAY_POINTER;
+	pointer->is_scalar = true;
+	builder__add_part(builder, pointer, part);
+	return pointer;
+}
+
+static struct display *show_wide(struct builder *builder, struct object object)
+{
+	struct display *wide = builder__node(
+		builder,
+		(struct display){ DISPLAY_WIDE, .is_signed = type__is_signed(&object.value.type) });
+
+	object.value.bit_size = 64;
+	for (int half = 0; half < 2; half++) {
+		builder__add_part(builder, wide,
+				  builder__read(builder, &object,
+						(struct display){ DISPLAY_NUMBER, .bits = 64 }));
+		object.value.offset += 8;
+		object.offset += 8;
+	}
+	return wide;
+}
+
+static struct display *show_object(struct builder *builder, struct object object)
+{
+	enum type_class class = type__class(&object.value.type);
+	u64 size = type__size(&object.value.type), bits = object.value.bit_size;
+
+	if (class == TYPE_RECORD)
+		return show_record(builder, object);
+	if (class == TYPE_ARRAY)
+		return show_array(builder, object);
+	if (class == TYPE_INTEGER && size == 16 && !bits)
+		return show_wide(builder, object);
+	if (bits ? bits > 64 : !is_word_size(size))
+		return builder__absent(builder, bits ? ABSENT_WIDE_BITFIELD : ABSENT_ODD_SIZE);
+	if (class == TYPE_POINTER && !builder->letter)
+		return show_pointer(builder, object);
+	return builder__read(builder, &object, number_node(builder, &object.value));
+}
+
+struct display *show_value(struct builder *builder, struct value value)
+{
+	const struct expr *count = value.count, *zero = expr__constant(builder->pool, 0);
+
+	if (!count || !value__follow(&value))
+		return show_object(builder, object_of(value));
+	/* The count is often a result, which may be an error. */
+	count = expr__make(builder->pool, (struct expr){ EXPR_SELECT, .operands = { zero, count,
+		expr__binary(builder->pool, EXPR_LESS, count, zero, true) } });
+	return show_counted(builder, value, count);
+}
