@@ -274,6 +274,8 @@ static int parse_arguments(struct recorder *recorder, int argc, const char **arg
 		{ OPTION_FLAG, 'R', "raw-samples", &raw, NULL,
 		  "collect raw sample records, as is always done" },
 		{ OPTION_COUNT, 'v', "verbose", &verbosity, NULL, "be more verbose" },
+		{ OPTION_FLAG, 0, "unguarded", &recorder->context.unguarded, NULL,
+		  "record without a lease on the probed files" },
 		{ OPTION_CALLBACK, 0, "filter", recorder, "filter", "event filter", on_filter },
 		{},
 	};

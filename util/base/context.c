@@ -33,6 +33,41 @@ void context__add_note(struct context *context, const char *label, const char *f
 	vec__push(context->arena, &context->notes, (struct note){ note, note + strlen(label) });
 }
 
+static const char *format_message(struct arena *arena, const char *format, va_list args)
+{
+	STRBUF(text);
+
+	message__vaddf(&text, format, args);
+	return arena__strdup(arena, strbuf__str(&text));
+}
+
+void context__qualify(struct context *context, const char *function, const char *format, ...)
+{
+	const char *text;
+	va_list args;
+
+	va_start(args, format);
+	text = format_message(context->arena, format, args);
+	va_end(args);
+	caveats__add(context->caveats, context->arena, function, text);
+	context__warn(context, "%-s", text);
+}
+
+void context__miscount(struct context *context, const char *function, const char *format, ...)
+{
+	struct caveats *caveats = context->caveats;
+	const char *text;
+	va_list args;
+
+	va_start(args, format);
+	text = format_message(context->arena, format, args);
+	va_end(args);
+	if (caveats && caveats->is_strict)
+		caveats->miscount = caveats->miscount ?: text;
+	else
+		context__qualify(context, function, "%-s", text);
+}
+
 const char *context__join_notes(const struct context *context, struct arena *arena)
 {
 	struct strings lines = {};

@@ -2,6 +2,7 @@
 #ifndef PERF_BASE_CONTEXT_H
 #define PERF_BASE_CONTEXT_H
 
+#include "util/base/caveat.h"
 #include "util/base/progress.h"
 #include "util/base/strmap.h"
 #include "util/base/vec.h"
@@ -28,6 +29,10 @@ struct context {
 
 	bool is_rehearsal; /* no line will be written, so nothing is created for one */
 
+	bool inexact;	/* --inexact: go on where a count or a value is known to be unreliable */
+	bool unguarded; /* --unguarded: go on without a lease or a journal */
+	struct caveats *caveats; /* of the spec that is being planned, or NULL */
+
 	/* Warnings for the user, in order, which the command prints. */
 	struct notes notes;
 	size_t notes_shown;
@@ -40,6 +45,14 @@ void context__init(struct context *context, struct arena *arena);
 /* Records a warning, once however often it comes up. */
 #define context__warn(context, ...) context__add_note(context, "Warning: ", __VA_ARGS__)
 __printf(3, 4) void context__add_note(struct context *context, const char *label,
+				      const char *format, ...);
+
+/* A warning that says which calls of @function hit. It stays with their count. */
+__printf(3, 4) void context__qualify(struct context *context, const char *function,
+				     const char *format, ...);
+
+/* The same where no wording would make the count true, so that the spec is refused if strict. */
+__printf(3, 4) void context__miscount(struct context *context, const char *function,
 				      const char *format, ...);
 
 /* All the notes, one a line. */

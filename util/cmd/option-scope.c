@@ -39,6 +39,9 @@ struct error *probe_command__check_scopes(struct probe_command *command, const c
 		{ options->maxactive, "--maxactive", RESOLVING },
 		{ options->returns, "--uretprobe", RESOLVING "apply " },
 		{ options->partial, "--partial", RESOLVING },
+		{ command->context.inexact, "--inexact", RESOLVING "vars " },
+		{ command->context.unguarded, "--unguarded",
+		  " add del apply undo list trace tui " },
 		{ options->finder.no_inlines, "--no-inlines", SEARCHING },
 		{ options->max_probes, "--max-probes", SEARCHING },
 	};

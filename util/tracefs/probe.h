@@ -18,6 +18,9 @@ struct probe {
 	const struct function_exits *function;
 	const struct function_exit *exit;
 
+	struct caveats
+		*caveats; /* shared by the probes of a spec; NULL for those of a saved plan */
+
 	const char *wanted_event; /* its name before any number */
 	bool is_partial;	  /* it lacks a value that was asked for */
 	bool may_number;
