@@ -158,8 +158,27 @@ test_journal_that_others_can_write_is_not_trusted() {
 	signalled KILL 1 "${add[@]}"
 	chmod 777 tracefs/perf-probe
 	with_faults probe -x "$program" cloned
-	expect_contains "$err" 'Without a journal, SIGKILL would leave probes behind.'
 	expect_contains "$(events)" 'theirs plain cloned'
+}
+
+test_spare_folder_stands_in_for_the_usual_one() {
+	touch tracefs/perf-probe
+	signalled KILL 2 "${add[@]}"
+	with_faults probe -l
+	expect_as_before
+	cp "$program" .
+	probe -x program plain
+	cp program new && mv new program
+	probe -l
+	expect_contains "$out" '[stale: '
+}
+
+test_add_needs_a_journal() {
+	touch tracefs/perf-probe "tracefs/perf-probe-$EUID"
+	probe_fails 'Without a journal, SIGKILL would leave probes behind.' "${add[@]}"
+	expect_as_before
+	probe --unguarded "${add[@]}"
+	expect_equal "$(events)" 'theirs plain inlined inlined plain__return'
 }
 
 # at_once ARGUMENT...: starts four runs, and lets them go once all have resolved their probes.
@@ -221,6 +240,27 @@ test_failed_replacement_puts_back_what_it_deleted() {
 	done
 	with_faults BUSY_EVENT=probe_program/theirs probe_fails 'theirs is in use' -d theirs "${replace[@]}"
 	expect_equal "$(<tracefs/uprobe_events)" "$before"
+}
+
+test_killed_replacement_is_put_back_by_the_next_run() {
+	local before write filter=tracefs/events/probe_program/inlined/filter
+	probe -x "$program" inlined
+	before=$(<tracefs/uprobe_events)
+	mkdir -p "${filter%/*}"
+	for write in 1 2 3; do
+		echo 'common_pid == 7' >$filter
+		signalled KILL $write -x "$program" -d inlined -a inlined=plain -a cloned
+		: >$filter
+		# The first run that recovers is killed too, in the second round with one of two sites back.
+		signalled KILL $((write == 1 ? 1 : 2)) -l
+		with_faults probe -l
+		expect_contains "$err" 'probe_program:inlined was put back.'
+		expect_equal "$(<tracefs/uprobe_events)" "$before"
+		expect_equal "$(xargs <$filter)" 'common_pid == 7'
+	done
+	signalled KILL 1 -x "$program" -d inlined -a plain
+	with_faults probe -d inlined
+	expect_as_before
 }
 
 test_uprobe_is_not_put_back_into_a_file_that_may_differ() {

@@ -84,17 +84,18 @@ struct error *tracefs__root(struct context *context, const char **root)
 	return *root ? NULL : explain_absence(context);
 }
 
-struct error *tracefs__state_folder(struct context *context, bool create, const char **folder)
+static struct error *open_folder(struct context *context, const char *parent, const char *name,
+				 bool create, const char **folder)
 {
-	const char *parent = geteuid() ? secure_getenv("XDG_RUNTIME_DIR") : NULL, *root;
 	struct statfs system;
 	struct stat status;
+	const char *root;
 
 	/* A folder that stands in for tracefs has probes of its own, and so state of its own. */
 	if (!error__ignore(tracefs__root(context, &root)) && !statfs(root, &system) &&
 	    system.f_type != TRACEFS_MAGIC)
 		parent = root;
-	*folder = arena__printf(context->arena, "%s/perf-probe", parent ?: "/run");
+	*folder = arena__printf(context->arena, "%s/%s", parent, name);
 	if (create && mkdir(*folder, 0700) && errno != EEXIST)
 		return error__errno(errno, "Failed to create %s", *folder);
 	if (lstat(*folder, &status))
@@ -104,6 +105,20 @@ struct error *tracefs__state_folder(struct context *context, bool create, const 
 		return error__new(EPERM, "%s is not a folder that only this user can write to",
 				  *folder);
 	return NULL;
+}
+
+struct error *tracefs__state_folder(struct context *context, bool create, const char **folder)
+{
+	const char *parent = geteuid() ? secure_getenv("XDG_RUNTIME_DIR") : NULL;
+
+	return open_folder(context, parent ?: "/run", "perf-probe", create, folder);
+}
+
+struct error *tracefs__spare_folder(struct context *context, bool create, const char **folder)
+{
+	return open_folder(context, "/dev/shm",
+			   arena__printf(context->arena, "perf-probe-%u", geteuid()), create,
+			   folder);
 }
 
 /* The part of the README about probe events; "" if there is none to read. */

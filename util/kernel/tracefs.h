@@ -14,6 +14,9 @@ struct error *tracefs__root(struct context *context, const char **root);
  */
 struct error *tracefs__state_folder(struct context *context, bool create, const char **folder);
 
+/* The same in /dev/shm, since a full or read-only /run may be the very thing to be debugged. */
+struct error *tracefs__spare_folder(struct context *context, bool create, const char **folder);
+
 /* What the running kernel's probe events can do. Backports make its version useless as a guide. */
 enum kernel_feature {
 	FEATURE_MULTIPLE_SITES,	     /* several sites in one event */

@@ -45,7 +45,7 @@ bool has_changed_since_opened(const struct elf_file *file)
 }
 
 /* Fills @records with the first two fields, by the rest of the line. */
-static void read_records(struct arena *arena, const char *folder, struct strmap *records)
+static void read_folder(struct arena *arena, const char *folder, struct strmap *records)
 {
 	const char *path = arena__printf(arena, "%s/" RECORDS_FILE, folder);
 	struct strings lines = {};
@@ -65,23 +65,49 @@ static void read_records(struct arena *arena, const char *folder, struct strmap 
 	}
 }
 
-static void write_records(struct context *context, const char *folder, const char *text)
+static void read_records(struct context *context, struct strmap *records)
 {
-	const char *path = arena__printf(context->arena, "%s/" RECORDS_FILE, folder);
-	const char *draft = arena__printf(context->arena, "%s.new", path);
+	const char *folder;
+
+	if (!error__ignore(tracefs__state_folder(context, false, &folder)))
+		read_folder(context->arena, folder, records);
+	if (!error__ignore(tracefs__spare_folder(context, false, &folder)))
+		read_folder(context->arena, folder, records);
+}
+
+static bool write_folder(struct arena *arena, const char *folder, const char *text)
+{
+	const char *path = arena__printf(arena, "%s/" RECORDS_FILE, folder);
+	const char *draft = arena__printf(arena, "%s.new", path);
+	bool is_written;
 	FILE *file;
 
-	if (!*text) {
-		unlink(path);
-		return;
-	}
+	if (!*text)
+		return !unlink(path) || errno == ENOENT;
 	file = fopen(draft, "we");
-	if (file && (fprintf(file, RECORDS_HEADER "%s", text) > 0) + !fclose(file) == 2 &&
-	    !rename(draft, path))
-		return;
-	context__warn(context, "Failed to write %s: %s. --list will not notice replaced files.",
-		      path, strerror(errno));
+	is_written = file && fprintf(file, RECORDS_HEADER "%s", text) > 0;
+	if (file && !fclose(file) && is_written && !rename(draft, path))
+		return true;
 	unlink(draft);
+	return false;
+}
+
+/* The spare folder's records override the others, so they go once they are not needed. */
+static void write_records(struct context *context, const char *text)
+{
+	struct arena *arena = context->arena;
+	const char *folder;
+	bool is_written = !error__ignore(tracefs__state_folder(context, false, &folder)) &&
+			  write_folder(arena, folder, text);
+	bool has_spare =
+		!error__ignore(tracefs__spare_folder(context, !is_written && *text, &folder));
+
+	if (has_spare && is_written)
+		write_folder(arena, folder, "");
+	else if (!is_written && !(has_spare && write_folder(arena, folder, text)) && *text)
+		context__warn(
+			context,
+			"Failed to note the probed files, so --list will not notice replaced ones.");
 }
 
 void record_uprobe_files(struct probe_files *files, const struct definitions *added)
@@ -90,12 +116,9 @@ void record_uprobe_files(struct probe_files *files, const struct definitions *ad
 	struct arena *arena = context->arena;
 	struct listed_probes listed = {};
 	struct strmap records = {};
-	const char *folder;
 	STRBUF(text);
 
-	if (error__ignore(tracefs__state_folder(context, false, &folder)))
-		return;
-	read_records(arena, folder, &records);
+	read_records(context, &records);
 	vec_for_each(definition, added) {
 		if (definition->kind == UPROBE)
 			strmap__set(arena, &records, definition__site_key(arena, definition),
@@ -111,16 +134,14 @@ void record_uprobe_files(struct probe_files *files, const struct definitions *ad
 			strbuf__addf(&text, "%s %s\n", (const char *)strmap__get(&records, key),
 				     key);
 	}
-	write_records(context, folder, strbuf__str(&text));
+	write_records(context, strbuf__str(&text));
 }
 
 static const char *find_record(struct context *context, struct strmap *records,
 			       const struct definition *uprobe)
 {
-	const char *folder;
-
-	if (!records->count && !error__ignore(tracefs__state_folder(context, false, &folder)))
-		read_records(context->arena, folder, records);
+	if (!records->count)
+		read_records(context, records);
 	return strmap__get(records, definition__site_key(context->arena, uprobe));
 }
 

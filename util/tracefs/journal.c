@@ -5,6 +5,8 @@
  *	perf-probe-journal 1 BOOT_ID
  *	k LINE OF kprobe_events
  *	u LINE OF uprobe_events
+ *	-k LINE, -u LINE		of an event that is to be put back
+ *	-f GROUP/EVENT FILTER
  *
  * It needs no fsync(), since probes do not outlive the kernel's page cache.
  */
@@ -47,7 +49,7 @@ static void journal__release(void *journal)
 	journal__abandon(journal);
 }
 
-static struct journal *journal__new(struct arena *arena)
+struct journal *journal__new(struct arena *arena)
 {
 	struct journal *journal = arena__new(arena, struct journal);
 
@@ -65,74 +67,96 @@ struct error *journal__finish(struct journal *journal)
 	return NULL;
 }
 
-static struct error *journal__write(struct journal *journal, struct probe_files *files,
-				    const char *prefix)
+static void format_journal(const struct journal *journal, struct context *context,
+			   struct strbuf *text)
 {
-	const char *folder;
-	ssize_t written;
-	STRBUF(text);
-	char *path;
-
-	TRY(tracefs__state_folder(files->context, true, &folder));
-	path = arena__printf(files->context->arena, "%s/%sXXXXXX", folder, prefix);
-	journal->fd = mkostemp(path, O_CLOEXEC);
-	if (journal->fd < 0)
-		return error__errno(errno, "Failed to create a file in %s", folder);
-	journal->path = path;
-	strbuf__add(&text, header_of_this_boot(files->context));
+	strbuf__add(text, header_of_this_boot(context));
 	vec_for_each(definition, &journal->definitions) {
-		strbuf__add(&text, definition->kind == KPROBE ? "k " : "u ");
-		definition__format(definition, &text);
-		strbuf__add_char(&text, '\n');
+		strbuf__add(text, definition->kind == KPROBE ? "k " : "u ");
+		definition__format(definition, text);
+		strbuf__add_char(text, '\n');
 	}
-	written = flock(journal->fd, LOCK_EX) ?: write(journal->fd, text.text, text.length);
-	if (written != (ssize_t)text.length)
+	vec_for_each(probe, &journal->replaced.probes) {
+		const char *key = definition__event_key(context->arena, &probe->definition);
+		const char *filter = strmap__get(&journal->replaced.filters, key);
+
+		strbuf__addf(text, "-%c %s\n", probe->definition.kind == KPROBE ? 'k' : 'u',
+			     probe->line);
+		if (!filter)
+			continue;
+		strbuf__addf(text, "-f %s ", key);
+		for (; *filter; filter++)
+			strbuf__add_char(text, *filter == '\n' ? ' ' : *filter);
+		strbuf__add_char(text, '\n');
+	}
+}
+
+static struct error *create_file(struct journal *file, struct arena *arena, const char *folder,
+				 const char *prefix, const struct strbuf *text)
+{
+	char *path = arena__printf(arena, "%s/%sXXXXXX", folder, prefix);
+	ssize_t written;
+
+	file->fd = mkostemp(path, O_CLOEXEC);
+	if (file->fd < 0)
+		return error__errno(errno, "Failed to create a file in %s", folder);
+	file->path = path;
+	written = flock(file->fd, LOCK_EX) ?: write(file->fd, text->text, text->length);
+	if (written != (ssize_t)text->length)
 		return error__errno(written < 0 ? errno : ENOSPC, "Failed to write %s", path);
 	return NULL;
 }
 
-struct journal *journal__create(struct probe_files *files, const struct definitions *definitions)
+/* A rename replaces the old text at once. Between two folders, both texts exist for a moment. */
+static struct error *save_in(struct journal *journal, struct arena *arena, const char *folder,
+			     const struct strbuf *text)
 {
-	struct journal *journal = journal__new(files->context->arena);
-	struct error *error;
+	const char *rest = journal->path ? skip_prefix(journal->path, folder) : NULL;
+	bool replaces = rest && *rest == '/';
+	struct journal *draft = journal__new(arena);
+	struct error *error =
+		create_file(draft, arena, folder, replaces ? "draft-" : NAME_PREFIX, text);
 
-	journal->definitions = *definitions;
-	error = journal__write(journal, files, NAME_PREFIX);
-	/* A full or read-only /run may be the very thing that the user is here to debug. */
-	if (error) {
-		context__warn(files->context,
-			      "%s. Without a journal, SIGKILL would leave probes behind.",
-			      error__text(error));
-		error__free(error);
-		error__ignore(journal__finish(journal));
-	}
-	return journal;
-}
-
-struct error *journal__narrow(struct journal *journal, struct probe_files *files,
-			      const struct definitions *definitions)
-{
-	struct journal *draft = journal__new(files->context->arena);
-	struct error *error;
-
-	journal->definitions = draft->definitions = *definitions;
-	if (!journal->path)
-		return NULL;
-	error = journal__write(draft, files, "draft-");
-	if (!error && rename(draft->path, journal->path))
+	if (!error && replaces && rename(draft->path, journal->path))
 		error = error__errno(errno, "Failed to write %s", journal->path);
-	return error__combine(error, journal__finish(draft));
+	if (!error && !replaces)
+		error = journal__finish(journal);
+	if (error)
+		return error__combine(error, journal__finish(draft));
+	journal__abandon(journal);
+	journal->path = journal->path ?: draft->path;
+	journal->fd = draft->fd;
+	draft->fd = -1;
+	return NULL;
 }
 
-static void list_journals(struct probe_files *files, struct strings *paths)
+struct error *journal__save(struct journal *journal, struct probe_files *files)
 {
-	struct arena *arena = files->context->arena;
+	struct context *context = files->context;
+	struct error *error, *spare;
 	const char *folder;
-	DIR *entries;
+	STRBUF(text);
 
-	if (error__ignore(tracefs__state_folder(files->context, false, &folder)))
-		return;
-	entries = opendir(folder);
+	format_journal(journal, context, &text);
+	error = tracefs__state_folder(context, true, &folder) ?:
+			save_in(journal, context->arena, folder, &text);
+	if (!error)
+		return NULL;
+	spare = tracefs__spare_folder(context, true, &folder) ?:
+			save_in(journal, context->arena, folder, &text);
+	if (spare && !context->unguarded)
+		return error__hint(
+			error__combine(error, spare),
+			"Without a journal, SIGKILL would leave probes behind. --unguarded goes on anyway.");
+	error__ignore(error);
+	error__ignore(spare);
+	return NULL;
+}
+
+static void list_folder(struct arena *arena, const char *folder, struct strings *paths)
+{
+	DIR *entries = opendir(folder);
+
 	if (!entries)
 		return;
 	for (struct dirent *entry; (entry = readdir(entries));) {
@@ -141,6 +165,17 @@ static void list_journals(struct probe_files *files, struct strings *paths)
 				  arena__printf(arena, "%s/%s", folder, entry->d_name));
 	}
 	closedir(entries);
+}
+
+static void list_journals(struct probe_files *files, struct strings *paths)
+{
+	struct context *context = files->context;
+	const char *folder;
+
+	if (!error__ignore(tracefs__state_folder(context, false, &folder)))
+		list_folder(context->arena, folder, paths);
+	if (!error__ignore(tracefs__spare_folder(context, false, &folder)))
+		list_folder(context->arena, folder, paths);
 }
 
 /* The lock is shared, so that two runs that look at once do not take each other for its owner. */
@@ -170,6 +205,29 @@ bool any_journal_is_abandoned(struct probe_files *files)
 	return false;
 }
 
+static void read_line(struct journal *journal, struct arena *arena, const char *line)
+{
+	bool is_replaced = *line == '-';
+	char letter = line[is_replaced];
+	const char *rest = strchr(line, ' '), *filter = rest ? strchr(rest + 1, ' ') : NULL;
+	struct listed_probe probe = {};
+
+	if (!filter)
+		return;
+	if (letter == 'f') {
+		strmap__set(arena, &journal->replaced.filters,
+			    arena__strndup(arena, rest + 1, filter - rest - 1), filter + 1);
+		return;
+	}
+	probe.line = rest + 1;
+	probe.is_understood = !error__ignore(definition__parse(
+		arena, letter == 'k' ? KPROBE : UPROBE, probe.line, &probe.definition));
+	if (is_replaced && probe.definition.event)
+		vec__push(arena, &journal->replaced.probes, probe);
+	else if (!is_replaced && probe.is_understood)
+		vec__push(arena, &journal->definitions, probe.definition);
+}
+
 /* A journal that is cut short was never acted on, and one from an earlier boot is obsolete. */
 static struct error *journal__read(struct journal *journal, struct context *context)
 {
@@ -186,13 +244,8 @@ static struct error *journal__read(struct journal *journal, struct context *cont
 	if (!body || !ends_with(body, "\n"))
 		return NULL;
 	strings__split(arena, arena__strdup(arena, body), "\n", &lines);
-	vec_for_each(line, &lines) {
-		struct definition definition;
-
-		if (!error__ignore(definition__parse(arena, **line == 'k' ? KPROBE : UPROBE,
-						     *line + 1, &definition)))
-			vec__push(arena, &journal->definitions, definition);
-	}
+	vec_for_each(line, &lines)
+		read_line(journal, arena, *line);
 	return NULL;
 }
 

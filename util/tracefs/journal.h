@@ -4,6 +4,19 @@
 
 #include "util/tracefs/files.h"
 
+/* The events that a command deletes in order to add others. */
+struct replaced_events {
+	struct listed_probes probes;
+	struct strmap filters; /* by event key */
+
+	/* Set by restore_events(), for each that was gone. */
+	VEC(struct restoration {
+		const struct definition *event;
+		const char *failure; /* NULL if it is back */
+	})
+	restorations;
+};
+
 /*
  * The probes that must go if their process dies. A journal is written in full before the first of
  * them is added, and its process keeps it locked, so one that can be locked has been abandoned.
@@ -12,19 +25,21 @@ struct journal {
 	const char *path; /* NULL if there was nowhere to write it */
 	int fd;
 	struct definitions definitions;
+	struct replaced_events replaced; /* these must come back */
 };
 
 DEFINE_VEC(journals, struct journal *);
 
-/* Call with tracefs locked. Where no journal can be kept, it warns and does without. */
-struct journal *journal__create(struct probe_files *files, const struct definitions *definitions);
+struct journal *journal__new(struct arena *arena);
+
+/*
+ * Writes it, or replaces what it said before. Call with tracefs locked. Fails if no journal can be
+ * kept, unless the context is unguarded.
+ */
+struct error *journal__save(struct journal *journal, struct probe_files *files);
 
 /* Deletes it. Otherwise it is abandoned when the context's arena goes. */
 struct error *journal__finish(struct journal *journal);
-
-/* Makes it list only @definitions. It must be abandoned next. */
-struct error *journal__narrow(struct journal *journal, struct probe_files *files,
-			      const struct definitions *definitions);
 
 /* Leaves it for the next run. */
 void journal__abandon(struct journal *journal);

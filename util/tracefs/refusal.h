@@ -16,8 +16,10 @@ enum ban_search {
 /* The obstacle at a place that the kernel has just refused, which never says why. */
 struct obstacle explain_refusal(const struct probe_place *place);
 
-/* The places of one spec that get no probe, counted by obstacle. All zeros is none. */
+/* The places of one spec that get no probe, counted by obstacle. */
 struct skipped_places {
+	struct caveats *caveats; /* gets those that cost hits */
+	bool breaks_count;	 /* one is a single instruction that is in the way */
 	size_t count;
 	VEC(struct skipped_kind {
 		struct obstacle obstacle;
@@ -30,7 +32,7 @@ struct skipped_places {
 void skipped_places__add(struct skipped_places *skipped, const struct probe_place *place,
 			 struct obstacle obstacle);
 
-/* Says how many and why: in a warning, or in an error if none is @kept. */
+/* Says how many and why: in a warning, or in an error if none is @kept or passes are lost. */
 struct error *skipped_places__report(const struct skipped_places *skipped, struct context *context,
 				     size_t kept);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/base/message.h"
 #include "util/base/string.h"
 #include "util/tracefs/binding.h"
 #include "util/tracefs/list.h"
@@ -15,22 +16,34 @@ static const char *filter_path(const struct probe_files *files, const char *even
 	return arena__printf(files->context->arena, "%s/events/%s/filter", files->root, event_key);
 }
 
-/* A filter that the kernel refused reads back with its error message, and is not in force. */
-void save_filters(struct probe_files *files, const struct listed_probes *probes,
-		  const struct filter *selection, struct strmap *filters)
+static bool is_site_of(const struct listed_probe *probe, const struct definition *event)
+{
+	return streq_or_null(probe->definition.event, event->event) &&
+	       streq_or_null(probe->definition.group, event->group);
+}
+
+struct error *save_events(struct probe_files *files, const struct filter *selection,
+			  struct replaced_events *saved)
 {
 	struct arena *arena = files->context->arena;
-	struct listed_probes events = {};
+	struct listed_probes probes = {}, events = {};
 
-	select_events(arena, probes, selection, &events);
+	TRY(probe_files__read(files, &probes));
+	select_events(arena, &probes, selection, &events);
 	vec_for_each(event, &events) {
 		const char *key = definition__event_key(arena, &event->definition);
 		char *text;
 
+		vec_for_each(probe, &probes) {
+			if (is_site_of(probe, &event->definition))
+				vec__push(arena, &saved->probes, *probe);
+		}
+		/* A filter that was refused reads back with its error, and is not in force. */
 		if (!error__ignore(file__read(arena, filter_path(files, key), &text, NULL)) &&
 		    !streq(text, "none\n") && !strstr(text, "\nparse_error: "))
-			strmap__set(arena, filters, key, text);
+			strmap__set(arena, &saved->filters, key, text);
 	}
+	return NULL;
 }
 
 static struct error *restore_filter(struct probe_files *files, const struct strmap *filters,
@@ -43,12 +56,6 @@ static struct error *restore_filter(struct probe_files *files, const struct strm
 	if (!text || (fd >= 0 && write(fd, text, strlen(text)) >= 0))
 		return NULL;
 	return error__errno(errno, "its filter was refused");
-}
-
-static bool is_site_of(const struct listed_probe *probe, const struct deletion *event)
-{
-	return streq_or_null(probe->definition.event, event->event) &&
-	       streq_or_null(probe->definition.group, event->group);
 }
 
 /* A uprobe at its old offset in a new file could land inside an instruction. */
@@ -67,75 +74,82 @@ static const char *find_doubt(struct context *context, struct strmap *records,
 	return NULL;
 }
 
-static struct error *restore_event(struct probe_files *files, struct strmap *records,
-				   const struct listed_probes *before, const struct strmap *filters,
-				   const struct deletion *event)
+static bool has_line(const struct listed_probes *probes, const struct listed_probe *wanted)
 {
-	bool place_is_refused, has_sites = false;
+	vec_for_each(probe, probes) {
+		if (streq(probe->line, wanted->line))
+			return true;
+	}
+	return false;
+}
 
-	vec_for_each(probe, before) {
-		const char *doubt = is_site_of(probe, event) ?
-					    find_doubt(files->context, records, probe) :
-					    NULL;
+/* Some of its @sites may be there already, if a run was killed while it put them back. */
+static struct error *restore_event(struct probe_files *files, struct strmap *records,
+				   const struct listed_probes *sites, const struct strmap *filters,
+				   const struct listed_probes *now)
+{
+	const struct definition *event = &sites->items->definition;
+	bool place_is_refused, has_sites = false;
+	struct error *error = NULL;
+
+	vec_for_each(probe, now) {
+		if (is_site_of(probe, event) && !has_line(sites, probe))
+			return error__new(EEXIST, "another event has its name.");
+	}
+	vec_for_each(site, sites) {
+		const char *doubt = find_doubt(files->context, records, site);
 
 		if (doubt)
 			return error__new(ESTALE, "%s.", doubt);
 	}
-	vec_for_each(probe, before) {
-		struct error *error;
-
-		if (!is_site_of(probe, event))
-			continue;
-		error = probe_files__add(files, &probe->definition, &place_is_refused);
-		if (!error && !has_sites) {
-			has_sites = true;
-			error = restore_filter(files, filters, &probe->definition);
-		}
-		/* With only some of its sites, or without its filter, its hits would be wrong. */
-		if (error && has_sites)
-			return error__combine(error,
-					      probe_files__remove(files, &probe->definition));
-		TRY(error);
+	vec_for_each(site, sites) {
+		if (!error && !has_line(now, site))
+			error = probe_files__add(files, &site->definition, &place_is_refused);
+		has_sites |= !error;
 	}
-	return NULL;
+	error = error ?: restore_filter(files, filters, event);
+	/* With only some of its sites, or without its filter, its hits would be wrong. */
+	return error && has_sites ? error__combine(error, probe_files__remove(files, event)) :
+				    error;
 }
 
-static struct error *check_name_is_free(const struct listed_probes *now,
-					const struct deletion *event)
+void restore_events(struct probe_files *files, struct replaced_events *saved)
 {
-	vec_for_each(probe, now) {
-		if (is_site_of(probe, event))
-			return error__new(EEXIST, "another event has its name.");
-	}
-	return NULL;
-}
-
-void restore_events(struct probe_files *files, const struct listed_probes *before,
-		    const struct strmap *filters, struct deletions *deletions, struct error *error)
-{
-	struct strmap records = {};
+	struct arena *arena = files->context->arena;
+	const struct listed_probes *probes = &saved->probes;
 	struct listed_probes now = {};
-	size_t kept = 0;
+	struct strmap records = {};
 
-	if (error__ignore(probe_files__read(files, &now)))
+	if (!probes->count || error__ignore(probe_files__read(files, &now)))
 		return;
-	vec_for_each(event, deletions) {
+	for (size_t next = 0; next < probes->count;) {
+		const struct definition *event = &probes->items[next].definition;
+		struct listed_probes sites = {};
 		struct error *failure;
+		bool is_whole = true;
 
-		if (event->outcome != DELETION_REMOVED) {
-			deletions->items[kept++] = *event;
+		do {
+			is_whole &= has_line(&now, vec__push(arena, &sites, probes->items[next]));
+		} while (++next < probes->count && is_site_of(&probes->items[next], event));
+		if (is_whole)
 			continue;
-		}
-		failure = check_name_is_free(&now, event) ?:
-				  restore_event(files, &records, before, filters, event);
-		if (!failure) {
-			error__hint(error, "%s:%s was put back.", event->group, event->event);
-			continue;
-		}
-		error__hint(error, "%s:%s stays deleted: %-s", event->group, event->event,
-			    error__text(failure));
+		failure = restore_event(files, &records, &sites, &saved->filters, &now);
+		vec__push(arena, &saved->restorations,
+			  (struct restoration){
+				  event,
+				  failure ? arena__strdup(arena, error__text(failure)) : NULL });
 		error__free(failure);
-		deletions->items[kept++] = *event;
 	}
-	deletions->count = kept;
+	saved->probes.count = 0;
+}
+
+const char *restoration__describe(const struct restoration *restoration, struct arena *arena)
+{
+	const struct definition *event = restoration->event;
+	STRBUF(text);
+
+	message__addf(&text, "%s:%s %s%-s", event->group, event->event,
+		      restoration->failure ? "stays deleted: " : "was put back.",
+		      restoration->failure ?: "");
+	return arena__strdup(arena, strbuf__str(&text));
 }

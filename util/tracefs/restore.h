@@ -2,17 +2,16 @@
 #ifndef PERF_TRACEFS_RESTORE_H
 #define PERF_TRACEFS_RESTORE_H
 
-#include "util/tracefs/transaction.h"
+#include "util/syntax/filter.h"
+#include "util/tracefs/journal.h"
 
-/* Notes in @filters, by event key, the filter of each of @probes that @selection matches. */
-void save_filters(struct probe_files *files, const struct listed_probes *probes,
-		  const struct filter *selection, struct strmap *filters);
+/* Notes the events that @selection matches, with their filters. */
+struct error *save_events(struct probe_files *files, const struct filter *selection,
+			  struct replaced_events *saved);
 
-/*
- * Puts back the events of @deletions as @before lists them, and drops them from @deletions. What
- * became of them is appended to @error. Needs the lock.
- */
-void restore_events(struct probe_files *files, const struct listed_probes *before,
-		    const struct strmap *filters, struct deletions *deletions, struct error *error);
+/* Puts back those that are gone, and turns @saved into the list of what became of them. */
+void restore_events(struct probe_files *files, struct replaced_events *saved);
+
+const char *restoration__describe(const struct restoration *restoration, struct arena *arena);
 
 #endif

@@ -7,7 +7,8 @@
  *	read what the kernel has (the "census"), and choose free names
  *	write the journal, add each line, delete the journal
  *
- * Deleting the journal commits. On a failure or a signal, the journal's probes are removed.
+ * Deleting the journal commits. On a failure or a signal, the journal's probes are removed, and
+ * the events that they were to replace are put back.
  */
 #include "util/tracefs/transaction.h"
 
@@ -161,7 +162,8 @@ static struct error *keep_only_leftovers(struct probe_files *files, struct journ
 		if (strmap__get(&census.sites, definition__site_key(arena, definition)))
 			vec__push(arena, &leftovers, *definition);
 	}
-	return journal__narrow(journal, files, &leftovers);
+	journal->definitions = leftovers;
+	return journal->path ? journal__save(journal, files) : NULL;
 }
 
 /* What cannot be removed now stays in the journal, for the next run. */
@@ -176,6 +178,7 @@ static struct error *roll_back(struct probe_files *files, struct journal *journa
 		error = deletions__failure(&deletions);
 	}
 	*removed = deletions.count;
+	restore_events(files, &journal->replaced);
 	if (!error)
 		return journal__finish(journal);
 	error = error__combine(error, keep_only_leftovers(files, journal));
@@ -183,10 +186,15 @@ static struct error *roll_back(struct probe_files *files, struct journal *journa
 	return journal->path ? error__hint(error, "The next perf probe will try again.") : error;
 }
 
-/* Rolls back every abandoned journal. Returns the probes that could not be removed. */
-static struct definitions recover_locked(struct probe_files *files)
+struct recovery {
+	struct definitions leftovers; /* could not be removed */
+	bool has_restored;
+};
+
+/* Rolls back every abandoned journal. */
+static struct recovery recover_locked(struct probe_files *files)
 {
-	struct definitions leftovers = {};
+	struct recovery recovery = {};
 	struct journals journals = {};
 
 	adopt_abandoned_journals(files, &journals);
@@ -203,11 +211,16 @@ static struct definitions recover_locked(struct probe_files *files)
 				      "Removed %zu event%s that an unfinished run had left.",
 				      removed, removed == 1 ? "" : "s");
 		for (size_t i = 0; error && i < (*journal)->definitions.count; i++)
-			vec__push(files->context->arena, &leftovers,
+			vec__push(files->context->arena, &recovery.leftovers,
 				  (*journal)->definitions.items[i]);
+		vec_for_each(restoration, &(*journal)->replaced.restorations) {
+			context__warn(files->context, "After an unfinished run, %-s",
+				      restoration__describe(restoration, files->context->arena));
+			recovery.has_restored = true;
+		}
 		error__free(error);
 	}
-	return leftovers;
+	return recovery;
 }
 
 void recover_probes(struct probe_files *files)
@@ -247,7 +260,7 @@ static struct error *write_spec(struct probe_files *files, struct probe_plan *pl
 				size_t *kept)
 {
 	const struct probe_spec *spec = plan->probes.items[*next].spec;
-	struct skipped_places skipped = {};
+	struct skipped_places skipped = { plan->probes.items[*next].caveats };
 	size_t first = *kept;
 
 	for (; *next < plan->probes.count && plan->probes.items[*next].spec == spec; ++*next) {
@@ -299,31 +312,24 @@ static struct error *check_programs(const struct probe_plan *plan)
 }
 
 /*
- * With @lease, the caller gets the journal and the probes stay temporary. Without it, the journal
- * is deleted, which commits the add.
+ * The probes of a temporary add stay in @journal. Otherwise that is deleted, which commits the add.
  */
 static struct error *write_plan(struct probe_files *files, struct probe_plan *plan,
-				struct journal **lease)
+				struct journal *journal, bool is_temporary)
 {
 	struct definitions intended = definitions_of(files->context->arena, plan);
 	struct error *error = check_file_offsets(files, &intended), *leftover;
 	size_t next = 0, kept = 0, removed;
-	struct journal *journal;
 
-	if (error) {
-		plan->probes.count = 0;
-		return error;
-	}
-	journal = journal__create(files, &intended);
+	journal->definitions = intended;
+	error = error ?: journal__save(journal, files);
 	while (!error && next < plan->probes.count)
 		error = write_spec(files, plan, &next, &kept);
 	plan->probes.count = kept;
 	journal->definitions = definitions_of(files->context->arena, plan);
 	error = error ?: check_programs(plan);
 	error = error ?: interrupts__check();
-	if (!error && lease)
-		*lease = journal;
-	else if (!error)
+	if (!error && !is_temporary)
 		error = journal__finish(journal);
 	if (!error) {
 		record_uprobe_files(files, &intended);
@@ -342,12 +348,15 @@ static struct error *write_plan(struct probe_files *files, struct probe_plan *pl
 struct error *add_temporary_probes(struct probe_files *files, struct probe_plan *plan,
 				   struct journal **journal)
 {
+	struct journal *ours = journal__new(files->context->arena);
 	struct error *error;
 
 	HOLD_INTERRUPTS(held);
 	TRY(probe_files__lock(files));
 	recover_locked(files);
-	error = rehearse_probes(files, plan) ?: write_plan(files, plan, journal);
+	error = rehearse_probes(files, plan) ?: write_plan(files, plan, ours, journal);
+	if (!error && journal)
+		*journal = ours;
 	probe_files__unlock(files);
 	return error;
 }
@@ -436,12 +445,12 @@ struct error *add_missing_probes(struct probe_files *files, struct probe_plan *p
 		return set_aside_present(files, plan, present);
 	HOLD_INTERRUPTS(held);
 	TRY(probe_files__lock(files));
-	leftovers = recover_locked(files);
+	leftovers = recover_locked(files).leftovers;
 	error = set_aside_present(files, plan, present);
 	kept = definitions_of(files->context->arena, present);
 	error = error ?: check_none_is_leftover(present, &leftovers);
 	error = error ?: check_file_offsets(files, &kept);
-	error = error ?: write_plan(files, plan, NULL);
+	error = error ?: write_plan(files, plan, journal__new(files->context->arena), false);
 	probe_files__unlock(files);
 	return error;
 }
@@ -483,29 +492,50 @@ struct error *delete_events(struct probe_files *files, const struct filter *filt
 	TRY(probe_files__lock(files));
 	/* Delete before recovering, so that a pattern which names leftovers still matches. */
 	error = delete_matches(files, filter, false, deletions);
+	if (recover_locked(files).has_restored && !error)
+		error = delete_matches(files, filter, false, deletions);
 	record_uprobe_files(files, &(struct definitions){});
-	recover_locked(files);
 	probe_files__unlock(files);
 	return error;
+}
+
+/* Tells in @error what became of the deleted events, and drops those that are back. */
+static void report_restorations(struct arena *arena, const struct replaced_events *replaced,
+				struct deletions *deletions, struct error *error)
+{
+	vec_for_each(restoration, &replaced->restorations) {
+		size_t kept = 0;
+
+		error__hint(error, "%-s", restoration__describe(restoration, arena));
+		vec_for_each(deletion, deletions) {
+			if (restoration->failure ||
+			    !streq_or_null(deletion->event, restoration->event->event) ||
+			    !streq_or_null(deletion->group, restoration->event->group))
+				deletions->items[kept++] = *deletion;
+		}
+		deletions->count = kept;
+	}
 }
 
 struct error *replace_probes(struct probe_files *files, const struct filter *filter,
 			     struct probe_plan *plan, struct deletions *deletions)
 {
-	struct listed_probes before = {};
-	struct strmap filters = {};
+	struct journal *journal = journal__new(files->context->arena);
 	struct error *error;
+	size_t removed;
 
 	HOLD_INTERRUPTS(held);
 	TRY(probe_files__lock(files));
 	recover_locked(files);
-	error = probe_files__read(files, &before);
-	save_filters(files, &before, filter, &filters);
+	error = save_events(files, filter, &journal->replaced) ?: journal__save(journal, files);
 	error = error ?: delete_matches(files, filter, false, deletions);
-	error = error ?: deletions__failure(deletions);
-	error = error ?: rehearse_probes(files, plan) ?: write_plan(files, plan, NULL);
+	error = error ?: deletions__failure(deletions) ?: rehearse_probes(files, plan);
+	if (error)
+		error = error__combine(error, roll_back(files, journal, &removed));
+	else
+		error = write_plan(files, plan, journal, false);
 	if (error) {
-		restore_events(files, &before, &filters, deletions, error);
+		report_restorations(files->context->arena, &journal->replaced, deletions, error);
 		record_uprobe_files(files, &(struct definitions){});
 	}
 	probe_files__unlock(files);

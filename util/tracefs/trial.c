@@ -85,12 +85,13 @@ static struct definition describe_trial(struct arena *arena)
 static struct error *run_trial(struct probe_files *files, u64 *hits)
 {
 	struct arena *arena = files->context->arena;
-	struct definitions trials = {};
-	struct definition *trial = vec__push(arena, &trials, describe_trial(arena));
-	struct journal *journal = journal__create(files, &trials);
+	struct journal *journal = journal__new(arena);
+	struct definition *trial = vec__push(arena, &journal->definitions, describe_trial(arena));
+	struct error *error, *leftover = NULL;
 	bool place_is_refused;
-	struct error *error = probe_files__add(files, trial, &place_is_refused), *leftover = NULL;
 
+	TRY(journal__save(journal, files));
+	error = probe_files__add(files, trial, &place_is_refused);
 	if (!error) {
 		error = count_right_hits(files, trial, hits);
 		leftover = probe_files__remove(files, trial);
