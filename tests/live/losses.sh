@@ -89,6 +89,22 @@ test_file_that_is_being_written_is_refused() {
 	expect_no_probes
 }
 
+# Root needs CAP_LEASE for another user's file.
+without_leases() { setpriv --bounding-set -lease --inh-caps -lease "$real_perf" "$@"; }
+
+test_file_without_a_lease_is_refused() {
+	local real_perf=$PERF PERF=without_leases
+	chown 65534 losing
+	probe_fails 'Failed to take a lease' --trace -x losing work -- ./losing work 1
+	expect_no_probes
+	probe --trace --unguarded -x losing work -- ./losing work 1
+	expect_contains "$out" work
+	probe -x losing work
+	run_perf 1 record -e probe_losing:work ./losing work 1
+	expect_contains "$err" --unguarded
+	run_perf 0 record --unguarded -e probe_losing:work ./losing work 1
+}
+
 test_replacement_is_told() {
 	probe --trace --json -x losing work -- sh -c './losing work 1; mv second losing; ./losing work 1'
 	expect_equal "$(jq -r '.cause // .type' <<<"$out")" hit replaced

@@ -121,10 +121,10 @@ static struct error *take_lease(struct context *context, struct guarded_file *fi
 			ETXTBSY,
 			"%s is open for writing, and a probe would break the new code.\nRun the command again when the file is complete.",
 			file->path);
-	context__warn(
-		context,
-		"Failed to take a lease on %s: %s. If it is overwritten, the probes come off only afterwards.",
-		file->path, strerror(errno));
+	if (!context->unguarded)
+		return error__hint(
+			error__errno(errno, "Failed to take a lease on %s", file->path),
+			"If it were overwritten, the probes could break the new code. Probe a copy on a local file system, or add --unguarded.");
 	if (file->fd < 0)
 		file->fd = open(file->path, O_PATH | O_CLOEXEC);
 	return NULL;
