@@ -18,6 +18,13 @@ test_it_stays_if_a_jump_may_lead_to_it() {
 	done
 }
 
+test_it_leaves_an_entry_only_for_an_instruction_that_nothing_else_leads_to() {
+	probe -x "$program" -D avx_tail_call
+	expect_equal "${out##*:}" "$(file_offset "$program" "$(address_of "$program" avx_tail_call_second)")"
+	probe_fails 'never lets a uprobe fire' -x "$program" -D avx_table
+	probe_fails 'never lets a uprobe fire' -x "$program" -D avx_cold
+}
+
 test_a_register_that_is_not_set_yet_is_not_read() {
 	probe -x "$program" -D 'tables.c:11 %cx +0(%di)'
 	probe_fails 'has to stay' -x "$program" -D 'tables.c:11 %ax'

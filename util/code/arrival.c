@@ -2,6 +2,7 @@
 #include "util/code/arrival.h"
 
 #include "arch/idioms.h"
+#include "util/code/region.h"
 #include "util/code/switch.h"
 
 static int compare_ranges(const void *a, const void *b)
@@ -74,19 +75,32 @@ static bool has_known_cases(const struct flow *flow, const struct target *target
 	return cases->count;
 }
 
-bool is_only_fallen_into(struct target *target, const struct symbol *function, struct site site,
+/* With no table, and no code that only it could lead to, an indirect jump leaves the function. */
+static bool is_tail_call(const struct flow *flow, const struct flow_indexes *cases)
+{
+	return !cases->count && !flow->orphans.count;
+}
+
+bool is_only_fallen_into(struct target *target, struct site site, bool follows_entry,
 			 struct instruction *before)
 {
 	struct flow_indexes cases = {};
 	struct code_ranges ranges = {};
 	bool has_cases = false;
+	struct region function;
 	struct flow flow;
+	u64 start;
 	u32 node;
 	ARENA(scratch);
 
-	find_ranges(&scratch, target, function, &ranges);
-	if (error__ignore(flow__build(&flow, &scratch, target, &ranges,
-				      site__address(function->site).value)) ||
+	if (!region_at(target, site, &function))
+		return false;
+	start = site__address(function.start).value;
+	if (function.symbol)
+		find_ranges(&scratch, target, function.symbol, &ranges);
+	else
+		vec__push(&scratch, &ranges, (struct code_range){ start, start + function.size });
+	if (error__ignore(flow__build(&flow, &scratch, target, &ranges, start)) ||
 	    !flow__find(&flow, site__address(site).value, &node) || flow.nodes[node].is_jumped_to ||
 	    flow.nodes[node].predecessors.count != 1)
 		return false;
@@ -97,7 +111,8 @@ bool is_only_fallen_into(struct target *target, const struct symbol *function, s
 		if (!has_cases)
 			read_jump_tables(&flow, target, &cases);
 		has_cases = true;
-		if (!has_known_cases(&flow, target, i, &cases))
+		if (!has_known_cases(&flow, target, i, &cases) &&
+		    !(follows_entry && is_tail_call(&flow, &cases)))
 			return false;
 	}
 	*before = flow.code.items[node - 1];

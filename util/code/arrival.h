@@ -5,11 +5,12 @@
 #include "util/code/instruction.h"
 
 /*
- * Whether @site, in @function, is sure to be reached only from the instruction before it, which
+ * Whether @site is sure to be reached only from the instruction before it, which
  * then goes to @before. Not if a jump leads there, directly, through a table or from a cold part;
- * nor if there is a jump whose destinations cannot be read.
+ * nor if there is a jump whose destinations cannot be read. Where the site @follows_entry,
+ * and so is no case of a switch, one that looks like a tail call is let pass.
  */
-bool is_only_fallen_into(struct target *target, const struct symbol *function, struct site site,
+bool is_only_fallen_into(struct target *target, struct site site, bool follows_entry,
 			 struct instruction *before);
 
 #endif

@@ -57,24 +57,6 @@ static struct obstacle check_boundary(const struct probe_place *place, bool is_e
 	return inside_instruction(arena, last->site.offset - start.offset, last->length);
 }
 
-static bool is_jumped_to(struct target *target, const struct symbol *function, struct site site)
-{
-	struct instructions code = {};
-	ARENA(scratch);
-
-	if (!may_jump_to(target, function->site, function->size, site))
-		return false;
-	if (error__ignore(
-		    decode_instructions(&scratch, target, function->site, function->size, &code)))
-		return true;
-	vec_for_each(jump, &code) {
-		if (jump->kind == INSTRUCTION_UNKNOWN ||
-		    (jump->has_destination && jump->destination.value == site__address(site).value))
-			return true;
-	}
-	return false;
-}
-
 /* Variables keep the locations that they have at @from, but a register that is named does not. */
 static void tell_of_move(const struct probe_place *moved, const struct probe_place *from)
 {
@@ -88,7 +70,6 @@ static void tell_of_move(const struct probe_place *moved, const struct probe_pla
 static bool step_forward(struct probe_place *place)
 {
 	struct target *target = place->target;
-	const struct symbol *symbol = place->symbol;
 	struct instructions code = {};
 	struct instruction before;
 	struct site next;
@@ -97,10 +78,8 @@ static bool step_forward(struct probe_place *place)
 	if (error__ignore(decode_instructions(&scratch, target, place->site, 1, &code)) ||
 	    !code.count || code.items->kind != INSTRUCTION_OTHER ||
 	    !site__advance(place->site, code.items->length, &next) ||
-	    (symbol &&
-	     (symbols__at(target->symbols, next) != symbols__at(target->symbols, place->site) ||
-	      (place->kind == PLACE_ENTRY ? is_jumped_to(target, symbol, next) :
-					    !is_only_fallen_into(target, symbol, next, &before)))))
+	    symbols__at(target->symbols, next) != symbols__at(target->symbols, place->site) ||
+	    !is_only_fallen_into(target, next, place->kind == PLACE_ENTRY, &before))
 		return false;
 	if (target->arch->stepping->passing_changes_register)
 		place->overwritten |= instruction__effect(code.items, target->arch).changed;
@@ -128,7 +107,7 @@ static bool probe_place__step_back(struct probe_place *place)
 
 	if (!place->symbol ||
 	    site__compare(place->site, symbols__entry(target->symbols, place->symbol)) <= 0 ||
-	    !is_only_fallen_into(target, place->symbol, place->site, &before) ||
+	    !is_only_fallen_into(target, place->site, false, &before) ||
 	    before.kind > INSTRUCTION_NOP)
 		return false;
 	effect = instruction__effect(&before, target->arch);
