@@ -15,6 +15,7 @@ struct survey {
 	struct target *target;
 	const struct region *body; /* of the probed function */
 	bool links_no_unwinder;
+	bool is_c_library;
 	VEC(struct site) callees;
 	enum hazard worst;
 };
@@ -45,8 +46,19 @@ static bool is_self_contained(const char *name)
 		name,
 		" memcpy memmove memset memcmp memchr strlen strnlen strcmp strncmp strchr"
 		" strrchr strstr strcpy strncpy stpcpy strcat strspn strcspn strtol strtoul atoi"
-		" malloc calloc realloc free strdup sqrt pow exp log sin cos floor ceil"
+		" sqrt pow exp log sin cos floor ceil"
 		" __errno_location __tls_get_addr __stack_chk_fail __assert_fail abort _exit ");
+}
+
+/* Any file may replace these with code of its own, so they are known only in the C library. */
+static bool is_allocator(const char *name)
+{
+	return is_among(name, " malloc calloc realloc free strdup ");
+}
+
+static bool is_harmless_in_c_library(const char *name)
+{
+	return is_self_contained(name) || is_allocator(name);
 }
 
 /* For the processors whose instructions are not understood well enough to see it. */
@@ -78,10 +90,12 @@ static void survey_call(struct survey *survey, const struct instruction *call)
 	}
 	symbol = symbols__at(target->symbols, site);
 	if (is_plt(site) || (symbol && symbol_name__piece(symbol->name) == PIECE_PADDING) ||
-	    (name && (is_unwinder(name) || is_self_contained(name)))) {
+	    (name && is_unwinder(name))) {
 		survey_import(survey, name);
 		return;
 	}
+	if (name && survey->is_c_library && is_harmless_in_c_library(name))
+		return;
 	/* The kernel's probe would lose the returns of a recursion beyond 64 calls. */
 	if (region__contains(survey->body, call->destination) && survey->worst == HAZARD_NONE)
 		survey->worst = HAZARD_UNLIKELY;
@@ -175,7 +189,7 @@ static void survey_function(struct survey *survey, const struct function_exits *
 	}
 }
 
-/* What holds for a call of malloc() holds for malloc(), whose code is too involved to show it. */
+/* The C library's malloc() is harmless, but its code is too involved to show it. */
 static bool is_vouched_for(const struct function_exits *function)
 {
 	const struct symbol *symbol = function->regions.items[0]->extent.symbol;
@@ -184,7 +198,7 @@ static bool is_vouched_for(const struct function_exits *function)
 	if (symbol && is_c_library(function->target))
 		symbols__aliases(function->target->symbols, symbol, &aliases);
 	vec_for_each(alias, &aliases) {
-		if (is_self_contained((*alias)->name))
+		if (is_harmless_in_c_library((*alias)->name))
 			return true;
 	}
 	return false;
@@ -195,7 +209,7 @@ enum hazard find_hazard(const struct function_exits *function)
 	struct target *target = function->target;
 	ARENA(scratch);
 	struct survey survey = { &scratch, target, &function->regions.items[0]->extent,
-				 links_no_unwinder(target) };
+				 links_no_unwinder(target), is_c_library(target) };
 
 	if (uses_signal_stack(target))
 		note(&survey, HAZARD_POSSIBLE);
