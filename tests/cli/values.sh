@@ -47,8 +47,8 @@ test_casts() {
 	expect_operands 'members order->id:x order->id:u order->id:u8 order->id@user' \
 		'id=+0(%di):x32 id_1=+0(%di):u32 id_2=+0(%di):u8 id_3=+u0(%di):s32'
 	expect_equal "$err" ''
-	expect_operands 'members order->id:s64' 'id=+0(%di):s64'
-	expect_contains "$err" 'order->id has 32 bits'
+	expect_operands 'members order->id:s64' 'id=+0(%di):s32'
+	expect_equal "$err" ''
 	expect_operands 'members %di:string' '+0(%di):string'
 }
 

@@ -96,6 +96,9 @@ static bool find_external_in(Dwarf_Die *scope, const char *name, u64 size, int d
 		if (tag != DW_TAG_variable || !streq(symbol_of(&child), name) ||
 		    !dwarf_hasattr_integrate(&child, DW_AT_external) || !type__of(&child, &type))
 			continue;
+		/* A type that is larger than the symbol would take in its neighbours. */
+		if (size && type__size(&type) > size)
+			continue;
 		is_whole = type__size(&type) && (!size || type__size(&type) == size);
 		if (is_whole || !variable->addr)
 			*variable = child;

@@ -85,16 +85,27 @@ static unsigned int bits_of_cast(const char *cast)
 	return strchr("sux", *cast) && parse_u64(cast + 1, 10, &bits) && bits <= 64 ? bits : 0;
 }
 
+/* After an element come more of them, which a cast as in data[0]:u32 is meant to take in. */
+static bool is_element(const struct expr *expr, const struct field *field)
+{
+	const char *text = field->facts.expression;
+
+	return load_of(expr) && text && (*text == '*' || ends_with(text, "]"));
+}
+
 static void apply_cast(const struct operand_request *request, const struct expr **expr,
 		       struct field *field)
 {
 	const char *cast = request->cast;
 	unsigned int bits = bits_of_cast(cast);
 
-	if (bits > field->facts.bits && (*expr)->kind != EXPR_CONSTANT)
-		operand_request__warn(
-			request, "%s has %u bits, so the other %u of its %s are not part of it.",
-			field->facts.expression, field->facts.bits, bits - field->facts.bits, cast);
+	/* What lies beside a value is no part of it. Its own size shows the same number. */
+	if (bits > field->facts.bits && (*expr)->kind != EXPR_CONSTANT &&
+	    !is_element(*expr, field)) {
+		bits = field->facts.bits;
+		cast = arena__printf(request->pool->arena, "%c%u",
+				     *cast == 's' && !field->facts.is_signed ? 'u' : *cast, bits);
+	}
 	if (bits)
 		*expr = narrow_load(request, *expr, bits);
 	field->type = cast;
