@@ -48,6 +48,18 @@ test_deferred_user_frames_join_their_samples() {
 	expect_contains "$err" '2 call chains lack their user frames'
 }
 
+# The values are those that the program printed, and the times and frames those of perf 6.1's script.
+test_recording_of_the_first_release() {
+	printf %b "$(grep -v '^#' "$SOURCES/first-release-recording.txt" | tr -d '\n')" >perf.data
+	script 0 -F comm,tid,time,event,trace,ip --ns
+	expect_equal "$(awk -v RS= '{ $1 = $1; print }' <<<"$out")" \
+		'greet 130 11.776456328: probe_greet:greet: (562beaa8e148) name="tea" visits=10 seat=1 1148 11e3 2724a' \
+		'greet 130 11.782349069: probe_greet:greet: (562beaa8e148) name="coffee" visits=20 seat=2 1148 11e3 2724a' \
+		'greet 130 11.782494309: probe_greet:greet: (562beaa8e148) name="cocoa" visits=30 seat=3 1148 11e3 2724a' \
+		'greet 130 11.788802846: probe:leave: (ffffffffb6ca7c80) ffffffffb6ca7c81 ffffffffb764c46d ffffffffb7800126 d3b49'
+	expect_equal "$(grep -v symbols <<<"$err")" ''
+}
+
 test_cut_off_file_gives_its_whole_events() {
 	# 184 bytes of header, a name of 24, and hits of 80.
 	head -c $((184 + 24 + 80 * 10 + 79)) "$FIXTURES/perf.data" >perf.data
