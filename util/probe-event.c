@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/base/log.h"
+#include "util/place/function/go-copies.h"
 #include "util/place/line/entry.h"
 #include "util/plan/preset.h"
 #include "util/probe/advice.h"
@@ -86,6 +87,7 @@ static struct probe draft_probe(const struct conversion *conversion,
 	struct probe probe = { conversion->spec,
 			       *place,
 			       { .is_return = point->is_return && place->kind != PLACE_RETURN },
+			       .caveats = conversion->context->caveats,
 			       .may_skip = point->function.is_glob };
 
 	pr_debug("Probe point found: %s\n", probe_place__describe(place));
@@ -98,7 +100,9 @@ static struct probe draft_probe(const struct conversion *conversion,
 static struct error *read_values(const struct conversion *conversion,
 				 const struct probe_places *places, struct probe *probe)
 {
-	struct argument_request request = { probe->spec, places, conversion->options->partial,
+	struct argument_request request = { probe->spec,
+					    places,
+					    conversion->options->partial,
 					    conversion->options->has_plain_fields,
 					    conversion->options->computes,
 					    conversion->options->max_string };
@@ -138,7 +142,9 @@ static struct error *finish_probe(struct conversion *conversion, struct probe *p
 {
 	struct target *target = probe->place.target;
 
-	if (!probe->spec->point.offset && !probe->spec->point.is_address)
+	if (!probe->spec->point.offset && !probe->spec->point.is_address &&
+	    !(conversion->options->pairs_entries && target->kind == TARGET_PROGRAM &&
+	      opens_with_loop(&probe->place)))
 		warn_if_looped_to(&probe->place);
 	if (target->kind == TARGET_PROGRAM)
 		probe->program = target->file;
@@ -151,7 +157,21 @@ static struct error *finish_probe(struct conversion *conversion, struct probe *p
 	return NULL;
 }
 
-struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
+struct error *check_count(const struct caveats *caveats, const struct probe_point *point)
+{
+	STRBUF(name);
+
+	if (!caveats->miscount)
+		return NULL;
+	probe_point__format(point, &name);
+	return error__hint(
+		error__hint(error__new(EINVAL, "The hits of %s would be miscounted.",
+				       strbuf__str(&name) + (*strbuf__str(&name) == '@')),
+			    "%-s", caveats->miscount),
+		"--inexact probes it anyway.");
+}
+
+static struct error *add_spec(struct probe_plan *plan, struct targets *targets,
 			      const struct probe_options *options, const struct probe_spec *spec)
 {
 	struct probe_places places = {};
@@ -161,6 +181,8 @@ struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 	TRY(find_preset_places(targets, options, spec, &places));
 	if (!places.count)
 		TRY(resolve_point(targets, options, &spec->point, &places));
+	if (!options->finder.no_inlines)
+		add_go_copies(spec, &places);
 	TRY(drop_unprobeable_places(targets->context, &spec->point, options->bans, &places));
 	if (places.count > (size_t)options->max_probes)
 		return error__hint(error__new(E2BIG, "Too many( > %d) probe point found.",
@@ -170,5 +192,20 @@ struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 	TRY(draft_probes(&conversion, &places, &probes));
 	vec_for_each(probe, &probes)
 		TRY(finish_probe(&conversion, probe));
-	return NULL;
+	return check_count(targets->context->caveats, &spec->point);
+}
+
+struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
+			      const struct probe_options *options, const struct probe_spec *spec)
+{
+	struct context *context = targets->context;
+	struct error *error;
+
+	context->caveats = arena__new(context->arena, struct caveats);
+	/* A spec without text is one of perf's own, whose hits nobody counts. */
+	context->caveats->is_strict =
+		!context->inexact && !spec->point.function.is_glob && spec->text && *spec->text;
+	error = add_spec(plan, targets, options, spec);
+	context->caveats = NULL;
+	return error;
 }

@@ -10,4 +10,7 @@
 struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 			      const struct probe_options *options, const struct probe_spec *spec);
 
+/* Fails if @caveats, which are those of @point, hold a reason to refuse it. */
+struct error *check_count(const struct caveats *caveats, const struct probe_point *point);
+
 #endif

@@ -23,7 +23,7 @@ parse_sweep_options() {
 # define SPEC...: one failure hides the other definitions, so then it tries each half.
 define() {
 	local half=$(($# / 2))
-	"$PERF" probe "${target[@]}" --max-probes 100000 "${@/#/--definition=}" 2>"$work/errors" && return
+	"$PERF" probe "${target[@]}" --inexact --max-probes 100000 "${@/#/--definition=}" 2>"$work/errors" && return
 	if ((!half)); then
 		grep -v '^Warning' "$work/errors" >&2 || true
 		! grep -q 'never lets a uprobe fire' "$work/errors" || echo "refused/${1%%=*}"

@@ -53,7 +53,7 @@ test_a_line_without_code_names_its_neighbours() {
 }
 
 test_counts_that_may_differ_are_warned_of() {
-	probe -x "$fast" -D spin
+	probe -x "$fast" --inexact -D spin
 	expect_contains "$err" 'A jump inside spin leads back to the probed instruction'
 	probe -x "$fast" -D 'vectorized;table*'
 	expect_contains "$err" 'unrolled, vectorized'
@@ -190,7 +190,7 @@ test_every_numbered_line_can_be_probed() {
 	probe -x "$fast" -L lines.c
 	expect_equal "$(tail -n +2 <<<"$out" | cut -c10-)" "$(<"$source")"
 	for number in $(tail -n +2 <<<"$out" | cut -c1-7); do specs+=(-D "l$number=lines.c:$number"); done
-	probe -x "$fast" "${specs[@]}"
+	probe -x "$fast" --inexact "${specs[@]}"
 	expect_equal "$(cut -d' ' -f1 <<<"$out" | uniq | wc -l)" $((${#specs[@]} / 2))
 }
 

@@ -100,6 +100,9 @@ test_standard_aliases() {
 test_a_version_that_calls_another_is_pointed_out() {
 	probe -x libc -D realpath
 	expect_contains "$err" 'One version of realpath calls another'
+	local both=$out
+	probe -x libc -D realpath@GLIBC_2.3
+	expect_equal "${both##* }$(wc -l <<<"$both")" "${out##* }1"
 	probe -x "$FIXTURES/libversions.so.1" -D greet
 	expect_equal "$err" ''
 }

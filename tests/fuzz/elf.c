@@ -135,6 +135,8 @@ void fuzz_elf(struct context *context, char *bytes, size_t size)
 	layout__from_elf(&layout, arena, file);
 	symbols__add_elf(symbols, context, &layout, file, false);
 	symbols__add_go(symbols, &layout, file);
+	find_go_inlined_calls(arena, &layout, file, &(struct strmap){},
+			      &(struct go_inlined_calls){});
 	sdt_notes__read(arena, file, &markers);
 	symbols__finish(symbols);
 	symbols__find(symbols, (struct name_pattern){ "*", true }, &all);

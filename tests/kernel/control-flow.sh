@@ -10,7 +10,8 @@ check_loops() {
 	local compiler
 	compiler="$(compiler_prefix "$1")gcc -g -shared -fPIC -nostdlib ${*:2}"
 	$compiler -O2 -o fast "$SOURCES/lines.c"
-	probe -x ./fast -D spin -D use -D loops
+	probe_fails 'A jump inside spin' -x ./fast -D spin
+	probe -x ./fast --inexact -D spin -D use -D loops
 	expect_equal "$err" 'Warning: A jump inside spin leads back to the probed instruction, so one call may hit several times.'
 	probe -x ./fast -D 'cases;sink^=*'
 	$compiler -O0 -o plain "$SOURCES/lines.c"
@@ -41,9 +42,9 @@ test_a_module_has_the_flow_of_the_linked_file() {
 	$CC -nostdlib -static -Wl,-e,main -o vmlinux lines.ko
 	probe -k vmlinux -L lines.c
 	for number in $(tail -n +2 <<<"$out" | cut -c1-7); do specs+=(-D "l$number=lines.c:$number"); done
-	probe -k vmlinux "${specs[@]}"
+	probe --inexact -k vmlinux "${specs[@]}"
 	linked=$(sort <<<"$out")$err
 	expect_contains "$linked" .cold+
-	probe -m ./lines.ko "${specs[@]}"
+	probe --inexact -m ./lines.ko "${specs[@]}"
 	expect_equal "$(sort <<<"${out// lines:/ }")$err" "$linked"
 }

@@ -16,7 +16,7 @@ count_passes() {
 }
 
 # define FOLDER -DSPEC...
-define() { "$PERF" probe -x "$1/program" "${LINE_OPTIONS[@]}" "${@:2}" 2>"$1/messages"; }
+define() { "$PERF" probe --inexact -x "$1/program" "${LINE_OPTIONS[@]}" "${@:2}" 2>"$1/messages"; }
 
 # resolve_alone FOLDER -DSPEC: for warnings that do not name their line, and for refusals.
 resolve_alone() {

@@ -32,7 +32,7 @@ setup() {
 test_c() {
 	local program
 	for program in optimized unoptimized; do
-		probe -x "$FIXTURES/$program" --from "$FIXTURES/specs"
+		probe -x "$FIXTURES/$program" --inexact --from "$FIXTURES/specs"
 		probe -x "$FIXTURES/libvalues.so" 'in_library library_total'
 		traced "$FIXTURES/$program"
 		expect_logged members globals by_value crowded escaping cloned inner outer in_library

@@ -28,7 +28,7 @@ resolve() {
 	local spec messages
 	: >"$1/warned"
 	while read -r spec; do
-		if messages=$("$PERF" probe "${@:2}" --partial -D "probe_$1:$spec" 2>&1 >&3); then
+		if messages=$("$PERF" probe "${@:2}" --partial --inexact -D "probe_$1:$spec" 2>&1 >&3); then
 			echo "probe_$1:$spec" >&4
 			[[ $messages != *@(may differ from its|may hit several times|one hit between them)* ]] ||
 				echo "${spec:1}" >>"$1/warned"

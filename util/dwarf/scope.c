@@ -3,33 +3,42 @@
 
 #include "util/dwarf/die.h"
 
-static bool descend(struct arena *arena, Dwarf_Die *parent, struct image_addr pc, int depth,
-		    struct dies *scopes)
+/* The depth of the innermost scope that holds @pc, or 0. It gives up at MAX_DIE_DEPTH. */
+static int descend(struct arena *arena, Dwarf_Die *parent, struct image_addr pc, int depth,
+		   struct dies *scopes)
 {
 	if (depth >= MAX_DIE_DEPTH)
-		return false;
+		return depth;
 	die_for_each_child(child, parent) {
-		int tag = dwarf_tag(&child);
+		int tag = dwarf_tag(&child), reached = 0;
 
 		if (tag != DW_TAG_lexical_block && tag != DW_TAG_inlined_subroutine)
 			continue;
 		if (dwarf_haspc(&child, pc.value) > 0) {
 			vec__push(arena, scopes, child);
-			descend(arena, &child, pc, depth + 1, scopes);
-			return true;
+			return descend(arena, &child, pc, depth + 1, scopes) ?: depth + 1;
 		}
 		/* A block may have no addresses of its own and still hold scopes that do. */
-		if (tag == DW_TAG_lexical_block && !die__has_code(&child) &&
-		    descend(arena, &child, pc, depth + 1, scopes))
-			return true;
+		if (tag == DW_TAG_lexical_block && !die__has_code(&child))
+			reached = descend(arena, &child, pc, depth + 1, scopes);
+		if (reached)
+			return reached;
 	}
-	return false;
+	return 0;
 }
 
 void scopes_at(struct arena *arena, Dwarf_Die *outer, struct image_addr pc, struct dies *scopes)
 {
 	vec__push(arena, scopes, *outer);
 	descend(arena, outer, pc, 0, scopes);
+}
+
+bool scopes_are_too_deep(Dwarf_Die *outer, struct image_addr pc)
+{
+	struct dies scopes = {};
+	ARENA(scratch);
+
+	return descend(&scratch, outer, pc, 0, &scopes) >= MAX_DIE_DEPTH;
 }
 
 void scopes_around(struct arena *arena, Dwarf_Die *die, struct dies *scopes)

@@ -132,9 +132,9 @@ static bool walk_unit(struct arena *arena, Dwarf_Die *unit, struct scanned_funct
 
 static void warn_of_unreadable_unit(struct debuginfo *debuginfo)
 {
-	context__warn(debuginfo->context,
-		      "Part of the DWARF of %s cannot be read, so inlined calls may be missed.",
-		      debuginfo->file->path);
+	context__qualify(debuginfo->context, NULL,
+			 "Part of the DWARF of %s cannot be read, so inlined calls may be missed.",
+			 debuginfo->file->path);
 }
 
 /* Does nothing if the scanner cannot read the unit. */

@@ -195,8 +195,8 @@ static void find_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Di
 	}
 	pr_debug("Failed to find %s\n", dwo_name(skeleton) ?: "a split unit");
 	if (!split->has_warned)
-		context__warn(
-			debuginfo->context,
+		context__qualify(
+			debuginfo->context, NULL,
 			"Split DWARF of %s is missing, so some inlined calls and variables cannot be found.\n Looked for the first missing unit in:%-s\n   %s%s",
 			debuginfo->image->path, strbuf__str(&report), split->package_path,
 			split->package ? " (from another build)" : "");

@@ -84,6 +84,8 @@ static const struct {
 	[ABSENT_OUTSIDE_MEMORY] = { "outside-memory", "it lies outside the address space" },
 	[ABSENT_HIDDEN_ADDRESS] = { "hidden-address",
 		"the kernel cannot find it by name, and its address is unknown or hidden" },
+	[ABSENT_MOVES_WITH_MODULE] = { "moves-with-module",
+		"the kernel cannot find it by name, and its address holds only until the module is reloaded; --inexact reads it there" },
 	[ABSENT_INIT_DATA] = { "init-data", "it is init data, which the kernel has freed" },
 	[ABSENT_PER_CPU] = { "per-cpu",
 		"it is a per-CPU variable, and probes cannot find a CPU's copy" },

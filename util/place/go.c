@@ -19,9 +19,6 @@
 #include "arch/idioms.h"
 #include "util/code/instruction.h"
 
-/* The compiler inlines only small functions; one of more bytes than this hardly ever. */
-#define MAX_INLINED_SIZE 512
-
 bool is_go_program(const struct target *target)
 {
 	static const char *const names[] = { ".go.buildinfo", ".note.go.buildid", ".gopclntab" };
@@ -124,14 +121,4 @@ struct error *find_go_entry(struct target *target, const struct symbol *function
 	*entry = skip_go_restart(target, *entry);
 	skip_word(target, entry, target->arch->idioms->go_entry_skips);
 	return NULL;
-}
-
-void warn_of_unseen_go_copies(const struct probe_place *place)
-{
-	if (!place->scope.addr && place->symbol && place->symbol->size <= MAX_INLINED_SIZE &&
-	    is_go_code(place->target, place->site))
-		context__warn(
-			place->target->context,
-			"%s has no debug info, so calls that the compiler has inlined are not seen.",
-			path_basename(place->target->name));
 }

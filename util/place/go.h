@@ -20,7 +20,4 @@ struct site skip_go_restart(struct target *target, struct site site);
 struct error *find_go_entry(struct target *target, const struct symbol *function,
 			    struct site *entry);
 
-/* Warns if @place is in a program without debug info, and small enough to have been inlined. */
-void warn_of_unseen_go_copies(const struct probe_place *place);
-
 #endif

@@ -28,6 +28,7 @@ struct probe_options {
 	bool splits_lines;     /* each line that a pattern matches gets an event */
 	bool computes;	       /* for BPF: arguments have data and a display, and no operand */
 	int max_string;	       /* --max-string; 0 is the default */
+	bool pairs_entries;    /* the reader tells a further turn of an opening loop from a call */
 	enum ban_search bans;
 	enum return_method returns;
 };

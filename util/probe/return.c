@@ -18,6 +18,7 @@
 #include "util/code/effect.h"
 #include "util/code/steppable.h"
 #include "util/place/go.h"
+#include "util/place/line/entry.h"
 #include "util/place/return/hazard.h"
 #include "util/tracefs/global.h"
 
@@ -235,6 +236,9 @@ static enum hazard worst_hazard(const struct candidates *candidates)
 					     find_hazard(candidate->function) :
 					     HAZARD_POSSIBLE;
 
+		/* The kernel's probe would report a return for each turn. */
+		if (hazard == HAZARD_NONE && opens_with_loop(&candidate->probe->place))
+			hazard = HAZARD_UNLIKELY;
 		worst = hazard > worst ? hazard : worst;
 	}
 	return worst;

@@ -1,53 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * Go's runtime needs the name and extent of every function, so stripping leaves them in "pclntab".
- * After 8 bytes of magic, its header has the pointer-sized fields of enum field. The function
+ * After 8 bytes of magic, its header has the pointer-sized fields of enum go_field. The function
  * table is pairs of 32-bit offsets: of the code from the start of the text, and of a record from
  * the table. The second word of a record is the offset of the name.
  */
 #include "util/symbol/go.h"
 
 #include "util/base/string.h"
-#include "util/base/bytes.h"
 #include "util/elf/slot.h"
+#include "util/symbol/go-table.h"
 
-#define MAGIC_GO_1_18 0xfffffff0
-#define MAGIC_GO_1_20 0xfffffff1
-#define MAGIC_SIZE 8
-#define PAIR_SIZE 8
-
-enum field {
-	FIELD_FUNCTION_COUNT = 0,
-	FIELD_TEXT = 2,
-	FIELD_NAMES = 3,
-	FIELD_FUNCTIONS = 7,
-	FIELD_COUNT
-};
-
-/* Pointer-sized words of runtime.moduledata. */
-enum module_field {
-	MODULE_TABLE = 0,
-	MODULE_LAST_PC = 21,
-	MODULE_TEXT = 22
-};
-
-struct table {
-	const struct layout *layout;
-	const struct elf_file *file;
-	struct site site;
-	const u8 *bytes;
-	size_t size;
-	u64 fields[FIELD_COUNT];
-};
-
-static u64 word_at(const struct table *table, u64 offset)
-{
-	return offset <= table->size - 4 ?
-		       load_number(table->bytes + offset, 4, table->file->is_big_endian) :
-		       0;
-}
-
-static bool open_table(struct table *table, struct site site)
+static bool open_table(struct go_table *table, struct site site)
 {
 	size_t width = table->file->arch->pointer_size;
 
@@ -67,7 +31,7 @@ static bool open_table(struct table *table, struct site site)
 }
 
 /* A C linker merges the table of a position-independent program into another section. */
-static bool find_table(struct table *table)
+static bool find_table(struct go_table *table)
 {
 	const struct section *merged = NULL;
 	bool is_go = false;
@@ -89,24 +53,30 @@ static bool find_table(struct table *table)
 	return false;
 }
 
-static bool read_function(const struct table *table, u64 text, u64 index, struct symbol *symbol)
+const char *go_table__name(const struct go_table *table, u64 offset)
+{
+	u64 name = table->fields[FIELD_NAMES] + offset;
+
+	if (name >= table->size || !table->bytes[name] ||
+	    !memchr(table->bytes + name, '\0', table->size - name))
+		return NULL;
+	return (const char *)table->bytes + name;
+}
+
+bool go_table__function(const struct go_table *table, u64 text, u64 index, struct symbol *symbol)
 {
 	u64 pair = table->fields[FIELD_FUNCTIONS] + index * PAIR_SIZE;
-	u64 record = table->fields[FIELD_FUNCTIONS] + word_at(table, pair + 4);
-	u64 name = table->fields[FIELD_NAMES] + word_at(table, record + 4);
+	u64 record = go_table__record(table, index);
+	const char *name = go_table__name(table, word_at(table, record + 4));
 	u64 start = word_at(table, pair), end = word_at(table, pair + PAIR_SIZE);
 
-	if (end <= start || word_at(table, record) != start || name >= table->size ||
-	    !table->bytes[name] || !memchr(table->bytes + name, '\0', table->size - name))
+	if (end <= start || word_at(table, record) != start || !name)
 		return false;
-	*symbol = (struct symbol){ .name = (const char *)table->bytes + name,
-				   .size = end - start,
-				   .is_global = true };
+	*symbol = (struct symbol){ .name = name, .size = end - start, .is_global = true };
 	return layout__code_at(table->layout, (struct image_addr){ text + start }, &symbol->site);
 }
 
-/* The pointer number @index from @address on; 0 if it cannot be read. */
-static u64 pointer_at(const struct table *table, u64 address, size_t index)
+u64 go_table__pointer(const struct go_table *table, u64 address, size_t index)
 {
 	struct image_addr at = { address + index * table->file->arch->pointer_size };
 	struct pointer_slot slot;
@@ -115,33 +85,35 @@ static u64 pointer_at(const struct table *table, u64 address, size_t index)
 }
 
 /* From the start of the text to the end of the last function. */
-static u64 text_size(const struct table *table)
+static u64 text_size(const struct go_table *table)
 {
 	return word_at(table, table->fields[FIELD_FUNCTIONS] +
 				      table->fields[FIELD_FUNCTION_COUNT] * PAIR_SIZE);
 }
 
 /* The runtime's own record is believed if it agrees with the table. Else 0. */
-static u64 text_in_module_data(const struct table *table)
+static u64 text_in_module_data(const struct go_table *table)
 {
 	GElf_Shdr module;
 	u64 text;
 
 	if (!elf_file__section(table->file, ".go.module", &module) ||
-	    pointer_at(table, module.sh_addr, MODULE_TABLE) != site__address(table->site).value)
+	    go_table__pointer(table, module.sh_addr, MODULE_TABLE) !=
+		    site__address(table->site).value)
 		return 0;
-	text = pointer_at(table, module.sh_addr, MODULE_TEXT);
-	return pointer_at(table, module.sh_addr, MODULE_LAST_PC) == text + text_size(table) ? text :
-											      0;
+	text = go_table__pointer(table, module.sh_addr, MODULE_TEXT);
+	return go_table__pointer(table, module.sh_addr, MODULE_LAST_PC) == text + text_size(table) ?
+		       text :
+		       0;
 }
 
 /* Go 1.26 leaves it out of the header. A guess holds if it puts the entry point right. */
-static bool find_text(const struct table *table, u64 *text)
+static bool find_text(const struct go_table *table, u64 *text)
 {
 	struct symbol symbol;
 	GElf_Shdr header;
 
-	*text = pointer_at(table, site__address(table->site).value + MAGIC_SIZE, FIELD_TEXT) ?:
+	*text = go_table__pointer(table, site__address(table->site).value + MAGIC_SIZE, FIELD_TEXT) ?:
 			text_in_module_data(table);
 	if (*text)
 		return true;
@@ -149,14 +121,23 @@ static bool find_text(const struct table *table, u64 *text)
 		return false;
 	*text = header.sh_addr;
 	for (u64 i = 0; i < table->fields[FIELD_FUNCTION_COUNT]; i++) {
-		if (read_function(table, *text, i, &symbol) && starts_with(symbol.name, "_rt0_") &&
+		if (go_table__function(table, *text, i, &symbol) &&
+		    starts_with(symbol.name, "_rt0_") &&
 		    site__address(symbol.site).value == table->file->header.e_entry)
 			return true;
 	}
 	return false;
 }
 
-static void add_label(struct symbols *symbols, const struct table *table, const char *name,
+bool go_table__open(struct go_table *table, u64 *text)
+{
+	struct elf_symtab symtab;
+
+	return !elf_symtab__open(&symtab, table->file, SHT_SYMTAB) && find_table(table) &&
+	       find_text(table, text);
+}
+
+static void add_label(struct symbols *symbols, const struct go_table *table, const char *name,
 		      u64 address)
 {
 	struct symbol label = { .name = name, .kind = SYMBOL_LABEL };
@@ -168,17 +149,15 @@ static void add_label(struct symbols *symbols, const struct table *table, const 
 void symbols__add_go(struct symbols *symbols, const struct layout *layout,
 		     const struct elf_file *file)
 {
-	struct table table = { layout, file };
-	struct elf_symtab symtab;
+	struct go_table table = { layout, file };
 	struct symbol symbol;
 	u64 text, count;
 
-	if (elf_symtab__open(&symtab, file, SHT_SYMTAB) || !find_table(&table) ||
-	    !find_text(&table, &text))
+	if (!go_table__open(&table, &text))
 		return;
 	count = table.fields[FIELD_FUNCTION_COUNT];
 	for (u64 i = 0; i < count; i++) {
-		if (read_function(&table, text, i, &symbol))
+		if (go_table__function(&table, text, i, &symbol))
 			symbols__add(symbols, &symbol);
 	}
 	add_label(symbols, &table, "runtime.text", text);

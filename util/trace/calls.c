@@ -179,8 +179,11 @@ void calls__enter(struct calls *calls, const struct arrival *arrival,
 		  struct stack_position position, const struct hit *hit)
 {
 	struct call_stack *stack = stack_of(calls, position.owner);
-	struct call *call = keep_hit(hit, position), *early = stack->early;
+	struct call *call, *early = stack->early;
 
+	if (arrival->is_loop_head && is_call_at(stack->top, arrival->function, position.pointer))
+		return;
+	call = keep_hit(hit, position);
 	call->arrival = arrival;
 	if (arrival->owns_its_frame)
 		end_earlier_call(calls, stack, call);

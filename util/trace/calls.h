@@ -32,6 +32,7 @@ struct stack_position {
 struct arrival {
 	const void *function;
 	struct stack_gap gap;
+	bool is_loop_head;   /* a hit in the frame of an open call is only another turn */
 	bool may_vanish;     /* its calls can end unseen, as by longjmp(), and keep to one stack */
 	bool owns_its_frame; /* an earlier call with the same stack pointer must be over */
 };

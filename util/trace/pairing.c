@@ -3,6 +3,7 @@
 
 #include "arch/idioms.h"
 #include "util/place/go.h"
+#include "util/place/line/entry.h"
 #include "util/place/return/unwinders.h"
 
 /* What the return instruction of x86 takes off the stack, with room for i386's "ret $N". */
@@ -132,6 +133,7 @@ static void add_entry(struct pairing *pairing, const struct probe *entry,
 	arrival->gap.least = gap.least < arrival->gap.least ? gap.least : arrival->gap.least;
 	arrival->gap.most = gap.most > arrival->gap.most ? gap.most : arrival->gap.most;
 	arrival->owns_its_frame &= returns->exit && !returns->function->reenters;
+	arrival->is_loop_head |= returns->exit && opens_with_loop(&entry->place);
 }
 
 static void add_exit(struct pairing *pairing, const struct probe *probe)

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "util/place/line/entry.h"
 #include "util/base/string.h"
 #include "util/place/go.h"
 #include "util/place/return/unwinders.h"
@@ -158,21 +159,44 @@ static void plan_unwinder(struct tracer_plan *plan, struct target *target,
 		record_stack_pointer(&plan->probes.probes.items[i]);
 }
 
+/* Only a probe on the exits tells when a hit at the head of an opening loop is a new call. */
+static struct error *check_loops_are_paired(struct tracer_plan *plan,
+					    const struct traced_spec *traced, size_t first)
+{
+	for (size_t i = first; i < plan->probes.probes.count; i++) {
+		const struct probe *probe = &plan->probes.probes.items[i], *returns;
+
+		if (probe->spec != traced->asked || probe->place.target->kind != TARGET_PROGRAM ||
+		    !opens_with_loop(&probe->place))
+			continue;
+		returns = return_of(plan, traced, probe);
+		if (returns && returns->exit)
+			continue;
+		plan->context->caveats = probe->caveats;
+		warn_if_looped_to(&probe->place);
+		plan->context->caveats = NULL;
+		TRY(check_count(probe->caveats, &probe->spec->point));
+	}
+	return NULL;
+}
+
 static struct error *plan_spec(struct tracer_plan *plan, struct targets *targets,
 			       struct probe_options options, struct traced_spec *traced)
 {
 	size_t first = plan->probes.probes.count;
+	bool is_entry = traced->asked == &traced->entries;
+	bool is_timed = is_entry && plan->pairs_calls && is_function_entry(&traced->asked->point);
 
+	options.pairs_entries = is_timed;
 	TRY(probe_plan__add(&plan->probes, targets, &options, traced->asked));
-	if (traced->asked == &traced->entries) {
-		if (plan->pairs_calls && is_function_entry(&traced->asked->point))
-			plan_returns(plan, targets, options, traced);
-		return NULL;
-	}
+	if (is_timed)
+		plan_returns(plan, targets, options, traced);
+	if (is_entry)
+		return is_timed ? check_loops_are_paired(plan, traced, first) : NULL;
 	if (!first_exit(plan, first))
 		return NULL;
 	traced->entries = counterpart_of(traced->asked);
-	options.finder.no_inlines = true;
+	options.finder.no_inlines = options.pairs_entries = true;
 	return probe_plan__add(&plan->probes, targets, &options, &traced->entries);
 }
 
@@ -189,6 +213,7 @@ struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets
 	traced->asked = asked;
 	ours.force = ours.has_plain_fields = ours.splits_lines = true;
 	ours.returns = ours.returns ?: RETURNS_PAIRED;
+	ours.computes = plan->computes;
 	vec__push(plan->context->arena, &plan->specs, traced);
 	TRY(plan_spec(plan, targets, ours, traced));
 	if (!plan->computes)
@@ -275,6 +300,9 @@ static void settle_spec(struct tracer_plan *plan, const struct traced_spec *trac
 			continue;
 		}
 		event->point = find_traced_point(plan, &points, traced, probe);
+		if (probe->spec == traced->asked)
+			caveats__select(probe->caveats, plan->context->arena, probe->place.function,
+					&event->point->caveats);
 		returns = event->returns = return_of(plan, traced, probe);
 		if (returns)
 			pairing__add_site(&event->pairing, event->point, probe, returns);

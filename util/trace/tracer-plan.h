@@ -18,6 +18,7 @@ struct traced_point {
 	bool is_paired;	    /* a return probe times its calls */
 	bool shows_returns; /* it is FUNC%return, whose entries only serve to pair */
 	bool filters_results;
+	struct strings caveats; /* which calls it counts, if not exactly those that it names */
 
 	u64 hits;
 	struct latency latency;

@@ -7,6 +7,7 @@
 #include "util/base/message.h"
 #include "util/base/string.h"
 #include "util/code/instruction.h"
+#include "util/dwarf/scope.h"
 #include "util/place/safety/harm.h"
 #include "util/place/safety/kprobe-ban.h"
 #include "arch/stepping.h"
@@ -48,6 +49,7 @@ static struct obstacle check_position(const struct probe_place *place,
 				      const struct probe_point *point)
 {
 	const struct target *target = place->target;
+	Dwarf_Die scope = place->scope;
 
 	if (point->is_return && place->kind != PLACE_ENTRY && place->kind != PLACE_RETURN)
 		return OBSTACLE(NOT_AN_ENTRY);
@@ -55,6 +57,8 @@ static struct obstacle check_position(const struct probe_place *place,
 		return OBSTACLE(MISALIGNED);
 	if (target->kind == TARGET_PROGRAM && place->symbol && place->symbol->is_thumb)
 		return OBSTACLE(THUMB);
+	if (scope.addr && scopes_are_too_deep(&scope, place->pc))
+		return OBSTACLE(TOO_DEEP);
 	if (!place->is_cached && has_unknown_entry(place))
 		return OBSTACLE(UNKNOWN_ENTRY);
 	if (!point->offset && !point->is_address)
@@ -139,10 +143,31 @@ struct obstacle explain_refusal(const struct probe_place *place)
 	return ban.kind ? ban : OBSTACLE(REFUSED);
 }
 
+static bool never_runs(struct obstacle obstacle)
+{
+	return obstacle.kind == OBSTACLE_INIT_CODE || obstacle.kind == OBSTACLE_MODULE_INIT_CODE ||
+	       obstacle.kind == OBSTACLE_OVERRIDDEN || obstacle.kind == OBSTACLE_PLT_STUB;
+}
+
+/* perf too goes on without these, and no probe of any tool can see into them. */
+static bool bans_whole_function(struct obstacle obstacle)
+{
+	return obstacle.kind == OBSTACLE_BLACKLISTED || obstacle.kind == OBSTACLE_NOTRACE;
+}
+
 void skipped_places__add(struct skipped_places *skipped, const struct probe_place *place,
 			 struct obstacle obstacle)
 {
+	struct arena *arena = place->target->context->arena;
+
 	skipped->count++;
+	if (!never_runs(obstacle)) {
+		skipped->breaks_count |= !bans_whole_function(obstacle);
+		caveats__add(skipped->caveats, arena, place->function,
+			     arena__printf(arena,
+					   "%s has no probe, so what passes there is not seen.",
+					   probe_place__describe(place)));
+	}
 	vec_for_each(kind, &skipped->kinds) {
 		if (kind->obstacle.kind == obstacle.kind &&
 		    streq(kind->obstacle.detail ?: "", obstacle.detail ?: "")) {
@@ -150,8 +175,7 @@ void skipped_places__add(struct skipped_places *skipped, const struct probe_plac
 			return;
 		}
 	}
-	vec__push(place->target->context->arena, &skipped->kinds,
-		  (struct skipped_kind){ obstacle, *place, 1 });
+	vec__push(arena, &skipped->kinds, (struct skipped_kind){ obstacle, *place, 1 });
 }
 
 struct error *skipped_places__report(const struct skipped_places *skipped, struct context *context,
@@ -173,8 +197,12 @@ struct error *skipped_places__report(const struct skipped_places *skipped, struc
 		return error__hint(
 			error__new(EINVAL, "None of the %zu places can be probed:", skipped->count),
 			"%-s", reasons.text);
-	context__warn(context, "Skipped %zu of %zu places:\n %-s", skipped->count,
-		      skipped->count + kept, reasons.text);
+	if (skipped->breaks_count && skipped->caveats && skipped->caveats->is_strict)
+		context__miscount(context, NULL, "%zu of its %zu places cannot be probed:\n%-s",
+				  skipped->count, skipped->count + kept, reasons.text);
+	else
+		context__warn(context, "Skipped %zu of %zu places:\n %-s", skipped->count,
+			      skipped->count + kept, reasons.text);
 	return NULL;
 }
 
@@ -209,7 +237,7 @@ static struct error *refuse_like_perf(const struct probe_point *point, const cha
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
 				      enum ban_search bans, struct probe_places *places)
 {
-	struct skipped_places skipped = {};
+	struct skipped_places skipped = { context->caveats };
 	STRBUF(refusals);
 	size_t kept = 0;
 

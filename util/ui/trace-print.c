@@ -46,7 +46,7 @@ static bool has_result(const struct values *values)
 }
 
 static const char *name_of_error(const struct trace_printer *printer, const struct hit *exit,
-			      const struct values *result)
+				 const struct values *result)
 {
 	int code = meaning_of(printer->plan, exit)->point->is_in_kernel ?
 			   -values__errno(result, 0) :
@@ -312,12 +312,15 @@ static void add_json_latency(struct json object, const struct latency *latency)
 static void add_json_summary(struct trace_printer *printer, const struct traced_point *point,
 			     struct shortfall shortfall)
 {
-	struct json object = begin_object(printer, "summary");
+	struct json object = begin_object(printer, "summary"), caveats;
 
 	json__add_string(object, "probe", point->label);
 	json__add_integer(object, "count", (s64)point->hits);
 	json__add_bool(object, "complete", !shortfall.exists);
 	json__add_integer(object, "lost", (s64)shortfall.count);
+	caveats = json__add_array(object, "caveats");
+	vec_for_each(caveat, &point->caveats)
+		json__add_string(caveats, NULL, *caveat);
 	if (point->latency.count)
 		add_json_latency(json__add_object(object, "latency"), &point->latency);
 	else
@@ -368,6 +371,11 @@ static void add_text_summary(struct strbuf *text, const struct traced_point *poi
 	strbuf__add_char(text, '\n');
 	if (shortfall.exists)
 		add_text_loss(text, shortfall.count);
+	vec_for_each(caveat, &point->caveats) {
+		strbuf__add(text, "  ");
+		strbuf__add_printable(text, *caveat, "\n");
+		strbuf__add_char(text, '\n');
+	}
 	add_histogram(text, latency);
 }
 

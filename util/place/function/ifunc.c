@@ -117,8 +117,9 @@ struct error *find_implementations(struct target *target, const struct symbol *i
 				length, ifunc->name),
 			"Probe those by their own names.");
 	if (choices.uses_vdso)
-		context__warn(
+		context__miscount(
 			target->context,
+			arena__strndup(target->context->arena, ifunc->name, length),
 			"Calls of %.*s usually go straight to the kernel's vDSO, and are not seen.",
 			length, ifunc->name);
 	vec_for_each(site, &choices.sites) {
@@ -180,6 +181,7 @@ void warn_of_shared_implementations(const struct symbol *ifunc, const struct pro
 	}
 	strings__sort_unique(&others);
 	if (others.count)
-		context__warn(target->context, "%s shares code with %s, whose calls hit too.", own,
-			      list_names(arena, &others, "and"));
+		context__qualify(target->context, NULL,
+				 "%s shares code with %s, whose calls hit too.", own,
+				 list_names(arena, &others, "and"));
 }

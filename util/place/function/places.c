@@ -22,7 +22,6 @@
 #include "util/place/function/lookup.h"
 #include "util/place/function/split.h"
 #include "util/place/function/twins.h"
-#include "util/place/go.h"
 
 struct function_search {
 	struct target *target;
@@ -240,8 +239,8 @@ static void drop_repeats(struct function_search *search)
 		    !streq(last->function, place->function))
 			found->items[kept++] = *place;
 		else if (last->kind == PLACE_INLINED && !search->point->is_return)
-			context__warn(
-				search->target->context,
+			context__qualify(
+				search->target->context, place->function,
 				"Some inlined copies of %s start at the same instruction, and give one hit between them.",
 				place->function);
 	}
@@ -295,10 +294,10 @@ static struct error *explain_inlined(struct function_search *search, const char 
 	const char *lack = point->is_return ? "return point" : "symbol to count an offset from";
 
 	if (point->function.is_glob || has_any_body(search))
-		context__warn(search->target->context,
-			      "%zu inlined %s of %s %s left out: an inlined call has no %s.",
-			      copies, copies == 1 ? "copy" : "copies", function,
-			      copies == 1 ? "is" : "are", lack);
+		context__qualify(search->target->context, function,
+				 "%zu inlined %s of %s %s left out: an inlined call has no %s.",
+				 copies, copies == 1 ? "copy" : "copies", function,
+				 copies == 1 ? "is" : "are", lack);
 	else if (point->is_return)
 		return error__hint(
 			error__add_line(
@@ -331,10 +330,8 @@ static struct error *select_pieces(struct function_search *search, struct probe_
 			continue;
 		if (search->point->offset)
 			TRY(apply_offset(search->point, &place));
-		if (!search->point->function.is_glob) {
+		if (!search->point->function.is_glob)
 			warn_of_folded_code(&place);
-			warn_of_unseen_go_copies(&place);
-		}
 		vec__push(search->arena, places, place);
 	}
 	return copies ? explain_inlined(search, pieces->function, copies) : NULL;
@@ -356,9 +353,8 @@ struct error *find_function_places(struct target *target, const struct probe_poi
 		while (end < search.found.count &&
 		       streq(search.found.items[end].function, pieces->function))
 			end++;
-		if (!point->function.is_glob)
-			warn_of_chained_versions(pieces, end - first);
-		TRY(select_pieces(&search, pieces, end - first, places));
+		TRY(select_pieces(&search, pieces, drop_chained_versions(pieces, end - first),
+				  places));
 	}
 	return NULL;
 }

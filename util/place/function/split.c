@@ -123,15 +123,15 @@ bool should_probe_part(struct probe_place *part, struct probe_place *pieces, siz
 			has_head |= belong_together(part, &pieces[i]);
 	}
 	if (!has_head) {
-		context__warn(
-			context,
+		context__qualify(
+			context, part->function,
 			"%s is only the later part of %s. Calls that return early are not seen.",
 			name, part->function);
 		return true;
 	}
 	if (!part->scope.addr) {
-		context__warn(
-			context,
+		context__qualify(
+			context, part->function,
 			"%s exists, so %s is partly inlined. Without debug info the inlined calls are not seen.",
 			name, part->function);
 		return false;
@@ -142,8 +142,8 @@ bool should_probe_part(struct probe_place *part, struct probe_place *pieces, siz
 	if (counts.from_elsewhere && !counts.from_heads)
 		return true;
 	if (counts.from_elsewhere)
-		context__warn(
-			context,
+		context__qualify(
+			context, part->function,
 			"%zu of the %zu callers of %s skip the start of %s and are not seen. Probe %s by name for them.",
 			counts.from_elsewhere, counts.from_elsewhere + counts.from_heads, name,
 			part->function, name);

@@ -148,16 +148,12 @@ static bool is_version(const struct probe_place *place)
 	return false;
 }
 
-static bool leads_to(const struct probe_place *version, const struct probe_place *other)
+static bool calls_version(const struct probe_place *version, const struct probe_place *other)
 {
 	const struct symbol *own = version->symbol;
 	struct instructions code = {};
 	ARENA(scratch);
 
-	if (other->kind == PLACE_INLINED)
-		return other->symbol && site__equal(other->symbol->site, own->site);
-	if (other == version || !is_version(other))
-		return false;
 	error__ignore(decode_instructions(&scratch, version->target, own->site, own->size, &code));
 	vec_for_each(call, &code) {
 		if (call->has_destination &&
@@ -168,23 +164,44 @@ static bool leads_to(const struct probe_place *version, const struct probe_place
 	return false;
 }
 
-void warn_of_chained_versions(const struct probe_place *pieces, size_t count)
+/* Whether a call that passes @piece also passes another of the @versions. */
+static bool repeats_a_version(const struct probe_place *piece, const struct probe_places *versions)
 {
-	const struct probe_place *versions[MAX_VERSIONS];
-	size_t found = 0;
+	vec_for_each(version, versions) {
+		bool is_inside =
+			piece->symbol && site__equal(piece->symbol->site, version->symbol->site);
 
-	for (size_t i = 0;
-	     pieces->target->kind == TARGET_PROGRAM && i < count && found < MAX_VERSIONS; i++) {
-		if (is_version(&pieces[i]))
-			versions[found++] = &pieces[i];
+		if (piece->kind == PLACE_INLINED && is_inside)
+			return true;
+		if (is_inside || !is_version(piece) || !calls_version(piece, version) ||
+		    calls_version(version, piece))
+			continue;
+		context__qualify(
+			piece->target->context, piece->function,
+			"One version of %s calls another, and its calls hit only if they get that far. %s@VERSION picks one.",
+			piece->function, piece->function);
+		return true;
 	}
-	for (size_t i = 0; found > 1 && i < found * count; i++) {
-		if (leads_to(versions[i / count], &pieces[i % count]))
-			context__warn(
-				pieces->target->context,
-				"One version of %s calls another, so its calls hit twice. %s@VERSION picks one.",
-				pieces->function, pieces->function);
+	return false;
+}
+
+size_t drop_chained_versions(struct probe_place *pieces, size_t count)
+{
+	struct probe_places versions = {};
+	size_t kept = 0;
+	ARENA(scratch);
+
+	for (size_t i = 0; count > 1 && pieces->target->kind == TARGET_PROGRAM && i < count; i++) {
+		if (is_version(&pieces[i]) && !is_mangled(pieces[i].symbol->name))
+			vec__push(&scratch, &versions, pieces[i]);
 	}
+	if (versions.count < 2 || versions.count > MAX_VERSIONS)
+		return count;
+	for (size_t i = 0; i < count; i++) {
+		if (!repeats_a_version(&pieces[i], &versions))
+			pieces[kept++] = pieces[i];
+	}
+	return kept ?: count;
 }
 
 /* C gets no warning, since an alias there is nearly always intended. C++ and Rust have none. */
@@ -208,6 +225,7 @@ void warn_of_folded_code(const struct probe_place *place)
 	}
 	strings__sort_unique(&others);
 	if (others.count)
-		context__warn(target->context, "%s shares code with %s, whose calls hit too.",
-			      place->function, list_names(arena, &others, "and"));
+		context__qualify(target->context, place->function,
+				 "%s shares code with %s, whose calls hit too.", place->function,
+				 list_names(arena, &others, "and"));
 }

@@ -180,8 +180,12 @@ static void read_scopes(struct body_reader *reader, Dwarf_Die *parent, struct fu
 	struct body *body = reader->body;
 	Dwarf_Addr address;
 
-	if (depth == MAX_DIE_DEPTH)
+	if (depth == MAX_DIE_DEPTH) {
+		context__miscount(body->target->context, NULL,
+				  "Scopes are nested %d deep, and the inner ones are not read.",
+				  depth);
 		return;
+	}
 	die_for_each_child(child, parent) {
 		int tag = dwarf_tag(&child);
 

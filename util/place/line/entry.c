@@ -9,10 +9,14 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
 #include "util/place/go.h"
+#include "util/place/line/recursion.h"
 #include "util/place/line/walk.h"
 
 /* Copies in one caller lie side by side in the list of starts. */
 #define MAX_NEIGHBOURS 16
+
+#define LOOPS_BACK \
+	"A jump inside %s leads back to the probed instruction, so one call may hit several times."
 
 static bool is_entry_of_a_neighbour(const struct probe_place *place,
 				    const struct probe_places *starts, u64 address)
@@ -153,8 +157,8 @@ static void add_walked_entries(const struct probe_place *place, struct body *bod
 			add_entry(place, event_of(&walk, occurrence)->row, places);
 	}
 	if (walk.miscounts || places->count > before + 1)
-		context__warn(
-			place->target->context,
+		context__qualify(
+			place->target->context, place->function,
 			"The hits of %s may differ from its calls: an inlined copy is mixed up with its caller.",
 			place->function);
 }
@@ -210,7 +214,7 @@ static bool may_jump_from(const struct probe_place *place, const struct code_ran
 	return false;
 }
 
-void warn_if_looped_to(const struct probe_place *place)
+static bool is_head_of_loop(const struct probe_place *place)
 {
 	const struct symbol *symbol = place->symbol;
 	struct code_ranges whole = {}, inside = {};
@@ -220,7 +224,7 @@ void warn_if_looped_to(const struct probe_place *place)
 
 	if (place->line || (place->preset && !place->is_cached) || place->kind == PLACE_RETURN ||
 	    !symbol || !may_jump_to(place->target, symbol->site, symbol->size, place->site))
-		return;
+		return false;
 	start = site__address(symbol->site).value;
 	vec__push(&scratch, &whole, (struct code_range){ start, start + symbol->size });
 	/*
@@ -229,13 +233,28 @@ void warn_if_looped_to(const struct probe_place *place)
 	 */
 	if (is_go_code(place->target, place->site))
 		start = site__address(place->site).value;
-	if (place->kind == PLACE_INLINED)
+	if (place->kind == PLACE_INLINED && scope.addr)
 		die_code_ranges(&scratch, place->target, &scope, &inside);
 	else
 		vec__push(&scratch, &inside, (struct code_range){ start, whole.items->end });
-	if (may_jump_from(place, &inside) && is_looped_to(place, &whole, &inside))
-		context__warn(
-			place->target->context,
-			"A jump inside %s leads back to the probed instruction, so one call may hit several times.",
-			place->function);
+	return may_jump_from(place, &inside) && is_looped_to(place, &whole, &inside);
+}
+
+/* Elsewhere each turn may be a call: by a loop around an inlined copy, or by recursion. */
+bool opens_with_loop(const struct probe_place *place)
+{
+	return place->kind == PLACE_ENTRY && is_head_of_loop(place) &&
+	       !is_written_recursively(place);
+}
+
+void warn_if_looped_to(const struct probe_place *place)
+{
+	struct context *context = place->target->context;
+
+	if (!is_head_of_loop(place))
+		return;
+	if (!place->is_cached && opens_with_loop(place))
+		context__miscount(context, place->function, LOOPS_BACK, place->function);
+	else
+		context__qualify(context, place->function, LOOPS_BACK, place->function);
 }

@@ -23,4 +23,7 @@ void add_true_entries(const struct probe_place *place, const struct probe_places
 /* Warns if a loop inside the function or inlined copy that @place starts leads back to it. */
 void warn_if_looped_to(const struct probe_place *place);
 
+/* Whether @place is the entry of a real function, and one call passes it several times. */
+bool opens_with_loop(const struct probe_place *place);
+
 #endif

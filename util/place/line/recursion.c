@@ -190,28 +190,43 @@ static bool has_looped_recursion(struct function *function)
 	return false;
 }
 
+static bool describe_function(const struct probe_place *start, struct function *function)
+{
+	Dwarf_Die scope = start->scope;
+
+	if (!scope.addr || start->kind == PLACE_INSIDE)
+		return false;
+	*function = (struct function){ start->target, die__origin(&scope) };
+	function->name = dwarf_diename(&function->origin);
+	/* A virtual call names no callee in the DWARF. */
+	return function->name && !dwarf_decl_line(&function->origin, &function->line) &&
+	       function->line >= 1 && !dwarf_hasattr_integrate(&function->origin, DW_AT_virtuality);
+}
+
+bool is_written_recursively(const struct probe_place *start)
+{
+	struct function function;
+	struct source source;
+
+	return describe_function(start, &function) && find_source(&function, &source) &&
+	       count_written_calls(&source.lines, function.line, function.name);
+}
+
 void warn_of_looped_recursion(const struct probe_places *starts)
 {
 	struct strmap seen = {};
 	ARENA(scratch);
 
 	vec_for_each(start, starts) {
-		struct function function = { start->target };
+		struct function function;
 		const char *key;
 
-		if (!start->scope.addr || start->kind == PLACE_INSIDE)
-			continue;
-		function.origin = die__origin(&start->scope);
-		function.name = dwarf_diename(&function.origin);
-		/* A virtual call names no callee in the DWARF. */
-		if (!function.name || dwarf_decl_line(&function.origin, &function.line) ||
-		    function.line < 1 ||
-		    dwarf_hasattr_integrate(&function.origin, DW_AT_virtuality))
+		if (!describe_function(start, &function))
 			continue;
 		key = arena__printf(&scratch, "%s:%d", function.name, function.line);
 		if (!strmap__get(&seen, key) && has_looped_recursion(&function))
-			context__warn(
-				start->target->context,
+			context__qualify(
+				start->target->context, start->function,
 				"The compiler seems to have turned a call of %s from itself into a loop. Such calls do not hit.",
 				start->function);
 		strmap__set(&scratch, &seen, key, key);

@@ -14,6 +14,7 @@ static const char *const words_for[] = {
 		"may be an instruction on which a kprobe crashes a ppc64le kernel, and kallsyms cannot tell. Give the kernel's file with -k, or probe the function's entry",
 	[OBSTACLE_NOT_AS_CACHED] =
 		"is not the instruction that the event was cached for. Add it by its function",
+	[OBSTACLE_TOO_DEEP] = "lies in more nested scopes than are read",
 	[OBSTACLE_OVERRIDDEN] = "is in a weak function that another has replaced, so it never runs",
 	[OBSTACLE_PLT_STUB] = "is a PLT stub. Probe the library that has the function",
 	[OBSTACLE_THUMB] = "is Thumb code, which uprobes cannot handle",
