@@ -315,12 +315,27 @@ static bool shows_absence(const struct converter *converter, const struct item *
 	return reason != ABSENT_NOT_SET && reason != ABSENT_OTHER_BLOCK && reason != ABSENT_ERROR;
 }
 
+/* "arg1:string" takes the place of a marker's own arg1. */
+static struct definition_argument *find_room(struct converter *converter, const struct item *item,
+					     const char *name)
+{
+	vec_for_each(operand, &converter->definition->arguments) {
+		if (converter->reader.place.preset && name && streq_or_null(operand->name, name) &&
+		    streq_or_null(item->argument->variable, name) && !item->argument->name)
+			return operand;
+	}
+	return vec__push(converter->arena, &converter->definition->arguments,
+			 (struct definition_argument){});
+}
+
 static void add_fields(struct converter *converter, const struct item *item)
 {
-	vec_for_each(field, &item->reading.fields)
-		vec__push(converter->arena, &converter->definition->arguments,
-			  (struct definition_argument){ name_field(converter, item, field),
-							field->fetch, field->type, &field->facts });
+	vec_for_each(field, &item->reading.fields) {
+		const char *name = name_field(converter, item, field);
+
+		*find_room(converter, item, name) =
+			(struct definition_argument){ name, field->fetch, field->type, &field->facts };
+	}
 	vec_for_each(warning, &item->reading.warnings)
 		context__warn(converter->context, "%s", *warning);
 }
@@ -332,11 +347,15 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 	struct converter converter = { request, {}, context->arena, context, definition };
 	bool is_fixed = false;
 
-	if (!request->spec->arguments.count)
+	if (!request->spec->arguments.count && !(request->computes && definition->arguments.count))
 		return NULL;
 	vec_for_each(argument, &request->spec->arguments)
 		is_fixed |= reads_machine_state(argument);
 	TRY(open_reader(request, place, is_fixed, &converter.reader));
+	vec_for_each(operand, &definition->arguments) {
+		if (request->computes)
+			operand->facts = data_of_operand(&converter.reader, operand->facts);
+	}
 	TRY(read_arguments(&converter));
 	if (needs_prologue(&converter.items)) {
 		reader__leave_prologue(&converter.reader);

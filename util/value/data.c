@@ -293,6 +293,21 @@ struct error *data_of_raw(struct reader *reader, const struct probe_argument *ar
 	return NULL;
 }
 
+const struct argument_facts *data_of_operand(struct reader *reader,
+					     const struct argument_facts *facts)
+{
+	struct argument_facts *shown = arena__new(reader->arena, struct argument_facts);
+	struct builder builder = builder_for(reader);
+	struct display node = { DISPLAY_NUMBER,
+				.style = facts->kind == SOURCE_FLOAT ? STYLE_FLOAT : STYLE_DECIMAL,
+				.bits = facts->bits, .is_signed = facts->is_signed };
+
+	*shown = *facts;
+	shown->display = builder__number(&builder, facts->value, node);
+	shown->data = builder.data;
+	return shown;
+}
+
 void reading__show_absence(struct reading *reading, struct arena *arena, const char *expression)
 {
 	struct display *display = arena__new(arena, struct display);

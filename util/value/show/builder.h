@@ -81,6 +81,12 @@ const struct expr *builder__assume(struct builder *builder, const struct expr *t
 /* Strings inside other values get a share of the limit. */
 u32 builder__string_limit(const struct builder *builder);
 
+static inline bool builder__has_room(const struct builder *builder)
+{
+	return builder->members < MAX_SHOWN_MEMBERS && builder->data.count < MAX_SHOWN_DATA &&
+	       builder->depth < MAX_SHOWN_DEPTH;
+}
+
 static inline bool builder__is_in_kernel(const struct builder *builder)
 {
 	return builder->target->kind != TARGET_PROGRAM;

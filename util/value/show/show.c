@@ -7,17 +7,12 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
+#include "util/value/show/go-error.h"
 #include "util/value/show/library.h"
 #include "util/value/show/network.h"
 #include "util/value/show/scalar.h"
 
 static struct display *show_object(struct builder *builder, struct object object);
-
-static bool has_room(const struct builder *builder)
-{
-	return builder->members < MAX_SHOWN_MEMBERS && builder->data.count < MAX_SHOWN_DATA &&
-	       builder->depth < MAX_SHOWN_DEPTH;
-}
 
 static struct display *show_part(struct builder *builder, struct object object)
 {
@@ -97,7 +92,7 @@ static struct display *show_members(struct builder *builder, struct object objec
 			continue;
 		if (!enter(&inner, member)) {
 			part = builder__absent(builder, ABSENT_MALFORMED);
-		} else if (has_room(builder) && fits_block(&inner)) {
+		} else if (builder__has_room(builder) && fits_block(&inner)) {
 			part = show_part(builder, inner);
 		} else {
 			record->is_cut = true;
@@ -212,7 +207,7 @@ static void add_elements(struct builder *builder, struct display *sequence, stru
 	const struct expr *before = builder->condition;
 
 	sequence->capacity = 0;
-	while (sequence->capacity < wanted && has_room(builder) && fits_block(&element)) {
+	while (sequence->capacity < wanted && builder__has_room(builder) && fits_block(&element)) {
 		if (count)
 			builder__assume(builder, builder__compare(builder, EXPR_GREATER, count,
 								  sequence->capacity));
@@ -355,8 +350,8 @@ static struct display *show_contents(struct builder *builder, struct contents *c
 
 static struct display *show_record(struct builder *builder, struct object object)
 {
-	struct display *display = NULL;
 	struct contents contents;
+	struct display *display;
 
 	if (builder->letter)
 		return show_members(builder, object);
@@ -364,6 +359,8 @@ static struct display *show_record(struct builder *builder, struct object object
 		return show_contents(builder, &contents);
 	if (is_network_address(&object.value.type))
 		display = show_network_address(builder, &object);
+	else
+		display = show_go_error(builder, object.value, show_object);
 	if (display)
 		return display;
 	die_for_each_child(child, &object.value.type.die) {
