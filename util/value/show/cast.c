@@ -104,7 +104,8 @@ struct error *cast__parse(struct builder *builder, const char *text, struct cast
 	u64 count = 0;
 
 	if (bracket) {
-		element[strlen(element) - 1] = *bracket = '\0';
+		element[strlen(element) - 1] = '\0';
+		*bracket = '\0';
 		if (!ends_with(text, "]") || !parse_u64(bracket + 1, 0, &count) || !count ||
 		    count > MAX_FLAT_ELEMENTS)
 			return error__new(EINVAL, "An array is TYPE[N], with N from 1 to %d.",
