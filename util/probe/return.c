@@ -17,6 +17,8 @@
 #include "util/base/string.h"
 #include "util/code/effect.h"
 #include "util/code/steppable.h"
+#include "util/expr/chain.h"
+#include "util/syntax/facts.h"
 #include "util/place/go.h"
 #include "util/place/line/entry.h"
 #include "util/place/return/hazard.h"
@@ -67,10 +69,23 @@ static bool can_be_probed(const struct target *target, const struct function_exi
 	       (exit->kind != EXIT_RETURN || !exit->is_uncertain || exit->condition);
 }
 
+static bool is_result_register(const struct arch *arch, const struct definition_argument *argument)
+{
+	struct expr_chain chain;
+
+	if (argument->fetch)
+		return streq(argument->fetch, "$retval");
+	if (argument->facts->data.count != 1)
+		return false;
+	chain = expr__chain(argument->facts->value);
+	return expr_chain__is(chain, EXPR_RESULT) && chain.number == arch->result_register &&
+	       argument->facts->data.items[0].kind == DATUM_NUMBER;
+}
+
 static bool reads_only_result(const struct probe *probe)
 {
 	vec_for_each(argument, &probe->definition.arguments) {
-		if (!streq(argument->fetch, "$retval"))
+		if (!is_result_register(probe->place.target->arch, argument))
 			return false;
 	}
 	return !is_go(probe);
@@ -182,9 +197,10 @@ static const char *explain_arguments(struct arena *arena, const struct probe *pr
 	const struct arch *arch = probe->place.target->arch;
 
 	vec_for_each(argument, &probe->definition.arguments) {
-		if (!respell(arena, arch, arch->call_pushes, argument->fetch))
-			return arena__printf(arena, "does not have %s before it has returned",
-					     argument->fetch);
+		const char *text = argument->fetch ?: argument->facts->expression;
+
+		if (!respell(arena, arch, arch->call_pushes, text))
+			return arena__printf(arena, "does not have %s before it has returned", text);
 	}
 	return NULL;
 }
@@ -282,7 +298,7 @@ static void add_exit_probe(const struct candidate *candidate, const struct funct
 	probe.definition.arguments = (typeof(probe.definition.arguments)){};
 	vec_for_each(argument, &candidate->probe->definition.arguments)
 		vec__push(arena, &probe.definition.arguments, *argument)->fetch =
-			respell(arena, target->arch, is_before_pop, argument->fetch);
+			argument->fetch ? respell(arena, target->arch, is_before_pop, argument->fetch) : NULL;
 	vec__push(arena, probes, probe);
 }
 

@@ -19,7 +19,7 @@ unsigned long count_long_strings(const struct definition *definition)
 	vec_for_each(argument, &definition->arguments) {
 		const char *after = strstr(argument->type ?: "", "string");
 
-		if (!after || !strpbrk(argument->fetch, "(@") ||
+		if (!after || !argument->fetch || !strpbrk(argument->fetch, "(@") ||
 		    starts_with(argument->name ?: "", HIDDEN_ARGUMENT))
 			continue;
 		after += strlen("string");

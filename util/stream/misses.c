@@ -36,7 +36,7 @@ static unsigned int count_reads(const struct definition *definition)
 	unsigned int count = 0;
 
 	vec_for_each(argument, &definition->arguments)
-		count += !!strpbrk(argument->fetch, "(@");
+		count += argument->fetch && strpbrk(argument->fetch, "(@");
 	return count;
 }
 

@@ -5,6 +5,7 @@
 #include <limits.h>
 
 #include "util/base/string.h"
+#include "util/syntax/facts.h"
 
 /* "r10:group/event" */
 static bool parse_head(char *word, struct definition *definition)
@@ -114,6 +115,8 @@ void definition__format_place(const struct definition *definition, struct strbuf
 void definition__format_arguments(const struct definition *definition, struct strbuf *text)
 {
 	vec_for_each(argument, &definition->arguments) {
+		if (!argument->fetch)
+			continue;
 		strbuf__add_char(text, ' ');
 		if (argument->name)
 			strbuf__addf(text, "%s=", argument->name);
@@ -149,6 +152,8 @@ const char *definition__site_key(struct arena *arena, const struct definition *d
 
 bool definition_argument__is_string(const struct definition_argument *argument)
 {
+	if (!argument->fetch)
+		return argument->facts->kind == SOURCE_STRING;
 	if (argument->type)
 		return strstr(argument->type, "str") || *argument->type == '%';
 	return !strcasecmp(argument->fetch, "$comm") || starts_with(argument->fetch, "\\\"");

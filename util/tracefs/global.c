@@ -16,7 +16,7 @@ struct global {
 
 static bool find_global(const struct definition_argument *argument, struct global *global)
 {
-	const char *at = strstr(argument->fetch, "@+");
+	const char *at = argument->fetch ? strstr(argument->fetch, "@+") : NULL;
 	char *end;
 
 	if (!at || strchr(argument->fetch, '\\') || at[2] == '+')

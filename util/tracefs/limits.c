@@ -383,7 +383,7 @@ static struct error *check_arguments(struct checker *checker)
 			definition->arguments.count, MAX_ARGUMENTS);
 	vec_for_each(argument, &definition->arguments) {
 		const char *unnamed = arena__printf(checker->arena, "arg%zu", ++position);
-		struct error *error = check_argument(checker, argument);
+		struct error *error = argument->fetch ? check_argument(checker, argument) : NULL;
 
 		if (error)
 			return error__prepend(error, "Bad argument '%s%s%s%s%s':\n ",
