@@ -7,6 +7,7 @@
 #include "util/base/string.h"
 #include "util/cmd/command.h"
 #include "util/probe/advice.h"
+#include "util/display/display.h"
 #include "util/ui/print.h"
 #include "util/ui/progress.h"
 #include "util/ui/usage.h"
@@ -255,6 +256,8 @@ static struct error *check_arguments(const struct arguments *arguments)
 		return error__new(EINVAL, "  Error: --bootconfig doesn't support uprobes.");
 	if (command->options.max_probes < 0)
 		return error__new(EINVAL, "  Error: --max-probes cannot be negative.");
+	if (command->options.max_string < 0 || command->options.max_string > MAX_STRING)
+		return error__new(EINVAL, "  Error: --max-string must be from 1 to %d.", MAX_STRING);
 	if (command->trace.is_wanted && command->filters.count > 1)
 		return error__new(EINVAL,
 				  "  Error: --trace takes one --filter. Join them with && or ||.");
@@ -397,6 +400,8 @@ static int parse_command(struct probe_command *command, int argc, const char **a
 		  "With --trace, stop after this time", on_duration },
 		{ OPTION_CALLBACK, 0, "mmap-pages", &command->trace.pages, "pages",
 		  "With --trace, the size of each ring buffer", on_buffer_size },
+		{ OPTION_INTEGER, 0, "max-string", &chosen->max_string, NULL,
+		  "With --trace, how many bytes of a string are read" },
 		{ OPTION_CALLBACK, 0, "engine", &command->trace.engine, "bpf|events",
 		  "With --trace or --tui, what reads the values", on_engine },
 

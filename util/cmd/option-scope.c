@@ -35,6 +35,7 @@ struct error *probe_command__check_scopes(struct probe_command *command, const c
 		{ command->listing.externs, "--externs", " vars " },
 		{ command->listing.ranges, "--range", " vars " },
 		{ command->trace.engine, "--engine", " trace tui explain " },
+		{ options->max_string, "--max-string", " trace " },
 		{ options->force && has_plan, "--force", "" },
 		{ options->maxactive, "--maxactive", RESOLVING },
 		{ options->returns, "--uretprobe", RESOLVING "apply " },

@@ -16,6 +16,9 @@
 #include "util/expr/datum.h"
 #include "util/syntax/facts.h"
 
+#define DEFAULT_MAX_STRING 4096
+#define MAX_STRING 16384
+
 enum display_kind {
 	DISPLAY_ABSENT,	  /* nothing, for the @reason */
 	DISPLAY_NUMBER,	  /* in its @style */

@@ -8,9 +8,6 @@
 #include "util/dwarf/value.h"
 #include "util/operand/number.h"
 
-#define DEFAULT_MAX_STRING 4096
-#define MAX_STRING 16384
-
 /* How much of one argument is shown. Documentation/display.adoc states these. */
 #define MAX_BLOCK_SIZE 4096
 #define MAX_SHOWN_MEMBERS 256
