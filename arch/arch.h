@@ -39,6 +39,16 @@ struct arch {
 	/* The words of struct pt_regs, with '=' between two names of one. NULL without BPF. */
 	const char *saved_registers;
 
+	/* At a function's entry, ftrace has the arguments and the stack pointer as a kprobe does.
+	 */
+	bool links_entries;
+
+	/* Where the kernel has the preempt_count that tells an interrupt from a task. */
+	struct kernel_variable {
+		const char *per_cpu; /* its symbol; NULL for the task's struct thread_info */
+		unsigned int offset;
+	} preempt_counts[2]; /* the first that exists */
+
 	/* The kernel's name for it, or NULL if probes cannot read it. */
 	const char *instruction_pointer;
 

@@ -52,6 +52,8 @@ const struct arch arch_x86_64 = {
 	.stack_pointer = 7,
 	.saved_registers = "r15 r14 r13 r12 bp bx r11 r10 r9 r8 ax cx dx si di orig_ax ip cs flags "
 			   "sp ss",
+	.links_entries = true,
+	.preempt_counts = { { "__preempt_count" }, { "pcpu_hot", 8 } },
 	.instruction_pointer = "ip",
 	.other_registers = " flags cs ss orig_ax ",
 	.argument_registers = { 5, 4, 1, 2, 8, 9 },

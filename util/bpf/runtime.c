@@ -224,3 +224,12 @@ u64 runtime__count(const struct runtime *runtime, enum runtime_counter counter)
 {
 	return runtime->counters[counter];
 }
+
+u64 runtime__count_skips(const struct runtime *runtime, int program)
+{
+	struct bpf_prog_info info = {};
+	u32 size = sizeof(info);
+
+	runtime->libbpf->bpf_obj_get_info_by_fd(program, &info, &size);
+	return info.recursion_misses;
+}

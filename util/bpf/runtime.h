@@ -62,6 +62,10 @@ struct error *runtime__drain(struct runtime *runtime,
 
 u64 runtime__count(const struct runtime *runtime, enum runtime_counter counter);
 
+/* How often the kernel has skipped @program while it ran another. For kprobes, 0 before Linux 6.7.
+ */
+u64 runtime__count_skips(const struct runtime *runtime, int program);
+
 /* Has @fd closed with the runtime. */
 void runtime__own(struct runtime *runtime, int fd);
 

@@ -2,7 +2,7 @@
 /* -D and --explain, which show what -a would do. */
 #include <errno.h>
 
-#include "util/cmd/command.h"
+#include "util/cmd/trace-plan.h"
 #include "util/tracefs/global.h"
 #include "util/tracefs/limits.h"
 #include "util/ui/bootconfig.h"
@@ -56,14 +56,14 @@ static void rehearse_if_possible(struct probe_command *command, struct probe_pla
 }
 
 /* What pairs the calls is no value to the user. */
-static struct error *plan_trace(struct probe_command *command, enum engine engine,
+static struct error *plan_trace(struct probe_command *command, struct engine_choice *choice,
 				struct probe_plan *plan)
 {
 	struct tracer_plan traced;
 
-	TRY(probe_command__plan_trace(command, engine, &traced));
+	TRY(probe_command__plan_trace(command, choice, &traced));
 	*plan = traced.probes;
-	for (size_t i = 0; engine == ENGINE_BPF && i < plan->probes.count; i++) {
+	for (size_t i = 0; choice->engine == ENGINE_BPF && i < plan->probes.count; i++) {
 		struct definition *definition = &plan->probes.items[i].definition;
 
 		while (definition->arguments.count &&
@@ -83,7 +83,7 @@ struct error *probe_command__explain(struct probe_command *command)
 	command->context.is_rehearsal = true;
 	command->options.bans = BANS_EVERYWHERE;
 	TRY(choose_engine(&command->context, &request, &choice));
-	TRY(command->trace.is_wanted ? plan_trace(command, choice.engine, &plan) :
+	TRY(command->trace.is_wanted ? plan_trace(command, &choice, &plan) :
 				       probe_command__plan(command, &plan));
 	if (plan.probes.count && !command->trace.is_wanted)
 		rehearse_if_possible(command, &plan);

@@ -4,19 +4,17 @@
 #include <unistd.h>
 
 #include "util/base/log.h"
-#include "util/cmd/command.h"
-#include "util/trace/handlers.h"
+#include "util/cmd/trace-plan.h"
 #include "util/trace/pace.h"
-#include "util/trace/tracer-filter.h"
 #include "util/trace/tracer.h"
 #include "util/ui/loss-print.h"
 #include "util/ui/print.h"
-#include "util/ui/probe-print.h"
 #include "util/ui/trace-print.h"
 
 struct trace_run {
 	struct probe_command *command;
 	const struct trace_options *options;
+	struct engine_choice choice;
 	struct tracer tracer;
 	struct ring_options rings;
 	struct workload workload;
@@ -110,12 +108,29 @@ static struct error *follow(struct trace_run *run)
 	return NULL;
 }
 
+/* A program that the verifier refuses is perf's fault, and the user may not have to suffer it. */
+static struct error *start_engine(struct trace_run *run)
+{
+	struct tracer *tracer = &run->tracer;
+	struct error *error = tracer__start(tracer, &run->rings);
+
+	if (!error || error->code != EPROTO)
+		return error;
+	error = error__combine(error, tracer->backend->ops->remove(tracer->backend));
+	TRY(probe_command__fall_back(run->command, error, &run->choice, &tracer->plan));
+	TRY(engine__open(&run->choice, &run->command->context, &tracer->backend));
+	context__warn(&run->command->context, "The events engine takes over, because %s",
+		      run->choice.reason);
+	return tracer__start(tracer, &run->rings);
+}
+
 static struct error *watch_probes(struct trace_run *run)
 {
-	struct backend *backend = run->tracer.backend;
+	struct backend *backend;
 	struct error *error;
 
-	TRY(tracer__start(&run->tracer, &run->rings));
+	TRY(start_engine(run));
+	backend = run->tracer.backend;
 	run->printer.stream = backend->stream;
 	error = follow(run);
 	error = error__combine(error, tracer__stop(&run->tracer));
@@ -129,7 +144,6 @@ static struct error *watch_probes(struct trace_run *run)
 static struct error *add_and_watch(struct trace_run *run)
 {
 	struct arena *arena = run->command->context.arena;
-	struct backend *backend = run->tracer.backend;
 	struct error *error;
 
 	if (run->command->targets.pid)
@@ -140,7 +154,7 @@ static struct error *add_and_watch(struct trace_run *run)
 		run->rings.starts_at_exec = true;
 	}
 	error = watch_probes(run);
-	return error__combine(error, backend->ops->remove(backend));
+	return error__combine(error, run->tracer.backend->ops->remove(run->tracer.backend));
 }
 
 /* The last lines wait until the probes are gone, since their reader may take any time. */
@@ -161,69 +175,6 @@ static struct error *finish(struct trace_run *run)
 	return NULL;
 }
 
-struct error *probe_command__plan_trace(struct probe_command *command, enum engine engine,
-					struct tracer_plan *plan)
-{
-	bool is_rehearsal = command->dry_run || command->context.is_rehearsal;
-
-	*plan = (struct tracer_plan){
-		.context = &command->context,
-		.computes = engine == ENGINE_BPF,
-		.filter = command->filter,
-		.pairs_calls = command->trace.calls || command->trace.summary,
-		.shows_results = command->trace.calls,
-	};
-	command->options.bans = is_rehearsal ? BANS_EVERYWHERE : BANS_IN_TABLES;
-	command->options.may_be_in_kernel = true;
-	vec_for_each(spec, &command->specs)
-		TRY(tracer_plan__add(plan, &command->targets,
-				     probe_command__options_for(command, spec), spec));
-	return NULL;
-}
-
-/* The lines of the events engine, which are what the kernel can be told without perf. */
-static struct error *print_events(struct trace_run *run)
-{
-	struct tracer_plan *plan = &run->tracer.plan;
-
-	TRY(probe_command__plan_trace(run->command, ENGINE_EVENTS, plan));
-	tracer_plan__settle(plan);
-	TRY(apply_filter(plan));
-	print_notes(plan->context);
-	print_definitions(&plan->probes);
-	return NULL;
-}
-
-static struct error *print_carriers(struct trace_run *run)
-{
-	struct tracer_plan *plan = &run->tracer.plan;
-	struct plan_handlers handlers;
-	struct carriers carriers;
-
-	TRY(probe_command__plan_trace(run->command, ENGINE_BPF, plan));
-	TRY(plan_handlers__make(&handlers, plan, &run->rings));
-	carriers__plan(&carriers, plan->context, &handlers.placed);
-	print_notes(plan->context);
-	print_definitions(&carriers.lines);
-	return NULL;
-}
-
-/* The lines for BPF show no values, so they come only if they are asked for or nothing else will
- * do. */
-static struct error *rehearse(struct trace_run *run, enum engine engine)
-{
-	struct context *context = &run->command->context;
-	size_t notes = context->notes.count;
-
-	if (engine == ENGINE_EVENTS)
-		return print_events(run);
-	if (run->options->engine == ENGINE_ANY && !error__ignore(print_events(run)))
-		return NULL;
-	context->notes.count = notes;
-	context->noted = (struct strmap){};
-	return print_carriers(run);
-}
-
 struct error *probe_command__trace(struct probe_command *command)
 {
 	const struct trace_options *options = &command->trace;
@@ -236,17 +187,21 @@ struct error *probe_command__trace(struct probe_command *command)
 		.shows_lines = !options->summary || log_level >= 0,
 	};
 	struct engine_request request = { options->engine, command->filter, command->dry_run };
-	struct engine_choice choice;
+	struct engine_choice *choice = &run.choice;
 	struct error *error;
 
-	TRY(choose_engine(&command->context, &request, &choice));
-	pr_debug("The engine is %s, because %s.\n", engine__name(choice.engine), choice.reason);
+	TRY(choose_engine(&command->context, &request, choice));
+	pr_debug("The engine is %s, because %s.\n", engine__name(choice->engine), choice->reason);
 	if (command->dry_run)
-		return rehearse(&run, choice.engine);
-	TRY(engine__open(choice.engine, &command->context, &run.tracer.backend));
+		return probe_command__rehearse_trace(command, choice);
+	/* A lack of permission is told before the slow part. */
+	if (choice->engine == ENGINE_EVENTS)
+		TRY(engine__open(choice, &command->context, &run.tracer.backend));
 	if (command->json)
 		TRY(json__new(command->context.arena, &run.printer.object));
-	TRY(probe_command__plan_trace(command, choice.engine, &run.tracer.plan));
+	TRY(probe_command__plan_trace(command, choice, &run.tracer.plan));
+	if (!run.tracer.backend)
+		TRY(engine__open(choice, &command->context, &run.tracer.backend));
 	print_notes(&command->context);
 	/* The command must not inherit the locks that tell whether we are alive. */
 	TRY(workload__prepare(&run.workload, command->context.arena, &options->command));

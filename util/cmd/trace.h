@@ -27,8 +27,6 @@ struct probe_command;
 /* With --trace each word is a probe, more options may follow, and "--" starts the command. */
 struct error *probe_command__take_trace_words(struct probe_command *command,
 					      struct option_parser *parser);
-struct error *probe_command__plan_trace(struct probe_command *command, enum engine engine,
-					struct tracer_plan *plan);
 struct error *probe_command__trace(struct probe_command *command);
 
 #endif

@@ -5,6 +5,7 @@
  *	handlers.c     what to do at each probe
  *	carriers.c     the events of tracefs, which the transaction adds and the journal covers
  *	hooks.c        their programs, and the descriptors that keep them armed
+ *	multi-link.c   a quicker way for many entries in the kernel
  *	task-guard.c   which tasks count
  *	bpf-hits.c     from records to hits
  *
@@ -19,7 +20,7 @@
 
 #include "util/kernel/kernel.h"
 #include "util/trace/bpf-hits.h"
-#include "util/trace/handlers.h"
+#include "util/trace/multi-link.h"
 #include "util/trace/skips.h"
 #include "util/tracefs/transaction.h"
 
@@ -34,10 +35,11 @@ struct bpf_backend {
 	struct probe_files *files;
 	struct journal *journal; /* NULL while it has no probes */
 	struct runtime *runtime;
-	struct plan_handlers handlers;
+	struct plan_handlers *handlers;
 	struct carriers carriers;
 	struct task_guard guard;
 	struct hooks hooks;
+	struct multi_links links;
 	struct file_guard leases;
 	struct skips skips;
 	struct capture tracker;
@@ -54,7 +56,7 @@ static struct error *start_runtime(struct bpf_backend *self, unsigned int pages)
 {
 	u64 size = (u64)pages * getpagesize() * MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
 
-	vec_for_each(placed, &self->handlers.placed)
+	vec_for_each(placed, &self->handlers->placed)
 		runtime__expect(self->runtime, placed->handler);
 	return runtime__start(self->runtime, MIN(size, MAX_RING_SIZE));
 }
@@ -82,10 +84,10 @@ static void forget_refused_points(struct tracer_plan *plan, const struct placed_
 
 static struct error *add_carriers(struct bpf_backend *self, struct tracer_plan *plan)
 {
-	carriers__plan(&self->carriers, self->context, &self->handlers.placed);
+	carriers__plan(&self->carriers, self->context, &self->handlers->placed);
 	TRY(add_temporary_probes(self->files, &self->carriers.lines, &self->journal));
 	TRY(carriers__settle(&self->carriers));
-	forget_refused_points(plan, &self->handlers.placed);
+	forget_refused_points(plan, &self->handlers->placed);
 	return NULL;
 }
 
@@ -111,9 +113,9 @@ static struct error *open_tracker(struct bpf_backend *self, const struct ring_op
 	tracker->options.pages = TRACKER_SIZE / getpagesize();
 	tracker->options.monotonic_clock = true;
 	/* An escape shows only in the mappings. */
-	tracker->options.skips_mappings = !self->handlers.needs_symbols && !options->pids.count;
+	tracker->options.skips_mappings = !self->handlers->needs_symbols && !options->pids.count;
 	TRY(capture__open(tracker));
-	return capture__start(tracker, self->handlers.needs_symbols);
+	return capture__start(tracker, self->handlers->needs_symbols);
 }
 
 /* The ring counts as readable with a single record, so only its wake-ups are heeded. */
@@ -133,11 +135,13 @@ static struct error *open_poller(struct bpf_backend *self)
 	return NULL;
 }
 
-static struct error *arm(struct bpf_backend *self, const struct ring_options *options,
-			 struct stream_handlers handlers)
+static struct error *arm(struct bpf_backend *self, struct tracer_plan *plan,
+			 const struct ring_options *options, struct stream_handlers handlers)
 {
-	TRY(file_guard__open(&self->leases, self->context, &self->carriers.events));
 	TRY(task_guard__open(&self->guard, self->runtime, options));
+	multi_links__open(&self->links, &self->guard, &self->handlers->placed);
+	TRY(add_carriers(self, plan));
+	TRY(file_guard__open(&self->leases, self->context, &self->carriers.events));
 	self->hooks = (struct hooks){ &self->carriers, &self->guard, *options };
 	TRY(hooks__load(&self->hooks));
 	TRY(open_tracker(self, options, handlers));
@@ -155,6 +159,7 @@ static struct error *arm(struct bpf_backend *self, const struct ring_options *op
 static void disarm(struct bpf_backend *self)
 {
 	hooks__close(&self->hooks);
+	multi_links__close(&self->links);
 	task_guard__close(&self->guard);
 	file_guard__close(&self->leases);
 }
@@ -165,16 +170,14 @@ static struct error *start(struct backend *backend, struct tracer_plan *plan,
 	struct bpf_backend *self = self_of(backend);
 	struct error *error;
 
-	TRY(plan_handlers__make(&self->handlers, plan, options));
 	TRY(start_runtime(self, options->pages));
-	TRY(add_carriers(self, plan));
-	error = arm(self, options, handlers);
+	error = arm(self, plan, options, handlers);
 	if (error) {
 		disarm(self);
 		capture__close(&self->tracker);
 		return error;
 	}
-	self->hits = (struct bpf_hits){ backend->stream, self->runtime, self->handlers.by_meaning,
+	self->hits = (struct bpf_hits){ backend->stream, self->runtime, self->handlers->by_meaning,
 					plan->meanings.count };
 	bpf_hits__begin(&self->hits);
 	backend->capture = &self->tracker;
@@ -212,7 +215,9 @@ static struct error *poll_ring(struct backend *backend, bool takes_hits)
 
 static bool has_events(const struct backend *backend)
 {
-	return hooks__any_is_armed(&((const struct bpf_backend *)backend)->hooks);
+	const struct bpf_backend *self = (const struct bpf_backend *)backend;
+
+	return self->links.all.count || hooks__any_is_armed(&self->hooks);
 }
 
 static void report_counters(struct bpf_backend *self)
@@ -250,6 +255,7 @@ static struct error *detach(struct backend *backend)
 
 	guard_files(self);
 	skips__report(&self->skips, &self->tracker.losses);
+	multi_links__report(&self->links, &self->tracker.losses);
 	disarm(self);
 	report_counters(self);
 	lost = runtime__count(self->runtime, COUNTER_RING_FULL);
@@ -270,7 +276,8 @@ static struct error *remove_probes(struct backend *backend)
 	return journal ? remove_temporary_probes(self->files, journal) : NULL;
 }
 
-struct error *bpf_backend__open(struct context *context, struct backend **result)
+struct error *bpf_backend__open(struct context *context, struct plan_handlers *handlers,
+				struct backend **result)
 {
 	static const struct backend_ops ops = { start, poll_ring, has_events, detach,
 						remove_probes };
@@ -281,6 +288,7 @@ struct error *bpf_backend__open(struct context *context, struct backend **result
 	TRY(runtime__new(context, &self->runtime));
 	self->backend.ops = &ops;
 	self->context = context;
+	self->handlers = handlers;
 	*result = &self->backend;
 	return NULL;
 }

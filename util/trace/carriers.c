@@ -120,9 +120,13 @@ void carriers__plan(struct carriers *carriers, struct context *context,
 {
 	*carriers = (struct carriers){ context };
 	vec_for_each(placed, handlers) {
-		struct carried_site *site = find_site(carriers, placed->probe);
-		struct probe *line = &carriers->lines.probes.items[site->line];
+		struct carried_site *site;
+		struct probe *line;
 
+		if (placed->is_linked)
+			continue;
+		site = find_site(carriers, placed->probe);
+		line = &carriers->lines.probes.items[site->line];
 		line->may_skip &= placed->probe->may_skip;
 		if (!line->definition.counter_offset)
 			line->definition.counter_offset = placed->probe->definition.counter_offset;

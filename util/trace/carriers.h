@@ -18,6 +18,7 @@ struct placed_handler {
 	const struct handler *handler;
 	const struct trace_event *event; /* of the plan; NULL for a hidden entry */
 	bool is_refused; /* a wildcard found the place, and the kernel would not have it */
+	bool is_linked;	 /* multi-link.h has taken it, so it needs no carrier */
 };
 
 /* Handlers at one site run in this order. */

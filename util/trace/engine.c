@@ -2,10 +2,13 @@
 #include "util/trace/engine.h"
 
 #include <errno.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 
 #include "util/base/string.h"
 #include "util/bpf/program.h"
 #include "util/kernel/kernel.h"
+#include "util/kernel/tracefs.h"
 #include "util/syntax/condition.h"
 #include "util/trace/bpf-backend.h"
 #include "util/trace/tracefs-backend.h"
@@ -27,15 +30,18 @@ struct error *parse_engine(const char *name, enum engine *engine)
 	return error__new(EINVAL, "  Error: --engine takes bpf or events, not '%s'.", name);
 }
 
-/* The first comparison that is about the header of a tracefs event, or that only tracefs knows. */
+/* These are about the header of a tracefs event, or are tests that only tracefs has. */
+static bool needs_tracefs(const struct condition *comparison)
+{
+	return streq(comparison->field, "common_type") ||
+	       streq(comparison->field, "common_flags") ||
+	       streq(comparison->field, "common_preempt_count") ||
+	       streq(comparison->suffix, ".function") || streq(comparison->suffix, ".ustring");
+}
+
 static const char *find_tracefs_test(const struct condition *condition)
 {
-	if (condition->kind == CONDITION_COMPARISON &&
-	    (*condition->suffix || streq(condition->field, "common_type") ||
-	     streq(condition->field, "common_flags") ||
-	     streq(condition->field, "common_preempt_count")) &&
-	    (!*condition->suffix || streq(condition->suffix, ".function") ||
-	     streq(condition->suffix, ".ustring")))
+	if (condition->kind == CONDITION_COMPARISON && needs_tracefs(condition))
 		return condition->text;
 	vec_for_each(operand, &condition->operands) {
 		const char *test = find_tracefs_test(*operand);
@@ -57,6 +63,16 @@ static const char *explain_filter(struct arena *arena, const char *filter)
 	return test ? arena__printf(arena, "only tracefs can test '%s'", test) : NULL;
 }
 
+/* A plain folder can stand in for it, in which no probe can carry a program. */
+static bool has_tracefs(struct context *context)
+{
+	struct statfs system;
+	const char *root;
+
+	return !error__ignore(tracefs__root(context, &root)) && !statfs(root, &system) &&
+	       system.f_type == TRACEFS_MAGIC;
+}
+
 /* A kernel may lack BPF or CONFIG_BPF_EVENTS, and a container or a security module may bar it. */
 static const char *try_loading(struct runtime *runtime)
 {
@@ -65,6 +81,8 @@ static const char *try_loading(struct runtime *runtime)
 	struct error *error;
 	int fd, cause;
 
+	if (!has_tracefs(runtime->context))
+		return "tracefs cannot be opened";
 	asm__return(&code, 0);
 	error = program__load_code(&(struct program){ .type = BPF_PROG_TYPE_KPROBE }, runtime,
 				   &code, &fd);
@@ -120,8 +138,18 @@ struct error *choose_engine(struct context *context, const struct engine_request
 	return NULL;
 }
 
-struct error *engine__open(enum engine engine, struct context *context, struct backend **result)
+struct error *engine__prepare(struct engine_choice *choice, struct tracer_plan *plan,
+			      bool with_chains)
 {
-	return engine == ENGINE_BPF ? bpf_backend__open(context, result) :
-				      tracefs_backend__open(context, result);
+	if (choice->engine != ENGINE_BPF)
+		return NULL;
+	choice->handlers = arena__new(plan->context->arena, struct plan_handlers);
+	return plan_handlers__make(choice->handlers, plan, with_chains);
+}
+
+struct error *engine__open(const struct engine_choice *choice, struct context *context,
+			   struct backend **result)
+{
+	return choice->engine == ENGINE_BPF ? bpf_backend__open(context, choice->handlers, result) :
+					      tracefs_backend__open(context, result);
 }

@@ -20,7 +20,9 @@ struct engine_request {
 
 struct engine_choice {
 	enum engine engine;
-	const char *reason; /* completes "because ..." */
+	const char *reason;		/* completes "because ..." */
+	struct plan_handlers *handlers; /* of BPF, after engine__prepare() */
+	size_t first_note;		/* of the context's, from planning for this engine */
 };
 
 struct error *parse_engine(const char *name, enum engine *engine);
@@ -30,6 +32,11 @@ const char *engine__name(enum engine engine);
 struct error *choose_engine(struct context *context, const struct engine_request *request,
 			    struct engine_choice *choice);
 
-struct error *engine__open(enum engine engine, struct context *context, struct backend **result);
+/* Works out what BPF is to do for @plan, without the kernel. It is due before BPF is opened. */
+struct error *engine__prepare(struct engine_choice *choice, struct tracer_plan *plan,
+			      bool with_chains);
+
+struct error *engine__open(const struct engine_choice *choice, struct context *context,
+			   struct backend **result);
 
 #endif

@@ -57,14 +57,14 @@ static void add_chains(struct handler *handler, const struct traced_event *event
 }
 
 struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_plan *plan,
-				  const struct ring_options *options)
+				  bool with_chains)
 {
 	struct arena *arena = plan->context->arena;
 
 	tracer_plan__settle(plan);
 	*handlers = (struct plan_handlers){
 		arena__alloc(arena, plan->meanings.count, sizeof(struct handler)),
-		.needs_symbols = options->call_chains,
+		.needs_symbols = with_chains,
 	};
 	if (plan->filter)
 		return error__new(ENOTSUP, "The BPF engine takes no filter.");
@@ -75,9 +75,14 @@ struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_
 		struct handler *handler = &handlers->by_meaning[i];
 
 		*handler = (struct handler){ arch, expr__constant(pool, i), .action = ACTION_SEND };
+		if (event->probe->place.is_cached && event->probe->place.preset->arguments.count)
+			return error__new(
+				ENOTSUP,
+				"%s is in the probe cache, which keeps values as tracefs reads them.",
+				event->point->label);
 		add_shown_data(handlers, handler, event->probe, arena);
 		TRY(add_pairing_data(handler, event->probe, pool));
-		if (options->call_chains)
+		if (with_chains)
 			add_chains(handler, event, arena);
 		vec__push(arena, &handlers->placed,
 			  (struct placed_handler){ event->probe, handler, &plan->events.items[i] });

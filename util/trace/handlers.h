@@ -2,7 +2,6 @@
 #ifndef PERF_TRACE_HANDLERS_H
 #define PERF_TRACE_HANDLERS_H
 
-#include "util/stream/rings.h"
 #include "util/trace/carriers.h"
 #include "util/trace/tracer-plan.h"
 
@@ -23,6 +22,6 @@ struct plan_handlers {
 
 /* Settles @plan too, and touches nothing in the kernel. */
 struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_plan *plan,
-				  const struct ring_options *options);
+				  bool with_chains);
 
 #endif

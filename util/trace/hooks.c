@@ -104,6 +104,18 @@ static struct error *load_cases(struct hooks *hooks, struct hook *hook, struct p
 	return load_cases(hooks, hook, program) ?: load_cases(hooks, hook, rest);
 }
 
+/* Whatever the user has asked for, the verifier should accept what the compiler makes of it. */
+static struct error *blame_perf(struct error *error)
+{
+	if (!error || (error->code != EACCES && error->code != EINVAL))
+		return error;
+	error__ignore(error);
+	return error__hint(
+		error__new(EPROTO,
+			   "perf has written a BPF program that this kernel does not accept."),
+		"That is a bug in perf. Please report it, with the output of -v.");
+}
+
 struct error *hooks__load(struct hooks *hooks)
 {
 	struct context *context = hooks->carriers->context;
@@ -114,7 +126,7 @@ struct error *hooks__load(struct hooks *hooks)
 	for (size_t i = 0; i < count; i++)
 		hooks->each[i].everywhere = -1;
 	hooks->runs_fd = -1;
-	if (kernel__is_before(context, "6.7"))
+	if (count && kernel__is_before(context, "6.7"))
 		TRY(runtime__new_map(hooks->guard->runtime, BPF_MAP_TYPE_PERCPU_ARRAY, sizeof(u32),
 				     sizeof(u64), count, &hooks->runs_fd));
 	for (size_t i = 0; i < count; i++) {
@@ -123,7 +135,7 @@ struct error *hooks__load(struct hooks *hooks)
 
 		program.guard = write_guard;
 		program.state = &(struct guard_request){ hooks, i };
-		TRY(load_cases(hooks, &hooks->each[i], program));
+		TRY(blame_perf(load_cases(hooks, &hooks->each[i], program)));
 	}
 	return NULL;
 }
@@ -295,13 +307,11 @@ bool hooks__rearm(struct hooks *hooks, int pid)
 
 u64 hooks__count_skips(const struct hooks *hooks, size_t carrier)
 {
-	struct bpf_prog_info info = {};
-	u32 size = sizeof(info);
+	const struct hook *hook = &hooks->each[carrier];
 
-	if (hooks->each[carrier].programs.count)
-		hooks->guard->runtime->libbpf->bpf_obj_get_info_by_fd(
-			hooks->each[carrier].programs.items[0], &info, &size);
-	return info.recursion_misses;
+	return hook->programs.count ?
+		       runtime__count_skips(hooks->guard->runtime, hook->programs.items[0]) :
+		       0;
 }
 
 u64 hooks__count_runs(const struct hooks *hooks, size_t carrier)

@@ -89,20 +89,22 @@ static struct error *on_lost(void *state, const struct loss *loss)
 	return NULL;
 }
 
-static struct error *open_tracer(struct browser *browser, const char *text, enum engine engine)
+static struct error *open_tracer(struct browser *browser, const char *text,
+				 struct engine_choice choice)
 {
 	struct hits *hits = browser->hits;
 	struct targets *targets = subject__open(browser->subject, &hits->arena, false);
 	struct probe_spec *spec = arena__new(&hits->arena, struct probe_spec);
 	struct tracer *tracer = &hits->tracer;
 
-	*tracer = (struct tracer){ .plan = { targets->context, engine == ENGINE_BPF },
+	*tracer = (struct tracer){ .plan = { targets->context, choice.engine == ENGINE_BPF },
 				   .on_line = on_traced_line,
 				   .on_lost = count_loss,
 				   .state = hits };
 	TRY(probe_spec__parse(&hits->arena, text, spec));
 	TRY(tracer_plan__add(&tracer->plan, targets, browser->subject->options, spec));
-	TRY(engine__open(engine, targets->context, &hits->backend));
+	TRY(engine__prepare(&choice, &tracer->plan, false));
+	TRY(engine__open(&choice, targets->context, &hits->backend));
 	tracer->backend = hits->backend;
 	return tracer__start(tracer, &(struct ring_options){});
 }
@@ -173,15 +175,10 @@ static void show_hits(struct browser *browser, struct error *error)
 		browser->view = VIEW_HITS;
 }
 
-static struct error *find_engine(struct browser *browser, enum engine *engine)
+static struct error *find_engine(struct browser *browser, struct engine_choice *choice)
 {
-	struct engine_choice choice;
-	ARENA(scratch);
-
-	TRY(choose_engine(subject__open(browser->subject, &scratch, false)->context,
-			  &(struct engine_request){ browser->subject->engine }, &choice));
-	*engine = choice.engine;
-	return NULL;
+	return choose_engine(subject__open(browser->subject, browser->arena, false)->context,
+			     &(struct engine_request){ browser->subject->engine }, choice);
 }
 
 /* The spec from which this browser has made just these events, or NULL. */
@@ -199,11 +196,18 @@ static const char *spec_of(const struct browser *browser, const struct strings *
 static struct error *open_best(struct browser *browser, const struct strings *events)
 {
 	const char *spec = spec_of(browser, events);
-	enum engine engine;
+	struct engine_choice choice;
+	struct error *error;
 
-	TRY(find_engine(browser, &engine));
-	return spec && engine == ENGINE_BPF ? open_tracer(browser, spec, engine) :
-					      open_events(browser, events);
+	TRY(find_engine(browser, &choice));
+	if (!spec || choice.engine != ENGINE_BPF)
+		return open_events(browser, events);
+	error = open_tracer(browser, spec, choice);
+	if (!error || browser->subject->engine == ENGINE_BPF)
+		return error;
+	error__ignore(error__combine(error, remove_probes(browser->hits)));
+	browser->hits->tracer.backend = NULL;
+	return open_events(browser, events);
 }
 
 void start_watching(struct browser *browser, const struct strings *events)
@@ -216,14 +220,15 @@ void start_watching(struct browser *browser, const struct strings *events)
 
 void start_tracing(struct browser *browser, const char *spec, bool is_return)
 {
-	enum engine engine;
+	struct engine_choice choice;
 
-	if (error__ignore(find_engine(browser, &engine)) || (engine != ENGINE_BPF && !is_return))
+	if (error__ignore(find_engine(browser, &choice)) ||
+	    (choice.engine != ENGINE_BPF && !is_return))
 		return;
 	reset_hits(browser);
 	browser->message = NULL;
 	vec__push(&browser->hits->arena, &browser->hits->events, spec);
-	show_hits(browser, open_tracer(browser, spec, engine));
+	show_hits(browser, open_tracer(browser, spec, choice));
 }
 
 void stop_watching(struct browser *browser)

@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The probes of --trace, for one engine or the other; and --trace -n, which only prints them. */
+#include "util/cmd/trace-plan.h"
+
+#include "util/base/log.h"
+#include "util/trace/handlers.h"
+#include "util/trace/tracer-filter.h"
+#include "util/ui/print.h"
+#include "util/ui/probe-print.h"
+
+static struct error *plan_for(struct probe_command *command, struct engine_choice *choice,
+			      struct tracer_plan *plan)
+{
+	bool is_rehearsal = command->dry_run || command->context.is_rehearsal;
+
+	*plan = (struct tracer_plan){
+		.context = &command->context,
+		.computes = choice->engine == ENGINE_BPF,
+		.filter = command->filter,
+		.pairs_calls = command->trace.calls || command->trace.summary,
+		.shows_results = command->trace.calls,
+	};
+	command->options.bans = is_rehearsal ? BANS_EVERYWHERE : BANS_IN_TABLES;
+	command->options.may_be_in_kernel = true;
+	vec_for_each(spec, &command->specs)
+		TRY(tracer_plan__add(plan, &command->targets,
+				     probe_command__options_for(command, spec), spec));
+	return engine__prepare(choice, plan, command->trace.call_chains);
+}
+
+/* The events engine settles its plan only once the kernel has named the events. */
+static struct error *rehearse_events(struct probe_command *command, struct tracer_plan *plan)
+{
+	TRY(plan_for(command, &(struct engine_choice){ ENGINE_EVENTS }, plan));
+	tracer_plan__settle(plan);
+	return apply_filter(plan);
+}
+
+/* Drops the warnings of an attempt that is given up, so that the next can give its own. */
+static void forget_notes(struct context *context, size_t kept)
+{
+	context->notes.count = kept > context->notes_shown ? kept : context->notes_shown;
+	context->noted = (struct strmap){};
+	vec_for_each(note, &context->notes)
+		strmap__set(context->arena, &context->noted, note->line, (void *)note->line);
+}
+
+struct error *probe_command__fall_back(struct probe_command *command, struct error *failure,
+				       struct engine_choice *choice, struct tracer_plan *plan)
+{
+	struct context *context = &command->context;
+	size_t notes = context->notes.count;
+	struct tracer_plan trial;
+	bool can_serve;
+
+	if (!failure || choice->engine != ENGINE_BPF || command->trace.engine == ENGINE_BPF)
+		return failure;
+	can_serve = !error__ignore(rehearse_events(command, &trial));
+	forget_notes(context, can_serve ? choice->first_note : notes);
+	if (!can_serve)
+		return failure;
+	*choice = (struct engine_choice){ ENGINE_EVENTS,
+					  arena__printf(context->arena, "BPF cannot do this: %s",
+							error__headline(failure, context->arena)) };
+	pr_debug("The engine is events, because %s\n", choice->reason);
+	error__free(failure);
+	return plan_for(command, choice, plan);
+}
+
+struct error *probe_command__plan_trace(struct probe_command *command, struct engine_choice *choice,
+					struct tracer_plan *plan)
+{
+	choice->first_note = command->context.notes.count;
+	return probe_command__fall_back(command, plan_for(command, choice, plan), choice, plan);
+}
+
+/* The lines for BPF show no values, so they come only on request or if nothing else will do. */
+struct error *probe_command__rehearse_trace(struct probe_command *command,
+					    struct engine_choice *choice)
+{
+	struct context *context = &command->context;
+	size_t notes = context->notes.count;
+	struct carriers carriers;
+	struct tracer_plan plan;
+
+	if (command->trace.engine != ENGINE_BPF) {
+		struct error *error = rehearse_events(command, &plan);
+
+		if (!error) {
+			print_notes(context);
+			print_definitions(&plan.probes);
+		}
+		if (!error || choice->engine == ENGINE_EVENTS)
+			return error;
+		error__free(error);
+		forget_notes(context, notes);
+	}
+	TRY(plan_for(command, choice, &plan));
+	carriers__plan(&carriers, context, &choice->handlers->placed);
+	print_notes(context);
+	print_definitions(&carriers.lines);
+	return NULL;
+}
