@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2016 # $params is for perf
 # How --trace shows the library types of C++, Rust and Go, against the programs' own logs.
 # kernels: amd64-nodebug amd64-sid
-# needs: g++ clang libc++-16-dev rustc golang-go
+# needs: g++ clang libc++-dev libc++abi-dev rustc golang-go
 
 # shellcheck source=tests/lib/readable.sh
 source "$TOP/tests/lib/readable.sh"

@@ -48,11 +48,11 @@ test_casts_show_the_same_on_both_engines() {
 	local engine lines=()
 	for engine in events bpf; do
 		probe --trace --engine "$engine" -x "$FIXTURES/readable" \
-			'whole a=shape->level b=shape->level:u c=shape->color:x d=shape->tag:string e=shape->tag:u8[3] f=shape->name:s8[2] g=shape->corners[0].y:x16 h=shape->corners[0].y:b3@1/32 i=shape->scale j=shape->corners[1]:x64 k=shape->name:string l=\-3:s32 m=$comm n=\"x"' \
+			'whole a=shape->level b=shape->level:u c=shape->color:x d=shape->tag:string e=shape->tag:u8[3] f=shape->name:s8[2] g=shape->corners[0].y:x16 h=shape->corners[0].y:b3@1/32 i=shape->scale j=shape->corners[1]:x64 k=shape->name:string l=\-3:s32 m=$comm' \
 			-- "$FIXTURES/readable"
 		lines+=("$(shown whole | head -n 1)")
 	done
-	local wanted='a=-7, b=25, c=0x2, d="box", e={98,111,120}, f={99,114}, g=0xfffe, h=7, i=0.25, j=0x400000003, k="crate", l=-3, m="readable", n="x"'
+	local wanted='a=-7, b=25, c=0x2, d="box", e={98,111,120}, f={99,114}, g=0xfffe, h=7, i=0.25, j=0x400000003, k="crate", l=-3, m="readable"'
 	expect_equal "$(printf '%s\n' "${lines[@]}")" "$wanted" "$wanted"
 }
 

@@ -102,8 +102,10 @@ static struct element element_of_field(const struct values *values, size_t argum
 				     .bits = 8 * field->size,
 				     .is_signed = field->style == FIELD_SIGNED,
 				     .is_bitfield = facts->bits && facts->bits != 8 * field->size,
-				     .is_in_kernel = true, .enumerators = facts->enumerators } };
+				     .is_in_kernel = true } };
 
+	if (facts->kind == SOURCE_ENUM)
+		element.display.enumerators = facts->enumerators;
 	if (definition && argument < definition->arguments.count)
 		element.is_fault = witnesses_deny(&definition->arguments.items[argument],
 						  values->format, values->raw, values->size);

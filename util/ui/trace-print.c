@@ -190,7 +190,7 @@ static void add_json_exit(struct trace_printer *printer, const struct hit *entry
 
 	format_result(printer, exit, &result, &text);
 	if (text.length)
-		json__add_string(json__member(object, "text"), RESULT_ARGUMENT, text.text);
+		json__add_string(json__member(object, "text"), "return", text.text);
 	if (exit && has_result(&result)) {
 		values__one_to_json(&result, 0, object, "result");
 		json__add_string(object, "errno", name_of_error(printer, exit, &result));

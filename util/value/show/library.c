@@ -23,6 +23,7 @@ struct layout_rule {
 
 	/* If this member is 0, the text lies in the object, and these two take over. */
 	const char *is_long, *short_start, *short_count;
+	bool shares_byte; /* the flag is the low bit of the short count, which starts the object */
 	bool has_type_parameter; /* the first is the element's type, which the pointer has lost */
 };
 
@@ -42,6 +43,9 @@ static const struct layout_rule rules[] = {
 	{ CONTENTS_TEXT, 0, "basic_string<char,*", LIBCXX_STRING("__l.__data_"),
 	  LIBCXX_STRING("__l.__size_"), NULL, LIBCXX_STRING("__s.__is_long_"),
 	  LIBCXX_STRING("__s.__data_"), LIBCXX_STRING("__s.__size_") },
+	{ CONTENTS_TEXT, 0, "basic_string<char,*", LIBCXX_STRING("__l.__data_"),
+	  LIBCXX_STRING("__l.__size_"), NULL, LIBCXX_STRING("__s.__size_"),
+	  LIBCXX_STRING("__s.__data_"), LIBCXX_STRING("__s.__size_"), .shares_byte = true },
 	{ CONTENTS_TEXT, 0, "basic_string_view<char,*", "__data_|__data", "__size_|__size" },
 	{ CONTENTS_SEQUENCE, 0, "vector<*", "__begin_", .end = "__end_" },
 	{ CONTENTS_OPTIONAL, 0, "optional<*", "__val_", "__engaged_" },
@@ -171,6 +175,12 @@ static bool allow_for_short_text(const struct layout_rule *rule, const struct va
 	    !read_number(whole, rule->short_count, TYPE_INTEGER, &count) ||
 	    !find_first(whole, rule->short_start, &first, &pointer))
 		return false;
+	if (rule->shares_byte) {
+		if (first.offset != whole->offset + 1)
+			return false;
+		is_long = expr__bits(pool, count, 0, 1, false);
+		count = expr__bits(pool, count, 1, 7, false);
+	}
 	value__of_memory(&contents->first, whole->frame, whole->name, &first.type,
 		either(pool, is_long, value__address(&contents->first), value__address(&first)));
 	contents->count = either(pool, is_long, contents->count, count);
@@ -199,7 +209,7 @@ static bool apply(const struct layout_rule *rule, const struct value *whole,
 {
 	const struct expr *pointer = NULL;
 
-	contents->kind = rule->kind;
+	*contents = (struct contents){ rule->kind };
 	if (rule->kind == CONTENTS_OPTIONAL ?
 		    !follow(whole, rule->start, &contents->first) :
 		    !find_first(whole, rule->start, &contents->first, &pointer))
@@ -236,7 +246,7 @@ static bool open_declared_string(struct value whole, struct contents *contents)
 	    !made_types__named(types, "char", &character))
 		return false;
 	address = value__address(&whole);
-	contents->kind = CONTENTS_TEXT;
+	*contents = (struct contents){ CONTENTS_TEXT };
 	contents->count = expr__load(pool, expr__add(pool, address, word), word);
 	value__of_memory(&contents->first, whole.frame, whole.name, &character,
 			 expr__load(pool, address, word));
@@ -268,8 +278,10 @@ bool open_contents(const struct value *value, struct contents *contents)
 		return true;
 	for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
 		if (rules[i].language == language && matches(rules[i].name, name) &&
-		    apply(&rules[i], value, contents))
+		    apply(&rules[i], value, contents)) {
+			contents->is_array = contents->kind == CONTENTS_POINTEE && strstr(name, "[]");
 			return true;
+		}
 	}
 	return false;
 }

@@ -18,6 +18,7 @@ struct contents {
 
 	/* How many there are. Of an optional or a pointer, only whether it is 0 counts. */
 	const struct expr *count;
+	bool is_array; /* a pointer may lead to any number of elements */
 };
 
 /* False if @value has none of those types, or the type is not laid out as expected. */

@@ -73,6 +73,17 @@ static bool enter(struct object *object, struct member *member)
 	return true;
 }
 
+/* The kernel marks positions with members of no size. Only the last can be a flexible array. */
+static bool holds_data(struct member *member, bool is_last)
+{
+	struct type type;
+
+	if (member->is_base || member->is_static || starts_with(member->name, "_vptr"))
+		return false;
+	return !is_written_in_c(&member->die) || !type__of(&member->die, &type) ||
+	       type__size(&type) || (is_last && type__class(&type) == TYPE_ARRAY);
+}
+
 static struct display *show_members(struct builder *builder, struct object object)
 {
 	struct members members = {};
@@ -88,7 +99,7 @@ static struct display *show_members(struct builder *builder, struct object objec
 		struct object inner = object;
 		struct display *part;
 
-		if (member->is_base || member->is_static || starts_with(member->name, "_vptr"))
+		if (!holds_data(member, member == &members.items[members.count - 1]))
 			continue;
 		if (!enter(&inner, member)) {
 			part = builder__absent(builder, ABSENT_MALFORMED);
@@ -232,6 +243,19 @@ static struct display *show_characters(struct builder *builder, struct object *a
 	return builder__bytes(builder, value__address(&array->value), NULL, size, node);
 }
 
+/* C gives a flexible array no length, and neither does DWARF tell it from an empty one. */
+static struct display *show_unsized(struct builder *builder, struct value *array,
+				    struct type *element)
+{
+	if (language_of(&element->die) == DW_LANG_Rust || language_of(&element->die) == DW_LANG_Go)
+		return builder__node(builder, (struct display){ DISPLAY_SEQUENCE });
+	if (is_plain_char(element))
+		return builder__string(builder, value__address(array));
+	if (!builder->depth)
+		return builder__absent(builder, ABSENT_NO_LENGTH);
+	return builder__node(builder, (struct display){ DISPLAY_RECORD, .is_cut = true });
+}
+
 static struct display *show_array(struct builder *builder, struct object array)
 {
 	struct display node = { DISPLAY_SEQUENCE, .length = type__length(&array.value.type) };
@@ -241,10 +265,8 @@ static struct display *show_array(struct builder *builder, struct object array)
 
 	if (!value__follow(&first.value) || !(size = type__size(&first.value.type)))
 		return builder__absent(builder, ABSENT_NO_SIZE);
-	if (!node.length && !builder->depth && is_plain_char(&first.value.type))
-		return builder__string(builder, value__address(&array.value));
 	if (!node.length)
-		return builder__absent(builder, ABSENT_NO_LENGTH);
+		return show_unsized(builder, &array.value, &first.value.type);
 	if (is_plain_char(&first.value.type) && !builder->letter && value__address(&array.value)->kind != EXPR_ABSENT)
 		return show_characters(builder, &array, node.length);
 	node.is_tight = !builder->depth && type__class(&first.value.type) != TYPE_RECORD &&
@@ -326,7 +348,7 @@ static struct display *show_if_any(struct builder *builder, struct contents *con
 	if (choice->kind == DISPLAY_ABSENT)
 		return choice;
 	builder__add_part(builder, choice, builder__node(builder, none));
-	if (is_pointer && builder->pointers >= MAX_FOLLOWED_POINTERS)
+	if (contents->is_array || (is_pointer && builder->pointers >= MAX_FOLLOWED_POINTERS))
 		return choice;
 	some = show_if(builder, contents->count, contents->first);
 	some->is_default = true;
@@ -432,6 +454,8 @@ static struct display *show_object(struct builder *builder, struct object object
 		return show_record(builder, object);
 	if (class == TYPE_ARRAY)
 		return show_array(builder, object);
+	if (class == TYPE_INTEGER && !size && die__has_name(&object.value.type.die, "()"))
+		return builder__node(builder, (struct display){ DISPLAY_TUPLE });
 	if (class == TYPE_INTEGER && size == 16 && !bits)
 		return show_wide(builder, object);
 	if (bits ? bits > 64 : !is_word_size(size))
