@@ -155,6 +155,12 @@ struct error *program__load_code(const struct program *program, struct runtime *
 		for (char *rest = options.log_buf; rest;)
 			pr_debug("%s\n", strsep(&rest, "\n"));
 	}
+	if (cause == EACCES || cause == EINVAL)
+		return error__hint(
+			error__new(
+				EPROTO,
+				"perf has written a BPF program that this kernel does not accept."),
+			"That is a bug in perf. Please report it, with the output of -v.");
 	return error__errno(cause, "The kernel has refused a BPF program");
 }
 

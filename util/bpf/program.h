@@ -28,7 +28,8 @@ struct program {
 
 /*
  * At a raw tracepoint, REGISTER N is its argument N. A program that is too large gives E2BIG, and
- * its cases can then be spread over several. @fd lasts as long as the runtime.
+ * its cases can then be spread over several. One that the verifier refuses gives EPROTO. @fd lasts
+ * as long as the runtime.
  */
 struct error *program__load(const struct program *program, struct runtime *runtime, int *fd);
 

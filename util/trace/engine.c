@@ -90,10 +90,11 @@ static const char *try_loading(struct runtime *runtime)
 		return NULL;
 	cause = error->code;
 	error__free(error);
-	if (cause == EPERM || cause == EACCES)
+	if (cause == EPERM)
 		return "this process may not load BPF programs";
-	return arena__printf(arena, "the kernel loads no BPF programs for probes (%s)",
-			     strerror(cause));
+	if (cause == EPROTO)
+		return "the kernel lacks CONFIG_BPF_EVENTS, or a security module bars BPF";
+	return arena__printf(arena, "the kernel loads no BPF programs (%s)", strerror(cause));
 }
 
 /* NULL if BPF can serve. */

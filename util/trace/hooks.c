@@ -104,18 +104,6 @@ static struct error *load_cases(struct hooks *hooks, struct hook *hook, struct p
 	return load_cases(hooks, hook, program) ?: load_cases(hooks, hook, rest);
 }
 
-/* Whatever the user has asked for, the verifier should accept what the compiler makes of it. */
-static struct error *blame_perf(struct error *error)
-{
-	if (!error || (error->code != EACCES && error->code != EINVAL))
-		return error;
-	error__ignore(error);
-	return error__hint(
-		error__new(EPROTO,
-			   "perf has written a BPF program that this kernel does not accept."),
-		"That is a bug in perf. Please report it, with the output of -v.");
-}
-
 struct error *hooks__load(struct hooks *hooks)
 {
 	struct context *context = hooks->carriers->context;
@@ -135,7 +123,7 @@ struct error *hooks__load(struct hooks *hooks)
 
 		program.guard = write_guard;
 		program.state = &(struct guard_request){ hooks, i };
-		TRY(blame_perf(load_cases(hooks, &hooks->each[i], program)));
+		TRY(load_cases(hooks, &hooks->each[i], program));
 	}
 	return NULL;
 }
