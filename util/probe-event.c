@@ -105,7 +105,8 @@ static struct error *read_values(const struct conversion *conversion,
 					    conversion->options->partial,
 					    conversion->options->has_plain_fields,
 					    conversion->options->computes,
-					    conversion->options->max_string };
+					    conversion->options->max_string,
+					    conversion->options->filter };
 	struct error *error = NULL;
 
 	if (!probe->place.is_cached)

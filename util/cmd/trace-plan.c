@@ -3,10 +3,35 @@
 #include "util/cmd/trace-plan.h"
 
 #include "util/base/log.h"
+#include "util/base/string.h"
+#include "util/syntax/term.h"
 #include "util/trace/handlers.h"
 #include "util/trace/tracer-filter.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-print.h"
+
+static bool is_recorded(const struct probe_command *command, const char *name)
+{
+	vec_for_each(spec, &command->specs) {
+		vec_for_each(argument, &spec->arguments) {
+			if (streq_or_null(argument->name ?: argument->label, name))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* A filter on the result or the duration implies --calls, unless it means something else by them.
+ */
+static bool tests_calls(const struct probe_command *command, const struct term *filter)
+{
+	vec_for_each(spec, &command->specs) {
+		if (spec->point.is_return)
+			return false;
+	}
+	return (term__uses(filter, RESULT_ARGUMENT) && !is_recorded(command, RESULT_ARGUMENT)) ||
+	       (term__uses(filter, "duration") && !is_recorded(command, "duration"));
+}
 
 static struct error *plan_for(struct probe_command *command, struct engine_choice *choice,
 			      struct tracer_plan *plan)
@@ -20,6 +45,12 @@ static struct error *plan_for(struct probe_command *command, struct engine_choic
 		.pairs_calls = command->trace.calls || command->trace.summary,
 		.shows_results = command->trace.calls,
 	};
+	if (plan->computes && plan->filter)
+		TRY(term__parse_filter(command->context.arena, plan->filter, &plan->test));
+	if (plan->test && tests_calls(command, plan->test)) {
+		plan->pairs_calls = true;
+		plan->shows_results |= !command->trace.summary;
+	}
 	command->options.bans = is_rehearsal ? BANS_EVERYWHERE : BANS_IN_TABLES;
 	command->options.may_be_in_kernel = true;
 	vec_for_each(spec, &command->specs)

@@ -154,6 +154,21 @@ static bool needs_prologue(const struct items *items)
 	return false;
 }
 
+static bool filter_needs_prologue(struct converter *converter, const struct term *term)
+{
+	struct probe_argument variable = { NULL, term->name, term, term->name };
+	struct reading reading = {};
+
+	if (term->kind == TERM_NAME)
+		return !error__ignore(reader__read(&converter->reader, &variable, &reading)) &&
+		       reading.needs_prologue;
+	for (size_t i = 0; i < ARRAY_SIZE(term->operands) && term->operands[i]; i++) {
+		if (filter_needs_prologue(converter, term->operands[i]))
+			return true;
+	}
+	return false;
+}
+
 /* "f+12 (file.c:30)" */
 static const char *describe_place(struct converter *converter)
 {
@@ -334,7 +349,8 @@ static void add_fields(struct converter *converter, const struct item *item)
 		const char *name = name_field(converter, item, field);
 
 		*find_room(converter, item, name) =
-			(struct definition_argument){ name, field->fetch, field->type, &field->facts };
+			(struct definition_argument){ name, field->fetch, field->type,
+						      &field->facts };
 	}
 	vec_for_each(warning, &item->reading.warnings)
 		context__warn(converter->context, "%s", *warning);
@@ -345,9 +361,11 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 {
 	struct context *context = place->target->context;
 	struct converter converter = { request, {}, context->arena, context, definition };
+	const struct term *filter = request->spec->point.is_return ? NULL : request->filter;
 	bool is_fixed = false;
 
-	if (!request->spec->arguments.count && !(request->computes && definition->arguments.count))
+	if (!request->spec->arguments.count && !filter &&
+	    !(request->computes && definition->arguments.count))
 		return NULL;
 	vec_for_each(argument, &request->spec->arguments)
 		is_fixed |= reads_machine_state(argument);
@@ -357,7 +375,8 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 			operand->facts = data_of_operand(&converter.reader, operand->facts);
 	}
 	TRY(read_arguments(&converter));
-	if (needs_prologue(&converter.items)) {
+	if (needs_prologue(&converter.items) ||
+	    (filter && filter_needs_prologue(&converter, filter))) {
 		reader__leave_prologue(&converter.reader);
 		TRY(read_arguments(&converter));
 	}

@@ -14,6 +14,7 @@ struct argument_request {
 	bool has_plain_fields;
 	bool computes;
 	u32 max_string;
+	const struct term *filter; /* its variables must be readable too; may be NULL */
 };
 
 /*

@@ -29,6 +29,8 @@ struct probe_options {
 	bool computes;	       /* for BPF: arguments have data and a display, and no operand */
 	int max_string;	       /* --max-string; 0 is the default */
 	bool pairs_entries;    /* the reader tells a further turn of an opening loop from a call */
+	const struct term
+		*filter; /* of a trace with BPF, whose variables may move an entry probe */
 	enum ban_search bans;
 	enum return_method returns;
 };

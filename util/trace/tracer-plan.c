@@ -188,7 +188,9 @@ static struct error *plan_spec(struct tracer_plan *plan, struct targets *targets
 	bool is_timed = is_entry && plan->pairs_calls && is_function_entry(&traced->asked->point);
 
 	options.pairs_entries = is_timed;
+	options.filter = plan->test;
 	TRY(probe_plan__add(&plan->probes, targets, &options, traced->asked));
+	options.filter = NULL;
 	if (is_timed)
 		plan_returns(plan, targets, options, traced);
 	if (is_entry)

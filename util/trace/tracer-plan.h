@@ -41,10 +41,11 @@ struct traced_event {
 
 struct tracer_plan {
 	struct context *context;
-	bool computes;	    /* it is for the BPF engine */
-	const char *filter; /* may be NULL */
-	bool pairs_calls;   /* --calls, or --summary for its latencies */
-	bool shows_results; /* --calls */
+	bool computes;		 /* it is for the BPF engine */
+	const char *filter;	 /* may be NULL */
+	const struct term *test; /* the same for BPF, parsed */
+	bool pairs_calls;	 /* --calls, or --summary for its latencies */
+	bool shows_results;	 /* --calls */
 	struct probe_plan probes;
 	VEC(struct traced_spec *) specs;
 	struct target_list unwinders; /* the files in which the unwinder is probed */

@@ -29,7 +29,7 @@ static void on_call(void *state, const struct call *call, const struct call_end 
 		if (end->exit)
 			latency__add(&point->latency,
 				     end->exit->sample.time - call->entry.sample.time);
-		if (tracer->plan.shows_results)
+		if (tracer->plan.shows_results || point->filters_results)
 			tracer->on_line(tracer->state, &call->entry, end);
 	}
 }
@@ -56,7 +56,7 @@ static struct error *on_hit(void *state, const struct hit *hit)
 		    passes_filter(&tracer->plan, tracer->backend->stream, hit))
 			count_hit(tracer, event->point, hit);
 	} else if (event->pairing.role == ROLE_ENTRY && event->point->is_paired &&
-		   !tracer->plan.shows_results &&
+		   !tracer->plan.shows_results && !event->point->filters_results &&
 		   passes_filter(&tracer->plan, tracer->backend->stream, hit)) {
 		tracer->on_line(tracer->state, hit, NULL);
 	}
