@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016
 # What would give a false count or value, or rests on a name alone, is mended or refused.
+# needs: kmod
+
+# shellcheck source=tests/lib/pieces.sh
+source "$TOP/tests/lib/pieces.sh"
 
 # compile NAME [OPTION...]: a library from the C on stdin.
 compile() { cat >"$1.c" && $CC -g -O2 -shared -fPIC -o "$1" "$1.c" "${@:2}"; }
@@ -96,4 +100,16 @@ test_global_is_not_typed_by_a_declaration_that_is_larger() {
 	$CC -c total.c
 	$CC -g -o program main.c wrong.c total.o
 	probe_fails "'total'" -x ./program -D 'main total'
+}
+
+# As without CONFIG_KALLSYMS_ALL, the mock kernel knows only the module's functions.
+test_variable_that_moves_when_its_module_is_reloaded() {
+	echo 'static volatile int level = 1; int get(void) { return level; }' >level.c
+	$CC -g -O2 -r -nostdlib -o level.ko level.c
+	load_module level.ko
+	mkdir sys/module/pie_ces/sections
+	echo 0xffffffffc0001000 >sys/module/pie_ces/sections/.data
+	probe_fails 'only until the module is reloaded' --symfs root -m pie_ces -D 'get level'
+	probe --inexact --symfs root -m pie_ces -D 'get level'
+	expect_contains "$out" 'level=@0xffffffffc0001000:s32'
 }

@@ -29,7 +29,7 @@ test_every_ifunc_of_libc() {
 	done | sort -u >choices
 	(($(wc -l <choices) > ${#names[@]}))
 	# Without debug info, so that no symbol gives a choice away.
-	probe --symfs "$PWD" -x $libc "${names[@]/#/--definition=}"
+	probe --inexact --symfs "$PWD" -x $libc "${names[@]/#/--definition=}"
 	while read -r name address; do
 		# The place may lie a few vector instructions into the function.
 		for step in {0..12}; do

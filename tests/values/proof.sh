@@ -104,7 +104,7 @@ record_program() {
 record_module() {
 	local module=values${1%%_*}
 	insmod "$1/$module.ko"
-	"$PERF" probe -m "$1/$module.ko" --partial --from "$1/accepted" 2>"$1/messages" ||
+	"$PERF" probe -m "$1/$module.ko" --partial --inexact --from "$1/accepted" 2>"$1/messages" ||
 		{ cat "$1/messages" >&2 && return 1; }
 	grep -F ":probe_$1/" /sys/kernel/tracing/kprobe_events >"$1/definitions"
 	record "$1" cat "/proc/$module"

@@ -160,6 +160,9 @@ static enum absence format_in_module(struct target *target, struct site site, st
 	if (!target->is_running ||
 	    !kernel__section_address(target->context, target->name, site.section->name, &start))
 		return ABSENT_HIDDEN_ADDRESS;
+	/* The probe comes back with a module that is loaded again, and would read the old place. */
+	if (!target->context->inexact)
+		return ABSENT_MOVES_WITH_MODULE;
 	strbuf__addf(text, "@0x%llx", start.value + site.offset);
 	*caveat =
 		"is read at its present address, so add the probe again if the module is reloaded";

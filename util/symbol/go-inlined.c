@@ -42,7 +42,7 @@ struct tree_reader {
 	struct go_inlined_calls *calls;
 };
 
-struct tree {
+struct call_tree {
 	struct symbol function;
 	struct runs runs;
 	const u8 *bytes;
@@ -93,7 +93,7 @@ static int compare_run(const void *offset, const void *item)
 	return *(const u64 *)offset < run[0].start ? -1 : *(const u64 *)offset >= run[1].start;
 }
 
-static u32 field_of(const struct tree_reader *reader, const struct tree *tree, size_t call,
+static u32 field_of(const struct tree_reader *reader, const struct call_tree *tree, size_t call,
 		    unsigned int field)
 {
 	return load_number(tree->bytes + call * reader->format->call_size + field, 4,
@@ -101,7 +101,7 @@ static u32 field_of(const struct tree_reader *reader, const struct tree *tree, s
 }
 
 /* A call's mark lies in its caller, which comes earlier in the tree. */
-static s32 caller_of(const struct tree_reader *reader, const struct tree *tree, s32 call)
+static s32 caller_of(const struct tree_reader *reader, const struct call_tree *tree, s32 call)
 {
 	u64 mark = field_of(reader, tree, call, reader->format->mark);
 	const struct run *run =
@@ -110,7 +110,8 @@ static s32 caller_of(const struct tree_reader *reader, const struct tree *tree, 
 	return run && run->call < call ? run->call : -1;
 }
 
-static bool add_calls(struct tree_reader *reader, struct arena *scratch, const struct tree *tree)
+static bool add_calls(struct tree_reader *reader, struct arena *scratch,
+		      const struct call_tree *tree)
 {
 	u64 *starts = arena__alloc(scratch, tree->count, sizeof(*starts));
 	const struct go_table *table = &reader->table;
@@ -145,7 +146,7 @@ static bool read_tree(struct tree_reader *reader, u64 index)
 	const struct go_table *table = &reader->table;
 	u64 record = go_table__record(table, index), lists = record + reader->format->record_size;
 	u64 table_count = word_at(table, record + RECORD_TABLE_COUNT), offset;
-	struct tree tree = {};
+	struct call_tree tree = {};
 	struct site site;
 	size_t size;
 	ARENA(scratch);
