@@ -3,7 +3,7 @@
 # The inputs that fuzzers start from. Each seed_NAME function writes its own into ./seeds.
 
 # shellcheck disable=SC2034 # read by the scripts that source this file
-FUZZERS=(spec filter definition plan scanner elf program index sdt names recording libraries)
+FUZZERS=(spec expression filter definition plan scanner elf program index sdt names recording libraries)
 
 # small_build OUTPUT COMPILER OPTION...: mutations are wasted on padding and start-up code.
 # The bytes are the same in every run and every folder, so that a replay is too.

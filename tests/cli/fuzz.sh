@@ -13,6 +13,7 @@ replay() {
 }
 
 test_spec() { replay spec 500; }
+test_expression() { replay expression 500; }
 test_filter() { replay filter 500; }
 test_definition() { replay definition 500; }
 test_plan() { replay plan 500; }

@@ -221,5 +221,5 @@ test_a_caret_marks_the_fault() {
 	probe_misused $'\n  e=use:1x a\n        ^~\n' -D 'e=use:1x a'
 	expect_contains "$err" 'non-digit char in line number.'
 	probe_misused $'\n  é@"a.c\n    ^\n' -D 'é@"a.c'
-	probe_misused $'\n  use a b[x]\n        ^~~~\n' -D 'use a b[x]'
+	probe_misused $'\n  use a b[,x]\n          ^~~\n' -D 'use a b[,x]'
 }

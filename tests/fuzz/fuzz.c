@@ -17,6 +17,7 @@ fuzzer *fuzzer_named(const char *name)
 		fuzzer *fuzz;
 	} all[] = {
 		{ "spec", fuzz_spec },
+		{ "expression", fuzz_expression },
 		{ "filter", fuzz_filter },
 		{ "definition", fuzz_definition },
 		{ "plan", fuzz_plan },

@@ -14,7 +14,7 @@ typedef void fuzzer(struct context *context, char *bytes, size_t size);
 
 fuzzer fuzz_spec, fuzz_filter, fuzz_definition, fuzz_plan;
 fuzzer fuzz_scanner, fuzz_elf, fuzz_program, fuzz_index, fuzz_sdt, fuzz_names, fuzz_recording;
-fuzzer fuzz_libraries;
+fuzzer fuzz_expression, fuzz_libraries;
 
 /* Exits if there is none. */
 fuzzer *fuzzer_named(const char *name);

@@ -90,7 +90,7 @@ test_failures() {
 test_usage_errors() {
 	local words spec
 	for spec in use:x use+x use%x use@a@b 'use:1;x' 'use+1;x' use:1+1 use:1%return use+1%return @a.c 1e=use g-:e=use 0xz \
-		'use a[x]' +4; do
+		'use a[]' +4; do
 		same_usage_error -D "$spec"
 	done
 	for spec in use:x use:3-1 use:1+0 use:1+x use:1-2x; do same_usage_error -L $spec; done

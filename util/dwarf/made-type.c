@@ -23,6 +23,9 @@ static const struct built_in {
 	{ "unsigned long long", 8, DW_ATE_unsigned, " u64 __u64 uint64_t " },
 	{ "char", 1, DW_ATE_signed_char, "" },
 	{ "_Bool", 1, DW_ATE_boolean, " bool " },
+	{ "__be16", 2, DW_ATE_unsigned, "" },
+	{ "__be32", 4, DW_ATE_unsigned, "" },
+	{ "__be64", 8, DW_ATE_unsigned, "" },
 	{ "float", 4, DW_ATE_float, "" },
 	{ "double", 8, DW_ATE_float, "" },
 };

@@ -178,9 +178,6 @@ static struct error *take_expression(struct arena *arena, const char *start, con
 		argument->term = term;
 		argument->variable = first_variable(term);
 		argument->label = label_of(arena, term);
-		if (term->kind != TERM_NAME && argument->label)
-			vec__push(arena, &argument->path,
-				  (struct access){ ACCESS_DOT, argument->label });
 	}
 	return NULL;
 }

@@ -29,26 +29,13 @@ struct probe_point {
 	struct predefined_event predefined;
 };
 
-enum access_kind {
-	ACCESS_DOT,
-	ACCESS_ARROW,
-	ACCESS_INDEX
-};
-
-struct access {
-	enum access_kind kind;
-	const char *member;
-	s64 index;
-};
-
 struct probe_argument {
 	const char *name;	 /* NULL if not given */
 	const char *expression;	 /* as typed */
 	const struct term *term; /* NULL if the expression is in the kernel's own syntax */
 	const char *variable;	 /* the first in it, or NULL */
 	const char *label;	 /* the name that suits it; NULL leaves that to the kernel */
-	VEC(struct access) path;
-	const char *type; /* NULL if not given */
+	const char *type;	 /* NULL if not given */
 	bool in_user_memory;
 	bool may_be_void; /* a $retval that --calls has added: no warning if there is no result */
 };

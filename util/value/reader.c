@@ -204,11 +204,12 @@ struct error *reader__read(struct reader *reader, const struct probe_argument *a
 	if (is_raw(reader, argument))
 		return fetch_raw(reader, argument, reading);
 	TRY(reader__find(reader, argument, reading, &value));
-	if ((term__uses(argument->term, "$current") || term__uses(argument->term, "$comm") ||
+	if (!reader->computes &&
+	    (term__uses(argument->term, "$current") || term__uses(argument->term, "$comm") ||
 	     (value.count && value.count->kind != EXPR_CONSTANT)))
 		return explain_beyond_tracefs(argument);
 	TRY(fetch_value(reader, &value, argument, reading));
-	if (is_beyond_tracefs(argument, reading->reason))
+	if (!reader->computes && is_beyond_tracefs(argument, reading->reason))
 		return explain_beyond_tracefs(argument);
 	return NULL;
 }

@@ -6,6 +6,7 @@
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/value/compute/arithmetic.h"
+#include "util/value/show/library.h"
 
 #define MAX_INNER_DEPTH 3
 #define MAX_INNER_MEMBERS 4096
@@ -79,6 +80,38 @@ static struct error *explain_no_member(struct computer *computer, const struct t
 			   own.count == MAX_LISTED_MEMBERS ? " and more" : "");
 }
 
+/*
+ * Gives a container or a smart pointer the ->, * and [] that its class has, by making it a pointer
+ * to its first element. With BPF, that faults unless it has an element at @index.
+ */
+static void enter_library_type(struct computer *computer, const struct expr *index,
+			       struct value *value)
+{
+	const struct expr *first, *has_index;
+	struct expr_pool *pool = computer->pool;
+	struct contents contents;
+	struct type pointer;
+
+	if ((value__has_implicit_arrows(value) && !computer->has_bpf) ||
+	    !open_contents(value, &contents))
+		return;
+	first = computer__address(computer, &contents.first);
+	if (computer->has_bpf && contents.kind != CONTENTS_POINTEE) {
+		has_index = computer__apply(
+			computer, EXPR_LESS, index,
+			computer->hooks->check(computer, contents.count, pool->arch->pointer_size),
+			false);
+		first = expr__make(
+			pool,
+			(struct expr){ EXPR_SELECT,
+				       .operands = { first,
+						     expr__load(pool, expr__constant(pool, 0), 1),
+						     has_index } });
+	}
+	pointer = made_types__pointer(computer->types, &contents.first.type);
+	value__of_expr(value, value->frame, value->name, &pointer, first);
+}
+
 struct error *access_member(struct computer *computer, const struct term *term, struct value *value)
 {
 	struct error *error;
@@ -90,6 +123,8 @@ struct error *access_member(struct computer *computer, const struct term *term, 
 		if (streq(term->name, "function"))
 			return error__new(EOPNOTSUPP, "Only tracefs can test %s.", term->text);
 	}
+	if (term->kind == TERM_ARROW && !value__has_implicit_arrows(value))
+		enter_library_type(computer, expr__constant(computer->pool, 0), value);
 	error = value__member(value, term->name, term->kind == TERM_ARROW);
 	if (error && made_types__is_word(computer->types, &value->type))
 		return error__hint(error, "It has no type. Give it one: ((struct NAME *)%s)->%s",
@@ -145,12 +180,17 @@ static void doubt_flat_index(struct computer *computer, const struct term *term,
 static struct error *check_bounds(struct computer *computer, struct value *array, s64 index)
 {
 	u64 length = type__length(&array->type);
+	const char *doubt;
 
-	if (length && (u64)index >= length)
-		vec__push(computer->arena, computer->warnings,
-			  arena__printf(computer->arena,
-					"Index %lld is outside the array %s, whose length is %llu.",
-					index, array->name, length));
+	if (!length || (u64)index < length)
+		return NULL;
+	doubt = arena__printf(computer->arena,
+			      "Index %lld is outside the array %s, whose length is %llu.", index,
+			      array->name, length);
+	/* A length of 1 is the old way to leave it open. */
+	if (length > 1 && !computer->target->context->inexact)
+		return error__hint(error__new(ERANGE, "%s", doubt), "--inexact reads it anyway.");
+	vec__push(computer->arena, computer->warnings, doubt);
 	return NULL;
 }
 
@@ -173,6 +213,7 @@ struct error *access_element(struct computer *computer, const struct term *term,
 		if (is_constant && !(outer && term__is_sign(outer, TERM_UNARY, "&")))
 			TRY(check_bounds(computer, value, number));
 	}
+	enter_library_type(computer, index.expr, value);
 	TRY(value__element(value, is_constant ? number : 0));
 	if (is_constant)
 		return NULL;
@@ -241,4 +282,17 @@ struct error *access_counted(struct computer *computer, const struct term *term,
 							expr__constant(computer->pool, 0), true),
 					false);
 	return NULL;
+}
+
+void enter_library_text(struct computer *computer, struct value *value)
+{
+	struct contents contents;
+	struct type array;
+
+	if (!open_contents(value, &contents) || contents.kind > CONTENTS_SEQUENCE)
+		return;
+	array = made_types__array(computer->types, &contents.first.type, 0);
+	value__of_memory(value, value->frame, value->name, &array, value__address(&contents.first));
+	value->count = computer->hooks->check(computer, contents.count,
+					      computer->pool->arch->pointer_size);
 }

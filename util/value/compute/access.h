@@ -21,4 +21,7 @@ struct error *access_address(struct computer *computer, const struct term *term,
 struct error *access_counted(struct computer *computer, const struct term *term,
 			     struct scalar count, struct value *value);
 
+/* Makes a string of C++, Rust or Go the array of its characters, and leaves all else alone. */
+void enter_library_text(struct computer *computer, struct value *value);
+
 #endif

@@ -7,8 +7,7 @@
 #include <stdio.h>
 
 #include "util/base/strbuf.h"
-
-#define MAX_ERRNO 4095
+#include "util/display/number.h"
 
 /* How much of a string of unknown length is looked at: PATH_MAX. */
 #define MAX_MATCHED 4096

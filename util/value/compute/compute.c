@@ -14,6 +14,7 @@
 #include "util/value/compute/arithmetic.h"
 #include "util/value/compute/comparison.h"
 #include "util/value/compute/constant.h"
+#include "util/value/show/scalar.h"
 
 static struct error *compute_in(struct computer *computer, const struct term *term,
 				const struct term *outer, struct value *value);
@@ -126,7 +127,7 @@ static struct error *compare_numbers(struct computer *computer, enum expr_kind r
 				       EINVAL,
 				       "A filter cannot test the array %s. Test one of its elements: %s[0].",
 				       value->name, value->name);
-	if (other->kind == TERM_IP && !is_in_network_order(&value->type))
+	if (other->kind == TERM_IP && !is_big_endian_type(&value->type))
 		left.expr = computer__from_network(computer, left.expr, sizeof(u32));
 	warn_if_never_negative(computer, relation, value, left, right);
 	*result = compare_scalars(computer, relation, left, right);
@@ -148,6 +149,8 @@ static struct error *compute_comparison(struct computer *computer, const struct 
 		relation = mirror_relation(relation);
 	}
 	TRY(compute(computer, left, &value));
+	if (right->kind == TERM_STRING)
+		enter_library_text(computer, &value);
 	if (right->kind == TERM_STRING && may_be_text(computer, &value) &&
 	    (relation == EXPR_MATCH || type__class(&value.type) != TYPE_INTEGER ||
 	     strlen(right->name) != 1))

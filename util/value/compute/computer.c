@@ -3,9 +3,8 @@
 
 #include <errno.h>
 
-#include "util/base/string.h"
-#include "util/dwarf/die.h"
 #include "util/operand/number.h"
+#include "util/value/show/scalar.h"
 
 struct frame *computer__plain_frame(struct computer *computer, struct target *target)
 {
@@ -85,20 +84,6 @@ struct error *computer__raw_scalar(struct computer *computer, struct value *valu
 	return NULL;
 }
 
-bool is_in_network_order(struct type *type)
-{
-	Dwarf_Die die = type->declared;
-
-	for (int i = 0; i < MAX_TYPE_DEPTH && !die__equal(&die, &type->die); i++) {
-		if (die__has_name(&die, "__be16") || die__has_name(&die, "__be32") ||
-		    die__has_name(&die, "__be64"))
-			return true;
-		if (!die__reference(&die, DW_AT_type, &die))
-			break;
-	}
-	return false;
-}
-
 const struct expr *computer__from_network(struct computer *computer, const struct expr *expr,
 					  u64 size)
 {
@@ -122,7 +107,7 @@ struct error *computer__scalar(struct computer *computer, struct value *value,
 			       struct scalar *scalar)
 {
 	TRY(computer__raw_scalar(computer, value, scalar));
-	if (computer->is_filter && !value->bit_size && is_in_network_order(&value->type))
+	if (computer->is_filter && !value->bit_size && is_big_endian_type(&value->type))
 		scalar->expr =
 			computer__from_network(computer, scalar->expr, type__size(&value->type));
 	return NULL;

@@ -31,6 +31,7 @@ struct computer {
 	const struct computer_hooks *hooks;
 	void *state;
 
+	bool has_bpf;
 	bool is_filter;		  /* numbers are taken as they are printed */
 	const struct term *whole; /* of an argument */
 	const char *cast;	  /* its :TYPE, or NULL */
@@ -88,8 +89,5 @@ struct scalar computer__int(const struct expr *expr);
 
 /* Gives both the type in which C would combine them. */
 void computer__balance(struct computer *computer, struct scalar *left, struct scalar *right);
-
-/* Whether it is a __be16 or the like. */
-bool is_in_network_order(struct type *type);
 
 #endif

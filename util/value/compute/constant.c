@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/base/string.h"
+#include "util/display/number.h"
 
 static void open_number(struct computer *computer, const char *name, u64 number, u64 size,
 			bool is_signed, struct value *value)
@@ -88,8 +89,8 @@ static int errno_number(const char *name)
 {
 	if (streq(name, "EWOULDBLOCK"))
 		return EAGAIN;
-	for (int code = 1; *name == 'E' && code <= 4095; code++) {
-		if (streq_or_null(strerrorname_np(code), name))
+	for (int code = 1; *name == 'E' && code <= MAX_ERRNO; code++) {
+		if (streq_or_null(errno_name(code), name))
 			return code;
 	}
 	return 0;
