@@ -12,8 +12,8 @@ test_types_of_c() {
 	trace_program readable 'strings $params' 'counted buffer@length numbers@length' \
 		'whole *shape' 'by_value $params' 'flags mode number:enum(color)' 'endpoint address' \
 		'network packet->port packet->saddr packet->sequence packet->plain:ip raw=packet->port:x64' \
-		'wide $params' 'long_string text' 'big *big'
-	expect_as_logged strings counted whole by_value flags endpoint network wide
+		'like_connect address' 'wide $params' 'long_string text' 'big *big'
+	expect_as_logged strings counted whole by_value flags endpoint network like_connect wide
 	local text
 	printf -v text '%4095s' ''
 	text=${text// /a}

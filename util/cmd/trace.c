@@ -192,6 +192,9 @@ struct error *probe_command__trace(struct probe_command *command)
 
 	TRY(choose_engine(&command->context, &request, choice));
 	pr_debug("The engine is %s, because %s.\n", engine__name(choice->engine), choice->reason);
+	if (command->options.max_string && choice->engine == ENGINE_EVENTS)
+		return error__new(ENOTSUP, "--max-string needs the BPF engine. The events engine is used because %s.",
+				  choice->reason);
 	if (command->dry_run)
 		return probe_command__rehearse_trace(command, choice);
 	/* A lack of permission is told before the slow part. */

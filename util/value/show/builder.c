@@ -136,3 +136,48 @@ const struct expr *builder__assume(struct builder *builder, const struct expr *t
 				      test;
 	return before;
 }
+
+struct display *builder__open_block(struct builder *builder, struct object *object,
+				  struct display node)
+{
+	u64 size = type__size(&object->value.type);
+	struct builder before = *builder;
+	struct display *display;
+
+	if (object->block != NO_DATUM || !size)
+		return builder__node(builder, node);
+	display = builder__bytes(builder, value__address(&object->value), NULL,
+				 MIN(size, (u64)MAX_BLOCK_SIZE), node);
+	if (display->kind == DISPLAY_ABSENT) {
+		*builder = before;
+		return builder__node(builder, node);
+	}
+	builder->data.items[display->datum].limit = 1;
+	object->block = display->datum;
+	object->offset = 0;
+	return display;
+}
+
+bool object__fits_block(struct object *object)
+{
+	enum type_class class = type__class(&object->value.type);
+	u64 size = class == TYPE_RECORD || class == TYPE_ARRAY ? 0 : type__size(&object->value.type);
+
+	return object->block == NO_DATUM ||
+	       object->offset + object->value.bit_offset / 8 + MAX(size, (u64)16) <= MAX_BLOCK_SIZE;
+}
+
+bool object__enter(struct object *object, struct member *member)
+{
+	struct type type;
+
+	object->offset += member->offset;
+	if (member->is_in_virtual_base)
+		object->block = NO_DATUM;
+	if (!type__of(&member->die, &type) || type__class(&type) != TYPE_REFERENCE ||
+	    member->is_in_virtual_base)
+		return !error__ignore(value__enter(&object->value, member));
+	object->value.offset += (s64)member->offset;
+	object->value.type = type;
+	return true;
+}

@@ -45,6 +45,8 @@ struct object {
 	u64 offset;
 };
 
+typedef struct display *(*show_function)(struct builder *builder, struct object object);
+
 static inline struct object object_of(struct value value)
 {
 	return (struct object){ value, NO_DATUM };
@@ -71,6 +73,16 @@ struct display *builder__slice(struct builder *builder, int block, u64 offset, u
 
 /* @node for the number that @object is. */
 struct display *builder__read(struct builder *builder, struct object *object, struct display node);
+
+/* @node, which stands for a new block if @object has none and can be one. */
+struct display *builder__open_block(struct builder *builder, struct object *object,
+				    struct display node);
+
+/* Whether @object starts in its block, and ends there unless it can be cut. */
+bool object__fits_block(struct object *object);
+
+/* A member that is a reference stays an address. */
+bool object__enter(struct object *object, struct member *member);
 
 /* Data are now read only if @test holds too. Gives the condition that is to be restored. */
 const struct expr *builder__assume(struct builder *builder, const struct expr *test);

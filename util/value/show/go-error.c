@@ -17,7 +17,7 @@ enum error_form {
 
 struct error_walk {
 	struct builder *builder;
-	struct display *(*show)(struct builder *, struct object);
+	show_function show;
 	struct value *whole;
 	const struct expr *method; /* as an address in the file */
 	const struct expr *data;
@@ -134,7 +134,7 @@ static void add_types(struct error_walk *walk, const struct expr *table)
 }
 
 struct display *show_go_error(struct builder *builder, struct value value,
-			      struct display *(*show)(struct builder *, struct object))
+			      show_function show)
 {
 	struct error_walk walk = { builder, show, &value };
 	struct value table = value, data = value;

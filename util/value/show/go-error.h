@@ -6,6 +6,6 @@
 
 /* NULL unless @value is Go's interface "error". @show is for what it holds. */
 struct display *show_go_error(struct builder *builder, struct value value,
-			      struct display *(*show)(struct builder *, struct object));
+			      show_function show);
 
 #endif

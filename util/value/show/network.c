@@ -32,6 +32,12 @@ bool is_network_address(struct type *type)
 	return ip_size(type);
 }
 
+bool is_socket_argument(struct type *type)
+{
+	return die__has_name(&type->declared, "__SOCKADDR_ARG") ||
+	       die__has_name(&type->declared, "__CONST_SOCKADDR_ARG");
+}
+
 struct display *show_ip(struct builder *builder, const struct expr *address, u32 size)
 {
 	return builder__bytes(builder, address, NULL, size, (struct display){ DISPLAY_IP });
@@ -90,7 +96,7 @@ static struct display *show_family(struct builder *builder, const struct expr *a
 			     sizeof(struct in6_addr));
 }
 
-static struct display *show_socket_address(struct builder *builder, const struct expr *address)
+struct display *show_socket_address(struct builder *builder, const struct expr *address)
 {
 	static const int families[] = { AF_INET, AF_INET6, AF_UNIX };
 	const struct expr *family = expr__load(builder->pool, address, sizeof(sa_family_t));

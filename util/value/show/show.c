@@ -11,6 +11,7 @@
 #include "util/value/show/library.h"
 #include "util/value/show/network.h"
 #include "util/value/show/scalar.h"
+#include "util/value/show/variants.h"
 
 static struct display *show_object(struct builder *builder, struct object object);
 
@@ -23,54 +24,6 @@ static struct display *show_part(struct builder *builder, struct object object)
 	part = show_object(builder, object);
 	builder->depth--;
 	return part;
-}
-
-/* @node, which stands for the block if @object can be one. The block grows with its slices. */
-static struct display *open_block(struct builder *builder, struct object *object,
-				  struct display node)
-{
-	u64 size = type__size(&object->value.type);
-	struct builder before = *builder;
-	struct display *display;
-
-	if (object->block != NO_DATUM || !size)
-		return builder__node(builder, node);
-	display = builder__bytes(builder, value__address(&object->value), NULL,
-				 MIN(size, (u64)MAX_BLOCK_SIZE), node);
-	if (display->kind == DISPLAY_ABSENT) {
-		*builder = before;
-		return builder__node(builder, node);
-	}
-	builder->data.items[display->datum].limit = 1;
-	object->block = display->datum;
-	object->offset = 0;
-	return display;
-}
-
-/* Whether @object starts in its block, and ends there unless it can be cut. */
-static bool fits_block(struct object *object)
-{
-	enum type_class class = type__class(&object->value.type);
-	u64 size = class == TYPE_RECORD || class == TYPE_ARRAY ? 0 : type__size(&object->value.type);
-
-	return object->block == NO_DATUM ||
-	       object->offset + object->value.bit_offset / 8 + MAX(size, (u64)16) <= MAX_BLOCK_SIZE;
-}
-
-/* A member that is a reference shows as an address. */
-static bool enter(struct object *object, struct member *member)
-{
-	struct type type;
-
-	object->offset += member->offset;
-	if (member->is_in_virtual_base)
-		object->block = NO_DATUM;
-	if (!type__of(&member->die, &type) || type__class(&type) != TYPE_REFERENCE ||
-	    member->is_in_virtual_base)
-		return !error__ignore(value__enter(&object->value, member));
-	object->value.offset += (s64)member->offset;
-	object->value.type = type;
-	return true;
 }
 
 /* The kernel marks positions with members of no size. Only the last can be a flexible array. */
@@ -91,7 +44,7 @@ static struct display *show_members(struct builder *builder, struct object objec
 
 	if (error__ignore(value__members(&object.value, &members)))
 		return builder__absent(builder, ABSENT_NO_MEMBERS);
-	record = open_block(builder, &object, (struct display){ DISPLAY_RECORD });
+	record = builder__open_block(builder, &object, (struct display){ DISPLAY_RECORD });
 	if (members.count && streq(members.items[0].name, "__0") &&
 	    language_of(&object.value.type.die) == DW_LANG_Rust)
 		record->kind = DISPLAY_TUPLE;
@@ -101,9 +54,9 @@ static struct display *show_members(struct builder *builder, struct object objec
 
 		if (!holds_data(member, member == &members.items[members.count - 1]))
 			continue;
-		if (!enter(&inner, member)) {
+		if (!object__enter(&inner, member)) {
 			part = builder__absent(builder, ABSENT_MALFORMED);
-		} else if (builder__has_room(builder) && fits_block(&inner)) {
+		} else if (builder__has_room(builder) && object__fits_block(&inner)) {
 			part = show_part(builder, inner);
 		} else {
 			record->is_cut = true;
@@ -113,80 +66,6 @@ static struct display *show_members(struct builder *builder, struct object objec
 		builder__add_part(builder, record, part);
 	}
 	return record;
-}
-
-static bool enter_die(struct object *object, Dwarf_Die *die)
-{
-	struct member member = { *die, dwarf_diename(die) ?: "" };
-
-	die__number(die, DW_AT_data_member_location, &member.offset);
-	return enter(object, &member) && fits_block(object);
-}
-
-static struct display *show_variant(struct builder *builder, struct object object, Dwarf_Die *variant)
-{
-	struct display *display;
-	Dwarf_Die member;
-
-	if (!die__first_child(variant, &member) || !enter_die(&object, &member))
-		return builder__absent(builder, ABSENT_VARIANTS);
-	display = show_members(builder, object);
-	display->label = dwarf_diename(&member);
-	return display;
-}
-
-/* The variant without a value of its own is meant where no other is. */
-static const struct expr *test_variant(struct builder *builder, Dwarf_Die *variants,
-				       Dwarf_Die *variant, const struct expr *tag, unsigned int bits)
-{
-	const struct expr *test = expr__constant(builder->pool, 1);
-	u64 mask = ~0ULL >> (64 - bits), value;
-
-	if (die__number(variant, DW_AT_discr_value, &value))
-		return builder__compare(builder, EXPR_EQUAL, tag, value & mask);
-	die_for_each_child(other, variants) {
-		if (die__number(&other, DW_AT_discr_value, &value))
-			test = expr__binary(builder->pool, EXPR_BOTH, test,
-					    builder__compare(builder, EXPR_UNEQUAL, tag, value & mask),
-					    false);
-	}
-	return test;
-}
-
-static struct display *show_variants(struct builder *builder, struct object object,
-				     Dwarf_Die *variants)
-{
-	struct display node = { DISPLAY_CHOICE }, *choice;
-	const struct expr *number;
-	struct object tag;
-	Dwarf_Die die;
-
-	if (!die__reference(variants, DW_AT_discr, &die))
-		return die__first_child(variants, &die) ? show_variant(builder, object, &die) :
-							  builder__absent(builder, ABSENT_VARIANTS);
-	open_block(builder, &object, node);
-	tag = object;
-	if (!enter_die(&tag, &die) || !is_word_size(type__size(&tag.value.type)))
-		return builder__absent(builder, ABSENT_VARIANTS);
-	node.bits = type__size(&tag.value.type) * 8;
-	number = expr__bits(builder->pool, value__read(&tag.value), 0, node.bits, false);
-	choice = builder__read(builder, &tag, node);
-	if (choice->kind == DISPLAY_ABSENT)
-		return choice;
-	die_for_each_child(variant, variants) {
-		const struct expr *before;
-		struct display *part;
-
-		if (dwarf_tag(&variant) != DW_TAG_variant)
-			continue;
-		before = builder__assume(builder,
-					 test_variant(builder, variants, &variant, number, node.bits));
-		part = show_variant(builder, object, &variant);
-		part->is_default = !die__number(&variant, DW_AT_discr_value, &part->selector);
-		builder__add_part(builder, choice, part);
-		builder->condition = before;
-	}
-	return choice;
 }
 
 /* Makes one tree serve for all elements, unless they need data of their own. */
@@ -218,7 +97,7 @@ static void add_elements(struct builder *builder, struct display *sequence, stru
 	const struct expr *before = builder->condition;
 
 	sequence->capacity = 0;
-	while (sequence->capacity < wanted && builder__has_room(builder) && fits_block(&element)) {
+	while (sequence->capacity < wanted && builder__has_room(builder) && object__fits_block(&element)) {
 		if (count)
 			builder__assume(builder, builder__compare(builder, EXPR_GREATER, count,
 								  sequence->capacity));
@@ -271,7 +150,7 @@ static struct display *show_array(struct builder *builder, struct object array)
 		return show_characters(builder, &array, node.length);
 	node.is_tight = !builder->depth && type__class(&first.value.type) != TYPE_RECORD &&
 			type__class(&first.value.type) != TYPE_ARRAY;
-	sequence = open_block(builder, &array, node);
+	sequence = builder__open_block(builder, &array, node);
 	first.block = array.block;
 	if (array.block != NO_DATUM && size <= MAX_BLOCK_SIZE - array.offset &&
 	    add_flat_element(builder, sequence, first.value, array.block)) {
@@ -370,11 +249,34 @@ static struct display *show_contents(struct builder *builder, struct contents *c
 	return show_sequence(builder, contents->first, contents->count);
 }
 
+/* A struct of C that has bytes and no members is a transparent union. */
+static bool is_opaque_word(struct type *type)
+{
+	Dwarf_Die child;
+
+	return is_word_size(type__size(type)) && is_written_in_c(&type->die) &&
+	       !die__first_child(&type->die, &child);
+}
+
+static struct display *show_opaque_word(struct builder *builder, struct object object)
+{
+	struct display *word = builder__read(builder, &object, number_node(builder, &object.value));
+
+	if (word->kind == DISPLAY_ABSENT || builder->letter || !is_socket_argument(&object.value.type))
+		return word;
+	word->kind = DISPLAY_POINTER;
+	word->is_scalar = true;
+	builder__add_part(builder, word, show_socket_address(builder, value__read(&object.value)));
+	return word;
+}
+
 static struct display *show_record(struct builder *builder, struct object object)
 {
 	struct contents contents;
 	struct display *display;
 
+	if (is_opaque_word(&object.value.type))
+		return show_opaque_word(builder, object);
 	if (builder->letter)
 		return show_members(builder, object);
 	if (open_contents(&object.value, &contents))
@@ -387,7 +289,7 @@ static struct display *show_record(struct builder *builder, struct object object
 		return display;
 	die_for_each_child(child, &object.value.type.die) {
 		if (dwarf_tag(&child) == DW_TAG_variant_part)
-			return show_variants(builder, object, &child);
+			return show_variants(builder, object, &child, show_members);
 	}
 	return show_members(builder, object);
 }
