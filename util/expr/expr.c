@@ -106,6 +106,12 @@ static u64 extract_bits(u64 value, unsigned int shift, unsigned int width, bool 
 	return is_signed ? (u64)((s64)on_top >> (64 - width)) : on_top >> (64 - width);
 }
 
+/* Whether the bits above the target's word are zeros. */
+static bool is_bare_word(const struct expr *expr)
+{
+	return expr->kind < EXPR_CONTEXT || expr->kind == EXPR_LOAD;
+}
+
 const struct expr *expr__bits(struct expr_pool *pool, const struct expr *expr, u64 shift, u64 width,
 			      bool is_signed)
 {
@@ -120,7 +126,8 @@ const struct expr *expr__bits(struct expr_pool *pool, const struct expr *expr, u
 		return shift + width > own ?
 			       expr__make(pool, node) :
 			       expr__bits(pool, expr->operands[0], shift, width, is_signed);
-	if (!shift && width == word && own <= word)
+	if (!shift && width == word && own <= word &&
+	    (!pool->computes || word == 64 || (!is_signed && is_bare_word(expr))))
 		return expr;
 	if (own && shift + width > own) {
 		/* The upper bits come from an earlier extension, which then stays as it is. */
@@ -136,11 +143,16 @@ const struct expr *expr__bits(struct expr_pool *pool, const struct expr *expr, u
 	return expr__make(pool, node);
 }
 
+static u64 arithmetic_width(const struct expr_pool *pool)
+{
+	return pool->computes ? 64 : pool->arch->pointer_size * 8;
+}
+
 /* "x << N >> M" is how compilers take bits out of a word. */
 static const struct expr *shift_right(struct expr_pool *pool, const struct expr *expr, u64 count,
 				      bool is_signed)
 {
-	u64 width = pool->arch->pointer_size * 8ULL - count;
+	u64 width = arithmetic_width(pool) - count;
 
 	if (expr->kind == EXPR_SHIFT_LEFT && expr->operands[1]->kind == EXPR_CONSTANT &&
 	    expr->operands[1]->number <= count)
@@ -155,7 +167,7 @@ static const struct expr *simplify(struct expr_pool *pool, enum expr_kind kind,
 {
 	if (kind == EXPR_ADD || kind == EXPR_SUBTRACT)
 		return expr__add(pool, left, kind == EXPR_ADD ? right : -right);
-	if (kind == EXPR_SHIFT_RIGHT && right < pool->arch->pointer_size * 8ULL)
+	if (kind == EXPR_SHIFT_RIGHT && right < arithmetic_width(pool))
 		return shift_right(pool, left, right, is_signed);
 	if (kind == EXPR_AND && right && !(right & (right + 1)))
 		return expr__bits(pool, left, 0, __builtin_popcountll(right), false);
@@ -209,6 +221,8 @@ const struct expr *expr__as_at_entry(struct expr_pool *pool, const struct expr *
 {
 	struct expr node = *expr;
 
+	if (node.kind == EXPR_AT_ENTRY)
+		return expr;
 	if (node.kind == EXPR_REGISTER)
 		node.kind = EXPR_ENTRY;
 	for (size_t i = 0; i < expr__operand_count(&node); i++)

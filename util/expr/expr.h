@@ -31,6 +31,7 @@ enum expr_kind {
 	EXPR_ABSENT, /* nothing, for the reason @number; A, if any, is how far the way to it led */
 
 	EXPR_THREAD_LOCAL, /* the address of byte A of the image's storage in this thread */
+	EXPR_AT_ENTRY,	   /* A, as it was worked out when this call was entered */
 	EXPR_LOAD,	   /* the @number bytes at A, extended with zeros */
 	EXPR_BITS,	   /* @width bits of A from bit @shift up, extended as @is_signed says */
 	EXPR_JOIN,	   /* the low @width bits of A, with B above them */
@@ -99,6 +100,7 @@ static inline size_t expr__operand_count(const struct expr *expr)
 struct expr_pool {
 	struct arena *arena;
 	const struct arch *arch;
+	bool computes; /* the trees are for BPF, which has 64 bits whatever the word is */
 	const struct expr *recent[127];
 };
 

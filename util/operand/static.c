@@ -13,6 +13,7 @@
 #include "util/base/string.h"
 #include "util/kernel/kernel.h"
 #include "util/operand/kallsyms-data.h"
+#include "util/target/variable.h"
 
 static void add_signed(struct strbuf *text, const char *prefix, s64 number)
 {
@@ -20,100 +21,25 @@ static void add_signed(struct strbuf *text, const char *prefix, s64 number)
 		     number < 0 ? -(u64)number : (u64)number);
 }
 
-/* The global of that name, or else the only variable. */
-static const struct symbol *find_symbol(struct target *target, const char *name)
-{
-	const struct symbol *only = NULL;
-	struct symbol_list symbols = {};
-	bool is_ambiguous = false;
-
-	symbols__find(target->symbols, literal_name(name), &symbols);
-	vec_for_each(symbol, &symbols) {
-		if ((*symbol)->is_global)
-			return *symbol;
-		if ((*symbol)->name[strcspn((*symbol)->name, ".")] &&
-		    !streq((*symbol)->name, name) && !strstr((*symbol)->name, ".lto_priv."))
-			continue;
-		is_ambiguous |= only && !site__equal(only->site, (*symbol)->site);
-		only = *symbol;
-	}
-	return is_ambiguous ? NULL : only;
-}
-
-static bool is_in_got(struct target *target, u64 address)
-{
-	struct site site;
-
-	return layout__site_at(&target->layout, (struct image_addr){ address }, &site) &&
-	       (streq(site.section->name, ".got") || streq(site.section->name, ".toc"));
-}
-
-/* The slot in which the loader puts the address of the variable @name, or of the one at @start. */
-static bool find_got_slot(struct target *target, const char *name, u64 start, u64 *slot)
-{
-	Elf_Data *with_addends = elf_file__section_data(target->file, ".rela.dyn");
-	Elf_Data *plain = elf_file__section_data(target->file, ".rel.dyn");
-	struct elf_symtab symtab;
-
-	if (!elf_symtab__open(&symtab, target->file, SHT_DYNSYM))
-		return false;
-	for (int i = 0;; i++) {
-		GElf_Rela entry = {};
-		size_t section;
-		GElf_Sym symbol;
-		GElf_Rel rel;
-
-		if (with_addends ? !gelf_getrela(with_addends, i, &entry) :
-				   !gelf_getrel(plain, i, &rel))
-			return false;
-		if (!with_addends)
-			entry = (GElf_Rela){ rel.r_offset, rel.r_info };
-		if (!GELF_R_SYM(entry.r_info) || entry.r_addend ||
-		    !elf_symtab__get(&symtab, GELF_R_SYM(entry.r_info), &symbol, &section) ||
-		    GELF_ST_TYPE(symbol.st_info) == STT_TLS)
-			continue;
-		*slot = entry.r_offset;
-		if ((name ? streq(symtab.names + symbol.st_name, name) :
-			    section && symbol.st_value == start) &&
-		    is_in_got(target, *slot))
-			return true;
-	}
-}
-
 static enum absence format_in_program(const struct operand_request *request,
 				      const struct expr_chain *chain, struct strbuf *text)
 {
 	const struct probe_place *place = request->place;
-	struct target *target = place->target;
-	const char *name = chain->kind == EXPR_SYMBOL ? chain->name : PRESENT;
-	const struct symbol *symbol = name ? find_symbol(target, name) : PRESENT;
-	u64 address = chain->offset, start, slot, bias;
+	struct binding binding = { chain->offset };
 	struct file_offset probe;
-	struct site site;
+	enum absence reason;
 
-	if (!layout__file_offset(&target->layout, place->site, &probe))
+	if (!layout__file_offset(&place->target->layout, place->site, &probe))
 		return ABSENT_NO_SYMBOL;
-	bias = probe.value - site__address(place->site).value;
-	if (request->is_bound) {
-		add_signed(text, "@+", (s64)(address + bias));
-		return PRESENT;
-	}
-	if (!name && !layout__site_at(&target->layout, (struct image_addr){ address }, &site))
-		return ABSENT_DISCARDED;
-	if (!name)
-		symbol = symbols__at(target->symbols, site);
-	start = symbol ? site__address(symbol->site).value : 0;
-	if (name && symbol && __builtin_add_overflow((s64)start, chain->offset, &address))
-		return ABSENT_OUTSIDE_MEMORY;
-	if ((name || (symbol && symbol->is_global)) && find_got_slot(target, name, start, &slot)) {
-		strbuf__addf(text, "%+lld(", (s64)(address - start));
-		add_signed(text, "@+", (s64)(slot + bias));
+	reason = request->is_bound ? PRESENT : bind_variable(place->target, chain, &binding);
+	if (reason)
+		return reason;
+	if (binding.is_slot)
+		strbuf__addf(text, "%+lld(", binding.offset);
+	add_signed(text, "@+",
+		   (s64)(binding.address + probe.value - site__address(place->site).value));
+	if (binding.is_slot)
 		strbuf__add_char(text, ')');
-		return PRESENT;
-	}
-	if (name && !symbol)
-		return ABSENT_NO_SYMBOL;
-	add_signed(text, "@+", (s64)(address + bias));
 	return PRESENT;
 }
 
@@ -196,7 +122,7 @@ static enum absence format_in_kernel(struct target *target, u64 address, struct 
 static enum absence format_by_name(struct target *target, const struct expr_chain *chain,
 				   struct strbuf *text, const char **caveat)
 {
-	const struct symbol *symbol = target->file ? find_symbol(target, chain->name) : PRESENT;
+	const struct symbol *symbol = target->file ? find_variable_symbol(target, chain->name) : PRESENT;
 	struct targets *targets = target->owner;
 	const struct kallsym *known = NULL;
 	struct target *kernel;
@@ -205,7 +131,7 @@ static enum absence format_by_name(struct target *target, const struct expr_chai
 	if (!symbol && target->kind == TARGET_MODULE &&
 	    (target->is_running || targets->vmlinux || !targets->offline) &&
 	    !error__ignore(targets__kernel(targets, &kernel)) && kernel->file) {
-		symbol = find_symbol(kernel, chain->name);
+		symbol = find_variable_symbol(kernel, chain->name);
 		target = symbol ? kernel : target;
 	}
 	if (symbol)

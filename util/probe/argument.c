@@ -83,7 +83,7 @@ static struct error *open_reader(const struct argument_request *request,
 {
 	TRY(reader__open(reader, place, request->spec->point.is_return, is_fixed));
 	reader->extends_signs = request->has_plain_fields;
-	reader->computes = request->computes;
+	reader->computes = reader->pool->computes = request->computes;
 	reader->max_string = request->max_string;
 	return NULL;
 }

@@ -5,6 +5,7 @@
 
 #include "util/base/string.h"
 #include "util/operand/raw-tree.h"
+#include "util/trace/frames.h"
 
 /* The kernel's default for kernel.perf_event_max_stack. */
 #define MAX_FRAMES 127
@@ -56,10 +57,25 @@ static void add_chains(struct handler *handler, const struct traced_event *event
 		  (struct datum){ DATUM_USER_CHAIN, .limit = MAX_FRAMES * sizeof(u64) });
 }
 
+static void put_openers_first(struct plan_handlers *handlers, const struct frames *frames)
+{
+	typeof(handlers->placed) placed = {};
+
+	vec_for_each(opener, &frames->openers) {
+		if ((*opener)->is_hidden)
+			vec__push(frames->arena, &placed,
+				  (struct placed_handler){ (*opener)->probe, (*opener)->handler });
+	}
+	vec_for_each(other, &handlers->placed)
+		vec__push(frames->arena, &placed, *other);
+	handlers->placed = placed;
+}
+
 struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_plan *plan,
 				  bool with_chains)
 {
 	struct arena *arena = plan->context->arena;
+	struct frames frames = { arena };
 
 	tracer_plan__settle(plan);
 	*handlers = (struct plan_handlers){
@@ -81,11 +97,13 @@ struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_
 				"%s is in the probe cache, which keeps values as tracefs reads them.",
 				event->point->label);
 		add_shown_data(handlers, handler, event->probe, arena);
+		frames__lower(&frames, event->probe, NULL, handler);
 		TRY(add_pairing_data(handler, event->probe, pool));
 		if (with_chains)
 			add_chains(handler, event, arena);
 		vec__push(arena, &handlers->placed,
 			  (struct placed_handler){ event->probe, handler, &plan->events.items[i] });
 	}
+	put_openers_first(handlers, &frames);
 	return NULL;
 }

@@ -5,9 +5,8 @@
 
 #include "util/base/string.h"
 #include "util/operand/raw-tree.h"
-#include "util/value/check/moved-probe.h"
-#include "util/value/check/pending-store.h"
 #include "util/value/compute/lookup.h"
+#include "util/value/computed.h"
 #include "util/value/name.h"
 #include "util/value/show/cast.h"
 #include "util/value/show/library.h"
@@ -15,25 +14,9 @@
 #include "util/value/show/scalar.h"
 #include "util/value/show/show.h"
 
-static enum absence find_absence(const struct arch *arch, const struct expr *expr)
+static enum absence check(void *reader, const struct expr *expr, u64 size)
 {
-	enum absence reason = PRESENT;
-
-	if (expr->kind == EXPR_ABSENT)
-		return expr->number;
-	if (expr->kind == EXPR_REGISTER && !arch__register_name(arch, expr->number))
-		return ABSENT_FLOAT_REGISTER;
-	for (size_t i = 0; expr->kind != EXPR_SELECT && i < expr__operand_count(expr); i++)
-		reason = reason ?: find_absence(arch, expr->operands[i]);
-	return reason;
-}
-
-static enum absence check(void *context, const struct expr *expr, u64 size)
-{
-	struct reader *reader = context;
-
-	return find_absence(reader->pool->arch, expr) ?: doubt_moved_probe(&reader->place, expr) ?:
-	       reader->frame.scope.addr ? doubt_memory(&reader->frame, &reader->schedule, expr, size) : PRESENT;
+	return check_computed(reader, expr, size);
 }
 
 static struct builder builder_for(struct reader *reader)
