@@ -174,12 +174,20 @@ static bool may_be_variable(const struct type_name *type)
 	return type->keyword == KEYWORD_NONE && !type->stars;
 }
 
+static bool starts_named_argument(const char *text)
+{
+	while (is_identifier_char(*text))
+		text++;
+	return text[0] == '=' && text[1] != '=';
+}
+
 /* After "(NAME)". */
 static bool continues_as_cast(struct term_parser *parser, const char *name)
 {
 	const char *next = term_parser__peek(parser);
 
-	if (!*next || starts_with(next, "->") || starts_with(next, "&&") || starts_with(next, "!="))
+	if (!*next || starts_with(next, "->") || starts_with(next, "&&") || starts_with(next, "!=") ||
+	    starts_named_argument(next))
 		return false;
 	if (!strchr("-+*&~%", *next))
 		return is_identifier_char(*next) || strchr("($!'", *next);
