@@ -101,6 +101,7 @@ struct arch {
 	bool tags_pointers;	      /* a program's pointer may have a tag in its top byte */
 	bool has_one_address_range;   /* the kernel's addresses look like a program's */
 
+	bool has_unsigned_char;
 	bool widens_floats; /* a float in a register has the format of a double */
 	bool names_globals; /* an instruction reaches a global without a register */
 

@@ -45,6 +45,7 @@ const struct arch arch_arm = {
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 13,
 	.instruction_pointer = "pc",
+	.has_unsigned_char = true,
 	.other_registers = " cpsr ORIG_r0 ",
 	.argument_registers = { 0, 1, 2, 3 },
 	.argument_register_count = 4,

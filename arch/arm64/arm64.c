@@ -60,6 +60,7 @@ const struct arch arch_arm64 = {
 			   "x20 x21 x22 x23 x24 x25 x26 x27 x28 x29 x30=lr sp pc pstate",
 	.preempt_counts = { { NULL, 8 } },
 	.instruction_pointer = "pc",
+	.has_unsigned_char = true,
 	.other_registers = " lr pc pstate ",
 	.argument_registers = { 0, 1, 2, 3, 4, 5, 6, 7 },
 	.argument_register_count = 8,

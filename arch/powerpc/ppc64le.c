@@ -83,6 +83,7 @@ const struct arch arch_ppc64le = {
 			   "gpr29=r29 gpr30=r30 gpr31=r31 nip msr orig_gpr3 ctr link xer ccr softe "
 			   "trap dar dsisr",
 	.instruction_pointer = "nip",
+	.has_unsigned_char = true,
 	.other_registers = " nip msr xer ccr softe trap dar dsisr r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 "
 			   "r10 r11 r12 r13 r14 r15 r16 r17 r18 r19 r20 "
 			   "r21 r22 r23 r24 r25 r26 r27 r28 r29 r30 r31 ",

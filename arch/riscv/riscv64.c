@@ -72,6 +72,7 @@ const struct arch arch_riscv64 = {
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 2,
 	.instruction_pointer = "epc",
+	.has_unsigned_char = true,
 	.other_registers = " epc status badaddr cause orig_a0 ",
 	.argument_registers = { 10, 11, 12, 13, 14, 15, 16, 17 },
 	.argument_register_count = 8,

@@ -39,6 +39,7 @@ const struct arch arch_s390x = {
 	.pointer_size = 8,
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 15,
+	.has_unsigned_char = true,
 	.other_registers = "",
 	.argument_registers = { 2, 3, 4, 5, 6 },
 	.argument_register_count = 5,

@@ -46,10 +46,13 @@ static u64 size_of(const struct made_types *types, const struct built_in *built_
 static void add_built_in(struct made_types *types, struct dwarf_writer *writer, u32 label,
 			 const struct built_in *built_in)
 {
+	bool lacks_sign = streq(built_in->name, "char") && types->arch->has_unsigned_char;
+
 	dwarf_writer__label(writer, label);
 	dwarf_writer__add(writer, DW_TAG_base_type, false, ATTRIBUTE_NAME(built_in->name),
 			  ATTRIBUTE_NUMBER(DW_AT_byte_size, size_of(types, built_in)),
-			  ATTRIBUTE_NUMBER(DW_AT_encoding, built_in->encoding));
+			  ATTRIBUTE_NUMBER(DW_AT_encoding,
+					   lacks_sign ? DW_ATE_unsigned_char : built_in->encoding));
 }
 
 static struct type type_at(const struct made_types *types, u32 label)

@@ -35,6 +35,19 @@ struct named_type find_enumerator_of(struct type *enumeration, const char *name)
 	return found;
 }
 
+/* BTF has no lines to tell two structs of one name and size apart. */
+static bool have_same_members(Dwarf_Die *a, Dwarf_Die *b)
+{
+	struct die_children left = die__children(a), right = die__children(b);
+
+	for (; !left.status && !right.status;
+	     die_children__advance(&left), die_children__advance(&right)) {
+		if (!streq_or_null(dwarf_diename(&left.child), dwarf_diename(&right.child)))
+			return false;
+	}
+	return left.status && right.status;
+}
+
 static bool is_same_type(struct type *a, struct type *b)
 {
 	u64 left = 0, right = 0;
@@ -46,7 +59,9 @@ static bool is_same_type(struct type *a, struct type *b)
 	die__number(&a->die, DW_AT_decl_line, &left);
 	die__number(&b->die, DW_AT_decl_line, &right);
 	return left == right && type__size(a) == type__size(b) &&
-	       type__class(a) == type__class(b) && type__encoding(a) == type__encoding(b);
+	       type__class(a) == type__class(b) && type__encoding(a) == type__encoding(b) &&
+	       (!is_written_in_c(&a->die) || !is_written_in_c(&b->die) ||
+		have_same_members(&a->die, &b->die));
 }
 
 void named_type__merge(struct named_type *found, struct named_type other)

@@ -253,6 +253,9 @@ static struct error *check_element_type(struct checker *checker, char *type, siz
 			need(checker, FEATURE_TYPE_USTRING);
 		if (checker->operand == OPERAND_VALUE)
 			return refuse("A string is read from memory: write +0(OPERAND):%s.", type);
+	} else if (is_among(checker->arena, type, " ip be be16 be32 be64 ") ||
+		   starts_with(type, "enum(")) {
+		return refuse("tracefs has no type '%s'. --trace shows it, with BPF.", type);
 	} else if (!is_among(checker->arena, type, " symbol symstr %pd %pD ")) {
 		return suggest_among(
 			refuse("There is no type '%s'. There are u8 to u64, s8 to s64, x8 to x64, string, ustring, char, symbol and symstr.",

@@ -6,6 +6,7 @@
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/value/compute/compute.h"
+#include "util/value/computed.h"
 #include "util/value/printed.h"
 
 #define RESULT_NAME "ret"
@@ -73,7 +74,7 @@ static const struct expr *at_entry(struct expr_pool *pool, const struct expr *ex
 {
 	if (expr->kind == EXPR_CONSTANT)
 		return expr;
-	return expr__absent(pool, ABSENT_OVERWRITTEN, NULL);
+	return expr__make(pool, (struct expr){ EXPR_AT_ENTRY, .operands = { expr } });
 }
 
 static void open_duration(struct computer *computer, struct value *value)
@@ -152,12 +153,10 @@ static const struct expr *check_in_filter(struct computer *computer, const struc
 					  u64 size)
 {
 	struct filter_side *side = computer->state;
-	enum absence reason;
+	enum absence reason = check_computed(&side->reader, expr, size);
 
 	if (side->reader.at_return)
 		expr = expr__as_at_entry(computer->pool, expr);
-	expr = check_read(computer, expr, size);
-	reason = expr__chain(expr).kind == EXPR_ABSENT ? expr__chain(expr).number : PRESENT;
 	if (reason && !side->missing)
 		side->missing = error__hint(
 			error__new(ENODATA, "The filter needs a value that cannot be read."),
@@ -215,7 +214,7 @@ static struct error *open_side(struct filter_side *side, const struct filtered_p
 
 	*side = (struct filter_side){ .definition = probe->definition, .entry = entry };
 	TRY(reader__open(&side->reader, probe->place, probe->definition->is_return, true));
-	side->reader.computes = true;
+	side->reader.computes = side->reader.pool->computes = true;
 	TRY(named_place__open(&side->place, &side->reader, &side->reading));
 	side->place.computer.hooks = entry ? &end_hooks : &hooks;
 	side->place.computer.is_filter = true;

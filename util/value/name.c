@@ -265,11 +265,11 @@ struct error *named_place__open(struct named_place *place, struct reader *reader
 {
 	static const struct computer_hooks hooks = { open_name, check_read };
 
-	*place = (struct named_place){ reader,
-				       reading,
-				       { reader->arena, reader->pool, reader->place.target,
-					 &reader->frame, &hooks, place, .has_bpf = reader->computes,
-					 .warnings = &reading->warnings,
-					 .detail = &reading->detail } };
+	*place = (struct named_place){
+		reader,
+		reading,
+		{ reader->arena, reader->pool, reader->place.target, &reader->frame, &hooks, place,
+		  .warnings = &reading->warnings, .detail = &reading->detail }
+	};
 	return target__made_types(reader->place.target, &place->computer.types);
 }

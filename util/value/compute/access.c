@@ -92,11 +92,11 @@ static void enter_library_type(struct computer *computer, const struct expr *ind
 	struct contents contents;
 	struct type pointer;
 
-	if ((value__has_implicit_arrows(value) && !computer->has_bpf) ||
+	if ((value__has_implicit_arrows(value) && !pool->computes) ||
 	    !open_contents(value, &contents))
 		return;
 	first = computer__address(computer, &contents.first);
-	if (computer->has_bpf && contents.kind != CONTENTS_POINTEE) {
+	if (pool->computes && contents.kind != CONTENTS_POINTEE) {
 		has_index = computer__apply(
 			computer, EXPR_LESS, index,
 			computer->hooks->check(computer, contents.count, pool->arch->pointer_size),

@@ -180,8 +180,6 @@ struct error *apply_cast(struct computer *computer, const struct term *term, str
 	TRY(computer__raw_scalar(computer, value, &scalar));
 	if (type__encoding(type) == DW_ATE_boolean)
 		scalar.expr = computer__is_zero(computer, computer__is_zero(computer, scalar.expr));
-	value__of_expr(value, computer__frame(computer), term->text, type,
-		       expr__bits(computer->pool, scalar.expr, 0, type__size(type) * 8,
-				  type__is_signed(type)));
+	computer__typed_result(computer, term->text, type, scalar.expr, value);
 	return NULL;
 }

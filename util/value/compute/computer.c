@@ -118,13 +118,25 @@ static const struct expr *narrow(struct computer *computer, struct scalar scalar
 	return expr__bits(computer->pool, scalar.expr, 0, scalar.size * 8, scalar.is_signed);
 }
 
+void computer__typed_result(struct computer *computer, const char *name, struct type *type,
+			    const struct expr *expr, struct value *value)
+{
+	struct expr_pool *pool = computer->pool;
+	u64 size = type__size(type);
+
+	/* Trees for tracefs have arithmetic only on words. */
+	if (!pool->computes && size > pool->arch->pointer_size && expr->kind != EXPR_CONSTANT)
+		expr = expr__absent(pool, ABSENT_COMPUTED, expr);
+	value__of_expr(value, computer__frame(computer), name, type,
+		       expr__bits(pool, expr, 0, size * 8, type__is_signed(type)));
+}
+
 void computer__result(struct computer *computer, const char *name, struct scalar scalar,
 		      struct value *value)
 {
 	if (!scalar.is_pointer)
 		scalar.type = made_types__integer(computer->types, scalar.size, scalar.is_signed);
-	value__of_expr(value, computer__frame(computer), name, &scalar.type,
-		       narrow(computer, scalar));
+	computer__typed_result(computer, name, &scalar.type, scalar.expr, value);
 }
 
 struct scalar computer__int(const struct expr *expr)
@@ -170,6 +182,8 @@ static bool fold(enum expr_kind kind, u64 left, u64 right, bool is_signed, u64 *
 		*result = kind == EXPR_BOTH ? left && right : left || right;
 	else if ((kind == EXPR_DIVIDE || kind == EXPR_REMAINDER) && right)
 		*result = divide(kind, left, right, is_signed);
+	else if (kind == EXPR_SHIFT_RIGHT && right < 64)
+		*result = is_signed ? (u64)((s64)left >> right) : left >> right;
 	else if (kind == EXPR_EQUAL || kind == EXPR_UNEQUAL)
 		*result = (left == right) == (kind == EXPR_EQUAL);
 	else if (kind == EXPR_LESS || kind == EXPR_AT_LEAST)

@@ -31,7 +31,6 @@ struct computer {
 	const struct computer_hooks *hooks;
 	void *state;
 
-	bool has_bpf;
 	bool is_filter;		  /* numbers are taken as they are printed */
 	const struct term *whole; /* of an argument */
 	const char *cast;	  /* its :TYPE, or NULL */
@@ -66,6 +65,10 @@ struct error *computer__scalar(struct computer *computer, struct value *value,
 /* The same, but never in another byte order. */
 struct error *computer__raw_scalar(struct computer *computer, struct value *value,
 				   struct scalar *scalar);
+
+/* A number of @type, to whose size @expr is cut. */
+void computer__typed_result(struct computer *computer, const char *name, struct type *type,
+			    const struct expr *expr, struct value *value);
 
 /* Cuts the tree of @scalar to its size. */
 void computer__result(struct computer *computer, const char *name, struct scalar scalar,
