@@ -2,6 +2,7 @@
 #include "util/value/show/scalar.h"
 
 #include <errno.h>
+#include <stdio.h>
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
@@ -95,25 +96,51 @@ void take_enumerators(struct arena *arena, struct type *type, struct display *no
 	node->style = are_flags(&node->enumerators) ? STYLE_FLAGS : STYLE_ENUM;
 }
 
-/* The type __be32 also serves for sequence numbers and for fields on disks. */
-static bool is_named_like_address(const char *name)
+/* Whether a word of @name, between underscores, is among @words, each of which is between spaces. */
+static bool has_word(const char *name, const char *words)
 {
-	static const char *const words[] = { "ip", "sip",     "dip", "tip",	"ipv4",
-					     "gw", "gw4",     "src", "dst",	"mask",
-					     "nh", "gateway", "nexthop", "netmask" };
+	char word[16];
 
-	if (strstr(name, "addr"))
-		return true;
 	while (*name) {
 		size_t length = strcspn(name, "_");
 
-		for (size_t i = 0; i < ARRAY_SIZE(words); i++) {
-			if (strlen(words[i]) == length && !strncmp(name, words[i], length))
-				return true;
-		}
+		if (length && length + 2 < sizeof(word) &&
+		    snprintf(word, sizeof(word), " %.*s ", (int)length, name) > 0 &&
+		    strstr(words, word))
+			return true;
 		name += length + (name[length] == '_');
 	}
 	return false;
+}
+
+/* The type __be32 also serves for sequence numbers and for fields on disks. */
+static bool is_named_like_address(const char *name)
+{
+	return strstr(name, "addr") ||
+	       has_word(name, " ip sip dip tip ipv4 gw gw4 gateway nh nexthop src dst mask netmask ");
+}
+
+static bool is_volatile(struct type *type)
+{
+	Dwarf_Die die = type->declared;
+
+	for (int depth = 0; depth < MAX_TYPE_DEPTH; depth++) {
+		if (dwarf_tag(&die) == DW_TAG_volatile_type)
+			return true;
+		if (!die__reference(&die, DW_AT_type, &die))
+			break;
+	}
+	return false;
+}
+
+/* __iomem leaves no trace in the debug info, so the name must tell. */
+bool may_be_device_memory(const struct builder *builder, const char *name, struct type *pointee)
+{
+	return is_volatile(pointee) ||
+	       (builder__is_in_kernel(builder) &&
+		(strstr(name, "base") || strstr(name, "addr") || strstr(name, "mem") ||
+		 strstr(name, "mmio") ||
+		 has_word(name, " io reg regs bar bar0 csr doorbell virt va sram rom fb screen ")));
 }
 
 static enum number_style style_of(struct value *value)

@@ -13,6 +13,9 @@ bool is_plain_char(struct type *type);
 /* Whether it is __be16, __be32 or __be64, by whatever further typedefs. */
 bool is_big_endian_type(struct type *type);
 
+/* Reading a device can change its state, so only a cast follows the pointer @name. */
+bool may_be_device_memory(const struct builder *builder, const char *name, struct type *pointee);
+
 /* From a pointer or an array to its first character, for the type "string". */
 struct error *move_to_characters(struct arena *arena, struct value *value);
 

@@ -315,7 +315,9 @@ static struct display *show_pointer(struct builder *builder, struct object objec
 	struct value pointee = object.value;
 	struct display *part;
 
-	if (pointer->kind == DISPLAY_ABSENT || !value__follow(&pointee))
+	if (pointer->kind == DISPLAY_ABSENT || !value__follow(&pointee) ||
+	    (is_plain_char(&pointee.type) &&
+	     may_be_device_memory(builder, object.value.name ?: "", &pointee.type)))
 		return pointer;
 	if (is_plain_char(&pointee.type))
 		part = builder__string(builder, value__address(&pointee));
