@@ -87,7 +87,7 @@ static bool are_flags(const struct enumerators *enumerators)
 		has_three |= value == 3;
 		all |= value;
 	}
-	return singles >= 2 && masks * 2 < singles && (!has_three || all > 7);
+	return singles >= 3 && masks * 2 < singles && (!has_three || all > 7);
 }
 
 void take_enumerators(struct arena *arena, struct type *type, struct display *node)
