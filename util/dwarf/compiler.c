@@ -33,6 +33,13 @@ bool is_from_gcc(Dwarf_Die *die_in_unit)
 	return compiler == COMPILER_GCC || compiler == COMPILER_GCC_LTO;
 }
 
+unsigned long rustc_release(Dwarf_Die *die_in_unit)
+{
+	const char *version = strstr(unit_producer(die_in_unit), "rustc version 1.");
+
+	return version ? strtoul(version + strlen("rustc version 1."), NULL, 10) : 0;
+}
+
 bool unit_has_option(Dwarf_Die *die_in_unit, const char *option)
 {
 	return strstr(unit_producer(die_in_unit), option);

@@ -85,6 +85,43 @@ static enum absence locate_by_name(struct frame *frame, Dwarf_Die *variable,
 	return symbol.name ? PRESENT : ABSENT_NO_LOCATION;
 }
 
+static bool is_same_operation(const Dwarf_Op *a, const Dwarf_Op *b)
+{
+	return a->atom == b->atom && a->number == b->number && a->number2 == b->number2;
+}
+
+/*
+ * Go 1.19 lists each piece of some parameters twice. Moves *@ops to a copy with each piece once.
+ * False if there are too many pieces in any other way.
+ */
+static bool drop_repeated_pieces(struct arena *arena, u64 bytes, Dwarf_Op **ops, size_t *count)
+{
+	size_t first = 0, kept = 0;
+	Dwarf_Op *all = *ops;
+	u64 total = 0;
+
+	for (size_t i = 0; i < *count; i++)
+		total += all[i].atom == DW_OP_piece ? all[i].number : 0;
+	if (total <= bytes)
+		return true;
+	*ops = arena__alloc(arena, *count, sizeof(*all));
+	for (size_t i = 0; i < *count; i++) {
+		size_t length = i + 1 - first;
+
+		if (all[i].atom != DW_OP_piece)
+			continue;
+		for (size_t at = first; at <= i; at++) {
+			if (at + length >= *count || !is_same_operation(&all[at], &all[at + length]))
+				return false;
+			(*ops)[kept++] = all[at];
+		}
+		i += length;
+		first = i + 1;
+	}
+	*count = kept;
+	return total == 2 * bytes;
+}
+
 static enum absence select_piece(struct frame *frame, Dwarf_Attribute *attribute, Dwarf_Op *ops,
 				 size_t count, struct bit_range bits, struct piece *piece)
 {
@@ -131,6 +168,9 @@ enum absence locate_piece(struct frame *frame, Dwarf_Die *variable, struct bit_r
 	piece->is_tracked = is_location_list(&attribute);
 	if (!select_expression(frame, variable, &attribute, &ops, &count))
 		return ABSENT_NOT_HERE;
+	if (language_of(variable) == DW_LANG_Go &&
+	    !drop_repeated_pieces(frame->debuginfo->arena, piece->size / 8, &ops, &count))
+		return ABSENT_MALFORMED;
 	return select_piece(frame, &attribute, ops, count, bits, piece)	    ?:
 		       expr__first_break(frame->pool, piece->location.expr) ? ABSENT_COMPUTED :
 									      PRESENT;

@@ -8,6 +8,7 @@
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/copying.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/rust-result.h"
 #include "util/dwarf/variable.h"
 
 #define WORD 8ULL
@@ -139,6 +140,8 @@ enum absence place_record_result(struct frame *frame, struct type *type, struct 
 	u64 size;
 
 	*home = (struct result_home){};
+	if (convention && !frame->is_big_endian && language_of(&frame->subprogram) == DW_LANG_Rust)
+		return place_rust_result(frame, type, home);
 	if (!convention || frame->is_big_endian || !is_written_in_c_or_cxx(&frame->subprogram) ||
 	    !type__complete(frame->debuginfo, type))
 		return ABSENT_RESULT_UNKNOWN;
