@@ -19,7 +19,7 @@ struct error_walk {
 	struct builder *builder;
 	show_function show;
 	struct value *whole;
-	const struct expr *method; /* as an address in the file */
+	const struct expr *method; /* as a distance from the place */
 	const struct expr *data;
 	struct display *choice;
 };
@@ -76,18 +76,18 @@ static void add_type(struct error_walk *walk, Dwarf_Die *die)
 	const struct symbol *method;
 	const struct expr *before;
 	struct display *part;
-	u64 address;
+	u64 distance;
 
 	if (!form || (form == ERROR_STRUCT && (builder->depth || !builder__has_room(builder))))
 		return;
 	method = find_method(builder, name);
 	if (!method)
 		return;
-	address = site__address(method->site).value;
+	distance = site__address(method->site).value - walk->whole->frame->pc.value;
 	before = builder__assume(builder,
-				 builder__compare(builder, EXPR_EQUAL, walk->method, address));
+				 builder__compare(builder, EXPR_EQUAL, walk->method, distance));
 	part = show_held(walk, die, form);
-	part->selector = address;
+	part->selector = distance;
 	builder__add_part(builder, walk->choice, part);
 	builder->condition = before;
 }
@@ -119,7 +119,7 @@ static void add_types(struct error_walk *walk, const struct expr *table)
 		expr__load(pool, expr__add(pool, table, word == 8 ? 24 : 16), word);
 	Dwarf_Die unit;
 
-	walk->method = expr__binary(pool, EXPR_SUBTRACT, method, expr__address(pool, EXPR_IMAGE, 0),
+	walk->method = expr__binary(pool, EXPR_SUBTRACT, method, expr__address(pool, EXPR_IMAGE, walk->whole->frame->pc.value),
 				    false);
 	walk->choice = builder__number(builder, walk->method,
 				       (struct display){ DISPLAY_CHOICE, .bits = word * 8 });
