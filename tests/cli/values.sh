@@ -38,8 +38,9 @@ test_arrays() {
 		'grid=+14(%di):s16[6] grid_1=+20(%di):s16[3] tags=+0(+56(%di)):string[2] rest=+352(%di):u8[3]'
 	expect_operands 'members order->many' 'many=+72(%di):s32[64]'
 	expect_contains "$err" 'has 70 elements, of which the kernel records the first 64'
-	expect_operands 'members order->label[4]' 'label=+13(%di):s8'
-	expect_contains "$err" 'Index 4 is outside the array label'
+	probe_fails 'Index 4 is outside the array label' -x "$program" -D 'members order->label[4]'
+	probe -x "$program" --inexact -D 'members order->label[4]'
+	expect_contains "$out" ' label=+13(%di):s8'
 	probe_fails 'its length is not known' -x "$program" -D 'members order->rest'
 }
 
