@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
+# needs: clang
 # A pattern accounts for every line that it matches. Hits are counted in tests/live/patterns.sh.
 
 setup() { $CC -g -o verdicts "$SOURCES/verdicts.c"; }
@@ -36,4 +37,26 @@ test_no_line_has_code() {
 	expect_lacks "$err" 'not found'
 	probe_fails "The line that matches '#endif' has no code: judge:7." -x "$program" -D 'judge;#endif'
 	expect_contains "$err" 'The nearest lines that do are judge:3 and judge:8.'
+}
+
+test_an_edited_file_is_refused() {
+	local compiler
+	for compiler in gcc 'clang -gdwarf-4' clang; do
+		cp "$SOURCES/verdicts.c" .
+		$compiler -g -o verdicts verdicts.c
+		probe -x verdicts -D 'judge;if(*'
+		sed -i '1i /* one */\n/* two */' verdicts.c
+		probe_fails 'verdicts.c is not the source that' -x verdicts -D 'judge;if(*'
+	done
+}
+
+# With a checksum, neither the file's age nor the place of its lines decides.
+test_the_checksum_decides() {
+	cp "$SOURCES/verdicts.c" .
+	clang -g -gdwarf-5 -o verdicts verdicts.c
+	touch -d tomorrow verdicts.c
+	probe -x verdicts -D 'judge;if(*'
+	echo '/* note */' >>verdicts.c
+	touch -d yesterday verdicts.c
+	probe_fails 'verdicts.c is not the source that' -x verdicts -D 'judge;if(*'
 }

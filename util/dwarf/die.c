@@ -143,3 +143,24 @@ bool die__entry(Dwarf_Die *die, struct image_addr *entry)
 		entry->value += distance;
 	return has_start;
 }
+
+Elf_Data *unit_section(Dwarf_CU *unit, const char *name)
+{
+	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(unit));
+	size_t names;
+
+	if (elf_getshdrstrndx(elf, &names))
+		return NULL;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		GElf_Shdr header;
+		const char *rest = gelf_getshdr(section, &header) ?
+					   elf_strptr(elf, names, header.sh_name) :
+					   NULL;
+
+		rest = rest ? skip_prefix(rest, ".debug_") ?: skip_prefix(rest, ".zdebug_") : NULL;
+		rest = rest ? skip_prefix(rest, name) : NULL;
+		if (rest && (!*rest || streq(rest, ".dwo")) && !(header.sh_flags & SHF_COMPRESSED))
+			return elf_getdata(section, NULL);
+	}
+	return NULL;
+}

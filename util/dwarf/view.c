@@ -66,26 +66,6 @@ struct view_list {
 	const u8 *next, *end;
 };
 
-static Elf_Data *find_section(Elf *elf, const char *name)
-{
-	size_t names;
-
-	if (elf_getshdrstrndx(elf, &names))
-		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-		GElf_Shdr header;
-		const char *rest = gelf_getshdr(section, &header) ?
-					   elf_strptr(elf, names, header.sh_name) :
-					   NULL;
-
-		rest = rest ? skip_prefix(rest, ".debug_") ?: skip_prefix(rest, ".zdebug_") : NULL;
-		rest = rest ? skip_prefix(rest, name) : NULL;
-		if (rest && (!*rest || streq(rest, ".dwo")) && !(header.sh_flags & SHF_COMPRESSED))
-			return elf_getdata(section, NULL);
-	}
-	return NULL;
-}
-
 /* Where the lists of @unit start, if libdw has found it in a whole .dwp. */
 static Dwarf_Off share_of_package(Dwarf_CU *unit __maybe_unused)
 {
@@ -112,8 +92,7 @@ static bool view_list__open(struct view_list *views, Dwarf_Die *variable)
 	if (version >= 5 && type == DW_UT_split_compile)
 		offset += offset_size == 8 ? 20 : 12;
 	offset += share_of_package(attribute.cu);
-	data = find_section(dwarf_getelf(dwarf_cu_getdwarf(attribute.cu)),
-			    version < 5 ? "loc" : "loclists");
+	data = unit_section(attribute.cu, version < 5 ? "loc" : "loclists");
 	if (!data || !data->d_buf || offset >= data->d_size)
 		return false;
 	views->next = (const u8 *)data->d_buf + offset;

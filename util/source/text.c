@@ -81,6 +81,11 @@ static const char *find_under(struct arena *arena, const char *root, const char 
 	return NULL;
 }
 
+static bool is_newer(const struct target *target, const struct stat *status)
+{
+	return target->debug_file && status->st_mtime > target->debug_file->status.st_mtime;
+}
+
 static const char *find_in_place(struct target *target, const char *path, bool is_needed)
 {
 	struct context *context = target->context;
@@ -91,8 +96,7 @@ static const char *find_in_place(struct target *target, const char *path, bool i
 		return normalize(context->arena, moved);
 	if (!is_plain_file(path, &status))
 		return is_needed ? target__fetch_source(target, path) : NULL;
-	if (is_needed && target->debug_file && target->debug_file == target->file &&
-	    status.st_mtime > target->file->status.st_mtime)
+	if (is_needed && target->debug_file == target->file && is_newer(target, &status))
 		context__warn(context, "%s is newer than %s, so its lines may have moved.", path,
 			      target->file->path);
 	return path;
@@ -143,6 +147,8 @@ struct error *source__read(struct target *target, const char *path, bool is_need
 	if (!status.st_size) /* as files in /proc claim to be, some of which never end */
 		return error__new(ENODATA, "The source file %s is empty.", source->path);
 	TRY(file__read(arena, source->path, &text, &size));
+	source->md5 = md5_of(text, size);
+	source->is_newer = is_newer(target, &status);
 	split_lines(arena, text, size, &source->lines);
 	return NULL;
 }

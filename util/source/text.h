@@ -2,6 +2,7 @@
 #ifndef PERF_SOURCE_TEXT_H
 #define PERF_SOURCE_TEXT_H
 
+#include "util/base/md5.h"
 #include "util/base/strmap.h"
 #include "util/target/target.h"
 
@@ -11,6 +12,8 @@
 struct source {
 	const char *path; /* where it was found */
 	struct strings lines;
+	struct md5 md5;
+	bool is_newer; /* than the target */
 };
 
 /* A file that a unit names, with the directory of compilation before it and "." and ".." gone. */
@@ -32,7 +35,7 @@ struct sources {
 	struct strmap by_path;
 };
 
-/* It has no lines if the file is missing. */
+/* It has no lines if the file is missing. It may have been edited: see trust.h. */
 const struct source *sources__get(struct sources *sources, const char *path);
 
 #endif

@@ -123,7 +123,7 @@ static int skip_directive(const struct source *source, int number,
 {
 	const char *directive = directive_at(source, number);
 
-	if (starts_with(directive, "if") || starts_with(directive, "el")) {
+	if (compiled && (starts_with(directive, "if") || starts_with(directive, "el"))) {
 		int end = end_of_arm(source, number);
 		bool is_compiled = false;
 
@@ -138,24 +138,47 @@ static int skip_directive(const struct source *source, int number,
 	return number;
 }
 
+struct lexer lexer__open(const struct source *source, int first,
+			 const struct line_numbers *compiled)
+{
+	return (struct lexer){ source, compiled, { "", .line = first - 1 } };
+}
+
+bool lexer__next(struct lexer *lexer)
+{
+	const struct source *source = lexer->source;
+	struct token *token = &lexer->token;
+
+	while (!next_token(token, &lexer->in_comment)) {
+		int number = token->line + 1;
+		const char *directive;
+
+		if (number < 1 || (size_t)number > source->lines.count)
+			return false;
+		*token = line_start(source, number);
+		directive = lexer->in_comment ? NULL : directive_at(source, number);
+		if (!directive)
+			continue;
+		lexer->open_conditions +=
+			starts_with(directive, "if") - starts_with(directive, "endif");
+		*token = (struct token){ "",
+					 .line = skip_directive(source, number, lexer->compiled) };
+	}
+	return true;
+}
+
 bool read_function_tokens(struct arena *arena, const struct source *source, int first,
 			  const struct line_numbers *compiled, struct tokens *tokens)
 {
-	bool in_comment = false;
+	struct lexer lexer = lexer__open(source, first, compiled);
 	int depth = 0;
 
-	for (int number = first; number > 0 && (size_t)number <= source->lines.count; number++) {
-		if (!in_comment && directive_at(source, number)) {
-			number = skip_directive(source, number, compiled);
-			continue;
-		}
-		for (struct token token = line_start(source, number);
-		     next_token(&token, &in_comment);) {
-			vec__push(arena, tokens, token);
-			depth += (bool)strchr("{(", *token.text) - (bool)strchr("})", *token.text);
-			if (depth < 0 || (!depth && strchr(";}", *token.text)))
-				return !depth && token__is(&token, "}");
-		}
+	while (lexer__next(&lexer)) {
+		char first_char = *vec__push(arena, tokens, lexer.token)->text;
+
+		depth += (bool)strchr("{(", first_char) - (bool)strchr("})", first_char);
+		if (depth < 0 || (!depth && strchr(";}", first_char)))
+			return !depth && first_char == '}';
 	}
 	return false;
 }

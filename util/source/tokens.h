@@ -16,6 +16,22 @@ struct token {
 DEFINE_VEC(tokens, struct token);
 DEFINE_VEC(line_numbers, int);
 
+struct lexer {
+	const struct source *source;
+	const struct line_numbers
+		*compiled; /* NULL, or an arm of an #if needs one of these lines */
+	struct token token;
+	int open_conditions; /* how many more #if than #endif have been passed */
+	bool in_comment;
+};
+
+/* Before the first token of line @first. */
+struct lexer lexer__open(const struct source *source, int first,
+			 const struct line_numbers *compiled);
+
+/* Moves lexer->token on. False at the end of the file. */
+bool lexer__next(struct lexer *lexer);
+
 /*
  * The tokens from line @first to the end of the first block. An arm of an #if is left out unless
  * one of the @compiled lines is in it. False if there is no such block.

@@ -61,6 +61,26 @@ void listing__find_lines(struct listing *listing)
 	listing->probeable.count = kept;
 }
 
+enum source_match listing__match_source(const struct listing *listing)
+{
+	enum source_match match = SOURCE_MATCHES;
+
+	vec_for_each(body, &listing->bodies) {
+		vec_for_each(copy, &(*body)->copies) {
+			enum source_match found;
+
+			if (!streq_or_null((*copy)->declared.file, listing->file) ||
+			    !listing__covers(listing, *copy))
+				continue;
+			found = source__match(&listing->source, &(*copy)->die);
+			match = found > match ? found : match;
+			if (listing->function)
+				return match;
+		}
+	}
+	return match;
+}
+
 struct error *listing__read_source(struct listing *listing, const struct line_range *range)
 {
 	int last_code = listing->probeable.items[listing->probeable.count - 1];

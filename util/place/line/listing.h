@@ -3,7 +3,7 @@
 #define PERF_PLACE_LINE_LISTING_H
 
 #include "util/place/line/body.h"
-#include "util/source/text.h"
+#include "util/source/trust.h"
 #include "util/syntax/line-range.h"
 
 /* The lines of one source function or file, and which of them can be probed. */
@@ -41,6 +41,9 @@ struct error *narrow_listings(struct target *target, const struct listings *foun
 
 /* Reads the text and narrows the listing to @range, or to all of it if that is NULL. */
 struct error *listing__read_source(struct listing *listing, const struct line_range *range);
+
+/* Whether the text that has been read is that of the build. */
+enum source_match listing__match_source(const struct listing *listing);
 
 /* Fills in @listing's probeable lines from its bodies. */
 void listing__find_lines(struct listing *listing);

@@ -132,6 +132,13 @@ static struct error *find_lazy_places(const struct listings *listings,
 
 	vec_for_each(listing, listings) {
 		TRY(listing__read_source(listing, NULL));
+		if (listing__match_source(listing) == SOURCE_DIFFERS)
+			return error__hint(
+				error__new(
+					ESTALE,
+					"%s is not the source that %s was built from, so a pattern would find the wrong line.",
+					listing->source.path, listing->target->name),
+				"Give -s the source of that build, or name the line by its number.");
 		for (int line = listing->first; line <= listing->last; line++) {
 			if (lazy_matches(point->lazy_pattern,
 					 listing->source.lines.items[line - 1]))

@@ -99,8 +99,10 @@ static void show_listing(const struct question *question, struct listing *listin
 	source->has_text = !error__ignore(listing__read_source(listing, NULL));
 	for (int number = listing->first; source->has_text && number <= listing->last; number++)
 		show_line(question->arena, listing, number, source);
-	if (source->lines.count)
+	if (source->lines.count) {
+		source->match = listing__match_source(listing);
 		return;
+	}
 	source->has_text = false;
 	vec_for_each(number, &listing->probeable)
 		show_line(question->arena, listing, *number, source);

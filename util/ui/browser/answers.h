@@ -2,6 +2,7 @@
 #ifndef PERF_BROWSER_ANSWERS_H
 #define PERF_BROWSER_ANSWERS_H
 
+#include "util/source/trust.h"
 #include "util/probe-event.h"
 #include "util/value/list.h"
 #include "util/trace/engine.h"
@@ -27,6 +28,7 @@ struct shown_source {
 	const char *file;
 	const char *entry; /* the point of the function as a whole */
 	bool has_text;
+	enum source_match match;
 	VEC(struct shown_line) lines; /* at least one */
 };
 

@@ -60,6 +60,11 @@ static const char *source_title(struct browser *browser, const struct answer *an
 					answer->sources.count);
 	if (!source->has_text)
 		remarks = arena__printf(&browser->frame, "%s (no source: try -s DIR)", remarks);
+	else if (source->match != SOURCE_MATCHES)
+		remarks = arena__printf(&browser->frame, "%s (%s)", remarks,
+					source->match == SOURCE_DIFFERS ?
+						"not the source of this build" :
+						"newer than this build");
 	room = width - (int)(strlen(draft->function) + strlen(remarks)) - 10;
 	for (file = source->file; (int)strlen(file) > room && strchr(file, '/');)
 		file = strchr(file, '/') + 1;
