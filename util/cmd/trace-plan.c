@@ -56,7 +56,10 @@ static struct error *plan_for(struct probe_command *command, struct engine_choic
 	vec_for_each(spec, &command->specs)
 		TRY(tracer_plan__add(plan, &command->targets,
 				     probe_command__options_for(command, spec), spec));
-	return engine__prepare(choice, plan, command->trace.call_chains);
+	return engine__prepare(choice, plan,
+			       (struct handler_options){ command->trace.call_chains,
+							 !is_rehearsal && !command->targets.pid &&
+								 !command->trace.command.count });
 }
 
 /* The events engine settles its plan only once the kernel has named the events. */

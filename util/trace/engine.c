@@ -140,12 +140,12 @@ struct error *choose_engine(struct context *context, const struct engine_request
 }
 
 struct error *engine__prepare(struct engine_choice *choice, struct tracer_plan *plan,
-			      bool with_chains)
+			      struct handler_options options)
 {
 	if (choice->engine != ENGINE_BPF)
 		return NULL;
 	choice->handlers = arena__new(plan->context->arena, struct plan_handlers);
-	return plan_handlers__make(choice->handlers, plan, with_chains);
+	return plan_handlers__make(choice->handlers, plan, options);
 }
 
 struct error *engine__open(const struct engine_choice *choice, struct context *context,

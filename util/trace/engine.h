@@ -3,6 +3,7 @@
 #define PERF_TRACE_ENGINE_H
 
 #include "util/trace/backend.h"
+#include "util/trace/handlers.h"
 
 /* Which back end serves a trace. */
 
@@ -34,7 +35,7 @@ struct error *choose_engine(struct context *context, const struct engine_request
 
 /* Works out what BPF is to do for @plan, without the kernel. It is due before BPF is opened. */
 struct error *engine__prepare(struct engine_choice *choice, struct tracer_plan *plan,
-			      bool with_chains);
+			      struct handler_options options);
 
 struct error *engine__open(const struct engine_choice *choice, struct context *context,
 			   struct backend **result);

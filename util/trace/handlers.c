@@ -5,7 +5,8 @@
 
 #include "util/base/string.h"
 #include "util/operand/raw-tree.h"
-#include "util/trace/frames.h"
+#include "util/trace/handler-filter.h"
+#include "util/trace/own-hits.h"
 
 /* The kernel's default for kernel.perf_event_max_stack. */
 #define MAX_FRAMES 127
@@ -71,39 +72,81 @@ static void put_openers_first(struct plan_handlers *handlers, const struct frame
 	handlers->placed = placed;
 }
 
-struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_plan *plan,
-				  bool with_chains)
+static struct expr_pool *pool_for(struct arena *arena, const struct handler *handler)
+{
+	struct expr_pool *pool = expr_pool__new(arena, handler->arch);
+
+	pool->computes = true;
+	return pool;
+}
+
+static struct error *begin_handlers(struct plan_handlers *handlers, struct tracer_plan *plan)
 {
 	struct arena *arena = plan->context->arena;
-	struct frames frames = { arena };
 
-	tracer_plan__settle(plan);
-	*handlers = (struct plan_handlers){
-		arena__alloc(arena, plan->meanings.count, sizeof(struct handler)),
-		.needs_symbols = with_chains,
-	};
-	if (plan->filter)
-		return error__new(ENOTSUP, "The BPF engine takes no filter.");
 	for (size_t i = 0; i < plan->meanings.count; i++) {
 		const struct traced_event *event = &plan->meanings.items[i];
-		const struct arch *arch = event->probe->place.target->arch;
-		struct expr_pool *pool = expr_pool__new(arena, arch);
 		struct handler *handler = &handlers->by_meaning[i];
 
-		*handler = (struct handler){ arch, expr__constant(pool, i), .action = ACTION_SEND };
 		if (event->probe->place.is_cached && event->probe->place.preset->arguments.count)
 			return error__new(
 				ENOTSUP,
 				"%s is in the probe cache, which keeps values as tracefs reads them.",
 				event->point->label);
+		*handler =
+			(struct handler){ event->probe->place.target->arch, .action = ACTION_SEND };
+		handler->id = expr__constant(pool_for(arena, handler), i);
 		add_shown_data(handlers, handler, event->probe, arena);
-		frames__lower(&frames, event->probe, NULL, handler);
-		TRY(add_pairing_data(handler, event->probe, pool));
-		if (with_chains)
-			add_chains(handler, event, arena);
 		vec__push(arena, &handlers->placed,
 			  (struct placed_handler){ event->probe, handler, &plan->events.items[i] });
 	}
+	return NULL;
+}
+
+static void exclude_own_hits(struct plan_handlers *handlers, const struct tracer_plan *plan)
+{
+	struct own_hits own = {};
+
+	for (size_t i = 0; i < plan->meanings.count; i++) {
+		struct handler *handler = &handlers->by_meaning[i];
+		struct expr_pool *pool = pool_for(plan->context->arena, handler);
+		const struct expr *test =
+			own_hits__exclude(&own, plan->meanings.items[i].probe, pool);
+
+		handler->filter = handler->filter ? expr__binary(pool, EXPR_BOTH, handler->filter,
+								 test, false) :
+						    test;
+	}
+}
+
+struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_plan *plan,
+				  struct handler_options options)
+{
+	struct arena *arena = plan->context->arena;
+	struct frames frames = { arena };
+	struct filter_role *roles;
+
+	tracer_plan__settle(plan);
+	roles = arena__alloc(arena, plan->meanings.count, sizeof(*roles));
+	*handlers = (struct plan_handlers){
+		arena__alloc(arena, plan->meanings.count, sizeof(struct handler)),
+		.needs_symbols = options.with_chains,
+	};
+	TRY(begin_handlers(handlers, plan));
+	if (plan->test)
+		TRY(give_filter(plan, &frames, handlers->by_meaning, roles));
+	for (size_t i = 0; i < plan->meanings.count; i++) {
+		const struct traced_event *event = &plan->meanings.items[i];
+		struct handler *handler = &handlers->by_meaning[i];
+
+		frames__lower(&frames, event->probe, roles[i].opener, handler);
+		filter_role__finish(&roles[i], handler);
+		TRY(add_pairing_data(handler, event->probe, pool_for(arena, handler)));
+		if (options.with_chains)
+			add_chains(handler, event, arena);
+	}
+	if (options.takes_all_tasks)
+		exclude_own_hits(handlers, plan);
 	put_openers_first(handlers, &frames);
 	return NULL;
 }

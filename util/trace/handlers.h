@@ -20,8 +20,13 @@ struct plan_handlers {
 	bool needs_symbols;
 };
 
+struct handler_options {
+	bool with_chains;
+	bool takes_all_tasks; /* but perf */
+};
+
 /* Settles @plan too, and touches nothing in the kernel. */
 struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_plan *plan,
-				  bool with_chains);
+				  struct handler_options options);
 
 #endif

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "util/base/log.h"
+#include "util/expr/chain.h"
 #include "util/kernel/kernel.h"
 
 /* Fewer are as quick through tracefs, where a loss can be put down to its probe. */
@@ -12,6 +13,8 @@
 
 /* Earlier ones do not say how many hits they have missed. */
 #define OLDEST_LINUX "6.7"
+
+#define LEAST_PAGE 4096
 
 struct multi_link {
 	int program, fd;
@@ -39,9 +42,21 @@ static bool is_saved(const struct arch *arch, u64 number)
 	       memchr(arch->argument_registers, (int)number, arch->argument_register_count);
 }
 
+/* The hit's address rounded to a page, for which a few bytes do not matter. */
+static bool is_slide(const struct expr *expr)
+{
+	const struct expr *base = expr->operands[0];
+
+	if (expr->kind != EXPR_AND || expr->operands[1]->kind != EXPR_CONSTANT ||
+	    expr->operands[1]->number % LEAST_PAGE)
+		return false;
+	expr__take_addend(&base);
+	return base->kind == EXPR_CONTEXT && base->number == HIT_ADDRESS;
+}
+
 static bool needs_kprobe(const struct arch *arch, const struct expr *expr)
 {
-	if (!expr)
+	if (!expr || is_slide(expr))
 		return false;
 	if (expr->kind == EXPR_RAW ||
 	    (expr->kind == EXPR_REGISTER && !is_saved(arch, expr->number)) ||

@@ -103,7 +103,8 @@ static struct error *open_tracer(struct browser *browser, const char *text,
 				   .state = hits };
 	TRY(probe_spec__parse(&hits->arena, text, spec));
 	TRY(tracer_plan__add(&tracer->plan, targets, browser->subject->options, spec));
-	TRY(engine__prepare(&choice, &tracer->plan, false));
+	TRY(engine__prepare(&choice, &tracer->plan,
+			    (struct handler_options){ .takes_all_tasks = true }));
 	TRY(engine__open(&choice, targets->context, &hits->backend));
 	tracer->backend = hits->backend;
 	return tracer__start(tracer, &(struct ring_options){});
