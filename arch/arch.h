@@ -59,6 +59,8 @@ struct arch {
 
 	/* The DWARF number of the one that holds a C function's integer result. */
 	unsigned int result_register;
+	unsigned int
+		high_result_register; /* has the upper half of one of two words; 0 if unknown */
 
 	/* The kernel's operand for the return address, at an entry and at a return instruction. */
 	const char *return_address;
@@ -113,9 +115,11 @@ struct arch {
 	const struct stepping *stepping;
 	const struct idioms *idioms;
 	const struct operand_syntax *syntax;
-	const struct effect_model *effects;	   /* NULL if no instruction's are known */
-	const struct calling_convention *calls;	   /* NULL where types do not tell */
-	const struct syscall_convention *syscalls; /* NULL if they have no wrappers */
+	const struct effect_model *effects;	       /* NULL if no instruction's are known */
+	const struct calling_convention *calls;	       /* NULL where types do not tell */
+	const struct syscall_convention *syscalls;     /* NULL if they have no wrappers */
+	const struct thread_storage *thread_storage;   /* NULL if it is not known */
+	const struct data_references *data_references; /* NULL if no field holds a whole address */
 	const struct result_convention *results; /* NULL where only the kernel's $retval is known */
 };
 

@@ -10,6 +10,7 @@
 #include "arch/idioms.h"
 #include "arch/result.h"
 #include "arch/stepping.h"
+#include "arch/storage.h"
 #include "arch/syntax.h"
 
 static const char *const registers[] = {
@@ -51,6 +52,14 @@ static const struct result_convention results = {
 static const struct operand_syntax syntax = { .zero_registers = { "xzr", "wzr" },
 					      .number_prefixes = "xw" };
 
+static const struct thread_storage thread_storage = {
+	.saved_in = "thread.uw.tp_value",
+	.first_block = 16,
+	.offset_type = R_AARCH64_TLS_TPREL,
+	.module_type = R_AARCH64_TLS_DTPMOD,
+	.descriptor_type = R_AARCH64_TLSDESC,
+};
+
 const struct arch arch_arm64 = {
 	.name = "aarch64",
 	.pointer_size = 8,
@@ -71,6 +80,8 @@ const struct arch arch_arm64 = {
 	.instruction_alignment = 4,
 	.kernel_anchor = "_stext",
 	.goroutine = "%x28",
+	.high_result_register = 1,
+	.thread_storage = &thread_storage,
 	.decoder = &arm64_decoder,
 	.stepping = &arm64_stepping,
 	.idioms = &arm64_idioms,

@@ -11,6 +11,7 @@
 #include "arch/idioms.h"
 #include "arch/result.h"
 #include "arch/stepping.h"
+#include "arch/storage.h"
 #include "arch/syntax.h"
 #include "util/base/string.h"
 
@@ -69,6 +70,15 @@ static const struct operand_syntax syntax = { .constant_prefix = "i",
 					      .number_prefixes = "r",
 					      .has_bare_numbers = true };
 
+static const struct thread_storage thread_storage = {
+	.pointer = 13,
+	.bias = 0x7000,
+	.vector = -0x7008,
+	.block_bias = 0x8000,
+	.offset_type = R_PPC64_TPREL64,
+	.module_type = R_PPC64_DTPMOD64,
+};
+
 const struct arch arch_ppc64le = {
 	.name = "ppc64le",
 	.pointer_size = 8,
@@ -102,6 +112,8 @@ const struct arch arch_ppc64le = {
 	.widens_floats = true,
 	.changed_by_helper = changed_by_helper,
 	.goroutine = "%gpr30",
+	.high_result_register = 4,
+	.thread_storage = &thread_storage,
 	.decoder = &ppc64le_decoder,
 	.stepping = &ppc64le_stepping,
 	.idioms = &ppc64le_idioms,

@@ -5,6 +5,7 @@
 #include "arch/convention.h"
 #include "arch/idioms.h"
 #include "arch/stepping.h"
+#include "arch/storage.h"
 #include "arch/syntax.h"
 
 static const char *const registers[] = {
@@ -20,6 +21,15 @@ static const struct relocation_kind relocations[] = {
 /* bx cx dx si di bp */
 static const struct syscall_convention syscalls = { "__ia32_", { 0, 4, 8, 12, 16, 20 } };
 
+static const struct thread_storage thread_storage = {
+	.saved_in = "thread.tls_array",
+	.is_segment = true,
+	.is_below = true,
+	.vector = 4,
+	.offset_type = R_386_TLS_TPOFF,
+	.module_type = R_386_TLS_DTPMOD32,
+};
+
 const struct arch arch_i386 = {
 	.name = "i686",
 	.pointer_size = 4,
@@ -34,6 +44,8 @@ const struct arch arch_i386 = {
 	.kernel_anchor = "_text",
 	.call_pushes = 4,
 	.entry_cfa = 4,
+	.high_result_register = 2,
+	.thread_storage = &thread_storage,
 	.decoder = &i386_decoder,
 	.stepping = &i386_stepping,
 	.idioms = &i386_idioms,

@@ -9,6 +9,7 @@
 #include "arch/idioms.h"
 #include "arch/result.h"
 #include "arch/stepping.h"
+#include "arch/storage.h"
 #include "arch/syntax.h"
 
 static const char *const registers[] = {
@@ -45,6 +46,17 @@ static const struct result_convention results = {
 	.go_float_count = 15,
 };
 
+static const struct thread_storage thread_storage = {
+	.saved_in = "thread.fsbase",
+	.is_below = true,
+	.vector = 8,
+	.offset_type = R_X86_64_TPOFF64,
+	.module_type = R_X86_64_DTPMOD64,
+	.descriptor_type = R_X86_64_TLSDESC,
+};
+
+static const struct data_references data_references = { R_X86_64_32S, R_X86_64_PC32 };
+
 const struct arch arch_x86_64 = {
 	.name = "x86_64",
 	.pointer_size = 8,
@@ -69,6 +81,9 @@ const struct arch arch_x86_64 = {
 	.call_pushes = 8,
 	.entry_cfa = 8,
 	.goroutine = "%r14",
+	.data_references = &data_references,
+	.high_result_register = 1,
+	.thread_storage = &thread_storage,
 	.decoder = &x86_64_decoder,
 	.stepping = &x86_64_stepping,
 	.idioms = &x86_64_idioms,

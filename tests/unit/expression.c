@@ -163,7 +163,7 @@ static struct location evaluate(struct expr_pool *pool, struct program program)
 	    !dwarf_offdie(dwarf, writer.labels[VARIABLE], &variable) ||
 	    dwarf_getlocation_addr(dwarf_attr(&variable, DW_AT_location, &attribute), 1, &ops,
 				   &count, 1) != 1 ||
-	    !evaluate_expression(&frame, &attribute, ops, count, &location))
+	    !evaluate_expression(&frame, &attribute, ops, count, 64, &location))
 		abort();
 	return location;
 }

@@ -4,7 +4,8 @@
 # Each build has a folder, named SEED_BUILD, below the current one. $PERF runs where the caller does.
 
 VALUES=$TOP/tests/values
-MIN_RIGHT_PERCENT=85
+declare -gA MIN_RIGHT_PERCENT=([events]=85 [bpf]=95)
+: "${ENGINE:=events}"
 
 declare -gA BUILDS=(
 	[gcc_O0]='gcc -O0'
@@ -76,18 +77,24 @@ unpack_kernel_headers() {
 	done
 }
 
-# prepare_module KERNEL SEED
-prepare_module() {
-	local folder=$2_module root
+# make_module KERNEL FOLDER: the folder has the sources and a Kbuild.
+make_module() {
+	local root
 	root=$(kernel_headers_root "$1")
 	once "$root" unpack_kernel_headers "$1"
+	make -s -C "$root/usr/src/linux-headers-$(kernel_release "$1")" -f "$root"/usr/src/*-common/Makefile \
+		"M=$PWD/$2" "CROSS_COMPILE=$(compiler_prefix "$(kernel_arch "$1")")" \
+		CONFIG_DEBUG_INFO_BTF_MODULES= modules
+}
+
+# prepare_module KERNEL SEED
+prepare_module() {
+	local folder=$2_module
 	mkdir "$folder"
 	./generate "$2" module "$folder/cases.c" "$folder/probes"
 	cp "$VALUES"/{log.h,log-module.c} "$folder"
 	printf '%s\n' "obj-m := values$2.o" "values$2-y := cases.o log-module.o" 'ccflags-y := -g -w' >"$folder/Kbuild"
-	make -s -C "$root/usr/src/linux-headers-$(kernel_release "$1")" -f "$root"/usr/src/*-common/Makefile \
-		"M=$PWD/$folder" "CROSS_COMPILE=$(compiler_prefix "$(kernel_arch "$1")")" \
-		CONFIG_DEBUG_INFO_BTF_MODULES= modules
+	make_module "$1" "$folder"
 	resolve "$folder" -m "$folder/values$2.ko"
 }
 
@@ -110,8 +117,28 @@ record_module() {
 	record "$1" cat "/proc/$module"
 }
 
+# The same on BPF. Its hits stay in JSON, for trace-lines.py.
+trace_folder() {
+	local module=values${1%%_*} target=(-x "$1/program") command=("$1/program")
+	if [[ $1 == *_module ]]; then
+		target=(-m "$1/$module.ko") command=(cat "/proc/$module")
+		insmod "$1/$module.ko"
+	fi
+	echo 1 >/sys/kernel/rcu_expedited
+	# shellcheck disable=SC2016 # for the inner shell
+	"$PERF" probe --trace --engine bpf --json "${target[@]}" --partial --inexact --from "$1/accepted" -- \
+		bash -c 'exec "$@" >"$0"' "$1/log" "${command[@]}" >/tmp/hits || { tail -n 3 /tmp/hits >&2 && return 1; }
+	cp /tmp/hits "$1/hits"
+}
+
 record_folder() {
-	if [[ $1 == *_module ]]; then record_module "$1"; else record_program "$1"; fi
+	if [[ $ENGINE == bpf ]]; then
+		trace_folder "$1"
+	elif [[ $1 == *_module ]]; then
+		record_module "$1"
+	else
+		record_program "$1"
+	fi
 }
 
 # record FOLDER COMMAND...
@@ -131,8 +158,9 @@ record() {
 judge_all() {
 	local folder styles=(harsh plain)
 	for folder; do
+		[[ $ENGINE != bpf ]] || python3 "$VALUES/trace-lines.py" <"$folder/hits" >"$folder/trace"
 		./judge "$folder" | sed "\$s/^/= ${styles[${folder%%_*} % 2]} ${folder#*_} /"
-	done | awk -v least=$MIN_RIGHT_PERCENT -v expected=$# '
+	done | awk -v least="${MIN_RIGHT_PERCENT[$ENGINE]}" -v expected=$# '
 		function add(name, i) {
 			if (!(name in total)) names[++name_count] = name
 			for (i = 4; i <= 7; i++) { count[name, i] += $i; total[name] += $i }

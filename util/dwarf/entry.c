@@ -114,14 +114,21 @@ static bool locate_in_home(struct frame *frame, const struct argument_home *home
 	return home->uses_stack;
 }
 
+static bool uses_other_than_arguments(const struct arch *arch, const struct expr *expr)
+{
+	for (size_t i = 0; i < expr__operand_count(expr); i++) {
+		if (uses_other_than_arguments(arch, expr->operands[i]))
+			return true;
+	}
+	return expr->kind == EXPR_REGISTER && !argument_number(arch, expr->number) &&
+	       expr->number != arch->stack_pointer && arch__register_name(arch, expr->number);
+}
+
 /* gcc starts some location lists too early, with a register that the prologue fills. */
 static bool is_impossible_at_entry(struct frame *frame, const struct piece *piece)
 {
-	struct expr_chain chain = expr__chain(piece->location.expr);
-	const struct arch *arch = frame->arch;
-
-	return chain.kind == EXPR_REGISTER && arch->argument_register_count &&
-	       !argument_number(arch, chain.number) && chain.number != arch->stack_pointer &&
+	return frame->arch->argument_register_count &&
+	       uses_other_than_arguments(frame->arch, piece->location.expr) &&
 	       is_written_in_c_or_cxx(&frame->subprogram) &&
 	       !dwarf_hasattr_integrate(&frame->subprogram, DW_AT_calling_convention);
 }
@@ -176,6 +183,8 @@ static enum absence locate_at_entry(struct frame *frame, Dwarf_Die *parameter,
 	/* Where there is no location at all, callers may not even pass it. */
 	if (reason && !is_tracked)
 		return reason;
+	if (reason == ABSENT_COMPUTED && !has_home && is_impossible_at_entry(frame, piece))
+		return ABSENT_NOT_STORED;
 	if (!reason && !is_filled_by_callee(frame, piece) &&
 	    !is_impossible_at_entry(frame, piece) && !(has_home && home.is_indirect))
 		return PRESENT;
@@ -238,6 +247,9 @@ static enum absence locate_with_aids(struct frame *frame, Dwarf_Die *variable,
 {
 	enum absence reason = locate_piece(frame, variable, bits, piece);
 
+	if (reason == ABSENT_COMPUTED && frame->pool->computes &&
+	    piece->location.expr->kind != EXPR_ABSENT)
+		reason = PRESENT;
 	if (!frame->aids)
 		return reason;
 	if (!reason && frame->aids->is_unfounded(frame, variable, bits, piece))

@@ -22,6 +22,7 @@ struct stack_entry {
 	const struct expr *expr;
 	u8 bits; /* of its type; 0 for the generic one, which is a word */
 	bool is_signed;
+	bool is_float; /* its bits can be passed on, but not computed with */
 };
 
 struct machine {
@@ -31,6 +32,8 @@ struct machine {
 	struct stack_entry stack[STACK_DEPTH];
 	size_t depth;
 	struct location *result;
+	const Dwarf_Op *end;
+	u64 result_bits;
 };
 
 static enum absence push(struct machine *machine, const struct expr *expr)
@@ -74,12 +77,55 @@ static bool names_register(struct machine *machine, Dwarf_Op *op, u64 *number)
 	       (!arch->widens_floats || arch__register_name(arch, *number));
 }
 
+/* Gives @entry the value @expr, wrapped around as its type demands. */
+static enum absence assign(struct machine *machine, struct stack_entry *entry,
+			   const struct expr *expr)
+{
+	entry->expr = entry->bits ?
+			      expr__bits(machine->pool, expr, 0, entry->bits, entry->is_signed) :
+			      expr;
+	return PRESENT;
+}
+
+/* Gives @entry the type that @op names, and leaves its bits alone. */
+static enum absence take_type(struct machine *machine, Dwarf_Op *op, struct stack_entry *entry)
+{
+	u64 size, encoding;
+	Dwarf_Die type;
+
+	if (!machine->attribute || dwarf_getlocation_die(machine->attribute, op, &type) ||
+	    !die__number(&type, DW_AT_byte_size, &size) ||
+	    !die__number(&type, DW_AT_encoding, &encoding))
+		return ABSENT_MALFORMED;
+	if (encoding < DW_ATE_address || encoding == DW_ATE_complex_float ||
+	    encoding > DW_ATE_unsigned_char || !size || size > 8)
+		return ABSENT_COMPUTED;
+	entry->bits = size * 8;
+	entry->is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
+	entry->is_float = encoding == DW_ATE_float;
+	return assign(machine, entry, entry->expr);
+}
+
+/* gcc also names what a register pointed at, for a parameter that is passed by reference. */
+static enum absence push_entry_memory(struct machine *machine, Dwarf_Op *ops, size_t count)
+{
+	struct location location;
+
+	if (!machine->pool->computes || count < 2 ||
+	    !evaluate_expression(machine->frame, NULL, ops, count, 64, &location))
+		return ABSENT_OVERWRITTEN;
+	return push(machine,
+		    expr__make(machine->pool,
+			       (struct expr){ EXPR_AT_ENTRY, .operands = { location.expr } }));
+}
+
 static enum absence push_entry_value(struct machine *machine, Dwarf_Op *op)
 {
 	struct frame *frame = machine->frame;
 	const struct expr *holder;
 	struct location location;
 	Dwarf_Attribute inner;
+	enum absence reason;
 	Dwarf_Op *ops;
 	size_t count;
 	u64 number;
@@ -88,16 +134,22 @@ static enum absence push_entry_value(struct machine *machine, Dwarf_Op *op)
 	    dwarf_getlocation(&inner, &ops, &count))
 		return ABSENT_MALFORMED;
 	/* Without its attribute, the inner expression cannot nest another. */
-	if (frame->at_entry)
-		return evaluate_expression(frame, NULL, ops, count, &location) ?
+	if (count != 1 || !names_register(machine, ops, &number)) {
+		if (!frame->at_entry)
+			return push_entry_memory(machine, ops, count);
+		return evaluate_expression(frame, NULL, ops, count, 64, &location) ?
 			       push(machine, location.expr) :
 			       ABSENT_OPTIMIZED_OUT;
-	if (count != 1 || !names_register(machine, ops, &number))
-		return ABSENT_OVERWRITTEN;
-	holder = frame->aids ? frame->aids->trace_entry_value(frame, number) : NULL;
-	return push(
+	}
+	holder = frame->at_entry ? expr__register(machine->pool, number) :
+		 frame->aids	 ? frame->aids->trace_entry_value(frame, number) :
+				   NULL;
+	reason = push(
 		machine,
 		holder ?: expr__as_at_entry(machine->pool, expr__register(machine->pool, number)));
+	if (reason || (ops->atom != DW_OP_regval_type && ops->atom != DW_OP_GNU_regval_type))
+		return reason;
+	return take_type(machine, ops, &machine->stack[machine->depth - 1]);
 }
 
 static enum absence push_indexed_address(struct machine *machine, Dwarf_Op *op)
@@ -146,33 +198,55 @@ static enum absence sink(struct machine *machine, size_t count)
 	return PRESENT;
 }
 
-/* Gives @entry the value @expr, wrapped around as its type demands. */
-static enum absence assign(struct machine *machine, struct stack_entry *entry,
-			   const struct expr *expr)
+/* BPF computes on 64 bits, so where the upper ones matter a narrower word is cut to size first. */
+static const struct expr *exact(struct machine *machine, const struct stack_entry *entry,
+				bool is_signed)
 {
-	entry->expr = entry->bits ?
-			      expr__bits(machine->pool, expr, 0, entry->bits, entry->is_signed) :
-			      expr;
-	return PRESENT;
+	if (entry->bits || !machine->pool->computes)
+		return entry->expr;
+	return expr__bits(machine->pool, entry->expr, 0, machine->pool->arch->pointer_size * 8ULL,
+			  is_signed);
 }
 
 static enum absence convert(struct machine *machine, Dwarf_Op *op, struct stack_entry *top)
 {
-	u64 size, encoding;
-	Dwarf_Die type;
+	bool keeps_bits = op->atom == DW_OP_reinterpret || op->atom == DW_OP_GNU_reinterpret;
+	struct stack_entry before = *top;
+	enum absence reason;
 
-	*top = (struct stack_entry){ top->expr };
-	if (!op->number)
-		return PRESENT;
-	if (dwarf_getlocation_die(machine->attribute, op, &type) ||
-	    !die__number(&type, DW_AT_byte_size, &size) ||
-	    !die__number(&type, DW_AT_encoding, &encoding))
+	*top = (struct stack_entry){ exact(machine, top, false) };
+	reason = op->number ? take_type(machine, op, top) : PRESENT;
+	if (reason || keeps_bits || (!before.is_float && !top->is_float))
+		return reason;
+	return before.is_float == top->is_float && before.bits == top->bits ? PRESENT :
+									      ABSENT_COMPUTED;
+}
+
+static enum absence push_typed(struct machine *machine, Dwarf_Op *op, const struct expr *expr)
+{
+	return push(machine, expr) ?: take_type(machine, op, &machine->stack[machine->depth - 1]);
+}
+
+static enum absence push_typed_register(struct machine *machine, Dwarf_Op *op)
+{
+	if (!arch__register_name(machine->pool->arch, op->number))
+		return ABSENT_FLOAT_REGISTER;
+	return push_typed(machine, op, expr__register(machine->pool, op->number));
+}
+
+static enum absence push_typed_constant(struct machine *machine, Dwarf_Op *op)
+{
+	Dwarf_Attribute value;
+	Dwarf_Block block;
+	u64 number = 0;
+
+	if (dwarf_getlocation_attr(machine->attribute, op, &value) ||
+	    dwarf_formblock(&value, &block))
 		return ABSENT_MALFORMED;
-	if (encoding < DW_ATE_signed || encoding > DW_ATE_unsigned_char || !size || size > 8)
-		return ABSENT_COMPUTED;
-	top->bits = size * 8;
-	top->is_signed = encoding <= DW_ATE_signed_char;
-	return assign(machine, top, top->expr);
+	for (size_t i = 0; i < block.length; i++)
+		number = number << 8 |
+			 block.data[machine->frame->is_big_endian ? i : block.length - 1 - i];
+	return push_typed(machine, op, expr__constant(machine->pool, number));
 }
 
 static const struct expr *negate(struct expr_pool *pool, const struct expr *expr)
@@ -197,16 +271,22 @@ static enum absence step_unary(struct machine *machine, Dwarf_Op *op)
 
 	if (!top)
 		return ABSENT_MALFORMED;
+	if (top->is_float && (op->atom == DW_OP_neg || op->atom == DW_OP_abs))
+		return ABSENT_COMPUTED;
 	switch (op->atom) {
 	case DW_OP_drop:
 		machine->depth--;
 		return PRESENT;
 	case DW_OP_deref:
 	case DW_OP_deref_size:
+	case DW_OP_deref_type:
+	case DW_OP_GNU_deref_type:
 		if (size != 1 && size != 2 && size != 4 && size != 8)
 			return ABSENT_COMPUTED;
 		*top = (struct stack_entry){ expr__load(pool, top->expr, size) };
-		return PRESENT;
+		return op->atom == DW_OP_deref || op->atom == DW_OP_deref_size ?
+			       PRESENT :
+			       take_type(machine, op, top);
 	case DW_OP_form_tls_address:
 	case DW_OP_GNU_push_tls_address:
 		return assign(machine, top,
@@ -222,8 +302,9 @@ static enum absence step_unary(struct machine *machine, Dwarf_Op *op)
 					   false));
 	case DW_OP_abs:
 		return assign(machine, top,
-			      top->bits && !top->is_signed ? top->expr :
-							     magnitude(pool, top->expr));
+			      top->bits && !top->is_signed ?
+				      top->expr :
+				      magnitude(pool, exact(machine, top, true)));
 	default:
 		return convert(machine, op, top);
 	}
@@ -249,8 +330,77 @@ static const enum expr_kind binary_kinds[UINT8_MAX + 1] = {
 	[DW_OP_ge] = EXPR_AT_LEAST,
 };
 
-static enum absence step_binary(struct machine *machine, u8 atom)
+/* How many low bits of what @op gives are used, as far as the operations behind it show. */
+static u64 bits_used_after(const struct machine *machine, const Dwarf_Op *op)
 {
+	bool is_literal =
+		op + 2 < machine->end && op[1].atom >= DW_OP_lit0 && op[1].atom <= DW_OP_lit31;
+	bool is_constant =
+		op + 2 < machine->end && op[1].atom >= DW_OP_const1u && op[1].atom <= DW_OP_consts;
+
+	if ((is_literal || is_constant) && op[2].atom == DW_OP_and)
+		return 64 - __builtin_clzll(
+				    (is_literal ? (u64)op[1].atom - DW_OP_lit0 : op[1].number) | 1);
+	return op + 2 == machine->end ? machine->result_bits : 64;
+}
+
+/* Whether it goes into a value of 64 bits, and is not extended on the way. */
+static bool stays_wide_after(const struct machine *machine, const Dwarf_Op *op)
+{
+	while (++op < machine->end) {
+		if (op->atom == DW_OP_shl || op->atom == DW_OP_and || op->atom == DW_OP_convert ||
+		    op->atom == DW_OP_GNU_convert)
+			return false;
+	}
+	return machine->result_bits == 64;
+}
+
+static bool has_true_upper_half(const struct expr *expr)
+{
+	if (expr->kind == EXPR_SHIFT_LEFT && expr->operands[1]->kind == EXPR_CONSTANT)
+		return expr->operands[1]->number >= 32;
+	return expr->kind == EXPR_CONSTANT || expr->kind == EXPR_BITS ||
+	       (expr->kind == EXPR_LOAD && expr->number == 8);
+}
+
+/* Compilers divide and shift an int without extending it, just as they do a long. */
+static bool may_be_of_ints(const struct machine *machine, const Dwarf_Op *op,
+			   const struct stack_entry *left)
+{
+	const struct expr *right = left[1].expr;
+
+	if (left->bits || machine->pool->arch->pointer_size != 8 || stays_wide_after(machine, op))
+		return false;
+	if (op->atom == DW_OP_div || op->atom == DW_OP_mod)
+		return !has_true_upper_half(left->expr) || !has_true_upper_half(right);
+	if (right->kind == EXPR_CONSTANT &&
+	    (right->number >= 32 || right->number + bits_used_after(machine, op) <= 32))
+		return false;
+	/* A plain register has zeros above an unsigned int. */
+	return !has_true_upper_half(left->expr) &&
+	       (op->atom == DW_OP_shra ||
+		(op->atom == DW_OP_shr && left->expr->kind != EXPR_REGISTER &&
+		 left->expr->kind != EXPR_LOAD));
+}
+
+/* The result, at the hits at which it is the same for ints and for longs. */
+static const struct expr *whatever_the_width(struct expr_pool *pool, enum expr_kind kind,
+					     const struct stack_entry *left, bool is_signed)
+{
+	const struct expr *wide = expr__binary(pool, kind, left->expr, left[1].expr, is_signed);
+	const struct expr *narrow =
+		expr__binary(pool, kind, expr__bits(pool, left->expr, 0, 32, is_signed),
+			     expr__bits(pool, left[1].expr, 0, 32, is_signed), is_signed);
+	const struct expr *agree =
+		expr__binary(pool, EXPR_EQUAL, expr__bits(pool, wide, 0, 32, false),
+			     expr__bits(pool, narrow, 0, 32, false), false);
+
+	return expr__provided(pool, agree, wide, ABSENT_UNKNOWN_WIDTH);
+}
+
+static enum absence step_binary(struct machine *machine, const Dwarf_Op *op)
+{
+	u8 atom = op->atom;
 	enum expr_kind kind = binary_kinds[atom];
 	struct expr_pool *pool = machine->pool;
 	struct stack_entry *left;
@@ -259,7 +409,7 @@ static enum absence step_binary(struct machine *machine, u8 atom)
 	if (machine->depth < 2)
 		return ABSENT_MALFORMED;
 	left = &machine->stack[machine->depth - 2];
-	if (left->bits > pool->arch->pointer_size * 8)
+	if (left->is_float || (!pool->computes && left->bits > pool->arch->pointer_size * 8))
 		return ABSENT_COMPUTED;
 	/* The generic type is signed in divisions and comparisons, but not in DW_OP_mod. */
 	is_signed = left->bits ? left->is_signed : kind != EXPR_REMAINDER;
@@ -268,6 +418,14 @@ static enum absence step_binary(struct machine *machine, u8 atom)
 		if (left->bits)
 			left->expr = expr__bits(pool, left->expr, 0, left->bits, is_signed);
 	}
+	if (may_be_of_ints(machine, op, left)) {
+		machine->depth--;
+		return assign(machine, left, whatever_the_width(pool, kind, left, is_signed));
+	}
+	if (kind >= EXPR_SHIFT_RIGHT)
+		left->expr = exact(machine, left, is_signed);
+	if (kind >= EXPR_SHIFT_LEFT)
+		left[1].expr = exact(machine, &left[1], is_signed);
 	if (kind >= EXPR_EQUAL)
 		*left = (struct stack_entry){ left->expr };
 	machine->depth--;
@@ -350,7 +508,17 @@ static enum absence step(struct machine *machine, Dwarf_Op *op)
 	case DW_OP_not:
 	case DW_OP_convert:
 	case DW_OP_GNU_convert:
+	case DW_OP_reinterpret:
+	case DW_OP_GNU_reinterpret:
+	case DW_OP_deref_type:
+	case DW_OP_GNU_deref_type:
 		return step_unary(machine, op);
+	case DW_OP_regval_type:
+	case DW_OP_GNU_regval_type:
+		return push_typed_register(machine, op);
+	case DW_OP_const_type:
+	case DW_OP_GNU_const_type:
+		return push_typed_constant(machine, op);
 	case DW_OP_nop:
 		return PRESENT;
 	case DW_OP_GNU_parameter_ref:
@@ -358,7 +526,7 @@ static enum absence step(struct machine *machine, Dwarf_Op *op)
 	case DW_OP_GNU_uninit:
 		return ABSENT_NOT_SET;
 	default:
-		return binary_kinds[op->atom] ? step_binary(machine, op->atom) : ABSENT_COMPUTED;
+		return binary_kinds[op->atom] ? step_binary(machine, op) : ABSENT_COMPUTED;
 	}
 }
 
@@ -391,7 +559,7 @@ static enum absence run_branch(struct machine *machine, Dwarf_Op **op, Dwarf_Op 
 	if (!join || !machine->depth)
 		return ABSENT_COMPUTED;
 	join_offset = join < end ? join->offset : end_offset;
-	condition = machine->stack[machine->depth - 1].expr;
+	condition = exact(machine, &machine->stack[machine->depth - 1], false);
 	passed.depth = --taken.depth;
 	if (run(&taken, then, join, join_offset) ||
 	    run(&passed, *op + 1, skip, skip < end ? skip->offset : end_offset) ||
@@ -431,9 +599,10 @@ static const struct expr *give_up(struct machine *machine, enum absence reason)
 }
 
 bool evaluate_expression(struct frame *frame, Dwarf_Attribute *attribute, Dwarf_Op *ops,
-			 size_t count, struct location *location)
+			 size_t count, u64 bits, struct location *location)
 {
-	struct machine machine = { frame, frame->pool, attribute, .result = location };
+	struct machine machine = { frame,	frame->pool, attribute, .result = location,
+				   ops + count, bits };
 	enum absence reason;
 
 	*location = (struct location){ LOCATION_MEMORY };

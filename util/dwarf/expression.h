@@ -21,9 +21,10 @@ struct location {
 
 /*
  * Runs an expression without pieces. It is understood whole, or else gives an EXPR_ABSENT.
- * @attribute holds it, and is NULL for a frame base or an unwind rule. False if it is empty.
+ * @attribute holds it, and is NULL for a frame base or an unwind rule. @bits is the size of
+ * what it describes. False if it is empty.
  */
 bool evaluate_expression(struct frame *frame, Dwarf_Attribute *attribute, Dwarf_Op *ops,
-			 size_t count, struct location *location);
+			 size_t count, u64 bits, struct location *location);
 
 #endif

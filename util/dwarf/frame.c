@@ -23,7 +23,7 @@ static const struct expr *evaluate_chain(struct frame *frame, Dwarf_Op *ops, siz
 {
 	struct location result;
 
-	if (!evaluate_expression(frame, NULL, ops, count, &result) ||
+	if (!evaluate_expression(frame, NULL, ops, count, 64, &result) ||
 	    expr__first_break(frame->pool, result.expr))
 		return NULL;
 	return result.expr;

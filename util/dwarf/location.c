@@ -111,7 +111,8 @@ static bool drop_repeated_pieces(struct arena *arena, u64 bytes, Dwarf_Op **ops,
 		if (all[i].atom != DW_OP_piece)
 			continue;
 		for (size_t at = first; at <= i; at++) {
-			if (at + length >= *count || !is_same_operation(&all[at], &all[at + length]))
+			if (at + length >= *count ||
+			    !is_same_operation(&all[at], &all[at + length]))
 				return false;
 			(*ops)[kept++] = all[at];
 		}
@@ -136,14 +137,15 @@ static enum absence select_piece(struct frame *frame, Dwarf_Attribute *attribute
 				return ABSENT_SPLIT;
 			piece->shift = ops[i].atom == DW_OP_bit_piece ? ops[i].number2 : 0;
 			return evaluate_expression(frame, attribute, &ops[first], i - first,
-						   &piece->location) ?
+						   piece->size, &piece->location) ?
 				       PRESENT :
 				       ABSENT_OPTIMIZED_OUT;
 		}
 		piece->offset -= piece->size;
 		first = i + 1;
 	}
-	if (first || !evaluate_expression(frame, attribute, ops, count, &piece->location))
+	if (first ||
+	    !evaluate_expression(frame, attribute, ops, count, piece->size, &piece->location))
 		return ABSENT_OPTIMIZED_OUT;
 	return PRESENT;
 }

@@ -203,6 +203,15 @@ const struct expr *expr__binary(struct expr_pool *pool, enum expr_kind kind,
 							 .operands = { left, right } });
 }
 
+const struct expr *expr__provided(struct expr_pool *pool, const struct expr *condition,
+				  const struct expr *expr, enum absence otherwise)
+{
+	return expr__make(
+		pool,
+		(struct expr){ EXPR_SELECT, .operands = { expr, expr__absent(pool, otherwise, NULL),
+							  condition } });
+}
+
 const struct expr *expr__replace(struct expr_pool *pool, const struct expr *expr, struct expr leaf,
 				 const struct expr *with)
 {

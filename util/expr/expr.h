@@ -125,6 +125,10 @@ const struct expr *expr__bits(struct expr_pool *pool, const struct expr *expr, u
 const struct expr *expr__binary(struct expr_pool *pool, enum expr_kind kind,
 				const struct expr *left, const struct expr *right, bool is_signed);
 
+/* @expr at the hits at which @condition holds. */
+const struct expr *expr__provided(struct expr_pool *pool, const struct expr *condition,
+				  const struct expr *expr, enum absence otherwise);
+
 /* @expr with @with in the place of each leaf that has the kind and the number of @leaf. */
 const struct expr *expr__replace(struct expr_pool *pool, const struct expr *expr, struct expr leaf,
 				 const struct expr *with);

@@ -2,12 +2,9 @@
 #include "util/lower/kernel-data.h"
 
 #include "util/base/string.h"
-#include "util/kernel/kernel.h"
+#include "util/lower/module-data.h"
 #include "util/operand/kallsyms-data.h"
 #include "util/target/variable.h"
-
-/* Kernels and modules move by whole pages, and a kprobe reports an address near its place. */
-#define PAGE 4096ULL
 
 #define CPU_OFFSETS "__per_cpu_offset"
 
@@ -16,24 +13,7 @@ static const struct expr *absent(const struct lowering *lowering, enum absence r
 	return expr__absent(lowering->pool, reason, NULL);
 }
 
-static const struct expr *hit_address(const struct lowering *lowering)
-{
-	return expr__context(lowering->pool,
-			     lowering->is_after_return ? HIT_FUNCTION : HIT_ADDRESS);
-}
-
-/* How far KASLR has moved the image of the place. This needs neither kallsyms nor its addresses. */
-static const struct expr *own_slide(const struct lowering *lowering)
-{
-	struct expr_pool *pool = lowering->pool;
-	u64 place = site__address(lowering->place->site).value;
-
-	return expr__binary(pool, EXPR_AND, expr__add(pool, hit_address(lowering), PAGE / 2 - place),
-			    expr__constant(pool, -PAGE), false);
-}
-
-/* The one symbol of that name in @module or, with NULL, anywhere. */
-static enum absence find_kallsym(struct targets *targets, const char *name, const char *module,
+static enum absence find_kallsym(struct targets *targets, const char *name,
 				 const struct kallsym **found)
 {
 	const struct kallsyms *kallsyms;
@@ -42,7 +22,7 @@ static enum absence find_kallsym(struct targets *targets, const char *name, cons
 	if (error__ignore(targets__kallsyms(targets, &kallsyms)))
 		return ABSENT_HIDDEN_ADDRESS;
 	vec_for_each(kallsym, kallsyms) {
-		if (!streq(kallsym->name, name) || (module && !streq_or_null(kallsym->module, module)))
+		if (!streq(kallsym->name, name))
 			continue;
 		if (*found)
 			return ABSENT_AMBIGUOUS_SYMBOL;
@@ -55,14 +35,15 @@ static enum absence find_kallsym(struct targets *targets, const char *name, cons
 		       ABSENT_HIDDEN_ADDRESS;
 }
 
+/* How far KASLR has moved @kernel. A hit in it shows that, even where kallsyms hides addresses. */
 static const struct expr *slide_of(const struct lowering *lowering, struct target *kernel)
 {
 	const struct symbol *start = symbols__named(kernel->symbols, "_stext");
 	const struct kallsym *running;
 
 	if (kernel == lowering->place->target)
-		return own_slide(lowering);
-	if (!start || find_kallsym(kernel->owner, start->name, NULL, &running))
+		return slide_from(lowering, site__address(lowering->place->site).value);
+	if (!start || find_kallsym(kernel->owner, start->name, &running))
 		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
 	return expr__constant(lowering->pool, running->address - site__address(start->site).value);
 }
@@ -93,43 +74,41 @@ static const struct expr *in_vmlinux(const struct lowering *lowering, struct tar
 
 	/* x86 used to link per-CPU variables at 0, and those are offsets that do not move. */
 	if (site.section->start.value)
-		address = expr__binary(lowering->pool, EXPR_ADD, slide_of(lowering, kernel), address,
-				       false);
-	return is_per_cpu(site.section) ? on_this_cpu(lowering, address) : address;
-}
-
-static const struct expr *in_module(const struct lowering *lowering, struct target *module,
-				    struct site site)
-{
-	struct runtime_addr start;
-
-	if (!module->is_running ||
-	    !kernel__section_address(module->context, module->name, site.section->name, &start))
-		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
-	return expr__constant(lowering->pool, start.value + site.offset);
+		address = expr__binary(lowering->pool, EXPR_ADD, slide_of(lowering, kernel),
+				       address, false);
+	return address;
 }
 
 static const struct expr *at_site(const struct lowering *lowering, struct target *target,
 				  struct site site)
 {
+	const struct expr *address;
+
 	if (starts_with(site.section->name, ".init"))
 		return absent(lowering, ABSENT_INIT_DATA);
-	return target->kind == TARGET_MODULE ? in_module(lowering, target, site) :
-					       in_vmlinux(lowering, target, site);
+	address = target->kind == TARGET_MODULE ? module_data_address(lowering, site) :
+						  in_vmlinux(lowering, target, site);
+	return is_per_cpu(site.section) ? on_this_cpu(lowering, address) : address;
 }
 
 static const struct expr *by_kallsyms(const struct lowering *lowering, const char *name)
 {
-	struct targets *targets = lowering->place->target->owner;
+	struct target *target = lowering->place->target;
 	const struct kallsym *kallsym;
-	enum absence reason = find_kallsym(targets, name, NULL, &kallsym);
+	enum absence reason = find_kallsym(target->owner, name, &kallsym);
+	const struct expr *address;
 
 	if (reason)
 		return absent(lowering, reason);
-	reason = doubt_kallsym(&targets->kallsyms, kallsym);
+	/* Another module stays for as long as this one uses it. */
+	if (kallsym->module && target->kind == TARGET_MODULE)
+		address = while_module_stays(lowering, kallsym->address);
+	else
+		address = expr__constant(lowering->pool, kallsym->address);
+	reason = doubt_kallsym(&target->owner->kallsyms, kallsym);
 	if (reason == ABSENT_PER_CPU && !streq(name, CPU_OFFSETS))
-		return on_this_cpu(lowering, expr__constant(lowering->pool, kallsym->address));
-	return reason ? absent(lowering, reason) : expr__constant(lowering->pool, kallsym->address);
+		return on_this_cpu(lowering, address);
+	return reason ? absent(lowering, reason) : address;
 }
 
 static const struct expr *by_name(const struct lowering *lowering, const char *name)
@@ -151,7 +130,8 @@ const struct expr *kernel_data_address(const struct lowering *lowering,
 
 	if (chain->kind == EXPR_SYMBOL)
 		return expr__add(lowering->pool, by_name(lowering, chain->name), chain->offset);
-	if (!target->file || !layout__site_at(&target->layout, (struct image_addr){ chain->offset }, &site))
+	if (!target->file ||
+	    !layout__site_at(&target->layout, (struct image_addr){ chain->offset }, &site))
 		return absent(lowering, ABSENT_NO_SYMBOL);
 	return at_site(lowering, target, site);
 }

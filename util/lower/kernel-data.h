@@ -3,7 +3,7 @@
 #define PERF_LOWER_KERNEL_DATA_H
 
 #include "util/expr/chain.h"
-#include "util/lower/lower.h"
+#include "util/lower/lowering.h"
 
 /*
  * Where the running kernel has @chain, an image address or a symbol. Of a per-CPU variable it is

@@ -4,28 +4,18 @@
 #include "util/expr/chain.h"
 #include "util/lower/kernel-data.h"
 #include "util/lower/program-data.h"
+#include "util/lower/thread-data.h"
 
 static const struct expr *absent(const struct lowering *lowering, enum absence reason)
 {
 	return expr__absent(lowering->pool, reason, NULL);
 }
 
-/* A 64-bit kernel may leave anything in the upper half of a 32-bit program's word. */
-static const struct expr *as_word(const struct lowering *lowering, const struct expr *expr)
-{
-	u8 width = lowering->pool->arch->pointer_size * 8;
-
-	if (width == 64)
-		return expr;
-	return expr__make(lowering->pool,
-			  (struct expr){ EXPR_BITS, .width = width, .operands = { expr } });
-}
-
 static const struct expr *lower_register(const struct lowering *lowering, u64 number)
 {
 	if (!arch__register_name(lowering->pool->arch, number))
 		return absent(lowering, ABSENT_FLOAT_REGISTER);
-	return as_word(lowering, expr__register(lowering->pool, number));
+	return lower_word(lowering, expr__register(lowering->pool, number));
 }
 
 static const struct expr *keep(const struct lowering *lowering, const struct expr *expr)
@@ -49,6 +39,7 @@ static const struct expr *lower_entry_register(const struct lowering *lowering,
 	return keep(lowering, expr__register(lowering->pool, expr->number));
 }
 
+/* Whether the address, which is not yet lowered, is the kernel's. */
 static bool leads_into_kernel(const struct expr *expr)
 {
 	for (size_t i = 0; i < expr__operand_count(expr); i++) {
@@ -70,7 +61,7 @@ static const struct expr *lower_load(const struct lowering *lowering, const stru
 		return keep(lowering, expr__load(pool, address, expr->number));
 	}
 	address = lower(lowering, expr->operands[0]);
-	return expr__load(pool, leads_into_kernel(address) ? address : as_word(lowering, address),
+	return expr__load(pool, leads_into_kernel(base) ? address : lower_word(lowering, address),
 			  expr->number);
 }
 
@@ -78,12 +69,28 @@ static const struct expr *lower_load(const struct lowering *lowering, const stru
 static const struct expr *lower_static(const struct lowering *lowering, const struct expr *expr)
 {
 	struct expr_chain chain = expr__chain(expr);
+	const struct expr *in_thread = NULL;
 
 	if (lowering->place->target->kind != TARGET_PROGRAM)
 		return kernel_data_address(lowering, &chain);
 	if (lowering->is_after_return)
 		return keep(lowering, expr);
+	if (chain.kind == EXPR_SYMBOL)
+		in_thread = thread_symbol_address(lowering, chain.name);
+	if (in_thread)
+		return lower_word(lowering, expr__add(lowering->pool, in_thread, chain.offset));
 	return program_data_address(lowering, &chain);
+}
+
+static const struct expr *lower_thread_local(const struct lowering *lowering,
+					     const struct expr *expr)
+{
+	if (lowering->place->target->kind != TARGET_PROGRAM ||
+	    expr->operands[0]->kind != EXPR_CONSTANT)
+		return absent(lowering, ABSENT_THREAD_LOCAL);
+	if (lowering->is_after_return)
+		return keep(lowering, expr);
+	return lower_word(lowering, thread_data_address(lowering, expr->operands[0]->number));
 }
 
 static const struct expr *lower_operands(const struct lowering *lowering, const struct expr *expr)
@@ -109,7 +116,9 @@ const struct expr *lower(const struct lowering *lowering, const struct expr *exp
 		return lower_register(lowering, expr->number);
 	case EXPR_RESULT:
 		return expr__add(lowering->pool, lower_register(lowering, expr->number),
-				 expr->number == lowering->pool->arch->stack_pointer ? lowering->unpopped : 0);
+				 expr->number == lowering->pool->arch->stack_pointer ?
+					 lowering->unpopped :
+					 0);
 	case EXPR_ENTRY:
 		return lower_entry_register(lowering, expr);
 	case EXPR_AT_ENTRY:
@@ -119,27 +128,10 @@ const struct expr *lower(const struct lowering *lowering, const struct expr *exp
 	case EXPR_ABSENT:
 		return absent(lowering, expr->number);
 	case EXPR_THREAD_LOCAL:
-		return absent(lowering, ABSENT_THREAD_LOCAL);
+		return lower_thread_local(lowering, expr);
 	case EXPR_LOAD:
 		return lower_load(lowering, expr);
 	default:
 		return lower_operands(lowering, expr);
 	}
-}
-
-enum absence certain_absence(const struct expr *lowered)
-{
-	const struct expr *const *operands = lowered->operands;
-	enum absence reason = PRESENT;
-
-	if (lowered->kind == EXPR_ABSENT)
-		return lowered->number;
-	if (lowered->kind == EXPR_SELECT)
-		reason = certain_absence(operands[2]);
-	if (lowered->kind == EXPR_SELECT || lowered->kind == EXPR_BOTH ||
-	    lowered->kind == EXPR_EITHER)
-		return reason ?: certain_absence(operands[1]) ? certain_absence(operands[0]) : PRESENT;
-	for (size_t i = 0; i < expr__operand_count(lowered); i++)
-		reason = reason ?: certain_absence(operands[i]);
-	return reason;
 }

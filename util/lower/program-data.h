@@ -3,7 +3,7 @@
 #define PERF_LOWER_PROGRAM_DATA_H
 
 #include "util/expr/chain.h"
-#include "util/lower/lower.h"
+#include "util/lower/lowering.h"
 
 /* Where the running program has what its file has at @address. */
 const struct expr *loaded_address(const struct lowering *lowering, u64 address);

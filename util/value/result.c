@@ -6,7 +6,9 @@
 
 #include "arch/result.h"
 #include "util/base/string.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/entry.h"
 #include "util/dwarf/returned.h"
 #include "util/value/check/dropped-result.h"
 #include "util/value/recover/entry-value.h"
@@ -141,11 +143,27 @@ static const struct expr *holder_at_exits(struct frame frame, unsigned int numbe
 	return holder;
 }
 
+/* LLVM may turn the address of a result into a plain first argument, but it never drops it. */
+static bool keeps_address_first(struct reader *reader)
+{
+	const struct arch *arch = reader->frame.arch;
+
+	return !is_from_gcc(&reader->frame.subprogram) &&
+	       argument_number(arch, arch->results->address) == 1;
+}
+
 static enum absence locate_in_memory(struct reader *reader, struct location *location)
 {
 	const struct result_convention *convention = reader->frame.arch->results;
 	const struct expr *holder = expr__register(reader->pool, convention->registers[0]);
 
+	if (reader->computes && (changeable_function(reader) ? keeps_address_first(reader) :
+							       !convention->returns_address)) {
+		holder = expr__register(reader->pool, convention->address);
+		*location = (struct location){ LOCATION_MEMORY,
+					       expr__as_at_entry(reader->pool, holder) };
+		return PRESENT;
+	}
 	if (!convention->returns_address)
 		holder = changeable_function(reader) ?
 				 NULL :
@@ -175,6 +193,32 @@ static void open_record(struct reader *reader, struct type *type, struct value *
 		reason = locate_in_memory(reader, &value->location);
 	/* Where a compiler drops one of two registers, it is the last that falls free. */
 	value->reason = reason ?: last ? doubt_register(reader, last->number) : PRESENT;
+}
+
+/* long long in a 32-bit program, and __int128. */
+static void open_two_words(struct reader *reader, struct type *type, struct value *value)
+{
+	const struct arch *arch = reader->frame.arch;
+	u64 word = arch->pointer_size;
+	struct fragments halves = {};
+
+	vec__push(reader->arena, &halves,
+		  (struct fragment){ 0, word, after_return(reader, arch->result_register) });
+	vec__push(
+		reader->arena, &halves,
+		(struct fragment){ word, word, after_return(reader, arch->high_result_register) });
+	value__of_fragments(value, &reader->frame, "$retval", type, halves);
+	value->reason =
+		doubt_register(reader, arch->results ? arch->high_result_register : NO_REGISTER);
+}
+
+static bool is_two_words(struct reader *reader, struct type *type)
+{
+	const struct arch *arch = reader->frame.arch;
+
+	return reader->computes && arch->high_result_register &&
+	       type__class(type) == TYPE_INTEGER && type__encoding(type) != DW_ATE_decimal_float &&
+	       type__size(type) == 2ULL * arch->pointer_size;
 }
 
 static void open_scalar(struct reader *reader, struct type *type, struct value *value)
@@ -208,6 +252,8 @@ struct error *find_result(struct reader *reader, struct reading *reading, struct
 	}
 	if (type__class(&type) == TYPE_RECORD)
 		open_record(reader, &type, value);
+	else if (is_two_words(reader, &type))
+		open_two_words(reader, &type, value);
 	else
 		open_scalar(reader, &type, value);
 	return NULL;

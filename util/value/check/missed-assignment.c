@@ -34,8 +34,15 @@ struct spot {
 		SPOT_CONSTANT,
 		SPOT_REGISTER, /* or memory that it points at */
 		SPOT_FRAME,
+		SPOT_COMPUTED,
 	} kind;
-	s64 number; /* the constant, the register or the offset from the CFA */
+	s64 number; /* the constant, the register, the offset from the CFA, or a digest of the tree
+		     */
+
+	/* What a computed one reads: registers, and one slot by its offset from the CFA. */
+	u64 registers;
+	bool has_slot;
+	s64 slot;
 };
 
 struct history {
@@ -57,8 +64,39 @@ static bool needs_entry_value(const struct frame *frame, const struct piece *pie
 {
 	const struct expr *first = expr__first_break(frame->pool, piece->location.expr);
 
+	/* A sum of it is the result of an assignment. */
+	if (frame->pool->computes && first->kind == EXPR_ENTRY)
+		return piece->location.expr == first ||
+		       (piece->location.expr->kind == EXPR_BITS &&
+			piece->location.expr->operands[0] == first);
 	return first->kind == EXPR_ENTRY ||
 	       (first->kind == EXPR_ABSENT && first->number == ABSENT_OVERWRITTEN);
+}
+
+static void add_inputs(struct spot *spot, struct frame *there, const struct expr *expr)
+{
+	spot->number =
+		(s64)(((u64)spot->number * 31 + expr->kind) * 31 + expr->number + expr->width);
+	if (expr->kind == EXPR_REGISTER)
+		spot->registers |= register_bit(register_from_dwarf(there->arch, expr->number));
+	if (expr->kind == EXPR_LOAD &&
+	    piece__frame_offset(&(struct piece){ { LOCATION_MEMORY, expr->operands[0] } }, there,
+				&spot->slot))
+		spot->has_slot = true;
+	else if (expr->kind != EXPR_AT_ENTRY && expr->kind != EXPR_ENTRY)
+		for (size_t i = 0; i < expr__operand_count(expr); i++)
+			add_inputs(spot, there, expr->operands[i]);
+}
+
+/* tracefs records no computed value, so there the trail ends at one. */
+static struct spot computed_spot(struct frame *there, const struct piece *piece)
+{
+	struct spot spot = { SPOT_COMPUTED };
+
+	if (!there->pool->computes || piece->location.expr->kind == EXPR_ABSENT)
+		return (struct spot){ SPOT_NONE };
+	add_inputs(&spot, there, piece->location.expr);
+	return spot;
 }
 
 static struct spot find_spot(struct history *history, struct frame there)
@@ -68,8 +106,9 @@ static struct spot find_spot(struct history *history, struct frame there)
 	struct expr_chain chain;
 	s64 offset;
 
-	if (reason == ABSENT_COMPUTED && needs_entry_value(&there, &piece))
-		return (struct spot){ SPOT_ENTRY_VALUE };
+	if (reason == ABSENT_COMPUTED)
+		return needs_entry_value(&there, &piece) ? (struct spot){ SPOT_ENTRY_VALUE } :
+							   computed_spot(&there, &piece);
 	if (reason)
 		return (struct spot){ SPOT_NONE };
 	if (piece.location.kind == LOCATION_VALUE && expr__chain(piece.location.expr).loads == 1) {
@@ -85,7 +124,7 @@ static struct spot find_spot(struct history *history, struct frame there)
 	    (!chain.offset || piece.location.kind == LOCATION_MEMORY))
 		return (struct spot){ SPOT_REGISTER,
 				      register_from_dwarf(there.arch, chain.number) };
-	return (struct spot){ SPOT_NONE };
+	return computed_spot(&there, &piece);
 }
 
 static struct spot spot_before(struct history *history, u32 node)
@@ -116,6 +155,9 @@ static bool is_end(const struct trail_step *step, int index, unsigned int end, s
 
 static bool writes(const struct trail_step *step, struct spot spot)
 {
+	if (spot.kind == SPOT_COMPUTED)
+		return step->effect.changed & spot.registers ||
+		       (spot.has_slot && writes(step, (struct spot){ SPOT_FRAME, spot.slot }));
 	if (spot.kind == SPOT_REGISTER)
 		return step->effect.changed & register_bit(spot.number);
 	return spot.kind == SPOT_FRAME && step->is_in_frame && step->effect.access.is_store &&
@@ -423,9 +465,9 @@ static bool lives_in_memory(const struct history *history, const char *name)
 	struct frame *frame = history->frame;
 	struct expr_chain chain;
 	struct piece piece;
+	enum absence reason = locate_piece(frame, history->variable, history->bits, &piece);
 
-	if (locate_piece(frame, history->variable, history->bits, &piece) ||
-	    piece.location.kind != LOCATION_MEMORY)
+	if ((reason && reason != ABSENT_COMPUTED) || piece.location.kind != LOCATION_MEMORY)
 		return false;
 	chain = expr__chain(piece.location.expr);
 	if (expr_chain__is_static(chain))

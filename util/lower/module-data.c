@@ -1,0 +1,216 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A probe outlives a reload of its module, which then has its data elsewhere. The hit shows where
+ * the code is now, and that leads to the data in the first of these ways that is open:
+ *
+ *	1. an instruction holds the address, which the kernel has relocated;
+ *	2. the kernel loads a module in one piece, so the data has moved as the code has;
+ *	3. nothing has moved.
+ */
+#include "util/lower/module-data.h"
+
+#include <limits.h>
+
+#include "arch/storage.h"
+#include "util/base/strbuf.h"
+#include "util/base/string.h"
+#include "util/kernel/kernel.h"
+
+/* A kprobe reports an address from 4 bytes below its place to 9 above. */
+#define CODE_ALIGNMENT 16
+#define MOST_BELOW 6
+
+#define THIS_MODULE ".gnu.linkonce.this_module"
+#define FIRST_IN_PIECES "6.4"
+
+static const struct expr *absent(const struct lowering *lowering, enum absence reason)
+{
+	return expr__absent(lowering->pool, reason, NULL);
+}
+
+static const struct expr *is_equal(struct expr_pool *pool, const struct expr *expr, u64 number)
+{
+	return expr__binary(pool, EXPR_EQUAL, expr, expr__constant(pool, number), false);
+}
+
+static bool find_now(const struct target *module, const char *section, u64 *address)
+{
+	struct runtime_addr start = {};
+	bool is_found = module->is_running &&
+			kernel__section_address(module->context, module->name, section, &start);
+
+	*address = start.value;
+	return is_found;
+}
+
+/* How far the code is from where it is now; NULL if that is hidden. */
+static const struct expr *code_slide(const struct lowering *lowering)
+{
+	const struct probe_place *place = lowering->place;
+	u64 start;
+
+	if (!place->target->file)
+		return place->target->has_addresses ?
+			       slide_from(lowering, site__address(place->site).value) :
+			       NULL;
+	if (!find_now(place->target, place->site.section->name, &start))
+		return NULL;
+	return slide_from(lowering, start + place->site.offset);
+}
+
+/* Its struct module, which lies among its variables, still has the name where it was. */
+static const struct expr *has_data_stayed(const struct lowering *lowering)
+{
+	const struct target *module = lowering->place->target;
+	struct expr_pool *pool = lowering->pool;
+	u64 start, name = 0;
+
+	if (!find_now(module, THIS_MODULE, &start))
+		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
+	memcpy(&name, module->name, strnlen(module->name, sizeof(name)));
+	/* The name follows the state and two links. */
+	start += 3 * sizeof(u64);
+	return is_equal(pool, expr__load(pool, expr__constant(pool, start), sizeof(name)), name);
+}
+
+const struct expr *while_module_stays(const struct lowering *lowering, u64 address)
+{
+	const struct expr *slide = code_slide(lowering), *same;
+	struct expr_pool *pool = lowering->pool;
+
+	if (!slide)
+		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
+	same = expr__provided(pool, has_data_stayed(lowering), expr__constant(pool, address),
+			      ABSENT_MODULE_MOVED);
+	return expr__provided(pool, is_equal(pool, slide, 0), same, ABSENT_MODULE_MOVED);
+}
+
+/* sysfs does not list the per-CPU section, but kallsyms has its variables. */
+static bool find_by_symbol(struct target *module, struct site site, u64 *address)
+{
+	const struct symbol *symbol = symbols__unique_before(module->symbols, site);
+	const struct kallsyms *kallsyms;
+
+	if (!symbol || error__ignore(targets__kallsyms(module->owner, &kallsyms)))
+		return false;
+	vec_for_each(kallsym, kallsyms) {
+		if (streq_or_null(kallsym->module, module->name) &&
+		    streq(kallsym->name, symbol->name)) {
+			*address = kallsym->address + site.offset - symbol->site.offset;
+			return kallsym->address;
+		}
+	}
+	return false;
+}
+
+static const struct expr *by_present_address(const struct lowering *lowering, struct site site)
+{
+	struct target *module = lowering->place->target;
+	const struct expr *slide = code_slide(lowering);
+	u64 address;
+
+	if (!find_now(module, site.section->name, &address))
+		return find_by_symbol(module, site, &address) ?
+			       while_module_stays(lowering, address) :
+			       absent(lowering, ABSENT_HIDDEN_ADDRESS);
+	if (slide && kernel__is_before(module->context, FIRST_IN_PIECES))
+		return expr__add(lowering->pool, slide, address + site.offset);
+	return while_module_stays(lowering, address + site.offset);
+}
+
+/* A field of an instruction that leads @addend bytes into a section. */
+struct data_reference {
+	u64 offset;
+	s64 addend;
+	bool is_relative;
+};
+
+/* The first and the last in the section of the place. */
+static size_t find_references(const struct probe_place *place, const struct section *data,
+			      struct data_reference found[2])
+{
+	const struct data_references *types = place->target->arch->data_references;
+	const struct elf_file *file = place->target->file;
+	struct elf_symtab symtab;
+	Elf_Data *relocations;
+	size_t count = 0;
+	GElf_Rela entry;
+	STRBUF(name);
+
+	strbuf__addf(&name, ".rela%s", place->site.section->name);
+	relocations = elf_file__section_data(file, strbuf__str(&name));
+	if (!types || !relocations || !elf_symtab__open(&symtab, file, SHT_SYMTAB))
+		return 0;
+	for (int i = 0; i < INT_MAX && gelf_getrela(relocations, i, &entry); i++) {
+		unsigned int type = GELF_R_TYPE(entry.r_info);
+		GElf_Sym symbol;
+		size_t section;
+
+		if ((type != types->absolute_type && type != types->relative_type) ||
+		    !elf_symtab__get(&symtab, GELF_R_SYM(entry.r_info), &symbol, &section) ||
+		    section != data->index || entry.r_offset < sizeof(u16))
+			continue;
+		found[count > 0] = (struct data_reference){ entry.r_offset,
+							    (s64)symbol.st_value + entry.r_addend,
+							    type == types->relative_type };
+		count += count < 2;
+	}
+	return count;
+}
+
+/* Where the section of the place starts; NULL if that is too loosely aligned to tell. */
+static const struct expr *start_of_code(const struct lowering *lowering)
+{
+	const struct probe_place *place = lowering->place;
+	struct expr_pool *pool = lowering->pool;
+	GElf_Shdr header;
+
+	if (!elf_file__section(place->target->file, place->site.section->name, &header) ||
+	    header.sh_addralign < CODE_ALIGNMENT)
+		return NULL;
+	return expr__binary(
+		pool, EXPR_AND,
+		expr__add(pool, kprobe_address(lowering), MOST_BELOW - place->site.offset),
+		expr__constant(pool, -(u64)CODE_ALIGNMENT), false);
+}
+
+/* A patch of the instruction, such as a kprobe's jump, also changes the bytes before the field. */
+static const struct expr *by_reference(const struct lowering *lowering, struct site site,
+				       const struct data_reference *reference,
+				       const struct expr *otherwise)
+{
+	const struct expr *code = start_of_code(lowering), *field, *address, *is_intact;
+	const struct target *module = lowering->place->target;
+	struct expr_pool *pool = lowering->pool;
+	const u8 *bytes = NULL;
+	struct site before;
+	size_t size = 0;
+	u16 opcode;
+
+	if (site__in_section(lowering->place->site.section, reference->offset - sizeof(opcode),
+			     &before))
+		bytes = site__bytes(before, &module->layout, module->file, &size);
+	if (!code || !bytes || size < sizeof(opcode))
+		return otherwise;
+	memcpy(&opcode, bytes, sizeof(opcode));
+	field = expr__add(pool, code, reference->offset);
+	is_intact = is_equal(
+		pool, expr__load(pool, expr__add(pool, field, -sizeof(opcode)), sizeof(opcode)),
+		opcode);
+	address = expr__bits(pool, expr__load(pool, field, sizeof(s32)), 0, 32, true);
+	if (reference->is_relative)
+		address = expr__binary(pool, EXPR_ADD, address, field, false);
+	address = expr__add(pool, address, site.offset - reference->addend);
+	return expr__make(
+		pool, (struct expr){ EXPR_SELECT, .operands = { address, otherwise, is_intact } });
+}
+
+const struct expr *module_data_address(const struct lowering *lowering, struct site site)
+{
+	const struct expr *address = by_present_address(lowering, site);
+	struct data_reference references[2];
+
+	for (size_t i = find_references(lowering->place, site.section, references); i--;)
+		address = by_reference(lowering, site, &references[i], address);
+	return address;
+}
