@@ -84,8 +84,7 @@ struct error *find_places(struct target *target, const struct probe_point *point
 	expect_lines(target, &starts);
 	if (!point->function.is_glob)
 		warn_of_looped_recursion(&starts);
-	vec_for_each(start, &starts)
-		add_true_entries(start, &starts, places);
+	add_true_entries(&starts, places);
 	return NULL;
 }
 

@@ -30,6 +30,7 @@ struct target {
 
 	struct source_symbols *source_symbols; /* private to function/match.c */
 	struct kprobe_bans *bans;	       /* private to kprobe-ban.c */
+	struct decoded_run *run;	       /* private to harm.c */
 	struct debuginfo *debuginfo;	       /* use target__debuginfo() */
 	struct debug_search search;
 	struct btf_types *btf;	      /* use target__btf() */

@@ -138,8 +138,12 @@ static struct function_copy *add_copy(struct body_reader *reader, Dwarf_Die *die
 	struct image_addr entry = {};
 
 	die__entry(die, &entry);
-	*copy = (struct function_copy){ *die, caller, copy, read_declared(reader, die),
-					.entry = entry.value };
+	*copy = (struct function_copy){ *die,
+					caller,
+					copy,
+					read_declared(reader, die),
+					.entry = entry.value,
+					.number = body->copies.count };
 	copy->start = copy->declared;
 	die_code_ranges(body->arena, body->target, die, &copy->ranges);
 	if (caller) {
@@ -386,6 +390,20 @@ struct error *body__flow(const struct body *body, struct arena *arena, struct fl
 	const struct function_copy *function = body->copies.items[0];
 
 	return flow__build(flow, arena, body->target, &function->ranges, function->entry);
+}
+
+static int compare_die_to_copy(const void *die, const void *copy)
+{
+	return COMPARE(((const Dwarf_Die *)die)->addr,
+		       (*(struct function_copy *const *)copy)->die.addr);
+}
+
+struct function_copy *body__copy_of(const struct body *body, const Dwarf_Die *die)
+{
+	struct function_copy **found = bsearch(die, body->copies.items, body->copies.count,
+					       sizeof(*found), compare_die_to_copy);
+
+	return found ? *found : NULL;
 }
 
 struct body_row *body__row_at(const struct body *body, u64 address)

@@ -18,6 +18,8 @@
  * Paths in here come from source_path(), and so can be compared as strings.
  */
 
+DEFINE_VEC(body_rows, struct body_row *);
+
 /* The real function, or a copy of one that is inlined in it. */
 struct function_copy {
 	Dwarf_Die die;		      /* cleared for a bare function */
@@ -30,6 +32,7 @@ struct function_copy {
 	u64 entry;
 	unsigned int entry_view;
 	int call_column;
+	size_t number; /* among the body's copies */
 };
 
 /* A row of the line table, or the start of an inlined copy as a piece of the line that calls it. */
@@ -61,6 +64,8 @@ struct body {
 	bool has_markers;
 	bool is_optimized;
 	u64 prologue_end; /* in unoptimized code: what lies before it belongs to no line */
+
+	struct ownership *ownership; /* private to owner.c */
 };
 
 /* NULL if @subprogram has no code in @target, or no lines. */
@@ -78,6 +83,12 @@ static inline bool body__is_vague(const struct body *body)
 
 /* The copy whose source @row's line is in. */
 struct function_copy *body__owner(struct body *body, struct body_row *row);
+
+/* The rows that @copy owns, in order. */
+const struct body_rows *body__rows_of(struct body *body, const struct function_copy *copy);
+
+/* The copy that @die describes, or NULL. */
+struct function_copy *body__copy_of(const struct body *body, const Dwarf_Die *die);
 
 /* The row that gives the line of the instruction at @address, or NULL. */
 struct body_row *body__row_at(const struct body *body, u64 address);

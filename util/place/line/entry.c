@@ -18,6 +18,22 @@
 #define LOOPS_BACK \
 	"A jump inside %s leads back to the probed instruction, so one call may hit several times."
 
+/* The real function around the copy at hand. Its other copies come next, so it is read once. */
+struct host {
+	struct arena arena;
+	Dwarf_Die subprogram;
+	bool is_read;
+	struct body *body; /* NULL if it cannot be read */
+	struct flow *flow; /* the same */
+	bool has_tried_flow;
+
+	/* The addresses of its statements at one line and column. */
+	bool has_marks;
+	u64 line;
+	u64 column;
+	VEC(u64) marks;
+};
+
 static bool is_entry_of_a_neighbour(const struct probe_place *place,
 				    const struct probe_places *starts, u64 address)
 {
@@ -37,22 +53,21 @@ static bool is_entry_of_a_neighbour(const struct probe_place *place,
 	return false;
 }
 
-/* A quick test for the rows that add_marked_entries() needs. It saves reading most callers. */
-static bool may_be_duplicated(const struct probe_place *place, const struct probe_places *starts,
-			      Dwarf_Die *subprogram)
+static bool host__find_marks(struct host *host, u64 line, u64 column)
 {
-	Dwarf_Die scope = place->scope, *copy = &scope;
 	Dwarf_Addr base, start, end;
-	struct image_addr entry;
 	struct line_table table;
-	u64 line, column, last = 0;
 
-	if (!dwarf_hasattr(copy, DW_AT_entry_pc) || !die__entry(copy, &entry) ||
-	    !die__number(copy, DW_AT_decl_line, &line) ||
-	    !die__number(copy, DW_AT_decl_column, &column) || !line_table__open(&table, subprogram))
+	if (host->has_marks && host->line == line && host->column == column)
 		return true;
+	if (!line_table__open(&table, &host->subprogram))
+		return false;
+	host->has_marks = true;
+	host->line = line;
+	host->column = column;
+	host->marks.count = 0;
 	for (ptrdiff_t next = 0;
-	     (next = dwarf_ranges(subprogram, next, &base, &start, &end)) > 0;) {
+	     (next = dwarf_ranges(&host->subprogram, next, &base, &start, &end)) > 0;) {
 		size_t i =
 			start ? line_table__count_up_to(&table, (struct image_addr){ start - 1 }) :
 				0;
@@ -62,35 +77,67 @@ static bool may_be_duplicated(const struct probe_place *place, const struct prob
 
 			if (row.address >= end)
 				break;
-			if (!row.is_statement || (u64)row.line.number != line ||
-			    (u64)row.column != column || row.address == entry.value)
-				continue;
-			if (row.address == last ||
-			    !is_entry_of_a_neighbour(place, starts, row.address))
-				return true;
-			last = row.address;
+			if (row.is_statement && (u64)row.line.number == line &&
+			    (u64)row.column == column)
+				vec__push(&host->arena, &host->marks, row.address);
 		}
+	}
+	return true;
+}
+
+/* A quick test for the rows that add_marked_entries() needs. It saves reading most callers. */
+static bool may_be_duplicated(const struct probe_place *place, const struct probe_places *starts,
+			      struct host *host)
+{
+	Dwarf_Die scope = place->scope, *copy = &scope;
+	struct image_addr entry;
+	u64 line, column, last = 0;
+
+	if (!dwarf_hasattr(copy, DW_AT_entry_pc) || !die__entry(copy, &entry) ||
+	    !die__number(copy, DW_AT_decl_line, &line) ||
+	    !die__number(copy, DW_AT_decl_column, &column) || !host__find_marks(host, line, column))
+		return true;
+	vec_for_each(mark, &host->marks) {
+		if (*mark == entry.value)
+			continue;
+		if (*mark == last || !is_entry_of_a_neighbour(place, starts, *mark))
+			return true;
+		last = *mark;
 	}
 	return false;
 }
 
 /* NULL if the copy cannot be read, or if @place is its only entry. */
-static struct function_copy *open_copy(struct arena *arena, const struct probe_place *place,
-				       const struct probe_places *starts, struct body **body)
+static struct function_copy *open_copy(struct host *host, const struct probe_place *place,
+				       const struct probe_places *starts)
 {
-	Dwarf_Die scope = place->scope, subprogram;
 	struct debuginfo *debuginfo;
+	Dwarf_Die subprogram;
 
 	if (error__ignore(target__debuginfo(place->target, &debuginfo)) ||
-	    !debuginfo__subprogram_at(debuginfo, place->pc, &subprogram) ||
-	    !may_be_duplicated(place, starts, &subprogram))
+	    !debuginfo__subprogram_at(debuginfo, place->pc, &subprogram))
 		return NULL;
-	*body = body__open(arena, place->target, &subprogram);
-	for (size_t i = 1; *body && i < (*body)->copies.count; i++) {
-		if (die__equal(&(*body)->copies.items[i]->die, &scope))
-			return (*body)->copies.items[i];
+	if (!die__equal(&subprogram, &host->subprogram)) {
+		arena__release(&host->arena);
+		*host = (struct host){ .subprogram = subprogram };
 	}
-	return NULL;
+	if (!may_be_duplicated(place, starts, host))
+		return NULL;
+	if (!host->is_read)
+		host->body = body__open(&host->arena, place->target, &subprogram);
+	host->is_read = true;
+	return host->body ? body__copy_of(host->body, &place->scope) : NULL;
+}
+
+static const struct flow *host__flow(struct host *host)
+{
+	if (!host->has_tried_flow) {
+		host->has_tried_flow = true;
+		host->flow = arena__new(&host->arena, struct flow);
+		if (error__ignore(body__flow(host->body, &host->arena, host->flow)))
+			host->flow = NULL;
+	}
+	return host->flow;
 }
 
 bool move_to_row(struct probe_place *place, const struct body_row *row)
@@ -129,26 +176,27 @@ static void add_marked_entries(const struct probe_place *place, struct body *bod
 	vec__push(place->target->context->arena, places, *place);
 	if (!die__number(&copy->die, DW_AT_decl_column, &column))
 		return;
-	vec_for_each(row, &body->rows) {
+	vec_for_each(item, body__rows_of(body, copy)) {
+		const struct body_row *row = *item;
+
 		if (!row->is_statement || row->is_call || (u64)row->column != column ||
 		    row->address == copy->entry || row->address == last ||
-		    !source_line__equal(row->line, copy->declared) ||
-		    body__owner(body, row) != copy)
+		    !source_line__equal(row->line, copy->declared))
 			continue;
 		add_entry(place, row, places);
 		last = row->address;
 	}
 }
 
-static void add_walked_entries(const struct probe_place *place, struct body *body,
+static void add_walked_entries(const struct probe_place *place, struct host *host,
 			       struct function_copy *copy, struct probe_places *places)
 {
 	ARENA(scratch);
-	struct flow flow;
-	struct line_walk walk = { &scratch, body, &flow, copy->caller, copy->called, copy };
+	struct line_walk walk = { &scratch,	host->body,   host__flow(host),
+				  copy->caller, copy->called, copy };
 	size_t before = places->count;
 
-	if (error__ignore(body__flow(body, &scratch, &flow)))
+	if (!walk.flow)
 		return;
 	line_walk__collect(&walk);
 	line_walk__choose(&walk);
@@ -163,23 +211,24 @@ static void add_walked_entries(const struct probe_place *place, struct body *bod
 			place->function);
 }
 
-void add_true_entries(const struct probe_place *place, const struct probe_places *starts,
-		      struct probe_places *places)
+void add_true_entries(const struct probe_places *starts, struct probe_places *places)
 {
-	size_t before = places->count;
-	struct function_copy *copy = NULL;
-	Dwarf_Die scope = place->scope;
-	struct body *body;
-	ARENA(scratch);
+	struct host host = {};
 
-	if (place->kind == PLACE_INLINED)
-		copy = open_copy(&scratch, place, starts, &body);
-	if (copy && body->has_markers)
-		add_marked_entries(place, body, copy, places);
-	else if (copy && !dwarf_hasattr(&scope, DW_AT_entry_pc))
-		add_walked_entries(place, body, copy, places);
-	if (places->count == before)
-		vec__push(place->target->context->arena, places, *place);
+	vec_for_each(place, starts) {
+		struct function_copy *copy =
+			place->kind == PLACE_INLINED ? open_copy(&host, place, starts) : NULL;
+		Dwarf_Die scope = place->scope;
+		size_t before = places->count;
+
+		if (copy && host.body->has_markers)
+			add_marked_entries(place, host.body, copy, places);
+		else if (copy && !dwarf_hasattr(&scope, DW_AT_entry_pc))
+			add_walked_entries(place, &host, copy, places);
+		if (places->count == before)
+			vec__push(place->target->context->arena, places, *place);
+	}
+	arena__release(&host.arena);
 }
 
 /* Whether a jump in @inside leads to the place, and the place leads on to that jump. */
@@ -223,7 +272,7 @@ static bool is_head_of_loop(const struct probe_place *place)
 	ARENA(scratch);
 
 	if (place->line || (place->preset && !place->is_cached) || place->kind == PLACE_RETURN ||
-	    !symbol || !may_jump_to(place->target, symbol->site, symbol->size, place->site))
+	    !symbol)
 		return false;
 	start = site__address(symbol->site).value;
 	vec__push(&scratch, &whole, (struct code_range){ start, start + symbol->size });
@@ -237,7 +286,9 @@ static bool is_head_of_loop(const struct probe_place *place)
 		die_code_ranges(&scratch, place->target, &scope, &inside);
 	else
 		vec__push(&scratch, &inside, (struct code_range){ start, whole.items->end });
-	return may_jump_from(place, &inside) && is_looped_to(place, &whole, &inside);
+	return may_jump_from(place, &inside) &&
+	       may_jump_to(place->target, symbol->site, symbol->size, place->site) &&
+	       is_looped_to(place, &whole, &inside);
 }
 
 /* Elsewhere each turn may be a call: by a loop around an inlined copy, or by recursion. */

@@ -14,11 +14,10 @@
 bool move_to_row(struct probe_place *place, const struct body_row *row);
 
 /*
- * Appends @place. An inlined copy whose DWARF names no entry, as with clang, is instead placed
- * wherever a call enters it. @place is one of @starts.
+ * Appends @starts. An inlined copy whose DWARF names no entry, as with clang, is instead placed
+ * wherever a call enters it.
  */
-void add_true_entries(const struct probe_place *place, const struct probe_places *starts,
-		      struct probe_places *places);
+void add_true_entries(const struct probe_places *starts, struct probe_places *places);
 
 /* Warns if a loop inside the function or inlined copy that @place starts leads back to it. */
 void warn_if_looped_to(const struct probe_place *place);

@@ -58,15 +58,16 @@ static struct function_copy *function_opened(const struct line_query *query, str
 static struct error *add_entries(struct line_query *query)
 {
 	struct probe_point point = { literal_name(dwarf_diename(&query->function->die)) };
-	struct probe_places entries = {};
+	struct probe_places entries = {}, ours = {};
 
 	TRY(find_function_places(query->listing->target, &point, query->no_inlines, &entries));
 	vec_for_each(entry, &entries) {
 		if (entry->scope.addr &&
 		    source_line__equal(declared_line(entry->target, &entry->scope),
 				       query->function->declared))
-			add_true_entries(entry, &entries, &query->found);
+			vec__push(query->arena, &ours, *entry);
 	}
+	add_true_entries(&ours, &query->found);
 	query->check.line = query->function->declared;
 	return NULL;
 }

@@ -24,16 +24,64 @@ static bool find_known_start(const struct probe_place *place, struct site *start
 	return place->symbol || is_indexed;
 }
 
+/* The instructions from a known start. The places in one function share them. */
+struct decoded_run {
+	struct arena arena;
+	struct site start;
+	struct instructions code;
+};
+
+static void decoded_run__release(void *run)
+{
+	arena__release(&((struct decoded_run *)run)->arena);
+}
+
+static struct decoded_run *run_from(struct target *target, struct site start)
+{
+	if (!target->run) {
+		target->run = arena__new(target->context->arena, struct decoded_run);
+		arena__on_release(target->context->arena, decoded_run__release, target->run);
+	}
+	if (!site__equal(target->run->start, start)) {
+		decoded_run__release(target->run);
+		*target->run = (struct decoded_run){ .start = start };
+	}
+	return target->run;
+}
+
+/* The last instruction at or before @site, when decoding begins at @start. It may be unknown. */
+static struct error *decode_up_to(struct target *target, struct site start, struct site site,
+				  const struct instruction **last)
+{
+	struct decoded_run *run = run_from(target, start);
+	size_t low = 0, high;
+
+	/* An unknown instruction swallows the rest, so the last one is decoded again. */
+	if (!run->code.count || run->code.items[run->code.count - 1].site.offset < site.offset) {
+		start = run->code.count ? run->code.items[--run->code.count].site : start;
+		TRY(decode_instructions(&run->arena, target, start, site.offset - start.offset + 1,
+					&run->code));
+	}
+	for (high = run->code.count; low < high;) {
+		size_t middle = low + (high - low) / 2;
+
+		if (run->code.items[middle].site.offset <= site.offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	*last = low ? &run->code.items[low - 1] : NULL;
+	return NULL;
+}
+
 /* What debug info says is believed where it cannot be checked; what the user says is not. */
 static struct obstacle check_boundary(const struct probe_place *place, bool is_explicit)
 {
 	struct arena *arena = place->target->context->arena;
 	const char *doubt = "no function is known to start before it";
-	const struct instruction *last;
-	struct instructions code = {};
+	const struct instruction *last = NULL;
 	struct error *error = NULL;
 	struct site start;
-	ARENA(scratch);
 
 	/* Among aligned words, only a prefix makes an instruction longer. */
 	if (place->target->arch->decoder->has_one_length ||
@@ -42,13 +90,11 @@ static struct obstacle check_boundary(const struct probe_place *place, bool is_e
 	if (find_known_start(place, &start)) {
 		if (site__equal(start, place->site))
 			return NO_OBSTACLE;
-		error = decode_instructions(&scratch, place->target, start,
-					    place->site.offset - start.offset + 1, &code);
+		error = decode_up_to(place->target, start, place->site, &last);
 		doubt = error ? arena__strdup(arena, error__text(error)) :
 				"an unknown one precedes it";
 		error__free(error);
 	}
-	last = code.count ? &code.items[code.count - 1] : NULL;
 	if (last && site__equal(last->site, place->site))
 		return NO_OBSTACLE;
 	if (!last || last->kind == INSTRUCTION_UNKNOWN)
