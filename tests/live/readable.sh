@@ -27,6 +27,12 @@ test_results_and_a_longer_limit() {
 	expect_matches "$(shown long_string | tail -n 1)" '^text="a{4097}"$'
 }
 
+test_a_function_without_a_result_has_none_beside_others() {
+	trace_program readable --calls 'b[iy]*'
+	expect_matches "$out" 'big\(\) = 0 '
+	expect_matches "$out" 'bystander\(\)  [0-9]'
+}
+
 test_a_value_that_only_some_places_have() {
 	trace_program readable 'sometimes given spare'
 	expect_equal "$(shown sometimes)" 'given=1, spare=2' 'given=3, spare=(optimized out)'

@@ -43,7 +43,8 @@ static void add_leaf(struct leaf_survey *survey, struct leaf_number number, bool
 		if (survey->numbers[i].offset != number.offset ||
 		    survey->numbers[i].size != number.size)
 			continue;
-		survey->has_mixed_kinds |= !is_tag && survey->numbers[i].encoding != number.encoding;
+		survey->has_mixed_kinds |=
+			!is_tag && survey->numbers[i].encoding != number.encoding;
 		return;
 	}
 	if (survey->count < ARRAY_SIZE(survey->numbers))
@@ -107,7 +108,8 @@ static enum absence place_pair(struct frame *frame, const struct leaf_survey *su
 	const struct leaf_number *low = &survey->numbers[is_swapped];
 	const struct leaf_number *high = &survey->numbers[!is_swapped];
 
-	/* Of a byte that is a bool or a tag, only one bit may be set. extern "C" has other rules. */
+	/* Of a byte that is a bool or a tag, only one bit may be set. extern "C" has other rules.
+	 */
 	if (low->size == 1 || high->size == 1 || low->offset ||
 	    high->offset != MAX(low->size, high->size) || size != 2 * high->offset ||
 	    !dwarf_hasattr_integrate(&frame->subprogram, DW_AT_linkage_name) ||

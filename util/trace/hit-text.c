@@ -20,9 +20,10 @@ struct element {
 struct values hit__values(const struct hit *hit, struct stream *stream,
 			  const struct definition *definition)
 {
-	return (struct values){ &stream->symbolizer, hit->source->format, definition,
-				hit->sample.raw,     hit->sample.raw_size, hit->data,
-				hit->task };
+	return (struct values){
+		&stream->symbolizer,  hit->source->format, definition, hit->sample.raw,
+		hit->sample.raw_size, hit->data,	   hit->task
+	};
 }
 
 size_t values__count(const struct values *values)
@@ -56,8 +57,8 @@ static const struct argument_facts *facts_of(const struct values *values, size_t
 static struct named_address name_address(const void *context, u64 address, bool is_in_kernel)
 {
 	const struct values *values = context;
-	struct stack_frame frame =
-		symbolizer__resolve(values->symbolizer, is_in_kernel ? NULL : values->task, address);
+	struct stack_frame frame = symbolizer__resolve(values->symbolizer,
+						       is_in_kernel ? NULL : values->task, address);
 
 	return (struct named_address){ frame.symbol, frame.offset, frame.size };
 }
@@ -132,8 +133,8 @@ static struct element element_of(const struct values *values, size_t argument)
 		return element_of_field(values, argument, 0);
 	value = display__read(display, &input);
 	return (struct element){ *display, value.number,
-				 .is_fault = value.state ||
-					     (display->kind != DISPLAY_NUMBER && !display->is_scalar) };
+				 .is_fault = value.state || (display->kind != DISPLAY_NUMBER &&
+							     !display->is_scalar) };
 }
 
 /* Numbers that could not be read are one fault, however many. */
@@ -250,8 +251,8 @@ struct shown_value values__shown(const struct values *values, size_t argument)
 {
 	struct element element = element_of(values, argument);
 	struct shown_value value = { .is_fault = element.is_fault,
-				     .is_negative = element.display.is_signed &&
-						    (s64)element.number < 0,
+				     .is_negative =
+					     element.display.is_signed && (s64)element.number < 0,
 				     .string = element.string,
 				     .number = element.number };
 

@@ -21,12 +21,10 @@ static enum absence check(void *reader, const struct expr *expr, u64 size)
 
 static struct builder builder_for(struct reader *reader)
 {
-	return (struct builder){ reader->pool,
-				 reader->place.target,
-				 reader->max_string ?: DEFAULT_MAX_STRING,
-				 check,
-				 reader,
-				 reader->at_return };
+	return (struct builder){
+		reader->pool, reader->place.target, reader->max_string ?: DEFAULT_MAX_STRING, check,
+		reader,	      reader->at_return
+	};
 }
 
 /* Whether a hit can show more than that its parts are absent. */
@@ -108,9 +106,10 @@ static struct error *show_as_ip(struct builder *builder, const struct cast *cast
 	else if (size == 4)
 		*display = cast__show_number(builder, cast, value__read(&value), 32);
 	else
-		return error__new(EINVAL,
-				  "Failed to cast into ip: %s has %llu bytes, and an address 4 or 16.",
-				  value.name, size);
+		return error__new(
+			EINVAL,
+			"Failed to cast into ip: %s has %llu bytes, and an address 4 or 16.",
+			value.name, size);
 	return NULL;
 }
 
@@ -144,8 +143,8 @@ static struct display *show_as_number(struct builder *builder, const struct cast
 	number = value__read(&value);
 	/* The word of a 32-bit program has no sign of its own. */
 	if (bits < cast->number.bits && type__is_signed(&value.type) && !number->is_signed)
-		number = expr__make(builder->pool,
-				    (struct expr){ EXPR_BITS, 0, bits, true, .operands = { number } });
+		number = expr__make(builder->pool, (struct expr){ EXPR_BITS, 0, bits, true,
+								  .operands = { number } });
 	return cast__show_number(builder, cast, number, bits);
 }
 
@@ -183,18 +182,21 @@ static struct error *show_counted_as(struct builder *builder, const struct cast 
 	struct type element;
 
 	if (!type__inner(&value.type, &element) || cast->count ||
-	    (cast->kind == CAST_STRING ? !is_character(&element) :
-		    !strchr("sux", *text) || cast->number.style > STYLE_HEX ||
-		    (cast->size && cast->size != type__size(&element))))
-		return error__new(EINVAL, "Failed to cast the elements of %s into %s: use s, u or x.",
+	    (cast->kind == CAST_STRING ?
+		     !is_character(&element) :
+		     !strchr("sux", *text) || cast->number.style > STYLE_HEX ||
+			     (cast->size && cast->size != type__size(&element))))
+		return error__new(EINVAL,
+				  "Failed to cast the elements of %s into %s: use s, u or x.",
 				  value.name, text);
 	builder->letter = cast->kind == CAST_STRING ? '\0' : *text;
 	*display = show_value(builder, value);
 	return NULL;
 }
 
-static struct error *show_as_cast(struct reader *reader, struct builder *builder, struct value value,
-				  const struct probe_argument *argument, struct display **display)
+static struct error *show_as_cast(struct reader *reader, struct builder *builder,
+				  struct value value, const struct probe_argument *argument,
+				  struct display **display)
 {
 	struct cast cast;
 
@@ -214,7 +216,8 @@ static struct error *show_as_cast(struct reader *reader, struct builder *builder
 struct error *data_of_value(struct reader *reader, struct value *value,
 			    const struct probe_argument *argument, struct reading *reading)
 {
-	struct field field = { "", .type = argument->type, .facts.expression = argument->expression };
+	struct field field = { "", .type = argument->type,
+			       .facts.expression = argument->expression };
 	struct builder builder = builder_for(reader);
 	struct display *display = NULL;
 

@@ -78,8 +78,9 @@ struct display *builder__bytes(struct builder *builder, const struct expr *addre
 
 u32 builder__string_limit(const struct builder *builder)
 {
-	return builder->depth ? (builder->max_string + INNER_STRING_SHARE - 1) / INNER_STRING_SHARE :
-				builder->max_string;
+	return builder->depth ?
+		       (builder->max_string + INNER_STRING_SHARE - 1) / INNER_STRING_SHARE :
+		       builder->max_string;
 }
 
 struct display *builder__string(struct builder *builder, const struct expr *address)
@@ -88,10 +89,10 @@ struct display *builder__string(struct builder *builder, const struct expr *addr
 
 	if (reason)
 		return builder__absent(builder, reason);
-	return add_datum(builder,
-			 (struct datum){ DATUM_STRING, address, NULL,
-					 builder__string_limit(builder) },
-			 (struct display){ DISPLAY_TEXT });
+	return add_datum(
+		builder,
+		(struct datum){ DATUM_STRING, address, NULL, builder__string_limit(builder) },
+		(struct display){ DISPLAY_TEXT });
 }
 
 struct display *builder__text(struct builder *builder, const struct expr *address,
@@ -132,13 +133,13 @@ const struct expr *builder__assume(struct builder *builder, const struct expr *t
 {
 	const struct expr *before = builder->condition;
 
-	builder->condition = before ? expr__binary(builder->pool, EXPR_BOTH, before, test, false) :
-				      test;
+	builder->condition =
+		before ? expr__binary(builder->pool, EXPR_BOTH, before, test, false) : test;
 	return before;
 }
 
 struct display *builder__open_block(struct builder *builder, struct object *object,
-				  struct display node)
+				    struct display node)
 {
 	u64 size = type__size(&object->value.type);
 	struct builder before = *builder;
@@ -161,7 +162,8 @@ struct display *builder__open_block(struct builder *builder, struct object *obje
 bool object__fits_block(struct object *object)
 {
 	enum type_class class = type__class(&object->value.type);
-	u64 size = class == TYPE_RECORD || class == TYPE_ARRAY ? 0 : type__size(&object->value.type);
+	u64 size =
+		class == TYPE_RECORD || class == TYPE_ARRAY ? 0 : type__size(&object->value.type);
 
 	return object->block == NO_DATUM ||
 	       object->offset + object->value.bit_offset / 8 + MAX(size, (u64)16) <= MAX_BLOCK_SIZE;

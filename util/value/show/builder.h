@@ -28,7 +28,7 @@ struct builder {
 	enum absence (*check)(void *context, const struct expr *expr, u64 size);
 	void *context;
 	bool at_return; /* registers are meant as they were at the entry */
-	char letter; /* 's', 'u' or 'x' asks for nothing but numbers, of that sort */
+	char letter;	/* 's', 'u' or 'x' asks for nothing but numbers, of that sort */
 
 	struct data data;
 	const struct expr *condition; /* of the data that are added now; may be NULL */

@@ -41,8 +41,9 @@ static struct error *parse_bitfield(char *text, struct cast *cast)
 		*at = *slash = '\0';
 	if (!slash || !parse_u64(text + 1, 0, &width) || !parse_u64(at + 1, 0, &offset) ||
 	    !parse_u64(slash + 1, 0, &bits) || !is_word_bits(bits))
-		return error__new(EINVAL,
-				  "A bitfield is bWIDTH@OFFSET/SIZE, with a SIZE of 8, 16, 32 or 64.");
+		return error__new(
+			EINVAL,
+			"A bitfield is bWIDTH@OFFSET/SIZE, with a SIZE of 8, 16, 32 or 64.");
 	if (!width || width > bits || offset > bits - width)
 		return error__new(EINVAL,
 				  "A field of %llu bits at bit %llu does not fit in %llu bits.",
@@ -146,8 +147,9 @@ static struct display *show_strings(struct builder *builder, struct display node
 	for (u32 i = 0; i < node.capacity; i++)
 		builder__add_part(
 			builder, sequence,
-			builder__string(builder,
-					expr__load(pool, expr__add(pool, address, i * word), word)));
+			builder__string(
+				builder,
+				expr__load(pool, expr__add(pool, address, i * word), word)));
 	builder->max_string = limit;
 	return sequence;
 }

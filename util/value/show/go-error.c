@@ -119,8 +119,9 @@ static void add_types(struct error_walk *walk, const struct expr *table)
 		expr__load(pool, expr__add(pool, table, word == 8 ? 24 : 16), word);
 	Dwarf_Die unit;
 
-	walk->method = expr__binary(pool, EXPR_SUBTRACT, method, expr__address(pool, EXPR_IMAGE, walk->whole->frame->pc.value),
-				    false);
+	walk->method =
+		expr__binary(pool, EXPR_SUBTRACT, method,
+			     expr__address(pool, EXPR_IMAGE, walk->whole->frame->pc.value), false);
 	walk->choice = builder__number(builder, walk->method,
 				       (struct display){ DISPLAY_CHOICE, .bits = word * 8 });
 	builder__add_part(builder, walk->choice, show_unknown(walk, method));
@@ -133,8 +134,7 @@ static void add_types(struct error_walk *walk, const struct expr *table)
 	}
 }
 
-struct display *show_go_error(struct builder *builder, struct value value,
-			      show_function show)
+struct display *show_go_error(struct builder *builder, struct value value, show_function show)
 {
 	struct error_walk walk = { builder, show, &value };
 	struct value table = value, data = value;
@@ -150,8 +150,9 @@ struct display *show_go_error(struct builder *builder, struct value value,
 				 (struct display){ DISPLAY_CHOICE, .bits = 64 });
 	if (choice->kind == DISPLAY_ABSENT)
 		return choice;
-	builder__add_part(builder, choice,
-			  builder__node(builder, (struct display){ DISPLAY_NOTHING, .label = "nil" }));
+	builder__add_part(
+		builder, choice,
+		builder__node(builder, (struct display){ DISPLAY_NOTHING, .label = "nil" }));
 	walk.data = value__read(&data);
 	before = builder__assume(builder, value__read(&table));
 	add_types(&walk, value__read(&table));

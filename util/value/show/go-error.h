@@ -5,7 +5,6 @@
 #include "util/value/show/builder.h"
 
 /* NULL unless @value is Go's interface "error". @show is for what it holds. */
-struct display *show_go_error(struct builder *builder, struct value value,
-			      show_function show);
+struct display *show_go_error(struct builder *builder, struct value value, show_function show);
 
 #endif

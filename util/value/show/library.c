@@ -49,7 +49,8 @@ static const struct layout_rule rules[] = {
 	{ CONTENTS_TEXT, 0, "basic_string_view<char,*", "__data_|__data", "__size_|__size" },
 	{ CONTENTS_SEQUENCE, 0, "vector<*", "__begin_", .end = "__end_" },
 	{ CONTENTS_OPTIONAL, 0, "optional<*", "__val_", "__engaged_" },
-	{ CONTENTS_POINTEE, 0, "unique_ptr<*", "__ptr_.__compressed_pair_elem<*, 0,*.__value_|__ptr_" },
+	{ CONTENTS_POINTEE, 0, "unique_ptr<*",
+	  "__ptr_.__compressed_pair_elem<*, 0,*.__value_|__ptr_" },
 	{ CONTENTS_POINTEE, 0, "shared_ptr<*", "__ptr_" },
 
 	{ CONTENTS_TEXT, DW_LANG_Rust, "&str|&mut str|*Box<str,*|&std::path::Path", "data_ptr",
@@ -181,7 +182,8 @@ static bool allow_for_short_text(const struct layout_rule *rule, const struct va
 		is_long = expr__bits(pool, count, 0, 1, false);
 		count = expr__bits(pool, count, 1, 7, false);
 	}
-	value__of_memory(&contents->first, whole->frame, whole->name, &first.type,
+	value__of_memory(
+		&contents->first, whole->frame, whole->name, &first.type,
 		either(pool, is_long, value__address(&contents->first), value__address(&first)));
 	contents->count = either(pool, is_long, contents->count, count);
 	return true;
@@ -222,7 +224,8 @@ static bool apply(const struct layout_rule *rule, const struct value *whole,
 		return count_to_end(rule, whole, pointer, contents);
 	if (rule->count && !read_number(whole, rule->count, TYPE_INTEGER, &contents->count))
 		return false;
-	return rule->is_long ? allow_for_short_text(rule, whole, contents) : contents->count != NULL;
+	return rule->is_long ? allow_for_short_text(rule, whole, contents) :
+			       contents->count != NULL;
 }
 
 /* clang leaves out what the library should describe. The ABI fixes a pointer and then a length. */
@@ -242,7 +245,8 @@ static bool open_declared_string(struct value whole, struct contents *contents)
 	if (!scopes.count || !die__has_name(&scopes.items[scopes.count - 1], "__cxx11"))
 		return false;
 	types = arena__new(pool->arena, struct made_types);
-	if (error__ignore(made_types__open(types, pool->arena, pool->arch, whole.frame->is_big_endian)) ||
+	if (error__ignore(
+		    made_types__open(types, pool->arena, pool->arch, whole.frame->is_big_endian)) ||
 	    !made_types__named(types, "char", &character))
 		return false;
 	address = value__address(&whole);
@@ -256,7 +260,11 @@ static bool open_declared_string(struct value whole, struct contents *contents)
 /* Go describes "type IDs []int" as a struct of that name, and says which kind it is. */
 static const char *name_of(struct type *type, int language)
 {
-	enum { DW_AT_go_kind = 0x2900, GO_SLICE = 23, GO_STRING = 24 };
+	enum {
+		DW_AT_go_kind = 0x2900,
+		GO_SLICE = 23,
+		GO_STRING = 24
+	};
 	u64 kind;
 
 	if (language != DW_LANG_Go || !die__number(&type->die, DW_AT_go_kind, &kind))
@@ -279,7 +287,8 @@ bool open_contents(const struct value *value, struct contents *contents)
 	for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
 		if (rules[i].language == language && matches(rules[i].name, name) &&
 		    apply(&rules[i], value, contents)) {
-			contents->is_array = contents->kind == CONTENTS_POINTEE && strstr(name, "[]");
+			contents->is_array =
+				contents->kind == CONTENTS_POINTEE && strstr(name, "[]");
 			return true;
 		}
 	}

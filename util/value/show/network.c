@@ -118,8 +118,8 @@ struct display *show_socket_address(struct builder *builder, const struct expr *
 	number = builder__node(builder,
 			       (struct display){ DISPLAY_NUMBER, .name = "sa_family", .bits = 16 });
 	number->datum = choice->datum;
-	other = builder__node(builder, (struct display){ DISPLAY_RECORD, .is_default = true,
-							 .is_cut = true });
+	other = builder__node(
+		builder, (struct display){ DISPLAY_RECORD, .is_default = true, .is_cut = true });
 	builder__add_part(builder, other, number);
 	builder__add_part(builder, choice, other);
 	return choice;

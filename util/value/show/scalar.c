@@ -96,7 +96,8 @@ void take_enumerators(struct arena *arena, struct type *type, struct display *no
 	node->style = are_flags(&node->enumerators) ? STYLE_FLAGS : STYLE_ENUM;
 }
 
-/* Whether a word of @name, between underscores, is among @words, each of which is between spaces. */
+/* Whether a word of @name, between underscores, is among @words, each of which is between spaces.
+ */
 static bool has_word(const char *name, const char *words)
 {
 	char word[16];
@@ -117,7 +118,8 @@ static bool has_word(const char *name, const char *words)
 static bool is_named_like_address(const char *name)
 {
 	return strstr(name, "addr") ||
-	       has_word(name, " ip sip dip tip ipv4 gw gw4 gateway nh nexthop src dst mask netmask ");
+	       has_word(name,
+			" ip sip dip tip ipv4 gw gw4 gateway nh nexthop src dst mask netmask ");
 }
 
 static bool is_volatile(struct type *type)
@@ -170,7 +172,8 @@ static enum number_style style_of(struct value *value)
 
 struct display number_node(struct builder *builder, struct value *value)
 {
-	struct display node = { DISPLAY_NUMBER, .style = style_of(value),
+	struct display node = { DISPLAY_NUMBER,
+				.style = style_of(value),
 				.bits = value->bit_size ?: type__size(&value->type) * 8,
 				.is_signed = type__is_signed(&value->type),
 				.is_bitfield = value->bit_size,

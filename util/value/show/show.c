@@ -97,7 +97,8 @@ static void add_elements(struct builder *builder, struct display *sequence, stru
 	const struct expr *before = builder->condition;
 
 	sequence->capacity = 0;
-	while (sequence->capacity < wanted && builder__has_room(builder) && object__fits_block(&element)) {
+	while (sequence->capacity < wanted && builder__has_room(builder) &&
+	       object__fits_block(&element)) {
 		if (count)
 			builder__assume(builder, builder__compare(builder, EXPR_GREATER, count,
 								  sequence->capacity));
@@ -146,7 +147,8 @@ static struct display *show_array(struct builder *builder, struct object array)
 		return builder__absent(builder, ABSENT_NO_SIZE);
 	if (!node.length)
 		return show_unsized(builder, &array.value, &first.value.type);
-	if (is_plain_char(&first.value.type) && !builder->letter && value__address(&array.value)->kind != EXPR_ABSENT)
+	if (is_plain_char(&first.value.type) && !builder->letter &&
+	    value__address(&array.value)->kind != EXPR_ABSENT)
 		return show_characters(builder, &array, node.length);
 	node.is_tight = !builder->depth && type__class(&first.value.type) != TYPE_RECORD &&
 			type__class(&first.value.type) != TYPE_ARRAY;
@@ -178,13 +180,16 @@ static struct display *show_sequence(struct builder *builder, struct value first
 		return counter;
 	if (size && size <= MAX_BLOCK_SIZE) {
 		node.capacity = MIN((u64)MAX_FLAT_ELEMENTS, MAX_BLOCK_SIZE / size);
-		shown = expr__make(pool, (struct expr){ EXPR_SELECT, .operands = {
-			count, expr__constant(pool, node.capacity),
-			builder__compare(builder, EXPR_LESS, count, node.capacity) } });
-		sequence = builder__bytes(builder, value__address(&first),
-					  expr__binary(pool, EXPR_MULTIPLY, shown,
-						       expr__constant(pool, size), false),
-					  node.capacity * size, node);
+		shown = expr__make(
+			pool,
+			(struct expr){ EXPR_SELECT,
+				       .operands = { count, expr__constant(pool, node.capacity),
+						     builder__compare(builder, EXPR_LESS, count,
+								      node.capacity) } });
+		sequence = builder__bytes(
+			builder, value__address(&first),
+			expr__binary(pool, EXPR_MULTIPLY, shown, expr__constant(pool, size), false),
+			node.capacity * size, node);
 		if (sequence->kind == DISPLAY_ABSENT ||
 		    add_flat_element(builder, sequence, first, sequence->datum))
 			return sequence;
@@ -218,9 +223,9 @@ static struct display *show_if(struct builder *builder, const struct expr *test,
 static struct display *show_if_any(struct builder *builder, struct contents *contents)
 {
 	bool is_pointer = contents->kind == CONTENTS_POINTEE;
-	struct display *choice = builder__number(
-		builder, contents->count,
-		(struct display){ DISPLAY_CHOICE, .style = STYLE_HEX, .bits = 64 });
+	struct display *choice =
+		builder__number(builder, contents->count,
+				(struct display){ DISPLAY_CHOICE, .style = STYLE_HEX, .bits = 64 });
 	struct display none = { DISPLAY_NOTHING, .label = is_pointer ? "nullptr" : "nullopt" };
 	struct display *some;
 
@@ -262,7 +267,8 @@ static struct display *show_opaque_word(struct builder *builder, struct object o
 {
 	struct display *word = builder__read(builder, &object, number_node(builder, &object.value));
 
-	if (word->kind == DISPLAY_ABSENT || builder->letter || !is_socket_argument(&object.value.type))
+	if (word->kind == DISPLAY_ABSENT || builder->letter ||
+	    !is_socket_argument(&object.value.type))
 		return word;
 	word->kind = DISPLAY_POINTER;
 	word->is_scalar = true;
@@ -311,7 +317,8 @@ static bool stands_for_pointee(struct value *pointer, struct value *pointee)
 
 static struct display *show_pointer(struct builder *builder, struct object object)
 {
-	struct display *pointer = builder__read(builder, &object, number_node(builder, &object.value));
+	struct display *pointer =
+		builder__read(builder, &object, number_node(builder, &object.value));
 	struct value pointee = object.value;
 	struct display *part;
 
@@ -376,7 +383,10 @@ struct display *show_value(struct builder *builder, struct value value)
 	if (!count || !value__follow(&value))
 		return show_object(builder, object_of(value));
 	/* The count is often a result, which may be an error. */
-	count = expr__make(builder->pool, (struct expr){ EXPR_SELECT, .operands = { zero, count,
-		expr__binary(builder->pool, EXPR_LESS, count, zero, true) } });
+	count = expr__make(
+		builder->pool,
+		(struct expr){ EXPR_SELECT, .operands = { zero, count,
+							  expr__binary(builder->pool, EXPR_LESS,
+								       count, zero, true) } });
 	return show_counted(builder, value, count);
 }

@@ -11,7 +11,8 @@ static bool enter_die(struct object *object, Dwarf_Die *die)
 	return object__enter(object, &member) && object__fits_block(object);
 }
 
-static struct display *show_variant(struct builder *builder, struct object object, Dwarf_Die *variant, show_function show_members)
+static struct display *show_variant(struct builder *builder, struct object object,
+				    Dwarf_Die *variant, show_function show_members)
 {
 	struct display *display;
 	Dwarf_Die member;
@@ -25,7 +26,8 @@ static struct display *show_variant(struct builder *builder, struct object objec
 
 /* The variant without a value of its own is meant where no other is. */
 static const struct expr *test_variant(struct builder *builder, Dwarf_Die *variants,
-				       Dwarf_Die *variant, const struct expr *tag, unsigned int bits)
+				       Dwarf_Die *variant, const struct expr *tag,
+				       unsigned int bits)
 {
 	const struct expr *test = expr__constant(builder->pool, 1);
 	u64 mask = ~0ULL >> (64 - bits), value;
@@ -34,15 +36,15 @@ static const struct expr *test_variant(struct builder *builder, Dwarf_Die *varia
 		return builder__compare(builder, EXPR_EQUAL, tag, value & mask);
 	die_for_each_child(other, variants) {
 		if (die__number(&other, DW_AT_discr_value, &value))
-			test = expr__binary(builder->pool, EXPR_BOTH, test,
-					    builder__compare(builder, EXPR_UNEQUAL, tag, value & mask),
-					    false);
+			test = expr__binary(
+				builder->pool, EXPR_BOTH, test,
+				builder__compare(builder, EXPR_UNEQUAL, tag, value & mask), false);
 	}
 	return test;
 }
 
-struct display *show_variants(struct builder *builder, struct object object,
-Dwarf_Die *variants, show_function show_members)
+struct display *show_variants(struct builder *builder, struct object object, Dwarf_Die *variants,
+			      show_function show_members)
 {
 	struct display node = { DISPLAY_CHOICE }, *choice;
 	const struct expr *number;
@@ -50,8 +52,9 @@ Dwarf_Die *variants, show_function show_members)
 	Dwarf_Die die;
 
 	if (!die__reference(variants, DW_AT_discr, &die))
-		return die__first_child(variants, &die) ? show_variant(builder, object, &die, show_members) :
-							  builder__absent(builder, ABSENT_VARIANTS);
+		return die__first_child(variants, &die) ?
+			       show_variant(builder, object, &die, show_members) :
+			       builder__absent(builder, ABSENT_VARIANTS);
 	builder__open_block(builder, &object, node);
 	tag = object;
 	if (!enter_die(&tag, &die) || !is_word_size(type__size(&tag.value.type)))
@@ -67,8 +70,8 @@ Dwarf_Die *variants, show_function show_members)
 
 		if (dwarf_tag(&variant) != DW_TAG_variant)
 			continue;
-		before = builder__assume(builder,
-					 test_variant(builder, variants, &variant, number, node.bits));
+		before = builder__assume(
+			builder, test_variant(builder, variants, &variant, number, node.bits));
 		part = show_variant(builder, object, &variant, show_members);
 		part->is_default = !die__number(&variant, DW_AT_discr_value, &part->selector);
 		builder__add_part(builder, choice, part);
