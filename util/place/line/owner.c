@@ -9,7 +9,7 @@
  * copy. So a row is first matched to the source function that its line is in, and then to the
  * nearest copy of that function.
  */
-#include "util/base/spans.h"
+#include "util/base/intervals.h"
 #include "util/base/string.h"
 #include "util/place/line/body.h"
 
@@ -17,15 +17,15 @@
 struct source_function {
 	struct source_line declared;
 	bool is_lambda;
-	struct spans copies;
+	struct intervals copies;
 };
 
 /* A body may have thousands of copies, so each row is held only against those near it. */
 struct ownership {
 	VEC(struct source_function) functions; /* by file and line */
-	struct spans *callees;		       /* of each copy */
+	struct intervals *callees;	       /* of each copy */
 	struct body_rows *rows;		       /* of each copy */
-	struct span_numbers near;
+	struct interval_numbers near;
 };
 
 static int compare_lines(struct source_line a, struct source_line b)
@@ -67,11 +67,12 @@ static void group_by_source(struct body *body)
 	vec__sort(&sorted, compare_declarations);
 	vec_for_each(item, &sorted) {
 		struct function_copy *copy = *item;
-		struct spans *spans = &function_of(body, copy)->copies;
+		struct intervals *intervals = &function_of(body, copy)->copies;
 
-		spans__add(body->arena, spans, copy->entry, copy->entry, copy->number);
+		intervals__add(body->arena, intervals, copy->entry, copy->entry, copy->number);
 		vec_for_each(range, &copy->ranges)
-			spans__add(body->arena, spans, range->start, range->end, copy->number);
+			intervals__add(body->arena, intervals, range->start, range->end,
+				       copy->number);
 	}
 }
 
@@ -85,17 +86,17 @@ static struct ownership *ownership_of(struct body *body)
 	return body->ownership;
 }
 
-static struct spans *group_by_caller(struct body *body)
+static struct intervals *group_by_caller(struct body *body)
 {
-	struct spans *callees = arena__alloc(body->arena, body->copies.count, sizeof(*callees));
+	struct intervals *callees = arena__alloc(body->arena, body->copies.count, sizeof(*callees));
 
 	for (size_t i = 1; i < body->copies.count; i++) {
 		const struct function_copy *copy = body->copies.items[i];
 
 		vec_for_each(range, &copy->ranges) {
 			if (range->start < range->end)
-				spans__add(body->arena, &callees[copy->caller->number],
-					   range->start, range->end - 1, i);
+				intervals__add(body->arena, &callees[copy->caller->number],
+					       range->start, range->end - 1, i);
 		}
 	}
 	return callees;
@@ -104,12 +105,12 @@ static struct spans *group_by_caller(struct body *body)
 static struct function_copy *innermost_copy(struct body *body, u64 address)
 {
 	struct ownership *ownership = ownership_of(body);
-	struct span_numbers *near = &ownership->near;
+	struct interval_numbers *near = &ownership->near;
 
 	ownership->callees = ownership->callees ?: group_by_caller(body);
 	for (size_t innermost = 0;; innermost = near->items[0]) {
 		near->count = 0;
-		spans__near(&ownership->callees[innermost], address, 0, body->arena, near);
+		intervals__near(&ownership->callees[innermost], address, 0, body->arena, near);
 		if (!near->count)
 			return body->copies.items[innermost];
 	}
@@ -182,10 +183,11 @@ static struct function_copy *marked_owner(struct body *body, const struct body_r
 
 		ownership->near.count = 0;
 		for (; left && !compare_lines(functions[left - 1].declared, declared); left--) {
-			struct spans *copies = &functions[left - 1].copies;
+			struct intervals *copies = &functions[left - 1].copies;
 
-			spans__near(copies, row->address, spans__distance(copies, row->address),
-				    body->arena, &ownership->near);
+			intervals__near(copies, row->address,
+					intervals__distance(copies, row->address), body->arena,
+					&ownership->near);
 		}
 		vec_for_each(number, &ownership->near) {
 			struct function_copy *copy = body->copies.items[*number];
