@@ -257,7 +257,8 @@ static struct error *check_arguments(const struct arguments *arguments)
 	if (command->options.max_probes < 0)
 		return error__new(EINVAL, "  Error: --max-probes cannot be negative.");
 	if (command->options.max_string < 0 || command->options.max_string > MAX_STRING)
-		return error__new(EINVAL, "  Error: --max-string must be from 1 to %d.", MAX_STRING);
+		return error__new(EINVAL, "  Error: --max-string must be from 1 to %d.",
+				  MAX_STRING);
 	if (command->trace.is_wanted && command->filters.count > 1)
 		return error__new(EINVAL,
 				  "  Error: --trace takes one --filter. Join them with && or ||.");
@@ -394,6 +395,18 @@ static int parse_command(struct probe_command *command, int argc, const char **a
 		  "With --trace, print whole calls with their result and duration" },
 		{ OPTION_FLAG, 0, "summary", &command->trace.summary, NULL,
 		  "With --trace, end with counts and latencies" },
+		{ OPTION_STRINGS, 0, "by", &command->trace.table.keys, "key,...",
+		  "With --trace, count the hits in a table, by these values" },
+		{ OPTION_STRINGS, 0, "sum", &command->trace.table.measures[MEASURE_SUM], "expr",
+		  "With --trace, add up this number in a table" },
+		{ OPTION_STRINGS, 0, "hist", &command->trace.table.measures[MEASURE_SPREAD], "expr",
+		  "With --trace, show how this number is spread" },
+		{ OPTION_CALLBACK, 0, "top", &command->trace.table.top, "n",
+		  "Print only this many rows of a table", on_top },
+		{ OPTION_CALLBACK, 0, "interval", &command->trace.table.interval, "seconds",
+		  "Print a table or a summary this often", on_duration },
+		{ OPTION_FLAG, 0, "folded", &command->trace.table.is_folded, NULL,
+		  "With --trace, count stacks and print them for a flame graph" },
 		{ OPTION_FLAG, 'g', "call-graph", &command->trace.call_chains, NULL,
 		  "With --trace, print the call chain of each hit" },
 		{ OPTION_CALLBACK, 0, "duration", &command->trace.duration, "seconds",

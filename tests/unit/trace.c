@@ -2,7 +2,7 @@
 #include <kselftest_harness.h>
 
 #include "util/trace/calls.h"
-#include "util/trace/latency.h"
+#include "util/trace/duration.h"
 
 TEST(idmap_keeps_the_rest_when_one_goes)
 {

@@ -88,6 +88,11 @@ void json__add_null(struct json parent, const char *key)
 	attach(parent, key, json_null());
 }
 
+void json__add_value(struct json parent, const char *key, struct json value)
+{
+	attach(parent, key, json_incref(value.node));
+}
+
 void json__add_bool(struct json parent, const char *key, bool value)
 {
 	attach(parent, key, json_boolean(value));

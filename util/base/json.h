@@ -33,6 +33,9 @@ void json__add_bool(struct json parent, const char *key, bool value);
 void json__add_integer(struct json parent, const char *key, s64 value);
 void json__add_real(struct json parent, const char *key, double value); /* a finite one */
 
+/* Shares @value, which may belong to another document. */
+void json__add_value(struct json parent, const char *key, struct json value);
+
 /* null if @text is NULL. */
 void json__add_string(struct json parent, const char *key, const char *text);
 

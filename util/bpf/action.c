@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/bpf/action.h"
 
+#include "util/bpf/counting.h"
 #include "util/bpf/expression.h"
 #include "util/bpf/fill.h"
 
@@ -59,6 +60,7 @@ static void begin_frame(struct bpf_compiler *compiler)
 
 	asm__address(code, FRAME, SCRATCH, sizeof(struct scratch_head));
 	asm__store_constant(code, 8, FRAME, HELD_SIZE, 0);
+	asm__store_constant(code, 8, FRAME, offsetof(struct frame_head, digest), 0);
 	for (size_t i = 0; i < compiler->runtime->kept_count; i++) {
 		size_t offset = frame_kept_offset(i);
 		struct asm_label failed = asm__label(code);
@@ -101,28 +103,14 @@ static void drop_frame(struct bpf_compiler *compiler)
 	asm__place(&compiler->code, done);
 }
 
-/* Waking perf costs more than all the rest of a hit, so it is left asleep while there is room. */
 static void send(struct bpf_compiler *compiler, enum bpf_register base, s16 size_offset,
 		 size_t offset, size_t room)
 {
-	const struct runtime *runtime = compiler->runtime;
 	struct assembler *code = &compiler->code;
-	struct asm_label has_flags = asm__label(code), lost = asm__label(code);
-	struct asm_label done = asm__label(code);
+	struct asm_label lost = asm__label(code), done = asm__label(code);
 
-	asm__map(code, R1, runtime->ring_fd);
-	asm__set(code, R2, BPF_RB_AVAIL_DATA);
-	asm__call(code, BPF_FUNC_ringbuf_query);
-	asm__set(code, R4, BPF_RB_NO_WAKEUP);
-	asm__jump_if_constant(code, R0, BPF_JLT, (s32)(runtime->ring_size / 4), has_flags);
-	asm__set(code, R4, BPF_RB_FORCE_WAKEUP);
-	asm__place(code, has_flags);
-	asm__load(code, 8, R3, base, size_offset);
-	asm__jump_if_constant(code, R3, BPF_JGT, (s32)room, lost);
-	asm__map(code, R1, runtime->ring_fd);
-	asm__address(code, R2, base, (s32)offset);
-	asm__call(code, BPF_FUNC_ringbuf_output);
-	asm__jump_if_constant(code, R0, BPF_JEQ, 0, done);
+	compile_send(compiler, base, size_offset, offset, room, lost);
+	asm__jump(code, done);
 	asm__place(code, lost);
 	compile_count(compiler, COUNTER_RING_FULL);
 	asm__place(code, done);
@@ -132,7 +120,8 @@ static void send_record(struct bpf_compiler *compiler)
 {
 	const struct runtime *runtime = compiler->runtime;
 
-	compile_record(compiler, runtime->record_size);
+	compile_head(compiler);
+	compile_data(compiler, runtime->record_size);
 	send(compiler, SCRATCH, SCRATCH_FIELD(record_size), scratch_record_offset(runtime),
 	     runtime->record_size);
 }
@@ -149,7 +138,8 @@ static void compile_action(struct bpf_compiler *compiler, struct asm_label skip)
 		send_record(compiler);
 		break;
 	case ACTION_HOLD:
-		compile_record(compiler, runtime->held_size);
+		compile_head(compiler);
+		compile_data(compiler, runtime->held_size);
 		asm__load(code, 8, R0, SCRATCH, SCRATCH_FIELD(record_size));
 		asm__store(code, 8, FRAME, HELD_SIZE, R0);
 		break;
@@ -162,6 +152,9 @@ static void compile_action(struct bpf_compiler *compiler, struct asm_label skip)
 		compile_fact(compiler, HIT_TIME, skip);
 		send(compiler, FRAME, HELD_SIZE, frame_record_offset(runtime), runtime->held_size);
 		send_record(compiler);
+		break;
+	case ACTION_TALLY:
+		compile_tally(compiler, skip);
 		break;
 	}
 }

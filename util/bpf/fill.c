@@ -15,7 +15,7 @@ struct datum_slot {
 	struct asm_label failed, done;
 };
 
-static void compile_head(struct bpf_compiler *compiler)
+void compile_head(struct bpf_compiler *compiler)
 {
 	struct assembler *code = &compiler->code;
 	size_t head = scratch_record_offset(compiler->runtime);
@@ -149,7 +149,7 @@ static void compile_datum(struct bpf_compiler *compiler, const struct datum_slot
 	asm__place(code, slot->done);
 }
 
-void compile_record(struct bpf_compiler *compiler, size_t room)
+void compile_data(struct bpf_compiler *compiler, size_t room)
 {
 	const struct data *data = &compiler->handler->data;
 	struct assembler *code = &compiler->code;
@@ -161,7 +161,6 @@ void compile_record(struct bpf_compiler *compiler, size_t room)
 			       error__new(EINVAL, "A probe has too many values for BPF."));
 		return;
 	}
-	compile_head(compiler);
 	asm__store_constant(code, 8, SCRATCH, SCRATCH_FIELD(record_size), (s32)fixed);
 	for (size_t at = record__state_offset(data->count, 0); at < fixed; at += sizeof(u64))
 		asm__store_constant(code, 8, SCRATCH, (s16)(start + at), DATUM_READ);
@@ -174,4 +173,27 @@ void compile_record(struct bpf_compiler *compiler, size_t room)
 		slot.done = asm__label(code);
 		compile_datum(compiler, &slot);
 	}
+}
+
+/* Waking perf costs more than all the rest of a hit, so it is left asleep while there is room. */
+void compile_send(struct bpf_compiler *compiler, enum bpf_register base, s16 size_offset,
+		  size_t offset, size_t room, struct asm_label lost)
+{
+	const struct runtime *runtime = compiler->runtime;
+	struct assembler *code = &compiler->code;
+	struct asm_label has_flags = asm__label(code);
+
+	asm__map(code, R1, runtime->ring_fd);
+	asm__set(code, R2, BPF_RB_AVAIL_DATA);
+	asm__call(code, BPF_FUNC_ringbuf_query);
+	asm__set(code, R4, BPF_RB_NO_WAKEUP);
+	asm__jump_if_constant(code, R0, BPF_JLT, (s32)(runtime->ring_size / 4), has_flags);
+	asm__set(code, R4, BPF_RB_FORCE_WAKEUP);
+	asm__place(code, has_flags);
+	asm__load(code, 8, R3, base, size_offset);
+	asm__jump_if_constant(code, R3, BPF_JGT, (s32)room, lost);
+	asm__map(code, R1, runtime->ring_fd);
+	asm__address(code, R2, base, (s32)offset);
+	asm__call(code, BPF_FUNC_ringbuf_output);
+	asm__jump_if_constant(code, R0, BPF_JNE, 0, lost);
 }

@@ -10,7 +10,7 @@
  *	1. If the place opens a frame, make that and work out the numbers that it keeps.
  *	2. Stop unless the filter holds.
  *	3. Read the data into a record.
- *	4. Send the record to perf, or hold it in the frame.
+ *	4. Send the record to perf, hold it in the frame, or count it.
  *	5. If the place closes a frame, forget that. This happens whatever the filter said.
  *
  * A frame is the kernel's memory of one call, from its entry to its end. It is found again by the
@@ -44,6 +44,14 @@ enum handler_action {
 	ACTION_SEND,
 	ACTION_HOLD,	/* keeps the record in the frame that it opens, which must be is_closed */
 	ACTION_RELEASE, /* sends the frame's record and then its own; neither if none is held */
+	ACTION_TALLY,	/* counts the hit among those that have the same record: see tally.h */
+};
+
+struct tally_rule {
+	size_t measures; /* the first of two data: the number to sum, and the one to spread */
+	bool has_sum, has_spread;
+	bool is_signed;	    /* the one to spread is */
+	bool follows_entry; /* it counts only calls whose entry has been tallied */
 };
 
 struct handler {
@@ -54,6 +62,7 @@ struct handler {
 	const struct expr *filter; /* may be NULL; one that cannot be read does not hold */
 	struct data data;
 	enum handler_action action;
+	struct tally_rule tally;
 };
 
 /* Whether any of its trees has a node of @kind. */

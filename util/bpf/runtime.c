@@ -4,12 +4,14 @@
 #include <errno.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "util/bpf/record.h"
 #include "util/bpf/scratch.h"
+#include "util/bpf/tally.h"
 #include "util/kernel/kernel.h"
 
 /* A record has room for its longest datum and this much more. What does not fit then is cut. */
@@ -71,6 +73,7 @@ void runtime__expect(struct runtime *runtime, const struct handler *handler)
 		runtime->has_closed_frames = true;
 	else if (handler->frame.use != FRAME_UNUSED)
 		runtime->has_open_frames = true;
+	runtime->has_tallies |= handler->action == ACTION_TALLY;
 	runtime->has_matches |= handler__uses(handler, EXPR_MATCH);
 }
 
@@ -181,10 +184,19 @@ static struct error *find_namespace(struct runtime *runtime)
 	return NULL;
 }
 
+static struct error *open_tallies(struct runtime *runtime)
+{
+	if (getrandom(&runtime->seed, sizeof(runtime->seed), GRND_INSECURE) < 0)
+		return error__errno(errno, "Failed to get a random number");
+	return runtime__new_map(runtime, BPF_MAP_TYPE_HASH, sizeof(u64), sizeof(struct tally),
+				MAX_TALLIES, &runtime->tallies_fd);
+}
+
 struct error *runtime__start(struct runtime *runtime, size_t ring_size)
 {
 	int cpus = runtime->libbpf->libbpf_num_possible_cpus();
-	size_t slot = scratch_text_offset(runtime) + (runtime->has_matches ? MAX_MATCHED + 1 : 0);
+	size_t slot = scratch_text_offset(runtime) +
+		      (runtime->has_matches ? MAX_MATCHED + 1 : sizeof(u64));
 
 	if (cpus < 0)
 		return error__errno(-cpus, "Failed to count the CPUs");
@@ -204,6 +216,8 @@ struct error *runtime__start(struct runtime *runtime, size_t ring_size)
 				     frame_record_offset(runtime),
 				     MAX(LEAST_OPEN_FRAMES, cpus * OPEN_FRAMES_FOR_EACH_CPU),
 				     &runtime->open_frames_fd));
+	if (runtime->has_tallies)
+		TRY(open_tallies(runtime));
 	return open_ring(runtime, ring_size);
 }
 

@@ -24,6 +24,7 @@ enum runtime_counter {
 	COUNTER_NO_CASE,    /* a hit at a place that its program does not know */
 	COUNTER_NO_TASK,    /* a guard's: too many tasks to follow */
 	COUNTER_STRANGERS,  /* a guard's: hits of tasks that are not traced */
+	COUNTER_NO_TALLY,   /* too many different ones */
 	COUNTER_COUNT
 };
 
@@ -34,12 +35,13 @@ struct runtime {
 
 	/* Set by runtime__expect(). */
 	size_t record_size, held_size, kept_count;
-	bool has_closed_frames, has_open_frames, has_matches;
+	bool has_closed_frames, has_open_frames, has_matches, has_tallies;
 
 	/* Set by runtime__start(). */
 	int ring_fd; /* wakes its reader once the ring is a quarter full */
-	int scratch_fd, closed_frames_fd, open_frames_fd, globals_fd;
+	int scratch_fd, closed_frames_fd, open_frames_fd, tallies_fd, globals_fd;
 	size_t ring_size;
+	u64 seed;			       /* of digests */
 	u64 namespace_device, namespace_inode; /* of perf's PIDs; 0 in the root namespace */
 	const volatile u64 *counters;
 	struct ring_reader *reader;

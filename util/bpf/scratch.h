@@ -11,7 +11,7 @@
  *	struct scratch_head
  *	struct frame_head, struct kept_number[]		these three are a frame's value,
  *	the record					as far as the longest that is held
- *	the text that is being matched
+ *	the text that is being matched, or the padding of a record that is digested
  */
 
 #define SCRATCH_SLOTS 8
@@ -35,6 +35,7 @@ struct frame_key {
 
 struct frame_head {
 	u64 held_size; /* 0 if it holds no record */
+	u64 digest;    /* of the entry's tally; 0 if it has none */
 };
 
 struct kept_number {

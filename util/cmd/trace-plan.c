@@ -2,6 +2,8 @@
 /* The probes of --trace, for one engine or the other; and --trace -n, which only prints them. */
 #include "util/cmd/trace-plan.h"
 
+#include <errno.h>
+
 #include "util/base/log.h"
 #include "util/base/string.h"
 #include "util/syntax/term.h"
@@ -33,6 +35,36 @@ static bool tests_calls(const struct probe_command *command, const struct term *
 	       (term__uses(filter, "duration") && !is_recorded(command, "duration"));
 }
 
+bool probe_command__shows_lines(const struct probe_command *command)
+{
+	return !table_options__are_given(&command->trace.table) &&
+	       (!command->trace.summary || log_level >= 0);
+}
+
+/* Where no line is shown, the kernel does the counting. */
+static struct error *plan_question(struct probe_command *command,
+				   const struct engine_choice *choice, struct tracer_plan *plan)
+{
+	const struct trace_options *options = &command->trace;
+	struct arena *arena = command->context.arena;
+
+	if (!table_options__are_given(&options->table)) {
+		if (plan->computes && !probe_command__shows_lines(command))
+			plan->question = question__for_summary(arena);
+		return NULL;
+	}
+	TRY(question__parse(arena, &options->table, options->call_chains, &plan->question));
+	if (!plan->computes)
+		return error__new(
+			ENOTSUP,
+			"A table needs the BPF engine. The events engine is used because %s.",
+			choice->reason ?: "BPF has failed");
+	plan->shows_results = question__needs_end(plan->question);
+	plan->pairs_calls = plan->shows_results || options->summary;
+	plan->counts_lines = options->summary;
+	return NULL;
+}
+
 static struct error *plan_for(struct probe_command *command, struct engine_choice *choice,
 			      struct tracer_plan *plan)
 {
@@ -45,6 +77,7 @@ static struct error *plan_for(struct probe_command *command, struct engine_choic
 		.pairs_calls = command->trace.calls || command->trace.summary,
 		.shows_results = command->trace.calls,
 	};
+	TRY(plan_question(command, choice, plan));
 	if (plan->computes && plan->filter)
 		TRY(term__parse_filter(command->context.arena, plan->filter, &plan->test));
 	if (plan->test && tests_calls(command, plan->test)) {

@@ -4,6 +4,9 @@
 
 #include "util/cmd/command.h"
 
+/* False with a table, and with --summary -q. */
+bool probe_command__shows_lines(const struct probe_command *command);
+
 /* For the engine of @choice, or as probe_command__fall_back() has it. */
 struct error *probe_command__plan_trace(struct probe_command *command, struct engine_choice *choice,
 					struct tracer_plan *plan);

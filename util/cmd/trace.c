@@ -5,11 +5,13 @@
 
 #include "util/base/log.h"
 #include "util/cmd/trace-plan.h"
+#include "util/base/string.h"
+#include "util/trace/duration.h"
 #include "util/trace/pace.h"
 #include "util/trace/tracer.h"
 #include "util/ui/loss-print.h"
 #include "util/ui/print.h"
-#include "util/ui/trace-print.h"
+#include "util/ui/trace-report.h"
 
 struct trace_run {
 	struct probe_command *command;
@@ -20,6 +22,7 @@ struct trace_run {
 	struct workload workload;
 	struct pace pace;
 	struct trace_printer printer;
+	struct trace_report report;
 	bool shows_lines;
 };
 
@@ -31,6 +34,33 @@ struct error *on_duration(const struct option *option, const char *text)
 struct error *on_buffer_size(const struct option *option, const char *text)
 {
 	return parse_buffer_size(text, option->value);
+}
+
+struct error *on_top(const struct option *option, const char *text)
+{
+	if (!parse_u64(text, 10, option->value) || !*(u64 *)option->value)
+		return error__new(EINVAL, "  Error: --top takes a number of rows, not '%s'.", text);
+	return NULL;
+}
+
+static struct error *check_table_options(const struct probe_command *command)
+{
+	const struct trace_options *options = &command->trace;
+	bool has_table = table_options__are_given(&options->table);
+
+	if (has_table && !options->is_wanted)
+		return error__new(EINVAL,
+				  "  Error: --by, --sum, --hist and --folded need --trace.");
+	if (options->table.top && !has_table)
+		return error__new(EINVAL, "  Error: --top needs --by, --sum, --hist or --folded.");
+	if (options->table.interval && !has_table && !options->summary)
+		return error__new(EINVAL, "  Error: --interval needs a table or --summary.");
+	if (options->table.is_folded &&
+	    (command->json || options->summary || options->table.measures[MEASURE_SPREAD].count))
+		return error__new(
+			EINVAL,
+			"  Error: --folded cannot be used with --hist, --json or --summary.");
+	return NULL;
 }
 
 struct error *on_engine(const struct option *option, const char *text)
@@ -49,7 +79,7 @@ struct error *probe_command__take_trace_words(struct probe_command *command,
 			EINVAL,
 			"  Error: --calls, --summary, -g, --duration and --mmap-pages need --trace.");
 	if (!options->is_wanted)
-		return NULL;
+		return check_table_options(command);
 	while (parser->words.count && !parser->saw_separator && !parser->wants_usage &&
 	       !parser->wants_manual) {
 		struct strings words = parser->words;
@@ -62,14 +92,16 @@ struct error *probe_command__take_trace_words(struct probe_command *command,
 	}
 	options->command = parser->words;
 	parser->words = (struct strings){};
-	return NULL;
+	return check_table_options(command);
 }
 
 static void on_line(void *state, const struct hit *hit, const struct call_end *end)
 {
 	struct trace_run *run = state;
 
-	if (run->shows_lines && end)
+	if (run->report.has_table)
+		table__add_line(&run->tracer.table, hit, end);
+	else if (run->shows_lines && end)
 		trace_printer__call(&run->printer, hit, end);
 	else if (run->shows_lines)
 		trace_printer__hit(&run->printer, hit);
@@ -102,6 +134,7 @@ static struct error *follow(struct trace_run *run)
 			  run->printer.text.length ? 0 : BACKEND_INTERVAL_MS)) {
 		/* While the reader is behind, hits wait in the kernel, and all else goes on. */
 		TRY(backend->ops->poll(backend, !run->printer.text.length));
+		trace_report__tend(&run->report);
 		trace_printer__flush(&run->printer);
 		print_losses_without_waiting(backend->capture);
 	}
@@ -132,12 +165,12 @@ static struct error *watch_probes(struct trace_run *run)
 	TRY(start_engine(run));
 	backend = run->tracer.backend;
 	run->printer.stream = backend->stream;
+	trace_report__begin(&run->report, &run->options->table, run->options->summary, &run->tracer,
+			    &run->printer);
 	error = follow(run);
 	error = error__combine(error, tracer__stop(&run->tracer));
-	if (run->options->summary && !error) {
-		vec_for_each(point, &run->tracer.plan.points)
-			trace_printer__summary(&run->printer, *point, backend->capture);
-	}
+	if (!error)
+		trace_report__end(&run->report);
 	return error;
 }
 
@@ -184,7 +217,7 @@ struct error *probe_command__trace(struct probe_command *command)
 		.rings = { .pages = options->pages, .call_chains = options->call_chains },
 		.tracer = { .on_line = on_line, .on_lost = on_lost, .state = &run },
 		.printer.plan = &run.tracer.plan,
-		.shows_lines = !options->summary || log_level >= 0,
+		.shows_lines = probe_command__shows_lines(command),
 	};
 	struct engine_request request = { options->engine, command->filter, command->dry_run };
 	struct engine_choice *choice = &run.choice;
@@ -193,8 +226,10 @@ struct error *probe_command__trace(struct probe_command *command)
 	TRY(choose_engine(&command->context, &request, choice));
 	pr_debug("The engine is %s, because %s.\n", engine__name(choice->engine), choice->reason);
 	if (command->options.max_string && choice->engine == ENGINE_EVENTS)
-		return error__new(ENOTSUP, "--max-string needs the BPF engine. The events engine is used because %s.",
-				  choice->reason);
+		return error__new(
+			ENOTSUP,
+			"--max-string needs the BPF engine. The events engine is used because %s.",
+			choice->reason);
 	if (command->dry_run)
 		return probe_command__rehearse_trace(command, choice);
 	/* A lack of permission is told before the slow part. */

@@ -14,10 +14,12 @@ struct trace_options {
 	u64 duration; /* in nanoseconds; 0 for no limit */
 	unsigned int pages;
 	enum engine engine;
+	struct table_options table;
 	struct strings command;
 };
 
 /* Callbacks whose value is the member. */
+struct error *on_top(const struct option *option, const char *text);
 struct error *on_duration(const struct option *option, const char *text);
 struct error *on_buffer_size(const struct option *option, const char *text);
 struct error *on_engine(const struct option *option, const char *text);

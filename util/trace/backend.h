@@ -24,6 +24,7 @@ struct backend {
 	int fd;
 	struct stream *stream;	 /* for hit-text.h, which turns a hit into text */
 	struct capture *capture; /* has the losses, also after detach() */
+	struct runtime *runtime; /* of BPF, with what the kernel has counted; else NULL */
 };
 
 /* A hit is handed over by the second poll after it happens. */

@@ -181,6 +181,7 @@ static struct error *start(struct backend *backend, struct tracer_plan *plan,
 					plan->meanings.count };
 	bpf_hits__begin(&self->hits);
 	backend->capture = &self->tracker;
+	backend->runtime = self->runtime;
 	return NULL;
 }
 

@@ -48,20 +48,6 @@ static bool is_about_task(const struct expr *expr)
 	       (expr->kind == EXPR_CONTEXT && expr->number <= HIT_TASK);
 }
 
-static bool is_entry(const struct tested *tested)
-{
-	const struct traced_event *event = tested->event;
-
-	return event->pairing.role == ROLE_ENTRY && ends_calls_of(event->returns, event->probe);
-}
-
-static bool is_end_of(const struct tested *end, const struct tested *entry)
-{
-	return end->event->pairing.role > ROLE_ENTRY &&
-	       end->event->probe->place.target == entry->event->probe->place.target &&
-	       ends_calls_of(end->event->probe, entry->event->probe);
-}
-
 static struct filtered_probe probe_of(const struct tested *tested)
 {
 	return (struct filtered_probe){ &tested->event->probe->place, tested->event->definition };
@@ -99,7 +85,7 @@ static struct error *express_call(struct filtering *filtering, struct tested *en
 	bool returns = false;
 
 	vec_for_each(end, &filtering->all) {
-		if (!is_end_of(*end, entry))
+		if (!traced_event__ends((*end)->event, entry->event))
 			continue;
 		(*end)->entry = (*end)->entry ?: entry;
 		if ((*end)->event->pairing.role != ROLE_RETURN)
@@ -137,11 +123,12 @@ static struct error *express_point(struct filtering *filtering)
 	if (filtering->point->shows_returns)
 		return express_returns(filtering);
 	vec_for_each(item, &filtering->all) {
-		if (is_entry(*item))
+		if (traced_event__is_entry((*item)->event))
 			TRY(express_call(filtering, *item));
 	}
 	vec_for_each(item, &filtering->all) {
-		if (!is_entry(*item) && (*item)->event->pairing.role <= ROLE_ENTRY &&
+		if (!traced_event__is_entry((*item)->event) &&
+		    (*item)->event->pairing.role <= ROLE_ENTRY &&
 		    !filtering->point->filters_results)
 			TRY(express(filtering, *item, NULL));
 	}
@@ -162,7 +149,7 @@ static bool has_own_exits(const struct filtering *filtering, const struct tested
 		const struct probe *probe = (*end)->event->probe;
 		const struct function_exit *exit = probe->exit;
 
-		if (!is_end_of(*end, entry))
+		if (!traced_event__ends((*end)->event, entry->event))
 			continue;
 		if ((*end)->entry && (*end)->entry != entry)
 			return false;
@@ -275,7 +262,8 @@ static void wire_returns(struct filtering *filtering)
 	bool needs_pairing = false;
 
 	vec_for_each(item, &filtering->all)
-		needs_pairing |= is_entry(*item) && !has_own_exits(filtering, *item);
+		needs_pairing |=
+			traced_event__is_entry((*item)->event) && !has_own_exits(filtering, *item);
 	vec_for_each(item, &filtering->all) {
 		if (needs_pairing)
 			send_verdict(filtering, *item);
@@ -287,7 +275,11 @@ static void wire_returns(struct filtering *filtering)
 
 static struct error *wire_point(struct filtering *filtering)
 {
-	if (filtering->point->shows_returns)
+	vec_for_each(item, &filtering->all) {
+		if (traced_event__is_entry((*item)->event) && needs_true_entry(filtering, *item))
+			filtering->point->is_tallied = false;
+	}
+	if (filtering->point->shows_returns && !filtering->point->is_tallied)
 		wire_returns(filtering);
 	vec_for_each(item, &filtering->all) {
 		struct tested *tested = *item;
@@ -297,9 +289,9 @@ static struct error *wire_point(struct filtering *filtering)
 				filtering->plan->context,
 				"At %s the filter needs a value that cannot be read, so hits there may not be shown.",
 				probe_place__describe(&tested->event->probe->place));
-		if (filtering->point->shows_returns)
+		if (filtering->point->shows_returns || filtering->point->is_tallied)
 			continue;
-		if (is_entry(tested))
+		if (traced_event__is_entry(tested->event))
 			TRY(wire_call(filtering, tested));
 		else if (tested->event->pairing.role <= ROLE_ENTRY &&
 			 filtering->point->filters_results)

@@ -5,8 +5,9 @@
 
 #include "util/base/string.h"
 #include "util/operand/raw-tree.h"
-#include "util/trace/handler-filter.h"
+#include "util/trace/columns.h"
 #include "util/trace/own-hits.h"
+#include "util/trace/tally-plan.h"
 
 /* The kernel's default for kernel.perf_event_max_stack. */
 #define MAX_FRAMES 127
@@ -47,15 +48,16 @@ static struct error *add_pairing_data(struct handler *handler, const struct prob
 
 /* A call is shown with the chain of its entry. */
 static void add_chains(struct handler *handler, const struct traced_event *event,
-		       struct arena *arena)
+		       bool leaves_kernel, struct arena *arena)
 {
 	if (!event->point || (event->pairing.role > ROLE_ENTRY && !event->point->shows_returns))
 		return;
 	if (event->definition->kind == KPROBE)
 		vec__push(arena, &handler->data,
 			  (struct datum){ DATUM_KERNEL_CHAIN, .limit = MAX_FRAMES * sizeof(u64) });
-	vec__push(arena, &handler->data,
-		  (struct datum){ DATUM_USER_CHAIN, .limit = MAX_FRAMES * sizeof(u64) });
+	if (event->definition->kind != KPROBE || leaves_kernel)
+		vec__push(arena, &handler->data,
+			  (struct datum){ DATUM_USER_CHAIN, .limit = MAX_FRAMES * sizeof(u64) });
 }
 
 static void put_openers_first(struct plan_handlers *handlers, const struct frames *frames)
@@ -119,32 +121,55 @@ static void exclude_own_hits(struct plan_handlers *handlers, const struct tracer
 	}
 }
 
+static struct error *read_question(struct plan_handlers *handlers, struct tracer_plan *plan)
+{
+	for (size_t i = 0; i < plan->meanings.count; i++) {
+		struct handler *handler = &handlers->by_meaning[i];
+
+		if (plan->meanings.items[i].point)
+			TRY(give_columns(plan, &plan->meanings.items[i], handler,
+					 pool_for(plan->context->arena, handler)));
+	}
+	return NULL;
+}
+
 struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_plan *plan,
 				  struct handler_options options)
 {
 	struct arena *arena = plan->context->arena;
 	struct frames frames = { arena };
+	bool has_stacks =
+		plan->question ? question__has(plan->question, COLUMN_STACK) : options.with_chains;
 	struct filter_role *roles;
 
 	tracer_plan__settle(plan);
 	roles = arena__alloc(arena, plan->meanings.count, sizeof(*roles));
 	*handlers = (struct plan_handlers){
 		arena__alloc(arena, plan->meanings.count, sizeof(struct handler)),
-		.needs_symbols = options.with_chains,
+		.needs_symbols = has_stacks ||
+				 (plan->question && question__has(plan->question, COLUMN_CALLER)),
 	};
 	TRY(begin_handlers(handlers, plan));
+	if (plan->question)
+		choose_tallied_points(plan, handlers->by_meaning);
 	if (plan->test)
 		TRY(give_filter(plan, &frames, handlers->by_meaning, roles));
+	if (plan->question) {
+		TRY(read_question(handlers, plan));
+		give_tallies(plan, &frames, handlers->by_meaning, roles);
+	}
 	for (size_t i = 0; i < plan->meanings.count; i++) {
 		const struct traced_event *event = &plan->meanings.items[i];
 		struct handler *handler = &handlers->by_meaning[i];
 
 		frames__lower(&frames, event->probe, roles[i].opener, handler);
 		filter_role__finish(&roles[i], handler);
-		TRY(add_pairing_data(handler, event->probe, pool_for(arena, handler)));
-		if (options.with_chains)
-			add_chains(handler, event, arena);
+		if (!event->point || !event->point->is_tallied)
+			TRY(add_pairing_data(handler, event->probe, pool_for(arena, handler)));
+		if (has_stacks)
+			add_chains(handler, event, options.with_chains, arena);
 	}
+	TRY(finish_tallies(plan, handlers->by_meaning));
 	if (options.takes_all_tasks)
 		exclude_own_hits(handlers, plan);
 	put_openers_first(handlers, &frames);

@@ -11,7 +11,8 @@
  *
  *	those of each argument
  *	the filter's verdict, if the meaning has one
- *	the numbers for pairing
+ *	what a question needs
+ *	the numbers for pairing, unless the kernel counts
  *	with -g, the kernel's call chain and the program's
  */
 struct plan_handlers {

@@ -23,11 +23,24 @@ struct traced_spec {
 	struct probe_spec entries;
 	struct probe_spec returns;
 	const struct probe_spec *asked; /* NULL for the unwinder */
+	struct probe_spec at_end; /* has only the arguments that the ends of its calls must read */
 };
 
 const char *temporary_group(struct arena *arena)
 {
 	return arena__printf(arena, "trace_%d", getpid());
+}
+
+bool traced_event__is_entry(const struct traced_event *event)
+{
+	return event->pairing.role == ROLE_ENTRY && ends_calls_of(event->returns, event->probe);
+}
+
+bool traced_event__ends(const struct traced_event *end, const struct traced_event *entry)
+{
+	return end->pairing.role > ROLE_ENTRY &&
+	       end->probe->place.target == entry->probe->place.target &&
+	       ends_calls_of(end->probe, entry->probe);
 }
 
 static bool is_function_entry(const struct probe_point *point)
@@ -55,8 +68,8 @@ static struct probe_spec counterpart_of(const struct probe_spec *spec)
 	return counterpart;
 }
 
-static void plan_returns(struct tracer_plan *plan, struct targets *targets,
-			 struct probe_options options, struct traced_spec *traced)
+static struct error *plan_returns(struct tracer_plan *plan, struct targets *targets,
+				  struct probe_options options, struct traced_spec *traced)
 {
 	struct probe_spec *spec = &traced->returns;
 	struct arena *arena = plan->context->arena;
@@ -64,20 +77,24 @@ static void plan_returns(struct tracer_plan *plan, struct targets *targets,
 	struct error *error;
 
 	*spec = counterpart_of(traced->asked);
+	spec->arguments = traced->at_end.arguments;
 	options.partial = true;
-	if (plan->shows_results &&
+	if (plan->shows_results && !plan->question &&
 	    !error__ignore(probe_argument__parse(arena, RESULT_ARGUMENT "=$retval", &result))) {
 		result.may_be_void = true;
 		vec__push(arena, &spec->arguments, result);
 		if (!error__ignore(try_spec(plan, targets, &options, spec)))
-			return;
+			return NULL;
 		spec->arguments.count = 0;
 	}
 	error = try_spec(plan, targets, &options, spec);
+	if (spec->arguments.count)
+		return error;
 	if (error)
 		context__warn(plan->context, "The calls of %s cannot be timed: %-s",
 			      spec->point.function.text, error__text(error));
 	error__free(error);
+	return NULL;
 }
 
 static bool is_same_function(const struct probe *a, const struct probe *b)
@@ -192,7 +209,7 @@ static struct error *plan_spec(struct tracer_plan *plan, struct targets *targets
 	TRY(probe_plan__add(&plan->probes, targets, &options, traced->asked));
 	options.filter = NULL;
 	if (is_timed)
-		plan_returns(plan, targets, options, traced);
+		TRY(plan_returns(plan, targets, options, traced));
 	if (is_entry)
 		return is_timed ? check_loops_are_paired(plan, traced, first) : NULL;
 	if (!first_exit(plan, first))
@@ -200,6 +217,20 @@ static struct error *plan_spec(struct tracer_plan *plan, struct targets *targets
 	traced->entries = counterpart_of(traced->asked);
 	options.finder.no_inlines = options.pairs_entries = true;
 	return probe_plan__add(&plan->probes, targets, &options, &traced->entries);
+}
+
+static struct error *add_question(struct tracer_plan *plan, struct probe_spec *spec,
+				  struct probe_spec *at_end)
+{
+	const struct table_question *question = plan->question;
+	bool is_timed = !question->is_summary && question__has(question, COLUMN_DURATION);
+
+	question__extend(question, plan->context->arena, spec, at_end);
+	if (is_function_entry(&spec->point) || !(is_timed || at_end->arguments.count))
+		return NULL;
+	return error__hint(
+		error__new(EINVAL, "'%s' has no %s.", spec->text, is_timed ? "duration" : "result"),
+		"Only a call has one. Name the function alone, with no line and no %%return.");
 }
 
 struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets,
@@ -213,6 +244,8 @@ struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets
 	*asked = *spec;
 	asked->group = temporary_group(plan->context->arena);
 	traced->asked = asked;
+	if (plan->question)
+		TRY(add_question(plan, asked, &traced->at_end));
 	ours.force = ours.has_plain_fields = ours.splits_lines = true;
 	ours.returns = ours.returns ?: RETURNS_PAIRED;
 	ours.computes = plan->computes;

@@ -4,8 +4,9 @@
 
 #include "util/probe-event.h"
 #include "util/stream/loss.h"
-#include "util/trace/latency.h"
+#include "util/trace/distribution.h"
 #include "util/trace/pairing.h"
+#include "util/trace/question.h"
 
 /* The probes of perf probe --trace, and what each of their events means. */
 
@@ -18,10 +19,11 @@ struct traced_point {
 	bool is_paired;	    /* a return probe times its calls */
 	bool shows_returns; /* it is FUNC%return, whose entries only serve to pair */
 	bool filters_results;
+	bool is_tallied;	/* the kernel counts its hits: see tally-plan.h */
 	struct strings caveats; /* which calls it counts, if not exactly those that it names */
 
 	u64 hits;
-	struct latency latency;
+	struct distribution latency;
 };
 
 /* What the hits of one event mean; with BPF, those of one probe. */
@@ -37,15 +39,19 @@ struct traced_event {
 	/* For the same reason a BPF program may send all, with the filter's answer in a datum. */
 	bool has_verdict;
 	size_t verdict;
+
+	struct column_sources *columns; /* if the plan has a question */
 };
 
 struct tracer_plan {
 	struct context *context;
-	bool computes;		 /* it is for the BPF engine */
-	const char *filter;	 /* may be NULL */
-	const struct term *test; /* the same for BPF, parsed */
-	bool pairs_calls;	 /* --calls, or --summary for its latencies */
-	bool shows_results;	 /* --calls */
+	bool computes;			 /* it is for the BPF engine */
+	const char *filter;		 /* may be NULL */
+	const struct term *test;	 /* the same for BPF, parsed */
+	bool pairs_calls;		 /* --calls, or --summary for its latencies */
+	bool shows_results;		 /* --calls */
+	struct table_question *question; /* NULL unless BPF is to count */
+	bool counts_lines; /* the summary needs every hit, so the kernel cannot count for a table */
 	struct probe_plan probes;
 	VEC(struct traced_spec *) specs;
 	struct target_list unwinders; /* the files in which the unwinder is probed */
@@ -61,6 +67,10 @@ static inline const struct traced_event *meaning_of(const struct tracer_plan *pl
 {
 	return &plan->meanings.items[hit->source->index];
 }
+
+/* Whether it is on an entry whose calls' ends are seen, and whether @end is one of those. */
+bool traced_event__is_entry(const struct traced_event *event);
+bool traced_event__ends(const struct traced_event *end, const struct traced_event *entry);
 
 /* The group of the probes that last only as long as this process. */
 const char *temporary_group(struct arena *arena);

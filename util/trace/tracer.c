@@ -27,8 +27,9 @@ static void on_call(void *state, const struct call *call, const struct call_end 
 	} else {
 		point->hits++;
 		if (end->exit)
-			latency__add(&point->latency,
-				     end->exit->sample.time - call->entry.sample.time);
+			distribution__add(
+				&point->latency, tracer->plan.context->arena,
+				bucket__of(end->exit->sample.time - call->entry.sample.time));
 		if (tracer->plan.shows_results || point->filters_results)
 			tracer->on_line(tracer->state, &call->entry, end);
 	}
@@ -51,7 +52,9 @@ static struct error *on_hit(void *state, const struct hit *hit)
 	struct tracer *tracer = state;
 	const struct traced_event *event = meaning_of(&tracer->plan, hit);
 
-	if (!pairing__take(&event->pairing, &tracer->calls, hit)) {
+	if (event->point && event->point->is_tallied) {
+		tallies__learn(&tracer->tallies, hit);
+	} else if (!pairing__take(&event->pairing, &tracer->calls, hit)) {
 		if (stands_alone(event) &&
 		    passes_filter(&tracer->plan, tracer->backend->stream, hit))
 			count_hit(tracer, event->point, hit);
@@ -83,9 +86,14 @@ static struct error *on_task_exit(void *state, s32 tid)
 struct error *tracer__start(struct tracer *tracer, const struct ring_options *options)
 {
 	tracer->calls = (struct calls){ .on_call = on_call, .state = tracer };
-	return tracer->backend->ops->start(
+	TRY(tracer->backend->ops->start(
 		tracer->backend, &tracer->plan, options,
-		(struct stream_handlers){ on_hit, on_lost, on_task_exit, tracer });
+		(struct stream_handlers){ on_hit, on_lost, on_task_exit, tracer }));
+	tracer->table.arena = tracer->plan.context->arena;
+	tracer->table.plan = &tracer->plan;
+	tracer->table.stream = tracer->backend->stream;
+	tracer->tallies = (struct tallies){ &tracer->table, tracer->backend->runtime };
+	return NULL;
 }
 
 struct error *tracer__stop(struct tracer *tracer)
@@ -93,6 +101,7 @@ struct error *tracer__stop(struct tracer *tracer)
 	struct error *error = tracer->backend->ops->detach(tracer->backend);
 
 	calls__abandon_all(&tracer->calls);
+	tallies__collect(&tracer->tallies, true);
 	return error;
 }
 

@@ -3,13 +3,15 @@
 #define PERF_TRACE_TRACER_H
 
 #include "util/trace/backend.h"
-#include "util/trace/tracer-plan.h"
+#include "util/trace/tallies.h"
 
 /* Turns the hits of a plan's events into what the user asked for: filtered, paired and counted. */
 struct tracer {
 	struct tracer_plan plan;
 	struct backend *backend;
 	struct calls calls;
+	struct table table; /* if the plan has a question */
+	struct tallies tallies;
 
 	/* For each line to show. A call has an @end, and @hit is its entry; a plain hit has NULL.
 	 */

@@ -7,19 +7,14 @@
 #include "util/base/string.h"
 #include "util/display/number.h"
 #include "util/perfdata/script-line.h"
+#include "util/trace/duration.h"
 #include "util/trace/hit-text.h"
 #include "util/trace/pace.h"
 #include "util/trace/tracer-plan.h"
+#include "util/ui/histogram.h"
 
 #define JSON_VERSION 1
-#define BAR_WIDTH 40
 #define WRITE_PATIENCE_MS 40
-
-/* The losses that may be a probe's. */
-struct shortfall {
-	bool exists;
-	u64 count; /* of those that were counted */
-};
 
 /* The hit of an entry that was kept has no mappings of its own. */
 static struct hit with_mappings(const struct trace_printer *printer, const struct hit *kept)
@@ -55,7 +50,7 @@ static const char *name_of_error(const struct trace_printer *printer, const stru
 	return errno_name(code);
 }
 
-static struct json begin_object(struct trace_printer *printer, const char *type)
+struct json trace_printer__begin_object(struct trace_printer *printer, const char *type)
 {
 	json__clear(printer->object);
 	json__add_integer(printer->object, "version", JSON_VERSION);
@@ -65,7 +60,7 @@ static struct json begin_object(struct trace_printer *printer, const char *type)
 
 static void begin_json_hit(struct trace_printer *printer, const char *type, const struct hit *hit)
 {
-	struct json object = begin_object(printer, type);
+	struct json object = trace_printer__begin_object(printer, type);
 	struct values values = values_of(printer, hit);
 
 	json__add_string(object, "probe", meaning_of(printer->plan, hit)->point->label);
@@ -251,11 +246,11 @@ void trace_printer__warning(struct trace_printer *printer, const char *message)
 {
 	if (!printer->object.node)
 		return;
-	json__add_string(begin_object(printer, "warning"), "message", message);
+	json__add_string(trace_printer__begin_object(printer, "warning"), "message", message);
 	json__format(printer->object, JSON_ONE_LINE, &printer->text);
 }
 
-static void add_text_loss(struct strbuf *text, u64 count)
+void format_loss(u64 count, struct strbuf *text)
 {
 	if (count)
 		strbuf__addf(text, "[%llu event%s lost]\n", count, count == 1 ? "" : "s");
@@ -268,10 +263,10 @@ void trace_printer__lost(struct trace_printer *printer, const struct loss *loss)
 	struct json object = printer->object;
 
 	if (!object.node) {
-		add_text_loss(&printer->text, loss->count);
+		format_loss(loss->count, &printer->text);
 		return;
 	}
-	begin_object(printer, "lost");
+	trace_printer__begin_object(printer, "lost");
 	if (loss->count)
 		json__add_integer(object, "count", (s64)loss->count);
 	else
@@ -281,38 +276,10 @@ void trace_printer__lost(struct trace_printer *printer, const struct loss *loss)
 	json__format(object, JSON_ONE_LINE, &printer->text);
 }
 
-/* The buckets from the first to the last that is not empty. */
-static void used_buckets(const struct latency *latency, unsigned int *first, unsigned int *end)
-{
-	for (*end = LATENCY_BUCKETS; *end && !latency->buckets[*end - 1];)
-		--*end;
-	for (*first = 0; *first < *end && !latency->buckets[*first];)
-		++*first;
-}
-
-static void add_json_latency(struct json object, const struct latency *latency)
-{
-	struct json histogram;
-	unsigned int first, end;
-
-	json__add_integer(object, "count", (s64)latency->count);
-	json__add_integer(object, "min_ns", (s64)latency->least);
-	json__add_integer(object, "mean_ns", (s64)(latency->total / latency->count));
-	json__add_integer(object, "max_ns", (s64)latency->most);
-	histogram = json__add_array(object, "histogram");
-	for (used_buckets(latency, &first, &end); first < end; first++) {
-		struct json bucket = json__add_object(histogram, NULL);
-
-		json__add_integer(bucket, "from_ns", (s64)latency_bucket_start(first));
-		json__add_integer(bucket, "below_ns", (s64)latency_bucket_start(first + 1));
-		json__add_integer(bucket, "count", (s64)latency->buckets[first]);
-	}
-}
-
 static void add_json_summary(struct trace_printer *printer, const struct traced_point *point,
 			     struct shortfall shortfall)
 {
-	struct json object = begin_object(printer, "summary"), caveats;
+	struct json object = trace_printer__begin_object(printer, "summary"), caveats;
 
 	json__add_string(object, "probe", point->label);
 	json__add_integer(object, "count", (s64)point->hits);
@@ -321,73 +288,65 @@ static void add_json_summary(struct trace_printer *printer, const struct traced_
 	caveats = json__add_array(object, "caveats");
 	vec_for_each(caveat, &point->caveats)
 		json__add_string(caveats, NULL, *caveat);
-	if (point->latency.count)
-		add_json_latency(json__add_object(object, "latency"), &point->latency);
-	else
-		json__add_null(object, "latency");
+	distribution_to_json(&point->latency, true, object, "latency");
 	json__format(object, JSON_ONE_LINE, &printer->text);
 }
 
-static void add_histogram(struct strbuf *text, const struct latency *latency)
+void format_caveats(const struct traced_point *point, struct strbuf *text)
 {
-	static const char bar[BAR_WIDTH + 1] = "########################################";
-	unsigned int first, end;
-	u64 largest = 1;
-
-	used_buckets(latency, &first, &end);
-	for (unsigned int i = first; i < end; i++)
-		largest = latency->buckets[i] > largest ? latency->buckets[i] : largest;
-	for (unsigned int i = first; i < end; i++) {
-		int length = (int)((latency->buckets[i] * BAR_WIDTH + largest - 1) / largest);
-		STRBUF(from);
-		STRBUF(below);
-
-		format_duration(latency_bucket_start(i), &from);
-		format_duration(latency_bucket_start(i + 1), &below);
-		strbuf__addf(text, "  %7s - %-7s %9llu |%-*.*s|\n", from.text, below.text,
-			     latency->buckets[i], BAR_WIDTH, length, bar);
-	}
-}
-
-static void add_text_summary(struct strbuf *text, const struct traced_point *point,
-			     struct shortfall shortfall)
-{
-	const struct latency *latency = &point->latency;
-
-	strbuf__add_char(text, '\n');
-	strbuf__add_printable(text, point->label, "");
-	strbuf__addf(text, ": %s%llu %s%s", shortfall.exists ? "at least " : "", point->hits,
-		     point->is_paired ? "call" : "hit", point->hits == 1 ? "" : "s");
-	if (point->is_paired && point->hits > latency->count)
-		strbuf__addf(text, " (%llu not timed)", point->hits - latency->count);
-	if (latency->count) {
-		strbuf__add(text, ", min ");
-		format_duration(latency->least, text);
-		strbuf__add(text, ", mean ");
-		format_duration(latency->total / latency->count, text);
-		strbuf__add(text, ", max ");
-		format_duration(latency->most, text);
-	}
-	strbuf__add_char(text, '\n');
-	if (shortfall.exists)
-		add_text_loss(text, shortfall.count);
 	vec_for_each(caveat, &point->caveats) {
 		strbuf__add(text, "  ");
 		strbuf__add_printable(text, *caveat, "\n");
 		strbuf__add_char(text, '\n');
 	}
-	add_histogram(text, latency);
 }
 
-void trace_printer__summary(struct trace_printer *printer, const struct traced_point *point,
-			    const struct capture *capture)
+static void add_time(struct strbuf *text, const char *name, u64 nanoseconds)
+{
+	strbuf__addf(text, ", %s ", name);
+	format_duration(nanoseconds, text);
+}
+
+static void add_text_summary(struct strbuf *text, const struct traced_point *point,
+			     struct shortfall shortfall)
+{
+	const struct distribution *latency = &point->latency;
+
+	strbuf__add_char(text, '\n');
+	strbuf__add_printable(text, point->label, "");
+	strbuf__addf(text, ": %s%llu %s%s", shortfall.exists ? "at least " : "", point->hits,
+		     point->is_paired ? "call" : "hit", point->hits == 1 ? "" : "s");
+	if (point->is_paired && point->hits > latency->all.count)
+		strbuf__addf(text, " (%llu not timed)", point->hits - latency->all.count);
+	if (latency->all.count) {
+		add_time(text, "min", latency->all.least);
+		add_time(text, "mean", distribution__mean(latency));
+		add_time(text, "max", latency->all.most);
+		add_time(text, "median", distribution__percentile(latency, 50));
+		add_time(text, "p99", distribution__percentile(latency, 99));
+	}
+	strbuf__add_char(text, '\n');
+	if (shortfall.exists)
+		format_loss(shortfall.count, text);
+	format_caveats(point, text);
+	format_histogram(latency, true, text);
+}
+
+struct shortfall find_shortfall(const struct tracer_plan *plan, const struct traced_point *point,
+				const struct capture *capture)
 {
 	struct shortfall shortfall = {};
 
 	vec_for_each(loss, &capture->losses) {
-		if (tracer_plan__is_affected(printer->plan, point, loss))
+		if (!point || tracer_plan__is_affected(plan, point, loss))
 			shortfall = (struct shortfall){ true, shortfall.count + loss->count };
 	}
+	return shortfall;
+}
+
+void trace_printer__summary(struct trace_printer *printer, const struct traced_point *point,
+			    struct shortfall shortfall)
+{
 	if (printer->object.node)
 		add_json_summary(printer, point, shortfall);
 	else

@@ -16,6 +16,23 @@ struct trace_printer {
 	bool is_ending;	    /* a flush now waits for the reader */
 };
 
+/* The losses that an answer may suffer from. */
+struct shortfall {
+	bool exists;
+	u64 count; /* of those that were counted */
+};
+
+/* Of @point, or of any if that is NULL. */
+struct shortfall find_shortfall(const struct tracer_plan *plan, const struct traced_point *point,
+				const struct capture *capture);
+
+/* Lines that follow a count. */
+void format_loss(u64 count, struct strbuf *text);
+void format_caveats(const struct traced_point *point, struct strbuf *text);
+
+/* Empties the printer's JSON object for a line of @type. */
+struct json trace_printer__begin_object(struct trace_printer *printer, const char *type);
+
 void trace_printer__hit(struct trace_printer *printer, const struct hit *hit);
 
 void trace_printer__call(struct trace_printer *printer, const struct hit *entry,
@@ -25,7 +42,7 @@ void trace_printer__call(struct trace_printer *printer, const struct hit *entry,
 void trace_printer__warning(struct trace_printer *printer, const char *message);
 void trace_printer__lost(struct trace_printer *printer, const struct loss *loss);
 void trace_printer__summary(struct trace_printer *printer, const struct traced_point *point,
-			    const struct capture *capture);
+			    struct shortfall shortfall);
 
 /* Writes to standard output what its reader takes in a moment. The rest stays for the next call. */
 void trace_printer__flush(struct trace_printer *printer);

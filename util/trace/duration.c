@@ -1,36 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/trace/latency.h"
+#include "util/trace/duration.h"
 
 #include <errno.h>
 #include <stdlib.h>
 
 #include "util/base/string.h"
-
-u64 latency_bucket_start(unsigned int bucket)
-{
-	static const u64 steps[] = { 1, 2, 5 };
-	u64 start;
-
-	if (!bucket--)
-		return 0;
-	for (start = steps[bucket % 3]; bucket >= 3; bucket -= 3)
-		start *= 10;
-	return start;
-}
-
-void latency__add(struct latency *latency, u64 nanoseconds)
-{
-	unsigned int bucket = 0;
-
-	while (bucket + 1 < LATENCY_BUCKETS && latency_bucket_start(bucket + 1) <= nanoseconds)
-		bucket++;
-	latency->buckets[bucket]++;
-	if (!latency->count++ || nanoseconds < latency->least)
-		latency->least = nanoseconds;
-	if (nanoseconds > latency->most)
-		latency->most = nanoseconds;
-	latency->total += nanoseconds;
-}
 
 void format_duration(u64 nanoseconds, struct strbuf *text)
 {
