@@ -12,7 +12,7 @@
 #define MAX_DIGITS 20
 #define MAX_RACES 16
 
-#define TALLY(name) ((s16)offsetof(struct tally, name))
+#define TALLY(name) ((s16)offsetof(struct tally_counts, name))
 #define ENTRY_DIGEST ((s16)offsetof(struct frame_head, digest))
 
 /* Where the record has a measure's word. */
@@ -125,7 +125,7 @@ static void find_tally(struct bpf_compiler *compiler, s16 digest, struct asm_lab
 {
 	struct assembler *code = &compiler->code;
 	struct asm_label found = asm__label(code);
-	int words = sizeof(struct tally) / sizeof(u64);
+	int words = sizeof(struct tally_counts) / sizeof(u64);
 	s16 empty = 0;
 
 	call_on_tallies(compiler, BPF_FUNC_map_lookup_elem, digest);

@@ -188,8 +188,8 @@ static struct error *open_tallies(struct runtime *runtime)
 {
 	if (getrandom(&runtime->seed, sizeof(runtime->seed), GRND_INSECURE) < 0)
 		return error__errno(errno, "Failed to get a random number");
-	return runtime__new_map(runtime, BPF_MAP_TYPE_HASH, sizeof(u64), sizeof(struct tally),
-				MAX_TALLIES, &runtime->tallies_fd);
+	return runtime__new_map(runtime, BPF_MAP_TYPE_HASH, sizeof(u64),
+				sizeof(struct tally_counts), MAX_TALLIES, &runtime->tallies_fd);
 }
 
 struct error *runtime__start(struct runtime *runtime, size_t ring_size)

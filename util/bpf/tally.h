@@ -16,7 +16,7 @@
 
 #define MAX_TALLIES 131072
 
-struct tally {
+struct tally_counts {
 	u64 count;
 	u64 sum;
 

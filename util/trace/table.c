@@ -181,7 +181,7 @@ static struct group *find_group(struct table *table, struct cells cells)
 	return *vec__push(table->arena, &table->groups, group);
 }
 
-void table__add(struct table *table, struct cells cells, struct share share)
+void table__add(struct table *table, struct cells cells, struct group_share share)
 {
 	struct group *group = find_group(table, cells);
 
@@ -216,7 +216,7 @@ static bool read_measure(const struct table *table, enum measure measure, const 
 void table__add_line(struct table *table, const struct hit *hit, const struct call_end *end)
 {
 	const struct hit *exit = end ? end->exit : NULL;
-	struct share share = { 1 };
+	struct group_share share = { 1 };
 	struct cells cells = {};
 	u64 number;
 

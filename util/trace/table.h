@@ -28,7 +28,7 @@ struct group {
 };
 
 /* What some hits of one group add to it. */
-struct share {
+struct group_share {
 	u64 count;
 	u64 sum, summed;
 	struct bucket spread; /* may be empty */
@@ -49,7 +49,7 @@ struct table {
 /* Fills those of @cells that @hit tells, which is a plain hit, a call's entry or its end. */
 void table__read_keys(struct table *table, const struct hit *hit, struct cells *cells);
 
-void table__add(struct table *table, struct cells cells, struct share share);
+void table__add(struct table *table, struct cells cells, struct group_share share);
 
 /* One hit or call, as tracer.h hands it over. */
 void table__add_line(struct table *table, const struct hit *hit, const struct call_end *end);

@@ -16,8 +16,8 @@ struct known_tally {
 	struct cells cells;
 	u64 entry; /* its digest, for the tally of an end; else 0 */
 	bool has_measure[MEASURE_COUNT];
-	struct tally taken; /* what has been collected */
-	u64 ended;	    /* of an entry: how many of its calls have been */
+	struct tally_counts taken; /* what has been collected */
+	u64 ended;		   /* of an entry: how many of its calls have been */
 
 	pid_t process;		/* the only one that can add to it, or 0 */
 	bool was_dead, is_dead; /* at the last two collections, so its records have all come */
@@ -44,7 +44,7 @@ void tallies__learn(struct tallies *tallies, const struct hit *hit)
 }
 
 static void add_share(struct tallies *tallies, const struct known_tally *known, struct cells cells,
-		      struct share share)
+		      struct group_share share)
 {
 	struct traced_point *point = known->event->point;
 
@@ -60,12 +60,12 @@ static void add_share(struct tallies *tallies, const struct known_tally *known, 
 }
 
 /* The extremes are those since the start, which lie in the same bucket. */
-static struct share take_share(const struct table_question *question, struct known_tally *known,
-			       const struct tally *now)
+static struct group_share take_share(const struct table_question *question,
+				     struct known_tally *known, const struct tally_counts *now)
 {
 	const struct column *spread = question->measures[MEASURE_SPREAD];
 	u64 bias = rank_bias(spread && spread->is_signed);
-	struct share share = { now->count - known->taken.count };
+	struct group_share share = { now->count - known->taken.count };
 
 	if (!share.count)
 		return share;
@@ -81,11 +81,11 @@ static struct share take_share(const struct table_question *question, struct kno
 }
 
 /* False if it cannot be told yet what the tally is about. */
-static bool collect_one(struct tallies *tallies, u64 digest, const struct tally *now)
+static bool collect_one(struct tallies *tallies, u64 digest, const struct tally_counts *now)
 {
 	const struct table_question *question = tallies->table->plan->question;
 	struct known_tally *known = idmap__get(&tallies->known, digest), *entry;
-	struct share share;
+	struct group_share share;
 	struct cells cells;
 
 	if (!known)
@@ -111,8 +111,8 @@ static void collect_unended(struct tallies *tallies, struct known_tally *known)
 {
 	if (known->event->columns->awaits_end && !known->event->point->filters_results)
 		add_share(tallies, known, known->cells,
-			  (struct share){ known->taken.count -
-					  MIN(known->ended, known->taken.count) });
+			  (struct group_share){ known->taken.count -
+						MIN(known->ended, known->taken.count) });
 }
 
 static void note_deaths(struct tallies *tallies)
@@ -155,7 +155,7 @@ void tallies__collect(struct tallies *tallies, bool is_last)
 	const struct runtime *runtime = tallies->runtime;
 	const struct libbpf_calls *libbpf;
 	u64 digest, unplaced;
-	struct tally now;
+	struct tally_counts now;
 
 	if (!runtime || !runtime->has_tallies)
 		return;
