@@ -19,6 +19,7 @@ struct filter_side {
 	struct reading reading;
 	const struct definition *definition;
 	struct filter_side *entry; /* of an end */
+	const char *part; /* of the filter, that is being worked out */
 	struct error *missing;	   /* about the first value that cannot be read */
 };
 
@@ -159,7 +160,7 @@ static const struct expr *check_in_filter(struct computer *computer, const struc
 		expr = expr__as_at_entry(computer->pool, expr);
 	if (reason && !side->missing)
 		side->missing = error__hint(
-			error__new(ENODATA, "The filter needs a value that cannot be read."),
+			error__new(ENODATA, "The filter needs a value that cannot be read: %s", side->part),
 			"At %s, %s.", probe_place__describe(&side->reader.place),
 			absence__text(reason)	     ?:
 				side->reading.detail ?:
@@ -234,6 +235,7 @@ static struct error *add_parts(struct filter_side *hit, struct filter_side *end,
 	if (term__is_sign(term, TERM_BINARY, "&&"))
 		return add_parts(hit, end, term->operands[0], trees) ?:
 			       add_parts(hit, end, term->operands[1], trees);
+	hit->part = side->part = term->text;
 	TRY(compute(computer, term, &value));
 	TRY(computer__scalar(computer, &value, &truth));
 	*tree = *tree ? computer__apply(computer, EXPR_BOTH, *tree, truth.expr, false) : truth.expr;
@@ -262,6 +264,7 @@ struct error *express_filter(const struct term *filter, const struct filtered_pr
 	TRY(open_side(&first, hit, NULL));
 	if (end)
 		TRY(open_side(&last, end, &first));
+	first.part = filter->text;
 	error = settle_guesses(&first.place.computer, &filter) ?:
 			add_parts(&first, end ? &last : NULL, filter, trees);
 	return close_side(&last, close_side(&first, error));

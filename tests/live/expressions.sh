@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# C expressions in arguments and in filters. EXPRESSION_SEED and EXPRESSION_FUNCTIONS vary the proof.
+# kernels: amd64-nodebug
+# needs: systemtap-sdt-dev g++
+# builds: tests/tools/generate-expressions
+# shellcheck disable=SC2016
+source "$TOP/tests/lib/tracing.sh"
+
+setup() {
+	$CC -g -O2 -o table "$SOURCES/expressions.c"
+	$CC -g -O0 -o unoptimized "$SOURCES/expressions.c"
+	$CC -O2 -s -rdynamic -o stripped "$SOURCES/expressions.c"
+	g++ -g -O2 -o containers "$SOURCES/expressions.cc"
+	"$BUILD/tests/tools/generate-expressions" "${EXPRESSION_SEED:-1}" "${EXPRESSION_FUNCTIONS:-25}" >generated.c 3>specs
+	$CC -g -O1 -w -fwrapv -o generated generated.c
+}
+
+# Leaves in $out the lines without the task and the duration.
+trace() {
+	probe --trace --engine bpf "$@"
+	out=$(sed -E 's/^[^ ]+ [0-9]+  //; s/  [0-9.]+[num]?s$//' <<<"$out")
+}
+
+# chooses 'IDS' FILTER [OPTION...]: the rows of the fixture's table for which the filter holds.
+chooses() {
+	trace -x table 'visit id label=row->name:string low=row->count:s8' --filter "${@:2}" -- ./table
+	expect_equal "$2: $(sed -E 's/^visit\(id=(.).*/\1/' <<<"$out" | xargs)" "$2: $1"
+}
+
+test_generated_expressions_agree_with_the_compiler() {
+	trace -x generated --from specs -- bash -c './generated >log'
+	[[ -s log ]] || fail 'the program has logged nothing'
+	diff log - <<<"$out"
+}
+
+test_arguments() {
+	trace -x table 'visit bytes@length &row->next->count == 16 + (char *)row->next + 8 row->tag[id] - 1 sizeof(*row) $current->comm' -- ./table
+	expect_matches "$out" '^visit\(bytes="A", expr=1, tag_minus_1=96, sizeof_row=64, comm="table"\)
+visit\(bytes="AB", expr=1, tag_minus_1=97, .*
+visit\(bytes="ABC", expr=1, tag_minus_1=-1, '
+}
+
+test_without_debug_info() {
+	trace -x stripped 'visit $arg1:s32 t=$arg3@$arg4 b=((char *)$arg3)[(int)$arg1] + 0' '%sdt_table:row arg2:string' -- ./stripped
+	expect_matches "$out" 'visit\(arg1=2, t="ABC", b=67\)
+[a-z_:]+\(arg1=2, arg2="one more"\)$'
+}
+
+test_containers() {
+	trace -x containers 'sell item->sizes[index] *item->price ((shop::Item *)opaque)->mode == shop::Mode::fast' -- ./containers
+	expect_equal "$out" 'sell(sizes=20, price=7, mode_eq_fast=0)' 'sell(sizes=(fault), price=(fault), mode_eq_fast=1)'
+	trace -x containers 'sell item->sizes[0]' --filter 'item->name ~ "a screw*name" && item->mode == fast' -- ./containers
+	expect_equal "$out" 'sell(sizes=30)'
+}
+
+test_at_a_return() {
+	trace -x table 'visit%return bytes@$retval $retval - $arg4' -- ./table
+	expect_matches "$out" '\(bytes="A", retval_minus_arg4=0\)
+.*\(bytes="AB", retval_minus_arg4=0\)
+.*\(bytes="", retval_minus_arg4=18446744073709551548\)$'
+}
+
+test_filters_see_what_is_printed() {
+	chooses 1 'row->state == BUSY && row->delta < 0 && label == "one*" && low == -120 && row->port == 8080 && row->address == 127.0.0.1'
+	chooses '0 2' 'row->ratio == 0.1 && row->weight == 0 && row->tag == "abcd" || !row->ratio >= 0 && row->weight == inf && row->count > -1 && row->count != -1'
+	chooses '1 2' 'label ~ "one*" && row->weight != -2.4 && row->count > 4999.5 && comm == "table" && pid == tid && cpu == 0'
+}
+
+test_nothing_holds_for_a_fault() {
+	chooses '0 1' 'row->next->count == 0 || row->next->count != 0 || !(row->next->count == 0)'
+	chooses '1 2' 'row->next->state == LOST || id == 2'
+}
+
+test_filters_join_entry_and_end() {
+	chooses 1 'duration > 250ms && ret == length && bytes[ret - 1] == "B"' --calls
+	trace --calls -x unoptimized 'visit id' --filter 'ret < 0 || row->name == "zero"' -- ./unoptimized
+	expect_equal "$out" 'visit(id=0) = 1' 'visit(id=2) = -65'
+}
+
+test_kernel_by_btf() {
+	local drop=kfree_skb_reason
+	grep -qw $drop /proc/kallsyms || drop=sk_skb_reason_drop
+	trace --calls 'do_sys_openat2 filename' --filter 'ret == -ENOENT && filename ~ "/etc/a*"' -- ./table kernel
+	expect_equal "$out" 'do_sys_openat2(filename="/etc/absent") = -2 ENOENT'
+	trace 'tcp_sendmsg ((struct tcp_sock *)sk)->snd_cwnd $current->comm container_of(&sk->sk_lock, struct sock, sk_lock) == sk' \
+		'ip_rcv ((struct iphdr *)(skb->head + skb->network_header))->saddr' -- ./table kernel
+	expect_contains "$out" 'tcp_sendmsg(snd_cwnd=10, comm="table", sock_eq_sk=1)'
+	expect_contains "$out" 'ip_rcv(saddr=127.0.0.1)'
+	trace "$drop reason" --filter 'reason == SKB_DROP_REASON_NO_SOCKET' -- ./table kernel
+	expect_equal "$out" "$drop(reason=SKB_DROP_REASON_NO_SOCKET)"
+	probe_fails "Did you mean 'sk->__sk_common.skc_daddr'?" -D 'tcp_sendmsg sk->skc_daddr'
+}
