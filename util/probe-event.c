@@ -10,6 +10,7 @@
 #include "util/probe/advice.h"
 #include "util/probe/argument.h"
 #include "util/probe/return.h"
+#include "util/probe/tracepoint.h"
 #include "util/tracefs/anchor.h"
 #include "util/tracefs/global.h"
 #include "util/tracefs/limits.h"
@@ -97,20 +98,12 @@ static struct probe draft_probe(const struct conversion *conversion,
 	return probe;
 }
 
-static struct error *read_values(const struct conversion *conversion,
-				 const struct probe_places *places, struct probe *probe)
+static struct error *read_values(const struct argument_request *request, struct probe *probe)
 {
-	struct argument_request request = { probe->spec,
-					    places,
-					    conversion->options->partial,
-					    conversion->options->has_plain_fields,
-					    conversion->options->computes,
-					    conversion->options->max_string,
-					    conversion->options->filter };
 	struct error *error = NULL;
 
 	if (!probe->place.is_cached)
-		error = convert_arguments(&request, &probe->place, &probe->definition,
+		error = convert_arguments(request, &probe->place, &probe->definition,
 					  &probe->is_partial);
 	return error ? advise_on_arguments(error, probe->place.target, probe->spec) : NULL;
 }
@@ -119,22 +112,25 @@ static struct error *draft_probes(const struct conversion *conversion,
 				  const struct probe_places *places, struct probes *probes)
 {
 	struct arena *arena = conversion->context->arena;
+	struct argument_request request =
+		argument_request__new(arena, conversion->options, conversion->spec, places);
 	struct probe_places exits = {};
 
 	vec_for_each(place, places) {
 		struct probe *probe = vec__push(arena, probes, draft_probe(conversion, place));
 
 		if (!reads_values_at_exits(probe))
-			TRY(read_values(conversion, places, probe));
+			TRY(read_values(&request, probe));
 	}
 	TRY(settle_returns(conversion->context, conversion->options->returns, probes));
 	vec_for_each(probe, probes) {
 		if (probe->exit)
 			vec__push(arena, &exits, probe->place);
 	}
+	request = argument_request__new(arena, conversion->options, conversion->spec, &exits);
 	vec_for_each(probe, probes) {
 		if (probe->exit && reads_values_at_exits(probe))
-			TRY(read_values(conversion, &exits, probe));
+			TRY(read_values(&request, probe));
 	}
 	return NULL;
 }
@@ -206,7 +202,7 @@ struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 	/* A spec without text is one of perf's own, whose hits nobody counts. */
 	context->caveats->is_strict =
 		!context->inexact && !spec->point.function.is_glob && spec->text && *spec->text;
-	error = add_spec(plan, targets, options, spec);
+	error = (spec->point.tracepoint.name ? add_tracepoints : add_spec)(plan, targets, options, spec);
 	context->caveats = NULL;
 	return error;
 }

@@ -43,7 +43,7 @@ static void compile_register(struct bpf_compiler *compiler, const struct expr *e
 	const struct arch *arch =
 		compiler->handler ? compiler->handler->arch : compiler->runtime->arch;
 
-	if (compiler->program->type == BPF_PROG_TYPE_RAW_TRACEPOINT)
+	if (compiler->program->type != BPF_PROG_TYPE_KPROBE)
 		asm__load(&compiler->code, 8, R0, HIT_REGISTERS, (s16)(expr->number * sizeof(u64)));
 	else
 		compile_saved_register(compiler, arch__register_name(arch, expr->number),

@@ -13,8 +13,11 @@
 
 #define LOG_SIZE (4U << 20)
 
-/* A result of 0 would hide the hit from other readers of the event, but ours have none. */
-#define PROGRAM_RESULT 0
+/* A result of 0 hides the hit from other readers of the event. Our own events have none. */
+static void compile_return(struct bpf_compiler *compiler)
+{
+	asm__return(&compiler->code, compiler->program->type == BPF_PROG_TYPE_TRACEPOINT);
+}
 
 static void claim_scratch(struct bpf_compiler *compiler, struct asm_label skip)
 {
@@ -39,15 +42,15 @@ static void claim_scratch(struct bpf_compiler *compiler, struct asm_label skip)
 	asm__jump_if_constant(code, COUNT, BPF_JLT, SCRATCH_SLOTS, again);
 	compile_count(compiler, COUNTER_NO_SCRATCH);
 	asm__place(code, skip);
-	asm__return(code, PROGRAM_RESULT);
+	compile_return(compiler);
 	asm__place(code, claimed);
 	asm__store_constant(code, 8, SCRATCH, SCRATCH_FIELD(time), 0);
 }
 
-static void compile_end(struct assembler *code)
+static void compile_end(struct bpf_compiler *compiler)
 {
-	asm__store_constant(code, 8, SCRATCH, SCRATCH_FIELD(is_claimed), 0);
-	asm__return(code, PROGRAM_RESULT);
+	asm__store_constant(&compiler->code, 8, SCRATCH, SCRATCH_FIELD(is_claimed), 0);
+	compile_return(compiler);
 }
 
 /* A binary search of @cases, which are sorted, for the selector's value in R0. */
@@ -66,7 +69,7 @@ static void compile_cases(struct bpf_compiler *compiler, const struct program_ca
 		}
 		for (size_t i = 0; i < count; i++)
 			compile_handler(compiler, cases[i]->handler);
-		compile_end(code);
+		compile_end(compiler);
 		return;
 	}
 	while (cases[split]->selected_by == cases[0]->selected_by)
@@ -111,7 +114,7 @@ static void compile_program(struct bpf_compiler *compiler)
 	asm__place(code, stray);
 	if (!program->is_partial)
 		compile_count(compiler, COUNTER_NO_CASE);
-	compile_end(code);
+	compile_end(compiler);
 }
 
 static struct error *too_large(void)

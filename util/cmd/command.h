@@ -74,6 +74,10 @@ struct error *probe_command__check_scopes(struct probe_command *command, const c
 /* Returns the exit status. */
 int probe_command__complete(struct probe_command *command, const struct option *options);
 
+/* After --trace, a spec has more forms. */
+struct error *probe_command__parse_spec(const struct probe_command *command, const char *text,
+					struct probe_spec *spec);
+
 /* These tie each spec on the command line to the -m or -x before it. */
 void probe_command__push_spec(struct probe_command *command, const struct probe_spec *spec);
 struct error *probe_command__settle_targets(struct probe_command *command);

@@ -15,6 +15,13 @@
 #include "util/syntax/spec-file.h"
 #include "util/ui/print.h"
 
+struct error *probe_command__parse_spec(const struct probe_command *command, const char *text,
+					struct probe_spec *spec)
+{
+	return (command->trace.is_wanted ? probe_spec__parse_traced : probe_spec__parse)(
+		command->context.arena, text, spec);
+}
+
 void probe_command__push_spec(struct probe_command *command, const struct probe_spec *spec)
 {
 	struct spec_target target = { command->options.module, command->options.program };
@@ -89,7 +96,7 @@ static struct error *read_spec_file(struct probe_command *command, const char *p
 		const char *origin =
 			arena__printf(arena, "line %zu of %s", line->number, input_name(path));
 		struct probe_spec spec;
-		struct error *error = probe_spec__parse(arena, line->text, &spec);
+		struct error *error = probe_command__parse_spec(command, line->text, &spec);
 
 		if (error)
 			return blame_line(arena, advise_on_syntax(error, line->text), origin,

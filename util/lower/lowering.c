@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/lower/lowering.h"
 
+#include "util/place/tracepoint.h"
+
 #define SMALLEST_PAGE 4096ULL
 
 enum absence certain_absence(const struct expr *lowered)
@@ -34,6 +36,12 @@ const struct expr *lower_word(const struct lowering *lowering, const struct expr
 
 const struct expr *kprobe_address(const struct lowering *lowering)
 {
+	if (lowering->place->tracepoint) {
+		u64 address = tracepoint_address(lowering->place);
+
+		return address ? expr__constant(lowering->pool, address) :
+				 expr__absent(lowering->pool, ABSENT_HIDDEN_ADDRESS, NULL);
+	}
 	return expr__context(lowering->pool,
 			     lowering->is_after_return ? HIT_FUNCTION : HIT_ADDRESS);
 }

@@ -139,7 +139,7 @@ static struct error *express_variable(const struct operand_request *request, con
 				      const struct expr **result)
 {
 	static const char *known[] = { "$retval", "$comm",   "$stack", "$arg1",
-				       "$params", "$current", "$vars" };
+				       "$params", "$current", "$vars", "$now" };
 	const char *slot = skip_prefix(text, "$stack"), *position = skip_prefix(text, "$arg");
 	const struct arch *arch = request->pool->arch;
 	u64 number;
@@ -234,6 +234,13 @@ static struct error *express_word(const struct operand_request *request, const c
 	const char *inner = strchr(text, '('), *digits;
 	u64 number;
 
+	if (streq(text, "$now")) {
+		*result = expr__context(request->pool, HIT_TIME);
+		return NULL;
+	}
+	if (request->place->tracepoint && strchr("%$", *text) && !is_comm(text))
+		return refuse("A tracepoint has no %s. Name its arguments: perf probe -V %s lists them.",
+			      text, request->place->function);
 	if (*text == '%')
 		return express_register(request, text + 1, result);
 	if (is_comm(text) || starts_with(text, "\\\""))

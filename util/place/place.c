@@ -79,6 +79,8 @@ const char *probe_place__describe(const struct probe_place *place)
 	struct arena *arena = place->target->context->arena;
 	const char *shown, *suffix = "";
 
+	if (place->tracepoint)
+		return place->function;
 	if (!place->symbol)
 		return arena__printf(arena, "%s+%llu", place->site.section->name,
 				     place->site.offset);

@@ -9,6 +9,7 @@ enum place_kind {
 	PLACE_INLINED, /* the start of an inlined copy */
 	PLACE_INSIDE,  /* any other instruction */
 	PLACE_RETURN,  /* a return instruction, whose plain probe stands in for a return probe */
+	PLACE_TRACEPOINT,
 };
 
 /* One instruction to probe, and what it is to the user. */
@@ -37,6 +38,8 @@ struct probe_place {
 	/* The names and arguments of an SDT marker or a cached event; else NULL. */
 	const struct definition *preset;
 	bool is_cached; /* then its spec adds no arguments */
+
+	struct tracepoint *tracepoint; /* of PLACE_TRACEPOINT: see tracepoint.h */
 };
 
 DEFINE_VEC(probe_places, struct probe_place);

@@ -85,6 +85,11 @@ void probe_plan__explain(const struct probe_plan *plan, struct arena *arena,
 		const struct probe_place *place = &probe->place;
 		struct explained_site site = { probe, .has_address = place->target->has_addresses };
 
+		if (place->tracepoint) {
+			site.has_address = false;
+			vec__push(arena, &explanation->sites, site);
+			continue;
+		}
 		site.address = place->target->layout.is_relocatable ?
 				       place->site.offset :
 				       site__address(place->site).value;

@@ -18,7 +18,7 @@ static const struct {
 	{ "*=*",
 	  "A name has letters, digits and '_', and starts with no digit. A group is given as GROUP:EVENT=." },
 	{ "*:[a-zA-Z_]*",
-	  "A line is FUNC:NUMBER. For a function of a module, write -m MODULE FUNC." },
+	  "A line is FUNC:NUMBER. For a function of a module, write -m MODULE FUNC. A tracepoint needs no adding: give GROUP:EVENT to --trace, or to perf record -e." },
 	{ "*",
 	  "A place is FUNC, FUNC:LINE, FUNC+BYTES, FUNC@FILE, FUNC%return, FILE:LINE or 0xADDRESS." },
 };
@@ -30,6 +30,8 @@ static struct error *add_advice(struct error *error, const char *advice)
 
 static const char *advice_on_argument_syntax(const char *arguments)
 {
+	if (strstr(arguments, " %return"))
+		return "A return probe is FUNC%return, without a space.";
 	if (ends_with(arguments, "-"))
 		return "Quote the spec: the shell takes an unquoted '>' to mean a file.";
 	if (strchr(arguments, ',') && !strchr(arguments, '('))

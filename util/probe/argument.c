@@ -82,9 +82,9 @@ static struct error *open_reader(const struct argument_request *request,
 				 struct reader *reader)
 {
 	TRY(reader__open(reader, place, request->spec->point.is_return, is_fixed));
-	reader->extends_signs = request->has_plain_fields;
-	reader->computes = reader->pool->computes = request->computes;
-	reader->max_string = request->max_string;
+	reader->extends_signs = request->options->has_plain_fields;
+	reader->computes = reader->pool->computes = request->options->computes;
+	reader->max_string = request->options->max_string;
 	return NULL;
 }
 
@@ -94,8 +94,22 @@ enum place_search {
 	ALL_THAT_READ
 };
 
-/* At how many of the places @argument is known, or else can be read. */
-static size_t count_places(const struct converter *converter, const struct probe_argument *argument,
+struct place_counts {
+	bool is_known[ALL_THAT_READ + 1];
+	size_t of[ALL_THAT_READ + 1];
+};
+
+struct argument_request argument_request__new(struct arena *arena,
+					      const struct probe_options *options,
+					      const struct probe_spec *spec,
+					      const struct probe_places *places)
+{
+	return (struct argument_request){ spec, places, options,
+					  arena__alloc(arena, spec->arguments.count + 1,
+						       sizeof(struct place_counts)) };
+}
+
+static size_t search_places(const struct converter *converter, const struct probe_argument *argument,
 			   enum place_search search)
 {
 	size_t count = 0;
@@ -118,6 +132,19 @@ static size_t count_places(const struct converter *converter, const struct probe
 	return count;
 }
 
+/* At how many of the places @argument is known, or else can be read. */
+static size_t count_places(const struct converter *converter, const struct probe_argument *argument,
+			   enum place_search search)
+{
+	const struct argument_request *request = converter->request;
+	struct place_counts *counts = &request->counts[argument - request->spec->arguments.items];
+
+	if (!counts->is_known[search])
+		counts->of[search] = search_places(converter, argument, search);
+	counts->is_known[search] = true;
+	return counts->of[search];
+}
+
 /* A name that no place knows is a mistake. One that some know is only missing here. */
 static struct error *read_argument(struct converter *converter,
 				   const struct probe_argument *argument)
@@ -129,6 +156,10 @@ static struct error *read_argument(struct converter *converter,
 
 	if (error && !count_places(converter, argument, ANY_THAT_KNOWS))
 		return error;
+	if (error && converter->request->options->is_lenient) {
+		error__free(error);
+		return NULL;
+	}
 	if (error && is_collective(argument))
 		item.variable = "all";
 	reading__absorb(&item.reading, converter->arena, error);
@@ -214,7 +245,7 @@ static struct error *explain_missing(struct converter *converter, const struct i
 static bool is_named_with_cast(const struct converter *converter,
 			       const struct probe_argument *argument)
 {
-	if (converter->request->has_plain_fields || argument->name || !argument->type ||
+	if (converter->request->options->has_plain_fields || argument->name || !argument->type ||
 	    !argument->variable || argument->term->kind != TERM_NAME)
 		return false;
 	for (const char *at = argument->type; *at; at++) {
@@ -236,7 +267,7 @@ static const char *name_field(struct converter *converter, const struct item *it
 		base = strrchr(base, ':') + 1;
 	base = item->argument->name ?: base;
 	if (!base && !*field->suffix)
-		return converter->request->computes ?
+		return converter->request->options->computes ?
 			       arena__printf(converter->arena, "arg%zu",
 					     converter->definition->arguments.count + 1) :
 			       NULL;
@@ -325,6 +356,8 @@ static bool shows_absence(const struct converter *converter, const struct item *
 {
 	enum absence reason = item->reading.reason;
 
+	if (item->argument->may_be_void)
+		return false;
 	if (!item->variable)
 		return count_places(converter, item->argument, ANY_THAT_READS);
 	return reason != ABSENT_NOT_SET && reason != ABSENT_OTHER_BLOCK && reason != ABSENT_ERROR;
@@ -361,17 +394,17 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 {
 	struct context *context = place->target->context;
 	struct converter converter = { request, {}, context->arena, context, definition };
-	const struct term *filter = request->spec->point.is_return ? NULL : request->filter;
+	const struct term *filter = request->spec->point.is_return ? NULL : request->options->filter;
 	bool is_fixed = false;
 
 	if (!request->spec->arguments.count && !filter &&
-	    !(request->computes && definition->arguments.count))
+	    !(request->options->computes && definition->arguments.count))
 		return NULL;
 	vec_for_each(argument, &request->spec->arguments)
 		is_fixed |= reads_machine_state(argument);
 	TRY(open_reader(request, place, is_fixed, &converter.reader));
 	vec_for_each(operand, &definition->arguments) {
-		if (request->computes)
+		if (request->options->computes)
 			operand->facts = data_of_operand(&converter.reader, operand->facts);
 	}
 	TRY(read_arguments(&converter));
@@ -381,12 +414,14 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 		TRY(read_arguments(&converter));
 	}
 	vec_for_each(item, &converter.items) {
-		if (request->computes && item->reading.reason && shows_absence(&converter, item))
+		if (request->options->computes && item->reading.reason && shows_absence(&converter, item))
 			reading__show_absence(&item->reading, converter.arena,
 					      item->variable ?: item->argument->expression);
 		if (item->variable || !item->reading.reason)
 			continue;
-		if (!request->allows_partial)
+		if (!request->options->partial &&
+		    !(request->options->is_lenient &&
+		      count_places(&converter, item->argument, ANY_THAT_READS)))
 			return explain_missing(&converter, item);
 		*is_partial = true;
 		if (item->argument->may_be_void && item->reading.reason == ABSENT_NO_RESULT)
@@ -394,7 +429,7 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 		context__warn(context, "%s is probed without %s: %s.", describe_place(&converter),
 			      item->argument->expression, reading__why(&item->reading));
 	}
-	fit_into_event(&converter.items, request->computes);
+	fit_into_event(&converter.items, request->options->computes);
 	reserve_names(&converter);
 	vec_for_each(item, &converter.items) {
 		if (!item->reading.reason)

@@ -3,6 +3,7 @@
 #define PERF_PROBE_ARGUMENT_H
 
 #include "util/place/place.h"
+#include "util/probe/options.h"
 #include "util/syntax/definition.h"
 #include "util/syntax/spec.h"
 
@@ -10,12 +11,14 @@
 struct argument_request {
 	const struct probe_spec *spec;
 	const struct probe_places *places;
-	bool allows_partial; /* a place may do without a value that was asked for by name */
-	bool has_plain_fields;
-	bool computes;
-	u32 max_string;
-	const struct term *filter; /* its variables must be readable too; may be NULL */
+	const struct probe_options *options;
+	struct place_counts *counts; /* for each argument, once they have been needed */
 };
+
+struct argument_request argument_request__new(struct arena *arena,
+					      const struct probe_options *options,
+					      const struct probe_spec *spec,
+					      const struct probe_places *places);
 
 /*
  * Fills in the arguments of @definition as they are read at @place. An entry probe is moved past

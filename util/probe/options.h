@@ -28,6 +28,8 @@ struct probe_options {
 	bool splits_lines;     /* each line that a pattern matches gets an event */
 	bool computes;	       /* for BPF: arguments have data and a display, and no operand */
 	int max_string;	       /* --max-string; 0 is the default */
+	bool only_counts;      /* no line is printed, so a tracepoint needs no values by default */
+	bool is_lenient;       /* a match of a wildcard does without what it does not have */
 	bool pairs_entries;    /* the reader tells a further turn of an opening loop from a call */
 	const struct term
 		*filter; /* of a trace with BPF, whose variables may move an entry probe */

@@ -8,6 +8,7 @@
 #include "util/kernel/kernel.h"
 #include "util/place/function/missing.h"
 #include "util/place/line/places.h"
+#include "util/place/tracepoint.h"
 #include "util/probe/advice.h"
 #include "util/target/program.h"
 
@@ -152,6 +153,8 @@ struct error *resolve_point(struct targets *targets, const struct probe_options 
 	struct error *error;
 	STRBUF(text);
 
+	if (point->tracepoint.name)
+		return find_tracepoint_places(targets, &point->tracepoint, places);
 	TRY(select_target(targets, options, &target));
 	error = search_targets(&target, options, point, places);
 	if (error)

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <limits.h>
 
+#include "util/base/glob.h"
 #include "util/base/pasted.h"
 #include "util/base/string.h"
 #include "util/syntax/function-name.h"
@@ -18,6 +19,7 @@ struct spec_parser {
 	/* The piece that was taken last, which an error is about. */
 	const char *piece;
 	size_t piece_length;
+	bool is_traced;
 };
 
 static bool is_quote(char c)
@@ -246,12 +248,38 @@ static struct error *parse_predefined(struct spec_parser *parser, struct probe_p
 	return NULL;
 }
 
+static size_t span_tracepoint_word(const char *text)
+{
+	size_t length = 0;
+
+	while (is_identifier_char(text[length]) || (text[length] && strchr("-*?[!]", text[length])))
+		length++;
+	return length;
+}
+
+/* What follows the colon of FUNC:LINE starts with a digit. Among tracepoints only 9p's do. */
+static bool take_tracepoint(struct spec_parser *parser, struct tracepoint_name *tracepoint)
+{
+	const char *text = parser->next, *colon = text + span_tracepoint_word(text);
+	size_t length = *colon == ':' ? span_tracepoint_word(colon + 1) : 0;
+
+	if (colon == text || !length || !strchr(WHITE_SPACE, colon[1 + length]) ||
+	    (strchr("-0123456789", colon[1]) && !starts_with(text, "9p:")))
+		return false;
+	tracepoint->group = take(parser, colon - text);
+	parser->next++;
+	tracepoint->name = take(parser, length);
+	return true;
+}
+
 static struct error *parse_point(struct spec_parser *parser, struct probe_point *point)
 {
 	const char *start = parser->next;
 
 	if (is_predefined(start))
 		return parse_predefined(parser, point);
+	if (parser->is_traced && take_tracepoint(parser, &point->tracepoint))
+		return NULL;
 	TRY(parse_subject(parser, point));
 	while (*parser->next && !strchr(WHITE_SPACE, *parser->next))
 		TRY(parse_modifier(parser, point));
@@ -266,22 +294,99 @@ static bool skip_space(struct spec_parser *parser)
 	return *parser->next;
 }
 
-static struct error *parse_spec(struct spec_parser *parser, struct probe_spec *spec)
+static bool is_result_at(const char *text, const char *at)
 {
-	skip_space(parser);
-	TRY(parse_event_name(parser, spec));
-	TRY(parse_point(parser, &spec->point));
+	if (!starts_with(at, "ret") || is_identifier_char(at[3]))
+		return false;
+	return at == text || !(is_identifier_char(at[-1]) || strchr(".$%:", at[-1]) ||
+			       (at - text > 1 && starts_with(at - 2, "->")));
+}
+
+const char *spell_result(struct arena *arena, const char *text)
+{
+	STRBUF(spelt);
+
+	for (const char *at = text; *at;) {
+		size_t length = quoted_length(at) ?: 1;
+
+		if (is_result_at(text, at)) {
+			strbuf__add(&spelt, "$retval");
+			length = strlen("ret");
+		} else {
+			strbuf__add_bytes(&spelt, at, length);
+		}
+		at += length;
+	}
+	return arena__strdup(arena, strbuf__str(&spelt));
+}
+
+static bool take_return_mark(struct spec_parser *parser)
+{
+	const char *rest = skip_prefix(parser->next, "%return");
+
+	return parser->is_traced && rest && strchr(WHITE_SPACE, *rest) &&
+	       take(parser, rest - parser->next);
+}
+
+/* "buf@ret" can be read only at the return. Elsewhere at an entry, ret may be a parameter. */
+static bool is_counted_by_result(const struct term *term)
+{
+	return term && term->kind == TERM_COUNTED &&
+	       (term__uses(term->operands[1], "ret") || term__uses(term->operands[1], "$retval"));
+}
+
+static struct error *use_result(struct arena *arena, struct probe_argument *argument)
+{
+	struct probe_argument spelt;
+
+	TRY(probe_argument__parse(arena, spell_result(arena, argument->expression), &spelt));
+	argument->expression = spelt.expression;
+	argument->term = spelt.term;
+	argument->variable = spelt.variable;
+	if (streq(argument->name ?: argument->label ?: "", "ret"))
+		return semantic_error("The result is shown anyway. Name this value: NAME=%s.",
+				      spelt.expression);
+	return NULL;
+}
+
+static struct error *parse_arguments(struct spec_parser *parser, struct probe_spec *spec)
+{
+	bool is_entry = probe_point__is_entry(&spec->point), is_past_mark = false;
+	VEC(struct probe_argument) late = {};
+
 	while (skip_space(parser)) {
 		struct probe_argument argument;
-		struct error *error = probe_argument__take(parser->arena, &parser->next, &argument);
+		struct error *error;
 
+		if (take_return_mark(parser)) {
+			if (!is_entry || is_past_mark || !skip_space(parser))
+				return semantic_error(
+					"Arguments that are read at the return are FUNC [ARG ...] %%return ARG ...");
+			is_past_mark = true;
+			continue;
+		}
+		error = probe_argument__take(parser->arena, &parser->next, &argument);
 		if (error) {
 			take(parser, span_until(parser->next, WHITE_SPACE));
 			return error;
 		}
-		vec__push(parser->arena, &spec->arguments, argument);
+		if (is_past_mark ||
+		    (parser->is_traced && is_entry && is_counted_by_result(argument.term)))
+			TRY(use_result(parser->arena, vec__push(parser->arena, &late, argument)));
+		else
+			vec__push(parser->arena, &spec->arguments, argument);
 	}
+	vec_for_each(argument, &late)
+		vec__push(parser->arena, &spec->arguments, *argument);
+	spec->late_count = late.count;
 	return NULL;
+}
+
+static struct error *parse_spec(struct spec_parser *parser, struct probe_spec *spec)
+{
+	skip_space(parser);
+	TRY(parse_event_name(parser, spec));
+	return parse_point(parser, &spec->point) ?: parse_arguments(parser, spec);
 }
 
 struct error *point_at_fault(struct error *error, const char *text, const char *fault,
@@ -311,15 +416,41 @@ struct error *point_at_fault(struct error *error, const char *text, const char *
 			    *fault ? "" : "^");
 }
 
-struct error *probe_spec__parse(struct arena *arena, const char *text, struct probe_spec *spec)
+static struct error *parse_text(struct arena *arena, const char *text, bool is_traced,
+				struct probe_spec *spec)
 {
 	const char *plain = with_plain_blanks(arena, text);
-	struct spec_parser parser = { arena, plain, plain };
+	struct spec_parser parser = { arena, plain, plain, .is_traced = is_traced };
 	struct error *error;
 
 	*spec = (struct probe_spec){ .text = plain };
 	error = parse_spec(&parser, spec);
 	return error ? point_at_fault(error, plain, parser.piece, parser.piece_length) : NULL;
+}
+
+struct error *probe_spec__parse(struct arena *arena, const char *text, struct probe_spec *spec)
+{
+	return parse_text(arena, text, false, spec);
+}
+
+struct error *probe_spec__parse_traced(struct arena *arena, const char *text,
+				       struct probe_spec *spec)
+{
+	return parse_text(arena, text, true, spec);
+}
+
+bool probe_point__is_entry(const struct probe_point *point)
+{
+	return point->function.text && !point->is_return && !point->offset && !point->line &&
+	       !point->lazy_pattern;
+}
+
+bool probe_point__is_wildcard(const struct probe_point *point)
+{
+	const struct tracepoint_name *tracepoint = &point->tracepoint;
+
+	return point->function.is_glob ||
+	       (tracepoint->name && (is_glob(tracepoint->group) || is_glob(tracepoint->name)));
 }
 
 void probe_point__format(const struct probe_point *point, struct strbuf *text)
@@ -328,6 +459,8 @@ void probe_point__format(const struct probe_point *point, struct strbuf *text)
 
 	if (event->name)
 		strbuf__addf(text, "%%%s", event->name);
+	else if (point->tracepoint.name)
+		strbuf__addf(text, "%s:%s", point->tracepoint.group, point->tracepoint.name);
 	else if (point->is_address)
 		strbuf__addf(text, "0x%llx", point->address);
 	else

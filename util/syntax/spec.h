@@ -17,6 +17,12 @@ struct predefined_event {
 	const char *program;
 };
 
+/* GROUP:NAME, which are globs. */
+struct tracepoint_name {
+	const char *group;
+	const char *name; /* NULL if the point is not one */
+};
+
 struct probe_point {
 	struct name_pattern function; /* its text is NULL for an address or a file */
 	const char *file;
@@ -27,6 +33,7 @@ struct probe_point {
 	bool is_address;
 	bool is_return;
 	struct predefined_event predefined;
+	struct tracepoint_name tracepoint;
 };
 
 struct probe_argument {
@@ -47,9 +54,24 @@ struct probe_spec {
 	const char *event;  /* NULL if not given */
 	struct probe_point point;
 	VEC(struct probe_argument) arguments;
+	size_t late_count; /* the last so many are read when the call returns */
 };
 
 struct error *probe_spec__parse(struct arena *arena, const char *text, struct probe_spec *spec);
+
+/* The same with what only --trace has: tracepoints, and arguments that are read at the return. */
+struct error *probe_spec__parse_traced(struct arena *arena, const char *text,
+				       struct probe_spec *spec);
+
+/* Whether it is just a function, without a line, an offset or %return. */
+bool probe_point__is_entry(const struct probe_point *point);
+
+/* Whether it stands for whatever matches, and not for one function or one tracepoint. */
+bool probe_point__is_wildcard(const struct probe_point *point);
+
+/* An expression about a call, with each "ret" as an argument has it: $retval. */
+const char *spell_result(struct arena *arena, const char *text);
+
 struct error *probe_argument__parse(struct arena *arena, const char *text,
 				    struct probe_argument *argument);
 

@@ -20,14 +20,17 @@ struct carried_site {
 	bool is_added;
 };
 
-/* A return probe sees the caller's address, and a module's sections can lie anywhere. */
+/*
+ * A return probe sees the caller's address, and only the kernel's can ask for the function's. A
+ * module's sections can lie anywhere.
+ */
 static bool can_share(const struct probe *probe)
 {
 	const struct target *target = probe->place.target;
 
-	return !probe->definition.is_return &&
-	       (target->kind == TARGET_PROGRAM ||
-		(target->kind == TARGET_KERNEL && target->has_addresses));
+	return target->kind == TARGET_PROGRAM ?
+		       !probe->definition.is_return :
+		       target->kind == TARGET_KERNEL && target->has_addresses;
 }
 
 static unsigned int phase_of(const struct probe *probe)
@@ -52,7 +55,8 @@ static u64 slot_of(const struct probe *probe)
 static const struct expr *selector_of(const struct carrier *carrier, struct arena *arena)
 {
 	struct expr_pool *pool = expr_pool__new(arena, carrier->first->place.target->arch);
-	const struct expr *address = expr__context(pool, HIT_ADDRESS);
+	const struct expr *address = expr__context(
+		pool, carrier->first->definition.is_return ? HIT_FUNCTION : HIT_ADDRESS);
 
 	if (carrier->first->definition.kind == UPROBE)
 		return expr__bits(pool, address, 0, __builtin_ctz(CARRIER_SLOTS), false);
@@ -65,6 +69,7 @@ static bool has_room(const struct carrier *carrier, const struct probe *probe)
 	u64 slot = slot_of(probe);
 
 	return carrier->first->place.target == probe->place.target && can_share(carrier->first) &&
+	       carrier->first->definition.is_return == probe->definition.is_return &&
 	       can_share(probe) && carrier->phase == phase_of(probe) &&
 	       !(carrier->taken[slot / 64] >> slot % 64 & 1);
 }
@@ -123,7 +128,7 @@ void carriers__plan(struct carriers *carriers, struct context *context,
 		struct carried_site *site;
 		struct probe *line;
 
-		if (placed->is_linked)
+		if (placed->is_linked || placed->probe->place.tracepoint)
 			continue;
 		site = find_site(carriers, placed->probe);
 		line = &carriers->lines.probes.items[site->line];

@@ -56,6 +56,12 @@ static void print_site(const struct explained_site *site)
 	ARENA(scratch);
 	STRBUF(line);
 
+	if (site->probe->place.tracepoint) {
+		print_colored(stdout, COLOR_BOLD, "Tracepoint %s", site->probe->place.function);
+		vec_for_each(argument, &definition->arguments)
+			print_field("value", describe_value(&scratch, argument));
+		return;
+	}
 	print_colored(stdout, COLOR_BOLD, "Probe %s:%s %s %s", definition->group, definition->event,
 		      definition->is_return ? "on return from" : "at",
 		      probe_place__describe(&site->probe->place));

@@ -65,6 +65,23 @@ static bool find_in_this(struct reader *reader, const char *name, struct value *
 		(enter_member(value, "this") && enter_member(value, name)));
 }
 
+/* What perf record shows of a tracepoint are fields, which the kernel makes from these. */
+static struct error *explain_no_argument(struct reader *reader, const char *name)
+{
+	struct error *error =
+		error__new(ENOENT, "%s has no argument '%s'.", reader->place.function, name);
+	struct variables variables = {};
+	struct strings names = {};
+
+	find_variables(reader->arena, &reader->frame, false, &variables);
+	vec_for_each(variable, &variables)
+		vec__push(reader->arena, &names, variable->name);
+	return error__hint(error__suggest_from(error, name, &names),
+			   "It has %s. perf probe -V %s shows their types.",
+			   names.count ? strings__join(reader->arena, &names, ", ") : "none",
+			   reader->place.function);
+}
+
 static struct error *explain_unknown(struct reader *reader, const char *name)
 {
 	struct error *error = error__new(ENOENT, "Failed to find '%s' in this function.", name);
@@ -72,6 +89,10 @@ static struct error *explain_unknown(struct reader *reader, const char *name)
 	struct suggestions suggestions = suggestions_for(name);
 	struct variables variables = {};
 
+	if (reader->place.tracepoint && !(symbol && symbol->kind == SYMBOL_DATA)) {
+		error__free(error);
+		return explain_no_argument(reader, name);
+	}
 	if (symbol && symbol->kind == SYMBOL_DATA)
 		return error__hint(error,
 				   "Another file has a variable of that name: read it as @%s:TYPE.",
@@ -184,7 +205,7 @@ static struct error *open_current(struct computer *computer, struct value *value
 
 struct error *check_has_result(const struct reader *reader)
 {
-	if (reader->at_return || reader->place.kind == PLACE_RETURN)
+	if (reader->at_return || reader->place.kind == PLACE_RETURN || reader->place.tracepoint)
 		return NULL;
 	return error__new(EINVAL, "$retval can be read only by a return probe: add %%return.");
 }
@@ -211,6 +232,8 @@ static struct error *open_machine(struct named_place *place, const struct term *
 
 	if (streq(leaf->name, "$current"))
 		return open_current(&place->computer, value);
+	if (is_result && reader->place.tracepoint)
+		return reader__need_frame(reader, "ret") ?: find_root(reader, "ret", value);
 	if (is_result)
 		TRY(check_has_result(reader));
 	if (is_result && needs_result_type(place, leaf)) {

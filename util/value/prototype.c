@@ -7,6 +7,7 @@
 #include "util/base/suggest.h"
 #include "util/value/prototype/btf.h"
 #include "util/value/prototype/syscall.h"
+#include "util/value/prototype/tracepoint.h"
 
 static struct prototype new_prototype(const struct reader *reader)
 {
@@ -27,7 +28,7 @@ static bool prototype__has(const struct prototype *prototype, const char *wanted
 	return !is_identifier(wanted);
 }
 
-static struct error *enter_prototype(struct reader *reader, struct prototype *prototype)
+static void open_frame(struct reader *reader, const struct prototype *prototype)
 {
 	struct target *target = reader->place.target;
 	struct frame *frame = &reader->frame;
@@ -48,6 +49,13 @@ static struct error *enter_prototype(struct reader *reader, struct prototype *pr
 	/* These places are final: nothing is to be made up for a parameter that has none. */
 	frame->is_optimized = true;
 	frame->keeps_convention = false;
+}
+
+static struct error *enter_prototype(struct reader *reader, struct prototype *prototype)
+{
+	struct frame *frame = &reader->frame;
+
+	open_frame(reader, prototype);
 	TRY(prototype__to_dwarf(prototype, frame->pc, &frame->scope));
 	frame->subprogram = frame->scope;
 	return NULL;
@@ -94,6 +102,27 @@ static struct error *explain_unknown(const struct prototype *prototype, const ch
 			   names.count ? strings__join(prototype->arena, &names, ", ") : "none");
 }
 
+static struct error *enter_tracepoint(struct reader *reader)
+{
+	struct tracepoint *tracepoint = reader->place.tracepoint;
+	struct prototype prototype = new_prototype(reader);
+	struct error *error = NULL;
+
+	if (!tracepoint->scope.addr)
+		error = tracepoint_prototype(&reader->place, &prototype, &tracepoint->debuginfo) ?:
+				prototype__to_dwarf(&prototype, reader->place.pc,
+						    &tracepoint->scope);
+	if (error)
+		return target__explain_no_debuginfo(
+			reader->place.target,
+			error__prepend(error, "No DWARF describes the arguments of %s.\n ",
+				       reader->place.function));
+	open_frame(reader, &prototype);
+	reader->frame.scope = reader->frame.subprogram = tracepoint->scope;
+	reader->frame.debuginfo = tracepoint->debuginfo ?: reader->frame.debuginfo;
+	return NULL;
+}
+
 struct error *reader__use_prototype(struct reader *reader, const char *wanted)
 {
 	struct target *target = reader->place.target;
@@ -102,6 +131,8 @@ struct error *reader__use_prototype(struct reader *reader, const char *wanted)
 
 	if (target->kind == TARGET_PROGRAM)
 		return NULL;
+	if (reader->place.tracepoint)
+		return reader->frame.scope.addr ? NULL : enter_tracepoint(reader);
 	if (reader->place.scope.addr)
 		return extend_dwarf(reader, wanted);
 	if (target->debuginfo)

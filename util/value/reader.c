@@ -84,6 +84,8 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 	*reader = (struct reader){ target->context->arena,
 				   expr_pool__new(target->context->arena, target->arch), *place,
 				   .at_return = at_return && place->kind != PLACE_RETURN };
+	if (place->tracepoint)
+		error__ignore(reader__use_prototype(reader, ""));
 	if (!place->scope.addr)
 		return NULL;
 	*frame = (struct frame){
@@ -170,6 +172,8 @@ static bool is_raw(struct reader *reader, const struct probe_argument *argument)
 {
 	if (!streq(argument->expression, "$retval"))
 		return !argument->term;
+	if (reader->place.tracepoint)
+		return false;
 	if (!argument->type)
 		error__ignore(reader__use_prototype(reader, "$retval"));
 	return !is_typed_result(reader, argument->type);
