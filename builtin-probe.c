@@ -74,10 +74,12 @@ static enum probe_action action_of(const struct option *option)
 	return action;
 }
 
-static struct error *add_spec(struct probe_command *command, const char *text)
+static struct error *add_spec(struct probe_command *command, const char *text, bool is_for_vars)
 {
 	struct probe_spec spec;
-	struct error *error = probe_spec__parse(command->context.arena, text, &spec);
+	struct error *error =
+		is_for_vars ? probe_spec__parse_traced(command->context.arena, text, &spec) :
+			      probe_command__parse_spec(command, text, &spec);
 
 	if (error)
 		return advise_on_syntax(error, text);
@@ -90,7 +92,7 @@ static struct error *on_spec(const struct option *option, const char *text)
 	struct arguments *arguments = option->value;
 
 	arguments->action = action_of(option);
-	return add_spec(arguments->command, text);
+	return add_spec(arguments->command, text, arguments->action == ACTION_VARS);
 }
 
 static struct error *on_lines(const struct option *option, const char *text)
@@ -231,7 +233,7 @@ static struct error *take_words(struct arguments *arguments, struct strings *wor
 				*word);
 	}
 	arguments->action = ACTION_ADD;
-	return add_spec(command, strings__join(command->context.arena, words, " "));
+	return add_spec(command, strings__join(command->context.arena, words, " "), false);
 }
 
 static struct error *check_arguments(const struct arguments *arguments)
@@ -395,6 +397,8 @@ static int parse_command(struct probe_command *command, int argc, const char **a
 		  "With --trace, print whole calls with their result and duration" },
 		{ OPTION_FLAG, 0, "summary", &command->trace.summary, NULL,
 		  "With --trace, end with counts and latencies" },
+		{ OPTION_FLAG, 0, "time", &command->trace.shows_time, NULL,
+		  "With --trace, start each line with the time of day" },
 		{ OPTION_STRINGS, 0, "by", &command->trace.table.keys, "key,...",
 		  "With --trace, count the hits in a table, by these values" },
 		{ OPTION_STRINGS, 0, "sum", &command->trace.table.measures[MEASURE_SUM], "expr",
@@ -451,7 +455,8 @@ static int parse_command(struct probe_command *command, int argc, const char **a
 	command->targets.stays_local = arguments->action == ACTION_FUNCS ||
 				       arguments->action == ACTION_LIST ||
 				       arguments->action == ACTION_DEL;
-	chosen->max_probes = chosen->max_probes ?: DEFAULT_MAX_PROBES;
+	if (!command->trace.is_wanted)
+		chosen->max_probes = chosen->max_probes ?: DEFAULT_MAX_PROBES;
 	command->targets.offline = is_offline(arguments->action);
 	command->action = arguments->action;
 	return 0;

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "util/base/log.h"
 #include "util/base/message.h"
 
 void context__init(struct context *context, struct arena *arena)
@@ -50,7 +51,8 @@ void context__qualify(struct context *context, const char *function, const char 
 	text = format_message(context->arena, format, args);
 	va_end(args);
 	caveats__add(context->caveats, context->arena, function, text);
-	context__warn(context, "%-s", text);
+	if (!context->caveats || !context->caveats->is_silent || log_level > 0)
+		context__warn(context, "%-s", text);
 }
 
 void context__miscount(struct context *context, const char *function, const char *format, ...)

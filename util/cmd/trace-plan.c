@@ -69,6 +69,8 @@ static struct error *plan_for(struct probe_command *command, struct engine_choic
 			      struct tracer_plan *plan)
 {
 	bool is_rehearsal = command->dry_run || command->context.is_rehearsal;
+	bool takes_all_tasks =
+		!is_rehearsal && !command->targets.pid && !command->trace.command.count;
 
 	*plan = (struct tracer_plan){
 		.context = &command->context,
@@ -78,6 +80,10 @@ static struct error *plan_for(struct probe_command *command, struct engine_choic
 		.shows_results = command->trace.calls,
 	};
 	TRY(plan_question(command, choice, plan));
+	vec_for_each(spec, &command->specs) {
+		if (spec->late_count && !plan->question)
+			plan->pairs_calls = plan->shows_results = true;
+	}
 	if (plan->computes && plan->filter)
 		TRY(term__parse_filter(command->context.arena, plan->filter, &plan->test));
 	if (plan->test && tests_calls(command, plan->test)) {
@@ -89,10 +95,12 @@ static struct error *plan_for(struct probe_command *command, struct engine_choic
 	vec_for_each(spec, &command->specs)
 		TRY(tracer_plan__add(plan, &command->targets,
 				     probe_command__options_for(command, spec), spec));
+	if (takes_all_tasks && probe_command__shows_lines(command)) {
+		find_output_readers(&command->context, &plan->readers);
+		output_readers__note(&plan->readers, &command->context);
+	}
 	return engine__prepare(choice, plan,
-			       (struct handler_options){ command->trace.call_chains,
-							 !is_rehearsal && !command->targets.pid &&
-								 !command->trace.command.count });
+			       (struct handler_options){ command->trace.call_chains, takes_all_tasks });
 }
 
 /* The events engine settles its plan only once the kernel has named the events. */

@@ -51,6 +51,8 @@ static struct error *check_table_options(const struct probe_command *command)
 	if (has_table && !options->is_wanted)
 		return error__new(EINVAL,
 				  "  Error: --by, --sum, --hist and --folded need --trace.");
+	if (options->shows_time && has_table)
+		return error__new(EINVAL, "  Error: --time is for lines, which a table replaces.");
 	if (options->table.top && !has_table)
 		return error__new(EINVAL, "  Error: --top needs --by, --sum, --hist or --folded.");
 	if (options->table.interval && !has_table && !options->summary)
@@ -78,6 +80,8 @@ struct error *probe_command__take_trace_words(struct probe_command *command,
 		return error__new(
 			EINVAL,
 			"  Error: --calls, --summary, -g, --duration and --mmap-pages need --trace.");
+	if (!options->is_wanted && options->shows_time)
+		return error__new(EINVAL, "  Error: --time needs --trace.");
 	if (!options->is_wanted)
 		return check_table_options(command);
 	while (parser->words.count && !parser->saw_separator && !parser->wants_usage &&
@@ -85,7 +89,7 @@ struct error *probe_command__take_trace_words(struct probe_command *command,
 		struct strings words = parser->words;
 		struct probe_spec spec;
 
-		TRY(probe_spec__parse(parser->arena, words.items[0], &spec));
+		TRY(probe_spec__parse_traced(parser->arena, words.items[0], &spec));
 		probe_command__push_spec(command, &spec);
 		parser->words = (struct strings){};
 		TRY(option_parser__parse(parser, (int)words.count - 1, words.items + 1));
@@ -216,7 +220,7 @@ struct error *probe_command__trace(struct probe_command *command)
 		options,
 		.rings = { .pages = options->pages, .call_chains = options->call_chains },
 		.tracer = { .on_line = on_line, .on_lost = on_lost, .state = &run },
-		.printer.plan = &run.tracer.plan,
+		.printer = { .plan = &run.tracer.plan, .shows_time = options->shows_time },
 		.shows_lines = probe_command__shows_lines(command),
 	};
 	struct engine_request request = { options->engine, command->filter, command->dry_run };

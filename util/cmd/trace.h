@@ -11,6 +11,7 @@ struct trace_options {
 	bool calls;
 	bool summary;
 	bool call_chains;
+	bool shows_time;
 	u64 duration; /* in nanoseconds; 0 for no limit */
 	unsigned int pages;
 	enum engine engine;

@@ -6,6 +6,7 @@
  *	carriers.c     the events of tracefs, which the transaction adds and the journal covers
  *	hooks.c        their programs, and the descriptors that keep them armed
  *	multi-link.c   a quicker way for many entries in the kernel
+ *	tracepoint-links.c  the programs on tracepoints, which need no carrier
  *	task-guard.c   which tasks count
  *	bpf-hits.c     from records to hits
  *
@@ -22,6 +23,7 @@
 #include "util/trace/bpf-hits.h"
 #include "util/trace/multi-link.h"
 #include "util/trace/skips.h"
+#include "util/trace/tracepoint-links.h"
 #include "util/tracefs/transaction.h"
 
 #define MAX_RING_SIZE (1ULL << 30)
@@ -40,6 +42,7 @@ struct bpf_backend {
 	struct task_guard guard;
 	struct hooks hooks;
 	struct multi_links links;
+	struct tracepoint_links tracepoints;
 	struct file_guard leases;
 	struct skips skips;
 	struct capture tracker;
@@ -147,6 +150,7 @@ static struct error *arm(struct bpf_backend *self, struct tracer_plan *plan,
 	TRY(open_tracker(self, options, handlers));
 	TRY(open_poller(self));
 	TRY(hooks__arm(&self->hooks));
+	TRY(tracepoint_links__open(&self->tracepoints, &self->guard, &self->handlers->placed));
 	if (self->hooks.may_lack_thread)
 		losses__add(
 			&self->tracker.losses, self->context->arena, LOSS_THREAD,
@@ -160,6 +164,7 @@ static void disarm(struct bpf_backend *self)
 {
 	hooks__close(&self->hooks);
 	multi_links__close(&self->links);
+	tracepoint_links__close(&self->tracepoints);
 	task_guard__close(&self->guard);
 	file_guard__close(&self->leases);
 }
@@ -218,7 +223,8 @@ static bool has_events(const struct backend *backend)
 {
 	const struct bpf_backend *self = (const struct bpf_backend *)backend;
 
-	return self->links.all.count || hooks__any_is_armed(&self->hooks);
+	return self->links.all.count || self->tracepoints.all.count ||
+	       hooks__any_is_armed(&self->hooks);
 }
 
 static void report_counters(struct bpf_backend *self)
@@ -257,6 +263,7 @@ static struct error *detach(struct backend *backend)
 	guard_files(self);
 	skips__report(&self->skips, &self->tracker.losses);
 	multi_links__report(&self->links, &self->tracker.losses);
+	tracepoint_links__report(&self->tracepoints, &self->tracker.losses);
 	disarm(self);
 	report_counters(self);
 	lost = runtime__count(self->runtime, COUNTER_RING_FULL);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/trace/wildcard.h"
 #include "util/value/filter.h"
 
 /* One meaning of the plan. */
@@ -312,10 +313,9 @@ static struct error *filter_points(struct filtering *filtering, struct tested *t
 		filtering->point = *point;
 		filtering->all.count = 0;
 		filtering->is_taken = false;
-		for (size_t i = 0; i < plan->meanings.count; i++) {
-			if (tested[i].event->point == *point)
-				vec__push(plan->context->arena, &filtering->all, &tested[i]);
-		}
+		for_each_event_of(event, *point)
+			vec__push(plan->context->arena, &filtering->all,
+				  &tested[event - plan->meanings.items]);
 		TRY(express_point(filtering));
 		if (filtering->is_taken) {
 			TRY(wire_point(filtering));
@@ -329,11 +329,7 @@ static struct error *filter_points(struct filtering *filtering, struct tested *t
 		filtering->first_lack = NULL;
 		return lack;
 	}
-	vec_for_each(label, &unfiltered)
-		context__warn(
-			plan->context,
-			"%s does not record what the filter tests, so all its hits are shown.",
-			*label);
+	warn_of_unfiltered(plan->context, &unfiltered);
 	return NULL;
 }
 

@@ -107,7 +107,7 @@ static struct error *begin_handlers(struct plan_handlers *handlers, struct trace
 
 static void exclude_own_hits(struct plan_handlers *handlers, const struct tracer_plan *plan)
 {
-	struct own_hits own = {};
+	struct own_hits own = { &plan->readers };
 
 	for (size_t i = 0; i < plan->meanings.count; i++) {
 		struct handler *handler = &handlers->by_meaning[i];

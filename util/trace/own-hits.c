@@ -63,15 +63,15 @@ static void search(struct own_hits *own, const struct probe *probe, struct expr_
 	struct target *target = probe->place.target;
 	const struct kernel_variable *counters = target->arch->preempt_counts;
 
-	*own = (struct own_hits){ true };
+	*own = (struct own_hits){ own->readers, true };
 	if (!counters->per_cpu) {
-		*own = (struct own_hits){ true, counters,
+		*own = (struct own_hits){ own->readers, true, counters,
 					  offset_in_task(target->owner, counters->offset) };
 		return;
 	}
 	for (size_t i = 0; !own->counter && i < ARRAY_SIZE(target->arch->preempt_counts); i++) {
 		if (!certain_absence(locate(&counters[i], counters[i].offset, probe, pool)))
-			*own = (struct own_hits){ true, &counters[i], counters[i].offset };
+			*own = (struct own_hits){ own->readers, true, &counters[i], counters[i].offset };
 	}
 	if (!own->counter)
 		context__warn(
@@ -92,12 +92,19 @@ static const struct expr *is_in_interrupt(struct expr_pool *pool, const struct e
 			    false);
 }
 
+static const struct expr *is_not(struct expr_pool *pool, int pid)
+{
+	return expr__binary(pool, EXPR_UNEQUAL, expr__context(pool, HIT_PID),
+			    expr__constant(pool, pid), false);
+}
+
 const struct expr *own_hits__exclude(struct own_hits *own, const struct probe *probe,
 				     struct expr_pool *pool)
 {
-	const struct expr *is_other = expr__binary(pool, EXPR_UNEQUAL, expr__context(pool, HIT_PID),
-						   expr__constant(pool, getpid()), false);
+	const struct expr *is_other = is_not(pool, getpid());
 
+	vec_for_each(reader, own->readers)
+		is_other = expr__binary(pool, EXPR_BOTH, is_other, is_not(pool, reader->pid), false);
 	if (probe->definition.kind == UPROBE)
 		return is_other;
 	if (!own->has_searched)

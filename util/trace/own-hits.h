@@ -3,10 +3,12 @@
 #define PERF_TRACE_OWN_HITS_H
 
 #include "util/expr/expr.h"
+#include "util/trace/readers.h"
 #include "util/tracefs/probe.h"
 
-/* Keeps perf out of a trace of the whole machine. All zeros is the start. */
+/* Keeps perf out of a trace of the whole machine. All zeros but the first is the start. */
 struct own_hits {
+	const struct output_readers *readers; /* these count as perf */
 	bool has_searched;
 	const struct kernel_variable *counter; /* NULL if none was found */
 	unsigned int offset;

@@ -23,33 +23,6 @@ bool table_options__are_given(const struct table_options *options)
 	       options->measures[MEASURE_SPREAD].count || options->is_folded;
 }
 
-static bool is_result_at(const char *text, const char *at)
-{
-	if (!starts_with(at, "ret") || is_identifier_char(at[3]))
-		return false;
-	return at == text || !(is_identifier_char(at[-1]) || strchr(".$%:", at[-1]) ||
-			       (at - text > 1 && starts_with(at - 2, "->")));
-}
-
-/* An argument calls it $retval. */
-static const char *spell_result(struct arena *arena, const char *text)
-{
-	STRBUF(spelt);
-
-	for (const char *at = text; *at;) {
-		size_t length = quoted_length(at) ?: 1;
-
-		if (is_result_at(text, at)) {
-			strbuf__add(&spelt, "$retval");
-			length = strlen("ret");
-		} else {
-			strbuf__add_bytes(&spelt, at, length);
-		}
-		at += length;
-	}
-	return arena__strdup(arena, strbuf__str(&spelt));
-}
-
 /* @name is for its argument. */
 static struct error *parse_column(struct arena *arena, const char *option, const char *text,
 				  const char *name, struct column *column)

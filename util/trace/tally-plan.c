@@ -8,10 +8,6 @@
 #define FLAG_BITS 32
 #define COMM_SIZE 16
 
-#define for_each_sibling(other, plan, event)   \
-	vec_for_each(other, &(plan)->meanings) \
-		if ((other)->point == (event)->point)
-
 static struct expr_pool *pool_for(const struct tracer_plan *plan, const struct handler *handler)
 {
 	struct expr_pool *pool = expr_pool__new(plan->context->arena, handler->arch);
@@ -36,10 +32,9 @@ static int deciding_flag(const struct pairing *pairing)
 	return -1;
 }
 
-static bool has_shared_exits(const struct tracer_plan *plan, const struct traced_event *event)
+static bool has_shared_exits(const struct traced_event *event)
 {
-	for_each_sibling(other, plan, event)
-	{
+	for_each_event_of(other, event->point) {
 		if (other->pairing.departure.is_shared)
 			return true;
 	}
@@ -47,12 +42,11 @@ static bool has_shared_exits(const struct tracer_plan *plan, const struct traced
 }
 
 /* NULL if there is none, or more than one. */
-static struct traced_event *entry_of(const struct tracer_plan *plan, const struct traced_event *end)
+static struct traced_event *entry_of(const struct traced_event *end)
 {
 	struct traced_event *entry = NULL;
 
-	for_each_sibling(other, plan, end)
-	{
+	for_each_event_of(other, end->point) {
 		if (!traced_event__is_entry(other) || !traced_event__ends(end, other))
 			continue;
 		if (entry)
@@ -69,7 +63,7 @@ static bool can_open_frames(const struct tracer_plan *plan, const struct traced_
 	if (entry->pairing.arrival.is_loop_head || (returns->exit && returns->function->reenters))
 		return false;
 	/* Without its return address, or after an exception, a call can pass for another. */
-	if (has_shared_exits(plan, entry) &&
+	if (has_shared_exits(entry) &&
 	    (entry->probe->place.kind != PLACE_ENTRY || plan->unwinders.count))
 		return false;
 	return frames__open_at(&(struct frames){ plan->context->arena }, entry->probe,
@@ -91,7 +85,7 @@ static bool can_tally(const struct tracer_plan *plan, const struct traced_event 
 		return pairing->role != ROLE_TAIL_CALL && !pairing->departure.is_shared;
 	if (pairing->role <= ROLE_ENTRY && !traced_event__is_entry(event))
 		return true;
-	entry = pairing->role == ROLE_ENTRY ? event : entry_of(plan, event);
+	entry = pairing->role == ROLE_ENTRY ? event : entry_of(event);
 	if (!entry ||
 	    (entry->probe->place.kind != PLACE_ENTRY && handler__uses(handler, EXPR_ENTRY)))
 		return false;
@@ -123,8 +117,7 @@ static bool names_addresses(const struct tracer_plan *plan, const struct traced_
 {
 	if (event->point->is_in_kernel)
 		return false;
-	for_each_sibling(other, plan, event)
-	{
+	for_each_event_of(other, event->point) {
 		vec_for_each(argument, &other->definition->arguments) {
 			if (argument->facts && argument->facts->needs_mappings)
 				return true;
@@ -216,8 +209,7 @@ static void tally_calls(struct tracer_plan *plan, struct frames *frames, struct 
 
 	entry->columns->awaits_end = true;
 	make_tally(plan, entry, opens, measures);
-	for_each_sibling(end, plan, entry)
-	{
+	for_each_event_of(end, entry->point) {
 		size_t index = end - plan->meanings.items;
 
 		if (!traced_event__ends(end, entry))
@@ -307,7 +299,7 @@ struct error *finish_tallies(struct tracer_plan *plan, struct handler *handlers)
 		if (!event->point || !event->point->is_tallied)
 			continue;
 		if ((event->columns->awaits_end || event->pairing.role > ROLE_ENTRY) &&
-		    handler->frame.position && has_shared_exits(plan, event))
+		    handler->frame.position && has_shared_exits(event))
 			TRY(key_by_caller(event, handler, pool_for(plan, handler)));
 		if (event->pairing.condition)
 			TRY(heed_condition(event, handler, pool_for(plan, handler)));

@@ -24,6 +24,7 @@ struct tracefs_backend {
 	struct capture capture;
 	struct stream_handlers handlers;
 	int own_pid;
+	struct output_readers readers;
 };
 
 static struct tracefs_backend *self_of(struct backend *backend)
@@ -36,7 +37,9 @@ static bool is_own(const struct tracefs_backend *self, const struct sample *samp
 {
 	u8 flags = sample->raw_size > FLAGS_OFFSET ? sample->raw[FLAGS_OFFSET] : 0;
 
-	return sample->pid == self->own_pid && !(flags & IN_SOFT_INTERRUPT) &&
+	return (sample->pid == self->own_pid ||
+		output_readers__contain(&self->readers, sample->pid)) &&
+	       !(flags & IN_SOFT_INTERRUPT) &&
 	       (flags & (IN_HARD_INTERRUPT | IN_NMI)) != IN_HARD_INTERRUPT;
 }
 
@@ -139,6 +142,7 @@ static struct error *start(struct backend *backend, struct tracer_plan *plan,
 	TRY(tracefs_backend__prepare(backend, &plan->probes));
 	tracer_plan__settle(plan);
 	TRY(apply_filter(plan));
+	self_of(backend)->readers = plan->readers;
 	return tracefs_backend__attach(backend, &plan->events, options, handlers);
 }
 

@@ -6,6 +6,7 @@
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/trace/hit-filter.h"
+#include "util/trace/wildcard.h"
 
 static bool is_in_every_event(const char *name)
 {
@@ -143,11 +144,7 @@ struct error *apply_filter(struct tracer_plan *plan)
 	}
 	if (!is_taken)
 		return explain_no_taker(plan, &fields);
-	vec_for_each(label, &unfiltered)
-		context__warn(
-			plan->context,
-			"%s does not record what the filter tests, so all its hits are shown.",
-			*label);
+	warn_of_unfiltered(plan->context, &unfiltered);
 	return NULL;
 }
 

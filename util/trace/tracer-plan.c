@@ -9,6 +9,7 @@
 #include "util/place/go.h"
 #include "util/place/return/unwinders.h"
 #include "util/target/program.h"
+#include "util/trace/wildcard.h"
 #include "util/trace/witness.h"
 
 /* The kernel's default of about ten is too few for a function that sleeps. */
@@ -24,7 +25,11 @@ struct traced_spec {
 	struct probe_spec returns;
 	const struct probe_spec *asked; /* NULL for the unwinder */
 	struct probe_spec at_end; /* has only the arguments that the ends of its calls must read */
+	bool leaves_out_copies;	  /* the inlined ones, as the caveats of its returns say */
+	struct strmap returns_of; /* struct probe_indexes, by function */
 };
+
+DEFINE_VEC(probe_indexes, size_t);
 
 const char *temporary_group(struct arena *arena)
 {
@@ -41,12 +46,6 @@ bool traced_event__ends(const struct traced_event *end, const struct traced_even
 	return end->pairing.role > ROLE_ENTRY &&
 	       end->probe->place.target == entry->probe->place.target &&
 	       ends_calls_of(end->probe, entry->probe);
-}
-
-static bool is_function_entry(const struct probe_point *point)
-{
-	return point->function.text && !point->is_return && !point->offset && !point->line &&
-	       !point->lazy_pattern;
 }
 
 static struct error *try_spec(struct tracer_plan *plan, struct targets *targets,
@@ -77,16 +76,17 @@ static struct error *plan_returns(struct tracer_plan *plan, struct targets *targ
 	struct error *error;
 
 	*spec = counterpart_of(traced->asked);
-	spec->arguments = traced->at_end.arguments;
 	options.partial = true;
 	if (plan->shows_results && !plan->question &&
 	    !error__ignore(probe_argument__parse(arena, RESULT_ARGUMENT "=$retval", &result))) {
 		result.may_be_void = true;
 		vec__push(arena, &spec->arguments, result);
+		vec_for_each(argument, &traced->at_end.arguments)
+			vec__push(arena, &spec->arguments, *argument);
 		if (!error__ignore(try_spec(plan, targets, &options, spec)))
 			return NULL;
-		spec->arguments.count = 0;
 	}
+	spec->arguments = traced->at_end.arguments;
 	error = try_spec(plan, targets, &options, spec);
 	if (spec->arguments.count)
 		return error;
@@ -97,21 +97,38 @@ static struct error *plan_returns(struct tracer_plan *plan, struct targets *targ
 	return NULL;
 }
 
-static bool is_same_function(const struct probe *a, const struct probe *b)
+/* Due whenever the plan's probes have moved. Those of @traced start at @first or later. */
+static void index_returns(const struct tracer_plan *plan, struct traced_spec *traced, size_t first)
 {
-	return a->place.target == b->place.target && streq(a->place.function, b->place.function);
+	struct arena *arena = plan->context->arena;
+
+	traced->returns_of = (struct strmap){};
+	for (size_t i = first; i < plan->probes.probes.count; i++) {
+		const struct probe *probe = &plan->probes.probes.items[i];
+		struct probe_indexes *indexes;
+
+		if (probe->spec != &traced->returns)
+			continue;
+		indexes = strmap__get(&traced->returns_of, probe->place.function) ?:
+				  arena__new(arena, struct probe_indexes);
+		strmap__set(arena, &traced->returns_of, probe->place.function, indexes);
+		vec__push(arena, indexes, i);
+	}
 }
 
 /* A return probe to pair @probe with: itself, one of its piece of code, any of its function's. */
 static const struct probe *return_of(const struct tracer_plan *plan,
 				     const struct traced_spec *traced, const struct probe *probe)
 {
+	const struct probe_indexes *indexes = strmap__get(&traced->returns_of, probe->place.function);
 	const struct probe *any = NULL;
 
 	if (probe->spec == &traced->returns)
 		return traced->entries.text ? probe : NULL;
-	vec_for_each(other, &plan->probes.probes) {
-		if (other->spec != &traced->returns || !is_same_function(other, probe))
+	for (size_t i = 0; indexes && i < indexes->count; i++) {
+		const struct probe *other = &plan->probes.probes.items[indexes->items[i]];
+
+		if (other->place.target != probe->place.target)
 			continue;
 		if (ends_calls_of(other, probe))
 			return other;
@@ -197,19 +214,77 @@ static struct error *check_loops_are_paired(struct tracer_plan *plan,
 	return NULL;
 }
 
+/* Drops the entries from @first on that no return is paired with, and lists their functions. */
+static void drop_untimed(struct tracer_plan *plan, struct traced_spec *traced, size_t first,
+			 struct strings *functions)
+{
+	struct probes *probes = &plan->probes.probes;
+	size_t kept = first;
+
+	/* The returns come last, so they stay where they are until all entries are judged. */
+	for (size_t i = first; i < probes->count; i++) {
+		const struct probe *probe = &probes->items[i], *returns = return_of(plan, traced, probe);
+
+		if (probe == returns || (returns && ends_calls_of(returns, probe)))
+			probes->items[kept++] = *probe;
+		else
+			vec__push(plan->context->arena, functions, probe->place.function);
+	}
+	probes->count = kept;
+	index_returns(plan, traced, first);
+}
+
+/* A wildcard takes only what can be timed. False, with nothing planned, if that is nothing. */
+static bool plan_wildcard_calls(struct tracer_plan *plan, struct targets *targets,
+				struct probe_options options, struct traced_spec *traced)
+{
+	const char *pattern = traced->asked->point.function.text;
+	struct probes *probes = &plan->probes.probes;
+	struct context *context = plan->context;
+	size_t first = probes->count, notes = context->notes.count;
+	struct probe_options bodies = options;
+	struct strings untimed = {};
+
+	bodies.finder.no_inlines = true;
+	bodies.filter = plan->test;
+	if (error__ignore(try_spec(plan, targets, &bodies, traced->asked)))
+		return false;
+	wildcard__fold_notes(context, pattern, notes);
+	notes = context->notes.count;
+	if (error__ignore(plan_returns(plan, targets, options, traced)) ||
+	    probes->items[probes->count - 1].spec != &traced->returns) {
+		probes->count = first;
+		return false;
+	}
+	index_returns(plan, traced, first);
+	traced->leaves_out_copies = true;
+	drop_untimed(plan, traced, first, &untimed);
+	wildcard__tell_untimed(context, pattern, notes,
+			       probes->items[probes->count - 1].caveats->inlined_copies, &untimed);
+	return true;
+}
+
 static struct error *plan_spec(struct tracer_plan *plan, struct targets *targets,
 			       struct probe_options options, struct traced_spec *traced)
 {
 	size_t first = plan->probes.probes.count;
 	bool is_entry = traced->asked == &traced->entries;
-	bool is_timed = is_entry && plan->pairs_calls && is_function_entry(&traced->asked->point);
+	bool is_timed = is_entry && plan->pairs_calls && probe_point__is_entry(&traced->asked->point);
+	bool is_wildcard = traced->asked->point.function.is_glob;
+	size_t notes = plan->context->notes.count;
 
 	options.pairs_entries = is_timed;
+	if (is_timed && is_wildcard && plan->shows_results &&
+	    plan_wildcard_calls(plan, targets, options, traced))
+		return check_loops_are_paired(plan, traced, first);
 	options.filter = plan->test;
 	TRY(probe_plan__add(&plan->probes, targets, &options, traced->asked));
 	options.filter = NULL;
 	if (is_timed)
 		TRY(plan_returns(plan, targets, options, traced));
+	if (is_wildcard)
+		wildcard__fold_notes(plan->context, traced->asked->point.function.text, notes);
+	index_returns(plan, traced, first);
 	if (is_entry)
 		return is_timed ? check_loops_are_paired(plan, traced, first) : NULL;
 	if (!first_exit(plan, first))
@@ -225,8 +300,18 @@ static struct error *add_question(struct tracer_plan *plan, struct probe_spec *s
 	const struct table_question *question = plan->question;
 	bool is_timed = !question->is_summary && question__has(question, COLUMN_DURATION);
 
-	question__extend(question, plan->context->arena, spec, at_end);
-	if (is_function_entry(&spec->point) || !(is_timed || at_end->arguments.count))
+	if (at_end->arguments.count && !question->is_summary)
+		return error__hint(
+			error__new(EINVAL, "A table cannot use what '%s' reads at the return.",
+				   spec->text),
+			"A key or a number that has ret in it is read there, as --by buf@ret is.");
+	if (spec->point.tracepoint.name && question__has(question, COLUMN_CALLER))
+		return error__new(EINVAL, "A tracepoint has no caller. Try --by stack.");
+	at_end->arguments.count = 0;
+	/* What a tracepoint calls ret is one of its arguments. */
+	question__extend(question, plan->context->arena, spec,
+			 spec->point.tracepoint.name ? spec : at_end);
+	if (probe_point__is_entry(&spec->point) || !(is_timed || at_end->arguments.count))
 		return NULL;
 	return error__hint(
 		error__new(EINVAL, "'%s' has no %s.", spec->text, is_timed ? "duration" : "result"),
@@ -244,11 +329,20 @@ struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets
 	*asked = *spec;
 	asked->group = temporary_group(plan->context->arena);
 	traced->asked = asked;
+	asked->arguments.count -= spec->late_count;
+	for (size_t i = asked->arguments.count; i < spec->arguments.count; i++)
+		vec__push(plan->context->arena, &traced->at_end.arguments, spec->arguments.items[i]);
+	if (spec->late_count && !plan->computes)
+		return error__new(ENOTSUP, "Reading arguments at the return needs the BPF engine.");
 	if (plan->question)
 		TRY(add_question(plan, asked, &traced->at_end));
 	ours.force = ours.has_plain_fields = ours.splits_lines = true;
 	ours.returns = ours.returns ?: RETURNS_PAIRED;
 	ours.computes = plan->computes;
+	ours.only_counts = plan->question;
+	ours.is_lenient = probe_point__is_wildcard(&spec->point);
+	if (!ours.max_probes)
+		ours.max_probes = plan->computes ? MAX_TRACED_PLACES : DEFAULT_MAX_PROBES;
 	vec__push(plan->context->arena, &plan->specs, traced);
 	TRY(plan_spec(plan, targets, ours, traced));
 	if (!plan->computes)
@@ -278,6 +372,8 @@ static const char *label_of(struct arena *arena, const struct probe_spec *spec,
 		return arena__printf(arena, "%s=%s", spec->event, probe->place.matched_line);
 	if (spec->event || probe->place.matched_line)
 		return spec->event ?: probe->place.matched_line;
+	if (point.tracepoint.name)
+		return probe->place.function;
 	if (point.predefined.name)
 		return probe->wanted_event;
 	if (point.function.text)
@@ -319,10 +415,11 @@ static struct traced_event *find_event(struct tracer_plan *plan, const struct pr
 			 (struct traced_event){ .probe = probe, .definition = &probe->definition });
 }
 
-static void settle_spec(struct tracer_plan *plan, const struct traced_spec *traced)
+static void settle_spec(struct tracer_plan *plan, struct traced_spec *traced)
 {
 	struct strmap points = {};
 
+	index_returns(plan, traced, 0);
 	vec_for_each(probe, &plan->probes.probes) {
 		const struct probe *returns;
 		struct traced_event *event;
@@ -335,7 +432,7 @@ static void settle_spec(struct tracer_plan *plan, const struct traced_spec *trac
 			continue;
 		}
 		event->point = find_traced_point(plan, &points, traced, probe);
-		if (probe->spec == traced->asked)
+		if (probe->spec == traced->asked || traced->leaves_out_copies)
 			caveats__select(probe->caveats, plan->context->arena, probe->place.function,
 					&event->point->caveats);
 		returns = event->returns = return_of(plan, traced, probe);
@@ -349,6 +446,14 @@ void tracer_plan__settle(struct tracer_plan *plan)
 {
 	vec_for_each(traced, &plan->specs)
 		settle_spec(plan, *traced);
+	for (size_t i = plan->meanings.count; plan->computes && i--;) {
+		struct traced_event *event = &plan->meanings.items[i];
+
+		if (!event->point)
+			continue;
+		event->next_of_point = event->point->first_event;
+		event->point->first_event = event;
+	}
 }
 
 bool tracer_plan__is_affected(const struct tracer_plan *plan, const struct traced_point *point,

@@ -7,6 +7,7 @@
 #include "util/trace/distribution.h"
 #include "util/trace/pairing.h"
 #include "util/trace/question.h"
+#include "util/trace/readers.h"
 
 /* The probes of perf probe --trace, and what each of their events means. */
 
@@ -19,6 +20,7 @@ struct traced_point {
 	bool is_paired;	    /* a return probe times its calls */
 	bool shows_returns; /* it is FUNC%return, whose entries only serve to pair */
 	bool filters_results;
+	struct traced_event *first_event; /* with BPF */
 	bool is_tallied;	/* the kernel counts its hits: see tally-plan.h */
 	struct strings caveats; /* which calls it counts, if not exactly those that it names */
 
@@ -41,7 +43,11 @@ struct traced_event {
 	size_t verdict;
 
 	struct column_sources *columns; /* if the plan has a question */
+	struct traced_event *next_of_point;
 };
+
+#define for_each_event_of(event, point) \
+	for (struct traced_event *(event) = (point)->first_event; (event); (event) = (event)->next_of_point)
 
 struct tracer_plan {
 	struct context *context;
@@ -52,6 +58,7 @@ struct tracer_plan {
 	bool shows_results;		 /* --calls */
 	struct table_question *question; /* NULL unless BPF is to count */
 	bool counts_lines; /* the summary needs every hit, so the kernel cannot count for a table */
+	struct output_readers readers; /* their hits are left out, as perf's own are */
 	struct probe_plan probes;
 	VEC(struct traced_spec *) specs;
 	struct target_list unwinders; /* the files in which the unwinder is probed */

@@ -69,6 +69,12 @@ static void begin_json_hit(struct trace_printer *printer, const char *type, cons
 	json__add_integer(object, "tid", hit->sample.tid);
 	json__add_integer(object, "cpu", hit->sample.cpu);
 	json__add_integer(object, "time_ns", (s64)hit->sample.time);
+	if (printer->shows_time) {
+		STRBUF(time);
+
+		wall_clock__format(&printer->clock, hit->sample.time, true, &time);
+		json__add_string(object, "time", time.text);
+	}
 	values__to_json(&values, json__add_object(object, "arguments"));
 	values__text_to_json(&values, json__add_object(object, "text"));
 }
@@ -113,6 +119,10 @@ static void begin_text_hit(struct trace_printer *printer, const struct hit *hit)
 {
 	struct values values = values_of(printer, hit);
 
+	if (printer->shows_time) {
+		wall_clock__format(&printer->clock, hit->sample.time, false, &printer->text);
+		strbuf__add_char(&printer->text, ' ');
+	}
 	format_hit(hit->task, meaning_of(printer->plan, hit)->point->label, &values,
 		   &printer->text);
 }
@@ -129,7 +139,7 @@ void trace_printer__hit(struct trace_printer *printer, const struct hit *hit)
 /* A returned struct has a field for each member, before all other fields. NULL past the last. */
 static const char *member_name(const struct values *values, size_t index)
 {
-	if (index >= values__count(values))
+	if (!values->format || index >= values__count(values))
 		return NULL;
 	return skip_prefix(values__name(values, index), RESULT_ARGUMENT "_");
 }
@@ -176,6 +186,32 @@ static void format_result(const struct trace_printer *printer, const struct hit 
 		format_result_members(result, text);
 }
 
+/* Whether the spec has asked for it at the return. Only BPF reads such values. */
+static bool is_late(const struct values *values, size_t index)
+{
+	return !values->format && index >= has_result(values) &&
+	       !starts_with(values__name(values, index), HIDDEN_ARGUMENT);
+}
+
+static void add_json_late_values(struct json object, const struct values *values)
+{
+	struct json late = {}, texts = {};
+
+	for (size_t i = 0; i < values__count(values); i++) {
+		STRBUF(text);
+
+		if (!is_late(values, i))
+			continue;
+		if (!late.node) {
+			late = json__add_object(object, "at_return");
+			texts = json__add_object(object, "at_return_text");
+		}
+		values__one_to_json(values, i, late, values__name(values, i));
+		values__format_one(values, i, &text);
+		json__add_string(texts, values__name(values, i), strbuf__str(&text));
+	}
+}
+
 static void add_json_exit(struct trace_printer *printer, const struct hit *entry,
 			  const struct hit *exit)
 {
@@ -193,6 +229,7 @@ static void add_json_exit(struct trace_printer *printer, const struct hit *entry
 		result_members_to_json(&result, object, "result");
 		json__add_null(object, "errno");
 	}
+	add_json_late_values(object, &result);
 	if (exit)
 		json__add_integer(object, "duration_ns",
 				  (s64)(exit->sample.time - entry->sample.time));
@@ -209,6 +246,12 @@ static void add_text_exit(struct trace_printer *printer, const struct hit *entry
 	if (has_result(&result) || member_name(&result, 0))
 		strbuf__add(text, " = ");
 	format_result(printer, exit, &result, text);
+	for (size_t i = 0; i < values__count(&result); i++) {
+		if (!is_late(&result, i))
+			continue;
+		strbuf__addf(text, "%s %s=", i ? "," : " ->", values__name(&result, i));
+		values__format_one(&result, i, text);
+	}
 	strbuf__add(text, "  ");
 	format_duration(exit->sample.time - entry->sample.time, text);
 }

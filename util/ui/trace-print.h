@@ -5,6 +5,7 @@
 #include "util/base/json.h"
 #include "util/stream/capture.h"
 #include "util/trace/tracer.h"
+#include "util/ui/wall-clock.h"
 
 /* The lines of perf probe --trace, as text or as JSON. See Documentation/tracing.adoc. */
 struct trace_printer {
@@ -14,6 +15,8 @@ struct trace_printer {
 	struct strbuf text; /* what is yet to be written */
 	int failure;	    /* the errno of a write, after which all is dropped */
 	bool is_ending;	    /* a flush now waits for the reader */
+	bool shows_time;
+	struct wall_clock clock;
 };
 
 /* The losses that an answer may suffer from. */

@@ -293,6 +293,8 @@ static struct error *explain_inlined(struct function_search *search, const char 
 	const struct probe_point *point = search->point;
 	const char *lack = point->is_return ? "return point" : "symbol to count an offset from";
 
+	if (search->target->context->caveats)
+		search->target->context->caveats->inlined_copies += copies;
 	if (point->function.is_glob || has_any_body(search))
 		context__qualify(search->target->context, function,
 				 "%zu inlined %s of %s %s left out: an inlined call has no %s.",
