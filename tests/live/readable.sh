@@ -67,8 +67,9 @@ test_the_kernel() {
 	probe --trace --engine bpf --calls \
 		'tcp_connect sk->__sk_common.skc_dport sk->__sk_common.skc_daddr:ip sk->sk_data_ready' \
 		'tcp_v4_connect uaddr' 'sys_mount dev_name dir_name type' 'do_filp_open pathname->name' \
-		-- "$FIXTURES/readable" kernel
+		'vfs_read file->f_path.dentry->d_name.name file:%pD' -- "$FIXTURES/readable" kernel
 	expect_contains "$out" 'tcp_connect(skc_dport=5433, skc_daddr=127.0.0.1, sk_data_ready=sock_def_readable)'
+	expect_contains "$out" 'vfs_read(name="libc.so.6", file="libc.so.6")'
 	expect_contains "$out" 'tcp_v4_connect(uaddr=127.0.0.1:5433)'
 	expect_contains "$out" 'mount(dev_name="none", dir_name="/no/such", type="tmpfs") = -2 ENOENT'
 	expect_contains "$out" 'do_filp_open(name="/no/such") = -2 ENOENT'

@@ -13,10 +13,19 @@ bool is_character(struct type *type)
 	       type__encoding(type) != DW_ATE_boolean;
 }
 
-bool is_plain_char(struct type *type)
+/* Not "signed char" or "unsigned char", which are small numbers. */
+static bool is_plain_char(struct type *type)
 {
 	return is_character(type) &&
 	       (die__has_name(&type->die, "char") || die__has_name(&type->die, "char8_t"));
+}
+
+/* The name of a dentry is of unsigned char. */
+bool holds_text(const char *name, struct type *element)
+{
+	return is_plain_char(element) ||
+	       (name && is_character(element) && is_written_in_c_or_cxx(&element->die) &&
+		(ends_with(name, "name") || ends_with(name, "path")));
 }
 
 bool is_big_endian_type(struct type *type)

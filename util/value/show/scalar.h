@@ -7,8 +7,8 @@
 /* Any integer of one byte but bool. */
 bool is_character(struct type *type);
 
-/* Not "signed char" or "unsigned char", which are small numbers. */
-bool is_plain_char(struct type *type);
+/* Whether the array or pointer @name is taken for a string. */
+bool holds_text(const char *name, struct type *element);
 
 /* Whether it is __be16, __be32 or __be64, by whatever further typedefs. */
 bool is_big_endian_type(struct type *type);

@@ -129,7 +129,7 @@ static struct display *show_unsized(struct builder *builder, struct value *array
 {
 	if (language_of(&element->die) == DW_LANG_Rust || language_of(&element->die) == DW_LANG_Go)
 		return builder__node(builder, (struct display){ DISPLAY_SEQUENCE });
-	if (is_plain_char(element))
+	if (holds_text(array->name, element))
 		return builder__string(builder, value__address(array));
 	if (!builder->depth)
 		return builder__absent(builder, ABSENT_NO_LENGTH);
@@ -147,7 +147,7 @@ static struct display *show_array(struct builder *builder, struct object array)
 		return builder__absent(builder, ABSENT_NO_SIZE);
 	if (!node.length)
 		return show_unsized(builder, &array.value, &first.value.type);
-	if (is_plain_char(&first.value.type) && !builder->letter &&
+	if (holds_text(array.value.name, &first.value.type) && !builder->letter &&
 	    value__address(&array.value)->kind != EXPR_ABSENT)
 		return show_characters(builder, &array, node.length);
 	node.is_tight = !builder->depth && type__class(&first.value.type) != TYPE_RECORD &&
@@ -323,10 +323,10 @@ static struct display *show_pointer(struct builder *builder, struct object objec
 	struct display *part;
 
 	if (pointer->kind == DISPLAY_ABSENT || !value__follow(&pointee) ||
-	    (is_plain_char(&pointee.type) &&
+	    (holds_text(object.value.name, &pointee.type) &&
 	     may_be_device_memory(builder, object.value.name ?: "", &pointee.type)))
 		return pointer;
-	if (is_plain_char(&pointee.type))
+	if (holds_text(object.value.name, &pointee.type))
 		part = builder__string(builder, value__address(&pointee));
 	else if (builder->pointers < MAX_FOLLOWED_POINTERS &&
 		 stands_for_pointee(&object.value, &pointee))
