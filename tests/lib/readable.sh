@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash disable=SC2154 # run_perf sets $out
+# shellcheck shell=bash disable=SC2016,SC2154 # $0 is for the inner shell, and run_perf sets $out
 # For programs that log "NAME TEXT", where TEXT is what --trace should show for a call of NAME.
 
 # trace_program FIXTURE ARGUMENT...: its log goes to ./log.

@@ -30,7 +30,7 @@ test_rust() {
 	sed -i 'y/[]/{}/; s/{ id: \([0-9]*\) }/{id = \1}/' log
 	expect_as_logged handle lookup
 	trace_program rust --calls readable::lookup 'readable::gives_*'
-	expect_equal "$(sed 's/.* = \(.*\)  .*/\1/' <<<"$out")" "$(logged result)"
+	expect_equal "$(sed -n 's/.* = \(.*\)  .*/\1/p' <<<"$out")" "$(logged result)"
 }
 
 test_go() {

@@ -6,7 +6,7 @@
 # shellcheck source=tests/lib/readable.sh
 source "$TOP/tests/lib/readable.sh"
 
-setup() { $CC -g -O2 -o readable "$SOURCES/readable.c"; }
+setup() { $CC -g -O2 -D_GNU_SOURCE -o readable "$SOURCES/readable.c"; }
 
 test_types_of_c() {
 	trace_program readable 'strings $params' 'counted buffer@length numbers@length' \

@@ -148,7 +148,11 @@ void display__format(const struct display *display, const struct display_input *
 		strbuf__add(text, describe_state(value));
 		return;
 	}
-	if (display->label && display->kind != DISPLAY_LITERAL)
+	if (display->kind == DISPLAY_LITERAL) {
+		format_quoted(display->label, strlen(display->label), text);
+		return;
+	}
+	if (display->label)
 		strbuf__add_printable(text, display->label, "");
 	switch (display->kind) {
 	case DISPLAY_NUMBER:
@@ -164,9 +168,6 @@ void display__format(const struct display *display, const struct display_input *
 		if (value.is_cut)
 			strbuf__add(text, "...");
 		break;
-	case DISPLAY_LITERAL:
-		format_quoted(display->label, strlen(display->label), text);
-		break;
 	case DISPLAY_IP:
 		add_ip(display, input, value, text);
 		break;
@@ -178,6 +179,7 @@ void display__format(const struct display *display, const struct display_input *
 		add_elements(display, input, text);
 		break;
 	case DISPLAY_ABSENT:
+	case DISPLAY_LITERAL:
 	case DISPLAY_NOTHING:
 		break;
 	}

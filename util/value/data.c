@@ -99,9 +99,7 @@ static struct error *show_as_ip(struct builder *builder, const struct cast *cast
 		*display = show_value(builder, value);
 	else if (is_pointer && size == 1)
 		*display = cast__show_memory(builder, cast, value__address(&value));
-	else if (size == 16)
-		*display = show_ip(builder, value__address(&value), size);
-	else if (size == 4 && type__class(&value.type) == TYPE_ARRAY)
+	else if (size == 16 || (size == 4 && type__class(&value.type) == TYPE_ARRAY))
 		*display = show_ip(builder, value__address(&value), size);
 	else if (size == 4)
 		*display = cast__show_number(builder, cast, value__read(&value), 32);
