@@ -69,12 +69,12 @@ static struct error *express_register(const struct operand_request *request, con
 	*result = NULL;
 	if (strings__contains(&names, name)) {
 		name = usual_name(request, name);
-		*result = streq_or_null(arch->instruction_pointer, name) ?
-				  expr__context(request->pool, HIT_ADDRESS) :
-				  expr__make(request->pool,
-					     (struct expr){ EXPR_RAW,
-							    .name = arena__printf(arena, "%%%s",
-										  name) });
+		*result =
+			streq_or_null(arch->instruction_pointer, name) ?
+				expr__context(request->pool, HIT_ADDRESS) :
+				expr__make(request->pool,
+					   (struct expr){ EXPR_RAW, .name = arena__printf(
+									    arena, "%%%s", name) });
 	}
 	for (size_t i = 0; i < arch->register_count; i++) {
 		if (streq_or_null(arch->registers[i], name)) {
@@ -88,8 +88,8 @@ static struct error *express_register(const struct operand_request *request, con
 	}
 	if (*result)
 		return NULL;
-	return error__suggest_from(refuse("The kernel has no register %%%s on %s. It has %s.",
-					  name, arch->name, strings__join(arena, &names, " ")),
+	return error__suggest_from(refuse("The kernel has no register %%%s on %s. It has %s.", name,
+					  arch->name, strings__join(arena, &names, " ")),
 				   name, &names);
 }
 
@@ -105,8 +105,9 @@ struct error *express_argument(const struct operand_request *request, u64 number
 	if (place->preset && !place->is_cached)
 		return refuse("A marker's arguments have no '$': write arg%llu.", number);
 	if (place->kind == PLACE_INLINED)
-		return refuse("%s is inlined at %s, so it has no $arg%llu there. Name the parameter.",
-			      place->function, probe_place__describe(place), number);
+		return refuse(
+			"%s is inlined at %s, so it has no $arg%llu there. Name the parameter.",
+			place->function, probe_place__describe(place), number);
 	if (is_go_code(place->target, place->site))
 		return refuse("$arg%llu follows C's convention, and %s is Go. Name a register.",
 			      number, place->function);
@@ -138,8 +139,8 @@ static struct error *express_result(const struct operand_request *request,
 static struct error *express_variable(const struct operand_request *request, const char *text,
 				      const struct expr **result)
 {
-	static const char *known[] = { "$retval", "$comm",   "$stack", "$arg1",
-				       "$params", "$current", "$vars", "$now" };
+	static const char *known[] = { "$retval", "$comm",    "$stack", "$arg1",
+				       "$params", "$current", "$vars",	"$now" };
 	const char *slot = skip_prefix(text, "$stack"), *position = skip_prefix(text, "$arg");
 	const struct arch *arch = request->pool->arch;
 	u64 number;
@@ -216,8 +217,8 @@ static struct error *express_address(const struct operand_request *request, cons
 	chain.offset = (s64)number;
 	if (format_static(request, &chain, &spelled, &caveat) == ABSENT_NO_SYMBOL)
 		return explain_no_symbol(request->place->target, chain.name);
-	*address = expr__add(pool, expr__make(pool, (struct expr){ EXPR_SYMBOL, .name = chain.name }),
-			     number);
+	*address = expr__add(
+		pool, expr__make(pool, (struct expr){ EXPR_SYMBOL, .name = chain.name }), number);
 	return NULL;
 }
 
@@ -239,8 +240,10 @@ static struct error *express_word(const struct operand_request *request, const c
 		return NULL;
 	}
 	if (request->place->tracepoint && strchr("%$", *text) && !is_comm(text))
-		return refuse("A tracepoint has no %s. Name its arguments: perf probe -V %s lists them.",
-			      text, request->place->function);
+		return refuse(
+			"A tracepoint has no %s. Name its arguments: perf probe -V %s lists them.",
+			text, request->place->function);
+	*result = expr__absent(request->pool, ABSENT_ERROR, NULL);
 	if (*text == '%')
 		return express_register(request, text + 1, result);
 	if (is_comm(text) || starts_with(text, "\\\""))
@@ -259,8 +262,9 @@ static struct error *express_word(const struct operand_request *request, const c
 		return NULL;
 	}
 	if (*text != '+' && *text != '-')
-		return error__hint(refuse("'%s' is no operand that the kernel knows.", text),
-				   "To read through a variable, write C: *(long *)((char *)p + 8).");
+		return error__hint(
+			refuse("'%s' is no operand that the kernel knows.", text),
+			"To read through a variable, write C: *(long *)((char *)p + 8).");
 	if (!inner || !ends_with(inner, ")"))
 		return refuse("A dereference is written +OFFSET(OPERAND).");
 	if (depth == MAX_DEREFERENCES)
@@ -304,8 +308,8 @@ struct error *express_raw(const struct operand_request *request, const char *tex
 	struct expr_pool *pool = request->pool;
 	const struct expr *word;
 
-	*operand = (struct raw_operand){ .is_string = streq(cast, "string") ||
-						      streq(cast, "ustring") };
+	*operand = (struct raw_operand){ .is_string =
+						 streq(cast, "string") || streq(cast, "ustring") };
 	if (is_comm(text) || starts_with(text, "\\\"")) {
 		if (request->cast && !streq(cast, "string"))
 			return refuse("%s is a string and can have no other type.", text);
@@ -323,6 +327,7 @@ struct error *express_raw(const struct operand_request *request, const char *tex
 		return refuse("An array is read from memory: write +0(%s):%s.", text, cast);
 	operand->address = is_memory ? word->operands[0] : word;
 	if (!operand->is_string)
-		operand->value = strchr(cast, '[') ? word : cut_to_cast(pool, word, is_memory, cast);
+		operand->value =
+			strchr(cast, '[') ? word : cut_to_cast(pool, word, is_memory, cast);
 	return NULL;
 }

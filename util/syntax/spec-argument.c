@@ -223,6 +223,9 @@ struct error *probe_argument__take(struct arena *arena, const char **text,
 	whole = arena__strndup(arena, *text, end + word_length(end) - *text);
 	if (error) {
 		*text = end;
+		if (end > start && end[-1] == '[')
+			return error__prepend(error,
+					      "Semantic error :Array index must be a number.\n ");
 		return error__prepend(error, "Semantic error :Argument parse error: %s\n ", whole);
 	}
 	argument->expression = arena__strndup(arena, start, end - start);

@@ -29,7 +29,8 @@ bool term_parser__take(struct term_parser *parser, const char *sign)
 {
 	const char *rest = skip_prefix(term_parser__peek(parser), sign);
 
-	parser->next = rest ?: parser->next;
+	if (rest)
+		parser->next = rest;
 	return rest;
 }
 
@@ -216,7 +217,8 @@ bool term_parser__read_number(struct term_parser *parser, struct term *term)
 bool term_parser__read_string(struct term_parser *parser, struct term *term)
 {
 	const char *start = parser->next + 1;
-	const char *end = starts_with(parser->next, "'\\''") ? start + 2 : strchr(start, start[-1]);
+	/* The quote in '\'' does not close it. */
+	const char *end = strchr(start + (starts_with(parser->next, "'\\''") ? 2 : 0), start[-1]);
 
 	if (!end) {
 		parser->next = start;

@@ -98,7 +98,7 @@ static const struct term *parse_named(struct term_parser *parser, const char *st
 	if (streq(term.name, "offsetof") && term_parser__take(parser, "("))
 		return parse_macro(parser, start, TERM_OFFSETOF);
 	if (*parser->next == '(')
-		return term_parser__expect(parser, "an operator, since it cannot call a function,");
+		return term_parser__expect(parser, "an operator, not a call,");
 	end = strchr(parser->next, '}');
 	if (parser->is_filter && streq(term.name, "CPUS") && *parser->next == '{' && end) {
 		term.kind = TERM_CPUS;
@@ -186,8 +186,8 @@ static bool continues_as_cast(struct term_parser *parser, const char *name)
 {
 	const char *next = term_parser__peek(parser);
 
-	if (!*next || starts_with(next, "->") || starts_with(next, "&&") || starts_with(next, "!=") ||
-	    starts_named_argument(next))
+	if (!*next || starts_with(next, "->") || starts_with(next, "&&") ||
+	    starts_with(next, "!=") || starts_named_argument(next))
 		return false;
 	if (!strchr("-+*&~%", *next))
 		return is_identifier_char(*next) || strchr("($!'", *next);

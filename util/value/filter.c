@@ -19,7 +19,7 @@ struct filter_side {
 	struct reading reading;
 	const struct definition *definition;
 	struct filter_side *entry; /* of an end */
-	const char *part; /* of the filter, that is being worked out */
+	const char *part;	   /* of the filter, that is being worked out */
 	struct error *missing;	   /* about the first value that cannot be read */
 };
 
@@ -160,7 +160,8 @@ static const struct expr *check_in_filter(struct computer *computer, const struc
 		expr = expr__as_at_entry(computer->pool, expr);
 	if (reason && !side->missing)
 		side->missing = error__hint(
-			error__new(ENODATA, "The filter needs a value that cannot be read: %s", side->part),
+			error__new(ENODATA, "The filter needs a value that cannot be read: %s",
+				   side->part),
 			"At %s, %s.", probe_place__describe(&side->reader.place),
 			absence__text(reason)	     ?:
 				side->reading.detail ?:

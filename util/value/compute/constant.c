@@ -65,9 +65,9 @@ struct error *open_literal(struct computer *computer, const struct term *term, s
 	else if (term->kind == TERM_CPUS)
 		return error__new(EOPNOTSUPP, "Only tracefs can test %s.", term->text);
 	else
-		return error__new(EINVAL,
-				  "%s is for comparing: all operators but those are for integers.",
-				  term->text);
+		return error__new(
+			EINVAL, "%s serves only in a comparison: the kernel has no floating point.",
+			term->text);
 	return NULL;
 }
 
