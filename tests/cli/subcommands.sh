@@ -125,7 +125,7 @@ test_trace_filter_names_what_is_recorded() {
 	local options=(--trace -n -x "$FIXTURES/calls" 'descend depth')
 	run_perf 1 probe "${options[@]}" --filter 'deepth > 1'
 	expect_contains "$err" "Did you mean 'depth'?"
-	run_perf 1 probe "${options[@]}" --calls --filter 'depth > 1 && ret == 3'
+	run_perf 1 probe "${options[@]}" --engine events --calls --filter 'depth > 1 && ret == 3'
 	expect_contains "$err" 'either the arguments of a call or its result'
 	probe "${options[@]}" tick --filter 'depth > 1 && comm == "a && b"'
 	expect_contains "$err" 'tick does not record what the filter tests'

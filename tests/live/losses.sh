@@ -112,15 +112,16 @@ test_replacement_is_told() {
 }
 
 test_exec_with_other_privileges() {
+	local trace=(--trace --engine events)
 	chmod a+rx . losing
-	probe --trace --summary -q -x losing work -- ./losing drop work
+	probe "${trace[@]}" --summary -q -x losing work -- ./losing drop work
 	expect_matches "$out" 'work: at least (5|10) calls'
 	expect_contains "$err" 'when it ran losing with other privileges'
-	probe --trace --summary -q -x losing work -- ./losing thread-exec
+	probe "${trace[@]}" --summary -q -x losing work -- ./losing thread-exec
 	expect_contains "$out" 'work: 10 calls'
 	expect_equal "$err" ''
 	install -m 4755 -o 65534 losing setuid
-	probe --trace -x setuid work -- ./setuid work 1
+	probe "${trace[@]}" -x setuid work -- ./setuid work 1
 	expect_contains "$err" 'when it ran setuid with other privileges'
 }
 
@@ -142,12 +143,12 @@ test_process_that_got_away_is_attached_again() {
 
 test_hit_that_is_too_large_is_counted() {
 	local spec='__x64_sys_rename from=+0(+112(%di)):ustring to=+0(+104(%di)):ustring'
-	probe --trace --json "$spec" -- ./losing rename 100 4095 100
+	probe --trace --engine events --json "$spec" -- ./losing rename 100 4095 100
 	expect_equal "$(jq -c '[.type, .cause, .count]' <<<"$out")" \
 		'["hit",null,null]' '["hit",null,null]' '["lost","size",1]'
 	echo 1 >/proc/sys/kernel/panic_on_warn
-	"$PERF" probe --trace "$spec" -- true 2>log || true
-	"$PERF" probe --trace -x losing 'query first:string' -- true 2>>log || true
+	"$PERF" probe --trace --engine events "$spec" -- true 2>log || true
+	"$PERF" probe --trace --engine events -x losing 'query first:string' -- true 2>>log || true
 	echo 0 >/proc/sys/kernel/panic_on_warn
 	expect_equal "$(grep -c 'panic_on_warn is set' log)" 2
 }
@@ -169,7 +170,7 @@ test_long_strings_are_marked_as_cut_or_refused() {
 test_cpu_that_comes_online() {
 	local cpu=sys/devices/system/cpu
 	mkdir -p $cpu/cpu0/{topology,again}
-	PERF_PROBE_SYSFS=$PWD/sys "$PERF" probe --trace --summary -x losing work >lines 2>log &
+	PERF_PROBE_SYSFS=$PWD/sys "$PERF" probe --trace --engine events --summary -x losing work >lines 2>log &
 	await has_text log Tracing
 	mv -T $cpu/cpu0/{again,topology}
 	await has_text log 'CPU 0 came online'

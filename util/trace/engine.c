@@ -124,10 +124,6 @@ struct error *choose_engine(struct context *context, const struct engine_request
 	*choice = (struct engine_choice){ request->wanted, "--engine asks for it" };
 	if (request->wanted == ENGINE_EVENTS)
 		return NULL;
-	if (request->wanted == ENGINE_ANY) {
-		*choice = (struct engine_choice){ ENGINE_EVENTS, "it is the default" };
-		return NULL;
-	}
 	obstacle = explain_no_bpf(context, request);
 	if (obstacle && request->wanted == ENGINE_BPF)
 		return error__new(ENOTSUP, "--engine bpf cannot be used: %s.", obstacle);
