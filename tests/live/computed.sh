@@ -2,7 +2,7 @@
 # shellcheck shell=bash disable=SC2016 # $retval is for perf
 # Values that only BPF can get in programs, against the program's own log.
 # kernels: amd64-6.1 arm64-6.1 ppc64el-6.1
-# needs: gcc-i686-linux-gnu libc6-dev-i386-cross
+# needs: golang-go gcc-i686-linux-gnu libc6-dev-i386-cross
 
 # shellcheck source=tests/lib/readable.sh
 source "$TOP/tests/lib/readable.sh"
@@ -16,6 +16,7 @@ build() {
 }
 
 setup() {
+	GOARCH=${ARCH/ppc64el/ppc64le} GOCACHE=$CACHE/go CGO_ENABLED=0 go build -o results-go "$SOURCES/results.go"
 	build native "$CC"
 	[[ $ARCH != amd64 ]] || build narrow i686-linux-gnu-gcc \
 		-Wl,--dynamic-linker=/usr/i686-linux-gnu/lib/ld-linux.so.2,-rpath,/usr/i686-linux-gnu/lib
@@ -35,8 +36,9 @@ check_program() {
 }
 
 test_program() {
-	check_program native 'in_thread own shared errno' 'in_memory=in_memory%return $retval.last'
-	expect_as_logged in_memory
+	check_program native 'in_thread own shared errno' 'in_memory=in_memory%return $retval.last' \
+		"cloned=$(line 'in the clone') unused"
+	expect_as_logged in_memory cloned
 }
 
 test_32_bit_program() {
@@ -75,4 +77,10 @@ test_a_call_that_began_before_the_trace() {
 	wait $program $tracer
 	out=$(<hits)
 	expect_equal "$(shown waiting)" 'given=(unknown)' given=42
+}
+
+test_all_results_of_go() {
+	trace_program results-go --calls main.divide main.inlinable
+	expect_contains "$out" 'main.divide() = {q = 7, err = nil}'
+	expect_contains "$out" 'main.inlinable() = (12, 13)'
 }

@@ -12,6 +12,7 @@
  */
 #include "util/dwarf/expression.h"
 
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 
 #define STACK_DEPTH 16
@@ -150,6 +151,18 @@ static enum absence push_entry_value(struct machine *machine, Dwarf_Op *op)
 	if (reason || (ops->atom != DW_OP_regval_type && ops->atom != DW_OP_GNU_regval_type))
 		return reason;
 	return take_type(machine, ops, &machine->stack[machine->depth - 1]);
+}
+
+static enum absence push_dropped_parameter(struct machine *machine, Dwarf_Op *op)
+{
+	struct frame *frame = machine->frame;
+	const struct expr *passed = NULL;
+	Dwarf_Die parameter;
+
+	if (machine->pool->computes && frame->aids &&
+	    !dwarf_getlocation_die(machine->attribute, op, &parameter))
+		passed = frame->aids->ask_callers(frame, &parameter);
+	return passed ? push(machine, passed) : ABSENT_NOT_PASSED;
 }
 
 static enum absence push_indexed_address(struct machine *machine, Dwarf_Op *op)
@@ -341,7 +354,8 @@ static u64 bits_used_after(const struct machine *machine, const Dwarf_Op *op)
 	if ((is_literal || is_constant) && op[2].atom == DW_OP_and)
 		return 64 - __builtin_clzll(
 				    (is_literal ? (u64)op[1].atom - DW_OP_lit0 : op[1].number) | 1);
-	return op + 2 == machine->end ? machine->result_bits : 64;
+	return op + 2 == machine->end && op[1].atom == DW_OP_stack_value ? machine->result_bits :
+									   64;
 }
 
 /* Whether it goes into a value of 64 bits, and is not extended on the way. */
@@ -450,6 +464,37 @@ static enum absence step_implicit(struct machine *machine, Dwarf_Op *op)
 	return push(machine, expr__constant(machine->pool, op->number2));
 }
 
+static bool is_frame_register(struct frame *frame, unsigned int number)
+{
+	Dwarf_Attribute base;
+	Dwarf_Block block;
+
+	return number == frame->arch->stack_pointer ||
+	       (frame->subprogram.addr && dwarf_attr(&frame->subprogram, DW_AT_frame_base, &base) &&
+		!dwarf_formblock(&base, &block) && block.length == 1 &&
+		*block.data == DW_OP_reg0 + number);
+}
+
+/*
+ * Where LLVM spills the operand of a computed value, it may compute with the address of the slot,
+ * which @op has pushed. If that is said to be narrower than an address, the slot must be meant.
+ */
+static enum absence mend_spill(struct machine *machine, Dwarf_Op *op)
+{
+	struct stack_entry *top = &machine->stack[machine->depth - 1], typed = *top;
+	const Dwarf_Op *last = machine->end - 1;
+
+	if (!machine->attribute || last->atom != DW_OP_stack_value || op + 1 >= last ||
+	    op[1].atom == DW_OP_deref || op[1].atom == DW_OP_deref_size ||
+	    !machine->frame->subprogram.addr || is_from_gcc(&machine->frame->subprogram))
+		return PRESENT;
+	if (op[1].atom != DW_OP_convert || take_type(machine, op + 1, &typed) ||
+	    typed.bits >= machine->pool->arch->pointer_size * 8 || typed.bits & (typed.bits - 1))
+		return ABSENT_SPILLED_OPERAND;
+	top->expr = expr__load(machine->pool, top->expr, typed.bits / 8);
+	return PRESENT;
+}
+
 static enum absence step(struct machine *machine, Dwarf_Op *op)
 {
 	switch (op->atom) {
@@ -470,7 +515,10 @@ static enum absence step(struct machine *machine, Dwarf_Op *op)
 		machine->result->kind = LOCATION_VALUE;
 		return PRESENT;
 	case DW_OP_breg0 ... DW_OP_breg31:
-		return push_register(machine, op->atom - DW_OP_breg0, op->number);
+		return push_register(machine, op->atom - DW_OP_breg0, op->number) ?:
+			       is_frame_register(machine->frame, op->atom - DW_OP_breg0) ?
+			       mend_spill(machine, op) :
+			       PRESENT;
 	case DW_OP_bregx:
 		return push_register(machine, op->number, op->number2);
 	case DW_OP_addr:
@@ -479,7 +527,7 @@ static enum absence step(struct machine *machine, Dwarf_Op *op)
 	case DW_OP_GNU_addr_index:
 		return push_indexed_address(machine, op);
 	case DW_OP_fbreg:
-		return push_frame_base(machine, op->number);
+		return push_frame_base(machine, op->number) ?: mend_spill(machine, op);
 	case DW_OP_call_frame_cfa:
 		return push(machine, expr__address(machine->pool, EXPR_CFA, 0));
 	case DW_OP_entry_value:
@@ -522,7 +570,7 @@ static enum absence step(struct machine *machine, Dwarf_Op *op)
 	case DW_OP_nop:
 		return PRESENT;
 	case DW_OP_GNU_parameter_ref:
-		return ABSENT_NOT_PASSED;
+		return push_dropped_parameter(machine, op);
 	case DW_OP_GNU_uninit:
 		return ABSENT_NOT_SET;
 	default:

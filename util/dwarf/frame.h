@@ -19,6 +19,7 @@ struct frame_aids {
 	bool (*is_unfounded)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			     const struct piece *piece);
 	bool (*misses_assignment)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits);
+	const struct expr *(*ask_callers)(struct frame *frame, Dwarf_Die *parameter);
 };
 
 /* The moment at which variables are read. */

@@ -49,6 +49,8 @@ static const struct {
 	[ABSENT_FLAT_ARRAY] = { "flat-array" },
 	[ABSENT_UNKNOWN_WIDTH] = { "unknown-width",
 		"it is computed, and the debug info does not say whether from an int or a long" },
+	[ABSENT_SPILLED_OPERAND] = { "spilled-operand",
+		"the debug info computes it from the address of a stack slot, and may mean its contents" },
 	[ABSENT_VARIANTS] = { "variants",
 		"it is an enum that holds data, and a probe cannot tell which of its bytes count" },
 	[ABSENT_VIRTUAL_BASE] = { "virtual-base",

@@ -8,6 +8,7 @@
 #include "util/value/compute/lookup.h"
 #include "util/value/computed.h"
 #include "util/value/name.h"
+#include "util/value/result.h"
 #include "util/value/show/cast.h"
 #include "util/value/show/library.h"
 #include "util/value/show/network.h"
@@ -211,6 +212,27 @@ static struct error *show_as_cast(struct reader *reader, struct builder *builder
 	return NULL;
 }
 
+/* {q = 7, err = nil}, or (7, nil) if the source names none. NULL unless there are several. */
+static struct display *show_go_results(struct reader *reader, struct builder *builder)
+{
+	struct value_list results = {};
+	struct display *all;
+
+	open_go_results(reader, &results);
+	if (results.count < 2)
+		return NULL;
+	all = builder__node(builder, (struct display){ DISPLAY_TUPLE });
+	vec_for_each(result, &results) {
+		struct display *part = show_value(builder, *result);
+
+		part->name = result->name;
+		if (is_identifier(result->name))
+			all->kind = DISPLAY_RECORD;
+		builder__add_part(builder, all, part);
+	}
+	return all;
+}
+
 struct error *data_of_value(struct reader *reader, struct value *value,
 			    const struct probe_argument *argument, struct reading *reading)
 {
@@ -220,7 +242,11 @@ struct error *data_of_value(struct reader *reader, struct value *value,
 	struct display *display = NULL;
 
 	field.facts.type_name = type__name(reader->arena, &value->type);
-	if (argument->type) {
+	if (argument->may_be_void)
+		display = show_go_results(reader, &builder);
+	if (display) {
+		field.facts.kind = SOURCE_RECORD;
+	} else if (argument->type) {
 		TRY(show_as_cast(reader, &builder, *value, argument, &display));
 	} else {
 		describe_type(reader->arena, &value->type, &field.facts);

@@ -66,6 +66,25 @@ static bool open_go_result(struct reader *reader, const char *name, struct value
 	return false;
 }
 
+void open_go_results(struct reader *reader, struct value_list *results)
+{
+	struct strings seen = {};
+
+	if (!is_at_go_return(reader))
+		return;
+	die_for_each_child(child, &reader->frame.subprogram) {
+		const char *name = dwarf_diename(&child);
+		struct value value;
+
+		/* The compiler lists some results twice. */
+		if (!is_result_parameter(&child) || !name || strings__contains(&seen, name) ||
+		    !open_go_result(reader, name, &value))
+			continue;
+		vec__push(reader->arena, &seen, name);
+		vec__push(reader->arena, results, value);
+	}
+}
+
 bool open_named_result(struct reader *reader, const char *name, struct value *value)
 {
 	return is_at_go_return(reader) && open_go_result(reader, name, value);

@@ -13,4 +13,9 @@ struct error *find_result(struct reader *reader, struct reading *reading, struct
 /* False unless the place is a return of a Go function with a result called @name. */
 bool open_named_result(struct reader *reader, const char *name, struct value *value);
 
+DEFINE_VEC(value_list, struct value);
+
+/* Appends all of them, at a return of a Go function. */
+void open_go_results(struct reader *reader, struct value_list *results);
+
 #endif
