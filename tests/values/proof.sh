@@ -119,15 +119,17 @@ record_module() {
 
 # The same on BPF. Its hits stay in JSON, for trace-lines.py.
 trace_folder() {
-	local module=values${1%%_*} target=(-x "$1/program") command=("$1/program")
+	local module=values${1%%_*} target=(-x "/tmp/$1") command=("/tmp/$1")
 	if [[ $1 == *_module ]]; then
 		target=(-m "$1/$module.ko") command=(cat "/proc/$module")
 		insmod "$1/$module.ko"
+	else
+		cp "$1/program" "/tmp/$1" # perf cannot guard a file on the host's share
 	fi
 	echo 1 >/sys/kernel/rcu_expedited
 	# shellcheck disable=SC2016 # for the inner shell
 	"$PERF" probe --trace --engine bpf --json "${target[@]}" --partial --inexact --from "$1/accepted" -- \
-		bash -c 'exec "$@" >"$0"' "$1/log" "${command[@]}" >/tmp/hits || { tail -n 3 /tmp/hits >&2 && return 1; }
+		bash -c 'exec "$@" >"$0"' "$1/log" "${command[@]}" >/tmp/hits 2>"$1/errors" || { tail "$1/errors" >&2 && return 1; }
 	cp /tmp/hits "$1/hits"
 }
 
