@@ -118,6 +118,8 @@ static struct error *enter_tracepoint(struct reader *reader)
 			error__prepend(error, "No DWARF describes the arguments of %s.\n ",
 				       reader->place.function));
 	open_frame(reader, &prototype);
+	/* No calling convention holds for its registers. */
+	reader->frame.at_entry = false;
 	reader->frame.scope = reader->frame.subprogram = tracepoint->scope;
 	reader->frame.debuginfo = tracepoint->debuginfo ?: reader->frame.debuginfo;
 	return NULL;
