@@ -5,6 +5,7 @@
 
 #include "util/base/string.h"
 #include "util/base/suggest.h"
+#include "util/syntax/term.h"
 #include "util/trace/hit-filter.h"
 #include "util/trace/wildcard.h"
 
@@ -102,6 +103,19 @@ static void keep_rejected_hits(struct tracer_plan *plan, size_t index)
 	vec__push(arena, &plan->meanings, meaning);
 }
 
+static struct error *parse_filter(struct arena *arena, const char *text,
+				  const struct condition **condition)
+{
+	struct error *error = condition__parse(arena, text, condition);
+	const struct term *term;
+
+	if (!error || error__ignore(term__parse_filter(arena, text, &term)))
+		return error;
+	return error__hint(
+		error,
+		"The events engine only compares recorded values with constants. This filter needs BPF, and --explain says why that does not serve.");
+}
+
 struct error *apply_filter(struct tracer_plan *plan)
 {
 	struct arena *arena = plan->context->arena;
@@ -112,7 +126,7 @@ struct error *apply_filter(struct tracer_plan *plan)
 
 	if (!plan->filter)
 		return NULL;
-	TRY(condition__parse(arena, plan->filter, &condition));
+	TRY(parse_filter(arena, plan->filter, &condition));
 	find_fields(arena, condition, &fields);
 	for (size_t i = 0; i < count; i++) {
 		const struct traced_event *event = &plan->meanings.items[i];
