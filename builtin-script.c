@@ -87,17 +87,20 @@ static struct error *print_file(struct script *script)
 
 int cmd_script(int argc, const char **argv)
 {
-	struct script script = { .input = "perf.data", .style.fields = SCRIPT_DEFAULT_FIELDS };
+	struct script script = { .input = "perf.data",
+				 .style = { SCRIPT_DEFAULT_FIELDS, .shows_inlined = true } };
 	int verbosity = 0;
 	/* clang-format off */
 	const struct option options[] = {
 		{ OPTION_CALLBACK, 'F', "fields", &script.style, "str",
 		  "comma separated output fields, +field to add and -field to remove:\n"
-		  "\t\t\t  comm,pid,tid,cpu,time,period,event,trace,ip,sym,symoff,dso", on_fields },
+		  "\t\t\t  comm,pid,tid,cpu,time,period,event,trace,ip,sym,symoff,dso,srcline", on_fields },
 		{ OPTION_FLAG, 'f', "force", &script.force, NULL,
 		  "as root, read another user's file; take lost formats from the running probes" },
 		{ OPTION_FLAG, 'G', "hide-call-graph", &script.style.hides_call_chains, NULL,
 		  "When printing symbols do not display call chain" },
+		{ OPTION_FLAG, 0, "inline", &script.style.shows_inlined, NULL,
+		  "Show inlined functions in call chains, as by default" },
 		{ OPTION_STRING, 'i', "input", &script.input, "file", "input file name" },
 		{ OPTION_STRING, 'k', "vmlinux", &script.vmlinux, "file", "vmlinux pathname" },
 		{ OPTION_COUNT, 'v', "verbose", &verbosity, NULL, "be more verbose" },

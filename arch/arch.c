@@ -53,18 +53,57 @@ const char *arch__register_name(const struct arch *arch, uint64_t dwarf_number)
 	return dwarf_number < arch->register_count ? arch->registers[dwarf_number] : NULL;
 }
 
-int arch__saved_offset(const struct arch *arch, const char *name)
+/* Words that are "-" do not count. */
+static int offset_in(const char *words, const char *name)
 {
 	int offset = 0;
 
-	for (const char *next = arch->saved_registers; next && *next;) {
+	for (const char *next = words; next && *next;) {
 		size_t length = strcspn(next, " =");
 
 		if (length == strlen(name) && !strncmp(next, name, length))
 			return offset;
-		next += length;
-		if (*next && *next++ == ' ')
-			offset += (int)arch->pointer_size;
+		if (next[length] == ' ' && *next != '-')
+			offset += sizeof(uint64_t);
+		next += length + !!next[length];
 	}
 	return -1;
+}
+
+int arch__saved_offset(const struct arch *arch, const char *name)
+{
+	return offset_in(arch->saved_registers, name);
+}
+
+size_t arch__saved_size(const struct arch *arch)
+{
+	return arch__saved_offset(arch, strrchr(arch->saved_registers, ' ') + 1) + sizeof(uint64_t);
+}
+
+int arch__sampled_offset(const struct arch *arch, const char *name)
+{
+	return offset_in(arch->sampled_registers, name);
+}
+
+uint64_t arch__sampled_mask(const struct arch *arch)
+{
+	uint64_t mask = 0, bit = 1;
+
+	for (const char *word = arch->sampled_registers; word; bit <<= 1) {
+		mask |= *word == '-' ? 0 : bit;
+		word = strchr(word, ' ');
+		word = word ? word + 1 : NULL;
+	}
+	return mask;
+}
+
+const struct arch *arch__from_sampled_mask(uint64_t mask)
+{
+	static const struct arch *const all[] = { &arch_x86_64, &arch_arm64, &arch_ppc64le };
+
+	for (size_t i = 0; i < sizeof(all) / sizeof(all[0]); i++) {
+		if (arch__sampled_mask(all[i]) == mask)
+			return all[i];
+	}
+	return NULL;
 }

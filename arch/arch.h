@@ -39,6 +39,15 @@ struct arch {
 	/* The words of struct pt_regs, with '=' between two names of one. NULL without BPF. */
 	const char *saved_registers;
 
+	/* The same for the bits of a sample's registers, with "-" for one that cannot be had. */
+	const char *sampled_registers;
+
+	/* If not 0, the DWARF number of the one that points at a saved copy of itself and a caller.
+	 */
+	unsigned int frame_pointer;
+	unsigned int
+		link_register; /* in which a call leaves its return address, unless it pushes */
+
 	/* At a function's entry, ftrace has the arguments and the stack pointer as a kprobe does.
 	 */
 	bool links_entries;
@@ -138,6 +147,14 @@ const char *arch__register_name(const struct arch *arch, uint64_t dwarf_number);
 
 /* Where struct pt_regs has the register that the kernel calls @name, in bytes; or -1. */
 int arch__saved_offset(const struct arch *arch, const char *name);
+size_t arch__saved_size(const struct arch *arch);
+
+/* The registers to ask of the kernel, as sample_regs_user; and whose those are, or NULL. */
+uint64_t arch__sampled_mask(const struct arch *arch);
+const struct arch *arch__from_sampled_mask(uint64_t mask);
+
+/* Where such a sample has the register, in bytes; or -1. */
+int arch__sampled_offset(const struct arch *arch, const char *name);
 
 #define ARCH_REGISTERS(table) \
 	.registers = (table), .register_count = sizeof(table) / sizeof(*(table))

@@ -22,6 +22,14 @@ static const char *const registers[] = {
 	"gpr27", "gpr28", "gpr29", "gpr30", "gpr31", [65] = "link", [66] = "ctr",
 };
 
+static const char saved_registers[] =
+	"gpr0=r0 gpr1=r1 gpr2=r2 gpr3=r3 gpr4=r4 gpr5=r5 gpr6=r6 gpr7=r7 "
+	"gpr8=r8 gpr9=r9 gpr10=r10 gpr11=r11 gpr12=r12 gpr13=r13 gpr14=r14 "
+	"gpr15=r15 gpr16=r16 gpr17=r17 gpr18=r18 gpr19=r19 gpr20=r20 gpr21=r21 "
+	"gpr22=r22 gpr23=r23 gpr24=r24 gpr25=r25 gpr26=r26 gpr27=r27 gpr28=r28 "
+	"gpr29=r29 gpr30=r30 gpr31=r31 nip msr orig_gpr3 ctr link xer ccr softe "
+	"trap dar dsisr";
+
 static const struct relocation_kind relocations[] = {
 	[R_PPC64_NONE] = { RELOCATION_NONE },	    [R_PPC64_ADDR32] = { RELOCATION_SET, 32 },
 	[R_PPC64_ADDR64] = { RELOCATION_SET, 64 },  [R_PPC64_UADDR32] = { RELOCATION_SET, 32 },
@@ -86,12 +94,9 @@ const struct arch arch_ppc64le = {
 	/* clang 14 names a 32-bit value by the SPE register that would contain its own. */
 	.register_aliases = 1200,
 	.stack_pointer = 1,
-	.saved_registers = "gpr0=r0 gpr1=r1 gpr2=r2 gpr3=r3 gpr4=r4 gpr5=r5 gpr6=r6 gpr7=r7 "
-			   "gpr8=r8 gpr9=r9 gpr10=r10 gpr11=r11 gpr12=r12 gpr13=r13 gpr14=r14 "
-			   "gpr15=r15 gpr16=r16 gpr17=r17 gpr18=r18 gpr19=r19 gpr20=r20 gpr21=r21 "
-			   "gpr22=r22 gpr23=r23 gpr24=r24 gpr25=r25 gpr26=r26 gpr27=r27 gpr28=r28 "
-			   "gpr29=r29 gpr30=r30 gpr31=r31 nip msr orig_gpr3 ctr link xer ccr softe "
-			   "trap dar dsisr",
+	.saved_registers = saved_registers,
+	.sampled_registers = saved_registers,
+	.link_register = 65,
 	.instruction_pointer = "nip",
 	.has_unsigned_char = true,
 	.other_registers = " nip msr xer ccr softe trap dar dsisr r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 "

@@ -35,6 +35,7 @@ const struct arch arch_i386 = {
 	.pointer_size = 4,
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 4,
+	.frame_pointer = 5,
 	.instruction_pointer = "ip",
 	.other_registers = " flags cs ss orig_ax ds es fs gs ",
 	.result_register = 0,

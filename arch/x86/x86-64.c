@@ -66,6 +66,9 @@ const struct arch arch_x86_64 = {
 			   "sp ss",
 	.links_entries = true,
 	.preempt_counts = { { "__preempt_count" }, { "pcpu_hot", 8 } },
+	.sampled_registers =
+		"ax bx cx dx si di bp sp ip flags cs ss - - - - r8 r9 r10 r11 r12 r13 r14 r15",
+	.frame_pointer = 6,
 	.instruction_pointer = "ip",
 	.other_registers = " flags cs ss orig_ax ",
 	.argument_registers = { 5, 4, 1, 2, 8, 9 },

@@ -23,7 +23,7 @@ their_perf() { /lib64/ld-linux-x86-64.so.2 /usr/bin/perf "$@"; }
 unsettled=' _*libc| _start|ovl_mmap\+|overlay'
 
 expect_same_text() {
-	run_perf 0 script
+	run_perf 0 script --no-inline
 	their_perf script --kallsyms /proc/kallsyms --no-inline >theirs
 	# It names the vmlinux as the source of kernel symbols where its recording has a build ID for it.
 	sed -i 's|(/[^ ]*/vmlinux-[^ ]*)$|([kernel.kallsyms])|' theirs

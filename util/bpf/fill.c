@@ -104,14 +104,86 @@ static void compile_string(struct bpf_compiler *compiler, const struct datum_slo
 static void compile_chain(struct bpf_compiler *compiler, const struct datum_slot *slot)
 {
 	struct assembler *code = &compiler->code;
+	s32 gap = slot->datum->value ? sizeof(u64) : 0;
 
-	find_room(compiler, slot, R2, slot->datum->limit);
+	find_room(compiler, slot, COUNT, slot->datum->limit);
 	asm__move(code, R1, HIT_REGISTERS);
-	asm__set(code, R3, slot->datum->limit / sizeof(u64) * sizeof(u64));
+	asm__address(code, R2, COUNT, gap);
+	asm__set(code, R3, slot->datum->limit / sizeof(u64) * sizeof(u64) - gap);
 	asm__set(code, R4, slot->datum->kind == DATUM_USER_CHAIN ? BPF_F_USER_STACK : 0);
 	asm__call(code, BPF_FUNC_get_stack);
 	compile_fault_if(compiler, R0, BPF_JSLT, slot->failed);
-	asm__move(code, R0, R5);
+	if (gap) {
+		asm__load(code, 8, R0, COUNT, sizeof(u64));
+		asm__store(code, 8, COUNT, 0, R0);
+		compile_expr(compiler, slot->datum->value, slot->failed);
+		asm__store(code, 8, COUNT, sizeof(u64), R0);
+	}
+	asm__address(code, R0, R5, gap);
+}
+
+/* Leaves their address in R3. */
+static void find_user_registers(struct bpf_compiler *compiler)
+{
+	struct assembler *code = &compiler->code;
+
+	if (compiler->program->is_sleepable) {
+		asm__move(code, R3, HIT_REGISTERS);
+		return;
+	}
+	asm__call(code, BPF_FUNC_get_current_task_btf);
+	asm__move(code, R1, R0);
+	asm__call(code, BPF_FUNC_task_pt_regs);
+	asm__move(code, R3, R0);
+}
+
+/* A read that passes the top of the stack fails whole, so this takes a page at a time. */
+static void compile_user_state(struct bpf_compiler *compiler, const struct datum_slot *slot)
+{
+	const struct arch *arch = compiler->runtime->arch;
+	s16 stack_pointer = (s16)arch__saved_offset(arch, arch->registers[arch->stack_pointer]);
+	s32 most = (s32)slot->datum->limit - SMALLEST_PAGE;
+	struct assembler *code = &compiler->code;
+	struct asm_label again = asm__label(code), done = asm__label(code), cut = asm__label(code);
+	s16 address = compiler__push(compiler), turns = compiler__push(compiler);
+
+	find_user_registers(compiler);
+	find_room(compiler, slot, COUNT, slot->datum->limit);
+	asm__move(code, R1, COUNT);
+	asm__set(code, R2, arch__saved_size(arch));
+	asm__call(code, BPF_FUNC_probe_read_kernel);
+	compile_fault_if(compiler, R0, BPF_JNE, slot->failed);
+	asm__store_constant(code, 8, SCRATCH, slot->word, USER_REGISTERS_SIZE);
+	asm__load(code, 8, R3, COUNT, stack_pointer);
+	asm__set(code, R4, most / SMALLEST_PAGE + 2);
+	asm__place(code, again);
+	asm__store(code, 8, FP, turns, R4);
+	asm__load(code, 8, R0, SCRATCH, slot->word);
+	asm__jump_if_constant(code, R0, BPF_JGT, most, cut);
+	asm__move(code, R1, COUNT);
+	asm__apply(code, BPF_ADD, R1, R0);
+	asm__move(code, R2, R3);
+	asm__apply_constant(code, BPF_XOR, R2, -1);
+	asm__apply_constant(code, BPF_AND, R2, SMALLEST_PAGE - 1);
+	asm__apply_constant(code, BPF_ADD, R2, 1);
+	asm__store(code, 8, FP, address, R3);
+	asm__store(code, 8, FP, STACK_WORD, R2);
+	asm__call(code, BPF_FUNC_probe_read_user);
+	asm__jump_if_constant(code, R0, BPF_JNE, 0, done);
+	asm__load(code, 8, R2, FP, STACK_WORD);
+	asm__load(code, 8, R0, SCRATCH, slot->word);
+	asm__apply(code, BPF_ADD, R0, R2);
+	asm__store(code, 8, SCRATCH, slot->word, R0);
+	asm__load(code, 8, R3, FP, address);
+	asm__apply(code, BPF_ADD, R3, R2);
+	asm__load(code, 8, R4, FP, turns);
+	asm__apply_constant(code, BPF_SUB, R4, 1);
+	asm__jump_if_constant(code, R4, BPF_JNE, 0, again);
+	asm__place(code, cut);
+	asm__store_constant(code, 1, SCRATCH, slot->state, DATUM_READ | RECORD_CUT);
+	asm__place(code, done);
+	asm__load(code, 8, R0, SCRATCH, slot->word);
+	compiler__pop(compiler, 2);
 }
 
 static void compile_datum(struct bpf_compiler *compiler, const struct datum_slot *slot)
@@ -131,6 +203,8 @@ static void compile_datum(struct bpf_compiler *compiler, const struct datum_slot
 		compile_bytes(compiler, slot);
 	else if (datum->kind == DATUM_STRING)
 		compile_string(compiler, slot);
+	else if (datum->kind == DATUM_USER_STATE)
+		compile_user_state(compiler, slot);
 	else
 		compile_chain(compiler, slot);
 	asm__store(code, 8, SCRATCH, slot->word, R0);

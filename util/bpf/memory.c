@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/bpf/memory.h"
 
-#define SMALLEST_PAGE 4096
 #define TAG_BITS 8
 
 static bool leads_into_kernel(const struct expr *expr)

@@ -4,6 +4,8 @@
 
 #include "util/bpf/compiler.h"
 
+#define SMALLEST_PAGE 4096
+
 /*
  * Reads of the traced memory. Both take the destination in R1, the size in R2 and the address in
  * R3. @address is the tree that gave it.

@@ -22,6 +22,7 @@
 #define OPEN_FRAMES_FOR_EACH_CPU 1024
 
 #define LEAST_DEFAULT_RING (4U << 20)
+#define LEAST_RING_FOR_STACKS (32U << 20)
 #define MOST_DEFAULT_RING (64U << 20)
 #define RING_FOR_EACH_CPU (256U << 10)
 
@@ -74,6 +75,8 @@ void runtime__expect(struct runtime *runtime, const struct handler *handler)
 	else if (handler->frame.use != FRAME_UNUSED)
 		runtime->has_open_frames = true;
 	runtime->has_tallies |= handler->action == ACTION_TALLY;
+	vec_for_each(datum, &handler->data)
+		runtime->has_stacks |= datum->kind == DATUM_USER_STATE;
 	runtime->has_matches |= handler__uses(handler, EXPR_MATCH);
 }
 
@@ -201,7 +204,9 @@ struct error *runtime__start(struct runtime *runtime, size_t ring_size)
 	if (cpus < 0)
 		return error__errno(-cpus, "Failed to count the CPUs");
 	if (!ring_size)
-		ring_size = MIN(MAX((size_t)cpus * RING_FOR_EACH_CPU, (size_t)LEAST_DEFAULT_RING),
+		ring_size = MIN(MAX((size_t)cpus * RING_FOR_EACH_CPU,
+				    (size_t)(runtime->has_stacks ? LEAST_RING_FOR_STACKS :
+								   LEAST_DEFAULT_RING)),
 				(size_t)MOST_DEFAULT_RING);
 	TRY(find_namespace(runtime));
 	TRY(open_counters(runtime));

@@ -35,7 +35,7 @@ struct runtime {
 
 	/* Set by runtime__expect(). */
 	size_t record_size, held_size, kept_count;
-	bool has_closed_frames, has_open_frames, has_matches, has_tallies;
+	bool has_closed_frames, has_open_frames, has_matches, has_tallies, has_stacks;
 
 	/* Set by runtime__start(). */
 	int ring_fd; /* wakes its reader once the ring is a quarter full */

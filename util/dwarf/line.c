@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/dwarf/line.h"
 
+#include "util/dwarf/die.h"
+
 bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit)
 {
 	Dwarf_Die unit;
@@ -92,6 +94,14 @@ static bool is_stray(const struct line_table *table, size_t index, Dwarf_Die *su
 			return true;
 	}
 	return false;
+}
+
+struct source_line line_of_call(Dwarf_Die *copy)
+{
+	u64 number = 0;
+
+	die__number(copy, DW_AT_call_line, &number);
+	return (struct source_line){ die__file(copy, DW_AT_call_file), (int)number };
 }
 
 bool prologue_end(Dwarf_Die *subprogram, struct image_addr entry, struct image_addr *end)

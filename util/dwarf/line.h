@@ -33,6 +33,9 @@ size_t line_table__count_up_to(const struct line_table *table, struct image_addr
 /* The line that the instruction at @pc was compiled from, as addr2line reports it. */
 bool line_at(Dwarf_Die *die_in_unit, struct image_addr pc, struct source_line *line);
 
+/* Where an inlined copy is called. */
+struct source_line line_of_call(Dwarf_Die *copy);
+
 /* The first address after @entry at which the frame is set up and holds the parameters. */
 bool prologue_end(Dwarf_Die *subprogram, struct image_addr entry, struct image_addr *end);
 

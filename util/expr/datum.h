@@ -11,14 +11,19 @@
  * the program's.
  */
 
+#define USER_REGISTERS_SIZE 384
+
 enum datum_kind {
 	DATUM_NUMBER, /* @value */
 	DATUM_BYTES,  /* @length bytes at the address @value, or @limit without a length */
 	DATUM_STRING, /* the text at the address @value, up to its NUL */
 
-	/* Return addresses of 8 bytes each, innermost first. These have no @value. */
-	DATUM_KERNEL_CHAIN,
-	DATUM_USER_CHAIN, /* by frame pointers */
+	/* Return addresses of 8 bytes each, innermost first. */
+	DATUM_KERNEL_CHAIN, /* any @value is a register with the second, which the kernel skips */
+	DATUM_USER_CHAIN,   /* by frame pointers */
+
+	/* The program's struct pt_regs, in USER_REGISTERS_SIZE bytes, and then its stack. */
+	DATUM_USER_STATE,
 };
 
 struct datum {

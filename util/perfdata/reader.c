@@ -93,7 +93,10 @@ static struct error *read_source(struct data_reader *reader, const u8 *entry, u6
 	if (attr.type != PERF_TYPE_TRACEPOINT &&
 	    (attr.type != PERF_TYPE_SOFTWARE || attr.config != PERF_COUNT_SW_DUMMY))
 		return beyond_us(reader, "holds events other than probes and tracepoints");
-	if (attr.sample_type & (PERF_SAMPLE_STACK_USER | PERF_SAMPLE_BRANCH_STACK))
+	if (attr.sample_type & PERF_SAMPLE_BRANCH_STACK ||
+	    (attr.sample_type & PERF_SAMPLE_STACK_USER &&
+	     !(attr.sample_type & PERF_SAMPLE_REGS_USER &&
+	       arch__from_sampled_mask(attr.sample_regs_user))))
 		return beyond_us(reader, "has call chains that are yet to be unwound");
 	ids = load(reader, &scratch, section);
 	*id_bytes += ids.left;

@@ -8,9 +8,13 @@
 
 #define FRAME_FIELDS (SCRIPT_IP | SCRIPT_SYM | SCRIPT_SYMOFF | SCRIPT_DSO)
 
+/* perf gives it a line of its own. */
+#define SOURCE_INDENT "\n  "
+
 /* In the order of their bits. */
-static const char *const field_names[] = { "comm",  "pid",   "tid", "cpu", "time",   "period",
-					   "event", "trace", "ip",  "sym", "symoff", "dso" };
+static const char *const field_names[] = { "comm",   "pid",   "tid",	"cpu", "time",
+					   "period", "event", "trace",	"ip",  "sym",
+					   "symoff", "dso",   "srcline" };
 
 static struct error *find_field(const char *name, unsigned int *bit)
 {
@@ -21,7 +25,7 @@ static struct error *find_field(const char *name, unsigned int *bit)
 	}
 	return error__new(
 		ENOTSUP,
-		"Invalid field requested: '%s'. The fields are comm, pid, tid, cpu, time, period, event, trace, ip, sym, symoff and dso.",
+		"Invalid field requested: '%s'. The fields are comm, pid, tid, cpu, time, period, event, trace, ip, sym, symoff, dso and srcline.",
 		name);
 }
 
@@ -57,32 +61,48 @@ static void add_frame(struct strbuf *text, const struct stack_frame *frame, u64 
 	if (fields & SCRIPT_SYM) {
 		strbuf__add_char(text, ' ');
 		strbuf__add_printable(text, frame->symbol ?: "[unknown]", "");
-		if (frame->symbol && fields & SCRIPT_SYMOFF) {
+		if (frame->symbol && frame->file && fields & SCRIPT_SYMOFF) {
 			strbuf__add_char(text, '+');
 			strbuf__add_hex(text, frame->offset);
 		}
 	}
 	if (fields & SCRIPT_DSO) {
 		strbuf__add(text, " (");
-		strbuf__add_printable(text, frame->file ?: "[unknown]", "");
+		strbuf__add_printable(text,
+				      frame->is_inlined ? "inlined" :
+				      frame->file	?:
+							  "[unknown]",
+				      "");
 		strbuf__add_char(text, ')');
 	}
 }
 
-static void add_call_chain(struct strbuf *text, struct frame_walk walk, unsigned int fields)
+static void add_source(struct strbuf *text, const char *before, const struct stack_frame *frame)
+{
+	if (!frame->source)
+		return;
+	strbuf__add(text, before);
+	strbuf__add_printable(text, path_basename(frame->source), "");
+	strbuf__addf(text, ":%d", frame->line);
+}
+
+static void add_call_chain(struct strbuf *text, struct frame_walk walk, unsigned int fields,
+			   const char *before_source)
 {
 	struct stack_frame frame;
 
 	while (frame_walk__next(&walk, &frame)) {
 		strbuf__add_char(text, '\t');
 		add_frame(text, &frame, frame.file_address, fields);
+		if (fields & SCRIPT_SRCLINE)
+			add_source(text, before_source, &frame);
 		strbuf__add_char(text, '\n');
 	}
 }
 
 void format_call_chain(struct stream *stream, const struct hit *hit, struct strbuf *text)
 {
-	add_call_chain(text, stream__frames(stream, hit), FRAME_FIELDS);
+	add_call_chain(text, stream__frames(stream, hit), FRAME_FIELDS | SCRIPT_SRCLINE, " ");
 }
 
 static void add_task(struct strbuf *text, const struct hit *hit, unsigned int fields, bool aligns)
@@ -167,7 +187,8 @@ void format_script_line(struct script_style *style, struct stream *stream, const
 	bool has_chain = hit->sample.frames && !style->hides_call_chains;
 	unsigned int fields = style->fields;
 
-	if (has_chain && !style->has_chosen_fields)
+	if ((has_chain && !style->has_chosen_fields) ||
+	    (fields & SCRIPT_SRCLINE && !(fields & SCRIPT_IP)))
 		fields |= FRAME_FIELDS;
 	style->event_width = style->event_width ?: widest_name(stream);
 	add_task(text, hit, fields, !has_chain || !(fields & SCRIPT_IP));
@@ -177,15 +198,23 @@ void format_script_line(struct script_style *style, struct stream *stream, const
 	if (fields & SCRIPT_TRACE)
 		add_fields(text, stream, hit);
 	if (fields & SCRIPT_IP && has_chain) {
+		struct frame_walk walk = stream__frames(stream, hit);
+
+		walk.hides_inlined = !style->shows_inlined;
+		walk.needs_no_lines = !(fields & SCRIPT_SRCLINE);
 		strbuf__add_char(text, '\n');
-		add_call_chain(text, stream__frames(stream, hit), fields);
+		add_call_chain(text, walk, fields, SOURCE_INDENT);
 	} else if (fields & SCRIPT_IP) {
 		struct stack_frame frame = symbolizer__resolve(
 			&stream->symbolizer, hit->sample.in_kernel ? NULL : hit->task,
 			hit->sample.ip);
+		struct frame_walk walk = { &stream->symbolizer, hit->task,
+					   (const u8 *)&hit->sample.ip, 1, hit->sample.in_kernel };
 
 		strbuf__add_char(text, ' ');
 		add_frame(text, &frame, frame.address, fields);
+		if (fields & SCRIPT_SRCLINE && frame_walk__next(&walk, &frame))
+			add_source(text, SOURCE_INDENT, &frame);
 	}
 	strbuf__add_char(text, '\n');
 }

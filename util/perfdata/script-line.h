@@ -19,6 +19,7 @@ enum script_field {
 	SCRIPT_SYM = 1 << 9,
 	SCRIPT_SYMOFF = 1 << 10,
 	SCRIPT_DSO = 1 << 11,
+	SCRIPT_SRCLINE = 1 << 12,
 };
 
 #define SCRIPT_DEFAULT_FIELDS \
@@ -28,6 +29,7 @@ struct script_style {
 	unsigned int fields;
 	bool has_chosen_fields; /* otherwise an event with a call chain shows it */
 	bool hides_call_chains;
+	bool shows_inlined;
 	bool nanoseconds;
 	size_t event_width; /* found at the first line */
 };
@@ -38,7 +40,7 @@ struct error *script_style__choose(struct script_style *style, const char *field
 void format_script_line(struct script_style *style, struct stream *stream, const struct hit *hit,
 			struct strbuf *text);
 
-/* A line for each frame. */
+/* A line for each frame, with its place in the source. */
 void format_call_chain(struct stream *stream, const struct hit *hit, struct strbuf *text);
 
 #endif

@@ -66,6 +66,19 @@ static u32 common_pid(const struct sample *sample)
 	return id;
 }
 
+static void read_user_state(struct byte_reader *reader, u64 mask, struct user_state *state)
+{
+	u64 room, size;
+
+	if (byte_reader__number(reader, u64) != PERF_SAMPLE_REGS_ABI_NONE)
+		state->registers = byte_reader__take(reader, size_of_fields(mask));
+	room = byte_reader__number(reader, u64);
+	state->stack = byte_reader__take(reader, room);
+	size = field(reader, room);
+	state->stack_size = size < room ? size : room;
+	state->is_cut = size >= room;
+}
+
 bool sample__parse(struct sample *sample, const struct perf_event_attr *attr, const void *record)
 {
 	unsigned int mode = record__header(record).misc & PERF_RECORD_MISC_CPUMODE_MASK;
@@ -101,6 +114,8 @@ bool sample__parse(struct sample *sample, const struct perf_event_attr *attr, co
 		sample->raw_size = byte_reader__number(&reader, u32);
 		sample->raw = byte_reader__take(&reader, sample->raw_size);
 	}
+	if (type & PERF_SAMPLE_STACK_USER)
+		read_user_state(&reader, attr->sample_regs_user, &sample->user);
 	sample__identify_thread(sample, common_pid(sample));
 	return !reader.overran;
 }

@@ -88,6 +88,14 @@ const char *byte_reader__string(struct byte_reader *reader);
 /* What follows the header. */
 struct byte_reader record__body(const void *record);
 
+/* What it takes to unwind a program. */
+struct user_state {
+	const u8 *registers; /* NULL if there is none */
+	const u8 *stack;     /* from the stack pointer up */
+	size_t stack_size;
+	bool is_cut; /* the stack goes on */
+};
+
 /* The fields that an event does not sample are zero, or -1 for the task and the CPU. */
 struct sample {
 	u64 time;
@@ -103,6 +111,7 @@ struct sample {
 	const u8 *frames; /* 8 bytes each, with PERF_CONTEXT_* marks among them */
 	size_t raw_size;
 	const u8 *raw;
+	struct user_state user; /* until the stream has turned it into frames */
 };
 
 /* Sets @thread and @is_foreign. @global_id is the thread's ID in the first PID namespace. */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "util/kernel/kernel.h"
 #include "util/stream/rings.h"
 
 #include <errno.h>
@@ -14,6 +15,10 @@
 #include "util/stream/libperf-descriptor.h"
 
 #define DEFAULT_BUFFER_SIZE (512U << 10)
+#define BUFFER_SIZE_FOR_STACKS (8U << 20)
+
+/* Each sample takes all of it. */
+#define COPIED_STACK_SIZE (16U << 10)
 #define ALL_TASKS (-1)
 #define ATTACH_ATTEMPTS 3
 
@@ -229,6 +234,27 @@ static struct error *attach_processes(struct rings *rings)
 	return NULL;
 }
 
+/* Frame pointers would skip the caller of a function that is probed at its entry. */
+static void copy_stacks_at_uprobes(struct rings *rings, const struct trace_events *events)
+{
+	struct event_sites sites = find_event_sites(rings->context, UPROBE, events);
+	const struct arch *arch = kernel__arch(rings->context);
+
+	if (!sites.count || !arch || !arch->sampled_registers)
+		return;
+	vec_for_each(site, &sites) {
+		struct perf_event_attr *attr = &rings->events.items[site->event].attr;
+
+		attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+		attr->sample_regs_user = arch__sampled_mask(arch);
+		attr->sample_stack_user = COPIED_STACK_SIZE;
+		attr->exclude_callchain_user = 1;
+	}
+	/* Others may not lock so much memory. */
+	if (!rings->options.pages && !geteuid())
+		rings->options.pages = BUFFER_SIZE_FOR_STACKS / sysconf(_SC_PAGE_SIZE);
+}
+
 static void describe_events(struct rings *rings, const struct trace_events *events)
 {
 	struct perf_event_attr attr = base_attr(&rings->options), *tracker = &rings->tracker.attr;
@@ -248,6 +274,8 @@ static void describe_events(struct rings *rings, const struct trace_events *even
 		vec__push(rings->context->arena, &rings->events,
 			  (struct ring_event){ event, attr });
 	}
+	if (rings->options.call_chains)
+		copy_stacks_at_uprobes(rings, events);
 }
 
 /* An event on a task can wait for a CPU that is offline, and outlasts one that goes offline. */

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/stream/stream.h"
 
+#include "util/stream/unwind.h"
+
 /* It keeps a hostile file from costing quadratic time. */
 #define MAX_LOSSES 1000
 
@@ -27,6 +29,22 @@ static bool is_whole(const struct hit *hit)
 	return type == format->id && event_format__fits(format, sample->raw, sample->raw_size);
 }
 
+static void unwind_sample(struct stream *stream, struct hit *hit)
+{
+	struct sample *sample = &hit->sample;
+	struct unwinding unwinding = { &stream->symbolizer, hit->task, &sample->user,
+				       arch__from_sampled_mask(hit->source->attr.sample_regs_user),
+				       arch__sampled_offset };
+
+	strbuf__truncate(&stream->chain, 0);
+	if (sample->frame_count)
+		strbuf__add_bytes(&stream->chain, sample->frames,
+				  sample->frame_count * sizeof(u64));
+	unwind(&unwinding, &stream->chain);
+	sample->frames = (const u8 *)stream->chain.text;
+	sample->frame_count = stream->chain.length / sizeof(u64);
+}
+
 static struct error *deliver_sample(struct stream *stream, const void *record)
 {
 	struct hit hit = { source_of(stream, record) };
@@ -40,6 +58,8 @@ static struct error *deliver_sample(struct stream *stream, const void *record)
 	hit.task = hit.sample.is_foreign ?
 			   tasks__foreign(&stream->tasks) :
 			   tasks__get(&stream->tasks, hit.sample.pid, hit.sample.tid);
+	if (hit.sample.user.registers)
+		unwind_sample(stream, &hit);
 	return stream->handlers.on_hit(stream->handlers.state, &hit);
 }
 
@@ -103,6 +123,7 @@ static void stream__release(void *object)
 
 	order__release(&stream->order);
 	deferred_chains__release(&stream->deferred);
+	strbuf__release(&stream->chain);
 	tasks__release(&stream->tasks);
 	idmap__release(&stream->sources_by_id, NULL);
 }

@@ -5,6 +5,7 @@
 #include "util/expr/datum.h"
 #include "util/stream/deferred.h"
 #include "util/stream/format.h"
+#include "util/stream/frames.h"
 #include "util/stream/loss.h"
 #include "util/stream/order.h"
 
@@ -45,6 +46,7 @@ struct stream {
 	struct idmap sources_by_id;
 	struct order order;
 	struct deferred_chains deferred; /* only a file has any */
+	struct strbuf chain;		 /* of the hit in hand, if it had to be unwound */
 	struct tasks tasks;
 	struct symbolizer symbolizer;
 	u64 lost;	      /* to full buffers */

@@ -140,15 +140,30 @@ static struct target *find_target(struct symbolizer *symbolizer, const struct ta
 	return file->target;
 }
 
-static bool find_site(const struct target *target, const struct task *task,
-		      const struct mapping *mapping, const struct stack_frame *frame,
-		      struct site *site)
+static const struct mapping *find_mapping(struct symbolizer *symbolizer, const struct task *task,
+					  u64 address)
 {
+	return address_space__find(task ? task->space : &symbolizer->tasks->kernel, address);
+}
+
+struct mapped_file *symbolizer__locate(struct symbolizer *symbolizer, const struct task *task,
+				       u64 address, struct site *site)
+{
+	const struct mapping *mapping = find_mapping(symbolizer, task, address);
+	struct target *target = mapping ? find_target(symbolizer, task, mapping) : NULL;
+	bool is_found;
+
+	if (!target)
+		return NULL;
 	if (task)
-		return layout__code_at_file_offset(
-			&target->layout, (struct file_offset){ frame->file_address }, site);
-	return layout__site_at(&target->layout,
-			       (struct image_addr){ frame->address + mapping->file->shift }, site);
+		is_found = layout__code_at_file_offset(
+			&target->layout,
+			(struct file_offset){ address - mapping->start + mapping->offset }, site);
+	else
+		is_found = layout__site_at(&target->layout,
+					   (struct image_addr){ address + mapping->file->shift },
+					   site);
+	return is_found ? mapping->file : NULL;
 }
 
 /* As perf names frames: demangled, without the parameters. */
@@ -179,11 +194,9 @@ static const char *frame_name(struct symbolizer *symbolizer, const char *symbol)
 struct stack_frame symbolizer__resolve(struct symbolizer *symbolizer, const struct task *task,
 				       u64 address)
 {
-	const struct mapping *mapping =
-		address_space__find(task ? task->space : &symbolizer->tasks->kernel, address);
+	const struct mapping *mapping = find_mapping(symbolizer, task, address);
 	struct stack_frame frame = { address, address };
 	const struct symbol *symbol;
-	struct target *target;
 	struct site site;
 
 	if (!mapping)
@@ -191,33 +204,13 @@ struct stack_frame symbolizer__resolve(struct symbolizer *symbolizer, const stru
 	frame.file = mapping->file->path;
 	if (task && !starts_with(frame.file, "//"))
 		frame.file_address = address - mapping->start + mapping->offset;
-	target = find_target(symbolizer, task, mapping);
-	if (!target || !find_site(target, task, mapping, &frame, &site))
+	if (!symbolizer__locate(symbolizer, task, address, &site))
 		return frame;
-	symbol = symbols__at(target->symbols, site);
+	symbol = symbols__at(mapping->file->target->symbols, site);
 	if (symbol) {
 		frame.symbol = frame_name(symbolizer, symbol->name);
 		frame.offset = site.offset - symbol->site.offset;
 		frame.size = symbol->size;
 	}
 	return frame;
-}
-
-bool frame_walk__next(struct frame_walk *walk, struct stack_frame *frame)
-{
-	while (walk->left) {
-		u64 address;
-
-		memcpy(&address, walk->next, sizeof(address));
-		walk->next += sizeof(address);
-		walk->left--;
-		if (address >= (u64)PERF_CONTEXT_MAX) {
-			walk->in_kernel = address == (u64)PERF_CONTEXT_KERNEL;
-			continue;
-		}
-		*frame = symbolizer__resolve(walk->symbolizer, walk->in_kernel ? NULL : walk->task,
-					     address);
-		return true;
-	}
-	return false;
 }

@@ -20,21 +20,19 @@ struct stack_frame {
 	const char *symbol; /* NULL if unknown */
 	u64 offset;	    /* from the symbol */
 	u64 size;	    /* of the symbol */
+
+	/* In a call chain, where there is debug info */
+	const char *source;
+	int line;
+	bool is_inlined; /* @symbol names a function whose copy lies in that of the next frame */
 };
 
 /* @task is NULL for an address in the kernel. */
 struct stack_frame symbolizer__resolve(struct symbolizer *symbolizer, const struct task *task,
 				       u64 address);
 
-/* Walks the call chain of a sample, from the innermost frame. */
-struct frame_walk {
-	struct symbolizer *symbolizer;
-	const struct task *task;
-	const u8 *next;
-	size_t left;
-	bool in_kernel;
-};
-
-bool frame_walk__next(struct frame_walk *walk, struct stack_frame *frame);
+/* The file that is mapped at @address, and the site in its target. NULL if either is unknown. */
+struct mapped_file *symbolizer__locate(struct symbolizer *symbolizer, const struct task *task,
+				       u64 address, struct site *site);
 
 #endif

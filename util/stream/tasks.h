@@ -15,7 +15,9 @@ struct mapped_file {
 	/* The symbolizer's */
 	bool was_searched;
 	struct target *target;
-	u64 shift; /* from a recorded kernel address to one of @target */
+	u64 shift;		      /* from a recorded kernel address to one of @target */
+	struct file_rules *rules;     /* private to unwind.c */
+	struct file_sources *sources; /* private to frames.c */
 };
 
 struct mapping {

@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "util/bpf/record.h"
+#include "util/stream/unwind.h"
 
 static struct error *queue(void *state, const u8 *record, size_t size)
 {
@@ -51,6 +52,19 @@ static void identify_task(struct tasks *tasks, const struct record_head *head, s
 	hit->task = task;
 }
 
+static void unwind_state(struct bpf_hits *hits, const struct datum_value *value,
+			 const struct task *task)
+{
+	struct user_state state = {};
+
+	if (value->size >= USER_REGISTERS_SIZE)
+		state = (struct user_state){ value->bytes, value->bytes + USER_REGISTERS_SIZE,
+					     value->size - USER_REGISTERS_SIZE, value->is_cut };
+	unwind(&(struct unwinding){ &hits->stream->symbolizer, task, &state, hits->runtime->arch,
+				    arch__saved_offset },
+	       &hits->frames);
+}
+
 /* Takes the call chains off the data, and lays them out as perf's samples have them. */
 static void join_chains(struct bpf_hits *hits, const struct data *data, struct hit *hit)
 {
@@ -61,6 +75,10 @@ static void join_chains(struct bpf_hits *hits, const struct data *data, struct h
 		u64 mark = data->items[i].kind == DATUM_KERNEL_CHAIN ? PERF_CONTEXT_KERNEL :
 								       PERF_CONTEXT_USER;
 
+		if (data->items[i].kind == DATUM_USER_STATE) {
+			unwind_state(hits, &hit->data[i], hit->task);
+			continue;
+		}
 		strbuf__add_bytes(&hits->frames, &mark, sizeof(mark));
 		if (hit->data[i].state == DATUM_READ && hit->data[i].size)
 			strbuf__add_bytes(&hits->frames, hit->data[i].bytes, hit->data[i].size);

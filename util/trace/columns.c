@@ -7,6 +7,7 @@
 #include "util/base/string.h"
 #include "util/display/number.h"
 #include "util/operand/raw-tree.h"
+#include "util/stream/frames.h"
 
 struct column_reader {
 	struct traced_event *event;
@@ -96,6 +97,8 @@ static struct error *find_caller(struct column_reader *reader, const struct expr
 	if (probe->definition.is_return || (probe->exit && probe->exit->kind == EXIT_RESUMED))
 		return NULL;
 	if (!probe->exit && is_inlined(&probe->place)) {
+		reader->event->columns->inlined_function =
+			inlined_frame_name(pool->arena, probe->place.scope);
 		*caller = expr__add(pool, *caller, 1);
 		return NULL;
 	}

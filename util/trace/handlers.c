@@ -5,12 +5,10 @@
 
 #include "util/base/string.h"
 #include "util/operand/raw-tree.h"
+#include "util/trace/chains.h"
 #include "util/trace/columns.h"
 #include "util/trace/own-hits.h"
 #include "util/trace/tally-plan.h"
-
-/* The kernel's default for kernel.perf_event_max_stack. */
-#define MAX_FRAMES 127
 
 static bool is_hidden(const struct definition_argument *argument)
 {
@@ -44,20 +42,6 @@ static struct error *add_pairing_data(struct handler *handler, const struct prob
 			  (struct datum){ DATUM_NUMBER, operand.value });
 	}
 	return NULL;
-}
-
-/* A call is shown with the chain of its entry. */
-static void add_chains(struct handler *handler, const struct traced_event *event,
-		       bool leaves_kernel, struct arena *arena)
-{
-	if (!event->point || (event->pairing.role > ROLE_ENTRY && !event->point->shows_returns))
-		return;
-	if (event->definition->kind == KPROBE)
-		vec__push(arena, &handler->data,
-			  (struct datum){ DATUM_KERNEL_CHAIN, .limit = MAX_FRAMES * sizeof(u64) });
-	if (event->definition->kind != KPROBE || leaves_kernel)
-		vec__push(arena, &handler->data,
-			  (struct datum){ DATUM_USER_CHAIN, .limit = MAX_FRAMES * sizeof(u64) });
 }
 
 static void put_openers_first(struct plan_handlers *handlers, const struct frames *frames)
@@ -167,7 +151,7 @@ struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_
 		if (!event->point || !event->point->is_tallied)
 			TRY(add_pairing_data(handler, event->probe, pool_for(arena, handler)));
 		if (has_stacks)
-			add_chains(handler, event, options.with_chains, arena);
+			add_chains(handler, event, options.with_chains, pool_for(arena, handler));
 	}
 	TRY(finish_tallies(plan, handlers->by_meaning));
 	if (options.takes_all_tasks)

@@ -48,6 +48,7 @@ struct table_question {
 struct column_sources {
 	size_t keys[MAX_KEYS];		/* an argument, or the datum of a caller; else 0 */
 	size_t measures[MEASURE_COUNT]; /* a datum */
+	const char *inlined_function; /* whose copy the probe is in, as a frame is named; or NULL */
 
 	/* If the kernel counts them */
 	size_t tallied_measures; /* as struct tally_rule has them */

@@ -39,14 +39,21 @@ static void name_frame(const struct stack_frame *frame, struct strbuf *name)
 static void draft_caller(struct table *table, const struct hit *hit,
 			 const struct datum_value *value, struct cell_draft *draft)
 {
-	bool is_in_kernel = meaning_of(table->plan, hit)->point->is_in_kernel;
+	const struct traced_event *event = meaning_of(table->plan, hit);
+	const char *inlined = event->columns->inlined_function;
+	u64 address = value->number - 1; /* a call may be the last instruction of its function */
+	struct frame_walk walk = { &table->stream->symbolizer, hit->task, (const u8 *)&address, 1,
+				   event->point->is_in_kernel };
 	struct stack_frame frame = {};
 	STRBUF(name);
 
-	/* A call may be the last instruction of its function. */
 	if (!value->state)
-		frame = symbolizer__resolve(&table->stream->symbolizer,
-					    is_in_kernel ? NULL : hit->task, value->number - 1);
+		frame_walk__next(&walk, &frame);
+	/* An inlined copy gives its own address. */
+	while (inlined && frame.is_inlined && !streq(frame.symbol, inlined))
+		frame_walk__next(&walk, &frame);
+	if (inlined && frame.is_inlined)
+		frame_walk__next(&walk, &frame);
 	name_frame(&frame, &name);
 	draft_text(draft, name.text);
 }

@@ -95,6 +95,12 @@ static void add_json_stack(struct trace_printer *printer, const struct hit *hit)
 		else
 			json__add_null(item, "offset");
 		json__add_string(item, "file", frame.file);
+		json__add_string(item, "source", frame.source);
+		if (frame.source)
+			json__add_integer(item, "line", frame.line);
+		else
+			json__add_null(item, "line");
+		json__add_bool(item, "inlined", frame.is_inlined);
 	}
 }
 
