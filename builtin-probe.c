@@ -5,7 +5,7 @@
 #include "builtin.h"
 #include "util/base/log.h"
 #include "util/base/string.h"
-#include "util/cmd/command.h"
+#include "util/cmd/follow.h"
 #include "util/probe/advice.h"
 #include "util/display/display.h"
 #include "util/ui/print.h"
@@ -277,6 +277,7 @@ static struct error *check_arguments(const struct arguments *arguments)
 		return NULL;
 	arguments->command->options.returns =
 		arguments->uretprobe ? RETURNS_BY_KERNEL : RETURNS_SAFELY;
+	TRY(probe_command__settle_following(arguments->command));
 	return probe_command__check_scopes(
 		arguments->command,
 		action_options[command->trace.is_wanted ? ACTION_TRACE : arguments->action]);
@@ -395,6 +396,16 @@ static int parse_command(struct probe_command *command, int argc, const char **a
 		/* Tracing */
 		{ OPTION_FLAG, 0, "calls", &command->trace.calls, NULL,
 		  "With --trace, print whole calls with their result and duration" },
+		{ OPTION_FLAG, 0, "why", &command->trace.follow.why, NULL,
+		  "With --trace, follow each call that fails to the test that decided it" },
+		{ OPTION_FLAG, 0, "tree", &command->trace.follow.tree, NULL,
+		  "With --trace, print each call with the calls that it makes" },
+		{ OPTION_FLAG, 0, "steps", &command->trace.follow.steps, NULL,
+		  "With --trace, print each call with the lines that it passes" },
+		{ OPTION_INTEGER, 0, "depth", &command->trace.follow.depth, NULL,
+		  "With --why or --tree, how deep calls are followed" },
+		{ OPTION_STRINGS, 0, "also", &command->trace.follow.also, "glob",
+		  "With --why or --tree, follow these functions too" },
 		{ OPTION_FLAG, 0, "summary", &command->trace.summary, NULL,
 		  "With --trace, end with counts and latencies" },
 		{ OPTION_FLAG, 0, "time", &command->trace.shows_time, NULL,

@@ -14,8 +14,7 @@ static bool is_high_byte(ZydisRegister name)
 	return name >= ZYDIS_REGISTER_AH && name <= ZYDIS_REGISTER_BH;
 }
 
-/* NO_REGISTER unless it is an SSE register, or all or part of an integer one. */
-static u8 number_of(ZydisRegister name)
+u8 zydis__register_number(ZydisRegister name)
 {
 	static const u8 dwarf_numbers[] = { 0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15 };
 
@@ -79,7 +78,7 @@ static void add_access(struct effect *effect, const ZydisDecodedOperand *operand
 	effect->takes_address = memory->type == ZYDIS_MEMOP_TYPE_AGEN;
 	effect->access = (struct memory_access){
 		.size = effect->takes_address ? 0 : operand->size / 8,
-		.base = number_of(memory->base),
+		.base = zydis__register_number(memory->base),
 		.offset = (s64)(memory->disp.value +
 				(memory->base == ZYDIS_REGISTER_RIP ? next_address : 0)),
 		.is_store = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE,
@@ -87,7 +86,7 @@ static void add_access(struct effect *effect, const ZydisDecodedOperand *operand
 			    memory->segment == ZYDIS_REGISTER_GS,
 	};
 	effect->needed |=
-		register_bit(effect->access.base) | register_bit(number_of(memory->index));
+		register_bit(effect->access.base) | register_bit(zydis__register_number(memory->index));
 }
 
 /* Whether the old value of what it sets plays no part: "xor %eax,%eax", "or $-1", "and $0". */
@@ -119,7 +118,7 @@ static bool add_operands(struct effect *effect, const struct x86_instruction *x8
 			add_access(effect, operand, next_address);
 		if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER)
 			continue;
-		bit = register_bit(number_of(operand->reg.value));
+		bit = register_bit(zydis__register_number(operand->reg.value));
 		if (is_named && !bit)
 			return false;
 		if (is_named)
@@ -139,7 +138,7 @@ static u8 end_of(const ZydisDecodedOperand *operand)
 		return IN_MEMORY;
 	if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER || is_high_byte(operand->reg.value))
 		return NO_REGISTER;
-	return number_of(operand->reg.value);
+	return zydis__register_number(operand->reg.value);
 }
 
 static struct copy copy_of(const struct x86_instruction *x86)

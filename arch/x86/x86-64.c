@@ -7,6 +7,7 @@
 
 #include "arch/convention.h"
 #include "arch/idioms.h"
+#include "arch/operation.h"
 #include "arch/result.h"
 #include "arch/stepping.h"
 #include "arch/storage.h"
@@ -91,6 +92,7 @@ const struct arch arch_x86_64 = {
 	.stepping = &x86_64_stepping,
 	.idioms = &x86_64_idioms,
 	.effects = &x86_64_effects,
+	.operations = &x86_64_operations,
 	.calls = &calls,
 	.syscalls = &syscalls,
 	.results = &results,

@@ -30,6 +30,11 @@ struct bpf_compiler {
 	const struct program *program;
 	const struct handler *handler; /* NULL while the selector is compiled */
 	int temporaries;
+	VEC(struct shared_end {
+		const struct handwritten *code;
+		struct asm_label label;
+	})
+	shared_ends;
 	struct error *error; /* the first; the code is then worthless */
 };
 

@@ -63,6 +63,7 @@ struct handler {
 	struct data data;
 	enum handler_action action;
 	struct tally_rule tally;
+	const struct handwritten *code; /* if not NULL, it stands for all but the ID: program.h */
 };
 
 /* Whether any of its trees has a node of @kind. */

@@ -53,6 +53,29 @@ static void compile_end(struct bpf_compiler *compiler)
 	compile_return(compiler);
 }
 
+/* Handwritten code that comes last at its place is written once, for all such places. */
+static void compile_case(struct bpf_compiler *compiler, const struct handler *handler, bool is_last)
+{
+	struct assembler *code = &compiler->code;
+	struct shared_end *end = NULL;
+
+	if (!handler->code) {
+		compile_handler(compiler, handler);
+		return;
+	}
+	asm__set(code, R0, handler->id->number);
+	if (!is_last) {
+		handler->code->write(handler->code, code);
+		return;
+	}
+	vec_for_each(known, &compiler->shared_ends)
+		end = known->code == handler->code ? known : end;
+	if (!end)
+		end = vec__push(code->arena, &compiler->shared_ends,
+				(struct shared_end){ handler->code, asm__label(code) });
+	asm__jump(code, end->label);
+}
+
 /* A binary search of @cases, which are sorted, for the selector's value in R0. */
 static void compile_cases(struct bpf_compiler *compiler, const struct program_case *const *cases,
 			  size_t count, struct asm_label stray)
@@ -68,7 +91,7 @@ static void compile_cases(struct bpf_compiler *compiler, const struct program_ca
 			asm__jump_if(code, R0, BPF_JNE, R1, stray);
 		}
 		for (size_t i = 0; i < count; i++)
-			compile_handler(compiler, cases[i]->handler);
+			compile_case(compiler, cases[i]->handler, i + 1 == count);
 		compile_end(compiler);
 		return;
 	}
@@ -111,6 +134,11 @@ static void compile_program(struct bpf_compiler *compiler)
 		compile_expr(compiler, program->selector, stray);
 	if (cases.count)
 		compile_cases(compiler, cases.items, cases.count, stray);
+	vec_for_each(end, &compiler->shared_ends) {
+		asm__place(code, end->label);
+		end->code->write(end->code, code);
+		compile_end(compiler);
+	}
 	asm__place(code, stray);
 	if (!program->is_partial)
 		compile_count(compiler, COUNTER_NO_CASE);

@@ -7,6 +7,14 @@
 
 /* One BPF program, which serves many places: the selector tells it which one has been hit. */
 
+/*
+ * Code that many handlers share, so that each costs a program only a few instructions. It finds the
+ * handler's ID in R0 and the context in R6, and must keep R6 and R7.
+ */
+struct handwritten {
+	void (*write)(const struct handwritten *handwritten, struct assembler *code);
+};
+
 struct program_case {
 	u64 selected_by; /* several cases may have the same number, and then run in their order */
 	const struct handler *handler;

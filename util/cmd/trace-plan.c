@@ -6,6 +6,7 @@
 
 #include "util/base/log.h"
 #include "util/base/string.h"
+#include "util/cmd/follow.h"
 #include "util/syntax/term.h"
 #include "util/trace/handlers.h"
 #include "util/trace/tracer-filter.h"
@@ -71,6 +72,7 @@ static struct error *plan_for(struct probe_command *command, struct engine_choic
 	bool is_rehearsal = command->dry_run || command->context.is_rehearsal;
 	bool takes_all_tasks =
 		!is_rehearsal && !command->targets.pid && !command->trace.command.count;
+	struct handler_options handling = { command->trace.call_chains, takes_all_tasks };
 
 	*plan = (struct tracer_plan){
 		.context = &command->context,
@@ -92,6 +94,8 @@ static struct error *plan_for(struct probe_command *command, struct engine_choic
 	}
 	command->options.bans = is_rehearsal ? BANS_EVERYWHERE : BANS_IN_TABLES;
 	command->options.may_be_in_kernel = true;
+	if (command->trace.follower)
+		return probe_command__plan_following(command, choice, plan, handling);
 	vec_for_each(spec, &command->specs)
 		TRY(tracer_plan__add(plan, &command->targets,
 				     probe_command__options_for(command, spec), spec));
@@ -99,8 +103,7 @@ static struct error *plan_for(struct probe_command *command, struct engine_choic
 		find_output_readers(&command->context, &plan->readers);
 		output_readers__note(&plan->readers, &command->context);
 	}
-	return engine__prepare(choice, plan,
-			       (struct handler_options){ command->trace.call_chains, takes_all_tasks });
+	return engine__prepare(choice, plan, handling);
 }
 
 /* The events engine settles its plan only once the kernel has named the events. */

@@ -9,6 +9,7 @@
 #include "util/trace/duration.h"
 #include "util/trace/pace.h"
 #include "util/trace/tracer.h"
+#include "util/ui/follow-print.h"
 #include "util/ui/loss-print.h"
 #include "util/ui/print.h"
 #include "util/ui/trace-report.h"
@@ -103,7 +104,11 @@ static void on_line(void *state, const struct hit *hit, const struct call_end *e
 {
 	struct trace_run *run = state;
 
-	if (run->report.has_table)
+	if (run->options->follower && end)
+		print_followed_call(&run->printer, run->options->follower, hit, end);
+	else if (run->options->follower)
+		return;
+	else if (run->report.has_table)
 		table__add_line(&run->tracer.table, hit, end);
 	else if (run->shows_lines && end)
 		trace_printer__call(&run->printer, hit, end);
@@ -138,6 +143,8 @@ static struct error *follow(struct trace_run *run)
 			  run->printer.text.length ? 0 : BACKEND_INTERVAL_MS)) {
 		/* While the reader is behind, hits wait in the kernel, and all else goes on. */
 		TRY(backend->ops->poll(backend, !run->printer.text.length));
+		if (run->options->follower)
+			TRY(follower__check_load(run->options->follower));
 		trace_report__tend(&run->report);
 		trace_printer__flush(&run->printer);
 		print_losses_without_waiting(backend->capture);

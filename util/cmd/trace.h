@@ -5,6 +5,12 @@
 #include "util/base/options.h"
 #include "util/trace/engine.h"
 
+struct follow_options {
+	bool why, tree, steps;
+	int depth; /* 0 for no limit */
+	struct strings also;
+};
+
 /* The options of perf probe that only --trace has. */
 struct trace_options {
 	bool is_wanted;
@@ -16,6 +22,8 @@ struct trace_options {
 	unsigned int pages;
 	enum engine engine;
 	struct table_options table;
+	struct follow_options follow;
+	struct follower *follower; /* made from those, or NULL */
 	struct strings command;
 };
 

@@ -32,6 +32,7 @@ struct probe_point {
 	u64 address;
 	bool is_address;
 	bool is_return;
+	bool is_every_line; /* in the place of the pattern; it needs no source */
 	struct predefined_event predefined;
 	struct tracepoint_name tracepoint;
 };

@@ -141,6 +141,10 @@ static struct error *open_poller(struct bpf_backend *self)
 static struct error *arm(struct bpf_backend *self, struct tracer_plan *plan,
 			 const struct ring_options *options, struct stream_handlers handlers)
 {
+	struct companion *companion = self->handlers->companion;
+
+	if (companion)
+		TRY(companion->open(companion, self->runtime));
 	TRY(task_guard__open(&self->guard, self->runtime, options));
 	multi_links__open(&self->links, &self->guard, &self->handlers->placed);
 	TRY(add_carriers(self, plan));
@@ -155,6 +159,8 @@ static struct error *arm(struct bpf_backend *self, struct tracer_plan *plan,
 		losses__add(
 			&self->tracker.losses, self->context->arena, LOSS_THREAD,
 			"Threads kept starting while perf attached, so the children of one may be missed. Without -p, none is.");
+	if (companion)
+		TRY(companion->arm(companion, &self->handlers->placed));
 	skips__begin(&self->skips, &self->hooks);
 	return task_guard__switch(&self->guard, true);
 }
@@ -162,6 +168,8 @@ static struct error *arm(struct bpf_backend *self, struct tracer_plan *plan,
 /* The leases go last: a writer must wait until the breakpoints are off. */
 static void disarm(struct bpf_backend *self)
 {
+	if (self->handlers->companion)
+		self->handlers->companion->disarm(self->handlers->companion);
 	hooks__close(&self->hooks);
 	multi_links__close(&self->links);
 	tracepoint_links__close(&self->tracepoints);
@@ -184,6 +192,7 @@ static struct error *start(struct backend *backend, struct tracer_plan *plan,
 	}
 	self->hits = (struct bpf_hits){ backend->stream, self->runtime, self->handlers->by_meaning,
 					plan->meanings.count };
+	self->hits.companion = self->handlers->companion;
 	bpf_hits__begin(&self->hits);
 	backend->capture = &self->tracker;
 	backend->runtime = self->runtime;

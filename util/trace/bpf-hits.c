@@ -98,6 +98,10 @@ static struct error *deliver(void *state, const void *wrapped)
 	struct record_head head;
 
 	memcpy(&head, record, sizeof(head));
+	if (head.id & RECORD_OF_COMPANION && hits->companion) {
+		hits->companion->take(hits->companion, record, size);
+		return NULL;
+	}
 	data = head.id < hits->count ? &hits->handlers[head.id].data : NULL;
 	if (!data || !record__unpack(record, size, data, hits->values))
 		return error__new(EBADMSG, "A BPF program has sent a damaged record.");

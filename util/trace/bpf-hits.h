@@ -4,6 +4,7 @@
 
 #include "util/bpf/runtime.h"
 #include "util/stream/stream.h"
+#include "util/trace/companion.h"
 
 /* Turns the records of the BPF ring into hits, which take their turn among those of a stream. */
 struct bpf_hits {
@@ -12,6 +13,7 @@ struct bpf_hits {
 	const struct handler *handlers; /* by the records' IDs */
 	size_t count;
 
+	struct companion *companion; /* may be NULL */
 	struct event_source *sources;
 	struct datum_value *values;
 	struct strbuf wrapped, frames;

@@ -2,7 +2,7 @@
 #ifndef PERF_TRACE_HANDLERS_H
 #define PERF_TRACE_HANDLERS_H
 
-#include "util/trace/carriers.h"
+#include "util/trace/companion.h"
 #include "util/trace/tracer-plan.h"
 
 /*
@@ -18,6 +18,7 @@
 struct plan_handlers {
 	struct handler *by_meaning;
 	struct placed_handlers placed; /* those and the hidden entries */
+	struct companion *companion; /* may be NULL */
 	bool needs_symbols;
 };
 

@@ -234,6 +234,16 @@ static struct error *refuse_like_perf(const struct probe_point *point, const cha
 	return error;
 }
 
+struct obstacle find_obstacle(struct probe_place *place, const struct probe_point *point,
+			      enum ban_search bans)
+{
+	struct obstacle found = check_position(place, point);
+
+	if (!found.kind)
+		found = settle_safely(place, point);
+	return found.kind ? found : find_ban(place, bans);
+}
+
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
 				      enum ban_search bans, struct probe_places *places)
 {
@@ -242,12 +252,8 @@ struct error *drop_unprobeable_places(struct context *context, const struct prob
 	size_t kept = 0;
 
 	vec_for_each(place, places) {
-		struct obstacle found = check_position(place, point);
+		struct obstacle found = find_obstacle(place, point, bans);
 
-		if (!found.kind)
-			found = settle_safely(place, point);
-		if (!found.kind)
-			found = find_ban(place, bans);
 		if (found.kind) {
 			const char *line = perfs_refusal(place, found);
 

@@ -36,6 +36,10 @@ void skipped_places__add(struct skipped_places *skipped, const struct probe_plac
 struct error *skipped_places__report(const struct skipped_places *skipped, struct context *context,
 				     size_t kept);
 
+/* Why @place can have no probe, if it cannot. It may move @place, as avoid_harm() does. */
+struct obstacle find_obstacle(struct probe_place *place, const struct probe_point *point,
+			      enum ban_search bans);
+
 /* Drops the places that the kernel would refuse and says why; fails if that leaves none. */
 struct error *drop_unprobeable_places(struct context *context, const struct probe_point *point,
 				      enum ban_search bans, struct probe_places *places);

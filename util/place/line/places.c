@@ -153,6 +153,18 @@ static struct error *find_lazy_places(const struct listings *listings,
 		listings->items->function ?: listings->items->source.path, point->lazy_pattern);
 }
 
+static struct error *find_every_line(const struct listings *listings,
+				     const struct probe_point *point, struct probe_places *places)
+{
+	struct lazy_search search = { point, true, places };
+
+	vec_for_each(listing, listings) {
+		vec_for_each(line, &listing->probeable)
+			TRY(add_match(&search, listing, *line));
+	}
+	return NULL;
+}
+
 struct error *find_line_places(struct target *target, const struct probe_point *point,
 			       const struct finder_options *options, struct probe_places *places)
 {
@@ -166,6 +178,8 @@ struct error *find_line_places(struct target *target, const struct probe_point *
 		return NULL;
 	vec_for_each(listing, &listings)
 		listing->sources = &sources;
+	if (point->is_every_line)
+		return find_every_line(&listings, point, places);
 	if (point->lazy_pattern)
 		return find_lazy_places(&listings, point, options, places);
 	vec_for_each(listing, &listings)

@@ -77,8 +77,7 @@ bool uses_signal_stack(const struct target *target)
 		symbols__named(target->symbols, "sigaltstack"));
 }
 
-/* Appends the names in the entries of .dynamic that have @tag. */
-static void read_dynamic_names(struct arena *arena, const struct elf_file *file, s64 tag,
+void read_dynamic_names(struct arena *arena, const struct elf_file *file, s64 tag,
 			       struct strings *names)
 {
 	GElf_Shdr header;

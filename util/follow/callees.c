@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/follow/callees.h"
+
+#include "util/base/bytes.h"
+#include "util/base/glob.h"
+#include "util/place/return/unwinders.h"
+#include "util/target/program.h"
+
+#define MAX_LIBRARIES 64
+
+/* In a file with no more functions, it is quicker to take all than to look for their addresses. */
+#define FEW_FUNCTIONS 512
+
+static bool is_runtime(const struct target *target)
+{
+	const char *name = path_basename(target->name);
+
+	return is_c_library(target) || starts_with(name, "libstdc++") ||
+	       starts_with(name, "libc++") || starts_with(name, "libgcc_s");
+}
+
+static struct target *open_library(struct target *user, const char *name)
+{
+	struct arena *arena = user->context->arena;
+	const char *beside = arena__printf(arena, "%.*s%s",
+					   (int)(path_basename(user->name) - user->name),
+					   user->name, name);
+	struct target *library;
+
+	if (error__ignore(targets__named_program(user->owner, name, &library)) &&
+	    error__ignore(targets__program(user->owner, beside, &library)))
+		return NULL;
+	return library->arch == user->arch ? library : NULL;
+}
+
+/* The file itself comes first, and then the loader's order. */
+static const struct target_list *libraries_of(struct followed_image *image)
+{
+	struct arena *arena = image->target->context->arena;
+	struct strings needed = {};
+
+	if (image->libraries.count)
+		return &image->libraries;
+	vec__push(arena, &image->libraries, image->target);
+	read_dynamic_names(arena, image->target->file, DT_NEEDED, &needed);
+	for (size_t i = 0; i < needed.count && i < MAX_LIBRARIES; i++) {
+		struct target *library = open_library(image->target, needed.items[i]);
+
+		if (library)
+			vec__push(arena, &image->libraries, library);
+	}
+	return &image->libraries;
+}
+
+static void add_matches(struct followed_functions *functions, struct target *target,
+			struct name_pattern pattern, struct function_list *found)
+{
+	struct symbol_list symbols = {};
+
+	symbols__find(target->symbols, pattern, &symbols);
+	vec_for_each(symbol, &symbols) {
+		struct followed_function *function;
+
+		if ((*symbol)->kind != SYMBOL_FUNCTION || is_plt((*symbol)->site) ||
+		    symbol_name__piece((*symbol)->name) > PIECE_PART)
+			continue;
+		function = followed_functions__at(functions, target, (*symbol)->site);
+		if (function)
+			vec__push(target->context->arena, found, function);
+	}
+}
+
+static void add_matches_in_modules(struct followed_functions *functions,
+				   struct name_pattern pattern, struct function_list *found)
+{
+	struct strings modules = {};
+	struct target *module;
+
+	error__ignore(targets__modules_defining(functions->targets, pattern, &modules));
+	vec_for_each(name, &modules) {
+		if (!error__ignore(targets__module(functions->targets, *name, &module)))
+			add_matches(functions, module, pattern, found);
+	}
+}
+
+static struct followed_function *find_export(struct followed_functions *functions,
+					     struct target *target, const char *name)
+{
+	const struct symbol *symbol = symbols__named(target->symbols, name);
+
+	return symbol && symbol->kind == SYMBOL_FUNCTION && !is_plt(symbol->site) ?
+		       followed_functions__at(functions, target, symbol->site) :
+		       NULL;
+}
+
+struct followed_function *find_callee(struct followed_image *image, const struct body_line *call)
+{
+	struct followed_functions *functions = image->owner;
+	struct followed_function *callee = NULL;
+	const struct target_list *libraries;
+	struct function_list found = {};
+	struct target *kernel;
+
+	if (call->callee_site.section) {
+		callee = followed_functions__at(functions, image->target, call->callee_site);
+		return callee && site__equal(callee->entry, call->callee_site) ? callee : NULL;
+	}
+	if (!call->callee)
+		return NULL;
+	if (image->target->kind != TARGET_PROGRAM) {
+		if (!error__ignore(targets__kernel(functions->targets, &kernel)))
+			callee = find_export(functions, kernel, call->callee);
+		if (!callee)
+			add_matches_in_modules(functions, literal_name(call->callee), &found);
+		return found.count == 1 ? found.items[0] : callee;
+	}
+	libraries = libraries_of(image);
+	vec_for_each(library, libraries) {
+		if (!callee && (*library == image->target || !is_runtime(*library)))
+			callee = find_export(functions, *library, call->callee);
+	}
+	return callee;
+}
+
+/* A pointer in the data is either there, or the addend of a relocation. */
+static void add_stored_pointers(struct followed_image *image, const struct section *section,
+				struct function_list *found)
+{
+	struct target *target = image->target;
+	const u8 *bytes = NULL;
+	struct site site;
+	size_t size;
+
+	if (site__in_section(section, 0, &site))
+		bytes = site__bytes(site, &target->layout, target->file, &size);
+	for (size_t at = 0; bytes && at + sizeof(u64) <= size; at += sizeof(u64)) {
+		struct image_addr address = { load_number(bytes + at, sizeof(u64), false) };
+		struct followed_function *function;
+
+		if (!layout__code_at(&target->layout, address, &site) || is_plt(site))
+			continue;
+		function = followed_functions__at(image->owner, target, site);
+		if (function && site__equal(function->entry, site))
+			vec__push(target->context->arena, found, function);
+	}
+}
+
+void find_pointed_at(struct followed_image *image, struct function_list *found)
+{
+	struct function_list all = {};
+
+	vec_for_each(section, &image->target->layout.sections) {
+		if (starts_with(section->name, ".data") || streq(section->name, ".rodata") ||
+		    streq(section->name, ".rela.dyn"))
+			add_stored_pointers(image, section, found);
+	}
+	add_matches(image->owner, image->target, (struct name_pattern){ "*", true }, &all);
+	for (size_t i = 0; all.count <= FEW_FUNCTIONS && i < all.count; i++)
+		vec__push(image->target->context->arena, found, all.items[i]);
+}
+
+void find_named_functions(struct followed_image *image, const char *glob,
+			  struct function_list *found)
+{
+	struct name_pattern pattern = { glob, is_glob(glob) };
+	const struct target_list *libraries;
+	struct target *kernel;
+
+	if (image->target->kind == TARGET_PROGRAM) {
+		libraries = libraries_of(image);
+		vec_for_each(library, libraries)
+			add_matches(image->owner, *library, pattern, found);
+		return;
+	}
+	if (!error__ignore(targets__kernel(image->owner->targets, &kernel)))
+		add_matches(image->owner, kernel, pattern, found);
+	add_matches_in_modules(image->owner, pattern, found);
+}

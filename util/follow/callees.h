@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_FOLLOW_CALLEES_H
+#define PERF_FOLLOW_CALLEES_H
+
+#include "util/follow/function.h"
+
+/* Where calls may lead, going by the files. */
+
+DEFINE_VEC(function_list, struct followed_function *);
+
+/*
+ * The function that a direct @call of @image leads to, in a module or a library too; or NULL. The
+ * libraries of the languages themselves are left out: each thread is in those all the time.
+ */
+struct followed_function *find_callee(struct followed_image *image, const struct body_line *call);
+
+/* Appends the functions of a program that a pointer may lead to. */
+void find_pointed_at(struct followed_image *image, struct function_list *found);
+
+/* Appends those that match @glob: in the kernel and its modules, or in a program's libraries. */
+void find_named_functions(struct followed_image *image, const char *glob,
+			  struct function_list *found);
+
+#endif

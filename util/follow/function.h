@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_FOLLOW_FUNCTION_H
+#define PERF_FOLLOW_FUNCTION_H
+
+#include "util/place/place.h"
+#include "util/replay/cause.h"
+#include "util/source/text.h"
+#include "util/syntax/facts.h"
+
+/* The functions that a trace meets. All that costs time is worked out on first use. */
+
+struct named_facts {
+	const char *name;
+	const struct argument_facts *facts; /* NULL if it cannot be read */
+};
+
+DEFINE_VEC(named_facts_list, struct named_facts);
+
+struct followed_image {
+	struct followed_functions *owner;
+	struct target *target;
+	const struct patches *patches;
+	struct idmap functions; /* by the address of the entry */
+	struct sources sources;
+	bool has_pointer_calls; /* whose callees are yet to be sought */
+	struct target_list libraries; /* private to callees.c */
+};
+
+struct followed_function {
+	struct followed_image *image;
+	struct site entry;
+	const struct symbol *symbol; /* NULL in stripped code */
+	const char *name;
+
+	bool is_top;
+	bool is_asked_for; /* by --also */
+	bool is_reached;   /* by the search for callees, at this @depth */
+	bool is_probed;
+	bool has_branch_probes;
+	unsigned int depth;
+
+	/* Use the functions below. */
+	struct code_body *body;
+	bool has_read_body, has_read_result, has_read_parameters;
+	enum result_class class;
+	unsigned int result_size;
+	const struct argument_facts *result;
+	struct named_facts_list parameters;
+	struct idmap located_lines; /* private to locate.c */
+};
+
+/* All zeros but the first is empty. */
+struct followed_functions {
+	struct targets *targets;
+	VEC(struct followed_image *) images;
+	struct idmap by_kernel_address;
+	bool knows_slide;
+	u64 slide; /* of vmlinux */
+};
+
+/* NULL if @site is in no known function. */
+struct followed_function *followed_functions__at(struct followed_functions *functions,
+						 struct target *target, struct site site);
+
+/* The code at an address of the running kernel. */
+bool followed_functions__locate(struct followed_functions *functions, u64 address,
+				struct target **target, struct site *site);
+struct followed_function *followed_functions__in_kernel(struct followed_functions *functions,
+							u64 address);
+
+/* NULL if its code cannot be read. */
+struct code_body *followed_function__body(struct followed_function *function);
+
+/* These two also fill in the members that they are named after. */
+enum result_class followed_function__read_result(struct followed_function *function);
+const struct named_facts_list *followed_function__parameters(struct followed_function *function);
+
+/* Whether @result is a failure. @function may be NULL. */
+bool is_failed_result(struct followed_function *function, u64 result);
+
+/* The variables in scope at @place, or only the parameters. */
+void read_variables_at(const struct probe_place *place, bool only_parameters,
+		       struct named_facts_list *list);
+
+#endif

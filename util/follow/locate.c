@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/follow/locate.h"
+
+#include "util/base/string.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
+#include "util/dwarf/scope.h"
+#include "util/place/shown-name.h"
+#include "util/source/trust.h"
+
+static const char *text_of(struct followed_image *image, Dwarf_Die *function,
+			   struct source_line line)
+{
+	const char *path = source_path(image->target->context->arena, function, line.file);
+	const struct source *source = sources__get(&image->sources, path);
+	const char *text;
+
+	if ((size_t)line.number > source->lines.count ||
+	    source__match(source, function) == SOURCE_DIFFERS)
+		return NULL;
+	text = source->lines.items[line.number - 1];
+	return text + strspn(text, BLANKS);
+}
+
+/* As it was named to the compiler, less the way up from where that ran. */
+static const char *shorten(Dwarf_Die *function, const char *file)
+{
+	const char *folder = NULL, *rest;
+	Dwarf_Attribute attribute;
+	Dwarf_Die unit;
+
+	if (dwarf_diecu(function, &unit, NULL, NULL))
+		folder = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+	if (folder && (rest = skip_prefix(file, folder)) && *rest == '/')
+		file = rest + 1;
+	while ((rest = skip_prefix(file, "../") ?: skip_prefix(file, "./")))
+		file = rest;
+	return file;
+}
+
+static struct source_spot spot_of(struct followed_image *image, Dwarf_Die *function,
+				  struct source_line line)
+{
+	struct source_spot spot = { shown_die_name(image->target, function) ?: "?",
+				    .is_inlined = dwarf_tag(function) != DW_TAG_subprogram };
+
+	if (!line.file || line.number <= 0)
+		return spot;
+	spot.file = shorten(function, line.file);
+	spot.line = line.number;
+	spot.text = text_of(image, function, line);
+	return spot;
+}
+
+struct source_spot locate_in_function(struct followed_image *image, Dwarf_Die *function, int number)
+{
+	if (!number)
+		dwarf_decl_line(function, &number);
+	return spot_of(image, function,
+		       (struct source_line){ die__file(function, DW_AT_decl_file), number });
+}
+
+/* SYSCALL_DEFINE() makes three functions, of which only the last has lines of its own. */
+static bool is_syscall_macro(Dwarf_Die *inlined)
+{
+	const char *name = dwarf_diename(inlined) ?: "";
+
+	return starts_with(name, "__se_sys_") || starts_with(name, "__do_sys_");
+}
+
+static void find_spots(struct followed_image *image, struct located_line *located)
+{
+	struct arena *arena = image->target->context->arena;
+	struct probe_place *place = &located->place;
+	struct dies scopes = {};
+	struct source_line line;
+	ARENA(scratch);
+
+	scopes_at(&scratch, &place->scope, place->pc, &scopes);
+	vec_for_each(scope, &scopes) {
+		u64 number = 0;
+
+		if (scope == scopes.items || !die__is_function(scope))
+			continue;
+		die__number(scope, DW_AT_call_line, &number);
+		line = (struct source_line){ die__file(scope, DW_AT_call_file), (int)number };
+		if (!is_syscall_macro(scope))
+			vec__push(arena, &located->spots, spot_of(image, &place->scope, line));
+		place->scope = *scope;
+	}
+	if (!line_at(&place->scope, place->pc, &line))
+		line = (struct source_line){};
+	vec__push(arena, &located->spots, spot_of(image, &place->scope, line));
+}
+
+struct located_line *locate_line(struct followed_function *function, u32 line)
+{
+	struct located_line *located = idmap__get(&function->located_lines, line);
+	struct target *target = function->image->target;
+	struct arena *arena = target->context->arena;
+
+	if (located)
+		return located;
+	located = arena__new(arena, struct located_line);
+	idmap__set(&function->located_lines, line, located);
+	if (line != NO_LINE &&
+	    !error__ignore(probe_place__at(
+		    target, function->body->lines.items[line].instruction.site, &located->place)) &&
+	    located->place.scope.addr)
+		find_spots(function->image, located);
+	else
+		vec__push(arena, &located->spots, (struct source_spot){ function->name });
+	return located;
+}
+
+/* The address in a pointer says nothing of a test of what it points at. */
+static bool names_variable(const char *text, const char *name)
+{
+	for (const char *at = text; (at = strstr(at, name)); at++) {
+		if (!is_identifier_char(at[strlen(name)]) && !starts_with(at + strlen(name), "->") &&
+		    (at == text || !(is_identifier_char(at[-1]) || at[-1] == '.' ||
+				     (at > text + 1 && starts_with(at - 2, "->")))))
+			return true;
+	}
+	return false;
+}
+
+const struct named_facts_list *located_line__variables(struct located_line *located)
+{
+	const char *text = located->spots.items[located->spots.count - 1].text;
+	struct named_facts_list *variables = &located->variables;
+	size_t kept = 0;
+
+	if (located->has_read_variables || !located->place.scope.addr)
+		return variables;
+	located->has_read_variables = true;
+	read_variables_at(&located->place, false, variables);
+	vec_for_each(variable, variables) {
+		if (!text || names_variable(text, variable->name))
+			variables->items[kept++] = *variable;
+	}
+	variables->count = kept;
+	return variables;
+}

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_FOLLOW_LOCATE_H
+#define PERF_FOLLOW_LOCATE_H
+
+#include "util/follow/function.h"
+
+/* From an instruction of a function to its place in the source. */
+
+struct source_spot {
+	const char *function;
+	const char *file; /* NULL if it is not known, and then there is no line */
+	int line;
+	const char *text; /* NULL without the source */
+	bool is_inlined;
+};
+
+struct located_line {
+	VEC(struct source_spot) spots; /* the function, then each inlined call; never empty */
+	struct probe_place place;
+	bool has_read_variables;
+	struct named_facts_list variables;
+};
+
+/* It lasts as long as the function. @line may be NO_LINE. */
+struct located_line *locate_line(struct followed_function *function, u32 line);
+
+/* Those that its text names, or without the source all of the innermost function. */
+const struct named_facts_list *located_line__variables(struct located_line *located);
+
+/* Line @number of the file that declares @function; for 0, its first. */
+struct source_spot locate_in_function(struct followed_image *image, Dwarf_Die *function,
+				      int number);
+
+#endif

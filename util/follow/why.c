@@ -1,0 +1,388 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/follow/why.h"
+
+#include "util/base/log.h"
+#include "util/follow/callees.h"
+#include "util/place/shown-name.h"
+
+/* How often a call is replayed again with what its callees' replays have shown. */
+#define MAX_ROUNDS 4
+
+struct explainer {
+	struct arena *arena;
+	struct net *net;
+	struct why_answer *explanation;
+	struct idmap causes; /* of each call that has been replayed */
+};
+
+static bool can_be_replayed(const struct invocation *call)
+{
+	return call && call->function && call->exit && followed_function__body(call->function);
+}
+
+static void judge(struct invocation *call)
+{
+	call->has_failed = call->exit && is_failed_result(call->function, raw_result(call));
+}
+
+/* Only a call that may have failed is worth a look at its debug info. */
+static void judge_callees(struct invocation *call)
+{
+	vec_for_each(step, &call->steps) {
+		struct invocation *callee = step->callee;
+
+		if (callee && callee->exit &&
+		    (callee->called_at != NO_LINE || callee->is_tail_call) &&
+		    ((s32)raw_result(callee) < 0 || !(u8)raw_result(callee) ||
+		     (signed char)raw_result(callee) < 0))
+			judge(callee);
+	}
+}
+
+static const struct causes *causes_of(struct explainer *explainer, struct invocation *call);
+
+/* A helper that hands its argument back, or has one result only, leaves the matter to its caller.
+ */
+static bool learn_from_callee(struct explainer *explainer, const struct invocation *call,
+			      const struct cause *cause)
+{
+	struct invocation *callee = cause->callee;
+	const struct causes *inner;
+
+	if (cause->kind != CAUSE_CALLEE || !can_be_replayed(callee) || callee->result)
+		return false;
+	inner = causes_of(explainer, callee);
+	if (inner->count != 1)
+		return false;
+	if (inner->items->kind == CAUSE_ARGUMENT)
+		callee->result = RESULT_PASSED;
+	else if (inner->items->kind == CAUSE_ALWAYS &&
+		 call->function->body->lines.items[cause->line].idiom == CALL_PLAIN)
+		callee->result = RESULT_ALWAYS;
+	callee->passed = inner->items->argument;
+	return callee->result;
+}
+
+static const struct causes *causes_of(struct explainer *explainer, struct invocation *call)
+{
+	struct causes *causes = idmap__get(&explainer->causes, (uintptr_t)call);
+	struct cause_inquiry inquiry = { call, call->function->body, net__coverage(explainer->net),
+				   followed_function__read_result(call->function) };
+	bool has_news = true;
+
+	if (causes)
+		return causes;
+	inquiry.result_size = call->function->result_size;
+	causes = arena__new(explainer->arena, struct causes);
+	idmap__set(&explainer->causes, (uintptr_t)call, causes);
+	judge_callees(call);
+	for (int round = 0; has_news && round < MAX_ROUNDS; round++) {
+		causes->count = 0;
+		has_news = false;
+		find_causes(explainer->arena, &inquiry, causes);
+		vec_for_each(cause, causes) {
+			pr_debug("%s: a cause of kind %d at 0x%llx\n", call->function->name,
+				 cause->kind, code_body__address(inquiry.body, cause->line));
+			has_news |= learn_from_callee(explainer, call, cause);
+		}
+	}
+	return causes;
+}
+
+static const struct source_spot *innermost(const struct located_line *located)
+{
+	return &located->spots.items[located->spots.count - 1];
+}
+
+/* A jump has the line of its "if". A conditional move has that of the value, or none. */
+static u32 line_to_show(const struct invocation *call, const struct cause *cause)
+{
+	const struct code_body *body = call->function->body;
+
+	if (cause->kind == CAUSE_ARGUMENT || cause->kind == CAUSE_UNKNOWN)
+		return NO_LINE;
+	if (cause->kind == CAUSE_TEST && cause->compared_at != NO_LINE &&
+	    (body->lines.items[cause->line].role != LINE_JUMP ||
+	     !innermost(locate_line(call->function, cause->line))->line))
+		return cause->compared_at;
+	return cause->line;
+}
+
+static bool is_same_spot(const struct source_spot *a, const struct source_spot *b)
+{
+	return a->line == b->line && streq_or_null(a->file, b->file) &&
+	       streq(a->function, b->function);
+}
+
+/* How many spots, from the outermost, all the causes have in common. */
+static size_t count_shared_spots(const struct invocation *call, const struct causes *causes)
+{
+	const struct located_line *first = locate_line(call->function, line_to_show(call, causes->items));
+	size_t shared = first->spots.count;
+
+	vec_for_each(cause, causes) {
+		const struct located_line *other =
+			locate_line(call->function, line_to_show(call, cause));
+		size_t same = 0;
+
+		while (same < shared && same < other->spots.count && first->spots.items[same].line &&
+		       is_same_spot(&first->spots.items[same], &other->spots.items[same]))
+			same++;
+		shared = same;
+	}
+	return shared;
+}
+
+static struct chain_link *add_spots(struct explainer *explainer, const struct invocation *call,
+				    const struct located_line *located, size_t count)
+{
+	struct chain_link *link = NULL;
+
+	for (size_t i = 0; i < count; i++)
+		link = vec__push(explainer->arena, &explainer->explanation->chain,
+				 (struct chain_link){ located->spots.items[i], i ? NULL : call });
+	return link;
+}
+
+const char *name_unknown_callee(const struct invocation *caller, u32 line,
+				const struct invocation *made)
+{
+	struct followed_image *image = caller->function->image;
+	const struct body_line *call = &caller->function->body->lines.items[line];
+	const struct followed_function *callee = NULL;
+	struct site site;
+	u64 address;
+
+	if (call->callee)
+		return shown_symbol_name(image->target, call->callee, false);
+	if (!made || call->operation.left.place != PLACED_IN_REGISTER)
+		return NULL;
+	address = made->entry->registers[call->operation.left.base];
+	if (image->target->kind != TARGET_PROGRAM)
+		callee = followed_functions__in_kernel(image->owner, address);
+	else if (layout__code_at(&image->target->layout,
+				 (struct image_addr){ address - caller->bias }, &site))
+		callee = followed_functions__at(image->owner, image->target, site);
+	return callee ? callee->name : NULL;
+}
+
+static const struct invocation *last_unknown_at(const struct invocation *call, u32 line)
+{
+	const struct invocation *found = NULL;
+
+	vec_for_each(step, &call->steps) {
+		if (step->callee && !step->callee->function && step->callee->called_at == line)
+			found = step->callee;
+	}
+	return found;
+}
+
+static void conclude(struct explainer *explainer, enum why_verdict verdict, const char *note)
+{
+	explainer->explanation->verdict = verdict;
+	explainer->explanation->note = note;
+}
+
+/* @lead begins the sentence. */
+static void tell_of_unfollowed(struct explainer *explainer, const struct invocation *call, u32 line,
+			       const char *lead)
+{
+	const char *name = name_unknown_callee(call, line, last_unknown_at(call, line));
+	bool is_beyond_probes = explainer->net->link.has_all;
+
+	explainer->explanation->note =
+		arena__printf(explainer->arena, "%s %s, which %s.", lead,
+			      name ?: "a call through a pointer",
+			      is_beyond_probes ? "cannot be probed" : "was not followed");
+	explainer->explanation->also = is_beyond_probes ? NULL : name;
+}
+
+static void add_values(struct explainer *explainer, const struct invocation *call,
+		       const struct cause *cause, struct chain_link *link)
+{
+	struct located_line *located = locate_line(call->function, cause->line);
+	const struct named_facts_list *variables;
+
+	if (!streq(innermost(located)->function, link->spot.function))
+		return;
+	variables = located_line__variables(located);
+	vec_for_each(variable, variables) {
+		struct recalled_value value =
+			recall_value(explainer->arena, call, cause->state, variable);
+
+		if (value.display && (link->spot.text || (value.display->kind == DISPLAY_NUMBER &&
+							  value.display->style != STYLE_POINTER)))
+			vec__push(explainer->arena, &link->values, value);
+	}
+}
+
+static void explain_call(struct explainer *explainer, struct invocation *call);
+
+static void explain_test(struct explainer *explainer, const struct invocation *call,
+			 const struct cause *cause, struct chain_link *link)
+{
+	struct invocation *tested = cause->callee;
+
+	link->is_test = true;
+	conclude(explainer, link->spot.line ? VERDICT_LINE : VERDICT_FUNCTION, NULL);
+	vec_for_each(step, &call->steps) {
+		if (step->callee && step->callee->result == RESULT_ALWAYS)
+			explainer->explanation->note = arena__printf(
+				explainer->arena, "That leads to %s, which has no other result.",
+				step->callee->function->name);
+	}
+	if (tested && tested->function && tested->has_failed)
+		explain_call(explainer, tested);
+	else if (tested && !tested->function && tested->called_at != NO_LINE)
+		tell_of_unfollowed(explainer, call, tested->called_at, "It tests the result of");
+	else if (cause->unseen_call != NO_LINE)
+		tell_of_unfollowed(explainer, call, cause->unseen_call, "It tests the result of");
+}
+
+static void explain_cause(struct explainer *explainer, const struct invocation *call,
+			  const struct cause *cause, struct chain_link *link)
+{
+	static const char *const notes[] = {
+		[CAUSE_EXCEPTION] = "That call was ended by an exception or longjmp().",
+		[CAUSE_ARGUMENT] = "It returns what it was passed.",
+		[CAUSE_ALWAYS] = "It has no other result.",
+		[CAUSE_MEMORY] = "The result was read from memory there. What stored it is not known.",
+		[CAUSE_ARITHMETIC] = "The result was worked out there, without a test.",
+		[CAUSE_UNKNOWN] = "Where the result comes from cannot be told.",
+	};
+
+	conclude(explainer, cause->kind == CAUSE_ALWAYS ? VERDICT_FUNCTION : VERDICT_PARTIAL,
+		 notes[cause->kind]);
+	if (cause->kind == CAUSE_TEST)
+		explain_test(explainer, call, cause, link);
+	else if (cause->kind == CAUSE_CALLEE && cause->callee->function)
+		explain_call(explainer, cause->callee);
+	else if (cause->kind == CAUSE_CALLEE || cause->kind == CAUSE_UNSEEN_CALLEE)
+		tell_of_unfollowed(explainer, call, cause->line, "The result is that of");
+}
+
+static void add_candidate(struct explainer *explainer, struct chain_link candidate)
+{
+	vec_for_each(known, &explainer->explanation->candidates) {
+		if (is_same_spot(&known->spot, &candidate.spot))
+			return;
+	}
+	if (candidate.spot.line)
+		vec__push(explainer->arena, &explainer->explanation->candidates, candidate);
+}
+
+static int compare_links(const void *a, const void *b)
+{
+	return COMPARE(((const struct chain_link *)a)->spot.line,
+		       ((const struct chain_link *)b)->spot.line);
+}
+
+/* Below the @shared spots, the causes part. */
+static void explain_doubt(struct explainer *explainer, const struct invocation *call,
+			  const struct causes *causes, size_t shared)
+{
+	struct why_answer *explanation = explainer->explanation;
+	const struct located_line *first = locate_line(call->function, line_to_show(call, causes->items));
+	struct chain_link *link = add_spots(explainer, call, first, shared + 1);
+	bool is_here = true;
+
+	link->spot = (struct source_spot){ link->spot.function, .is_inlined = link->spot.is_inlined };
+	vec_for_each(cause, causes) {
+		const struct located_line *located =
+			locate_line(call->function, line_to_show(call, cause));
+
+		is_here &= cause->kind == CAUSE_TEST && !(cause->callee && cause->callee->has_failed);
+		add_candidate(explainer, (struct chain_link){ located->spots.items[shared] });
+	}
+	vec__sort(&explanation->candidates, compare_links);
+	conclude(explainer, is_here ? VERDICT_FUNCTION : VERDICT_PARTIAL,
+		 "What was recorded fits several ways through it.");
+	if (!call->function->has_branch_probes)
+		explanation->also = call->function->name;
+}
+
+/* All that can be said without the code. */
+static void explain_by_results(struct explainer *explainer, struct invocation *call)
+{
+	struct invocation *last = NULL;
+
+	add_spots(explainer, call, locate_line(call->function, NO_LINE), 1);
+	vec_for_each(step, &call->steps) {
+		if (!step->callee)
+			continue;
+		judge(step->callee);
+		if (step->callee->has_failed && step->callee->function &&
+		    (u32)raw_result(step->callee) == (u32)raw_result(call))
+			last = step->callee;
+	}
+	if (last)
+		explain_by_results(explainer, last);
+	else
+		conclude(explainer, VERDICT_PARTIAL,
+			 "Without the code, these are only the last calls that had the same result.");
+}
+
+/* Whether the causes are one to the user. *@shared then counts the spots that are certain. */
+static bool is_one_cause(const struct invocation *call, const struct causes *causes, size_t *shared)
+{
+	bool is_alike = true, is_exhausted = false;
+
+	*shared = count_shared_spots(call, causes);
+	vec_for_each(cause, causes) {
+		is_alike &= cause->kind == causes->items->kind &&
+			    (cause->kind == CAUSE_TEST || cause->callee == causes->items->callee);
+		is_exhausted |=
+			locate_line(call->function, line_to_show(call, cause))->spots.count == *shared;
+	}
+	if (causes->count == 1)
+		*shared = locate_line(call->function, line_to_show(call, causes->items))->spots.count;
+	else if (is_exhausted && !is_alike)
+		--*shared;
+	return causes->count == 1 || (is_alike && is_exhausted);
+}
+
+static void explain_call(struct explainer *explainer, struct invocation *call)
+{
+	const struct causes *causes;
+	struct chain_link *link;
+	struct cause cause;
+	size_t shared;
+
+	if (!can_be_replayed(call)) {
+		explain_by_results(explainer, call);
+		return;
+	}
+	causes = causes_of(explainer, call);
+	if (!causes->count) {
+		add_spots(explainer, call, locate_line(call->function, NO_LINE), 1);
+		conclude(explainer, VERDICT_PARTIAL, "The way through it could not be retraced.");
+		return;
+	}
+	if (!is_one_cause(call, causes, &shared)) {
+		explain_doubt(explainer, call, causes, shared);
+		return;
+	}
+	cause = causes->items[0];
+	link = add_spots(explainer, call, locate_line(call->function, line_to_show(call, &cause)),
+			 shared);
+	vec_for_each(other, causes) {
+		if (other->callee != cause.callee || other->unseen_call != cause.unseen_call) {
+			cause.callee = NULL;
+			cause.unseen_call = NO_LINE;
+		}
+	}
+	if (cause.kind == CAUSE_TEST && causes->count == 1)
+		add_values(explainer, call, &cause, link);
+	explain_cause(explainer, call, &cause, link);
+}
+
+void explain_result(struct arena *arena, struct net *net, struct invocation *call,
+		    struct why_answer *explanation)
+{
+	struct explainer explainer = { arena, net, explanation };
+
+	*explanation = (struct why_answer){};
+	judge(call);
+	explain_call(&explainer, call);
+	idmap__release(&explainer.causes, NULL);
+}

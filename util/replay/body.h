@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_REPLAY_BODY_H
+#define PERF_REPLAY_BODY_H
+
+#include "arch/operation.h"
+#include "util/code/region.h"
+#include "util/replay/patches.h"
+
+/* The code of one function as it runs: with its cold parts, and with what the kernel patches. */
+
+#define NO_LINE UINT32_MAX
+
+enum line_role {
+	LINE_PLAIN,
+	LINE_CALL,
+	LINE_JUMP, /* with no @destination, a tail call or a switch */
+	LINE_RETURN,
+	LINE_STOP, /* a trap, or a call that never comes back */
+};
+
+struct body_line {
+	struct instruction instruction;
+	struct operation operation;
+	enum line_role role;
+
+	/* Indexes of lines, or NO_LINE. */
+	u32 next, destination;
+	u32 detour;	/* where it may go instead: by a static key, a CPU feature or a fault */
+	bool may_fault; /* the detour is a fault's */
+
+	/* Of a call or a jump out of the function. */
+	enum call_idiom idiom;
+	const char *callee;	 /* NULL if it has no name */
+	struct site callee_site; /* has no section unless it is in the same target */
+
+	bool is_probed; /* a pass is recorded; for whoever places the probes to set */
+};
+
+struct code_body {
+	struct target *target;
+	VEC(struct body_line) lines; /* in order of address */
+	u32 entry;
+	VEC(u32) cases; /* where an indirect jump may land */
+};
+
+/* @patches are those of @target. */
+struct error *code_body__read(struct code_body *body, struct target *target, const struct patches *patches,
+			 struct site entry);
+
+/* The line that holds the byte at @address, or NO_LINE. */
+u32 code_body__line_at(const struct code_body *body, u64 address);
+
+static inline u64 code_body__address(const struct code_body *body, u32 line)
+{
+	return site__address(body->lines.items[line].instruction.site).value;
+}
+
+static inline bool body_line__leaves(const struct body_line *line)
+{
+	return line->role == LINE_JUMP && line->destination == NO_LINE;
+}
+
+/* Whether it can go more than one way. */
+static inline bool body_line__forks(const struct body_line *line)
+{
+	return line->operation.test || line->detour != NO_LINE ||
+	       (line->role == LINE_JUMP && line->instruction.is_indirect);
+}
+
+#endif
