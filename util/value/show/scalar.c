@@ -131,12 +131,12 @@ static bool is_named_like_address(const char *name)
 			" ip sip dip tip ipv4 gw gw4 gateway nh nexthop src dst mask netmask ");
 }
 
-static bool is_volatile(struct type *type)
+static bool is_qualified(struct type *type, int tag)
 {
 	Dwarf_Die die = type->declared;
 
 	for (int depth = 0; depth < MAX_TYPE_DEPTH; depth++) {
-		if (dwarf_tag(&die) == DW_TAG_volatile_type)
+		if (dwarf_tag(&die) == tag)
 			return true;
 		if (!die__reference(&die, DW_AT_type, &die))
 			break;
@@ -144,14 +144,16 @@ static bool is_volatile(struct type *type)
 	return false;
 }
 
-/* __iomem leaves no trace in the debug info, so the name must tell. */
+/* __iomem leaves no trace in the debug info, so in the kernel only what looks like text is. */
 bool may_be_device_memory(const struct builder *builder, const char *name, struct type *pointee)
 {
-	return is_volatile(pointee) ||
-	       (builder__is_in_kernel(builder) &&
-		(strstr(name, "base") || strstr(name, "addr") || strstr(name, "mem") ||
-		 strstr(name, "mmio") ||
-		 has_word(name, " io reg regs bar bar0 csr doorbell virt va sram rom fb screen ")));
+	if (is_qualified(pointee, DW_TAG_volatile_type))
+		return true;
+	if (!builder__is_in_kernel(builder) || ends_with(name, "name") || ends_with(name, "path"))
+		return false;
+	return !is_qualified(pointee, DW_TAG_const_type) || strstr(name, "base") ||
+	       strstr(name, "addr") || strstr(name, "mem") || strstr(name, "mmio") ||
+	       has_word(name, " io reg regs bar bar0 csr doorbell virt va sram rom fb screen ");
 }
 
 static enum number_style style_of(struct value *value)

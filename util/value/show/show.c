@@ -315,20 +315,42 @@ static bool stands_for_pointee(struct value *pointer, struct value *pointee)
 	       open_contents(pointee, &contents);
 }
 
+/* The text if it lies in the program, and otherwise the address. */
+static struct display *show_user_text(struct builder *builder, const struct expr *address)
+{
+	struct expr_pool *pool = builder->pool;
+	const struct expr *zero = expr__constant(pool, 0), *before;
+	const struct expr *is_user = expr__binary(pool, EXPR_AT_LEAST, address, zero, true);
+	struct display *choice = builder__number(
+		builder,
+		expr__make(pool,
+			   (struct expr){ EXPR_SELECT, .operands = { zero, address, is_user } }),
+		(struct display){ DISPLAY_CHOICE, .style = STYLE_HEX, .bits = 64 });
+
+	if (choice->kind == DISPLAY_ABSENT)
+		return choice;
+	before = builder__assume(builder, is_user);
+	builder__add_part(builder, choice, builder__string(builder, address));
+	builder->condition = before;
+	return choice;
+}
+
 static struct display *show_pointer(struct builder *builder, struct object object)
 {
 	struct display *pointer =
 		builder__read(builder, &object, number_node(builder, &object.value));
 	struct value pointee = object.value;
 	struct display *part;
+	bool is_text;
 
-	if (pointer->kind == DISPLAY_ABSENT || !value__follow(&pointee) ||
-	    (holds_text(object.value.name, &pointee.type) &&
-	     may_be_device_memory(builder, object.value.name ?: "", &pointee.type)))
+	if (pointer->kind == DISPLAY_ABSENT || !value__follow(&pointee))
 		return pointer;
-	if (holds_text(object.value.name, &pointee.type))
+	is_text = holds_text(object.value.name, &pointee.type);
+	if (is_text && !may_be_device_memory(builder, object.value.name ?: "", &pointee.type))
 		part = builder__string(builder, value__address(&pointee));
-	else if (builder->pointers < MAX_FOLLOWED_POINTERS &&
+	else if (is_text && builder__is_in_kernel(builder))
+		part = show_user_text(builder, value__address(&pointee));
+	else if (!is_text && builder->pointers < MAX_FOLLOWED_POINTERS &&
 		 stands_for_pointee(&object.value, &pointee))
 		part = show_if(builder, value__read(&object.value), pointee);
 	else
