@@ -73,6 +73,6 @@ test_the_kernel() {
 	expect_contains "$out" 'tcp_v4_connect(uaddr=127.0.0.1:5433)'
 	expect_contains "$out" 'mount(dev_name="none", dir_name="/no/such", type="tmpfs") = -2 ENOENT'
 	expect_contains "$out" 'do_filp_open(name="/no/such") = -2 ENOENT'
-	probe --trace 'do_filp_open unsure=(char *)pathname->iname' -- cat /dev/null
+	probe --trace 'do_filp_open unsure=(char *)op' -- cat /dev/null
 	expect_matches "$out" '^cat [0-9]+  do_filp_open\(unsure=0x[0-9a-f]{16}\)'
 }
