@@ -53,6 +53,12 @@ test_children_count_and_strangers_do_not() {
 	expect_equal "$out" 'do_sys_openat2(name="/nope")'{,}
 }
 
+test_hits_go_on_after_a_child_has_ended() {
+	probe --trace -x calls 'tick n' -- sh -c './calls ticks 1; ./calls ticks 2; ./calls ticks 1; true'
+	plain
+	expect_equal "$out" 'tick(n='{0,0,1,0}')'
+}
+
 is_spared() {
 	local before
 	before=$(uprobe_hits)

@@ -129,11 +129,11 @@ struct error *hooks__load(struct hooks *hooks)
 }
 
 /* It stays disabled: the kernel arms a probe for any event that is open. */
-static int open_event(const struct hooks *hooks, size_t carrier, int tid)
+static int open_event(const struct hooks *hooks, size_t carrier, int tid, bool is_inherited)
 {
 	struct perf_event_attr attr = { PERF_TYPE_TRACEPOINT, sizeof(attr),
 					hooks->carriers->events.items[carrier].id, .disabled = 1,
-					.inherit = tid > 0 };
+					.inherit = is_inherited };
 
 	return (int)syscall(SYS_perf_event_open, &attr, tid, tid == ALL_TASKS ? sched_getcpu() : -1,
 			    -1, PERF_FLAG_FD_CLOEXEC);
@@ -154,7 +154,7 @@ static struct error *explain_failure(const struct hooks *hooks, size_t carrier, 
 /* A thread that has ended is left out. */
 static struct error *add_event(struct hooks *hooks, size_t carrier, int tid)
 {
-	int fd = open_event(hooks, carrier, tid);
+	int fd = open_event(hooks, carrier, tid, true);
 
 	if (fd < 0)
 		return errno == ESRCH ? NULL : explain_failure(hooks, carrier, errno);
@@ -197,16 +197,33 @@ static struct error *arm_process(struct hooks *hooks, int pid)
 	return error;
 }
 
-/* An event holds one program, which then runs at each hit of the carrier. */
+/* On a traced task if there is one, so that perf itself gets no breakpoints. */
+static int open_holder(const struct hooks *hooks, size_t carrier)
+{
+	int fd;
+
+	if (is_kprobe(hooks, carrier))
+		return open_event(hooks, carrier, OWN_TASK, false);
+	if (!hooks->options.pids.count)
+		return open_event(hooks, carrier, ALL_TASKS, false);
+	fd = open_event(hooks, carrier, hooks->options.pids.items[0], false);
+	return fd < 0 && errno == ESRCH ? open_event(hooks, carrier, OWN_TASK, false) : fd;
+}
+
+/*
+ * An event holds one program, which then runs at each hit of the carrier. It must be one that is
+ * not inherited: on Linux 6.12, the end of a child's copy detaches the program for all.
+ */
 static struct error *attach_programs(struct hooks *hooks, size_t carrier)
 {
 	struct hook *hook = &hooks->each[carrier];
-	bool is_everywhere = !is_kprobe(hooks, carrier) && !hooks->options.pids.count;
 
-	for (size_t i = 0; i < hook->programs.count; i++) {
-		if (i == hook->events.count)
-			TRY(add_event(hooks, carrier, is_everywhere ? ALL_TASKS : OWN_TASK));
-		if (ioctl(hook->events.items[i], PERF_EVENT_IOC_SET_BPF, hook->programs.items[i]))
+	vec_for_each(program, &hook->programs) {
+		int fd = open_holder(hooks, carrier);
+
+		if (fd >= 0)
+			vec__push(hooks->carriers->context->arena, &hook->events, fd);
+		if (fd < 0 || ioctl(fd, PERF_EVENT_IOC_SET_BPF, *program))
 			return explain_failure(hooks, carrier, errno);
 	}
 	return NULL;
@@ -220,7 +237,7 @@ struct error *hooks__arm(struct hooks *hooks)
 		needs_threads |= is_for_each_thread(hooks, i);
 		if (!may_arm_everywhere(hooks, i))
 			continue;
-		hooks->each[i].everywhere = open_event(hooks, i, ALL_TASKS);
+		hooks->each[i].everywhere = open_event(hooks, i, ALL_TASKS, false);
 		hooks->each[i].is_always_everywhere =
 			changes_privileges(first_probe(hooks, i)->definition.path);
 	}
