@@ -281,13 +281,17 @@ static int passes(enum machine_test test, u64 flags)
 
 static enum call_idiom classify_call(const char *callee, u8 *pointer)
 {
+	static const char *const names[REPLAYED_REGISTERS] = { "rax", "rdx", "rcx", "rbx",
+							       "rsi", "rdi", "rbp", "rsp",
+							       "r8",  "r9",  "r10", "r11",
+							       "r12", "r13", "r14", "r15" };
 	const char *name = skip_prefix(callee, "__x86_indirect_thunk_");
 
 	/* The array's symbol is an alias of the first thunk. */
 	if (name && streq(name, "array"))
 		name = "rax";
 	for (*pointer = 0; name && *pointer < REPLAYED_REGISTERS; ++*pointer) {
-		if (ends_with(name, arch_x86_64.registers[*pointer]))
+		if (streq(name, names[*pointer]))
 			return CALL_BY_POINTER;
 	}
 	if (ends_with(callee, "_return_thunk"))

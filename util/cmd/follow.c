@@ -11,12 +11,17 @@
 
 static struct error *check_spec(const struct probe_command *command, const char *option)
 {
-	const struct probe_point *point = &command->specs.items->point;
+	if (command->specs.count > 1 && command->trace.follow.steps)
+		return error__new(EINVAL, "  Error: --steps takes one function.");
+	vec_for_each(spec, &command->specs) {
+		const struct probe_point *point = &spec->point;
 
-	if (command->specs.count != 1 || !point->function.text || point->line || point->offset ||
-	    point->lazy_pattern || point->is_return)
-		return error__new(EINVAL, "  Error: %s takes one function, without a line or %%return.",
-				  option);
+		if (!point->function.text || point->line || point->offset || point->lazy_pattern ||
+		    point->is_return)
+			return error__new(EINVAL,
+					  "  Error: %s takes functions, without a line or %%return.",
+					  option);
+	}
 	return NULL;
 }
 
@@ -60,12 +65,12 @@ struct error *probe_command__settle_following(struct probe_command *command)
 
 /* A call is shown with its parameters where they are known. With --steps, others go to the lines.
  */
-static struct error *plan_top(struct probe_command *command, struct tracer_plan *plan)
+static struct error *plan_top(struct probe_command *command, struct tracer_plan *plan,
+			      const struct probe_spec *given)
 {
-	const struct probe_spec *given = command->specs.items;
 	const struct probe_options *options = probe_command__options_for(command, given);
 	struct probe_spec bare = *given, with_parameters;
-	const struct tracer_plan empty = *plan;
+	const struct tracer_plan before = *plan;
 	struct probe_argument parameters;
 
 	if (given->arguments.count && command->trace.follower->view != VIEW_STEPS)
@@ -77,7 +82,7 @@ static struct error *plan_top(struct probe_command *command, struct tracer_plan 
 	vec__push(command->context.arena, &with_parameters.arguments, parameters);
 	if (!error__ignore(tracer_plan__add(plan, &command->targets, options, &with_parameters)))
 		return NULL;
-	*plan = empty;
+	*plan = before;
 	return tracer_plan__add(plan, &command->targets, options, &bare);
 }
 
@@ -88,7 +93,8 @@ struct error *probe_command__plan_following(struct probe_command *command,
 	struct follower *follower = command->trace.follower;
 	const struct probe_spec *spec = command->specs.items;
 
-	TRY(plan_top(command, plan));
+	vec_for_each(given, &command->specs)
+		TRY(plan_top(command, plan, given));
 	TRY(engine__prepare(choice, plan, options));
 	if (follower->view == VIEW_STEPS)
 		TRY(follower__plan_lines(follower, probe_command__options_for(command, spec), spec));

@@ -106,8 +106,7 @@ static struct error *arm(struct companion *companion, const struct placed_handle
 	struct net *net = &((struct follower *)companion)->net;
 
 	net__forget_refused(net, placed);
-	pr_debug("Following calls with %zu probes, and a link to %zu functions.\n",
-		 net->sites.count, net->link.chosen);
+	pr_debug("Following %zu functions with %zu probes.\n", net->probed, net->sites.count);
 	return kernel_link__attach(&net->link, &net->recorder);
 }
 
@@ -148,6 +147,9 @@ static struct error *find_tops(const struct tracer_plan *plan, struct probes *to
 		if (!event->point)
 			continue;
 		TRY(check_top(event->probe));
+		if (event->point->is_in_kernel != plan->points.items[0]->is_in_kernel)
+			return error__new(EINVAL,
+					  "Calls cannot be followed in the kernel and in a program at once.");
 		if (traced_event__is_entry(event))
 			vec__push(plan->context->arena, tops, *event->probe);
 		else if (event->pairing.role <= ROLE_ENTRY)
@@ -212,7 +214,7 @@ struct error *follower__join(struct follower *follower, const struct tracer_plan
 
 struct error *follower__check_load(struct follower *follower)
 {
-	struct recorder *recorder = &follower->net.recorder;
+	struct call_recorder *recorder = &follower->net.recorder;
 	u64 now = monotonic_ms(), passed = now - follower->last_check, rate;
 
 	if (!follower->guards_load || passed < CHECK_INTERVAL_MS)

@@ -6,8 +6,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "util/base/clock.h"
 #include "util/base/file.h"
-#include "util/base/glob.h"
+#include "util/base/log.h"
 #include "util/base/string.h"
 #include "util/kernel/kernel.h"
 #include "util/kernel/tracefs.h"
@@ -135,8 +136,9 @@ bool kernel_link__has(const struct kernel_link *link, const char *name)
 }
 
 /* An older libbpf passes on no addresses for a type that it does not know. */
-struct error *kernel_link__attach(struct kernel_link *link, const struct recorder *recorder)
+struct error *kernel_link__attach(struct kernel_link *link, const struct call_recorder *recorder)
 {
+	u64 start = monotonic_ms();
 	VEC(u64) addresses = {};
 	union bpf_attr attr;
 	ARENA(scratch);
@@ -159,12 +161,17 @@ struct error *kernel_link__attach(struct kernel_link *link, const struct recorde
 		return error__hint(error__errno(errno, "Failed to probe %zu functions at once",
 						addresses.count),
 				   "--max-probes N follows fewer.");
+	pr_debug("Linked %zu functions in %llu ms.\n", addresses.count, monotonic_ms() - start);
 	return NULL;
 }
 
 void kernel_link__detach(struct kernel_link *link)
 {
-	if (link->fd >= 0)
-		close(link->fd);
+	u64 start = monotonic_ms();
+
+	if (link->fd < 0)
+		return;
+	close(link->fd);
+	pr_debug("Unlinked them in %llu ms.\n", monotonic_ms() - start);
 	link->fd = -1;
 }

@@ -36,7 +36,7 @@ struct net_site {
 struct net {
 	struct net_options options;
 	struct followed_functions functions;
-	struct recorder recorder;
+	struct call_recorder recorder;
 	struct kernel_link link;
 	VEC(struct net_site) sites; /* by the IDs of their records */
 

@@ -30,7 +30,7 @@ struct thread_slot {
 };
 
 struct recorder_writer {
-	const struct recorder *recorder;
+	const struct call_recorder *recorder;
 	struct assembler *code;
 	struct asm_label outside, done;
 };
@@ -132,7 +132,7 @@ static void open_recording(const struct recorder_writer *writer)
 /* The kernel's return probe hits after the return, and a program's at it. */
 static void close_recording(const struct recorder_writer *writer)
 {
-	const struct recorder *recorder = writer->recorder;
+	const struct call_recorder *recorder = writer->recorder;
 	struct assembler *code = writer->code;
 	struct asm_label goes_on = asm__label(code);
 
@@ -214,7 +214,7 @@ static void fill_record(const struct recorder_writer *writer)
 /* A record that finds no room still takes a number, so the reader sees the gap. */
 static void send_record(const struct recorder_writer *writer, bool is_linked)
 {
-	const struct recorder *recorder = writer->recorder;
+	const struct call_recorder *recorder = writer->recorder;
 	struct assembler *code = writer->code;
 
 	asm__load(code, 8, R0, SLOT, IN_SLOT(sightings));
@@ -274,14 +274,14 @@ static void write_duty(const struct handwritten *handwritten, struct assembler *
 	asm__place(code, writer.done);
 }
 
-void recorder__init(struct recorder *recorder, bool is_in_kernel, bool reads_texts)
+void recorder__init(struct call_recorder *recorder, bool is_in_kernel, bool reads_texts)
 {
-	*recorder = (struct recorder){ .is_in_kernel = is_in_kernel, .reads_texts = reads_texts };
+	*recorder = (struct call_recorder){ .is_in_kernel = is_in_kernel, .reads_texts = reads_texts };
 	for (enum recorder_duty duty = 0; duty < DUTY_COUNT; duty++)
 		recorder->codes[duty] = (struct recorder_code){ { write_duty }, recorder, duty };
 }
 
-struct error *recorder__open(struct recorder *recorder, struct runtime *runtime)
+struct error *recorder__open(struct call_recorder *recorder, struct runtime *runtime)
 {
 	recorder->runtime = runtime;
 	recorder->strangers = arena__alloc(runtime->context->arena, COUNTED_CPUS, sizeof(u64));
@@ -292,7 +292,7 @@ struct error *recorder__open(struct recorder *recorder, struct runtime *runtime)
 }
 
 /* It needs no guard: only a traced thread gets into a slot. */
-struct error *recorder__load_for_link(const struct recorder *recorder, u32 attach_type, int *fd)
+struct error *recorder__load_for_link(const struct call_recorder *recorder, u32 attach_type, int *fd)
 {
 	struct assembler code = { recorder->runtime->context->arena };
 	struct recorder_writer writer = { recorder, &code, asm__label(&code), asm__label(&code) };
@@ -311,7 +311,7 @@ struct error *recorder__load_for_link(const struct recorder *recorder, u32 attac
 				  recorder->runtime, &code, fd);
 }
 
-u64 recorder__count_strangers(struct recorder *recorder)
+u64 recorder__count_strangers(struct call_recorder *recorder)
 {
 	u64 counts[COUNTED_CPUS][CACHE_LINE / sizeof(u64)], most = 0;
 

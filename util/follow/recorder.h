@@ -39,10 +39,10 @@ enum recorder_duty {
 	DUTY_COUNT
 };
 
-struct recorder {
+struct call_recorder {
 	struct recorder_code {
 		struct handwritten code;
-		const struct recorder *recorder;
+		const struct call_recorder *recorder;
 		enum recorder_duty duty;
 	} codes[DUTY_COUNT];
 	bool is_in_kernel;
@@ -53,13 +53,13 @@ struct recorder {
 	u64 *strangers; /* as last read, for each CPU */
 };
 
-void recorder__init(struct recorder *recorder, bool is_in_kernel, bool reads_texts);
-struct error *recorder__open(struct recorder *recorder, struct runtime *runtime);
+void recorder__init(struct call_recorder *recorder, bool is_in_kernel, bool reads_texts);
+struct error *recorder__open(struct call_recorder *recorder, struct runtime *runtime);
 
 /* For a link that runs it at each entry and, unless it has returned 1 there, at the return. */
-struct error *recorder__load_for_link(const struct recorder *recorder, u32 attach_type, int *fd);
+struct error *recorder__load_for_link(const struct call_recorder *recorder, u32 attach_type, int *fd);
 
 /* The most hits that one CPU has had outside the top function since the last call of this. */
-u64 recorder__count_strangers(struct recorder *recorder);
+u64 recorder__count_strangers(struct call_recorder *recorder);
 
 #endif
