@@ -116,7 +116,8 @@ struct operation_model {
 	const char *feature_tests;
 	unsigned int feature_test_size;
 
-	unsigned int entry_slack; /* the most by which a probe at an entry reports a later address */
+	unsigned int
+		entry_slack; /* the most by which a probe at an entry reports a later address */
 };
 
 extern const struct operation_model x86_64_operations;

@@ -133,13 +133,16 @@ static bool describe_carry(bool subtracts, struct operation *operation)
 
 	if (subtracts && to.place == PLACED_IN_REGISTER && from.place == to.place &&
 	    from.base == to.base)
-		*operation = (struct operation){ OPERATION_CHOOSE, to,	       constant(~0ULL, to.size),
-						 constant(0, to.size), TEST_BELOW, FLAGS_LOST };
+		*operation = (struct operation){
+			OPERATION_CHOOSE,     to,	  constant(~0ULL, to.size),
+			constant(0, to.size), TEST_BELOW, FLAGS_LOST
+		};
 	else if (from.place == PLACED_IN_CODE)
 		*operation = (struct operation){ OPERATION_ADD,
 						 to,
 						 to,
-						 constant(subtracts ? -from.number : from.number, to.size),
+						 constant(subtracts ? -from.number : from.number,
+							  to.size),
 						 TEST_BELOW,
 						 FLAGS_LOST,
 						 subtracts ? -1 : 1 };
@@ -170,11 +173,11 @@ static bool describe_known(const struct x86_instruction *x86, struct machine_ope
 		return true;
 	case ZYDIS_MNEMONIC_INC:
 	case ZYDIS_MNEMONIC_DEC:
-		*operation = (struct operation){
-			OPERATION_ADD, first, first,
-			constant(mnemonic == ZYDIS_MNEMONIC_INC ? 1 : ~0ULL, first.size),
-			.flags = FLAGS_OF_RESULT
-		};
+		*operation =
+			(struct operation){ OPERATION_ADD, first, first,
+					    constant(mnemonic == ZYDIS_MNEMONIC_INC ? 1 : ~0ULL,
+						     first.size),
+					    .flags = FLAGS_OF_RESULT };
 		return true;
 	case ZYDIS_MNEMONIC_NEG:
 		*operation = (struct operation){ OPERATION_SUBTRACT, first, constant(0, first.size),
@@ -185,9 +188,10 @@ static bool describe_known(const struct x86_instruction *x86, struct machine_ope
 						 constant(~0ULL, first.size) };
 		return true;
 	case ZYDIS_MNEMONIC_IMUL:
-		*operation = (struct operation){ OPERATION_MULTIPLY, first,
-						 x86->whole.operand_count_visible == 3 ? third : first,
-						 second, .flags = FLAGS_LOST };
+		*operation =
+			(struct operation){ OPERATION_MULTIPLY, first,
+					    x86->whole.operand_count_visible == 3 ? third : first,
+					    second, .flags = FLAGS_LOST };
 		return x86->whole.operand_count_visible > 1;
 	case ZYDIS_MNEMONIC_BT:
 		*operation = (struct operation){ OPERATION_TEST_BIT, {}, first, second };
@@ -237,9 +241,10 @@ static void describe(struct machine_code code, struct operation *operation)
 		};
 		return;
 	case ZYDIS_CATEGORY_POP:
-		*operation = x86.whole.operand_count_visible ?
-				     (struct operation){ OPERATION_POP, first } :
-				     (struct operation){ OPERATION_POP, nothing, .flags = FLAGS_LOST };
+		*operation =
+			x86.whole.operand_count_visible ?
+				(struct operation){ OPERATION_POP, first } :
+				(struct operation){ OPERATION_POP, nothing, .flags = FLAGS_LOST };
 		return;
 	default:
 		*operation = (struct operation){ OPERATION_OPAQUE, first, first, second };

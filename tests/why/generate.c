@@ -195,7 +195,8 @@ static void put_check(void)
 		break;
 	case 4:
 		put_test("\tif ", "");
-		put(type_of[current] == GIVES_INT ? "\t\treturn complain(r, %s);" : "\t\treturn %s;",
+		put(type_of[current] == GIVES_INT ? "\t\treturn complain(r, %s);" :
+						    "\t\treturn %s;",
 		    error());
 		break;
 	default:
@@ -237,8 +238,12 @@ static void put_head(void)
 {
 	put_apart("", "#include <stdio.h>");
 	put_apart("", "static struct { const char *function; int line; } blame;");
-	put_apart("", "#define BLAME(test) (test) && (blame.function = __func__, blame.line = __LINE__)");
-	put_apart("", "#define HANDLED(test) ({ typeof(blame) old = blame; int r_ = test; blame = old; r_; })");
+	put_apart(
+		"",
+		"#define BLAME(test) (test) && (blame.function = __func__, blame.line = __LINE__)");
+	put_apart(
+		"",
+		"#define HANDLED(test) ({ typeof(blame) old = blame; int r_ = test; blame = old; r_; })");
 	put("#define APART __attribute__((__noinline__))");
 	put("#define WHOLE __attribute__((__noinline__, __weak__))");
 	put("struct request { int v[%d], spare; };", FIELDS + 6);
@@ -255,8 +260,9 @@ static void put_driver(void)
 	put("\tfor (int id = 0; id < %d; id++) {", CALLS);
 	put("\t\tfor (int i = 0; i < %d; i++)", FIELDS);
 	put("\t\t\trequest.v[i] = ((state = state * 1103515245 + 12345) >> 16) %% 100;");
-	put_apart("\t\tcase_0(&request, id);",
-		  "\t\tif (case_0(&request, id) < 0) printf(\"%d %s %d\\n\", id, blame.function, blame.line);");
+	put_apart(
+		"\t\tcase_0(&request, id);",
+		"\t\tif (case_0(&request, id) < 0) printf(\"%d %s %d\\n\", id, blame.function, blame.line);");
 	put("\t}");
 	put("}");
 	put("#ifndef __KERNEL__");

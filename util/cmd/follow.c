@@ -18,9 +18,9 @@ static struct error *check_spec(const struct probe_command *command, const char 
 
 		if (!point->function.text || point->line || point->offset || point->lazy_pattern ||
 		    point->is_return)
-			return error__new(EINVAL,
-					  "  Error: %s takes functions, without a line or %%return.",
-					  option);
+			return error__new(
+				EINVAL, "  Error: %s takes functions, without a line or %%return.",
+				option);
 	}
 	return NULL;
 }
@@ -53,9 +53,11 @@ struct error *probe_command__settle_following(struct probe_command *command)
 	follower = trace->follower = arena__new(command->context.arena, struct follower);
 	follower->view = options->why ? VIEW_WHY : options->tree ? VIEW_TREE : VIEW_STEPS;
 	follower->net.functions.targets = &command->targets;
-	follower->net.options =
-		(struct net_options){ options->why, options->steps ? 0 : options->depth ?: INT_MAX,
-				      command->options.max_probes, options->also };
+	follower->net.options = (struct net_options){ options->why,
+						      options->steps ? 0 :
+						      options->depth ?:
+								       INT_MAX,
+						      command->options.max_probes, options->also };
 	trace->calls = true;
 	trace->engine = ENGINE_BPF;
 	if (!trace->pages)
@@ -97,11 +99,12 @@ struct error *probe_command__plan_following(struct probe_command *command,
 		TRY(plan_top(command, plan, given));
 	TRY(engine__prepare(choice, plan, options));
 	if (follower->view == VIEW_STEPS)
-		TRY(follower__plan_lines(follower, probe_command__options_for(command, spec), spec));
+		TRY(follower__plan_lines(follower, probe_command__options_for(command, spec),
+					 spec));
 	TRY(follower__join(follower, plan, choice->handlers));
 	/* A command that perf has started slows only itself. */
 	follower->guards_load = !command->context.unguarded &&
-				(follower->net.recorder.is_in_kernel || !command->trace.command.count ||
-				 command->targets.pid);
+				(follower->net.recorder.is_in_kernel ||
+				 !command->trace.command.count || command->targets.pid);
 	return NULL;
 }

@@ -22,9 +22,8 @@ static bool is_runtime(const struct target *target)
 static struct target *open_library(struct target *user, const char *name)
 {
 	struct arena *arena = user->context->arena;
-	const char *beside = arena__printf(arena, "%.*s%s",
-					   (int)(path_basename(user->name) - user->name),
-					   user->name, name);
+	const char *beside = arena__printf(
+		arena, "%.*s%s", (int)(path_basename(user->name) - user->name), user->name, name);
 	struct target *library;
 
 	if (error__ignore(targets__named_program(user->owner, name, &library)) &&

@@ -36,7 +36,8 @@ struct error *follower__plan_lines(struct follower *follower, const struct probe
 	lines.event = NULL;
 	lines.point.lazy_pattern = "*";
 	lines.point.is_every_line = true;
-	lines.text = ""; /* a line whose count is in doubt gets a warning, and the rest are still of use */
+	lines.text = ""; /* a line whose count is in doubt gets a warning, and the rest are still of
+			    use */
 	partial.partial = true;
 	partial.max_probes = (int)follower->net.options.budget ?: MAX_LINE_PLACES;
 	follower->line_plan = (struct tracer_plan){ context_of(follower), .computes = true };
@@ -148,18 +149,21 @@ static struct error *find_tops(const struct tracer_plan *plan, struct probes *to
 			continue;
 		TRY(check_top(event->probe));
 		if (event->point->is_in_kernel != plan->points.items[0]->is_in_kernel)
-			return error__new(EINVAL,
-					  "Calls cannot be followed in the kernel and in a program at once.");
+			return error__new(
+				EINVAL,
+				"Calls cannot be followed in the kernel and in a program at once.");
 		if (traced_event__is_entry(event))
 			vec__push(plan->context->arena, tops, *event->probe);
 		else if (event->pairing.role <= ROLE_ENTRY)
 			inlined = event->probe;
 	}
 	if (!tops->count)
-		return error__hint(error__new(EINVAL,
-					      "%s has no calls whose ends can be seen: it may be inlined everywhere.",
-					      plan->points.items[0]->label),
-				   "Name a function that calls it.");
+		return error__hint(
+			error__new(
+				EINVAL,
+				"%s has no calls whose ends can be seen: it may be inlined everywhere.",
+				plan->points.items[0]->label),
+			"Name a function that calls it.");
 	if (inlined)
 		context__warn(plan->context,
 			      "%s is also inlined, as at %s. Those calls are not followed.",

@@ -49,8 +49,8 @@ struct followed_function *followed_functions__at(struct followed_functions *func
 	function->name = region.symbol ?
 				 shown_symbol_name(target, region.symbol->name, false) :
 				 arena__printf(arena, "0x%llx", site__address(region.start).value);
-	function->name = arena__strndup(arena, function->name,
-					symbol_name__base_length(function->name));
+	function->name =
+		arena__strndup(arena, function->name, symbol_name__base_length(function->name));
 	idmap__set(&image->functions, site__address(region.start).value, function);
 	arena__on_release(arena, release_map, &function->located_lines);
 	return function;
@@ -125,7 +125,8 @@ static bool open_reader(const struct probe_place *place, bool at_return, struct 
 
 static const struct argument_facts *facts_of(const struct reading *reading)
 {
-	return reading->fields.count == 1 && !reading->reason ? &reading->fields.items->facts : NULL;
+	return reading->fields.count == 1 && !reading->reason ? &reading->fields.items->facts :
+								NULL;
 }
 
 static void classify(struct followed_function *function, const struct display *display)
@@ -172,8 +173,8 @@ enum result_class followed_function__read_result(struct followed_function *funct
 
 bool is_failed_result(struct followed_function *function, u64 result)
 {
-	enum result_class class = function ? followed_function__read_result(function) :
-					     RESULT_UNTYPED;
+	enum result_class class =
+		function ? followed_function__read_result(function) : RESULT_UNTYPED;
 	unsigned int size = function ? function->result_size : sizeof(int);
 	s64 number = sign_extend(result & low_bytes(size), size * 8);
 	bool is_errno = number < 0 && number >= -MAX_ERRNO;

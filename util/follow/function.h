@@ -22,7 +22,7 @@ struct followed_image {
 	const struct patches *patches;
 	struct idmap functions; /* by the address of the entry */
 	struct sources sources;
-	bool has_pointer_calls; /* whose callees are yet to be sought */
+	bool has_pointer_calls;	      /* whose callees are yet to be sought */
 	struct target_list libraries; /* private to callees.c */
 };
 

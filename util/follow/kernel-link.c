@@ -28,12 +28,35 @@
 bool is_never_followed(const char *name)
 {
 	static const char *const prefixes[] = {
-		"rcu_",		 "__rcu_",	   "_raw_",	     "raw_spin_",     "migrate_disable",
-		"migrate_enable", "preempt_count",  "__cond_resched", "bpf_get_",      "bpf_probe_read",
-		"bpf_ringbuf_",	 "__bpf_ringbuf_", "bpf_ktime_",     "__bpf_prog_e",  "bpf_dispatcher",
-		"bpf_lsm_",	 "ktime_get",	   "read_tsc",	     "sched_clock",   "irq_e",
-		"__sanitizer",	 "trace_",	   "__traceiter_",   "__bpf_trace_",  "perf_trace_",
-		"native_",	 "__x86_",	   "ct_",	     "bpf_prog_inc_m",
+		"rcu_",
+		"__rcu_",
+		"_raw_",
+		"raw_spin_",
+		"migrate_disable",
+		"migrate_enable",
+		"preempt_count",
+		"__cond_resched",
+		"bpf_get_",
+		"bpf_probe_read",
+		"bpf_ringbuf_",
+		"__bpf_ringbuf_",
+		"bpf_ktime_",
+		"__bpf_prog_e",
+		"bpf_dispatcher",
+		"bpf_lsm_",
+		"ktime_get",
+		"read_tsc",
+		"sched_clock",
+		"irq_e",
+		"__sanitizer",
+		"trace_",
+		"__traceiter_",
+		"__bpf_trace_",
+		"perf_trace_",
+		"native_",
+		"__x86_",
+		"ct_",
+		"bpf_prog_inc_m",
 	};
 	static const char *const parts[] = { "kprobe", "kretprobe", "fprobe",	"ftrace", "rethook",
 					     "int3",   "_idle",	    "_nofault", "cpuidle" };
@@ -53,9 +76,9 @@ static size_t default_budget(const struct kernel_link *link)
 {
 	u64 cpus = MAX(sysconf(_SC_NPROCESSORS_CONF), 1);
 
-	return link->saves_all_registers ?
-		       MAX_POOL_SIZE / (RETURNS_EACH * cpus * (RETURN_SIZE + cpus * RING_SLOT_SIZE)) :
-		       SIZE_MAX;
+	return link->saves_all_registers ? MAX_POOL_SIZE / (RETURNS_EACH * cpus *
+							    (RETURN_SIZE + cpus * RING_SLOT_SIZE)) :
+					   SIZE_MAX;
 }
 
 /* Each line is "ADDRESS NAME", and " [MODULE]" if it is in one. */
@@ -71,7 +94,8 @@ static void read_functions(struct kernel_link *link, struct arena *arena, char *
 		if (is_never_followed(name))
 			continue;
 		function = *vec__push(arena, &link->functions, arena__new(arena, struct linkable));
-		*function = (struct linkable){ address, name, false, strmap__get(&link->by_name, name) };
+		*function = (struct linkable){ address, name, false,
+					       strmap__get(&link->by_name, name) };
 		strmap__set(arena, &link->by_name, name, function);
 	}
 }

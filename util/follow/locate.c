@@ -117,7 +117,8 @@ struct located_line *locate_line(struct followed_function *function, u32 line)
 static bool names_variable(const char *text, const char *name)
 {
 	for (const char *at = text; (at = strstr(at, name)); at++) {
-		if (!is_identifier_char(at[strlen(name)]) && !starts_with(at + strlen(name), "->") &&
+		if (!is_identifier_char(at[strlen(name)]) &&
+		    !starts_with(at + strlen(name), "->") &&
 		    (at == text || !(is_identifier_char(at[-1]) || at[-1] == '.' ||
 				     (at > text + 1 && starts_with(at - 2, "->")))))
 			return true;

@@ -90,9 +90,8 @@ static void drop_sites(struct net *net, size_t kept)
 
 static bool is_program_exit(const struct body_line *line)
 {
-	return line->role == LINE_RETURN ||
-	       (body_line__leaves(line) && !line->operation.test && line->callee &&
-		!line->callee_site.section);
+	return line->role == LINE_RETURN || (body_line__leaves(line) && !line->operation.test &&
+					     line->callee && !line->callee_site.section);
 }
 
 /* Marks the lines of a program's function that get a probe, and counts them. */
@@ -136,7 +135,8 @@ static bool probe_in_program(struct net *net, struct followed_function *function
 					  is_program_exit(line)	       ? DUTY_CLOSES :
 									 DUTY_RECORDS;
 
-		if (is_wanted[i] && !add_site(net, (struct net_site){ function, i, is_entry }, duty) &&
+		if (is_wanted[i] &&
+		    !add_site(net, (struct net_site){ function, i, is_entry }, duty) &&
 		    (is_entry || line->role == LINE_RETURN)) {
 			drop_sites(net, first);
 			return false;
@@ -227,7 +227,8 @@ static void reach_callees(struct net *net, struct followed_function *function)
 static bool is_of_interest(const struct net *net, struct followed_function *function)
 {
 	return function->is_top || function->is_asked_for || !net->options.seeks_causes ||
-	       net->link.functions.count || followed_function__read_result(function) != RESULT_OTHER;
+	       net->link.functions.count ||
+	       followed_function__read_result(function) != RESULT_OTHER;
 }
 
 static void follow(struct net *net, struct followed_function *function)
@@ -236,8 +237,8 @@ static void follow(struct net *net, struct followed_function *function)
 
 	if (!is_of_interest(net, function))
 		return;
-	function->is_probed =
-		is_in_kernel(net) ? probe_in_kernel(net, function) : probe_in_program(net, function);
+	function->is_probed = is_in_kernel(net) ? probe_in_kernel(net, function) :
+						  probe_in_program(net, function);
 	net->probed += function->is_probed;
 	if (!function->is_probed || function->depth >= net->options.depth)
 		return;
@@ -307,9 +308,9 @@ static struct error *explain_unprobed_top(const struct net *net,
 	if (!strings__contains(&net->left_out, top->name))
 		return error__new(ENOTSUP, "%s cannot be probed at its entry and at each return.",
 				  top->name);
-	return error__hint(error__new(E2BIG, "%s alone needs more probes than the budget has.",
-				      top->name),
-			   "--max-probes raises it.");
+	return error__hint(
+		error__new(E2BIG, "%s alone needs more probes than the budget has.", top->name),
+		"--max-probes raises it.");
 }
 
 struct error *net__cast(struct net *net, const struct probes *tops)
@@ -322,8 +323,9 @@ struct error *net__cast(struct net *net, const struct probes *tops)
 	net->link.fd = -1;
 	if (is_in_kernel(net) && net->options.depth)
 		kernel_link__survey(&net->link, net->functions.targets, net->options.budget);
-	net->room = net->options.budget ?: is_in_kernel(net) ? DEFAULT_KPROBE_BUDGET :
-							       DEFAULT_UPROBE_BUDGET;
+	net->room = net->options.budget	      ?:
+			    is_in_kernel(net) ? DEFAULT_KPROBE_BUDGET :
+						DEFAULT_UPROBE_BUDGET;
 	TRY(reach_named(net, tops));
 	named = net->reached.count;
 	for (size_t i = 0; i < net->reached.count || reach_pointed_at(net); i++) {

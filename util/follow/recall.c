@@ -88,9 +88,10 @@ static bool recall_text(const struct recollection *from, u64 address, struct dat
 		if (entry->registers[from->pool->arch->argument_registers[i]] != address ||
 		    (u8)text[SNAPSHOT_TEXT_SIZE - 1] == SNAPSHOT_NO_TEXT)
 			continue;
-		*value = (struct datum_value){ .is_cut = length >= SNAPSHOT_TEXT_SIZE - 2,
-					       .bytes = (const u8 *)text,
-					       .size = length - (length >= SNAPSHOT_TEXT_SIZE - 2) };
+		*value =
+			(struct datum_value){ .is_cut = length >= SNAPSHOT_TEXT_SIZE - 2,
+					      .bytes = (const u8 *)text,
+					      .size = length - (length >= SNAPSHOT_TEXT_SIZE - 2) };
 		return true;
 	}
 	return false;
@@ -116,10 +117,10 @@ static struct named_address name_address(const void *context, u64 address, bool 
 	const struct symbol *symbol = NULL;
 	struct site site = {};
 
-	if (is_in_kernel ?
-		    followed_functions__locate(call->function->image->owner, address, &target, &site) :
-		    layout__site_at(&target->layout, (struct image_addr){ address - call->bias },
-				    &site))
+	if (is_in_kernel ? followed_functions__locate(call->function->image->owner, address,
+						      &target, &site) :
+			   layout__site_at(&target->layout,
+					   (struct image_addr){ address - call->bias }, &site))
 		symbol = symbols__at(target->symbols, site);
 	return symbol ? (struct named_address){ symbol->name, site.offset - symbol->site.offset,
 						symbol->size } :
@@ -127,7 +128,8 @@ static struct named_address name_address(const void *context, u64 address, bool 
 }
 
 struct recalled_value recall_value(struct arena *arena, const struct invocation *call,
-				   const struct replay_machine *state, const struct named_facts *variable)
+				   const struct replay_machine *state,
+				   const struct named_facts *variable)
 {
 	const struct argument_facts *facts = variable->facts;
 	struct recollection from = { expr_pool__new(arena, target_of(call)->arch), call, state };
@@ -146,7 +148,8 @@ struct recalled_value recall_value(struct arena *arena, const struct invocation 
 	value.input = (struct display_input){ data, name_address, call };
 	if (known == facts->data.count) {
 		value.display = facts->display;
-	} else if (facts->display->kind == DISPLAY_POINTER && (size_t)facts->display->datum < known) {
+	} else if (facts->display->kind == DISPLAY_POINTER &&
+		   (size_t)facts->display->datum < known) {
 		value.display = address = arena__new(arena, struct display);
 		*address = *facts->display;
 		address->kind = DISPLAY_NUMBER;
@@ -157,7 +160,7 @@ struct recalled_value recall_value(struct arena *arena, const struct invocation 
 }
 
 static const struct replay_machine *machine_at(struct arena *arena, const struct invocation *call,
-					const struct snapshot_of_thread *snapshot)
+					       const struct snapshot_of_thread *snapshot)
 {
 	struct machine_setting *setting = arena__new(arena, struct machine_setting);
 	struct replay_machine *machine = arena__new(arena, struct replay_machine);

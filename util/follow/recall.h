@@ -20,7 +20,8 @@ DEFINE_VEC(recalled_values, struct recalled_value);
 
 /* @state is that of @call at the place that @variable is for. */
 struct recalled_value recall_value(struct arena *arena, const struct invocation *call,
-				   const struct replay_machine *state, const struct named_facts *variable);
+				   const struct replay_machine *state,
+				   const struct named_facts *variable);
 
 void recall_arguments(struct arena *arena, const struct invocation *call,
 		      struct recalled_values *arguments);

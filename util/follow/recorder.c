@@ -171,7 +171,8 @@ static void copy_text(const struct recorder_writer *writer, unsigned int index)
 	struct assembler *code = writer->code;
 	struct asm_label done = asm__label(code);
 
-	asm__store_constant(code, 1, RECORD, (s16)(text + SNAPSHOT_TEXT_SIZE - 1), SNAPSHOT_NO_TEXT);
+	asm__store_constant(code, 1, RECORD, (s16)(text + SNAPSHOT_TEXT_SIZE - 1),
+			    SNAPSHOT_NO_TEXT);
 	load_register(writer, R3, writer->recorder->runtime->arch->argument_registers[index]);
 	asm__jump_if_constant(code, R3, BPF_JSLT, 0x10000, done);
 	asm__address(code, R1, RECORD, text);
@@ -224,7 +225,8 @@ static void send_record(const struct recorder_writer *writer, bool is_linked)
 	asm__store(code, 8, SLOT, IN_SLOT(sightings), R0);
 	asm__map(code, R1, recorder->runtime->ring_fd);
 	asm__set(code, R2,
-		 recorder->reads_texts ? sizeof(struct sighting) : offsetof(struct sighting, texts));
+		 recorder->reads_texts ? sizeof(struct sighting) :
+					 offsetof(struct sighting, texts));
 	asm__set(code, R3, 0);
 	asm__call(code, BPF_FUNC_ringbuf_reserve);
 	asm__jump_if_constant(code, R0, BPF_JEQ, 0, writer->done);
@@ -276,7 +278,8 @@ static void write_duty(const struct handwritten *handwritten, struct assembler *
 
 void recorder__init(struct call_recorder *recorder, bool is_in_kernel, bool reads_texts)
 {
-	*recorder = (struct call_recorder){ .is_in_kernel = is_in_kernel, .reads_texts = reads_texts };
+	*recorder =
+		(struct call_recorder){ .is_in_kernel = is_in_kernel, .reads_texts = reads_texts };
 	for (enum recorder_duty duty = 0; duty < DUTY_COUNT; duty++)
 		recorder->codes[duty] = (struct recorder_code){ { write_duty }, recorder, duty };
 }
@@ -292,7 +295,8 @@ struct error *recorder__open(struct call_recorder *recorder, struct runtime *run
 }
 
 /* It needs no guard: only a traced thread gets into a slot. */
-struct error *recorder__load_for_link(const struct call_recorder *recorder, u32 attach_type, int *fd)
+struct error *recorder__load_for_link(const struct call_recorder *recorder, u32 attach_type,
+				      int *fd)
 {
 	struct assembler code = { recorder->runtime->context->arena };
 	struct recorder_writer writer = { recorder, &code, asm__label(&code), asm__label(&code) };

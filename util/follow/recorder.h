@@ -57,7 +57,8 @@ void recorder__init(struct call_recorder *recorder, bool is_in_kernel, bool read
 struct error *recorder__open(struct call_recorder *recorder, struct runtime *runtime);
 
 /* For a link that runs it at each entry and, unless it has returned 1 there, at the return. */
-struct error *recorder__load_for_link(const struct call_recorder *recorder, u32 attach_type, int *fd);
+struct error *recorder__load_for_link(const struct call_recorder *recorder, u32 attach_type,
+				      int *fd);
 
 /* The most hits that one CPU has had outside the top function since the last call of this. */
 u64 recorder__count_strangers(struct call_recorder *recorder);

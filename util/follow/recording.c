@@ -99,9 +99,8 @@ static struct invocation *begin_call(struct recording *recording, struct invocat
 /* The kernel shortens an indirect call as it boots, so the return address may lie inside it. */
 static u32 find_call_line(struct net *net, const struct invocation *caller, u64 return_address)
 {
-	const struct code_body *body = caller && caller->function ?
-					  followed_function__body(caller->function) :
-					  NULL;
+	const struct code_body *body =
+		caller && caller->function ? followed_function__body(caller->function) : NULL;
 	struct target *target;
 	struct site site;
 
@@ -187,11 +186,13 @@ static void come_back(const struct sighted *sighted, u32 line)
 
 static bool jumps_out(const struct sighted *sighted, const struct body_line *line)
 {
-	if (!body_line__leaves(line) || sighted->stack_pointer != sighted->recording->current->position)
+	if (!body_line__leaves(line) ||
+	    sighted->stack_pointer != sighted->recording->current->position)
 		return false;
 	if (line->operation.test)
-		return arch_of(sighted->net)->operations->passes(line->operation.test,
-								 sighted->snapshot->flags) > 0;
+		return arch_of(sighted->net)
+			       ->operations->passes(line->operation.test,
+						    sighted->snapshot->flags) > 0;
 	return line->callee || !sighted->site.function->body->cases.count;
 }
 
@@ -200,7 +201,8 @@ static void pass(const struct sighted *sighted)
 	const struct net_site *site = &sighted->site;
 	const struct body_line *line = &site->function->body->lines.items[site->line];
 	struct recording *recording = sighted->recording;
-	struct invocation call = { .called_at = site->line, .entry = sighted->snapshot,
+	struct invocation call = { .called_at = site->line,
+				   .entry = sighted->snapshot,
 				   .position = sighted->stack_pointer };
 
 	come_back(sighted, site->line);
@@ -228,8 +230,9 @@ static void leave(const struct sighted *sighted)
 	if (!call)
 		return;
 	while (recording->current != call)
-		end_current(recording,
-			    recording->current->position == call->position ? sighted->snapshot : NULL);
+		end_current(recording, recording->current->position == call->position ?
+					       sighted->snapshot :
+					       NULL);
 	end_current(recording, sighted->snapshot);
 }
 
@@ -245,9 +248,8 @@ static u64 saved_by_link(const struct net *net, bool is_return)
 	return is_return ? register_bit(arch->result_register) : saved;
 }
 
-static const struct snapshot_of_thread *keep_snapshot(const struct sighted *sighted,
-						      const struct sighting *sighting,
-						      bool is_linked)
+static const struct snapshot_of_thread *
+keep_snapshot(const struct sighted *sighted, const struct sighting *sighting, bool is_linked)
 {
 	struct arena *arena = &sighted->recording->arena;
 	struct snapshot_of_thread *snapshot = arena__new(arena, struct snapshot_of_thread);
@@ -273,11 +275,13 @@ static const struct snapshot_of_thread *keep_snapshot(const struct sighted *sigh
 
 static struct net_site site_of(struct net *net, const struct sighting *sighting, u32 id)
 {
-	bool is_entry = sighting->address - sighting->function <= arch_of(net)->operations->entry_slack;
+	bool is_entry =
+		sighting->address - sighting->function <= arch_of(net)->operations->entry_slack;
 
 	if (id != SIGHTING_OF_LINK)
 		return id < net->sites.count ? net->sites.items[id] : (struct net_site){};
-	return (struct net_site){ followed_functions__in_kernel(&net->functions, sighting->function),
+	return (struct net_site){ followed_functions__in_kernel(&net->functions,
+								sighting->function),
 				  NO_LINE, is_entry, !is_entry };
 }
 

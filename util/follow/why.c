@@ -67,7 +67,7 @@ static const struct causes *causes_of(struct explainer *explainer, struct invoca
 {
 	struct causes *causes = idmap__get(&explainer->causes, (uintptr_t)call);
 	struct cause_inquiry inquiry = { call, call->function->body, net__coverage(explainer->net),
-				   followed_function__read_result(call->function) };
+					 followed_function__read_result(call->function) };
 	bool has_news = true;
 
 	if (causes)
@@ -117,7 +117,8 @@ static bool is_same_spot(const struct source_spot *a, const struct source_spot *
 /* How many spots, from the outermost, all the causes have in common. */
 static size_t count_shared_spots(const struct invocation *call, const struct causes *causes)
 {
-	const struct located_line *first = locate_line(call->function, line_to_show(call, causes->items));
+	const struct located_line *first =
+		locate_line(call->function, line_to_show(call, causes->items));
 	size_t shared = first->spots.count;
 
 	vec_for_each(cause, causes) {
@@ -125,7 +126,8 @@ static size_t count_shared_spots(const struct invocation *call, const struct cau
 			locate_line(call->function, line_to_show(call, cause));
 		size_t same = 0;
 
-		while (same < shared && same < other->spots.count && first->spots.items[same].line &&
+		while (same < shared && same < other->spots.count &&
+		       first->spots.items[same].line &&
 		       is_same_spot(&first->spots.items[same], &other->spots.items[same]))
 			same++;
 		shared = same;
@@ -190,10 +192,9 @@ static void tell_of_unfollowed(struct explainer *explainer, const struct invocat
 	const char *name = name_unknown_callee(call, line, last_unknown_at(call, line));
 	bool is_beyond_probes = explainer->net->link.has_all;
 
-	explainer->explanation->note =
-		arena__printf(explainer->arena, "%s %s, which %s.", lead,
-			      name ?: "a call through a pointer",
-			      is_beyond_probes ? "cannot be probed" : "was not followed");
+	explainer->explanation->note = arena__printf(
+		explainer->arena, "%s %s, which %s.", lead, name ?: "a call through a pointer",
+		is_beyond_probes ? "cannot be probed" : "was not followed");
 	explainer->explanation->also = is_beyond_probes ? NULL : name;
 }
 
@@ -246,7 +247,8 @@ static void explain_cause(struct explainer *explainer, const struct invocation *
 		[CAUSE_EXCEPTION] = "That call was ended by an exception or longjmp().",
 		[CAUSE_ARGUMENT] = "It returns what it was passed.",
 		[CAUSE_ALWAYS] = "It has no other result.",
-		[CAUSE_MEMORY] = "The result was read from memory there. What stored it is not known.",
+		[CAUSE_MEMORY] =
+			"The result was read from memory there. What stored it is not known.",
 		[CAUSE_ARITHMETIC] = "The result was worked out there, without a test.",
 		[CAUSE_UNKNOWN] = "Where the result comes from cannot be told.",
 	};
@@ -282,16 +284,19 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 			  const struct causes *causes, size_t shared)
 {
 	struct why_answer *explanation = explainer->explanation;
-	const struct located_line *first = locate_line(call->function, line_to_show(call, causes->items));
+	const struct located_line *first =
+		locate_line(call->function, line_to_show(call, causes->items));
 	struct chain_link *link = add_spots(explainer, call, first, shared + 1);
 	bool is_here = true;
 
-	link->spot = (struct source_spot){ link->spot.function, .is_inlined = link->spot.is_inlined };
+	link->spot =
+		(struct source_spot){ link->spot.function, .is_inlined = link->spot.is_inlined };
 	vec_for_each(cause, causes) {
 		const struct located_line *located =
 			locate_line(call->function, line_to_show(call, cause));
 
-		is_here &= cause->kind == CAUSE_TEST && !(cause->callee && cause->callee->has_failed);
+		is_here &=
+			cause->kind == CAUSE_TEST && !(cause->callee && cause->callee->has_failed);
 		add_candidate(explainer, (struct chain_link){ located->spots.items[shared] });
 	}
 	vec__sort(&explanation->candidates, compare_links);
@@ -318,8 +323,9 @@ static void explain_by_results(struct explainer *explainer, struct invocation *c
 	if (last)
 		explain_by_results(explainer, last);
 	else
-		conclude(explainer, VERDICT_PARTIAL,
-			 "Without the code, these are only the last calls that had the same result.");
+		conclude(
+			explainer, VERDICT_PARTIAL,
+			"Without the code, these are only the last calls that had the same result.");
 }
 
 /* Whether the causes are one to the user. *@shared then counts the spots that are certain. */
@@ -332,10 +338,12 @@ static bool is_one_cause(const struct invocation *call, const struct causes *cau
 		is_alike &= cause->kind == causes->items->kind &&
 			    (cause->kind == CAUSE_TEST || cause->callee == causes->items->callee);
 		is_exhausted |=
-			locate_line(call->function, line_to_show(call, cause))->spots.count == *shared;
+			locate_line(call->function, line_to_show(call, cause))->spots.count ==
+			*shared;
 	}
 	if (causes->count == 1)
-		*shared = locate_line(call->function, line_to_show(call, causes->items))->spots.count;
+		*shared =
+			locate_line(call->function, line_to_show(call, causes->items))->spots.count;
 	else if (is_exhausted && !is_alike)
 		--*shared;
 	return causes->count == 1 || (is_alike && is_exhausted);

@@ -19,13 +19,12 @@ struct code_body_reader {
 
 static bool never_returns(const char *callee)
 {
-	static const char *const globs[] = { "__stack_chk_fail*", "abort",
-					     "exit",		  "_exit",
-					     "__assert_fail",	  "panic",
-					     "do_exit",		  "*fortify_panic",
-					     "__cxa_throw",	  "__cxa_rethrow",
-					     "_Unwind_Resume",	  "*longjmp*",
-					     "_ZSt*__throw_*",	  "_ZSt9terminatev" };
+	static const char *const globs[] = {
+		"__stack_chk_fail*", "abort",	       "exit",		 "_exit",
+		"__assert_fail",     "panic",	       "do_exit",	 "*fortify_panic",
+		"__cxa_throw",	     "__cxa_rethrow",  "_Unwind_Resume", "*longjmp*",
+		"_ZSt*__throw_*",    "_ZSt9terminatev"
+	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(globs); i++) {
 		if (glob_matches(globs[i], callee))
@@ -63,7 +62,8 @@ static void apply_relocations(const struct code_body_reader *reader, struct body
 	}
 }
 
-static void forget_placeholder(const struct code_body_reader *reader, struct machine_operand *operand)
+static void forget_placeholder(const struct code_body_reader *reader,
+			       struct machine_operand *operand)
 {
 	if (operand->is_in_image || reader->model->is_placeholder(operand->number))
 		forget_constant(operand);
@@ -77,7 +77,7 @@ static struct body_line describe(const struct code_body_reader *reader,
 						[INSTRUCTION_RETURN] = LINE_RETURN,
 						[INSTRUCTION_TRAP] = LINE_STOP,
 						[INSTRUCTION_UNKNOWN] = LINE_STOP };
-	struct body_line line = { *instruction, {}, roles[instruction->kind],
+	struct body_line line = { *instruction, {},	 roles[instruction->kind],
 				  NO_LINE,	NO_LINE, NO_LINE };
 
 	if (instruction->kind != INSTRUCTION_NOP && line.role != LINE_STOP)
@@ -150,8 +150,8 @@ u32 code_body__line_at(const struct code_body *body, u64 address)
 		else
 			high = middle;
 	}
-	if (!low ||
-	    address - code_body__address(body, low - 1) >= body->lines.items[low - 1].instruction.length)
+	if (!low || address - code_body__address(body, low - 1) >=
+			    body->lines.items[low - 1].instruction.length)
 		return NO_LINE;
 	return low - 1;
 }
@@ -169,7 +169,8 @@ static void link_feature_test(const struct code_body_reader *reader, struct body
 
 		if (jump.role == LINE_JUMP)
 			*(instruction->is_conditional ? &line->detour : &line->destination) =
-				code_body__line_at(reader->body, jump.instruction.destination.value);
+				code_body__line_at(reader->body,
+						   jump.instruction.destination.value);
 	}
 }
 
@@ -192,10 +193,10 @@ static void link_callee(const struct code_body_reader *reader, struct body_line 
 	if (!line->callee) {
 		/* The kernel's plain indirect calls are those of its paravirtual operations. */
 		if (line->instruction.is_indirect)
-			line->idiom = target->kind != TARGET_PROGRAM &&
-						      line->operation.left.is_in_image ?
-					      CALL_PATCHED :
-					      CALL_BY_POINTER;
+			line->idiom =
+				target->kind != TARGET_PROGRAM && line->operation.left.is_in_image ?
+					CALL_PATCHED :
+					CALL_BY_POINTER;
 		return;
 	}
 	line->idiom = reader->model->classify_call(line->callee, &pointer);
@@ -247,8 +248,8 @@ static void find_cases(const struct code_body_reader *reader)
 	is_reached = arena__alloc(&scratch, body->lines.count, sizeof(*is_reached));
 	is_reached[body->entry] = true;
 	vec_for_each(line, &body->lines) {
-		bool goes_on = line->role == LINE_PLAIN || line->role == LINE_CALL ||
-			       line->operation.test;
+		bool goes_on =
+			line->role == LINE_PLAIN || line->role == LINE_CALL || line->operation.test;
 
 		has_switch |= instruction__jumps_indirectly(&line->instruction) && !line->callee;
 		vec__push(&scratch, &flow.code, line->instruction);
@@ -276,11 +277,11 @@ static int compare_lines(const void *a, const void *b)
 			     ((const struct body_line *)b)->instruction.site);
 }
 
-struct error *code_body__read(struct code_body *body, struct target *target, const struct patches *patches,
-			 struct site entry)
+struct error *code_body__read(struct code_body *body, struct target *target,
+			      const struct patches *patches, struct site entry)
 {
 	struct code_body_reader reader = { body, target->context->arena, patches,
-				      target->arch->operations };
+					   target->arch->operations };
 	struct region region;
 
 	*body = (struct code_body){ target };

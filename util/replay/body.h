@@ -44,8 +44,8 @@ struct code_body {
 };
 
 /* @patches are those of @target. */
-struct error *code_body__read(struct code_body *body, struct target *target, const struct patches *patches,
-			 struct site entry);
+struct error *code_body__read(struct code_body *body, struct target *target,
+			      const struct patches *patches, struct site entry);
 
 /* The line that holds the byte at @address, or NO_LINE. */
 u32 code_body__line_at(const struct code_body *body, u64 address);

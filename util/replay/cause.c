@@ -66,7 +66,8 @@ static enum outcome try_other_ways(struct detective *detective, struct arrival_a
 	return MAX(detective->outcome, paths.is_cut ? OUTCOME_UNSURE : OUTCOME_SAME);
 }
 
-static void add_cause(struct detective *detective, struct cause cause, const struct replay_machine *state)
+static void add_cause(struct detective *detective, struct cause cause,
+		      const struct replay_machine *state)
 {
 	vec_for_each(known, detective->causes) {
 		if (known->kind != cause.kind || known->line != cause.line ||
@@ -85,8 +86,9 @@ static void add_cause(struct detective *detective, struct cause cause, const str
 
 static struct invocation *callee_of(const struct detective *detective, struct provenance from)
 {
-	return from.source == FROM_CALLEE ? detective->inquiry->call->steps.items[from.index].callee :
-					    NULL;
+	return from.source == FROM_CALLEE ?
+		       detective->inquiry->call->steps.items[from.index].callee :
+		       NULL;
 }
 
 static struct cause cause_at(enum cause_kind kind, u32 line)
@@ -169,9 +171,9 @@ static bool has_same_result(const struct detective *detective, const struct invo
 static void explain_end(struct detective *detective, struct fork *end)
 {
 	static const enum cause_kind kinds[] = {
-		[FROM_ANYWHERE] = CAUSE_UNKNOWN, [FROM_CALLER] = CAUSE_ARGUMENT,
-		[FROM_CODE] = CAUSE_UNKNOWN,	 [FROM_CALLEE] = CAUSE_CALLEE,
-		[FROM_MEMORY] = CAUSE_MEMORY,	 [FROM_UNSEEN_CALLEE] = CAUSE_UNSEEN_CALLEE,
+		[FROM_ANYWHERE] = CAUSE_UNKNOWN,      [FROM_CALLER] = CAUSE_ARGUMENT,
+		[FROM_CODE] = CAUSE_UNKNOWN,	      [FROM_CALLEE] = CAUSE_CALLEE,
+		[FROM_MEMORY] = CAUSE_MEMORY,	      [FROM_UNSEEN_CALLEE] = CAUSE_UNSEEN_CALLEE,
 		[FROM_ARITHMETIC] = CAUSE_ARITHMETIC,
 	};
 	const struct word *word = result_at(detective, end);

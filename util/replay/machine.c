@@ -49,7 +49,8 @@ static struct word give_identity(struct replay_machine *machine, struct word wor
 
 void machine__begin(struct replay_machine *machine, const struct machine_setting *setting)
 {
-	*machine = (struct replay_machine){ setting, .flags.use = FLAGS_LOST, .lowest_lent = ~0ULL };
+	*machine =
+		(struct replay_machine){ setting, .flags.use = FLAGS_LOST, .lowest_lent = ~0ULL };
 	for (u32 i = 0; i < REPLAYED_REGISTERS; i++)
 		machine->registers[i] = (struct word){ .from = { FROM_CALLER, 0, i }, i + 1, 8 };
 	*stack_pointer(machine) = word__exact(setting->position);
@@ -114,7 +115,8 @@ void machine__assume(struct replay_machine *machine, enum machine_test test)
 	    machine__test(machine, test) >= 0)
 		return;
 	word__learn(&flags->left, test, flags->right.bits, flags->size);
-	for (unsigned int i = 0; flags->left.shared >= flags->size && i < WORD_COUNT(machine); i++) {
+	for (unsigned int i = 0; flags->left.shared >= flags->size && i < WORD_COUNT(machine);
+	     i++) {
 		struct word *word = word_at(machine, i);
 
 		if (word->identity == flags->left.identity && word->shared >= flags->size)
@@ -122,7 +124,8 @@ void machine__assume(struct replay_machine *machine, enum machine_test test)
 	}
 }
 
-static struct word load_constant(const struct replay_machine *machine, u64 address, unsigned int size)
+static struct word load_constant(const struct replay_machine *machine, u64 address,
+				 unsigned int size)
 {
 	const struct target *target = machine->setting->body->target;
 	const u8 *bytes;
@@ -130,8 +133,8 @@ static struct word load_constant(const struct replay_machine *machine, u64 addre
 	size_t room;
 
 	if (target->kind != TARGET_PROGRAM ||
-	    !layout__site_at(&target->layout, (struct image_addr){ address - machine->setting->bias },
-			     &site) ||
+	    !layout__site_at(&target->layout,
+			     (struct image_addr){ address - machine->setting->bias }, &site) ||
 	    site.section->is_writable)
 		return (struct word){};
 	bytes = site__bytes(site, &target->layout, target->file, &room);
@@ -160,10 +163,11 @@ struct word machine__load(const struct replay_machine *machine, u64 address, uns
 	return word__exact(load_number(machine->stack->stack + (address - start), size, false));
 }
 
-static struct word address_of(const struct replay_machine *machine, const struct machine_operand *operand)
+static struct word address_of(const struct replay_machine *machine,
+			      const struct machine_operand *operand)
 {
-	struct word sum = word__exact(operand->number +
-				      (operand->is_in_image ? machine->setting->bias : 0));
+	struct word sum =
+		word__exact(operand->number + (operand->is_in_image ? machine->setting->bias : 0));
 	struct word scaled = word__exact(operand->scale);
 
 	if (operand->is_vague)
@@ -176,7 +180,8 @@ static struct word address_of(const struct replay_machine *machine, const struct
 	return word__combine(OPERATION_ADD, &sum, &scaled, 8);
 }
 
-struct word machine__read(const struct replay_machine *machine, const struct machine_operand *operand)
+struct word machine__read(const struct replay_machine *machine,
+			  const struct machine_operand *operand)
 {
 	struct word address;
 
@@ -192,7 +197,8 @@ struct word machine__read(const struct replay_machine *machine, const struct mac
 }
 
 /* The same, with a provenance for what had none. */
-static struct word fetch(struct replay_machine *machine, const struct machine_operand *operand, u32 line)
+static struct word fetch(struct replay_machine *machine, const struct machine_operand *operand,
+			 u32 line)
 {
 	struct word word = machine__read(machine, operand);
 
@@ -213,7 +219,8 @@ static bool may_be_error(const struct replay_machine *machine, const struct word
 
 	if (word->from.source == FROM_CALLEE || word->from.source == FROM_UNSEEN_CALLEE)
 		return true;
-	return word->from.source == FROM_CODE && word__is_known(word, MIN(setting->result_size, 4U)) &&
+	return word->from.source == FROM_CODE &&
+	       word__is_known(word, MIN(setting->result_size, 4U)) &&
 	       (((s32)word->bits < 0 && (s32)word->bits >= LOWEST_ERRNO) ||
 		word__admits(word, setting->result, MIN(setting->result_size, 4U)));
 }
@@ -273,7 +280,8 @@ static void write_memory(struct replay_machine *machine, const struct machine_op
 	}
 }
 
-static void write_operand(struct replay_machine *machine, const struct machine_operand *to, struct word word)
+static void write_operand(struct replay_machine *machine, const struct machine_operand *to,
+			  struct word word)
 {
 	const struct word *old = &machine->registers[to->base % REPLAYED_REGISTERS];
 	u64 low = low_bytes(to->size);
@@ -342,7 +350,8 @@ static void calculate(struct replay_machine *machine, const struct operation *op
 		result = derive(machine, word__combine(operation->kind, &left, &right, size), &left,
 				&right, size, line);
 	if (operation->flags == FLAGS_OF_OPERANDS)
-		machine->flags = (struct machine_flags){ operation->flags, size, line, left, right };
+		machine->flags =
+			(struct machine_flags){ operation->flags, size, line, left, right };
 	else if (operation->flags)
 		machine->flags = (struct machine_flags){ operation->flags, size, line, result,
 							 word__exact(0) };
@@ -360,16 +369,17 @@ static void test_bit(struct replay_machine *machine, const struct operation *ope
 						 word__combine(OPERATION_AND, &bits, &one, 1) };
 }
 
-static void take_address(struct replay_machine *machine, const struct operation *operation, u32 line)
+static void take_address(struct replay_machine *machine, const struct operation *operation,
+			 u32 line)
 {
 	const struct machine_operand *left = &operation->left;
 	struct word none = {}, address = address_of(machine, left);
 
 	note_lending(machine, operation, &address);
 	write_operand(machine, &operation->to,
-	      derive(machine, address,
-		     left->base == NO_REGISTER ? &none : &machine->registers[left->base], &none,
-		     operation->to.size, line));
+		      derive(machine, address,
+			     left->base == NO_REGISTER ? &none : &machine->registers[left->base],
+			     &none, operation->to.size, line));
 }
 
 static void use_stack(struct replay_machine *machine, const struct operation *operation, u32 line)
@@ -407,7 +417,8 @@ void machine__run(struct replay_machine *machine, u32 line, bool holds)
 	case OPERATION_OPAQUE:
 		if (operation->stores_far && operation->to.place)
 			spoil_lent(machine);
-		write_operand(machine, &operation->to, (struct word){ .from = { FROM_ARITHMETIC, line } });
+		write_operand(machine, &operation->to,
+			      (struct word){ .from = { FROM_ARITHMETIC, line } });
 		machine__forget(machine, operation->changed, line);
 		break;
 	case OPERATION_CHOOSE:
@@ -417,7 +428,8 @@ void machine__run(struct replay_machine *machine, u32 line, bool holds)
 	case OPERATION_MOVE_SIGNED:
 		word = word__extend(fetch(machine, from, line), from->size,
 				    operation->kind == OPERATION_MOVE_SIGNED);
-		if (from->place == PLACED_IN_REGISTER && from->base == arch_of(machine)->stack_pointer)
+		if (from->place == PLACED_IN_REGISTER &&
+		    from->base == arch_of(machine)->stack_pointer)
 			note_lending(machine, operation, &word);
 		write_operand(machine, &operation->to, word);
 		break;
@@ -449,7 +461,8 @@ void machine__call(struct replay_machine *machine, u32 line, struct word result)
 	bool is_regular = machine->setting->body->lines.items[line].idiom != CALL_IRREGULAR;
 	u64 changed = ~arch->effects->kept_by_calls;
 
-	for (unsigned int i = 0; is_regular && !machine->has_observed && i < REPLAYED_REGISTERS; i++) {
+	for (unsigned int i = 0; is_regular && !machine->has_observed && i < REPLAYED_REGISTERS;
+	     i++) {
 		if (may_be_error(machine, &machine->registers[i]) && machine->registers[i].bits)
 			changed &= ~register_bit(i);
 		if (is_from_callee(&machine->registers[i]))

@@ -44,7 +44,7 @@ struct replay_machine {
 	struct machine_slot slots[MACHINE_SLOTS];
 	unsigned int slot_count;
 	const struct snapshot_of_thread *stack;
-	u64 stack_end;	/* that is out of date from here up */
+	u64 stack_end;	 /* that is out of date from here up */
 	u64 lowest_lent; /* the code has taken this address, so a callee may write from here up */
 };
 
@@ -58,7 +58,8 @@ bool machine__observe(struct replay_machine *machine, const struct snapshot_of_t
 int machine__test(const struct replay_machine *machine, enum machine_test test);
 void machine__assume(struct replay_machine *machine, enum machine_test test);
 
-struct word machine__read(const struct replay_machine *machine, const struct machine_operand *operand);
+struct word machine__read(const struct replay_machine *machine,
+			  const struct machine_operand *operand);
 struct word machine__load(const struct replay_machine *machine, u64 address, unsigned int size);
 
 /* @holds is the outcome of its test, if it has one. */

@@ -40,7 +40,8 @@ static void read_relocations(struct patches *patches, struct target *target,
 			patch->address = home->start.value + symbol.st_value + relocation.r_addend;
 		else if (symbol.st_name < symtab.names_size)
 			patch->name = symtab.names + symbol.st_name;
-		idmap__set(&patches->relocations, section->start.value + relocation.r_offset, patch);
+		idmap__set(&patches->relocations, section->start.value + relocation.r_offset,
+			   patch);
 	}
 }
 

@@ -291,7 +291,8 @@ static void take_switch(struct paths *paths, const struct fork *fork, const stru
 
 	if (word__is_known(&to, 8)) {
 		take_way(paths, fork,
-			 (struct way){ code_body__line_at(body, to.bits - paths->setting->bias) }, except);
+			 (struct way){ code_body__line_at(body, to.bits - paths->setting->bias) },
+			 except);
 		return;
 	}
 	vec_for_each(line, &body->cases)

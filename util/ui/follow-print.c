@@ -76,8 +76,8 @@ static void format_result(const struct call_view *view, const struct invocation 
 static void result_to_json(const struct call_view *view, const struct invocation *call,
 			   struct json object)
 {
-	struct recalled_value result = call ? recall_result(view->arena, call) :
-					      (struct recalled_value){};
+	struct recalled_value result =
+		call ? recall_result(view->arena, call) : (struct recalled_value){};
 
 	value_to_json(&result, object, "result");
 	json__add_string(object, "errno", call ? errno_name(result_errno(call)) : NULL);
@@ -297,10 +297,10 @@ static struct values values_of_line(const struct call_view *view, const struct p
 {
 	struct stream *stream = view->printer->stream;
 
-	return (struct values){ &stream->symbolizer, .definition = &line->probe->definition,
-				.data = line->data,
-				.task = tasks__get(&stream->tasks, view->entry->sample.pid,
-						   view->entry->sample.tid) };
+	return (struct values){
+		&stream->symbolizer, .definition = &line->probe->definition, .data = line->data,
+		.task = tasks__get(&stream->tasks, view->entry->sample.pid, view->entry->sample.tid)
+	};
 }
 
 static void format_steps(const struct call_view *view, const struct invocation *call)
@@ -363,12 +363,13 @@ static void show_recording(const struct call_view *view, const struct invocation
 /* By the tracer's own result, which is there even if the recording is not. */
 static bool has_failed(const struct call_view *view, const struct call_end *end)
 {
-	const struct probe_place *place = &meaning_of(view->printer->plan, view->entry)->probe->place;
+	const struct probe_place *place =
+		&meaning_of(view->printer->plan, view->entry)->probe->place;
 	const struct hit *exit = end->exit;
 
 	return exit && exit->data_count && exit->data->state == DATUM_READ &&
-	       is_failed_result(followed_functions__at(&view->follower->net.functions, place->target,
-						       place->site),
+	       is_failed_result(followed_functions__at(&view->follower->net.functions,
+						       place->target, place->site),
 				exit->data->number);
 }
 
