@@ -40,9 +40,5 @@ test_module_that_is_reloaded() {
 		cat /proc/computed >>log' "$module"
 	[[ $before != "$(</sys/module/computed/sections/.data)" ]] || fail 'the module has not moved'
 	rmmod computed dummy veth
-	if [[ $ARCH == amd64 ]]; then
-		expect_as_logged logged
-	else
-		expect_equal "$(shown logged)" "$(logged logged | sed '2s/counter=5/counter=(unknown)/')"
-	fi
+	expect_as_logged logged
 }

@@ -9,6 +9,7 @@
 #include "util/dwarf/scope.h"
 #include "util/dwarf/type.h"
 #include "util/dwarf/view.h"
+#include "util/elf/loader.h"
 
 static enum absence locate_constant(struct frame *frame, Dwarf_Attribute *attribute,
 				    struct location *location)
@@ -72,6 +73,33 @@ static const char *symbol_of(struct arena *arena, Dwarf_Die variable)
 	return arena__printf(arena, "_ZN%sE", strbuf__str(&symbol));
 }
 
+/* gcc for arm64 gives a thread-local variable no location. */
+static bool locate_static_in_thread(struct frame *frame, Dwarf_Die *variable,
+				    struct location *location)
+{
+	const struct elf_file *file = frame->debuginfo->file;
+	const char *name = dwarf_diename(variable);
+	struct dies scopes = {};
+	GElf_Phdr segment;
+	GElf_Sym symbol;
+	Dwarf_Die unit;
+
+	if (!frame->pool->computes || !file || !name || dwarf_tag(variable) != DW_TAG_variable ||
+	    !find_segment(frame->debuginfo->image, PT_TLS, &segment) ||
+	    !dwarf_diecu(variable, &unit, NULL, NULL) ||
+	    !find_static_thread_local(file, path_basename(dwarf_diename(&unit) ?: ""), name,
+				      &symbol))
+		return false;
+	scopes_around(frame->debuginfo->arena, variable, &scopes);
+	*location = (struct location){
+		LOCATION_MEMORY,
+		expr__make(frame->pool, (struct expr){ EXPR_THREAD_LOCAL,
+						       .operands = { expr__constant(
+							       frame->pool, symbol.st_value) } })
+	};
+	return scopes.count == 1;
+}
+
 /* One that is defined in another file is found as the linker found it. */
 static enum absence locate_by_name(struct frame *frame, Dwarf_Die *variable,
 				   struct location *location)
@@ -79,7 +107,8 @@ static enum absence locate_by_name(struct frame *frame, Dwarf_Die *variable,
 	struct expr symbol = { EXPR_SYMBOL };
 
 	if (!dwarf_hasattr_integrate(variable, DW_AT_external))
-		return ABSENT_OPTIMIZED_OUT;
+		return locate_static_in_thread(frame, variable, location) ? PRESENT :
+									    ABSENT_OPTIMIZED_OUT;
 	symbol.name = symbol_of(frame->debuginfo->arena, *variable);
 	*location = (struct location){ LOCATION_MEMORY, expr__make(frame->pool, symbol) };
 	return symbol.name ? PRESENT : ABSENT_NO_LOCATION;

@@ -82,11 +82,36 @@ bool find_thread_local_symbol(const struct elf_file *file, const char *name, GEl
 				continue;
 			*symbol = entry;
 			is_found = true;
-			if (section)
+			if (section && GELF_ST_BIND(entry.st_info) != STB_LOCAL)
 				return true;
 		}
 	}
 	return is_found;
+}
+
+bool find_static_thread_local(const struct elf_file *file, const char *source, const char *name,
+			      GElf_Sym *symbol)
+{
+	struct elf_symtab symtab;
+	bool is_in_source = false;
+	size_t count = 0, section;
+	GElf_Sym entry;
+
+	if (!elf_symtab__open(&symtab, file, SHT_SYMTAB))
+		return false;
+	for (size_t i = 1; i < symtab.count && elf_symtab__get(&symtab, i, &entry, &section) &&
+			   GELF_ST_BIND(entry.st_info) == STB_LOCAL;
+	     i++) {
+		const char *own = symtab.names + entry.st_name;
+
+		if (GELF_ST_TYPE(entry.st_info) == STT_FILE)
+			is_in_source = streq(path_basename(own), source);
+		if (is_in_source && GELF_ST_TYPE(entry.st_info) == STT_TLS && streq(own, name)) {
+			*symbol = entry;
+			count++;
+		}
+	}
+	return count == 1;
 }
 
 bool find_segment(const struct elf_file *file, unsigned int type, GElf_Phdr *segment)

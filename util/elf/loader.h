@@ -26,6 +26,10 @@ void read_loader_slots(struct arena *arena, const struct elf_file *file,
 /* In either table of symbols. One that is defined is preferred. */
 bool find_thread_local_symbol(const struct elf_file *file, const char *name, GElf_Sym *symbol);
 
+/* The static one of the file @source, which is named without its folder. */
+bool find_static_thread_local(const struct elf_file *file, const char *source, const char *name,
+			      GElf_Sym *symbol);
+
 bool find_segment(const struct elf_file *file, unsigned int type, GElf_Phdr *segment);
 
 /* False for a library, even one that can also be run. */

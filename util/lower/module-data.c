@@ -15,12 +15,14 @@
 #include "util/base/strbuf.h"
 #include "util/base/string.h"
 #include "util/kernel/kernel.h"
+#include "util/lower/member-offset.h"
 
 /* A kprobe reports an address from 4 bytes below its place to 9 above. */
 #define CODE_ALIGNMENT 16
 #define MOST_BELOW 6
 
 #define THIS_MODULE ".gnu.linkonce.this_module"
+#define PER_CPU_SECTION ".data..percpu"
 #define FIRST_IN_PIECES "6.4"
 
 static const struct expr *absent(const struct lowering *lowering, enum absence reason)
@@ -85,37 +87,32 @@ const struct expr *while_module_stays(const struct lowering *lowering, u64 addre
 	return expr__provided(pool, is_equal(pool, slide, 0), same, ABSENT_MODULE_MOVED);
 }
 
-/* sysfs does not list the per-CPU section, but kallsyms has its variables. */
-static bool find_by_symbol(struct target *module, struct site site, u64 *address)
-{
-	const struct symbol *symbol = symbols__unique_before(module->symbols, site);
-	const struct kallsyms *kallsyms;
-
-	if (!symbol || error__ignore(targets__kallsyms(module->owner, &kallsyms)))
-		return false;
-	vec_for_each(kallsym, kallsyms) {
-		if (streq_or_null(kallsym->module, module->name) &&
-		    streq(kallsym->name, symbol->name)) {
-			*address = kallsym->address + site.offset - symbol->site.offset;
-			return kallsym->address;
-		}
-	}
-	return false;
-}
-
-static const struct expr *by_present_address(const struct lowering *lowering, struct site site)
+static const struct expr *by_present_address(const struct lowering *lowering, const char *section,
+					     u64 offset)
 {
 	struct target *module = lowering->place->target;
 	const struct expr *slide = code_slide(lowering);
-	u64 address;
+	u64 start;
 
-	if (!find_now(module, site.section->name, &address))
-		return find_by_symbol(module, site, &address) ?
-			       while_module_stays(lowering, address) :
-			       absent(lowering, ABSENT_HIDDEN_ADDRESS);
+	if (!find_now(module, section, &start))
+		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
 	if (slide && kernel__is_before(module->context, FIRST_IN_PIECES))
-		return expr__add(lowering->pool, slide, address + site.offset);
-	return while_module_stays(lowering, address + site.offset);
+		return expr__add(lowering->pool, slide, start + offset);
+	return while_module_stays(lowering, start + offset);
+}
+
+/* The per-CPU section is loaded apart, and its struct module says where. */
+static const struct expr *in_per_cpu_section(const struct lowering *lowering, u64 offset)
+{
+	struct expr_pool *pool = lowering->pool;
+	u64 member;
+
+	if (!find_member_offset(lowering->place->target, "module", "percpu", &member))
+		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
+	return expr__add(
+		pool,
+		expr__load(pool, by_present_address(lowering, THIS_MODULE, member), sizeof(u64)),
+		offset);
 }
 
 /* A field of an instruction that leads @addend bytes into a section. */
@@ -207,7 +204,10 @@ static const struct expr *by_reference(const struct lowering *lowering, struct s
 
 const struct expr *module_data_address(const struct lowering *lowering, struct site site)
 {
-	const struct expr *address = by_present_address(lowering, site);
+	const struct expr *address =
+		streq(site.section->name, PER_CPU_SECTION) ?
+			in_per_cpu_section(lowering, site.offset) :
+			by_present_address(lowering, site.section->name, site.offset);
 	struct data_reference references[2];
 
 	for (size_t i = find_references(lowering->place, site.section, references); i--;)
