@@ -5,7 +5,7 @@
 
 #include "util/dwarf/supplement.h"
 #include "util/elf/relocate.h"
-#include "util/elf/unpack.h"
+#include "util/index/unpacked.h"
 
 static void debuginfo__release(void *object)
 {
@@ -38,9 +38,9 @@ struct error *debuginfo__open(struct context *context, const struct layout *layo
 	struct relocator *relocator = NULL;
 	Dwarf *shared = NULL;
 
-	TRY(elf_file__unpack_sections(file, arena, &file));
+	TRY(unpack_sections_once(context, file, &file));
 	if (supplement) {
-		TRY(elf_file__unpack_sections(supplement, arena, &supplement));
+		TRY(unpack_sections_once(context, supplement, &supplement));
 		TRY(elf_file__has_dwarf(supplement) ?
 			    open_dwarf(arena, supplement, &shared) :
 			    open_string_supplement(arena, supplement, &shared));

@@ -140,7 +140,6 @@ struct error *elf_file__rebuild(const struct elf_file *file, struct arena *arena
 	size_t entry_size = gelf_fsize(file->elf, ELF_T_SHDR, 1, EV_CURRENT);
 	u64 size = header_size + (u64)file->section_count * entry_size;
 	struct planned_section *plan;
-	struct elf_file *copy;
 	u8 *bytes;
 	ARENA(scratch);
 
@@ -162,6 +161,14 @@ struct error *elf_file__rebuild(const struct elf_file *file, struct arena *arena
 	rename_sections(file, plan, bytes);
 	for (size_t i = 0; i < file->section_count; i++)
 		write_section_header(file, &plan[i].header, bytes + header_size + i * entry_size);
+	return elf_file__open_copy(file, arena, bytes, size, result);
+}
+
+struct error *elf_file__open_copy(const struct elf_file *file, struct arena *arena, void *bytes,
+				  size_t size, struct elf_file **result)
+{
+	struct elf_file *copy;
+
 	TRY(elf_file__from_memory(arena, file->path, bytes, size, &copy));
 	copy->status = file->status;
 	copy->was_compressed = file->was_compressed;

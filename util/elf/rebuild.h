@@ -24,6 +24,10 @@ struct error *elf_file__rebuild(const struct elf_file *file, struct arena *arena
 				struct new_section *sections, size_t count,
 				struct elf_file **result);
 
+/* Opens the bytes of such a copy. */
+struct error *elf_file__open_copy(const struct elf_file *file, struct arena *arena, void *bytes,
+				  size_t size, struct elf_file **result);
+
 bool elf_file__is_never_read(const struct elf_file *file, const char *section_name);
 
 #endif

@@ -62,6 +62,24 @@ static struct error *read_header(const struct elf_file *file, const GElf_Shdr *h
 	return check_unpacked_size(section->label, file->size, section->size);
 }
 
+static bool is_packed(const struct elf_file *file, Elf_Scn *scn, GElf_Shdr *header)
+{
+	return gelf_getshdr(scn, header) && header->sh_type == SHT_PROGBITS &&
+	       starts_with(elf_file__section_name(file, header),
+			   header->sh_flags & SHF_COMPRESSED ? ".debug_" : ".zdebug_");
+}
+
+bool elf_file__has_packed_sections(const struct elf_file *file)
+{
+	GElf_Shdr header;
+
+	for (Elf_Scn *scn = NULL; (scn = elf_nextscn(file->elf, scn));) {
+		if (is_packed(file, scn, &header))
+			return true;
+	}
+	return false;
+}
+
 static struct error *list_packed(const struct elf_file *file, struct arena *arena,
 				 struct packed_sections *sections)
 {
@@ -72,11 +90,9 @@ static struct error *list_packed(const struct elf_file *file, struct arena *aren
 		GElf_Shdr header;
 		const char *name;
 
-		if (!gelf_getshdr(scn, &header) || header.sh_type != SHT_PROGBITS)
+		if (!is_packed(file, scn, &header))
 			continue;
 		name = elf_file__section_name(file, &header);
-		if (!starts_with(name, header.sh_flags & SHF_COMPRESSED ? ".debug_" : ".zdebug_"))
-			continue;
 		section.label = arena__printf(arena, "Section %s of %s", name, file->path);
 		if (!elf_file__is_never_read(file, name))
 			TRY(read_header(file, &header, &section));

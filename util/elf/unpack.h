@@ -15,4 +15,6 @@ struct error *elf_file__unpack_sections(struct elf_file *file, struct arena *are
 struct error *elf_file__mini_debuginfo(const struct elf_file *file, struct arena *arena,
 				       struct elf_file **result);
 
+bool elf_file__has_packed_sections(const struct elf_file *file);
+
 #endif

@@ -3,6 +3,7 @@
 #include "util/index/index.h"
 
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -14,6 +15,7 @@
 
 #define MAGIC "PPINDEX"
 #define BLOCK_SIZE 4096
+#define CONTENT_ALIGNMENT 64
 #define MAX_IDENTITY_LENGTH 64
 
 /* A build ID is not enough: dwz, objcopy and forgers all change a file and keep it. */
@@ -38,12 +40,14 @@ struct index {
 	struct index_header header;
 	u8 *content;
 	u8 *built; /* the content, if it is not from the file */
+	bool is_new;
 	struct side_task building;
 
 	/* While blocks come from the file */
 	int fd;
 	u32 *checksums;
 	bool *is_loaded;
+	void *mapping; /* of the whole file, for index__map() */
 };
 
 static u32 checksum(const void *bytes, size_t size)
@@ -82,7 +86,9 @@ static u64 index__block_count(const struct index *index)
 
 static u64 index__content_offset(const struct index *index)
 {
-	return sizeof(index->header) + index__block_count(index) * sizeof(u32);
+	u64 end = sizeof(index->header) + index__block_count(index) * sizeof(u32);
+
+	return (end + CONTENT_ALIGNMENT - 1) & -(u64)CONTENT_ALIGNMENT;
 }
 
 static u32 index__block_checksum(const struct index *index, u64 block)
@@ -95,10 +101,11 @@ static u32 index__block_checksum(const struct index *index, u64 block)
 static void index__save(struct index *index)
 {
 	size_t count = index__block_count(index);
-	u32 *checksums __free = xcalloc(count, sizeof(u32));
+	size_t padded = index__content_offset(index) - sizeof(index->header);
+	u32 *checksums __free = xcalloc(padded, 1);
 	const struct iovec parts[] = {
 		{ &index->header, sizeof(index->header) },
-		{ checksums, count * sizeof(u32) },
+		{ checksums, padded },
 		{ index->content, index->header.size },
 	};
 
@@ -127,6 +134,7 @@ static void index__build(struct index *index, bool is_aside)
 	if (index->name)
 		pr_debug("Indexing the %s of %s\n", index->source.kind,
 			 index->source.identity ?: index->source.files[0]->path);
+	index->is_new = true;
 	if (is_aside)
 		side_task__start(&index->building, index__build_and_save, index);
 	else
@@ -156,8 +164,7 @@ static bool index__load_header(struct index *index)
 	if (!read_exactly(index->fd, index->checksums, count * sizeof(u32), sizeof(stored)) ||
 	    checksum(index->checksums, count * sizeof(u32)) != stored.checksum)
 		return false;
-	index->is_loaded = arena__alloc(index->arena, count, sizeof(bool));
-	index->content = arena__alloc(index->arena, stored.size, 1);
+	pr_debug("Using the index %s\n", index->name);
 	return true;
 }
 
@@ -216,30 +223,108 @@ static void index__release(void *object)
 
 	side_task__wait(&index->building);
 	free(index->built);
+	if (index->mapping)
+		munmap(index->mapping, index__content_offset(index) + index->header.size);
 	close_descriptor(&index->fd);
 }
 
-struct index *index__open(struct arena *arena, const struct context *context,
-			  const struct index_source *source)
+static struct index *index__new(struct arena *arena, const struct context *context,
+				const struct index_source *source)
 {
 	struct index *index = arena__new(arena, struct index);
 	struct file_identity *files = index->header.files;
 
 	*index = (struct index){ arena, *source, .header = { MAGIC, INDEX_FORMAT }, .fd = -1 };
 	if (context && !context->no_index && identify(source->files[0], &files[0]) &&
-	    identify(source->files[1], &files[1])) {
+	    identify(source->files[1], &files[1]))
 		index->name =
 			arena__printf(arena, "%.*s-%08x.%s", MAX_IDENTITY_LENGTH,
 				      source->identity			 ?:
 					      source->files[0]->build_id ?:
 									   "none",
 				      checksum(files, sizeof(index->header.files)), source->kind);
-		index->fd = index_store__open(index->name);
-	}
 	arena__on_release(arena, index__release, index);
-	if (index->fd >= 0 && index__load_header(index))
-		pr_debug("Using the index %s\n", index->name);
-	else
+	return index;
+}
+
+static bool index__open_file(struct index *index)
+{
+	index->fd = index->name ? index_store__open(index->name) : -1;
+	return index->fd >= 0 && index__load_header(index);
+}
+
+static bool index__open_blocks(struct index *index)
+{
+	if (!index__open_file(index))
+		return false;
+	index->is_loaded = arena__alloc(index->arena, index__block_count(index), sizeof(bool));
+	index->content = arena__alloc(index->arena, index->header.size, 1);
+	return true;
+}
+
+struct index *index__open(struct arena *arena, const struct context *context,
+			  const struct index_source *source)
+{
+	struct index *index = index__new(arena, context, source);
+
+	if (!index__open_blocks(index))
 		index__build(index, source->can_build_aside);
 	return index;
+}
+
+struct index *index__open_saved(struct arena *arena, const struct context *context,
+				const struct index_source *source)
+{
+	struct index *index = index__new(arena, context, source);
+
+	return index__open_blocks(index) ? index : NULL;
+}
+
+bool index__is_new(const struct index *index)
+{
+	return index->is_new;
+}
+
+static bool index__is_whole(const struct index *index)
+{
+	if (index_store__is_sealed(index->fd))
+		return true;
+	for (u64 block = 0; block < index__block_count(index); block++) {
+		if (index__block_checksum(index, block) != index->checksums[block]) {
+			pr_debug("The index %s is damaged.\n", index->name);
+			return false;
+		}
+	}
+	index_store__seal(index->fd);
+	return true;
+}
+
+void *index__map(struct arena *arena, const struct context *context,
+		 const struct index_source *source, size_t *size)
+{
+	struct index *index = index__new(arena, context, source);
+	void *mapping;
+
+	if (!index__open_file(index))
+		return NULL;
+	mapping = mmap(NULL, index__content_offset(index) + index->header.size,
+		       PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, index->fd, 0);
+	if (mapping == MAP_FAILED)
+		return NULL;
+	index->mapping = mapping;
+	index->content = (u8 *)mapping + index__content_offset(index);
+	*size = index->header.size;
+	return index__is_whole(index) ? index->content : NULL;
+}
+
+void index__keep(const struct context *context, const struct index_source *source, void *bytes,
+		 size_t size)
+{
+	ARENA(scratch);
+	struct index *index = index__new(&scratch, context, source);
+
+	index->content = bytes;
+	index->header.size = size;
+	if (index->name)
+		index__save(index);
 }

@@ -17,7 +17,7 @@
 struct index;
 
 /* Raise it with any change to what a builder writes. */
-#define INDEX_FORMAT 2
+#define INDEX_FORMAT 3
 
 struct index_source {
 	const char *kind;		 /* part of the file's name */
@@ -35,6 +35,23 @@ struct index_source {
 /* Loads it, or builds it and saves it unless empty. With a NULL @context the disk is not used. */
 struct index *index__open(struct arena *arena, const struct context *context,
 			  const struct index_source *source);
+
+/* The same, but NULL if it would have to be built. */
+struct index *index__open_saved(struct arena *arena, const struct context *context,
+				const struct index_source *source);
+
+/* Whether this run has built it. */
+bool index__is_new(const struct index *index);
+
+/*
+ * For large contents that a library reads, and that have no builder. The bytes are writable, and
+ * last as long as @arena; NULL if none are saved or they are damaged. All are checked at once, and
+ * again only after the file has been touched or the machine has restarted.
+ */
+void *index__map(struct arena *arena, const struct context *context,
+		 const struct index_source *source, size_t *size);
+void index__keep(const struct context *context, const struct index_source *source, void *bytes,
+		 size_t size);
 
 /* NULL past the end. The bytes last as long as the arena, and offset 0 is aligned for any type. */
 const void *index__read(struct index *index, u64 offset, u64 size);

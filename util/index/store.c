@@ -13,6 +13,7 @@
 #include "util/base/log.h"
 #include "util/base/private-folder.h"
 #include "util/base/string.h"
+#include "util/base/strmap.h"
 #include "util/base/vec.h"
 
 #define SUFFIX ".index"
@@ -55,6 +56,31 @@ int index_store__open(const char *name)
 	if (time(NULL) - status.st_mtime > HOUR)
 		futimens(fd, NULL);
 	return fd;
+}
+
+/* Nanoseconds, which are never 0; or 0 if the boot has no ID. */
+static long seal_of_boot(void)
+{
+	int fd __close = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+	char id[64];
+	ssize_t length = fd < 0 ? 0 : read(fd, id, sizeof(id));
+
+	return length > 0 ? (long)(hash_bytes(id, length) % 999999999) + 1 : 0;
+}
+
+void index_store__seal(int fd)
+{
+	const struct timespec times[] = { { 0, UTIME_OMIT }, { time(NULL), seal_of_boot() } };
+
+	futimens(fd, times);
+}
+
+bool index_store__is_sealed(int fd)
+{
+	struct stat status;
+
+	return !fstat(fd, &status) && status.st_mtim.tv_nsec &&
+	       status.st_mtim.tv_nsec == seal_of_boot();
 }
 
 static int compare_most_recent_first(const void *a, const void *b)
