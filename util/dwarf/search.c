@@ -7,7 +7,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/unit-index.h"
-#include "util/dwarf/unit-names.h"
+#include "util/dwarf/unit-search.h"
 
 /* With fewer units than this, starting threads costs more than it saves. */
 #define MANY_UNITS 32
@@ -33,7 +33,7 @@ struct unit_code {
 
 struct dwarf_search {
 	struct units units;
-	struct index *functions;
+	struct unit_search functions;
 	struct index *files;
 	struct unit_code **code; /* by unit */
 };
@@ -48,6 +48,7 @@ static struct error *open_search(struct debuginfo *debuginfo)
 	TRY(units__open(&search->units, debuginfo));
 	search->code = arena__alloc(debuginfo->arena, search->units.file.unit_count,
 				    sizeof(*search->code));
+	search->functions.units = &search->units;
 	debuginfo->search = search;
 	return NULL;
 }
@@ -63,15 +64,6 @@ static struct error *open_whole(struct debuginfo *debuginfo)
 	return NULL;
 }
 
-static struct error *open_functions(struct debuginfo *debuginfo, struct index **index)
-{
-	TRY(open_whole(debuginfo));
-	if (!debuginfo->search->functions)
-		debuginfo->search->functions = units__index_functions(&debuginfo->search->units);
-	*index = debuginfo->search->functions;
-	return NULL;
-}
-
 static struct error *open_files(struct debuginfo *debuginfo, struct index **index)
 {
 	TRY(open_whole(debuginfo));
@@ -79,16 +71,6 @@ static struct error *open_files(struct debuginfo *debuginfo, struct index **inde
 		debuginfo->search->files = units__index_files(&debuginfo->search->units);
 	*index = debuginfo->search->files;
 	return NULL;
-}
-
-static struct numbers candidate_units(struct index *index, struct arena *arena,
-				      struct name_pattern name)
-{
-	struct numbers numbers = {};
-
-	name_index__find(index, arena, literal_name(ANY_NAME), &numbers);
-	name_index__find(index, arena, name, &numbers);
-	return numbers;
 }
 
 /* False if it has stopped short at damage. */
@@ -208,11 +190,10 @@ struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name
 					struct dies *found)
 {
 	struct numbers numbers;
-	struct index *index;
 	ARENA(scratch);
 
-	TRY(open_functions(debuginfo, &index));
-	numbers = candidate_units(index, &scratch, name);
+	TRY(open_whole(debuginfo));
+	numbers = unit_search__find(&debuginfo->search->functions, &scratch, name);
 	scan_together(debuginfo, &numbers);
 	vec_for_each(number, &numbers) {
 		const struct unit_code *code = code_of(debuginfo, *number);
@@ -251,9 +232,10 @@ struct error *debuginfo__function_names(struct debuginfo *debuginfo, struct name
 	struct index *index;
 	ARENA(scratch);
 
-	TRY(open_functions(debuginfo, &index));
+	TRY(open_whole(debuginfo));
+	index = unit_search__index(&debuginfo->search->functions);
 	list_indexed_names(index, &scratch, name, &names);
-	unscanned = candidate_units(index, &scratch, literal_name(ANY_NAME));
+	unscanned = units_named(index, &scratch, literal_name(ANY_NAME));
 	vec_for_each(number, &unscanned) {
 		const struct unit_code *code = code_of(debuginfo, *number);
 
@@ -314,7 +296,7 @@ struct error *debuginfo__find_units_with_file(struct debuginfo *debuginfo, const
 	ARENA(scratch);
 
 	TRY(open_files(debuginfo, &index));
-	numbers = candidate_units(index, &scratch, literal_name(path_basename(path)));
+	numbers = units_named(index, &scratch, literal_name(path_basename(path)));
 	vec_for_each(number, &numbers) {
 		if (!units__die(&debuginfo->search->units, *number, &unit))
 			warn_of_unreadable_unit(debuginfo);
@@ -437,11 +419,10 @@ void debuginfo__subprograms_in(struct debuginfo *debuginfo, Dwarf_Die *unit, str
 	}
 }
 
-void debuginfo__expect_functions(struct debuginfo *debuginfo)
+void debuginfo__expect_functions(struct debuginfo *debuginfo, struct name_pattern name)
 {
-	struct index *index;
-
-	error__ignore(open_functions(debuginfo, &index));
+	if (!error__ignore(open_whole(debuginfo)))
+		unit_search__prepare(&debuginfo->search->functions, name);
 }
 
 void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct dies *dies)

@@ -8,7 +8,7 @@
 /*
  * Searches over all units. Nothing else walks the whole of the DWARF. A search has three steps:
  *
- *	the index     says which units have the name (unit-names.h)
+ *	the index     says which units have the name (unit-search.h)
  *	the scanner   finds the offsets of the DIEs in those units (scan/scan.h)
  *	libdw         reads only those DIEs (units.h)
  *
@@ -43,8 +43,8 @@ struct error *debuginfo__all_units(struct debuginfo *debuginfo, struct dies *fou
 void debuginfo__subprograms_in(struct debuginfo *debuginfo, Dwarf_Die *unit, struct arena *arena,
 			       struct dies *found);
 
-/* Only saves time: indexes the functions now, while the symbols are still being sorted. */
-void debuginfo__expect_functions(struct debuginfo *debuginfo);
+/* Only saves time: looks for the units of @name now, while the symbols are still being sorted. */
+void debuginfo__expect_functions(struct debuginfo *debuginfo, struct name_pattern name);
 
 /* Only saves time: reads the line tables of the units that hold @dies, on threads. */
 void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct dies *dies);

@@ -125,14 +125,19 @@ static struct unit_ranges read_all_ranges(struct units *units, struct arena *are
 static void build_index(void *object, struct strbuf *content)
 {
 	struct units units = *(struct units *)object;
-	const struct relocator *relocator = units.debuginfo->relocator;
+	struct relocator *relocator = units.debuginfo->relocator;
 	struct units_header header = {};
 	struct unit_ranges ranges;
 	ARENA(scratch);
 
-	error__ignore(units__relocate_all(&units));
-	header.can_relocate_by_unit = relocator && relocator__can_go_by_unit(relocator);
 	header.is_damaged = !scan_file__list_units(&units.file, &scratch);
+	header.can_relocate_by_unit = relocator && !header.is_damaged &&
+				      relocator__can_go_by_unit(relocator) &&
+				      !error__ignore(units__relocate_roots(&units));
+	if (relocator && !header.can_relocate_by_unit) {
+		error__ignore(units__relocate_all(&units));
+		header.is_damaged = !scan_file__list_units(&units.file, &scratch);
+	}
 	ranges = read_all_ranges(&units, &scratch);
 	header.unit_count = units.file.unit_count;
 	header.range_count = ranges.count;

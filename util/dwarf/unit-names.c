@@ -150,6 +150,15 @@ static struct index *open_index(struct units *units, const char *kind,
 	return index__open(debuginfo->arena, debuginfo->context, &source);
 }
 
+struct numbers units_named(struct index *index, struct arena *arena, struct name_pattern name)
+{
+	struct numbers numbers = {};
+
+	name_index__find(index, arena, literal_name(ANY_NAME), &numbers);
+	name_index__find(index, arena, name, &numbers);
+	return numbers;
+}
+
 struct index *units__index_functions(struct units *units)
 {
 	return open_index(units, "functions", build_functions);

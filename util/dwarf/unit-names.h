@@ -16,4 +16,7 @@ struct index *units__index_functions(struct units *units);
 /* By the last components of the paths in a unit's line table. */
 struct index *units__index_files(struct units *units);
 
+/* The units under @name in either of those, and the units that may have any name. */
+struct numbers units_named(struct index *index, struct arena *arena, struct name_pattern name);
+
 #endif

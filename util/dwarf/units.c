@@ -9,6 +9,9 @@
 /* libdw reads a usual line table in the time that the scanner takes for this many bytes. */
 #define LINE_TABLE_COST (1ULL << 20)
 
+/* A unit's header and first DIE have a dozen at most. */
+#define MAX_ROOT_RELOCATIONS 64
+
 struct scan_worker {
 	struct arena arena;
 	struct scanner *scanner;
@@ -68,6 +71,29 @@ struct error *units__relocate_all(struct units *units)
 	if (!debuginfo->relocator)
 		return NULL;
 	return relocator__apply_all(debuginfo->relocator, debuginfo->context->progress);
+}
+
+struct error *units__relocate(struct units *units, u32 number)
+{
+	const struct scan_file *file = &units->file;
+
+	if (!units->debuginfo->relocator)
+		return NULL;
+	return relocator__apply_unit(units->debuginfo->relocator, file->info.bytes,
+				     file->unit_offsets[number], scan_file__unit_end(file, number));
+}
+
+struct error *units__relocate_roots(struct units *units)
+{
+	static const char *const lists[] = { ".debug_addr", ".debug_ranges", ".debug_rnglists" };
+	struct relocator *relocator = units->debuginfo->relocator;
+
+	for (size_t i = 0; relocator && i < ARRAY_SIZE(lists); i++)
+		TRY(relocator__apply_section(relocator, lists[i]));
+	for (size_t i = 0; relocator && i < units->file.unit_count; i++)
+		TRY(relocator__apply_next(relocator, units->file.info.bytes,
+					  units->file.unit_offsets[i], MAX_ROOT_RELOCATIONS));
+	return NULL;
 }
 
 /*
@@ -135,14 +161,9 @@ bool units__open_among_all(struct units *units, u64 offset, Dwarf_Die *die)
 
 static bool open_unit(struct units *units, u32 number, Dwarf_Die *die)
 {
-	struct relocator *relocator = units->debuginfo->relocator;
-	const struct scan_file *file = &units->file;
-	u64 offset = file->unit_offsets[number], root;
-	u64 end = number + 1 < file->unit_count ? file->unit_offsets[number + 1] : file->info.size;
+	u64 offset = units->file.unit_offsets[number], root;
 
-	if (is_handle_worthwhile(units) &&
-	    !(relocator &&
-	      error__ignore(relocator__apply_unit(relocator, file->info.bytes, offset, end))) &&
+	if (is_handle_worthwhile(units) && !error__ignore(units__relocate(units, number)) &&
 	    scanner__stands_alone(units->scanner, offset, &root) &&
 	    open_alone(units, offset, root, die)) {
 		units->states[number].has_own_handle = true;

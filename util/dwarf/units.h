@@ -29,6 +29,12 @@ struct units {
 /* Needed before a scan of all units. */
 struct error *units__relocate_all(struct units *units);
 
+/* Or of one unit, with its line table and its lists. */
+struct error *units__relocate(struct units *units, u32 number);
+
+/* Or of just the header, the first DIE and the addresses of each. */
+struct error *units__relocate_roots(struct units *units);
+
 /* The first DIE of a unit, or of the one split off it. False for a unit of types, or none. */
 bool units__die(struct units *units, u32 number, Dwarf_Die *die);
 

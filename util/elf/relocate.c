@@ -14,6 +14,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdatomic.h>
+#include <sys/param.h>
 
 #include "util/base/parallel.h"
 #include "util/base/string.h"
@@ -25,6 +26,8 @@
 /* How many relocations are read to find where a unit's part of another section ends. */
 #define MAX_LOOKAHEAD 65536
 #define MAX_TABLES_BY_UNIT 16
+#define CHECKED_AT_ONCE 8192
+#define FETCH_DISTANCE 128
 
 enum batch_state {
 	BATCH_PENDING,
@@ -49,7 +52,6 @@ struct relocator {
 	struct section_map map;
 	struct elf_symtab symtab;
 	VEC(struct relocation_table) tables;
-	atomic_bool is_unordered;
 	bool is_complete;
 };
 
@@ -153,17 +155,14 @@ static enum batch_state apply_batch(struct relocator *relocator,
 {
 	size_t index = batch_start(relocator, table, batch), symbol = SIZE_MAX;
 	size_t end = batch_start(relocator, table, batch + 1);
-	u64 previous = index ? read_relocation(relocator, table, index - 1).r_offset : 0, base = 0;
 	const struct elf_file *file = relocator->file;
+	u64 base = 0;
 
 	for (; index < end; index++) {
 		GElf_Rela relocation = read_relocation(relocator, table, index);
 		struct relocation_kind kind = kind_of(file->arch, &relocation);
 		u64 offset = relocation.r_offset;
 
-		if (offset < previous)
-			relocator->is_unordered = true;
-		previous = offset;
 		if (kind.operation == RELOCATION_NONE)
 			continue;
 		if (kind.operation == RELOCATION_UNKNOWN)
@@ -259,14 +258,53 @@ struct error *relocator__apply_section(struct relocator *relocator, const char *
 	return NULL;
 }
 
+struct table_check {
+	const struct relocator *relocator;
+	const struct relocation_table *table;
+	atomic_bool has_failed;
+};
+
+static void check_entries(void *shared, size_t worker __maybe_unused, size_t item)
+{
+	struct table_check *check = shared;
+	const struct relocator *relocator = check->relocator;
+	const struct relocation_table *table = check->table;
+	size_t index = item * CHECKED_AT_ONCE, end = MIN(index + CHECKED_AT_ONCE, table->count);
+	u64 previous = index ? read_relocation(relocator, table, index - 1).r_offset : 0;
+	bool has_failed = false;
+
+	for (; index < end; index++) {
+		GElf_Rela relocation = read_relocation(relocator, table, index);
+		struct relocation_kind kind = kind_of(relocator->file->arch, &relocation);
+
+		__builtin_prefetch((const GElf_Rela *)table->entries->d_buf + index +
+				   FETCH_DISTANCE);
+		has_failed |= (relocation.r_offset < previous) |
+			      (relocation.r_offset >= table->size) |
+			      (relocation.r_offset + kind.bits / 8 > table->size) |
+			      (kind.operation == RELOCATION_UNKNOWN) |
+			      (GELF_R_SYM(relocation.r_info) >= relocator->symtab.count);
+		previous = relocation.r_offset;
+	}
+	if (has_failed)
+		check->has_failed = true;
+}
+
 bool relocator__can_go_by_unit(const struct relocator *relocator)
 {
 	vec_for_each(table, &relocator->tables) {
+		struct table_check check = { relocator, table };
+
 		if (table->entries->d_type != ELF_T_RELA)
 			return false;
+		parallel_job__run(&(struct parallel_job){ check_entries, &check,
+							  (table->count + CHECKED_AT_ONCE - 1) /
+								  CHECKED_AT_ONCE,
+							  table->entries->d_size });
+		if (check.has_failed)
+			return false;
 	}
-	return relocator->is_complete && !relocator->is_unordered &&
-	       relocator->tables.count <= MAX_TABLES_BY_UNIT;
+	return relocator->tables.count <= MAX_TABLES_BY_UNIT;
 }
 
 static size_t count_before(const struct relocator *relocator, const struct relocation_table *table,
@@ -377,15 +415,73 @@ static struct error *apply_unit(struct relocator *relocator, const struct reloca
 	return NULL;
 }
 
+/* NULL if nothing is left to do to those bytes. */
+static const struct relocation_table *pending_table(const struct relocator *relocator,
+						    const void *bytes)
+{
+	vec_for_each(table, &relocator->tables) {
+		if (table->bytes == bytes && !relocator->is_complete)
+			return table;
+	}
+	return NULL;
+}
+
 struct error *relocator__apply_unit(struct relocator *relocator, const void *info, u64 start,
 				    u64 end)
 {
-	vec_for_each(table, &relocator->tables) {
-		if (table->bytes == info && !relocator->is_complete)
-			TRY(apply_unit(relocator, table, count_before(relocator, table, start),
-				       count_before(relocator, table, end)));
+	const struct relocation_table *table = pending_table(relocator, info);
+
+	return table ? apply_unit(relocator, table, count_before(relocator, table, start),
+				  count_before(relocator, table, end)) :
+		       NULL;
+}
+
+struct error *relocator__apply_next(struct relocator *relocator, const void *info, u64 start,
+				    size_t count)
+{
+	const struct relocation_table *table = pending_table(relocator, info);
+	size_t first = table ? count_before(relocator, table, start) : 0;
+
+	return table ? apply_some(relocator, table, first, MIN(first + count, table->count)) : NULL;
+}
+
+static size_t section_number(const struct elf_file *file, const char *name)
+{
+	GElf_Shdr header;
+	Elf_Scn *scn = elf_file__section(file, name, &header);
+
+	return scn ? elf_ndxscn(scn) : SIZE_MAX;
+}
+
+/* Most assemblers count from the section. RISC-V's keeps a label for each string. */
+bool relocator__has_plain_addends(const struct relocator *relocator)
+{
+	size_t strings = section_number(relocator->file, ".debug_str"), section;
+	size_t paths = section_number(relocator->file, ".debug_line_str");
+	GElf_Sym symbol;
+
+	if (relocator->is_complete || relocator->file->is_big_endian != (BYTE_ORDER == BIG_ENDIAN))
+		return false;
+	for (size_t i = 0; i < relocator->symtab.count; i++) {
+		if (elf_symtab__get(&relocator->symtab, i, &symbol, &section) && symbol.st_value &&
+		    (section == strings || section == paths))
+			return false;
 	}
-	return NULL;
+	return true;
+}
+
+const void *relocator__entries(const struct relocator *relocator, const void *info, u64 start,
+			       u64 end, size_t *size)
+{
+	const struct relocation_table *table = pending_table(relocator, info);
+	size_t entry_size = gelf_fsize(relocator->file->elf, ELF_T_RELA, 1, EV_CURRENT), first;
+
+	*size = 0;
+	if (!table)
+		return NULL;
+	first = count_before(relocator, table, start);
+	*size = (MAX(count_before(relocator, table, end), first) - first) * entry_size;
+	return (const u8 *)table->entries->d_buf + first * entry_size;
 }
 
 static struct error *add_table(struct relocator *relocator, struct arena *arena, Elf_Scn *scn,
@@ -409,6 +505,9 @@ static struct error *add_table(struct relocator *relocator, struct arena *arena,
 				  file->path, name);
 	if (table.count > INT_MAX)
 		return error__new(EFBIG, "%s has too many relocations for %s.", file->path, name);
+	if (pending_table(relocator, data->d_buf) && data->d_size)
+		return error__new(EBADMSG, "%s is damaged: %s has two tables of relocations.",
+				  file->path, name);
 	table.bytes = data->d_buf;
 	table.size = data->d_size;
 	table.batch_count = (table.count + BATCH_SIZE - 1) / BATCH_SIZE;

@@ -22,7 +22,7 @@ struct error *relocator__apply_all(struct relocator *relocator, struct progress 
 /* @name is that of the section to patch. */
 struct error *relocator__apply_section(struct relocator *relocator, const char *name);
 
-/* After relocator__apply_all(): whether another run may use relocator__apply_unit() instead. */
+/* Whether the relocations are sound and in order, as all that follows needs. It reads them all. */
 bool relocator__can_go_by_unit(const struct relocator *relocator);
 
 /*
@@ -31,5 +31,16 @@ bool relocator__can_go_by_unit(const struct relocator *relocator);
  */
 struct error *relocator__apply_unit(struct relocator *relocator, const void *info, u64 start,
 				    u64 end);
+
+/* Applies the first @count from the offset @start on. */
+struct error *relocator__apply_next(struct relocator *relocator, const void *info, u64 start,
+				    size_t count);
+
+/* Whether some are still to be applied, and hold each offset of a string as the file would. */
+bool relocator__has_plain_addends(const struct relocator *relocator);
+
+/* The entries, as bytes, of those from @start up to @end. */
+const void *relocator__entries(const struct relocator *relocator, const void *info, u64 start,
+			       u64 end, size_t *size);
 
 #endif

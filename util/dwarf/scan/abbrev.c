@@ -126,20 +126,26 @@ bool abbrev_table__parse(struct abbrev_table *table, struct arena *arena, struct
 	return !code && !next.has_failed;
 }
 
+/* Two zeros end an abbreviation, and nothing but the next code can follow two zeros. */
+static const u8 *find_code(const struct cursor *table, u64 code)
+{
+	u8 first = code < 0x80 ? code : code | 0x80;
+
+	for (const u8 *at = table->at; (at = memchr(at, first, table->end - at)); at++) {
+		struct cursor candidate = { at, table->end };
+
+		if ((at == table->at || (at - table->at > 2 && !at[-1] && !at[-2])) &&
+		    cursor__uleb(&candidate) == code)
+			return candidate.at;
+	}
+	return NULL;
+}
+
 bool abbrev__seek(struct cursor *bytes, u64 code)
 {
-	struct cursor next = *bytes;
-	struct attribute attribute;
-	u64 seen;
+	const u8 *tag = code ? find_code(bytes, code) : NULL;
 
-	while ((seen = cursor__uleb(&next))) {
-		cursor__uleb(&next);
-		cursor__skip(&next, 1);
-		if (seen == code)
-			break;
-		while (cursor__attribute(&next, &attribute))
-			continue;
-	}
-	*bytes = next;
-	return seen && !next.has_failed;
+	bytes->at = tag ?: bytes->end;
+	cursor__uleb(bytes);
+	return cursor__skip(bytes, 1);
 }

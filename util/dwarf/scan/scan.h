@@ -4,6 +4,7 @@
 
 #include <gelf.h>
 
+#include "util/base/name-pattern.h"
 #include "util/base/vec.h"
 
 /*
@@ -40,6 +41,11 @@ bool scan_file__list_units(struct scan_file *file, struct arena *arena);
 /* The number of the unit that holds @offset, if any does. */
 size_t scan_file__unit_holding(const struct scan_file *file, u64 offset);
 
+static inline u64 scan_file__unit_end(const struct scan_file *file, size_t number)
+{
+	return number + 1 < file->unit_count ? file->unit_offsets[number + 1] : file->info.size;
+}
+
 /* One thread's working memory. */
 struct scanner;
 
@@ -74,5 +80,16 @@ bool scanner__paths(struct scanner *scanner, u64 unit, struct scanned_paths *fou
 
 /* Whether it is a whole compile unit whose DIEs refer to no other unit. Gives its first DIE. */
 bool scanner__stands_alone(struct scanner *scanner, u64 unit, u64 *root);
+
+/* The bytes by which a unit would refer to a name. */
+struct sieve;
+
+/* NULL if the name, the file or this processor does not allow a quick search. */
+const struct sieve *sieve__new(struct arena *arena, const struct scan_file *file,
+			       struct name_pattern name);
+bool sieve__finds(const struct sieve *sieve, const void *bytes, size_t size);
+
+/* False only if no DIE of the unit has the name, be it its own or that of its origin. */
+bool scanner__may_have_name(struct scanner *scanner, u64 unit, const struct sieve *sieve);
 
 #endif

@@ -227,7 +227,7 @@ struct error *lookup_functions(struct target *target, struct name_pattern patter
 			arena__strndup(lookup.arena, pattern.text, strcspn(pattern.text, "@"));
 	TRY(target__debuginfo(target, &lookup.debuginfo));
 	if (lookup.debuginfo && target->kind != TARGET_PROGRAM)
-		debuginfo__expect_functions(lookup.debuginfo);
+		debuginfo__expect_functions(lookup.debuginfo, lookup.pattern);
 	add_symbols(&lookup);
 	TRY(add_dies_and_source_names(&lookup));
 	if (version)
