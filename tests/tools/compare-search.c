@@ -9,14 +9,17 @@
 #include "util/base/strbuf.h"
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
 #include "util/dwarf/scan/scan.h"
 #include "util/dwarf/search.h"
+#include "util/dwarf/unit-lines.h"
 #include "util/elf/relocate.h"
 #include "util/target/target.h"
 
 /* Of questions that take a name, and of units that are read in full. */
 #define MAX_NAMES 300
 #define MAX_UNITS 12
+#define MAX_SIEVES 8
 
 struct comparison {
 	struct arena *arena;
@@ -128,6 +131,27 @@ static void describe_unit(Dwarf_Die *unit, struct strbuf *text)
 	}
 }
 
+/* The walked file has no scanner, so its rows are libdw's. */
+static void compare_rows(Dwarf_Die *scanned, Dwarf_Die *walked)
+{
+	struct line_table ours = {}, theirs = {};
+	const char *name = dwarf_diename(walked);
+
+	require(line_table__open(&ours, scanned) == line_table__open(&theirs, walked) &&
+			ours.count == theirs.count && !theirs.scanned,
+		"the rows of", name);
+	require(ours.scanned || !ours.count || !unit_lines__of(scanned), "who can read", name);
+	for (size_t i = 0; i < ours.count; i++) {
+		struct line_row a = line_table__row(&ours, i), b = line_table__row(&theirs, i);
+
+		require(a.address == b.address && a.line.number == b.line.number &&
+				streq_or_null(a.line.file, b.line.file) && a.column == b.column &&
+				a.is_statement == b.is_statement &&
+				a.ends_prologue == b.ends_prologue && a.is_end == b.is_end,
+			"a row of", name);
+	}
+}
+
 static void compare_contents(Dwarf_Die *scanned, Dwarf_Die *walked)
 {
 	STRBUF(ours);
@@ -157,6 +181,8 @@ static size_t compare_addresses(struct comparison *comparison, Dwarf_Die *unit, 
 				"the addresses of", dwarf_diename(unit));
 		if (in_full && !count && is_same(&found, unit))
 			compare_contents(&found, unit);
+		if (!count && is_same(&found, unit))
+			compare_rows(&found, unit);
 		count++;
 	}
 	return count;
@@ -258,6 +284,28 @@ static size_t compare_files(struct comparison *comparison)
 	return all.count;
 }
 
+/* Whatever the size of the file: no sieve may hold back a unit that has its name. */
+static void compare_sieves(struct arena *arena, const struct scan_file *file,
+			   struct scanner *scanner)
+{
+	struct scanner *sifter = scanner__new(arena, file);
+	struct scanned_functions functions;
+
+	for (size_t i = 0; i < file->unit_count; i += 1 + file->unit_count / MAX_UNITS) {
+		if (!scanner__functions(scanner, file->unit_offsets[i], &functions))
+			continue;
+		for (size_t k = 0; k < functions.count; k += 1 + functions.count / MAX_SIEVES) {
+			const char *name = functions.items[k].name ?: "";
+			ARENA(scratch);
+			const struct sieve *sieve = sieve__new(&scratch, file, literal_name(name));
+
+			require(!sieve || scanner__may_have_name(sifter, file->unit_offsets[i],
+								 sieve),
+				"the sieve of", name);
+		}
+	}
+}
+
 /* The answers would agree even if the scanner left everything to libdw. */
 static size_t count_unscanned(struct arena *arena, const struct debuginfo *debuginfo)
 {
@@ -280,6 +328,7 @@ static size_t count_unscanned(struct arena *arena, const struct debuginfo *debug
 		count += !scanner__functions(scanner, file.unit_offsets[i], &functions) ||
 			 !scanner__ranges(scanner, file.unit_offsets[i], &ranges) ||
 			 !scanner__paths(scanner, file.unit_offsets[i], &paths);
+	compare_sieves(arena, &file, scanner);
 	return count;
 }
 

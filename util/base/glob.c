@@ -61,6 +61,8 @@ bool glob_matches_n(const char *pattern, const char *text, size_t length)
 	while (position < length) {
 		if (*pattern == '*') {
 			after_star = ++pattern;
+			if (!*pattern)
+				return true;
 			star_position = position;
 			continue;
 		}

@@ -80,6 +80,8 @@ void strbuf__add_printable(struct strbuf *buffer, const char *text, const char *
 		const char *start = text;
 		size_t length;
 
+		while (*text >= ' ' && *text < 0x7f)
+			text++;
 		while (*text && (length = printable_length(text) ?: strchr(keep, *text) != NULL))
 			text += length;
 		strbuf__add_bytes(buffer, start, text - start);

@@ -39,9 +39,8 @@ bool is_identifier(const char *text)
 {
 	if (!*text || isdigit((u8)*text))
 		return false;
-	while (is_identifier_char(*text))
-		text++;
-	return !*text;
+	return !text[strspn(text,
+			    "abcdefghijklmnopqrstuvwxyz_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
 }
 
 bool parse_u64(const char *text, int base, u64 *value)

@@ -71,6 +71,7 @@ struct error *probe_command__functions(struct probe_command *command)
 	struct filter *filter;
 	struct target *target;
 	struct json array = {};
+	size_t shown = 0;
 
 	TRY(filter__parse(command->context.arena, command->filter ?: DEFAULT_FUNCTION_FILTER,
 			  &filter));
@@ -87,8 +88,10 @@ struct error *probe_command__functions(struct probe_command *command)
 		if (command->json)
 			json__add_string(array, NULL, *name);
 		else
-			print_line(stdout, "%s", *name);
+			names.items[shown++] = *name;
 	}
+	names.count = shown;
+	print_each_line(&names);
 	return NULL;
 }
 

@@ -2,6 +2,7 @@
 #include "util/dwarf/die.h"
 
 #include "util/base/string.h"
+#include "util/dwarf/unit-lines.h"
 
 #define MAX_ORIGIN_CHAIN 16
 
@@ -94,11 +95,21 @@ Dwarf_Die die__origin(Dwarf_Die *die)
 	return origin;
 }
 
+const char *unit_file(Dwarf_Die *unit, u64 number)
+{
+	struct unit_lines *lines = unit_lines__of(unit);
+	const char *path = lines ? unit_lines__file(lines, number) : NULL;
+	Dwarf_Files *files;
+
+	if (path || dwarf_getsrcfiles(unit, &files, NULL))
+		return path;
+	return dwarf_filesrc(files, number, NULL, NULL);
+}
+
 /* Not dwarf_decl_file(): in elfutils 0.188 it rejects file 0, which DWARF 5 uses. */
 const char *die__file(Dwarf_Die *die, unsigned int attribute)
 {
 	Dwarf_Attribute found;
-	Dwarf_Files *files;
 	Dwarf_Half version;
 	Dwarf_Word index;
 	Dwarf_Die unit;
@@ -106,9 +117,7 @@ const char *die__file(Dwarf_Die *die, unsigned int attribute)
 	if (dwarf_formudata(dwarf_attr_integrate(die, attribute, &found), &index) ||
 	    !dwarf_cu_die(found.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL))
 		return NULL;
-	if ((!index && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL))
-		return NULL;
-	return dwarf_filesrc(files, index, NULL, NULL);
+	return index || version >= 5 ? unit_file(&unit, index) : NULL;
 }
 
 bool die__is_function(Dwarf_Die *die)

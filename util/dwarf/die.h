@@ -66,4 +66,7 @@ bool die__entry(Dwarf_Die *die, struct image_addr *entry);
 /* The section .debug_NAME of the file that holds @unit, or NULL. */
 Elf_Data *unit_section(Dwarf_CU *unit, const char *name);
 
+/* The path that has @number in the line table of @unit, or NULL. */
+const char *unit_file(Dwarf_Die *unit, u64 number);
+
 #endif

@@ -3,19 +3,30 @@
 
 #include "util/dwarf/die.h"
 
+#include "util/dwarf/unit-lines.h"
+
 bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit)
 {
-	Dwarf_Die unit;
+	const struct scanned_rows *rows;
 
-	return dwarf_diecu(die_in_unit, &unit, NULL, NULL) &&
-	       !dwarf_getsrclines(&unit, &table->rows, &table->count);
+	*table = (struct line_table){ .lines = unit_lines__of(die_in_unit) };
+	if (!dwarf_diecu(die_in_unit, &table->unit, NULL, NULL))
+		return false;
+	rows = table->lines ? unit_lines__rows(table->lines) : NULL;
+	if (!rows)
+		return !dwarf_getsrclines(&table->unit, &table->rows, &table->count);
+	table->scanned = rows->items;
+	table->count = rows->count;
+	return true;
 }
 
-static u64 row_address(Dwarf_Line *row)
+static u64 row_address(const struct line_table *table, size_t index)
 {
 	Dwarf_Addr address = 0;
 
-	dwarf_lineaddr(row, &address);
+	if (table->scanned)
+		return table->scanned[index].address;
+	dwarf_lineaddr(dwarf_onesrcline(table->rows, index), &address);
 	return address;
 }
 
@@ -33,7 +44,7 @@ size_t line_table__count_up_to(const struct line_table *table, struct image_addr
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (row_address(dwarf_onesrcline(table->rows, middle)) <= pc.value)
+		if (row_address(table, middle) <= pc.value)
 			low = middle + 1;
 		else
 			high = middle;
@@ -41,10 +52,10 @@ size_t line_table__count_up_to(const struct line_table *table, struct image_addr
 	return low;
 }
 
-struct line_row line_table__row(const struct line_table *table, size_t index)
+static struct line_row row_of_libdw(const struct line_table *table, size_t index)
 {
 	Dwarf_Line *row = dwarf_onesrcline(table->rows, index);
-	struct line_row result = { .address = row_address(row),
+	struct line_row result = { .address = row_address(table, index),
 				   .line.file = dwarf_linesrc(row, NULL, NULL),
 				   .is_statement = row_flag(row, dwarf_linebeginstatement),
 				   .ends_prologue = row_flag(row, dwarf_lineprologueend),
@@ -55,19 +66,38 @@ struct line_row line_table__row(const struct line_table *table, size_t index)
 	return result;
 }
 
+struct line_row line_table__row(const struct line_table *table, size_t index)
+{
+	Dwarf_Die unit = table->unit;
+	struct scanned_row row;
+
+	if (!table->scanned)
+		return row_of_libdw(table, index);
+	row = table->scanned[index];
+	return (struct line_row){
+		.address = row.address,
+		.line = { unit_lines__file(table->lines, row.file) ?: unit_file(&unit, row.file),
+			  row.line },
+		.column = row.column,
+		.is_statement = row.is_statement,
+		.ends_prologue = row.ends_prologue,
+		.is_end = row.is_end,
+	};
+}
+
 bool line_at(Dwarf_Die *die_in_unit, struct image_addr pc, struct source_line *line)
 {
 	struct line_table table;
-	Dwarf_Line *row;
+	struct line_row row;
 	size_t count;
 
 	if (!line_table__open(&table, die_in_unit))
 		return false;
 	count = line_table__count_up_to(&table, pc);
-	row = count ? dwarf_onesrcline(table.rows, count - 1) : NULL;
-	if (!row || row_flag(row, dwarf_lineendsequence) || dwarf_lineno(row, &line->number))
+	row = count ? line_table__row(&table, count - 1) : (struct line_row){ .is_end = true };
+	if (row.is_end)
 		return false;
-	line->file = dwarf_linesrc(row, NULL, NULL);
+	*line = row.line;
 	return line->file && line->number > 0;
 }
 
@@ -114,9 +144,8 @@ bool prologue_end(Dwarf_Die *subprogram, struct image_addr entry, struct image_a
 	/* clang marks the row. gcc does not, and starts its second row there. */
 	for (size_t i = line_table__count_up_to(&table, (struct image_addr){ entry.value - 1 });
 	     i < table.count; i++) {
-		Dwarf_Line *row = dwarf_onesrcline(table.rows, i);
-		bool is_marked = row_flag(row, dwarf_lineprologueend);
-		u64 address = row_address(row);
+		bool is_marked = line_table__row(&table, i).ends_prologue;
+		u64 address = row_address(&table, i);
 
 		if (dwarf_haspc(subprogram, address) <= 0)
 			break;

@@ -9,8 +9,11 @@ struct source_line {
 	int number;
 };
 
-/* The rows of one unit, which libdw sorts by address. */
+/* The rows of one unit, by address. They are the scanner's, or else libdw's. */
 struct line_table {
+	Dwarf_Die unit;
+	struct unit_lines *lines;
+	const struct scanned_row *scanned;
 	Dwarf_Lines *rows;
 	size_t count;
 };

@@ -6,6 +6,7 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/unit-files.h"
 #include "util/dwarf/unit-index.h"
 #include "util/dwarf/unit-search.h"
 
@@ -186,14 +187,56 @@ static struct error *check_unit(struct debuginfo *debuginfo, const struct unit_c
 			  debuginfo->file->path, number + 1);
 }
 
+struct unit_choice {
+	struct units *units;
+	const bool *is_chosen;
+};
+
+const struct unit_choice *debuginfo__units_about(struct debuginfo *debuginfo, const char *path)
+{
+	struct unit_choice *choice = arena__new(debuginfo->arena, struct unit_choice);
+
+	if (error__ignore(open_whole(debuginfo)))
+		return NULL;
+	choice->units = &debuginfo->search->units;
+	choice->is_chosen = units__about_file(choice->units, debuginfo->arena, path);
+	return choice;
+}
+
+static bool unit_choice__lacks(const struct unit_choice *choice, u32 number)
+{
+	return choice && number < choice->units->file.unit_count && !choice->is_chosen[number];
+}
+
+bool unit_choice__leaves_out(const struct unit_choice *choice, struct image_addr pc)
+{
+	u32 number;
+
+	return choice && units__number_at(choice->units, pc, &number) &&
+	       unit_choice__lacks(choice, number);
+}
+
 struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name_pattern name,
 					struct dies *found)
 {
+	return debuginfo__find_functions_in(debuginfo, NULL, name, found);
+}
+
+struct error *debuginfo__find_functions_in(struct debuginfo *debuginfo,
+					   const struct unit_choice *choice,
+					   struct name_pattern name, struct dies *found)
+{
+	size_t kept = 0;
 	struct numbers numbers;
 	ARENA(scratch);
 
 	TRY(open_whole(debuginfo));
 	numbers = unit_search__find(&debuginfo->search->functions, &scratch, name);
+	vec_for_each(number, &numbers) {
+		if (!unit_choice__lacks(choice, *number))
+			numbers.items[kept++] = *number;
+	}
+	numbers.count = kept;
 	scan_together(debuginfo, &numbers);
 	vec_for_each(number, &numbers) {
 		const struct unit_code *code = code_of(debuginfo, *number);
@@ -253,40 +296,6 @@ struct error *debuginfo__function_names(struct debuginfo *debuginfo, struct name
 	return NULL;
 }
 
-static bool libdw_finds_file(Dwarf_Die *unit, const char *path)
-{
-	Dwarf_Files *files;
-	size_t count;
-
-	if (dwarf_getsrcfiles(unit, &files, &count))
-		return false;
-	while (count--) {
-		if (path_tail_matches(dwarf_filesrc(files, count, NULL, NULL) ?: "", path))
-			return true;
-	}
-	return false;
-}
-
-/* Many files share a last component, and libdw reads a whole line table to list its files. */
-static bool unit_has_file(struct units *units, u32 number, Dwarf_Die *unit, const char *path)
-{
-	const char *wanted = path_basename(path);
-	struct scanned_paths paths;
-	ARENA(scratch);
-
-	if (!scanner__paths(units->scanner, units->file.unit_offsets[number], &paths))
-		return libdw_finds_file(unit, path);
-	vec_for_each(known, &paths) {
-		if (streq(path_basename(known->name), wanted) &&
-		    path_tail_matches(known->folder ? arena__printf(&scratch, "%s/%s",
-								    known->folder, known->name) :
-						      known->name,
-				      path))
-			return true;
-	}
-	return false;
-}
-
 struct error *debuginfo__find_units_with_file(struct debuginfo *debuginfo, const char *path,
 					      struct dies *found)
 {
@@ -300,7 +309,7 @@ struct error *debuginfo__find_units_with_file(struct debuginfo *debuginfo, const
 	vec_for_each(number, &numbers) {
 		if (!units__die(&debuginfo->search->units, *number, &unit))
 			warn_of_unreadable_unit(debuginfo);
-		else if (unit_has_file(&debuginfo->search->units, *number, &unit, path))
+		else if (units__has_file(&debuginfo->search->units, *number, &unit, path))
 			vec__push(debuginfo->arena, found, unit);
 	}
 	return NULL;

@@ -21,6 +21,19 @@
 struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name_pattern name,
 					struct dies *found);
 
+/* Some of the units. NULL stands for all of them. */
+struct unit_choice;
+
+/* Leaves out most of the units that are not @path and have no function that is declared there. */
+const struct unit_choice *debuginfo__units_about(struct debuginfo *debuginfo, const char *path);
+
+/* Whether @pc is in the code of a unit that is left out. */
+bool unit_choice__leaves_out(const struct unit_choice *choice, struct image_addr pc);
+
+struct error *debuginfo__find_functions_in(struct debuginfo *debuginfo,
+					   const struct unit_choice *choice,
+					   struct name_pattern name, struct dies *found);
+
 /* Appends the matching names of such functions, each once, in no order. It reads no DIEs. */
 struct error *debuginfo__function_names(struct debuginfo *debuginfo, struct name_pattern name,
 					struct strings *found);

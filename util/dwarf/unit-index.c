@@ -2,6 +2,7 @@
 #include "util/dwarf/unit-index.h"
 
 #include "util/base/parallel.h"
+#include "util/dwarf/unit-lines.h"
 #include "util/elf/relocate.h"
 
 /* The index holds this, then each unit's offset, then ranges that never overlap, by address. */
@@ -181,6 +182,7 @@ struct error *units__open(struct units *units, struct debuginfo *debuginfo)
 	if (!units->file.unit_offsets)
 		return NULL;
 	units->file.unit_count = header->unit_count;
+	units->lines = line_tables__open(arena, &units->file);
 	units->range_count = header->range_count;
 	units->states = arena__alloc(arena, header->unit_count, sizeof(*units->states));
 	return header->can_relocate_by_unit ? NULL : units__relocate_all(units);

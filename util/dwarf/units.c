@@ -4,10 +4,8 @@
 #include "util/base/parallel.h"
 #include "util/base/string.h"
 #include "util/base/bytes.h"
+#include "util/dwarf/unit-lines.h"
 #include "util/elf/relocate.h"
-
-/* libdw reads a usual line table in the time that the scanner takes for this many bytes. */
-#define LINE_TABLE_COST (1ULL << 20)
 
 /* A unit's header and first DIE have a dozen at most. */
 #define MAX_ROOT_RELOCATIONS 64
@@ -54,7 +52,7 @@ void units__scan(struct units *units, struct arena *arena, struct unit_scan scan
 		.bytes = scan.only ? units->file.info.size / units->file.unit_count * count :
 				     units->file.info.size,
 		.progress = units->debuginfo->context->progress,
-		.work = arena__printf(arena, "Indexing %s",
+		.work = arena__printf(arena, "%s %s", scan.work ?: "Indexing",
 				      path_basename(units->debuginfo->file->path)),
 	};
 
@@ -165,10 +163,8 @@ static bool open_unit(struct units *units, u32 number, Dwarf_Die *die)
 
 	if (is_handle_worthwhile(units) && !error__ignore(units__relocate(units, number)) &&
 	    scanner__stands_alone(units->scanner, offset, &root) &&
-	    open_alone(units, offset, root, die)) {
-		units->states[number].has_own_handle = true;
+	    open_alone(units, offset, root, die))
 		return true;
-	}
 	return units__open_among_all(units, offset, die);
 }
 
@@ -189,31 +185,16 @@ bool units__die(struct units *units, u32 number, Dwarf_Die *die)
 	return state->die;
 }
 
-struct line_job {
-	const struct units *units;
-	const struct numbers *numbers;
-};
-
-/* libdw is not safe with threads, but two handles share nothing that it writes to. */
-static void read_lines(void *shared, size_t worker __maybe_unused, size_t item)
+static void read_lines(void *shared, struct scanner *scanner, struct arena *arena,
+		       size_t worker __maybe_unused, u32 number)
 {
-	const struct line_job *job = shared;
-	const struct unit_state *state = &job->units->states[job->numbers->items[item]];
-	Dwarf_Lines *lines;
-	size_t count;
-
-	if (state->has_own_handle)
-		dwarf_getsrclines(state->die, &lines, &count);
+	line_tables__read(shared, scanner, arena, number);
 }
 
 void units__read_lines(struct units *units, const struct numbers *numbers)
 {
-	parallel_job__run(&(struct parallel_job){
-		.run = read_lines,
-		.shared = &(struct line_job){ units, numbers },
-		.count = numbers->count,
-		.bytes = numbers->count * LINE_TABLE_COST,
-		.progress = units->debuginfo->context->progress,
-		.work = "Reading line tables",
-	});
+	if (numbers->count)
+		units__scan(units, units->debuginfo->arena,
+			    (struct unit_scan){ read_lines, units->lines, numbers,
+						"Reading the lines of" });
 }

@@ -9,7 +9,6 @@
 
 struct unit_state {
 	bool is_opened;
-	bool has_own_handle;
 	Dwarf_Die *die; /* NULL if it has none to offer */
 };
 
@@ -20,6 +19,7 @@ struct units {
 	struct scanner *scanner; /* the main thread's */
 	bool is_damaged;	 /* more follows the last unit that can be read */
 
+	struct line_tables *lines;
 	struct index *index;
 	u64 range_count;
 	struct unit_state *states;
@@ -41,7 +41,7 @@ bool units__die(struct units *units, u32 number, Dwarf_Die *die);
 /* The same by its offset, through the handle that all units share. Nothing is remembered. */
 bool units__open_among_all(struct units *units, u64 offset, Dwarf_Die *die);
 
-/* Has libdw read the line tables of open units now, on threads. @numbers has no repeats. */
+/* Reads the line tables of open units now, on threads. @numbers has no repeats. */
 void units__read_lines(struct units *units, const struct numbers *numbers);
 
 /*
@@ -53,6 +53,7 @@ struct unit_scan {
 		     u32 number);
 	void *shared;
 	const struct numbers *only; /* NULL for all units */
+	const char *work;	    /* what to call it, if not indexing */
 };
 
 void units__scan(struct units *units, struct arena *arena, struct unit_scan scan);

@@ -19,7 +19,8 @@ struct symbols {
 	struct arena *arena;
 	struct symbol_table table;
 	struct added_symbols added;
-	struct symbol *rows; /* each is read on first use, and has no name till then */
+	struct index *function_names; /* opened on first use */
+	struct symbol *rows;	      /* each is read on first use, and has no name till then */
 };
 
 static bool read_added(const struct symbol_source *source, size_t entry, struct symbol *symbol)
@@ -109,6 +110,54 @@ void symbols__find(struct symbols *symbols, struct name_pattern pattern, struct 
 		if (symbol_name__matches(symbol->name, pattern))
 			vec__push(symbols->arena, found, symbol);
 	}
+}
+
+static void collect_function_names(struct symbols *symbols, struct name_pattern pattern,
+				   struct strings *names)
+{
+	struct symbol_list all = {};
+
+	symbols__find(symbols, pattern, &all);
+	vec_for_each(symbol, &all) {
+		if ((*symbol)->kind <= SYMBOL_IFUNC &&
+		    symbol_name__piece((*symbol)->name) != PIECE_PADDING)
+			vec__push(symbols->arena, names, (*symbol)->name);
+	}
+	strings__sort_unique(names);
+}
+
+/* The size of what follows, then each name with its NUL. */
+static void build_function_names(void *symbols, struct strbuf *content)
+{
+	struct strings names = {};
+	u64 size = 0;
+
+	collect_function_names(symbols, (struct name_pattern){ "*", true }, &names);
+	strbuf__add_bytes(content, &size, sizeof(size));
+	vec_for_each(name, &names)
+		strbuf__add_bytes(content, *name, strlen(*name) + 1);
+	size = content->length - sizeof(size);
+	memcpy(content->text, &size, sizeof(size));
+}
+
+void symbols__function_names(struct symbols *symbols, struct name_pattern pattern,
+			     struct strings *names)
+{
+	const char *text;
+	const u64 *size;
+
+	if (!pattern.is_glob || !streq(pattern.text, "*") || names->count)
+		return collect_function_names(symbols, pattern, names);
+	if (!symbols->function_names)
+		symbols->function_names = symbol_table__open_index(
+			&symbols->table, symbols->arena,
+			(struct index_source){ "names", {}, build_function_names, symbols });
+	size = index__item(symbols->function_names, u64, 0, 0);
+	text = size && *size ? index__read(symbols->function_names, sizeof(*size), *size) : NULL;
+	if (!text || text[*size - 1])
+		return;
+	for (const char *name = text; name < text + *size; name += strlen(name) + 1)
+		vec__push(symbols->arena, names, name);
 }
 
 static bool is_better_namesake(const struct symbol *symbol, const struct symbol *other)

@@ -39,6 +39,10 @@ void symbols__finish(struct symbols *symbols);
 /* Appends those that symbol_name__matches(), in order of address. */
 void symbols__find(struct symbols *symbols, struct name_pattern pattern, struct symbol_list *found);
 
+/* Appends the names of the functions that match, without padding, then sorts @names. */
+void symbols__function_names(struct symbols *symbols, struct name_pattern pattern,
+			     struct strings *names);
+
 /* The best one with exactly this name, or NULL. */
 const struct symbol *symbols__named(struct symbols *symbols, const char *name);
 

@@ -244,16 +244,21 @@ static bool identify(const struct symbol_table *table, struct index_source *sour
 	return true;
 }
 
+struct index *symbol_table__open_index(const struct symbol_table *table, struct arena *arena,
+				       struct index_source source)
+{
+	bool is_saved = table->entry_count >= MIN_ENTRIES_TO_SAVE && identify(table, &source);
+
+	source.can_build_aside &= is_saved && !source.identity;
+	return index__open(arena, is_saved ? table->sources.items[0]->context : NULL, &source);
+}
+
 void symbol_table__open(struct symbol_table *table, struct arena *arena)
 {
-	struct index_source source = { "symbols", {}, build, table };
-	bool is_saved;
-
 	table->entry_count = count_entries(table);
-	is_saved = table->entry_count >= MIN_ENTRIES_TO_SAVE && identify(table, &source);
-	source.can_build_aside = is_saved && !source.identity;
-	table->index =
-		index__open(arena, is_saved ? table->sources.items[0]->context : NULL, &source);
+	table->index = symbol_table__open_index(
+		table, arena,
+		(struct index_source){ "symbols", {}, build, table, .can_build_aside = true });
 }
 
 static struct table_header read_header(const struct symbol_table *table)

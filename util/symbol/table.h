@@ -42,6 +42,10 @@ struct symbol_table {
 /* A large table is sorted on another thread, which the first use waits for. */
 void symbol_table__open(struct symbol_table *table, struct arena *arena);
 
+/* Opens something else that depends on the entries alone, and is saved if the table is. */
+struct index *symbol_table__open_index(const struct symbol_table *table, struct arena *arena,
+				       struct index_source source);
+
 u32 symbol_table__count(const struct symbol_table *table);
 
 /* Always gives a symbol with a name and a section, whatever the index says. */

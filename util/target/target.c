@@ -80,15 +80,7 @@ void target__function_names(struct target *target, struct strings *names)
 void target__functions_matching(struct target *target, struct name_pattern pattern,
 				struct strings *names)
 {
-	struct symbol_list all = {};
-
-	symbols__find(target->symbols, pattern, &all);
-	vec_for_each(symbol, &all) {
-		if ((*symbol)->kind <= SYMBOL_IFUNC &&
-		    symbol_name__piece((*symbol)->name) != PIECE_PADDING)
-			vec__push(target->context->arena, names, (*symbol)->name);
-	}
-	strings__sort_unique(names);
+	symbols__function_names(target->symbols, pattern, names);
 }
 
 const char *target_kind__name(enum target_kind kind)

@@ -43,6 +43,20 @@ void print_line(FILE *stream, const char *format, ...)
 	put_line(stream, COLOR_NONE, strbuf__str(&text), "");
 }
 
+void print_each_line(const struct strings *lines)
+{
+	STRBUF(safe);
+
+	vec_for_each(line, lines) {
+		strbuf__add_printable(&safe, *line, "");
+		strbuf__add_char(&safe, '\n');
+		if (safe.length >= BUFSIZ || line == &lines->items[lines->count - 1]) {
+			fputs(safe.text, stdout);
+			strbuf__truncate(&safe, 0);
+		}
+	}
+}
+
 void print_colored(FILE *stream, enum color color, const char *format, ...)
 {
 	STRBUF(text);

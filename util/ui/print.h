@@ -41,4 +41,7 @@ void print_notes(struct context *context);
 /* Flushes standard output. Returns @status, or 1 if output was lost for all but a closed pipe. */
 int finish_output(int status);
 
+/* Each as a line of standard output. */
+void print_each_line(const struct strings *lines);
+
 #endif

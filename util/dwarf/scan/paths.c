@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The header of a line table lists folders, then files. Its rows are not read. */
+/* The header of a line table lists folders, then files. */
 #include "util/dwarf/scan/unit.h"
 
 static bool add_path(struct scanner *scanner, const char *name, u64 folder)
@@ -65,26 +65,70 @@ static bool read_table(struct scanner *scanner, const struct scan_unit *unit, st
 	return !header->has_failed;
 }
 
-static bool read_header(struct scanner *scanner, const struct scan_unit *unit)
+static bool has_standard_opcodes(struct cursor *header, u8 opcode_base)
+{
+	static const u8 operand_counts[] = { 0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1 };
+	const u8 *counts = header->at;
+	size_t count = opcode_base - 1;
+
+	return cursor__skip(header, count) && count <= sizeof(operand_counts) &&
+	       !memcmp(counts, operand_counts, count);
+}
+
+static bool read_header(const struct scan_unit *unit, struct line_program *program)
 {
 	struct cursor header =
 		scan_file__cursor(unit->file, unit->file->line, unit->stmt_list.number);
-	struct encoding encoding = unit->encoding;
-	u64 version;
+	u64 version, size, operations;
 
-	encoding.offset_size = cursor__enter(&header);
-	version = cursor__number(&header, 2);
+	program->encoding = unit->encoding;
+	program->encoding.offset_size = cursor__enter(&header);
+	program->version = version = cursor__number(&header, 2);
 	if (version < 2 || version > 5)
 		return false;
+	program->address_size = unit->encoding.address_size;
 	if (version == 5)
 		cursor__skip(&header, 2); /* the sizes of an address and a segment */
-	cursor__limit(&header, cursor__number(&header, encoding.offset_size));
-	cursor__skip(&header, version >= 4 ? 5 : 4);	       /* how rows are encoded */
-	cursor__skip(&header, cursor__number(&header, 1) - 1); /* the lengths of opcodes */
-	if (version < 5)
-		return read_lists(scanner, unit, &header);
-	return read_table(scanner, unit, &header, encoding, false) &&
-	       read_table(scanner, unit, &header, encoding, true);
+	size = cursor__number(&header, program->encoding.offset_size);
+	program->code = header;
+	cursor__skip(&program->code, size);
+	cursor__limit(&header, size);
+	program->address_step = cursor__number(&header, 1);
+	operations = version >= 4 ? cursor__number(&header, 1) : 1;
+	program->starts_statements = cursor__number(&header, 1);
+	program->line_base = (int)sign_extend(cursor__number(&header, 1), 8);
+	program->line_range = cursor__number(&header, 1);
+	program->opcode_base = cursor__number(&header, 1);
+	if (!has_standard_opcodes(&header, program->opcode_base) || operations != 1)
+		program->line_range = 0;
+	program->tables = header;
+	return !header.has_failed;
+}
+
+bool scanner__open_line_program(struct scanner *scanner, u64 offset, struct line_program *program)
+{
+	struct scan_unit unit;
+
+	return scanner__open_unit(scanner, offset, &unit) && unit.stmt_list.form &&
+	       read_header(&unit, program);
+}
+
+static bool read_paths(struct scanner *scanner, const struct scan_unit *unit)
+{
+	struct line_program program;
+
+	if (!read_header(unit, &program))
+		return false;
+	scanner->first_file_number = program.version < 5;
+	if (program.version < 5)
+		return read_lists(scanner, unit, &program.tables);
+	return read_table(scanner, unit, &program.tables, program.encoding, false) &&
+	       read_table(scanner, unit, &program.tables, program.encoding, true);
+}
+
+unsigned int scanner__first_file_number(const struct scanner *scanner)
+{
+	return scanner->first_file_number;
 }
 
 bool scanner__paths(struct scanner *scanner, u64 offset, struct scanned_paths *found)
@@ -95,7 +139,7 @@ bool scanner__paths(struct scanner *scanner, u64 offset, struct scanned_paths *f
 	scanner->paths.count = 0;
 	if (!scanner__open_unit(scanner, offset, &unit))
 		return false;
-	if (unit.stmt_list.form && !scan_unit__is_types(&unit) && !read_header(scanner, &unit))
+	if (unit.stmt_list.form && !scan_unit__is_types(&unit) && !read_paths(scanner, &unit))
 		return false;
 	*found = scanner->paths;
 	return true;

@@ -8,7 +8,7 @@
 #include "util/base/vec.h"
 
 /*
- * Reads from DWARF 2 to 5 just what says where to look: the names of functions, the files of line
+ * Reads from DWARF 2 to 5 just what says where to look: the names of functions, the line
  * tables and the addresses of units. libdw takes five times as long for that and cannot use
  * threads.
  *
@@ -67,6 +67,21 @@ struct scanned_path {
 	const char *name;
 };
 
+#define LINE_BITS 28
+#define COLUMN_BITS 16
+#define FILE_BITS 17
+
+struct scanned_row {
+	u64 address;
+	u64 line : LINE_BITS;
+	u64 column : COLUMN_BITS;
+	u64 file : FILE_BITS;
+	u64 is_statement : 1;
+	u64 ends_prologue : 1;
+	u64 is_end : 1;
+};
+
+DEFINE_VEC(scanned_rows, struct scanned_row);
 DEFINE_VEC(scanned_functions, struct scanned_function);
 DEFINE_VEC(scanned_ranges, struct scanned_range);
 DEFINE_VEC(scanned_paths, struct scanned_path);
@@ -77,6 +92,13 @@ DEFINE_VEC(scanned_paths, struct scanned_path);
 bool scanner__functions(struct scanner *scanner, u64 unit, struct scanned_functions *found);
 bool scanner__ranges(struct scanner *scanner, u64 unit, struct scanned_ranges *found);
 bool scanner__paths(struct scanner *scanner, u64 unit, struct scanned_paths *found);
+
+/* The number by which rows and DIEs call the first of the paths that were just found. */
+unsigned int scanner__first_file_number(const struct scanner *scanner);
+
+/* The rows of its line table, in @arena and in libdw's order: by address, and ends first. */
+bool scanner__rows(struct scanner *scanner, u64 unit, struct arena *arena,
+		   struct scanned_rows *found);
 
 /* Whether it is a whole compile unit whose DIEs refer to no other unit. Gives its first DIE. */
 bool scanner__stands_alone(struct scanner *scanner, u64 unit, u64 *root);
@@ -91,5 +113,8 @@ bool sieve__finds(const struct sieve *sieve, const void *bytes, size_t size);
 
 /* False only if no DIE of the unit has the name, be it its own or that of its origin. */
 bool scanner__may_have_name(struct scanner *scanner, u64 unit, const struct sieve *sieve);
+
+/* False only if no file called @basename is the unit's own, or declares any of its DIEs. */
+bool scanner__may_be_about(struct scanner *scanner, u64 unit, const char *basename);
 
 #endif

@@ -14,6 +14,7 @@
 #include "arch/word-set.h"
 #include "util/base/glob-filter.h"
 #include "util/base/parallel.h"
+#include "util/base/string.h"
 #include "util/dwarf/scan/unit.h"
 
 #define STRINGS_PER_ITEM (256U << 10)
@@ -153,4 +154,20 @@ bool scanner__may_have_name(struct scanner *scanner, u64 offset, const struct si
 	return !scanner__open_unit(scanner, offset, &unit) || unit.type == DW_UT_skeleton ||
 	       may_borrow_names(&unit) || is_in_string_offsets(sieve, &unit) ||
 	       sieve__finds(sieve, unit.dies.at, cursor__left(&unit.dies));
+}
+
+bool scanner__may_be_about(struct scanner *scanner, u64 offset, const char *basename)
+{
+	struct scanned_paths paths;
+	struct scan_unit unit;
+
+	if (!scanner__open_unit(scanner, offset, &unit) || unit.type == DW_UT_skeleton ||
+	    may_borrow_names(&unit) || !scanner__paths(scanner, offset, &paths) ||
+	    streq(path_basename(scan_unit__string(&unit, unit.name) ?: basename), basename))
+		return true;
+	vec_for_each(path, &paths) {
+		if (streq(path_basename(path->name), basename))
+			return true;
+	}
+	return false;
 }

@@ -56,6 +56,8 @@ bool scan_unit__read_header(struct scan_unit *unit, const struct scan_file *file
 static struct form_value *root_field(struct scan_unit *unit, u64 attribute)
 {
 	switch (attribute) {
+	case DW_AT_name:
+		return &unit->name;
 	case DW_AT_language:
 		return &unit->language;
 	case DW_AT_comp_dir:

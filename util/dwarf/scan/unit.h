@@ -16,7 +16,7 @@ struct scan_unit {
 	u64 abbrev_offset;
 
 	/* From its first DIE */
-	struct form_value language, comp_dir, stmt_list, low_pc, high_pc, ranges;
+	struct form_value name, language, comp_dir, stmt_list, low_pc, high_pc, ranges;
 	struct form_value str_offsets_base, addr_base, rnglists_base;
 
 	const struct abbrev_table *abbrevs;
@@ -37,7 +37,24 @@ struct scanner {
 	struct scanned_ranges ranges;
 	struct scanned_paths paths;
 	struct strings folders;
+	unsigned int first_file_number;
+	struct scanned_rows rows;
 };
+
+struct line_program {
+	struct cursor tables; /* of folders and files */
+	struct cursor code;
+	struct encoding encoding;
+	u8 version;
+	u8 address_size;
+	u8 address_step;
+	bool starts_statements;
+	int line_base;
+	u8 line_range; /* 0 if the code cannot be run */
+	u8 opcode_base;
+};
+
+bool scanner__open_line_program(struct scanner *scanner, u64 offset, struct line_program *program);
 
 struct cursor scan_file__cursor(const struct scan_file *file, struct scan_section section,
 				u64 offset);

@@ -16,6 +16,8 @@ struct lookup {
 	struct debuginfo *debuginfo; /* NULL if there is none */
 	struct name_pattern pattern;
 	struct function_matches *matches;
+	const char *file;
+	const struct unit_choice *units; /* those about @file */
 };
 
 bool is_named_in_full(const struct symbol *symbol, struct name_pattern pattern)
@@ -57,6 +59,13 @@ static bool has_source_name(const struct lookup *lookup, const struct symbol *sy
 		symbol_name__piece(symbol->name) == PIECE_COLD);
 }
 
+static bool is_of_other_file(const struct lookup *lookup, const struct symbol *symbol)
+{
+	return lookup->units && symbol->kind == SYMBOL_FUNCTION && symbol->size &&
+	       !streq(path_basename(symbol->source_file ?: ""), path_basename(lookup->file)) &&
+	       unit_choice__leaves_out(lookup->units, site__address(symbol->site));
+}
+
 static void add_symbols(struct lookup *lookup)
 {
 	bool has_go = is_go_program(lookup->target);
@@ -69,7 +78,7 @@ static void add_symbols(struct lookup *lookup)
 
 		if (symbol->kind == SYMBOL_DATA ||
 		    (symbol->kind == SYMBOL_LABEL && pattern.is_glob) ||
-		    has_source_name(lookup, symbol, has_go))
+		    has_source_name(lookup, symbol, has_go) || is_of_other_file(lookup, symbol))
 			continue;
 		if (symbol_name__piece(symbol->name) > PIECE_PART &&
 		    !is_named_in_full(symbol, pattern))
@@ -104,7 +113,8 @@ static struct error *add_c_dies(struct lookup *lookup)
 	struct dies functions = {};
 
 	if (lookup->debuginfo)
-		TRY(debuginfo__find_functions(lookup->debuginfo, lookup->pattern, &functions));
+		TRY(debuginfo__find_functions_in(lookup->debuginfo, lookup->units, lookup->pattern,
+						 &functions));
 	vec_for_each(function, &functions)
 		vec__push(lookup->arena, lookup->matches,
 			  (struct function_match){ .die = *function,
@@ -213,10 +223,10 @@ void take_symbol_version(struct target *target, struct probe_point *point)
 	point->file = NULL;
 }
 
-struct error *lookup_functions(struct target *target, struct name_pattern pattern,
-			       struct function_matches *matches)
+struct error *lookup_functions_in(struct target *target, struct name_pattern pattern,
+				  const char *file, struct function_matches *matches)
 {
-	struct lookup lookup = { target, target->context->arena, NULL, pattern, matches };
+	struct lookup lookup = { target, target->context->arena, NULL, pattern, matches, file };
 	const char *version = target->kind == TARGET_PROGRAM ? strrchr(pattern.text, '@') : NULL;
 
 	/* A linker's stub has the version of its target in its own name. */
@@ -228,6 +238,8 @@ struct error *lookup_functions(struct target *target, struct name_pattern patter
 	TRY(target__debuginfo(target, &lookup.debuginfo));
 	if (lookup.debuginfo && target->kind != TARGET_PROGRAM)
 		debuginfo__expect_functions(lookup.debuginfo, lookup.pattern);
+	if (lookup.debuginfo && file && pattern.is_glob)
+		lookup.units = debuginfo__units_about(lookup.debuginfo, file);
 	add_symbols(&lookup);
 	TRY(add_dies_and_source_names(&lookup));
 	if (version)
@@ -237,6 +249,12 @@ struct error *lookup_functions(struct target *target, struct name_pattern patter
 	for (size_t i = 0, count = matches->count; i < count; i++)
 		TRY(add_dies_of_alias(&lookup, matches->items[i]));
 	return NULL;
+}
+
+struct error *lookup_functions(struct target *target, struct name_pattern pattern,
+			       struct function_matches *matches)
+{
+	return lookup_functions_in(target, pattern, NULL, matches);
 }
 
 struct error *lookup_function_dies(struct target *target, struct name_pattern pattern,

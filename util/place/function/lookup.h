@@ -12,6 +12,11 @@
 struct error *lookup_functions(struct target *target, struct name_pattern pattern,
 			       struct function_matches *matches);
 
+/* The same, but quicker for a glob: unless @file is NULL, other files' functions may be left out.
+ */
+struct error *lookup_functions_in(struct target *target, struct name_pattern pattern,
+				  const char *file, struct function_matches *matches);
+
 /* Appends each subprogram and inlined copy among them, and the subprograms of the symbols. */
 struct error *lookup_function_dies(struct target *target, struct name_pattern pattern,
 				   struct dies *found);

@@ -179,7 +179,8 @@ static struct error *add_matches(struct function_search *search)
 {
 	struct function_matches matches = {};
 
-	TRY(lookup_functions(search->target, search->point->function, &matches));
+	TRY(lookup_functions_in(search->target, search->point->function, search->point->file,
+				&matches));
 	vec_for_each(match, &matches) {
 		if (match->symbol)
 			TRY(add_symbol(search, match));

@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/dwarf/unit-lines.h"
+
+#include <sys/queue.h>
+
+struct line_file {
+	struct scanned_path path;
+	const char *joined; /* on first use */
+};
+
+struct unit_lines {
+	struct line_tables *tables;
+	u64 offset;
+	bool has_tried_rows, has_tried_files;
+	struct scanned_rows rows;
+	struct line_file *files;
+	size_t first_file, file_count;
+};
+
+struct line_tables {
+	struct arena *arena;
+	const struct scan_file *file;
+	struct scanner *scanner;
+	struct unit_lines **by_unit;
+	LIST_ENTRY(line_tables) link;
+};
+
+/* libdw has no room for our data in a handle or a DIE, so a DIE's address must lead to it. */
+static LIST_HEAD(, line_tables) open_tables;
+
+static void line_tables__release(void *object)
+{
+	LIST_REMOVE((struct line_tables *)object, link);
+}
+
+struct line_tables *line_tables__open(struct arena *arena, const struct scan_file *file)
+{
+	struct line_tables *tables = arena__new(arena, struct line_tables);
+
+	*tables = (struct line_tables){ arena, file, scanner__new(arena, file),
+					arena__alloc(arena, file->unit_count, sizeof(void *)) };
+	LIST_INSERT_HEAD(&open_tables, tables, link);
+	arena__on_release(arena, line_tables__release, tables);
+	return tables;
+}
+
+static struct unit_lines *line_tables__unit(struct line_tables *tables, struct arena *arena,
+					    size_t number)
+{
+	struct unit_lines **lines = &tables->by_unit[number];
+
+	if (!*lines) {
+		*lines = arena__new(arena, struct unit_lines);
+		**lines = (struct unit_lines){ tables, tables->file->unit_offsets[number] };
+	}
+	return *lines;
+}
+
+static void read_rows(struct unit_lines *lines, struct scanner *scanner, struct arena *arena)
+{
+	if (!lines->has_tried_rows)
+		scanner__rows(scanner, lines->offset, arena, &lines->rows);
+	lines->has_tried_rows = true;
+}
+
+void line_tables__read(struct line_tables *tables, struct scanner *scanner, struct arena *arena,
+		       size_t number)
+{
+	read_rows(line_tables__unit(tables, arena, number), scanner, arena);
+}
+
+struct unit_lines *unit_lines__of(const Dwarf_Die *die)
+{
+	for (struct line_tables *tables = LIST_FIRST(&open_tables); die && tables;
+	     tables = LIST_NEXT(tables, link)) {
+		const struct scan_file *file = tables->file;
+		uintptr_t offset = (uintptr_t)die->addr - (uintptr_t)file->info.bytes;
+
+		if (offset < file->info.size && file->unit_count)
+			return line_tables__unit(tables, tables->arena,
+						 scan_file__unit_holding(file, offset));
+	}
+	return NULL;
+}
+
+static void read_files(struct unit_lines *lines)
+{
+	struct line_tables *tables = lines->tables;
+	struct scanned_paths paths;
+
+	lines->has_tried_files = true;
+	if (!scanner__paths(tables->scanner, lines->offset, &paths))
+		return;
+	lines->first_file = scanner__first_file_number(tables->scanner);
+	lines->file_count = paths.count;
+	lines->files = arena__alloc(tables->arena, paths.count, sizeof(*lines->files));
+	for (size_t i = 0; i < paths.count; i++)
+		lines->files[i].path = paths.items[i];
+}
+
+const struct scanned_rows *unit_lines__rows(struct unit_lines *lines)
+{
+	read_rows(lines, lines->tables->scanner, lines->tables->arena);
+	return lines->rows.count ? &lines->rows : NULL;
+}
+
+const char *unit_lines__file(struct unit_lines *lines, u64 number)
+{
+	struct line_file *file;
+
+	if (!lines->has_tried_files)
+		read_files(lines);
+	if (number - lines->first_file >= lines->file_count)
+		return NULL;
+	file = &lines->files[number - lines->first_file];
+	if (!file->joined && file->path.folder)
+		file->joined = arena__printf(lines->tables->arena, "%s/%s", file->path.folder,
+					     file->path.name);
+	return file->joined ?: file->path.name;
+}

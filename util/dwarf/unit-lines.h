@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_DWARF_UNIT_LINES_H
+#define PERF_DWARF_UNIT_LINES_H
+
+#include <elfutils/libdw.h>
+
+#include "util/dwarf/scan/scan.h"
+
+/*
+ * The scanner's line tables, found from any DIE of their unit. libdw takes ten times as long over
+ * the rows, and reads them all to name one file. For line.c and die.c, which ask libdw about what
+ * is not here.
+ */
+struct line_tables;
+struct unit_lines;
+
+/* Until @arena is released, the DIEs that lie in @file lead to their tables. */
+struct line_tables *line_tables__open(struct arena *arena, const struct scan_file *file);
+
+/* Reads the rows of a unit ahead of their use. Threads may do so for different units. */
+void line_tables__read(struct line_tables *tables, struct scanner *scanner, struct arena *arena,
+		       size_t number);
+
+/* NULL if the DIE is of no such file. */
+struct unit_lines *unit_lines__of(const Dwarf_Die *die);
+
+/* These give NULL if the scanner cannot tell. */
+const struct scanned_rows *unit_lines__rows(struct unit_lines *lines);
+const char *unit_lines__file(struct unit_lines *lines, u64 number);
+
+#endif
