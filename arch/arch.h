@@ -125,7 +125,7 @@ struct arch {
 	const struct idioms *idioms;
 	const struct operand_syntax *syntax;
 	const struct effect_model *effects;	       /* NULL if no instruction's are known */
-	const struct operation_model *operations;  /* NULL if its code cannot be replayed */
+	const struct operation_model *operations;      /* NULL if its code cannot be replayed */
 	const struct calling_convention *calls;	       /* NULL where types do not tell */
 	const struct syscall_convention *syscalls;     /* NULL if they have no wrappers */
 	const struct thread_storage *thread_storage;   /* NULL if it is not known */

@@ -203,7 +203,8 @@ struct error *probe_plan__add(struct probe_plan *plan, struct targets *targets,
 	context->caveats->is_strict =
 		!context->inexact && !spec->point.function.is_glob && spec->text && *spec->text;
 	context->caveats->is_silent = spec->point.function.is_glob && spec->text && !*spec->text;
-	error = (spec->point.tracepoint.name ? add_tracepoints : add_spec)(plan, targets, options, spec);
+	error = (spec->point.tracepoint.name ? add_tracepoints : add_spec)(plan, targets, options,
+									   spec);
 	context->caveats = NULL;
 	return error;
 }

@@ -85,8 +85,8 @@ static void add_access(struct effect *effect, const ZydisDecodedOperand *operand
 		.is_vague = memory->index || memory->segment == ZYDIS_REGISTER_FS ||
 			    memory->segment == ZYDIS_REGISTER_GS,
 	};
-	effect->needed |=
-		register_bit(effect->access.base) | register_bit(zydis__register_number(memory->index));
+	effect->needed |= register_bit(effect->access.base) |
+			  register_bit(zydis__register_number(memory->index));
 }
 
 /* Whether the old value of what it sets plays no part: "xor %eax,%eax", "or $-1", "and $0". */

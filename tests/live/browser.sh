@@ -34,6 +34,21 @@ test_add_watch_and_delete() {
 	await 'status 0'
 }
 
+test_passes_are_counted_beside_the_source() {
+	local line
+	line=$(grep -n 'printf("Hello' "$TOP/samples/greet.c" | cut -d : -f 1)
+	browse '$PERF probe -x $FIXTURES/greet --tui greet'
+	keys s
+	await 'counting: s stops'
+	"$FIXTURES/greet" >log
+	await "$line       $(wc -l <log)x"
+	keys s
+	await '(counted)'
+	expect_no_probes
+	keys q
+	await 'status 0'
+}
+
 test_a_failed_read_is_told() {
 	local before
 	probe -x "$FIXTURES/pointers" 'handle r->next->id tag=tag:string'

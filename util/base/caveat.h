@@ -15,7 +15,7 @@ struct caveat {
 struct caveats {
 	VEC(struct caveat) list;
 	bool is_strict; /* a count that is false, and not just narrower or wider, is refused */
-	const char *miscount; /* the first reason for that */
+	const char *miscount;  /* the first reason for that */
 	bool is_silent;	       /* they are no warnings, except with -v */
 	size_t inlined_copies; /* that were left out for having no return */
 };

@@ -18,8 +18,8 @@
 struct error *probe_command__parse_spec(const struct probe_command *command, const char *text,
 					struct probe_spec *spec)
 {
-	return (command->trace.is_wanted ? probe_spec__parse_traced : probe_spec__parse)(
-		command->context.arena, text, spec);
+	return (command->trace.is_wanted ? probe_spec__parse_traced :
+					   probe_spec__parse)(command->context.arena, text, spec);
 }
 
 void probe_command__push_spec(struct probe_command *command, const struct probe_spec *spec)

@@ -66,7 +66,8 @@ static struct error *show_point(struct probe_command *command, const struct prob
 	TRY(resolve_point(&command->targets, probe_command__options_for(command, spec), point,
 			  &places));
 	if (!point->tracepoint.name)
-		TRY(drop_unprobeable_places(&command->context, point, command->options.bans, &places));
+		TRY(drop_unprobeable_places(&command->context, point, command->options.bans,
+					    &places));
 	vec_for_each(place, &places) {
 		struct listed_variables variables = {};
 		struct error *error = list_variables(place, &options, &variables);

@@ -5,6 +5,7 @@
 
 #include "util/base/clock.h"
 #include "util/base/log.h"
+#include "util/follow/every-line.h"
 #include "util/place/go.h"
 
 /* In the ID of a line's record, beside RECORD_OF_COMPANION. */
@@ -12,8 +13,6 @@
 
 /* Keeps the frames of the lines' handlers apart from the tracer's. */
 #define FIRST_LINE_FRAME 0x10000
-
-#define MAX_LINE_PLACES 1024
 
 /* Hits a second on one CPU that record nothing. Each is about a fifth of its time. */
 #define MAX_KERNEL_RATE 2000000
@@ -29,20 +28,12 @@ static struct context *context_of(const struct follower *follower)
 struct error *follower__plan_lines(struct follower *follower, const struct probe_options *options,
 				   const struct probe_spec *spec)
 {
-	struct probe_options partial = *options;
-	struct probe_spec lines = *spec;
+	struct probe_options own = *options;
 	struct arena *arena = context_of(follower)->arena;
 
-	lines.event = NULL;
-	lines.point.lazy_pattern = "*";
-	lines.point.is_every_line = true;
-	lines.text = ""; /* a line whose count is in doubt gets a warning, and the rest are still of
-			    use */
-	partial.partial = true;
-	partial.max_probes = (int)follower->net.options.budget ?: MAX_LINE_PLACES;
+	own.finder.no_inlines = true;
 	follower->line_plan = (struct tracer_plan){ context_of(follower), .computes = true };
-	TRY(tracer_plan__add(&follower->line_plan, follower->net.functions.targets, &partial,
-			     &lines));
+	TRY(plan_every_line(&follower->line_plan, follower->net.functions.targets, own, *spec));
 	TRY(plan_handlers__make(&follower->line_handlers, &follower->line_plan,
 				(struct handler_options){}));
 	vec_for_each(placed, &follower->line_handlers.placed) {

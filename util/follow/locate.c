@@ -54,8 +54,6 @@ static struct source_spot spot_of(struct followed_image *image, Dwarf_Die *funct
 
 struct source_spot locate_in_function(struct followed_image *image, Dwarf_Die *function, int number)
 {
-	if (!number)
-		dwarf_decl_line(function, &number);
 	return spot_of(image, function,
 		       (struct source_line){ die__file(function, DW_AT_decl_file), number });
 }

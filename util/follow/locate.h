@@ -27,7 +27,7 @@ struct located_line *locate_line(struct followed_function *function, u32 line);
 /* Those that its text names, or without the source all of the innermost function. */
 const struct named_facts_list *located_line__variables(struct located_line *located);
 
-/* Line @number of the file that declares @function; for 0, its first. */
+/* Line @number of the file that declares @function. */
 struct source_spot locate_in_function(struct followed_image *image, Dwarf_Die *function,
 				      int number);
 

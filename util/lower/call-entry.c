@@ -34,8 +34,8 @@ static bool jumps_to(const struct probe_place *entry, const struct symbol *symbo
 	if (!symbol || !entry->target->file ||
 	    !may_jump_to(entry->target, symbol->site, symbol->size, entry->site))
 		return false;
-	if (error__ignore(
-		    decode_instructions(&scratch, entry->target, symbol->site, symbol->size, &code)))
+	if (error__ignore(decode_instructions(&scratch, entry->target, symbol->site, symbol->size,
+					      &code)))
 		return true;
 	vec_for_each(instruction, &code) {
 		if (instruction->kind == INSTRUCTION_JUMP && instruction->has_destination &&

@@ -122,7 +122,8 @@ static enum absence format_in_kernel(struct target *target, u64 address, struct 
 static enum absence format_by_name(struct target *target, const struct expr_chain *chain,
 				   struct strbuf *text, const char **caveat)
 {
-	const struct symbol *symbol = target->file ? find_variable_symbol(target, chain->name) : PRESENT;
+	const struct symbol *symbol =
+		target->file ? find_variable_symbol(target, chain->name) : PRESENT;
 	struct targets *targets = target->owner;
 	const struct kallsym *known = NULL;
 	struct target *kernel;

@@ -143,9 +143,9 @@ struct error *find_tracepoint_places(struct targets *targets, const struct trace
 		return NULL;
 	if (!other)
 		return explain_no_match(search.arena, wanted, &events);
-	return error__hint(error__new(ENOENT, "%s is an event of tracefs, but no tracepoint.", other),
-			   "perf record -e %s records it. For a probe, give --trace its place.",
-			   other);
+	return error__hint(
+		error__new(ENOENT, "%s is an event of tracefs, but no tracepoint.", other),
+		"perf record -e %s records it. For a probe, give --trace its place.", other);
 }
 
 u64 tracepoint_address(const struct probe_place *place)

@@ -109,8 +109,8 @@ struct argument_request argument_request__new(struct arena *arena,
 						       sizeof(struct place_counts)) };
 }
 
-static size_t search_places(const struct converter *converter, const struct probe_argument *argument,
-			   enum place_search search)
+static size_t search_places(const struct converter *converter,
+			    const struct probe_argument *argument, enum place_search search)
 {
 	size_t count = 0;
 
@@ -394,7 +394,8 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 {
 	struct context *context = place->target->context;
 	struct converter converter = { request, {}, context->arena, context, definition };
-	const struct term *filter = request->spec->point.is_return ? NULL : request->options->filter;
+	const struct term *filter =
+		request->spec->point.is_return ? NULL : request->options->filter;
 	bool is_fixed = false;
 
 	if (!request->spec->arguments.count && !filter &&
@@ -414,7 +415,8 @@ struct error *convert_arguments(const struct argument_request *request, struct p
 		TRY(read_arguments(&converter));
 	}
 	vec_for_each(item, &converter.items) {
-		if (request->options->computes && item->reading.reason && shows_absence(&converter, item))
+		if (request->options->computes && item->reading.reason &&
+		    shows_absence(&converter, item))
 			reading__show_absence(&item->reading, converter.arena,
 					      item->variable ?: item->argument->expression);
 		if (item->variable || !item->reading.reason)

@@ -200,7 +200,8 @@ static const char *explain_arguments(struct arena *arena, const struct probe *pr
 		const char *text = argument->fetch ?: argument->facts->expression;
 
 		if (!respell(arena, arch, arch->call_pushes, text))
-			return arena__printf(arena, "does not have %s before it has returned", text);
+			return arena__printf(arena, "does not have %s before it has returned",
+					     text);
 	}
 	return NULL;
 }
@@ -298,7 +299,9 @@ static void add_exit_probe(const struct candidate *candidate, const struct funct
 	probe.definition.arguments = (typeof(probe.definition.arguments)){};
 	vec_for_each(argument, &candidate->probe->definition.arguments)
 		vec__push(arena, &probe.definition.arguments, *argument)->fetch =
-			argument->fetch ? respell(arena, target->arch, is_before_pop, argument->fetch) : NULL;
+			argument->fetch ?
+				respell(arena, target->arch, is_before_pop, argument->fetch) :
+				NULL;
 	vec__push(arena, probes, probe);
 }
 

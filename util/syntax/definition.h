@@ -22,9 +22,9 @@ enum probe_kind {
 #define HIDDEN_ARGUMENT "perf__"
 
 struct definition_argument {
-	const char *name; /* NULL leaves it to the kernel */
+	const char *name;  /* NULL leaves it to the kernel */
 	const char *fetch; /* NULL if BPF reads it: it is then no part of the line */
-	const char *type; /* NULL leaves it to the kernel */
+	const char *type;  /* NULL leaves it to the kernel */
 
 	/* See util/syntax/facts.h. NULL in a line that was read back. */
 	const struct argument_facts *facts;

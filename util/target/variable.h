@@ -11,7 +11,8 @@ const struct symbol *find_variable_symbol(struct target *target, const char *nam
 /* How the code of a program reaches static memory. */
 struct binding {
 	u64 address;  /* in the image */
-	bool is_slot; /* the loader stores the variable's address there, and @offset counts from it */
+	bool is_slot; /* the loader stores the variable's address there, and @offset counts from it
+		       */
 	s64 offset;
 };
 

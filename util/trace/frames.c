@@ -48,7 +48,8 @@ static void place_in_goroutine(const struct probe *probe, struct expr_pool *pool
 	if (error__ignore(express_raw(&request, pool->arch->goroutine, &goroutine)))
 		return;
 	top = expr__load(pool, expr__add(pool, goroutine.value, GO_STACK_TOP), sizeof(u64));
-	process = expr__binary(pool, EXPR_SHIFT_LEFT, access->owner, expr__constant(pool, 40), false);
+	process =
+		expr__binary(pool, EXPR_SHIFT_LEFT, access->owner, expr__constant(pool, 40), false);
 	access->owner = expr__binary(pool, EXPR_XOR, goroutine.value, process, false);
 	access->position = expr__binary(pool, EXPR_SUBTRACT, access->position, top, false);
 }
@@ -104,7 +105,8 @@ static struct frame_opener *find_hidden_opener(struct frames *frames, const stru
 	if (!find_entry_of(user, &probe->place))
 		return NULL;
 	vec_for_each(known, &frames->openers) {
-		if ((*known)->is_hidden && site__equal((*known)->probe->place.site, probe->place.site))
+		if ((*known)->is_hidden &&
+		    site__equal((*known)->probe->place.site, probe->place.site))
 			return *known;
 	}
 	probe->spec = user->spec;
@@ -179,7 +181,8 @@ void frames__lower(struct frames *frames, const struct probe *probe, struct fram
 {
 	struct frame_user user = { frames, probe, handler, opener };
 	struct lowering lowering = { &probe->place, pool_for(frames, probe),
-				     probe->definition.is_return, .keep = keep_in_frame, .state = &user };
+				     probe->definition.is_return, .keep = keep_in_frame,
+				     .state = &user };
 
 	if (probe->place.kind == PLACE_ENTRY && !probe->definition.is_return)
 		lowering.keep = keep_nothing;

@@ -18,7 +18,7 @@
 struct plan_handlers {
 	struct handler *by_meaning;
 	struct placed_handlers placed; /* those and the hidden entries */
-	struct companion *companion; /* may be NULL */
+	struct companion *companion;   /* may be NULL */
 	bool needs_symbols;
 };
 

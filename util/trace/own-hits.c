@@ -71,7 +71,8 @@ static void search(struct own_hits *own, const struct probe *probe, struct expr_
 	}
 	for (size_t i = 0; !own->counter && i < ARRAY_SIZE(target->arch->preempt_counts); i++) {
 		if (!certain_absence(locate(&counters[i], counters[i].offset, probe, pool)))
-			*own = (struct own_hits){ own->readers, true, &counters[i], counters[i].offset };
+			*own = (struct own_hits){ own->readers, true, &counters[i],
+						  counters[i].offset };
 	}
 	if (!own->counter)
 		context__warn(
@@ -104,7 +105,8 @@ const struct expr *own_hits__exclude(struct own_hits *own, const struct probe *p
 	const struct expr *is_other = is_not(pool, getpid());
 
 	vec_for_each(reader, own->readers)
-		is_other = expr__binary(pool, EXPR_BOTH, is_other, is_not(pool, reader->pid), false);
+		is_other =
+			expr__binary(pool, EXPR_BOTH, is_other, is_not(pool, reader->pid), false);
 	if (probe->definition.kind == UPROBE)
 		return is_other;
 	if (!own->has_searched)

@@ -37,7 +37,8 @@ static bool is_master(const char *name)
 /* The link's own mode tells how the file was opened. Nothing here touches the file. */
 static void add_ends(struct reader_search *search, int pid)
 {
-	DIR *folder = opendir(arena__printf(search->arena, "%s/%d/fd", search->context->procfs, pid));
+	DIR *folder =
+		opendir(arena__printf(search->arena, "%s/%d/fd", search->context->procfs, pid));
 	const struct dirent *entry;
 
 	while (folder && (entry = readdir(folder))) {
@@ -98,9 +99,8 @@ static bool is_master_of(const struct reader_search *search, const struct channe
 	if (!strstr(read_text(search, master->pid, arena__printf(arena, "fdinfo/%d", master->fd)),
 		    arena__printf(arena, "tty-index:\t%s\n", path_basename(terminal->name))))
 		return false;
-	folder = streq(master->name, "/dev/ptmx") ?
-			 "root/dev/pts" :
-			 arena__printf(arena, "fd/%d", master->fd);
+	folder = streq(master->name, "/dev/ptmx") ? "root/dev/pts" :
+						    arena__printf(arena, "fd/%d", master->fd);
 	return !stat(path_of(search, terminal->pid, arena__printf(arena, "fd/%d", terminal->fd)),
 		     &ours) &&
 	       !stat(path_of(search, master->pid, folder), &theirs) && ours.st_dev == theirs.st_dev;
@@ -151,7 +151,8 @@ static void follow(struct reader_search *search, const struct channel_end *writt
 	const char *far_end = far_end_of(search->arena, written->name);
 
 	vec_for_each(end, &search->ends) {
-		if (!end->can_read || end->pid == getpid() || search->readers->count == MAX_READERS ||
+		if (!end->can_read || end->pid == getpid() ||
+		    search->readers->count == MAX_READERS ||
 		    (end->pid == 1 && starts_with(end->name, "socket:")) ||
 		    output_readers__contain(search->readers, end->pid))
 			continue;
@@ -199,5 +200,6 @@ void output_readers__note(const struct output_readers *readers, struct context *
 			context, "",
 			"Left out, since this output passes through %s: %s. To trace %s, write to a file.",
 			names.count == 1 ? "it" : "them",
-			strings__join(context->arena, &names, ", "), names.count == 1 ? "it" : "them");
+			strings__join(context->arena, &names, ", "),
+			names.count == 1 ? "it" : "them");
 }

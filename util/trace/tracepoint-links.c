@@ -72,15 +72,16 @@ void tracepoint_links__report(const struct tracepoint_links *links, struct losse
 	vec_for_each(link, &links->all) {
 		const struct runtime *runtime = links->guard->runtime;
 		struct arena *arena = runtime->context->arena;
-		struct loss loss = { LOSS_MISSED, runtime__count_skips(runtime, link->program), NULL,
-				     link->placed->event };
+		struct loss loss = { LOSS_MISSED, runtime__count_skips(runtime, link->program),
+				     NULL, link->placed->event };
 
 		if (!loss.count)
 			continue;
 		loss.message = arena__printf(
 			arena,
 			"The kernel missed %llu hit%s of %s, on the whole machine: they came while it was handling another.",
-			loss.count, loss.count == 1 ? "" : "s", link->placed->probe->place.function);
+			loss.count, loss.count == 1 ? "" : "s",
+			link->placed->probe->place.function);
 		vec__push(arena, losses, loss);
 	}
 }

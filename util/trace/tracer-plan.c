@@ -120,7 +120,8 @@ static void index_returns(const struct tracer_plan *plan, struct traced_spec *tr
 static const struct probe *return_of(const struct tracer_plan *plan,
 				     const struct traced_spec *traced, const struct probe *probe)
 {
-	const struct probe_indexes *indexes = strmap__get(&traced->returns_of, probe->place.function);
+	const struct probe_indexes *indexes =
+		strmap__get(&traced->returns_of, probe->place.function);
 	const struct probe *any = NULL;
 
 	if (probe->spec == &traced->returns)
@@ -223,7 +224,8 @@ static void drop_untimed(struct tracer_plan *plan, struct traced_spec *traced, s
 
 	/* The returns come last, so they stay where they are until all entries are judged. */
 	for (size_t i = first; i < probes->count; i++) {
-		const struct probe *probe = &probes->items[i], *returns = return_of(plan, traced, probe);
+		const struct probe *probe = &probes->items[i],
+				   *returns = return_of(plan, traced, probe);
 
 		if (probe == returns || (returns && ends_calls_of(returns, probe)))
 			probes->items[kept++] = *probe;
@@ -269,7 +271,8 @@ static struct error *plan_spec(struct tracer_plan *plan, struct targets *targets
 {
 	size_t first = plan->probes.probes.count;
 	bool is_entry = traced->asked == &traced->entries;
-	bool is_timed = is_entry && plan->pairs_calls && probe_point__is_entry(&traced->asked->point);
+	bool is_timed =
+		is_entry && plan->pairs_calls && probe_point__is_entry(&traced->asked->point);
 	bool is_wildcard = traced->asked->point.function.is_glob;
 	size_t notes = plan->context->notes.count;
 
@@ -331,7 +334,8 @@ struct error *tracer_plan__add(struct tracer_plan *plan, struct targets *targets
 	traced->asked = asked;
 	asked->arguments.count -= spec->late_count;
 	for (size_t i = asked->arguments.count; i < spec->arguments.count; i++)
-		vec__push(plan->context->arena, &traced->at_end.arguments, spec->arguments.items[i]);
+		vec__push(plan->context->arena, &traced->at_end.arguments,
+			  spec->arguments.items[i]);
 	if (spec->late_count && !plan->computes)
 		return error__new(ENOTSUP, "Reading arguments at the return needs the BPF engine.");
 	if (plan->question)

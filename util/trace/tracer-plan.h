@@ -21,7 +21,7 @@ struct traced_point {
 	bool shows_returns; /* it is FUNC%return, whose entries only serve to pair */
 	bool filters_results;
 	struct traced_event *first_event; /* with BPF */
-	bool is_tallied;	/* the kernel counts its hits: see tally-plan.h */
+	bool is_tallied;		  /* the kernel counts its hits: see tally-plan.h */
 	struct strings caveats; /* which calls it counts, if not exactly those that it names */
 
 	u64 hits;
@@ -46,8 +46,9 @@ struct traced_event {
 	struct traced_event *next_of_point;
 };
 
-#define for_each_event_of(event, point) \
-	for (struct traced_event *(event) = (point)->first_event; (event); (event) = (event)->next_of_point)
+#define for_each_event_of(event, point)                                     \
+	for (struct traced_event * (event) = (point)->first_event; (event); \
+	     (event) = (event)->next_of_point)
 
 struct tracer_plan {
 	struct context *context;

@@ -48,13 +48,15 @@ void wildcard__tell_untimed(struct context *context, const char *pattern, size_t
 void warn_of_unfiltered(struct context *context, const struct strings *labels)
 {
 	if (labels->count > FEW) {
-		context__warn(context,
-			      "%s do not record what the filter tests, so all their hits are shown.",
-			      list_names(context->arena, labels, "and"));
+		context__warn(
+			context,
+			"%s do not record what the filter tests, so all their hits are shown.",
+			list_names(context->arena, labels, "and"));
 		return;
 	}
 	vec_for_each(label, labels)
-		context__warn(context,
-			      "%s does not record what the filter tests, so all its hits are shown.",
-			      *label);
+		context__warn(
+			context,
+			"%s does not record what the filter tests, so all its hits are shown.",
+			*label);
 }

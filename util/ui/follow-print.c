@@ -5,6 +5,7 @@
 
 #include "util/base/shell.h"
 #include "util/display/number.h"
+#include "util/follow/every-line.h"
 #include "util/follow/why.h"
 #include "util/trace/duration.h"
 #include "util/trace/hit-text.h"
@@ -290,7 +291,7 @@ static struct source_spot spot_of_line(const struct invocation *call,
 {
 	struct probe_place place = line->probe->place;
 
-	return locate_in_function(call->function->image, &place.scope, place.line);
+	return locate_in_function(call->function->image, &place.scope, line_of_place(&place));
 }
 
 static struct values values_of_line(const struct call_view *view, const struct passed_line *line)

@@ -6,7 +6,7 @@
 
 /* Turns times of CLOCK_MONOTONIC into the time of day. All zeros is the start. */
 struct wall_clock {
-	u64 ahead;	 /* of the monotonic clock, in nanoseconds */
+	u64 ahead;	/* of the monotonic clock, in nanoseconds */
 	u64 checked_at; /* the wall clock can be set, and goes on while the machine sleeps */
 };
 

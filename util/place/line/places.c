@@ -154,9 +154,10 @@ static struct error *find_lazy_places(const struct listings *listings,
 }
 
 static struct error *find_every_line(const struct listings *listings,
-				     const struct probe_point *point, struct probe_places *places)
+				     const struct probe_point *point, bool no_inlines,
+				     struct probe_places *places)
 {
-	struct lazy_search search = { point, true, places };
+	struct lazy_search search = { point, no_inlines, places };
 
 	vec_for_each(listing, listings) {
 		vec_for_each(line, &listing->probeable)
@@ -179,7 +180,7 @@ struct error *find_line_places(struct target *target, const struct probe_point *
 	vec_for_each(listing, &listings)
 		listing->sources = &sources;
 	if (point->is_every_line)
-		return find_every_line(&listings, point, places);
+		return find_every_line(&listings, point, options->no_inlines, places);
 	if (point->lazy_pattern)
 		return find_lazy_places(&listings, point, options, places);
 	vec_for_each(listing, &listings)

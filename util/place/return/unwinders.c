@@ -78,7 +78,7 @@ bool uses_signal_stack(const struct target *target)
 }
 
 void read_dynamic_names(struct arena *arena, const struct elf_file *file, s64 tag,
-			       struct strings *names)
+			struct strings *names)
 {
 	GElf_Shdr header;
 	Elf_Scn *section = elf_file__section(file, ".dynamic", &header);

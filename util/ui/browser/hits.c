@@ -3,6 +3,7 @@
 #include <sys/param.h>
 
 #include "util/base/string.h"
+#include "util/follow/every-line.h"
 #include "util/trace/hit-text.h"
 #include "util/trace/stand-in.h"
 #include "util/trace/tracer.h"
@@ -18,6 +19,9 @@ struct hits {
 	struct strings events;
 	VEC(const struct definition *) definitions; /* for each event; NULL unless added here */
 
+	const char *counted; /* the function whose lines it watches, or NULL */
+	struct idmap passes; /* by line: a u64 each */
+
 	u64 count, lost, first_time;
 	bool has_gap;			/* a loss that could not be counted */
 	struct strbuf lines[KEPT_HITS]; /* a ring */
@@ -31,6 +35,7 @@ static void release_hits(void *object)
 {
 	struct hits *hits = object;
 
+	idmap__release(&hits->passes, NULL);
 	arena__release(&hits->arena);
 	for (size_t i = 0; i < KEPT_HITS; i++)
 		strbuf__release(&hits->lines[i]);
@@ -65,12 +70,22 @@ static struct error *on_hit(void *state, const struct hit *hit)
 	return NULL;
 }
 
+static void count_pass(struct hits *hits, int line)
+{
+	u64 *passes = idmap__get(&hits->passes, line) ?: arena__new(&hits->arena, u64);
+
+	idmap__set(&hits->passes, line, passes);
+	++*passes;
+}
+
 static void on_traced_line(void *state, const struct hit *hit, const struct call_end *end)
 {
 	struct hits *hits = state;
 	const struct traced_event *event = meaning_of(&hits->tracer.plan, hit);
 	struct strbuf *line = add_line(hits, hit, event->point->label, event->definition);
 
+	if (hits->counted)
+		count_pass(hits, line_of_place(&event->probe->place));
 	if (line && end)
 		format_missing_result(end, line);
 }
@@ -102,7 +117,9 @@ static struct error *open_tracer(struct browser *browser, const char *text,
 				   .on_lost = count_loss,
 				   .state = hits };
 	TRY(probe_spec__parse(&hits->arena, text, spec));
-	TRY(tracer_plan__add(&tracer->plan, targets, browser->subject->options, spec));
+	TRY(hits->counted ?
+		    plan_every_line(&tracer->plan, targets, *browser->subject->options, *spec) :
+		    tracer_plan__add(&tracer->plan, targets, browser->subject->options, spec));
 	TRY(engine__prepare(&choice, &tracer->plan,
 			    (struct handler_options){ .takes_all_tasks = true }));
 	TRY(engine__open(&choice, targets->context, &hits->backend));
@@ -230,6 +247,47 @@ void start_tracing(struct browser *browser, const char *spec, bool is_return)
 	browser->message = NULL;
 	vec__push(&browser->hits->arena, &browser->hits->events, spec);
 	show_hits(browser, open_tracer(browser, spec, choice));
+}
+
+static bool counts(const struct browser *browser, const struct shown_source *source)
+{
+	return browser->hits && streq_or_null(browser->hits->counted, source->entry);
+}
+
+void toggle_counting(struct browser *browser, const struct shown_source *source)
+{
+	struct engine_choice choice;
+	struct error *error;
+
+	if (counts(browser, source) && is_watching(browser, NULL)) {
+		stop_watching(browser);
+		return;
+	}
+	reset_hits(browser);
+	browser->message = NULL;
+	browser->hits->counted = arena__strdup(&browser->hits->arena, source->entry);
+	vec__push(&browser->hits->arena, &browser->hits->events, browser->hits->counted);
+	error = find_engine(browser, &choice) ?: open_tracer(browser, source->entry, choice);
+	if (!error)
+		return;
+	browser->hits->counted = NULL;
+	browser__complain(browser, error__combine(error, remove_probes(browser->hits)));
+}
+
+const char *describe_counting(const struct browser *browser, const struct shown_source *source)
+{
+	if (!counts(browser, source))
+		return NULL;
+	if (browser->hits->lost || browser->hits->has_gap)
+		return "hits were lost, so the counts are too low";
+	return is_watching(browser, NULL) ? "counting: s stops" : "counted";
+}
+
+u64 passes_of(const struct browser *browser, int line)
+{
+	const u64 *passes = idmap__get(&browser->hits->passes, line);
+
+	return passes ? *passes : 0;
 }
 
 void stop_watching(struct browser *browser)

@@ -7,6 +7,7 @@
 #include "util/ui/browser/state.h"
 
 #define TAB_WIDTH 4
+#define COUNT_WIDTH 8
 #define WIDTH_FOR_TWO_COLUMNS 130
 
 static const char *expand_tabs(struct arena *arena, const char *text)
@@ -28,6 +29,7 @@ void draw_lines(struct browser *browser, struct box box, const struct shown_sour
 	enum style text_style = source->has_text ? STYLE_PLAIN : STYLE_FAINT;
 	int rows = list__fit(list, box.height, source->lines.count);
 	int digits = snprintf(NULL, 0, "%d", source->lines.items[source->lines.count - 1].number);
+	int margin = describe_counting(browser, source) ? COUNT_WIDTH : 0;
 
 	for (int row = 0; row < rows; row++) {
 		const struct shown_line *line = &source->lines.items[list->top + row];
@@ -39,7 +41,10 @@ void draw_lines(struct browser *browser, struct box box, const struct shown_sour
 					    STYLE_FAINT,
 			      "%c%c%*d", is_chosen ? '>' : ' ', line->point ? '*' : ' ', digits + 1,
 			      line->number);
-		screen__print(browser->screen, box, row, digits + 5,
+		if (margin && passes_of(browser, line->number))
+			screen__print(browser->screen, box, row, digits + 4, STYLE_HEADING,
+				      "%*llux", margin - 1, passes_of(browser, line->number));
+		screen__print(browser->screen, box, row, digits + 5 + margin,
 			      is_chosen ? cursor : text_style, "%s",
 			      expand_tabs(&browser->frame, line->text));
 	}
@@ -65,6 +70,9 @@ static const char *source_title(struct browser *browser, const struct answer *an
 					source->match == SOURCE_DIFFERS ?
 						"not the source of this build" :
 						"newer than this build");
+	if (describe_counting(browser, source))
+		remarks = arena__printf(&browser->frame, "%s (%s)", remarks,
+					describe_counting(browser, source));
 	room = width - (int)(strlen(draft->function) + strlen(remarks)) - 10;
 	for (file = source->file; (int)strlen(file) > room && strchr(file, '/');)
 		file = strchr(file, '/') + 1;
@@ -142,6 +150,10 @@ static enum key_result lines__take_key(struct browser *browser, int key)
 
 	if (!source)
 		return answer ? KEY_REFUSED : KEY_TOO_EARLY;
+	if (key == 's') {
+		toggle_counting(browser, source);
+		return KEY_TAKEN;
+	}
 	if (key == 'n' || key == 'p') {
 		move_to_probeable(&draft->lines, source, key == 'n' ? 1 : -1);
 	} else if (key == 'o') {
@@ -228,6 +240,7 @@ static enum key_result source__take_key(struct browser *browser, int key)
 	case 'n':
 	case 'o':
 	case 'p':
+	case 's':
 		return lines__take_key(browser, key);
 	case 'r':
 		toggle_return(browser);

@@ -148,6 +148,14 @@ void start_watching(struct browser *browser, const struct strings *events);
 
 /* As --trace, for a spec that no event can stand for. Does nothing if that cannot help either. */
 void start_tracing(struct browser *browser, const char *spec, bool is_return);
+
+/* Counts the passes through each line of @source, or stops that. */
+void toggle_counting(struct browser *browser, const struct shown_source *source);
+
+/* NULL unless the counts are those of @source. Only then may passes_of() be called. */
+const char *describe_counting(const struct browser *browser, const struct shown_source *source);
+u64 passes_of(const struct browser *browser, int line);
+
 void stop_watching(struct browser *browser);
 bool is_watching(const struct browser *browser, const char *event); /* NULL for any */
 void collect_hits(struct browser *browser);

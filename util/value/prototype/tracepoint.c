@@ -20,7 +20,8 @@ static struct error *read_from_btf(struct btf_types *types, const char *name,
 
 	for (size_t i = 0; !record && i < ARRAY_SIZE(prefixes); i++)
 		error__ignore(btf_types__function(
-			types, arena__printf(prototype->arena, "%s%s", prefixes[i], name), &record));
+			types, arena__printf(prototype->arena, "%s%s", prefixes[i], name),
+			&record));
 	if (!record)
 		return error__new(ENOENT, "%s does not describe it.", types->path);
 	for (size_t i = 1; i < btf_vlen(record->prototype); i++) {
@@ -84,8 +85,8 @@ static struct error *read_tracepoint(const struct probe_place *place, struct pro
 {
 	const char *name = place->tracepoint->name;
 	struct btf_types *types;
-	struct error *error = target__btf(place->target, &types) ?:
-				      read_from_btf(types, name, prototype);
+	struct error *error =
+		target__btf(place->target, &types) ?: read_from_btf(types, name, prototype);
 
 	if (!error ||
 	    !read_from_dwarf(place->target,

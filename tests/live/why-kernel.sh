@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# --why in the kernel. The functions are those that its source has for these failures.
+# kernels: amd64-6.1 amd64-6.12
+# needs: jq
+source "$TOP/tests/lib/tracing.sh"
+
+setup() { $CC -O1 -o failures "$TOP/tests/why/failures.c"; }
+
+why() { jq -r "select(.type == \"call\") | .why | $1" <<<"$out" | xargs; }
+
+test_calls_through_pointers_are_followed_or_named() {
+	if [[ $(uname -r) == 6.1.* ]]; then
+		probe --trace --json --why sys_listen --max-probes 24 -- ./failures listen
+		expect_equal "$(why '.found, .also')" 'partial sock_no_listen'
+		probe --trace --json --why sys_listen --max-probes 24 --also sock_no_listen -- ./failures listen
+		expect_equal "$(why '.found, .chain[-1].function')" 'function sock_no_listen'
+	else
+		probe --trace --json --why sys_mount sys_setsockopt -- ./failures mount setsockopt
+		expect_equal "$(why '.found, (.chain | map(select(.test))[0] | .function, .values.val // empty)')" \
+			'line fs_param_is_enum line tcp_sock_set_keepidle_locked 40000'
+	fi
+	expect_no_probes
+}

@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2016 # jq has the dollars
+# --why, --tree and --steps in programs, against their own logs and sources.
+# kernels: amd64-nodebug
+# needs: clang g++ jq
+source "$TOP/tests/lib/tracing.sh"
+source "$TOP/tests/why/proof.sh"
+
+setup() {
+	g++ -g -O2 -shared -fPIC -DLIBRARY -o libtrees.so "$SOURCES/trees.cc"
+	g++ -g -O2 -pthread -o trees "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
+	g++ -g -O0 -pthread -o plain "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
+	prepare_programs 1
+	tar -cf generated.tar 1_{gcc_O2,clang_O0}
+	rm -r 1_* generate
+}
+
+# follow PROGRAM ARGUMENT...: sets $out to the calls as JSON. The program writes ./log.
+follow() {
+	probe --trace --json -x "$1" "${@:2}" -- bash -c "exec ./$1 >log"
+	out=$(jq -c 'select(.type == "call")' <<<"$out")
+}
+
+line_of() { grep -n "// $1\$" "$SOURCES/trees.cc" | cut -d : -f 1 | grep . || fail "no line is marked $1"; }
+
+test_trees_match_the_log_through_recursion_tail_calls_and_exceptions() {
+	follow trees --tree top
+	expect_equal "$(jq -r 'def walk($depth): "\($depth) \(.function // .probe) \(.arguments.n)",
+		(.calls[] | select(.followed) | walk($depth + 1)); walk(0)' <<<"$out")" "$(grep -v '^-1' log)"
+	expect_equal "$(jq -r '.. | select(.function? == "twice") | .result / .arguments.n' <<<"$out" | sort -u)" 2
+	expect_equal "$(jq -r '.. | select(.function? == "thrower" and .duration_ns == null) | .arguments.n' <<<"$out" | xargs)" '1 3 5 5 7'
+	expect_equal "$(jq -r '.. | select(.function? == "greet") | .arguments.name' <<<"$out" | sort -u)" tea
+	expect_equal "$(jq -r 'select(.ended_by == "exception") | .arguments.n' <<<"$out")" 5
+}
+
+test_a_filter_keeps_whole_trees_down_to_a_depth() {
+	follow plain --tree top --depth 1 --filter 'duration > 1900ms && n > 0'
+	expect_equal "$(jq -r '.arguments.n, (.calls[] | select(.followed) | .function, (.calls | length))' <<<"$out" | xargs)" \
+		'2 recurse 0 catcher 0 greet 0 remote 0'
+}
+
+test_an_error_is_followed_into_a_library() {
+	follow plain --why top
+	expect_equal "$(jq -r '.arguments.n, .why.chain[].function, (.why.chain[-1] | .line, .values.n)' <<<"$out" | xargs)" \
+		"7 top remote check $(line_of refuses) 7"
+}
+
+test_steps_have_the_values_of_each_pass() {
+	follow plain --steps 'odd_sum i sum'
+	expect_equal "$(jq -r ".steps[] | select(.line == $(line_of adds)) | .values | .i, .sum" <<<"$out" | xargs)" '1 0 3 1 5 4'
+}
+
+test_generated_failures_are_put_down_to_their_tests() {
+	local folder
+	tar -xf generated.tar
+	for folder in 1_*; do record_folder "$folder"; done
+	out=$(judge_folders 1_*) || fail "$out"
+	expect_equal "$(awk '$6 < 0.95 * $2 || $8 < 0.85 * $2' <<<"$out")" ''
+	expect_contains "$out" clang_O0
+}
