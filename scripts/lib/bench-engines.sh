@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016 # $arg2 is for perf
 # --trace beside bpftrace, in a guest with one CPU whose clock counts instructions, 2 ns for each.
-# Each tool prints one value at each hit of tests/fixtures/metered.c, which does the measuring.
+# Each tool prints one value at each hit of tests/fixtures/metered.c, which does the measuring, or
+# counts the hits in groups.
 
 # metered NAME TOOL...: sets ready, hit, reader and memory to the least of the rounds.
 metered() {
 	local round lines
 	for ((round = 0; round <= rounds; round++)); do
 		./metered launch "${@:2}" >lines 2>log
-		lines=$(grep -c 'n=' lines) || true
+		lines=$(awk '/n=/ { hits++ } /^ *[0-9]+ +metered/ { hits += $1 } /^@\[metered/ { hits += $NF } END { print hits + 0 }' lines)
 		[[ $1 == none ]] || ((lines == 4000)) || { cat log >&2 && echo "$1 printed $lines of 4000 hits" >&2 && exit 1; }
 		((round == 0)) || cat figures # the first warms the caches and the index
 	done >all
@@ -36,6 +37,10 @@ compare_engines() {
 		print_row uprobe $engine ./perf probe --engine $engine --trace -x ./metered 'tick n' -- ./metered
 	done
 	print_row uprobe bpftrace bpftrace -e 'uprobe:./metered:tick /pid == cpid/ { printf("%s %d n=%d\n", comm, tid, arg0); }' -c ./metered
+	print_row 'kprobe, grouped' bpf ./perf probe --trace ksys_lseek --by 'comm,$arg2 & 7' -- ./metered
+	print_row 'kprobe, grouped' bpftrace bpftrace -e 'kprobe:ksys_lseek /pid == cpid/ { @[comm, arg1 & 7] = count(); }' -c ./metered
+	print_row 'uprobe, grouped' bpf ./perf probe --trace -x ./metered tick --by 'comm,n & 7' -- ./metered
+	print_row 'uprobe, grouped' bpftrace bpftrace -e 'uprobe:./metered:tick /pid == cpid/ { @[comm, arg0 & 7] = count(); }' -c ./metered
 }
 
 # bench_engines KERNEL JOB ROUNDS

@@ -84,10 +84,10 @@ test_offsets_that_overflow() {
 	for argument in 'r[4611686018427387904].id' 'r[-4611686018427387904].id' 'r[576460752303423488].id' \
 		'r[72057594037927936].id' 'letters[4611686018427387904]' 'r->rest[2305843009213693951]' \
 		'rows[1125899906842624].rest[9007199254740991]'; do
-		probe_fails 'is too large' -x ./program -D "main $argument"
+		probe_fails 'is too large' -x ./program --inexact -D "main $argument"
 	done
 	for argument in 'r[134217728].id' 'r[67108863].rest[3]' '+4294967296(%si)' '$stack4294967296'; do
-		probe_fails "does not fit in the kernel's 32 bits" -x ./program -D "main $argument"
+		probe_fails "does not fit in the kernel's 32 bits" -x ./program --inexact -D "main $argument"
 	done
 	for argument in @+0x100000000 @letters+0x100000000; do
 		probe_fails 'far outside the memory' -x ./program -D "main $argument"

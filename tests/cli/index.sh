@@ -59,7 +59,10 @@ test_damage_means_a_rescan() {
 		done
 		truncate -s -1 "$file"
 		ask 3 1
-		printf 'in the content' | dd of="$file" bs=1 seek=170 conv=notrunc status=none
+		# Only the blocks that are read are checked.
+		for ((offset = 170; offset + 4 <= $(stat -c %s intact); offset += 4096)); do
+			printf 'bad!' | dd of="$file" bs=1 seek=$offset conv=notrunc status=none
+		done
 		probe -v "${QUESTION[@]}"
 		expect_equal "$out" "$EXPECTED"
 		expect_contains "$err" 'is damaged'

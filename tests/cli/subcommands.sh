@@ -25,7 +25,7 @@ test_the_rest_is_handed_over() {
 	add_event probe/f
 	for line in 'stat -e cycles true' 'report' 'help top' 'record true' 'record -e cycles:u true' \
 		'record -e probe:f,instructions -a' 'record -e probe:f --call-graph dwarf -a' \
-		'record -e probe:f -o - -a' 'script --header' 'script -F srcline' 'list hw' 'list cycles'; do
+		'record -e probe:f -o - -a' 'script --header' 'script -F brstack' 'list hw' 'list cycles'; do
 		read -ra words <<<"$line"
 		PATH=$PWD/ours:$PWD/other run_perf 3 "${words[@]}"
 		expect_equal "$out" "other: $line"
