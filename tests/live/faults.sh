@@ -148,6 +148,7 @@ expect_filtered() {
 test_a_filter_never_matches_a_fault() {
 	local traced=(requests -x pointers 'handle r->state id=r->next->id r->name:string tag:string')
 	expect_filtered 'state == IDLE' stray zeros
+	expect_contains "$err" '3 hits are left out because the filter met a (fault)'
 	expect_filtered '!(state == BUSY)' end stray zeros
 	expect_filtered 'id == 42 || id == 0' good good
 	expect_filtered 'name != "first"' end stray

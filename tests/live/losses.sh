@@ -27,12 +27,13 @@ stalled() {
 
 test_full_buffer_is_in_the_quiet_summary() {
 	local kept lost
-	stalled probe --trace --summary -q --mmap-pages 1 -x losing work
+	# On BPF the kernel counts, and nothing is lost.
+	stalled probe --trace --engine events --summary -q --mmap-pages 1 -x losing work
 	expect_matches "$out" $'^\nwork[^ ]*: at least ([0-9]+) [^\n]*\n\\[([0-9]+) events lost\\]'
 	kept=${BASH_REMATCH[1]} lost=${BASH_REMATCH[2]}
 	((kept < 500 && kept + lost >= 500))
 	expect_contains "$err" "$lost events were lost"
-	stalled probe --trace --summary -q --json --mmap-pages 1 -x losing work
+	stalled probe --trace --engine events --summary -q --json --mmap-pages 1 -x losing work
 	expect_equal "$(jq -c '[.type, .cause, .complete, .count + .lost >= 500]' <<<"$out")" \
 		'["lost","buffer",null,true]' '["summary",null,false,true]'
 }

@@ -16,7 +16,7 @@ test_typed_arguments_and_a_filter() {
 
 test_a_stack_starts_where_the_tracepoint_is() {
 	errand drop skb:kfree_skb --filter "$NO_SOCKET" --folded --sum 'skb->len - 8'
-	expect_matches "$out" "udp4_lib_rcv;([a-z_]+;)*(kfree_skb_reason|sk_skb_reason_drop)(;[a-z_]*trace_kfree_skb)? $(awk '{ sum += $1 } END { print sum }' log)\$"
+	expect_matches "$out" "udp4_lib_rcv;([a-z_]+;)*(kfree_skb_reason|sk_skb_reason_drop)(;trace_kfree_skb)? $(awk '{ sum += $1 } END { print sum }' log)\$"
 }
 
 test_system_calls_beside_a_probe() {

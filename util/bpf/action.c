@@ -159,6 +159,25 @@ static void compile_action(struct bpf_compiler *compiler, struct asm_label skip)
 	}
 }
 
+/* A verdict that the entry has kept was counted there. */
+static void compile_filter(struct bpf_compiler *compiler, const struct expr *filter,
+			   struct asm_label skip)
+{
+	struct assembler *code = &compiler->code;
+	struct asm_label failed = asm__label(code), tested = asm__label(code);
+
+	compile_expr(compiler, filter, failed);
+	asm__jump(code, tested);
+	asm__place(code, failed);
+	if (filter->kind != EXPR_KEPT) {
+		asm__jump_if_constant(code, R0, BPF_JNE, DATUM_FAULT, skip);
+		compile_count(compiler, COUNTER_UNTESTED);
+	}
+	asm__jump(code, skip);
+	asm__place(code, tested);
+	asm__jump_if_constant(code, R0, BPF_JEQ, 0, skip);
+}
+
 void compile_handler(struct bpf_compiler *compiler, const struct handler *handler)
 {
 	struct assembler *code = &compiler->code;
@@ -170,10 +189,8 @@ void compile_handler(struct bpf_compiler *compiler, const struct handler *handle
 		begin_frame(compiler);
 	else if (use != FRAME_UNUSED)
 		find_frame(compiler);
-	if (handler->filter) {
-		compile_expr(compiler, handler->filter, skip);
-		asm__jump_if_constant(code, R0, BPF_JEQ, 0, skip);
-	}
+	if (handler->filter)
+		compile_filter(compiler, handler->filter, skip);
 	compile_action(compiler, skip);
 	asm__place(code, skip);
 	if (use == FRAME_OPENS)

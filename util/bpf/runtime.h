@@ -25,6 +25,7 @@ enum runtime_counter {
 	COUNTER_NO_TASK,    /* a guard's: too many tasks to follow */
 	COUNTER_STRANGERS,  /* a guard's: hits of tasks that are not traced */
 	COUNTER_NO_TALLY,   /* too many different ones */
+	COUNTER_UNTESTED,   /* a filter needed memory that could not be read */
 	COUNTER_COUNT
 };
 

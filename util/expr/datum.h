@@ -32,6 +32,7 @@ struct datum {
 	const struct expr *length;    /* may be NULL */
 	u32 limit;		      /* in bytes, without any NUL; what is longer is cut */
 	const struct expr *condition; /* if not NULL, it is read only where this is not 0 */
+	bool starts_in_bpf;	      /* a tracepoint's chain does, not at the probe */
 };
 
 DEFINE_VEC(data, struct datum);

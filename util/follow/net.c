@@ -88,10 +88,12 @@ static void drop_sites(struct net *net, size_t kept)
 	}
 }
 
-static bool is_program_exit(const struct body_line *line)
+/* A jump to a function that is followed, as in a library, ends at that function's returns. */
+static bool is_program_exit(struct followed_image *image, const struct body_line *line)
 {
-	return line->role == LINE_RETURN || (body_line__leaves(line) && !line->operation.test &&
-					     line->callee && !line->callee_site.section);
+	return line->role == LINE_RETURN ||
+	       (body_line__leaves(line) && !line->operation.test && line->callee &&
+		!line->callee_site.section && !find_callee(image, line));
 }
 
 /* Marks the lines of a program's function that get a probe, and counts them. */
@@ -131,9 +133,9 @@ static bool probe_in_program(struct net *net, struct followed_function *function
 	for (u32 i = 0; i < body->lines.count; i++) {
 		const struct body_line *line = &body->lines.items[i];
 		bool is_entry = i == body->entry;
-		enum recorder_duty duty = is_entry && function->is_top ? DUTY_OPENS :
-					  is_program_exit(line)	       ? DUTY_CLOSES :
-									 DUTY_RECORDS;
+		enum recorder_duty duty = is_entry && function->is_top		 ? DUTY_OPENS :
+					  is_program_exit(function->image, line) ? DUTY_CLOSES :
+										   DUTY_RECORDS;
 
 		if (is_wanted[i] &&
 		    !add_site(net, (struct net_site){ function, i, is_entry }, duty) &&

@@ -51,6 +51,7 @@ struct stream {
 	struct symbolizer symbolizer;
 	u64 lost;	      /* to full buffers */
 	struct losses losses; /* all others */
+	u64 untested;	      /* hits at which a BPF program's filter met a fault */
 	u64 damaged;	      /* samples that were left out because they do not fit their event */
 };
 

@@ -263,6 +263,17 @@ static void report_counters(struct bpf_backend *self)
 	}
 }
 
+static void report_untested(struct bpf_backend *self, u64 sent)
+{
+	u64 count = sent + runtime__count(self->runtime, COUNTER_UNTESTED);
+
+	if (count)
+		context__warn(
+			self->context,
+			"%llu %s left out because the filter met a (fault) there: a bad pointer, or memory that was not paged in.",
+			count, count == 1 ? "hit is" : "hits are");
+}
+
 static struct error *detach(struct backend *backend)
 {
 	struct bpf_backend *self = self_of(backend);
@@ -279,9 +290,9 @@ static struct error *detach(struct backend *backend)
 	self->tracker.overflowed += lost;
 	error = error__combine(error, bpf_hits__read(&self->hits));
 	error = error__combine(error, capture__finish(&self->tracker));
-	return error					     ?:
-		       order__flush(&backend->stream->order) ?:
-		       bpf_hits__tell_losses(&self->hits, lost);
+	error = error ?: order__flush(&backend->stream->order);
+	report_untested(self, backend->stream->untested);
+	return error ?: bpf_hits__tell_losses(&self->hits, lost);
 }
 
 static struct error *remove_probes(struct backend *backend)

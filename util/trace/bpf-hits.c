@@ -6,6 +6,10 @@
 
 #include "util/bpf/record.h"
 #include "util/stream/unwind.h"
+#include "util/base/string.h"
+#include "util/place/tracepoint.h"
+
+#define MAX_OWN_FRAMES 6
 
 static struct error *queue(void *state, const u8 *record, size_t size)
 {
@@ -65,6 +69,43 @@ static void unwind_state(struct bpf_hits *hits, const struct datum_value *value,
 	       &hits->frames);
 }
 
+/* How many bytes of a tracepoint's @chain are the frames of BPF itself. */
+static size_t own_frames_size(struct bpf_hits *hits, const struct datum_value *chain)
+{
+	size_t size = 0;
+	u64 address;
+
+	for (size_t at = 0; at < MIN(chain->size, MAX_OWN_FRAMES * sizeof(u64));
+	     at += sizeof(u64)) {
+		const char *name;
+
+		memcpy(&address, chain->bytes + at, sizeof(address));
+		name = symbolizer__resolve(&hits->stream->symbolizer, NULL, address).symbol ?: "";
+		if (starts_with(name, "bpf_trace_run") || starts_with(name, "__bpf_trace_") ||
+		    starts_with(name, TRACEPOINT_ITERATOR))
+			size = at + sizeof(u64);
+	}
+	return size;
+}
+
+static void add_chain(struct bpf_hits *hits, const struct datum *datum,
+		      const struct datum_value *chain)
+{
+	size_t start = datum->starts_in_bpf ? own_frames_size(hits, chain) : 0;
+	u64 address;
+
+	if (start && start < chain->size) {
+		/* The first frame is taken as it is, so it must lie in the call and not after it.
+		 */
+		memcpy(&address, chain->bytes + start, sizeof(address));
+		address--;
+		strbuf__add_bytes(&hits->frames, &address, sizeof(address));
+		start += sizeof(address);
+	}
+	if (start < chain->size)
+		strbuf__add_bytes(&hits->frames, chain->bytes + start, chain->size - start);
+}
+
 /* Takes the call chains off the data, and lays them out as perf's samples have them. */
 static void join_chains(struct bpf_hits *hits, const struct data *data, struct hit *hit)
 {
@@ -80,8 +121,8 @@ static void join_chains(struct bpf_hits *hits, const struct data *data, struct h
 			continue;
 		}
 		strbuf__add_bytes(&hits->frames, &mark, sizeof(mark));
-		if (hit->data[i].state == DATUM_READ && hit->data[i].size)
-			strbuf__add_bytes(&hits->frames, hit->data[i].bytes, hit->data[i].size);
+		if (hit->data[i].state == DATUM_READ)
+			add_chain(hits, &data->items[i], &hit->data[i]);
 	}
 	hit->sample.frame_count = hits->frames.length / sizeof(u64);
 	hit->sample.frames = hits->frames.length ? (const u8 *)hits->frames.text : NULL;

@@ -39,7 +39,9 @@ void add_chains(struct handler *handler, const struct traced_event *event, bool 
 	if (is_in_kernel)
 		vec__push(pool->arena, &handler->data,
 			  (struct datum){ DATUM_KERNEL_CHAIN, skipped_caller(event->probe, pool),
-					  .limit = CHAIN_SIZE });
+					  .limit = CHAIN_SIZE,
+					  .starts_in_bpf =
+						  event->probe->place.kind == PLACE_TRACEPOINT });
 	if (is_in_kernel && !leaves_kernel)
 		return;
 	vec__push(pool->arena, &handler->data,

@@ -167,9 +167,12 @@ bool passes_filter(const struct tracer_plan *plan, struct stream *stream, const 
 	const struct traced_event *event = meaning_of(plan, hit);
 	struct values values;
 
-	if (event->has_verdict)
-		return hit->data[event->verdict].state == DATUM_READ &&
-		       hit->data[event->verdict].number;
+	if (event->has_verdict) {
+		const struct datum_value *verdict = &hit->data[event->verdict];
+
+		stream->untested += verdict->state == DATUM_FAULT;
+		return verdict->state == DATUM_READ && verdict->number;
+	}
 	if (event->is_rejected || !event->filter)
 		return !event->is_rejected;
 	values = hit__values(hit, stream, event->definition);
