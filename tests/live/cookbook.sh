@@ -2,11 +2,22 @@
 # shellcheck shell=bash
 # Runs each section of Documentation/cookbook.adoc as a test, against the output that it shows.
 # kernels: amd64-6.1
-# needs: jq procps
+# needs: jq procps libpq5 libxml2
 
 COOKBOOK=$TOP/Documentation/cookbook.adoc
 
+# Unpacked, since installing it would start a server on this machine.
+fetch_postgres() {
+	local server
+	refresh_apt amd64
+	server=$(private_apt amd64 apt-cache depends postgresql | awk '$1 == "Depends:" { print $2 }')
+	unpack_package amd64 "$server" "$1" && unpack_package amd64 "${server/-/-client-}" "$1"
+}
+
 setup() {
+	source "$TOP/scripts/lib/common.sh"
+	once "$CACHE/postgres" fetch_postgres "$CACHE/postgres"
+	ln -s "$CACHE"/postgres/usr/lib/postgresql/*/bin postgres-bin
 	ln -s "$TOP/samples" .
 	eval "$(grep '^ gcc ' "$COOKBOOK")"
 }
@@ -44,10 +55,32 @@ start_container() {
 	until [[ $(<"/proc/$container/comm") == server ]]; do sleep 0.5; done
 }
 
+start_disk() {
+	modprobe null_blk
+	while dd if=/dev/nullb0 of=/dev/null iflag=direct count=5 status=none; do sleep 0.2; done &
+	reader=$!
+	trap 'kill $reader; until rmmod null_blk; do sleep 0.5; done' EXIT
+}
+
+# It refuses to run as root, but needs root's way into the fixtures.
+start_postgres() {
+	local as_daemon=(setpriv --reuid=1 --regid=1 --clear-groups --securebits=+no_setuid_fixup
+		--inh-caps=+dac_override --ambient-caps=+dac_override)
+	export PATH=$FIXTURES/postgres-bin:$PATH PGDATA=$PWD/data PGHOST=$PWD PGDATABASE=postgres PGUSER=daemon
+	"${as_daemon[@]}" initdb --no-sync --no-locale >initdb.log
+	"${as_daemon[@]}" pg_ctl start -t 300 -l postgres.log -o "-k $PWD -h '' -F" >/dev/null
+	# shellcheck disable=SC2064 # the array is local
+	trap "${as_daemon[*]} pg_ctl stop -m immediate" EXIT
+}
+
 run_section() {
 	local line command='' expected=''
 	cp "$FIXTURES/server" .
-	[[ $1 != *container* ]] || start_container
+	case $1 in
+	*container*) start_container ;;
+	*disk*) start_disk ;;
+	*SQL*) start_postgres ;;
+	esac
 	while IFS= read -r line; do
 		if [[ $line == '$ '* || $line == ---- ]]; then
 			[[ -z $command ]] || check_command "$command" "$expected"

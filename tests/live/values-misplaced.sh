@@ -8,7 +8,7 @@
 source "$TOP/tests/values/proof.sh"
 
 # These few builds are no sample of how many values can be read.
-MIN_RIGHT_PERCENT=0
+MIN_RIGHT_PERCENT=([events]=0 [bpf]=0)
 declare -gA MISPLACED=(
 	[amd64]='14_gcc_O2_lto 10_clang_O2 16_clang_O2 16_gcc_O2'
 	[ppc64el]='102_clang_O2_lto_lld 113_clang_O2_lto_lld 105_clang_O0_dwarf4'

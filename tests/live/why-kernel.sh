@@ -9,6 +9,13 @@ setup() { $CC -O1 -o failures "$TOP/tests/why/failures.c"; }
 
 why() { jq -r "select(.type == \"call\") | .why | $1" <<<"$out" | xargs; }
 
+# The ring's own wake-ups hit the probe on try_to_wake_up, and are no loss of the trace.
+test_direct_calls_are_followed() {
+	probe --trace --json --why sys_mkdir -- ./failures mkdir
+	expect_equal "$(why '.chain | map(select(.inlined | not).function)[1:][]')" 'do_mkdirat filename_create'
+	expect_equal "$(jq -r 'select(.type == "lost")' <<<"$out")" ''
+}
+
 test_calls_through_pointers_are_followed_or_named() {
 	if [[ $(uname -r) == 6.1.* ]]; then
 		probe --trace --json --why sys_listen --max-probes 24 -- ./failures listen

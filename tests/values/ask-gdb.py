@@ -15,7 +15,8 @@ INTEGERS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR, gdb.TYPE_CODE_BOOL)
 
 
 def linked_start():
-    headers = subprocess.run(["readelf", "-lW", gdb.current_progspace().filename], capture_output=True, text=True)
+    headers = subprocess.run(["readelf", "-lW", gdb.current_progspace().filename],
+                             capture_output=True, text=True, check=True)
     return int(re.search(r"LOAD +0x0+ (0x\w+)", headers.stdout)[1], 16)
 
 
@@ -24,7 +25,7 @@ def statements():
     start = linked_start()
     debug_file = next(file for file in gdb.objfiles() if file.owner).filename
     rows = subprocess.run(["readelf", "-wN", "--debug-dump=decodedline", debug_file],
-                          capture_output=True, text=True, errors="replace").stdout
+                          capture_output=True, text=True, errors="replace", check=True).stdout
     found = re.findall(r"^\S+ +\d+ +(0x[0-9a-f]+) +\d* +x$", rows, re.MULTILINE)
     return sorted({int(address, 16) - start for address in found})
 

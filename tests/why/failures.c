@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Usage: failures NAME. Makes one system call fail, after any others that it needs. */
+#ifndef _GNU_SOURCE
 #define _GNU_SOURCE
+#endif
 #include <fcntl.h>
 #include <linux/bpf.h>
 #include <linux/openat2.h>

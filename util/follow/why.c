@@ -257,7 +257,7 @@ static void explain_cause(struct explainer *explainer, const struct invocation *
 		 notes[cause->kind]);
 	if (cause->kind == CAUSE_TEST)
 		explain_test(explainer, call, cause, link);
-	else if (cause->kind == CAUSE_CALLEE && cause->callee->function)
+	else if (cause->kind == CAUSE_CALLEE && cause->callee && cause->callee->function)
 		explain_call(explainer, cause->callee);
 	else if (cause->kind == CAUSE_CALLEE || cause->kind == CAUSE_UNSEEN_CALLEE)
 		tell_of_unfollowed(explainer, call, cause->line, "The result is that of");

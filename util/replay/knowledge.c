@@ -160,13 +160,11 @@ void word__learn(struct word *word, enum machine_test test, u64 other, unsigned 
 		word->nonzero = size;
 	else if (test == TEST_ABOVE || test == TEST_NOT_BELOW)
 		set_bits(word, leading, all);
-	else if ((test == TEST_NEGATIVE || test == TEST_LESS) && !other)
+	else if (((test == TEST_NEGATIVE || test == TEST_LESS) && !other) ||
+		 (test == TEST_NOT_GREATER && other & sign))
 		set_bits(word, sign, all);
-	else if (test == TEST_NOT_GREATER && other & sign)
-		set_bits(word, sign, all);
-	else if ((test == TEST_NOT_NEGATIVE || test == TEST_NOT_LESS) && !other)
-		set_bits(word, sign, 0);
-	else if (test == TEST_GREATER && (other == all || !(other & sign)))
+	else if (((test == TEST_NOT_NEGATIVE || test == TEST_NOT_LESS) && !other) ||
+		 (test == TEST_GREATER && (other == all || !(other & sign))))
 		set_bits(word, sign, 0);
 }
 

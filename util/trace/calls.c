@@ -52,7 +52,7 @@ static struct call *keep_hit(const struct hit *hit, struct stack_position positi
 	if (hit->sample.frames)
 		call->entry.sample.frames = memcpy(bytes, hit->sample.frames, frames_size);
 	call->entry.sample.raw = memcpy(bytes + frames_size, hit->sample.raw, hit->sample.raw_size);
-	for (size_t i = 0; i < hit->data_count; i++) {
+	for (size_t i = 0; hit->data && i < hit->data_count; i++) {
 		data[i] = hit->data[i];
 		if (data[i].bytes)
 			data[i].bytes = call->entry.sample.raw + (data[i].bytes - hit->sample.raw);

@@ -74,20 +74,22 @@ static bool has_room(const struct carrier *carrier, const struct probe *probe)
 	       !(carrier->taken[slot / 64] >> slot % 64 & 1);
 }
 
-static struct carrier *find_carrier(struct carriers *carriers, const struct probe *probe)
+static struct carrier *find_carrier(struct carriers *carriers, const struct placed_handler *placed)
 {
 	struct arena *arena = carriers->context->arena;
+	const struct probe *probe = placed->probe;
+	bool only_records = placed->handler->code;
 	struct probe named = *probe;
 	struct carrier *carrier;
 
 	vec_for_each(known, &carriers->all) {
-		if (has_room(*known, probe))
+		if ((*known)->only_records == only_records && has_room(*known, probe))
 			return *known;
 	}
 	named.may_number = true;
 	error__ignore(name_new_event(arena, &carriers->lines.taken_names, &named));
 	carrier = arena__new(arena, struct carrier);
-	*carrier = (struct carrier){ probe, named.definition.event, phase_of(probe) };
+	*carrier = (struct carrier){ probe, named.definition.event, phase_of(probe), only_records };
 	vec__push(arena, &carriers->all, carrier);
 	return carrier;
 }
@@ -98,8 +100,10 @@ static const char *key_of(struct arena *arena, const struct probe *probe)
 			     probe->place.site.offset, probe->definition.is_return);
 }
 
-static struct carried_site *find_site(struct carriers *carriers, const struct probe *probe)
+static struct carried_site *find_site(struct carriers *carriers,
+				      const struct placed_handler *placed)
 {
+	const struct probe *probe = placed->probe;
 	struct arena *arena = carriers->context->arena;
 	const char *key = key_of(arena, probe);
 	struct carried_site *site = strmap__get(&carriers->sites, key);
@@ -108,7 +112,7 @@ static struct carried_site *find_site(struct carriers *carriers, const struct pr
 	if (site)
 		return site;
 	site = arena__new(arena, struct carried_site);
-	*site = (struct carried_site){ find_carrier(carriers, probe), carriers->lines.probes.count,
+	*site = (struct carried_site){ find_carrier(carriers, placed), carriers->lines.probes.count,
 				       slot_of(probe) };
 	site->carrier->taken[site->slot / 64] |= 1ULL << site->slot % 64;
 	site->carrier->site_count++;
@@ -120,17 +124,38 @@ static struct carried_site *find_site(struct carriers *carriers, const struct pr
 	return site;
 }
 
+static bool needs_carrier(const struct placed_handler *placed)
+{
+	return !placed->is_linked && !placed->probe->place.tracepoint;
+}
+
+/*
+ * At one address, the kprobe that was added last runs first. An entry must, or it would find the
+ * return probe's trampoline for its caller. A site that a companion shares is the tracer's.
+ */
+#define TURNS 4
+static int turn_of(const struct placed_handler *placed)
+{
+	return 2 * !placed->probe->definition.is_return + !!placed->handler->code;
+}
+
 void carriers__plan(struct carriers *carriers, struct context *context,
 		    struct placed_handlers *handlers)
 {
 	*carriers = (struct carriers){ context };
+	for (int turn = 0; turn < TURNS; turn++) {
+		vec_for_each(placed, handlers) {
+			if (needs_carrier(placed) && turn_of(placed) == turn)
+				find_site(carriers, placed);
+		}
+	}
 	vec_for_each(placed, handlers) {
 		struct carried_site *site;
 		struct probe *line;
 
-		if (placed->is_linked || placed->probe->place.tracepoint)
+		if (!needs_carrier(placed))
 			continue;
-		site = find_site(carriers, placed->probe);
+		site = find_site(carriers, placed);
 		line = &carriers->lines.probes.items[site->line];
 		line->may_skip &= placed->probe->may_skip;
 		if (!line->definition.counter_offset)

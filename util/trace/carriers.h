@@ -33,6 +33,7 @@ struct carrier {
 	const struct probe *first; /* it stands for all in its target and its kind of probe */
 	const char *name;
 	unsigned int phase; /* see slot_of() */
+	bool only_records;  /* for a companion, so no hit of the tracer can be missed here */
 	u64 taken[CARRIER_SLOTS / 64];
 	size_t site_count;
 	VEC(struct carried_handler) handlers;

@@ -70,7 +70,8 @@ void skips__report(const struct skips *skips, struct losses *losses)
 		const struct carrier *carrier = carriers->all.items[i];
 		s64 skipped;
 
-		if (!profiles[i].is_kprobe)
+		/* A recording leaves out what interrupts it, and itself shows a missing return. */
+		if (!profiles[i].is_kprobe || carrier->only_records)
 			continue;
 		skipped = (s64)(read_count(skips->hooks, i) - skips->counts[i]);
 		if (skips->hooks->runs_fd >= 0)

@@ -237,7 +237,7 @@ void give_tallies(struct tracer_plan *plan, struct frames *frames, struct handle
 			tally_calls(plan, frames, handlers, roles, event);
 		else if (point->shows_returns ? role != ROLE_ENTRY :
 						role <= ROLE_ENTRY && !point->filters_results)
-			make_tally(plan, event, handler, NULL);
+			make_tally(plan, event, handler, (const struct expr *[MEASURE_COUNT]){});
 		else if (role <= ROLE_ENTRY)
 			handler->action = ACTION_NONE;
 	}

@@ -5,7 +5,7 @@
 #include "util/follow/follower.h"
 #include "util/ui/trace-print.h"
 
-/* Prints one call as --calls does, and the view of its recording. See Documentation/why.adoc. */
+/* Prints one call as --calls does, and the view of its recording. See following.adoc. */
 void print_followed_call(struct trace_printer *printer, struct follower *follower,
 			 const struct hit *entry, const struct call_end *end);
 

@@ -182,7 +182,7 @@ static void result_members_to_json(const struct values *values, struct json obje
 static void format_result(const struct trace_printer *printer, const struct hit *exit,
 			  const struct values *result, struct strbuf *text)
 {
-	const char *name = has_result(result) ? name_of_error(printer, exit, result) : NULL;
+	const char *name = exit && has_result(result) ? name_of_error(printer, exit, result) : NULL;
 
 	if (name)
 		strbuf__addf(text, "%d %s", values__errno(result, 0), name);

@@ -167,9 +167,10 @@ static bool calls_version(const struct probe_place *version, const struct probe_
 /* Whether a call that passes @piece also passes another of the @versions. */
 static bool repeats_a_version(const struct probe_place *piece, const struct probe_places *versions)
 {
+	if (!piece->symbol)
+		return false;
 	vec_for_each(version, versions) {
-		bool is_inside =
-			piece->symbol && site__equal(piece->symbol->site, version->symbol->site);
+		bool is_inside = site__equal(piece->symbol->site, version->symbol->site);
 
 		if (piece->kind == PLACE_INLINED && is_inside)
 			return true;
