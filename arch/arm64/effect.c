@@ -102,6 +102,7 @@ static bool integer_effect(u32 word, struct effect *effect)
 	unsigned int is_wide = word >> 31, last_bit = word >> 10 & 63, size = 0;
 
 	effect->needed = integer_sources(word);
+	effect->width = is_wide ? 8 : 4;
 	if ((word & 0x1fe00000) == 0x1a400000) /* ccmp */
 		return true;
 	effect->changed = register_bit(may_set_sp(word) ? word & 31 : to);

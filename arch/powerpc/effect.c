@@ -128,6 +128,22 @@ static void read_store(u32 word, struct effect *effect)
 		effect->copies[0] = (struct copy){ source, IN_MEMORY, sizes[opcode] };
 }
 
+static void read_load(u32 word, struct effect *effect)
+{
+	/* lwz, lbz, lhz, lha, lfd, and ld or lwa, by primary opcode */
+	static const u8 sizes[64] = { [32] = 4, [34] = 1, [40] = 2, [42] = 2, [50] = 8, [58] = 8 };
+	unsigned int opcode = word >> 26, form = opcode == 58 ? word & 3 : 0;
+	u8 size = form ? 4 : sizes[opcode];
+
+	if (!size || form & 1 || !(word >> 16 & 31))
+		return;
+	effect->access =
+		(struct memory_access){ size, word >> 16 & 31, sign_extend(word - form, 16) };
+	effect->copies[0] = (struct copy){
+		IN_MEMORY, (opcode == 50 ? FIRST_FLOAT_REGISTER : 0) + (word >> 21 & 31), size
+	};
+}
+
 static u32 sources_of(u32 word)
 {
 	u32 first = field_at(word, 21), second = field_at(word, 16), third = field_at(word, 11);
@@ -167,6 +183,7 @@ static bool word_effect(u32 word, struct effect *effect)
 		effect->access =
 			(struct memory_access){ 0, word >> 16 & 31, sign_extend(word, 16) };
 	read_store(word, effect);
+	read_load(word, effect);
 	return !sets_unnamed(word);
 }
 

@@ -179,6 +179,7 @@ static bool describe(struct machine_code code, struct effect *effect)
 	if (!is_plain(&x86.whole) || !add_operands(effect, &x86, code.address + code.length))
 		return false;
 	effect->copies[0] = copy_of(&x86);
+	effect->width = x86.whole.operand_width / 8;
 	if (x86.whole.mnemonic == ZYDIS_MNEMONIC_PUSH)
 		effect->access = (struct memory_access){ 8, SP, -8, .is_store = true };
 	if (x86.whole.mnemonic == ZYDIS_MNEMONIC_MOV && effect->copies[0].from == SP &&

@@ -5,7 +5,7 @@
 
 VALUES=$TOP/tests/values
 declare -gA MIN_RIGHT_PERCENT=([events]=85 [bpf]=95)
-: "${ENGINE:=events}"
+: "${ENGINE:=events}" "${HIDES_SOURCE:=}"
 
 declare -gA BUILDS=(
 	[gcc_O0]='gcc -O0'
@@ -27,6 +27,7 @@ build_tools() {
 # resolve FOLDER TARGET_OPTION...: one probe at a time, so that a refusal or a warning is its own.
 resolve() {
 	local spec messages
+	[[ ! $HIDES_SOURCE ]] || mv "$1/cases.c" "$1/hidden.c"
 	: >"$1/warned"
 	while read -r spec; do
 		if messages=$("$PERF" probe "${@:2}" --partial --inexact -D "probe_$1:$spec" 2>&1 >&3); then
@@ -131,6 +132,12 @@ trace_folder() {
 	"$PERF" probe --trace --engine bpf --json "${target[@]}" --partial --inexact --from "$1/accepted" -- \
 		bash -c 'exec "$@" >"$0"' "$1/log" "${command[@]}" >/tmp/hits 2>"$1/errors" || { tail "$1/errors" >&2 && return 1; }
 	cp /tmp/hits "$1/hits"
+}
+
+# On an x86-64 host, with no probe.
+replay_folder() {
+	[[ -e replay ]] || gcc -D_GNU_SOURCE -o replay "$VALUES/replay.c"
+	./replay "$1/definitions" "$1/trace" "$1/program" >"$1/log"
 }
 
 record_folder() {

@@ -33,6 +33,15 @@ bool is_from_gcc(Dwarf_Die *die_in_unit)
 	return compiler == COMPILER_GCC || compiler == COMPILER_GCC_LTO;
 }
 
+unsigned long gcc_release(Dwarf_Die *die_in_unit)
+{
+	const char *version = is_from_gcc(die_in_unit) ?
+				      strchr(unit_producer(die_in_unit) + strlen("GNU "), ' ') :
+				      NULL;
+
+	return version ? strtoul(version, NULL, 10) : 0;
+}
+
 unsigned long rustc_release(Dwarf_Die *die_in_unit)
 {
 	const char *version = strstr(unit_producer(die_in_unit), "rustc version 1.");

@@ -19,6 +19,9 @@ enum compiler unit_compiler(Dwarf_Die *die_in_unit);
 /* With LTO or without. */
 bool is_from_gcc(Dwarf_Die *die_in_unit);
 
+/* The 12 of gcc 12.2; 0 for other compilers. */
+unsigned long gcc_release(Dwarf_Die *die_in_unit);
+
 /* The 63 of rustc 1.63; 0 for other compilers. */
 unsigned long rustc_release(Dwarf_Die *die_in_unit);
 

@@ -250,14 +250,9 @@ static enum absence locate_with_aids(struct frame *frame, Dwarf_Die *variable,
 	if (reason == ABSENT_COMPUTED && frame->pool->computes &&
 	    piece->location.expr->kind != EXPR_ABSENT)
 		reason = PRESENT;
-	if (!frame->aids)
-		return reason;
-	if (!reason && frame->aids->is_unfounded(frame, variable, bits, piece))
-		reason = ABSENT_NOT_HERE;
-	if (reason == ABSENT_NOT_HERE && frame->aids->locate_at_home(frame, variable, bits, piece))
+	if (reason == ABSENT_NOT_HERE && frame->aids &&
+	    frame->aids->locate_at_home(frame, variable, bits, piece))
 		return PRESENT;
-	if (!reason && frame->aids->misses_assignment(frame, variable, bits))
-		return ABSENT_MISSED_ASSIGNMENT;
 	return reason;
 }
 
@@ -289,5 +284,7 @@ enum absence locate_variable(struct frame *frame, Dwarf_Die *variable, struct bi
 {
 	enum absence reason = locate_checked(frame, variable, bits, piece);
 
-	return reason == ABSENT_COMPUTED ? PRESENT : reason;
+	if (reason && reason != ABSENT_COMPUTED)
+		return reason;
+	return frame->aids ? frame->aids->check_piece(frame, variable, bits, piece) : PRESENT;
 }

@@ -10,7 +10,7 @@ bool find_body(struct frame *frame, struct image_addr *body);
 
 /*
  * As locate_piece(), but never a stack slot that a parameter has yet to be stored in, nor a place
- * that the frame's aids refute. What is more than a chain is passed on, and is NOT checked.
+ * that the frame's aids refute.
  * ABSENT_IN_PROLOGUE is the one reason that moving the probe to find_body() takes away.
  */
 enum absence locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,

@@ -8,7 +8,8 @@
 struct bit_range;
 struct frame;
 struct piece;
-struct routine;
+struct schedule;
+struct target;
 
 /* Ask the code and the source where the debug info fails. util/value/ provides them. */
 struct frame_aids {
@@ -16,9 +17,8 @@ struct frame_aids {
 	const struct expr *(*trace_entry_value)(const struct frame *frame, u64 dwarf_number);
 	bool (*locate_at_home)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			       struct piece *piece);
-	bool (*is_unfounded)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
-			     const struct piece *piece);
-	bool (*misses_assignment)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits);
+	enum absence (*check_piece)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+				    const struct piece *piece);
 	const struct expr *(*ask_callers)(struct frame *frame, Dwarf_Die *parameter);
 };
 
@@ -44,8 +44,17 @@ struct frame {
 
 	const struct expr *(*find_base)(struct frame *frame); /* frame__base() */
 	const struct frame_aids *aids;			      /* may be NULL */
-	struct routine *routine;			      /* for those */
+	struct target *target;				      /* for those */
+	const struct schedule *schedule;
+	bool takes_unchecked; /* values that they can neither confirm nor refute */
+	bool has_unchecked;
 };
+
+static inline enum absence frame__take_unchecked(struct frame *frame)
+{
+	frame->has_unchecked |= frame->takes_unchecked;
+	return frame->takes_unchecked ? PRESENT : ABSENT_UNCHECKED;
+}
 
 /* What DW_OP_fbreg counts from; NULL if that is not known here. */
 const struct expr *frame__base(struct frame *frame);

@@ -42,6 +42,8 @@ static const struct {
 		"the debug info names a register that has been reused" },
 	[ABSENT_ADDRESS_TAKEN] = { "address-taken",
 		"its address is taken, and gcc does not follow such a parameter in an inlined copy" },
+	[ABSENT_UNCHECKED] = { "unchecked",
+		"compilers often misplace such a value, and neither the code nor the source confirms this one; --inexact records it anyway" },
 	[ABSENT_STAYS_OFF] = { "stays-off",
 		"its register is set by an instruction that the probe has to stay off" },
 	[ABSENT_STAYS_AHEAD] = { "stays-ahead",

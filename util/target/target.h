@@ -33,6 +33,8 @@ struct target {
 	struct decoded_run *run;	       /* private to harm.c */
 	struct debuginfo *debuginfo;	       /* use target__debuginfo() */
 	struct debug_search search;
+	struct strmap routines;	      /* use routine__get() */
+	struct sources *sources;      /* private to routine/usage.c */
 	struct btf_types *btf;	      /* use target__btf() */
 	struct type_catalog *catalog; /* private to compute/lookup.c */
 };

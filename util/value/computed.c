@@ -31,7 +31,7 @@ static enum absence doubt_parts(struct reader *reader, const struct expr *expr, 
 	enum absence reason = doubt_moved_probe(&reader->place, expr);
 
 	if (!reason && reader->frame.scope.addr)
-		reason = doubt_memory(&reader->frame, &reader->schedule, expr, size);
+		reason = doubt_memory(&reader->frame, expr, size);
 	if (!expr__first_break(reader->pool, expr) || expr->kind == EXPR_AT_ENTRY)
 		return reason;
 	for (size_t i = 0; !reason && i < expr__operand_count(expr); i++) {

@@ -53,9 +53,9 @@ static enum absence add_field(struct fetch *fetch, const struct expr *expr, stru
 	if (reader->at_return)
 		field->facts.value = expr__as_at_entry(reader->pool, field->facts.value);
 	field->facts.in_user_memory = fetch->argument->in_user_memory;
-	reason = check_operand_shape(reader->pool, expr)				    ?:
-			 doubt_moved_probe(&reader->place, expr)			    ?:
-			 doubt_memory(&reader->frame, &reader->schedule, expr, field->size) ?:
+	reason = check_operand_shape(reader->pool, expr)		 ?:
+			 doubt_moved_probe(&reader->place, expr)	 ?:
+			 doubt_memory(&reader->frame, expr, field->size) ?:
 			 spell_operand(&fetch->request, expr, field);
 	if (!reason)
 		vec__push(fetch->arena, &fetch->reading->fields, *field);

@@ -8,7 +8,6 @@
 #include "util/operand/raw-tree.h"
 #include "util/operand/thread-local.h"
 #include "util/syntax/definition.h"
-#include "util/value/check/false-location.h"
 #include "util/value/check/moved-probe.h"
 #include "util/value/check/pending-store.h"
 #include "util/value/external.h"
@@ -119,9 +118,7 @@ struct error *open_variable(struct reader *reader, struct variable *variable, st
 		die = find_definition_of(&reader->frame, &variable->die);
 	TRY(value__of_variable(value, &reader->frame, &die));
 	value->name = variable->name;
-	value->reason = variable->reason						    ?:
-				doubt_variable(&reader->frame, &reader->schedule, variable) ?:
-				value->reason;
+	value->reason = variable->reason ?: value->reason;
 	return NULL;
 }
 
@@ -289,7 +286,7 @@ const struct expr *check_read(struct computer *computer, const struct expr *expr
 	}
 	reason = doubt_moved_probe(&reader->place, expr);
 	if (!reason && reader->frame.scope.addr)
-		reason = doubt_memory(&reader->frame, &reader->schedule, expr, size);
+		reason = doubt_memory(&reader->frame, expr, size);
 	return reason ? expr__absent(reader->pool, reason, NULL) : expr;
 }
 

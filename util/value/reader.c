@@ -10,9 +10,7 @@
 #include "util/dwarf/entry.h"
 #include "util/dwarf/scope.h"
 #include "util/dwarf/view.h"
-#include "util/value/check/false-location.h"
-#include "util/value/check/missed-assignment.h"
-#include "util/value/check/register-at-join.h"
+#include "util/value/check/check.h"
 #include "util/value/compute/compute.h"
 #include "util/value/fetch.h"
 #include "util/value/name.h"
@@ -22,10 +20,9 @@
 #include "util/value/recover/entry-value.h"
 #include "util/value/recover/prologue-spill.h"
 #include "util/value/result.h"
-#include "util/value/routine/routine.h"
 
-static const struct frame_aids aids = { trace_spill,  trace_entry_value, locate_at_home,
-					is_unfounded, misses_assignment, ask_callers };
+static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home, check_piece,
+					ask_callers };
 
 /* A place's pc is past any patch area, and DWARF starts a ppc64le function at its global entry. */
 static bool is_at_entry(const struct probe_place *place, Dwarf_Die *subprogram)
@@ -53,7 +50,7 @@ static bool keeps_convention(const struct probe_place *place)
 /* Moves on, within the line and its basic block, to where the earlier lines have finished. */
 static void settle(struct reader *reader)
 {
-	struct site site = reader->schedule.settled, next;
+	struct site site = reader->frame.schedule->settled, next;
 	struct probe_place *place = &reader->place;
 	struct frame *frame = &reader->frame;
 	bool can_be_passed;
@@ -73,7 +70,7 @@ static void settle(struct reader *reader)
 	place->pc = frame->pc = site__address(site);
 	frame->view = LAST_VIEW;
 	frame->at_entry = false;
-	read_schedule(place, frame, &reader->schedule);
+	frame->schedule = read_schedule(place, frame);
 }
 
 struct error *reader__open(struct reader *reader, const struct probe_place *place, bool at_return,
@@ -104,9 +101,8 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 		.is_fixed = is_fixed || at_return,
 		.find_base = frame__base,
 		.aids = &aids,
-		.routine = arena__new(reader->arena, struct routine),
+		.target = target,
 	};
-	frame->routine->target = target;
 	TRY(target__debuginfo(target, &frame->debuginfo));
 	if (dwarf_tag(&frame->scope) != DW_TAG_subprogram)
 		debuginfo__subprogram_at(frame->debuginfo, place->pc, &frame->subprogram);
@@ -118,7 +114,7 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 		choose_views_of_copy(frame);
 	else if (place->kind == PLACE_ENTRY)
 		frame->view = 0;
-	read_schedule(place, frame, &reader->schedule);
+	frame->schedule = read_schedule(place, frame);
 	settle(reader);
 	return NULL;
 }
@@ -198,8 +194,8 @@ static struct error *explain_beyond_tracefs(const struct probe_argument *argumen
 		"--trace can compute it, with BPF on Linux 6.1 and later.");
 }
 
-struct error *reader__read(struct reader *reader, const struct probe_argument *argument,
-			   struct reading *reading)
+static struct error *read_argument(struct reader *reader, const struct probe_argument *argument,
+				   struct reading *reading)
 {
 	struct value value;
 
@@ -217,6 +213,40 @@ struct error *reader__read(struct reader *reader, const struct probe_argument *a
 	if (!reader->computes && is_beyond_tracefs(argument, reading->reason))
 		return explain_beyond_tracefs(argument);
 	return NULL;
+}
+
+/* A value that may be wrong is given only under a name that says so. */
+static void mark_unchecked(struct reader *reader, struct reading *reading)
+{
+	vec_for_each(field, &reading->fields) {
+		if (!reader->frame.has_unchecked)
+			break;
+		field->suffix = arena__printf(reader->arena, "%s_unchecked", field->suffix);
+		vec__push(
+			reader->arena, &reading->warnings,
+			arena__printf(
+				reader->arena,
+				"At %s, %s may be wrong, so its name ends in _unchecked: compilers often misplace such a value, and neither the code nor the source confirms this one.",
+				probe_place__describe(&reader->place), field->facts.expression));
+	}
+	reader->frame.has_unchecked = reader->frame.takes_unchecked = false;
+}
+
+static void allow_unchecked(struct reader *reader)
+{
+	reader->frame.takes_unchecked =
+		reader->computes || reader->extends_signs || reader->place.target->context->inexact;
+}
+
+struct error *reader__read(struct reader *reader, const struct probe_argument *argument,
+			   struct reading *reading)
+{
+	struct error *error;
+
+	allow_unchecked(reader);
+	error = read_argument(reader, argument, reading);
+	mark_unchecked(reader, reading);
+	return error;
 }
 
 struct error *reader__try(struct reader reader, const struct probe_argument *argument,
@@ -251,7 +281,9 @@ void reader__read_variable(struct reader *reader, struct variable *variable,
 	struct value value;
 
 	*reading = (struct reading){};
+	allow_unchecked(reader);
 	reading__absorb(reading, reader->arena,
 			open_variable(reader, variable, &value) ?:
 				fetch_value(reader, &value, &argument, reading));
+	mark_unchecked(reader, reading);
 }

@@ -14,7 +14,6 @@ struct reader {
 	struct expr_pool *pool;
 	struct probe_place place;
 	struct frame frame; /* its scope has no addr without debug info */
-	struct schedule schedule;
 	bool at_return;
 	bool extends_signs; /* perf itself prints the values, and gives a bitfield its sign */
 	bool computes;	    /* for BPF: nothing is spelled for tracefs */

@@ -12,7 +12,7 @@
 #include "util/dwarf/returned.h"
 #include "util/value/check/dropped-result.h"
 #include "util/value/recover/entry-value.h"
-#include "util/value/routine/routine.h"
+#include "util/value/routine/spot.h"
 
 static bool is_at_go_return(struct reader *reader)
 {
@@ -136,13 +136,15 @@ static bool leaves_alone(const struct flow *flow, const struct arch *arch, unsig
 /* The register that has, at every exit, what the register @number brought; or NULL. */
 static const struct expr *holder_at_exits(struct frame frame, unsigned int number)
 {
-	const struct flow *flow = NULL;
+	const struct routine *routine = NULL;
+	const struct flow *flow;
 	const struct expr *holder = NULL, *here;
 	bool is_untouched;
 	u32 node;
 
-	if (frame.routine && die__entry(&frame.subprogram, &frame.pc))
-		flow = routine__flow(&frame, &node);
+	if (frame.target && die__entry(&frame.subprogram, &frame.pc))
+		routine = frame__routine(&frame, &node);
+	flow = routine ? &routine->flow : NULL;
 	is_untouched = flow && leaves_alone(flow, frame.arch, number);
 	for (node = 0; flow && node < flow->code.count; node++) {
 		enum instruction_kind kind = flow->code.items[node].kind;

@@ -2,7 +2,7 @@
 #include "util/value/check/moved-probe.h"
 
 #include "util/base/string.h"
-#include "util/value/routine/routine.h"
+#include "util/value/routine/spot.h"
 
 static enum absence doubt_raw_operand(const struct probe_place *place, const char *operand)
 {

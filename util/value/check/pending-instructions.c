@@ -93,20 +93,20 @@ static int cut_at_branch(struct frame *frame, struct instructions *code)
 	return line.number;
 }
 
-void read_schedule(const struct probe_place *place, struct frame *frame, struct schedule *schedule)
+const struct schedule *read_schedule(const struct probe_place *place, struct frame *frame)
 {
+	struct schedule *schedule = arena__new(place->target->context->arena, struct schedule);
 	struct comparison comparison = { frame };
 	struct instructions code = {};
 	bool has_called = false;
 	size_t certain = 0;
 	ARENA(scratch);
 
-	*schedule = (struct schedule){};
 	if (!frame->is_optimized || (!frame->line && place->kind != PLACE_INLINED) ||
 	    !line_table__open(&comparison.table, &frame->scope) ||
 	    error__ignore(
 		    decode_instructions(&scratch, place->target, place->site, LOOKAHEAD, &code)))
-		return;
+		return schedule;
 	comparison.loop_line = cut_at_branch(frame, &code);
 	vec_for_each(instruction, &code) {
 		struct image_addr pc = site__address(instruction->site);
@@ -125,12 +125,13 @@ void read_schedule(const struct probe_place *place, struct frame *frame, struct 
 		}
 		if (!has_called && order == ORDER_SAME && certain && !schedule->settled.section)
 			schedule->settled = instruction->site;
-		if (instruction->kind == INSTRUCTION_CALL && order == ORDER_EARLIER &&
-		    !schedule->overdue_call_line)
-			schedule->overdue_call_line = line_of(&comparison, pc);
+		schedule->outlasts_call |= schedule->overdue_calls && order == ORDER_SAME;
+		schedule->overdue_calls +=
+			instruction->kind == INSTRUCTION_CALL && order == ORDER_EARLIER;
 		has_called |= instruction->kind == INSTRUCTION_CALL;
 	}
 	schedule->overdue.count = certain;
+	return schedule;
 }
 
 bool is_jumped_to(const struct probe_place *place, struct site from, struct site first,

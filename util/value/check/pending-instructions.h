@@ -18,12 +18,13 @@ struct schedule {
 	struct instructions run;     /* from the probe to the next branch */
 	struct instructions overdue; /* run after the probe, with no branch between */
 	size_t before_call;	     /* how many of them also come before any call */
-	int overdue_call_line;	     /* the first earlier line whose call is still to come; or 0 */
+	int overdue_calls;	     /* of earlier lines, still to come */
+	bool outlasts_call;	     /* the line has more code after the first of those */
 	struct site settled; /* the line's next instruction after these; no section if none */
 };
 
 /* Finds nothing unless @place is a line or an inlined copy in optimized code. */
-void read_schedule(const struct probe_place *place, struct frame *frame, struct schedule *schedule);
+const struct schedule *read_schedule(const struct probe_place *place, struct frame *frame);
 
 /* gcc says, by views, what each variable is where a statement begins. With LTO it does not. */
 bool has_statement_markers(struct frame *frame);

@@ -9,8 +9,7 @@
  */
 #include "util/value/check/pending-store.h"
 
-#include "util/value/routine/routine.h"
-#include "util/value/routine/usage.h"
+#include "util/value/routine/spot.h"
 
 static bool is_overwritten(const struct arch *arch, const struct memory_access *store,
 			   struct expr_chain chain, u64 size)
@@ -30,16 +29,17 @@ static bool may_set_global(const struct arch *arch, const struct memory_access *
 	       store->base != arch->stack_pointer;
 }
 
-enum absence doubt_memory(struct frame *frame, const struct schedule *schedule,
-			  const struct expr *expr, u64 size)
+enum absence doubt_memory(struct frame *frame, const struct expr *expr, u64 size)
 {
 	struct expr_chain chain = expr__chain(expr);
+	const struct schedule *schedule = frame->schedule;
 	const struct arch *arch = frame->arch;
 
-	if (!chain.loads)
+	if (!chain.loads || !schedule)
 		return PRESENT;
-	/* The call may also be that of the statement which the probe's line continues. */
-	if (schedule->overdue_call_line && has_statement_ended(frame, schedule->overdue_call_line))
+	/* One call that comes after all of the line's code may be that of which it is an argument.
+	 */
+	if (schedule->overdue_calls + schedule->outlasts_call > 1)
 		return ABSENT_AHEAD_OF_CALLS;
 	if (chain.loads > 1)
 		size = arch->pointer_size;

@@ -5,7 +5,6 @@
 #include "util/value/check/pending-instructions.h"
 
 /* PRESENT, unless an earlier statement has yet to store to the @size bytes @expr reads first. */
-enum absence doubt_memory(struct frame *frame, const struct schedule *schedule,
-			  const struct expr *expr, u64 size);
+enum absence doubt_memory(struct frame *frame, const struct expr *expr, u64 size);
 
 #endif

@@ -6,19 +6,19 @@
  *	use(n);     <- the probe: the debug info has no location for n
  *
  * gcc ends a parameter's location at such a call, and clang ends any variable's at its next use.
- * The slot of a spill or of a copy must not be mistaken for the home, so the debug info, the code
- * and the source all have to agree.
+ * The slot of a spill or of a copy must not be mistaken for the home, so the code has to take its
+ * address, and it must be no other variable's.
  */
 #include "util/value/recover/address-taken-slot.h"
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/type.h"
-#include "util/value/routine/routine.h"
-#include "util/value/routine/usage.h"
+#include "util/value/routine/spot.h"
 
 struct home {
 	struct frame *frame;
+	struct routine *routine;
 	const struct flow *flow;
 	Dwarf_Die *variable;
 	bool is_passed; /* a parameter of the real function, by gcc */
@@ -26,30 +26,12 @@ struct home {
 	s64 offset; /* from the CFA */
 };
 
-/* Whether the code computes an address in the slot, which it never does for a spill. */
-static bool is_addressed(const struct home *home, s64 slot)
-{
-	for (u32 node = 0; node < home->flow->code.count; node++) {
-		struct effect effect =
-			instruction__effect(&home->flow->code.items[node], home->frame->arch);
-		struct frame there = frame_before(home->frame, flow__address(home->flow, node));
-		s64 offset;
-
-		if (effect.takes_address && !effect.access.is_vague &&
-		    !(effect.changed & register_bit(there.arch->stack_pointer)) &&
-		    access__frame_offset(&effect.access, &there, &offset) &&
-		    (u64)offset - slot < home->size)
-			return true;
-	}
-	return false;
-}
-
 static bool slot_during_call(const struct home *home, u32 node, s64 *slot)
 {
 	struct frame there = frame_before(home->frame, flow__address(home->flow, node));
 	struct piece piece;
 
-	return home->flow->code.items[node].kind == INSTRUCTION_CALL &&
+	return routine__is_call(home->routine, node) &&
 	       !locate_piece(&there, home->variable, (struct bit_range){ 0, home->size * 8 },
 			     &piece) &&
 	       piece__frame_offset(&piece, &there, slot);
@@ -59,20 +41,34 @@ static bool slot_during_call(const struct home *home, u32 node, s64 *slot)
 static bool slot_of_first_store(const struct home *home, u32 node, s64 *slot)
 {
 	struct frame there = frame_before(home->frame, flow__address(home->flow, node));
-	struct effect effect = instruction__effect(&home->flow->code.items[node], there.arch);
+	const struct routine_step *step = &home->routine->steps[node];
+	struct effect effect = step->effect;
+	const int *lines = routine__lines(home->routine, &home->frame->scope);
 	struct expr_chain chain;
 	struct piece piece;
 
-	if (!home->is_passed || !effect__stores_plainly(&effect) ||
+	if (!home->is_passed || !routine_step__stores_to(step, step->offset) ||
 	    effect.access.size != home->size || effect.copies[0].size != home->size ||
-	    routine__lines(home->frame)[node] != routine__lines(home->frame)[home->flow->entry] ||
+	    lines[node] != lines[home->flow->entry] ||
 	    locate_piece(&there, home->variable, (struct bit_range){ 0, home->size * 8 }, &piece))
 		return false;
 	chain = expr__chain(piece.location.expr);
+	*slot = step->offset;
 	return piece.location.kind == LOCATION_VALUE && expr_chain__is(chain, EXPR_REGISTER) &&
 	       !chain.offset && !piece.location.expr->shift &&
 	       register_of_chain(there.arch, chain) == effect.copies[0].from &&
-	       access__frame_offset(&effect.access, &there, slot) && is_addressed(home, *slot);
+	       routine__addresses(home->routine, *slot, home->size);
+}
+
+static bool may_be_home(const struct home *home, u32 node, s64 slot)
+{
+	struct stack_homes others = {};
+	ARENA(scratch);
+
+	if (!routine__addresses(home->routine, slot, home->size))
+		return false;
+	find_stack_homes(&scratch, home->frame, &others);
+	return !stack_homes__cover(&others, flow__address(home->flow, node), slot);
 }
 
 /* Marks the nodes after which the variable is in its slot. False unless it has exactly one. */
@@ -85,7 +81,7 @@ static bool find_slot(struct home *home, bool *is_witness)
 
 		if (!slot_during_call(home, node, &slot) && !slot_of_first_store(home, node, &slot))
 			continue;
-		if (is_found ? slot != home->offset : !is_addressed(home, slot))
+		if (is_found ? slot != home->offset : !may_be_home(home, node, slot))
 			return false;
 		home->offset = slot;
 		is_found = is_witness[node] = true;
@@ -95,11 +91,9 @@ static bool find_slot(struct home *home, bool *is_witness)
 
 static bool loses_slot(const struct home *home, u32 node)
 {
-	const struct arch *arch = home->frame->arch;
-
-	return home->offset >= FROM_STACK_POINTER && node < home->flow->code.count &&
-	       instruction__effect(&home->flow->code.items[node], arch).changed &
-		       register_bit(arch->stack_pointer);
+	return home->offset >= FROM_STACK_POINTER &&
+	       home->routine->steps[node].effect.changed &
+		       register_bit(home->frame->arch->stack_pointer);
 }
 
 /*
@@ -135,22 +129,21 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 		    struct piece *piece)
 {
 	struct home home = { frame, .variable = variable };
-	const char *name = dwarf_diename(variable);
 	struct type type;
 	bool *is_witness;
 	ARENA(scratch);
 	u32 probe;
 
-	if (!frame->line || !name || !type__of(variable, &type) ||
-	    !is_written_in_c_or_cxx(&frame->scope) || !is_address_taken(frame, name))
+	if (!frame->line || !type__of(variable, &type) || !is_written_in_c_or_cxx(&frame->scope))
 		return false;
 	home.size = type__size(&type);
 	home.is_passed = dwarf_tag(variable) == DW_TAG_formal_parameter &&
 			 die__equal(&frame->scope, &frame->subprogram) &&
 			 is_from_gcc(&frame->scope);
-	home.flow = routine__flow(frame, &probe);
-	if (!home.flow)
+	home.routine = frame__routine(frame, &probe);
+	if (!home.routine || home.routine->lowest_exposed == INT64_MAX)
 		return false;
+	home.flow = &home.routine->flow;
 	is_witness = arena__alloc(&scratch, home.flow->node_count, sizeof(bool));
 	if (!find_slot(&home, is_witness) || !always_passes(&scratch, &home, probe, is_witness))
 		return false;

@@ -10,7 +10,7 @@
 
 #include "util/dwarf/entry.h"
 #include "util/dwarf/line.h"
-#include "util/value/routine/routine.h"
+#include "util/value/routine/spot.h"
 
 #define MAX_PROLOGUE_BYTES 192
 
@@ -40,7 +40,7 @@ static u64 offset_in_store(const struct frame *frame, struct image_addr pc,
 
 bool trace_spill(struct frame *frame, u64 bit_count, struct piece *piece)
 {
-	struct target *target = frame->routine->target;
+	struct target *target = frame->target;
 	struct expr_chain slot = expr__chain(piece->location.expr);
 	struct instructions code = {};
 	struct site entry;

@@ -2,135 +2,120 @@
 #include "util/value/routine/usage.h"
 
 #include "util/base/string.h"
-#include "util/value/routine/routine.h"
+#include "util/dwarf/member.h"
+#include "util/place/line/body.h"
+#include "util/source/trust.h"
 
-/* The next whole word @name in @line, from @from on. */
-static const char *find_word(const char *line, const char *from, const char *name)
+/* A sign of several characters is several tokens. */
+static bool spells(const struct token *token, const char *sign)
 {
-	for (; *name && (from = strstr(from, name)); from++) {
-		if ((from == line || !is_identifier_char(from[-1])) &&
-		    !is_identifier_char(from[strlen(name)]))
-			return from;
-	}
-	return NULL;
+	return starts_with(token->text, sign);
 }
 
-/* Where the text before @at ends, without its blanks. */
-static const char *skip_back(const char *line, const char *at)
+/* Whether @token is a type or ends a value, rather than being an operator or a keyword. */
+static bool is_operand(const struct token *token)
 {
-	while (at > line && (at[-1] == ' ' || at[-1] == '\t'))
-		at--;
-	return at;
+	return is_identifier_char(*token->text) && !token__is(token, "else") &&
+	       !token__is(token, "return") && !token__is(token, "do");
 }
 
-static bool follows(const char *line, const char *at, const char *text)
+static bool is_step(const struct token *token)
 {
-	size_t length = strlen(text);
-
-	return (size_t)(at - line) >= length && !memcmp(at - length, text, length);
+	return spells(token, "++") || spells(token, "--");
 }
 
-/* Whether @at comes after a type or a value, rather than after an operator or a keyword. */
-static bool follows_operand(const char *line, const char *at)
+static bool is_assigning(const struct token *token)
 {
-	at = skip_back(line, at);
-	return at > line && is_identifier_char(at[-1]) && !follows(line, at, "else") &&
-	       !follows(line, at, "return");
-}
+	const char *sign = token->text;
 
-static bool is_assigning_operator(const char *text)
-{
-	if (starts_with(text, "++") || starts_with(text, "--") || starts_with(text, "<<=") ||
-	    starts_with(text, ">>="))
+	if (spells(token, "<<=") || spells(token, ">>="))
 		return true;
-	text += *text && strchr("+-*/%&|^", *text);
-	return *text == '=' && text[1] != '=';
+	sign += strchr("+-*/%&|^", *sign) != NULL;
+	return is_step(token) || (*sign == '=' && sign[1] != '=');
 }
 
-static bool read_assignment(struct arena *arena, const char *line, const char *word,
-			    const char *rest, struct assignment *assignment)
+/* What follows the members and the indexes that start at @token. */
+static const struct token *skip_parts(const struct token *token, const struct token *last)
 {
-	const char *before = skip_back(line, word);
-	bool is_stepped = follows(line, before, "++") || follows(line, before, "--");
-	size_t length = 0;
+	for (int depth = 0; token < last; token++) {
+		if (!depth && !strchr(".[", *token->text) && !token__is(token - 1, "."))
+			break;
+		depth += token__is(token, "[") - token__is(token, "]");
+	}
+	return token;
+}
 
-	if (follows_operand(line, word) || follows(line, before, "*") ||
-	    follows(line, before, ".") || follows(line, before, "->"))
+static bool is_other_member(struct type *record, const struct token *name, struct bit_range bits)
+{
+	struct members members = {};
+	ARENA(scratch);
+
+	if (type__class(record) != TYPE_RECORD ||
+	    error__ignore(type__members(&scratch, record, &members)))
 		return false;
-	while (*rest == '.' && is_identifier_char(rest[1 + length]))
-		length++;
-	assignment->member = length ? arena__strndup(arena, rest + 1, length) : NULL;
-	assignment->is_of_part = *rest == '.' || *rest == '[';
-	assignment->opens_line = skip_back(line, before - (is_stepped ? 2 : 0)) == line;
-	while (*rest && (is_identifier_char(*rest) || strchr(".[] \t", *rest)))
-		rest++;
-	return is_assigning_operator(rest) || (is_stepped && !starts_with(rest, "->"));
-}
+	vec_for_each(member, &members) {
+		u64 start = member->offset * 8 + member->bit_offset;
+		struct type type;
 
-static size_t indentation(const char *line)
-{
-	size_t columns = 0;
-
-	for (; *line == ' ' || *line == '\t'; line++)
-		columns = *line == ' ' ? columns + 1 : columns / 8 * 8 + 8;
-	return *line && *line != '#' ? columns : SIZE_MAX;
-}
-
-static bool stays_indented(const char *const *lines, int count)
-{
-	for (int i = 1; i <= count; i++) {
-		if (indentation(lines[i]) < indentation(*lines))
-			return false;
-	}
-	return count > 0;
-}
-
-void find_assignments(struct arena *arena, const struct frame *frame, const char *name,
-		      struct assignments *assignments)
-{
-	struct assignment assignment;
-	struct strings text = routine__text(frame, &assignment.line);
-
-	vec_for_each(line, &text) {
-		for (const char *word = *line; (word = find_word(*line, word, name)); word++) {
-			if (!read_assignment(arena, *line, word, word + strlen(name), &assignment))
-				continue;
-			assignment.leads_to_probe =
-				stays_indented(line, frame->line - assignment.line);
-			vec__push(arena, assignments, assignment);
-		}
-		assignment.line++;
-	}
-}
-
-bool is_address_taken(const struct frame *frame, const char *name)
-{
-	int first;
-	struct strings text = routine__text(frame, &first);
-
-	vec_for_each(line, &text) {
-		for (const char *word = *line; (word = find_word(*line, word, name)); word++) {
-			const char *rest = word + strlen(name);
-
-			if (follows(*line, word, "&") && !follows(*line, word, "&&") &&
-			    !follows_operand(*line, word - 1) && *rest != '[' &&
-			    !starts_with(rest, "->"))
-				return true;
-		}
+		if (token__is(name, member->name) && type__of(&member->die, &type))
+			return start - bits.start >= bits.size &&
+			       bits.start - start >= (member->bit_size ?: type__size(&type) * 8);
 	}
 	return false;
 }
 
-bool has_statement_ended(const struct frame *frame, int line)
+/* The user has not asked for the source, and so hears nothing about it. */
+static bool read_tokens(struct arena *arena, struct frame *frame, struct tokens *tokens)
 {
-	int number;
-	struct strings text = routine__text(frame, &number);
+	struct target *target = frame->target;
+	struct source_line declared = declared_line(target, &frame->scope);
+	size_t note_count = target->context->notes.count;
+	bool is_read;
 
-	vec_for_each(words, &text) {
-		if (number >= line && number < frame->line &&
-		    follows(*words, skip_back(*words, strchr(*words, '\0')), ";"))
+	if (!target->sources) {
+		target->sources = arena__new(target->context->arena, struct sources);
+		target->sources->target = target;
+	}
+	is_read = declared.file &&
+		  read_function_tokens(
+			  arena, sources__get_own(target->sources, declared.file, &frame->scope),
+			  declared.number, NULL, tokens);
+	target->context->notes.count = note_count;
+	return is_read && tokens->items[tokens->count - 1].line >= frame->line;
+}
+
+bool read_usage(struct arena *arena, struct frame *frame, Dwarf_Die *variable,
+		struct bit_range bits, struct usage *usage)
+{
+	const char *name = dwarf_diename(variable);
+	struct tokens tokens = {};
+	const struct token *last;
+	struct type type;
+
+	if (!name || !type__of(variable, &type) || !read_tokens(arena, frame, &tokens))
+		return false;
+	last = &tokens.items[tokens.count - 1];
+	for (const struct token *word = tokens.items + 2; word < last; word++) {
+		const struct token *rest = skip_parts(word + 1, last);
+
+		if (!token__is(word, name) || token__is(word - 1, ".") || spells(word - 2, "->") ||
+		    spells(rest, "->") ||
+		    (token__is(word + 1, "[") && type__class(&type) == TYPE_POINTER))
+			continue;
+		usage->is_address_taken |= token__is(word - 1, "&") && !is_operand(word - 2);
+		if (!is_operand(word - 1) && (!token__is(word - 1, "*") || is_step(rest)) &&
+		    (is_assigning(rest) || is_step(word - 2)) &&
+		    !(token__is(word + 1, ".") && is_other_member(&type, word + 2, bits)))
+			vec__push(arena, &usage->assignments, word->line);
+	}
+	return true;
+}
+
+bool usage__assigns_between(const struct usage *usage, int first, int last)
+{
+	vec_for_each(line, &usage->assignments) {
+		if (first <= *line && *line <= last)
 			return true;
-		number++;
 	}
 	return false;
 }

@@ -2,31 +2,19 @@
 #ifndef PERF_VALUE_ROUTINE_USAGE_H
 #define PERF_VALUE_ROUTINE_USAGE_H
 
-#include "util/dwarf/frame.h"
+#include "util/dwarf/location.h"
+#include "util/source/tokens.h"
 
-/*
- * What the source of a frame's function says, by the look of its lines. Macros hide
- * from this, and the source may be missing, so finding nothing proves nothing.
- */
-
-struct assignment {
-	int line;
-	const char *member;  /* the first after the name; NULL if there is none */
-	bool is_of_part;     /* a member or an element */
-	bool opens_line;     /* so nothing on its line makes it conditional */
-	bool leads_to_probe; /* by the indentation, the probe's line is in the rest of its block */
+/* What the source of a function does to a variable. What a macro does to it is not seen. */
+struct usage {
+	struct line_numbers assignments; /* "n = ", "n.a[1] += " or "++n", but no declaration */
+	bool is_address_taken;		 /* "&n", but not "&n->member" or "&n[1]" */
 };
 
-DEFINE_VEC(assignments, struct assignment);
+/* For those @bits of it. False unless the build's own source is there. */
+bool read_usage(struct arena *arena, struct frame *frame, Dwarf_Die *variable,
+		struct bit_range bits, struct usage *usage);
 
-/* "name = ", "name.a[1] += " or "++name", but no declaration. */
-void find_assignments(struct arena *arena, const struct frame *frame, const char *name,
-		      struct assignments *assignments);
-
-/* "&name", but not "a &name", "&&name", "&name->member" or "&name[1]". */
-bool is_address_taken(const struct frame *frame, const char *name);
-
-/* Whether a statement ends on @line or after it, and before the line of the probe. */
-bool has_statement_ended(const struct frame *frame, int line);
+bool usage__assigns_between(const struct usage *usage, int first, int last);
 
 #endif

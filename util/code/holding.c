@@ -1,0 +1,376 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/code/holding.h"
+
+#include <string.h>
+#include <sys/param.h>
+
+#define WORD 8
+
+struct stack_slot {
+	s64 offset;
+	unsigned int size; /* of the widest read */
+};
+
+struct holder_set {
+	u64 words[MAX_HOLDERS / 64];
+};
+
+struct holdings {
+	VEC(struct stack_slot) slots;
+	int count;		 /* of holders */
+	struct content **starts; /* for each node that opens a block and is reached */
+	bool *is_handed_out;	 /* for each node: the address in the frame that it takes */
+	struct holder_set *live; /* before each node: those that some path reads */
+};
+
+/* How many bytes one of the step's copies takes up in memory. */
+static unsigned int stride_of(const struct routine_step *step)
+{
+	return step->effect.access.size / (step->effect.copies[1].size ? 2 : 1);
+}
+
+static int find_slot(const struct holdings *holdings, s64 offset)
+{
+	vec_for_each(slot, &holdings->slots) {
+		if (slot->offset == offset)
+			return REGISTER_COUNT + (int)(slot - holdings->slots.items);
+	}
+	return NO_HOLDER;
+}
+
+static struct stack_slot *slot_of(const struct holdings *holdings, int holder)
+{
+	return &holdings->slots.items[holder - REGISTER_COUNT];
+}
+
+/* A callee may change the arguments that it gets on the stack, but those are never read back. */
+static void find_slots(const struct routine *routine, struct holdings *holdings)
+{
+	holdings->count = REGISTER_COUNT;
+	for (u32 node = 0; node < routine->flow.code.count; node++) {
+		const struct routine_step *step = &routine->steps[node];
+
+		if (!step->is_in_frame || step->effect.access.is_store)
+			continue;
+		for (unsigned int at = 0; at < step->effect.access.size; at += stride_of(step)) {
+			int holder = find_slot(holdings, step->offset + at);
+
+			if (holder == NO_HOLDER && holdings->count < MAX_HOLDERS) {
+				vec__push(routine->flow.arena, &holdings->slots,
+					  (struct stack_slot){ step->offset + at });
+				holder = holdings->count++;
+			}
+			if (holder != NO_HOLDER)
+				slot_of(holdings, holder)->size =
+					MAX(slot_of(holdings, holder)->size, stride_of(step));
+		}
+	}
+}
+
+/* The holder at one @end of the step's copy number @index. */
+static int holder_at(const struct holdings *holdings, const struct routine_step *step, int index,
+		     unsigned int end)
+{
+	if (end != IN_MEMORY)
+		return (int)end;
+	return step->is_in_frame ?
+		       find_slot(holdings, step->offset + (s64)index * stride_of(step)) :
+		       NO_HOLDER;
+}
+
+static bool may_overwrite(const struct routine *routine, u32 node, s64 offset, unsigned int size)
+{
+	const struct routine_step *step = &routine->steps[node];
+	const struct memory_access *access = &step->effect.access;
+
+	if (step->effect.changed == ALL_REGISTERS)
+		return true;
+	if (step->is_in_frame)
+		return routine_step__stores_to(step, offset) ||
+		       (access->is_store && (u64)step->offset - offset < size);
+	if (access->is_store && access->base == routine->target->arch->stack_pointer)
+		return true;
+	return offset + size > routine->lowest_exposed &&
+	       (access->is_store || routine__is_call(routine, node));
+}
+
+void routine__run(struct routine *routine, u32 node, struct contents *contents)
+{
+	const struct routine_step *step = &routine->steps[node];
+	const struct holdings *holdings = routine->holdings;
+	const struct copy *copies = step->effect.copies;
+	u8 width = step->effect.width ?: WORD;
+	struct content moved[2] = {};
+
+	for (int i = 0; i < 2 && copies[i].size; i++) {
+		int from = holder_at(holdings, step, i, copies[i].from);
+
+		if (from != NO_HOLDER)
+			moved[i] = contents->of[from];
+		moved[i].width = copies[i].size == width ? MIN(moved[i].width, width) : width;
+		moved[i].bytes = MIN(moved[i].bytes, copies[i].size);
+	}
+	for (u64 changed = step->effect.changed; changed; changed &= changed - 1) {
+		int holder = __builtin_ctzll(changed);
+
+		contents->of[holder] = (struct content){ node, holder, ORIGIN_MADE, WORD, width };
+	}
+	for (int holder = REGISTER_COUNT; holder < holdings->count; holder++) {
+		const struct stack_slot *slot = slot_of(holdings, holder);
+
+		if (may_overwrite(routine, node, slot->offset,
+				  MIN(slot->size, contents->of[holder].bytes)))
+			contents->of[holder] = (struct content){ node, holder, ORIGIN_MADE,
+								 MIN(slot->size, WORD), WORD };
+	}
+	for (int i = 0; i < 2 && copies[i].size; i++) {
+		int to = holder_at(holdings, step, i, copies[i].to);
+
+		if (to == NO_HOLDER || !moved[i].bytes)
+			continue;
+		contents->of[to] = moved[i];
+		if (to >= REGISTER_COUNT)
+			contents->of[to].bytes = MIN(moved[i].bytes, slot_of(holdings, to)->size);
+	}
+}
+
+static void fill(struct contents *contents, u32 node, enum origin origin)
+{
+	for (int holder = 0; holder < MAX_HOLDERS; holder++)
+		contents->of[holder] = (struct content){ node, holder, origin, WORD, WORD };
+}
+
+static bool opens_block(const struct flow *flow, u32 node)
+{
+	return node == flow->entry || node == flow->code.count || flow->nodes[node].is_jumped_to ||
+	       !flow->nodes[node].predecessors.count;
+}
+
+/* Brings @contents to the block at @node. False if that changes nothing. */
+static bool arrive(struct routine *routine, u32 node, const struct contents *contents)
+{
+	const struct flow *flow = &routine->flow;
+	struct holdings *holdings = routine->holdings;
+	struct content **start = &holdings->starts[node];
+	bool has_changed = !*start;
+	bool is_only_way =
+		!*start || flow->nodes[node].predecessors.count + (node == flow->entry) == 1;
+
+	if (!*start)
+		*start = arena__alloc(flow->arena, holdings->count, sizeof(**start));
+	for (int holder = 0; holder < holdings->count; holder++) {
+		struct content *old = &(*start)[holder], met = contents->of[holder];
+
+		if (!is_only_way && !content__equal(*old, met))
+			met = (struct content){ node, holder, ORIGIN_JOINED, WORD };
+		if (!is_only_way && content__equal(*old, met))
+			met.bytes = MIN(met.bytes, old->bytes);
+		met.width = is_only_way ? met.width : MIN(old->width, contents->of[holder].width);
+		has_changed |= memcmp(old, &met, sizeof(met)) != 0;
+		*old = met;
+	}
+	return has_changed;
+}
+
+static void load_start(const struct routine *routine, u32 node, struct contents *contents)
+{
+	const struct holdings *holdings = routine->holdings;
+
+	fill(contents, node, ORIGIN_JOINED);
+	if (holdings->starts[node])
+		memcpy(contents->of, holdings->starts[node],
+		       holdings->count * sizeof(struct content));
+}
+
+/* Returns the lowest block that it has made due. */
+static u32 run_block(struct routine *routine, u32 node, bool *is_due)
+{
+	const struct flow *flow = &routine->flow;
+	struct contents contents;
+	u32 lowest = UINT32_MAX;
+
+	load_start(routine, node, &contents);
+	do {
+		routine__run(routine, node, &contents);
+		vec_for_each(next, &flow->nodes[node].successors) {
+			if (*next < flow->code.count && opens_block(flow, *next) &&
+			    arrive(routine, *next, &contents)) {
+				is_due[*next] = true;
+				lowest = MIN(lowest, *next);
+			}
+		}
+	} while (!opens_block(flow, ++node));
+	return lowest;
+}
+
+/* Each sweep is linear, and there are about as many as loops nest. */
+static struct holdings *follow_values(struct routine *routine)
+{
+	const struct flow *flow = &routine->flow;
+	struct contents contents;
+	bool *is_due, is_open;
+
+	if (routine->holdings)
+		return routine->holdings;
+	routine->holdings = arena__new(flow->arena, struct holdings);
+	routine->holdings->starts = arena__alloc(flow->arena, flow->node_count, sizeof(void *));
+	is_due = arena__alloc(flow->arena, flow->node_count, sizeof(*is_due));
+	find_slots(routine, routine->holdings);
+	fill(&contents, 0, ORIGIN_ENTRY);
+	is_due[flow->entry] = arrive(routine, flow->entry, &contents);
+	vec_for_each(orphan, &flow->orphans) {
+		fill(&contents, *orphan, ORIGIN_JOINED);
+		is_due[*orphan] = arrive(routine, *orphan, &contents);
+	}
+	do {
+		is_open = false;
+		for (u32 node = 0; node < flow->code.count; node++) {
+			if (!is_due[node])
+				continue;
+			is_due[node] = false;
+			is_open |= run_block(routine, node, is_due) <= node;
+		}
+	} while (is_open);
+	return routine->holdings;
+}
+
+void routine__contents(struct routine *routine, u32 node, struct contents *contents)
+{
+	u32 at = node;
+
+	follow_values(routine);
+	while (!opens_block(&routine->flow, at))
+		at--;
+	load_start(routine, at, contents);
+	while (at < node)
+		routine__run(routine, at++, contents);
+}
+
+int routine__slot(struct routine *routine, s64 offset)
+{
+	return find_slot(follow_values(routine), offset);
+}
+
+s64 routine__slot_offset(const struct routine *routine, int holder)
+{
+	return slot_of(routine->holdings, holder)->offset;
+}
+
+/* From the holders that are read after @node to those that are read from it on. */
+static void step_back(const struct routine *routine, u32 node, struct holder_set *live)
+{
+	const struct routine_step *step = &routine->steps[node];
+	const struct arch *arch = routine->target->arch;
+	const struct effect *effect = &step->effect;
+
+	live->words[0] = (live->words[0] & ~effect->changed) | effect->needed;
+	if (effect->copies[0].size)
+		live->words[0] |= register_bit(effect->copies[0].from);
+	for (size_t i = 0; routine__is_call(routine, node) && i < arch->argument_register_count;
+	     i++)
+		live->words[0] |= register_bit(arch->argument_registers[i]);
+	for (unsigned int at = 0; step->is_in_frame && at < effect->access.size;
+	     at += stride_of(step)) {
+		int holder = find_slot(routine->holdings, step->offset + at);
+
+		if (holder == NO_HOLDER)
+			continue;
+		live->words[holder / 64] &= ~(1ULL << holder % 64);
+		live->words[holder / 64] |= (u64)!effect->access.is_store << holder % 64;
+	}
+}
+
+static void find_live_holders(struct routine *routine)
+{
+	const struct flow *flow = &routine->flow;
+	struct holder_set *live = arena__alloc(flow->arena, flow->node_count, sizeof(*live));
+
+	for (bool is_open = true; is_open;) {
+		is_open = false;
+		for (u32 node = flow->node_count; node--;) {
+			struct holder_set set = {};
+
+			vec_for_each(next, &flow->nodes[node].successors) {
+				for (size_t i = 0; i < ARRAY_SIZE(set.words); i++)
+					set.words[i] |= live[*next].words[i];
+			}
+			step_back(routine, node, &set);
+			is_open |= memcmp(&set, &live[node], sizeof(set)) != 0;
+			live[node] = set;
+		}
+	}
+	routine->holdings->live = live;
+}
+
+bool routine__uses(struct routine *routine, u32 node, int holder)
+{
+	struct contents contents;
+
+	routine__contents(routine, node, &contents);
+	if (!routine->holdings->live)
+		find_live_holders(routine);
+	for (int other = 0; other < routine->holdings->count; other++) {
+		if (content__equal(contents.of[other], contents.of[holder]) &&
+		    routine->holdings->live[node].words[other / 64] >> other % 64 & 1)
+			return true;
+	}
+	return false;
+}
+
+bool routine__uses_byte(struct routine *routine, u32 node, s64 offset)
+{
+	const struct holdings *holdings = follow_values(routine);
+
+	for (int holder = REGISTER_COUNT; holder < holdings->count; holder++) {
+		const struct stack_slot *slot = slot_of(holdings, holder);
+
+		if ((u64)offset - slot->offset < slot->size && routine__uses(routine, node, holder))
+			return true;
+	}
+	return false;
+}
+
+static void hand_out(struct routine *routine, struct content content)
+{
+	const struct routine_step *step = &routine->steps[content.node];
+
+	if (content.origin == ORIGIN_MADE && step->is_in_frame && step->effect.takes_address)
+		routine->holdings->is_handed_out[content.node] = true;
+}
+
+static void find_handed_out(struct routine *routine)
+{
+	const struct arch *arch = routine->target->arch;
+	const struct flow *flow = &routine->flow;
+	struct contents contents;
+
+	routine->holdings->is_handed_out =
+		arena__alloc(flow->arena, flow->node_count, sizeof(bool));
+	for (u32 node = 0; node < flow->code.count; node++) {
+		const struct routine_step *step = &routine->steps[node];
+		struct copy copy = step->effect.copies[0];
+
+		if (opens_block(flow, node))
+			load_start(routine, node, &contents);
+		for (size_t i = 0;
+		     routine__is_call(routine, node) && i < arch->argument_register_count; i++)
+			hand_out(routine, contents.of[arch->argument_registers[i]]);
+		if (copy.size && copy.to == IN_MEMORY && !step->is_in_frame)
+			hand_out(routine, contents.of[copy.from]);
+		routine__run(routine, node, &contents);
+	}
+}
+
+bool routine__hands_out(struct routine *routine, s64 offset, u64 size)
+{
+	const struct holdings *holdings = follow_values(routine);
+
+	if (!holdings->is_handed_out)
+		find_handed_out(routine);
+	for (u32 node = 0; node < routine->flow.code.count; node++) {
+		if (holdings->is_handed_out[node] &&
+		    (u64)routine->steps[node].offset - offset < size)
+			return true;
+	}
+	return false;
+}

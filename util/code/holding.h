@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_CODE_HOLDING_H
+#define PERF_CODE_HOLDING_H
+
+#include "util/code/routine.h"
+
+/*
+ * Follows values through the registers and stack slots of a function, its "holders". A value is
+ * known by where it arose, and keeps that name when it is copied:
+ *
+ *	movslq %edi,%rbx   %rbx has 4 bytes of the value that entered in %rdi
+ *	call   g           %rdi has one that was made here
+ *
+ * Registers have their numbers from effect.h. The slots that the code reads follow them.
+ */
+#define MAX_HOLDERS 256
+#define NO_HOLDER (-1)
+
+struct content {
+	u32 node;  /* where it arose */
+	u8 holder; /* and in which */
+	u8 origin;
+	u8 bytes; /* how many of the low ones are still its own */
+	u8 width; /* how many the last write to this holder has set, on the path with the fewest */
+};
+
+enum origin {
+	ORIGIN_ENTRY,
+	ORIGIN_MADE,   /* by the instruction */
+	ORIGIN_JOINED, /* paths that bring different ones meet there */
+};
+
+struct contents {
+	struct content of[MAX_HOLDERS];
+};
+
+/* What each holder has before @node runs. */
+void routine__contents(struct routine *routine, u32 node, struct contents *contents);
+
+/* Turns those into what they have afterwards. */
+void routine__run(struct routine *routine, u32 node, struct contents *contents);
+
+/* The holder that starts at @offset from the CFA, or NO_HOLDER; and the reverse. */
+int routine__slot(struct routine *routine, s64 offset);
+s64 routine__slot_offset(const struct routine *routine, int holder);
+
+/* Whether on some path from @node, the code reads the value in @holder, or a copy of it. */
+bool routine__uses(struct routine *routine, u32 node, int holder);
+
+/* The same for the byte at @offset from the CFA. */
+bool routine__uses_byte(struct routine *routine, u32 node, s64 offset);
+
+/* Whether an address in those bytes of the frame is passed to a call, or stored. */
+bool routine__hands_out(struct routine *routine, s64 offset, u64 size);
+
+static inline bool content__equal(struct content a, struct content b)
+{
+	return a.node == b.node && a.holder == b.holder && a.origin == b.origin;
+}
+
+#endif

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_CODE_ROUTINE_H
+#define PERF_CODE_ROUTINE_H
+
+#include "util/code/effect.h"
+#include "util/code/flow.h"
+
+/*
+ * On arm64 and ppc64le the stack pointer rests between prologue and epilogue. Where the CFA is
+ * given by a frame pointer, slots that count from the stack pointer get offsets from here up.
+ */
+#define FROM_STACK_POINTER (1LL << 40)
+
+/* What one instruction does. */
+struct routine_step {
+	struct effect effect;
+	bool is_in_frame; /* its access, or the address that it takes, is at @offset from the CFA */
+	s64 offset;
+};
+
+/* The model of one real function. A target builds it once, in time linear in its size. */
+struct routine {
+	struct target *target;
+	Dwarf_Die subprogram;
+	struct flow flow;
+	struct routine_step *steps; /* one for each node */
+	s64 lowest_exposed;	    /* a pointer may reach any stack slot from here up */
+
+	struct holdings *holdings; /* private to holding.c */
+	const void *lines_scope;   /* private to routine.c */
+	int *lines;
+};
+
+/* NULL if the function is too large, or has an instruction that is not known. */
+struct routine *routine__get(struct target *target, Dwarf_Die *subprogram);
+
+/*
+ * For each node, its line in @scope, the function or a copy inlined into it: 0 for none, or
+ * OUTSIDE_SCOPE. It holds until another scope is asked for.
+ */
+const int *routine__lines(struct routine *routine, Dwarf_Die *scope);
+#define OUTSIDE_SCOPE (-1)
+
+/* Whether the code computes an address in those bytes of its frame, as it never does for a spill.
+ */
+bool routine__addresses(const struct routine *routine, s64 offset, u64 size);
+
+static inline bool routine__is_call(const struct routine *routine, u32 node)
+{
+	return node < routine->flow.code.count &&
+	       routine->flow.code.items[node].kind == INSTRUCTION_CALL;
+}
+
+static inline bool routine_step__stores_to(const struct routine_step *step, s64 offset)
+{
+	return step->is_in_frame && step->effect.access.is_store &&
+	       (u64)offset - step->offset < step->effect.access.size;
+}
+
+#endif

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Spots that hold the variable as it was before an assignment, or as it will be after one. The code
+ * does not say which variable an instruction assigns to, and an assignment may have no instruction.
+ * So these queries know the circumstances in which that happens, and there ask the source.
+ */
+#include <limits.h>
+
+#include "util/dwarf/compiler.h"
+#include "util/dwarf/die.h"
+#include "util/value/check/claim.h"
+
+static bool is_on_line_of_c(const struct claim *claim)
+{
+	return claim->frame->line && is_written_in_c_or_cxx(&claim->frame->scope);
+}
+
+static enum verdict unless_assigned(const struct claim *claim, int first, int last)
+{
+	struct usage usage = {};
+	ARENA(scratch);
+
+	return read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage) &&
+			       !usage__assigns_between(&usage, first, last) ?
+		       VERDICT_HOLDS :
+		       VERDICT_UNCHECKED;
+}
+
+enum change {
+	CHANGE_NONE,  /* the value stays or moves */
+	CHANGE_MADE,  /* the instruction makes a new one */
+	CHANGE_NOTED, /* the debug info switches to a value that was there already */
+};
+
+/* What happens to the variable, which is at @before and then at @after, when @node runs. */
+static enum change change_by(const struct claim *claim, u32 node, struct spot before,
+			     struct spot after)
+{
+	bool is_written = spot__is_written(after, claim->routine, node);
+	struct contents contents;
+	u64 value;
+
+	if (!is_written && spot__equal(before, after))
+		return CHANGE_NONE;
+	routine__contents(claim->routine, node, &contents);
+	value = spot__value(before, claim->routine, &contents);
+	routine__run(claim->routine, node, &contents);
+	if (before.kind && value == spot__value(after, claim->routine, &contents))
+		return CHANGE_NONE;
+	return is_written ? CHANGE_MADE : CHANGE_NOTED;
+}
+
+/* The last change since the last call or join, and its @node. */
+static enum change last_change(const struct claim *claim, u32 *node)
+{
+	const struct flow *flow = &claim->routine->flow;
+	struct spot after = spot_in(*claim->frame, claim->variable, claim->bits), before = {};
+
+	for (u32 at = claim->node; after.kind; at--, after = before) {
+		vec_for_each(previous, &flow->nodes[at].predecessors) {
+			enum change change;
+
+			if (*previous == flow->code.count)
+				continue;
+			*node = *previous;
+			before = claim__spot_before(claim, *node);
+			change = change_by(claim, *node, before, after);
+			if (change)
+				return change;
+		}
+		if (!at || flow->nodes[at].is_jumped_to || routine__is_call(claim->routine, at - 1))
+			break;
+	}
+	return CHANGE_NONE;
+}
+
+/*
+ * Without markers, the debug info may name the result of an assignment before the first instruction
+ * of its line:
+ *
+ *	n = m;	<- the probe, on a store: n is said to be in the register of m already
+ */
+enum verdict is_not_named_ahead(struct claim *claim)
+{
+	struct frame *frame = claim->frame;
+	int line, declared = 0;
+	enum change change;
+	u32 node;
+
+	if (!is_on_line_of_c(claim) || !claim->piece->is_tracked || has_statement_markers(frame))
+		return VERDICT_HOLDS;
+	if (!claim__model(claim))
+		return unless_assigned(claim, frame->line, INT_MAX);
+	change = last_change(claim, &node);
+	if (!change)
+		return VERDICT_HOLDS;
+	line = routine__lines(claim->routine, &frame->scope)[node];
+	dwarf_decl_line(claim->variable, &declared);
+	if (change == CHANGE_MADE && line && line < frame->line)
+		return VERDICT_HOLDS;
+	if (change == CHANGE_NOTED && !claim__spot_before(claim, node).kind && line &&
+	    line <= declared)
+		return VERDICT_HOLDS;
+	return unless_assigned(claim, frame->line, line > frame->line ? line : frame->line);
+}
+
+static bool is_used(const struct claim *claim)
+{
+	if (claim->spot.has_slot &&
+	    !routine__uses_byte(claim->routine, claim->node, claim->spot.slot))
+		return false;
+	for (u64 rest = claim->spot.registers; rest; rest &= rest - 1) {
+		if (!routine__uses(claim->routine, claim->node, __builtin_ctzll(rest)))
+			return false;
+	}
+	return claim->spot.has_slot || claim->spot.registers;
+}
+
+/* A variable whose address is known to other code has to be kept up to date in its slot. */
+static bool lives_in_slot(struct claim *claim)
+{
+	return claim->spot.kind == SPOT_SLOT &&
+	       routine__hands_out(claim->routine, claim->spot.slot - (s64)claim->bits.start / 8,
+				  type__size(&claim->type));
+}
+
+/*
+ * A compiler that takes a struct apart may go on naming a member's old place, from which the code
+ * then has no reason to read:
+ *
+ *	s.n += 4;   the sum stays in a register
+ *	use(s.n);   <- the probe: s is said to be where it was passed
+ */
+enum verdict is_up_to_date(struct claim *claim)
+{
+	enum type_class class = type__class(&claim->type);
+
+	if (!is_on_line_of_c(claim) || claim->frame->at_entry ||
+	    (class != TYPE_RECORD && class != TYPE_ARRAY) ||
+	    (!claim->piece->is_tracked && dwarf_tag(claim->variable) != DW_TAG_formal_parameter))
+		return VERDICT_HOLDS;
+	if (claim__model(claim) && (lives_in_slot(claim) || is_used(claim)))
+		return VERDICT_HOLDS;
+	return unless_assigned(claim, 0, INT_MAX);
+}
+
+/* Whether the frame's scope hands out the address of a slot of that size which no variable has. */
+static bool addresses_nameless_slot(struct claim *claim)
+{
+	const struct routine *routine = claim->routine;
+	struct stack_homes homes = {};
+	bool has_homes = false;
+	ARENA(scratch);
+
+	for (u32 node = 0; node < routine->flow.code.count; node++) {
+		const struct routine_step *step = &routine->steps[node];
+		u64 pc = flow__address(&routine->flow, node);
+
+		if (!step->is_in_frame || !step->effect.access.is_store ||
+		    step->effect.access.size > type__size(&claim->type) ||
+		    dwarf_haspc(&claim->frame->scope, pc) <= 0 ||
+		    !routine__addresses(routine, step->offset, 1))
+			continue;
+		if (!has_homes)
+			find_stack_homes(&scratch, claim->frame, &homes);
+		has_homes = true;
+		if (!stack_homes__cover(&homes, pc, step->offset))
+			return true;
+	}
+	return false;
+}
+
+/* gcc copies an inlined parameter whose address is taken to a slot, and describes the original. */
+enum verdict has_no_second_home(struct claim *claim)
+{
+	struct frame *frame = claim->frame;
+	struct usage usage = {};
+	ARENA(scratch);
+
+	if (!is_on_line_of_c(claim) || dwarf_tag(claim->variable) != DW_TAG_formal_parameter ||
+	    die__equal(&frame->scope, &frame->subprogram) || !is_from_gcc(&frame->subprogram) ||
+	    (!claim->piece->is_tracked && claim->spot.kind == SPOT_SLOT))
+		return VERDICT_HOLDS;
+	if (claim__model(claim) && !addresses_nameless_slot(claim))
+		return VERDICT_HOLDS;
+	return read_usage(&scratch, frame, claim->variable, claim->bits, &usage) &&
+			       !usage.is_address_taken ?
+		       VERDICT_HOLDS :
+		       VERDICT_UNCHECKED;
+}

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Each query looks for one way in which compilers misplace a variable, and has a case in
+ * tests/fixtures/misplaced.S. Only the code and the debug info can refute. The source can only
+ * confirm what they leave unchecked, so a value that is given is the same with it and without.
+ */
+#include "util/value/check/check.h"
+
+#include "util/value/check/claim.h"
+
+static const struct {
+	enum verdict (*ask)(struct claim *claim);
+	enum absence if_refuted;
+} queries[] = {
+	{ is_set_in_time, ABSENT_SET_LATER },
+	{ is_noted_in_time, ABSENT_PREVIOUS_VALUE },
+	{ is_kept_by_copy, ABSENT_REUSED_REGISTER },
+	{ is_stored_before_copy, ABSENT_SET_LATER },
+	{ is_there_on_all_paths, ABSENT_NOT_HERE },
+	{ is_whole, ABSENT_NOT_HERE },
+	{ is_no_frame_address, ABSENT_NOT_HERE },
+	{ is_not_named_ahead, ABSENT_MISSED_ASSIGNMENT },
+	{ is_up_to_date, ABSENT_MISSED_ASSIGNMENT },
+	{ has_no_second_home, ABSENT_ADDRESS_TAKEN },
+};
+
+enum absence check_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+			 const struct piece *piece)
+{
+	struct claim claim = { frame, variable, .bits = bits, piece };
+	bool is_unchecked = false;
+
+	if (!frame->is_optimized || !frame->arch->effects || !type__of(variable, &claim.type) ||
+	    expr_chain__is_static(expr__chain(piece->location.expr)))
+		return PRESENT;
+	claim.spot = spot_of_piece(frame, piece);
+	for (size_t i = 0; claim.spot.kind && i < ARRAY_SIZE(queries); i++) {
+		enum verdict verdict = queries[i].ask(&claim);
+
+		if (verdict == VERDICT_REFUTED)
+			return queries[i].if_refuted;
+		is_unchecked |= verdict == VERDICT_UNCHECKED;
+	}
+	return is_unchecked ? frame__take_unchecked(frame) : PRESENT;
+}

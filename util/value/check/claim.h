@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_VALUE_CHECK_CLAIM_H
+#define PERF_VALUE_CHECK_CLAIM_H
+
+#include "util/dwarf/type.h"
+#include "util/value/check/pending-instructions.h"
+#include "util/value/routine/spot.h"
+#include "util/value/routine/usage.h"
+
+/* That some bits of a variable are at a spot, as the debug info of optimized code says. */
+struct claim {
+	struct frame *frame;
+	Dwarf_Die *variable;
+	struct type type;
+	struct bit_range bits;
+	const struct piece *piece;
+	struct spot spot;
+
+	struct routine *routine; /* set by claim__model() */
+	u32 node;		 /* of the probe */
+};
+
+enum verdict {
+	VERDICT_HOLDS,	   /* or the fault that was looked for does not occur in such code */
+	VERDICT_UNCHECKED, /* it is of a kind that goes wrong, and nothing shows whether it has */
+	VERDICT_REFUTED,
+};
+
+static inline bool claim__model(struct claim *claim)
+{
+	claim->routine = frame__routine(claim->frame, &claim->node);
+	return claim->routine;
+}
+
+static inline struct spot claim__spot_at(const struct claim *claim, u64 pc)
+{
+	return spot_in(frame_before(claim->frame, pc), claim->variable, claim->bits);
+}
+
+static inline struct spot claim__spot_before(const struct claim *claim, u32 node)
+{
+	return claim__spot_at(claim, flow__address(&claim->routine->flow, node));
+}
+
+/* The queries about what the spot holds: contents.c. */
+enum verdict is_set_in_time(struct claim *claim);
+enum verdict is_noted_in_time(struct claim *claim);
+enum verdict is_kept_by_copy(struct claim *claim);
+enum verdict is_stored_before_copy(struct claim *claim);
+enum verdict is_there_on_all_paths(struct claim *claim);
+enum verdict is_whole(struct claim *claim);
+enum verdict is_no_frame_address(struct claim *claim);
+
+/* Those about assignments that the debug info has missed or anticipated: assignments.c. */
+enum verdict is_not_named_ahead(struct claim *claim);
+enum verdict is_up_to_date(struct claim *claim);
+enum verdict has_no_second_home(struct claim *claim);
+
+#endif

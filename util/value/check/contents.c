@@ -1,0 +1,299 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Spots that do not hold the variable yet, or no longer, or not all of it. */
+#include "util/dwarf/compiler.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/entry.h"
+#include "util/value/check/claim.h"
+
+/* How many joins a struct's register is followed back through. */
+#define MAX_JOINS 64
+
+static u64 end_of(const struct instruction *instruction)
+{
+	return site__address(instruction->site).value + instruction->length;
+}
+
+/* Not if it only extends the variable within its register, as "movslq %edi,%rdi" does. */
+static bool overwrites(const struct claim *claim, const struct instruction *instruction)
+{
+	struct effect effect = instruction__effect(instruction, claim->frame->arch);
+	struct copy copy = effect.copies[0];
+
+	if (claim->spot.kind == SPOT_REGISTER && copy.size && copy.from == copy.to &&
+	    claim->piece->offset + claim->bits.size <= copy.size * 8ULL)
+		return false;
+	return effect.changed & claim->spot.registers;
+}
+
+static bool computes(const struct arch *arch, const struct instruction *instruction,
+		     struct spot spot)
+{
+	struct effect effect = instruction__effect(instruction, arch);
+
+	return effect.changed & spot.registers && !effect.copies[0].size;
+}
+
+/*
+ *	n = a + b;	its "add" is scheduled behind the first instruction of the next line
+ *	use(n);		<- the probe: the debug info names a register that still holds a
+ *
+ * Without markers it also counts if the spot changes at such an instruction.
+ */
+enum verdict is_set_in_time(struct claim *claim)
+{
+	struct frame *frame = claim->frame;
+	const struct schedule *schedule = frame->schedule;
+	struct spot now = {}, next;
+
+	if (schedule->overdue.count)
+		now = spot_in(*frame, claim->variable, claim->bits);
+	for (size_t i = 0; now.kind && i < schedule->overdue.count; i++) {
+		const struct instruction *instruction = &schedule->overdue.items[i];
+		struct frame after = frame_before(frame, end_of(instruction));
+		bool is_written = overwrites(claim, instruction), is_late;
+
+		after.view = 0;
+		next = spot_in(after, claim->variable, claim->bits);
+		if (spot__equal(now, next)) {
+			if (is_written)
+				return VERDICT_REFUTED;
+			continue;
+		}
+		if (i < schedule->before_call)
+			is_late = frame->line || is_written;
+		else
+			is_late = frame->line && computes(frame->arch, instruction, next);
+		return is_late && !has_statement_markers(frame) ? VERDICT_REFUTED : VERDICT_HOLDS;
+	}
+	return VERDICT_HOLDS;
+}
+
+/*
+ * clang may record an assignment long after its instruction, and name the old value until then. The
+ * sign: the variable next moves to a register that has another value already, although its present
+ * spot is not being overwritten.
+ */
+enum verdict is_noted_in_time(struct claim *claim)
+{
+	struct frame *frame = claim->frame;
+	size_t count = frame->schedule->run.count;
+	struct spot now, next = {};
+	struct contents here, there;
+	u32 node;
+
+	if (!count || !frame->line || !claim->piece->is_tracked ||
+	    is_from_gcc(&frame->subprogram) || !claim__model(claim))
+		return VERDICT_HOLDS;
+	now = claim__spot_before(claim, claim->node);
+	for (node = claim->node + 1;
+	     node < claim->node + count && node < claim->routine->flow.code.count; node++) {
+		next = claim__spot_before(claim, node);
+		if (!spot__equal(now, next))
+			break;
+	}
+	if (!now.kind || next.kind != SPOT_REGISTER || now.registers & next.registers ||
+	    spot__is_written(now, claim->routine, node - 1))
+		return VERDICT_HOLDS;
+	routine__contents(claim->routine, claim->node, &here);
+	routine__contents(claim->routine, node, &there);
+	for (u32 between = claim->node; between < node; between++) {
+		if (spot__is_written(next, claim->routine, between))
+			return VERDICT_HOLDS;
+	}
+	return spot__value(now, claim->routine, &here) == spot__value(next, claim->routine, &here) ?
+		       VERDICT_HOLDS :
+		       VERDICT_REFUTED;
+}
+
+static bool is_parameter_at_inlined_entry(const struct claim *claim)
+{
+	const struct frame *frame = claim->frame;
+
+	return !frame->line && dwarf_tag(claim->variable) == DW_TAG_formal_parameter &&
+	       !die__equal(&frame->scope, &frame->subprogram);
+}
+
+/* Goes back from *@node to the last instruction that writes the spot. False at a join instead. */
+static bool find_last_write(const struct claim *claim, u32 *node)
+{
+	const struct flow *flow = &claim->routine->flow;
+
+	for (size_t left = flow->node_count;
+	     left && *node != flow->entry && flow->nodes[*node].predecessors.count == 1; left--) {
+		if (flow->nodes[*node].predecessors.items[0] == flow->code.count)
+			break;
+		*node = flow->nodes[*node].predecessors.items[0];
+		if (spot__is_written(claim->spot, claim->routine, *node) &&
+		    !routine__is_call(claim->routine, *node))
+			return true;
+	}
+	return false;
+}
+
+/* clang may name a parameter's register after the inlined code has put something else there. */
+enum verdict is_kept_by_copy(struct claim *claim)
+{
+	const struct effect *effect;
+	u32 node;
+
+	if (!is_parameter_at_inlined_entry(claim) || claim->spot.kind != SPOT_REGISTER ||
+	    is_from_gcc(&claim->frame->subprogram) || !claim__model(claim))
+		return VERDICT_HOLDS;
+	node = claim->node;
+	if (!find_last_write(claim, &node))
+		return VERDICT_HOLDS;
+	effect = &claim->routine->steps[node].effect;
+	return effect->changed != ALL_REGISTERS && !effect->copies[0].size &&
+			       dwarf_haspc(&claim->frame->scope,
+					   flow__address(&claim->routine->flow, node)) > 0 &&
+			       !spot__equal(
+				       claim->spot,
+				       claim__spot_at(
+					       claim,
+					       end_of(&claim->routine->flow.code.items[node]))) ?
+		       VERDICT_REFUTED :
+		       VERDICT_HOLDS;
+}
+
+/* gcc may name a parameter's slot before the copy's own code has filled it. */
+enum verdict is_stored_before_copy(struct claim *claim)
+{
+	if (!is_parameter_at_inlined_entry(claim) || claim->spot.kind != SPOT_SLOT ||
+	    !is_from_gcc(&claim->frame->subprogram) || !claim__model(claim))
+		return VERDICT_HOLDS;
+	for (u32 node = claim->node;
+	     node < claim->node + claim->frame->schedule->run.count &&
+	     node < claim->routine->flow.code.count && !routine__is_call(claim->routine, node);
+	     node++) {
+		if (spot__is_written(claim->spot, claim->routine, node))
+			return VERDICT_REFUTED;
+	}
+	return VERDICT_HOLDS;
+}
+
+/* Whether the instruction at @node, which writes the claimed register, puts the variable there. */
+static bool brings_variable(const struct claim *claim, u32 node, bool is_suspect)
+{
+	const struct effect *effect = &claim->routine->steps[node].effect;
+	struct spot before = claim__spot_before(claim, node);
+
+	if (effect->changed == ALL_REGISTERS)
+		return true;
+	if (spot__equal(before, claim->spot))
+		return claim->spot.kind == SPOT_REGISTER;
+	if (!is_suspect)
+		return true;
+	return effect->copies[0].size &&
+	       (effect->copies[0].from == IN_MEMORY ?
+			before.kind == SPOT_SLOT :
+			before.registers == register_bit(effect->copies[0].from));
+}
+
+/* A path @is_suspect if the claim first appears where another path joins it. */
+static bool is_brought_to(const struct claim *claim, u32 node, bool is_suspect,
+			  struct flow_indexes *joins, struct arena *arena)
+{
+	const struct flow *flow = &claim->routine->flow;
+
+	if (find_last_write(claim, &node))
+		return brings_variable(claim, node, is_suspect);
+	vec_for_each(join, joins) {
+		if (*join == node || joins->count == MAX_JOINS)
+			return true;
+	}
+	vec__push(arena, joins, node);
+	vec_for_each(before, &flow->nodes[node].predecessors) {
+		bool is_new;
+
+		if (*before == flow->code.count)
+			continue;
+		is_new = is_suspect ||
+			 (spot__equal(claim__spot_before(claim, node), claim->spot) &&
+			  !spot__equal(claim__spot_before(claim, *before), claim->spot));
+		if (spot__is_written(claim->spot, claim->routine, *before) ?
+			    !brings_variable(claim, *before, is_new) :
+			    !is_brought_to(claim, *before, is_new, joins, arena))
+			return false;
+	}
+	return true;
+}
+
+/*
+ * Where paths join, gcc keeps a register that holds a struct on any one of them. It may also locate
+ * a struct by the register that passes its address, and never take that back.
+ *
+ *	if (c) use(s);   loads s into %rdi
+ *	next();          <- the probe: s is said to be in %rdi, also if c was false
+ */
+enum verdict is_there_on_all_paths(struct claim *claim)
+{
+	struct flow_indexes joins = {};
+	ARENA(scratch);
+
+	if (!claim->piece->is_tracked || claim->frame->at_entry || !claim->spot.registers ||
+	    type__class(&claim->type) != TYPE_RECORD ||
+	    claim->piece->size != type__size(&claim->type) * 8 ||
+	    !is_from_gcc(&claim->frame->subprogram))
+		return VERDICT_HOLDS;
+	if (!claim__model(claim))
+		return VERDICT_UNCHECKED;
+	return is_brought_to(claim, claim->node, false, &joins, &scratch) ? VERDICT_HOLDS :
+									    VERDICT_REFUTED;
+}
+
+/* How many bytes of the register @number are read by an instruction that needs it. */
+static unsigned int width_read(const struct effect *effect, unsigned int number)
+{
+	if (effect->copies[0].size && effect->copies[0].from == number)
+		return effect->copies[0].size;
+	return effect->access.base == number && effect->access.size ? 8 : effect->width ?: 8;
+}
+
+/*
+ * From release 15 on, gcc drops an extension whose upper bits no code reads, and goes on naming the
+ * whole register:
+ *
+ *	long n = i + 1;   add $1,%ebx
+ *	use(n);           movslq %ebx,%rdi   <- the probe: n is said to be %rbx
+ */
+enum verdict is_whole(struct claim *claim)
+{
+	unsigned int number = claim->spot.number, size = claim->bits.size / 8, width;
+	struct contents contents;
+	bool is_extended = false;
+
+	if (claim->spot.kind != SPOT_REGISTER || number >= FIRST_FLOAT_REGISTER ||
+	    claim->frame->at_entry || type__class(&claim->type) != TYPE_INTEGER ||
+	    gcc_release(&claim->frame->subprogram) < 15 || !claim__model(claim))
+		return VERDICT_HOLDS;
+	routine__contents(claim->routine, claim->node, &contents);
+	width = contents.of[number].width;
+	for (u32 node = 0; width < size && node < claim->routine->flow.code.count; node++) {
+		const struct effect *effect = &claim->routine->steps[node].effect;
+
+		if (!(effect->needed & claim->spot.registers) ||
+		    !spot__equal(claim->spot, claim__spot_before(claim, node)))
+			continue;
+		if (width_read(effect, number) >= size)
+			return VERDICT_HOLDS;
+		is_extended |= width_read(effect, number) < effect->width;
+	}
+	/* A write of 4 bytes clears the rest. */
+	return width < size && (width < 4 || is_extended || type__is_signed(&claim->type)) ?
+		       VERDICT_UNCHECKED :
+		       VERDICT_HOLDS;
+}
+
+/* clang 14 may leave out the load from a spill slot, so that a number reads as the slot's address.
+ */
+enum verdict is_no_frame_address(struct claim *claim)
+{
+	const struct arch *arch = claim->frame->arch;
+
+	return claim->piece->location.kind == LOCATION_VALUE &&
+			       claim->spot.registers & register_bit(arch->stack_pointer) &&
+			       !claim->spot.has_slot &&
+			       claim->bits.size < arch->pointer_size * 8ULL ?
+		       VERDICT_REFUTED :
+		       VERDICT_HOLDS;
+}
