@@ -52,7 +52,8 @@ struct effect_model {
 	 */
 	bool (*describe)(struct machine_code instruction, struct effect *effect);
 
-	/* Only where @describe misses stores: true unless the instruction is known to make none. */
+	/* Only where @describe may miss a rare store: true unless the instruction is known to make
+	 * none. */
 	bool (*may_store)(struct machine_code instruction, const struct effect *effect);
 };
 

@@ -113,19 +113,51 @@ static struct copy copy_of(u32 word)
 	return (struct copy){};
 }
 
+/* Of integers, floats and vectors, with or without a condition or an update; and dcbz. */
+static bool stores_by_index(u32 word)
+{
+	return word >> 26 == 31 &&
+	       IS_ONE_OF(word >> 1 & 0x3ff, 135, 140, 149, 150, 151, 167, 181, 182, 183, 199, 214,
+			 215, 231, 247, 396, 397, 407, 429, 439, 487, 652, 660, 661, 662, 663, 694,
+			 695, 710, 716, 725, 726, 727, 742, 759, 908, 909, 918, 919, 940, 941, 972,
+			 983, 1004, 1014);
+}
+
+/* How many bytes it stores at a register plus a constant. */
+static unsigned int size_of_store(u32 word)
+{
+	/* stw, stb, sth, stfs and stfd, each also with an update */
+	static const u8 sizes[32] = { [18] = 4, [19] = 1, [22] = 2, [26] = 4, [27] = 8 };
+	/* stfdp, lxv or stxv, stxsd, stxssp */
+	static const u8 vector_sizes[8] = { 16, 0, 8, 4, 16, 16, 8, 4 };
+
+	switch (word >> 26) {
+	case 47: /* stmw */
+		return 4 * (32 - (word >> 21 & 31));
+	case 61:
+		return vector_sizes[word & 7];
+	case 62: /* std, stdu, stq */
+		return word & 2 ? 16 : 8;
+	}
+	return sizes[word >> 27];
+}
+
 static void read_store(u32 word, struct effect *effect)
 {
-	/* stw, stb, sth, stfs, stfd and std, by primary opcode */
-	static const u8 sizes[64] = { [36] = 4, [38] = 1, [44] = 2, [52] = 4, [54] = 8, [62] = 8 };
-	unsigned int opcode = word >> 26;
+	unsigned int opcode = word >> 26, size = size_of_store(word);
 	u8 source = (opcode == 54 ? FIRST_FLOAT_REGISTER : 0) + (word >> 21 & 31);
+	u8 base = word >> 16 & 31, index = word >> 11 & 31;
+	u32 form_bits = opcode < 61 ? 0 : opcode == 61 && (word & 7) == 5 ? 15 : 3;
 
-	if (!sizes[opcode] || (opcode == 62 && word & 3))
-		return;
-	effect->access = (struct memory_access){ sizes[opcode], word >> 16 & 31,
-						 sign_extend(word, 16), .is_store = true };
-	if (opcode != 52)
-		effect->copies[0] = (struct copy){ source, IN_MEMORY, sizes[opcode] };
+	if (stores_by_index(word))
+		effect->access = (struct memory_access){ 16, !base || index == 1 ? index : base,
+							 .is_store = true, .is_vague = true };
+	if (size)
+		effect->access =
+			(struct memory_access){ size, base, sign_extend(word & ~form_bits, 16),
+						.is_store = true };
+	if (IS_ONE_OF(opcode, 36, 38, 44, 54) || (opcode == 62 && !(word & 3)))
+		effect->copies[0] = (struct copy){ source, IN_MEMORY, size };
 }
 
 static void read_load(u32 word, struct effect *effect)

@@ -22,8 +22,7 @@ agrees_with_qemu() {
 	steps_of_log "${@:3}" | "$BUILD/tests/tools/compare-effects" "$PWD/workout" >result || fail "$(<result)"
 	read -r steps copies loads <result
 	((steps > 10000 && copies > 1000)) || fail "too little was checked: $(<result)"
-	# On ppc64le perf follows no load.
-	[[ $2 == ppc64le ]] || ((loads > 100)) || fail "only $loads loads were checked"
+	((loads > 100)) || fail "only $loads loads were checked"
 }
 
 test_x86_64() { agrees_with_qemu x86_64 x86_64 RIP R{AX,DX,CX,BX,SI,DI,BP,SP} R{8..15}; }

@@ -38,23 +38,19 @@ test_entry_value_is_refused_once_its_copy_is_overwritten() {
 	probe_fails 'has been overwritten' -x narrow.so -D "$(narrow_line 'first is dead') first"
 }
 
-test_assignment_that_is_noted_late() {
-	gcc -shared -nostdlib -Wl,-Bsymbolic -o late.so "$SOURCES/late-note.S"
-	probe_fails 'the place of its previous value' -x late.so -D 'late.c:3 sum'
-	probe -x late.so -D 'late.c:3 spilled' -D 'after=late.c:5 sum'
-	expect_contains "$out" ' spilled=+16(%sp):s64'
-	expect_contains "$out" ' sum=%bx:s64'
-}
-
-# gcc goes on naming the constant that was passed, whatever bump() has made of it.
+# No code reads s.a any more, so only the source shows that it has not been assigned to.
 test_source_for_the_checks_is_found_under_s() {
 	mkdir built
-	printf '%s\n' 'void bump(int *), use(int);' 'static inline void inner(int n)' '{' 'bump(&n);' 'use(n);' '}' \
-		'void outer(void) { inner(5); }' >built/taken.c
-	(cd built && gcc -O2 -g -shared -fPIC -o ../taken.so taken.c)
-	probe_fails 'its address is taken' -x taken.so -D 'inner:3 n'
+	printf '%s\n' 'void use(long); struct three { long a, b, c; };' 'void kept(struct three s)' '{' 'use(s.a);' \
+		'use(1);' 'use(2);' '}' >built/kept.c
+	(cd built && gcc -O2 -g -shared -fPIC -o ../kept.so kept.c)
+	probe -x kept.so -D 'kept:3 s.a'
 	mv built moved
-	probe_fails 'its address is taken' -x taken.so -s moved -D 'inner:3 n'
+	probe_fails 'neither the code nor the source confirms' -x kept.so -D 'kept:3 s.a'
+	probe -x kept.so -s moved -D 'kept:3 s.a'
+	expect_contains "$out" ' a=+16(%sp):s64'
+	sed -i '1i /* a new line */' moved/kept.c
+	probe_fails 'neither the code nor the source confirms' -x kept.so -s moved -D 'kept:3 s.a'
 }
 
 test_explain_names_the_function_whose_variable_is_read() {

@@ -17,11 +17,12 @@ static const struct {
 	{ is_kept_by_copy, ABSENT_REUSED_REGISTER },
 	{ is_stored_before_copy, ABSENT_SET_LATER },
 	{ is_there_on_all_paths, ABSENT_NOT_HERE },
-	{ is_whole, ABSENT_NOT_HERE },
 	{ is_no_frame_address, ABSENT_NOT_HERE },
-	{ is_not_named_ahead, ABSENT_MISSED_ASSIGNMENT },
-	{ is_up_to_date, ABSENT_MISSED_ASSIGNMENT },
-	{ has_no_second_home, ABSENT_ADDRESS_TAKEN },
+	/* These never refute. */
+	{ is_whole },
+	{ is_not_named_ahead },
+	{ is_up_to_date },
+	{ has_no_second_home },
 };
 
 enum absence check_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# One case of tests/fixtures/misplaced.S for each check of false debug info. There is no source.
+
+UNCHECKED='neither the code nor the source confirms'
+SET_LATER='moved the code that sets it past'
+
+build_case() { gcc "-D$1" -shared -nostdlib -Wl,-Bsymbolic -o case.so "$SOURCES/misplaced.S"; }
+
+# expect_caught CASE POINT REASON OPERAND_OF_GOOD
+expect_caught() {
+	build_case "$1"
+	probe_fails "$3" -x case.so -D "$2 bad"
+	probe -x case.so -D "$2 good"
+	expect_contains "$out" " good=$4:"
+}
+
+test_register_that_is_set_late() { expect_caught SET_LATE f.c:3 "$SET_LATER" %si; }
+test_memory_that_is_stored_late() { expect_caught STORED_LATE f.c:3 "$SET_LATER" '+8(%di)'; }
+test_call_that_is_made_late() { expect_caught CALLED_LATE f.c:3 'ahead of earlier calls' %si; }
+test_assignment_that_is_noted_late() { expect_caught NOTED_LATE f.c:3 'its previous value' '+16(%sp)'; }
+test_register_that_a_copy_has_reused() { expect_caught REUSED inner 'has been reused' %si; }
+test_slot_that_a_copy_has_yet_to_fill() { expect_caught UNFILLED inner "$SET_LATER" '+16(%sp)'; }
+test_struct_that_one_path_brings() { expect_caught ONE_PATH f.c:3 'optimized out at this address' %si; }
+test_long_that_is_not_extended() { expect_caught NOT_EXTENDED f.c:3 "$UNCHECKED" %bp; }
+test_assignment_that_is_named_ahead() { expect_caught NAMED_AHEAD f.c:3 "$UNCHECKED" %si; }
+test_struct_that_is_taken_apart() { expect_caught TAKEN_APART f.c:3 "$UNCHECKED" '+40(%sp)'; }
+test_parameter_with_a_second_home() { expect_caught SECOND_HOME f.c:3 "$UNCHECKED" %bp; }
+
+test_number_that_is_the_address_of_its_slot() {
+	build_case NOT_LOADED
+	probe_fails 'optimized out at this address' --trace -n --engine bpf -x case.so 'f.c:3 bad'
+	probe --trace -n --engine bpf -x case.so 'f.c:3 good'
+}
+
+test_unchecked_value_is_marked_where_it_is_given() {
+	build_case NAMED_AHEAD
+	probe -x case.so --inexact -D 'f.c:3 bad good'
+	expect_contains "$out" ' bad_unchecked=%si:s64 good=%si:s64'
+	probe -x case.so --trace -n 'f.c:3 bad good'
+	expect_contains "$out" ' bad_unchecked=%si:s64 good=%si:s64'
+	expect_contains "$err" 'bad may be wrong'
+}
