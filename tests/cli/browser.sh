@@ -141,6 +141,14 @@ test_it_browses_without_tracefs_or_source() {
 	await '[Source]'
 }
 
+test_an_edited_source_is_not_taken_for_the_builds() {
+	cp "$SOURCES/verdicts.c" .
+	gcc -g -o verdicts verdicts.c
+	sed -i '1i /* one */\n/* two */' verdicts.c
+	browse '-x verdicts --tui judge'
+	await 'not the source of this build'
+}
+
 test_a_target_that_is_missing() {
 	browse '-x absent --tui'
 	await 'absent' '[Functions]'

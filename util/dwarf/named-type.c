@@ -148,7 +148,8 @@ static const char *without_root(const char *name)
 	return skip_prefix(name, "::") ?: name;
 }
 
-struct named_type find_name_in(Dwarf_Die *scope, struct wanted_name wanted)
+/* Among the children of @scope. */
+static struct named_type find_name_in(Dwarf_Die *scope, struct wanted_name wanted)
 {
 	ARENA(scratch);
 	struct name_walk walk = { wanted.tag, &scratch };

@@ -21,9 +21,6 @@ struct named_type {
 	bool is_ambiguous;
 };
 
-/* Among the children of @scope. */
-struct named_type find_name_in(Dwarf_Die *scope, struct wanted_name wanted);
-
 /* As the source would find it at the frame. */
 struct named_type find_name_at(struct frame *frame, struct wanted_name wanted);
 

@@ -107,7 +107,7 @@ int machine__test(const struct replay_machine *machine, enum machine_test test)
 	return word__compare(test, &flags->left, &flags->right, flags->size);
 }
 
-void machine__assume(struct replay_machine *machine, enum machine_test test)
+static void machine__assume(struct replay_machine *machine, enum machine_test test)
 {
 	struct machine_flags *flags = &machine->flags;
 

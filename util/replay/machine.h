@@ -56,7 +56,6 @@ bool machine__observe(struct replay_machine *machine, const struct snapshot_of_t
 
 /* 1, 0, or -1 if it cannot say. */
 int machine__test(const struct replay_machine *machine, enum machine_test test);
-void machine__assume(struct replay_machine *machine, enum machine_test test);
 
 struct word machine__read(const struct replay_machine *machine,
 			  const struct machine_operand *operand);

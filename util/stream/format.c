@@ -358,8 +358,9 @@ static void add_symbol(struct strbuf *text, struct symbolizer *symbolizer, u64 a
 	strbuf__add_hex(text, frame.symbol ? frame.offset : address);
 }
 
-void field__describe(const struct event_field *field, struct symbolizer *symbolizer, const u8 *raw,
-		     size_t size, unsigned int index, struct strbuf *text)
+/* One element, in the field's style. */
+static void field__describe(const struct event_field *field, struct symbolizer *symbolizer,
+			    const u8 *raw, size_t size, unsigned int index, struct strbuf *text)
 {
 	u64 number = field__number(field, raw, index);
 	const char *string;

@@ -71,8 +71,4 @@ const char *field__string(const struct event_field *field, const u8 *raw, size_t
 /* Whether that text fills all the room that the kernel has for it, so that it may have gone on. */
 bool field__may_be_cut(const struct event_field *field, const u8 *raw, unsigned int index);
 
-/* One element, in the field's style. */
-void field__describe(const struct event_field *field, struct symbolizer *symbolizer, const u8 *raw,
-		     size_t size, unsigned int index, struct strbuf *text);
-
 #endif

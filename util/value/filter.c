@@ -32,11 +32,6 @@ static const struct {
 	{ "cpu", HIT_CPU },   { "CPU", HIT_CPU },	 { "common_cpu", HIT_CPU },
 };
 
-bool filter_uses(const struct term *filter, const char *name)
-{
-	return term__uses(filter, name);
-}
-
 static bool is_at_return(const struct filter_side *side)
 {
 	return side->reader.at_return || side->reader.place.kind == PLACE_RETURN;

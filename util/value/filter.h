@@ -31,7 +31,4 @@ struct filter_trees {
 struct error *express_filter(const struct term *filter, const struct filtered_probe *hit,
 			     const struct filtered_probe *end, struct filter_trees *trees);
 
-/* Whether it has the bare @name, such as "duration", for which calls must be paired. */
-bool filter_uses(const struct term *filter, const char *name);
-
 #endif

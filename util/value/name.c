@@ -273,7 +273,7 @@ struct error *open_name(struct computer *computer, const struct term *leaf, stru
 	return find_root(reader, leaf->name, value);
 }
 
-const struct expr *check_read(struct computer *computer, const struct expr *expr, u64 size)
+static const struct expr *check_read(struct computer *computer, const struct expr *expr, u64 size)
 {
 	struct named_place *place = computer->state;
 	struct reader *reader = place->reader;

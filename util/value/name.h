@@ -15,12 +15,11 @@ struct named_place {
 	struct computer computer;
 };
 
-/* Gives @place a computer with the two hooks below, whose state is @place. */
+/* Gives @place a computer whose state is @place, and which opens names as below. */
 struct error *named_place__open(struct named_place *place, struct reader *reader,
 				struct reading *reading);
 
 struct error *open_name(struct computer *computer, const struct term *leaf, struct value *value);
-const struct expr *check_read(struct computer *computer, const struct expr *expr, u64 size);
 
 struct error *open_variable(struct reader *reader, struct variable *variable, struct value *value);
 
