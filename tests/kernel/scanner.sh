@@ -49,7 +49,7 @@ test_answers_do_not_depend_on_the_index() {
 	local expected target
 	for target in "-k $(kernel_vmlinux "$KERNEL")" "-m $(kernel_module "$KERNEL" btrfs)"; do
 		read -ra target <<<"$target"
-		set -- "${target[@]}" --max-probes 5000 --partial -D 'kmalloc size' -D '*_sync_file*' -D 'e=linux/err.h:36'
+		set -- "${target[@]}" --max-probes 5000 --partial --inexact -D 'kmalloc size' -D '*_sync_file*' -D 'e=linux/err.h:36'
 		probe --no-index "$@"
 		expected=$out$err
 		(($(wc -l <<<"$out") > 50)) || fail 'too few probes' "$out"

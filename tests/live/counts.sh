@@ -13,6 +13,15 @@ setup() {
 		asm(".symver old_realpath, realpath@GLIBC_2.2.5");
 		char *realpath(const char *, char *);
 		__attribute__((noipa)) void spin(volatile int *left) { do --*left; while (*left > 0); }
+		__attribute__((noipa)) void use(int n) {}
+		#define DEFINE(name) static inline void name(int n) { use(n); if (n > 3) use(1); use(2); }
+		DEFINE(by_macro)
+		__attribute__((noipa)) void thrice(int n)
+		{
+		#pragma GCC unroll 3
+			for (int i = 0; i < 3; i++)
+				by_macro(n + i);
+		}
 		void forever(volatile int *n) { for (;;) ++*n; }
 		int main(void)
 		{
@@ -20,6 +29,8 @@ setup() {
 
 			for (int i = 0; i < 3; i++)
 				spin(&(int){ 5 });
+			for (int n = 0; n < 6; n++)
+				thrice(n);
 			return !old_realpath("/", path) || !realpath("/", path);
 		}
 	EOF
@@ -36,7 +47,9 @@ test_inlined_calls_of_a_stripped_go_program() {
 test_each_call_counts_once() {
 	probe -x counted spin%return
 	probe -x libc realpath
+	probe -x counted by_macro
 	traced ./counted
+	expect_hits by_macro 18
 	expect_hits spin__return 3
 	expect_hits realpath 2 counted
 }

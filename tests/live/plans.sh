@@ -58,8 +58,8 @@ setup() {
 
 	special_instructions "$vmlinux" >special
 	for spec in 'kprobe_f*' kprobe_register trace_sched_process_exec $(<special); do
-		host_probe -k "$vmlinux" -D "$spec" >>allowed || [[ $spec != kprobe_f* ]]
-		host_probe -k "$vmlinux" -f -D "$spec" >>all
+		host_probe -k "$vmlinux" --inexact -D "$spec" >>allowed || [[ $spec != kprobe_f* ]]
+		host_probe -k "$vmlinux" --inexact -f -D "$spec" >>all
 	done
 	cut -d' ' -f2 allowed | grep -vwFf - all >banned
 

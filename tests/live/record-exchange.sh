@@ -5,7 +5,8 @@
 # needs: linux-perf
 source "$TOP/tests/lib/tracing.sh"
 
-setup() { build_calls calls -O0 -static; }
+# Debian's perf unwinds only with that header.
+setup() { build_calls calls -O0 -static -Wl,--eh-frame-hdr; }
 
 events='probe*:*,sched:sched_process_exec'
 
@@ -19,8 +20,9 @@ before_each() {
 their_perf() { /lib64/ld-linux-x86-64.so.2 /usr/bin/perf "$@"; }
 
 # Frames that are left out. Of several names for a function in libc, each tool has its favourite; and
-# a module is shown by its name or by its path, depending on where its symbols were found.
-unsettled=' _*libc| _start|ovl_mmap\+|overlay'
+# a module is shown by its name or by its path, depending on where its symbols were found. Frame
+# pointers lead from main() to a word that is no return address.
+unsettled=' _*libc| _start|_dtors_aux|_tm_clones|ovl_mmap\+|overlay'
 
 expect_same_text() {
 	run_perf 0 script --no-inline

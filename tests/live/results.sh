@@ -44,7 +44,9 @@ test_structs() {
 test_calls_show_members() {
 	local program=$FIXTURES/results-gcc
 	probe --trace --calls -x "$program" shifted large -- "$program"
-	expect_contains "$out" 'shifted() = {first=13, second=-14}'
+	expect_contains "$out" 'shifted() = {first = 13, second = -14}'
+	expect_contains "$out" 'large() = {code = 201, spare = {1, 2}, last = 6}'
+	probe --trace --calls --engine events -x "$program" large -- "$program"
 	expect_contains "$out" 'large() = {code=201, spare={1,2}, last=6}'
 	probe --trace --calls --json -x "$program" shifted -- "$program"
 	expect_contains "${out// /}" '"result":{"first":13,"second":-14}'

@@ -9,7 +9,7 @@
 #include "util/base/digits.h"
 
 #define FIRST_KERNEL_ERRNO 512
-#define REAL_TEXT_SIZE 32
+#define REAL_TEXT_SIZE 40
 
 const char *errno_name(int code)
 {

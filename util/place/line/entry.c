@@ -9,6 +9,7 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
 #include "util/place/go.h"
+#include "util/place/line/expansion.h"
 #include "util/place/line/recursion.h"
 #include "util/place/line/walk.h"
 
@@ -168,9 +169,11 @@ static void add_entry(const struct probe_place *copy, const struct body_row *row
 }
 
 /* gcc gives a copy one DW_AT_entry_pc, but marks each duplicate with the line that declares it. */
-static void add_marked_entries(const struct probe_place *place, struct body *body,
+static void add_marked_entries(const struct probe_place *place, struct host *host,
 			       struct function_copy *copy, struct probe_places *places)
 {
+	struct body *body = host->body;
+	bool is_from_macro = is_all_at_one_spot(body, copy);
 	u64 column = 0, last = 0;
 
 	vec__push(place->target->context->arena, places, *place);
@@ -182,6 +185,9 @@ static void add_marked_entries(const struct probe_place *place, struct body *bod
 		if (!row->is_statement || row->is_call || (u64)row->column != column ||
 		    row->address == copy->entry || row->address == last ||
 		    !source_line__equal(row->line, copy->declared))
+			continue;
+		if (is_from_macro &&
+		    !(host__flow(host) && follows_caller(body, host->flow, copy, row)))
 			continue;
 		add_entry(place, row, places);
 		last = row->address;
@@ -222,7 +228,7 @@ void add_true_entries(const struct probe_places *starts, struct probe_places *pl
 		size_t before = places->count;
 
 		if (copy && host.body->has_markers)
-			add_marked_entries(place, host.body, copy, places);
+			add_marked_entries(place, &host, copy, places);
 		else if (copy && !dwarf_hasattr(&scope, DW_AT_entry_pc))
 			add_walked_entries(place, &host, copy, places);
 		if (places->count == before)
