@@ -22,6 +22,9 @@ test_calls_through_pointers_are_followed_or_named() {
 		expect_equal "$(why '.found, .also')" 'partial sock_no_listen'
 		probe --trace --json --why sys_listen --max-probes 24 --also sock_no_listen -- ./failures listen
 		expect_equal "$(why '.found, .chain[-1].function')" 'function sock_no_listen'
+		# That kernel makes __do_sys_openat2 a notrace function.
+		probe --trace --json --why sys_openat2 -- ./failures openat2
+		expect_equal "$(why '.note, .also')" 'The result is that of __do_sys_openat2, which cannot be probed. null'
 	else
 		probe --trace --json --why sys_mount sys_setsockopt -- ./failures mount setsockopt
 		expect_equal "$(why '.found, (.chain | map(select(.test))[0] | .function, .values.val // empty)')" \

@@ -36,6 +36,7 @@ struct followed_function {
 	bool is_asked_for; /* by --also */
 	bool is_reached;   /* by the search for callees, at this @depth */
 	bool is_probed;
+	bool is_refused; /* its entry or a return cannot take a probe */
 	bool has_branch_probes;
 	unsigned int depth;
 

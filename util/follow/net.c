@@ -141,6 +141,7 @@ static bool probe_in_program(struct net *net, struct followed_function *function
 		    !add_site(net, (struct net_site){ function, i, is_entry }, duty) &&
 		    (is_entry || line->role == LINE_RETURN)) {
 			drop_sites(net, first);
+			function->is_refused = true;
 			return false;
 		}
 	}
@@ -174,6 +175,7 @@ static bool probe_in_kernel(struct net *net, struct followed_function *function)
 		     function->is_top ? DUTY_CLOSES : DUTY_RECORDS))
 		return true;
 	drop_sites(net, first);
+	function->is_refused = true;
 	return false;
 }
 
@@ -356,8 +358,10 @@ void net__forget_refused(struct net *net, const struct placed_handlers *placed)
 		site = &net->sites.items[one->handler->id->number];
 		if (site->line != NO_LINE)
 			site->function->body->lines.items[site->line].is_probed = false;
-		if (site->is_entry)
+		if (site->is_entry) {
 			site->function->is_probed = false;
+			site->function->is_refused = true;
+		}
 	}
 }
 

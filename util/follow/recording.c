@@ -236,16 +236,18 @@ static void leave(const struct sighted *sighted)
 	end_current(recording, sighted->snapshot);
 }
 
-static u64 saved_by_link(const struct net *net, bool is_return)
+/* A link may save only a few, and ftrace does not put back all the scratch registers. */
+static u64 valid_registers(const struct net *net, const struct net_site *site, bool is_linked)
 {
 	const struct arch *arch = arch_of(net);
-	u64 saved = 0;
+	bool has_few = is_linked && !net->link.saves_all_registers;
+	u64 valid = has_few ? 0 : arch->effects->kept_by_calls;
 
-	if (net->link.saves_all_registers)
-		return ALL_REGISTERS;
+	if (!site->is_entry || !net->recorder.is_in_kernel)
+		return has_few ? register_bit(arch->result_register) : ALL_REGISTERS;
 	for (unsigned int i = 0; i < arch->argument_register_count; i++)
-		saved |= register_bit(arch->argument_registers[i]);
-	return is_return ? register_bit(arch->result_register) : saved;
+		valid |= register_bit(arch->argument_registers[i]);
+	return valid;
 }
 
 static const struct snapshot_of_thread *
@@ -258,7 +260,7 @@ keep_snapshot(const struct sighted *sighted, const struct sighting *sighting, bo
 	*snapshot = (struct snapshot_of_thread){
 		sighting->head.time,
 		.flags = sighting->flags,
-		.valid = is_linked ? saved_by_link(sighted->net, site->is_return) : ALL_REGISTERS,
+		.valid = valid_registers(sighted->net, site, is_linked),
 		.has_flags = site->line != NO_LINE,
 		.stack_size = MIN(sighting->stack_size, sizeof(sighting->stack)),
 	};

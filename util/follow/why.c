@@ -185,12 +185,22 @@ static void conclude(struct explainer *explainer, enum why_verdict verdict, cons
 	explainer->explanation->note = note;
 }
 
+static bool is_callee_refused(const struct invocation *call, u32 line)
+{
+	struct followed_image *image = call->function->image;
+	struct site site = call->function->body->lines.items[line].callee_site;
+	const struct followed_function *callee =
+		site.section ? followed_functions__at(image->owner, image->target, site) : NULL;
+
+	return callee && callee->is_refused;
+}
+
 /* @lead begins the sentence. */
 static void tell_of_unfollowed(struct explainer *explainer, const struct invocation *call, u32 line,
 			       const char *lead)
 {
 	const char *name = name_unknown_callee(call, line, last_unknown_at(call, line));
-	bool is_beyond_probes = explainer->net->link.has_all;
+	bool is_beyond_probes = explainer->net->link.has_all || is_callee_refused(call, line);
 
 	explainer->explanation->note = arena__printf(
 		explainer->arena, "%s %s, which %s.", lead, name ?: "a call through a pointer",
