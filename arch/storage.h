@@ -22,6 +22,12 @@ struct thread_storage {
 
 	/* The loader's relocations: an offset from the thread pointer, a library's number, both. */
 	unsigned int offset_type, module_type, descriptor_type;
+
+	/*
+	 * Optional: that of the word after a number. The loader may then give the number 0, and an
+	 * offset from the thread pointer in that word.
+	 */
+	unsigned int second_type;
 };
 
 /* The relocations by which a module's code holds the address of its data in 32 signed bits. */

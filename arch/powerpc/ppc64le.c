@@ -85,6 +85,7 @@ static const struct thread_storage thread_storage = {
 	.block_bias = 0x8000,
 	.offset_type = R_PPC64_TPREL64,
 	.module_type = R_PPC64_DTPMOD64,
+	.second_type = R_PPC64_DTPREL64,
 };
 
 const struct arch arch_ppc64le = {

@@ -59,7 +59,10 @@ test_thread_locals_of_libraries() {
 		bash -c "$folder/computed >log"
 	expect_as_logged in_library in_plugin
 	# The plugin's block is made on use, and its array is overridden by the library's.
-	expect_equal "$(shown early)" 'hidden=(unknown), exported='{4,5}
+	local early=('hidden=(unknown), exported='{4,5})
+	# There the loader gives it room in each thread at once.
+	[[ $ARCH != ppc64el ]] || early=('hidden=9, exported='{4,5})
+	expect_equal "$(shown early)" "${early[@]}"
 }
 
 test_a_call_that_began_before_the_trace() {

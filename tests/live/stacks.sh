@@ -12,6 +12,8 @@ setup() {
 		-ex run -ex backtrace -ex continue -ex backtrace ./native |
 		sed -nE 's/^#[1-9][0-9]* +(0x[0-9a-f]+ in )?([a-z_]+) .*(stacks\.c:[0-9]+)$/\2 \3/p' >backtraces
 	(($(wc -l <backtraces) == 6))
+	# There the chain is cut at the signal's frame.
+	[[ $ARCH != ppc64el ]] || sed -i '$d' backtraces
 	rm native
 }
 
@@ -21,6 +23,7 @@ callers() { sed -nE 's/^\t *[0-9a-f]+ ([a-z_]+)\+0x.* (stacks\.c:[0-9]+)$/\1 \2/
 test_a_trace_has_the_frames_of_gdb() {
 	probe --trace -g -x stacks leaf -- ./stacks
 	expect_equal "$(callers)" "$(<backtraces)"
+	[[ $ARCH != ppc64el ]] || expect_contains "$out" ' [cut] '
 	expect_matches "$out" ' inlined\+0x[0-9a-f]+ \(inlined\) '
 }
 

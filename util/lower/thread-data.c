@@ -43,12 +43,17 @@ static bool is_thread_slot(const struct arch *arch, unsigned int type)
 			type == storage->descriptor_type);
 }
 
+static bool is_worth_reading(const struct arch *arch, unsigned int type)
+{
+	return is_thread_slot(arch, type) || (type && type == arch->thread_storage->second_type);
+}
+
 static struct loaded_image open_image(const struct lowering *lowering, struct arena *arena,
 				      struct target *target, const struct expr *base)
 {
 	struct loaded_image image = { lowering, lowering->pool, target, base };
 
-	read_loader_slots(arena, target->file, &target->layout, is_thread_slot, &image.slots);
+	read_loader_slots(arena, target->file, &target->layout, is_worth_reading, &image.slots);
 	return image;
 }
 
@@ -135,11 +140,43 @@ static const struct expr *by_descriptor(const struct loaded_image *image, u64 sl
 					     is_offset } });
 }
 
+/* By how much the word after @slot exceeds what by_slot() is to give, if the number is 0. */
+static s64 excess_of_second(const struct loaded_image *image, const struct loader_slot *slot)
+{
+	const struct arch *arch = image->pool->arch;
+
+	vec_for_each(second, &image->slots) {
+		if (second->address == slot->address + arch->pointer_size)
+			return second->addend;
+	}
+	return arch->thread_storage->block_bias;
+}
+
+static const struct expr *by_number(const struct loaded_image *image,
+				    const struct loader_slot *slot)
+{
+	struct expr_pool *pool = image->pool;
+	const struct thread_storage *storage = pool->arch->thread_storage;
+	const struct expr *number = word_at(image, image->base, (s64)slot->address);
+	const struct expr *second =
+		word_at(image, image->base, (s64)slot->address + pool->arch->pointer_size);
+	const struct expr *listed = block_of(image, number), *fixed;
+
+	if (*slot->name)
+		listed = expr__add(pool, sum(image, listed, second), storage->block_bias);
+	if (!storage->second_type)
+		return listed;
+	fixed = expr__add(pool, sum(image, thread_pointer(image->lowering), second),
+			  -excess_of_second(image, slot));
+	return expr__make(pool,
+			  (struct expr){ EXPR_SELECT, .operands = { listed, fixed, number } });
+}
+
 /* Where the symbol of @slot is or, if it has none, the start of the image's block. */
 static const struct expr *by_slot(const struct loaded_image *image, const struct loader_slot *slot)
 {
 	const struct thread_storage *storage = image->pool->arch->thread_storage;
-	const struct expr *word = word_at(image, image->base, (s64)slot->address), *offset;
+	const struct expr *word = word_at(image, image->base, (s64)slot->address);
 	struct expr_pool *pool = image->pool;
 
 	if (slot->type == storage->offset_type)
@@ -147,10 +184,7 @@ static const struct expr *by_slot(const struct loaded_image *image, const struct
 				 -slot->addend);
 	if (slot->type == storage->descriptor_type)
 		return expr__add(pool, by_descriptor(image, slot->address), -slot->addend);
-	if (!*slot->name)
-		return block_of(image, word);
-	offset = word_at(image, image->base, (s64)slot->address + pool->arch->pointer_size);
-	return expr__add(pool, sum(image, block_of(image, word), offset), storage->block_bias);
+	return by_number(image, slot);
 }
 
 static const struct expr *in_executable(const struct loaded_image *image, u64 offset)

@@ -27,6 +27,7 @@ struct unwinder {
 	const struct arch *arch; /* the program's */
 	u64 stack_start;
 	bool has_overrun; /* a rule has led beyond the copy */
+	bool is_lost;	  /* in code that has neither rules nor a frame pointer */
 	struct frame_registers now;
 };
 
@@ -223,6 +224,7 @@ static bool step(struct unwinder *unwinder)
 		has_caller = step_from_entry(unwinder, &caller);
 	else
 		has_caller = step_by_frame_pointer(unwinder, &caller);
+	unwinder->is_lost = !has_caller && !rules && !unwinder->arch->frame_pointer;
 	if (unwinder->arch->tags_pointers)
 		caller.pc %= 1ULL << ADDRESS_BITS;
 	/* Only the innermost function can do without a frame. */
@@ -262,6 +264,7 @@ void unwind(const struct unwinding *unwinding, struct strbuf *chain)
 	do
 		add_address(chain, unwinder.now.pc);
 	while (++count < MAX_FRAMES && step(&unwinder));
-	if (count == MAX_FRAMES || (unwinder.has_overrun && unwinding->state->is_cut))
+	if (count == MAX_FRAMES || unwinder.is_lost ||
+	    (unwinder.has_overrun && unwinding->state->is_cut))
 		add_address(chain, CHAIN_CUT);
 }
