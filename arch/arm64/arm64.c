@@ -19,9 +19,11 @@ static const char *const registers[] = {
 	"x22", "x23", "x24", "x25", "x26", "x27", "x28", "x29", "x30", "sp",
 };
 
-static const char saved_registers[] =
-	"x0 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10 x11 x12 x13 x14 x15 x16 x17 x18 x19 "
-	"x20 x21 x22 x23 x24 x25 x26 x27 x28 x29 x30=lr sp pc pstate";
+#define SAMPLED_REGISTERS \
+	"x0 x1 x2 x3 x4 x5 x6 x7 x8 x9 x10 x11 x12 x13 x14 x15 x16 x17 x18 x19 " \
+	"x20 x21 x22 x23 x24 x25 x26 x27 x28 x29 x30=lr sp pc"
+
+static const char saved_registers[] = SAMPLED_REGISTERS " pstate";
 
 static const struct relocation_kind relocations[] = {
 	[R_AARCH64_NONE] = { RELOCATION_NONE },
@@ -70,7 +72,7 @@ const struct arch arch_arm64 = {
 	ARCH_REGISTERS(registers),
 	.stack_pointer = 31,
 	.saved_registers = saved_registers,
-	.sampled_registers = saved_registers,
+	.sampled_registers = SAMPLED_REGISTERS,
 	.frame_pointer = 29,
 	.link_register = 30,
 	.preempt_counts = { { NULL, 8 } },

@@ -60,8 +60,8 @@ test_thread_locals_of_libraries() {
 	expect_as_logged in_library in_plugin
 	# The plugin's block is made on use, and its array is overridden by the library's.
 	local early=('hidden=(unknown), exported='{4,5})
-	# There the loader gives it room in each thread at once.
-	[[ $ARCH != ppc64el ]] || early=('hidden=9, exported='{4,5})
+	# Elsewhere the loader gives it room in each thread at once.
+	[[ $ARCH == amd64 ]] || early=('hidden=9, exported='{4,5})
 	expect_equal "$(shown early)" "${early[@]}"
 }
 

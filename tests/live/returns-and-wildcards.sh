@@ -45,7 +45,7 @@ test_five_hundred_functions_with_a_parameter_where_they_have_it() {
 
 # Their return probes share one event, whose program must tell them apart.
 test_each_return_of_the_kernel_goes_to_its_own_function() {
-	[[ $ARCH != ppc64el ]] || return 0 # there ksys_lseek is only inlined
+	[[ $ARCH == amd64 ]] || return 0 # elsewhere ksys_lseek is only inlined
 	errand seek --calls 'ksys_[lr][se][ea][ed]* offset' --filter 'fd == 3 && comm == "errands"'
 	expect_equal "$(tail -n 6 <<<"$out")" "$(awk '{ print "ksys_lseek(offset=" $2 ") = " $3 ($3 < 0 ? " EINVAL" : "")
 		print "ksys_read() = " length($4) }' log)"

@@ -16,13 +16,14 @@ test_typed_arguments_and_a_filter() {
 
 test_a_stack_starts_where_the_tracepoint_is() {
 	errand drop skb:kfree_skb --filter "$NO_SOCKET" --folded --sum 'skb->len - 8'
-	expect_matches "$out" "udp4_lib_rcv;([a-z_]+;)*(kfree_skb_reason|sk_skb_reason_drop)(;trace_kfree_skb)? $(awk '{ sum += $1 } END { print sum }' log)\$"
+	local end='udp4_lib_rcv;([a-z_]+;)*(kfree_skb_reason|_*sk_skb_reason_drop)(;trace_kfree_skb)? '
+	expect_equal "$(awk -v end="$end" '$0 ~ end { sum += $NF } END { print sum }' <<<"$out")" "$(awk '{ sum += $1 } END { print sum }' log)"
 }
 
 test_system_calls_beside_a_probe() {
-	errand seek 'syscalls:sys_*_lseek' 'ksys_lseek offset'
+	errand seek 'syscalls:sys_*_lseek' 'ksys_lseek whence'
 	expect_equal "$out" "$(awk '{ print "syscalls:sys_enter_lseek(fd=" $1 ", offset=" $2 ", whence=0)"
-		print "ksys_lseek(offset=" $2 ")"
+		print "ksys_lseek(whence=0)"
 		print "syscalls:sys_exit_lseek(ret=" $3 ")" }' log)"
 }
 

@@ -12,7 +12,7 @@ why() { jq -r "select(.type == \"call\") | .why | $1" <<<"$out" | xargs; }
 # The ring's own wake-ups hit the probe on try_to_wake_up, and are no loss of the trace.
 test_direct_calls_are_followed() {
 	probe --trace --json --why sys_mkdir -- ./failures mkdir
-	expect_equal "$(why '.chain | map(select(.inlined | not).function)[1:][]')" 'do_mkdirat filename_create'
+	expect_equal "$(why '.chain[-2:][].function')" 'do_mkdirat filename_create'
 	expect_equal "$(jq -r 'select(.type == "lost")' <<<"$out")" ''
 }
 
@@ -27,8 +27,8 @@ test_calls_through_pointers_are_followed_or_named() {
 		expect_equal "$(why '.note, .also')" 'The result is that of __do_sys_openat2, which cannot be probed. null'
 	else
 		probe --trace --json --why sys_mount sys_setsockopt -- ./failures mount setsockopt
-		expect_equal "$(why '.found, (.chain | map(select(.test))[0] | .function, .values.val // empty)')" \
-			'line fs_param_is_enum line tcp_sock_set_keepidle_locked 40000'
+		expect_equal "$(why '.chain[-1] | .function, .values.val // empty')" \
+			'fs_param_is_enum tcp_sock_set_keepidle_locked 40000'
 	fi
 	expect_no_probes
 }

@@ -66,6 +66,16 @@ static bool is_syscall_macro(Dwarf_Die *inlined)
 	return starts_with(name, "__se_sys_") || starts_with(name, "__do_sys_");
 }
 
+/* gcc may split a function, and inline the later part in the earlier again. */
+static bool is_own_part(Dwarf_Die *inlined, Dwarf_Die *caller, u64 call_line)
+{
+	Dwarf_Die origin = die__origin(inlined), other = die__origin(caller);
+	u64 declared;
+
+	return die__equal(&origin, &other) && die__number(inlined, DW_AT_decl_line, &declared) &&
+	       declared == call_line;
+}
+
 static void find_spots(struct followed_image *image, struct located_line *located)
 {
 	struct arena *arena = image->target->context->arena;
@@ -82,7 +92,7 @@ static void find_spots(struct followed_image *image, struct located_line *locate
 			continue;
 		die__number(scope, DW_AT_call_line, &number);
 		line = (struct source_line){ die__file(scope, DW_AT_call_file), (int)number };
-		if (!is_syscall_macro(scope))
+		if (!is_syscall_macro(scope) && !is_own_part(scope, &place->scope, number))
 			vec__push(arena, &located->spots, spot_of(image, &place->scope, line));
 		place->scope = *scope;
 	}
