@@ -8,7 +8,11 @@
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
 #include "util/value/check/claim.h"
+
+/* In instructions. */
+#define MAX_LOOKAHEAD 64
 
 static bool is_on_line_of_c(const struct claim *claim)
 {
@@ -104,6 +108,63 @@ enum verdict is_not_named_ahead(struct claim *claim)
 	return unless_assigned(claim, frame->line, line > frame->line ? line : frame->line);
 }
 
+static bool is_in_holder(struct spot spot)
+{
+	return spot.kind == SPOT_REGISTER || spot.kind == SPOT_SLOT;
+}
+
+/*
+ * Without markers, a constant may stay named after its successor has been worked out:
+ *
+ *	n = 1;
+ *	n = m;	  stored in a slot, which the debug info names only after the next loop
+ *	use();	  <- the probe
+ */
+enum verdict is_constant_current(struct claim *claim)
+{
+	struct spot next = claim->spot;
+	u32 node;
+
+	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_CONSTANT ||
+	    !claim->piece->is_tracked || has_statement_markers(claim->frame) ||
+	    !claim__model(claim))
+		return VERDICT_HOLDS;
+	for (node = claim->node + 1; spot__equal(next, claim->spot); node++) {
+		if (node == claim->routine->flow.code.count || node == claim->node + MAX_LOOKAHEAD)
+			return VERDICT_HOLDS;
+		next = claim__spot_before(claim, node);
+	}
+	if (!is_in_holder(next))
+		return VERDICT_HOLDS;
+	for (u32 between = claim->node; between + 1 < node; between++) {
+		if (spot__is_written(next, claim->routine, between))
+			return VERDICT_HOLDS;
+	}
+	return unless_assigned(claim, 0, claim->frame->line - 1);
+}
+
+/* An earlier line sets the register only after the probed call. That may be its last use instead.
+ */
+enum verdict is_set_before_call(struct claim *claim)
+{
+	struct frame *frame = claim->frame;
+	const struct schedule *schedule = frame->schedule;
+
+	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_REGISTER ||
+	    has_statement_markers(frame))
+		return VERDICT_HOLDS;
+	for (size_t i = schedule->before_call; i < schedule->overdue.count; i++) {
+		const struct instruction *late = &schedule->overdue.items[i];
+		struct source_line line = {};
+
+		if (!(instruction__effect(late, frame->arch).changed & claim->spot.registers))
+			continue;
+		line_at(&frame->scope, site__address(late->site), &line);
+		return unless_assigned(claim, line.number, frame->line - 1);
+	}
+	return VERDICT_HOLDS;
+}
+
 static bool is_used(const struct claim *claim)
 {
 	if (claim->spot.has_slot &&
@@ -130,14 +191,19 @@ static bool lives_in_slot(struct claim *claim)
  *
  *	s.n += 4;   the sum stays in a register
  *	use(s.n);   <- the probe: s is said to be where it was passed
+ *
+ * Without markers that also happens to a number, if the code of its assignment has moved away.
  */
 enum verdict is_up_to_date(struct claim *claim)
 {
 	enum type_class class = type__class(&claim->type);
+	bool is_at_risk = claim->piece->is_tracked;
 
-	if (!is_on_line_of_c(claim) || claim->frame->at_entry ||
-	    (class != TYPE_RECORD && class != TYPE_ARRAY) ||
-	    (!claim->piece->is_tracked && dwarf_tag(claim->variable) != DW_TAG_formal_parameter))
+	if (class == TYPE_RECORD || class == TYPE_ARRAY)
+		is_at_risk |= dwarf_tag(claim->variable) == DW_TAG_formal_parameter;
+	else
+		is_at_risk &= is_in_holder(claim->spot) && !has_statement_markers(claim->frame);
+	if (!is_at_risk || !is_on_line_of_c(claim) || claim->frame->at_entry)
 		return VERDICT_HOLDS;
 	if (claim__model(claim) && (lives_in_slot(claim) || is_used(claim)))
 		return VERDICT_HOLDS;

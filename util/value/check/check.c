@@ -21,6 +21,8 @@ static const struct {
 	/* These never refute. */
 	{ is_whole },
 	{ is_not_named_ahead },
+	{ is_constant_current },
+	{ is_set_before_call },
 	{ is_up_to_date },
 	{ has_no_second_home },
 };
