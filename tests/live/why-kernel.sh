@@ -16,15 +16,18 @@ test_direct_calls_are_followed() {
 	expect_equal "$(jq -r 'select(.type == "lost")' <<<"$out")" ''
 }
 
+# These kernels do not let __do_sys_clone be probed.
+test_a_function_without_probes_is_retraced() {
+	probe --trace --json --why sys_clone --also kernel_clone -- ./failures clone
+	expect_equal "$(why '.chain[-3:][].function')" '__do_sys_clone kernel_clone copy_process'
+}
+
 test_calls_through_pointers_are_followed_or_named() {
 	if [[ $(uname -r) == 6.1.* ]]; then
 		probe --trace --json --why sys_listen --max-probes 24 -- ./failures listen
 		expect_equal "$(why '.found, .also')" 'partial sock_no_listen'
 		probe --trace --json --why sys_listen --max-probes 24 --also sock_no_listen -- ./failures listen
 		expect_equal "$(why '.found, .chain[-1].function')" 'function sock_no_listen'
-		# That kernel makes __do_sys_openat2 a notrace function.
-		probe --trace --json --why sys_openat2 -- ./failures openat2
-		expect_equal "$(why '.note, .also')" 'The result is that of __do_sys_openat2, which cannot be probed. null'
 	else
 		probe --trace --json --why sys_mount sys_setsockopt -- ./failures mount setsockopt
 		expect_equal "$(why '.chain[-1] | .function, .values.val // empty')" \

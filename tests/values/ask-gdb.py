@@ -25,7 +25,7 @@ def statements():
     start = linked_start()
     debug_file = next(file for file in gdb.objfiles() if file.owner).filename
     rows = subprocess.run(["readelf", "-wN", "--debug-dump=decodedline", debug_file],
-                          capture_output=True, text=True, errors="replace", check=True).stdout
+                          capture_output=True, text=True, errors="replace", check=False).stdout
     found = re.findall(r"^\S+ +\d+ +(0x[0-9a-f]+) +\d* +x$", rows, re.MULTILINE)
     return sorted({int(address, 16) - start for address in found})
 

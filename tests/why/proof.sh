@@ -2,6 +2,9 @@
 # shellcheck shell=bash
 # Holds --why against generated code. A folder has a build, its twin's truth and perf's answers.
 
+# shellcheck source=scripts/lib/modules.sh
+source "$TOP/scripts/lib/modules.sh"
+
 WHY=$TOP/tests/why
 
 # generate_cases SEED FOLDER
@@ -27,15 +30,12 @@ prepare_programs() {
 
 # prepare_module KERNEL SEED: it is traced twice, as it comes and with all its branches probed.
 prepare_module() {
-	local folder=$2_module root
-	root=$(kernel_headers_root "$1")
-	once "$root" unpack_kernel_headers "$1"
+	local folder=$2_module
 	generate_cases "$2" "$folder"
 	cp "$TOP"/tests/values/{log.h,log-module.c} "$folder"
 	printf '%s\n' "obj-m := why$2.o" "why$2-y := cases.o log-module.o" 'ccflags-y := -g -w' >"$folder/Kbuild"
 	sed -i 's/, __weak__/, __noipa__/' "$folder/cases.c"
-	make -s -C "$root/usr/src/linux-headers-$(kernel_release "$1")" -f "$root"/usr/src/*-common/Makefile \
-		"M=$PWD/$folder" CONFIG_DEBUG_INFO_BTF_MODULES= modules
+	make_module "$1" "$folder"
 	mkdir "${folder}_also"
 	cp "$folder"/{truth,"why$2.ko"} "${folder}_also"
 }

@@ -36,7 +36,8 @@ struct followed_function {
 	bool is_asked_for; /* by --also */
 	bool is_reached;   /* by the search for callees, at this @depth */
 	bool is_probed;
-	bool is_refused; /* its entry or a return cannot take a probe */
+	bool is_refused;	 /* its entry or a return cannot take a probe */
+	bool is_seen_by_callers; /* so their calls of it have the probes */
 	bool has_branch_probes;
 	unsigned int depth;
 

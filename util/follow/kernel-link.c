@@ -152,6 +152,11 @@ void kernel_link__leave_out(struct kernel_link *link, const char *name)
 		set_chosen(link, function, false);
 }
 
+bool kernel_link__knows(const struct kernel_link *link, const char *name)
+{
+	return strmap__get(&link->by_name, name);
+}
+
 bool kernel_link__has(const struct kernel_link *link, const char *name)
 {
 	const struct linkable *function = strmap__get(&link->by_name, name);

@@ -37,6 +37,7 @@ void kernel_link__survey(struct kernel_link *link, struct targets *targets, size
 bool kernel_link__choose(struct kernel_link *link, const char *name);
 void kernel_link__choose_all(struct kernel_link *link);
 void kernel_link__leave_out(struct kernel_link *link, const char *name);
+bool kernel_link__knows(const struct kernel_link *link, const char *name);
 bool kernel_link__has(const struct kernel_link *link, const char *name);
 
 struct error *kernel_link__attach(struct kernel_link *link, const struct call_recorder *recorder);

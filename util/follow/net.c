@@ -211,19 +211,52 @@ static void reach(struct net *net, struct followed_function *function, unsigned 
 	vec__push(arena_of(net), &net->reached, function);
 }
 
+static bool can_be_entered(struct net *net, const struct followed_function *function)
+{
+	if (net->link.functions.count)
+		return kernel_link__knows(&net->link, function->symbol->name);
+	return make_probe(net, function, function->entry, false);
+}
+
+/* gcc may keep the body of a system call apart, as a function that the kernel does not trace. */
+static void probe_around_call(struct net *net, struct followed_function *caller, u32 call,
+			      struct followed_function *callee)
+{
+	const struct body_line *lines = caller->body->lines.items;
+	u32 next = lines[call].role == LINE_CALL ? lines[call].next : NO_LINE;
+	size_t first = net->sites.count;
+
+	if (net->room < 2 || !callee->symbol || is_never_followed(callee->symbol->name) ||
+	    can_be_entered(net, callee) || followed_function__read_result(callee) == RESULT_OTHER ||
+	    callee->class == RESULT_UNTYPED)
+		return;
+	if ((lines[call].is_probed ||
+	     add_site(net, (struct net_site){ caller, call }, DUTY_RECORDS)) &&
+	    (next == NO_LINE || lines[next].is_probed ||
+	     add_site(net, (struct net_site){ caller, next }, DUTY_RECORDS))) {
+		callee->is_seen_by_callers = true;
+		return;
+	}
+	drop_sites(net, first);
+}
+
 static void reach_callees(struct net *net, struct followed_function *function)
 {
 	const struct code_body *body = followed_function__body(function);
 
 	for (u32 i = 0; body && i < body->lines.count; i++) {
 		const struct body_line *line = &body->lines.items[i];
+		struct followed_function *callee;
 
 		if (line->role != LINE_CALL && !body_line__leaves(line))
 			continue;
-		if (line->idiom == CALL_PLAIN)
-			reach(net, find_callee(function->image, line), function->depth + 1);
-		else if (is_pointer_call(line) || (line->idiom == CALL_PATCHED && line->callee))
+		if (is_pointer_call(line) || (line->idiom == CALL_PATCHED && line->callee))
 			function->image->has_pointer_calls = net->has_pointer_calls = true;
+		callee = line->idiom == CALL_PLAIN ? find_callee(function->image, line) : NULL;
+		reach(net, callee, function->depth + 1);
+		if (callee && is_in_kernel(net) &&
+		    (function->is_top || function->is_asked_for || net->link.functions.count))
+			probe_around_call(net, function, i, callee);
 	}
 }
 
@@ -244,7 +277,8 @@ static void follow(struct net *net, struct followed_function *function)
 	function->is_probed = is_in_kernel(net) ? probe_in_kernel(net, function) :
 						  probe_in_program(net, function);
 	net->probed += function->is_probed;
-	if (!function->is_probed || function->depth >= net->options.depth)
+	if (!(function->is_probed || function->is_seen_by_callers) ||
+	    function->depth >= net->options.depth)
 		return;
 	reach_callees(net, function);
 	if (is_in_kernel(net) && !can_link_all(net))

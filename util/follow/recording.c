@@ -196,14 +196,25 @@ static bool jumps_out(const struct sighted *sighted, const struct body_line *lin
 	return line->callee || !sighted->site.function->body->cases.count;
 }
 
+static struct followed_function *callee_without_probes(const struct net_site *site,
+						       const struct body_line *line)
+{
+	struct followed_image *image = site->function->image;
+	struct followed_function *callee =
+		line->callee_site.section ?
+			followed_functions__at(image->owner, image->target, line->callee_site) :
+			NULL;
+
+	return callee && callee->is_seen_by_callers ? callee : NULL;
+}
+
 static void pass(const struct sighted *sighted)
 {
 	const struct net_site *site = &sighted->site;
 	const struct body_line *line = &site->function->body->lines.items[site->line];
 	struct recording *recording = sighted->recording;
-	struct invocation call = { .called_at = site->line,
-				   .entry = sighted->snapshot,
-				   .position = sighted->stack_pointer };
+	struct invocation call = { callee_without_probes(site, line), .called_at = site->line,
+				   .entry = sighted->snapshot, .position = sighted->stack_pointer };
 
 	come_back(sighted, site->line);
 	unwind_to(recording, sighted->stack_pointer);

@@ -2,6 +2,7 @@
 #include "util/follow/why.h"
 
 #include "util/base/log.h"
+#include "util/dwarf/die.h"
 #include "util/follow/callees.h"
 #include "util/place/shown-name.h"
 
@@ -227,6 +228,43 @@ static void add_values(struct explainer *explainer, const struct invocation *cal
 	}
 }
 
+static bool is_same_comparison(const struct operation *a, const struct operation *b)
+{
+	return a->kind == b->kind && !a->to.place && !b->to.place &&
+	       a->right.place == PLACED_IN_CODE && b->right.place == PLACED_IN_CODE &&
+	       a->right.number && a->right.number == b->right.number &&
+	       a->left.place == b->left.place && a->left.base == b->left.base &&
+	       a->left.number == b->left.number;
+}
+
+/*
+ * A compiler that knows how a test ends, from the way that led there, drops it and copies the tests
+ * before it for each such way:
+ *
+ *	item = find(key);
+ *	switch (op) {		 a copy of this is the last branch if nothing was found
+ *	case DELETE:
+ *		if (!item)	 although this is the cause
+ */
+static bool has_a_copy(struct followed_function *function, u32 comparison)
+{
+	const struct body_line *lines = function->body->lines.items;
+	const struct located_line *own = locate_line(function, comparison);
+
+	for (u32 i = 0; i < function->body->lines.count; i++) {
+		const struct located_line *other;
+
+		if (i == comparison ||
+		    !is_same_comparison(&lines[comparison].operation, &lines[i].operation))
+			continue;
+		other = locate_line(function, i);
+		if (innermost(own)->line && is_same_spot(innermost(own), innermost(other)) &&
+		    die__equal(&own->place.scope, &other->place.scope))
+			return true;
+	}
+	return false;
+}
+
 static void explain_call(struct explainer *explainer, struct invocation *call);
 
 static void explain_test(struct explainer *explainer, const struct invocation *call,
@@ -236,6 +274,10 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 
 	link->is_test = true;
 	conclude(explainer, link->spot.line ? VERDICT_LINE : VERDICT_FUNCTION, NULL);
+	if (cause->compared_at != NO_LINE && has_a_copy(call->function, cause->compared_at))
+		conclude(
+			explainer, VERDICT_FUNCTION,
+			"That is the last branch, but the compiler has copied it. A later test that it has dropped may be the cause.");
 	vec_for_each(step, &call->steps) {
 		if (step->callee && step->callee->result == RESULT_ALWAYS)
 			explainer->explanation->note = arena__printf(
