@@ -145,6 +145,13 @@ void asm__return(struct assembler *code, s32 result)
 	code->is_unreachable = true;
 }
 
+void asm__append(struct assembler *code, const struct assembler *whole)
+{
+	vec_for_each(instruction, &whole->instructions)
+		vec__push(code->arena, &code->instructions, *instruction);
+	code->is_unreachable = true;
+}
+
 bool asm__link(struct assembler *code)
 {
 	vec_for_each(use, &code->jumps) {

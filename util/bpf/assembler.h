@@ -84,6 +84,9 @@ void asm__jump_if_constant(struct assembler *code, enum bpf_register left, u8 te
 void asm__call(struct assembler *code, enum bpf_func_id helper);
 void asm__return(struct assembler *code, s32 result);
 
+/* Appends code that is linked, and that does not run on past its end. */
+void asm__append(struct assembler *code, const struct assembler *whole);
+
 /* Fills in the jumps. False if one is too long for an instruction. */
 bool asm__link(struct assembler *code);
 

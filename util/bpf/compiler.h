@@ -29,9 +29,11 @@ struct bpf_compiler {
 	struct runtime *runtime;
 	const struct program *program;
 	const struct handler *handler; /* NULL while the selector is compiled */
+	bool has_id_in_scratch;
 	int temporaries;
 	VEC(struct shared_end {
-		const struct handwritten *code;
+		struct assembler code; /* linked */
+		u32 hash;
 		struct asm_label label;
 	})
 	shared_ends;

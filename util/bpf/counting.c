@@ -93,7 +93,7 @@ static void compile_digest(struct bpf_compiler *compiler, struct asm_label skip)
 	size_t fixed = record__fixed_size(handler->data.count);
 	size_t end = MIN(record__max_size(&handler->data), runtime->record_size);
 
-	compile_expr(compiler, handler->id, skip);
+	compile_id(compiler, skip);
 	asm__move(code, R1, R0);
 	if (handler->tally.follows_entry)
 		asm__load(code, 8, R0, FRAME, ENTRY_DIGEST);

@@ -370,3 +370,11 @@ void compile_expr(struct bpf_compiler *compiler, const struct expr *expr, struct
 			refuse(compiler, expr);
 	}
 }
+
+void compile_id(struct bpf_compiler *compiler, struct asm_label failed)
+{
+	if (compiler->has_id_in_scratch)
+		asm__load(&compiler->code, 8, R0, SCRATCH, SCRATCH_FIELD(id));
+	else
+		compile_expr(compiler, compiler->handler->id, failed);
+}

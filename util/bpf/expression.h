@@ -7,6 +7,9 @@
 /* Leaves the value in R0, or goes to @failed with the failure there. Changes R1 to R5 and COUNT. */
 void compile_expr(struct bpf_compiler *compiler, const struct expr *expr, struct asm_label failed);
 
+/* The same for the ID of the handler. */
+void compile_id(struct bpf_compiler *compiler, struct asm_label failed);
+
 /* The same for two, which it leaves in R0 and R1. */
 void compile_pair(struct bpf_compiler *compiler, const struct expr *left, const struct expr *right,
 		  struct asm_label failed);

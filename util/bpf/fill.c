@@ -24,7 +24,7 @@ void compile_head(struct bpf_compiler *compiler)
 #define HEAD(name) ((s16)(head + offsetof(struct record_head, name)))
 	compile_fact(compiler, HIT_TIME, has_id);
 	asm__store(code, 8, SCRATCH, HEAD(time), R0);
-	compile_expr(compiler, compiler->handler->id, has_id);
+	compile_id(compiler, has_id);
 	asm__place(code, has_id);
 	asm__store(code, 4, SCRATCH, HEAD(id), R0);
 	asm__call(code, BPF_FUNC_get_smp_processor_id);

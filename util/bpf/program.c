@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/base/log.h"
+#include "util/base/strmap.h"
 #include "util/bpf/action.h"
 #include "util/bpf/expression.h"
 
@@ -53,26 +54,74 @@ static void compile_end(struct bpf_compiler *compiler)
 	compile_return(compiler);
 }
 
-/* Handwritten code that comes last at its place is written once, for all such places. */
-static void compile_case(struct bpf_compiler *compiler, const struct handler *handler, bool is_last)
+static struct error *too_large(void)
 {
-	struct assembler *code = &compiler->code;
-	struct shared_end *end = NULL;
+	return error__new(E2BIG, "A probe reads too many values for one BPF program.");
+}
 
+static void compile_case(struct bpf_compiler *compiler, const struct handler *handler)
+{
 	if (!handler->code) {
 		compile_handler(compiler, handler);
 		return;
 	}
-	asm__set(code, R0, handler->id->number);
-	if (!is_last) {
+	asm__set(&compiler->code, R0, handler->id->number);
+	handler->code->write(handler->code, &compiler->code);
+}
+
+/* With the ID in R0, and up to the end of the program. */
+static struct shared_end compile_apart(struct bpf_compiler *compiler, struct arena *arena,
+				       const struct handler *handler)
+{
+	struct bpf_compiler apart = {
+		{ arena }, compiler->runtime, compiler->program, .has_id_in_scratch = true
+	};
+	struct assembler *code = &apart.code;
+
+	if (handler->code) {
 		handler->code->write(handler->code, code);
+	} else {
+		asm__store(code, 8, SCRATCH, SCRATCH_FIELD(id), R0);
+		compile_handler(&apart, handler);
+	}
+	compile_end(&apart);
+	if (apart.error || !asm__link(code))
+		compiler__fail(compiler, apart.error ?: too_large());
+	return (struct shared_end){ *code, hash_bytes((const char *)code->instructions.items,
+						      code->instructions.count *
+							      sizeof(struct bpf_insn)) };
+}
+
+static bool is_same_end(const struct shared_end *a, const struct shared_end *b)
+{
+	size_t count = a->code.instructions.count;
+
+	return a->hash == b->hash && count == b->code.instructions.count &&
+	       !memcmp(a->code.instructions.items, b->code.instructions.items,
+		       count * sizeof(struct bpf_insn));
+}
+
+/* Places whose last handlers differ only in their IDs share that code: the verifier is slow. */
+static void compile_last_case(struct bpf_compiler *compiler, const struct handler *handler)
+{
+	struct assembler *code = &compiler->code;
+	struct shared_end own, *end = NULL;
+	ARENA(scratch);
+
+	if (compiler->program->cases.count == 1 || handler->id->kind != EXPR_CONSTANT) {
+		compile_case(compiler, handler);
+		compile_end(compiler);
 		return;
 	}
+	own = compile_apart(compiler, &scratch, handler);
 	vec_for_each(known, &compiler->shared_ends)
-		end = known->code == handler->code ? known : end;
-	if (!end)
+		end = is_same_end(known, &own) ? known : end;
+	if (!end) {
 		end = vec__push(code->arena, &compiler->shared_ends,
-				(struct shared_end){ handler->code, asm__label(code) });
+				(struct shared_end){ { code->arena }, own.hash, asm__label(code) });
+		asm__append(&end->code, &own.code);
+	}
+	asm__set(code, R0, handler->id->number);
 	asm__jump(code, end->label);
 }
 
@@ -90,9 +139,9 @@ static void compile_cases(struct bpf_compiler *compiler, const struct program_ca
 			asm__set(code, R1, cases[0]->selected_by);
 			asm__jump_if(code, R0, BPF_JNE, R1, stray);
 		}
-		for (size_t i = 0; i < count; i++)
-			compile_case(compiler, cases[i]->handler, i + 1 == count);
-		compile_end(compiler);
+		for (size_t i = 0; i + 1 < count; i++)
+			compile_case(compiler, cases[i]->handler);
+		compile_last_case(compiler, cases[count - 1]->handler);
 		return;
 	}
 	while (cases[split]->selected_by == cases[0]->selected_by)
@@ -136,18 +185,13 @@ static void compile_program(struct bpf_compiler *compiler)
 		compile_cases(compiler, cases.items, cases.count, stray);
 	vec_for_each(end, &compiler->shared_ends) {
 		asm__place(code, end->label);
-		end->code->write(end->code, code);
-		compile_end(compiler);
+		if (asm__is_used(code, end->label))
+			asm__append(code, &end->code);
 	}
 	asm__place(code, stray);
 	if (!program->is_partial)
 		compile_count(compiler, COUNTER_NO_CASE);
 	compile_end(compiler);
-}
-
-static struct error *too_large(void)
-{
-	return error__new(E2BIG, "A probe reads too many values for one BPF program.");
 }
 
 static int try_load(const struct program *program, const struct runtime *runtime,

@@ -24,6 +24,7 @@ struct scratch_head {
 	u64 time;	 /* of the hit, or 0 until that is needed */
 	u64 record_size; /* so far */
 	u64 address;	 /* a pointer that passes through here is a number to the verifier */
+	u64 id;		 /* for code that several places share */
 	char comm[16];
 };
 
