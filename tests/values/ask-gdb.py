@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# Runs in gdb, with a program and its arguments loaded: see scripts/prove-gdb.
+# Runs in gdb, with a program loaded that is to get $ARGUMENTS: see scripts/prove-gdb.
 # Writes to $ANSWERS what gdb prints for each integer variable where random statements first run.
 import json
 import os
@@ -95,7 +95,7 @@ def run(addresses):
 def main():
     gdb.execute("set breakpoint always-inserted on")
     gdb.execute("set disable-randomization off")
-    gdb.execute(f"set args {gdb.parameter('args')} </dev/null >/dev/null 2>&1")
+    gdb.execute(f"set args {os.environ['ARGUMENTS']} </dev/null >/dev/null 2>&1")
     everywhere = statements()
     chance = random.Random(int(os.environ["SEED"]))
     first = run(chance.sample(everywhere, min(len(everywhere), int(os.environ["SAMPLES"]))))

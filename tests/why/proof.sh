@@ -44,7 +44,8 @@ prepare_module() {
 record_folder() {
 	local name=why${1%%_*} also=()
 	if [[ $1 != *_module* ]]; then
-		"$PERF" probe --trace --json --why -x "$1/program" 'case_0 a' -- "$1/program" >"$1/answers"
+		cp "$1/program" "/tmp/$1" # perf cannot guard a file on the host's share
+		"$PERF" probe --trace --json --why -x "/tmp/$1" 'case_0 a' -- "/tmp/$1" >"$1/answers"
 		return
 	fi
 	[[ $1 != *_also ]] || also=(--also 'case_[0-9]*' --max-probes 100000)
