@@ -10,9 +10,9 @@ setup() {
 	g++ -g -O2 -shared -fPIC -DLIBRARY -o libtrees.so "$SOURCES/trees.cc"
 	g++ -g -O2 -pthread -o trees "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	g++ -g -O0 -pthread -o plain "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
-	prepare_programs 1
-	tar -cf generated.tar 1_{gcc_O2,clang_O0}
-	rm -r 1_* generate
+	prepare_programs 102
+	tar -cf generated.tar 102_{gcc_O2,clang_O0}
+	rm -r 102_* generate
 }
 
 # follow PROGRAM ARGUMENT...: sets $out to the calls as JSON. The program writes ./log.
@@ -53,8 +53,8 @@ test_steps_have_the_values_of_each_pass() {
 test_generated_failures_are_put_down_to_their_tests() {
 	local folder
 	tar -xf generated.tar
-	for folder in 1_*; do record_folder "$folder"; done
-	out=$(judge_folders 1_*) || fail "$out"
+	for folder in 102_*; do record_folder "$folder"; done
+	out=$(judge_folders 102_*) || fail "$out"
 	expect_equal "$(awk '$6 < 0.95 * $2 || $8 < 0.85 * $2' <<<"$out")" ''
 	expect_contains "$out" clang_O0
 }

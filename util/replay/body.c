@@ -4,10 +4,15 @@
 #include <errno.h>
 
 #include "util/base/glob.h"
+#include "util/code/effect.h"
 #include "util/code/reference.h"
 #include "util/code/switch.h"
 
 #define MAX_PARTS 16
+
+/* Larger or deeper callees are taken to change the register of the result. */
+#define MAX_SPARING_SIZE 512
+#define MAX_SPARING_DEPTH 3
 
 struct code_body_reader {
 	struct code_body *body;
@@ -174,6 +179,33 @@ static void link_feature_test(const struct code_body_reader *reader, struct body
 	}
 }
 
+static bool spares_result(struct target *target, struct image_addr entry, int depth)
+{
+	u64 result = register_bit(target->arch->result_register);
+	struct instructions code = {};
+	struct region region;
+	struct site site;
+	ARENA(scratch);
+
+	if (depth == MAX_SPARING_DEPTH || !layout__code_at(&target->layout, entry, &site) ||
+	    !region_at(target, site, &region) || region.size > MAX_SPARING_SIZE ||
+	    error__ignore(region__decode(&region, &scratch, target, &code)))
+		return false;
+	vec_for_each(instruction, &code) {
+		if (instruction->kind != INSTRUCTION_CALL &&
+		    instruction->kind != INSTRUCTION_JUMP) {
+			if (instruction->kind != INSTRUCTION_RETURN &&
+			    instruction__effect(instruction, target->arch).changed & result)
+				return false;
+		} else if (!instruction->has_destination ||
+			   !(region__contains(&region, instruction->destination) ||
+			     spares_result(target, instruction->destination, depth + 1))) {
+			return false;
+		}
+	}
+	return true;
+}
+
 static void link_callee(const struct code_body_reader *reader, struct body_line *line)
 {
 	struct target *target = reader->body->target;
@@ -188,6 +220,8 @@ static void link_callee(const struct code_body_reader *reader, struct body_line 
 	}
 	if (site.section && !is_plt(site))
 		line->callee_site = site;
+	line->spares_result = line->callee_site.section && target->kind == TARGET_PROGRAM &&
+			      spares_result(target, line->instruction.destination, 0);
 	if (!line->callee && (target->kind == TARGET_PROGRAM || site.section))
 		line->callee = callee_name(target, &line->instruction);
 	if (!line->callee) {

@@ -458,7 +458,8 @@ void machine__run(struct replay_machine *machine, u32 line, bool holds)
 void machine__call(struct replay_machine *machine, u32 line, struct word result)
 {
 	const struct arch *arch = arch_of(machine);
-	bool is_regular = machine->setting->body->lines.items[line].idiom != CALL_IRREGULAR;
+	const struct body_line *call = &machine->setting->body->lines.items[line];
+	bool is_regular = call->idiom != CALL_IRREGULAR;
 	u64 changed = ~arch->effects->kept_by_calls;
 
 	for (unsigned int i = 0; is_regular && !machine->has_observed && i < REPLAYED_REGISTERS;
@@ -468,8 +469,9 @@ void machine__call(struct replay_machine *machine, u32 line, struct word result)
 		if (is_from_callee(&machine->registers[i]))
 			changed &= ~register_bit(i);
 	}
-	machine__forget(machine, changed, line);
-	machine->registers[arch->result_register] = give_identity(machine, result, line);
+	machine__forget(machine, changed & ~register_bit(arch->result_register), line);
+	if (!call->spares_result)
+		machine->registers[arch->result_register] = give_identity(machine, result, line);
 	machine->flags = (struct machine_flags){ FLAGS_LOST, .line = line };
 	spoil_lent(machine);
 }
