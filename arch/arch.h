@@ -119,6 +119,9 @@ struct arch {
 	/* Optional: what a call changes; @usual unless @callee is outside the convention. */
 	uint64_t (*changed_by_helper)(const char *callee, uint64_t usual);
 
+	/* Optional: whether a jump to @callee only restores registers and returns. */
+	bool (*is_epilogue)(const char *callee);
+
 	/* The rest has headers of its own. */
 	const struct decoder *decoder;
 	const struct stepping *stepping;

@@ -49,6 +49,11 @@ static uint64_t changed_by_helper(const char *callee, uint64_t usual)
 	return starts_with(callee, "_rest") ? ALL_REGISTERS : usual;
 }
 
+static bool is_epilogue(const char *callee)
+{
+	return starts_with(callee, "_restgpr0_") || starts_with(callee, "_restfpr_");
+}
+
 /*
  * Arguments are laid out in doublewords, whatever their size, and the first eight of those travel
  * in registers. The stack keeps room for these too.
@@ -117,6 +122,7 @@ const struct arch arch_ppc64le = {
 	.usual_entry_offset = 8,
 	.widens_floats = true,
 	.changed_by_helper = changed_by_helper,
+	.is_epilogue = is_epilogue,
 	.goroutine = "%gpr30",
 	.high_result_register = 4,
 	.thread_storage = &thread_storage,

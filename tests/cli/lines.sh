@@ -83,6 +83,18 @@ test_a_test_that_the_compiler_bypasses_is_warned_of() {
 	expect_contains "$err" 'the compiler has sent some paths around it'
 }
 
+# Between two loops gcc drops the marker of the first pass, so the head hits 40 times in 41 passes.
+test_a_loop_head_without_its_first_pass_is_warned_of_without_the_source() {
+	printf '%s\n' 'void use(int); volatile int v;' 'void many(void)' '{' 'for (int i = 0; i < 40; i++) v = i;' \
+		'for (int i = 0; i < 40; i++)' 'use(i);' '}' >head.c
+	$CC -g -O2 -shared -fPIC -o head.so head.c
+	rm head.c
+	probe -x head.so -D many:3
+	expect_contains "$err" 'The hits of many:3 may differ'
+	probe -x head.so -D many:4
+	expect_lacks "$err" 'may differ'
+}
+
 test_a_tail_that_two_cases_share_is_warned_of() {
 	cat >tails.c <<-'END'
 		int get(void), put(int *data, int size);

@@ -73,6 +73,15 @@ test_tail_call_in_a_program_that_unwinds() {
 	expect_contains "$err" 'Skipped 1 function. The returns of to_shared'
 }
 
+test_a_jump_to_the_linkers_epilogue_is_a_return() {
+	local jump
+	printf '%s\n' 'int use(int);' 'int keeps(int a, int b, int c) { return use(use(use(0) + a) + b) + c + a + b; }' |
+		powerpc64le-linux-gnu-gcc -g -Os -shared -fPIC -o small.so -xc -
+	jump=$(powerpc64le-linux-gnu-objdump --disassemble=keeps small.so | awk '/<_restgpr0_/ { print "0x" $1 }' | tr -d :)
+	probe -x small.so -D keeps%return
+	expect_equal "$(plain_sites)" "$(file_offset small.so "$jump")"
+}
+
 test_function_that_never_returns() { probe_fails 'exit never returns.' -x libc -D exit%return; }
 
 # A return instruction has yet to take the return address off the stack.

@@ -185,6 +185,68 @@ static bool is_bypassed(const struct line_walk *walk, const struct outline *outl
 	       (search.is_bypassed && (outline->is_from_source || search.is_followed));
 }
 
+/* The line of @row, if that is in the walk's own copy; else 0. */
+static int number_in_copy(const struct line_walk *walk, struct body_row *row)
+{
+	return row && body__owner(walk->body, row) == walk->copy ? row->line.number : 0;
+}
+
+/* The head of a loop comes behind the loop's body. If that is its only probe, one pass has none. */
+static bool lacks_first_pass(const struct line_walk *walk)
+{
+	const struct occurrence *only = NULL;
+	struct body_row *row;
+	u64 start;
+
+	vec_for_each(occurrence, &walk->ours) {
+		if (event_of(walk, occurrence)->is_probed && only)
+			return false;
+		only = event_of(walk, occurrence)->is_probed ? occurrence : only;
+	}
+	if (!only)
+		return false;
+	start = flow__address(walk->flow, first_of_block(walk->flow, only->node));
+	row = body__row_at(walk->body, flow__address(walk->flow, only->node));
+	for (; row && row >= walk->body->rows.items && row->address >= start; row--) {
+		const struct body_row *ours = event_of(walk, only)->row;
+		int number = number_in_copy(walk, row);
+
+		if ((row->address < ours->address || row->view < ours->view) && number &&
+		    number != walk->line.number && (row->is_statement || !walk->body->has_markers))
+			return number > walk->line.number;
+	}
+	return false;
+}
+
+/* Whether some loop has lines on both sides of ours, although ours is in none. */
+static bool has_left_its_loop(const struct line_walk *walk)
+{
+	const struct flow *flow = walk->flow;
+	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
+	struct flow_indexes members = {};
+
+	for (size_t i = 0; !walk->loops.count && i < flow->back_edges.count; i++) {
+		bool has_earlier = false, has_later = false;
+
+		members.count = 0;
+		flow__loop(flow, &flow->back_edges.items[i], seen, &members);
+		vec_for_each(node, &members) {
+			int number =
+				*node == flow->code.count ?
+					0 :
+					number_in_copy(walk,
+						       body__row_at(walk->body,
+								    flow__address(flow, *node)));
+
+			has_earlier |= number && number < walk->line.number;
+			has_later |= number > walk->line.number;
+		}
+		if (has_earlier && has_later)
+			return true;
+	}
+	return false;
+}
+
 unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sources)
 {
 	unsigned int miscounts = 0;
@@ -200,5 +262,9 @@ unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sour
 		miscounts |= !walk->body->has_markers && !loop->has_call ? MISCOUNT_UNROLLED : 0;
 	if (outline.is_in_loop && !walk->loops.count)
 		miscounts |= MISCOUNT_UNROLLED;
-	return miscounts | (is_bypassed(walk, &outline) ? MISCOUNT_BYPASSED : 0);
+	if (!walk->body->has_markers && has_left_its_loop(walk))
+		miscounts |= MISCOUNT_HOISTED;
+	if (is_bypassed(walk, &outline) || lacks_first_pass(walk))
+		miscounts |= MISCOUNT_BYPASSED;
+	return miscounts;
 }

@@ -1,6 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/place/line/paths.h"
 
+u32 first_of_block(const struct flow *flow, u32 node)
+{
+	while (node && node != flow->entry && !flow->nodes[node].is_jumped_to &&
+	       flow->nodes[node - 1].successors.count == 1)
+		node--;
+	return node;
+}
+
 u32 last_of_block(const struct flow *flow, u32 node)
 {
 	while (node + 1 < flow->code.count && flow->nodes[node].successors.count == 1 &&

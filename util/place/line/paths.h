@@ -6,7 +6,8 @@
 
 /* Where the paths through a body fork and end. */
 
-/* The last node of the straight run of code that holds @node. */
+/* The ends of the straight run of code that holds @node. */
+u32 first_of_block(const struct flow *flow, u32 node);
 u32 last_of_block(const struct flow *flow, u32 node);
 
 /* Whether @node leaves the function. A kernel returns by a jump to a thunk. */

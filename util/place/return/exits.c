@@ -206,6 +206,11 @@ static void take_jump(struct finder *finder, struct exit_region *region,
 		reach_site(finder, region, site);
 		return;
 	}
+	if (target->arch->is_epilogue &&
+	    target->arch->is_epilogue(callee_name(target, jump) ?: "")) {
+		add_exit(finder, EXIT_RETURN, region, jump);
+		return;
+	}
 	is_own = region->is_own && (is_cold_part(target, site) || has_frame_at(target, jump->site));
 	if (is_plt(site) || !follow(finder, site, is_own))
 		leave_file(finder, region, jump, callee_name(target, jump));
