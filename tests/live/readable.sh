@@ -64,15 +64,17 @@ test_casts_show_the_same_on_both_engines() {
 
 test_the_kernel() {
 	busybox ip link set lo up
+	local open=do_filp_open
+	grep -qw $open /proc/kallsyms || open=do_file_open
 	probe --trace --engine bpf --calls \
 		'tcp_connect sk->__sk_common.skc_dport sk->__sk_common.skc_daddr:ip sk->sk_data_ready' \
-		'tcp_v4_connect uaddr' 'sys_mount dev_name dir_name type' 'do_filp_open pathname->name' \
+		'tcp_v4_connect uaddr' 'sys_mount dev_name dir_name type' "$open pathname->name" \
 		'vfs_read file->f_path.dentry->d_name.name file:%pD' -- "$FIXTURES/readable" kernel
 	expect_contains "$out" 'tcp_connect(skc_dport=5433, skc_daddr=127.0.0.1, sk_data_ready=sock_def_readable)'
 	expect_contains "$out" 'vfs_read(name="libc.so.6", file="libc.so.6")'
 	expect_contains "$out" 'tcp_v4_connect(uaddr=127.0.0.1:5433)'
 	expect_contains "$out" 'mount(dev_name="none", dir_name="/no/such", type="tmpfs") = -2 ENOENT'
-	expect_contains "$out" 'do_filp_open(name="/no/such") = -2 ENOENT'
-	probe --trace 'do_filp_open unsure=(char *)op' -- cat /dev/null
-	expect_matches "$out" '^cat [0-9]+  do_filp_open\(unsure=0x[0-9a-f]{16}\)'
+	expect_contains "$out" "$open(name=\"/no/such\") = -2 ENOENT"
+	probe --trace "$open unsure=(char *)op" -- cat /dev/null
+	expect_matches "$out" "^cat [0-9]+  $open\(unsure=0x[0-9a-f]{16}\)"
 }

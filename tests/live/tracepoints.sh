@@ -16,7 +16,7 @@ test_typed_arguments_and_a_filter() {
 
 test_a_stack_starts_where_the_tracepoint_is() {
 	errand drop skb:kfree_skb --filter "$NO_SOCKET" --folded --sum 'skb->len - 8'
-	local end='udp4_lib_rcv;([a-z_]+;)*(kfree_skb_reason|_*sk_skb_reason_drop)(;trace_kfree_skb)? '
+	local end='udp(4_lib)?_rcv;([a-z_]+;)*(kfree_skb_reason|_*sk_skb_reason_drop)(;trace_kfree_skb)? '
 	expect_equal "$(awk -v end="$end" '$0 ~ end { sum += $NF } END { print sum }' <<<"$out")" "$(awk '{ sum += $1 } END { print sum }' log)"
 }
 

@@ -11,8 +11,9 @@ setup() {
 	g++ -g -O2 -pthread -o trees "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	g++ -g -O0 -pthread -o plain "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	prepare_programs 102
-	tar -cf generated.tar 102_{gcc_O2,clang_O0}
-	rm -r 102_* generate
+	prepare_programs 202
+	tar -cf generated.tar 102_{gcc_O2,clang_O0} 202_gcc_O2
+	rm -r [12]02_* generate
 }
 
 # follow PROGRAM ARGUMENT...: sets $out to the calls as JSON. The program writes ./log.
@@ -29,7 +30,7 @@ test_trees_match_the_log_through_recursion_tail_calls_and_exceptions() {
 		(.calls[] | select(.followed) | walk($depth + 1)); walk(0)' <<<"$out")" "$(grep -v '^-1' log)"
 	expect_equal "$(jq -r '.. | select(.function? == "twice") | .result / .arguments.n' <<<"$out" | sort -u)" 2
 	expect_equal "$(jq -r '.. | select(.function? == "thrower" and .duration_ns == null) | .arguments.n' <<<"$out" | xargs)" '1 3 5 5 7'
-	expect_equal "$(jq -r '.. | select(.function? == "greet") | .arguments.name' <<<"$out" | sort -u)" tea
+	expect_equal "$(jq -r '.. | select(.function? == "greet") | .text.name' <<<"$out" | sort -u)" '"tea"'
 	expect_equal "$(jq -r 'select(.ended_by == "exception") | .arguments.n' <<<"$out")" 5
 }
 
@@ -53,8 +54,8 @@ test_steps_have_the_values_of_each_pass() {
 test_generated_failures_are_put_down_to_their_tests() {
 	local folder
 	tar -xf generated.tar
-	for folder in 102_*; do record_folder "$folder"; done
-	out=$(judge_folders 102_*) || fail "$out"
+	for folder in [12]02_*; do record_folder "$folder"; done
+	out=$(judge_folders [12]02_*) || fail "$out"
 	expect_equal "$(awk '$6 < 0.95 * $2 || $8 < 0.85 * $2' <<<"$out")" ''
 	expect_contains "$out" clang_O0
 }

@@ -164,6 +164,21 @@ static int compare_cases(const void *left, const void *right)
 	return COMPARE(a->selected_by, b->selected_by) ?: COMPARE(a, b);
 }
 
+/*
+ * Since Linux 6.13 a program's stack may be one for each CPU, although a uprobe's program can be
+ * preempted by another run of itself. One that has a tail call keeps the task's, even if it is
+ * dead.
+ */
+static void keep_own_stack(struct assembler *code)
+{
+	struct asm_label after = asm__label(code);
+
+	asm__set(code, R0, 0);
+	asm__jump_if_constant(code, R0, BPF_JEQ, 0, after);
+	asm__call(code, BPF_FUNC_tail_call);
+	asm__place(code, after);
+}
+
 static void compile_program(struct bpf_compiler *compiler)
 {
 	const struct program *program = compiler->program;
@@ -176,6 +191,8 @@ static void compile_program(struct bpf_compiler *compiler)
 	if (program->selector)
 		vec__sort(&cases, compare_cases);
 	asm__move(code, HIT_REGISTERS, R1);
+	if (program->is_sleepable)
+		keep_own_stack(code);
 	if (program->guard)
 		program->guard(program->state, code, skip);
 	claim_scratch(compiler, skip);

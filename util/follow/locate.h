@@ -2,6 +2,7 @@
 #ifndef PERF_FOLLOW_LOCATE_H
 #define PERF_FOLLOW_LOCATE_H
 
+#include "util/base/string.h"
 #include "util/follow/function.h"
 
 /* From an instruction of a function to its place in the source. */
@@ -20,6 +21,17 @@ struct located_line {
 	bool has_read_variables;
 	struct named_facts_list variables;
 };
+
+static inline const struct source_spot *innermost(const struct located_line *located)
+{
+	return &located->spots.items[located->spots.count - 1];
+}
+
+static inline bool is_same_spot(const struct source_spot *a, const struct source_spot *b)
+{
+	return a->line == b->line && streq_or_null(a->file, b->file) &&
+	       streq(a->function, b->function);
+}
 
 /* It lasts as long as the function. @line may be NO_LINE. */
 struct located_line *locate_line(struct followed_function *function, u32 line);

@@ -2,8 +2,8 @@
 #include "util/follow/why.h"
 
 #include "util/base/log.h"
-#include "util/dwarf/die.h"
 #include "util/follow/callees.h"
+#include "util/follow/doubt.h"
 #include "util/place/shown-name.h"
 
 /* How often a call is replayed again with what its callees' replays have shown. */
@@ -90,11 +90,6 @@ static const struct causes *causes_of(struct explainer *explainer, struct invoca
 	return causes;
 }
 
-static const struct source_spot *innermost(const struct located_line *located)
-{
-	return &located->spots.items[located->spots.count - 1];
-}
-
 /* A jump has the line of its "if". A conditional move has that of the value, or none. */
 static u32 line_to_show(const struct invocation *call, const struct cause *cause)
 {
@@ -107,12 +102,6 @@ static u32 line_to_show(const struct invocation *call, const struct cause *cause
 	     !innermost(locate_line(call->function, cause->line))->line))
 		return cause->compared_at;
 	return cause->line;
-}
-
-static bool is_same_spot(const struct source_spot *a, const struct source_spot *b)
-{
-	return a->line == b->line && streq_or_null(a->file, b->file) &&
-	       streq(a->function, b->function);
 }
 
 /* How many spots, from the outermost, all the causes have in common. */
@@ -228,56 +217,18 @@ static void add_values(struct explainer *explainer, const struct invocation *cal
 	}
 }
 
-static bool is_same_comparison(const struct operation *a, const struct operation *b)
-{
-	return a->kind == b->kind && !a->to.place && !b->to.place &&
-	       a->right.place == PLACED_IN_CODE && b->right.place == PLACED_IN_CODE &&
-	       a->right.number && a->right.number == b->right.number &&
-	       a->left.place == b->left.place && a->left.base == b->left.base &&
-	       a->left.number == b->left.number;
-}
-
-/*
- * A compiler that knows how a test ends, from the way that led there, drops it and copies the tests
- * before it for each such way:
- *
- *	item = find(key);
- *	switch (op) {		 a copy of this is the last branch if nothing was found
- *	case DELETE:
- *		if (!item)	 although this is the cause
- */
-static bool has_a_copy(struct followed_function *function, u32 comparison)
-{
-	const struct body_line *lines = function->body->lines.items;
-	const struct located_line *own = locate_line(function, comparison);
-
-	for (u32 i = 0; i < function->body->lines.count; i++) {
-		const struct located_line *other;
-
-		if (i == comparison ||
-		    !is_same_comparison(&lines[comparison].operation, &lines[i].operation))
-			continue;
-		other = locate_line(function, i);
-		if (innermost(own)->line && is_same_spot(innermost(own), innermost(other)) &&
-		    die__equal(&own->place.scope, &other->place.scope))
-			return true;
-	}
-	return false;
-}
-
 static void explain_call(struct explainer *explainer, struct invocation *call);
 
 static void explain_test(struct explainer *explainer, const struct invocation *call,
 			 const struct cause *cause, struct chain_link *link)
 {
+	const char *doubt = doubt_test(explainer->arena, call->function, cause);
 	struct invocation *tested = cause->callee;
 
 	link->is_test = true;
 	conclude(explainer, link->spot.line ? VERDICT_LINE : VERDICT_FUNCTION, NULL);
-	if (cause->compared_at != NO_LINE && has_a_copy(call->function, cause->compared_at))
-		conclude(
-			explainer, VERDICT_FUNCTION,
-			"That is the last branch, but the compiler has copied it. A later test that it has dropped may be the cause.");
+	if (doubt)
+		conclude(explainer, VERDICT_FUNCTION, doubt);
 	vec_for_each(step, &call->steps) {
 		if (step->callee && step->callee->result == RESULT_ALWAYS)
 			explainer->explanation->note = arena__printf(

@@ -55,10 +55,22 @@ static void value_to_json(const struct recalled_value *value, struct json parent
 		json__add_null(parent, key);
 }
 
-static void recalled_to_json(const struct recalled_values *values, struct json object)
+/* Sets @key of @parent to the values, and "text" to how a line shows those that are known. */
+static void recalled_to_json(const struct recalled_values *values, struct json parent,
+			     const char *key)
 {
-	vec_for_each(value, values)
+	struct json object = json__add_object(parent, key),
+		    texts = json__add_object(parent, "text");
+
+	vec_for_each(value, values) {
+		STRBUF(text);
+
 		value_to_json(value, object, value->name);
+		if (!value->display)
+			continue;
+		display__format(value->display, &value->input, &text);
+		json__add_string(texts, value->name, strbuf__str(&text));
+	}
 }
 
 static void format_result(const struct call_view *view, const struct invocation *call)
@@ -196,7 +208,7 @@ static void explanation_to_json(const struct call_view *view, const struct why_a
 		json__add_bool(item, "inlined", link->spot.is_inlined);
 		json__add_bool(item, "test", link->is_test);
 		result_to_json(view, link->call, item);
-		recalled_to_json(&link->values, json__add_object(item, "values"));
+		recalled_to_json(&link->values, item, "values");
 	}
 	candidates = json__add_array(why, "candidates");
 	vec_for_each(candidate, &explanation->candidates)
@@ -274,7 +286,7 @@ static void tree_to_json(const struct call_view *view, const struct invocation *
 		json__add_bool(item, "tail_call", call->is_tail_call);
 		if (call->function)
 			recall_arguments(view->arena, call, &arguments);
-		recalled_to_json(&arguments, json__add_object(item, "arguments"));
+		recalled_to_json(&arguments, item, "arguments");
 		result_to_json(view, call, item);
 		json__add_integer(item, "time_ns", (s64)call->entry->time);
 		if (call->exit)

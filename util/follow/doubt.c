@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/follow/doubt.h"
+
+#include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
+#include "util/follow/locate.h"
+
+static bool is_same_comparison(const struct operation *a, const struct operation *b)
+{
+	return a->kind == b->kind && !a->to.place && !b->to.place &&
+	       a->right.place == PLACED_IN_CODE && b->right.place == PLACED_IN_CODE &&
+	       a->right.number && a->right.number == b->right.number &&
+	       a->left.place == b->left.place && a->left.base == b->left.base &&
+	       a->left.number == b->left.number;
+}
+
+/*
+ * A compiler that knows how a test ends, from the way that led there, drops it and copies the tests
+ * before it for each such way:
+ *
+ *	item = find(key);
+ *	switch (op) {		 a copy of this is the last branch if nothing was found
+ *	case DELETE:
+ *		if (!item)	 although this is the cause
+ */
+static bool has_a_copy(struct followed_function *function, u32 comparison)
+{
+	const struct body_line *lines = function->body->lines.items;
+	const struct located_line *own = locate_line(function, comparison);
+
+	for (u32 i = 0; i < function->body->lines.count; i++) {
+		const struct located_line *other;
+
+		if (i == comparison ||
+		    !is_same_comparison(&lines[comparison].operation, &lines[i].operation))
+			continue;
+		other = locate_line(function, i);
+		if (innermost(own)->line && is_same_spot(innermost(own), innermost(other)) &&
+		    die__equal(&own->place.scope, &other->place.scope))
+			return true;
+	}
+	return false;
+}
+
+static bool is_offset(const struct operation *operation)
+{
+	return operation->kind == OPERATION_ADDRESS ||
+	       ((operation->kind == OPERATION_ADD || operation->kind == OPERATION_SUBTRACT) &&
+		operation->to.place && operation->right.place == PLACED_IN_CODE);
+}
+
+static bool has_code(struct followed_function *function, size_t depth, int number)
+{
+	for (u32 i = 0; i < function->body->lines.count; i++) {
+		const struct located_line *located = locate_line(function, i);
+
+		if (depth < located->spots.count && located->spots.items[depth].line == number)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * gcc makes one unsigned test of "if (n > 9)" and a later "if (n < 3)" that ends alike. The later
+ * line keeps only its marker, just behind the branch. Returns that line, or 0.
+ */
+static int line_merged_into(struct followed_function *function, const struct cause *cause)
+{
+	const struct body_line *branch = &function->body->lines.items[cause->line];
+	struct located_line *own = locate_line(function, cause->line);
+	enum machine_test test = branch->operation.test & ~1U;
+	struct line_table table;
+	struct line_row row;
+	size_t index;
+	u64 address;
+
+	if ((test != TEST_BELOW && test != TEST_ABOVE) || branch->next == NO_LINE ||
+	    !innermost(own)->line || cause->compared_at == NO_LINE || !cause->compared_at ||
+	    !is_offset(&function->body->lines.items[cause->compared_at - 1].operation) ||
+	    !line_table__open(&table, &own->place.scope))
+		return 0;
+	address = code_body__address(function->body, branch->next);
+	index = line_table__count_up_to(&table, (struct image_addr){ address - 1 });
+	if (index == table.count)
+		return 0;
+	row = line_table__row(&table, index);
+	if (row.address != address || !row.is_statement ||
+	    row.line.number <= innermost(own)->line ||
+	    !ends_with(row.line.file ?: "", innermost(own)->file))
+		return 0;
+	return has_code(function, own->spots.count - 1, row.line.number) ? 0 : row.line.number;
+}
+
+const char *doubt_test(struct arena *arena, struct followed_function *function,
+		       const struct cause *cause)
+{
+	int merged = line_merged_into(function, cause);
+
+	if (merged)
+		return arena__printf(arena, "The compiler may have merged line %d into that test.",
+				     merged);
+	if (cause->compared_at != NO_LINE && has_a_copy(function, cause->compared_at))
+		return "That is the last branch, but the compiler has copied it. A later test that it has dropped may be the cause.";
+	return NULL;
+}

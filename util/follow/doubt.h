@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_FOLLOW_DOUBT_H
+#define PERF_FOLLOW_DOUBT_H
+
+#include "util/follow/function.h"
+
+/* Why the line of the branch that has decided may not be the source's deciding test; or NULL. */
+const char *doubt_test(struct arena *arena, struct followed_function *function,
+		       const struct cause *cause);
+
+#endif
