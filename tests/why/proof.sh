@@ -48,9 +48,9 @@ record_folder() {
 		"$PERF" probe --trace --json --why -x "/tmp/$1" 'case_0 a' -- "/tmp/$1" >"$1/answers"
 		return
 	fi
-	[[ $1 != *_also ]] || also=(--also 'case_[0-9]*' --max-probes 100000 --mmap-pages 131072)
+	[[ $1 != *_also ]] || also=(--also 'case_[0-9]*' --max-probes 100000)
 	insmod "$1/$name.ko"
-	"$PERF" probe --trace --json --why -m "$1/$name.ko" 'case_0 a' "${also[@]}" -- cat "/proc/$name" >"$1/answers"
+	"$PERF" probe --trace --json --why --mmap-pages 131072 -m "$1/$name.ko" 'case_0 a' "${also[@]}" -- cat "/proc/$name" >"$1/answers"
 	rmmod "$name"
 }
 

@@ -2,6 +2,7 @@
 #include "util/follow/locate.h"
 
 #include "util/base/string.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
@@ -76,7 +77,30 @@ static bool is_own_part(Dwarf_Die *inlined, Dwarf_Die *caller, u64 call_line)
 	       declared == call_line;
 }
 
-static void find_spots(struct followed_image *image, struct located_line *located)
+/* gcc gives what is left of an "if" without branches the line of one of its values. */
+static void go_by_marker(const struct probe_place *place, struct source_line *line)
+{
+	Dwarf_Die scope = place->scope;
+	struct line_table table;
+
+	if (unit_compiler(&scope) != COMPILER_GCC || !line_table__open(&table, &scope))
+		return;
+	for (size_t i = line_table__count_up_to(&table, place->pc); i--;) {
+		struct line_row row = line_table__row(&table, i);
+		u64 declared = 0;
+
+		if (row.is_end || dwarf_haspc(&scope, row.address) <= 0)
+			return;
+		if (!row.is_statement)
+			continue;
+		die__number(&scope, DW_AT_decl_line, &declared);
+		if (streq_or_null(row.line.file, line->file) && (u64)row.line.number > declared)
+			*line = row.line;
+		return;
+	}
+}
+
+static void find_spots(struct followed_image *image, struct located_line *located, bool is_plain)
 {
 	struct arena *arena = image->target->context->arena;
 	struct probe_place *place = &located->place;
@@ -98,6 +122,8 @@ static void find_spots(struct followed_image *image, struct located_line *locate
 	}
 	if (!line_at(&place->scope, place->pc, &line))
 		line = (struct source_line){};
+	if (is_plain)
+		go_by_marker(place, &line);
 	vec__push(arena, &located->spots, spot_of(image, &place->scope, line));
 }
 
@@ -115,7 +141,8 @@ struct located_line *locate_line(struct followed_function *function, u32 line)
 	    !error__ignore(probe_place__at(
 		    target, function->body->lines.items[line].instruction.site, &located->place)) &&
 	    located->place.scope.addr)
-		find_spots(function->image, located);
+		find_spots(function->image, located,
+			   function->body->lines.items[line].role == LINE_PLAIN);
 	else
 		vec__push(arena, &located->spots, (struct source_spot){ function->name });
 	return located;

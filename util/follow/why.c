@@ -2,6 +2,7 @@
 #include "util/follow/why.h"
 
 #include "util/base/log.h"
+#include "util/dwarf/compiler.h"
 #include "util/follow/callees.h"
 #include "util/follow/doubt.h"
 #include "util/place/shown-name.h"
@@ -90,6 +91,18 @@ static const struct causes *causes_of(struct explainer *explainer, struct invoca
 	return causes;
 }
 
+/* clang merges the last test of an inlined function with its caller's test of the result. */
+static bool compares_in_callee(struct followed_function *function, const struct cause *cause)
+{
+	struct located_line *jump = locate_line(function, cause->line);
+	const struct located_line *comparison = locate_line(function, cause->compared_at);
+	size_t depth = jump->spots.count - 1;
+
+	return jump->place.scope.addr && !is_from_gcc(&jump->place.scope) &&
+	       comparison->spots.count > jump->spots.count &&
+	       is_same_spot(&jump->spots.items[depth], &comparison->spots.items[depth]);
+}
+
 /* A jump has the line of its "if". A conditional move has that of the value, or none. */
 static u32 line_to_show(const struct invocation *call, const struct cause *cause)
 {
@@ -99,7 +112,8 @@ static u32 line_to_show(const struct invocation *call, const struct cause *cause
 		return NO_LINE;
 	if (cause->kind == CAUSE_TEST && cause->compared_at != NO_LINE &&
 	    (body->lines.items[cause->line].role != LINE_JUMP ||
-	     !innermost(locate_line(call->function, cause->line))->line))
+	     !innermost(locate_line(call->function, cause->line))->line ||
+	     compares_in_callee(call->function, cause)))
 		return cause->compared_at;
 	return cause->line;
 }
