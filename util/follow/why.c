@@ -96,11 +96,9 @@ static bool compares_in_callee(struct followed_function *function, const struct 
 {
 	struct located_line *jump = locate_line(function, cause->line);
 	const struct located_line *comparison = locate_line(function, cause->compared_at);
-	size_t depth = jump->spots.count - 1;
 
 	return jump->place.scope.addr && !is_from_gcc(&jump->place.scope) &&
-	       comparison->spots.count > jump->spots.count &&
-	       is_same_spot(&jump->spots.items[depth], &comparison->spots.items[depth]);
+	       comparison->spots.count > jump->spots.count;
 }
 
 /* A jump has the line of its "if". A conditional move has that of the value, or none. */
