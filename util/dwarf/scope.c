@@ -41,12 +41,10 @@ bool scopes_are_too_deep(Dwarf_Die *outer, struct image_addr pc)
 	return descend(&scratch, outer, pc, 0, &scopes) >= MAX_DIE_DEPTH;
 }
 
-void scopes_around(struct arena *arena, Dwarf_Die *die, struct dies *scopes)
+bool scopes_between(struct arena *arena, Dwarf_Die *outer, Dwarf_Die *die, struct dies *scopes)
 {
-	Dwarf_Die scope;
+	Dwarf_Die scope = *outer;
 
-	if (!dwarf_diecu(die, &scope, NULL, NULL))
-		return;
 	/* DIEs lie in prefix order, so the last child that starts at or before @die holds it. */
 	for (int depth = 0; depth < MAX_DIE_DEPTH && scope.addr && !die__equal(&scope, die);
 	     depth++) {
@@ -60,4 +58,13 @@ void scopes_around(struct arena *arena, Dwarf_Die *die, struct dies *scopes)
 		}
 		scope = holder;
 	}
+	return scope.addr && die__equal(&scope, die);
+}
+
+void scopes_around(struct arena *arena, Dwarf_Die *die, struct dies *scopes)
+{
+	Dwarf_Die unit;
+
+	if (dwarf_diecu(die, &unit, NULL, NULL))
+		scopes_between(arena, &unit, die, scopes);
 }

@@ -10,6 +10,9 @@ void scopes_at(struct arena *arena, Dwarf_Die *outer, struct image_addr pc, stru
 /* Appends what encloses @die, from its unit down to its parent. */
 void scopes_around(struct arena *arena, Dwarf_Die *die, struct dies *scopes);
 
+/* The same from @outer down, which is much quicker. False if that does not hold @die. */
+bool scopes_between(struct arena *arena, Dwarf_Die *outer, Dwarf_Die *die, struct dies *scopes);
+
 /* Whether scopes_at() would stop at MAX_DIE_DEPTH, short of the innermost. */
 bool scopes_are_too_deep(Dwarf_Die *outer, struct image_addr pc);
 

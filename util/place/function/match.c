@@ -8,7 +8,9 @@
  */
 #include "util/place/function/match.h"
 
+#include "util/base/idmap.h"
 #include "util/base/string.h"
+#include "util/dwarf/die.h"
 #include "util/dwarf/search.h"
 #include "util/lang/demangle.h"
 #include "util/lang/die-name.h"
@@ -167,6 +169,22 @@ static size_t own_name_patterns(const struct symbol_search *search, struct name_
 	return 2;
 }
 
+/* Naming a function without a symbol takes a walk through its unit, and copies are many. */
+static const char *name_once(struct arena *arena, struct idmap *names, Dwarf_Die *function)
+{
+	uintptr_t key = (uintptr_t)die__origin(function).addr;
+	const char *known = idmap__get(names, key);
+	STRBUF(name);
+
+	if (known && dwarf_tag(function) == DW_TAG_inlined_subroutine)
+		return known;
+	die__format_function_name(function, &name);
+	known = arena__strdup(arena, strbuf__str(&name));
+	if (dwarf_tag(function) == DW_TAG_inlined_subroutine)
+		idmap__set(names, key, (void *)known);
+	return known;
+}
+
 static struct error *search_dwarf(struct symbol_search *search)
 {
 	struct name_pattern patterns[2];
@@ -174,7 +192,8 @@ static struct error *search_dwarf(struct symbol_search *search)
 	bool has_go = is_go_program(search->target);
 	struct debuginfo *debuginfo;
 	struct dies functions = {};
-	STRBUF(name);
+	struct idmap names = {};
+	ARENA(scratch);
 
 	TRY(target__debuginfo(search->target, &debuginfo));
 	for (size_t i = 0; debuginfo && i < count; i++)
@@ -185,10 +204,10 @@ static struct error *search_dwarf(struct symbol_search *search)
 		if ((symbol && is_mangled(symbol) && !strstr(symbol, search->needle)) ||
 		    (has_go && die__is_go(function) != search->is_go))
 			continue;
-		strbuf__truncate(&name, 0);
-		die__format_function_name(function, &name);
-		consider(search, strbuf__str(&name), (struct function_match){ .die = *function });
+		consider(search, name_once(&scratch, &names, function),
+			 (struct function_match){ .die = *function });
 	}
+	idmap__release(&names, NULL);
 	return NULL;
 }
 

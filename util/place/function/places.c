@@ -17,6 +17,7 @@
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/search.h"
 #include "util/lang/demangle.h"
 #include "util/place/function/ifunc.h"
 #include "util/place/function/lookup.h"
@@ -146,6 +147,17 @@ static struct error *add_subprogram(struct function_search *search, struct funct
 	return NULL;
 }
 
+static bool is_tail_at(struct target *target, Dwarf_Die *copy, struct image_addr entry)
+{
+	Dwarf_Die subprogram;
+
+	return may_be_inlined_tail(copy) &&
+	       is_inlined_tail(copy,
+			       debuginfo__subprogram_at(target->debuginfo, entry, &subprogram) ?
+				       &subprogram :
+				       NULL);
+}
+
 static struct error *add_inlined(struct function_search *search, struct function_match *match)
 {
 	Dwarf_Die *copy = &match->die;
@@ -156,7 +168,7 @@ static struct error *add_inlined(struct function_search *search, struct function
 
 	if (!die__entry(copy, &place.pc) ||
 	    !layout__code_at(&search->target->layout, place.pc, &place.site) ||
-	    is_inlined_tail(copy, NULL))
+	    is_tail_at(search->target, copy, place.pc))
 		return NULL;
 	place.symbol = symbols__at(search->target->symbols, place.site);
 	/*

@@ -32,19 +32,25 @@ static bool same_number(Dwarf_Die *die, unsigned int attribute, unsigned int oth
 	return value == other_value;
 }
 
-bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *caller)
+/* Unlike real recursion, the call that gcc makes up lies at the function's own name. */
+bool may_be_inlined_tail(Dwarf_Die *copy)
+{
+	return same_number(copy, DW_AT_call_line, DW_AT_decl_line) &&
+	       (!dwarf_hasattr(copy, DW_AT_call_column) ||
+		same_number(copy, DW_AT_call_column, DW_AT_decl_column));
+}
+
+bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *outer)
 {
 	struct dies scopes = {};
 	ARENA(scratch);
 
-	/* Unlike real recursion, the call that gcc makes up lies at the function's own name. */
-	if (!same_number(copy, DW_AT_call_line, DW_AT_decl_line) ||
-	    (dwarf_hasattr(copy, DW_AT_call_column) &&
-	     !same_number(copy, DW_AT_call_column, DW_AT_decl_column)))
+	if (!may_be_inlined_tail(copy))
 		return false;
-	if (caller)
-		return same_function(caller, copy);
-	scopes_around(&scratch, copy, &scopes);
+	if (!outer || !scopes_between(&scratch, outer, copy, &scopes)) {
+		scopes.count = 0;
+		scopes_around(&scratch, copy, &scopes);
+	}
 	while (scopes.count--) {
 		if (die__is_function(&scopes.items[scopes.count]))
 			return same_function(&scopes.items[scopes.count], copy);

@@ -9,10 +9,12 @@ bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee);
 
 /*
  * Whether an inlined copy is only a function's split-off tail (see split.c) that gcc has inlined
- * back into its head. @caller is the function or copy that holds it, or NULL to have that looked
- * up.
+ * back into its head. @outer may be NULL, but any scope that holds the copy saves time.
  */
-bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *caller);
+bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *outer);
+
+/* The quick part of that test. */
+bool may_be_inlined_tail(Dwarf_Die *copy);
 
 /*
  * Whether to probe @part, one of the @count @pieces that share its name. Warns of calls that go

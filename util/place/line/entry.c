@@ -201,9 +201,14 @@ static void add_walked_entries(const struct probe_place *place, struct host *hos
 	struct line_walk walk = { &scratch,	host->body,   host__flow(host),
 				  copy->caller, copy->called, copy };
 	size_t before = places->count;
+	struct body_row row = {};
 
 	if (!walk.flow)
 		return;
+	if (line_walk__find_plain_entry(&walk, &row.address)) {
+		add_entry(place, &row, places);
+		return;
+	}
 	line_walk__collect(&walk);
 	line_walk__choose(&walk);
 	vec_for_each(occurrence, &walk.ours) {

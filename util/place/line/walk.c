@@ -44,6 +44,44 @@ static u32 count_instructions(const struct flow *flow, const struct code_range *
 	return end - first;
 }
 
+static bool has_long_run(const struct flow *flow, const struct function_copy *callee)
+{
+	vec_for_each(range, &callee->ranges) {
+		if (count_instructions(flow, range) > 4 * MAX_STRAY_LENGTH)
+			return true;
+	}
+	return false;
+}
+
+static bool is_stray(const struct line_walk *walk, const struct code_range *range, bool has_run)
+{
+	return range->end <= walk->body->prologue_end ||
+	       (has_run && count_instructions(walk->flow, range) <= MAX_STRAY_LENGTH);
+}
+
+bool line_walk__find_plain_entry(const struct line_walk *walk, u64 *address)
+{
+	const struct code_ranges *ranges = &walk->callee->ranges;
+	const struct code_range *range = ranges->items;
+	const struct flow *flow = walk->flow;
+	bool has_run = has_long_run(flow, walk->callee);
+	u32 first, end;
+
+	while (range < ranges->items + ranges->count && is_stray(walk, range, has_run))
+		range++;
+	if (range == ranges->items + ranges->count || !walk->callee->called.number ||
+	    !flow__find(flow, range->start, &first) || !flow->nodes[first].predecessors.count)
+		return false;
+	flow__find(flow, ranges->items[ranges->count - 1].end, &end);
+	for (u32 node = first; node < end; node++) {
+		if (flow->code.items[node].kind > INSTRUCTION_CALL ||
+		    (node > first && flow->nodes[node].is_jumped_to))
+			return false;
+	}
+	*address = range->start;
+	return true;
+}
+
 /* For each node, the function inlined in the copy that it is part of; else NULL. */
 static struct function_copy **map_callees(struct line_walk *walk)
 {
@@ -53,15 +91,13 @@ static struct function_copy **map_callees(struct line_walk *walk)
 	u32 node;
 
 	vec_for_each(callee, &walk->body->copies) {
-		bool has_run = false;
+		bool has_run;
 
 		if ((*callee)->caller != walk->copy || !(*callee)->called.number)
 			continue;
-		vec_for_each(range, &(*callee)->ranges)
-			has_run |= count_instructions(flow, range) > 4 * MAX_STRAY_LENGTH;
+		has_run = has_long_run(flow, *callee);
 		vec_for_each(range, &(*callee)->ranges) {
-			if (range->end <= walk->body->prologue_end ||
-			    (has_run && count_instructions(flow, range) <= MAX_STRAY_LENGTH))
+			if (is_stray(walk, range, has_run))
 				continue;
 			flow__find(flow, range->start, &node);
 			for (; node < flow->code.count && flow__address(flow, node) < range->end;

@@ -54,6 +54,9 @@ struct line_walk {
 	unsigned int miscounts;
 };
 
+/* True if all of the callee lies in one straight run of code, so that no walk is needed. */
+bool line_walk__find_plain_entry(const struct line_walk *walk, u64 *address);
+
 /* These run in turn. The first fills in the steps, and the second marks the events to probe. */
 void line_walk__collect(struct line_walk *walk);
 void line_walk__choose(struct line_walk *walk);
