@@ -24,12 +24,15 @@ their_perf() { /lib64/ld-linux-x86-64.so.2 /usr/bin/perf "$@"; }
 # pointers lead from main() to a word that is no return address.
 unsettled=' _*libc| _start|_dtors_aux|_tm_clones|ovl_mmap\+|overlay'
 
+# Where it unwinds a copy of the stack, it shows each return address less one.
+settled() { grep -vE "$unsettled" "$1" | sed -E 's|[0-9a-f]+ ([a-z_]+)\+0x[0-9a-f]{2,} \(.*/calls\)$|\1|'; }
+
 expect_same_text() {
 	run_perf 0 script --no-inline
 	their_perf script --kallsyms /proc/kallsyms --no-inline >theirs
 	# It names the vmlinux as the source of kernel symbols where its recording has a build ID for it.
 	sed -i 's|(/[^ ]*/vmlinux-[^ ]*)$|([kernel.kallsyms])|' theirs
-	diff <(grep -vE "$unsettled" theirs) <(grep -vE "$unsettled" .stdout)
+	diff <(settled theirs) <(settled .stdout)
 	expect_equal "$(grep -c '^	.* descend+0x' theirs)" 6
 	expect_matches "$out" $'\t[0-9a-f]+ ovl_mmap\\+0x[0-9a-f]+ .*\t[0-9a-f]+ do_syscall_64\\+0x'
 }

@@ -56,10 +56,12 @@ struct error *capture__start(struct capture *capture, bool with_mappings)
 		return NULL;
 	TRY(snapshot_kernel(capture->context, capture->sink));
 	if (!options->pids.count)
-		TRY(snapshot_tasks(capture->context, 0, with_mappings, capture->sink));
+		TRY(snapshot_tasks(capture->context, 0, with_mappings,
+				   rings__map_data(capture->rings), capture->sink));
 	vec_for_each(pid, &options->pids)
 		TRY(snapshot_tasks(capture->context, *pid,
-				   with_mappings && !options->starts_at_exec, capture->sink));
+				   with_mappings && !options->starts_at_exec,
+				   rings__map_data(capture->rings), capture->sink));
 	return rings__enable(capture->rings);
 }
 
@@ -134,7 +136,7 @@ static struct error *pursue_escapes(struct capture *capture, bool is_ending)
 					"Its later hits are missing, with those of its children.");
 		if (is_caught)
 			TRY(snapshot_tasks(capture->context, process->pid, capture->with_mappings,
-					   capture->sink));
+					   rings__map_data(capture->rings), capture->sink));
 	}
 	return NULL;
 }

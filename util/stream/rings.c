@@ -250,6 +250,8 @@ static void copy_stacks_at_uprobes(struct rings *rings, const struct trace_event
 		attr->sample_stack_user = COPIED_STACK_SIZE;
 		attr->exclude_callchain_user = 1;
 	}
+	/* Linux's perf finds the unwind rules of a recording only among its mappings. */
+	rings->tracker.attr.mmap_data = rings->tracker.attr.mmap;
 	/* Others may not lock so much memory. */
 	if (!rings->options.pages && !geteuid())
 		rings->options.pages = BUFFER_SIZE_FOR_STACKS / sysconf(_SC_PAGE_SIZE);
@@ -370,6 +372,11 @@ void rings__disable(struct rings *rings)
 		vec_for_each(evsel, &event->opened)
 			perf_evsel__disable(*evsel);
 	}
+}
+
+bool rings__map_data(const struct rings *rings)
+{
+	return rings->tracker.attr.mmap_data;
 }
 
 const struct perf_event_attr *rings__attr(const struct rings *rings, size_t event)

@@ -49,6 +49,7 @@ struct error *rings__attach_process(struct rings *rings, int pid);
 struct error *rings__attach_cpu(struct rings *rings, int cpu);
 
 /* The first event also stands for the records of names and mappings. */
+bool rings__map_data(const struct rings *rings);
 const struct perf_event_attr *rings__attr(const struct rings *rings, size_t event);
 const struct event_ids *rings__ids(const struct rings *rings, size_t event);
 

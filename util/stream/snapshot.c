@@ -24,6 +24,7 @@ struct snapshot {
 	struct context *context;
 	struct record_sink sink;
 	struct strmap build_ids; /* by device and inode; "" for none */
+	bool with_data;
 };
 
 struct mapping_body {
@@ -64,7 +65,8 @@ static struct error *emit_mapping(struct record_sink sink, struct mapping_body b
 	size_t size = build_id ? strlen(build_id) / 2 : 0;
 
 	header.misc = body.pid == KERNEL_PID ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
-	body.protection = PROT_READ | PROT_EXEC;
+	body.protection = body.protection ?: PROT_READ | PROT_EXEC;
+	header.misc |= body.protection & PROT_EXEC ? 0 : PERF_RECORD_MISC_MMAP_DATA;
 	body.flags = MAP_PRIVATE;
 	if (size && size <= MAX_BUILD_ID_SIZE) {
 		header.misc |= PERF_RECORD_MISC_MMAP_BUILD_ID;
@@ -223,7 +225,11 @@ static struct error *snapshot_mapping(struct snapshot *snapshot, int pid, const 
 	if (*rest != '-')
 		return NULL;
 	body.size = strtoull(rest + 1, &rest, 16) - body.start;
-	if (strnlen(rest, 6) < 6 || rest[3] != 'x')
+	if (strnlen(rest, 6) < 6)
+		return NULL;
+	if (snapshot->with_data && starts_with(rest, " r--") && strchr(rest, '/'))
+		body.protection = PROT_READ;
+	else if (rest[3] != 'x')
 		return NULL;
 	body.offset = strtoull(rest + 6, &rest, 16);
 	identity = rest;
@@ -257,10 +263,10 @@ static struct error *snapshot_process(struct snapshot *snapshot, int pid, bool w
 	return NULL;
 }
 
-struct error *snapshot_tasks(struct context *context, int pid, bool with_mappings,
+struct error *snapshot_tasks(struct context *context, int pid, bool with_mappings, bool with_data,
 			     struct record_sink sink)
 {
-	struct snapshot snapshot = { context, sink };
+	struct snapshot snapshot = { context, sink, .with_data = with_data };
 	struct task_ids processes = {};
 
 	if (pid)

@@ -27,8 +27,11 @@ void list_tasks(struct context *context, struct arena *arena, int pid, struct ta
 
 struct error *snapshot_kernel(struct context *context, struct record_sink sink);
 
-/* The names of the threads of @pid, or with 0 of all, and if wanted the code that they map. */
-struct error *snapshot_tasks(struct context *context, int pid, bool with_mappings,
+/*
+ * The names of the threads of @pid, or with 0 of all, and if wanted the code that they map.
+ * @with_data adds the read-only parts of those files.
+ */
+struct error *snapshot_tasks(struct context *context, int pid, bool with_mappings, bool with_data,
 			     struct record_sink sink);
 
 struct error *report_loss(const struct loss *loss, struct record_sink sink);
