@@ -71,10 +71,10 @@ test_counts_are_exact_at_any_rate() {
 
 test_hits_that_find_no_place_are_told() {
 	local placed unplaced
-	probe --trace -x tallies work --mmap-pages 1 --by n -- bash -c 'kill -STOP $PPID; ./tallies threads 500; kill -CONT $PPID'
+	probe --trace -x tallies work --mmap-pages 1 --by n -- bash -c 'kill -STOP $PPID; ./tallies threads 2000; kill -CONT $PPID'
 	placed=$(awk '/^ *[0-9]+ +[0-9]+$/ { sum += $1 } END { print sum }' <<<"$out")
 	unplaced=$(sed -nE 's/^\[([0-9]+) hits could not be placed.*/\1/p' <<<"$out")
-	((unplaced > 0 && placed + unplaced == 1000)) || fail "$placed and $unplaced"
+	((unplaced > 0 && placed + unplaced == 4000)) || fail "$placed and $unplaced"
 }
 
 test_intervals_add_up() {
