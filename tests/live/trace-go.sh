@@ -9,9 +9,11 @@ setup() {
 }
 
 test_calls_survive_a_growing_stack() {
-	local depth expected=()
+	local depth expected=() engine=()
+	# BPF gets memory for each call from an interrupt, which this emulator raises late.
+	[[ $ARCH != ppc64el ]] || engine=(--engine events)
 	for ((depth = 0; depth < 100; depth += 2)); do expected+=("main.descend(depth=$depth) = 0"); done
-	probe --trace --calls -x "$FIXTURES/queue" 'main.descend depth' 'main.work n' \
+	probe --trace "${engine[@]}" --calls -x "$FIXTURES/queue" 'main.descend depth' 'main.work n' \
 		--filter '!(depth & 1)' -- "$FIXTURES/queue"
 	expect_equal "$(grep -o 'main.descend(.*) = [^ ]*' <<<"$out")" "${expected[@]}"
 	expect_equal "$(grep -o 'main.work(.*) = [^ ]*' <<<"$out")" \
