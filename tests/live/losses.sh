@@ -119,8 +119,9 @@ test_exec_with_other_privileges() {
 	expect_matches "$out" 'work: at least (5|10) calls'
 	expect_contains "$err" 'when it ran losing with other privileges'
 	probe "${trace[@]}" --summary -q -x losing work -- ./losing thread-exec
-	expect_contains "$out" 'work: 10 calls'
-	expect_equal "$err" ''
+	expect_matches "$out" 'work: at least (5|10) calls'
+	expect_contains "$err" 'A later thread of process'
+	expect_lacks "$err" privileges
 	install -m 4755 -o 65534 losing setuid
 	probe "${trace[@]}" -x setuid work -- ./setuid work 1
 	expect_contains "$err" 'when it ran setuid with other privileges'

@@ -118,14 +118,30 @@ static struct error *drain(struct capture *capture)
 	return rings__drain(capture->rings, (struct record_sink){ take_record, capture });
 }
 
+/* Its events may still work, so a second set would count each hit twice. */
+static void report_takeover(struct capture *capture, const struct process_exit *process)
+{
+	if (capture->on_escape ? capture->on_escape(capture->state, process->pid) :
+				 find_event_sites(capture->context, UPROBE, &capture->events).count)
+		losses__add(
+			&capture->losses, capture->context->arena, LOSS_EXEC,
+			"A later thread of process %d ran %s, after which the kernel may have left out its uprobes. Trace the whole machine to be sure of them.",
+			process->pid, process->program);
+}
+
 static struct error *pursue_escapes(struct capture *capture, bool is_ending)
 {
 	const struct process_exits *escaped = escapes__end_round(&capture->escapes);
 
 	vec_for_each(process, escaped) {
-		bool is_caught = !is_ending && !error__ignore(rings__attach_process(capture->rings,
-										    process->pid));
+		bool is_caught;
 
+		if (process->is_takeover) {
+			report_takeover(capture, process);
+			continue;
+		}
+		is_caught = !is_ending &&
+			    !error__ignore(rings__attach_process(capture->rings, process->pid));
 		if (!capture->on_escape || capture->on_escape(capture->state, process->pid))
 			losses__add(
 				&capture->losses, capture->context->arena, LOSS_EXEC,

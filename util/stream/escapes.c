@@ -63,13 +63,15 @@ static void judge(struct escapes *escapes, struct process_exit *ended)
 {
 	struct process_history *history = idmap__get(&escapes->histories, ended->pid);
 
-	/* If another thread calls exec, the main thread exits and that one takes over its ID. */
-	if (!history || history->exec > ended->time)
+	if (!history)
 		return;
-	if (history->exec > MAX(history->mapping, escapes->last_overflow)) {
+	ended->is_takeover = history->exec > ended->time;
+	if (ended->is_takeover || history->exec > MAX(history->mapping, escapes->last_overflow)) {
 		memcpy(ended->program, history->program, sizeof(ended->program));
 		vec__push(escapes->arena, &escapes->found, *ended);
 	}
+	if (ended->is_takeover)
+		return;
 	idmap__remove(&escapes->histories, ended->pid);
 	free(history);
 }

@@ -12,11 +12,16 @@
  *
  *	a true exit   COMM (exec), MMAP2, ..., EXIT
  *	an escape     COMM (exec), EXIT
+ *	a takeover    EXIT, COMM (exec)
+ *
+ * The last is an exec by another thread than the first. The kernel may have swapped the two
+ *threads' events, and then puts no breakpoints into the new program.
  */
 struct process_exit {
 	int pid;
 	u64 time;
-	char program[16]; /* set for an escape */
+	char program[16]; /* set for an escape or a takeover */
+	bool is_takeover;
 };
 
 DEFINE_VEC(process_exits, struct process_exit);
