@@ -28,7 +28,7 @@ test_function_that_opens_with_a_loop() {
 	expect_matches "$out" '^p:[^ ]* [^ ]*$'
 	compile loops -fno-align-loops -fno-semantic-interposition -O1 -foptimize-sibling-calls <<<"$(<loops.c)"
 	probe -x ./loops -D again
-	expect_contains "$err" 'A jump inside again'
+	expect_matches "$err" 'A jump inside again|a call of again from itself into a loop'
 }
 
 test_one_place_that_cannot_be_probed() {

@@ -338,11 +338,11 @@ static void hand_out(struct routine *routine, struct content content)
 		routine->holdings->is_handed_out[content.node] = true;
 }
 
-static void find_handed_out(struct routine *routine)
+static const bool *find_handed_out(struct routine *routine)
 {
 	const struct arch *arch = routine->target->arch;
 	const struct flow *flow = &routine->flow;
-	struct contents contents;
+	struct contents contents = {};
 
 	routine->holdings->is_handed_out =
 		arena__alloc(flow->arena, flow->node_count, sizeof(bool));
@@ -359,17 +359,16 @@ static void find_handed_out(struct routine *routine)
 			hand_out(routine, contents.of[copy.from]);
 		routine__run(routine, node, &contents);
 	}
+	return routine->holdings->is_handed_out;
 }
 
 bool routine__hands_out(struct routine *routine, s64 offset, u64 size)
 {
-	const struct holdings *holdings = follow_values(routine);
+	const bool *is_handed_out =
+		follow_values(routine)->is_handed_out ?: find_handed_out(routine);
 
-	if (!holdings->is_handed_out)
-		find_handed_out(routine);
 	for (u32 node = 0; node < routine->flow.code.count; node++) {
-		if (holdings->is_handed_out[node] &&
-		    (u64)routine->steps[node].offset - offset < size)
+		if (is_handed_out[node] && (u64)routine->steps[node].offset - offset < size)
 			return true;
 	}
 	return false;

@@ -63,7 +63,7 @@ static struct error *show_as_string(struct builder *builder, struct value value,
 				    struct display **display)
 {
 	struct value pointee = value;
-	struct contents contents;
+	struct library_contents contents;
 
 	if (type__class(&value.type) == TYPE_POINTER && !value__follow(&pointee))
 		pointee = value;

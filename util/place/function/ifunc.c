@@ -14,6 +14,7 @@
 
 #include <errno.h>
 
+#include "util/base/glob.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/code/reference.h"
@@ -53,6 +54,13 @@ static bool names_vdso_function(struct target *target, struct site site)
 	return bytes && size > strlen("__kernel_") &&
 	       (starts_with((const char *)bytes, "__vdso_") ||
 		starts_with((const char *)bytes, "__kernel_"));
+}
+
+/* Newer C libraries take those two from a table of the loader's, and no longer name them. */
+static bool is_known_to_use_vdso(const struct symbol *ifunc, size_t length)
+{
+	return glob_matches_n("time", ifunc->name, length) ||
+	       glob_matches_n("*gettimeofday", ifunc->name, length);
 }
 
 static void add_choice(struct choices *choices, struct reference reference)
@@ -116,7 +124,7 @@ struct error *find_implementations(struct target *target, const struct symbol *i
 				"%.*s is an IFUNC, and the functions among which it chooses cannot be found.",
 				length, ifunc->name),
 			"Probe those by their own names.");
-	if (choices.uses_vdso)
+	if (choices.uses_vdso || is_known_to_use_vdso(ifunc, length))
 		context__miscount(
 			target->context,
 			arena__strndup(target->context->arena, ifunc->name, length),

@@ -89,7 +89,7 @@ static void enter_library_type(struct computer *computer, const struct expr *ind
 {
 	const struct expr *first, *has_index;
 	struct expr_pool *pool = computer->pool;
-	struct contents contents;
+	struct library_contents contents;
 	struct type pointer;
 
 	if ((value__has_implicit_arrows(value) && !pool->computes) ||
@@ -286,7 +286,7 @@ struct error *access_counted(struct computer *computer, const struct term *term,
 
 void enter_library_text(struct computer *computer, struct value *value)
 {
-	struct contents contents;
+	struct library_contents contents;
 	struct type array;
 
 	if (!open_contents(value, &contents) || contents.kind > CONTENTS_SEQUENCE)

@@ -166,7 +166,7 @@ static const struct expr *either(struct expr_pool *pool, const struct expr *test
 }
 
 static bool allow_for_short_text(const struct layout_rule *rule, const struct value *whole,
-				 struct contents *contents)
+				 struct library_contents *contents)
 {
 	struct expr_pool *pool = whole->frame->pool;
 	const struct expr *is_long, *count, *pointer;
@@ -190,7 +190,7 @@ static bool allow_for_short_text(const struct layout_rule *rule, const struct va
 }
 
 static bool count_to_end(const struct layout_rule *rule, const struct value *whole,
-			 const struct expr *start, struct contents *contents)
+			 const struct expr *start, struct library_contents *contents)
 {
 	struct expr_pool *pool = whole->frame->pool;
 	const struct expr *end;
@@ -207,11 +207,11 @@ static bool count_to_end(const struct layout_rule *rule, const struct value *who
 }
 
 static bool apply(const struct layout_rule *rule, const struct value *whole,
-		  struct contents *contents)
+		  struct library_contents *contents)
 {
 	const struct expr *pointer = NULL;
 
-	*contents = (struct contents){ rule->kind };
+	*contents = (struct library_contents){ rule->kind };
 	if (rule->kind == CONTENTS_OPTIONAL ?
 		    !follow(whole, rule->start, &contents->first) :
 		    !find_first(whole, rule->start, &contents->first, &pointer))
@@ -229,7 +229,7 @@ static bool apply(const struct layout_rule *rule, const struct value *whole,
 }
 
 /* clang leaves out what the library should describe. The ABI fixes a pointer and then a length. */
-static bool open_declared_string(struct value whole, struct contents *contents)
+static bool open_declared_string(struct value whole, struct library_contents *contents)
 {
 	struct expr_pool *pool = whole.frame->pool;
 	u64 word = pool->arch->pointer_size;
@@ -250,7 +250,7 @@ static bool open_declared_string(struct value whole, struct contents *contents)
 	    !made_types__named(types, "char", &character))
 		return false;
 	address = value__address(&whole);
-	*contents = (struct contents){ CONTENTS_TEXT };
+	*contents = (struct library_contents){ CONTENTS_TEXT };
 	contents->count = expr__load(pool, expr__add(pool, address, word), word);
 	value__of_memory(&contents->first, whole.frame, whole.name, &character,
 			 expr__load(pool, address, word));
@@ -272,7 +272,7 @@ static const char *name_of(struct type *type, int language)
 	return kind == GO_SLICE ? "[]" : kind == GO_STRING ? "string" : NULL;
 }
 
-bool open_contents(const struct value *value, struct contents *contents)
+bool open_contents(const struct value *value, struct library_contents *contents)
 {
 	struct type type = value->type;
 	int language = language_of(&type.die);

@@ -12,7 +12,7 @@ enum contents_kind {
 };
 
 /* What a string, a vector, an optional or a smart pointer of a standard library holds. */
-struct contents {
+struct library_contents {
 	enum contents_kind kind;
 	struct value first; /* the first element, or the only one */
 
@@ -22,6 +22,6 @@ struct contents {
 };
 
 /* False if @value has none of those types, or the type is not laid out as expected. */
-bool open_contents(const struct value *value, struct contents *contents);
+bool open_contents(const struct value *value, struct library_contents *contents);
 
 #endif

@@ -220,7 +220,7 @@ static struct display *show_if(struct builder *builder, const struct expr *test,
 	return display;
 }
 
-static struct display *show_if_any(struct builder *builder, struct contents *contents)
+static struct display *show_if_any(struct builder *builder, struct library_contents *contents)
 {
 	bool is_pointer = contents->kind == CONTENTS_POINTEE;
 	struct display *choice =
@@ -242,7 +242,7 @@ static struct display *show_if_any(struct builder *builder, struct contents *con
 	return choice;
 }
 
-static struct display *show_contents(struct builder *builder, struct contents *contents)
+static struct display *show_contents(struct builder *builder, struct library_contents *contents)
 {
 	if (contents->kind == CONTENTS_TEXT)
 		return builder__text(builder, value__address(&contents->first), contents->count);
@@ -278,7 +278,7 @@ static struct display *show_opaque_word(struct builder *builder, struct object o
 
 static struct display *show_record(struct builder *builder, struct object object)
 {
-	struct contents contents;
+	struct library_contents contents;
 	struct display *display;
 
 	if (is_opaque_word(&object.value.type))
@@ -304,7 +304,7 @@ static struct display *show_record(struct builder *builder, struct object object
 static bool stands_for_pointee(struct value *pointer, struct value *pointee)
 {
 	const char *name = dwarf_diename(&pointer->type.die) ?: "";
-	struct contents contents;
+	struct library_contents contents;
 
 	if (is_network_address(&pointee->type))
 		return true;
