@@ -100,6 +100,15 @@ struct followed_function *followed_functions__in_kernel(struct followed_function
 		       NULL;
 }
 
+struct followed_function *followed_functions__called_by(struct followed_functions *functions,
+							const struct code_body *body,
+							const struct body_line *call)
+{
+	return call->callee_site.section ?
+		       followed_functions__at(functions, body->target, call->callee_site) :
+		       NULL;
+}
+
 struct code_body *followed_function__body(struct followed_function *function)
 {
 	struct followed_image *image = function->image;

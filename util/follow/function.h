@@ -64,6 +64,11 @@ struct followed_functions {
 struct followed_function *followed_functions__at(struct followed_functions *functions,
 						 struct target *target, struct site site);
 
+/* The one in the same target that the direct @call of @body leads into; or NULL. */
+struct followed_function *followed_functions__called_by(struct followed_functions *functions,
+							const struct code_body *body,
+							const struct body_line *call);
+
 /* The code at an address of the running kernel. */
 bool followed_functions__locate(struct followed_functions *functions, u64 address,
 				struct target **target, struct site *site);

@@ -6,6 +6,7 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
+#include "util/place/function/split.h"
 #include "util/place/shown-name.h"
 #include "util/source/trust.h"
 
@@ -67,16 +68,6 @@ static bool is_syscall_macro(Dwarf_Die *inlined)
 	return starts_with(name, "__se_sys_") || starts_with(name, "__do_sys_");
 }
 
-/* gcc may split a function, and inline the later part in the earlier again. */
-static bool is_own_part(Dwarf_Die *inlined, Dwarf_Die *caller, u64 call_line)
-{
-	Dwarf_Die origin = die__origin(inlined), other = die__origin(caller);
-	u64 declared;
-
-	return die__equal(&origin, &other) && die__number(inlined, DW_AT_decl_line, &declared) &&
-	       declared == call_line;
-}
-
 /* gcc gives what is left of an "if" without branches the line of one of its values. */
 static void go_by_marker(const struct probe_place *place, struct source_line *line)
 {
@@ -116,7 +107,7 @@ static void find_spots(struct followed_image *image, struct located_line *locate
 			continue;
 		die__number(scope, DW_AT_call_line, &number);
 		line = (struct source_line){ die__file(scope, DW_AT_call_file), (int)number };
-		if (!is_syscall_macro(scope) && !is_own_part(scope, &place->scope, number))
+		if (!is_syscall_macro(scope) && !is_inlined_tail(scope, &place->scope))
 			vec__push(arena, &located->spots, spot_of(image, &place->scope, line));
 		place->scope = *scope;
 	}

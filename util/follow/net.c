@@ -402,12 +402,11 @@ void net__forget_refused(struct net *net, const struct placed_handlers *placed)
 static bool has_callee(void *state, const struct code_body *body, const struct body_line *call)
 {
 	struct net *net = state;
-	const struct followed_function *callee = NULL;
+	const struct followed_function *callee;
 
 	if (call->callee && kernel_link__has(&net->link, call->callee))
 		return true;
-	if (call->callee_site.section)
-		callee = followed_functions__at(&net->functions, body->target, call->callee_site);
+	callee = followed_functions__called_by(&net->functions, body, call);
 	return callee && callee->is_probed && site__equal(callee->entry, call->callee_site);
 }
 

@@ -199,11 +199,8 @@ static bool jumps_out(const struct sighted *sighted, const struct body_line *lin
 static struct followed_function *callee_without_probes(const struct net_site *site,
 						       const struct body_line *line)
 {
-	struct followed_image *image = site->function->image;
-	struct followed_function *callee =
-		line->callee_site.section ?
-			followed_functions__at(image->owner, image->target, line->callee_site) :
-			NULL;
+	struct followed_function *callee = followed_functions__called_by(
+		site->function->image->owner, site->function->body, line);
 
 	return callee && callee->is_seen_by_callers ? callee : NULL;
 }

@@ -189,10 +189,9 @@ static void conclude(struct explainer *explainer, enum why_verdict verdict, cons
 
 static bool is_callee_refused(const struct invocation *call, u32 line)
 {
-	struct followed_image *image = call->function->image;
-	struct site site = call->function->body->lines.items[line].callee_site;
-	const struct followed_function *callee =
-		site.section ? followed_functions__at(image->owner, image->target, site) : NULL;
+	const struct code_body *body = call->function->body;
+	const struct followed_function *callee = followed_functions__called_by(
+		call->function->image->owner, body, &body->lines.items[line]);
 
 	return callee && callee->is_refused;
 }

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/replay/paths.h"
 
-#include "util/base/log.h"
-
 /* In instructions, of which a fork counts as FORK_COST. It bounds the memory too. */
 #define MAX_WORK 3000000
 #define FORK_COST 100
@@ -268,12 +266,8 @@ static void run_to_fork(struct runner *runner)
 			return;
 		}
 		if (!run_line(runner, (struct way){ NO_LINE }))
-			break;
+			return;
 	}
-	if (paths->call && runner->now.line != NO_LINE)
-		pr_debug("A way ends at 0x%llx, after %u of %zu steps\n",
-			 code_body__address(paths->setting->body, runner->now.line),
-			 runner->now.step, paths->call->steps.count);
 }
 
 static void take_way(struct paths *paths, const struct fork *fork, struct way way,

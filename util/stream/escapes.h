@@ -15,7 +15,7 @@
  *	a takeover    EXIT, COMM (exec)
  *
  * The last is an exec by another thread than the first. The kernel may have swapped the two
- *threads' events, and then puts no breakpoints into the new program.
+ * threads' events, and then puts no breakpoints into the new program.
  */
 struct process_exit {
 	int pid;

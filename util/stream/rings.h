@@ -48,8 +48,10 @@ bool rings__miss_new_cpu(const struct rings *rings, int cpu);
 struct error *rings__attach_process(struct rings *rings, int pid);
 struct error *rings__attach_cpu(struct rings *rings, int cpu);
 
-/* The first event also stands for the records of names and mappings. */
+/* Whether mappings of data are recorded too. */
 bool rings__map_data(const struct rings *rings);
+
+/* The first event also stands for the records of names and mappings. */
 const struct perf_event_attr *rings__attr(const struct rings *rings, size_t event);
 const struct event_ids *rings__ids(const struct rings *rings, size_t event);
 

@@ -218,9 +218,12 @@ static struct error *read_argument(struct reader *reader, const struct probe_arg
 /* A value that may be wrong is given only under a name that says so. */
 static void mark_unchecked(struct reader *reader, struct reading *reading)
 {
+	bool has_unchecked = reader->frame.has_unchecked;
+
+	reader->frame.has_unchecked = reader->frame.takes_unchecked = false;
+	if (!has_unchecked)
+		return;
 	vec_for_each(field, &reading->fields) {
-		if (!reader->frame.has_unchecked)
-			break;
 		field->suffix = arena__printf(reader->arena, "%s_unchecked", field->suffix);
 		vec__push(
 			reader->arena, &reading->warnings,
@@ -229,7 +232,6 @@ static void mark_unchecked(struct reader *reader, struct reading *reading)
 				"At %s, %s may be wrong, so its name ends in _unchecked: compilers often misplace such a value, and neither the code nor the source confirms this one.",
 				probe_place__describe(&reader->place), field->facts.expression));
 	}
-	reader->frame.has_unchecked = reader->frame.takes_unchecked = false;
 }
 
 static void allow_unchecked(struct reader *reader)
