@@ -21,9 +21,12 @@ test_a_stack_starts_where_the_tracepoint_is() {
 }
 
 test_system_calls_beside_a_probe() {
-	errand seek 'syscalls:sys_*_lseek' ksys_lseek
-	expect_equal "$out" "$(awk '{ print "syscalls:sys_enter_lseek(fd=" $1 ", offset=" $2 ", whence=0)"
-		print "ksys_lseek()"
+	local offset=''
+	# Elsewhere ksys_lseek is only inlined, and has lost that parameter.
+	[[ $ARCH != amd64 ]] || offset=offset
+	errand seek 'syscalls:sys_*_lseek' "ksys_lseek $offset"
+	expect_equal "$out" "$(awk -v offset="$offset" '{ print "syscalls:sys_enter_lseek(fd=" $1 ", offset=" $2 ", whence=0)"
+		print "ksys_lseek(" (offset ? "offset=" $2 : "") ")"
 		print "syscalls:sys_exit_lseek(ret=" $3 ")" }' log)"
 }
 

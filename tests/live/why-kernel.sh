@@ -32,6 +32,8 @@ test_calls_through_pointers_are_followed_or_named() {
 		probe --trace --json --why sys_mount sys_setsockopt -- ./failures mount setsockopt
 		expect_equal "$(why '.chain[-1] | .function, .values.val // empty')" \
 			'fs_param_is_enum tcp_sock_set_keepidle_locked 40000'
+		expect_equal "$(why '.found, .chain[-1].test, (.chain | map(select(.function == "fs_param_is_enum")) | length)')" \
+			'function false 1 line true 0'
 	fi
 	expect_no_probes
 }
