@@ -54,20 +54,6 @@ static struct error *find_address(struct target *target, const struct probe_poin
 	return NULL;
 }
 
-/* The entry of each inlined copy is checked against its line table, and there may be thousands. */
-static void expect_lines(struct target *target, const struct probe_places *starts)
-{
-	struct dies copies = {};
-	ARENA(scratch);
-
-	vec_for_each(start, starts) {
-		if (start->kind == PLACE_INLINED)
-			vec__push(&scratch, &copies, start->scope);
-	}
-	if (copies.count > 1 && target->debuginfo)
-		debuginfo__expect_lines(target->debuginfo, &copies);
-}
-
 struct error *find_places(struct target *target, const struct probe_point *point,
 			  const struct finder_options *options, struct probe_places *places)
 {
@@ -81,7 +67,6 @@ struct error *find_places(struct target *target, const struct probe_point *point
 		return find_line_places(target, point, options, places);
 	TRY(find_function_places(target, point, options->no_inlines, &starts));
 	warn_of_namesakes(point, &starts);
-	expect_lines(target, &starts);
 	if (!point->function.is_glob)
 		warn_of_looped_recursion(&starts);
 	add_true_entries(&starts, places);

@@ -2,7 +2,6 @@
 #include "util/dwarf/line.h"
 
 #include "util/dwarf/die.h"
-
 #include "util/dwarf/unit-lines.h"
 
 bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit)
@@ -18,6 +17,17 @@ bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit)
 	table->scanned = rows->items;
 	table->count = rows->count;
 	return true;
+}
+
+bool line_table__open_for(struct line_table *table, Dwarf_Die *die_in_unit, u64 line)
+{
+	struct unit_lines *lines = unit_lines__of(die_in_unit);
+	const struct scanned_rows *rows = lines ? unit_lines__statements(lines, line) : NULL;
+
+	if (!rows)
+		return line_table__open(table, die_in_unit);
+	*table = (struct line_table){ .lines = lines, rows->items, .count = rows->count };
+	return dwarf_diecu(die_in_unit, &table->unit, NULL, NULL);
 }
 
 static u64 row_address(const struct line_table *table, size_t index)
@@ -66,9 +76,8 @@ static struct line_row row_of_libdw(const struct line_table *table, size_t index
 	return result;
 }
 
-struct line_row line_table__row(const struct line_table *table, size_t index)
+struct line_row line_table__bare_row(const struct line_table *table, size_t index)
 {
-	Dwarf_Die unit = table->unit;
 	struct scanned_row row;
 
 	if (!table->scanned)
@@ -76,13 +85,25 @@ struct line_row line_table__row(const struct line_table *table, size_t index)
 	row = table->scanned[index];
 	return (struct line_row){
 		.address = row.address,
-		.line = { unit_lines__file(table->lines, row.file) ?: unit_file(&unit, row.file),
-			  row.line },
+		.line.number = row.line,
 		.column = row.column,
 		.is_statement = row.is_statement,
 		.ends_prologue = row.ends_prologue,
 		.is_end = row.is_end,
 	};
+}
+
+struct line_row line_table__row(const struct line_table *table, size_t index)
+{
+	struct line_row row = line_table__bare_row(table, index);
+	Dwarf_Die unit = table->unit;
+
+	if (table->scanned) {
+		u64 file = table->scanned[index].file;
+
+		row.line.file = unit_lines__file(table->lines, file) ?: unit_file(&unit, file);
+	}
+	return row;
 }
 
 bool line_at(Dwarf_Die *die_in_unit, struct image_addr pc, struct source_line *line)

@@ -28,7 +28,14 @@ struct line_row {
 };
 
 bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit);
+
+/* The same, but it may lack any row that is not a statement of @line. */
+bool line_table__open_for(struct line_table *table, Dwarf_Die *die_in_unit, u64 line);
+
 struct line_row line_table__row(const struct line_table *table, size_t index);
+
+/* The same without the line's file, whose name takes time to find. */
+struct line_row line_table__bare_row(const struct line_table *table, size_t index);
 
 /* How many rows lie at or before @pc. */
 size_t line_table__count_up_to(const struct line_table *table, struct image_addr pc);

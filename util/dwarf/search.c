@@ -8,6 +8,7 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/unit-files.h"
 #include "util/dwarf/unit-index.h"
+#include "util/dwarf/unit-lines.h"
 #include "util/dwarf/unit-search.h"
 
 /* With fewer units than this, starting threads costs more than it saves. */
@@ -130,6 +131,7 @@ static void scan_unit(void *shared, struct scanner *scanner, struct arena *arena
 
 	if (!scanner__functions(scanner, search->units.file.unit_offsets[number], &scanned))
 		return;
+	units__study(&search->units, scanner, number);
 	code = search->code[number] = arena__new(arena, struct unit_code);
 	code->functions.count = scanned.count;
 	if (scanned.count)
@@ -138,7 +140,7 @@ static void scan_unit(void *shared, struct scanner *scanner, struct arena *arena
 			       scanned.items, scanned.count * sizeof(*scanned.items));
 }
 
-/* Scans units on threads, ahead of code_of(). Opening a unit may relocate it, so that is first. */
+/* Scans units on threads, ahead of code_of(). Opening a module's unit relocates it. */
 static void scan_together(struct debuginfo *debuginfo, const struct numbers *numbers)
 {
 	struct dwarf_search *search = debuginfo->search;
@@ -147,7 +149,8 @@ static void scan_together(struct debuginfo *debuginfo, const struct numbers *num
 	ARENA(scratch);
 
 	vec_for_each(number, numbers) {
-		if (units__die(&search->units, *number, &unit) && !search->code[*number])
+		if (!search->code[*number] &&
+		    (!debuginfo->relocator || units__die(&search->units, *number, &unit)))
 			vec__push(&scratch, &wanted, *number);
 	}
 	numbers__sort_unique(&wanted);
@@ -406,6 +409,45 @@ static bool number_holding(const struct units *units, const Dwarf_Die *die, u32 
 	return true;
 }
 
+/* NULL if no subprogram comes before the DIE at @offset. */
+static const struct scanned_function *subprogram_before(const struct unit_code *code, u64 offset)
+{
+	const struct scanned_function *functions = code->functions.items;
+	size_t low = 0, high = code->functions.count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (functions[middle].offset < offset)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low && functions[low - 1].copy_number < low ?
+		       &functions[low - 1 - functions[low - 1].copy_number] :
+		       NULL;
+}
+
+/* The order of the DIEs nearly always tells, which saves reading the ranges of a whole unit. */
+bool debuginfo__subprogram_around(struct debuginfo *debuginfo, const Dwarf_Die *copy,
+				  struct image_addr pc, Dwarf_Die *subprogram)
+{
+	const struct scanned_function *before = NULL;
+	const struct unit_code *code = NULL;
+	Dwarf_Die die = *copy;
+	u32 number;
+
+	if (debuginfo->search && number_holding(&debuginfo->search->units, copy, &number))
+		code = code_of(debuginfo, number);
+	if (code)
+		before = subprogram_before(code, dwarf_dieoffset(&die));
+	if (before && !before->is_inlined &&
+	    dwarf_offdie(code->dwarf, before->offset, subprogram) &&
+	    dwarf_haspc(subprogram, pc.value) > 0 && is_live(debuginfo, subprogram))
+		return true;
+	return debuginfo__subprogram_at(debuginfo, pc, subprogram);
+}
+
 void debuginfo__subprograms_in(struct debuginfo *debuginfo, Dwarf_Die *unit, struct arena *arena,
 			       struct dies *found)
 {
@@ -434,7 +476,7 @@ void debuginfo__expect_functions(struct debuginfo *debuginfo, struct name_patter
 		unit_search__prepare(&debuginfo->search->functions, name);
 }
 
-void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct dies *dies)
+void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct expected_lines *expected)
 {
 	struct numbers numbers = {};
 	struct units *units;
@@ -443,11 +485,13 @@ void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct dies *die
 	if (error__ignore(open_search(debuginfo)))
 		return;
 	units = &debuginfo->search->units;
-	vec_for_each(die, dies) {
+	vec_for_each(item, expected) {
 		u32 number;
 
-		if (number_holding(units, die, &number))
-			vec__push(&scratch, &numbers, number);
+		if (!number_holding(units, &item->die, &number))
+			continue;
+		unit_lines__expect(unit_lines__of(&item->die), item->line);
+		vec__push(&scratch, &numbers, number);
 	}
 	numbers__sort_unique(&numbers);
 	units__read_lines(units, &numbers);

@@ -49,6 +49,10 @@ bool debuginfo__unit_at(struct debuginfo *debuginfo, struct image_addr pc, Dwarf
 bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
 			      Dwarf_Die *subprogram);
 
+/* The subprogram into which @copy, with code at @pc, is inlined. */
+bool debuginfo__subprogram_around(struct debuginfo *debuginfo, const Dwarf_Die *copy,
+				  struct image_addr pc, Dwarf_Die *subprogram);
+
 /* Appends every unit but those of types. It is slow on a large file. */
 struct error *debuginfo__all_units(struct debuginfo *debuginfo, struct dies *found);
 
@@ -59,7 +63,15 @@ void debuginfo__subprograms_in(struct debuginfo *debuginfo, Dwarf_Die *unit, str
 /* Only saves time: looks for the units of @name now, while the symbols are still being sorted. */
 void debuginfo__expect_functions(struct debuginfo *debuginfo, struct name_pattern name);
 
-/* Only saves time: reads the line tables of the units that hold @dies, on threads. */
-void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct dies *dies);
+/* The statements of @line, or for 0 all rows, in the line table of the unit that holds @die. */
+struct expected_line {
+	Dwarf_Die die;
+	u64 line;
+};
+
+DEFINE_VEC(expected_lines, struct expected_line);
+
+/* Only saves time: reads them on threads. */
+void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct expected_lines *expected);
 
 #endif

@@ -13,6 +13,12 @@ struct unit_lines {
 	u64 offset;
 	bool has_tried_rows, has_tried_files;
 	struct scanned_rows rows;
+
+	/* Where only the statements of a few lines are asked for, the rest is never stored. */
+	struct line_set expected;
+	bool expects_all, has_statements;
+	struct scanned_rows statements;
+
 	struct line_file *files;
 	size_t first_file, file_count;
 };
@@ -59,14 +65,27 @@ static struct unit_lines *line_tables__unit(struct line_tables *tables, struct a
 static void read_rows(struct unit_lines *lines, struct scanner *scanner, struct arena *arena)
 {
 	if (!lines->has_tried_rows)
-		scanner__rows(scanner, lines->offset, arena, &lines->rows);
+		scanner__rows(scanner, lines->offset, NULL, arena, &lines->rows);
 	lines->has_tried_rows = true;
+}
+
+void unit_lines__expect(struct unit_lines *lines, u64 line)
+{
+	lines->has_statements &= line_set__has(&lines->expected, line);
+	lines->expects_all |= !line;
+	line_set__add(&lines->expected, line);
 }
 
 void line_tables__read(struct line_tables *tables, struct scanner *scanner, struct arena *arena,
 		       size_t number)
 {
-	read_rows(line_tables__unit(tables, arena, number), scanner, arena);
+	struct unit_lines *lines = line_tables__unit(tables, arena, number);
+
+	if (lines->expects_all)
+		read_rows(lines, scanner, arena);
+	else if (!lines->has_tried_rows && !lines->has_statements)
+		lines->has_statements = scanner__rows(scanner, lines->offset, &lines->expected,
+						      arena, &lines->statements);
 }
 
 struct unit_lines *unit_lines__of(const Dwarf_Die *die)
@@ -102,6 +121,12 @@ const struct scanned_rows *unit_lines__rows(struct unit_lines *lines)
 {
 	read_rows(lines, lines->tables->scanner, lines->tables->arena);
 	return lines->rows.count ? &lines->rows : NULL;
+}
+
+const struct scanned_rows *unit_lines__statements(struct unit_lines *lines, u64 line)
+{
+	return lines->has_statements && line_set__has(&lines->expected, line) ? &lines->statements :
+										NULL;
 }
 
 const char *unit_lines__file(struct unit_lines *lines, u64 number)

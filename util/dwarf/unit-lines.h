@@ -17,12 +17,18 @@ struct unit_lines;
 /* Until @arena is released, the DIEs that lie in @file lead to their tables. */
 struct line_tables *line_tables__open(struct arena *arena, const struct scan_file *file);
 
-/* Reads the rows of a unit ahead of their use. Threads may do so for different units. */
+/* Reads the expected rows of a unit ahead of their use. Threads may do so for different units. */
 void line_tables__read(struct line_tables *tables, struct scanner *scanner, struct arena *arena,
 		       size_t number);
 
 /* NULL if the DIE is of no such file. */
 struct unit_lines *unit_lines__of(const Dwarf_Die *die);
+
+/* The statements of @line will be asked for, or for 0 all rows. */
+void unit_lines__expect(struct unit_lines *lines, u64 line);
+
+/* Rows that include the statements of @line, if those have been read ahead. Else NULL. */
+const struct scanned_rows *unit_lines__statements(struct unit_lines *lines, u64 line);
 
 /* These give NULL if the scanner cannot tell. */
 const struct scanned_rows *unit_lines__rows(struct unit_lines *lines);

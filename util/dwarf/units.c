@@ -94,47 +94,53 @@ struct error *units__relocate_roots(struct units *units)
 	return NULL;
 }
 
-/*
- * To reach a unit, libdw reads the header of each one before it: thousands of page faults, and in a
- * module as many relocations. So a unit that refers to no other gets a libdw handle of its own.
- * While that opens the unit, the first header is patched to span all that comes before:
- *
- *	in the file    | unit 0 | unit 1 | ... | wanted |
- *	libdw's view   | one empty unit        | wanted |
- *
- * Offsets and addresses of DIEs stay the same. The false unit has no abbreviations, so nothing can
- * be read through it by mistake.
- */
-static bool open_alone(struct units *units, u64 offset, u64 root, Dwarf_Die *die)
+/* Opening a handle reads each section's header. Many handles cost more than libdw's one walk. */
+static bool renew_handle(struct units *units)
 {
 	struct debuginfo *debuginfo = units->debuginfo;
-	bool is_big_endian = units->file.is_big_endian, is_found;
-	u8 *start = units->file.info.bytes, saved[11];
-	u64 empty_table = units->file.abbrev.size - 1; /* the 0 that ends the last one */
-	Dwarf *dwarf;
 
-	if ((offset && offset <= sizeof(saved)) || offset >= DWARF3_LENGTH_MIN_ESCAPE_CODE)
-		return false;
-	if (error__ignore(open_dwarf(debuginfo->arena, debuginfo->file, &dwarf)))
+	if (units->handle_count * debuginfo->file->section_count > 64 * units->file.unit_count)
 		return false;
 	units->handle_count++;
-	if (!offset)
-		return dwarf_offdie(dwarf, root, die);
-	memcpy(saved, start, sizeof(saved));
-	store_number(start, 4, is_big_endian, offset - 4); /* length */
-	store_number(start + 4, 2, is_big_endian, 4);	   /* version */
-	store_number(start + 6, 4, is_big_endian, empty_table);
-	start[10] = 8; /* size of an address */
-	is_found = dwarf_offdie(dwarf, root, die);
-	memcpy(start, saved, sizeof(saved));
-	return is_found;
+	units->handle_reach = 0;
+	return !error__ignore(open_dwarf(debuginfo->arena, debuginfo->file, &units->handle));
 }
 
-/* Opening a handle reads each section's header. Many handles cost more than libdw's one walk. */
-static bool is_handle_worthwhile(const struct units *units)
+/*
+ * To reach a unit, libdw reads the header of each one before it: thousands of page faults, and in a
+ * module as many relocations. So units that refer to no other get a libdw handle apart. While that
+ * opens one, the next header that it would read is patched to span all that comes between:
+ *
+ *	in the file    | opened | unit | unit | ... | wanted |
+ *	libdw's view   | opened | one empty unit    | wanted |
+ *
+ * Offsets and addresses of DIEs stay the same. The false unit has no abbreviations, so nothing can
+ * be read through it by mistake. A unit that has been passed over needs a new handle.
+ */
+static bool open_alone(struct units *units, u32 number, Dwarf_Die *die)
 {
-	return units->handle_count * units->debuginfo->file->section_count <=
-	       64 * units->file.unit_count;
+	u64 offset = units->file.unit_offsets[number], root = units->states[number].lone_root, gap;
+	u64 empty_table = units->file.abbrev.size - 1; /* the 0 that ends the last one */
+	bool is_big_endian = units->file.is_big_endian, is_found;
+	u8 *start, saved[11];
+
+	if ((!units->handle || offset < units->handle_reach) && !renew_handle(units))
+		return false;
+	start = units->file.info.bytes + units->handle_reach;
+	gap = offset - units->handle_reach;
+	if ((gap && gap <= sizeof(saved)) || gap >= DWARF3_LENGTH_MIN_ESCAPE_CODE)
+		return false;
+	units->handle_reach = scan_file__unit_end(&units->file, number);
+	if (!gap)
+		return dwarf_offdie(units->handle, root, die);
+	memcpy(saved, start, sizeof(saved));
+	store_number(start, 4, is_big_endian, gap - 4); /* length */
+	store_number(start + 4, 2, is_big_endian, 4);	/* version */
+	store_number(start + 6, 4, is_big_endian, empty_table);
+	start[10] = 8; /* size of an address */
+	is_found = dwarf_offdie(units->handle, root, die);
+	memcpy(start, saved, sizeof(saved));
+	return is_found;
 }
 
 bool units__open_among_all(struct units *units, u64 offset, Dwarf_Die *die)
@@ -157,15 +163,23 @@ bool units__open_among_all(struct units *units, u64 offset, Dwarf_Die *die)
 	return type == DW_UT_compile || type == DW_UT_partial;
 }
 
+void units__study(struct units *units, struct scanner *scanner, u32 number)
+{
+	struct unit_state *state = &units->states[number];
+	u64 root;
+
+	if (!state->is_studied &&
+	    scanner__stands_alone(scanner, units->file.unit_offsets[number], &root))
+		state->lone_root = root;
+	state->is_studied = true;
+}
+
 static bool open_unit(struct units *units, u32 number, Dwarf_Die *die)
 {
-	u64 offset = units->file.unit_offsets[number], root;
-
-	if (is_handle_worthwhile(units) && !error__ignore(units__relocate(units, number)) &&
-	    scanner__stands_alone(units->scanner, offset, &root) &&
-	    open_alone(units, offset, root, die))
-		return true;
-	return units__open_among_all(units, offset, die);
+	if (!error__ignore(units__relocate(units, number)))
+		units__study(units, units->scanner, number);
+	return (units->states[number].lone_root && open_alone(units, number, die)) ||
+	       units__open_among_all(units, units->file.unit_offsets[number], die);
 }
 
 bool units__die(struct units *units, u32 number, Dwarf_Die *die)

@@ -8,7 +8,8 @@
 #include "util/index/numbers.h"
 
 struct unit_state {
-	bool is_opened;
+	bool is_studied, is_opened;
+	u64 lone_root;	/* its first DIE, if it refers to no other unit; else 0 */
 	Dwarf_Die *die; /* NULL if it has none to offer */
 };
 
@@ -23,6 +24,10 @@ struct units {
 	struct index *index;
 	u64 range_count;
 	struct unit_state *states;
+
+	/* The latest handle for units that stand alone, and the end of the last that it opened. */
+	Dwarf *handle;
+	u64 handle_reach;
 	size_t handle_count;
 };
 
@@ -34,6 +39,9 @@ struct error *units__relocate(struct units *units, u32 number);
 
 /* Or of just the header, the first DIE and the addresses of each. */
 struct error *units__relocate_roots(struct units *units);
+
+/* Only saves time: for a thread whose @scanner has just read the unit, ahead of units__die(). */
+void units__study(struct units *units, struct scanner *scanner, u32 number);
 
 /* The first DIE of a unit, or of the one split off it. False for a unit of types, or none. */
 bool units__die(struct units *units, u32 number, Dwarf_Die *die);

@@ -5,12 +5,13 @@
 struct line_machine {
 	struct scanner *scanner;
 	const struct line_program *program;
+	const struct line_set *only;
 	struct cursor code;
 	u64 address, line, column, file;
 	bool is_statement, ends_prologue;
 };
 
-static void machine__reset(struct line_machine *machine)
+static inline void machine__reset(struct line_machine *machine)
 {
 	machine->address = machine->column = 0;
 	machine->line = machine->file = 1;
@@ -18,15 +19,34 @@ static void machine__reset(struct line_machine *machine)
 	machine->ends_prologue = false;
 }
 
-static inline void machine__add_row(struct line_machine *machine, bool is_end)
+static bool is_before(const struct scanned_row *a, const struct scanned_row *b)
 {
-	if (machine->line >> LINE_BITS | machine->column >> COLUMN_BITS |
-	    machine->file >> FILE_BITS)
-		cursor__fail(&machine->code);
-	vec__push(machine->scanner->arena, &machine->scanner->rows,
-		  (struct scanned_row){ machine->address, machine->line, machine->column,
-					machine->file, machine->is_statement,
-					machine->ends_prologue, is_end });
+	return a->address < b->address || (a->address == b->address && a->is_end > b->is_end);
+}
+
+static inline void scanner__add_row(struct scanner *scanner, struct scanned_row row)
+{
+	size_t count = scanner->rows.count;
+
+	if (count && is_before(&row, &scanner->rows.items[count - 1]))
+		vec__push(scanner->arena, &scanner->run_ends, count);
+	vec__push(scanner->arena, &scanner->rows, row);
+}
+
+static inline __attribute__((always_inline)) void machine__add_row(struct line_machine *machine,
+								   bool is_end)
+{
+	if (!machine->only ||
+	    (line_set__has(machine->only, machine->line) && machine->is_statement)) {
+		if (machine->line >> LINE_BITS | machine->column >> COLUMN_BITS |
+		    machine->file >> FILE_BITS)
+			cursor__fail(&machine->code);
+		scanner__add_row(machine->scanner,
+				 (struct scanned_row){ machine->address, machine->line,
+						       machine->column, machine->file,
+						       machine->is_statement,
+						       machine->ends_prologue, is_end });
+	}
 	machine->ends_prologue = false;
 }
 
@@ -102,10 +122,19 @@ static inline void run_standard(struct line_machine *machine, u8 opcode)
 	}
 }
 
-static bool run(struct scanner *scanner, const struct line_program *program)
+static bool run(struct scanner *scanner, const struct line_program *program,
+		const struct line_set *only)
 {
-	struct line_machine machine = { scanner, program, program->code };
+	struct line_machine machine = { scanner, program, only, program->code };
+	struct {
+		int line;
+		unsigned int address;
+	} advances[UINT8_MAX + 1];
 
+	for (unsigned int special = 0; special <= UINT8_MAX; special++) {
+		advances[special].line = program->line_base + (int)(special % program->line_range);
+		advances[special].address = special / program->line_range * program->address_step;
+	}
 	machine__reset(&machine);
 	while (machine.code.at < machine.code.end) {
 		u8 opcode = *machine.code.at++, special = opcode - program->opcode_base;
@@ -114,66 +143,86 @@ static bool run(struct scanner *scanner, const struct line_program *program)
 			run_standard(&machine, opcode);
 			continue;
 		}
-		machine.line += program->line_base + special % program->line_range;
-		machine.address += (u64)(special / program->line_range) * program->address_step;
+		machine.line += advances[special].line;
+		machine.address += advances[special].address;
 		machine__add_row(&machine, false);
 	}
 	return !machine.code.has_failed;
 }
 
-static bool is_before(const struct scanned_row *a, const struct scanned_row *b)
+/* How many of the rows, which are in order, go before @other. With @or_tie, ties do too. */
+static size_t count_before(const struct scanned_row *rows, size_t count,
+			   const struct scanned_row *other, bool or_tie)
 {
-	return a->address < b->address || (a->address == b->address && a->is_end > b->is_end);
-}
+	size_t low = 0;
 
-static size_t end_of_run(const struct scanned_row *rows, size_t at, size_t count)
-{
-	while (++at < count && !is_before(&rows[at], &rows[at - 1]))
-		continue;
-	return at < count ? at : count;
-}
+	while (low < count) {
+		size_t middle = low + (count - low) / 2;
 
-/* Merges each two neighbouring runs that are in order. Returns how many runs that leaves. */
-static size_t merge_runs(const struct scanned_row *from, struct scanned_row *to, size_t count)
-{
-	size_t runs = 0;
-
-	for (size_t left = 0, end; left < count; left = end, runs++) {
-		size_t middle = end_of_run(from, left, count), right = middle;
-
-		end = end_of_run(from, middle, count);
-		while (left < middle && right < end)
-			*to++ = from[is_before(&from[right], &from[left]) ? right++ : left++];
-		to = mempcpy(to, from + left, (middle - left) * sizeof(*to));
-		to = mempcpy(to, from + right, (end - right) * sizeof(*to));
+		if (or_tie ? !is_before(other, &rows[middle]) : is_before(&rows[middle], other))
+			low = middle + 1;
+		else
+			count = middle;
 	}
-	return runs;
+	return low;
+}
+
+/* Runs hardly interleave, so they are merged in blocks. */
+static void merge(const struct scanned_row *left, const struct scanned_row *right,
+		  const struct scanned_row *end, struct scanned_row *to)
+{
+	const struct scanned_row *middle = right;
+
+	while (left < middle && right < end) {
+		size_t count = count_before(left, middle - left, right, true);
+
+		to = mempcpy(to, left, count * sizeof(*to));
+		left += count;
+		count = left < middle ? count_before(right, end - right, left, false) : 0;
+		to = mempcpy(to, right, count * sizeof(*to));
+		right += count;
+	}
+	to = mempcpy(to, left, (middle - left) * sizeof(*to));
+	memcpy(to, right, (end - right) * sizeof(*to));
 }
 
 /* A table is a few long runs, so this takes a pass or two. */
-static void sort_rows(struct scanned_row *rows, struct scanned_row *sorted, size_t count)
+static void sort_rows(struct scanner *scanner, struct scanned_row *sorted)
 {
-	while (merge_runs(rows, sorted, count) > 1) {
-		if (merge_runs(sorted, rows, count) == 1) {
-			memcpy(sorted, rows, count * sizeof(*rows));
-			return;
+	struct scanned_row *from = scanner->rows.items, *to = sorted, *spare;
+	size_t *ends = scanner->run_ends.items;
+
+	for (size_t runs = scanner->run_ends.count; runs > 1; runs = (runs + 1) / 2) {
+		for (size_t i = 0, start = 0; i < runs; start = ends[i / 2], i += 2) {
+			size_t end = ends[i + 1 < runs ? i + 1 : i];
+
+			merge(from + start, from + ends[i], from + end, to + start);
+			ends[i / 2] = end;
 		}
+		spare = from;
+		from = to;
+		to = spare;
 	}
+	if (from != sorted)
+		memcpy(sorted, from, scanner->rows.count * sizeof(*from));
 }
 
-bool scanner__rows(struct scanner *scanner, u64 offset, struct arena *arena,
-		   struct scanned_rows *found)
+bool scanner__rows(struct scanner *scanner, u64 offset, const struct line_set *only,
+		   struct arena *arena, struct scanned_rows *found)
 {
 	struct line_program program;
 	size_t count;
 
-	scanner->rows.count = 0;
+	scanner->rows.count = scanner->run_ends.count = 0;
 	if (!scanner__open_line_program(scanner, offset, &program) || !program.line_range ||
-	    !run(scanner, &program) || !scanner->rows.count)
+	    !run(scanner, &program, only))
 		return false;
 	count = scanner->rows.count;
 	*found = (struct scanned_rows){ arena__alloc(arena, count, sizeof(*found->items)), count };
-	sort_rows(scanner->rows.items, found->items, count);
-	found->items[count - 1].is_end = true;
+	if (!count)
+		return only;
+	vec__push(scanner->arena, &scanner->run_ends, count);
+	sort_rows(scanner, found->items);
+	found->items[count - 1].is_end |= !only;
 	return true;
 }

@@ -55,6 +55,7 @@ struct scanned_function {
 	const char *name;
 	u64 offset; /* in .debug_info */
 	bool is_inlined;
+	u32 copy_number; /* among the inlined copies since the last subprogram, from 1 */
 };
 
 struct scanned_range {
@@ -81,6 +82,21 @@ struct scanned_row {
 	u64 is_end : 1;
 };
 
+/* Numbers of lines. It also holds some that were never added. */
+struct line_set {
+	u64 bits[8];
+};
+
+static inline void line_set__add(struct line_set *set, u64 line)
+{
+	set->bits[line / 64 % ARRAY_SIZE(set->bits)] |= 1ULL << line % 64;
+}
+
+static inline bool line_set__has(const struct line_set *set, u64 line)
+{
+	return set->bits[line / 64 % ARRAY_SIZE(set->bits)] >> line % 64 & 1;
+}
+
 DEFINE_VEC(scanned_rows, struct scanned_row);
 DEFINE_VEC(scanned_functions, struct scanned_function);
 DEFINE_VEC(scanned_ranges, struct scanned_range);
@@ -96,9 +112,12 @@ bool scanner__paths(struct scanner *scanner, u64 unit, struct scanned_paths *fou
 /* The number by which rows and DIEs call the first of the paths that were just found. */
 unsigned int scanner__first_file_number(const struct scanner *scanner);
 
-/* The rows of its line table, in @arena and in libdw's order: by address, and ends first. */
-bool scanner__rows(struct scanner *scanner, u64 unit, struct arena *arena,
-		   struct scanned_rows *found);
+/*
+ * The rows of its line table, in @arena and in libdw's order: by address, and ends first. With
+ * @only, just the statements of those lines.
+ */
+bool scanner__rows(struct scanner *scanner, u64 unit, const struct line_set *only,
+		   struct arena *arena, struct scanned_rows *found);
 
 /* Whether it is a whole compile unit whose DIEs refer to no other unit. Gives its first DIE. */
 bool scanner__stands_alone(struct scanner *scanner, u64 unit, u64 *root);

@@ -39,6 +39,7 @@ struct scanner {
 	struct strings folders;
 	unsigned int first_file_number;
 	struct scanned_rows rows;
+	VEC(size_t) run_ends; /* where each stretch of rows that are in order ends */
 };
 
 struct line_program {

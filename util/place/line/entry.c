@@ -8,6 +8,7 @@
 
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
+#include "util/dwarf/search.h"
 #include "util/place/go.h"
 #include "util/place/line/expansion.h"
 #include "util/place/line/recursion.h"
@@ -61,7 +62,7 @@ static bool host__find_marks(struct host *host, u64 line, u64 column)
 
 	if (host->has_marks && host->line == line && host->column == column)
 		return true;
-	if (!line_table__open(&table, &host->subprogram))
+	if (!line_table__open_for(&table, &host->subprogram, line))
 		return false;
 	host->has_marks = true;
 	host->line = line;
@@ -74,7 +75,7 @@ static bool host__find_marks(struct host *host, u64 line, u64 column)
 				0;
 
 		for (; i < table.count; i++) {
-			struct line_row row = line_table__row(&table, i);
+			struct line_row row = line_table__bare_row(&table, i);
 
 			if (row.address >= end)
 				break;
@@ -86,17 +87,26 @@ static bool host__find_marks(struct host *host, u64 line, u64 column)
 	return true;
 }
 
+/* The line at which gcc marks the entries of @copy, or 0. */
+static u64 marked_line(Dwarf_Die *copy)
+{
+	u64 line;
+
+	if (!dwarf_hasattr(copy, DW_AT_entry_pc) || !die__number(copy, DW_AT_decl_line, &line))
+		return 0;
+	return line;
+}
+
 /* A quick test for the rows that add_marked_entries() needs. It saves reading most callers. */
 static bool may_be_duplicated(const struct probe_place *place, const struct probe_places *starts,
 			      struct host *host)
 {
 	Dwarf_Die scope = place->scope, *copy = &scope;
 	struct image_addr entry;
-	u64 line, column, last = 0;
+	u64 line = marked_line(copy), column, last = 0;
 
-	if (!dwarf_hasattr(copy, DW_AT_entry_pc) || !die__entry(copy, &entry) ||
-	    !die__number(copy, DW_AT_decl_line, &line) ||
-	    !die__number(copy, DW_AT_decl_column, &column) || !host__find_marks(host, line, column))
+	if (!line || !die__entry(copy, &entry) || !die__number(copy, DW_AT_decl_column, &column) ||
+	    !host__find_marks(host, line, column))
 		return true;
 	vec_for_each(mark, &host->marks) {
 		if (*mark == entry.value)
@@ -116,7 +126,7 @@ static struct function_copy *open_copy(struct host *host, const struct probe_pla
 	Dwarf_Die subprogram;
 
 	if (error__ignore(target__debuginfo(place->target, &debuginfo)) ||
-	    !debuginfo__subprogram_at(debuginfo, place->pc, &subprogram))
+	    !debuginfo__subprogram_around(debuginfo, &place->scope, place->pc, &subprogram))
 		return NULL;
 	if (!die__equal(&subprogram, &host->subprogram)) {
 		arena__release(&host->arena);
@@ -222,10 +232,27 @@ static void add_walked_entries(const struct probe_place *place, struct host *hos
 			place->function);
 }
 
+/* There may be thousands of copies, each with a line table. */
+static void read_lines_ahead(const struct probe_places *starts)
+{
+	struct expected_lines expected = {};
+	ARENA(scratch);
+
+	vec_for_each(start, starts) {
+		if (start->kind == PLACE_INLINED)
+			vec__push(
+				&scratch, &expected,
+				(struct expected_line){ start->scope, marked_line(&start->scope) });
+	}
+	if (expected.count > 1 && starts->items->target->debuginfo)
+		debuginfo__expect_lines(starts->items->target->debuginfo, &expected);
+}
+
 void add_true_entries(const struct probe_places *starts, struct probe_places *places)
 {
 	struct host host = {};
 
+	read_lines_ahead(starts);
 	vec_for_each(place, starts) {
 		struct function_copy *copy =
 			place->kind == PLACE_INLINED ? open_copy(&host, place, starts) : NULL;
