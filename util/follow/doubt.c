@@ -3,7 +3,7 @@
 
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
-#include "util/follow/locate.h"
+#include "util/follow/merger.h"
 
 static bool is_same_comparison(const struct operation *a, const struct operation *b)
 {
@@ -91,15 +91,49 @@ static int line_merged_into(struct followed_function *function, const struct cau
 	return has_code(function, own->spots.count - 1, row.line.number) ? 0 : row.line.number;
 }
 
-const char *doubt_test(struct arena *arena, struct followed_function *function,
-		       const struct cause *cause)
+/* A conditional move goes by the last marker before it, unless that one's line has jumped since. */
+static bool has_two_lines(struct followed_function *function, u32 shown)
 {
-	int merged = line_merged_into(function, cause);
+	const struct located_line *own = locate_line(function, shown);
 
+	for (u32 i = 0; own->row_line && own->row_line != innermost(own)->line &&
+			i < function->body->lines.count;
+	     i++) {
+		const struct body_line *line = &function->body->lines.items[i];
+
+		if (line->role == LINE_JUMP && line->operation.test &&
+		    is_same_spot(innermost(own), innermost(locate_line(function, i))))
+			return true;
+	}
+	return false;
+}
+
+struct doubt doubt_test(struct arena *arena, struct followed_function *function,
+			const struct cause *cause, u32 shown)
+{
+	struct merger merger = find_merger(function, shown);
+	int merged = line_merged_into(function, cause) ?: merger.line;
+
+	if (merger.callee)
+		return (struct doubt){
+			arena__printf(arena, "The compiler may have merged a test of %s into that one.",
+				      merger.callee),
+			true
+		};
 	if (merged)
-		return arena__printf(arena, "The compiler may have merged line %d into that test.",
-				     merged);
+		return (struct doubt){ arena__printf(
+			arena, "The compiler may have merged line %d into that test.", merged) };
+	if (merger.is_suspected)
+		return (struct doubt){
+			"The compiler may have merged a neighbouring line into that test."
+		};
+	if (has_two_lines(function, shown))
+		return (struct doubt){ arena__printf(arena,
+						     "The debug info also gives line %d for that test.",
+						     locate_line(function, shown)->row_line) };
 	if (cause->compared_at != NO_LINE && has_a_copy(function, cause->compared_at))
-		return "That is the last branch, but the compiler has copied it. A later test that it has dropped may be the cause.";
-	return NULL;
+		return (struct doubt){
+			"That is the last branch, but the compiler has copied it. A later test that it has dropped may be the cause."
+		};
+	return (struct doubt){};
 }

@@ -4,8 +4,14 @@
 
 #include "util/follow/function.h"
 
-/* Why the line of the branch that has decided may not be the source's deciding test; or NULL. */
-const char *doubt_test(struct arena *arena, struct followed_function *function,
-		       const struct cause *cause);
+/* Why the line of the branch that has decided may not be the source's deciding test. */
+struct doubt {
+	const char *note; /* NULL if there is no doubt */
+	bool is_of_function;
+};
+
+/* @shown is the instruction by whose line the test is named. */
+struct doubt doubt_test(struct arena *arena, struct followed_function *function,
+			const struct cause *cause, u32 shown);
 
 #endif

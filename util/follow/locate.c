@@ -113,6 +113,7 @@ static void find_spots(struct followed_image *image, struct located_line *locate
 	}
 	if (!line_at(&place->scope, place->pc, &line))
 		line = (struct source_line){};
+	located->row_line = line.number;
 	if (is_plain)
 		go_by_marker(place, &line);
 	vec__push(arena, &located->spots, spot_of(image, &place->scope, line));

@@ -18,6 +18,7 @@ struct source_spot {
 struct located_line {
 	VEC(struct source_spot) spots; /* the function, then each inlined call; never empty */
 	struct probe_place place;
+	int row_line; /* the line table's own line for it, which the last spot may have corrected */
 	bool has_read_variables;
 	struct named_facts_list variables;
 };

@@ -233,13 +233,15 @@ static void explain_call(struct explainer *explainer, struct invocation *call);
 static void explain_test(struct explainer *explainer, const struct invocation *call,
 			 const struct cause *cause, struct chain_link *link)
 {
-	const char *doubt = doubt_test(explainer->arena, call->function, cause);
+	struct doubt doubt =
+		doubt_test(explainer->arena, call->function, cause, line_to_show(call, cause));
 	struct invocation *tested = cause->callee;
 
 	link->is_test = true;
 	conclude(explainer, link->spot.line ? VERDICT_LINE : VERDICT_FUNCTION, NULL);
-	if (doubt)
-		conclude(explainer, VERDICT_FUNCTION, doubt);
+	if (doubt.note)
+		conclude(explainer, doubt.is_of_function ? VERDICT_PARTIAL : VERDICT_FUNCTION,
+			 doubt.note);
 	vec_for_each(step, &call->steps) {
 		if (step->callee && step->callee->result == RESULT_ALWAYS)
 			explainer->explanation->note = arena__printf(

@@ -464,7 +464,8 @@ void machine__call(struct replay_machine *machine, u32 line, struct word result)
 
 	for (unsigned int i = 0; is_regular && !machine->has_observed && i < REPLAYED_REGISTERS;
 	     i++) {
-		if (may_be_error(machine, &machine->registers[i]) && machine->registers[i].bits)
+		if (may_be_error(machine, &machine->registers[i]) &&
+		    (machine->registers[i].bits || i != arch->high_result_register))
 			changed &= ~register_bit(i);
 		if (is_from_callee(&machine->registers[i]))
 			changed &= ~register_bit(i);

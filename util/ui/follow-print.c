@@ -217,11 +217,14 @@ static void explanation_to_json(const struct call_view *view, const struct why_a
 	json__add_string(why, "also", explanation->also);
 }
 
-static void show_why(const struct call_view *view, struct invocation *call, bool is_cut)
+static void show_why(const struct call_view *view, struct invocation *call, bool is_cut,
+		     const struct call_end *end)
 {
 	struct why_answer explanation = { VERDICT_PARTIAL, .note = NOT_RECORDED };
 
-	if (is_cut)
+	if (end->ending == ENDED_BY_TAIL_CALL)
+		explanation.note = "Its result was not seen, so it may have failed.";
+	else if (is_cut)
 		explanation.note = "The call was too long to record, or records were lost.";
 	else if (call && call->exit)
 		explain_result(view->arena, &view->follower->net, call, &explanation);
@@ -374,16 +377,18 @@ static void show_recording(const struct call_view *view, const struct invocation
 }
 
 /* By the tracer's own result, which is there even if the recording is not. */
-static bool has_failed(const struct call_view *view, const struct call_end *end)
+static bool may_have_failed(const struct call_view *view, const struct call_end *end)
 {
 	const struct probe_place *place =
 		&meaning_of(view->printer->plan, view->entry)->probe->place;
+	struct followed_function *function =
+		followed_functions__at(&view->follower->net.functions, place->target, place->site);
 	const struct hit *exit = end->exit;
 
+	if (end->ending == ENDED_BY_TAIL_CALL)
+		return !function || followed_function__read_result(function) != RESULT_OTHER;
 	return exit && exit->data_count && exit->data->state == DATUM_READ &&
-	       is_failed_result(followed_functions__at(&view->follower->net.functions,
-						       place->target, place->site),
-				exit->data->number);
+	       is_failed_result(function, exit->data->number);
 }
 
 static bool is_wanted(const struct call_view *view, const struct invocation *call,
@@ -392,7 +397,7 @@ static bool is_wanted(const struct call_view *view, const struct invocation *cal
 	const struct traced_point *point = meaning_of(view->printer->plan, view->entry)->point;
 
 	if (view->follower->view == VIEW_WHY)
-		return point->filters_results || has_failed(view, end);
+		return point->filters_results || may_have_failed(view, end);
 	/* An inner call is in the tree of the outermost, unless the filter may drop that. */
 	return view->follower->view == VIEW_STEPS || !call || !call->caller ||
 	       view->printer->plan->filter;
@@ -411,7 +416,7 @@ void print_followed_call(struct trace_printer *printer, struct follower *followe
 		return;
 	trace_printer__call(printer, entry, end);
 	if (follower->view == VIEW_WHY)
-		show_why(&view, call, is_cut);
+		show_why(&view, call, is_cut, end);
 	else
 		show_recording(&view, call, is_cut);
 	if (!printer->object.node)

@@ -422,12 +422,12 @@ void function_exits__add_callers(struct function_exits *exits)
 	const struct exit_region *body = exits->regions.items[0];
 	struct mentions mentions = {};
 	size_t known = exits->exits.count;
-	bool leaves_file = false;
+	bool jumps_away = false;
 	ARENA(scratch);
 
 	vec_for_each(exit, &exits->exits)
-		leaves_file |= exit->callee != NULL;
-	if (leaves_file)
+		jumps_away |= exit->kind == EXIT_JUMP;
+	if (jumps_away)
 		find_mentions(&scratch, exits->target, body->extent.start, body->entered_at,
 			      &mentions);
 	for (size_t i = 0; i < mentions.branches.count && i < MAX_CALLERS; i++) {
@@ -439,7 +439,7 @@ void function_exits__add_callers(struct function_exits *exits)
 			vec__push(exits->arena, &exits->exits, resumed);
 	}
 	for (size_t i = 0; i < known && known < exits->exits.count; i++)
-		exits->exits.items[i].is_uncertain |= exits->exits.items[i].callee != NULL;
+		exits->exits.items[i].is_uncertain |= exits->exits.items[i].kind == EXIT_JUMP;
 }
 
 void function_exits__adopt_callees(struct function_exits *exits)

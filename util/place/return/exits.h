@@ -58,7 +58,7 @@ static inline bool exit_is_at_entry(const struct function_exits *exits,
 struct error *find_exits(struct arena *arena, struct target *target, struct site entry,
 			 struct function_exits *exits);
 
-/* If a tail call leaves the file, adds the places at which this file's own calls come back. */
+/* If a tail call cannot be followed, adds the places at which this file's own calls come back. */
 void function_exits__add_callers(struct function_exits *exits);
 
 /* Makes those tail callees the function's own that nothing else leads to. */

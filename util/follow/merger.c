@@ -1,0 +1,172 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/follow/merger.h"
+
+#include <limits.h>
+#include <sys/param.h>
+
+#include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
+#include "util/source/tokens.h"
+
+/* How many lines away a neighbour's test may be. */
+#define MAX_DISTANCE 8
+
+/* The tests that one line has in one copy of its function. */
+struct line_tests {
+	int own, in_callees;
+	bool share_a_column;
+	const char *callee; /* whose test comes just before one of the line's own */
+};
+
+static bool is_at_line(const struct located_line *located, const struct located_line *model,
+		       int number)
+{
+	size_t depth = model->spots.count - 1;
+
+	for (size_t i = 0; i < depth && i < located->spots.count; i++) {
+		if (!is_same_spot(&located->spots.items[i], &model->spots.items[i]))
+			return false;
+	}
+	return depth < located->spots.count && located->spots.items[depth].line == number;
+}
+
+static u32 comparison_for(const struct code_body *body, u32 test)
+{
+	while (test && !body->lines.items[--test].operation.flags)
+		continue;
+	return test;
+}
+
+static bool is_same_operand(const struct machine_operand *a, const struct machine_operand *b)
+{
+	return a->place == b->place && a->base == b->base && a->number == b->number;
+}
+
+static bool is_repeated(const struct operation *a, const struct operation *b)
+{
+	return a->kind == b->kind && is_same_operand(&a->left, &b->left) &&
+	       is_same_operand(&a->right, &b->right);
+}
+
+/* As in "sete; setg; or; jne", where the last adds no condition. */
+static bool sums_up(const struct code_body *body, u32 comparison)
+{
+	const struct operation *operation = &body->lines.items[comparison].operation;
+
+	return operation->flags == FLAGS_OF_LOGIC && operation->left.size == 1 &&
+	       operation->left.place == PLACED_IN_REGISTER &&
+	       operation->right.place == PLACED_IN_REGISTER &&
+	       operation->left.base != operation->right.base;
+}
+
+static int column_of(const struct located_line *located)
+{
+	Dwarf_Die scope = located->place.scope;
+	struct line_table table;
+	size_t count;
+
+	if (!line_table__open(&table, &scope))
+		return 0;
+	count = line_table__count_up_to(&table, located->place.pc);
+	return count ? line_table__bare_row(&table, count - 1).column : 0;
+}
+
+static struct line_tests count_tests(struct followed_function *function,
+				     const struct located_line *model, int number)
+{
+	const struct code_body *body = function->body;
+	VEC(struct counted_test {
+		const struct operation *comparison;
+		int column;
+	})
+	counted = {};
+	struct line_tests tests = {};
+	const char *callee = NULL;
+	ARENA(scratch);
+
+	for (u32 i = 0; i < body->lines.count; i++) {
+		const struct located_line *located;
+		struct counted_test test;
+		bool is_new = true;
+		u32 comparison;
+
+		if (!body->lines.items[i].operation.test)
+			continue;
+		comparison = comparison_for(body, i);
+		located = locate_line(function, i);
+		if (!is_at_line(located, model, number) || sums_up(body, comparison))
+			continue;
+		if (located->spots.count > model->spots.count) {
+			callee = located->spots.items[model->spots.count].function;
+			tests.in_callees++;
+			continue;
+		}
+		test = (struct counted_test){ &body->lines.items[comparison].operation,
+					      column_of(located) };
+		vec_for_each(other, &counted)
+			is_new &= !is_repeated(other->comparison, test.comparison);
+		vec_for_each(other, &counted)
+			tests.share_a_column |= is_new && other->column == test.column;
+		if (is_new)
+			vec__push(&scratch, &counted, test);
+		located = locate_line(function, comparison);
+		if (located->spots.count > model->spots.count && is_at_line(located, model, number))
+			callee = located->spots.items[model->spots.count].function;
+		tests.callee = tests.callee ?: callee;
+	}
+	tests.own = (int)counted.count;
+	return tests;
+}
+
+/* A switch has any number. */
+static int count_conditions(const char *text)
+{
+	static const char *const words[] = { "if", "while", "for", "&&", "||", NULL };
+	struct source line = { .lines = { &text, text != NULL } };
+	struct lexer lexer = lexer__open(&line, 1, NULL);
+	int count = 0;
+
+	while (lexer__next(&lexer)) {
+		if (token__is(&lexer.token, "switch"))
+			return INT_MAX;
+		count += token__matches(&lexer.token, words) || token__is(&lexer.token, "?");
+	}
+	return count;
+}
+
+/* The nearest line with a condition, by steps of @step, if it has fewer tests than that; else 0. */
+static int find_loser(struct followed_function *function, struct located_line *own, int step)
+{
+	int number = innermost(own)->line;
+
+	for (int i = 0; i < MAX_DISTANCE && (number += step) > 0; i++) {
+		int conditions = count_conditions(
+			locate_in_function(function->image, &own->place.scope, number).text);
+		struct line_tests tests;
+
+		if (!conditions)
+			continue;
+		tests = count_tests(function, own, number);
+		return conditions != INT_MAX && tests.own + tests.in_callees < conditions ? number : 0;
+	}
+	return 0;
+}
+
+struct merger find_merger(struct followed_function *function, u32 shown)
+{
+	struct located_line *own = locate_line(function, shown);
+	const struct source_spot *spot = innermost(own);
+	struct line_tests tests;
+	int loser;
+
+	if (!spot->line)
+		return (struct merger){};
+	tests = count_tests(function, own, spot->line);
+	if (!spot->text)
+		return (struct merger){ tests.share_a_column,
+					.callee = tests.share_a_column ? tests.callee : NULL };
+	if (tests.own <= MAX(count_conditions(spot->text), 1))
+		return (struct merger){};
+	loser = find_loser(function, own, 1) ?: find_loser(function, own, -1);
+	return (struct merger){ loser || tests.callee, loser, tests.callee };
+}
