@@ -78,13 +78,18 @@ static inline VECTOR_CODE __m256i groups_allowing(const struct word_set *set, co
 /* Gives the first word, or else how far it has looked. */
 static VECTOR_CODE const u8 *skip_quickly(const struct word_set *set, const u8 *at, const u8 *end)
 {
+	/* With a group for each word, two bytes rule out nearly everything. */
+	const bool is_sparse = set->count <= GROUP_COUNT;
+
 	for (; (size_t)(end - at) >= sizeof(__m256i) + sizeof(u32); at += sizeof(__m256i)) {
-		__m256i groups = groups_allowing(set, at, 0) & groups_allowing(set, at, 1) &
-				 groups_allowing(set, at, 2) & groups_allowing(set, at, 3);
-		u32 starts =
-			~_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
+		__m256i groups = groups_allowing(set, at, 0) & groups_allowing(set, at, 1);
+		u32 starts;
 
 		__builtin_prefetch(at + FETCH_DISTANCE);
+		if (is_sparse && _mm256_testz_si256(groups, groups))
+			continue;
+		groups &= groups_allowing(set, at, 2) & groups_allowing(set, at, 3);
+		starts = ~_mm256_movemask_epi8(_mm256_cmpeq_epi8(groups, _mm256_setzero_si256()));
 		for (; starts; starts &= starts - 1) {
 			if (word_set__has(set, at + __builtin_ctz(starts)))
 				return at + __builtin_ctz(starts);

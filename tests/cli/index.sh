@@ -51,18 +51,15 @@ test_damage_means_a_rescan() {
 	ask 0 4
 	for file in "$INDEX"/*; do
 		cp "$file" intact
-		# The magic, the format, the size, the file's identity and a checksum.
-		for offset in 0 8 16 40 120; do
+		# The magic, the format, the checksum, the size and the file's identity.
+		for offset in 0 8 12 16 40; do
 			printf 'bad!' | dd of="$file" bs=1 seek=$offset conv=notrunc status=none
 			ask 3 1
 			cmp "$file" intact
 		done
 		truncate -s -1 "$file"
 		ask 3 1
-		# Only the blocks that are read are checked.
-		for ((offset = 170; offset + 4 <= $(stat -c %s intact); offset += 4096)); do
-			printf 'bad!' | dd of="$file" bs=1 seek=$offset conv=notrunc status=none
-		done
+		printf 'bad!' | dd of="$file" bs=1 seek=$(($(stat -c %s intact) - 4)) conv=notrunc status=none
 		probe -v "${QUESTION[@]}"
 		expect_equal "$out" "$EXPECTED"
 		expect_contains "$err" 'is damaged'

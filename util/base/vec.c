@@ -4,15 +4,20 @@
 #include "util/base/strbuf.h"
 #include "util/base/string.h"
 
+void *vec__resize(struct arena *arena, const void *items, size_t count, size_t capacity,
+		  size_t item_size)
+{
+	void *resized = arena__alloc(arena, capacity, item_size);
+
+	return items ? memcpy(resized, items, count * item_size) : resized;
+}
+
 void *vec__grow(struct arena *arena, const void *items, size_t *capacity, size_t item_size)
 {
-	size_t grown_capacity = *capacity ? *capacity * 2 : 4;
-	void *grown = arena__alloc(arena, grown_capacity, item_size);
+	size_t count = *capacity;
 
-	if (items)
-		memcpy(grown, items, *capacity * item_size);
-	*capacity = grown_capacity;
-	return grown;
+	*capacity = count ? count * 2 : 4;
+	return vec__resize(arena, items, count, *capacity, item_size);
 }
 
 bool strings__contains(const struct strings *strings, const char *text)

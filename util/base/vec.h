@@ -24,6 +24,8 @@
 
 DEFINE_VEC(strings, const char *);
 
+void *vec__resize(struct arena *arena, const void *items, size_t count, size_t capacity,
+		  size_t item_size) __attribute__((returns_nonnull));
 void *vec__grow(struct arena *arena, const void *items, size_t *capacity, size_t item_size)
 	__attribute__((returns_nonnull));
 
@@ -38,6 +40,11 @@ void *vec__grow(struct arena *arena, const void *items, size_t *capacity, size_t
 		vec_->items[vec_->count] = item_;                                              \
 		&vec_->items[vec_->count++];                                                   \
 	})
+
+/* Makes room for @extra more items at once. */
+#define vec__reserve(arena, vec, extra)                                                    \
+	((vec)->items = vec__resize(arena, (vec)->items, (vec)->count,                     \
+				    (vec)->capacity = (vec)->count + (extra) + 1, sizeof(*(vec)->items)))
 
 #define vec__sort(vec, compare)                                                                 \
 	((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare) : \

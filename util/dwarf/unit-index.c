@@ -122,7 +122,7 @@ static struct unit_ranges read_all_ranges(struct units *units, struct arena *are
 	return remove_overlaps(arena, &all);
 }
 
-/* Works on a copy, as it may be called again while the units are in use. */
+/* Works on a copy, whose list of units ends with the scratch arena. */
 static void build_index(void *object, struct strbuf *content)
 {
 	struct units units = *(struct units *)object;

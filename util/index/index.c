@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A file is a header, a CRC-32 for each block of the content, and the content, in host order. */
+/* A file is a header and the content, in host order. */
 #include "util/index/index.h"
 
 #include <string.h>
@@ -9,13 +9,10 @@
 
 #include "util/base/file.h"
 #include "util/base/log.h"
-#include "util/base/memory.h"
 #include "util/base/parallel.h"
 #include "util/index/store.h"
 
 #define MAGIC "PPINDEX"
-#define BLOCK_SIZE 4096
-#define CONTENT_ALIGNMENT 64
 #define MAX_IDENTITY_LENGTH 64
 
 /* A build ID is not enough: dwz, objcopy and forgers all change a file and keep it. */
@@ -28,9 +25,10 @@ struct file_identity {
 struct index_header {
 	char magic[8];
 	u32 format;
-	u32 checksum; /* of the blocks' checksums */
+	u32 checksum; /* of the content */
 	u64 size;
 	struct file_identity files[2];
+	u64 padding; /* aligns the content */
 };
 
 struct index {
@@ -40,14 +38,9 @@ struct index {
 	struct index_header header;
 	u8 *content;
 	u8 *built; /* the content, if it is not from the file */
+	void *mapping; /* else of that whole file */
 	bool is_new;
 	struct side_task building;
-
-	/* While blocks come from the file */
-	int fd;
-	u32 *checksums;
-	bool *is_loaded;
-	void *mapping; /* of the whole file, for index__map() */
 };
 
 static u32 checksum(const void *bytes, size_t size)
@@ -79,39 +72,14 @@ static bool identify(const struct elf_file *file, struct file_identity *identity
 	return S_ISREG(file->status.st_mode);
 }
 
-static u64 index__block_count(const struct index *index)
-{
-	return (index->header.size + BLOCK_SIZE - 1) / BLOCK_SIZE;
-}
-
-static u64 index__content_offset(const struct index *index)
-{
-	u64 end = sizeof(index->header) + index__block_count(index) * sizeof(u32);
-
-	return (end + CONTENT_ALIGNMENT - 1) & -(u64)CONTENT_ALIGNMENT;
-}
-
-static u32 index__block_checksum(const struct index *index, u64 block)
-{
-	u64 left = index->header.size - block * BLOCK_SIZE;
-
-	return checksum(index->content + block * BLOCK_SIZE, left < BLOCK_SIZE ? left : BLOCK_SIZE);
-}
-
 static void index__save(struct index *index)
 {
-	size_t count = index__block_count(index);
-	size_t padded = index__content_offset(index) - sizeof(index->header);
-	u32 *checksums __free = xcalloc(padded, 1);
 	const struct iovec parts[] = {
 		{ &index->header, sizeof(index->header) },
-		{ checksums, padded },
 		{ index->content, index->header.size },
 	};
 
-	for (size_t i = 0; i < count; i++)
-		checksums[i] = index__block_checksum(index, i);
-	index->header.checksum = checksum(checksums, count * sizeof(u32));
+	index->header.checksum = checksum(index->content, index->header.size);
 	index_store__save(index->name, parts, ARRAY_SIZE(parts));
 }
 
@@ -121,7 +89,6 @@ static void *index__build_and_save(void *object)
 	STRBUF(content);
 
 	index->source.build(index->source.object, &content);
-	index->is_loaded = NULL;
 	index->header.size = content.length;
 	index->content = index->built = (u8 *)strbuf__detach(&content);
 	if (index->name && index->header.size)
@@ -129,92 +96,31 @@ static void *index__build_and_save(void *object)
 	return NULL;
 }
 
-static void index__build(struct index *index, bool is_aside)
+static void index__build(struct index *index)
 {
 	if (index->name)
 		pr_debug("Indexing the %s of %s\n", index->source.kind,
 			 index->source.identity ?: index->source.files[0]->path);
 	index->is_new = true;
-	if (is_aside)
+	if (index->source.can_build_aside)
 		side_task__start(&index->building, index__build_and_save, index);
 	else
 		index__build_and_save(index);
 }
 
-static bool read_exactly(int fd, void *bytes, size_t size, u64 offset)
-{
-	return (size_t)pread(fd, bytes, size, (off_t)offset) == size;
-}
-
-static bool index__load_header(struct index *index)
-{
-	struct index_header stored;
-	struct stat status;
-	size_t count;
-
-	if (fstat(index->fd, &status) || !read_exactly(index->fd, &stored, sizeof(stored), 0))
-		return false;
-	index->header.checksum = stored.checksum;
-	index->header.size = stored.size;
-	if (memcmp(&index->header, &stored, sizeof(stored)) != 0 || stored.size > INT32_MAX ||
-	    index__content_offset(index) + stored.size != (u64)status.st_size)
-		return false;
-	count = index__block_count(index);
-	index->checksums = arena__alloc(index->arena, count, sizeof(u32));
-	if (!read_exactly(index->fd, index->checksums, count * sizeof(u32), sizeof(stored)) ||
-	    checksum(index->checksums, count * sizeof(u32)) != stored.checksum)
-		return false;
-	pr_debug("Using the index %s\n", index->name);
-	return true;
-}
-
-/* Loads the blocks from @first up to @end. */
-static bool index__load_blocks(struct index *index, u64 first, u64 end)
-{
-	u64 start = first * BLOCK_SIZE;
-	u64 stop = end < index__block_count(index) ? end * BLOCK_SIZE : index->header.size;
-
-	if (!read_exactly(index->fd, index->content + start, stop - start,
-			  index__content_offset(index) + start))
-		return false;
-	for (u64 block = first; block < end; block++) {
-		if (index__block_checksum(index, block) != index->checksums[block])
-			return false;
-		index->is_loaded[block] = true;
-	}
-	return true;
-}
-
-static bool index__load(struct index *index, u64 offset, u64 size)
-{
-	u64 end = (offset + size + BLOCK_SIZE - 1) / BLOCK_SIZE;
-
-	for (u64 first = offset / BLOCK_SIZE; first < end; first++) {
-		u64 loaded = first;
-
-		while (loaded < end && !index->is_loaded[loaded])
-			loaded++;
-		if (loaded > first && !index__load_blocks(index, first, loaded))
-			return false;
-		first = loaded;
-	}
-	return true;
-}
-
-static bool index__holds(const struct index *index, u64 offset, u64 size)
-{
-	return offset <= index->header.size && size <= index->header.size - offset;
-}
-
 const void *index__read(struct index *index, u64 offset, u64 size)
 {
 	side_task__wait(&index->building);
-	if (index->is_loaded && index__holds(index, offset, size) &&
-	    !index__load(index, offset, size)) {
-		pr_debug("The index %s is damaged.\n", index->name);
-		index__build(index, false);
-	}
-	return index__holds(index, offset, size) ? index->content + offset : NULL;
+	if (offset > index->header.size || size > index->header.size - offset)
+		return NULL;
+	return index->content + offset;
+}
+
+static void index__unmap(struct index *index)
+{
+	if (index->mapping)
+		munmap(index->mapping, sizeof(index->header) + index->header.size);
+	index->mapping = NULL;
 }
 
 static void index__release(void *object)
@@ -223,9 +129,7 @@ static void index__release(void *object)
 
 	side_task__wait(&index->building);
 	free(index->built);
-	if (index->mapping)
-		munmap(index->mapping, index__content_offset(index) + index->header.size);
-	close_descriptor(&index->fd);
+	index__unmap(index);
 }
 
 static struct index *index__new(struct arena *arena, const struct context *context,
@@ -234,7 +138,7 @@ static struct index *index__new(struct arena *arena, const struct context *conte
 	struct index *index = arena__new(arena, struct index);
 	struct file_identity *files = index->header.files;
 
-	*index = (struct index){ arena, *source, .header = { MAGIC, INDEX_FORMAT }, .fd = -1 };
+	*index = (struct index){ arena, *source, .header = { MAGIC, INDEX_FORMAT } };
 	if (context && !context->no_index && identify(source->files[0], &files[0]) &&
 	    identify(source->files[1], &files[1]))
 		index->name =
@@ -247,18 +151,48 @@ static struct index *index__new(struct arena *arena, const struct context *conte
 	return index;
 }
 
-static bool index__open_file(struct index *index)
+static bool index__read_header(struct index *index, int fd)
 {
-	index->fd = index->name ? index_store__open(index->name) : -1;
-	return index->fd >= 0 && index__load_header(index);
+	struct index_header stored;
+	struct stat status;
+
+	if (fstat(fd, &status) || read(fd, &stored, sizeof(stored)) != sizeof(stored))
+		return false;
+	index->header.checksum = stored.checksum;
+	index->header.size = stored.size;
+	return !memcmp(&index->header, &stored, sizeof(stored)) && stored.size <= INT32_MAX &&
+	       sizeof(stored) + stored.size == (u64)status.st_size;
 }
 
-static bool index__open_blocks(struct index *index)
+static bool index__is_whole(const struct index *index, int fd)
 {
-	if (!index__open_file(index))
+	if (index_store__is_sealed(fd))
+		return true;
+	if (checksum(index->content, index->header.size) != index->header.checksum)
 		return false;
-	index->is_loaded = arena__alloc(index->arena, index__block_count(index), sizeof(bool));
-	index->content = arena__alloc(index->arena, index->header.size, 1);
+	index_store__seal(fd);
+	return true;
+}
+
+static bool index__load(struct index *index)
+{
+	int fd __close = index->name ? index_store__open(index->name) : -1;
+	void *mapping;
+
+	if (fd < 0 || !index__read_header(index, fd))
+		return false;
+	mapping = mmap(NULL, sizeof(index->header) + index->header.size, PROT_READ | PROT_WRITE,
+		       MAP_PRIVATE | MAP_NORESERVE, fd, 0);
+	if (mapping == MAP_FAILED)
+		return false;
+	index->mapping = mapping;
+	index->content = (u8 *)mapping + sizeof(index->header);
+	if (!index__is_whole(index, fd)) {
+		pr_debug("The index %s is damaged.\n", index->name);
+		index__unmap(index);
+		return false;
+	}
+	pr_debug("Using the index %s\n", index->name);
 	return true;
 }
 
@@ -267,8 +201,8 @@ struct index *index__open(struct arena *arena, const struct context *context,
 {
 	struct index *index = index__new(arena, context, source);
 
-	if (!index__open_blocks(index))
-		index__build(index, source->can_build_aside);
+	if (!index__load(index))
+		index__build(index);
 	return index;
 }
 
@@ -277,7 +211,7 @@ struct index *index__open_saved(struct arena *arena, const struct context *conte
 {
 	struct index *index = index__new(arena, context, source);
 
-	return index__open_blocks(index) ? index : NULL;
+	return index__load(index) ? index : NULL;
 }
 
 bool index__is_new(const struct index *index)
@@ -285,36 +219,11 @@ bool index__is_new(const struct index *index)
 	return index->is_new;
 }
 
-static bool index__is_whole(const struct index *index)
+void *index__content(struct index *index, size_t *size)
 {
-	if (index_store__is_sealed(index->fd))
-		return true;
-	for (u64 block = 0; block < index__block_count(index); block++) {
-		if (index__block_checksum(index, block) != index->checksums[block]) {
-			pr_debug("The index %s is damaged.\n", index->name);
-			return false;
-		}
-	}
-	index_store__seal(index->fd);
-	return true;
-}
-
-void *index__map(struct arena *arena, const struct context *context,
-		 const struct index_source *source, size_t *size)
-{
-	struct index *index = index__new(arena, context, source);
-	void *mapping;
-
-	if (!index__open_file(index))
-		return NULL;
-	mapping = mmap(NULL, index__content_offset(index) + index->header.size,
-		       PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, index->fd, 0);
-	if (mapping == MAP_FAILED)
-		return NULL;
-	index->mapping = mapping;
-	index->content = (u8 *)mapping + index__content_offset(index);
+	side_task__wait(&index->building);
 	*size = index->header.size;
-	return index__is_whole(index) ? index->content : NULL;
+	return index->content;
 }
 
 void index__keep(const struct context *context, const struct index_source *source, void *bytes,

@@ -9,15 +9,14 @@
 /*
  * Bytes that are slow to compute from ELF files, kept on disk between runs.
  *
- * They are read and checked a block at a time, so a query pays for what it touches. If a block is
- * damaged, the whole is computed again and the read goes on. The builder must therefore give the
- * same bytes each time, and a reader never sees damage. A reader still checks what it reads, as
- * anyone can compute a checksum.
+ * A file is mapped, so a query pays for what it touches. It is checked as a whole whenever it has
+ * been changed or the machine has restarted, and a damaged one is computed again. A reader still
+ * checks what it reads, as anyone can compute a checksum.
  */
 struct index;
 
 /* Raise it with any change to what a builder writes. */
-#define INDEX_FORMAT 3
+#define INDEX_FORMAT 4
 
 struct index_source {
 	const char *kind;		 /* part of the file's name */
@@ -43,13 +42,10 @@ struct index *index__open_saved(struct arena *arena, const struct context *conte
 /* Whether this run has built it. */
 bool index__is_new(const struct index *index);
 
-/*
- * For large contents that a library reads, and that have no builder. The bytes are writable, and
- * last as long as @arena; NULL if none are saved or they are damaged. All are checked at once, and
- * again only after the file has been touched or the machine has restarted.
- */
-void *index__map(struct arena *arena, const struct context *context,
-		 const struct index_source *source, size_t *size);
+/* All of it, for a library to read. What is written there does not reach the disk. */
+void *index__content(struct index *index, size_t *size);
+
+/* Saves a content that has no builder. */
 void index__keep(const struct context *context, const struct index_source *source, void *bytes,
 		 size_t size);
 

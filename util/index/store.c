@@ -132,7 +132,7 @@ static bool is_size_allowed(u64 size)
 	       (getrlimit(RLIMIT_FSIZE, &limit) || size <= limit.rlim_cur);
 }
 
-/* No fsync(): what a crash leaves half written fails its checksums. */
+/* No fsync(): what a crash leaves half written fails its checksum. */
 void index_store__save(const char *name, const struct iovec *parts, int count)
 {
 	ARENA(scratch);
@@ -151,8 +151,10 @@ void index_store__save(const char *name, const struct iovec *parts, int count)
 		arena__printf(&scratch, "%s.%d.%ld" UNFINISHED_SUFFIX, name, getpid(), now.tv_nsec);
 	fd = openat(folder, unfinished, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	if (fd >= 0 && (u64)writev(fd, parts, count) == size &&
-	    !renameat(folder, unfinished, folder, arena__printf(&scratch, "%s" SUFFIX, name)))
+	    !renameat(folder, unfinished, folder, arena__printf(&scratch, "%s" SUFFIX, name))) {
+		index_store__seal(fd);
 		return;
+	}
 	pr_debug("Failed to save the index %s: %s\n", name, strerror(errno));
 	if (fd >= 0)
 		unlinkat(folder, unfinished, 0);

@@ -13,13 +13,15 @@ struct error *unpack_sections_once(struct context *context, struct elf_file *fil
 				   struct elf_file **result)
 {
 	const struct index_source source = { "unpacked", { file } };
+	struct index *saved;
 	void *bytes;
 	size_t size;
 
 	*result = file;
 	if (!elf_file__has_packed_sections(file))
 		return NULL;
-	bytes = index__map(context->arena, context, &source, &size);
+	saved = index__open_saved(context->arena, context, &source);
+	bytes = saved ? index__content(saved, &size) : NULL;
 	if (bytes && !error__ignore(elf_file__open_copy(file, context->arena, bytes, size, result)))
 		return NULL;
 	TRY(elf_file__unpack_sections(file, context->arena, result));

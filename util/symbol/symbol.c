@@ -20,7 +20,8 @@ struct symbols {
 	struct symbol_table table;
 	struct added_symbols added;
 	struct index *function_names; /* opened on first use */
-	struct symbol *rows;	      /* each is read on first use, and has no name till then */
+	struct symbol *rows;	      /* each is read on first use */
+	bool *is_read; /* apart, since reading a new page and then writing it faults twice */
 };
 
 static bool read_added(const struct symbol_source *source, size_t entry, struct symbol *symbol)
@@ -74,14 +75,16 @@ void symbols__finish(struct symbols *symbols)
 	symbol_table__open(&symbols->table, symbols->arena);
 	symbols->rows =
 		arena__alloc(symbols->arena, symbols->table.entry_count, sizeof(*symbols->rows));
+	symbols->is_read = arena__alloc(symbols->arena, symbols->table.entry_count, sizeof(bool));
 }
 
 static const struct symbol *symbols__row(struct symbols *symbols, u32 row)
 {
 	struct symbol *symbol = &symbols->rows[row];
 
-	if (!symbol->name)
+	if (!symbols->is_read[row])
 		symbol_table__read(&symbols->table, row, symbol);
+	symbols->is_read[row] = true;
 	return symbol;
 }
 

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/place/safety/kernel-table.h"
 
-#include "util/base/string.h"
+#include <sys/param.h>
+
 #include "util/base/bytes.h"
+#include "util/base/string.h"
 
 #define SEARCHES_BEFORE_SORTING 64
 
@@ -46,6 +48,7 @@ static void read_from_vmlinux(struct kernel_table *table, struct target *target,
 		read_boot_relocations(table, target, base, size);
 		return;
 	}
+	vec__reserve(target->context->arena, &table->addresses, size / step);
 	for (u64 at = 0; at < size; at += step) {
 		u64 address = kind->entry_size ?
 				      base + at + (s32)load_number(bytes + at, 4, is_big_endian) :
@@ -124,10 +127,12 @@ bool kernel_table__first_from(struct kernel_table *table, struct image_addr addr
 	if (!table->searches && is_sorted(table))
 		table->searches = SEARCHES_BEFORE_SORTING;
 	if (table->searches < SEARCHES_BEFORE_SORTING) {
-		vec_for_each(listed, &table->addresses) {
-			if (*listed >= address.value && *listed < found->value)
-				found->value = *listed;
-		}
+		/* The distance to a lower address wraps, and so is more than any other. */
+		u64 distance = found->value - address.value;
+
+		for (size_t i = 0; i < table->addresses.count; i++)
+			distance = MIN(distance, table->addresses.items[i] - address.value);
+		found->value = address.value + distance;
 		if (++table->searches == SEARCHES_BEFORE_SORTING)
 			vec__sort(&table->addresses, compare_addresses);
 		return found->value != ~0ULL;
