@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
-/* An index only says which units to look at. The answer always comes from the units themselves. */
+/* An index only says where to look. What is found there always comes from the units themselves. */
 #include "util/dwarf/search.h"
 
 #include <errno.h>
 
+#include "util/base/idmap.h"
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/unit-files.h"
 #include "util/dwarf/unit-index.h"
 #include "util/dwarf/unit-lines.h"
 #include "util/dwarf/unit-search.h"
-
-/* With fewer units than this, starting threads costs more than it saves. */
-#define MANY_UNITS 32
+#include "util/index/answer.h"
 
 /* Enough for each attribute that DWARF has, once. */
 #define MAX_ABBREVIATION_SIZE 1024
@@ -28,17 +27,32 @@ struct subprogram_range {
 struct unit_code {
 	Dwarf *dwarf;
 	struct scanned_functions functions;
+	bool is_scanned; /* else libdw has read it */
 	bool is_damaged; /* then some functions are missing */
 	bool has_ranges;
 	VEC(struct subprogram_range) ranges; /* by start */
 };
+
+/* The offsets of DIEs, as they are saved. */
+struct found_function {
+	u64 unit, lone_root;
+	u64 offset, last_subprogram;
+};
+
+DEFINE_VEC(found_functions, struct found_function);
 
 struct dwarf_search {
 	struct units units;
 	struct unit_search functions;
 	struct index *files;
 	struct unit_code **code; /* by unit */
+	struct idmap found; /* by the address of the DIE */
 };
+
+static void release_search(void *search)
+{
+	idmap__release(&((struct dwarf_search *)search)->found, NULL);
+}
 
 static struct error *open_search(struct debuginfo *debuginfo)
 {
@@ -51,6 +65,7 @@ static struct error *open_search(struct debuginfo *debuginfo)
 	search->code = arena__alloc(debuginfo->arena, search->units.file.unit_count,
 				    sizeof(*search->code));
 	search->functions.units = &search->units;
+	arena__on_release(debuginfo->arena, release_search, search);
 	debuginfo->search = search;
 	return NULL;
 }
@@ -133,6 +148,7 @@ static void scan_unit(void *shared, struct scanner *scanner, struct arena *arena
 		return;
 	units__study(&search->units, scanner, number);
 	code = search->code[number] = arena__new(arena, struct unit_code);
+	code->is_scanned = true;
 	code->functions.count = scanned.count;
 	if (scanned.count)
 		code->functions.items =
@@ -225,34 +241,85 @@ struct error *debuginfo__find_functions(struct debuginfo *debuginfo, struct name
 	return debuginfo__find_functions_in(debuginfo, NULL, name, found);
 }
 
+/* *@is_whole stays true if the scanner has read each unit, so that the answer may be saved. */
+static struct error *scan_for_functions(struct debuginfo *debuginfo, const struct numbers *numbers,
+					struct name_pattern name, struct found_functions *found,
+					bool *is_whole)
+{
+	scan_together(debuginfo, numbers);
+	vec_for_each(number, numbers) {
+		const struct unit_code *code = code_of(debuginfo, *number);
+		struct found_function next = { *number };
+
+		TRY(check_unit(debuginfo, code, *number));
+		*is_whole &= code && code->is_scanned;
+		if (!code)
+			continue;
+		next.lone_root = debuginfo->search->units.states[*number].lone_root;
+		vec_for_each(function, &code->functions) {
+			next.offset = function->offset;
+			if (!function->is_inlined)
+				next.last_subprogram = function->offset;
+			if (function->name && name_pattern__matches(name, function->name))
+				vec__push(debuginfo->arena, found, next);
+		}
+	}
+	return NULL;
+}
+
+/* What has taken many units to find is saved. */
+static struct error *recall_or_scan(struct debuginfo *debuginfo, const struct numbers *numbers,
+				    struct name_pattern name, bool is_saved,
+				    struct found_functions *found)
+{
+	const char *key = name_pattern__key(debuginfo->arena, name);
+	const struct index_question question = {
+		"copies", { debuginfo->file, debuginfo->supplement }, key, strlen(key)
+	};
+	size_t size = 0;
+
+	if (is_saved)
+		found->items = (struct found_function *)answer__recall(
+			debuginfo->arena, debuginfo->context, &question, &size);
+	if (found->items) {
+		found->count = size / sizeof(*found->items);
+		return NULL;
+	}
+	TRY(scan_for_functions(debuginfo, numbers, name, found, &is_saved));
+	if (is_saved)
+		answer__keep(debuginfo->context, &question, found->items,
+			     found->count * sizeof(*found->items));
+	return NULL;
+}
+
 struct error *debuginfo__find_functions_in(struct debuginfo *debuginfo,
 					   const struct unit_choice *choice,
 					   struct name_pattern name, struct dies *found)
 {
-	size_t kept = 0;
+	struct found_functions functions = {};
+	struct dwarf_search *search;
 	struct numbers numbers;
+	size_t kept = 0;
 	ARENA(scratch);
 
 	TRY(open_whole(debuginfo));
-	numbers = unit_search__find(&debuginfo->search->functions, &scratch, name);
+	search = debuginfo->search;
+	numbers = unit_search__find(&search->functions, &scratch, name);
 	vec_for_each(number, &numbers) {
 		if (!unit_choice__lacks(choice, *number))
 			numbers.items[kept++] = *number;
 	}
 	numbers.count = kept;
-	scan_together(debuginfo, &numbers);
-	vec_for_each(number, &numbers) {
-		const struct unit_code *code = code_of(debuginfo, *number);
-		Dwarf_Die die;
+	TRY(recall_or_scan(debuginfo, &numbers, name, !choice && kept >= MANY_UNITS, &functions));
+	vec_for_each(function, &functions) {
+		Dwarf_Die unit, die;
 
-		TRY(check_unit(debuginfo, code, *number));
-		for (size_t i = 0; code && i < code->functions.count; i++) {
-			const struct scanned_function *function = &code->functions.items[i];
-
-			if (function->name && name_pattern__matches(name, function->name) &&
-			    dwarf_offdie(code->dwarf, function->offset, &die))
-				vec__push(debuginfo->arena, found, die);
-		}
+		units__set_lone_root(&search->units, function->unit, function->lone_root);
+		if (!units__die(&search->units, function->unit, &unit) ||
+		    !dwarf_offdie(dwarf_cu_getdwarf(unit.cu), function->offset, &die))
+			continue;
+		vec__push(debuginfo->arena, found, die);
+		idmap__set(&search->found, (uintptr_t)die.addr, function);
 	}
 	return NULL;
 }
@@ -409,40 +476,16 @@ static bool number_holding(const struct units *units, const Dwarf_Die *die, u32 
 	return true;
 }
 
-/* NULL if no subprogram comes before the DIE at @offset. */
-static const struct scanned_function *subprogram_before(const struct unit_code *code, u64 offset)
-{
-	const struct scanned_function *functions = code->functions.items;
-	size_t low = 0, high = code->functions.count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (functions[middle].offset < offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low && functions[low - 1].copy_number < low ?
-		       &functions[low - 1 - functions[low - 1].copy_number] :
-		       NULL;
-}
-
 /* The order of the DIEs nearly always tells, which saves reading the ranges of a whole unit. */
 bool debuginfo__subprogram_around(struct debuginfo *debuginfo, const Dwarf_Die *copy,
 				  struct image_addr pc, Dwarf_Die *subprogram)
 {
-	const struct scanned_function *before = NULL;
-	const struct unit_code *code = NULL;
-	Dwarf_Die die = *copy;
-	u32 number;
+	const struct found_function *found =
+		debuginfo->search ? idmap__get(&debuginfo->search->found, (uintptr_t)copy->addr) :
+				    NULL;
 
-	if (debuginfo->search && number_holding(&debuginfo->search->units, copy, &number))
-		code = code_of(debuginfo, number);
-	if (code)
-		before = subprogram_before(code, dwarf_dieoffset(&die));
-	if (before && !before->is_inlined &&
-	    dwarf_offdie(code->dwarf, before->offset, subprogram) &&
+	if (found && found->last_subprogram &&
+	    dwarf_offdie(dwarf_cu_getdwarf(copy->cu), found->last_subprogram, subprogram) &&
 	    dwarf_haspc(subprogram, pc.value) > 0 && is_live(debuginfo, subprogram))
 		return true;
 	return debuginfo__subprogram_at(debuginfo, pc, subprogram);

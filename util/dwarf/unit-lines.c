@@ -83,9 +83,59 @@ void line_tables__read(struct line_tables *tables, struct scanner *scanner, stru
 
 	if (lines->expects_all)
 		read_rows(lines, scanner, arena);
-	else if (!lines->has_tried_rows && !lines->has_statements)
+	else if (!lines->has_statements)
 		lines->has_statements = scanner__rows(scanner, lines->offset, &lines->expected,
 						      arena, &lines->statements);
+}
+
+void line_tables__list_expected(const struct line_tables *tables, const struct numbers *units,
+				struct strbuf *list)
+{
+	vec_for_each(number, units) {
+		const struct unit_lines *lines = tables->by_unit[*number];
+
+		if (lines->expects_all)
+			continue;
+		strbuf__add_bytes(list, number, sizeof(*number));
+		strbuf__add_bytes(list, &lines->expected, sizeof(lines->expected));
+	}
+}
+
+/* For each unit a count, and that many rows. */
+bool line_tables__save(const struct line_tables *tables, const struct numbers *units,
+		       struct strbuf *saved)
+{
+	vec_for_each(number, units) {
+		const struct unit_lines *lines = tables->by_unit[*number];
+		u64 count = lines->statements.count;
+
+		if (lines->expects_all)
+			continue;
+		if (!lines->has_statements)
+			return false;
+		strbuf__add_bytes(saved, &count, sizeof(count));
+		strbuf__add_bytes(saved, lines->statements.items, count * sizeof(struct scanned_row));
+	}
+	return true;
+}
+
+void line_tables__restore(struct line_tables *tables, const struct numbers *units,
+			  const u64 *saved, size_t size)
+{
+	const u64 *end = saved + size / sizeof(*saved);
+	size_t row_words = sizeof(struct scanned_row) / sizeof(*saved);
+
+	vec_for_each(number, units) {
+		struct unit_lines *lines = tables->by_unit[*number];
+
+		if (lines->expects_all)
+			continue;
+		if (saved == end || *saved > (end - saved - 1) / row_words)
+			return;
+		lines->statements = (struct scanned_rows){ (struct scanned_row *)(saved + 1), *saved };
+		lines->has_statements = true;
+		saved += 1 + *saved * row_words;
+	}
 }
 
 struct unit_lines *unit_lines__of(const Dwarf_Die *die)

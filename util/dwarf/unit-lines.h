@@ -4,7 +4,9 @@
 
 #include <elfutils/libdw.h>
 
+#include "util/base/strbuf.h"
 #include "util/dwarf/scan/scan.h"
+#include "util/index/numbers.h"
 
 /*
  * The scanner's line tables, found from any DIE of their unit. libdw takes ten times as long over
@@ -20,6 +22,14 @@ struct line_tables *line_tables__open(struct arena *arena, const struct scan_fil
 /* Reads the expected rows of a unit ahead of their use. Threads may do so for different units. */
 void line_tables__read(struct line_tables *tables, struct scanner *scanner, struct arena *arena,
 		       size_t number);
+
+/* The expected statements of @units, for another run. Those that need all rows are left out. */
+void line_tables__list_expected(const struct line_tables *tables, const struct numbers *units,
+				struct strbuf *list);
+bool line_tables__save(const struct line_tables *tables, const struct numbers *units,
+		       struct strbuf *saved);
+void line_tables__restore(struct line_tables *tables, const struct numbers *units,
+			  const u64 *saved, size_t size);
 
 /* NULL if the DIE is of no such file. */
 struct unit_lines *unit_lines__of(const Dwarf_Die *die);

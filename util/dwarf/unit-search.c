@@ -6,18 +6,14 @@
  */
 #include "util/dwarf/unit-search.h"
 
+#include "util/base/log.h"
 #include "util/base/string.h"
 #include "util/elf/relocate.h"
+#include "util/index/answer.h"
 
 /* Less .debug_info than this is indexed in a few milliseconds. */
 #define MIN_SIZE_TO_SIFT (8U << 20)
 #define MAX_SIFTS 3
-
-struct name_question {
-	struct unit_search *search;
-	struct name_pattern name;
-	const char *key;
-};
 
 struct sifting {
 	struct units *units;
@@ -103,6 +99,7 @@ static bool sift(struct units *units, struct name_pattern name, struct arena *ar
 
 	if (!sifting.sieve)
 		return false;
+	pr_debug("Sifting %s for %s\n", units->debuginfo->file->path, name.text);
 	sifting.pending = relocate_for_sieve(units);
 	sifting.is_kept = arena__alloc(arena, units->file.unit_count, sizeof(bool));
 	units__scan(units, arena, (struct unit_scan){ keep_if_mentioned, &sifting });
@@ -114,93 +111,63 @@ static bool sift(struct units *units, struct name_pattern name, struct arena *ar
 	return true;
 }
 
-/* An answer is a count, that many numbers of units, and the question's key. */
-static void build_answer(void *object, struct strbuf *content)
+/* False if the index of all names is to be asked. */
+static bool recall_or_sift(struct unit_search *search, struct name_pattern name, const char *key,
+			   struct numbers *found)
 {
-	const struct name_question *question = object;
-	struct numbers numbers;
-	ARENA(scratch);
-	u32 count;
+	struct debuginfo *debuginfo = search->units->debuginfo;
+	const struct index_question question = {
+		"function", { debuginfo->file, debuginfo->supplement }, key, strlen(key)
+	};
+	size_t size;
+	const u32 *saved = answer__recall(debuginfo->arena, debuginfo->context, &question, &size);
 
-	if (!sift(question->search->units, question->name, &scratch, &numbers))
-		numbers =
-			units_named(unit_search__index(question->search), &scratch, question->name);
-	count = numbers.count;
-	strbuf__add_bytes(content, &count, sizeof(count));
-	if (count)
-		strbuf__add_bytes(content, numbers.items, count * sizeof(u32));
-	strbuf__add_bytes(content, question->key, strlen(question->key) + 1);
-}
-
-static bool read_answer(struct index *answer, const char *key, struct arena *arena,
-			struct numbers *found)
-{
-	const u32 *count = index__item(answer, u32, 0, 0);
-	u64 size = count ? *count * (u64)sizeof(u32) : 0;
-	const u32 *numbers = index__read(answer, sizeof(u32), size);
-	const char *asked = index__read(answer, sizeof(u32) + size, strlen(key) + 1);
-
-	if (!numbers || !asked || memcmp(asked, key, strlen(key) + 1) != 0)
+	for (size_t i = 0; saved && i < size / sizeof(*saved); i++)
+		vec__push(debuginfo->arena, found, saved[i]);
+	if (saved)
+		return true;
+	if (!index__is_new(search->units->index) || search->sift_count++ >= MAX_SIFTS ||
+	    !sift(search->units, name, debuginfo->arena, found))
 		return false;
-	for (size_t i = 0; i < size / sizeof(u32); i++)
-		vec__push(arena, found, numbers[i]);
+	answer__keep(debuginfo->context, &question, found->items, found->count * sizeof(*saved));
 	return true;
 }
 
-static struct index *open_answer(struct name_question *question)
-{
-	struct unit_search *search = question->search;
-	struct debuginfo *debuginfo = search->units->debuginfo;
-	const struct index_source source = {
-		arena__printf(debuginfo->arena, "function-%08x",
-			      hash_bytes(question->key, strlen(question->key))),
-		{ debuginfo->file, debuginfo->supplement },
-		build_answer,
-		question,
-	};
-
-	if (index__is_new(search->units->index) && search->sift_count++ < MAX_SIFTS)
-		return index__open(debuginfo->arena, debuginfo->context, &source);
-	return index__open_saved(debuginfo->arena, debuginfo->context, &source);
-}
-
 /* NULL if the index of all names is to be asked. */
-static struct index *answer_to(struct unit_search *search, struct name_pattern name,
-			       const char **key)
+static const struct numbers *answer_to(struct unit_search *search, struct name_pattern name)
 {
 	struct arena *arena = search->units->debuginfo->arena;
-	struct name_question *question;
-	struct index *answer;
+	struct numbers *answer;
+	const char *key;
 
 	if (search->functions || search->units->file.info.size < MIN_SIZE_TO_SIFT)
 		return NULL;
-	*key = arena__printf(arena, "%c%s", name.is_glob ? '*' : '=', name.text);
-	answer = strmap__get(&search->answers, *key);
+	key = name_pattern__key(arena, name);
+	answer = strmap__get(&search->answers, key);
 	if (answer)
 		return answer;
-	question = arena__new(arena, struct name_question);
-	*question = (struct name_question){ search, { *key + 1, name.is_glob }, *key };
-	answer = open_answer(question);
-	strmap__set(arena, &search->answers, *key, answer);
+	answer = arena__new(arena, struct numbers);
+	if (!recall_or_sift(search, name, key, answer))
+		return NULL;
+	strmap__set(arena, &search->answers, key, answer);
 	return answer;
 }
 
 void unit_search__prepare(struct unit_search *search, struct name_pattern name)
 {
-	const char *key;
-
-	if (!answer_to(search, name, &key))
+	if (!answer_to(search, name))
 		unit_search__index(search);
 }
 
 struct numbers unit_search__find(struct unit_search *search, struct arena *arena,
 				 struct name_pattern name)
 {
-	const char *key;
-	struct index *answer = answer_to(search, name, &key);
+	const struct numbers *answer = answer_to(search, name);
 	struct numbers found = {};
 
-	if (answer && read_answer(answer, key, arena, &found))
-		return found;
-	return units_named(unit_search__index(search), arena, name);
+	if (!answer)
+		return units_named(unit_search__index(search), arena, name);
+	vec_for_each(number, answer)
+		vec__push(arena, &found, *number);
+	return found;
 }

@@ -8,7 +8,7 @@
 struct unit_search {
 	struct units *units;
 	struct index *functions; /* of all names, once it is open */
-	struct strmap answers;	 /* to single names, as indexes */
+	struct strmap answers;	 /* to single names, as numbers */
 	size_t sift_count;
 };
 
@@ -20,5 +20,11 @@ struct numbers unit_search__find(struct unit_search *search, struct arena *arena
 
 /* Does what is slow about that now. */
 void unit_search__prepare(struct unit_search *search, struct name_pattern name);
+
+/* Differs for any two patterns. */
+static inline const char *name_pattern__key(struct arena *arena, struct name_pattern name)
+{
+	return arena__printf(arena, "%c%s", name.is_glob ? '*' : '=', name.text);
+}
 
 #endif

@@ -6,6 +6,7 @@
 #include "util/base/bytes.h"
 #include "util/dwarf/unit-lines.h"
 #include "util/elf/relocate.h"
+#include "util/index/answer.h"
 
 /* A unit's header and first DIE have a dozen at most. */
 #define MAX_ROOT_RELOCATIONS 64
@@ -174,12 +175,22 @@ void units__study(struct units *units, struct scanner *scanner, u32 number)
 	state->is_studied = true;
 }
 
+void units__set_lone_root(struct units *units, u32 number, u64 root)
+{
+	if (number >= units->file.unit_count || units->states[number].is_studied)
+		return;
+	units->states[number].is_studied = true;
+	units->states[number].lone_root = root;
+}
+
 static bool open_unit(struct units *units, u32 number, Dwarf_Die *die)
 {
-	if (!error__ignore(units__relocate(units, number)))
+	if (!error__ignore(units__relocate(units, number))) {
 		units__study(units, units->scanner, number);
-	return (units->states[number].lone_root && open_alone(units, number, die)) ||
-	       units__open_among_all(units, units->file.unit_offsets[number], die);
+		if (units->states[number].lone_root && open_alone(units, number, die))
+			return true;
+	}
+	return units__open_among_all(units, units->file.unit_offsets[number], die);
 }
 
 bool units__die(struct units *units, u32 number, Dwarf_Die *die)
@@ -207,8 +218,26 @@ static void read_lines(void *shared, struct scanner *scanner, struct arena *aren
 
 void units__read_lines(struct units *units, const struct numbers *numbers)
 {
-	if (numbers->count)
-		units__scan(units, units->debuginfo->arena,
-			    (struct unit_scan){ read_lines, units->lines, numbers,
-						"Reading the lines of" });
+	struct debuginfo *debuginfo = units->debuginfo;
+	/* A module's addresses depend on where the image's sections are put. */
+	struct index_question question = { "lines", { debuginfo->file, debuginfo->image } };
+	const void *saved = NULL;
+	STRBUF(expected);
+	STRBUF(statements);
+	size_t size;
+
+	if (!numbers->count)
+		return;
+	if (numbers->count >= MANY_UNITS)
+		line_tables__list_expected(units->lines, numbers, &expected);
+	question.key = expected.text;
+	question.key_size = expected.length;
+	if (expected.length)
+		saved = answer__recall(debuginfo->arena, debuginfo->context, &question, &size);
+	if (saved)
+		line_tables__restore(units->lines, numbers, saved, size);
+	units__scan(units, debuginfo->arena,
+		    (struct unit_scan){ read_lines, units->lines, numbers, "Reading the lines of" });
+	if (expected.length && !saved && line_tables__save(units->lines, numbers, &statements))
+		answer__keep(debuginfo->context, &question, statements.text, statements.length);
 }

@@ -7,6 +7,9 @@
 #include "util/index/index.h"
 #include "util/index/numbers.h"
 
+/* With fewer units than this, neither threads nor a saved answer gain any time. */
+#define MANY_UNITS 32
+
 struct unit_state {
 	bool is_studied, is_opened;
 	u64 lone_root;	/* its first DIE, if it refers to no other unit; else 0 */
@@ -42,6 +45,9 @@ struct error *units__relocate_roots(struct units *units);
 
 /* Only saves time: for a thread whose @scanner has just read the unit, ahead of units__die(). */
 void units__study(struct units *units, struct scanner *scanner, u32 number);
+
+/* The same with what an earlier run has found. */
+void units__set_lone_root(struct units *units, u32 number, u64 root);
 
 /* The first DIE of a unit, or of the one split off it. False for a unit of types, or none. */
 bool units__die(struct units *units, u32 number, Dwarf_Die *die);

@@ -173,9 +173,6 @@ static __attribute__((noinline)) bool add_function(struct scanner *scanner,
 
 	function->offset = start - unit->file->info.bytes;
 	function->is_inlined = abbrev->is_inlined;
-	if (function->is_inlined)
-		function->copy_number =
-			1 + (function > scanner->functions.items ? function[-1].copy_number : 0);
 	function->name = read_name_quickly(unit, abbrev, attributes);
 	/* The caller is about to read the name. */
 	__builtin_prefetch(function->name);

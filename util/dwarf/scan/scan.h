@@ -55,7 +55,6 @@ struct scanned_function {
 	const char *name;
 	u64 offset; /* in .debug_info */
 	bool is_inlined;
-	u32 copy_number; /* among the inlined copies since the last subprogram, from 1 */
 };
 
 struct scanned_range {
