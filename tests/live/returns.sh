@@ -33,20 +33,14 @@ calls_of() { grep "^$1[(%]" <<<"$2" || fail "no call of $1 in:" "$2"; }
 results_of() { calls_of "$1" "$log" | sed 's/.* = //'; }
 
 test_each_kind_of_exit() {
-	local function functions=(clamp to_shared with_cold_exit with_cold_case to_private)
-	trace --calls -x exits "${functions[@]/%/ n}" 'identity n' 'through_pointer n' number_in 'is_even n' -- ./exits
+	local function functions=(clamp to_shared with_cold_exit with_cold_case to_private through_pointer)
+	trace --calls -x exits "${functions[@]/%/ n}" 'identity n' number_in 'is_even n' -- ./exits
 	for function in "${functions[@]}" number_in; do
 		expect_equal "$(calls_of "$function" "$calls")" "$(calls_of "$function" "$log")"
 	done
 	expect_equal "$(calls_of identity "$calls" | sort -u)" 'identity(n=0) = 0' 'identity(n=1) = 1' \
 		'identity(n=2) = 2' 'identity(n=3) = 3' 'identity(n=4) = 4'
 	expect_equal "$(calls_of is_even "$calls")" 'is_even(n='{0,2,4}') = 1'
-	# ppc64le has to restore its TOC pointer, so there it is an ordinary call.
-	if [[ $ARCH == ppc64el ]]; then
-		expect_equal "$(calls_of through_pointer "$calls")" "$(calls_of through_pointer "$log")"
-	else
-		expect_equal "$(calls_of through_pointer "$calls")" 'through_pointer(n='{0,1,2,3}') = ?  (indirect tail call)'
-	fi
 }
 
 # shellcheck disable=SC2016

@@ -6,14 +6,28 @@
 source "$TOP/tests/lib/tracing.sh"
 source "$TOP/tests/why/proof.sh"
 
+# With gcc 12 and clang 14, each has a test that lies under another's line. In the last, gcc keeps
+# a false result in a scratch register across a call.
+MISLEADING=(304_clang_O2 403_gcc_O2 406_gcc_O2 438_gcc_O2 202_clang_O2 421_gcc_O2)
+
 setup() {
+	local seed
 	g++ -g -O2 -shared -fPIC -DLIBRARY -o libtrees.so "$SOURCES/trees.cc"
 	g++ -g -O2 -pthread -o trees "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	g++ -g -O0 -pthread -o plain "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	prepare_programs 102
-	prepare_programs 202
+	for seed in "${MISLEADING[@]%%_*}"; do prepare_programs "$seed"; done
 	tar -cf generated.tar 102_{gcc_O2,clang_O0} 202_gcc_O2
-	rm -r [12]02_* generate
+	tar -cf misleading.tar "${MISLEADING[@]}"
+	rm -r [0-9]*_* generate
+	gcc -g -O2 -o jumps -x c - <<-'END'
+		__attribute__((noipa)) int refuse(int n) { return n ? -22 : 0; }
+		int (*volatile next)(int) = refuse;
+		__attribute__((noipa)) int direct(int n) { return next(n); }
+		__attribute__((noipa)) int indirect(int n) { return next(n + 1); }
+		int (*volatile first)(int) = indirect;
+		int main(void) { return direct(0) + direct(1) - first(0); }
+	END
 }
 
 # follow PROGRAM ARGUMENT...: sets $out to the calls as JSON. The program writes ./log.
@@ -58,4 +72,19 @@ test_generated_failures_are_put_down_to_their_tests() {
 	out=$(judge_folders [12]02_*) || fail "$out"
 	expect_equal "$(awk '$6 < 0.95 * $2 || $8 < 0.85 * $2' <<<"$out")" ''
 	expect_contains "$out" clang_O0
+}
+
+test_a_merged_test_is_not_blamed_on_its_neighbour() {
+	local folder
+	tar -xf misleading.tar
+	for folder in "${MISLEADING[@]}"; do record_folder "$folder"; done
+	out=$(judge_folders "${MISLEADING[@]}") || fail "$out"
+	expect_equal "$(awk '$6 < 0.95 * $2 || $8 < 0.85 * $2' <<<"$out")" ''
+}
+
+test_a_call_that_ends_by_a_jump_through_a_pointer_is_not_left_out() {
+	follow jumps --why direct
+	expect_equal "$(jq -r '.arguments.n, .result, .why.chain[].function' <<<"$out" | xargs)" '1 -22 direct refuse'
+	follow jumps --why indirect
+	expect_equal "$(jq -r '.ended_by, .why.note' <<<"$out")" 'tail call' 'Its result was not seen, so it may have failed.'
 }

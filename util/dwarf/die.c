@@ -35,6 +35,13 @@ struct die_children die__children(Dwarf_Die *parent)
 	return children;
 }
 
+void die_children__resume(struct die_children *children, Dwarf_Off child)
+{
+	if (!dwarf_offdie(dwarf_cu_getdwarf(children->child.cu), child, &children->child))
+		children->status = -1;
+	die_children__check(children);
+}
+
 void die_children__advance(struct die_children *children)
 {
 	if (children->end) {

@@ -24,6 +24,9 @@ struct die_children {
 struct die_children die__children(Dwarf_Die *parent);
 void die_children__advance(struct die_children *children);
 
+/* Skips to a @child that an earlier walk has met. */
+void die_children__resume(struct die_children *children, Dwarf_Off child);
+
 /* Declares @name, each child of @parent in turn. The outer loop runs once. */
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define die_for_each_child(name, parent)                                                   \

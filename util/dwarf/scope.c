@@ -2,6 +2,10 @@
 #include "util/dwarf/scope.h"
 
 #include "util/dwarf/die.h"
+#include "util/dwarf/units.h"
+
+/* The first children of a scope. A C++ unit has thousands, and many names are sought among them. */
+DEFINE_VEC(known_children, Dwarf_Off);
 
 /* The depth of the innermost scope that holds @pc, or 0. It gives up at MAX_DIE_DEPTH. */
 static int descend(struct arena *arena, Dwarf_Die *parent, struct image_addr pc, int depth,
@@ -41,22 +45,54 @@ bool scopes_are_too_deep(Dwarf_Die *outer, struct image_addr pc)
 	return descend(&scratch, outer, pc, 0, &scopes) >= MAX_DIE_DEPTH;
 }
 
+static struct known_children *known_children_of(struct units *units, const Dwarf_Die *scope)
+{
+	struct known_children *known = idmap__get(&units->children, (uintptr_t)scope->addr);
+
+	if (!known) {
+		known = arena__new(units->debuginfo->arena, struct known_children);
+		idmap__set(&units->children, (uintptr_t)scope->addr, known);
+	}
+	return known;
+}
+
+/* DIEs lie in prefix order, so the last child that starts at or before @die holds it. */
+static Dwarf_Die child_holding(Dwarf_Die *scope, Dwarf_Die *die)
+{
+	u32 number;
+	struct units *units = units__holding(scope, &number);
+	struct known_children *known = units ? known_children_of(units, scope) : NULL;
+	struct die_children children = die__children(scope);
+	size_t low = 0, high = known ? known->count : 0;
+	Dwarf_Die holder = {};
+
+	while (high - low > 1) {
+		size_t middle = low + (high - low) / 2;
+
+		if (known->items[middle] <= dwarf_dieoffset(die))
+			low = middle;
+		else
+			high = middle;
+	}
+	if (low)
+		die_children__resume(&children, known->items[low]);
+	for (; !children.status && children.child.addr <= die->addr;
+	     die_children__advance(&children)) {
+		holder = children.child;
+		if (known && low++ == known->count)
+			vec__push(units->debuginfo->arena, known, dwarf_dieoffset(&holder));
+	}
+	return holder;
+}
+
 bool scopes_between(struct arena *arena, Dwarf_Die *outer, Dwarf_Die *die, struct dies *scopes)
 {
 	Dwarf_Die scope = *outer;
 
-	/* DIEs lie in prefix order, so the last child that starts at or before @die holds it. */
 	for (int depth = 0; depth < MAX_DIE_DEPTH && scope.addr && !die__equal(&scope, die);
 	     depth++) {
-		Dwarf_Die holder = {};
-
 		vec__push(arena, scopes, scope);
-		die_for_each_child(child, &scope) {
-			if (child.addr > die->addr)
-				break;
-			holder = child;
-		}
-		scope = holder;
+		scope = child_holding(&scope, die);
 	}
 	return scope.addr && die__equal(&scope, die);
 }

@@ -465,17 +465,6 @@ bool debuginfo__subprogram_at(struct debuginfo *debuginfo, struct image_addr pc,
 	return first && dwarf_offdie(code->dwarf, first->offset, subprogram);
 }
 
-/* False for a DIE of another file, as that of a split unit is. */
-static bool number_holding(const struct units *units, const Dwarf_Die *die, u32 *number)
-{
-	uintptr_t offset = (uintptr_t)die->addr - (uintptr_t)units->file.info.bytes;
-
-	if (offset >= units->file.info.size || !units->file.unit_count)
-		return false;
-	*number = scan_file__unit_holding(&units->file, offset);
-	return true;
-}
-
 /* The order of the DIEs nearly always tells, which saves reading the ranges of a whole unit. */
 bool debuginfo__subprogram_around(struct debuginfo *debuginfo, const Dwarf_Die *copy,
 				  struct image_addr pc, Dwarf_Die *subprogram)
@@ -500,7 +489,7 @@ void debuginfo__subprograms_in(struct debuginfo *debuginfo, Dwarf_Die *unit, str
 	u32 number;
 
 	if (!error__ignore(open_search(debuginfo)) &&
-	    number_holding(&debuginfo->search->units, unit, &number))
+	    units__holding(unit, &number) == &debuginfo->search->units)
 		code = code_of(debuginfo, number);
 	if (code)
 		functions = code->functions;
@@ -531,7 +520,7 @@ void debuginfo__expect_lines(struct debuginfo *debuginfo, const struct expected_
 	vec_for_each(item, expected) {
 		u32 number;
 
-		if (!number_holding(units, &item->die, &number))
+		if (units__holding(&item->die, &number) != units)
 			continue;
 		unit_lines__expect(unit_lines__of(&item->die), item->line);
 		vec__push(&scratch, &numbers, number);

@@ -183,6 +183,7 @@ struct error *units__open(struct units *units, struct debuginfo *debuginfo)
 		return NULL;
 	units->file.unit_count = header->unit_count;
 	units->lines = line_tables__open(arena, &units->file);
+	units__register(units);
 	units->range_count = header->range_count;
 	units->states = arena__alloc(arena, header->unit_count, sizeof(*units->states));
 	return header->can_relocate_by_unit ? NULL : units__relocate_all(units);

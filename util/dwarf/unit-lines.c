@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/dwarf/unit-lines.h"
 
-#include <sys/queue.h>
+#include "util/dwarf/units.h"
 
 struct line_file {
 	struct scanned_path path;
@@ -28,16 +28,7 @@ struct line_tables {
 	const struct scan_file *file;
 	struct scanner *scanner;
 	struct unit_lines **by_unit;
-	LIST_ENTRY(line_tables) link;
 };
-
-/* libdw has no room for our data in a handle or a DIE, so a DIE's address must lead to it. */
-static LIST_HEAD(, line_tables) open_tables;
-
-static void line_tables__release(void *object)
-{
-	LIST_REMOVE((struct line_tables *)object, link);
-}
 
 struct line_tables *line_tables__open(struct arena *arena, const struct scan_file *file)
 {
@@ -45,8 +36,6 @@ struct line_tables *line_tables__open(struct arena *arena, const struct scan_fil
 
 	*tables = (struct line_tables){ arena, file, scanner__new(arena, file),
 					arena__alloc(arena, file->unit_count, sizeof(void *)) };
-	LIST_INSERT_HEAD(&open_tables, tables, link);
-	arena__on_release(arena, line_tables__release, tables);
 	return tables;
 }
 
@@ -140,16 +129,10 @@ void line_tables__restore(struct line_tables *tables, const struct numbers *unit
 
 struct unit_lines *unit_lines__of(const Dwarf_Die *die)
 {
-	for (struct line_tables *tables = LIST_FIRST(&open_tables); die && tables;
-	     tables = LIST_NEXT(tables, link)) {
-		const struct scan_file *file = tables->file;
-		uintptr_t offset = (uintptr_t)die->addr - (uintptr_t)file->info.bytes;
+	u32 number;
+	const struct units *units = units__holding(die, &number);
 
-		if (offset < file->info.size && file->unit_count)
-			return line_tables__unit(tables, tables->arena,
-						 scan_file__unit_holding(file, offset));
-	}
-	return NULL;
+	return units ? line_tables__unit(units->lines, units->lines->arena, number) : NULL;
 }
 
 static void read_files(struct unit_lines *lines)

@@ -16,7 +16,6 @@
 struct line_tables;
 struct unit_lines;
 
-/* Until @arena is released, the DIEs that lie in @file lead to their tables. */
 struct line_tables *line_tables__open(struct arena *arena, const struct scan_file *file);
 
 /* Reads the expected rows of a unit ahead of their use. Threads may do so for different units. */
@@ -31,7 +30,7 @@ bool line_tables__save(const struct line_tables *tables, const struct numbers *u
 void line_tables__restore(struct line_tables *tables, const struct numbers *units,
 			  const u64 *saved, size_t size);
 
-/* NULL if the DIE is of no such file. */
+/* NULL if the DIE is in no open units. */
 struct unit_lines *unit_lines__of(const Dwarf_Die *die);
 
 /* The statements of @line will be asked for, or for 0 all rows. */

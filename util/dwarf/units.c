@@ -23,6 +23,37 @@ struct scan_job {
 	struct scan_worker workers[MAX_WORKERS];
 };
 
+/* libdw has no room for our data in a handle or a DIE, so a DIE's address must lead to it. */
+static LIST_HEAD(, units) open_units;
+
+static void units__release(void *object)
+{
+	struct units *units = object;
+
+	LIST_REMOVE(units, link);
+	idmap__release(&units->children, NULL);
+}
+
+void units__register(struct units *units)
+{
+	LIST_INSERT_HEAD(&open_units, units, link);
+	arena__on_release(units->debuginfo->arena, units__release, units);
+}
+
+struct units *units__holding(const Dwarf_Die *die, u32 *number)
+{
+	for (struct units *units = LIST_FIRST(&open_units); die && units;
+	     units = LIST_NEXT(units, link)) {
+		uintptr_t offset = (uintptr_t)die->addr - (uintptr_t)units->file.info.bytes;
+
+		if (offset < units->file.info.size && units->file.unit_count) {
+			*number = scan_file__unit_holding(&units->file, offset);
+			return units;
+		}
+	}
+	return NULL;
+}
+
 static void scan_job__run(void *shared, size_t worker_number, size_t item)
 {
 	struct scan_job *job = shared;

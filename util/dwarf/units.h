@@ -2,6 +2,9 @@
 #ifndef PERF_DWARF_UNITS_H
 #define PERF_DWARF_UNITS_H
 
+#include <sys/queue.h>
+
+#include "util/base/idmap.h"
 #include "util/dwarf/debuginfo.h"
 #include "util/dwarf/scan/scan.h"
 #include "util/index/index.h"
@@ -16,7 +19,7 @@ struct unit_state {
 	Dwarf_Die *die; /* NULL if it has none to offer */
 };
 
-/* The units of .debug_info, numbered in order, and the way from a number to libdw. For search.c. */
+/* The units of .debug_info, numbered in order, and the way from a number to libdw. */
 struct units {
 	struct debuginfo *debuginfo;
 	struct scan_file file;
@@ -32,7 +35,16 @@ struct units {
 	Dwarf *handle;
 	u64 handle_reach;
 	size_t handle_count;
+
+	struct idmap children; /* private to scope.c */
+	LIST_ENTRY(units) link;
 };
+
+/* From now until the debug info's arena is released, units__holding() finds them. */
+void units__register(struct units *units);
+
+/* The units that @die lies in, and the number of its own. NULL for a split unit's, for one. */
+struct units *units__holding(const Dwarf_Die *die, u32 *number);
 
 /* Needed before a scan of all units. */
 struct error *units__relocate_all(struct units *units);

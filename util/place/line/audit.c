@@ -49,13 +49,21 @@ struct block {
 	VEC(struct position) seen;
 };
 
+/* The set of the numbers of hits that were met on the way to a stop. */
+struct leg {
+	u32 to;
+	u8 hits;
+};
+
+DEFINE_VEC(legs, struct leg);
+
 struct audit {
 	struct arena *arena;
 	struct routes *routes;
 	struct body *body;
 	const struct flow *flow;
 	struct block *blocks; /* at the index of each one's first node */
-	u8 **counts;	      /* the sets of hits that were met between two stops */
+	struct legs *legs;    /* for each stop, those that start there */
 	bool *is_switch; /* for each stop, whether a jump follows whose targets are not all known */
 	struct flow_indexes hits; /* the nodes that are probed */
 	bool is_split;
@@ -190,10 +198,13 @@ static void collect_signs(struct audit *audit, const struct probe_places *places
 
 static void record(struct audit *audit, struct position from, u32 to)
 {
-	u8 **counts = &audit->counts[from.stop];
-
-	*counts = *counts ?: arena__alloc(audit->arena, audit->routes->stops.count, 1);
-	(*counts)[to] |= COUNT_BIT(from.hits);
+	vec_for_each(leg, &audit->legs[from.stop]) {
+		if (leg->to == to) {
+			leg->hits |= COUNT_BIT(from.hits);
+			return;
+		}
+	}
+	vec__push(audit->arena, &audit->legs[from.stop], (struct leg){ to, COUNT_BIT(from.hits) });
 }
 
 /* Whether @stop is the one that the path is already at, with no hit in between. */
@@ -357,9 +368,9 @@ static unsigned int missing_hits(struct audit *audit, u32 from, struct route rou
 
 	if (audit->is_switch[from] || __builtin_popcount(route.counts) < 2)
 		return 0;
-	for (u32 to = 0; to < audit->routes->stops.count; to++) {
-		if (routes__between(audit->routes, from, to).counts == route.counts)
-			missing &= ~audit->counts[from][to];
+	vec_for_each(leg, &audit->legs[from]) {
+		if (routes__between(audit->routes, from, leg->to).counts == route.counts)
+			missing &= ~leg->hits;
 	}
 	if (missing & COUNT_BIT(MANY))
 		return MISCOUNT_UNROLLED;
@@ -384,15 +395,12 @@ static unsigned int judge(struct audit *audit)
 	unsigned int miscounts = 0;
 
 	for (u32 from = 0; from < routes->stops.count; from++) {
-		for (u32 to = 0; audit->counts[from] && to < routes->stops.count; to++) {
-			unsigned int hits = audit->counts[from][to];
-			struct route route = routes__between(routes, from, to);
+		vec_for_each(leg, &audit->legs[from]) {
+			struct route route = routes__between(routes, from, leg->to);
 
-			if (may_share && hits & ~COUNT_BIT(0) && route.unseen > MAX_UNSEEN)
+			if (may_share && leg->hits & ~COUNT_BIT(0) && route.unseen > MAX_UNSEEN)
 				miscounts |= MISCOUNT_SHARED;
-			if (hits)
-				miscounts |= impossible_hits(hits, route) ?:
-						     missing_hits(audit, from, route);
+			miscounts |= impossible_hits(leg->hits, route) ?: missing_hits(audit, from, route);
 		}
 	}
 	return miscounts;
@@ -480,7 +488,7 @@ unsigned int audit_places(struct routes *routes, struct body *body, const struct
 			     !routes__outermost(routes)->caller;
 
 	audit.blocks = arena__alloc(audit.arena, flow->node_count, sizeof(*audit.blocks));
-	audit.counts = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.counts));
+	audit.legs = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.legs));
 	audit.is_switch = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.is_switch));
 	collect_signs(&audit, places);
 	visit_later(&audit, flow->entry, (struct position){ is_later_part ? NO_STOP : START_STOP });
@@ -489,7 +497,7 @@ unsigned int audit_places(struct routes *routes, struct body *body, const struct
 	while (audit.pending.count)
 		follow_block(&audit, audit.pending.items[--audit.pending.count]);
 	/* A copy with neither hits nor signs counts as run from start to end without a hit. */
-	if (!audit.hits.count && !audit.is_split && !is_later_part && !audit.counts[START_STOP])
+	if (!audit.hits.count && !audit.is_split && !is_later_part && !audit.legs[START_STOP].count)
 		record(&audit, (struct position){ START_STOP }, END_STOP);
 	return judge(&audit) | (body->has_markers ? 0 : doubt_order(&audit)) |
 	       (routes->has_lost_call ? MISCOUNT_BYPASSED : 0);

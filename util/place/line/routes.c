@@ -3,8 +3,11 @@
 
 #include "util/base/string.h"
 
-/* The routes take memory in proportion to the square of the number of stops. */
+/* At worst, the routes take memory in proportion to the square of the number of stops. */
 #define MAX_STOPS 4000
+
+/* Most searches end a few stops from their start, so their results are kept in chunks. */
+#define CHUNK_SIZE 32
 
 static u32 stop_of(const struct route_level *level, int line)
 {
@@ -159,6 +162,8 @@ bool routes__open(struct routes *routes, struct arena *arena, struct sources *so
 	routes->stops.items[END_STOP].is_visible = true;
 	if (routes__outermost(routes)->caller)
 		vec__push(arena, &routes->stops.items[END_STOP].shortcuts, START_STOP);
+	vec_for_each(stop, &routes->stops)
+		routes->has_shortcuts |= stop->shortcuts.count > 0;
 	return true;
 }
 
@@ -209,14 +214,7 @@ u32 routes__stop_at(const struct routes *routes, struct function_copy *copy,
 	return END_STOP;
 }
 
-struct route_arrival {
-	u32 stop;
-	unsigned int count;
-};
-
-DEFINE_VEC(arrivals, struct route_arrival);
-
-static void go_on(struct routes *routes, struct arena *arena, struct arrivals *arrivals,
+static void go_on(struct routes *routes, struct arrivals *arrivals,
 		  struct route_arrival from, bool takes_shortcuts)
 {
 	const struct stop *stop = &routes->stops.items[from.stop];
@@ -226,55 +224,73 @@ static void go_on(struct routes *routes, struct arena *arena, struct arrivals *a
 		u32 to = i < stop->next.count ? stop->next.items[i] :
 						stop->shortcuts.items[i - stop->next.count];
 
-		vec__push(arena, arrivals,
+		vec__push(routes->arena, arrivals,
 			  (struct route_arrival){
 				  to, from.count + (to == routes->counted && from.count < MANY) });
 	}
 }
 
-/*
- * A breadth-first search. Each round passes one more visible stop, so a stop is first reached by
- * the ways that pass the fewest.
- */
-static void find_routes(struct routes *routes, u32 from, bool takes_shortcuts, struct route *found)
+/* A breadth-first search from one stop, which goes only as far as it is asked. */
+struct route_search {
+	bool takes_shortcuts;
+	u16 unseen; /* in the next round */
+	struct arrivals pending;
+	struct route **chunks;
+};
+
+static struct route *route_to(struct routes *routes, struct route_search *search, u32 to)
 {
-	struct arrivals pending = {}, later = {};
-	ARENA(scratch);
+	struct route **chunk = &search->chunks[to / CHUNK_SIZE];
 
-	go_on(routes, &scratch, &pending, (struct route_arrival){ from }, takes_shortcuts);
-	for (u16 unseen = 0; pending.count; unseen++) {
-		struct arrivals emptied;
+	*chunk = *chunk ?: arena__alloc(routes->arena, CHUNK_SIZE, sizeof(**chunk));
+	return *chunk + to % CHUNK_SIZE;
+}
 
-		while (pending.count) {
-			struct route_arrival now = pending.items[--pending.count];
-			struct route *route = &found[now.stop];
-			u8 *counts = takes_shortcuts ? &route->possible : &route->counts;
+/* Each round passes one more visible stop, so a stop is first reached by the ways with fewest. */
+static void run_round(struct routes *routes, struct route_search *search)
+{
+	struct arrivals *now = &routes->this_round;
 
-			if (*counts && (route->unseen < unseen || *counts & COUNT_BIT(now.count)))
-				continue;
-			*counts |= COUNT_BIT(now.count);
-			route->unseen = unseen;
-			go_on(routes, &scratch,
-			      routes->stops.items[now.stop].is_visible ? &later : &pending, now,
-			      takes_shortcuts);
-		}
-		emptied = pending;
-		pending = later;
-		later = emptied;
+	vec_for_each(arrival, &search->pending)
+		vec__push(routes->arena, now, *arrival);
+	search->pending.count = 0;
+	while (now->count) {
+		struct route_arrival arrival = now->items[--now->count];
+		struct route *route = route_to(routes, search, arrival.stop);
+
+		if (route->counts &&
+		    (route->unseen < search->unseen || route->counts & COUNT_BIT(arrival.count)))
+			continue;
+		route->counts |= COUNT_BIT(arrival.count);
+		route->unseen = search->unseen;
+		go_on(routes, routes->stops.items[arrival.stop].is_visible ? &search->pending : now,
+		      arrival, search->takes_shortcuts);
 	}
+	search->unseen++;
+}
+
+static struct route find_route(struct routes *routes, u32 from, u32 to, bool takes_shortcuts)
+{
+	struct route_search **search = &routes->stops.items[from].searches[takes_shortcuts];
+	const struct route *route;
+
+	if (!*search) {
+		*search = arena__new(routes->arena, struct route_search);
+		(*search)->takes_shortcuts = takes_shortcuts;
+		(*search)->chunks = arena__alloc(routes->arena, routes->stops.count / CHUNK_SIZE + 1,
+						 sizeof(struct route *));
+		go_on(routes, &(*search)->pending, (struct route_arrival){ from }, takes_shortcuts);
+	}
+	for (route = route_to(routes, *search, to); !route->counts && (*search)->pending.count;)
+		run_round(routes, *search);
+	return *route;
 }
 
 struct route routes__between(struct routes *routes, u32 from, u32 to)
 {
-	struct stop *stop = &routes->stops.items[from];
+	struct route plain = find_route(routes, from, to, false), any = plain;
 
-	if (!stop->routes) {
-		stop->routes =
-			arena__alloc(routes->arena, routes->stops.count, sizeof(*stop->routes));
-		find_routes(routes, from, false, stop->routes);
-		find_routes(routes, from, true, stop->routes);
-		for (size_t i = 0; i < routes->stops.count; i++)
-			stop->routes[i].possible |= stop->routes[i].counts;
-	}
-	return stop->routes[to];
+	if (routes->has_shortcuts)
+		any = find_route(routes, from, to, true);
+	return (struct route){ any.unseen, plain.counts, any.counts | plain.counts };
 }

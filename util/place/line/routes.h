@@ -44,6 +44,13 @@ struct route {
 	u8 possible; /* the same, with shortcuts; empty if there is no way at all */
 };
 
+struct route_arrival {
+	u32 stop;
+	unsigned int count;
+};
+
+DEFINE_VEC(arrivals, struct route_arrival);
+
 struct routes {
 	struct arena *arena;
 	VEC(struct route_level) levels; /* from the copy outwards */
@@ -51,11 +58,13 @@ struct routes {
 		struct flow_indexes next;
 		struct flow_indexes shortcuts;
 		bool is_visible;      /* the code shows when it is passed */
-		struct route *routes; /* to each stop, once they are asked for */
+		struct route_search *searches[2]; /* from it: without shortcuts, and with them */
 	})
 	stops;
 	u32 counted;
 	bool has_lost_call; /* the text of a caller has a call that has left no trace */
+	bool has_shortcuts;
+	struct arrivals this_round; /* working memory */
 };
 
 /* False if the source of @copy is missing or not understood, or no statement starts at @line. */
