@@ -21,6 +21,7 @@ test_call_that_is_made_late() { expect_caught CALLED_LATE f.c:3 'ahead of earlie
 test_assignment_that_is_noted_late() { expect_caught NOTED_LATE f.c:3 'its previous value' '+16(%sp)'; }
 test_register_that_a_copy_has_reused() { expect_caught REUSED inner 'has been reused' %si; }
 test_slot_that_a_copy_has_yet_to_fill() { expect_caught UNFILLED inner "$SET_LATER" '+16(%sp)'; }
+test_pointee_that_a_copy_has_yet_to_fill() { expect_caught UNFILLED_POINTEE inner "$UNCHECKED" %si; }
 test_struct_that_one_path_brings() { expect_caught ONE_PATH f.c:3 'optimized out at this address' %si; }
 test_long_that_is_not_extended() { expect_caught NOT_EXTENDED f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_is_named_ahead() { expect_caught NAMED_AHEAD f.c:3 "$UNCHECKED" %si; }

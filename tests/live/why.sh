@@ -6,9 +6,9 @@
 source "$TOP/tests/lib/tracing.sh"
 source "$TOP/tests/why/proof.sh"
 
-# With gcc 12 and clang 14, each has a test that lies under another's line. In the last, gcc keeps
-# a false result in a scratch register across a call.
-MISLEADING=(304_clang_O2 403_gcc_O2 406_gcc_O2 438_gcc_O2 202_clang_O2 421_gcc_O2)
+# With gcc 12 and clang 14, each has a test that lies under another's line. But in 421 a false
+# result stays in a scratch register across a call, and 455 has a switch in a clean-up.
+MISLEADING=({202,304,455}_clang_O2 {403,406,421,438,467}_gcc_O2)
 
 setup() {
 	local seed

@@ -11,4 +11,8 @@
  */
 void read_jump_tables(struct flow *flow, const struct target *target, struct flow_indexes *cases);
 
+/* Those of one @jump on x86-64, if the code just before it names the table. */
+void read_table_of_jump(const struct flow *flow, const struct target *target, u32 jump,
+			struct flow_indexes *cases);
+
 #endif

@@ -91,17 +91,24 @@ static int line_merged_into(struct followed_function *function, const struct cau
 	return has_code(function, own->spots.count - 1, row.line.number) ? 0 : row.line.number;
 }
 
-/* A conditional move goes by the last marker before it, unless that one's line has jumped since. */
+/*
+ * A conditional move goes by the last marker before it. That is in doubt if its own line has a
+ * condition or, without the source, if the marker's line has a jump or a call.
+ */
 static bool has_two_lines(struct followed_function *function, u32 shown)
 {
-	const struct located_line *own = locate_line(function, shown);
+	struct located_line *own = locate_line(function, shown);
+	const char *text;
 
-	for (u32 i = 0; own->row_line && own->row_line != innermost(own)->line &&
-			i < function->body->lines.count;
-	     i++) {
+	if (!own->row_line || own->row_line == innermost(own)->line)
+		return false;
+	text = locate_in_function(function->image, &own->place.scope, own->row_line).text;
+	if (text)
+		return count_conditions(text);
+	for (u32 i = 0; i < function->body->lines.count; i++) {
 		const struct body_line *line = &function->body->lines.items[i];
 
-		if (line->role == LINE_JUMP && line->operation.test &&
+		if ((line->role == LINE_CALL || (line->role == LINE_JUMP && line->operation.test)) &&
 		    is_same_spot(innermost(own), innermost(locate_line(function, i))))
 			return true;
 	}

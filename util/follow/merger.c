@@ -118,8 +118,7 @@ static struct line_tests count_tests(struct followed_function *function,
 	return tests;
 }
 
-/* A switch has any number. */
-static int count_conditions(const char *text)
+int count_conditions(const char *text)
 {
 	static const char *const words[] = { "if", "while", "for", "&&", "||", NULL };
 	struct source line = { .lines = { &text, text != NULL } };

@@ -22,4 +22,7 @@ struct merger {
 /* Whether the line of the instruction @shown has tests that are not its own. */
 struct merger find_merger(struct followed_function *function, u32 shown);
 
+/* In a line of source, which may be NULL. A switch has INT_MAX. */
+int count_conditions(const char *text);
+
 #endif

@@ -303,6 +303,16 @@ static void find_cases(const struct code_body_reader *reader)
 		if (!is_reached[i] && body->lines.items[i].instruction.kind != INSTRUCTION_NOP)
 			vec__push(reader->arena, &body->cases, i);
 	}
+	flow.arena = reader->arena;
+	vec_for_each(line, &body->lines) {
+		struct flow_indexes own = {};
+
+		if (instruction__jumps_indirectly(&line->instruction) && !line->callee)
+			read_table_of_jump(&flow, body->target, line - body->lines.items, &own);
+		if (own.count)
+			line->cases = memcpy(arena__new(reader->arena, struct flow_indexes), &own,
+					     sizeof(own));
+	}
 }
 
 static int compare_lines(const void *a, const void *b)

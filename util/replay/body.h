@@ -3,6 +3,7 @@
 #define PERF_REPLAY_BODY_H
 
 #include "arch/operation.h"
+#include "util/code/flow.h"
 #include "util/code/region.h"
 #include "util/replay/patches.h"
 
@@ -27,6 +28,7 @@ struct body_line {
 	u32 next, destination;
 	u32 detour;	/* where it may go instead: by a static key, a CPU feature or a fault */
 	bool may_fault; /* the detour is a fault's */
+	const struct flow_indexes *cases; /* of a switch whose own table is known; else NULL */
 
 	/* Of a call or a jump out of the function. */
 	enum call_idiom idiom;
@@ -41,7 +43,7 @@ struct code_body {
 	struct target *target;
 	VEC(struct body_line) lines; /* in order of address */
 	u32 entry;
-	VEC(u32) cases; /* where an indirect jump may land */
+	struct flow_indexes cases; /* where an indirect jump may land */
 };
 
 /* @patches are those of @target. */

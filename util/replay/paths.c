@@ -287,6 +287,7 @@ static void take_switch(struct paths *paths, const struct fork *fork, const stru
 	const struct code_body *body = paths->setting->body;
 	const struct replay_machine *machine = paths->call ? &fork->seen : &fork->coded;
 	struct word to = machine__read(machine, &line_of(paths, fork->line)->operation.left);
+	const struct flow_indexes *own_cases = line_of(paths, fork->line)->cases;
 	const struct word *sp = &machine->registers[body->target->arch->stack_pointer];
 
 	if (word__is_known(&to, 8)) {
@@ -295,9 +296,9 @@ static void take_switch(struct paths *paths, const struct fork *fork, const stru
 			 except);
 		return;
 	}
-	vec_for_each(line, &body->cases)
+	vec_for_each(line, own_cases ?: &body->cases)
 		take_way(paths, fork, (struct way){ *line }, except);
-	if (word__admits(sp, paths->setting->position, 8))
+	if (!own_cases && word__admits(sp, paths->setting->position, 8))
 		take_way(paths, fork, (struct way){ NO_LINE }, except);
 }
 

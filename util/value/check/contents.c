@@ -155,18 +155,34 @@ enum verdict is_kept_by_copy(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
-/* gcc may name a parameter's slot before the copy's own code has filled it. */
+/* Whether a pointer may lead to what the instruction at @node stores, and that could be all of it. */
+static bool may_fill_pointee(struct claim *claim, u32 node)
+{
+	const struct routine_step *step = &claim->routine->steps[node];
+
+	return step->is_in_frame && step->effect.access.is_store &&
+	       step->effect.access.size <= type__size(&claim->type) &&
+	       routine__addresses(claim->routine, step->offset, 1);
+}
+
+/* gcc may name a parameter's slot, or a pointer to it, before the copy's own code has filled it. */
 enum verdict is_stored_before_copy(struct claim *claim)
 {
-	if (!is_parameter_at_inlined_entry(claim) || claim->spot.kind != SPOT_SLOT ||
+	bool is_behind_pointer =
+		claim->spot.kind == SPOT_COMPUTED && claim->piece->location.kind == LOCATION_MEMORY;
+
+	if (!is_parameter_at_inlined_entry(claim) ||
+	    (claim->spot.kind != SPOT_SLOT && !is_behind_pointer) ||
 	    !is_from_gcc(&claim->frame->subprogram) || !claim__model(claim))
 		return VERDICT_HOLDS;
 	for (u32 node = claim->node;
 	     node < claim->node + claim->frame->schedule->run.count &&
 	     node < claim->routine->flow.code.count && !routine__is_call(claim->routine, node);
 	     node++) {
-		if (spot__is_written(claim->spot, claim->routine, node))
+		if (!is_behind_pointer && spot__is_written(claim->spot, claim->routine, node))
 			return VERDICT_REFUTED;
+		if (is_behind_pointer && may_fill_pointee(claim, node))
+			return VERDICT_UNCHECKED;
 	}
 	return VERDICT_HOLDS;
 }
