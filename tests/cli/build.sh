@@ -64,3 +64,9 @@ test_as_is_lists_what_it_cannot_run() {
 	expect_contains "$err" "Skipped for lack of no-such-tool: $PWD/lacking.sh"
 	expect_contains "$err" 'Skipped for lack of a guest: live/uprobes.sh'
 }
+
+test_a_build_without_libperf_lacks_no_function() {
+	gcc -D_GNU_SOURCE -I"$TOP" -c "$TOP/util/stream/rings-absent.c"
+	expect_equal "$(nm --defined-only rings-absent.o | grep -o 'rings__.*' | sort)" \
+		"$(grep -oP '\brings__\w+(?=\()' "$TOP/util/stream/rings.h" | sort -u)"
+}

@@ -32,6 +32,11 @@ void rings__disable(struct rings *rings __maybe_unused)
 {
 }
 
+bool rings__map_data(const struct rings *rings __maybe_unused)
+{
+	return false;
+}
+
 const struct perf_event_attr *rings__attr(const struct rings *rings __maybe_unused,
 					  size_t event __maybe_unused)
 {
