@@ -275,7 +275,7 @@ static unsigned int width_read(const struct effect *effect, unsigned int number)
 enum verdict is_whole(struct claim *claim)
 {
 	unsigned int number = claim->spot.number, size = claim->bits.size / 8, width;
-	struct contents contents;
+	struct contents contents, there;
 	bool is_extended = false;
 
 	if (claim->spot.kind != SPOT_REGISTER || number >= FIRST_FLOAT_REGISTER ||
@@ -289,6 +289,9 @@ enum verdict is_whole(struct claim *claim)
 
 		if (!(effect->needed & claim->spot.registers) ||
 		    !spot__equal(claim->spot, claim__spot_before(claim, node)))
+			continue;
+		routine__contents(claim->routine, node, &there);
+		if (!content__equal(contents.of[number], there.of[number]))
 			continue;
 		if (width_read(effect, number) >= size)
 			return VERDICT_HOLDS;
