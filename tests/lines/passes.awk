@@ -28,6 +28,8 @@ code ~ /^[ \t]*(#|$)/ { next }
 	if (is_entry) passes = calls
 	calls = ""
 }
+# It counts the head of an endless loop by its entries, its turns or not at all.
+code ~ /for *[(] *; *; *[)]|while *[(] *1 *[)]/ { next }
 passes !~ /-/ && is_whole && (is_entry || (is_ended && !open && code ~ /[;(]/)) {
 	sub(/^[ \t]+/, "", text)
 	print file ":" number, passes + 0, text (is_entry ? " (entry)" : "")

@@ -5,6 +5,7 @@
 
 LINE_BUILDS=(gcc_O0 gcc_O2 gcc_Os clang_O2 clang_Os)
 LINE_OPTIONS=() # for perf probe
+CONFIRMS_PASSES=''
 
 # count_passes SOURCE: prints "FILE:LINE PASSES TEXT" for each line that gcov counts truly.
 count_passes() {
@@ -13,6 +14,21 @@ count_passes() {
 	./counting >/dev/null
 	gcov -bt counting-*.gcda | awk -f "$TOP/tests/lines/passes.awk"
 	rm counting counting-*
+}
+
+# confirm_passes SOURCE: keeps the rows of "passes" whose count clang has for some part of the line.
+# gcov counts the turns of a loop in a macro, and some operands of "&&", as passes.
+confirm_passes() {
+	clang -w -fprofile-instr-generate -fcoverage-mapping --no-system-header-prefix '' -o regions "$1" -lm
+	LLVM_PROFILE_FILE=regions.raw ./regions >/dev/null
+	llvm-profdata merge -o regions.data regions.raw
+	llvm-cov export -skip-expansions -skip-functions -instr-profile regions.data regions | jq -r '
+		.data[0].files[] | (.filename | sub(".*/"; "")) as $file | .segments as $all |
+		range($all | length - 1) as $i | $all[$i] | select(.[3]) |
+		"\($file):\(range(.[0]; $all[$i + 1][0] + 1)) \(.[2])"' >regions.counts
+	awk 'NR == FNR { counts[$1, $2]; next } ($1, $2) in counts || /[(]entry[)]$/' regions.counts passes >regions.kept
+	mv regions.kept passes
+	rm regions regions.*
 }
 
 # define FOLDER -DSPEC...
@@ -52,6 +68,7 @@ prepare_lines() {
 	local name build compiler prefix
 	name=$(basename "$2" .c | tr -c 'a-zA-Z0-9\n' _) prefix=$(compiler_prefix "$1")
 	count_passes "$2" >passes
+	[[ ! $CONFIRMS_PASSES ]] || confirm_passes "$2"
 	for build in "${LINE_BUILDS[@]}"; do
 		compiler=("${prefix}gcc")
 		[[ $build == gcc_* ]] || compiler=(clang ${prefix:+"--target=${prefix%-}"})

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Draws letters of fonts-dejavu-core with libstb-dev. Tune nothing on it. */
+/* Draws letters of fonts-dejavu-core with libstb-dev. */
 #include <stdio.h>
 
 #define STB_TRUETYPE_IMPLEMENTATION

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs libjsmn-dev, libqoi-dev, libxxhash-dev, and the printf of libstb-dev. Tune nothing on it. */
+/* Runs libjsmn-dev, libqoi-dev, libxxhash-dev, and the printf of libstb-dev. */
 #include <stdio.h>
 #include <string.h>
 
