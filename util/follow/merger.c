@@ -15,6 +15,7 @@
 struct line_tests {
 	int own, in_callees;
 	bool share_a_column;
+	bool has_comparison; /* the one that is asked about */
 	const char *callee; /* whose test comes just before one of the line's own */
 };
 
@@ -72,7 +73,8 @@ static int column_of(const struct located_line *located)
 }
 
 static struct line_tests count_tests(struct followed_function *function,
-				     const struct located_line *model, int number)
+				     const struct located_line *model, int number,
+				     const struct operation *asked)
 {
 	const struct code_body *body = function->body;
 	VEC(struct counted_test {
@@ -107,6 +109,7 @@ static struct line_tests count_tests(struct followed_function *function,
 			is_new &= !is_repeated(other->comparison, test.comparison);
 		vec_for_each(other, &counted)
 			tests.share_a_column |= is_new && other->column == test.column;
+		tests.has_comparison |= is_repeated(test.comparison, asked);
 		if (is_new)
 			vec__push(&scratch, &counted, test);
 		located = locate_line(function, comparison);
@@ -133,8 +136,12 @@ int count_conditions(const char *text)
 	return count;
 }
 
-/* The nearest line with a condition, by steps of @step, if it has fewer tests than that; else 0. */
-static int find_loser(struct followed_function *function, struct located_line *own, int step)
+/*
+ * The nearest line with a condition, by steps of @step, if it has fewer tests than that or a copy
+ * of @comparison; else 0.
+ */
+static int find_loser(struct followed_function *function, struct located_line *own,
+		      const struct operation *comparison, int step)
 {
 	int number = innermost(own)->line;
 
@@ -145,14 +152,27 @@ static int find_loser(struct followed_function *function, struct located_line *o
 
 		if (!conditions)
 			continue;
-		tests = count_tests(function, own, number);
-		return conditions != INT_MAX && tests.own + tests.in_callees < conditions ? number : 0;
+		tests = count_tests(function, own, number, comparison);
+		if (conditions == INT_MAX)
+			return 0;
+		return tests.own + tests.in_callees < conditions || tests.has_comparison ? number : 0;
 	}
 	return 0;
 }
 
+/* That is how a caller tests a result. */
+static bool compares_with_zero(const struct operation *comparison)
+{
+	if (comparison->right.place == PLACED_IN_CODE)
+		return !comparison->right.number;
+	return is_same_operand(&comparison->left, &comparison->right);
+}
+
 struct merger find_merger(struct followed_function *function, u32 shown)
 {
+	const struct code_body *body = function->body;
+	u32 compared_at = body->lines.items[shown].operation.test ? comparison_for(body, shown) : shown;
+	const struct operation *comparison = &body->lines.items[compared_at].operation;
 	struct located_line *own = locate_line(function, shown);
 	const struct source_spot *spot = innermost(own);
 	struct line_tests tests;
@@ -160,12 +180,14 @@ struct merger find_merger(struct followed_function *function, u32 shown)
 
 	if (!spot->line)
 		return (struct merger){};
-	tests = count_tests(function, own, spot->line);
+	tests = count_tests(function, own, spot->line, comparison);
+	if (tests.in_callees && tests.callee && !compares_with_zero(comparison))
+		return (struct merger){ true, .callee = tests.callee };
 	if (!spot->text)
 		return (struct merger){ tests.share_a_column,
 					.callee = tests.share_a_column ? tests.callee : NULL };
 	if (tests.own <= MAX(count_conditions(spot->text), 1))
 		return (struct merger){};
-	loser = find_loser(function, own, 1) ?: find_loser(function, own, -1);
+	loser = find_loser(function, own, comparison, 1) ?: find_loser(function, own, comparison, -1);
 	return (struct merger){ loser || tests.callee, loser, tests.callee };
 }

@@ -34,12 +34,11 @@ static u64 end_of_block(const struct flow *flow, u32 node)
 /*
  * Whether a marker at a join may belong to only one of the paths that meet there. A statement
  * without code that ends a branch, or comes just before a loop, has its marker at such an address.
- * The marker is taken to follow the join if its line has code in the next block, or if the next
- * statement there has the same indentation.
+ * The marker is taken to follow the join only if its line has code in the next block.
  */
 static bool may_precede_join(const struct line_walk *walk, const struct occurrence *occurrence)
 {
-	const struct body_row *marker = event_of(walk, occurrence)->row, *next = NULL;
+	const struct body_row *marker = event_of(walk, occurrence)->row;
 	u64 end = end_of_block(walk->flow, occurrence->node);
 	struct body *body = walk->body;
 	int order = label_order(walk, marker->address);
@@ -52,12 +51,8 @@ static bool may_precede_join(const struct line_walk *walk, const struct occurren
 		if (is_our_row(walk, row) &&
 		    (row->is_call || row == body__row_at(body, row->address)))
 			return false;
-		if (!next && row->is_statement && !row->is_call && !is_our_row(walk, row) &&
-		    function_copy__is_within(walk->copy, body__owner(body, row)))
-			next = row;
 	}
-	return !next || next->owner != walk->copy || next->column != marker->column ||
-	       next->line.number < marker->line.number;
+	return true;
 }
 
 /* gcc's scheduler can move a marker up, in between an earlier line's marker and its branch. */
@@ -191,6 +186,36 @@ static int number_in_copy(const struct line_walk *walk, struct body_row *row)
 	return row && body__owner(walk->body, row) == walk->copy ? row->line.number : 0;
 }
 
+/* Whether the block of @node ends with a test of our line that closes a loop. */
+static bool ends_turn(const struct line_walk *walk, u32 node)
+{
+	const struct flow *flow = walk->flow;
+	u32 last = last_of_block(flow, node);
+	struct body_row *row = body__row_at(walk->body, flow__address(flow, last));
+
+	if (!flow->code.items[last].is_conditional || !row || !is_our_row(walk, row))
+		return false;
+	vec_for_each(edge, &flow->back_edges) {
+		if (edge->from == last)
+			return true;
+	}
+	return false;
+}
+
+/* Whether the loops around our line have a later one, which the "while" of a "do" has not. */
+static bool has_later_line_in_loop(const struct line_walk *walk)
+{
+	vec_for_each(loop, &walk->loops) {
+		vec_for_each(node, &loop->members) {
+			struct body_row *row = body__row_at(walk->body, flow__address(walk->flow, *node));
+
+			if (number_in_copy(walk, row) > walk->line.number)
+				return true;
+		}
+	}
+	return false;
+}
+
 /* The head of a loop comes behind the loop's body. If that is its only probe, one pass has none. */
 static bool lacks_first_pass(const struct line_walk *walk)
 {
@@ -205,6 +230,8 @@ static bool lacks_first_pass(const struct line_walk *walk)
 	}
 	if (!only)
 		return false;
+	if (ends_turn(walk, only->node) && has_later_line_in_loop(walk))
+		return true;
 	start = flow__address(walk->flow, first_of_block(walk->flow, only->node));
 	row = body__row_at(walk->body, flow__address(walk->flow, only->node));
 	for (; row && row >= walk->body->rows.items && row->address >= start; row--) {
