@@ -149,8 +149,9 @@ void find_pointed_at(struct followed_image *image, struct function_list *found)
 	struct function_list all = {};
 
 	vec_for_each(section, &image->target->layout.sections) {
-		if (starts_with(section->name, ".data") || streq(section->name, ".rodata") ||
-		    streq(section->name, ".rela.dyn"))
+		if (image->target->kind == TARGET_PROGRAM &&
+		    (starts_with(section->name, ".data") || streq(section->name, ".rodata") ||
+		     streq(section->name, ".rela.dyn")))
 			add_stored_pointers(image, section, found);
 	}
 	add_matches(image->owner, image->target, (struct name_pattern){ "*", true }, &all);

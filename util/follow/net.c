@@ -13,6 +13,9 @@
 /* A search for callees that has not ended by then never does. */
 #define MAX_CLOSED_SET 256
 
+/* With fewer probes left, reading more functions of a module would seldom pay. */
+#define MIN_ROOM_FOR_BRANCHES 16
+
 static struct arena *arena_of(const struct net *net)
 {
 	return net->functions.targets->context->arena;
@@ -268,6 +271,14 @@ static bool is_of_interest(const struct net *net, struct followed_function *func
 	       followed_function__read_result(function) != RESULT_OTHER;
 }
 
+/* A module's code is seldom as hot as the kernel's, and with a link the probes have no other use. */
+static bool has_room_for_branches(const struct net *net, const struct followed_image *image)
+{
+	return net->options.seeks_causes && net->link.functions.count &&
+	       image->target->kind == TARGET_MODULE && image == net->reached.items[0]->image &&
+	       net->room >= MIN_ROOM_FOR_BRANCHES;
+}
+
 static void follow(struct net *net, struct followed_function *function)
 {
 	bool was_named = function->is_top || function->is_asked_for;
@@ -283,7 +294,9 @@ static void follow(struct net *net, struct followed_function *function)
 	reach_callees(net, function);
 	if (is_in_kernel(net) && !can_link_all(net))
 		probe_kernel_lines(net, function, is_pointer_call, net->room);
-	if (is_in_kernel(net) && was_named && net->options.seeks_causes)
+	if (is_in_kernel(net) && net->options.seeks_causes &&
+	    (was_named || (has_room_for_branches(net, function->image) &&
+			   followed_function__read_result(function) != RESULT_OTHER)))
 		function->has_branch_probes = probe_kernel_lines(
 			net, function, is_branch,
 			net->link.functions.count || function->is_asked_for ? net->room :
@@ -301,11 +314,12 @@ static bool reach_pointed_at(struct net *net)
 {
 	size_t known = net->reached.count;
 
-	for (size_t i = 0; !is_in_kernel(net) && i < net->functions.images.count; i++) {
+	for (size_t i = 0; i < net->functions.images.count; i++) {
 		struct followed_image *image = net->functions.images.items[i];
 		struct function_list found = {};
 
-		if (image->has_pointer_calls && net->room)
+		if (image->has_pointer_calls &&
+		    (is_in_kernel(net) ? has_room_for_branches(net, image) : net->room))
 			find_pointed_at(image, &found);
 		image->has_pointer_calls = false;
 		vec_for_each(function, &found)
@@ -351,6 +365,15 @@ static struct error *explain_unprobed_top(const struct net *net,
 		"--max-probes raises it.");
 }
 
+static size_t default_budget(const struct net *net)
+{
+	if (!is_in_kernel(net))
+		return DEFAULT_UPROBE_BUDGET;
+	return net->link.functions.count && net->model->place.target->kind == TARGET_MODULE ?
+		       DEFAULT_MODULE_BUDGET :
+		       DEFAULT_KPROBE_BUDGET;
+}
+
 struct error *net__cast(struct net *net, const struct probes *tops)
 {
 	size_t named;
@@ -361,14 +384,13 @@ struct error *net__cast(struct net *net, const struct probes *tops)
 	net->link.fd = -1;
 	if (is_in_kernel(net) && net->options.depth)
 		kernel_link__survey(&net->link, net->functions.targets, net->options.budget);
-	net->room = net->options.budget	      ?:
-			    is_in_kernel(net) ? DEFAULT_KPROBE_BUDGET :
-						DEFAULT_UPROBE_BUDGET;
+	net->room = net->options.budget ?: default_budget(net);
 	TRY(reach_named(net, tops));
 	named = net->reached.count;
 	for (size_t i = 0; i < net->reached.count || reach_pointed_at(net); i++) {
-		if (i >= named && needs_whole_kernel(net))
-			break;
+		if (i >= named && needs_whole_kernel(net) &&
+		    !has_room_for_branches(net, net->reached.items[i]->image))
+			continue;
 		follow(net, net->reached.items[i]);
 		if (net->reached.items[i]->is_top && !net->reached.items[i]->is_probed)
 			return explain_unprobed_top(net, net->reached.items[i]);

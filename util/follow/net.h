@@ -17,6 +17,7 @@
  */
 
 #define DEFAULT_KPROBE_BUDGET 128
+#define DEFAULT_MODULE_BUDGET 512 /* beside a link */
 #define DEFAULT_UPROBE_BUDGET 8192
 
 struct net_options {
