@@ -4,8 +4,14 @@
 # kernels: amd64-6.1 amd64-6.12
 # needs: jq
 source "$TOP/tests/lib/tracing.sh"
+source "$TOP/tests/why/proof.sh"
 
-setup() { $CC -O1 -o failures "$TOP/tests/why/failures.c"; }
+setup() {
+	$CC -O1 -o failures "$TOP/tests/why/failures.c"
+	prepare_module "$KERNEL" 403
+	tar -cf module.tar 403_module/{truth,why403.ko}
+	rm -r 403_* generate
+}
 
 why() { jq -r "select(.type == \"call\") | .why | $1" <<<"$out" | xargs; }
 
@@ -36,4 +42,12 @@ test_calls_through_pointers_are_followed_or_named() {
 			'function false 1 line true 0'
 	fi
 	expect_no_probes
+}
+
+# Without a link, the probes go to the calls and not to their branches.
+test_no_test_of_a_module_is_blamed_wrongly() {
+	tar -xf module.tar
+	record_folder 403_module
+	out=$(judge_folders 403_module) || fail "$out"
+	[[ $(uname -r) == 6.1.* ]] || expect_equal "$(awk '$6 < 0.95 * $2 || $8 < 0.85 * $2' <<<"$out")" ''
 }
