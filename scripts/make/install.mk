@@ -22,7 +22,7 @@ CAN_MAKE_PAGES := $(shell command -v $(ASCIIDOCTOR))
 # What the program reads at run time, by the same path beside it as in the tree (util/base/self.h).
 RUNTIME_FILES += $(MAN_SOURCES)
 
-DOCUMENTS := README.md $(wildcard Documentation/*.adoc)
+DOCUMENTS := README.md CHANGELOG.md $(wildcard Documentation/*.adoc)
 EXTRA_PRODUCTS += $(MAN_PAGES)
 
 .PHONY: man install uninstall runtime-links

@@ -24,12 +24,24 @@ test_slot_that_a_copy_has_yet_to_fill() { expect_caught UNFILLED inner "$SET_LAT
 test_pointee_that_a_copy_has_yet_to_fill() { expect_caught UNFILLED_POINTEE inner "$UNCHECKED" %si; }
 test_struct_that_one_path_brings() { expect_caught ONE_PATH f.c:3 'optimized out at this address' %si; }
 test_long_that_is_not_extended() { expect_caught NOT_EXTENDED f.c:3 "$UNCHECKED" %bp; }
+test_long_in_a_register_that_was_whole() { expect_caught NOT_EXTENDED_HERE f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_is_named_ahead() { expect_caught NAMED_AHEAD f.c:3 "$UNCHECKED" %si; }
 test_constant_that_is_outdated() { expect_caught OLD_CONSTANT f.c:3 "$UNCHECKED" '\1'; }
 test_register_that_is_set_after_the_call() { expect_caught SET_AFTER_CALL f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_has_sunk() { expect_caught SUNK f.c:3 "$UNCHECKED" %bp; }
 test_struct_that_is_taken_apart() { expect_caught TAKEN_APART f.c:3 "$UNCHECKED" '+40(%sp)'; }
 test_parameter_with_a_second_home() { expect_caught SECOND_HOME f.c:3 "$UNCHECKED" %bp; }
+
+# expect_marked CASE: only BPF reads such values.
+expect_marked() {
+	build_case "$1"
+	probe --trace -n --engine bpf -x case.so 'f.c:3 bad good'
+	expect_contains "$err" 'bad may be wrong'
+	expect_lacks "$err" 'good may be wrong'
+}
+
+test_formula_that_lacks_its_mask() { expect_marked NOT_MASKED; }
+test_formula_that_is_anothers() { expect_marked OLD_COPY; }
 
 test_number_that_is_the_address_of_its_slot() {
 	build_case NOT_LOADED

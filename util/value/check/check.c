@@ -25,6 +25,8 @@ static const struct {
 	{ is_set_before_call },
 	{ is_up_to_date },
 	{ has_no_second_home },
+	{ reads_no_bitfield },
+	{ has_own_formula },
 };
 
 enum absence check_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,

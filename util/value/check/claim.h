@@ -58,4 +58,8 @@ enum verdict is_set_before_call(struct claim *claim);
 enum verdict is_up_to_date(struct claim *claim);
 enum verdict has_no_second_home(struct claim *claim);
 
+/* Those about computed values: formulas.c. */
+enum verdict reads_no_bitfield(struct claim *claim);
+enum verdict has_own_formula(struct claim *claim);
+
 #endif
