@@ -165,7 +165,7 @@ static void scan_together(struct debuginfo *debuginfo, const struct numbers *num
 	ARENA(scratch);
 
 	vec_for_each(number, numbers) {
-		if (!search->code[*number] &&
+		if (*number < search->units.file.unit_count && !search->code[*number] &&
 		    (!debuginfo->relocator || units__die(&search->units, *number, &unit)))
 			vec__push(&scratch, &wanted, *number);
 	}
