@@ -7,12 +7,11 @@
 /* As "GNU C17 12.2.0 -g -O2", or "". */
 static const char *unit_producer(Dwarf_Die *die_in_unit)
 {
-	Dwarf_Attribute attribute;
 	Dwarf_Die unit;
 
 	if (!dwarf_diecu(die_in_unit, &unit, NULL, NULL))
 		return "";
-	return dwarf_formstring(dwarf_attr_integrate(&unit, DW_AT_producer, &attribute)) ?: "";
+	return die__text(&unit, DW_AT_producer) ?: "";
 }
 
 enum compiler unit_compiler(Dwarf_Die *die_in_unit)

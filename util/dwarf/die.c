@@ -69,6 +69,13 @@ bool die__number(Dwarf_Die *die, unsigned int attribute, u64 *value)
 	return true;
 }
 
+const char *die__text(Dwarf_Die *die, unsigned int attribute)
+{
+	Dwarf_Attribute found;
+
+	return dwarf_formstring(dwarf_attr_integrate(die, attribute, &found));
+}
+
 bool die__reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result)
 {
 	Dwarf_Attribute found;
@@ -100,6 +107,13 @@ Dwarf_Die die__origin(Dwarf_Die *die)
 		origin = next;
 	}
 	return origin;
+}
+
+Dwarf_Die die__declaration(Dwarf_Die *die)
+{
+	Dwarf_Die origin = die__origin(die), declaration;
+
+	return die__reference(&origin, DW_AT_specification, &declaration) ? declaration : origin;
 }
 
 const char *unit_file(Dwarf_Die *unit, u64 number)

@@ -46,6 +46,7 @@ static inline bool die__equal(const Dwarf_Die *a, const Dwarf_Die *b)
 /* These follow abstract origins and specifications. */
 bool die__has_name(Dwarf_Die *die, const char *name);
 bool die__number(Dwarf_Die *die, unsigned int attribute, u64 *value);
+const char *die__text(Dwarf_Die *die, unsigned int attribute); /* NULL if there is none */
 bool die__reference(Dwarf_Die *die, unsigned int attribute, Dwarf_Die *result);
 
 /* Strips typedefs and qualifiers; false for void. Unlike dwarf_peel_type(), enters type units. */
@@ -53,6 +54,8 @@ bool die__peel_type(Dwarf_Die *type, Dwarf_Die *result);
 
 /* The DIE at the end of its chain of abstract origins, which all copies of a function share. */
 Dwarf_Die die__origin(Dwarf_Die *die);
+/* That, or the declaration that it completes, which lies in its class or namespace. */
+Dwarf_Die die__declaration(Dwarf_Die *die);
 
 /* The file that DW_AT_decl_file or DW_AT_call_file names, or NULL. */
 const char *die__file(Dwarf_Die *die, unsigned int attribute);

@@ -9,16 +9,9 @@
 
 #define MAX_NAMESPACE_DEPTH 32
 
-static const char *text_of(Dwarf_Die *die, unsigned int name)
-{
-	Dwarf_Attribute attribute;
-
-	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
-}
-
 static const char *symbol_of(Dwarf_Die *die)
 {
-	return text_of(die, DW_AT_linkage_name) ?: dwarf_diename(die) ?: "";
+	return die__text(die, DW_AT_linkage_name) ?: dwarf_diename(die) ?: "";
 }
 
 static bool is_unit_of_imports(Dwarf_Die *unit)
@@ -44,7 +37,7 @@ bool find_home_unit(struct debuginfo *debuginfo, Dwarf_Die *imported, Dwarf_Die 
 		return false;
 	vec_for_each(unit, &units) {
 		if (!die__has_name(unit, dwarf_diename(&own)) || is_unit_of_imports(unit) ||
-		    !streq_or_null(text_of(unit, DW_AT_comp_dir), text_of(&own, DW_AT_comp_dir)))
+		    !streq_or_null(die__text(unit, DW_AT_comp_dir), die__text(&own, DW_AT_comp_dir)))
 			continue;
 		/* A file that was compiled twice has two sets of statics. */
 		if (found)

@@ -51,9 +51,7 @@ static bool has_only_initial_value(Dwarf_Die *variable)
 static const char *symbol_of(struct arena *arena, Dwarf_Die variable)
 {
 	struct dies scopes = {};
-	Dwarf_Attribute attribute;
-	const char *name =
-		dwarf_formstring(dwarf_attr_integrate(&variable, DW_AT_linkage_name, &attribute));
+	const char *name = die__text(&variable, DW_AT_linkage_name);
 	STRBUF(symbol);
 
 	if (name || is_written_in_c(&variable))

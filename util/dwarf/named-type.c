@@ -160,21 +160,21 @@ static struct named_type find_name_in(Dwarf_Die *scope, struct wanted_name wante
 
 struct named_type find_name_at(struct frame *frame, struct wanted_name wanted)
 {
-	Dwarf_Die origin = die__origin(&frame->scope), declaration;
+	Dwarf_Die declaration = die__declaration(&frame->scope);
 	struct named_type found = {};
 	struct dies scopes = {};
 	ARENA(scratch);
 
 	scopes_around(&scratch,
-		      die__reference(&origin, DW_AT_specification, &declaration) ? &declaration :
-										   &origin,
+		      &declaration,
 		      &scopes);
 	if (starts_with(wanted.name, "::"))
 		scopes.count = scopes.count ? 1 : 0;
 	else
 		scopes_at(&scratch, &frame->scope, frame->pc, &scopes);
 	for (size_t i = scopes.count; i-- && !found.is_found;) {
-		origin = die__origin(&scopes.items[i]);
+		Dwarf_Die origin = die__origin(&scopes.items[i]);
+
 		/* The types of a function that is inlined into this one are not this one's. */
 		if (dwarf_tag(&scopes.items[i]) != DW_TAG_inlined_subroutine ||
 		    die__equal(&scopes.items[i], &frame->scope))

@@ -152,13 +152,15 @@ bool is_written_in_c(Dwarf_Die *die)
 	       language == DW_LANG_C11;
 }
 
+bool language_is_cxx(int language)
+{
+	return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
+	       language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14;
+}
+
 bool is_written_in_c_or_cxx(Dwarf_Die *die)
 {
-	int language = language_of(die);
-
-	return is_written_in_c(die) || language == DW_LANG_C_plus_plus ||
-	       language == DW_LANG_C_plus_plus_03 || language == DW_LANG_C_plus_plus_11 ||
-	       language == DW_LANG_C_plus_plus_14;
+	return is_written_in_c(die) || language_is_cxx(language_of(die));
 }
 
 static const char *keyword_of(Dwarf_Die *die)

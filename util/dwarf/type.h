@@ -53,6 +53,7 @@ const char *type__name(struct arena *arena, struct type *type);
 
 /* A DW_LANG_ value, or -1. */
 int language_of(Dwarf_Die *die);
+bool language_is_cxx(int language);
 bool is_written_in_c(Dwarf_Die *die);
 bool is_written_in_c_or_cxx(Dwarf_Die *die);
 

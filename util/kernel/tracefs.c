@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/base/private-folder.h"
 #include "util/base/string.h"
 
 /* A feature is there if @mark comes after @from and before the next @to. */
@@ -100,8 +101,7 @@ static struct error *open_folder(struct context *context, const char *parent, co
 		return error__errno(errno, "Failed to create %s", *folder);
 	if (lstat(*folder, &status))
 		return error__errno(errno, "Failed to open %s", *folder);
-	if (!S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
-	    (status.st_mode & (S_IWGRP | S_IWOTH)))
+	if (!S_ISDIR(status.st_mode) || !is_ours_alone(&status))
 		return error__new(EPERM, "%s is not a folder that only this user can write to",
 				  *folder);
 	return NULL;

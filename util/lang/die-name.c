@@ -5,9 +5,10 @@
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
+#include "util/dwarf/type.h"
 #include "util/lang/demangle.h"
 
-#define MAX_TYPE_DEPTH 32
+#define MAX_SUFFIXES 32
 
 const char *die__linkage_name(Dwarf_Die *function)
 {
@@ -18,34 +19,21 @@ const char *die__linkage_name(Dwarf_Die *function)
 			dwarf_attr_integrate(function, DW_AT_MIPS_linkage_name, &attribute));
 }
 
-static Dwarf_Die declaration_of(Dwarf_Die *die)
+static int declared_language(Dwarf_Die *die)
 {
-	Dwarf_Die origin = die__origin(die), declaration;
+	Dwarf_Die declaration = die__declaration(die);
 
-	return die__reference(&origin, DW_AT_specification, &declaration) ? declaration : origin;
-}
-
-static int language_of(Dwarf_Die *die)
-{
-	Dwarf_Die declaration = declaration_of(die), unit;
-
-	return dwarf_diecu(&declaration, &unit, NULL, NULL) ? dwarf_srclang(&unit) : -1;
+	return language_of(&declaration);
 }
 
 bool die__is_go(Dwarf_Die *function)
 {
-	return language_of(function) == DW_LANG_Go;
-}
-
-static bool is_cplusplus(int language)
-{
-	return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
-	       language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14;
+	return declared_language(function) == DW_LANG_Go;
 }
 
 static void add_qualified_name(Dwarf_Die *die, struct strbuf *name)
 {
-	Dwarf_Die declaration = declaration_of(die);
+	Dwarf_Die declaration = die__declaration(die);
 	struct dies scopes = {};
 	ARENA(scratch);
 
@@ -89,7 +77,7 @@ static void add_type_of(Dwarf_Die *die, bool is_outermost, int depth, struct str
 	const char *suffix;
 	Dwarf_Die type;
 
-	if (depth > MAX_TYPE_DEPTH || !die__reference(die, DW_AT_type, &type)) {
+	if (depth > MAX_SUFFIXES || !die__reference(die, DW_AT_type, &type)) {
 		strbuf__add(name, "void");
 		return;
 	}
@@ -105,7 +93,7 @@ static void add_type_of(Dwarf_Die *die, bool is_outermost, int depth, struct str
 
 static void add_parameters(Dwarf_Die *function, struct strbuf *name)
 {
-	Dwarf_Die declaration = declaration_of(function), pointer, object;
+	Dwarf_Die declaration = die__declaration(function), pointer, object;
 	const char *separator = "", *qualifier = "";
 
 	strbuf__add_char(name, '(');
@@ -130,13 +118,13 @@ void die__format_function_name(Dwarf_Die *function, struct strbuf *name)
 {
 	const char *linkage_name = die__linkage_name(function),
 		   *own = dwarf_diename(function) ?: "";
-	int language = language_of(function);
+	int language = declared_language(function);
 
 	if (linkage_name && demangle(linkage_name, name)) {
 		/* Rust's older symbols have no generic arguments. */
 		if (language == DW_LANG_Rust && !ends_with(strbuf__str(name), ">"))
 			strbuf__add(name, strchr(own, '<') ?: "");
-	} else if (is_cplusplus(language)) {
+	} else if (language_is_cxx(language)) {
 		add_qualified_name(function, name);
 		add_parameters(function, name);
 	} else if (language == DW_LANG_Rust) {
