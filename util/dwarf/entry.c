@@ -7,12 +7,10 @@
  */
 #include "util/dwarf/entry.h"
 
-#include "util/base/string.h"
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/shape.h"
-#include "util/dwarf/view.h"
 
 #define WORD_BITS 64
 

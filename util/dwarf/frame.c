@@ -8,7 +8,6 @@
 #include "util/dwarf/frame.h"
 
 #include "util/base/memory.h"
-#include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/expression.h"
 #include "util/dwarf/line.h"

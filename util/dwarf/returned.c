@@ -4,7 +4,6 @@
 #include <sys/param.h>
 
 #include "arch/result.h"
-#include "util/base/string.h"
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/copying.h"
 #include "util/dwarf/die.h"

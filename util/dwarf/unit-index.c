@@ -143,11 +143,9 @@ static void build_index(void *object, struct strbuf *content)
 	header.unit_count = units.file.unit_count;
 	header.range_count = ranges.count;
 	strbuf__add_bytes(content, &header, sizeof(header));
-	if (header.unit_count)
-		strbuf__add_bytes(content, units.file.unit_offsets,
+	strbuf__add_bytes(content, units.file.unit_offsets,
 				  header.unit_count * sizeof(u64));
-	if (ranges.count)
-		strbuf__add_bytes(content, ranges.items, ranges.count * sizeof(*ranges.items));
+	strbuf__add_bytes(content, ranges.items, ranges.count * sizeof(*ranges.items));
 }
 
 static const struct scan_file *open_supplement(struct debuginfo *debuginfo)

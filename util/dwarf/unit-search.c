@@ -6,8 +6,9 @@
  */
 #include "util/dwarf/unit-search.h"
 
+#include <string.h>
+
 #include "util/base/log.h"
-#include "util/base/string.h"
 #include "util/elf/relocate.h"
 #include "util/index/answer.h"
 

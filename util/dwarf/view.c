@@ -3,7 +3,6 @@
 
 #include <elfutils/version.h>
 
-#include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 

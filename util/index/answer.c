@@ -2,7 +2,7 @@
 /* The key follows the answer, since the file's name has only a hash of it. */
 #include "util/index/answer.h"
 
-#include "util/base/string.h"
+#include <string.h>
 
 static struct index_source source_of(struct arena *arena, const struct index_question *question)
 {
@@ -36,8 +36,7 @@ void answer__keep(const struct context *context, const struct index_question *qu
 	u64 key_size = question->key_size;
 	STRBUF(content);
 
-	if (size)
-		strbuf__add_bytes(&content, answer, size);
+	strbuf__add_bytes(&content, answer, size);
 	strbuf__add_bytes(&content, question->key, key_size);
 	strbuf__add_bytes(&content, &key_size, sizeof(key_size));
 	index__keep(context, &source, content.text, content.length);

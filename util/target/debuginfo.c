@@ -4,9 +4,9 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <string.h>
 
 #include "util/base/missing-file.h"
-#include "util/base/string.h"
 #include "util/debuginfo/package.h"
 #include "util/debuginfo/server.h"
 #include "util/elf/unpack.h"

@@ -6,12 +6,12 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
+#include <string.h>
 #include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "util/base/file.h"
-#include "util/base/string.h"
 
 #define CACHE_MAGIC "glibc-ld.so.cache1.1"
 

@@ -2,7 +2,6 @@
 #include "util/target/locate.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

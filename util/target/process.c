@@ -2,7 +2,6 @@
 #include "util/target/process.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <unistd.h>
 
