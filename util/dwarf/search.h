@@ -12,6 +12,8 @@
  *	the scanner   finds the offsets of the DIEs in those units (scan/scan.h)
  *	libdw         reads only those DIEs (units.h)
  *
+ * Where the scanner has had to read many units, its answer is saved (util/index/answer.h).
+ *
  * DIEs of different units may belong to different libdw handles. Compare them with die__equal(),
  * and reach other DIEs through attributes or through this file, never by a walk over a handle's
  * units.

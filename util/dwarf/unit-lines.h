@@ -10,8 +10,7 @@
 
 /*
  * The scanner's line tables, found from any DIE of their unit. libdw takes ten times as long over
- * the rows, and reads them all to name one file. For line.c and die.c, which ask libdw about what
- * is not here.
+ * the rows, and reads them all to name one file. line.c and die.c ask libdw about what is not here.
  */
 struct line_tables;
 struct unit_lines;

@@ -17,7 +17,7 @@ int index_store__open(const char *name);
 void index_store__save(const char *name, const struct iovec *parts, int count);
 
 /*
- * A seal says that a file has been checked. It lies in the time of change and depends on the boot,
+ * A seal says that a file has been checked. It lies in the mtime and depends on the boot,
  * so a write breaks it, and so does a crash that may have lost some of the file.
  */
 void index_store__seal(int fd);

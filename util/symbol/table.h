@@ -8,7 +8,8 @@
 
 /*
  * How the symbols of an image are ordered and found. Symbols stay in their sources and are read on
- * use; the table holds only their numbers, so that an index can keep it. For symbol*.c.
+ * use; the table holds only their numbers, so that an index can keep it. For symbol.c and the
+ * sources.
  */
 
 /* Entries, of which some are symbols. */
