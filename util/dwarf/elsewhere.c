@@ -37,7 +37,8 @@ bool find_home_unit(struct debuginfo *debuginfo, Dwarf_Die *imported, Dwarf_Die 
 		return false;
 	vec_for_each(unit, &units) {
 		if (!die__has_name(unit, dwarf_diename(&own)) || is_unit_of_imports(unit) ||
-		    !streq_or_null(die__text(unit, DW_AT_comp_dir), die__text(&own, DW_AT_comp_dir)))
+		    !streq_or_null(die__text(unit, DW_AT_comp_dir),
+				   die__text(&own, DW_AT_comp_dir)))
 			continue;
 		/* A file that was compiled twice has two sets of statics. */
 		if (found)

@@ -165,9 +165,7 @@ struct named_type find_name_at(struct frame *frame, struct wanted_name wanted)
 	struct dies scopes = {};
 	ARENA(scratch);
 
-	scopes_around(&scratch,
-		      &declaration,
-		      &scopes);
+	scopes_around(&scratch, &declaration, &scopes);
 	if (starts_with(wanted.name, "::"))
 		scopes.count = scopes.count ? 1 : 0;
 	else

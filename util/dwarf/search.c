@@ -46,7 +46,7 @@ struct dwarf_search {
 	struct unit_search functions;
 	struct index *files;
 	struct unit_code **code; /* by unit */
-	struct idmap found; /* by the address of the DIE */
+	struct idmap found;	 /* by the address of the DIE */
 };
 
 static void release_search(void *search)

@@ -143,8 +143,7 @@ static void build_index(void *object, struct strbuf *content)
 	header.unit_count = units.file.unit_count;
 	header.range_count = ranges.count;
 	strbuf__add_bytes(content, &header, sizeof(header));
-	strbuf__add_bytes(content, units.file.unit_offsets,
-				  header.unit_count * sizeof(u64));
+	strbuf__add_bytes(content, units.file.unit_offsets, header.unit_count * sizeof(u64));
 	strbuf__add_bytes(content, ranges.items, ranges.count * sizeof(*ranges.items));
 }
 

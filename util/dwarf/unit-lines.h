@@ -26,8 +26,8 @@ void line_tables__list_expected(const struct line_tables *tables, const struct n
 				struct strbuf *list);
 bool line_tables__save(const struct line_tables *tables, const struct numbers *units,
 		       struct strbuf *saved);
-void line_tables__restore(struct line_tables *tables, const struct numbers *units,
-			  const u64 *saved, size_t size);
+void line_tables__restore(struct line_tables *tables, const struct numbers *units, const u64 *saved,
+			  size_t size);
 
 /* NULL if the DIE is in no open units. */
 struct unit_lines *unit_lines__of(const Dwarf_Die *die);
