@@ -46,7 +46,7 @@ struct dwarf_search {
 	struct unit_search functions;
 	struct index *files;
 	struct unit_code **code; /* by unit */
-	struct idmap found; /* by the address of the DIE */
+	struct idmap found;	 /* by the address of the DIE */
 };
 
 static void release_search(void *search)
@@ -165,7 +165,7 @@ static void scan_together(struct debuginfo *debuginfo, const struct numbers *num
 	ARENA(scratch);
 
 	vec_for_each(number, numbers) {
-		if (!search->code[*number] &&
+		if (*number < search->units.file.unit_count && !search->code[*number] &&
 		    (!debuginfo->relocator || units__die(&search->units, *number, &unit)))
 			vec__push(&scratch, &wanted, *number);
 	}
