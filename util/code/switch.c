@@ -53,7 +53,8 @@ static void find_tables(struct arena *arena, const struct flow *flow, const stru
 	find_references(arena, target, &code, &references);
 	vec_for_each(reference, &references) {
 		if (!reference->is_read)
-			vec__push(arena, tables, (struct jump_table){ reference->address, sizeof(u32) });
+			vec__push(arena, tables,
+				  (struct jump_table){ reference->address, sizeof(u32) });
 	}
 	vec_for_each(instruction, &code) {
 		if (target->arch->idioms->indexes_table(instruction__code(instruction),
@@ -64,7 +65,8 @@ static void find_tables(struct arena *arena, const struct flow *flow, const stru
 
 static bool has_tables_in_data(const struct target *target)
 {
-	return target->arch->idioms->jump_tables == TABLES_IN_DATA && !target->layout.is_relocatable;
+	return target->arch->idioms->jump_tables == TABLES_IN_DATA &&
+	       !target->layout.is_relocatable;
 }
 
 static void read_tables_behind_jumps(struct flow *flow, const struct target *target,
@@ -76,7 +78,9 @@ static void read_tables_behind_jumps(struct flow *flow, const struct target *tar
 
 		if (!instruction__jumps_indirectly(jump) || jump->is_conditional)
 			continue;
-		read_table(flow, target, (struct jump_table){ site__address(jump[1].site), sizeof(u32) }, MAX_CASES, cases);
+		read_table(flow, target,
+			   (struct jump_table){ site__address(jump[1].site), sizeof(u32) },
+			   MAX_CASES, cases);
 		/* An entry of 0 is the word of zeros that ends a function. */
 		for (u32 word = node;
 		     known < cases->count && cases->items[known] != node && word < flow->code.count;

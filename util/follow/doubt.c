@@ -108,7 +108,8 @@ static bool has_two_lines(struct followed_function *function, u32 shown)
 	for (u32 i = 0; i < function->body->lines.count; i++) {
 		const struct body_line *line = &function->body->lines.items[i];
 
-		if ((line->role == LINE_CALL || (line->role == LINE_JUMP && line->operation.test)) &&
+		if ((line->role == LINE_CALL ||
+		     (line->role == LINE_JUMP && line->operation.test)) &&
 		    is_same_spot(innermost(own), innermost(locate_line(function, i))))
 			return true;
 	}
@@ -123,7 +124,8 @@ struct doubt doubt_test(struct arena *arena, struct followed_function *function,
 
 	if (merger.callee)
 		return (struct doubt){
-			arena__printf(arena, "The compiler may have merged a test of %s into that one.",
+			arena__printf(arena,
+				      "The compiler may have merged a test of %s into that one.",
 				      merger.callee),
 			true
 		};
@@ -135,9 +137,9 @@ struct doubt doubt_test(struct arena *arena, struct followed_function *function,
 			"The compiler may have merged a neighbouring line into that test."
 		};
 	if (has_two_lines(function, shown))
-		return (struct doubt){ arena__printf(arena,
-						     "The debug info also gives line %d for that test.",
-						     locate_line(function, shown)->row_line) };
+		return (struct doubt){ arena__printf(
+			arena, "The debug info also gives line %d for that test.",
+			locate_line(function, shown)->row_line) };
 	if (cause->compared_at != NO_LINE && has_a_copy(function, cause->compared_at))
 		return (struct doubt){
 			"That is the last branch, but the compiler has copied it. A later test that it has dropped may be the cause."

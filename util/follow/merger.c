@@ -16,7 +16,7 @@ struct line_tests {
 	int own, in_callees;
 	bool share_a_column;
 	bool has_comparison; /* the one that is asked about */
-	const char *callee; /* whose test comes just before one of the line's own */
+	const char *callee;  /* whose test comes just before one of the line's own */
 };
 
 static bool is_at_line(const struct located_line *located, const struct located_line *model,
@@ -155,7 +155,8 @@ static int find_loser(struct followed_function *function, struct located_line *o
 		tests = count_tests(function, own, number, comparison);
 		if (conditions == INT_MAX)
 			return 0;
-		return tests.own + tests.in_callees < conditions || tests.has_comparison ? number : 0;
+		return tests.own + tests.in_callees < conditions || tests.has_comparison ? number :
+											   0;
 	}
 	return 0;
 }
@@ -171,7 +172,8 @@ static bool compares_with_zero(const struct operation *comparison)
 struct merger find_merger(struct followed_function *function, u32 shown)
 {
 	const struct code_body *body = function->body;
-	u32 compared_at = body->lines.items[shown].operation.test ? comparison_for(body, shown) : shown;
+	u32 compared_at =
+		body->lines.items[shown].operation.test ? comparison_for(body, shown) : shown;
 	const struct operation *comparison = &body->lines.items[compared_at].operation;
 	struct located_line *own = locate_line(function, shown);
 	const struct source_spot *spot = innermost(own);
@@ -188,6 +190,7 @@ struct merger find_merger(struct followed_function *function, u32 shown)
 					.callee = tests.share_a_column ? tests.callee : NULL };
 	if (tests.own <= MAX(count_conditions(spot->text), 1))
 		return (struct merger){};
-	loser = find_loser(function, own, comparison, 1) ?: find_loser(function, own, comparison, -1);
+	loser = find_loser(function, own, comparison, 1) ?:
+							   find_loser(function, own, comparison, -1);
 	return (struct merger){ loser || tests.callee, loser, tests.callee };
 }

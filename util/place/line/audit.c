@@ -400,7 +400,8 @@ static unsigned int judge(struct audit *audit)
 
 			if (may_share && leg->hits & ~COUNT_BIT(0) && route.unseen > MAX_UNSEEN)
 				miscounts |= MISCOUNT_SHARED;
-			miscounts |= impossible_hits(leg->hits, route) ?: missing_hits(audit, from, route);
+			miscounts |= impossible_hits(leg->hits, route) ?:
+					     missing_hits(audit, from, route);
 		}
 	}
 	return miscounts;

@@ -207,7 +207,8 @@ static bool has_later_line_in_loop(const struct line_walk *walk)
 {
 	vec_for_each(loop, &walk->loops) {
 		vec_for_each(node, &loop->members) {
-			struct body_row *row = body__row_at(walk->body, flow__address(walk->flow, *node));
+			struct body_row *row =
+				body__row_at(walk->body, flow__address(walk->flow, *node));
 
 			if (number_in_copy(walk, row) > walk->line.number)
 				return true;

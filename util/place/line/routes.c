@@ -214,8 +214,8 @@ u32 routes__stop_at(const struct routes *routes, struct function_copy *copy,
 	return END_STOP;
 }
 
-static void go_on(struct routes *routes, struct arrivals *arrivals,
-		  struct route_arrival from, bool takes_shortcuts)
+static void go_on(struct routes *routes, struct arrivals *arrivals, struct route_arrival from,
+		  bool takes_shortcuts)
 {
 	const struct stop *stop = &routes->stops.items[from.stop];
 	size_t ways = stop->next.count + (takes_shortcuts ? stop->shortcuts.count : 0);
@@ -277,8 +277,9 @@ static struct route find_route(struct routes *routes, u32 from, u32 to, bool tak
 	if (!*search) {
 		*search = arena__new(routes->arena, struct route_search);
 		(*search)->takes_shortcuts = takes_shortcuts;
-		(*search)->chunks = arena__alloc(routes->arena, routes->stops.count / CHUNK_SIZE + 1,
-						 sizeof(struct route *));
+		(*search)->chunks =
+			arena__alloc(routes->arena, routes->stops.count / CHUNK_SIZE + 1,
+				     sizeof(struct route *));
 		go_on(routes, &(*search)->pending, (struct route_arrival){ from }, takes_shortcuts);
 	}
 	for (route = route_to(routes, *search, to); !route->counts && (*search)->pending.count;)

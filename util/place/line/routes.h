@@ -57,7 +57,7 @@ struct routes {
 	VEC(struct stop {
 		struct flow_indexes next;
 		struct flow_indexes shortcuts;
-		bool is_visible;      /* the code shows when it is passed */
+		bool is_visible;		  /* the code shows when it is passed */
 		struct route_search *searches[2]; /* from it: without shortcuts, and with them */
 	})
 	stops;
