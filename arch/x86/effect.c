@@ -9,11 +9,6 @@
 
 #define SP 7
 
-static bool is_high_byte(ZydisRegister name)
-{
-	return name >= ZYDIS_REGISTER_AH && name <= ZYDIS_REGISTER_BH;
-}
-
 u8 zydis__register_number(ZydisRegister name)
 {
 	static const u8 dwarf_numbers[] = { 0, 2, 1, 3, 7, 6, 4, 5, 8, 9, 10, 11, 12, 13, 14, 15 };
@@ -136,7 +131,7 @@ static u8 end_of(const ZydisDecodedOperand *operand)
 {
 	if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
 		return IN_MEMORY;
-	if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER || is_high_byte(operand->reg.value))
+	if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER || zydis__is_high_byte(operand->reg.value))
 		return NO_REGISTER;
 	return zydis__register_number(operand->reg.value);
 }

@@ -11,11 +11,6 @@
 #define SIGN 0x80
 #define OVERFLOW 0x800
 
-static bool is_high_byte(ZydisRegister name)
-{
-	return name >= ZYDIS_REGISTER_AH && name <= ZYDIS_REGISTER_BH;
-}
-
 static u8 integer_register(ZydisRegister name)
 {
 	u8 number = zydis__register_number(name);
@@ -41,7 +36,7 @@ static struct machine_operand operand_of(const struct x86_instruction *x86, unsi
 		return constant(operand->imm.value.u, x86->whole.operand_width / 8);
 	if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER &&
 	    integer_register(operand->reg.value) != NO_REGISTER &&
-	    !is_high_byte(operand->reg.value))
+	    !zydis__is_high_byte(operand->reg.value))
 		return (struct machine_operand){ PLACED_IN_REGISTER, size,
 						 integer_register(operand->reg.value) };
 	if (operand->type != ZYDIS_OPERAND_TYPE_MEMORY)

@@ -22,4 +22,9 @@ bool zydis__decode(struct machine_code code, bool is_64_bit, struct x86_instruct
  */
 u8 zydis__register_number(ZydisRegister name);
 
+static inline bool zydis__is_high_byte(ZydisRegister name)
+{
+	return name >= ZYDIS_REGISTER_AH && name <= ZYDIS_REGISTER_BH;
+}
+
 #endif

@@ -5,12 +5,6 @@
 #include "util/code/region.h"
 #include "util/code/switch.h"
 
-static int compare_ranges(const void *a, const void *b)
-{
-	return COMPARE(((const struct code_range *)a)->start,
-		       ((const struct code_range *)b)->start);
-}
-
 static void add_range(struct arena *arena, const struct symbol *piece, struct code_ranges *ranges)
 {
 	u64 start = site__address(piece->site).value, end = start + piece->size;
@@ -40,16 +34,7 @@ static void find_ranges(struct arena *arena, struct target *target, const struct
 		if (is_cold != (symbol_name__piece((*piece)->name) == PIECE_COLD))
 			add_range(arena, *piece, ranges);
 	}
-	vec__sort(ranges, compare_ranges);
-}
-
-static bool is_among(const struct flow_indexes *nodes, u32 wanted)
-{
-	vec_for_each(node, nodes) {
-		if (*node == wanted)
-			return true;
-	}
-	return false;
+	code_ranges__sort(ranges);
 }
 
 static bool jumps_to_import(const struct instruction *jump, const struct arch *arch)
@@ -69,7 +54,7 @@ static bool has_known_cases(const struct flow *flow, const struct target *target
 		       first_word(instruction__code(&flow->code.items[node + 1]));
 	/* Which table is this jump's is not known, but one that was not read leaves orphans. */
 	vec_for_each(orphan, &flow->orphans) {
-		if (!is_among(cases, *orphan))
+		if (!flow_indexes__contain(cases, *orphan))
 			return false;
 	}
 	return cases->count;
@@ -116,5 +101,5 @@ bool is_only_fallen_into(struct target *target, struct site site, bool follows_e
 			return false;
 	}
 	*before = flow.code.items[node - 1];
-	return !is_among(&cases, node);
+	return !flow_indexes__contain(&cases, node);
 }

@@ -9,17 +9,30 @@
 /* Finding a loop's members takes time in proportion to the function. */
 #define MAX_LOOPS 10000
 
+static int compare_ranges(const void *a, const void *b)
+{
+	return COMPARE(((const struct code_range *)a)->start,
+		       ((const struct code_range *)b)->start);
+}
+
+void code_ranges__sort(struct code_ranges *ranges)
+{
+	vec__sort(ranges, compare_ranges);
+}
+
+bool flow_indexes__contain(const struct flow_indexes *nodes, u32 wanted)
+{
+	vec_for_each(node, nodes) {
+		if (*node == wanted)
+			return true;
+	}
+	return false;
+}
+
 static void flow__connect(struct flow *flow, u32 from, u32 to)
 {
 	vec__push(flow->arena, &flow->nodes[from].successors, to);
 	vec__push(flow->arena, &flow->nodes[to].predecessors, from);
-}
-
-static bool falls_through(const struct instruction *instruction)
-{
-	return instruction->is_conditional ||
-	       (instruction->kind != INSTRUCTION_JUMP && instruction->kind != INSTRUCTION_RETURN &&
-		instruction->kind != INSTRUCTION_TRAP);
 }
 
 static void flow__connect_jumps(struct flow *flow)
@@ -58,13 +71,12 @@ static void flow__connect_neighbours(struct flow *flow)
 
 		node->is_join = is_entered && node->is_jumped_to;
 		if (!is_entered && !node->is_jumped_to) {
-			if (instruction->kind == INSTRUCTION_NOP ||
-			    instruction->kind == INSTRUCTION_TRAP)
-				continue; /* padding */
+			if (instruction__may_be_padding(instruction))
+				continue;
 			flow__add_orphan(flow, i);
 		}
 		is_fallen_into =
-			falls_through(instruction) && i + 1 < flow->code.count &&
+			instruction__falls_through(instruction) && i + 1 < flow->code.count &&
 			flow__address(flow, i + 1) == flow__address(flow, i) + instruction->length;
 		if (is_fallen_into)
 			flow__connect(flow, i, i + 1);

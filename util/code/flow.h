@@ -13,6 +13,9 @@ struct code_range {
 DEFINE_VEC(code_ranges, struct code_range);
 DEFINE_VEC(flow_indexes, u32);
 
+void code_ranges__sort(struct code_ranges *ranges);
+bool flow_indexes__contain(const struct flow_indexes *nodes, u32 wanted);
+
 struct flow_node {
 	struct flow_indexes successors;
 	struct flow_indexes predecessors;

@@ -73,6 +73,16 @@ struct error *decode_instructions(struct arena *arena, struct target *target, st
 	return NULL;
 }
 
+const struct symbol *destination_symbol(struct target *target, const struct instruction *branch)
+{
+	struct site site;
+
+	if (!branch->has_destination ||
+	    !layout__code_at(&target->layout, branch->destination, &site))
+		return NULL;
+	return symbols__at(target->symbols, site);
+}
+
 bool may_jump_to(struct target *target, struct site start, u64 size, struct site destination)
 {
 	const struct decoder *decoder = target->arch->decoder;

@@ -27,6 +27,16 @@ static inline bool instruction__jumps_indirectly(const struct instruction *instr
 	return instruction->kind == INSTRUCTION_JUMP && instruction->is_indirect;
 }
 
+static inline bool instruction__falls_through(const struct instruction *instruction)
+{
+	return instruction->is_conditional || instruction->kind <= INSTRUCTION_CALL;
+}
+
+static inline bool instruction__may_be_padding(const struct instruction *instruction)
+{
+	return instruction->kind == INSTRUCTION_NOP || instruction->kind == INSTRUCTION_TRAP;
+}
+
 static inline struct machine_code instruction__code(const struct instruction *instruction)
 {
 	return (struct machine_code){ instruction->bytes, instruction->length,
@@ -42,6 +52,9 @@ struct machine_code code_at(const struct target *target, struct site site);
  */
 struct error *decode_instructions(struct arena *arena, struct target *target, struct site start,
 				  u64 size, struct instructions *instructions);
+
+/* The symbol that holds the destination of a direct call or jump; else NULL. */
+const struct symbol *destination_symbol(struct target *target, const struct instruction *branch);
 
 /* False only if no direct jump in those bytes can lead to @destination. Loads no library. */
 bool may_jump_to(struct target *target, struct site start, u64 size, struct site destination);

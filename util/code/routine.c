@@ -36,12 +36,9 @@ static void find_rule(struct target *target, u64 pc, struct cfa_rule *rule)
 
 static u64 changed_by_call(struct target *target, const struct instruction *call, u64 usual)
 {
-	const struct symbol *callee = NULL;
-	struct site site;
+	const struct symbol *callee =
+		target->arch->changed_by_helper ? destination_symbol(target, call) : NULL;
 
-	if (target->arch->changed_by_helper && call->has_destination &&
-	    layout__code_at(&target->layout, call->destination, &site))
-		callee = symbols__at(target->symbols, site);
 	return callee ? target->arch->changed_by_helper(callee->name, usual) : usual;
 }
 
@@ -93,12 +90,6 @@ static void read_step(struct routine *routine, u32 node, struct cfa_rule *rule)
 			    relate(arch, rule, effect->access, &step->offset);
 }
 
-static int compare_ranges(const void *a, const void *b)
-{
-	return COMPARE(((const struct code_range *)a)->start,
-		       ((const struct code_range *)b)->start);
-}
-
 static void build(struct routine *routine, struct arena *arena)
 {
 	struct code_ranges ranges = {};
@@ -114,7 +105,7 @@ static void build(struct routine *routine, struct arena *arena)
 		vec__push(arena, &ranges, (struct code_range){ start, end });
 		size += end - start;
 	}
-	vec__sort(&ranges, compare_ranges);
+	code_ranges__sort(&ranges);
 	for (size_t i = 1; i < ranges.count; i++)
 		ranges.items[i].start = MIN(MAX(ranges.items[i].start, ranges.items[i - 1].end),
 					    ranges.items[i].end);

@@ -155,7 +155,7 @@ static bool names_variable(const char *text, const char *name)
 
 const struct named_facts_list *located_line__variables(struct located_line *located)
 {
-	const char *text = located->spots.items[located->spots.count - 1].text;
+	const char *text = innermost(located)->text;
 	struct named_facts_list *variables = &located->variables;
 	size_t kept = 0;
 

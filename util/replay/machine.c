@@ -213,11 +213,16 @@ static struct word fetch(struct replay_machine *machine, const struct machine_op
 	return word.known ? word : give_identity(machine, word, line);
 }
 
+static bool is_from_callee(const struct word *word)
+{
+	return word->from.source == FROM_CALLEE || word->from.source == FROM_UNSEEN_CALLEE;
+}
+
 static bool may_be_error(const struct replay_machine *machine, const struct word *word)
 {
 	const struct machine_setting *setting = machine->setting;
 
-	if (word->from.source == FROM_CALLEE || word->from.source == FROM_UNSEEN_CALLEE)
+	if (is_from_callee(word))
 		return true;
 	return word->from.source == FROM_CODE &&
 	       word__is_known(word, MIN(setting->result_size, 4U)) &&
@@ -308,11 +313,6 @@ static void note_lending(struct replay_machine *machine, const struct operation 
 	    word->bits < machine->setting->position - arch->pointer_size &&
 	    operation->to.place == PLACED_IN_REGISTER && operation->to.base != arch->stack_pointer)
 		machine->lowest_lent = MIN(machine->lowest_lent, word->bits);
-}
-
-static bool is_from_callee(const struct word *word)
-{
-	return word->from.source == FROM_CALLEE || word->from.source == FROM_UNSEEN_CALLEE;
 }
 
 /* What is made of a callee's result still counts as that, if it turns out to be equal. */

@@ -97,12 +97,8 @@ static struct error *read_resolver(struct choices *choices, const struct symbol 
 	if (choices->sites.count || depth == MAX_HELPER_DEPTH)
 		return NULL;
 	vec_for_each(call, &code) {
-		const struct symbol *helper = NULL;
-		struct site site;
+		const struct symbol *helper = destination_symbol(target, call);
 
-		if (call->has_destination &&
-		    layout__code_at(&target->layout, call->destination, &site))
-			helper = symbols__at(target->symbols, site);
 		if (helper && !site__equal(helper->site, resolver->site) && !choices->sites.count)
 			TRY(read_resolver(choices, helper, depth + 1));
 	}

@@ -103,12 +103,8 @@ static bool calls_go_twin(const struct probe_place *place)
 		return false;
 	error__ignore(decode_instructions(&scratch, target, own->site, own->size, &code));
 	vec_for_each(call, &code) {
-		const struct symbol *callee = NULL;
-		struct site site;
+		const struct symbol *callee = destination_symbol(target, call);
 
-		if (call->has_destination &&
-		    layout__code_at(&target->layout, call->destination, &site))
-			callee = symbols__at(target->symbols, site);
 		if (callee && !site__equal(callee->site, own->site) &&
 		    go_name_length(callee->name) == length &&
 		    !strncmp(callee->name, own->name, length))

@@ -91,12 +91,6 @@ struct source_line declared_line(struct target *target, Dwarf_Die *function)
 	return read_declared(&reader, function);
 }
 
-static int compare_ranges(const void *a, const void *b)
-{
-	return COMPARE(((const struct code_range *)a)->start,
-		       ((const struct code_range *)b)->start);
-}
-
 void die_code_ranges(struct arena *arena, struct target *target, Dwarf_Die *die,
 		     struct code_ranges *ranges)
 {
@@ -109,7 +103,7 @@ void die_code_ranges(struct arena *arena, struct target *target, Dwarf_Die *die,
 		    layout__code_at(&target->layout, (struct image_addr){ start }, &site))
 			vec__push(arena, ranges, (struct code_range){ start, end });
 	}
-	vec__sort(ranges, compare_ranges);
+	code_ranges__sort(ranges);
 	vec_for_each(range, ranges) {
 		struct code_range *last = kept ? &ranges->items[kept - 1] : NULL;
 
@@ -166,10 +160,7 @@ static void read_call(struct body *body, Dwarf_Die *call)
 	Dwarf_Addr address;
 	Dwarf_Die callee;
 
-	if (dwarf_formref_die(dwarf_attr(call,
-					 is_standard ? DW_AT_call_origin : DW_AT_abstract_origin,
-					 &attribute),
-			      &callee) &&
+	if (call_site__callee(call, &callee) &&
 	    (dwarf_hasattr_integrate(&callee, DW_AT_noreturn) ||
 	     die__has_name(&callee, "__stack_chk_fail")) &&
 	    !dwarf_formaddr(

@@ -37,7 +37,7 @@ bool never_returns(const struct body *body, const struct flow *flow, u32 node)
 			return true;
 	}
 	/* clang describes no call of __assert_fail() and its like, but one ends the function. */
-	while (last > call && (last->kind == INSTRUCTION_NOP || last->kind == INSTRUCTION_TRAP))
+	while (last > call && instruction__may_be_padding(last))
 		last--;
 	return last->kind == INSTRUCTION_CALL && last->has_destination && call->has_destination &&
 	       last->destination.value == call->destination.value;

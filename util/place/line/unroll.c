@@ -50,20 +50,12 @@ static bool repeats_itself(const struct line_walk *walk, const struct line_loop 
 	return 2 * repeated >= origins.count;
 }
 
-static bool has_node(const struct line_loop *loop, u32 node)
-{
-	vec_for_each(member, &loop->members) {
-		if (*member == node)
-			return true;
-	}
-	return false;
-}
-
 /* An unrolled or vectorized loop often has a second loop beside it, for the turns left over. */
 static bool has_twin(const struct line_walk *walk, const struct line_loop *loop)
 {
 	vec_for_each(other, &walk->loops) {
-		if (!has_node(loop, other->head) && !has_node(other, loop->head))
+		if (!flow_indexes__contain(&loop->members, other->head) &&
+		    !flow_indexes__contain(&other->members, loop->head))
 			return true;
 	}
 	return false;

@@ -42,16 +42,6 @@ struct finder {
 	VEC(struct exit_visit) pending;
 };
 
-static bool is_padding(const struct instruction *instruction)
-{
-	return instruction->kind == INSTRUCTION_NOP || instruction->kind == INSTRUCTION_TRAP;
-}
-
-static bool falls_through(const struct instruction *instruction)
-{
-	return instruction->is_conditional || instruction->kind <= INSTRUCTION_CALL;
-}
-
 static void reach(struct finder *finder, struct exit_region *region, size_t index)
 {
 	if (region->is_reached[index])
@@ -80,7 +70,7 @@ static void reach_site(struct finder *finder, struct exit_region *region, struct
 static void reach_all(struct finder *finder, struct exit_region *region)
 {
 	for (size_t i = 0; i < region->code.count; i++) {
-		if (!is_padding(&region->code.items[i]))
+		if (!instruction__may_be_padding(&region->code.items[i]))
 			reach(finder, region, i);
 	}
 }
@@ -246,7 +236,7 @@ static bool follows_epilogue(struct target *target, const struct exit_region *re
 {
 	for (const struct instruction *before = jump;
 	     before > region->code.items && jump - before < LOOK_BACK;) {
-		if (!falls_through(--before))
+		if (!instruction__falls_through(--before))
 			break;
 		if (has_frame_at(target, before->site))
 			return true;
@@ -271,11 +261,11 @@ static bool has_orphans(const struct instructions *code)
 
 	vec_for_each(instruction, code) {
 		if (!is_fallen_into && !is_jumped_to(code, instruction)) {
-			if (is_padding(instruction))
+			if (instruction__may_be_padding(instruction))
 				continue;
 			return true;
 		}
-		is_fallen_into = falls_through(instruction);
+		is_fallen_into = instruction__falls_through(instruction);
 	}
 	return false;
 }
@@ -358,9 +348,9 @@ static void run_off_end(struct finder *finder, const struct exit_region *region)
 	struct function_exit *exit;
 	struct site next;
 
-	while (last > region->code.items && is_padding(last))
+	while (last > region->code.items && instruction__may_be_padding(last))
 		last--;
-	if (last->kind == INSTRUCTION_CALL || !falls_through(last) ||
+	if (last->kind == INSTRUCTION_CALL || !instruction__falls_through(last) ||
 	    has_frame_at(finder->target, last->site) ||
 	    !site__advance(region->extent.start, region->extent.size, &next))
 		return;
@@ -387,9 +377,9 @@ static struct error *visit(struct finder *finder, struct exit_region *region, si
 	} else if (instruction->kind == INSTRUCTION_JUMP) {
 		take_indirect_jump(finder, region, instruction);
 	}
-	if (falls_through(instruction) && index + 1 < region->code.count)
+	if (instruction__falls_through(instruction) && index + 1 < region->code.count)
 		reach(finder, region, index + 1);
-	else if (falls_through(instruction))
+	else if (instruction__falls_through(instruction))
 		run_off_end(finder, region);
 	return NULL;
 }
