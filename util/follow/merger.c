@@ -4,7 +4,6 @@
 #include <limits.h>
 #include <sys/param.h>
 
-#include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/source/tokens.h"
 
@@ -152,9 +151,9 @@ static int find_loser(struct followed_function *function, struct located_line *o
 
 		if (!conditions)
 			continue;
-		tests = count_tests(function, own, number, comparison);
 		if (conditions == INT_MAX)
 			return 0;
+		tests = count_tests(function, own, number, comparison);
 		return tests.own + tests.in_callees < conditions || tests.has_comparison ? number :
 											   0;
 	}

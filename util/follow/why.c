@@ -3,7 +3,6 @@
 
 #include "util/base/log.h"
 #include "util/dwarf/compiler.h"
-#include "util/follow/callees.h"
 #include "util/follow/doubt.h"
 #include "util/place/shown-name.h"
 

@@ -2,7 +2,7 @@
 #include "util/place/place.h"
 
 #include "util/base/string.h"
-#include "util/dwarf/scope.h"
+#include "util/dwarf/search.h"
 #include "util/lang/demangle.h"
 #include "util/place/go.h"
 #include "util/place/shown-name.h"

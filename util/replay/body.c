@@ -270,6 +270,27 @@ static void link_line(const struct code_body_reader *reader, u32 index)
 		link_callee(reader, line);
 }
 
+static bool may_be_switch(const struct body_line *line)
+{
+	return instruction__jumps_indirectly(&line->instruction) && !line->callee;
+}
+
+static void find_own_cases(const struct code_body_reader *reader, const struct flow *flow)
+{
+	struct code_body *body = reader->body;
+
+	for (u32 i = 0; i < body->lines.count; i++) {
+		struct body_line *line = &body->lines.items[i];
+		struct flow_indexes *own;
+
+		if (!may_be_switch(line))
+			continue;
+		own = arena__new(reader->arena, struct flow_indexes);
+		read_table_of_jump(flow, body->target, i, own);
+		line->cases = own->count ? own : NULL;
+	}
+}
+
 /* What the jump tables name, and whatever else nothing leads to. */
 static void find_cases(const struct code_body_reader *reader)
 {
@@ -285,7 +306,7 @@ static void find_cases(const struct code_body_reader *reader)
 		bool goes_on =
 			line->role == LINE_PLAIN || line->role == LINE_CALL || line->operation.test;
 
-		has_switch |= instruction__jumps_indirectly(&line->instruction) && !line->callee;
+		has_switch |= may_be_switch(line);
 		vec__push(&scratch, &flow.code, line->instruction);
 		if (goes_on && line->next != NO_LINE &&
 		    (line->instruction.kind != INSTRUCTION_NOP ||
@@ -303,16 +324,8 @@ static void find_cases(const struct code_body_reader *reader)
 		if (!is_reached[i] && body->lines.items[i].instruction.kind != INSTRUCTION_NOP)
 			vec__push(reader->arena, &body->cases, i);
 	}
-	flow.arena = reader->arena;
-	vec_for_each(line, &body->lines) {
-		struct flow_indexes own = {};
-
-		if (instruction__jumps_indirectly(&line->instruction) && !line->callee)
-			read_table_of_jump(&flow, body->target, line - body->lines.items, &own);
-		if (own.count)
-			line->cases = memcpy(arena__new(reader->arena, struct flow_indexes), &own,
-					     sizeof(own));
-	}
+	flow.arena = reader->arena; /* these lists outlast the flow */
+	find_own_cases(reader, &flow);
 }
 
 static int compare_lines(const void *a, const void *b)

@@ -91,13 +91,13 @@ static void add_symbols(struct lookup *lookup)
 }
 
 /* The subprograms and inlined copies that a symbol of this name would hold. */
-static struct error *add_mangled_dies(struct lookup *lookup)
+static void add_mangled_dies(struct lookup *lookup)
 {
 	const char *symbol = lookup->pattern.text, *path = path_of_symbol(lookup->arena, symbol);
 	struct function_matches namesakes = {};
 
 	if (lookup->pattern.is_glob || is_mangled(path))
-		return NULL;
+		return;
 	error__ignore(find_source_names(lookup->target,
 					literal_name(arena__printf(lookup->arena, "::%s", path)),
 					&namesakes));
@@ -105,7 +105,6 @@ static struct error *add_mangled_dies(struct lookup *lookup)
 		if (!match->symbol && streq_or_null(die__linkage_name(&match->die), symbol))
 			vec__push(lookup->arena, lookup->matches, *match);
 	}
-	return NULL;
 }
 
 static struct error *add_c_dies(struct lookup *lookup)
@@ -125,7 +124,7 @@ static struct error *add_c_dies(struct lookup *lookup)
 static struct error *add_dies_and_source_names(struct lookup *lookup)
 {
 	if (is_mangled(lookup->pattern.text))
-		TRY(add_mangled_dies(lookup));
+		add_mangled_dies(lookup);
 	if (has_source_names(lookup) && needs_source_names(lookup->target, lookup->pattern))
 		return find_source_names(lookup->target, lookup->pattern, lookup->matches);
 	TRY(add_c_dies(lookup));

@@ -3,7 +3,6 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/compiler.h"
-#include "util/dwarf/die.h"
 #include "util/dwarf/search.h"
 #include "util/lang/demangle.h"
 #include "util/lang/source-name.h"

@@ -7,7 +7,6 @@
 #include "util/place/line/entry.h"
 
 #include "util/dwarf/die.h"
-#include "util/dwarf/scope.h"
 #include "util/dwarf/search.h"
 #include "util/place/go.h"
 #include "util/place/line/expansion.h"
