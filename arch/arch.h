@@ -42,14 +42,12 @@ struct arch {
 	/* The same for the bits of a sample's registers, with "-" for one that cannot be had. */
 	const char *sampled_registers;
 
-	/* If not 0, the DWARF number of the one that points at a saved copy of itself and a caller.
-	 */
+	/* If not 0, the DWARF number of the one that points at its saved self and a caller. */
 	unsigned int frame_pointer;
 	unsigned int
 		link_register; /* in which a call leaves its return address, unless it pushes */
 
-	/* At a function's entry, ftrace has the arguments and the stack pointer as a kprobe does.
-	 */
+	/* At an entry, ftrace has the arguments and the stack pointer as a kprobe does. */
 	bool links_entries;
 
 	/* Where the kernel has the preempt_count that tells an interrupt from a task. */

@@ -44,8 +44,7 @@ struct decoder {
 	/* Optional, and needs no library: false only if no direct jump in @code leads there. */
 	bool (*may_jump_to)(struct machine_code code, u64 destination);
 
-	/* Optional: whether a module's loader has yet to fill in a branch. Else it leads to itself.
-	 */
+	/* Optional: whether the loader has yet to fill in a branch. Else it leads to itself. */
 	bool (*awaits_relocation)(const struct decoded *branch);
 
 	bool counts_from_end; /* a branch holds the distance from its end, not from its start */

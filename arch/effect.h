@@ -48,12 +48,10 @@ struct effect_model {
 	unsigned int first_float, float_count; /* by DWARF number */
 	u64 kept_by_calls;
 
-	/* Fills in a zeroed @effect for one instruction that is no call. False if it is not known.
-	 */
+	/* Fills in a zeroed @effect for an instruction that is no call. False if it is unknown. */
 	bool (*describe)(struct machine_code instruction, struct effect *effect);
 
-	/* Only where @describe may miss a rare store: true unless the instruction is known to make
-	 * none. */
+	/* Only where @describe may miss a rare store: true unless it is known to make none. */
 	bool (*may_store)(struct machine_code instruction, const struct effect *effect);
 };
 

@@ -104,14 +104,12 @@ struct idioms {
 						 const struct effect *effect);
 	unsigned int return_slot;
 
-	/* A conditional return's test, never 0, and whether it holds for two operands of the
-	 * kernel's. */
+	/* A conditional return's test, never 0, and whether it holds for the two operands below. */
 	u32 (*return_condition)(struct machine_code code);
 	bool (*is_return_taken)(u32 condition, u64 flags, u64 counter);
 	const char *flags_operand, *counter_operand;
 
-	/* In Go code, whether a probe must go behind this word: anywhere, or at a function's entry.
-	 */
+	/* In Go code, whether a probe must go behind this word: anywhere, or at an entry. */
 	bool (*go_restarts_at)(u32 word);
 	bool (*go_entry_skips)(u32 word);
 };

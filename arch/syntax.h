@@ -19,8 +19,7 @@ struct operand_syntax {
 	/* "9" is a register, of any kind, but as a base "0" is the number. "A,B" is their sum. */
 	bool has_bare_numbers;
 
-	/* The kernel's name for a register that has several. @buffer has MAX_REGISTER_NAME bytes.
-	 */
+	/* The kernel's name for a register with several. @buffer has MAX_REGISTER_NAME bytes. */
 	const char *(*kernel_name)(const char *name, char *buffer);
 };
 

@@ -16,8 +16,7 @@ struct word_set {
 	u32 words[MAX_WORDS];
 	size_t count;
 
-	/* For each byte of a word, and each value of a half of it: the groups that have it there.
-	 */
+	/* For each byte of a word, and each value of a half of it: the groups that have it. */
 	u8 groups[4][2][16];
 };
 

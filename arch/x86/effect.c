@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The integer and SSE instructions that compilers use. AVX, x87, atomic and string ones are
- * unknown. */
+/* The integer and SSE instructions that compilers use; not AVX, x87, atomic or string ones. */
 #include "arch/effect.h"
 
 #include <sys/param.h>

@@ -18,8 +18,7 @@ struct error *zydis__load(void);
 /* False if @code starts with no instruction, or zydis__load() has not succeeded. */
 bool zydis__decode(struct machine_code code, bool is_64_bit, struct x86_instruction *instruction);
 
-/* As effect.h has it: NO_REGISTER unless it is an SSE register, or all or part of an integer one.
- */
+/* As effect.h has it: NO_REGISTER unless it is an SSE register or within an integer one. */
 u8 zydis__register_number(ZydisRegister name);
 
 static inline bool zydis__is_high_byte(ZydisRegister name)

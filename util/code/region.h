@@ -5,7 +5,7 @@
 #include "util/base/string.h"
 #include "util/code/instruction.h"
 
-/* A function or a cold part in a program, known by its symbol or else by its unwind record. */
+/* A function or a cold part, known by its symbol or else by its unwind record. */
 struct region {
 	struct site start;
 	u64 size;

@@ -41,8 +41,7 @@ struct routine *routine__get(struct target *target, Dwarf_Die *subprogram);
 const int *routine__lines(struct routine *routine, Dwarf_Die *scope);
 #define OUTSIDE_SCOPE (-1)
 
-/* Whether the code computes an address in those bytes of its frame, as it never does for a spill.
- */
+/* Whether the code computes an address in those bytes of its frame, as no spill needs. */
 bool routine__addresses(const struct routine *routine, s64 offset, u64 size);
 
 static inline bool routine__is_call(const struct routine *routine, u32 node)

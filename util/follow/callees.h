@@ -14,7 +14,7 @@ DEFINE_VEC(function_list, struct followed_function *);
  */
 struct followed_function *find_callee(struct followed_image *image, const struct body_line *call);
 
-/* Appends the functions of a program that a pointer may lead to. */
+/* Appends those that a pointer may lead to: any in a small file, and those in a program's data. */
 void find_pointed_at(struct followed_image *image, struct function_list *found);
 
 /* Appends those that match @glob: in the kernel and its modules, or in a program's libraries. */

@@ -6,8 +6,8 @@
 
 /* Why the line of the branch that has decided may not be the source's deciding test. */
 struct doubt {
-	const char *note; /* NULL if there is no doubt */
-	bool is_of_function;
+	const char *note;    /* NULL if there is no doubt */
+	bool is_of_function; /* the test may even be another function's */
 };
 
 /* @shown is the instruction by whose line the test is named. */

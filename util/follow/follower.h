@@ -44,8 +44,7 @@ struct follower {
 	unsigned int busy_checks;
 };
 
-/* Needs the view, net.options and net.functions.targets. It plans the lines of @spec for --steps.
- */
+/* Plans the lines of @spec for --steps. Needs net.functions.targets. */
 struct error *follower__plan_lines(struct follower *follower, const struct probe_options *options,
 				   const struct probe_spec *spec);
 

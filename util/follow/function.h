@@ -78,7 +78,7 @@ struct followed_function *followed_functions__in_kernel(struct followed_function
 /* NULL if its code cannot be read. */
 struct code_body *followed_function__body(struct followed_function *function);
 
-/* These two also fill in the members that they are named after. */
+/* The first also fills in @result and @result_size. */
 enum result_class followed_function__read_result(struct followed_function *function);
 const struct named_facts_list *followed_function__parameters(struct followed_function *function);
 

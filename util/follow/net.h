@@ -12,7 +12,8 @@
  *
  *			in a program			in the kernel
  *	a callee	its entry, calls and exits	its entry and return: see kernel-link.h
- *	its branches	all, for --why			those of the top function and of --also
+ *	its branches	all, for --why			those of the top function and of --also;
+ *							with a link, also the others in its module
  *	by a pointer	each that may be meant		all with a link; else the call is named
  */
 

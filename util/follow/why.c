@@ -42,8 +42,7 @@ static void judge_callees(struct invocation *call)
 
 static const struct causes *causes_of(struct explainer *explainer, struct invocation *call);
 
-/* A helper that hands its argument back, or has one result only, leaves the matter to its caller.
- */
+/* A helper that hands its argument back, or has only one result, leaves it to its caller. */
 static bool learn_from_callee(struct explainer *explainer, const struct invocation *call,
 			      const struct cause *cause)
 {

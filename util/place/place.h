@@ -32,7 +32,7 @@ struct probe_place {
 	const char *matched_line; /* if a pattern found it: "FUNC:N" or "SRC:N" */
 
 	/* If the probe had to stay off @pc: what the instructions in between do. */
-	u64 overwritten; /* registers, as code/effect.h numbers them */
+	u64 overwritten; /* registers, as arch/effect.h numbers them */
 	bool is_before_store;
 
 	/* The names and arguments of an SDT marker or a cached event; else NULL. */

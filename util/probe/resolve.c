@@ -70,11 +70,14 @@ static bool exports(struct target *library, struct name_pattern function)
 	return false;
 }
 
-/* Appends the places of @point in the libraries that the process of -p has loaded. */
-static /* "malloc" means the one that libc exports, and not the loader's private one too. */
-	struct error *
-	search_loaded_libraries(struct targets *targets, const struct probe_point *point,
-				const struct finder_options *options, struct probe_places *places)
+/*
+ * Appends the places of @point in the libraries that the process of -p has loaded. "malloc" means
+ * the one that libc exports, and not the loader's private one too.
+ */
+static struct error *search_loaded_libraries(struct targets *targets,
+					     const struct probe_point *point,
+					     const struct finder_options *options,
+					     struct probe_places *places)
 {
 	struct arena *arena = targets->context->arena;
 	struct target_list all = {}, exporters = {};

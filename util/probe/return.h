@@ -7,9 +7,8 @@
 
 /*
  * Replaces each return probe of a program in @probes by plain probes on the function's exits,
- * unless
- * @method and the code allow the kernel's. Those need a place and their arguments; the new ones
- * have places of the kind PLACE_RETURN, and are still to be anchored. A function that can have
+ * unless @method and the code allow the kernel's. Those need a place and their arguments; the new
+ * ones have places of the kind PLACE_RETURN, and are still to be anchored. A function that can have
  * neither is left out with a warning, or with an error unless it may be skipped.
  */
 struct error *settle_returns(struct context *context, enum return_method method,

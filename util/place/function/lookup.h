@@ -12,8 +12,7 @@
 struct error *lookup_functions(struct target *target, struct name_pattern pattern,
 			       struct function_matches *matches);
 
-/* The same, but quicker for a glob: unless @file is NULL, other files' functions may be left out.
- */
+/* The same, but quicker for a glob: given a @file, other files' functions may be left out. */
 struct error *lookup_functions_in(struct target *target, struct name_pattern pattern,
 				  const char *file, struct function_matches *matches);
 

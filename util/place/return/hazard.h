@@ -8,8 +8,7 @@
 
 enum hazard {
 	HAZARD_NONE,	 /* all that it can reach has been seen, and is harmless */
-	HAZARD_UNLIKELY, /* not all, but the program links nothing that would mind; or it recurses
-			  */
+	HAZARD_UNLIKELY, /* not all, but nothing is linked that would mind; or it recurses */
 	HAZARD_POSSIBLE, /* an exception or a switch of stacks may pass it */
 	HAZARD_CERTAIN,	 /* it reads its return address */
 };

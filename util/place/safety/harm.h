@@ -7,8 +7,8 @@
 
 /*
  * The kernel accepts some probes that do damage or never fire. This says whether one at @place
- * would. Where the user gave no offset, it may move @place to a
- * neighbouring instruction that does as well.
+ * would. Where the user gave no offset, it may move @place to a neighbouring instruction that does
+ * as well.
  */
 struct obstacle avoid_harm(struct probe_place *place, const struct probe_point *point);
 
