@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The integer and SSE instructions that compilers use. AVX, x87, atomic and string ones are
- * unknown. */
+/* The integer and SSE instructions that compilers use; not AVX, x87, atomic or string ones. */
 #include "arch/effect.h"
 
 #include <sys/param.h>
@@ -8,11 +7,6 @@
 #include "arch/x86/zydis.h"
 
 #define SP 7
-
-static bool is_high_byte(ZydisRegister name)
-{
-	return name >= ZYDIS_REGISTER_AH && name <= ZYDIS_REGISTER_BH;
-}
 
 u8 zydis__register_number(ZydisRegister name)
 {
@@ -136,7 +130,7 @@ static u8 end_of(const ZydisDecodedOperand *operand)
 {
 	if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY)
 		return IN_MEMORY;
-	if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER || is_high_byte(operand->reg.value))
+	if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER || zydis__is_high_byte(operand->reg.value))
 		return NO_REGISTER;
 	return zydis__register_number(operand->reg.value);
 }
