@@ -37,11 +37,6 @@ static bool is_at_return(const struct filter_side *side)
 	return side->reader.at_return || side->reader.place.kind == PLACE_RETURN;
 }
 
-static bool has_variable(struct filter_side *side, const char *name, struct variable *variable)
-{
-	return side->reader.frame.scope.addr && find_variable(&side->reader.frame, name, variable);
-}
-
 static bool open_fact(struct filter_side *side, const char *name, struct value *value)
 {
 	struct computer *computer = &side->place.computer;
@@ -52,7 +47,7 @@ static bool open_fact(struct filter_side *side, const char *name, struct value *
 
 		if (!streq(facts_of_hit[i].name, name))
 			continue;
-		if (has_variable(side, name, &variable) && !variable.is_global)
+		if (reader__has_variable(&side->reader, name, &variable) && !variable.is_global)
 			context__warn(
 				computer->target->context,
 				"The filter's %s is the running task's. To test the variable %s, add it to the probe's arguments.",
@@ -87,7 +82,7 @@ static bool means_result(struct filter_side *side)
 {
 	struct variable variable;
 
-	return is_at_return(side) || !has_variable(side, RESULT_NAME, &variable) ||
+	return is_at_return(side) || !reader__has_variable(&side->reader, RESULT_NAME, &variable) ||
 	       (side->reader.frame.opens_scope && !variable.is_parameter);
 }
 
@@ -137,7 +132,7 @@ static struct error *open_in_filter(struct computer *computer, const struct term
 				       "The filter uses '%s', which is not recorded. Add it to the probe's arguments, or use --calls for the result.",
 				       leaf->name);
 	if (starts_with(leaf->name, "common_") &&
-	    !has_variable(side, leaf->name, &(struct variable){}))
+	    !reader__has_variable(&side->reader, leaf->name, &(struct variable){}))
 		return error__new(EOPNOTSUPP, "Only tracefs can test %s.", leaf->name);
 	error = open_name(computer, leaf, value);
 	if (error && error->code == ENOENT && leaf->kind == TERM_NAME)

@@ -255,18 +255,11 @@ struct error *open_name(struct computer *computer, const struct term *leaf, stru
 	if (leaf->kind == TERM_MACHINE)
 		return open_machine(place, leaf, value);
 	if (reader->place.preset &&
-	    !(reader->frame.scope.addr &&
-	      find_variable(&reader->frame, leaf->name, &(struct variable){})) &&
+	    !reader__has_variable(reader, leaf->name, &(struct variable){}) &&
 	    open_marker_operand(computer, &reader->place, leaf->name, value))
 		return NULL;
 	if (thread_local_of_libc(leaf->name) &&
-	    !(reader->frame.scope.addr &&
-	      find_variable(&reader->frame, leaf->name, &(struct variable){})) &&
-	    open_libc_variable(reader, computer__frame(computer), leaf->name, value))
-		return NULL;
-	if (thread_local_of_libc(leaf->name) &&
-	    !(reader->frame.scope.addr &&
-	      find_variable(&reader->frame, leaf->name, &(struct variable){})) &&
+	    !reader__has_variable(reader, leaf->name, &(struct variable){}) &&
 	    open_libc_variable(reader, computer__frame(computer), leaf->name, value))
 		return NULL;
 	TRY(reader__need_frame(reader, leaf->name));

@@ -42,6 +42,13 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 /* Moves an entry to the end of its prologue or, if a call may pass there twice, fixes it. */
 void reader__leave_prologue(struct reader *reader);
 
+/* As find_variable(), but the place need not have debug info. */
+static inline bool reader__has_variable(struct reader *reader, const char *name,
+					struct variable *variable)
+{
+	return reader->frame.scope.addr && find_variable(&reader->frame, name, variable);
+}
+
 /* Fails if there is no debug info for the place. @wanted is for the message. */
 struct error *reader__need_frame(struct reader *reader, const char *wanted);
 
