@@ -203,13 +203,17 @@ const struct expr *expr__binary(struct expr_pool *pool, enum expr_kind kind,
 							 .operands = { left, right } });
 }
 
+const struct expr *expr__select(struct expr_pool *pool, const struct expr *condition,
+				const struct expr *expr, const struct expr *otherwise)
+{
+	return expr__make(pool,
+			  (struct expr){ EXPR_SELECT, .operands = { expr, otherwise, condition } });
+}
+
 const struct expr *expr__provided(struct expr_pool *pool, const struct expr *condition,
 				  const struct expr *expr, enum absence otherwise)
 {
-	return expr__make(
-		pool,
-		(struct expr){ EXPR_SELECT, .operands = { expr, expr__absent(pool, otherwise, NULL),
-							  condition } });
+	return expr__select(pool, condition, expr, expr__absent(pool, otherwise, NULL));
 }
 
 const struct expr *expr__replace(struct expr_pool *pool, const struct expr *expr, struct expr leaf,

@@ -125,6 +125,10 @@ const struct expr *expr__bits(struct expr_pool *pool, const struct expr *expr, u
 const struct expr *expr__binary(struct expr_pool *pool, enum expr_kind kind,
 				const struct expr *left, const struct expr *right, bool is_signed);
 
+/* @condition ? @expr : @otherwise */
+const struct expr *expr__select(struct expr_pool *pool, const struct expr *condition,
+				const struct expr *expr, const struct expr *otherwise);
+
 /* @expr at the hits at which @condition holds. */
 const struct expr *expr__provided(struct expr_pool *pool, const struct expr *condition,
 				  const struct expr *expr, enum absence otherwise);

@@ -198,8 +198,7 @@ static const struct expr *by_reference(const struct lowering *lowering, struct s
 	if (reference->is_relative)
 		address = expr__binary(pool, EXPR_ADD, address, field, false);
 	address = expr__add(pool, address, site.offset - reference->addend);
-	return expr__make(
-		pool, (struct expr){ EXPR_SELECT, .operands = { address, otherwise, is_intact } });
+	return expr__select(pool, is_intact, address, otherwise);
 }
 
 const struct expr *module_data_address(const struct lowering *lowering, struct site site)

@@ -131,13 +131,8 @@ static const struct expr *by_descriptor(const struct loaded_image *image, u64 sl
 	const struct expr *in_block = sum(image, block_of(image, word_at(image, argument, 0)),
 					  word_at(image, argument, word));
 
-	return expr__make(
-		pool,
-		(struct expr){ EXPR_SELECT,
-			       .operands = { sum(image, thread_pointer(image->lowering), argument),
-					     expr__provided(pool, is_current, in_block,
-							    ABSENT_NO_THREAD_BLOCK),
-					     is_offset } });
+	return expr__select(pool, is_offset, sum(image, thread_pointer(image->lowering), argument),
+			    expr__provided(pool, is_current, in_block, ABSENT_NO_THREAD_BLOCK));
 }
 
 /* By how much the word after @slot exceeds what by_slot() is to give, if the number is 0. */
@@ -168,8 +163,7 @@ static const struct expr *by_number(const struct loaded_image *image,
 		return listed;
 	fixed = expr__add(pool, sum(image, thread_pointer(image->lowering), second),
 			  -excess_of_second(image, slot));
-	return expr__make(pool,
-			  (struct expr){ EXPR_SELECT, .operands = { listed, fixed, number } });
+	return expr__select(pool, number, listed, fixed);
 }
 
 /* Where the symbol of @slot is or, if it has none, the start of the image's block. */

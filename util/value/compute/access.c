@@ -101,12 +101,8 @@ static void enter_library_type(struct computer *computer, const struct expr *ind
 			computer, EXPR_LESS, index,
 			computer->hooks->check(computer, contents.count, pool->arch->pointer_size),
 			false);
-		first = expr__make(
-			pool,
-			(struct expr){ EXPR_SELECT,
-				       .operands = { first,
-						     expr__load(pool, expr__constant(pool, 0), 1),
-						     has_index } });
+		first = expr__select(pool, has_index, first,
+				     expr__load(pool, expr__constant(pool, 0), 1));
 	}
 	pointer = made_types__pointer(computer->types, &contents.first.type);
 	value__of_expr(value, value->frame, value->name, &pointer, first);

@@ -157,9 +157,7 @@ void apply_choice(struct computer *computer, struct scalar *chosen, struct scala
 	if (condition->kind == EXPR_CONSTANT)
 		chosen->expr = condition->number ? first : other.expr;
 	else
-		chosen->expr = expr__make(
-			computer->pool,
-			(struct expr){ EXPR_SELECT, .operands = { first, other.expr, condition } });
+		chosen->expr = expr__select(computer->pool, condition, first, other.expr);
 }
 
 struct error *apply_cast(struct computer *computer, const struct term *term, struct type *type,

@@ -81,8 +81,7 @@ static const struct expr *compare_any_signs(struct computer *computer, enum expr
 		by_signs = is_negative(computer, wants_less(relation) ? left : right);
 	by_signs = computer__apply(computer, EXPR_OR, by_signs, if_read(computer, same_bits, false),
 				   false);
-	return expr__make(computer->pool,
-			  (struct expr){ EXPR_SELECT, .operands = { by_signs, by_bits, differ } });
+	return expr__select(computer->pool, differ, by_signs, by_bits);
 }
 
 const struct expr *compare_scalars(struct computer *computer, enum expr_kind relation,

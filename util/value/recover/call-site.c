@@ -81,9 +81,7 @@ static void add_call(struct caller_search *search, Dwarf_Die *function, Dwarf_Di
 		return;
 	is_this_call = expr__binary(pool, EXPR_EQUAL, search->return_address,
 				    expr__address(pool, EXPR_IMAGE, resumed), false);
-	search->value = expr__make(
-		pool,
-		(struct expr){ EXPR_SELECT, .operands = { value, search->value, is_this_call } });
+	search->value = expr__select(pool, is_this_call, value, search->value);
 	search->calls++;
 }
 

@@ -159,12 +159,6 @@ static bool take_type_parameter(struct type whole, struct type *element)
 	return false;
 }
 
-static const struct expr *either(struct expr_pool *pool, const struct expr *test,
-				 const struct expr *a, const struct expr *b)
-{
-	return expr__make(pool, (struct expr){ EXPR_SELECT, .operands = { a, b, test } });
-}
-
 static bool allow_for_short_text(const struct layout_rule *rule, const struct value *whole,
 				 struct library_contents *contents)
 {
@@ -182,10 +176,10 @@ static bool allow_for_short_text(const struct layout_rule *rule, const struct va
 		is_long = expr__bits(pool, count, 0, 1, false);
 		count = expr__bits(pool, count, 1, 7, false);
 	}
-	value__of_memory(
-		&contents->first, whole->frame, whole->name, &first.type,
-		either(pool, is_long, value__address(&contents->first), value__address(&first)));
-	contents->count = either(pool, is_long, contents->count, count);
+	value__of_memory(&contents->first, whole->frame, whole->name, &first.type,
+			 expr__select(pool, is_long, value__address(&contents->first),
+				      value__address(&first)));
+	contents->count = expr__select(pool, is_long, contents->count, count);
 	return true;
 }
 

@@ -180,12 +180,9 @@ static struct display *show_sequence(struct builder *builder, struct value first
 		return counter;
 	if (size && size <= MAX_BLOCK_SIZE) {
 		node.capacity = MIN((u64)MAX_FLAT_ELEMENTS, MAX_BLOCK_SIZE / size);
-		shown = expr__make(
-			pool,
-			(struct expr){ EXPR_SELECT,
-				       .operands = { count, expr__constant(pool, node.capacity),
-						     builder__compare(builder, EXPR_LESS, count,
-								      node.capacity) } });
+		shown = expr__select(pool,
+				     builder__compare(builder, EXPR_LESS, count, node.capacity),
+				     count, expr__constant(pool, node.capacity));
 		sequence = builder__bytes(
 			builder, value__address(&first),
 			expr__binary(pool, EXPR_MULTIPLY, shown, expr__constant(pool, size), false),
@@ -321,11 +318,9 @@ static struct display *show_user_text(struct builder *builder, const struct expr
 	struct expr_pool *pool = builder->pool;
 	const struct expr *zero = expr__constant(pool, 0), *before;
 	const struct expr *is_user = expr__binary(pool, EXPR_AT_LEAST, address, zero, true);
-	struct display *choice = builder__number(
-		builder,
-		expr__make(pool,
-			   (struct expr){ EXPR_SELECT, .operands = { zero, address, is_user } }),
-		(struct display){ DISPLAY_CHOICE, .style = STYLE_HEX, .bits = 64 });
+	struct display *choice =
+		builder__number(builder, expr__select(pool, is_user, zero, address),
+				(struct display){ DISPLAY_CHOICE, .style = STYLE_HEX, .bits = 64 });
 
 	if (choice->kind == DISPLAY_ABSENT)
 		return choice;
@@ -405,10 +400,8 @@ struct display *show_value(struct builder *builder, struct value value)
 	if (!count || !value__follow(&value))
 		return show_object(builder, object_of(value));
 	/* The count is often a result, which may be an error. */
-	count = expr__make(
-		builder->pool,
-		(struct expr){ EXPR_SELECT, .operands = { zero, count,
-							  expr__binary(builder->pool, EXPR_LESS,
-								       count, zero, true) } });
+	count = expr__select(builder->pool,
+			     expr__binary(builder->pool, EXPR_LESS, count, zero, true), zero,
+			     count);
 	return show_counted(builder, value, count);
 }
