@@ -3,15 +3,6 @@
 
 #define TAG_BITS 8
 
-static bool leads_into_kernel(const struct expr *expr)
-{
-	for (size_t i = 0; i < expr__operand_count(expr); i++) {
-		if (leads_into_kernel(expr->operands[i]))
-			return true;
-	}
-	return expr->kind == EXPR_CONTEXT && (expr->number == HIT_TASK || expr->number == HIT_COMM);
-}
-
 /* The kernel's addresses are negative. A program's wild pointer must not read them. */
 static void jump_if_in_kernel(struct bpf_compiler *compiler, const struct expr *address,
 			      struct asm_label in_kernel)
@@ -22,7 +13,7 @@ static void jump_if_in_kernel(struct bpf_compiler *compiler, const struct expr *
 		asm__apply_constant(code, BPF_LSH, R3, TAG_BITS);
 		asm__apply_constant(code, BPF_ARSH, R3, TAG_BITS);
 	}
-	if (!compiler->program->is_sleepable || leads_into_kernel(address))
+	if (!compiler->program->is_sleepable || expr__leads_into_kernel(address))
 		asm__jump_if_constant(code, R3, BPF_JSLT, 0, in_kernel);
 }
 

@@ -16,9 +16,6 @@
 
 #define SCRATCH_SLOTS 8
 
-/* A pattern sees no more of a text. */
-#define MAX_MATCHED 4096
-
 struct scratch_head {
 	u64 is_claimed;
 	u64 time;	 /* of the hit, or 0 until that is needed */

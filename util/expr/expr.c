@@ -242,3 +242,12 @@ const struct expr *expr__as_at_entry(struct expr_pool *pool, const struct expr *
 		node.operands[i] = expr__as_at_entry(pool, node.operands[i]);
 	return expr__make(pool, node);
 }
+
+bool expr__leads_into_kernel(const struct expr *expr)
+{
+	for (size_t i = 0; i < expr__operand_count(expr); i++) {
+		if (expr__leads_into_kernel(expr->operands[i]))
+			return true;
+	}
+	return expr->kind == EXPR_CONTEXT && (expr->number == HIT_TASK || expr->number == HIT_COMM);
+}

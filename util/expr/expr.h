@@ -63,6 +63,9 @@ enum expr_kind {
 	EXPR_AT_LEAST,
 };
 
+/* EXPR_MATCH sees no more of a text: PATH_MAX. */
+#define MAX_MATCHED 4096
+
 enum hit_fact {
 	HIT_PID, /* as perf's own PID namespace numbers them */
 	HIT_TID,
@@ -139,6 +142,9 @@ const struct expr *expr__replace(struct expr_pool *pool, const struct expr *expr
 
 /* @expr, which holds at a function's entry, as it is meant later: each register an EXPR_ENTRY. */
 const struct expr *expr__as_at_entry(struct expr_pool *pool, const struct expr *expr);
+
+/* Whether it starts from the task or its name, which are the kernel's whatever is probed. */
+bool expr__leads_into_kernel(const struct expr *expr);
 
 /* How many bits it has of its own, if that is not a word; else 0. */
 unsigned int expr__width(const struct expr_pool *pool, const struct expr *expr);

@@ -8,11 +8,6 @@
 
 #define CPU_OFFSETS "__per_cpu_offset"
 
-static const struct expr *absent(const struct lowering *lowering, enum absence reason)
-{
-	return expr__absent(lowering->pool, reason, NULL);
-}
-
 static enum absence find_kallsym(struct targets *targets, const char *name,
 				 const struct kallsym **found)
 {
@@ -44,7 +39,7 @@ static const struct expr *slide_of(const struct lowering *lowering, struct targe
 	if (kernel == lowering->place->target)
 		return slide_from(lowering, site__address(lowering->place->site).value);
 	if (!start || find_kallsym(kernel->owner, start->name, &running))
-		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
+		return lowering__absent(lowering, ABSENT_HIDDEN_ADDRESS);
 	return expr__constant(lowering->pool, running->address - site__address(start->site).value);
 }
 
@@ -58,7 +53,7 @@ static const struct expr *on_this_cpu(const struct lowering *lowering, const str
 	const struct expr *slot = expr__binary(pool, EXPR_ADD, index, table, false);
 
 	if (certain_absence(table))
-		return absent(lowering, ABSENT_PER_CPU);
+		return lowering__absent(lowering, ABSENT_PER_CPU);
 	return expr__binary(pool, EXPR_ADD, expr__load(pool, slot, sizeof(u64)), address, false);
 }
 
@@ -85,7 +80,7 @@ static const struct expr *at_site(const struct lowering *lowering, struct target
 	const struct expr *address;
 
 	if (starts_with(site.section->name, ".init"))
-		return absent(lowering, ABSENT_INIT_DATA);
+		return lowering__absent(lowering, ABSENT_INIT_DATA);
 	address = target->kind == TARGET_MODULE ? module_data_address(lowering, site) :
 						  in_vmlinux(lowering, target, site);
 	return is_per_cpu(site.section) ? on_this_cpu(lowering, address) : address;
@@ -99,7 +94,7 @@ static const struct expr *by_kallsyms(const struct lowering *lowering, const cha
 	const struct expr *address;
 
 	if (reason)
-		return absent(lowering, reason);
+		return lowering__absent(lowering, reason);
 	/* Another module stays for as long as this one uses it. */
 	if (kallsym->module && target->kind == TARGET_MODULE)
 		address = while_module_stays(lowering, kallsym->address);
@@ -108,7 +103,7 @@ static const struct expr *by_kallsyms(const struct lowering *lowering, const cha
 	reason = doubt_kallsym(&target->owner->kallsyms, kallsym);
 	if (reason == ABSENT_PER_CPU && !streq(name, CPU_OFFSETS))
 		return on_this_cpu(lowering, address);
-	return reason ? absent(lowering, reason) : address;
+	return reason ? lowering__absent(lowering, reason) : address;
 }
 
 static const struct expr *by_name(const struct lowering *lowering, const char *name)
@@ -132,6 +127,6 @@ const struct expr *kernel_data_address(const struct lowering *lowering,
 		return expr__add(lowering->pool, by_name(lowering, chain->name), chain->offset);
 	if (!target->file ||
 	    !layout__site_at(&target->layout, (struct image_addr){ chain->offset }, &site))
-		return absent(lowering, ABSENT_NO_SYMBOL);
+		return lowering__absent(lowering, ABSENT_NO_SYMBOL);
 	return at_site(lowering, target, site);
 }

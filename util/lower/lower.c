@@ -6,22 +6,17 @@
 #include "util/lower/program-data.h"
 #include "util/lower/thread-data.h"
 
-static const struct expr *absent(const struct lowering *lowering, enum absence reason)
-{
-	return expr__absent(lowering->pool, reason, NULL);
-}
-
 static const struct expr *lower_register(const struct lowering *lowering, u64 number)
 {
 	if (!arch__register_name(lowering->pool->arch, number))
-		return absent(lowering, ABSENT_FLOAT_REGISTER);
+		return lowering__absent(lowering, ABSENT_FLOAT_REGISTER);
 	return lower_word(lowering, expr__register(lowering->pool, number));
 }
 
 static const struct expr *keep(const struct lowering *lowering, const struct expr *expr)
 {
 	return lowering->keep ? lowering->keep(lowering, expr) :
-				absent(lowering, ABSENT_OVERWRITTEN);
+				lowering__absent(lowering, ABSENT_OVERWRITTEN);
 }
 
 static bool is_entry_stack(const struct lowering *lowering, const struct expr *expr)
@@ -33,20 +28,10 @@ static const struct expr *lower_entry_register(const struct lowering *lowering,
 					       const struct expr *expr)
 {
 	if (!arch__register_name(lowering->pool->arch, expr->number))
-		return absent(lowering, ABSENT_FLOAT_REGISTER);
+		return lowering__absent(lowering, ABSENT_FLOAT_REGISTER);
 	if (is_entry_stack(lowering, expr))
-		return absent(lowering, ABSENT_GONE_AT_RETURN);
+		return lowering__absent(lowering, ABSENT_GONE_AT_RETURN);
 	return keep(lowering, expr__register(lowering->pool, expr->number));
-}
-
-/* Whether the address, which is not yet lowered, is the kernel's. */
-static bool leads_into_kernel(const struct expr *expr)
-{
-	for (size_t i = 0; i < expr__operand_count(expr); i++) {
-		if (leads_into_kernel(expr->operands[i]))
-			return true;
-	}
-	return expr->kind == EXPR_CONTEXT && (expr->number == HIT_TASK || expr->number == HIT_COMM);
 }
 
 static const struct expr *lower_load(const struct lowering *lowering, const struct expr *expr)
@@ -61,7 +46,8 @@ static const struct expr *lower_load(const struct lowering *lowering, const stru
 		return keep(lowering, expr__load(pool, address, expr->number));
 	}
 	address = lower(lowering, expr->operands[0]);
-	return expr__load(pool, leads_into_kernel(base) ? address : lower_word(lowering, address),
+	return expr__load(pool,
+			  expr__leads_into_kernel(base) ? address : lower_word(lowering, address),
 			  expr->number);
 }
 
@@ -87,7 +73,7 @@ static const struct expr *lower_thread_local(const struct lowering *lowering,
 {
 	if (lowering->place->target->kind != TARGET_PROGRAM ||
 	    expr->operands[0]->kind != EXPR_CONSTANT)
-		return absent(lowering, ABSENT_THREAD_LOCAL);
+		return lowering__absent(lowering, ABSENT_THREAD_LOCAL);
 	if (lowering->is_after_return)
 		return keep(lowering, expr);
 	return lower_word(lowering, thread_data_address(lowering, expr->operands[0]->number));
@@ -124,9 +110,9 @@ const struct expr *lower(const struct lowering *lowering, const struct expr *exp
 	case EXPR_AT_ENTRY:
 		return keep(lowering, expr->operands[0]);
 	case EXPR_CFA:
-		return absent(lowering, ABSENT_NO_UNWIND_RULE);
+		return lowering__absent(lowering, ABSENT_NO_UNWIND_RULE);
 	case EXPR_ABSENT:
-		return absent(lowering, expr->number);
+		return lowering__absent(lowering, expr->number);
 	case EXPR_THREAD_LOCAL:
 		return lower_thread_local(lowering, expr);
 	case EXPR_LOAD:

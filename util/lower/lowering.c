@@ -40,7 +40,7 @@ const struct expr *kprobe_address(const struct lowering *lowering)
 		u64 address = tracepoint_address(lowering->place);
 
 		return address ? expr__constant(lowering->pool, address) :
-				 expr__absent(lowering->pool, ABSENT_HIDDEN_ADDRESS, NULL);
+				 lowering__absent(lowering, ABSENT_HIDDEN_ADDRESS);
 	}
 	return expr__context(lowering->pool,
 			     lowering->is_after_return ? HIT_FUNCTION : HIT_ADDRESS);

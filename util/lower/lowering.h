@@ -17,6 +17,12 @@ struct lowering {
 	void *state;
 };
 
+static inline const struct expr *lowering__absent(const struct lowering *lowering,
+						  enum absence reason)
+{
+	return expr__absent(lowering->pool, reason, NULL);
+}
+
 /* Why no hit can have @lowered; PRESENT if some may. */
 enum absence certain_absence(const struct expr *lowered);
 

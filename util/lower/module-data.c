@@ -25,11 +25,6 @@
 #define PER_CPU_SECTION ".data..percpu"
 #define FIRST_IN_PIECES "6.4"
 
-static const struct expr *absent(const struct lowering *lowering, enum absence reason)
-{
-	return expr__absent(lowering->pool, reason, NULL);
-}
-
 static const struct expr *is_equal(struct expr_pool *pool, const struct expr *expr, u64 number)
 {
 	return expr__binary(pool, EXPR_EQUAL, expr, expr__constant(pool, number), false);
@@ -68,7 +63,7 @@ static const struct expr *has_data_stayed(const struct lowering *lowering)
 	u64 start, name = 0;
 
 	if (!find_now(module, THIS_MODULE, &start))
-		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
+		return lowering__absent(lowering, ABSENT_HIDDEN_ADDRESS);
 	memcpy(&name, module->name, strnlen(module->name, sizeof(name)));
 	/* The name follows the state and two links. */
 	start += 3 * sizeof(u64);
@@ -81,7 +76,7 @@ const struct expr *while_module_stays(const struct lowering *lowering, u64 addre
 	struct expr_pool *pool = lowering->pool;
 
 	if (!slide)
-		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
+		return lowering__absent(lowering, ABSENT_HIDDEN_ADDRESS);
 	same = expr__provided(pool, has_data_stayed(lowering), expr__constant(pool, address),
 			      ABSENT_MODULE_MOVED);
 	return expr__provided(pool, is_equal(pool, slide, 0), same, ABSENT_MODULE_MOVED);
@@ -95,7 +90,7 @@ static const struct expr *by_present_address(const struct lowering *lowering, co
 	u64 start;
 
 	if (!find_now(module, section, &start))
-		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
+		return lowering__absent(lowering, ABSENT_HIDDEN_ADDRESS);
 	if (slide && kernel__is_before(module->context, FIRST_IN_PIECES))
 		return expr__add(lowering->pool, slide, start + offset);
 	return while_module_stays(lowering, start + offset);
@@ -108,7 +103,7 @@ static const struct expr *in_per_cpu_section(const struct lowering *lowering, u6
 	u64 member;
 
 	if (!find_member_offset(lowering->place->target, "module", "percpu", &member))
-		return absent(lowering, ABSENT_HIDDEN_ADDRESS);
+		return lowering__absent(lowering, ABSENT_HIDDEN_ADDRESS);
 	return expr__add(
 		pool,
 		expr__load(pool, by_present_address(lowering, THIS_MODULE, member), sizeof(u64)),

@@ -230,7 +230,7 @@ const struct expr *thread_data_address(const struct lowering *lowering, u64 offs
 	ARENA(scratch);
 
 	if (!lowering->pool->arch->thread_storage)
-		return expr__absent(lowering->pool, ABSENT_THREAD_LOCAL, NULL);
+		return lowering__absent(lowering, ABSENT_THREAD_LOCAL);
 	image = open_image(lowering, &scratch, lowering->place->target,
 			   loaded_address(lowering, 0));
 	return in_image(&image, offset);
@@ -326,7 +326,7 @@ const struct expr *thread_symbol_address(const struct lowering *lowering, const 
 	if (!has_symbol && !streq(name, "errno") && !streq(name, "__h_errno"))
 		return NULL;
 	if (!target->arch->thread_storage)
-		return expr__absent(lowering->pool, ABSENT_THREAD_LOCAL, NULL);
+		return lowering__absent(lowering, ABSENT_THREAD_LOCAL);
 	image = open_image(lowering, &scratch, target, loaded_address(lowering, 0));
 	if (!has_symbol)
 		return in_libc(&image, name);

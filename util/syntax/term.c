@@ -392,6 +392,11 @@ bool term__is_sign(const struct term *term, enum term_kind kind, const char *sig
 	return term->kind == kind && streq(term->sign, sign);
 }
 
+bool term__is_element(const struct term *term)
+{
+	return term && (term->kind == TERM_INDEX || term__is_sign(term, TERM_UNARY, "*"));
+}
+
 bool term__uses(const struct term *term, const char *name)
 {
 	size_t length = strlen(name);
@@ -411,8 +416,7 @@ bool term__uses(const struct term *term, const char *name)
 
 const struct term *term__root(const struct term *term)
 {
-	while (term->kind == TERM_DOT || term->kind == TERM_ARROW || term->kind == TERM_INDEX ||
-	       term__is_sign(term, TERM_UNARY, "*"))
+	while (term->kind == TERM_DOT || term->kind == TERM_ARROW || term__is_element(term))
 		term = term->operands[0];
 	return term;
 }

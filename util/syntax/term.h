@@ -86,6 +86,9 @@ struct error *term__parse_again(struct arena *arena, bool is_filter, struct name
 
 bool term__is_sign(const struct term *term, enum term_kind kind, const char *sign);
 
+/* Whether it is A[B] or *A. @term may be NULL. */
+bool term__is_element(const struct term *term);
+
 /* Whether it holds a TERM_NAME or TERM_MACHINE that is @name or, with a final '*', starts so. */
 bool term__uses(const struct term *term, const char *name);
 

@@ -116,10 +116,7 @@ static struct error *show_as_ip(struct builder *builder, const struct cast *cast
 static bool reads_on(const struct probe_argument *argument, const struct cast *cast,
 		     struct value *value)
 {
-	const struct term *term = argument->term;
-
-	return cast->size > type__size(&value->type) && term &&
-	       (term->kind == TERM_INDEX || term__is_sign(term, TERM_UNARY, "*")) &&
+	return cast->size > type__size(&value->type) && term__is_element(argument->term) &&
 	       value__address(value)->kind != EXPR_ABSENT;
 }
 

@@ -140,11 +140,6 @@ static u64 most_rows(u64 length)
 	return 0;
 }
 
-static bool is_element(const struct term *term)
-{
-	return term && (term->kind == TERM_INDEX || term__is_sign(term, TERM_UNARY, "*"));
-}
-
 /*
  * pahole writes "T a[2][3]" as "T a[6]". Most paths that fit the one are an error for the other.
  * Those that fit both end in a[I], or go on to a[I][J] where T is a pointer.
@@ -160,8 +155,9 @@ static void doubt_flat_index(struct computer *computer, const struct term *term,
 	    !type__inner(&array->type, &element))
 		return;
 	/* The type of one element says that no row is meant. */
-	if (term == computer->whole ? !index || (cast && !strchr(cast, '[')) :
-				      !is_element(outer) || type__class(&element) != TYPE_POINTER)
+	if (term == computer->whole ?
+		    !index || (cast && !strchr(cast, '[')) :
+		    !term__is_element(outer) || type__class(&element) != TYPE_POINTER)
 		return;
 	value__lose(array, ABSENT_FLAT_ARRAY);
 	if (*computer->detail)
@@ -256,7 +252,7 @@ struct error *access_counted(struct computer *computer, const struct term *term,
 	    (is_constant && (!count.expr->number || count.expr->number >= MAX_COUNT)))
 		return error__new(EINVAL, "The count in '%s' must be a number from 1 to %llu.",
 				  term->text, MAX_COUNT - 1);
-	if (!is_element(term->operands[0]) &&
+	if (!term__is_element(term->operands[0]) &&
 	    (class == TYPE_POINTER || class == TYPE_ARRAY ||
 	     made_types__is_word(computer->types, &value->type))) {
 		TRY(computer__raw_scalar(computer, value, &start));

@@ -9,9 +9,6 @@
 #include "util/base/strbuf.h"
 #include "util/display/number.h"
 
-/* How much of a string of unknown length is looked at: PATH_MAX. */
-#define MAX_MATCHED 4096
-
 enum expr_kind mirror_relation(enum expr_kind relation)
 {
 	switch (relation) {
