@@ -123,7 +123,7 @@ static enum absence format_by_name(struct target *target, const struct expr_chai
 				   struct strbuf *text, const char **caveat)
 {
 	const struct symbol *symbol =
-		target->file ? find_variable_symbol(target, chain->name) : PRESENT;
+		target->file ? find_variable_symbol(target, chain->name) : NULL;
 	struct targets *targets = target->owner;
 	const struct kallsym *known = NULL;
 	struct target *kernel;

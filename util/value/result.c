@@ -5,7 +5,6 @@
 #include <errno.h>
 
 #include "arch/result.h"
-#include "util/base/string.h"
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"

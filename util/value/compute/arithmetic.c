@@ -24,8 +24,7 @@ enum expr_kind kind_of_sign(const char *sign)
 	return EXPR_MATCH;
 }
 
-struct error *apply_unary(struct computer *computer, const struct term *term,
-			  struct scalar *operand)
+void apply_unary(struct computer *computer, const struct term *term, struct scalar *operand)
 {
 	struct expr_pool *pool = computer->pool;
 
@@ -38,7 +37,6 @@ struct error *apply_unary(struct computer *computer, const struct term *term,
 	else if (*term->sign == '~')
 		operand->expr = computer__apply(computer, EXPR_XOR, operand->expr,
 						expr__constant(pool, ~0ULL), false);
-	return NULL;
 }
 
 struct error *measure(struct computer *computer, struct type *type, u64 *size)

@@ -9,8 +9,7 @@
 /* That of a binary operator, but for '~'. */
 enum expr_kind kind_of_sign(const char *sign);
 
-struct error *apply_unary(struct computer *computer, const struct term *term,
-			  struct scalar *operand);
+void apply_unary(struct computer *computer, const struct term *term, struct scalar *operand);
 
 /* Any but a comparison. */
 struct error *apply_binary(struct computer *computer, const struct term *term, struct scalar *left,

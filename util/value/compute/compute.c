@@ -235,7 +235,7 @@ static struct error *compute_unary(struct computer *computer, const struct term 
 	if (*term->sign == '&')
 		return access_address(computer, term, value);
 	TRY(computer__scalar(computer, value, &operand));
-	TRY(apply_unary(computer, term, &operand));
+	apply_unary(computer, term, &operand);
 	computer__result(computer, term->text, operand, value);
 	return NULL;
 }

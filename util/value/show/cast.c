@@ -2,7 +2,6 @@
 #include "util/value/show/cast.h"
 
 #include <errno.h>
-#include <stdio.h>
 
 #include "util/base/string.h"
 #include "util/base/suggest.h"
