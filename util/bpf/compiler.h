@@ -13,7 +13,7 @@
 #define HIT_REGISTERS R6 /* the program's context */
 #define SCRATCH R7
 #define FRAME R8 /* 0 if the call has none */
-#define COUNT R9 /* for one loop at a time, with no expression inside */
+#define COUNT R9 /* a counter or a pointer that outlasts helpers; an expression may change it */
 
 #define SCRATCH_FIELD(name) ((s16)offsetof(struct scratch_head, name))
 

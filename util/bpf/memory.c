@@ -84,8 +84,7 @@ void compile_read_string(struct bpf_compiler *compiler, const struct expr *addre
 	asm__place(code, done);
 	compile_fault_if(compiler, R0, BPF_JSLT, failed);
 
-	/* The result counts the NUL, except that older kernels give 0 for a program's empty text.
-	 */
+	/* The result counts the NUL, but older kernels give 0 for a program's empty text. */
 	asm__move(code, R0, R5);
 	asm__jump_if_constant(code, R0, BPF_JEQ, 0, is_empty);
 	asm__apply_constant(code, BPF_SUB, R0, 1);

@@ -21,7 +21,7 @@ struct program_case {
 };
 
 struct program {
-	enum bpf_prog_type type; /* KPROBE, for uprobes too, or RAW_TRACEPOINT */
+	enum bpf_prog_type type; /* KPROBE, for uprobes too, RAW_TRACEPOINT or TRACEPOINT */
 	u32 attach_type;	 /* that of a multi link; else 0 */
 	bool is_sleepable;	 /* it pages in what it reads, which only a uprobe's can */
 
@@ -35,9 +35,9 @@ struct program {
 };
 
 /*
- * At a raw tracepoint, REGISTER N is its argument N. A program that is too large gives E2BIG, and
- * its cases can then be spread over several. One that the verifier refuses gives EPROTO. @fd lasts
- * as long as the runtime.
+ * At a tracepoint, REGISTER N is word N of the context. A program that is too large gives E2BIG,
+ * and its cases can then be spread over several. One that the verifier refuses gives EPROTO. @fd
+ * lasts as long as the runtime.
  */
 struct error *program__load(const struct program *program, struct runtime *runtime, int *fd);
 

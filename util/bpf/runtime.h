@@ -46,7 +46,7 @@ struct runtime {
 	u64 namespace_device, namespace_inode; /* of perf's PIDs; 0 in the root namespace */
 	const volatile u64 *counters;
 	struct ring_reader *reader;
-	struct strmap patterns; /* see match.h */
+	struct strmap patterns; /* the automata that match.c has loaded */
 };
 
 struct error *runtime__new(struct context *context, struct runtime **result);
@@ -65,8 +65,7 @@ struct error *runtime__drain(struct runtime *runtime,
 
 u64 runtime__count(const struct runtime *runtime, enum runtime_counter counter);
 
-/* How often the kernel has skipped @program while it ran another. For kprobes, 0 before Linux 6.7.
- */
+/* How often the kernel skipped @program as it ran another. For kprobes, 0 before Linux 6.7. */
 u64 runtime__count_skips(const struct runtime *runtime, int program);
 
 /* Has @fd closed with the runtime. */

@@ -37,8 +37,7 @@ enum expr_kind {
 	EXPR_JOIN,	   /* the low @width bits of A, with B above them */
 	EXPR_SELECT,	   /* C ? A : B */
 
-	EXPR_MATCH, /* 1 if the text at A, which ends at a NUL or after B bytes, fits the glob @name
-		     */
+	EXPR_MATCH, /* 1 if the text at A, up to a NUL or B bytes, fits the glob @name */
 
 	/* && and ||. One operand can decide although the other cannot be read. */
 	EXPR_BOTH,
@@ -98,8 +97,7 @@ static inline size_t expr__operand_count(const struct expr *expr)
 	return expr->kind == EXPR_SELECT ? 3 : 2;
 }
 
-/* Makes nodes. A check asks for one location at thousands of addresses, so it reuses recent ones.
- */
+/* Makes nodes, and reuses recent ones: a check wants one location at thousands of addresses. */
 struct expr_pool {
 	struct arena *arena;
 	const struct arch *arch;

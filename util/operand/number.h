@@ -4,8 +4,7 @@
 
 #include "util/operand/operand.h"
 
-/* The kernel's types: "s32", "b3@2/32", "x8[16]". Each takes the source's type from field->facts.
- */
+/* The kernel's types: "s32", "b3@2/32", "x8[16]". The source's type is in field->facts. */
 
 #define MAX_ARRAY_LENGTH 64
 

@@ -66,7 +66,7 @@ enum source_match source__match(const struct source *source, Dwarf_Die *function
 		look_for(&declarations, &origin);
 		look_for_variables(&declarations, &origin, 0);
 	}
-	/* One name may have been changed by a macro. */
+	/* Macros may have changed some names, so in an older file the majority decides. */
 	if (declarations.missing > (source->is_newer ? 0 : declarations.found))
 		return SOURCE_DIFFERS;
 	return source->is_newer ? SOURCE_MAY_DIFFER : SOURCE_MATCHES;

@@ -7,8 +7,7 @@
 /* Whether a file is the one that was compiled. Nothing may be concluded from one that is not. */
 enum source_match {
 	SOURCE_MATCHES,
-	SOURCE_MAY_DIFFER, /* it is newer than the build, and nothing shows whether it has changed
-			    */
+	SOURCE_MAY_DIFFER, /* newer than the build, and nothing shows whether it has changed */
 	SOURCE_DIFFERS,
 };
 

@@ -45,7 +45,7 @@ struct probe_argument {
 	const char *label;	 /* the name that suits it; NULL leaves that to the kernel */
 	const char *type;	 /* NULL if not given */
 	bool in_user_memory;
-	bool may_be_void; /* a $retval that --calls has added: no warning if there is no result */
+	bool may_be_void; /* the $retval that --calls adds: it may be void, or all Go's results */
 };
 
 struct probe_spec {

@@ -14,8 +14,7 @@ struct computer_hooks {
 	struct error *(*open)(struct computer *computer, const struct term *leaf,
 			      struct value *value);
 
-	/* @expr, a number of @size bytes that is about to be used; or why it is not to be believed.
-	 */
+	/* @expr, a number of @size bytes about to be used; or why it is not to be believed. */
 	const struct expr *(*check)(struct computer *computer, const struct expr *expr, u64 size);
 
 	/* Optional: may fill in @value for any term, and else leaves its frame NULL. */

@@ -71,8 +71,7 @@ bool btf_function__is_stray(const struct btf_function *function, const struct bt
 			    struct symbols *symbols, const struct symbol *symbol)
 {
 	size_t index = function - types->functions.items;
-	/* Static namesakes come in pairs, such as compress and decompress, which are near each
-	 * other. */
+	/* Static namesakes come in pairs that lie together, such as compress and decompress. */
 	int needed = symbol->is_global ? 1 : 2, known = 0, near = 0;
 
 	/* From 1.25 on, pahole sorts by name those that it compared with all namesakes. */

@@ -105,8 +105,7 @@ void take_enumerators(struct arena *arena, struct type *type, struct display *no
 	node->style = are_flags(&node->enumerators) ? STYLE_FLAGS : STYLE_ENUM;
 }
 
-/* Whether a word of @name, between underscores, is among @words, each of which is between spaces.
- */
+/* Whether a word of @name, between underscores, is among @words, which are between spaces. */
 static bool has_word(const char *name, const char *words)
 {
 	char word[16];
