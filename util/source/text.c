@@ -141,7 +141,9 @@ struct error *source__read(struct target *target, const char *path, bool is_need
 			target,
 			error__hint(error__new(ENOENT, "Failed to find source file path."),
 				    "Tried %s. Say where the source tree is with -s DIR.", path));
-	if (!stat(source->path, &status) && status.st_size > MAX_SOURCE_SIZE)
+	if (stat(source->path, &status))
+		return error__errno(errno, "Failed to open %s", source->path);
+	if (status.st_size > MAX_SOURCE_SIZE)
 		return error__new(EFBIG, "%s is larger than %d MiB, the limit for a source file.",
 				  source->path, MAX_SOURCE_SIZE >> 20);
 	if (!status.st_size) /* as files in /proc claim to be, some of which never end */
