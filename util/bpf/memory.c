@@ -3,15 +3,6 @@
 
 #define TAG_BITS 8
 
-static bool leads_into_kernel(const struct expr *expr)
-{
-	for (size_t i = 0; i < expr__operand_count(expr); i++) {
-		if (leads_into_kernel(expr->operands[i]))
-			return true;
-	}
-	return expr->kind == EXPR_CONTEXT && (expr->number == HIT_TASK || expr->number == HIT_COMM);
-}
-
 /* The kernel's addresses are negative. A program's wild pointer must not read them. */
 static void jump_if_in_kernel(struct bpf_compiler *compiler, const struct expr *address,
 			      struct asm_label in_kernel)
@@ -22,7 +13,7 @@ static void jump_if_in_kernel(struct bpf_compiler *compiler, const struct expr *
 		asm__apply_constant(code, BPF_LSH, R3, TAG_BITS);
 		asm__apply_constant(code, BPF_ARSH, R3, TAG_BITS);
 	}
-	if (!compiler->program->is_sleepable || leads_into_kernel(address))
+	if (!compiler->program->is_sleepable || expr__leads_into_kernel(address))
 		asm__jump_if_constant(code, R3, BPF_JSLT, 0, in_kernel);
 }
 
@@ -93,8 +84,7 @@ void compile_read_string(struct bpf_compiler *compiler, const struct expr *addre
 	asm__place(code, done);
 	compile_fault_if(compiler, R0, BPF_JSLT, failed);
 
-	/* The result counts the NUL, except that older kernels give 0 for a program's empty text.
-	 */
+	/* The result counts the NUL, but older kernels give 0 for a program's empty text. */
 	asm__move(code, R0, R5);
 	asm__jump_if_constant(code, R0, BPF_JEQ, 0, is_empty);
 	asm__apply_constant(code, BPF_SUB, R0, 1);

@@ -203,13 +203,17 @@ const struct expr *expr__binary(struct expr_pool *pool, enum expr_kind kind,
 							 .operands = { left, right } });
 }
 
+const struct expr *expr__select(struct expr_pool *pool, const struct expr *condition,
+				const struct expr *expr, const struct expr *otherwise)
+{
+	return expr__make(pool,
+			  (struct expr){ EXPR_SELECT, .operands = { expr, otherwise, condition } });
+}
+
 const struct expr *expr__provided(struct expr_pool *pool, const struct expr *condition,
 				  const struct expr *expr, enum absence otherwise)
 {
-	return expr__make(
-		pool,
-		(struct expr){ EXPR_SELECT, .operands = { expr, expr__absent(pool, otherwise, NULL),
-							  condition } });
+	return expr__select(pool, condition, expr, expr__absent(pool, otherwise, NULL));
 }
 
 const struct expr *expr__replace(struct expr_pool *pool, const struct expr *expr, struct expr leaf,
@@ -237,4 +241,13 @@ const struct expr *expr__as_at_entry(struct expr_pool *pool, const struct expr *
 	for (size_t i = 0; i < expr__operand_count(&node); i++)
 		node.operands[i] = expr__as_at_entry(pool, node.operands[i]);
 	return expr__make(pool, node);
+}
+
+bool expr__leads_into_kernel(const struct expr *expr)
+{
+	for (size_t i = 0; i < expr__operand_count(expr); i++) {
+		if (expr__leads_into_kernel(expr->operands[i]))
+			return true;
+	}
+	return expr->kind == EXPR_CONTEXT && (expr->number == HIT_TASK || expr->number == HIT_COMM);
 }

@@ -37,8 +37,7 @@ enum expr_kind {
 	EXPR_JOIN,	   /* the low @width bits of A, with B above them */
 	EXPR_SELECT,	   /* C ? A : B */
 
-	EXPR_MATCH, /* 1 if the text at A, which ends at a NUL or after B bytes, fits the glob @name
-		     */
+	EXPR_MATCH, /* 1 if the text at A, up to a NUL or B bytes, fits the glob @name */
 
 	/* && and ||. One operand can decide although the other cannot be read. */
 	EXPR_BOTH,
@@ -62,6 +61,9 @@ enum expr_kind {
 	EXPR_GREATER,
 	EXPR_AT_LEAST,
 };
+
+/* EXPR_MATCH sees no more of a text: PATH_MAX. */
+#define MAX_MATCHED 4096
 
 enum hit_fact {
 	HIT_PID, /* as perf's own PID namespace numbers them */
@@ -95,8 +97,7 @@ static inline size_t expr__operand_count(const struct expr *expr)
 	return expr->kind == EXPR_SELECT ? 3 : 2;
 }
 
-/* Makes nodes. A check asks for one location at thousands of addresses, so it reuses recent ones.
- */
+/* Makes nodes, and reuses recent ones: a check wants one location at thousands of addresses. */
 struct expr_pool {
 	struct arena *arena;
 	const struct arch *arch;
@@ -125,6 +126,10 @@ const struct expr *expr__bits(struct expr_pool *pool, const struct expr *expr, u
 const struct expr *expr__binary(struct expr_pool *pool, enum expr_kind kind,
 				const struct expr *left, const struct expr *right, bool is_signed);
 
+/* @condition ? @expr : @otherwise */
+const struct expr *expr__select(struct expr_pool *pool, const struct expr *condition,
+				const struct expr *expr, const struct expr *otherwise);
+
 /* @expr at the hits at which @condition holds. */
 const struct expr *expr__provided(struct expr_pool *pool, const struct expr *condition,
 				  const struct expr *expr, enum absence otherwise);
@@ -135,6 +140,9 @@ const struct expr *expr__replace(struct expr_pool *pool, const struct expr *expr
 
 /* @expr, which holds at a function's entry, as it is meant later: each register an EXPR_ENTRY. */
 const struct expr *expr__as_at_entry(struct expr_pool *pool, const struct expr *expr);
+
+/* Whether it starts from the task or its name, which are the kernel's whatever is probed. */
+bool expr__leads_into_kernel(const struct expr *expr);
 
 /* How many bits it has of its own, if that is not a word; else 0. */
 unsigned int expr__width(const struct expr_pool *pool, const struct expr *expr);

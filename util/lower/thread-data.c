@@ -131,13 +131,8 @@ static const struct expr *by_descriptor(const struct loaded_image *image, u64 sl
 	const struct expr *in_block = sum(image, block_of(image, word_at(image, argument, 0)),
 					  word_at(image, argument, word));
 
-	return expr__make(
-		pool,
-		(struct expr){ EXPR_SELECT,
-			       .operands = { sum(image, thread_pointer(image->lowering), argument),
-					     expr__provided(pool, is_current, in_block,
-							    ABSENT_NO_THREAD_BLOCK),
-					     is_offset } });
+	return expr__select(pool, is_offset, sum(image, thread_pointer(image->lowering), argument),
+			    expr__provided(pool, is_current, in_block, ABSENT_NO_THREAD_BLOCK));
 }
 
 /* By how much the word after @slot exceeds what by_slot() is to give, if the number is 0. */
@@ -168,8 +163,7 @@ static const struct expr *by_number(const struct loaded_image *image,
 		return listed;
 	fixed = expr__add(pool, sum(image, thread_pointer(image->lowering), second),
 			  -excess_of_second(image, slot));
-	return expr__make(pool,
-			  (struct expr){ EXPR_SELECT, .operands = { listed, fixed, number } });
+	return expr__select(pool, number, listed, fixed);
 }
 
 /* Where the symbol of @slot is or, if it has none, the start of the image's block. */
@@ -236,7 +230,7 @@ const struct expr *thread_data_address(const struct lowering *lowering, u64 offs
 	ARENA(scratch);
 
 	if (!lowering->pool->arch->thread_storage)
-		return expr__absent(lowering->pool, ABSENT_THREAD_LOCAL, NULL);
+		return lowering__absent(lowering, ABSENT_THREAD_LOCAL);
 	image = open_image(lowering, &scratch, lowering->place->target,
 			   loaded_address(lowering, 0));
 	return in_image(&image, offset);
@@ -332,7 +326,7 @@ const struct expr *thread_symbol_address(const struct lowering *lowering, const 
 	if (!has_symbol && !streq(name, "errno") && !streq(name, "__h_errno"))
 		return NULL;
 	if (!target->arch->thread_storage)
-		return expr__absent(lowering->pool, ABSENT_THREAD_LOCAL, NULL);
+		return lowering__absent(lowering, ABSENT_THREAD_LOCAL);
 	image = open_image(lowering, &scratch, target, loaded_address(lowering, 0));
 	if (!has_symbol)
 		return in_libc(&image, name);

@@ -9,9 +9,6 @@
 #include "util/base/strbuf.h"
 #include "util/display/number.h"
 
-/* How much of a string of unknown length is looked at: PATH_MAX. */
-#define MAX_MATCHED 4096
-
 enum expr_kind mirror_relation(enum expr_kind relation)
 {
 	switch (relation) {
@@ -81,8 +78,7 @@ static const struct expr *compare_any_signs(struct computer *computer, enum expr
 		by_signs = is_negative(computer, wants_less(relation) ? left : right);
 	by_signs = computer__apply(computer, EXPR_OR, by_signs, if_read(computer, same_bits, false),
 				   false);
-	return expr__make(computer->pool,
-			  (struct expr){ EXPR_SELECT, .operands = { by_signs, by_bits, differ } });
+	return expr__select(computer->pool, differ, by_signs, by_bits);
 }
 
 const struct expr *compare_scalars(struct computer *computer, enum expr_kind relation,
