@@ -17,12 +17,17 @@ struct frame_user {
 	struct frame_opener *opener;
 };
 
-static struct expr_pool *pool_for(struct frames *frames, const struct probe *probe)
+struct expr_pool *computing_pool(struct arena *arena, const struct arch *arch)
 {
-	struct expr_pool *pool = expr_pool__new(frames->arena, probe->place.target->arch);
+	struct expr_pool *pool = expr_pool__new(arena, arch);
 
 	pool->computes = true;
 	return pool;
+}
+
+static struct expr_pool *pool_for(struct frames *frames, const struct probe *probe)
+{
+	return computing_pool(frames->arena, probe->place.target->arch);
 }
 
 static const struct expr *find_position(const struct probe *probe, struct expr_pool *pool)

@@ -11,6 +11,9 @@
 #include "util/bpf/handler.h"
 #include "util/tracefs/probe.h"
 
+/* A pool whose trees are for BPF. */
+struct expr_pool *computing_pool(struct arena *arena, const struct arch *arch);
+
 /* The handler that opens the frames of one function. */
 struct frame_opener {
 	const struct probe *probe;

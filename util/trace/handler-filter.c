@@ -136,14 +136,6 @@ static struct error *express_point(struct filtering *filtering)
 	return NULL;
 }
 
-static bool shares_frames(const struct tested *entry)
-{
-	const struct probe *returns = entry->event->returns;
-
-	return entry->event->pairing.arrival.is_loop_head ||
-	       (returns->exit && returns->function->reenters);
-}
-
 static bool has_own_exits(const struct filtering *filtering, const struct tested *entry)
 {
 	vec_for_each(end, &filtering->all) {
@@ -159,7 +151,7 @@ static bool has_own_exits(const struct filtering *filtering, const struct tested
 		      !exit->is_uncertain && !exit_is_at_entry(probe->function, exit)))
 			return false;
 	}
-	return !shares_frames(entry);
+	return !traced_event__shares_frames(entry->event);
 }
 
 /* A handler has one frame, and one that is opened past the prologue cannot keep the entry's
@@ -219,7 +211,7 @@ static struct error *judge_calls_later(struct filtering *filtering, struct teste
 		struct tested *end = *item;
 
 		if (end->entry == entry && has_kind(end->test, EXPR_AT_ENTRY)) {
-			if (!opener && can_open && !shares_frames(entry))
+			if (!opener && can_open && !traced_event__shares_frames(entry->event))
 				opener = frames__open_at(filtering->frames, entry->event->probe,
 							 entry->handler, false);
 			if (!opener)
@@ -229,7 +221,7 @@ static struct error *judge_calls_later(struct filtering *filtering, struct teste
 						"The filter cannot join the entry of %s with its end.",
 						filtering->point->label),
 					"%s. Test the arguments and ret apart, joined by &&.",
-					shares_frames(entry) ?
+					traced_event__shares_frames(entry->event) ?
 						"It jumps back to its start" :
 						"Its frame cannot be followed from the probe");
 			end->role->opener = opener;

@@ -58,14 +58,6 @@ static void put_openers_first(struct plan_handlers *handlers, const struct frame
 	handlers->placed = placed;
 }
 
-static struct expr_pool *pool_for(struct arena *arena, const struct handler *handler)
-{
-	struct expr_pool *pool = expr_pool__new(arena, handler->arch);
-
-	pool->computes = true;
-	return pool;
-}
-
 static struct error *begin_handlers(struct plan_handlers *handlers, struct tracer_plan *plan)
 {
 	struct arena *arena = plan->context->arena;
@@ -81,7 +73,7 @@ static struct error *begin_handlers(struct plan_handlers *handlers, struct trace
 				event->point->label);
 		*handler =
 			(struct handler){ event->probe->place.target->arch, .action = ACTION_SEND };
-		handler->id = expr__constant(pool_for(arena, handler), i);
+		handler->id = expr__constant(computing_pool(arena, handler->arch), i);
 		add_shown_data(handlers, handler, event->probe, arena);
 		vec__push(arena, &handlers->placed,
 			  (struct placed_handler){ event->probe, handler, &plan->events.items[i] });
@@ -95,7 +87,7 @@ static void exclude_own_hits(struct plan_handlers *handlers, const struct tracer
 
 	for (size_t i = 0; i < plan->meanings.count; i++) {
 		struct handler *handler = &handlers->by_meaning[i];
-		struct expr_pool *pool = pool_for(plan->context->arena, handler);
+		struct expr_pool *pool = computing_pool(plan->context->arena, handler->arch);
 		const struct expr *test =
 			own_hits__exclude(&own, plan->meanings.items[i].probe, pool);
 
@@ -112,7 +104,7 @@ static struct error *read_question(struct plan_handlers *handlers, struct tracer
 
 		if (plan->meanings.items[i].point)
 			TRY(give_columns(plan, &plan->meanings.items[i], handler,
-					 pool_for(plan->context->arena, handler)));
+					 computing_pool(plan->context->arena, handler->arch)));
 	}
 	return NULL;
 }
@@ -149,9 +141,11 @@ struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_
 		frames__lower(&frames, event->probe, roles[i].opener, handler);
 		filter_role__finish(&roles[i], handler);
 		if (!event->point || !event->point->is_tallied)
-			TRY(add_pairing_data(handler, event->probe, pool_for(arena, handler)));
+			TRY(add_pairing_data(handler, event->probe,
+					     computing_pool(arena, handler->arch)));
 		if (has_stacks)
-			add_chains(handler, event, options.with_chains, pool_for(arena, handler));
+			add_chains(handler, event, options.with_chains,
+				   computing_pool(arena, handler->arch));
 	}
 	TRY(finish_tallies(plan, handlers->by_meaning));
 	if (options.takes_all_tasks)

@@ -124,11 +124,6 @@ static struct linked_functions find_functions(struct arena *arena, struct placed
 	return chosen;
 }
 
-static void write_guard(void *guard, struct assembler *code, struct asm_label skip)
-{
-	task_guard__write(guard, false, code, skip);
-}
-
 static struct error *load(const struct multi_links *links, struct linked_function **functions,
 			  size_t count, int *fd)
 {
@@ -138,7 +133,7 @@ static struct error *load(const struct multi_links *links, struct linked_functio
 		BPF_PROG_TYPE_KPROBE,
 		BPF_TRACE_KPROBE_MULTI,
 		.selector = expr__context(expr_pool__new(arena, runtime->arch), HIT_COOKIE),
-		.guard = write_guard,
+		.guard = task_guard__write_plain,
 		.state = (void *)links->guard,
 	};
 

@@ -8,14 +8,6 @@
 #define FLAG_BITS 32
 #define COMM_SIZE 16
 
-static struct expr_pool *pool_for(const struct tracer_plan *plan, const struct handler *handler)
-{
-	struct expr_pool *pool = expr_pool__new(plan->context->arena, handler->arch);
-
-	pool->computes = true;
-	return pool;
-}
-
 /* The one flag that decides whether a conditional return is taken; -1 if it takes more. */
 static int deciding_flag(const struct pairing *pairing)
 {
@@ -58,9 +50,7 @@ static struct traced_event *entry_of(const struct traced_event *end)
 
 static bool can_open_frames(const struct tracer_plan *plan, const struct traced_event *entry)
 {
-	const struct probe *returns = entry->returns;
-
-	if (entry->pairing.arrival.is_loop_head || (returns->exit && returns->function->reenters))
+	if (traced_event__shares_frames(entry))
 		return false;
 	/* Without its return address, or after an exception, a call can pass for another. */
 	if (has_shared_exits(entry) &&
@@ -171,7 +161,7 @@ static void make_tally(const struct tracer_plan *plan, struct traced_event *even
 		       struct handler *handler, const struct expr **measures)
 {
 	struct column *const *columns = plan->question->measures;
-	struct expr_pool *pool = pool_for(plan, handler);
+	struct expr_pool *pool = computing_pool(plan->context->arena, handler->arch);
 	const struct expr *time = expr__context(pool, HIT_TIME);
 	struct tally_rule *rule = &handler->tally;
 	bool awaits_end = event->columns->awaits_end;
@@ -300,9 +290,11 @@ struct error *finish_tallies(struct tracer_plan *plan, struct handler *handlers)
 			continue;
 		if ((event->columns->awaits_end || event->pairing.role > ROLE_ENTRY) &&
 		    handler->frame.position && has_shared_exits(event))
-			TRY(key_by_caller(event, handler, pool_for(plan, handler)));
+			TRY(key_by_caller(event, handler,
+					  computing_pool(plan->context->arena, handler->arch)));
 		if (event->pairing.condition)
-			TRY(heed_condition(event, handler, pool_for(plan, handler)));
+			TRY(heed_condition(event, handler,
+					   computing_pool(plan->context->arena, handler->arch)));
 	}
 	return NULL;
 }

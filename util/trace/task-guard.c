@@ -220,3 +220,8 @@ void task_guard__write(const struct task_guard *guard, bool counts_strangers,
 	asm__jump(code, skip);
 	asm__place(code, traced);
 }
+
+void task_guard__write_plain(void *guard, struct assembler *code, struct asm_label skip)
+{
+	task_guard__write(guard, false, code, skip);
+}

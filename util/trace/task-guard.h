@@ -38,4 +38,7 @@ struct error *task_guard__switch(struct task_guard *guard, bool is_on);
 void task_guard__write(const struct task_guard *guard, bool counts_strangers,
 		       struct assembler *code, struct asm_label skip);
 
+/* The same without counting, as the guard of a struct program. */
+void task_guard__write_plain(void *guard, struct assembler *code, struct asm_label skip);
+
 #endif

@@ -14,11 +14,6 @@ struct tracepoint_link {
 	int program, fd;
 };
 
-static void write_guard(void *guard, struct assembler *code, struct asm_label skip)
-{
-	task_guard__write(guard, false, code, skip);
-}
-
 /* The program runs for every task, although the event is ours alone and stays disabled. */
 static struct error *attach_to_syscall(struct context *context, struct tracepoint_link *link)
 {
@@ -43,7 +38,7 @@ static struct error *attach(const struct task_guard *guard, struct tracepoint_li
 		place->tracepoint->syscall ? BPF_PROG_TYPE_TRACEPOINT :
 					     BPF_PROG_TYPE_RAW_TRACEPOINT,
 		.cases = { &only, 1, 1 },
-		.guard = write_guard,
+		.guard = task_guard__write_plain,
 		.state = (void *)guard,
 	};
 

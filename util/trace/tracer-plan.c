@@ -48,6 +48,12 @@ bool traced_event__ends(const struct traced_event *end, const struct traced_even
 	       ends_calls_of(end->probe, entry->probe);
 }
 
+bool traced_event__shares_frames(const struct traced_event *entry)
+{
+	return entry->pairing.arrival.is_loop_head ||
+	       (entry->returns->exit && entry->returns->function->reenters);
+}
+
 static struct error *try_spec(struct tracer_plan *plan, struct targets *targets,
 			      const struct probe_options *options, const struct probe_spec *spec)
 {

@@ -80,6 +80,9 @@ static inline const struct traced_event *meaning_of(const struct tracer_plan *pl
 bool traced_event__is_entry(const struct traced_event *event);
 bool traced_event__ends(const struct traced_event *end, const struct traced_event *entry);
 
+/* Whether the function jumps back to @entry, which is then hit again in the same frame. */
+bool traced_event__shares_frames(const struct traced_event *entry);
+
 /* The group of the probes that last only as long as this process. */
 const char *temporary_group(struct arena *arena);
 
