@@ -28,12 +28,12 @@ static void find_functions(struct arena *arena, const struct probe_place *place,
 	}
 }
 
-static struct source_line line_in(Dwarf_Die *die, unsigned int file, unsigned int line)
+static struct source_line line_of_declaration(Dwarf_Die *die)
 {
 	u64 number = 0;
 
-	die__number(die, line, &number);
-	return (struct source_line){ die__file(die, file), (int)number };
+	die__number(die, DW_AT_decl_line, &number);
+	return (struct source_line){ die__file(die, DW_AT_decl_file), (int)number };
 }
 
 static bool reads_variables(const struct probe *probe)
@@ -64,7 +64,7 @@ static void find_frames(struct arena *arena, const struct probe_place *place,
 	if (place->kind == PLACE_INSIDE)
 		line_at(&scope, place->pc, &line);
 	else
-		line = line_in(&scope, DW_AT_decl_file, DW_AT_decl_line);
+		line = line_of_declaration(&scope);
 	while (functions.count--) {
 		Dwarf_Die *function = &functions.items[functions.count];
 
@@ -73,7 +73,7 @@ static void find_frames(struct arena *arena, const struct probe_place *place,
 			vec__push(arena, &site->frames,
 				  (struct explained_frame){ dwarf_diename(function) ?: "?",
 							    line.file, line.number });
-		line = line_in(function, DW_AT_call_file, DW_AT_call_line);
+		line = line_of_call(function);
 	}
 }
 

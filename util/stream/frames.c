@@ -2,7 +2,6 @@
 #include "util/stream/frames.h"
 
 #include "util/base/string.h"
-#include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
 #include "util/lang/die-name.h"

@@ -2,7 +2,6 @@
 /* An argument from BPF has a display tree. A field from tracefs gets a node for each element. */
 #include "util/trace/hit-text.h"
 
-#include "util/base/bytes.h"
 #include "util/base/digits.h"
 #include "util/base/string.h"
 #include "util/display/number.h"

@@ -5,7 +5,6 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/syntax/term.h"
 
 static const char *const column_names[] = {
 	[COLUMN_PROBE] = "probe", [COLUMN_COMM] = "comm",	  [COLUMN_PID] = "pid",

@@ -9,6 +9,7 @@
 #include "util/base/file.h"
 #include "util/base/string.h"
 #include "util/kernel/socket-peer.h"
+#include "util/stream/snapshot.h"
 
 /* An open pipe, socket or pseudo-terminal. */
 struct channel_end {
@@ -62,16 +63,13 @@ static void add_ends(struct reader_search *search, int pid)
 
 static void add_ends_of_others(struct reader_search *search)
 {
-	DIR *folder = opendir(search->context->procfs);
-	const struct dirent *entry;
-	u64 pid;
+	struct task_ids processes = {};
 
-	while (folder && (entry = readdir(folder))) {
-		if (parse_u64(entry->d_name, 10, &pid) && (int)pid != getpid())
-			add_ends(search, (int)pid);
+	list_tasks(search->context, search->arena, 0, &processes);
+	vec_for_each(pid, &processes) {
+		if (*pid != getpid())
+			add_ends(search, *pid);
 	}
-	if (folder)
-		closedir(folder);
 }
 
 static const char *path_of(const struct reader_search *search, int pid, const char *file)
