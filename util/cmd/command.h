@@ -48,7 +48,7 @@ struct probe_command {
 	VEC(struct probe_spec) specs;	  /* -a, -D */
 	struct spec_targets spec_targets; /* of the first specs; the rest have @options */
 	struct strings deletions;	  /* -d */
-	const char *filter;		  /* -l, -F, --filter */
+	const char *filter;		  /* -l, -F, --tui, --filter */
 	struct strings filters;		  /* each --filter */
 	struct strings spec_files;	  /* --from */
 	const char *plan_file;		  /* --export, --apply */

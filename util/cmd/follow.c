@@ -65,8 +65,7 @@ struct error *probe_command__settle_following(struct probe_command *command)
 	return NULL;
 }
 
-/* A call is shown with its parameters where they are known. With --steps, others go to the lines.
- */
+/* A call is shown with its parameters, if known. With --steps, the spec's go to the lines. */
 static struct error *plan_top(struct probe_command *command, struct tracer_plan *plan,
 			      const struct probe_spec *given)
 {

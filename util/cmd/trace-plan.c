@@ -24,8 +24,7 @@ static bool is_recorded(const struct probe_command *command, const char *name)
 	return false;
 }
 
-/* A filter on the result or the duration implies --calls, unless it means something else by them.
- */
+/* A filter on the result or the duration implies --calls, unless a value has that name. */
 static bool tests_calls(const struct probe_command *command, const struct term *filter)
 {
 	vec_for_each(spec, &command->specs) {

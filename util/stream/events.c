@@ -153,8 +153,7 @@ struct event_sites find_event_sites(struct context *context, enum probe_kind kin
 		const struct trace_event *event = NULL;
 		struct definition definition = {};
 
-		/* The names are enough of a kprobe, whose address may be listed as a placeholder.
-		 */
+		/* A kprobe's address may be listed as a placeholder, but its names will do. */
 		if (!error__ignore(
 			    definition__parse(arena, kind, lines.items[line], &definition)) ||
 		    (kind == KPROBE && definition.group && definition.event))

@@ -41,7 +41,7 @@ struct event_format {
 
 struct formats;
 
-/* Loads libtraceevent. @symbolizer names the kernel addresses in events. */
+/* @symbolizer names the kernel addresses in events. */
 struct error *formats__new(struct arena *arena, struct symbolizer *symbolizer,
 			   struct formats **result);
 

@@ -12,7 +12,7 @@ struct ring_options {
 	struct task_ids pids; /* with their threads and later children; none for all tasks */
 	bool starts_at_exec;  /* the one process has yet to run its program */
 	const char *cpus;     /* "0,2-3"; NULL for all */
-	unsigned int pages;   /* of each buffer: a power of two, or 0 for 512 KiB */
+	unsigned int pages;   /* of each buffer: a power of two, or 0 for the default */
 	bool call_chains;
 	bool monotonic_clock; /* instead of the scheduler's, which the kernel's log uses */
 	bool skips_mappings;

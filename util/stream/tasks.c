@@ -229,8 +229,7 @@ void tasks__update(struct tasks *tasks, const void *record)
 	struct perf_event_header header = record__header(record);
 	struct byte_reader body = record__body(record), start = body;
 
-	/* The names and mappings of foreign tasks cannot be told apart, and are not the idle
-	 * task's. */
+	/* Foreign tasks all have the ID 0, and must not be taken for the idle task. */
 	if (!byte_reader__number(&start, s32) &&
 	    (header.misc & PERF_RECORD_MISC_CPUMODE_MASK) != PERF_RECORD_MISC_KERNEL)
 		return;

@@ -42,7 +42,7 @@ struct backend_ops {
 	/* Without @takes_hits they wait in the kernel, and only what cannot wait is done. */
 	struct error *(*poll)(struct backend *backend, bool takes_hits);
 
-	/* False once no hit can come, as when the traced processes have ended. */
+	/* False once no hit can come, as when the probed files have been overwritten. */
 	bool (*has_events)(const struct backend *backend);
 
 	/* Stops the hits, and hands over the last ones. */

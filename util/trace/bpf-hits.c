@@ -95,8 +95,7 @@ static void add_chain(struct bpf_hits *hits, const struct datum *datum,
 	u64 address;
 
 	if (start && start < chain->size) {
-		/* The first frame is taken as it is, so it must lie in the call and not after it.
-		 */
+		/* The first frame is taken as it is, so it must lie inside the call. */
 		memcpy(&address, chain->bytes + start, sizeof(address));
 		address--;
 		strbuf__add_bytes(&hits->frames, &address, sizeof(address));

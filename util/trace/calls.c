@@ -121,8 +121,7 @@ static struct call *find_entry(const struct call_stack *stack, const struct depa
 	return best;
 }
 
-/* Later calls that lie deeper are over too, unless they may be on another stack, as a coroutine's.
- */
+/* Later, deeper calls are over too, unless they may be on another stack, as a coroutine's. */
 static struct call **end_callees(struct calls *calls, struct call_stack *stack,
 				 const struct call *entry)
 {

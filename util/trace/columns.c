@@ -170,8 +170,7 @@ static struct error *read_measure(struct column_reader *reader, struct column *c
 	return NULL;
 }
 
-/* No line is printed, so the spec's own arguments serve only the filter, which has its own trees.
- */
+/* No line is printed, so the spec's arguments serve only the filter, which has its own trees. */
 static void skip_other_arguments(struct column_reader *reader,
 				 const struct table_question *question)
 {

@@ -154,8 +154,7 @@ static bool has_own_exits(const struct filtering *filtering, const struct tested
 	return !traced_event__shares_frames(entry->event);
 }
 
-/* A handler has one frame, and one that is opened past the prologue cannot keep the entry's
- * registers. */
+/* A handler has one frame. Opened past the prologue, it cannot keep the entry's registers. */
 static bool needs_true_entry(const struct filtering *filtering, const struct tested *entry)
 {
 	if (entry->event->probe->place.kind == PLACE_ENTRY)

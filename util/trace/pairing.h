@@ -43,8 +43,7 @@ void pairing__add_site(struct pairing *pairing, const void *function, const stru
 void record_stack_pointer(struct probe *probe);
 void pairing__add_unwinder(struct pairing *pairing, const struct probe *probe);
 
-/* False if the hit stands alone: it is plain, in an inlined copy, or the exit of an unseen entry.
- */
+/* False if the hit stands alone: plain, in an inlined copy, or the exit of an unseen entry. */
 bool pairing__take(const struct pairing *pairing, struct calls *calls, const struct hit *hit);
 
 #endif

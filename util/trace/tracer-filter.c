@@ -147,8 +147,7 @@ struct error *apply_filter(struct tracer_plan *plan)
 			continue;
 		if (records_all(arena, event, &fields)) {
 			TRY(filter_event(plan, i, condition));
-			/* A hidden call's exit must not go to an earlier call that never had one.
-			 */
+			/* A hidden call's exit must not go to an earlier, unended call. */
 			if (event->pairing.has_exits && fields.count)
 				keep_rejected_hits(plan, i);
 			is_taken = true;

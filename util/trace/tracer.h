@@ -13,8 +13,7 @@ struct tracer {
 	struct table table; /* if the plan has a question */
 	struct tallies tallies;
 
-	/* For each line to show. A call has an @end, and @hit is its entry; a plain hit has NULL.
-	 */
+	/* For each line to show. Only a call has an @end, and @hit is then its entry. */
 	void (*on_line)(void *state, const struct hit *hit, const struct call_end *end);
 	void (*on_lost)(void *state, const struct loss *loss);
 	void *state;
@@ -29,7 +28,7 @@ struct error *tracer__start(struct tracer *tracer, const struct ring_options *op
 /* Takes the last hits, and reports the calls that are still under way. */
 struct error *tracer__stop(struct tracer *tracer);
 
-/* " = ?  (exception)", for a call that has not returned. */
+/* " = ?  (ended by an exception)", for a call that has not returned. */
 void format_missing_result(const struct call_end *end, struct strbuf *text);
 
 #endif

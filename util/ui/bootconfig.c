@@ -3,7 +3,7 @@
  *	ftrace.event.kprobes.EVENT.probes = 'PLACE[%return] ARGUMENT...'[, ...]
  *
  * The kernel puts "p:kprobes/EVENT " before each value and a blank after it, in buffers of fixed
- *size.
+ * size.
  */
 #include "util/ui/bootconfig.h"
 
