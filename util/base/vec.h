@@ -42,9 +42,10 @@ void *vec__grow(struct arena *arena, const void *items, size_t *capacity, size_t
 	})
 
 /* Makes room for @extra more items at once. */
-#define vec__reserve(arena, vec, extra)                                                    \
-	((vec)->items = vec__resize(arena, (vec)->items, (vec)->count,                     \
-				    (vec)->capacity = (vec)->count + (extra) + 1, sizeof(*(vec)->items)))
+#define vec__reserve(arena, vec, extra)                         \
+	((vec)->items =                                         \
+		 vec__resize(arena, (vec)->items, (vec)->count, \
+			     (vec)->capacity = (vec)->count + (extra) + 1, sizeof(*(vec)->items)))
 
 #define vec__sort(vec, compare)                                                                 \
 	((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof(*(vec)->items), compare) : \

@@ -103,13 +103,14 @@ bool line_tables__save(const struct line_tables *tables, const struct numbers *u
 		if (!lines->has_statements)
 			return false;
 		strbuf__add_bytes(saved, &count, sizeof(count));
-		strbuf__add_bytes(saved, lines->statements.items, count * sizeof(struct scanned_row));
+		strbuf__add_bytes(saved, lines->statements.items,
+				  count * sizeof(struct scanned_row));
 	}
 	return true;
 }
 
-void line_tables__restore(struct line_tables *tables, const struct numbers *units,
-			  const u64 *saved, size_t size)
+void line_tables__restore(struct line_tables *tables, const struct numbers *units, const u64 *saved,
+			  size_t size)
 {
 	const u64 *end = saved + size / sizeof(*saved);
 	size_t row_words = sizeof(struct scanned_row) / sizeof(*saved);
@@ -121,7 +122,8 @@ void line_tables__restore(struct line_tables *tables, const struct numbers *unit
 			continue;
 		if (saved == end || *saved > (end - saved - 1) / row_words)
 			return;
-		lines->statements = (struct scanned_rows){ (struct scanned_row *)(saved + 1), *saved };
+		lines->statements =
+			(struct scanned_rows){ (struct scanned_row *)(saved + 1), *saved };
 		lines->has_statements = true;
 		saved += 1 + *saved * row_words;
 	}

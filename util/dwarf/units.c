@@ -267,8 +267,9 @@ void units__read_lines(struct units *units, const struct numbers *numbers)
 		saved = answer__recall(debuginfo->arena, debuginfo->context, &question, &size);
 	if (saved)
 		line_tables__restore(units->lines, numbers, saved, size);
-	units__scan(units, debuginfo->arena,
-		    (struct unit_scan){ read_lines, units->lines, numbers, "Reading the lines of" });
+	units__scan(
+		units, debuginfo->arena,
+		(struct unit_scan){ read_lines, units->lines, numbers, "Reading the lines of" });
 	if (expected.length && !saved && line_tables__save(units->lines, numbers, &statements))
 		answer__keep(debuginfo->context, &question, statements.text, statements.length);
 }

@@ -37,7 +37,7 @@ struct index {
 	const char *name; /* NULL if the disk is not used */
 	struct index_header header;
 	u8 *content;
-	u8 *built; /* the content, if it is not from the file */
+	u8 *built;     /* the content, if it is not from the file */
 	void *mapping; /* else of that whole file */
 	bool is_new;
 	struct side_task building;

@@ -155,7 +155,8 @@ enum verdict is_kept_by_copy(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
-/* Whether a pointer may lead to what the instruction at @node stores, and that could be all of it. */
+/* Whether a pointer may lead to what the instruction at @node stores, and that could be all of it.
+ */
 static bool may_fill_pointee(struct claim *claim, u32 node)
 {
 	const struct routine_step *step = &claim->routine->steps[node];
