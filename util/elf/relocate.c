@@ -264,6 +264,26 @@ struct table_check {
 	atomic_bool has_failed;
 };
 
+/* Nearly all entries differ from the one before only in a later place and in their addend. */
+static size_t skip_alike(const struct relocation_table *table, size_t index, size_t end, u64 info,
+			 u64 *previous)
+{
+	const u8 *entries = table->entries->d_buf;
+	u64 offset = *previous, limit = table->size - MIN(table->size, sizeof(u64));
+
+	for (; index < end; index++) {
+		GElf_Rela next;
+
+		memcpy(&next, entries + index * sizeof(next), sizeof(next));
+		__builtin_prefetch(entries + (index + FETCH_DISTANCE) * sizeof(next));
+		if (next.r_info != info || next.r_offset < offset || next.r_offset >= limit)
+			break;
+		offset = next.r_offset;
+	}
+	*previous = offset;
+	return index;
+}
+
 static void check_entries(void *shared, size_t worker __maybe_unused, size_t item)
 {
 	struct table_check *check = shared;
@@ -271,23 +291,22 @@ static void check_entries(void *shared, size_t worker __maybe_unused, size_t ite
 	const struct relocation_table *table = check->table;
 	size_t index = item * CHECKED_AT_ONCE, end = MIN(index + CHECKED_AT_ONCE, table->count);
 	u64 previous = index ? read_relocation(relocator, table, index - 1).r_offset : 0;
-	bool has_failed = false;
 
-	for (; index < end; index++) {
-		GElf_Rela relocation = read_relocation(relocator, table, index);
+	while (index < end) {
+		GElf_Rela relocation = read_relocation(relocator, table, index++);
 		struct relocation_kind kind = kind_of(relocator->file->arch, &relocation);
 
-		__builtin_prefetch((const GElf_Rela *)table->entries->d_buf + index +
-				   FETCH_DISTANCE);
-		has_failed |= (relocation.r_offset < previous) |
-			      (relocation.r_offset >= table->size) |
-			      (relocation.r_offset + kind.bits / 8 > table->size) |
-			      (kind.operation == RELOCATION_UNKNOWN) |
-			      (GELF_R_SYM(relocation.r_info) >= relocator->symtab.count);
+		if (relocation.r_offset < previous || relocation.r_offset >= table->size ||
+		    relocation.r_offset + kind.bits / 8 > table->size ||
+		    kind.operation == RELOCATION_UNKNOWN ||
+		    GELF_R_SYM(relocation.r_info) >= relocator->symtab.count) {
+			check->has_failed = true;
+			return;
+		}
 		previous = relocation.r_offset;
+		if (relocator->file->header.e_ident[EI_CLASS] == ELFCLASS64)
+			index = skip_alike(table, index, end, relocation.r_info, &previous);
 	}
-	if (has_failed)
-		check->has_failed = true;
 }
 
 bool relocator__can_go_by_unit(const struct relocator *relocator)
