@@ -9,7 +9,7 @@
 #include "util/base/log.h"
 #include "util/base/string.h"
 #include "util/cmd/hand-over.h"
-#include "util/cmd/trace.h"
+#include "util/cmd/trace-options.h"
 #include "util/perfdata/writer.h"
 #include "util/stream/long-strings.h"
 #include "util/trace/pace.h"

@@ -5,7 +5,7 @@
 #include "util/base/interrupt.h"
 #include "util/base/json.h"
 #include "util/base/options.h"
-#include "util/cmd/trace.h"
+#include "util/cmd/trace-options.h"
 #include "util/probe-event.h"
 #include "util/syntax/line-range.h"
 #include "util/tracefs/transaction.h"
@@ -111,6 +111,7 @@ struct error *probe_command__functions(struct probe_command *command);
 struct error *probe_command__lines(struct probe_command *command);
 struct error *probe_command__variables(struct probe_command *command);
 struct error *probe_command__browse(struct probe_command *command);
+struct error *probe_command__trace(struct probe_command *command);
 struct error *probe_command__export(struct probe_command *command);
 struct error *probe_command__apply(struct probe_command *command);
 struct error *probe_command__undo(struct probe_command *command);

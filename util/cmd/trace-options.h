@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef PERF_CMD_TRACE_H
-#define PERF_CMD_TRACE_H
+#ifndef PERF_CMD_TRACE_OPTIONS_H
+#define PERF_CMD_TRACE_OPTIONS_H
 
 #include "util/base/options.h"
 #include "util/trace/engine.h"
@@ -38,6 +38,5 @@ struct probe_command;
 /* With --trace each word is a probe, more options may follow, and "--" starts the command. */
 struct error *probe_command__take_trace_words(struct probe_command *command,
 					      struct option_parser *parser);
-struct error *probe_command__trace(struct probe_command *command);
 
 #endif
