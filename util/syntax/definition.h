@@ -28,7 +28,7 @@ struct definition_argument {
 
 	/* See util/syntax/facts.h. NULL in a line that was read back. */
 	const struct argument_facts *facts;
-	const struct read_check *checks; /* see util/trace/witness.h */
+	const struct read_check *checks; /* see util/trace/read-check.h */
 };
 
 struct definition {

@@ -6,7 +6,7 @@
 #include "util/base/string.h"
 #include "util/display/number.h"
 #include "util/display/text.h"
-#include "util/trace/witness.h"
+#include "util/trace/read-check.h"
 
 /* A number or a string. */
 struct element {

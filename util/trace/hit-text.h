@@ -8,9 +8,6 @@
 
 /* The values that a probe recorded, as the source would have them. */
 
-/* One that comes after all other strings. If it is missing, the one before took its room. */
-#define LAST_STRING_ARGUMENT HIDDEN_ARGUMENT "end"
-
 struct values {
 	struct symbolizer *symbolizer;
 	const struct event_format *format;
