@@ -3,7 +3,7 @@
 #define PERF_UI_TABLE_PRINT_H
 
 #include "util/trace/table.h"
-#include "util/ui/trace-print.h"
+#include "util/ui/summary-print.h"
 
 /* The table of --by, --sum and --hist, as text, folded stacks or JSON. It is sorted first. */
 void trace_printer__table(struct trace_printer *printer, struct table *table,

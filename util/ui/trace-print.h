@@ -3,8 +3,7 @@
 #define PERF_UI_TRACE_PRINT_H
 
 #include "util/base/json.h"
-#include "util/stream/capture.h"
-#include "util/trace/tracer.h"
+#include "util/trace/tracer-plan.h"
 #include "util/ui/wall-clock.h"
 
 /* The lines of perf probe --trace, as text or as JSON. See Documentation/tracing.adoc. */
@@ -19,19 +18,8 @@ struct trace_printer {
 	struct wall_clock clock;
 };
 
-/* The losses that an answer may suffer from. */
-struct shortfall {
-	bool exists;
-	u64 count; /* of those that were counted */
-};
-
-/* Of @point, or of any if that is NULL. */
-struct shortfall find_shortfall(const struct tracer_plan *plan, const struct traced_point *point,
-				const struct capture *capture);
-
-/* Lines that follow a count. */
+/* The line for @count lost events; 0 if their number is unknown. */
 void format_loss(u64 count, struct strbuf *text);
-void format_caveats(const struct traced_point *point, struct strbuf *text);
 
 /* Empties the printer's JSON object for a line of @type. */
 struct json trace_printer__begin_object(struct trace_printer *printer, const char *type);
@@ -44,8 +32,6 @@ void trace_printer__call(struct trace_printer *printer, const struct hit *entry,
 /* Only JSON has a line for it. */
 void trace_printer__warning(struct trace_printer *printer, const char *message);
 void trace_printer__lost(struct trace_printer *printer, const struct loss *loss);
-void trace_printer__summary(struct trace_printer *printer, const struct traced_point *point,
-			    struct shortfall shortfall);
 
 /* Writes to standard output what its reader takes in a moment. The rest stays for the next call. */
 void trace_printer__flush(struct trace_printer *printer);

@@ -2,6 +2,7 @@
 #ifndef PERF_UI_TRACE_REPORT_H
 #define PERF_UI_TRACE_REPORT_H
 
+#include "util/trace/tracer.h"
 #include "util/ui/trace-print.h"
 
 /* When the table and the summary of a trace are printed: at its end, and after each --interval. */
