@@ -6,6 +6,7 @@
 #include "util/plan/file.h"
 #include "util/plan/returns.h"
 #include "util/plan/saved.h"
+#include "util/tracefs/name.h"
 #include "util/ui/print.h"
 #include "util/ui/probe-json.h"
 
@@ -65,8 +66,7 @@ static void report_events(struct probe_command *command, const char *key, const 
 	if (command->json)
 		array = json__add_array(command->report, key);
 	vec_for_each(probe, &plan->probes) {
-		const char *name = arena__printf(arena, "%s:%s", probe->definition.group,
-						 probe->definition.event);
+		const char *name = full_event_name(arena, &probe->definition);
 
 		if (strmap__get(&seen, name))
 			continue;

@@ -7,15 +7,11 @@
 #include "util/probe/return.h"
 #include "util/tracefs/anchor.h"
 #include "util/tracefs/global.h"
+#include "util/tracefs/name.h"
 
 static bool is_uretprobe(const struct definition *definition)
 {
 	return definition->kind == UPROBE && definition->is_return;
-}
-
-static bool is_same_event(const struct definition *a, const struct definition *b)
-{
-	return streq_or_null(a->group, b->group) && streq_or_null(a->event, b->event);
 }
 
 static bool is_listed(const struct listed_probes *listed, const struct definition *definition)

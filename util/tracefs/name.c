@@ -117,3 +117,13 @@ const char *partial_name(struct arena *arena, const char *name)
 {
 	return legal_name(arena, name, "_partial");
 }
+
+const char *full_event_name(struct arena *arena, const struct definition *definition)
+{
+	return arena__printf(arena, "%s:%s", definition->group, definition->event);
+}
+
+bool is_same_event(const struct definition *a, const struct definition *b)
+{
+	return streq_or_null(a->group, b->group) && streq_or_null(a->event, b->event);
+}

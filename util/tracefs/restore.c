@@ -10,16 +10,11 @@
 #include "util/base/string.h"
 #include "util/tracefs/binding.h"
 #include "util/tracefs/list.h"
+#include "util/tracefs/name.h"
 
 static const char *filter_path(const struct probe_files *files, const char *event_key)
 {
 	return arena__printf(files->context->arena, "%s/events/%s/filter", files->root, event_key);
-}
-
-static bool is_site_of(const struct listed_probe *probe, const struct definition *event)
-{
-	return streq_or_null(probe->definition.event, event->event) &&
-	       streq_or_null(probe->definition.group, event->group);
 }
 
 struct error *save_events(struct probe_files *files, const struct filter *selection,
@@ -35,7 +30,7 @@ struct error *save_events(struct probe_files *files, const struct filter *select
 		char *text;
 
 		vec_for_each(probe, &probes) {
-			if (is_site_of(probe, &event->definition))
+			if (is_same_event(&probe->definition, &event->definition))
 				vec__push(arena, &saved->probes, *probe);
 		}
 		/* A filter that was refused reads back with its error, and is not in force. */
@@ -93,7 +88,7 @@ static struct error *restore_event(struct probe_files *files, struct strmap *rec
 	struct error *error = NULL;
 
 	vec_for_each(probe, now) {
-		if (is_site_of(probe, event) && !has_line(sites, probe))
+		if (is_same_event(&probe->definition, event) && !has_line(sites, probe))
 			return error__new(EEXIST, "another event has its name.");
 	}
 	vec_for_each(site, sites) {
@@ -130,7 +125,8 @@ void restore_events(struct probe_files *files, struct replaced_events *saved)
 
 		do {
 			is_whole &= has_line(&now, vec__push(arena, &sites, probes->items[next]));
-		} while (++next < probes->count && is_site_of(&probes->items[next], event));
+		} while (++next < probes->count &&
+			 is_same_event(&probes->items[next].definition, event));
 		if (is_whole)
 			continue;
 		failure = restore_event(files, &records, &sites, &saved->filters, &now);

@@ -23,6 +23,7 @@
 #include "util/tracefs/limits.h"
 #include "util/tracefs/link.h"
 #include "util/tracefs/list.h"
+#include "util/tracefs/name.h"
 #include "util/tracefs/refusal.h"
 #include "util/tracefs/restore.h"
 #include "util/tracefs/trial.h"
@@ -422,8 +423,7 @@ static struct error *check_none_is_leftover(const struct probe_plan *present,
 {
 	vec_for_each(leftover, leftovers) {
 		vec_for_each(probe, &present->probes) {
-			if (streq(probe->definition.group, leftover->group) &&
-			    streq(probe->definition.event, leftover->event))
+			if (is_same_event(&probe->definition, leftover))
 				return error__hint(
 					error__new(
 						EBUSY,

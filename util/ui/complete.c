@@ -7,6 +7,7 @@
 #include "util/syntax/function-name.h"
 #include "util/target/module-path.h"
 #include "util/tracefs/files.h"
+#include "util/tracefs/name.h"
 #include "util/ui/offers.h"
 #include "util/ui/print.h"
 
@@ -126,7 +127,7 @@ void complete_event(struct completion *completion, const char *typed)
 
 		if (!named->event)
 			continue;
-		full_name = arena__printf(completion->arena, "%s:%s", named->group, named->event);
+		full_name = full_event_name(completion->arena, named);
 		completion__offer(completion, starts_with(full_name, completion->fragment) ?
 						      full_name :
 						      named->event);

@@ -6,6 +6,7 @@
 #include "util/base/string.h"
 #include "util/probe/source.h"
 #include "util/tracefs/list.h"
+#include "util/tracefs/name.h"
 #include "util/ui/offers.h"
 #include "util/ui/probe-print.h"
 
@@ -15,11 +16,6 @@ struct question {
 	struct arena *arena;
 	const char *text;
 };
-
-const char *full_event_name(struct arena *arena, const struct definition *definition)
-{
-	return arena__printf(arena, "%s:%s", definition->group, definition->event);
-}
 
 /* A warning is noted once for a command, but belongs to each answer that it concerns. */
 static void forget_notes(struct context *context)

@@ -58,9 +58,6 @@ struct subject {
 	enum engine engine; /* --engine */
 };
 
-/* "GROUP:EVENT" */
-const char *full_event_name(struct arena *arena, const struct definition *definition);
-
 /* A context and targets of their own, in @arena. */
 struct targets *subject__open(const struct subject *subject, struct arena *arena, bool offline);
 

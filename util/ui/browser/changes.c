@@ -4,6 +4,7 @@
 
 #include "util/base/shell.h"
 #include "util/base/string.h"
+#include "util/tracefs/name.h"
 #include "util/tracefs/transaction.h"
 #include "util/ui/browser/state.h"
 #include "util/ui/print.h"

@@ -3,6 +3,7 @@
 #include "util/ui/browser/state.h"
 
 #include "util/base/string.h"
+#include "util/tracefs/name.h"
 
 void browser__say(struct browser *browser, enum style style, const char *format, ...)
 {
