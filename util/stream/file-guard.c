@@ -11,10 +11,10 @@
 
 #include "util/base/file.h"
 #include "util/base/string.h"
-#include "util/code/instruction.h"
 #include "util/tracefs/anchor.h"
 #include "util/tracefs/binding.h"
 #include "util/tracefs/link.h"
+#include "util/tracefs/refusal.h"
 #include "util/tracefs/trial.h"
 
 /* Headers before Linux 5.17 lack these. */
@@ -38,9 +38,8 @@ static bool is_lasting_path(const char *path)
 /* The only sign of a changed file for a probe that we have no record of, such as another tool's. */
 static bool splits_instruction(struct targets *targets, const struct definition *uprobe)
 {
-	const struct instruction *last;
-	struct instructions code = {};
 	const struct symbol *symbol;
+	struct instruction split;
 	struct target *target;
 	struct site site;
 
@@ -49,13 +48,8 @@ static bool splits_instruction(struct targets *targets, const struct definition 
 	    error__ignore(resolve_anchor(target, uprobe, &site)))
 		return false;
 	symbol = symbols__at(target->symbols, site);
-	if (!symbol || !symbol->size || site__equal(symbol->site, site) ||
-	    error__ignore(decode_instructions(targets->context->arena, target, symbol->site,
-					      site.offset - symbol->site.offset + 1, &code)) ||
-	    !code.count)
-		return false;
-	last = &code.items[code.count - 1];
-	return last->kind != INSTRUCTION_UNKNOWN && !site__equal(last->site, site);
+	return symbol && symbol->size && !site__equal(symbol->site, site) &&
+	       find_split_instruction(target, symbol, site, &split);
 }
 
 static struct error *check_sites(struct context *context, const struct event_sites *sites)

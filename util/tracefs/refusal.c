@@ -4,13 +4,12 @@
 #include <dwarf.h>
 #include <errno.h>
 
+#include "arch/stepping.h"
 #include "util/base/message.h"
 #include "util/base/string.h"
-#include "util/code/instruction.h"
 #include "util/dwarf/scope.h"
 #include "util/place/safety/harm.h"
 #include "util/place/safety/kprobe-ban.h"
-#include "arch/stepping.h"
 #include "util/tracefs/anchor.h"
 
 /* The kernel frees a module's init code once it has run, and its own exit code too. */
@@ -23,26 +22,30 @@ static bool is_init_code(const struct probe_place *place)
 		(starts_with(section, ".exit") || starts_with(section, ".altinstr")));
 }
 
+bool find_split_instruction(struct target *target, const struct symbol *holder, struct site site,
+			    struct instruction *split)
+{
+	struct instructions code = {};
+	ARENA(scratch);
+
+	if (error__ignore(decode_instructions(&scratch, target, holder->site,
+					      site.offset - holder->site.offset + 1, &code)) ||
+	    !code.count)
+		return false;
+	*split = code.items[code.count - 1];
+	return split->kind != INSTRUCTION_UNKNOWN && !site__equal(split->site, site);
+}
+
 /* The kernel checks this too, but -D and a module that is not loaded would not hear of it. */
 static struct obstacle splits_kernel_instruction(const struct probe_place *place)
 {
-	struct instructions code = {};
-	const struct instruction *last;
-	u64 offset;
-	ARENA(scratch);
+	struct instruction split;
 
-	if (place->target->kind == TARGET_PROGRAM || !place->symbol)
-		return NO_OBSTACLE;
-	offset = place->site.offset - place->symbol->site.offset;
-	if (error__ignore(decode_instructions(&scratch, place->target, place->symbol->site,
-					      offset + 1, &code)) ||
-	    !code.count)
-		return NO_OBSTACLE;
-	last = &code.items[code.count - 1];
-	if (last->kind == INSTRUCTION_UNKNOWN || site__equal(last->site, place->site))
+	if (place->target->kind == TARGET_PROGRAM || !place->symbol ||
+	    !find_split_instruction(place->target, place->symbol, place->site, &split))
 		return NO_OBSTACLE;
 	return inside_instruction(place->target->context->arena,
-				  last->site.offset - place->symbol->site.offset, last->length);
+				  split.site.offset - place->symbol->site.offset, split.length);
 }
 
 static struct obstacle check_position(const struct probe_place *place,

@@ -2,6 +2,7 @@
 #ifndef PERF_TRACEFS_REFUSAL_H
 #define PERF_TRACEFS_REFUSAL_H
 
+#include "util/code/instruction.h"
 #include "util/place/safety/obstacle.h"
 #include "util/syntax/spec.h"
 
@@ -35,6 +36,10 @@ void skipped_places__add(struct skipped_places *skipped, const struct probe_plac
 /* Says how many and why: in a warning, or in an error if none is @kept or passes are lost. */
 struct error *skipped_places__report(const struct skipped_places *skipped, struct context *context,
 				     size_t kept);
+
+/* Whether @site is known to lie inside an instruction of @holder, and which. */
+bool find_split_instruction(struct target *target, const struct symbol *holder, struct site site,
+			    struct instruction *split);
 
 /* Why @place can have no probe, if it cannot. It may move @place, as avoid_harm() does. */
 struct obstacle find_obstacle(struct probe_place *place, const struct probe_point *point,
