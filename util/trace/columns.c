@@ -6,8 +6,8 @@
 
 #include "util/base/string.h"
 #include "util/display/number.h"
-#include "util/operand/raw-tree.h"
 #include "util/stream/frames.h"
+#include "util/trace/frames.h"
 
 struct column_reader {
 	struct traced_event *event;
@@ -52,9 +52,7 @@ static void forget_address(struct column_reader *reader, struct definition_argum
 	address = data[pointer->datum].value;
 	is_valid = expr__binary(pool, EXPR_GREATER, expr__add(pool, address, MAX_ERRNO),
 				expr__constant(pool, MAX_ERRNO), false);
-	data[pointer->datum].value =
-		expr__make(pool, (struct expr){ EXPR_SELECT, .operands = { expr__constant(pool, 1),
-									   address, is_valid } });
+	data[pointer->datum].value = expr__select(pool, is_valid, expr__constant(pool, 1), address);
 	display = arena__new(pool->arena, struct display);
 	*display = *pointer;
 	display->is_scalar = false;
@@ -91,7 +89,6 @@ static struct error *find_caller(struct column_reader *reader, const struct expr
 {
 	const struct probe *probe = reader->event->probe;
 	struct expr_pool *pool = reader->pool;
-	struct raw_operand operand;
 
 	*caller = expr__context(pool, HIT_ADDRESS);
 	if (probe->definition.is_return || (probe->exit && probe->exit->kind == EXIT_RESUMED))
@@ -102,11 +99,9 @@ static struct error *find_caller(struct column_reader *reader, const struct expr
 		*caller = expr__add(pool, *caller, 1);
 		return NULL;
 	}
-	TRY(express_raw(&(struct operand_request){ &probe->place, pool },
-			pool->arch->return_address, &operand));
-	*caller = probe->exit ? operand.value :
-				expr__make(pool, (struct expr){ EXPR_AT_ENTRY,
-								.operands = { operand.value } });
+	TRY(read_raw_number(probe, pool, pool->arch->return_address, caller));
+	if (!probe->exit)
+		*caller = expr__make(pool, (struct expr){ EXPR_AT_ENTRY, .operands = { *caller } });
 	return NULL;
 }
 

@@ -25,6 +25,16 @@ struct expr_pool *computing_pool(struct arena *arena, const struct arch *arch)
 	return pool;
 }
 
+struct error *read_raw_number(const struct probe *probe, struct expr_pool *pool,
+			      const char *operand, const struct expr **number)
+{
+	struct raw_operand raw;
+
+	TRY(express_raw(&(struct operand_request){ &probe->place, pool }, operand, &raw));
+	*number = raw.value;
+	return NULL;
+}
+
 static struct expr_pool *pool_for(struct frames *frames, const struct probe *probe)
 {
 	return computing_pool(frames->arena, probe->place.target->arch);
@@ -46,16 +56,14 @@ static const struct expr *find_position(const struct probe *probe, struct expr_p
 static void place_in_goroutine(const struct probe *probe, struct expr_pool *pool,
 			       struct frame_access *access)
 {
-	struct operand_request request = { &probe->place, pool };
-	const struct expr *top, *process;
-	struct raw_operand goroutine;
+	const struct expr *goroutine, *top, *process;
 
-	if (error__ignore(express_raw(&request, pool->arch->goroutine, &goroutine)))
+	if (error__ignore(read_raw_number(probe, pool, pool->arch->goroutine, &goroutine)))
 		return;
-	top = expr__load(pool, expr__add(pool, goroutine.value, GO_STACK_TOP), sizeof(u64));
+	top = expr__load(pool, expr__add(pool, goroutine, GO_STACK_TOP), sizeof(u64));
 	process =
 		expr__binary(pool, EXPR_SHIFT_LEFT, access->owner, expr__constant(pool, 40), false);
-	access->owner = expr__binary(pool, EXPR_XOR, goroutine.value, process, false);
+	access->owner = expr__binary(pool, EXPR_XOR, goroutine, process, false);
 	access->position = expr__binary(pool, EXPR_SUBTRACT, access->position, top, false);
 }
 

@@ -14,6 +14,10 @@
 /* A pool whose trees are for BPF. */
 struct expr_pool *computing_pool(struct arena *arena, const struct arch *arch);
 
+/* The tree of @operand, which is in the kernel's syntax, at @probe. */
+struct error *read_raw_number(const struct probe *probe, struct expr_pool *pool,
+			      const char *operand, const struct expr **number);
+
 /* The handler that opens the frames of one function. */
 struct frame_opener {
 	const struct probe *probe;

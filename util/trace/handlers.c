@@ -4,7 +4,6 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/operand/raw-tree.h"
 #include "util/trace/chains.h"
 #include "util/trace/columns.h"
 #include "util/trace/own-hits.h"
@@ -32,14 +31,12 @@ static struct error *add_pairing_data(struct handler *handler, const struct prob
 				      struct expr_pool *pool)
 {
 	vec_for_each(argument, &probe->definition.arguments) {
-		struct raw_operand operand;
+		const struct expr *number;
 
 		if (!is_hidden(argument))
 			continue;
-		TRY(express_raw(&(struct operand_request){ &probe->place, pool }, argument->fetch,
-				&operand));
-		vec__push(pool->arena, &handler->data,
-			  (struct datum){ DATUM_NUMBER, operand.value });
+		TRY(read_raw_number(probe, pool, argument->fetch, &number));
+		vec__push(pool->arena, &handler->data, (struct datum){ DATUM_NUMBER, number });
 	}
 	return NULL;
 }

@@ -2,8 +2,6 @@
 #include "util/trace/tally-plan.h"
 
 #include "arch/idioms.h"
-#include "util/base/string.h"
-#include "util/operand/raw-tree.h"
 
 #define FLAG_BITS 32
 #define COMM_SIZE 16
@@ -233,16 +231,6 @@ void give_tallies(struct tracer_plan *plan, struct frames *frames, struct handle
 	}
 }
 
-static struct error *read_operand(const struct traced_event *event, struct expr_pool *pool,
-				  const char *text, const struct expr **value)
-{
-	struct raw_operand operand;
-
-	TRY(express_raw(&(struct operand_request){ &event->probe->place, pool }, text, &operand));
-	*value = operand.value;
-	return NULL;
-}
-
 /* Other calls pass a shared exit with the same stack pointer, but return elsewhere. */
 static struct error *key_by_caller(const struct traced_event *event, struct handler *handler,
 				   struct expr_pool *pool)
@@ -251,7 +239,7 @@ static struct error *key_by_caller(const struct traced_event *event, struct hand
 	const struct expr *caller = expr__context(pool, HIT_ADDRESS);
 
 	if (!exit || exit->kind != EXIT_RESUMED)
-		TRY(read_operand(event, pool, pool->arch->return_address, &caller));
+		TRY(read_raw_number(event->probe, pool, pool->arch->return_address, &caller));
 	caller = expr__binary(pool, EXPR_SHIFT_LEFT, caller, expr__constant(pool, 32), false);
 	handler->frame.position =
 		expr__binary(pool, EXPR_XOR, handler->frame.position, caller, false);
@@ -265,19 +253,14 @@ static struct error *heed_condition(const struct traced_event *event, struct han
 	const struct pairing *pairing = &event->pairing;
 	const struct expr *taken, **position = &handler->frame.position;
 
-	TRY(read_operand(event, pool, pairing->idioms->flags_operand, &taken));
+	TRY(read_raw_number(event->probe, pool, pairing->idioms->flags_operand, &taken));
 	taken = expr__binary(
 		pool, EXPR_XOR, expr__bits(pool, taken, deciding_flag(pairing), 1, false),
 		expr__constant(pool, pairing->idioms->is_return_taken(pairing->condition, 0, 1)),
 		false);
 	handler->filter = expr__binary(pool, EXPR_BOTH, taken, handler->filter ?: taken, false);
 	if (*position)
-		*position = expr__make(
-			pool,
-			(struct expr){ EXPR_SELECT,
-				       .operands = { *position,
-						     expr__absent(pool, ABSENT_NOT_HERE, NULL),
-						     taken } });
+		*position = expr__provided(pool, taken, *position, ABSENT_NOT_HERE);
 	return NULL;
 }
 
