@@ -346,25 +346,32 @@ static struct error *write_plan(struct probe_files *files, struct probe_plan *pl
 	return error;
 }
 
-struct error *add_temporary_probes(struct probe_files *files, struct probe_plan *plan,
-				   struct journal **journal)
+static struct error *lock_and_add(struct probe_files *files, struct probe_plan *plan,
+				  struct journal *journal, bool is_temporary)
 {
-	struct journal *ours = journal__new(files->context->arena);
 	struct error *error;
 
 	HOLD_INTERRUPTS(held);
 	TRY(probe_files__lock(files));
 	recover_locked(files);
-	error = rehearse_probes(files, plan) ?: write_plan(files, plan, ours, journal);
-	if (!error && journal)
-		*journal = ours;
+	error = rehearse_probes(files, plan) ?: write_plan(files, plan, journal, is_temporary);
 	probe_files__unlock(files);
 	return error;
 }
 
 struct error *add_probes(struct probe_files *files, struct probe_plan *plan)
 {
-	return add_temporary_probes(files, plan, NULL);
+	return lock_and_add(files, plan, journal__new(files->context->arena), false);
+}
+
+struct error *add_temporary_probes(struct probe_files *files, struct probe_plan *plan,
+				   struct journal **journal)
+{
+	struct journal *ours = journal__new(files->context->arena);
+
+	TRY(lock_and_add(files, plan, ours, true));
+	*journal = ours;
+	return NULL;
 }
 
 /* A uprobe is bound to an inode, so a program that was installed again has lost its probes. */
