@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/perfdata/head.h"
 
+#include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "util/base/string.h"
 #include "version.h"
 
 /* A perf refuses attributes that are larger than its own. This is their size in Linux 4.1. */

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/stream/frames.h"
 
-#include "util/base/string.h"
+#include <string.h>
+
 #include "util/dwarf/line.h"
 #include "util/dwarf/scope.h"
 #include "util/lang/die-name.h"

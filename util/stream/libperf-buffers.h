@@ -5,7 +5,6 @@
 #include <perf/cpumap.h>
 
 #include "util/base/idmap.h"
-#include "util/base/vec.h"
 #include "util/stream/record.h"
 
 /*

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "util/kernel/kernel.h"
 #include "util/stream/rings.h"
 
 #include <errno.h>
@@ -10,6 +9,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/kernel/kernel.h"
 #include "util/stream/hotplug.h"
 #include "util/stream/libperf-buffers.h"
 #include "util/stream/libperf-descriptor.h"

@@ -7,6 +7,7 @@
 #include "util/base/log.h"
 #include "util/expr/chain.h"
 #include "util/kernel/kernel.h"
+#include "util/stream/misses.h"
 
 /* Fewer are as quick through tracefs, where a loss can be put down to its probe. */
 #define LEAST_FUNCTIONS 16
@@ -216,10 +217,9 @@ void multi_links__report(const struct multi_links *links, struct losses *losses)
 		missed += info.missed + runtime__count_skips(runtime, link->program);
 	}
 	if (missed)
-		losses__add(
-			losses, runtime->context->arena, LOSS_MISSED,
-			"The kernel missed %llu hit%s, on the whole machine: they came while it was handling another probe.",
-			missed, missed == 1 ? "" : "s")
+		losses__add(losses, runtime->context->arena, LOSS_MISSED,
+			    "The kernel missed %llu hit%s, on the whole machine: %s.", missed,
+			    missed == 1 ? "" : "s", MISSED_BY_NESTING)
 			->count = missed;
 }
 

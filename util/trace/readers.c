@@ -11,6 +11,9 @@
 #include "util/kernel/socket-peer.h"
 #include "util/stream/snapshot.h"
 
+/* Each costs every hit a comparison. */
+#define MAX_READERS 32
+
 /* An open pipe, socket or pseudo-terminal. */
 struct channel_end {
 	int pid, fd;

@@ -10,9 +10,6 @@
  * their hits would make more lines, without end.
  */
 
-/* Each costs every hit a comparison. */
-#define MAX_READERS 32
-
 struct output_reader {
 	int pid;
 	const char *name;

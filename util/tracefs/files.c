@@ -221,6 +221,8 @@ static const char *find_logged_reason(struct probe_files *files, const char *lin
 static const char *advice(const struct definition *definition, int code, const char *line,
 			  bool is_logged)
 {
+	if (code == EILSEQ)
+		return "No instruction starts there. objdump -d shows the offsets at which one does.";
 	if (code == EEXIST)
 		return "The kernel has another event of that name. Choose one with EVENT=.";
 	if (code == ENOENT && definition->kind == KPROBE && strchr(line, '@'))
@@ -266,8 +268,6 @@ struct error *probe_files__add(struct probe_files *files, const struct definitio
 		error = error__append(error__errno(code, "Failed to write event"),
 				      "\n  Command: %s", strbuf__str(&line));
 	hint = advice(definition, code, strbuf__str(&line), logged);
-	if (code == EILSEQ)
-		hint = "No instruction starts there. objdump -d shows the offsets at which one does.";
 	return hint ? error__hint(error, "%s", hint) : error;
 }
 

@@ -2,8 +2,8 @@
 #include "util/tracefs/global.h"
 
 #include <errno.h>
+#include <string.h>
 
-#include "util/base/string.h"
 #include "util/syntax/facts.h"
 #include "util/tracefs/limits.h"
 

@@ -9,7 +9,7 @@
 struct error *save_events(struct probe_files *files, const struct filter *selection,
 			  struct replaced_events *saved);
 
-/* Puts back those that are gone, and turns @saved into the list of what became of them. */
+/* Puts back those that are gone, and lists in @saved->restorations what became of them. */
 void restore_events(struct probe_files *files, struct replaced_events *saved);
 
 const char *restoration__describe(const struct restoration *restoration, struct arena *arena);

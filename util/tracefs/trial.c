@@ -11,7 +11,6 @@
 
 #include "util/base/file.h"
 #include "util/base/interrupt.h"
-#include "util/base/string.h"
 #include "util/tracefs/global.h"
 #include "util/tracefs/journal.h"
 

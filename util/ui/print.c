@@ -3,11 +3,11 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "util/base/log.h"
 #include "util/base/message.h"
-#include "util/base/string.h"
 #include "util/ui/terminal.h"
 
 static void put_line(FILE *stream, enum color color, const char *text, const char *keep)

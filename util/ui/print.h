@@ -6,7 +6,6 @@
 
 #include "util/base/context.h"
 #include "util/base/error.h"
-#include "util/base/options.h"
 
 /* Exit statuses besides 0 and 1. */
 #define EXIT_USAGE 129

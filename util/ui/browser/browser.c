@@ -4,13 +4,13 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
 
 #include "util/base/clock.h"
 #include "util/base/log.h"
 #include "util/base/shell.h"
-#include "util/base/string.h"
 #include "util/trace/backend.h"
 #include "util/ui/browser/state.h"
 #include "util/ui/browser/supervisor.h"

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <slang.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <termios.h>
@@ -13,7 +14,6 @@
 
 #include "util/base/dynlib.h"
 #include "util/base/strbuf.h"
-#include "util/base/string.h"
 #include "util/ui/terminal.h"
 
 /* How long the rest of a key's sequence may follow its Escape. */

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The view of one function: its lines, the variables on one of them, and the probe they make. */
 #include <stdio.h>
+#include <string.h>
 #include <sys/param.h>
 
-#include "util/base/string.h"
 #include "util/ui/browser/state.h"
 
 #define TAB_WIDTH 4

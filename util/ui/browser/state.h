@@ -122,7 +122,7 @@ bool draw_lack_of(struct browser *browser, struct box box, const struct answer *
 void draw_help(struct browser *browser, struct box box);
 void help__take_key(struct browser *browser, int key);
 
-/* draft.c: those that return a pointer give NULL while an answer is awaited. */
+/* draft.c: the source, the point and the spec are NULL while an answer is awaited. */
 void draft__open(struct browser *browser, const char *function);
 const struct shown_source *draft__source(const struct draft *draft, const struct answer *answer);
 const char *draft__point(struct browser *browser); /* "" on a line without code */

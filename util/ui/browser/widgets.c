@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/ui/browser/widgets.h"
 
+#include <string.h>
 #include <sys/param.h>
-
-#include "util/base/string.h"
 
 #define SCROLL_MARGIN 2
 
