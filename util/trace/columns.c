@@ -7,6 +7,7 @@
 #include "util/base/string.h"
 #include "util/display/number.h"
 #include "util/stream/frames.h"
+#include "util/syntax/facts.h"
 #include "util/trace/frames.h"
 
 struct column_reader {

@@ -56,7 +56,7 @@ static const struct expr *find_position(const struct probe *probe, struct expr_p
 static void place_in_goroutine(const struct probe *probe, struct expr_pool *pool,
 			       struct frame_access *access)
 {
-	const struct expr *goroutine, *top, *process;
+	const struct expr *goroutine = NULL, *top, *process;
 
 	if (error__ignore(read_raw_number(probe, pool, pool->arch->goroutine, &goroutine)))
 		return;

@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/base/string.h"
+#include "util/syntax/facts.h"
 #include "util/trace/chains.h"
 #include "util/trace/columns.h"
 #include "util/trace/own-hits.h"

@@ -2,6 +2,7 @@
 #include "util/trace/tally-plan.h"
 
 #include "arch/idioms.h"
+#include "util/syntax/facts.h"
 
 #define FLAG_BITS 32
 #define COMM_SIZE 16
