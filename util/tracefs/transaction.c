@@ -23,6 +23,7 @@
 #include "util/tracefs/limits.h"
 #include "util/tracefs/link.h"
 #include "util/tracefs/list.h"
+#include "util/tracefs/name.h"
 #include "util/tracefs/refusal.h"
 #include "util/tracefs/restore.h"
 #include "util/tracefs/trial.h"
@@ -345,25 +346,32 @@ static struct error *write_plan(struct probe_files *files, struct probe_plan *pl
 	return error;
 }
 
-struct error *add_temporary_probes(struct probe_files *files, struct probe_plan *plan,
-				   struct journal **journal)
+static struct error *lock_and_add(struct probe_files *files, struct probe_plan *plan,
+				  struct journal *journal, bool is_temporary)
 {
-	struct journal *ours = journal__new(files->context->arena);
 	struct error *error;
 
 	HOLD_INTERRUPTS(held);
 	TRY(probe_files__lock(files));
 	recover_locked(files);
-	error = rehearse_probes(files, plan) ?: write_plan(files, plan, ours, journal);
-	if (!error && journal)
-		*journal = ours;
+	error = rehearse_probes(files, plan) ?: write_plan(files, plan, journal, is_temporary);
 	probe_files__unlock(files);
 	return error;
 }
 
 struct error *add_probes(struct probe_files *files, struct probe_plan *plan)
 {
-	return add_temporary_probes(files, plan, NULL);
+	return lock_and_add(files, plan, journal__new(files->context->arena), false);
+}
+
+struct error *add_temporary_probes(struct probe_files *files, struct probe_plan *plan,
+				   struct journal **journal)
+{
+	struct journal *ours = journal__new(files->context->arena);
+
+	TRY(lock_and_add(files, plan, ours, true));
+	*journal = ours;
+	return NULL;
 }
 
 /* A uprobe is bound to an inode, so a program that was installed again has lost its probes. */
@@ -422,8 +430,7 @@ static struct error *check_none_is_leftover(const struct probe_plan *present,
 {
 	vec_for_each(leftover, leftovers) {
 		vec_for_each(probe, &present->probes) {
-			if (streq(probe->definition.group, leftover->group) &&
-			    streq(probe->definition.event, leftover->event))
+			if (is_same_event(&probe->definition, leftover))
 				return error__hint(
 					error__new(
 						EBUSY,
