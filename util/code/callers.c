@@ -11,6 +11,7 @@
 #include "arch/idioms.h"
 #include "util/base/string.h"
 #include "util/code/region.h"
+#include "util/code/relocation.h"
 
 struct branch_scan {
 	struct target *target;
@@ -26,33 +27,19 @@ static void find_relocated_leads(struct branch_scan *scan)
 {
 	struct target *target = scan->target;
 	ARENA(scratch);
-	struct section_map map = layout__map_sections(&target->layout, &scratch, target->file);
-	Elf_Data *relocations = elf_file__section_data(
-		target->file, arena__printf(&scratch, ".rela%s", scan->section->name));
+	struct relocation_reader reader =
+		relocation_reader__open(&scratch, target, scan->section->name);
 	u64 skipped = target->arch->decoder->counts_from_end ? 4 : 0;
-	struct elf_symtab symtab;
-	GElf_Rela relocation;
+	struct module_relocation field;
 
-	if (!relocations || !elf_symtab__open(&symtab, target->file, SHT_SYMTAB))
-		return;
-	for (int i = 0; scan->contents.length >= 4 && gelf_getrela(relocations, i, &relocation);
-	     i++) {
-		u64 at = relocation.r_offset;
+	while (scan->contents.length >= 4 && relocation_reader__next(&reader, &field)) {
 		enum lead_kind kind = LEAD_NONE;
-		const struct section *home;
-		GElf_Sym symbol;
-		size_t index;
 
-		if (at <= scan->contents.length - 4)
-			kind = target->arch->idioms->branch_at(scan->contents.bytes, at);
-		if (!kind ||
-		    !elf_symtab__get(&symtab, GELF_R_SYM(relocation.r_info), &symbol, &index))
-			continue;
-		home = section_map__get(&map, index);
-		if (home &&
-		    lead_search__wants(&scan->search, home->start.value + symbol.st_value +
-							      relocation.r_addend + skipped))
-			lead_search__add(&scan->search, at, kind);
+		if (field.offset <= scan->contents.length - 4)
+			kind = target->arch->idioms->branch_at(scan->contents.bytes, field.offset);
+		if (kind && relocation_reader__resolve(&reader, &field) && field.home &&
+		    lead_search__wants(&scan->search, module_relocation__address(&field) + skipped))
+			lead_search__add(&scan->search, field.offset, kind);
 	}
 }
 

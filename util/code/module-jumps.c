@@ -2,12 +2,13 @@
 /* In a module, a jump between a function and its cold blocks is left for the loader to fill in. */
 #include "util/code/module-jumps.h"
 
+#include "util/code/relocation.h"
+
 #define MAX_INSTRUCTION_LENGTH 15
 
-static void link_jump(struct flow *flow, const struct section *section, const GElf_Rela *relocation,
-		      const struct arch *arch, u64 symbol)
+/* The field at @address names @wanted. */
+static void link_jump(struct flow *flow, const struct arch *arch, u64 address, u64 wanted)
 {
-	u64 address = section->start.value + relocation->r_offset;
 	struct instruction *jump;
 	u32 index;
 
@@ -18,8 +19,7 @@ static void link_jump(struct flow *flow, const struct section *section, const GE
 	    address - flow__address(flow, index) >= jump->length)
 		return;
 	/* x86 counts from the instruction's end and s390 from its start; the addend makes up. */
-	jump->destination.value = symbol + relocation->r_addend +
-				  (flow__address(flow, index) - address) +
+	jump->destination.value = wanted + (flow__address(flow, index) - address) +
 				  (arch->decoder->counts_from_end ? jump->length : 0);
 	jump->has_destination = true;
 }
@@ -27,28 +27,17 @@ static void link_jump(struct flow *flow, const struct section *section, const GE
 void link_module_jumps(struct flow *flow, const struct target *target,
 		       const struct section *section)
 {
-	const struct elf_file *file = target->file;
-	const char *name = arena__printf(flow->arena, ".rela%s", section->name);
-	struct section_map map = layout__map_sections(&target->layout, flow->arena, file);
-	Elf_Data *relocations = elf_file__section_data(file, name);
+	struct relocation_reader reader =
+		relocation_reader__open(flow->arena, target, section->name);
 	u64 first = flow__address(flow, 0), last = flow__address(flow, flow->code.count - 1);
-	struct elf_symtab symtab;
-	GElf_Rela relocation;
+	struct module_relocation field;
 
-	if (!relocations || !elf_symtab__open(&symtab, file, SHT_SYMTAB))
-		return;
-	for (int i = 0; gelf_getrela(relocations, i, &relocation); i++) {
-		u64 address = section->start.value + relocation.r_offset;
-		const struct section *home;
-		GElf_Sym symbol;
-		size_t index;
+	while (relocation_reader__next(&reader, &field)) {
+		u64 address = section->start.value + field.offset;
 
-		if (address < first || address > last + MAX_INSTRUCTION_LENGTH ||
-		    !elf_symtab__get(&symtab, GELF_R_SYM(relocation.r_info), &symbol, &index))
-			continue;
-		home = section_map__get(&map, index);
-		if (home && home->is_code)
-			link_jump(flow, section, &relocation, target->arch,
-				  home->start.value + symbol.st_value);
+		if (address >= first && address <= last + MAX_INSTRUCTION_LENGTH &&
+		    relocation_reader__resolve(&reader, &field) && field.home &&
+		    field.home->is_code)
+			link_jump(flow, target->arch, address, module_relocation__address(&field));
 	}
 }

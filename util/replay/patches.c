@@ -3,6 +3,7 @@
 
 #include "util/base/bytes.h"
 #include "util/base/string.h"
+#include "util/code/relocation.h"
 
 /* Each entry of these tables starts with 32-bit distances from themselves. */
 #define KEY_ENTRY_SIZE 16
@@ -17,31 +18,23 @@ struct patch_table {
 };
 
 static void read_relocations(struct patches *patches, struct target *target,
-			     const struct section *section, const struct section_map *map)
+			     const struct section *section)
 {
-	struct arena *arena = target->context->arena;
-	Elf_Data *data = elf_file__section_data(target->file,
-						arena__printf(arena, ".rela%s", section->name));
-	struct elf_symtab symtab;
-	GElf_Rela relocation;
+	ARENA(scratch);
+	struct relocation_reader reader = relocation_reader__open(&scratch, target, section->name);
+	struct module_relocation field;
 
-	if (!data || !elf_symtab__open(&symtab, target->file, SHT_SYMTAB))
-		return;
-	for (int i = 0; gelf_getrela(data, i, &relocation); i++) {
-		struct patch *patch = arena__new(arena, struct patch);
-		const struct section *home;
-		GElf_Sym symbol;
-		size_t index;
+	while (relocation_reader__next(&reader, &field)) {
+		struct patch *patch;
 
-		if (!elf_symtab__get(&symtab, GELF_R_SYM(relocation.r_info), &symbol, &index))
+		if (!relocation_reader__resolve(&reader, &field))
 			continue;
-		home = section_map__get(map, index);
-		if (home)
-			patch->address = home->start.value + symbol.st_value + relocation.r_addend;
-		else if (symbol.st_name < symtab.names_size)
-			patch->name = symtab.names + symbol.st_name;
-		idmap__set(&patches->relocations, section->start.value + relocation.r_offset,
-			   patch);
+		patch = arena__new(target->context->arena, struct patch);
+		if (field.home)
+			patch->address = module_relocation__address(&field);
+		else
+			patch->name = field.name;
+		idmap__set(&patches->relocations, section->start.value + field.offset, patch);
 	}
 }
 
@@ -130,10 +123,8 @@ const struct patches *patches__read(struct target *target)
 		return patches;
 	arena__on_release(arena, release, patches);
 	if (target->layout.is_relocatable) {
-		struct section_map map = layout__map_sections(&target->layout, arena, target->file);
-
 		vec_for_each(section, &target->layout.sections)
-			read_relocations(patches, target, section, &map);
+			read_relocations(patches, target, section);
 	}
 	read_detours(patches, target, "__jump_table", KEY_ENTRY_SIZE, &patches->keys);
 	read_detours(patches, target, "__ex_table", FAULT_ENTRY_SIZE, &patches->faults);

@@ -5,6 +5,7 @@
 
 #include "util/base/bytes.h"
 #include "util/base/string.h"
+#include "util/code/relocation.h"
 
 #define SEARCHES_BEFORE_SORTING 64
 
@@ -69,27 +70,15 @@ static void read_from_module(struct kernel_table *table, struct target *target,
 			     const struct kernel_table_kind *kind)
 {
 	struct arena *arena = target->context->arena;
-	Elf_Data *data = elf_file__section_data(target->file,
-						arena__printf(arena, ".rela%s", kind->section));
-	struct elf_symtab symtab;
-	struct section_map map;
-	GElf_Rela relocation;
+	struct relocation_reader reader = relocation_reader__open(arena, target, kind->section);
+	struct module_relocation field;
+	struct site site;
 
-	if (!data || !elf_symtab__open(&symtab, target->file, SHT_SYMTAB))
-		return;
-	map = layout__map_sections(&target->layout, arena, target->file);
-	for (int i = 0; gelf_getrela(data, i, &relocation); i++) {
-		const struct section *section;
-		struct site site;
-		GElf_Sym symbol;
-		size_t index;
-
-		if ((kind->entry_size && relocation.r_offset % kind->entry_size) ||
-		    !elf_symtab__get(&symtab, GELF_R_SYM(relocation.r_info), &symbol, &index))
+	while (relocation_reader__next(&reader, &field)) {
+		if (kind->entry_size && field.offset % kind->entry_size)
 			continue;
-		section = section_map__get(&map, index);
-		if (section && section->is_code &&
-		    site__in_section(section, symbol.st_value + relocation.r_addend, &site))
+		if (relocation_reader__resolve(&reader, &field) && field.home &&
+		    field.home->is_code && site__in_section(field.home, field.home_offset, &site))
 			vec__push(arena, &table->addresses, site__address(site).value);
 	}
 }
