@@ -3,10 +3,8 @@
 
 #include "util/base/bytes.h"
 #include "util/base/glob.h"
-#include "util/place/return/unwinders.h"
+#include "util/place/libraries.h"
 #include "util/target/program.h"
-
-#define MAX_LIBRARIES 64
 
 /* In a file with no more functions, it is quicker to take all than to look for their addresses. */
 #define FEW_FUNCTIONS 512

@@ -7,10 +7,11 @@
 #include "util/elf/version.h"
 #include "util/place/function/lookup.h"
 #include "util/place/go.h"
+#include "util/place/libraries.h"
 #include "util/place/shown-name.h"
 #include "util/target/locate.h"
 
-/* How many entries of .dynamic are read. The needed libraries come first. */
+/* A hint is worth opening more libraries than MAX_LIBRARIES, since it ends the command. */
 #define MAX_NEEDED 256
 
 /* The function exists, but not with these types. */
@@ -57,8 +58,9 @@ static bool has_dynamic_symbol(const struct elf_file *file, const char *name, bo
 	GElf_Sym symbol;
 	size_t section;
 
-	for (size_t i = 1;
-	     (i > 1 || elf_symtab__open(&symtab, file, SHT_DYNSYM)) && i < symtab.count; i++) {
+	if (!elf_symtab__open(&symtab, file, SHT_DYNSYM))
+		return false;
+	for (size_t i = 1; i < symtab.count; i++) {
 		if (elf_symtab__get(&symtab, i, &symbol, &section) &&
 		    (symbol.st_shndx != SHN_UNDEF) == is_defined &&
 		    (!is_defined || GELF_ST_TYPE(symbol.st_info) != STT_OBJECT) &&
@@ -71,19 +73,16 @@ static bool has_dynamic_symbol(const struct elf_file *file, const char *name, bo
 /* The first library that @target asks the loader for and that has @function; or NULL. */
 static const char *find_needed_library(struct target *target, const char *function)
 {
-	Elf_Data *entries = elf_file__section_data(target->file, ".dynamic");
 	int pid = target->owner->pid ?: target->owner->namespace_pid;
-	GElf_Shdr header;
-	GElf_Dyn entry;
+	struct strings needed = {};
 
-	if (!entries || !elf_file__section(target->file, ".dynamic", &header))
-		return NULL;
-	for (int i = 0; i < MAX_NEEDED && gelf_getdyn(entries, i, &entry); i++) {
-		const char *name = elf_strptr(target->file->elf, header.sh_link, entry.d_un.d_val);
+	read_dynamic_names(target->context->arena, target->file, DT_NEEDED, &needed);
+	for (size_t i = 0; i < needed.count && i < MAX_NEEDED; i++) {
+		const char *name = needed.items[i];
 		struct program_path found;
 		struct elf_file *library;
 
-		if (entry.d_tag == DT_NEEDED && name && !strchr(name, '/') &&
+		if (!strchr(name, '/') &&
 		    !error__ignore(locate_program(target->context, pid, name, &found)) &&
 		    !error__ignore(elf_file__open(target->context->arena, found.path, &library)) &&
 		    library->arch == target->arch && has_dynamic_symbol(library, function, true))

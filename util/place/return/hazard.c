@@ -5,6 +5,7 @@
 #include "util/base/string.h"
 #include "util/code/effect.h"
 #include "util/code/reference.h"
+#include "util/place/libraries.h"
 #include "util/place/return/unwinders.h"
 
 /* Of the functions that one reaches, only so many are read. */

@@ -15,12 +15,6 @@ bool jumps_within_one_stack(const struct target *target);
 /* Whether @target asks for a second stack, on which a signal can interrupt any function. */
 bool uses_signal_stack(const struct target *target);
 
-bool is_c_library(const struct target *target);
-
-/* Appends the names in the entries of .dynamic that have @tag. */
-void read_dynamic_names(struct arena *arena, const struct elf_file *file, s64 tag,
-			struct strings *names);
-
 /* True only for a dynamic executable in which, as in all its libraries, there is no unwinder. */
 bool links_no_unwinder(struct target *target);
 
