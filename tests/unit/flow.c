@@ -72,7 +72,8 @@ TEST(the_graph_is_that_of_the_assembly)
 					  arena__printf(&arena, "%u%u", node, *next));
 			add_if(&arena, &leaving, flow.nodes[node].leaves, node);
 			add_if(&arena, &joins, flow.nodes[node].is_join, node);
-			add_if(&arena, &heads, flow.nodes[node].is_loop_head, node);
+			vec_for_each(edge, &flow.back_edges)
+				add_if(&arena, &heads, edge->head == node, node);
 		}
 		strings__sort_unique(&edges);
 		EXPECT_STREQ(cases[i].edges, strings__join(&arena, &edges, " "))

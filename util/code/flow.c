@@ -20,6 +20,15 @@ void code_ranges__sort(struct code_ranges *ranges)
 	vec__sort(ranges, compare_ranges);
 }
 
+bool code_ranges__contain(const struct code_ranges *ranges, u64 address)
+{
+	vec_for_each(range, ranges) {
+		if (range->start <= address && address < range->end)
+			return true;
+	}
+	return false;
+}
+
 bool flow_indexes__contain(const struct flow_indexes *nodes, u32 wanted)
 {
 	vec_for_each(node, nodes) {
@@ -162,12 +171,10 @@ static void flow__find_back_edges(struct flow *flow, u32 root, u8 *states, u32 *
 			continue;
 		}
 		to = successors->items[next_successor[from]++];
-		if (states[to] == UNVISITED) {
+		if (states[to] == UNVISITED)
 			vec__push(flow->arena, &path, to);
-		} else if (states[to] == ON_PATH) {
+		else if (states[to] == ON_PATH)
 			vec__push(flow->arena, &flow->back_edges, (struct back_edge){ from, to });
-			flow->nodes[to].is_loop_head = true;
-		}
 	}
 }
 

@@ -14,6 +14,7 @@ DEFINE_VEC(code_ranges, struct code_range);
 DEFINE_VEC(flow_indexes, u32);
 
 void code_ranges__sort(struct code_ranges *ranges);
+bool code_ranges__contain(const struct code_ranges *ranges, u64 address);
 bool flow_indexes__contain(const struct flow_indexes *nodes, u32 wanted);
 
 struct flow_node {
@@ -22,7 +23,6 @@ struct flow_node {
 	bool leaves;	   /* control may go on somewhere that is not known */
 	bool is_join;	   /* reached both from the instruction before it and by a jump */
 	bool is_jumped_to; /* or at least is not reached from the instruction before it */
-	bool is_loop_head;
 };
 
 /*

@@ -115,15 +115,6 @@ void die_code_ranges(struct arena *arena, struct target *target, Dwarf_Die *die,
 	ranges->count = kept;
 }
 
-bool code_ranges__contain(const struct code_ranges *ranges, u64 address)
-{
-	vec_for_each(range, ranges) {
-		if (range->start <= address && address < range->end)
-			return true;
-	}
-	return false;
-}
-
 static struct function_copy *add_copy(struct body_reader *reader, Dwarf_Die *die,
 				      struct function_copy *caller)
 {

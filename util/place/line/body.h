@@ -108,7 +108,6 @@ struct source_line declared_line(struct target *target, Dwarf_Die *function);
 /* Appends the addresses of @die that are code in @target, in order and without overlaps. */
 void die_code_ranges(struct arena *arena, struct target *target, Dwarf_Die *die,
 		     struct code_ranges *ranges);
-bool code_ranges__contain(const struct code_ranges *ranges, u64 address);
 
 bool source_line__equal(struct source_line a, struct source_line b);
 
