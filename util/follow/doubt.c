@@ -8,10 +8,8 @@
 static bool is_same_comparison(const struct operation *a, const struct operation *b)
 {
 	return a->kind == b->kind && !a->to.place && !b->to.place &&
-	       a->right.place == PLACED_IN_CODE && b->right.place == PLACED_IN_CODE &&
-	       a->right.number && a->right.number == b->right.number &&
-	       a->left.place == b->left.place && a->left.base == b->left.base &&
-	       a->left.number == b->left.number;
+	       a->right.place == PLACED_IN_CODE && a->right.number &&
+	       is_like_operand(&a->left, &b->left) && is_like_operand(&a->right, &b->right);
 }
 
 /*

@@ -37,15 +37,10 @@ static u32 comparison_for(const struct code_body *body, u32 test)
 	return test;
 }
 
-static bool is_same_operand(const struct machine_operand *a, const struct machine_operand *b)
-{
-	return a->place == b->place && a->base == b->base && a->number == b->number;
-}
-
 static bool is_repeated(const struct operation *a, const struct operation *b)
 {
-	return a->kind == b->kind && is_same_operand(&a->left, &b->left) &&
-	       is_same_operand(&a->right, &b->right);
+	return a->kind == b->kind && is_like_operand(&a->left, &b->left) &&
+	       is_like_operand(&a->right, &b->right);
 }
 
 /* As in "sete; setg; or; jne", where the last adds no condition. */
@@ -165,7 +160,7 @@ static bool compares_with_zero(const struct operation *comparison)
 {
 	if (comparison->right.place == PLACED_IN_CODE)
 		return !comparison->right.number;
-	return is_same_operand(&comparison->left, &comparison->right);
+	return is_like_operand(&comparison->left, &comparison->right);
 }
 
 struct merger find_merger(struct followed_function *function, u32 shown)

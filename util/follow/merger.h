@@ -19,6 +19,12 @@ struct merger {
 	const char *callee; /* inlined on the line, if the test may be that one's */
 };
 
+/* An index plays no part, nor does the size. */
+static inline bool is_like_operand(const struct machine_operand *a, const struct machine_operand *b)
+{
+	return a->place == b->place && a->base == b->base && a->number == b->number;
+}
+
 /* Whether the line of the instruction @shown has tests that are not its own. */
 struct merger find_merger(struct followed_function *function, u32 shown);
 
