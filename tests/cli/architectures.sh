@@ -81,6 +81,32 @@ test_local_entry_is_applied_once() {
 	expect_contains "$err" 'lies before the local entry'
 }
 
+# Each call that does not return early passes line 10 once, in the later part.
+test_a_later_part_is_known_by_its_local_entry() {
+	cat >split.c <<-'EOF'
+		void consume(int);
+		extern volatile int sink;
+		#define TEN(x) x; x; x; x; x; x; x; x; x; x
+		static void split(int number)
+		{
+			if (__builtin_expect(number & 1, 1)) {
+				sink = 1;
+				return;
+			}
+			consume(number);
+			TEN(consume(sink));
+			TEN(consume(sink + 1));
+		}
+		void one(int n) { split(n); sink = 2; }
+		void two(int n) { split(n + 5); sink = 3; }
+		void three(int n) { split(n * 7); sink = 4; }
+	EOF
+	powerpc64le-linux-gnu-gcc -g -O2 -fPIC -shared -nostdlib -o split.so split.c
+	expect_contains "$(powerpc64le-linux-gnu-objdump --disassemble=one split.so)" '<split.part.0+0x8>'
+	probe -x ./split.so -D split.c:10
+	expect_equal "$err" ''
+}
+
 test_entry_precedes_patchable_nops() {
 	CC=aarch64-linux-gnu-gcc build_vmlinux vmlinux -fpatchable-function-entry=2
 	probe -k vmlinux -D 'plain number' -D 'plain%return'

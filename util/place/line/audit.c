@@ -81,19 +81,15 @@ static bool starts_block(const struct flow *flow, u32 node)
 	       flow->code.items[node - 1].kind == INSTRUCTION_JUMP;
 }
 
-/* gcc may split a function, and call its later part. */
+/* gcc may split a function, and call its later part: on ppc64le, at the local entry. */
 static bool calls_later_part(const struct audit *audit, const struct instruction *instruction)
 {
 	struct target *target = audit->body->target;
-	const struct symbol *callee;
-	struct site site;
+	const struct symbol *callee = destination_symbol(target, instruction);
 
-	if (!instruction->has_destination ||
-	    !layout__code_at(&target->layout, instruction->destination, &site))
-		return false;
-	callee = symbols__at(target->symbols, site);
-	if (!callee || !site__equal(callee->site, site) ||
-	    symbol_name__piece(callee->name) != PIECE_PART)
+	if (!callee || symbol_name__piece(callee->name) != PIECE_PART ||
+	    instruction->destination.value >
+		    site__address(symbols__entry(target->symbols, callee)).value)
 		return false;
 	vec_for_each(level, &audit->routes->levels) {
 		if (strstr(callee->name, dwarf_diename(&level->copy->die) ?: ""))
