@@ -27,4 +27,11 @@ void kernel_table__read(struct kernel_table *table, struct target *target,
 bool kernel_table__first_from(struct kernel_table *table, struct image_addr address,
 			      struct image_addr *found);
 
+static inline bool kernel_table__has(struct kernel_table *table, struct image_addr address)
+{
+	struct image_addr found;
+
+	return kernel_table__first_from(table, address, &found) && found.value == address.value;
+}
+
 #endif

@@ -114,16 +114,13 @@ static const struct symbol *plain_namesake(const struct probe_place *place)
 static bool is_blacklisted_at(struct kprobe_bans *bans, const struct symbol *symbol,
 			      struct site site)
 {
-	struct image_addr start = site__address(symbol->site), listed;
-
 	for (size_t i = 0; i < ARRAY_SIZE(bans->blacklisted); i++) {
 		if (range__holds(bans->blacklisted[i], site))
 			return true;
 	}
 	return streq(site.section->name, ".kprobes.text") ||
 	       streq(site.section->name, ".noinstr.text") ||
-	       (kernel_table__first_from(&bans->blacklist, start, &listed) &&
-		listed.value == start.value);
+	       kernel_table__has(&bans->blacklist, site__address(symbol->site));
 }
 
 static bool is_blacklisted(const struct probe_place *place, struct kprobe_bans *bans)
@@ -208,22 +205,18 @@ static bool refuses_notrace(struct target *target)
 static const char *ban_by_processor(const struct probe_place *place, struct kprobe_bans *bans)
 {
 	const struct stepping *stepping = place->target->arch->stepping;
-	struct image_addr before = { site__address(place->site).value - 4 }, listed;
+	struct image_addr before = { site__address(place->site).value - 4 };
 	struct machine_code code = code_at(place->target, place->site);
 	u64 offset = place->site.offset - place->symbol->site.offset;
 
 	if (!stepping->explain_refused_kprobe || !code.bytes)
 		return NULL;
 	return stepping->explain_refused_kprobe(
-		code, offset,
-		offset >= 4 && kernel_table__first_from(&bans->traced, before, &listed) &&
-			listed.value == before.value);
+		code, offset, offset >= 4 && kernel_table__has(&bans->traced, before));
 }
 
 static struct obstacle ban_on_instruction(const struct probe_place *place, struct kprobe_bans *bans)
 {
-	struct image_addr address = site__address(place->site), listed;
-
 	for (size_t i = 0; !bans->has_patched_sites && i < ARRAY_SIZE(patched_sites); i++) {
 		if (!patched_sites[i].may_fault ||
 		    place->target->arch->stepping->refuses_faulting_access)
@@ -232,8 +225,7 @@ static struct obstacle ban_on_instruction(const struct probe_place *place, struc
 	}
 	bans->has_patched_sites = true;
 	for (size_t i = 0; i < ARRAY_SIZE(patched_sites); i++) {
-		if (kernel_table__first_from(&bans->patched[i], address, &listed) &&
-		    listed.value == address.value)
+		if (kernel_table__has(&bans->patched[i], site__address(place->site)))
 			return (struct obstacle){ patched_sites[i].obstacle };
 	}
 	return processor_obstacle(ban_by_processor(place, bans));
