@@ -271,8 +271,7 @@ static bool is_of_interest(const struct net *net, struct followed_function *func
 	       followed_function__read_result(function) != RESULT_OTHER;
 }
 
-/* A module's code is seldom as hot as the kernel's, and with a link the probes have no other use.
- */
+/* A module is seldom as hot as the kernel, and with a link the probes have no other use. */
 static bool has_room_for_branches(const struct net *net, const struct followed_image *image)
 {
 	return net->options.seeks_causes && net->link.functions.count &&

@@ -13,8 +13,10 @@
  *			in a program			in the kernel
  *	a callee	its entry, calls and exits	its entry and return: see kernel-link.h
  *	its branches	all, for --why			those of the top function and of --also;
- *							with a link, also the others in its module
- *	by a pointer	each that may be meant		all with a link; else the call is named
+ *							with a link and a top in a module, also of
+ *							that module's functions that can fail
+ *	by a pointer	each that may be meant		all, if a link has room for the whole
+ *							kernel; else the call is named
  */
 
 #define DEFAULT_KPROBE_BUDGET 128

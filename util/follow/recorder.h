@@ -22,7 +22,7 @@
 #define SIGHTING_OF_LINK 0x7fffffff
 
 struct sighting {
-	struct record_head head; /* only the ID, the time and the thread are set */
+	struct record_head head; /* only the ID, the time, the thread and the CPU are set */
 	u32 sequence;		 /* from 0, at the entry of the top function */
 	u32 stack_size;
 	u64 function; /* of a link */

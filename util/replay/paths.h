@@ -65,10 +65,10 @@ struct paths {
 	bool is_done;
 };
 
-/* Both need the first four members. */
+/* Needs the first four members. */
 void paths__replay(struct paths *paths);
 
-/* Where the code alone could have led from @fork by any way but @taken. */
+/* Where the code alone could have led from @fork by any way but @taken. Needs the first two. */
 void paths__imagine(struct paths *paths, const struct fork *fork, struct way taken);
 
 #endif
