@@ -10,6 +10,7 @@
 
 #include "util/base/idmap.h"
 #include "util/base/string.h"
+#include "util/dwarf/die.h"
 #include "util/dwarf/search.h"
 #include "util/lang/demangle.h"
 #include "util/lang/die-name.h"
