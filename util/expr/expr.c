@@ -203,6 +203,12 @@ const struct expr *expr__binary(struct expr_pool *pool, enum expr_kind kind,
 							 .operands = { left, right } });
 }
 
+const struct expr *expr__with_constant(struct expr_pool *pool, enum expr_kind kind,
+				       const struct expr *left, u64 right)
+{
+	return expr__binary(pool, kind, left, expr__constant(pool, right), false);
+}
+
 const struct expr *expr__select(struct expr_pool *pool, const struct expr *condition,
 				const struct expr *expr, const struct expr *otherwise)
 {
@@ -241,6 +247,17 @@ const struct expr *expr__as_at_entry(struct expr_pool *pool, const struct expr *
 	for (size_t i = 0; i < expr__operand_count(&node); i++)
 		node.operands[i] = expr__as_at_entry(pool, node.operands[i]);
 	return expr__make(pool, node);
+}
+
+bool expr__has(const struct expr *expr, enum expr_kind kind)
+{
+	if (!expr)
+		return false;
+	for (size_t i = 0; i < expr__operand_count(expr); i++) {
+		if (expr__has(expr->operands[i], kind))
+			return true;
+	}
+	return expr->kind == kind;
 }
 
 bool expr__leads_into_kernel(const struct expr *expr)

@@ -126,6 +126,10 @@ const struct expr *expr__bits(struct expr_pool *pool, const struct expr *expr, u
 const struct expr *expr__binary(struct expr_pool *pool, enum expr_kind kind,
 				const struct expr *left, const struct expr *right, bool is_signed);
 
+/* The same without a sign, and with a constant on the right. */
+const struct expr *expr__with_constant(struct expr_pool *pool, enum expr_kind kind,
+				       const struct expr *left, u64 right);
+
 /* @condition ? @expr : @otherwise */
 const struct expr *expr__select(struct expr_pool *pool, const struct expr *condition,
 				const struct expr *expr, const struct expr *otherwise);
@@ -140,6 +144,9 @@ const struct expr *expr__replace(struct expr_pool *pool, const struct expr *expr
 
 /* @expr, which holds at a function's entry, as it is meant later: each register an EXPR_ENTRY. */
 const struct expr *expr__as_at_entry(struct expr_pool *pool, const struct expr *expr);
+
+/* Whether it has a node of @kind. @expr may be NULL. */
+bool expr__has(const struct expr *expr, enum expr_kind kind);
 
 /* Whether it starts from the task or its name, which are the kernel's whatever is probed. */
 bool expr__leads_into_kernel(const struct expr *expr);

@@ -48,8 +48,8 @@ static const struct expr *on_this_cpu(const struct lowering *lowering, const str
 	struct expr_pool *pool = lowering->pool;
 	const struct expr *table = kernel_data_address(
 		lowering, &(struct expr_chain){ EXPR_SYMBOL, .name = CPU_OFFSETS });
-	const struct expr *index = expr__binary(pool, EXPR_MULTIPLY, expr__context(pool, HIT_CPU),
-						expr__constant(pool, sizeof(u64)), false);
+	const struct expr *index =
+		expr__with_constant(pool, EXPR_MULTIPLY, expr__context(pool, HIT_CPU), sizeof(u64));
 	const struct expr *slot = expr__binary(pool, EXPR_ADD, index, table, false);
 
 	if (certain_absence(table))

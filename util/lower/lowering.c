@@ -50,7 +50,8 @@ const struct expr *slide_from(const struct lowering *lowering, u64 address)
 {
 	struct expr_pool *pool = lowering->pool;
 
-	return expr__binary(pool, EXPR_AND,
-			    expr__add(pool, kprobe_address(lowering), SMALLEST_PAGE / 2 - address),
-			    expr__constant(pool, -SMALLEST_PAGE), false);
+	return expr__with_constant(
+		pool, EXPR_AND,
+		expr__add(pool, kprobe_address(lowering), SMALLEST_PAGE / 2 - address),
+		-SMALLEST_PAGE);
 }

@@ -25,11 +25,6 @@
 #define PER_CPU_SECTION ".data..percpu"
 #define FIRST_IN_PIECES "6.4"
 
-static const struct expr *is_equal(struct expr_pool *pool, const struct expr *expr, u64 number)
-{
-	return expr__binary(pool, EXPR_EQUAL, expr, expr__constant(pool, number), false);
-}
-
 static bool find_now(const struct target *module, const char *section, u64 *address)
 {
 	struct runtime_addr start = {};
@@ -67,7 +62,9 @@ static const struct expr *has_data_stayed(const struct lowering *lowering)
 	memcpy(&name, module->name, strnlen(module->name, sizeof(name)));
 	/* The name follows the state and two links. */
 	start += 3 * sizeof(u64);
-	return is_equal(pool, expr__load(pool, expr__constant(pool, start), sizeof(name)), name);
+	return expr__with_constant(pool, EXPR_EQUAL,
+				   expr__load(pool, expr__constant(pool, start), sizeof(name)),
+				   name);
 }
 
 const struct expr *while_module_stays(const struct lowering *lowering, u64 address)
@@ -79,7 +76,8 @@ const struct expr *while_module_stays(const struct lowering *lowering, u64 addre
 		return lowering__absent(lowering, ABSENT_HIDDEN_ADDRESS);
 	same = expr__provided(pool, has_data_stayed(lowering), expr__constant(pool, address),
 			      ABSENT_MODULE_MOVED);
-	return expr__provided(pool, is_equal(pool, slide, 0), same, ABSENT_MODULE_MOVED);
+	return expr__provided(pool, expr__with_constant(pool, EXPR_EQUAL, slide, 0), same,
+			      ABSENT_MODULE_MOVED);
 }
 
 static const struct expr *by_present_address(const struct lowering *lowering, const char *section,
@@ -160,10 +158,10 @@ static const struct expr *start_of_code(const struct lowering *lowering)
 	if (!elf_file__section(place->target->file, place->site.section->name, &header) ||
 	    header.sh_addralign < CODE_ALIGNMENT)
 		return NULL;
-	return expr__binary(
+	return expr__with_constant(
 		pool, EXPR_AND,
 		expr__add(pool, kprobe_address(lowering), MOST_BELOW - place->site.offset),
-		expr__constant(pool, -(u64)CODE_ALIGNMENT), false);
+		-(u64)CODE_ALIGNMENT);
 }
 
 /* A patch of the instruction, such as a kprobe's jump, also changes the bytes before the field. */
@@ -186,9 +184,9 @@ static const struct expr *by_reference(const struct lowering *lowering, struct s
 		return otherwise;
 	memcpy(&opcode, bytes, sizeof(opcode));
 	field = expr__add(pool, code, reference->offset);
-	is_intact = is_equal(
-		pool, expr__load(pool, expr__add(pool, field, -sizeof(opcode)), sizeof(opcode)),
-		opcode);
+	is_intact = expr__with_constant(
+		pool, EXPR_EQUAL,
+		expr__load(pool, expr__add(pool, field, -sizeof(opcode)), sizeof(opcode)), opcode);
 	address = expr__bits(pool, expr__load(pool, field, sizeof(s32)), 0, 32, true);
 	if (reference->is_relative)
 		address = expr__binary(pool, EXPR_ADD, address, field, false);

@@ -72,12 +72,6 @@ static const struct expr *sum(const struct loaded_image *image, const struct exp
 	return expr__binary(image->pool, EXPR_ADD, left, right, false);
 }
 
-static const struct expr *compare(const struct loaded_image *image, const struct expr *left,
-				  enum expr_kind kind, u64 right)
-{
-	return expr__binary(image->pool, kind, left, expr__constant(image->pool, right), false);
-}
-
 static const struct expr *lacking(const struct loaded_image *image)
 {
 	return expr__absent(image->pool, ABSENT_THREAD_LOCAL, NULL);
@@ -105,13 +99,14 @@ static const struct expr *block_of(const struct loaded_image *image, const struc
 
 	if (!uses_glibc(image->target))
 		return lacking(image);
-	block = word_at(image, sum(image, vector, compare(image, number, EXPR_MULTIPLY, 2 * word)),
-			0);
+	block = word_at(
+		image,
+		sum(image, vector, expr__with_constant(pool, EXPR_MULTIPLY, number, 2 * word)), 0);
 	is_listed =
 		expr__binary(pool, EXPR_AT_MOST, number, word_at(image, vector, -2 * word), false);
 	/* It is 0 or -1 until the thread first uses the library's variables. */
-	is_made = compare(image, lower_word(image->lowering, expr__add(pool, block, 1)),
-			  EXPR_GREATER, 1);
+	is_made = expr__with_constant(pool, EXPR_GREATER,
+				      lower_word(image->lowering, expr__add(pool, block, 1)), 1);
 	return expr__provided(pool, is_listed,
 			      expr__provided(pool, is_made, block, ABSENT_NO_THREAD_BLOCK),
 			      ABSENT_NO_THREAD_BLOCK);
@@ -250,7 +245,7 @@ static const struct expr *has_build_id(const struct loaded_image *image, struct 
 		return lacking(image);
 	memcpy(&id, (const u8 *)note->d_buf + BUILD_ID_OFFSET, sizeof(id));
 	base = lower_word(image->lowering, expr__add(pool, base, header.sh_addr + BUILD_ID_OFFSET));
-	return compare(image, expr__load(pool, base, sizeof(id)), EXPR_EQUAL, id);
+	return expr__with_constant(pool, EXPR_EQUAL, expr__load(pool, base, sizeof(id)), id);
 }
 
 /* Every program has called the first by now, and a library's slot for the second is never lazy. */

@@ -27,15 +27,6 @@ static bool has_either(Dwarf_Die *die, unsigned int standard, unsigned int older
 	return dwarf_attr(die, standard, attribute) || dwarf_attr(die, older, attribute);
 }
 
-static bool needs_entry(const struct expr *expr)
-{
-	for (size_t i = 0; i < expr__operand_count(expr); i++) {
-		if (needs_entry(expr->operands[i]))
-			return true;
-	}
-	return expr->kind == EXPR_ENTRY || expr->kind == EXPR_AT_ENTRY || expr->kind == EXPR_ABSENT;
-}
-
 /* In the registers of the callee's entry; NULL if it needs those of the caller's. */
 static const struct expr *evaluate_in(struct frame caller, Dwarf_Attribute *attribute)
 {
@@ -49,7 +40,8 @@ static const struct expr *evaluate_in(struct frame caller, Dwarf_Attribute *attr
 	    !evaluate_expression(&caller, attribute, ops, count, 32, &location))
 		return NULL;
 	value = frame__resolve_cfa(&caller, location.expr);
-	if (needs_entry(value))
+	if (expr__has(value, EXPR_ENTRY) || expr__has(value, EXPR_AT_ENTRY) ||
+	    expr__has(value, EXPR_ABSENT))
 		return NULL;
 	return expr__replace(
 		caller.pool, value, stack,

@@ -101,11 +101,4 @@ static inline bool builder__is_in_kernel(const struct builder *builder)
 	return builder->target->kind != TARGET_PROGRAM;
 }
 
-static inline const struct expr *builder__compare(struct builder *builder, enum expr_kind relation,
-						  const struct expr *expr, u64 number)
-{
-	return expr__binary(builder->pool, relation, expr, expr__constant(builder->pool, number),
-			    false);
-}
-
 #endif

@@ -84,8 +84,8 @@ static void add_type(struct error_walk *walk, Dwarf_Die *die)
 	if (!method)
 		return;
 	distance = site__address(method->site).value - walk->whole->frame->pc.value;
-	before = builder__assume(builder,
-				 builder__compare(builder, EXPR_EQUAL, walk->method, distance));
+	before = builder__assume(
+		builder, expr__with_constant(builder->pool, EXPR_EQUAL, walk->method, distance));
 	part = show_held(walk, die, form);
 	part->selector = distance;
 	builder__add_part(builder, walk->choice, part);

@@ -194,9 +194,8 @@ static bool count_to_end(const struct layout_rule *rule, const struct value *who
 	size = type__size(&contents->first.type);
 	if (!start || !size || !read_number(whole, rule->end, TYPE_POINTER, &end))
 		return false;
-	contents->count = expr__binary(pool, EXPR_DIVIDE,
-				       expr__binary(pool, EXPR_SUBTRACT, end, start, false),
-				       expr__constant(pool, size), false);
+	contents->count = expr__with_constant(
+		pool, EXPR_DIVIDE, expr__binary(pool, EXPR_SUBTRACT, end, start, false), size);
 	return true;
 }
 

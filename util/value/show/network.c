@@ -107,8 +107,9 @@ struct display *show_socket_address(struct builder *builder, const struct expr *
 	if (choice->kind == DISPLAY_ABSENT)
 		return choice;
 	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
-		const struct expr *before = builder__assume(
-			builder, builder__compare(builder, EXPR_EQUAL, family, families[i]));
+		const struct expr *before =
+			builder__assume(builder, expr__with_constant(builder->pool, EXPR_EQUAL,
+								     family, families[i]));
 		struct display *part = show_family(builder, address, families[i]);
 
 		part->selector = families[i];

@@ -100,8 +100,8 @@ static void add_elements(struct builder *builder, struct display *sequence, stru
 	while (sequence->capacity < wanted && builder__has_room(builder) &&
 	       object__fits_block(&element)) {
 		if (count)
-			builder__assume(builder, builder__compare(builder, EXPR_GREATER, count,
-								  sequence->capacity));
+			builder__assume(builder, expr__with_constant(builder->pool, EXPR_GREATER,
+								     count, sequence->capacity));
 		builder__add_part(builder, sequence, show_part(builder, element));
 		builder->condition = before;
 		sequence->capacity++;
@@ -181,12 +181,11 @@ static struct display *show_sequence(struct builder *builder, struct value first
 	if (size && size <= MAX_BLOCK_SIZE) {
 		node.capacity = MIN((u64)MAX_FLAT_ELEMENTS, MAX_BLOCK_SIZE / size);
 		shown = expr__select(pool,
-				     builder__compare(builder, EXPR_LESS, count, node.capacity),
+				     expr__with_constant(pool, EXPR_LESS, count, node.capacity),
 				     count, expr__constant(pool, node.capacity));
-		sequence = builder__bytes(
-			builder, value__address(&first),
-			expr__binary(pool, EXPR_MULTIPLY, shown, expr__constant(pool, size), false),
-			node.capacity * size, node);
+		sequence = builder__bytes(builder, value__address(&first),
+					  expr__with_constant(pool, EXPR_MULTIPLY, shown, size),
+					  node.capacity * size, node);
 		if (sequence->kind == DISPLAY_ABSENT ||
 		    add_flat_element(builder, sequence, first, sequence->datum))
 			return sequence;

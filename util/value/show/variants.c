@@ -33,12 +33,13 @@ static const struct expr *test_variant(struct builder *builder, Dwarf_Die *varia
 	u64 mask = ~0ULL >> (64 - bits), value;
 
 	if (die__number(variant, DW_AT_discr_value, &value))
-		return builder__compare(builder, EXPR_EQUAL, tag, value & mask);
+		return expr__with_constant(builder->pool, EXPR_EQUAL, tag, value & mask);
 	die_for_each_child(other, variants) {
 		if (die__number(&other, DW_AT_discr_value, &value))
 			test = expr__binary(
 				builder->pool, EXPR_BOTH, test,
-				builder__compare(builder, EXPR_UNEQUAL, tag, value & mask), false);
+				expr__with_constant(builder->pool, EXPR_UNEQUAL, tag, value & mask),
+				false);
 	}
 	return test;
 }
