@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "util/base/string.h"
+#include "util/syntax/word.h"
 
 #define MAX_DEPTH 256
 #define BLANKS " \t\n"
@@ -35,9 +35,7 @@ static const char *take_bytes(struct condition_parser *parser, size_t length)
 
 static const char *take_name(struct condition_parser *parser, size_t length)
 {
-	while (is_identifier_char(parser->next[length]))
-		length++;
-	return take_bytes(parser, length);
+	return take_bytes(parser, length + word_length(parser->next + length));
 }
 
 static const struct condition *expect(struct condition_parser *parser, const char *what)

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/syntax/function-name.h"
 
-#include "util/base/string.h"
+#include "util/syntax/word.h"
 
-#define NAME_ENDS " \t\r\n\v\f;:+@%="
+#define NAME_ENDS WHITE_SPACE ";:+@%="
 #define MAX_BRACKET_DEPTH 256
 
 /* Longer signs come before those that they start with. */
@@ -66,13 +66,6 @@ const char *operator_word(const char *text, size_t *length)
 	return NULL;
 }
 
-static const char *skip_identifier(const char *text)
-{
-	while (is_identifier_char(*text))
-		text++;
-	return text;
-}
-
 /* What follows the first of @words that @text starts with, whole; or NULL. */
 static const char *skip_word(const char *text, const char *const *words)
 {
@@ -129,8 +122,10 @@ size_t operator_length(const char *text, const char *at)
 	if (end)
 		return end + starts_with(end, " <") - at;
 	end = skip_word(rest, words);
-	if (!end && starts_with(rest, "\"\""))
-		end = skip_identifier(rest + 2 + (rest[2] == ' '));
+	if (!end && starts_with(rest, "\"\"")) {
+		end = rest + 2 + (rest[2] == ' ');
+		end += word_length(end);
+	}
 	if (!end && *rest == ' ' && at > text && at[-1] == ':' && is_identifier_char(rest[1]))
 		end = skip_type(rest + 1);
 	return end ? end - at : 0;

@@ -3,8 +3,8 @@
 
 #include <errno.h>
 
-#include "util/base/string.h"
 #include "util/syntax/term-parser.h"
+#include "util/syntax/word.h"
 
 #define MAX_LABEL 28 /* the kernel's 32 bytes, less room for a number */
 
@@ -89,20 +89,10 @@ static const char *first_variable(const struct term *term)
 	return name;
 }
 
-/* Up to the first blank that no backslash escapes. */
-static size_t word_length(const char *text)
-{
-	size_t length = 0;
-
-	while (text[length] && !strchr(BLANKS, text[length]))
-		length += text[length] == '\\' && text[length + 1] ? 2 : 1;
-	return length;
-}
-
 static struct error *take_name(struct arena *arena, const char **text,
 			       struct probe_argument *argument)
 {
-	size_t length = strcspn(*text, "=\"'\\" BLANKS);
+	size_t length = strcspn(*text, "=\"'\\" WHITE_SPACE);
 	const char *mark = *text + length;
 
 	if (*mark != '=' || mark[1] == '=' || (length && strchr("!<>", mark[-1])))
@@ -119,26 +109,22 @@ static struct error *take_name(struct arena *arena, const char **text,
 /* What cannot be C: @symbol, \1, +8(%di) and $arg*. */
 static bool starts_as_raw(const char *text)
 {
-	size_t length = 1;
-
 	if (*text == '@' || *text == '\\' || *text == '+')
 		return true;
 	if (*text != '-')
 		return starts_with(text, "$arg*");
-	while (is_identifier_char(text[length]))
-		length++;
-	return text[length] == '(' && starts_number(text + 1 + (text[1] == 'u'));
+	return text[1 + word_length(text + 1)] == '(' && starts_number(text + 1 + (text[1] == 'u'));
 }
 
 static bool ends_expression(const char *text)
 {
-	return strchr(":" BLANKS, *text) || starts_with(text, "@user");
+	return strchr(":" WHITE_SPACE, *text) || starts_with(text, "@user");
 }
 
 /* The kernel's operand is all of the word, up to a type. */
 static const char *end_of_raw(const char *text)
 {
-	size_t length = word_length(text), before_type = strcspn(text, ":");
+	size_t length = span_until(text, WHITE_SPACE), before_type = strcspn(text, ":");
 
 	length = before_type < length ? before_type : length;
 	if (length > strlen("@user") && starts_with(text + length - strlen("@user"), "@user"))
@@ -154,7 +140,7 @@ static struct error *take_expression(struct arena *arena, const char *start, con
 	struct error *error = NULL;
 
 	*end = start;
-	if (strchr(":" BLANKS, *start) && !starts_with(start, "::"))
+	if (strchr(":" WHITE_SPACE, *start) && !starts_with(start, "::"))
 		return error__new(EINVAL, "It needs a value at the mark.");
 	if (!starts_as_raw(start))
 		error = term__parse_argument(arena, end, &term);
@@ -220,7 +206,7 @@ struct error *probe_argument__take(struct arena *arena, const char **text,
 	*argument = (struct probe_argument){};
 	TRY(take_name(arena, &start, argument));
 	error = take_expression(arena, start, &end, argument);
-	whole = arena__strndup(arena, *text, end + word_length(end) - *text);
+	whole = arena__strndup(arena, *text, end + span_until(end, WHITE_SPACE) - *text);
 	if (error) {
 		*text = end;
 		if (end > start && end[-1] == '[')
@@ -229,10 +215,10 @@ struct error *probe_argument__take(struct arena *arena, const char **text,
 		return error__prepend(error, "Semantic error :Argument parse error: %s\n ", whole);
 	}
 	argument->expression = arena__strndup(arena, start, end - start);
-	if (!read_suffix(arena__strndup(arena, end, word_length(end)), argument))
+	if (!read_suffix(arena__strndup(arena, end, span_until(end, WHITE_SPACE)), argument))
 		return semantic_error("Argument parse error: %s", whole);
 	TRY(check_argument(argument, whole));
-	*text = end + word_length(end);
+	*text = end + span_until(end, WHITE_SPACE);
 	return NULL;
 }
 

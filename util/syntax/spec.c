@@ -6,10 +6,9 @@
 
 #include "util/base/glob.h"
 #include "util/base/pasted.h"
-#include "util/base/string.h"
 #include "util/syntax/function-name.h"
+#include "util/syntax/word.h"
 
-#define WHITE_SPACE " \t\r\n\v\f"
 #define POINT_MARKS WHITE_SPACE ";:+@%"
 
 struct spec_parser {
@@ -32,16 +31,6 @@ size_t quoted_length(const char *text)
 	const char *end = is_quote(*text) ? strchr(text + 1, *text) : NULL;
 
 	return end ? end + 1 - text : 0;
-}
-
-/* The length of @text before the first of @stops that no backslash escapes. */
-static size_t span_until(const char *text, const char *stops)
-{
-	size_t length = 0;
-
-	while (text[length] && !strchr(stops, text[length]))
-		length += text[length] == '\\' && text[length + 1] ? 2 : 1;
-	return length;
 }
 
 /* Takes the next @length bytes, and gives them as they are. */

@@ -4,25 +4,16 @@
 #include <arpa/inet.h>
 #include <stdlib.h>
 
-#include "util/base/string.h"
+#include "util/syntax/word.h"
 
 static bool is_digit(char c)
 {
 	return c >= '0' && c <= '9';
 }
 
-static size_t word_length(const char *text)
-{
-	size_t length = 0;
-
-	while (is_identifier_char(text[length]))
-		length++;
-	return length;
-}
-
 const char *term_parser__peek(const struct term_parser *parser)
 {
-	return parser->next + strspn(parser->next, BLANKS);
+	return parser->next + strspn(parser->next, WHITE_SPACE);
 }
 
 bool term_parser__take(struct term_parser *parser, const char *sign)

@@ -6,8 +6,6 @@
 
 /* The words of an expression, for term.c. A function that fails has set @expected. */
 
-#define BLANKS " \t\r\n\v\f"
-
 struct term_parser {
 	struct arena *arena;
 	const char *next;

@@ -3,8 +3,8 @@
 
 #include <errno.h>
 
-#include "util/base/string.h"
 #include "util/syntax/term-parser.h"
+#include "util/syntax/word.h"
 
 enum precedence {
 	LOOSEST = 1,
@@ -121,8 +121,7 @@ static const struct term *parse_primary(struct term_parser *parser)
 		return term_parser__read_string(parser, &term) ? finish(parser, start, term) : NULL;
 	if ((*start != '$' && *start != '%') || !is_identifier_char(start[1]))
 		return parse_named(parser, start);
-	while (is_identifier_char(*++parser->next))
-		;
+	parser->next += 1 + word_length(start + 1);
 	term.kind = TERM_MACHINE;
 	term.name = arena__strndup(parser->arena, start, parser->next - start);
 	return finish(parser, start, term);
@@ -176,8 +175,7 @@ static bool may_be_variable(const struct type_name *type)
 
 static bool starts_named_argument(const char *text)
 {
-	while (is_identifier_char(*text))
-		text++;
+	text += word_length(text);
 	return text[0] == '=' && text[1] != '=';
 }
 
@@ -251,7 +249,7 @@ static const struct term *parse_prefixed(struct term_parser *parser)
 	const char *after_sizeof = skip_prefix(start, "sizeof");
 	struct term term = { TERM_CAST };
 
-	if (after_sizeof && *after_sizeof && strchr("(*" BLANKS, *after_sizeof)) {
+	if (after_sizeof && *after_sizeof && strchr("(*" WHITE_SPACE, *after_sizeof)) {
 		parser->next = after_sizeof;
 		return parse_sizeof(parser, start);
 	}
@@ -293,10 +291,10 @@ static bool ends_argument(const struct term_parser *parser, const char *at, cons
 
 	if (parser->is_filter || parser->brackets)
 		return false;
-	if (after_user && strchr(":" BLANKS, *after_user))
+	if (after_user && strchr(":" WHITE_SPACE, *after_user))
 		return true;
 	return at > parser->next && !sign[1] && strchr("-+*&%@~", *sign) && at[1] &&
-	       !strchr(BLANKS, at[1]);
+	       !strchr(WHITE_SPACE, at[1]);
 }
 
 static const struct binary_sign *next_sign(const struct term_parser *parser)
