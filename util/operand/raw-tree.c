@@ -5,7 +5,6 @@
 
 #include "util/base/string.h"
 #include "util/base/suggest.h"
-#include "util/operand/number.h"
 #include "util/operand/static.h"
 #include "util/operand/thread-local.h"
 #include "util/place/go.h"
@@ -279,27 +278,6 @@ static struct error *express_word(const struct operand_request *request, const c
 	return NULL;
 }
 
-/* "s32", "char" or "b3@2/32" keep some bits of @word, and read no more than they need. */
-static const struct expr *cut_to_cast(struct expr_pool *pool, const struct expr *word,
-				      bool is_memory, const char *cast)
-{
-	u64 size = pool->arch->pointer_size * 8ULL, shift = 0, width = 0;
-	char *end;
-
-	if (streq(cast, "char")) {
-		size = 8;
-	} else if (*cast == 'b' && strchr(cast, '/')) {
-		width = strtoull(cast + 1, &end, 0);
-		shift = *end == '@' ? strtoull(end + 1, NULL, 0) : 0;
-		parse_u64(strchr(cast, '/') + 1, 0, &size);
-	} else if (strchr("sux", *cast) && cast[1] >= '0' && cast[1] <= '9') {
-		parse_u64(cast + 1, 10, &size);
-	}
-	if (is_memory && is_word_size(size / 8))
-		word = expr__load(pool, word->operands[0], size / 8);
-	return expr__bits(pool, word, shift, width ?: size, *cast == 's' && cast[1] <= '9');
-}
-
 struct error *express_raw(const struct operand_request *request, const char *text,
 			  struct raw_operand *operand)
 {
@@ -327,7 +305,6 @@ struct error *express_raw(const struct operand_request *request, const char *tex
 		return refuse("An array is read from memory: write +0(%s):%s.", text, cast);
 	operand->address = is_memory ? word->operands[0] : word;
 	if (!operand->is_string)
-		operand->value =
-			strchr(cast, '[') ? word : cut_to_cast(pool, word, is_memory, cast);
+		operand->value = expr__bits(pool, word, 0, pool->arch->pointer_size * 8ULL, false);
 	return NULL;
 }

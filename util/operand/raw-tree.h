@@ -10,7 +10,7 @@
  * stays an EXPR_RAW with the kernel's name for it.
  */
 struct raw_operand {
-	const struct expr *value;   /* as a number, cut as the cast says; NULL for text */
+	const struct expr *value;   /* as one word; NULL for text */
 	const struct expr *address; /* of the string or the array that the cast asks for */
 	const char *text;	    /* of \"TEXT", which has neither of those */
 	bool is_string;		    /* by the cast, or by itself as $comm is */
