@@ -16,13 +16,8 @@ static enum absence find_kallsym(struct targets *targets, const char *name,
 	*found = NULL;
 	if (error__ignore(targets__kallsyms(targets, &kallsyms)))
 		return ABSENT_HIDDEN_ADDRESS;
-	vec_for_each(kallsym, kallsyms) {
-		if (!streq(kallsym->name, name))
-			continue;
-		if (*found)
-			return ABSENT_AMBIGUOUS_SYMBOL;
-		*found = kallsym;
-	}
+	if (count_kallsyms_named(kallsyms, name, found) > 1)
+		return ABSENT_AMBIGUOUS_SYMBOL;
 	if (!*found)
 		return ABSENT_NO_SYMBOL;
 	return (*found)->address || kallsyms->items[kallsyms->count - 1].address ?

@@ -4,6 +4,20 @@
 
 #include "util/base/string.h"
 
+int count_kallsyms_named(const struct kallsyms *kallsyms, const char *name,
+			 const struct kallsym **last)
+{
+	int count = 0;
+
+	vec_for_each(kallsym, kallsyms) {
+		if (streq(kallsym->name, name)) {
+			*last = kallsym;
+			count++;
+		}
+	}
+	return count;
+}
+
 static const struct kallsym *find_mark(const struct kallsyms *kallsyms, const char *name)
 {
 	vec_for_each(kallsym, kallsyms) {

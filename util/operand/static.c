@@ -47,18 +47,11 @@ static enum absence format_in_program(const struct operand_request *request,
 static int count_kallsyms(struct target *target, const char *name, const struct kallsym **last)
 {
 	const struct kallsyms *kallsyms;
-	int count = 0;
 
 	if ((target->owner->offline && !target->is_running) ||
 	    error__ignore(targets__kallsyms(target->owner, &kallsyms)))
 		return -1;
-	vec_for_each(kallsym, kallsyms) {
-		if (streq(kallsym->name, name)) {
-			*last = kallsym;
-			count++;
-		}
-	}
-	return count;
+	return count_kallsyms_named(kallsyms, name, last);
 }
 
 static bool is_known_by_name(struct target *target, const struct symbol *symbol)

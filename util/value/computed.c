@@ -25,13 +25,16 @@ static const struct expr *try_entry(const struct lowering *lowering, const struc
 			expr__make(lowering->pool, (struct expr){ EXPR_KEPT });
 }
 
+enum absence doubt_chain(struct reader *reader, const struct expr *expr, u64 size)
+{
+	return doubt_moved_probe(&reader->place, expr) ?: doubt_memory(&reader->frame, expr, size);
+}
+
 /* The checks know chains, and a tree is as sound as each register and each load in it. */
 static enum absence doubt_parts(struct reader *reader, const struct expr *expr, u64 size)
 {
-	enum absence reason = doubt_moved_probe(&reader->place, expr);
+	enum absence reason = doubt_chain(reader, expr, size);
 
-	if (!reason && reader->frame.scope.addr)
-		reason = doubt_memory(&reader->frame, expr, size);
 	if (!expr__first_break(reader->pool, expr) || expr->kind == EXPR_AT_ENTRY)
 		return reason;
 	for (size_t i = 0; !reason && i < expr__operand_count(expr); i++) {

@@ -16,7 +16,7 @@
 #include "util/operand/number.h"
 #include "util/operand/raw.h"
 #include "util/value/check/moved-probe.h"
-#include "util/value/check/pending-store.h"
+#include "util/value/computed.h"
 #include "util/value/data.h"
 #include "util/value/show/scalar.h"
 
@@ -53,9 +53,8 @@ static enum absence add_field(struct fetch *fetch, const struct expr *expr, stru
 	if (reader->at_return)
 		field->facts.value = expr__as_at_entry(reader->pool, field->facts.value);
 	field->facts.in_user_memory = fetch->argument->in_user_memory;
-	reason = check_operand_shape(reader->pool, expr)		 ?:
-			 doubt_moved_probe(&reader->place, expr)	 ?:
-			 doubt_memory(&reader->frame, expr, field->size) ?:
+	reason = check_operand_shape(reader->pool, expr)	?:
+			 doubt_chain(reader, expr, field->size) ?:
 			 spell_operand(&fetch->request, expr, field);
 	if (!reason)
 		vec__push(fetch->arena, &fetch->reading->fields, *field);

@@ -8,8 +8,7 @@
 #include "util/operand/raw-tree.h"
 #include "util/operand/thread-local.h"
 #include "util/syntax/definition.h"
-#include "util/value/check/moved-probe.h"
-#include "util/value/check/pending-store.h"
+#include "util/value/computed.h"
 #include "util/value/external.h"
 #include "util/value/prototype.h"
 #include "util/value/result.h"
@@ -277,9 +276,7 @@ static const struct expr *check_read(struct computer *computer, const struct exp
 		place->reading->needs_prologue |= obstacle->number == ABSENT_IN_PROLOGUE;
 		return expr;
 	}
-	reason = doubt_moved_probe(&reader->place, expr);
-	if (!reason && reader->frame.scope.addr)
-		reason = doubt_memory(&reader->frame, expr, size);
+	reason = doubt_chain(reader, expr, size);
 	return reason ? expr__absent(reader->pool, reason, NULL) : expr;
 }
 

@@ -2,9 +2,7 @@
 #include "util/value/compute/comparison.h"
 
 #include <errno.h>
-#include <float.h>
 #include <math.h>
-#include <stdio.h>
 
 #include "util/base/strbuf.h"
 #include "util/display/number.h"
@@ -129,19 +127,6 @@ static struct error *compare_integer(struct computer *computer, enum expr_kind r
 	return NULL;
 }
 
-/* The float that prints as 0.1 is not the double 0.1. */
-static double as_printed(float single)
-{
-	char digits[32];
-
-	for (int precision = FLT_DIG; precision <= FLT_DECIMAL_DIG; precision++) {
-		snprintf(digits, sizeof(digits), "%.*g", precision, single);
-		if (strtof(digits, NULL) == single)
-			break;
-	}
-	return strtod(digits, NULL);
-}
-
 /* An integer that is in the same order as the floating-point number with these @bits. */
 static struct scalar rank_of(struct computer *computer, const struct expr *bits, u64 size)
 {
@@ -164,6 +149,7 @@ static const struct expr *compare_float(struct computer *computer, enum expr_kin
 		infinity, false);
 	const struct expr *holds;
 	float single = (float)real;
+	double nearest = single;
 	int excess = 0;
 	u32 narrow;
 
@@ -171,7 +157,11 @@ static const struct expr *compare_float(struct computer *computer, enum expr_kin
 	if (size == sizeof(float)) {
 		memcpy(&narrow, &single, sizeof(narrow));
 		bound = narrow;
-		excess = COMPARE(computer->is_filter ? as_printed(single) : single, real);
+		/* The float that prints as 0.1 is not the double 0.1. */
+		if (computer->is_filter)
+			number__real(&(struct display){ .style = STYLE_FLOAT, .bits = 32 }, narrow,
+				     &nearest);
+		excess = COMPARE(nearest, real);
 	}
 	holds = compare_near(computer, relation, rank_of(computer, bits, size),
 			     rank_of(computer, expr__constant(computer->pool, bound), size),
