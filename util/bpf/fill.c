@@ -71,7 +71,7 @@ static void cut_to_limit(struct assembler *code, const struct datum_slot *slot,
 	asm__place(code, is_whole);
 }
 
-/* These three leave the number of bytes that they have appended in R0. */
+/* These four leave the number of bytes that they have appended in R0. */
 static void compile_bytes(struct bpf_compiler *compiler, const struct datum_slot *slot)
 {
 	const struct datum *datum = slot->datum;

@@ -13,19 +13,6 @@
 #include "util/value/prototype.h"
 #include "util/value/result.h"
 
-struct error *reader__need_frame(struct reader *reader, const char *wanted)
-{
-	struct target *target = reader->place.target;
-
-	TRY(reader__use_prototype(reader, wanted));
-	if (reader->frame.scope.addr)
-		return NULL;
-	return target__report_debug_search(
-		target,
-		error__new(ENOENT, "Failed to find '%s': there is no debug info for %s in %s.",
-			   wanted, probe_place__describe(&reader->place), target->name));
-}
-
 static bool open_parameter(struct reader *reader, const char *name, struct value *value)
 {
 	struct variable parameter;

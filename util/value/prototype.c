@@ -151,3 +151,16 @@ struct error *reader__use_prototype(struct reader *reader, const char *wanted)
 		return target__explain_no_debuginfo(target, explain_unknown(&prototype, wanted));
 	return reader->frame.scope.addr ? NULL : enter_prototype(reader, &prototype);
 }
+
+struct error *reader__need_frame(struct reader *reader, const char *wanted)
+{
+	struct target *target = reader->place.target;
+
+	TRY(reader__use_prototype(reader, wanted));
+	if (reader->frame.scope.addr)
+		return NULL;
+	return target__report_debug_search(
+		target,
+		error__new(ENOENT, "Failed to find '%s': there is no debug info for %s in %s.",
+			   wanted, probe_place__describe(&reader->place), target->name));
+}

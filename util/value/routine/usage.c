@@ -64,24 +64,20 @@ static bool is_other_member(struct type *record, const struct token *name, struc
 	return false;
 }
 
-/* The user has not asked for the source, and so hears nothing about it. */
 static bool read_tokens(struct arena *arena, struct frame *frame, struct tokens *tokens)
 {
 	struct target *target = frame->target;
 	struct source_line declared = declared_line(target, &frame->scope);
-	size_t note_count = target->context->notes.count;
-	bool is_read;
 
 	if (!target->sources) {
 		target->sources = arena__new(target->context->arena, struct sources);
 		target->sources->target = target;
 	}
-	is_read = declared.file &&
-		  read_function_tokens(
-			  arena, sources__get_own(target->sources, declared.file, &frame->scope),
-			  declared.number, NULL, tokens);
-	target->context->notes.count = note_count;
-	return is_read && tokens->items[tokens->count - 1].line >= frame->line;
+	return declared.file &&
+	       read_function_tokens(arena,
+				    sources__get_own(target->sources, declared.file, &frame->scope),
+				    declared.number, NULL, tokens) &&
+	       tokens->items[tokens->count - 1].line >= frame->line;
 }
 
 bool read_usage(struct arena *arena, struct frame *frame, Dwarf_Die *variable,
