@@ -57,3 +57,33 @@ test_the_rest_is_refused_with_its_cause() {
 	probe_misused 'less nesting' -D "work $(printf '(%.0s' {1..300})a"
 	probe_misused 'to be shorter' -D "work a$(printf '+a%.0s' {1..3000})"
 }
+
+# The compiler reads each name back, and must come to the member that is missing.
+test_missing_parts_are_named_in_c() {
+	local argument names
+	cat >wide.c <<-'END'
+		struct wide { long a; long double c; };
+		__attribute__((noipa)) long work(void *p, struct wide (*rows)[2]) { return !p + !rows; }
+		#ifdef NAMES
+		#include <stdio.h>
+		int main(void) {
+			struct wide all[4], (*rows)[2] = (void *)all;
+			void *p = all;
+			long double *named[] = { NAMES };
+			for (unsigned i = 0; i < sizeof(named) / sizeof(*named); i++)
+				printf("%d ", named[i] == &all[i].c);
+		}
+		#else
+		int main(void) { return work(0, 0); }
+		#endif
+	END
+	$CC -g -O2 -o wide wide.c
+	for argument in '*(struct wide *)p' '*rows' '**rows' '*&rows[0]'; do
+		probe -x wide -D "work $argument"
+		names=${err#*recorded without } names=${names%%: *}
+		$CC -DNAMES="&${names//, /, \&}" -o named wide.c
+		expect_matches "$(./named)" '^(1 )+$'
+	done
+	probe -x wide -D 'work *rows[0]@2'
+	expect_contains "$err" 'without (*rows[0]@2)[0].c, (*rows[0]@2)[1].c:'
+}

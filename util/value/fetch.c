@@ -112,6 +112,12 @@ static bool has_room(struct fetch *fetch)
 	return !fetch->is_cut;
 }
 
+/* That of a part ends in an index or a member already. */
+static const char *stem_of_field(struct fetch *fetch, const struct field *field)
+{
+	return *field->suffix ? field->facts.expression : stem_of(fetch->arena, fetch->argument);
+}
+
 static struct error *fetch_elements(struct fetch *fetch, struct value *array, struct field whole)
 {
 	for (u64 i = 0; i < type__length(&array->type) && has_room(fetch); i++) {
@@ -119,7 +125,7 @@ static struct error *fetch_elements(struct fetch *fetch, struct value *array, st
 		struct value element = *array;
 
 		part.facts.expression =
-			arena__printf(fetch->arena, "%s[%llu]", whole.facts.expression, i);
+			arena__printf(fetch->arena, "%s[%llu]", stem_of_field(fetch, &whole), i);
 		TRY(value__element(&element, (s64)i));
 		TRY(fetch_any(fetch, &element, part));
 	}
@@ -140,8 +146,8 @@ static struct error *fetch_members(struct fetch *fetch, struct value *record, st
 		if (!has_room(fetch))
 			break;
 		part.suffix = arena__printf(fetch->arena, "%s_%s", whole.suffix, member->name);
-		part.facts.expression = member_expression(fetch->arena, whole.facts.expression,
-							  false, member->name);
+		part.facts.expression = member_expression(
+			fetch->arena, stem_of_field(fetch, &whole), false, member->name);
 		TRY(value__enter(&value, member));
 		TRY(fetch_any(fetch, &value, part));
 	}
@@ -202,25 +208,26 @@ static bool has_member(struct value value, const char *name)
 
 /* The strings of Go and Rust, and pointers to them. NULL for anything else. */
 static struct error *explain_counted_string(struct arena *arena, struct value value,
-					    const char *expression)
+					    const struct probe_argument *argument)
 {
-	const char *length = has_member(value, "length") ? "length" : "len", *bytes = expression;
+	const char *length = has_member(value, "length") ? "length" : "len";
+	const char *stem = stem_of(arena, argument), *bytes = stem;
 	struct value element;
 
 	if (!value__has_implicit_arrows(&value))
 		return NULL;
 	if (type__class(&value.type) == TYPE_POINTER && value__follow(&value))
-		bytes = arena__printf(arena, "%s[0]", expression);
+		bytes = arena__printf(arena, "%s[0]", stem);
 	element = value;
 	if (type__class(&value.type) != TYPE_RECORD || error__ignore(value__element(&element, 0)) ||
 	    !is_character(&element.type))
 		return NULL;
 	if (has_member(value, "vec"))
 		length = "vec.len";
-	return error__hint(
-		error__new(EINVAL, "Failed to cast into string: %s ends in no NUL.", expression),
-		"Read its length and its first bytes: '%s %s[0]:u8[16]'.",
-		member_expression(arena, expression, false, length), bytes);
+	return error__hint(error__new(EINVAL, "Failed to cast into string: %s ends in no NUL.",
+				      argument->expression),
+			   "Read its length and its first bytes: '%s %s[0]:u8[16]'.",
+			   member_expression(arena, stem, false, length), bytes);
 }
 
 /* A type that says by itself how much memory to read. */
@@ -230,7 +237,7 @@ static struct error *fetch_as_cast(struct fetch *fetch, struct value *value, str
 	field.size = sizeof(u64);
 	field.facts.type_name = type__name(fetch->arena, &value->type);
 	if (streq(field.type, "string") || streq(field.type, "ustring")) {
-		TRY(explain_counted_string(fetch->arena, *value, field.facts.expression));
+		TRY(explain_counted_string(fetch->arena, *value, fetch->argument));
 		TRY(move_to_characters(fetch->arena, value));
 		field.facts.kind = SOURCE_STRING;
 	} else if (type__class(&value->type) == TYPE_POINTER) {
@@ -313,14 +320,32 @@ struct error *fetch_value(struct reader *reader, struct value *value,
 	return NULL;
 }
 
-const char *member_expression(struct arena *arena, const char *expression, bool is_pointer,
-			      const char *member)
+static bool binds_loosely(const struct term *term)
 {
+	return term->kind == TERM_COUNTED || term->kind == TERM_UNARY ||
+	       term->kind == TERM_BINARY || term->kind == TERM_CHOICE || term->kind == TERM_CAST;
+}
+
+const char *stem_of(struct arena *arena, const struct probe_argument *argument)
+{
+	const char *expression = argument->expression;
+	const struct term *term = argument->term;
 	size_t stars = strspn(expression, "*");
 	STRBUF(text);
 
+	for (size_t i = 0; term && i < stars && term__is_sign(term, TERM_UNARY, "*"); i++)
+		term = term->operands[0];
+	/* The text of a term lacks any parentheses around it. */
+	if (term && binds_loosely(term) && ends_with(expression, term->text))
+		return arena__printf(arena, "(%s)", expression);
 	strbuf__add(&text, expression + stars);
 	while (stars--)
 		strbuf__add(&text, "[0]");
-	return arena__printf(arena, "%s%s%s", strbuf__str(&text), is_pointer ? "->" : ".", member);
+	return arena__strdup(arena, strbuf__str(&text));
+}
+
+const char *member_expression(struct arena *arena, const char *stem, bool is_pointer,
+			      const char *member)
+{
+	return arena__printf(arena, "%s%s%s", stem, is_pointer ? "->" : ".", member);
 }

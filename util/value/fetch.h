@@ -15,8 +15,11 @@ struct error *fetch_raw(struct reader *reader, const struct probe_argument *argu
 /* Whether it is an array of characters or points at one. */
 bool is_string_type(struct type *type);
 
+/* @argument so that "[1]" or ".member" can follow: "*p" is "p[0]", and "p@2" is "(p@2)". */
+const char *stem_of(struct arena *arena, const struct probe_argument *argument);
+
 /* "a" and "b" make "a.b" or "a->b". */
-const char *member_expression(struct arena *arena, const char *expression, bool is_pointer,
+const char *member_expression(struct arena *arena, const char *stem, bool is_pointer,
 			      const char *member);
 
 #endif

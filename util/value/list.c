@@ -160,7 +160,8 @@ struct error *list_members(const struct probe_place *place, const char *expressi
 	TRY(value__members(&value, &found));
 	vec_for_each(member, &found)
 		list_member(&reader, member,
-			    member_expression(reader.arena, expression, is_pointer, member->name),
+			    member_expression(reader.arena, stem_of(reader.arena, &argument),
+					      is_pointer, member->name),
 			    members);
 	return NULL;
 }
