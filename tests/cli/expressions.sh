@@ -87,3 +87,11 @@ test_missing_parts_are_named_in_c() {
 	probe -x wide -D 'work *rows[0]@2'
 	expect_contains "$err" 'without (*rows[0]@2)[0].c, (*rows[0]@2)[1].c:'
 }
+
+# Only numbers have an order, and only BPF compares them.
+test_an_escaped_character_is_a_number() {
+	refuses "\$arg2 < 'a'" '--trace can compute it'
+	refuses "\$arg2 < '\\n'" '--trace can compute it'
+	refuses "\$arg2 < '\\x41'" '--trace can compute it'
+	refuses '$arg2 < "\n"' 'is a string'
+}

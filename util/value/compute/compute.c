@@ -153,7 +153,7 @@ static struct error *compute_comparison(struct computer *computer, const struct 
 		enter_library_text(computer, &value);
 	if (right->kind == TERM_STRING && may_be_text(computer, &value) &&
 	    (relation == EXPR_MATCH || type__class(&value.type) != TYPE_INTEGER ||
-	     strlen(right->name) != 1))
+	     !is_one_character(right)))
 		return compare_with_text(computer, relation, &value, right->name, result);
 	if (relation == EXPR_MATCH && may_be_text(computer, &value))
 		return explain_text_relation(left->text);

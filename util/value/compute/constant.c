@@ -49,6 +49,12 @@ static bool read_character(const char *text, u64 *number)
 	       *number <= UINT8_MAX;
 }
 
+bool is_one_character(const struct term *term)
+{
+	return strlen(term->name) == 1 ||
+	       (*term->text == '\'' && read_character(term->name, &(u64){ 0 }));
+}
+
 struct error *open_literal(struct computer *computer, const struct term *term, struct value *value)
 {
 	u64 character;

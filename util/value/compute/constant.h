@@ -7,6 +7,9 @@
 /* A number, or one character in quotes. */
 struct error *open_literal(struct computer *computer, const struct term *term, struct value *value);
 
+/* Whether the TERM_STRING @term can stand for a number: "a", 'a' or '\n'. */
+bool is_one_character(const struct term *term);
+
 /* An enumerator, an errno name, NULL, true or false. ENOENT if @name is none of those. */
 struct error *open_constant(struct computer *computer, const char *name, struct value *value);
 
