@@ -50,6 +50,16 @@ test_s390x() { check_architecture s390x %r2 %r3; }
 test_i386() { check_architecture i386 '+4(%sp)' '+8(%sp)'; }
 test_arm() { check_architecture armhf %r0 %r1 -marm; }
 
+# The compiler's own load shows where the low half of a long is.
+test_byte_order_needs_no_debug_info() {
+	local offset
+	echo 'int low(long *p) { return (short)*p; }' >low.c
+	s390x-linux-gnu-gcc -O2 -shared -nostdlib -o low.so low.c
+	offset=$(s390x-linux-gnu-objdump -d low.so | sed -n 's/.*\tlg\?h\t%r[0-9]*,\([0-9]*\)(%r2).*/\1/p')
+	probe -x low.so -D 'low v=(short)*(long *)%r2'
+	expect_equal "${out##* }" "v=+$offset(%r2):s16"
+}
+
 test_thumb_code_gets_no_uprobe() {
 	CC=arm-linux-gnueabihf-gcc build_library library.so -mthumb
 	probe_fails 'is Thumb code' -x library.so -D plain

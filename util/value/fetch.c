@@ -16,6 +16,7 @@
 #include "util/operand/number.h"
 #include "util/operand/raw.h"
 #include "util/value/check/moved-probe.h"
+#include "util/value/compute/lookup.h"
 #include "util/value/computed.h"
 #include "util/value/data.h"
 #include "util/value/show/scalar.h"
@@ -264,7 +265,7 @@ request_for(struct reader *reader, const struct probe_argument *argument, struct
 		.pool = reader->pool,
 		.warnings = &reading->warnings,
 		.cast = argument->type,
-		.is_big_endian = reader->frame.is_big_endian,
+		.is_big_endian = has_big_endian_data(reader->place.target),
 		.in_user_memory = argument->in_user_memory,
 		.at_return = reader->at_return,
 		.extends_signs = reader->extends_signs,

@@ -5,6 +5,7 @@
 
 #include "util/base/string.h"
 #include "util/base/suggest.h"
+#include "util/value/compute/lookup.h"
 #include "util/value/prototype/btf.h"
 #include "util/value/prototype/syscall.h"
 #include "util/value/prototype/tracepoint.h"
@@ -13,9 +14,7 @@ static struct prototype new_prototype(const struct reader *reader)
 {
 	const struct target *target = reader->place.target;
 
-	return (struct prototype){ reader->arena, target->arch,
-				   target->file ? target->file->is_big_endian :
-						  __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
+	return (struct prototype){ reader->arena, target->arch, has_big_endian_data(target),
 				   reader->place.function };
 }
 

@@ -89,7 +89,7 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 	*frame = (struct frame){
 		.pool = reader->pool,
 		.arch = target->arch,
-		.is_big_endian = target->file && target->file->is_big_endian,
+		.is_big_endian = has_big_endian_data(target),
 		.pc = place->pc,
 		.view = LAST_VIEW,
 		.line = place->line,

@@ -19,7 +19,7 @@ struct frame *computer__plain_frame(struct computer *computer, struct target *ta
 	*frame = (struct frame){ debuginfo,
 				 computer->pool,
 				 target->arch,
-				 target->file && target->file->is_big_endian,
+				 has_big_endian_data(target),
 				 .scope = computer->types->unit,
 				 .subprogram = computer->types->unit,
 				 .is_fixed = true,

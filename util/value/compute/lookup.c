@@ -31,7 +31,7 @@ struct error *target__made_types(struct target *target, const struct made_types 
 		struct type_catalog *catalog = arena__new(arena, struct type_catalog);
 
 		TRY(made_types__open(&catalog->made, arena, target->arch,
-				     target->file && target->file->is_big_endian));
+				     has_big_endian_data(target)));
 		target->catalog = catalog;
 	}
 	*result = &target->catalog->made;

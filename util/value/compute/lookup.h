@@ -21,6 +21,12 @@ struct error *find_type(struct target *target, struct frame *frame, const struct
 struct error *find_enumerator(struct target *target, struct frame *frame, const char *name,
 			      struct named_type *enumerator);
 
+/* One that has no file is the running kernel, or a module of it. */
+static inline bool has_big_endian_data(const struct target *target)
+{
+	return target->file ? target->file->is_big_endian : __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+}
+
 struct error *target__made_types(struct target *target, const struct made_types **result);
 
 /* Whether @type came from BTF. */
