@@ -95,3 +95,8 @@ test_an_escaped_character_is_a_number() {
 	refuses "\$arg2 < '\\x41'" '--trace can compute it'
 	refuses '$arg2 < "\n"' 'is a string'
 }
+
+test_a_bad_operand_is_quoted_without_garbage() {
+	refuses '+$arg1(@node)' "The offset '%di' is not a number"
+	expect_lacks "$err" '@node'
+}

@@ -89,7 +89,7 @@ struct error *spell_raw(const struct operand_request *request, const char *text,
 {
 	struct arena *arena = request->pool->arena;
 	const char *type = request->cast;
-	const char *mark = *text == '\\' ? NULL : strchr(text, '@');
+	const char *mark;
 	const char *go_result = request->place->target->arch->go_result_register;
 
 	*field = (struct field){ "", text, type, sizeof(u64), { text, .origin = text } };
@@ -98,6 +98,7 @@ struct error *spell_raw(const struct operand_request *request, const char *text,
 	field->fetch = text;
 	if (request->place->kind == PLACE_RETURN && streq(text, "$retval") && go_result)
 		field->fetch = text = arena__printf(arena, "%%%s", go_result);
+	mark = *text == '\\' ? NULL : strchr(text, '@');
 	if (mark && (mark[1] == '_' || (is_identifier_char(mark[1]) && mark[1] > '9')))
 		TRY(translate_symbol(request, mark, field, reason));
 	if (type && !type[1])
