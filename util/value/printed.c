@@ -5,7 +5,6 @@
 
 #include "util/base/string.h"
 #include "util/display/display.h"
-#include "util/value/compute/compute.h"
 
 const struct definition_argument *find_printed(const struct definition *definition,
 					       const char *name)

@@ -8,7 +8,7 @@
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
-#include "util/dwarf/scope.h"
+#include "util/dwarf/search.h"
 #include "util/dwarf/view.h"
 #include "util/value/check/check.h"
 #include "util/value/compute/compute.h"

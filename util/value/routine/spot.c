@@ -2,7 +2,6 @@
 #include "util/value/routine/spot.h"
 
 #include "util/dwarf/die.h"
-#include "util/dwarf/type.h"
 #include "util/dwarf/view.h"
 
 struct routine *frame__routine(struct frame *frame, u32 *node)
