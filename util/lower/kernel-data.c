@@ -16,13 +16,8 @@ static enum absence find_kallsym(struct targets *targets, const char *name,
 	*found = NULL;
 	if (error__ignore(targets__kallsyms(targets, &kallsyms)))
 		return ABSENT_HIDDEN_ADDRESS;
-	vec_for_each(kallsym, kallsyms) {
-		if (!streq(kallsym->name, name))
-			continue;
-		if (*found)
-			return ABSENT_AMBIGUOUS_SYMBOL;
-		*found = kallsym;
-	}
+	if (count_kallsyms_named(kallsyms, name, found) > 1)
+		return ABSENT_AMBIGUOUS_SYMBOL;
 	if (!*found)
 		return ABSENT_NO_SYMBOL;
 	return (*found)->address || kallsyms->items[kallsyms->count - 1].address ?
@@ -48,8 +43,8 @@ static const struct expr *on_this_cpu(const struct lowering *lowering, const str
 	struct expr_pool *pool = lowering->pool;
 	const struct expr *table = kernel_data_address(
 		lowering, &(struct expr_chain){ EXPR_SYMBOL, .name = CPU_OFFSETS });
-	const struct expr *index = expr__binary(pool, EXPR_MULTIPLY, expr__context(pool, HIT_CPU),
-						expr__constant(pool, sizeof(u64)), false);
+	const struct expr *index =
+		expr__with_constant(pool, EXPR_MULTIPLY, expr__context(pool, HIT_CPU), sizeof(u64));
 	const struct expr *slot = expr__binary(pool, EXPR_ADD, index, table, false);
 
 	if (certain_absence(table))

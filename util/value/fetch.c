@@ -16,7 +16,8 @@
 #include "util/operand/number.h"
 #include "util/operand/raw.h"
 #include "util/value/check/moved-probe.h"
-#include "util/value/check/pending-store.h"
+#include "util/value/compute/lookup.h"
+#include "util/value/computed.h"
 #include "util/value/data.h"
 #include "util/value/show/scalar.h"
 
@@ -53,9 +54,8 @@ static enum absence add_field(struct fetch *fetch, const struct expr *expr, stru
 	if (reader->at_return)
 		field->facts.value = expr__as_at_entry(reader->pool, field->facts.value);
 	field->facts.in_user_memory = fetch->argument->in_user_memory;
-	reason = check_operand_shape(reader->pool, expr)		 ?:
-			 doubt_moved_probe(&reader->place, expr)	 ?:
-			 doubt_memory(&reader->frame, expr, field->size) ?:
+	reason = check_operand_shape(reader->pool, expr)	?:
+			 doubt_chain(reader, expr, field->size) ?:
 			 spell_operand(&fetch->request, expr, field);
 	if (!reason)
 		vec__push(fetch->arena, &fetch->reading->fields, *field);
@@ -113,6 +113,12 @@ static bool has_room(struct fetch *fetch)
 	return !fetch->is_cut;
 }
 
+/* That of a part ends in an index or a member already. */
+static const char *stem_of_field(struct fetch *fetch, const struct field *field)
+{
+	return *field->suffix ? field->facts.expression : stem_of(fetch->arena, fetch->argument);
+}
+
 static struct error *fetch_elements(struct fetch *fetch, struct value *array, struct field whole)
 {
 	for (u64 i = 0; i < type__length(&array->type) && has_room(fetch); i++) {
@@ -120,7 +126,7 @@ static struct error *fetch_elements(struct fetch *fetch, struct value *array, st
 		struct value element = *array;
 
 		part.facts.expression =
-			arena__printf(fetch->arena, "%s[%llu]", whole.facts.expression, i);
+			arena__printf(fetch->arena, "%s[%llu]", stem_of_field(fetch, &whole), i);
 		TRY(value__element(&element, (s64)i));
 		TRY(fetch_any(fetch, &element, part));
 	}
@@ -141,8 +147,8 @@ static struct error *fetch_members(struct fetch *fetch, struct value *record, st
 		if (!has_room(fetch))
 			break;
 		part.suffix = arena__printf(fetch->arena, "%s_%s", whole.suffix, member->name);
-		part.facts.expression = member_expression(fetch->arena, whole.facts.expression,
-							  false, member->name);
+		part.facts.expression = member_expression(
+			fetch->arena, stem_of_field(fetch, &whole), false, member->name);
 		TRY(value__enter(&value, member));
 		TRY(fetch_any(fetch, &value, part));
 	}
@@ -203,25 +209,26 @@ static bool has_member(struct value value, const char *name)
 
 /* The strings of Go and Rust, and pointers to them. NULL for anything else. */
 static struct error *explain_counted_string(struct arena *arena, struct value value,
-					    const char *expression)
+					    const struct probe_argument *argument)
 {
-	const char *length = has_member(value, "length") ? "length" : "len", *bytes = expression;
+	const char *length = has_member(value, "length") ? "length" : "len";
+	const char *stem = stem_of(arena, argument), *bytes = stem;
 	struct value element;
 
 	if (!value__has_implicit_arrows(&value))
 		return NULL;
 	if (type__class(&value.type) == TYPE_POINTER && value__follow(&value))
-		bytes = arena__printf(arena, "%s[0]", expression);
+		bytes = arena__printf(arena, "%s[0]", stem);
 	element = value;
 	if (type__class(&value.type) != TYPE_RECORD || error__ignore(value__element(&element, 0)) ||
 	    !is_character(&element.type))
 		return NULL;
 	if (has_member(value, "vec"))
 		length = "vec.len";
-	return error__hint(
-		error__new(EINVAL, "Failed to cast into string: %s ends in no NUL.", expression),
-		"Read its length and its first bytes: '%s %s[0]:u8[16]'.",
-		member_expression(arena, expression, false, length), bytes);
+	return error__hint(error__new(EINVAL, "Failed to cast into string: %s ends in no NUL.",
+				      argument->expression),
+			   "Read its length and its first bytes: '%s %s[0]:u8[16]'.",
+			   member_expression(arena, stem, false, length), bytes);
 }
 
 /* A type that says by itself how much memory to read. */
@@ -231,7 +238,7 @@ static struct error *fetch_as_cast(struct fetch *fetch, struct value *value, str
 	field.size = sizeof(u64);
 	field.facts.type_name = type__name(fetch->arena, &value->type);
 	if (streq(field.type, "string") || streq(field.type, "ustring")) {
-		TRY(explain_counted_string(fetch->arena, *value, field.facts.expression));
+		TRY(explain_counted_string(fetch->arena, *value, fetch->argument));
 		TRY(move_to_characters(fetch->arena, value));
 		field.facts.kind = SOURCE_STRING;
 	} else if (type__class(&value->type) == TYPE_POINTER) {
@@ -258,7 +265,7 @@ request_for(struct reader *reader, const struct probe_argument *argument, struct
 		.pool = reader->pool,
 		.warnings = &reading->warnings,
 		.cast = argument->type,
-		.is_big_endian = reader->frame.is_big_endian,
+		.is_big_endian = has_big_endian_data(reader->place.target),
 		.in_user_memory = argument->in_user_memory,
 		.at_return = reader->at_return,
 		.extends_signs = reader->extends_signs,
@@ -314,14 +321,32 @@ struct error *fetch_value(struct reader *reader, struct value *value,
 	return NULL;
 }
 
-const char *member_expression(struct arena *arena, const char *expression, bool is_pointer,
-			      const char *member)
+static bool binds_loosely(const struct term *term)
 {
+	return term->kind == TERM_COUNTED || term->kind == TERM_UNARY ||
+	       term->kind == TERM_BINARY || term->kind == TERM_CHOICE || term->kind == TERM_CAST;
+}
+
+const char *stem_of(struct arena *arena, const struct probe_argument *argument)
+{
+	const char *expression = argument->expression;
+	const struct term *term = argument->term;
 	size_t stars = strspn(expression, "*");
 	STRBUF(text);
 
+	for (size_t i = 0; term && i < stars && term__is_sign(term, TERM_UNARY, "*"); i++)
+		term = term->operands[0];
+	/* The text of a term lacks any parentheses around it. */
+	if (term && binds_loosely(term) && ends_with(expression, term->text))
+		return arena__printf(arena, "(%s)", expression);
 	strbuf__add(&text, expression + stars);
 	while (stars--)
 		strbuf__add(&text, "[0]");
-	return arena__printf(arena, "%s%s%s", strbuf__str(&text), is_pointer ? "->" : ".", member);
+	return arena__strdup(arena, strbuf__str(&text));
+}
+
+const char *member_expression(struct arena *arena, const char *stem, bool is_pointer,
+			      const char *member)
+{
+	return arena__printf(arena, "%s%s%s", stem, is_pointer ? "->" : ".", member);
 }

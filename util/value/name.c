@@ -8,24 +8,10 @@
 #include "util/operand/raw-tree.h"
 #include "util/operand/thread-local.h"
 #include "util/syntax/definition.h"
-#include "util/value/check/moved-probe.h"
-#include "util/value/check/pending-store.h"
+#include "util/value/computed.h"
 #include "util/value/external.h"
 #include "util/value/prototype.h"
 #include "util/value/result.h"
-
-struct error *reader__need_frame(struct reader *reader, const char *wanted)
-{
-	struct target *target = reader->place.target;
-
-	TRY(reader__use_prototype(reader, wanted));
-	if (reader->frame.scope.addr)
-		return NULL;
-	return target__report_debug_search(
-		target,
-		error__new(ENOENT, "Failed to find '%s': there is no debug info for %s in %s.",
-			   wanted, probe_place__describe(&reader->place), target->name));
-}
 
 static bool open_parameter(struct reader *reader, const char *name, struct value *value)
 {
@@ -277,9 +263,7 @@ static const struct expr *check_read(struct computer *computer, const struct exp
 		place->reading->needs_prologue |= obstacle->number == ABSENT_IN_PROLOGUE;
 		return expr;
 	}
-	reason = doubt_moved_probe(&reader->place, expr);
-	if (!reason && reader->frame.scope.addr)
-		reason = doubt_memory(&reader->frame, expr, size);
+	reason = doubt_chain(reader, expr, size);
 	return reason ? expr__absent(reader->pool, reason, NULL) : expr;
 }
 

@@ -5,6 +5,7 @@
 
 #include "util/base/string.h"
 #include "util/base/suggest.h"
+#include "util/value/compute/lookup.h"
 #include "util/value/prototype/btf.h"
 #include "util/value/prototype/syscall.h"
 #include "util/value/prototype/tracepoint.h"
@@ -13,9 +14,7 @@ static struct prototype new_prototype(const struct reader *reader)
 {
 	const struct target *target = reader->place.target;
 
-	return (struct prototype){ reader->arena, target->arch,
-				   target->file ? target->file->is_big_endian :
-						  __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__,
+	return (struct prototype){ reader->arena, target->arch, has_big_endian_data(target),
 				   reader->place.function };
 }
 
@@ -150,4 +149,17 @@ struct error *reader__use_prototype(struct reader *reader, const char *wanted)
 	if (!prototype__has(&prototype, wanted))
 		return target__explain_no_debuginfo(target, explain_unknown(&prototype, wanted));
 	return reader->frame.scope.addr ? NULL : enter_prototype(reader, &prototype);
+}
+
+struct error *reader__need_frame(struct reader *reader, const char *wanted)
+{
+	struct target *target = reader->place.target;
+
+	TRY(reader__use_prototype(reader, wanted));
+	if (reader->frame.scope.addr)
+		return NULL;
+	return target__report_debug_search(
+		target,
+		error__new(ENOENT, "Failed to find '%s': there is no debug info for %s in %s.",
+			   wanted, probe_place__describe(&reader->place), target->name));
 }

@@ -8,7 +8,7 @@
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
-#include "util/dwarf/scope.h"
+#include "util/dwarf/search.h"
 #include "util/dwarf/view.h"
 #include "util/value/check/check.h"
 #include "util/value/compute/compute.h"
@@ -89,7 +89,7 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 	*frame = (struct frame){
 		.pool = reader->pool,
 		.arch = target->arch,
-		.is_big_endian = target->file && target->file->is_big_endian,
+		.is_big_endian = has_big_endian_data(target),
 		.pc = place->pc,
 		.view = LAST_VIEW,
 		.line = place->line,
