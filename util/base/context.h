@@ -22,7 +22,7 @@ struct context {
 	const char *tracefs; /* NULL: wherever it is mounted */
 	const char *symfs;   /* goes before /boot, /lib/modules and /usr/lib/debug; "" for none */
 	const char *source_root; /* -s, or NULL */
-	const char *probe_help;	 /* private to util/kernel/tracefs.c */
+	const char *probe_help;	 /* private to util/kernel/features.c */
 
 	bool no_index;		   /* neither read nor write an index on disk */
 	struct progress *progress; /* told of long work; may be NULL */

@@ -30,7 +30,7 @@
 
 #include "util/base/string.h"
 #include "util/kernel/kernel.h"
-#include "util/kernel/tracefs.h"
+#include "util/kernel/features.h"
 #include "util/stream/long-strings.h"
 #include "util/syntax/facts.h"
 #include "util/trace/hit-text.h"

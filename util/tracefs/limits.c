@@ -6,7 +6,7 @@
 
 #include "util/base/string.h"
 #include "util/base/suggest.h"
-#include "util/kernel/tracefs.h"
+#include "util/kernel/features.h"
 
 #define MAX_FETCH_STEPS 15 /* in the program that the kernel makes of one argument */
 #define MAX_ARRAY_LENGTH 64

@@ -17,7 +17,7 @@
 #include "util/base/interrupt.h"
 #include "util/base/string.h"
 #include "util/kernel/kernel.h"
-#include "util/kernel/tracefs.h"
+#include "util/kernel/features.h"
 #include "util/tracefs/binding.h"
 #include "util/tracefs/global.h"
 #include "util/tracefs/limits.h"

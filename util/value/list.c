@@ -4,7 +4,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/view.h"
-#include "util/kernel/tracefs.h"
+#include "util/kernel/features.h"
 #include "util/value/fetch.h"
 
 static void describe(struct reader *reader, struct type *type, const struct reading *reading,
