@@ -9,7 +9,7 @@
 static size_t open_header(Dwarf_Die *die_in_unit, struct cursor *header)
 {
 	Dwarf_Attribute attribute;
-	size_t offset_size = 4;
+	size_t offset_size;
 	Dwarf_Word offset;
 	Elf_Data *data;
 	Dwarf_Die unit;
@@ -21,11 +21,9 @@ static size_t open_header(Dwarf_Die *die_in_unit, struct cursor *header)
 	if (!data || !data->d_buf)
 		return 0;
 	*header = (struct cursor){ data->d_buf, (const u8 *)data->d_buf + data->d_size,
-				   elf_getident(dwarf_getelf(dwarf_cu_getdwarf(attribute.cu)),
-						NULL)[EI_DATA] == ELFDATA2MSB };
+				   die__is_big_endian(&unit) };
 	cursor__skip(header, offset);
-	if (cursor__number(header, 4) == UINT32_MAX && cursor__skip(header, 8))
-		offset_size = 8;
+	offset_size = cursor__enter(header);
 	if (cursor__number(header, 2) != 5)
 		return 0;
 	cursor__skip(header, 2);

@@ -174,6 +174,13 @@ bool die__entry(Dwarf_Die *die, struct image_addr *entry)
 	return has_start;
 }
 
+bool die__is_big_endian(Dwarf_Die *die)
+{
+	const char *identity = elf_getident(dwarf_getelf(dwarf_cu_getdwarf(die->cu)), NULL);
+
+	return identity && identity[EI_DATA] == ELFDATA2MSB;
+}
+
 Elf_Data *unit_section(Dwarf_CU *unit, const char *name)
 {
 	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(unit));

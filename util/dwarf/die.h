@@ -69,6 +69,9 @@ bool die__has_code(Dwarf_Die *die);
 /* Where its code is entered: DW_AT_entry_pc, DW_AT_low_pc or the start of its first range. */
 bool die__entry(Dwarf_Die *die, struct image_addr *entry);
 
+/* Of the file that holds it. */
+bool die__is_big_endian(Dwarf_Die *die);
+
 /* The section .debug_NAME of the file that holds @unit, or NULL. */
 Elf_Data *unit_section(Dwarf_CU *unit, const char *name);
 

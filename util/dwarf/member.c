@@ -32,13 +32,6 @@ static bool read_offset(Dwarf_Die *member, u64 *offset)
 	return true;
 }
 
-static bool is_big_endian(Dwarf_Die *die)
-{
-	const char *identity = elf_getident(dwarf_getelf(dwarf_cu_getdwarf(die->cu)), NULL);
-
-	return identity && identity[EI_DATA] == ELFDATA2MSB;
-}
-
 /* Before DWARF 4, and from clang, bits count from the most significant of a storage unit. */
 static void read_bits(struct member *member)
 {
@@ -48,7 +41,7 @@ static void read_bits(struct member *member)
 	if (!die__number(&member->die, DW_AT_bit_size, &member->bit_size) ||
 	    die__number(&member->die, DW_AT_data_bit_offset, &member->bit_offset) ||
 	    !die__number(&member->die, DW_AT_bit_offset, &member->bit_offset) ||
-	    is_big_endian(&member->die))
+	    die__is_big_endian(&member->die))
 		return;
 	if (!die__number(&member->die, DW_AT_byte_size, &unit) && type__of(&member->die, &type))
 		unit = type__size(&type);

@@ -5,6 +5,7 @@
 
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
+#include "util/dwarf/scan/cursor.h"
 
 /* With LTO, the parameters of a copy may get their locations only up to its first statement. */
 static u64 next_statement(struct frame *frame)
@@ -60,11 +61,6 @@ bool operations_at(Dwarf_Attribute attribute, struct image_addr pc, Dwarf_Op **o
 	return dwarf_getlocation_addr(&attribute, pc.value, ops, count, 1) > 0;
 }
 
-/* Two ULEB128 numbers for each entry of a location list, which libdw does not read. */
-struct view_list {
-	const u8 *next, *end;
-};
-
 /* Where the lists of @unit start, if libdw has found it in a whole .dwp. */
 static Dwarf_Off share_of_package(Dwarf_CU *unit __maybe_unused)
 {
@@ -76,7 +72,8 @@ static Dwarf_Off share_of_package(Dwarf_CU *unit __maybe_unused)
 	return start;
 }
 
-static bool view_list__open(struct view_list *views, Dwarf_Die *variable)
+/* Two ULEB128 numbers for each entry of a location list, which libdw does not read. */
+static bool open_views(struct cursor *views, Dwarf_Die *variable)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Half version;
@@ -94,21 +91,9 @@ static bool view_list__open(struct view_list *views, Dwarf_Die *variable)
 	data = unit_section(attribute.cu, version < 5 ? "loc" : "loclists");
 	if (!data || !data->d_buf || offset >= data->d_size)
 		return false;
-	views->next = (const u8 *)data->d_buf + offset;
-	views->end = (const u8 *)data->d_buf + data->d_size;
+	*views = (struct cursor){ (const u8 *)data->d_buf + offset,
+				  (const u8 *)data->d_buf + data->d_size };
 	return true;
-}
-
-static u64 view_list__next(struct view_list *views)
-{
-	u64 view = 0;
-
-	for (unsigned int shift = 0; views->next < views->end && shift < 64; shift += 7) {
-		view |= (u64)(*views->next & 0x7f) << shift;
-		if (!(*views->next++ & 0x80))
-			break;
-	}
-	return view;
 }
 
 static bool has_reached(const struct frame *frame, Dwarf_Addr address, u64 view)
@@ -120,13 +105,13 @@ bool select_expression(const struct frame *frame, Dwarf_Die *variable, Dwarf_Att
 		       Dwarf_Op **ops, size_t *count)
 {
 	Dwarf_Addr base, start, end;
-	struct view_list views;
+	struct cursor views;
 	ptrdiff_t next = 0;
 
-	if (!view_list__open(&views, variable))
+	if (!open_views(&views, variable))
 		return operations_at(*attribute, frame->pc, ops, count);
 	while ((next = dwarf_getlocations(attribute, next, &base, &start, &end, ops, count)) > 0) {
-		u64 start_view = view_list__next(&views), end_view = view_list__next(&views);
+		u64 start_view = cursor__uleb(&views), end_view = cursor__uleb(&views);
 
 		/* In a DWARF 4 .dwo, gcc writes a length of -1 for a range of no instructions. */
 		if (end - start == UINT32_MAX)

@@ -29,8 +29,8 @@
 #include <errno.h>
 
 #include "util/base/string.h"
-#include "util/kernel/kernel.h"
 #include "util/kernel/features.h"
+#include "util/kernel/kernel.h"
 #include "util/stream/long-strings.h"
 #include "util/syntax/facts.h"
 #include "util/trace/hit-text.h"

@@ -16,8 +16,8 @@
 
 #include "util/base/interrupt.h"
 #include "util/base/string.h"
-#include "util/kernel/kernel.h"
 #include "util/kernel/features.h"
+#include "util/kernel/kernel.h"
 #include "util/tracefs/binding.h"
 #include "util/tracefs/global.h"
 #include "util/tracefs/limits.h"

@@ -53,6 +53,18 @@ bool abbrev_table__parse(struct abbrev_table *table, struct arena *arena, struct
 /* Moves to the attributes of one abbreviation, without compiling any. */
 bool abbrev__seek(struct cursor *bytes, u64 code);
 
+/* Reads the code that opens a DIE. NULL if it is 0 or unknown. */
+static inline const struct abbrev *abbrev_table__read(const struct abbrev_table *table,
+						      struct cursor *die)
+{
+	u64 code = cursor__uleb(die);
+
+	if (!code || code >= table->by_code.count ||
+	    table->by_code.items[code].role == ROLE_UNDEFINED)
+		return NULL;
+	return &table->by_code.items[code];
+}
+
 static inline struct cursor abbrev_table__attributes(const struct abbrev_table *table,
 						     const struct abbrev *abbrev)
 {

@@ -67,16 +67,6 @@ static const struct scan_unit *follow(struct scanner *scanner, const struct scan
 	return cursor__skip(die, offset) ? unit : NULL;
 }
 
-static inline const struct abbrev *read_abbrev(const struct abbrev_table *table, struct cursor *die)
-{
-	u64 code = cursor__uleb(die);
-
-	if (!code || code >= table->by_code.count ||
-	    table->by_code.items[code].role == ROLE_UNDEFINED)
-		return NULL;
-	return &table->by_code.items[code];
-}
-
 /* What dwarf_diename() gives. @die is past the code of its abbreviation. */
 static bool read_name(struct scanner *scanner, const struct scan_unit *unit,
 		      const struct abbrev *abbrev, struct cursor die, const char **name)
@@ -91,7 +81,7 @@ static bool read_name(struct scanner *scanner, const struct scan_unit *unit,
 			return *name || !naming.value.form;
 		}
 		unit = follow(scanner, unit, naming.value, &die);
-		abbrev = unit ? read_abbrev(unit->abbrevs, &die) : NULL;
+		abbrev = unit ? abbrev_table__read(unit->abbrevs, &die) : NULL;
 	}
 	return false;
 }
@@ -152,7 +142,7 @@ static const char *read_name_quickly(const struct scan_unit *unit, const struct 
 		offset = cursor__number(&die, 4);
 		die.at = unit->start;
 		cursor__skip(&die, offset);
-		abbrev = read_abbrev(unit->abbrevs, &die);
+		abbrev = abbrev_table__read(unit->abbrevs, &die);
 	}
 	if (!abbrev || abbrev->name_form != DW_FORM_strp)
 		return NULL;

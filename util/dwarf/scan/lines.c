@@ -66,7 +66,8 @@ static inline void run_extended(struct line_machine *machine)
 	if (opcode == DW_LNE_end_sequence && !size) {
 		machine__add_row(machine, true);
 		machine__reset(machine);
-	} else if (opcode == DW_LNE_set_address && size == machine->program->address_size) {
+	} else if (opcode == DW_LNE_set_address &&
+		   size == machine->program->encoding.address_size) {
 		machine->address = cursor__number(&machine->code, size);
 	} else if (opcode == DW_LNE_set_discriminator) {
 		cursor__skip(&machine->code, size);

@@ -83,10 +83,9 @@ static bool read_header(const struct scan_unit *unit, struct line_program *progr
 
 	program->encoding = unit->encoding;
 	program->encoding.offset_size = cursor__enter(&header);
-	program->version = version = cursor__number(&header, 2);
+	program->encoding.version = version = cursor__number(&header, 2);
 	if (version < 2 || version > 5)
 		return false;
-	program->address_size = unit->encoding.address_size;
 	if (version == 5)
 		cursor__skip(&header, 2); /* the sizes of an address and a segment */
 	size = cursor__number(&header, program->encoding.offset_size);
@@ -119,8 +118,8 @@ static bool read_paths(struct scanner *scanner, const struct scan_unit *unit)
 
 	if (!read_header(unit, &program))
 		return false;
-	scanner->first_file_number = program.version < 5;
-	if (program.version < 5)
+	scanner->first_file_number = program.encoding.version < 5;
+	if (program.encoding.version < 5)
 		return read_lists(scanner, unit, &program.tables);
 	return read_table(scanner, unit, &program.tables, program.encoding, false) &&
 	       read_table(scanner, unit, &program.tables, program.encoding, true);

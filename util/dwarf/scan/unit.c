@@ -134,13 +134,12 @@ static bool scanner__parse_abbrevs(struct scanner *scanner, const struct scan_un
 static bool read_root_with(struct scan_unit *unit, const struct abbrev_table *table)
 {
 	struct cursor die = unit->dies, attributes;
-	u64 code = cursor__uleb(&die);
+	const struct abbrev *abbrev = abbrev_table__read(table, &die);
 
-	if (!code || code >= table->by_code.count ||
-	    table->by_code.items[code].role == ROLE_UNDEFINED)
+	if (!abbrev)
 		return false;
 	unit->abbrevs = table;
-	attributes = abbrev_table__attributes(table, &table->by_code.items[code]);
+	attributes = abbrev_table__attributes(table, abbrev);
 	return read_root(unit, &attributes);
 }
 

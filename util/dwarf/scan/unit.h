@@ -46,8 +46,6 @@ struct line_program {
 	struct cursor tables; /* of folders and files */
 	struct cursor code;
 	struct encoding encoding;
-	u8 version;
-	u8 address_size;
 	u8 address_step;
 	bool starts_statements;
 	int line_base;
