@@ -22,9 +22,9 @@
 #include <errno.h>
 #include <sys/mman.h>
 
+#include "util/base/bytes.h"
 #include "util/base/file.h"
 #include "util/base/string.h"
-#include "util/base/bytes.h"
 #include "util/elf/compose.h"
 #include "util/elf/unpack.h"
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/dwarf/units.h"
 
+#include "util/base/bytes.h"
 #include "util/base/parallel.h"
 #include "util/base/string.h"
-#include "util/base/bytes.h"
 #include "util/dwarf/unit-lines.h"
 #include "util/elf/relocate.h"
 #include "util/index/answer.h"

@@ -43,7 +43,7 @@ struct units {
 /* From now until the debug info's arena is released, units__holding() finds them. */
 void units__register(struct units *units);
 
-/* The units that @die lies in, and the number of its own. NULL for a split unit's, for one. */
+/* The units that @die lies in, and the number of its own. NULL if elsewhere, as in a .dwo. */
 struct units *units__holding(const Dwarf_Die *die, u32 *number);
 
 /* Needed before a scan of all units. */

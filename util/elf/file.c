@@ -5,9 +5,8 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <elf.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "util/base/decompress.h"
 #include "util/base/file.h"

@@ -5,8 +5,8 @@
 #include <elf.h>
 #include <stdio.h>
 
-#include "util/base/string.h"
 #include "util/base/bytes.h"
+#include "util/base/string.h"
 
 #define HEADER_SIZE 12
 #define MAX_BUILD_ID_SIZE 64

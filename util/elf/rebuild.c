@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "util/base/string.h"
 #include "util/base/bytes.h"
+#include "util/base/string.h"
 
 /* Suits every table, and keeps two threads that fill sections off one cache line. */
 #define SECTION_ALIGNMENT 64

@@ -16,9 +16,9 @@
 #include <stdatomic.h>
 #include <sys/param.h>
 
+#include "util/base/bytes.h"
 #include "util/base/parallel.h"
 #include "util/base/string.h"
-#include "util/base/bytes.h"
 #include "util/base/vec.h"
 
 /* A batch is what is applied at once, by one thread. */

@@ -7,11 +7,11 @@
 
 #include <errno.h>
 
+#include "util/base/bytes.h"
 #include "util/base/decompress.h"
 #include "util/base/parallel.h"
 #include "util/base/string.h"
 #include "util/base/vec.h"
-#include "util/base/bytes.h"
 #include "util/elf/rebuild.h"
 
 #ifndef ELFCOMPRESS_ZSTD

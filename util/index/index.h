@@ -15,7 +15,7 @@
  */
 struct index;
 
-/* Raise it with any change to what a builder writes. */
+/* Raise it with any change to what is saved, answers included. */
 #define INDEX_FORMAT 4
 
 struct index_source {
