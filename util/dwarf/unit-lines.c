@@ -2,6 +2,7 @@
 #include "util/dwarf/unit-lines.h"
 
 #include "util/dwarf/units.h"
+#include "util/index/answer.h"
 
 struct line_file {
 	struct scanned_path path;
@@ -65,8 +66,8 @@ void unit_lines__expect(struct unit_lines *lines, u64 line)
 	line_set__add(&lines->expected, line);
 }
 
-void line_tables__read(struct line_tables *tables, struct scanner *scanner, struct arena *arena,
-		       size_t number)
+static void read_expected(void *tables, struct scanner *scanner, struct arena *arena,
+			  size_t worker __maybe_unused, u32 number)
 {
 	struct unit_lines *lines = line_tables__unit(tables, arena, number);
 
@@ -77,8 +78,9 @@ void line_tables__read(struct line_tables *tables, struct scanner *scanner, stru
 						      arena, &lines->statements);
 }
 
-void line_tables__list_expected(const struct line_tables *tables, const struct numbers *units,
-				struct strbuf *list)
+/* The key of the saved answer. Units that need all their rows are left out of both. */
+static void line_tables__list_expected(const struct line_tables *tables,
+				       const struct numbers *units, struct strbuf *list)
 {
 	vec_for_each(number, units) {
 		const struct unit_lines *lines = tables->by_unit[*number];
@@ -91,8 +93,8 @@ void line_tables__list_expected(const struct line_tables *tables, const struct n
 }
 
 /* For each unit a count, and that many rows. */
-bool line_tables__save(const struct line_tables *tables, const struct numbers *units,
-		       struct strbuf *saved)
+static bool line_tables__save(const struct line_tables *tables, const struct numbers *units,
+			      struct strbuf *saved)
 {
 	vec_for_each(number, units) {
 		const struct unit_lines *lines = tables->by_unit[*number];
@@ -109,8 +111,8 @@ bool line_tables__save(const struct line_tables *tables, const struct numbers *u
 	return true;
 }
 
-void line_tables__restore(struct line_tables *tables, const struct numbers *units, const u64 *saved,
-			  size_t size)
+static void line_tables__restore(struct line_tables *tables, const struct numbers *units,
+				 const u64 *saved, size_t size)
 {
 	const u64 *end = saved + size / sizeof(*saved);
 	size_t row_words = sizeof(struct scanned_row) / sizeof(*saved);
@@ -127,6 +129,33 @@ void line_tables__restore(struct line_tables *tables, const struct numbers *unit
 		lines->has_statements = true;
 		saved += 1 + *saved * row_words;
 	}
+}
+
+void units__read_lines(struct units *units, const struct numbers *numbers)
+{
+	struct debuginfo *debuginfo = units->debuginfo;
+	/* A module's addresses depend on where the image's sections are put. */
+	struct index_question question = { "lines", { debuginfo->file, debuginfo->image } };
+	const void *saved = NULL;
+	STRBUF(expected);
+	STRBUF(statements);
+	size_t size;
+
+	if (!numbers->count)
+		return;
+	if (numbers->count >= MANY_UNITS)
+		line_tables__list_expected(units->lines, numbers, &expected);
+	question.key = expected.text;
+	question.key_size = expected.length;
+	if (expected.length)
+		saved = answer__recall(debuginfo->arena, debuginfo->context, &question, &size);
+	if (saved)
+		line_tables__restore(units->lines, numbers, saved, size);
+	units__scan(
+		units, debuginfo->arena,
+		(struct unit_scan){ read_expected, units->lines, numbers, "Reading the lines of" });
+	if (expected.length && !saved && line_tables__save(units->lines, numbers, &statements))
+		answer__keep(debuginfo->context, &question, statements.text, statements.length);
 }
 
 struct unit_lines *unit_lines__of(const Dwarf_Die *die)

@@ -4,7 +4,6 @@
 
 #include <elfutils/libdw.h>
 
-#include "util/base/strbuf.h"
 #include "util/dwarf/scan/scan.h"
 #include "util/index/numbers.h"
 
@@ -14,20 +13,12 @@
  */
 struct line_tables;
 struct unit_lines;
+struct units;
 
 struct line_tables *line_tables__open(struct arena *arena, const struct scan_file *file);
 
-/* Reads the expected rows of a unit ahead of their use. Threads may do so for different units. */
-void line_tables__read(struct line_tables *tables, struct scanner *scanner, struct arena *arena,
-		       size_t number);
-
-/* The expected statements of @units, for another run. Those that need all rows are left out. */
-void line_tables__list_expected(const struct line_tables *tables, const struct numbers *units,
-				struct strbuf *list);
-bool line_tables__save(const struct line_tables *tables, const struct numbers *units,
-		       struct strbuf *saved);
-void line_tables__restore(struct line_tables *tables, const struct numbers *units, const u64 *saved,
-			  size_t size);
+/* Reads the expected rows of open units now, on threads. @numbers has no repeats. */
+void units__read_lines(struct units *units, const struct numbers *numbers);
 
 /* NULL if the DIE is in no open units. */
 struct unit_lines *unit_lines__of(const Dwarf_Die *die);

@@ -4,9 +4,7 @@
 #include "util/base/bytes.h"
 #include "util/base/parallel.h"
 #include "util/base/string.h"
-#include "util/dwarf/unit-lines.h"
 #include "util/elf/relocate.h"
-#include "util/index/answer.h"
 
 /* A unit's header and first DIE have a dozen at most. */
 #define MAX_ROOT_RELOCATIONS 64
@@ -239,37 +237,4 @@ bool units__die(struct units *units, u32 number, Dwarf_Die *die)
 	if (state->die)
 		*die = *state->die;
 	return state->die;
-}
-
-static void read_lines(void *shared, struct scanner *scanner, struct arena *arena,
-		       size_t worker __maybe_unused, u32 number)
-{
-	line_tables__read(shared, scanner, arena, number);
-}
-
-void units__read_lines(struct units *units, const struct numbers *numbers)
-{
-	struct debuginfo *debuginfo = units->debuginfo;
-	/* A module's addresses depend on where the image's sections are put. */
-	struct index_question question = { "lines", { debuginfo->file, debuginfo->image } };
-	const void *saved = NULL;
-	STRBUF(expected);
-	STRBUF(statements);
-	size_t size;
-
-	if (!numbers->count)
-		return;
-	if (numbers->count >= MANY_UNITS)
-		line_tables__list_expected(units->lines, numbers, &expected);
-	question.key = expected.text;
-	question.key_size = expected.length;
-	if (expected.length)
-		saved = answer__recall(debuginfo->arena, debuginfo->context, &question, &size);
-	if (saved)
-		line_tables__restore(units->lines, numbers, saved, size);
-	units__scan(
-		units, debuginfo->arena,
-		(struct unit_scan){ read_lines, units->lines, numbers, "Reading the lines of" });
-	if (expected.length && !saved && line_tables__save(units->lines, numbers, &statements))
-		answer__keep(debuginfo->context, &question, statements.text, statements.length);
 }

@@ -67,9 +67,6 @@ bool units__die(struct units *units, u32 number, Dwarf_Die *die);
 /* The same by its offset, through the handle that all units share. Nothing is remembered. */
 bool units__open_among_all(struct units *units, u64 offset, Dwarf_Die *die);
 
-/* Reads the line tables of open units now, on threads. @numbers has no repeats. */
-void units__read_lines(struct units *units, const struct numbers *numbers);
-
 /*
  * Calls @scan for each unit, on threads. It is given the thread's scanner, and an arena of the
  * thread's that lasts as long as @arena.
