@@ -43,7 +43,7 @@ struct units {
 /* From now until the debug info's arena is released, units__holding() finds them. */
 void units__register(struct units *units);
 
-/* The units that @die lies in, and the number of its own. NULL for a split unit's, for one. */
+/* The units that @die lies in, and the number of its own. NULL if elsewhere, as in a .dwo. */
 struct units *units__holding(const Dwarf_Die *die, u32 *number);
 
 /* Needed before a scan of all units. */
@@ -66,9 +66,6 @@ bool units__die(struct units *units, u32 number, Dwarf_Die *die);
 
 /* The same by its offset, through the handle that all units share. Nothing is remembered. */
 bool units__open_among_all(struct units *units, u64 offset, Dwarf_Die *die);
-
-/* Reads the line tables of open units now, on threads. @numbers has no repeats. */
-void units__read_lines(struct units *units, const struct numbers *numbers);
 
 /*
  * Calls @scan for each unit, on threads. It is given the thread's scanner, and an arena of the
