@@ -67,6 +67,12 @@ test_filters_see_what_is_printed() {
 	chooses '1 2' 'label ~ "one*" && row->weight != -2.4 && row->count > 4999.5 && comm == "table" && pid == tid && cpu == 0'
 }
 
+test_a_character_equals_its_byte_whatever_the_sign() {
+	chooses 1 "low == '\x88'"
+	chooses 1 "(unsigned char)row->count == '\x88'"
+	chooses 1 "(int)low == '\x88'"
+}
+
 test_nothing_holds_for_a_fault() {
 	chooses '0 1' 'row->next->count == 0 || row->next->count != 0 || !(row->next->count == 0)'
 	chooses '1 2' 'row->next->state == LOST || id == 2'

@@ -79,6 +79,9 @@ test_mistakes() {
 	probe_fails 'perf record -e' --trace skb:kfree_skb --engine events -- true
 	probe --explain --trace 'skb:kfree_skb skb->len'
 	expect_contains "$out" $'Tracepoint skb:kfree_skb\n  value       len = skb->len (unsigned int)'
+	probe --explain --json --trace 'skb:kfree_skb skb->len'
+	expect_contains "$out" '"definition": null'
+	expect_contains "$out" '"section": null'
 	probe -a vfs_read
 	probe_fails 'no tracepoint' --trace probe:vfs_read -- true
 }

@@ -34,6 +34,13 @@ void context__add_note(struct context *context, const char *label, const char *f
 	vec__push(context->arena, &context->notes, (struct note){ note, note + strlen(label) });
 }
 
+void context__forget_notes(struct context *context, size_t kept)
+{
+	while (context->notes.count > kept && context->notes.count > context->notes_shown)
+		strmap__set(context->arena, &context->noted,
+			    context->notes.items[--context->notes.count].line, NULL);
+}
+
 static const char *format_message(struct arena *arena, const char *format, va_list args)
 {
 	STRBUF(text);

@@ -47,6 +47,9 @@ void context__init(struct context *context, struct arena *arena);
 __printf(3, 4) void context__add_note(struct context *context, const char *label,
 				      const char *format, ...);
 
+/* Drops the warnings of an attempt that is given up, so that a later one can give them again. */
+void context__forget_notes(struct context *context, size_t kept);
+
 /* A warning that says which calls of @function hit. It stays with their count. */
 __printf(3, 4) void context__qualify(struct context *context, const char *function,
 				     const char *format, ...);

@@ -113,15 +113,6 @@ static struct error *rehearse_events(struct probe_command *command, struct trace
 	return apply_filter(plan);
 }
 
-/* Drops the warnings of an attempt that is given up, so that the next can give its own. */
-static void forget_notes(struct context *context, size_t kept)
-{
-	context->notes.count = kept > context->notes_shown ? kept : context->notes_shown;
-	context->noted = (struct strmap){};
-	vec_for_each(note, &context->notes)
-		strmap__set(context->arena, &context->noted, note->line, (void *)note->line);
-}
-
 struct error *probe_command__fall_back(struct probe_command *command, struct error *failure,
 				       struct engine_choice *choice, struct tracer_plan *plan)
 {
@@ -133,7 +124,7 @@ struct error *probe_command__fall_back(struct probe_command *command, struct err
 	if (!failure || choice->engine != ENGINE_BPF || command->trace.engine == ENGINE_BPF)
 		return failure;
 	can_serve = !error__ignore(rehearse_events(command, &trial));
-	forget_notes(context, can_serve ? choice->first_note : notes);
+	context__forget_notes(context, can_serve ? choice->first_note : notes);
 	if (!can_serve)
 		return failure;
 	*choice = (struct engine_choice){ ENGINE_EVENTS,
@@ -170,7 +161,7 @@ struct error *probe_command__rehearse_trace(struct probe_command *command,
 		if (!error || choice->engine == ENGINE_EVENTS)
 			return error;
 		error__free(error);
-		forget_notes(context, notes);
+		context__forget_notes(context, notes);
 	}
 	TRY(plan_for(command, choice, &plan));
 	carriers__plan(&carriers, context, &choice->handlers->placed);

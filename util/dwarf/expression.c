@@ -115,9 +115,7 @@ static enum absence push_entry_memory(struct machine *machine, Dwarf_Op *ops, si
 	if (!machine->pool->computes || count < 2 ||
 	    !evaluate_expression(machine->frame, NULL, ops, count, 64, &location))
 		return ABSENT_OVERWRITTEN;
-	return push(machine,
-		    expr__make(machine->pool,
-			       (struct expr){ EXPR_AT_ENTRY, .operands = { location.expr } }));
+	return push(machine, expr__at_entry(machine->pool, location.expr));
 }
 
 static enum absence push_entry_value(struct machine *machine, Dwarf_Op *op)

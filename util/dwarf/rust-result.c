@@ -108,8 +108,7 @@ static enum absence place_pair(struct frame *frame, const struct leaf_survey *su
 	const struct leaf_number *low = &survey->numbers[is_swapped];
 	const struct leaf_number *high = &survey->numbers[!is_swapped];
 
-	/* Of a byte that is a bool or a tag, only one bit may be set. extern "C" has other rules.
-	 */
+	/* Of a bool's or a tag's byte, only one bit may be set. extern "C" has other rules. */
 	if (low->size == 1 || high->size == 1 || low->offset ||
 	    high->offset != MAX(low->size, high->size) || size != 2 * high->offset ||
 	    !dwarf_hasattr_integrate(&frame->subprogram, DW_AT_linkage_name) ||

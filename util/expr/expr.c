@@ -222,6 +222,11 @@ const struct expr *expr__provided(struct expr_pool *pool, const struct expr *con
 	return expr__select(pool, condition, expr, expr__absent(pool, otherwise, NULL));
 }
 
+const struct expr *expr__at_entry(struct expr_pool *pool, const struct expr *expr)
+{
+	return expr__make(pool, (struct expr){ EXPR_AT_ENTRY, .operands = { expr } });
+}
+
 const struct expr *expr__replace(struct expr_pool *pool, const struct expr *expr, struct expr leaf,
 				 const struct expr *with)
 {

@@ -130,6 +130,8 @@ const struct expr *expr__binary(struct expr_pool *pool, enum expr_kind kind,
 const struct expr *expr__with_constant(struct expr_pool *pool, enum expr_kind kind,
 				       const struct expr *left, u64 right);
 
+const struct expr *expr__at_entry(struct expr_pool *pool, const struct expr *expr);
+
 /* @condition ? @expr : @otherwise */
 const struct expr *expr__select(struct expr_pool *pool, const struct expr *condition,
 				const struct expr *expr, const struct expr *otherwise);

@@ -288,12 +288,13 @@ static void follow(struct net *net, struct followed_function *function)
 	function->is_probed = is_in_kernel(net) ? probe_in_kernel(net, function) :
 						  probe_in_program(net, function);
 	net->probed += function->is_probed;
-	if (!(function->is_probed || function->is_seen_by_callers) ||
-	    function->depth >= net->options.depth)
+	if (!function->is_probed && !function->is_seen_by_callers)
 		return;
-	reach_callees(net, function);
-	if (is_in_kernel(net) && !can_link_all(net))
-		probe_kernel_lines(net, function, is_pointer_call, net->room);
+	if (function->depth < net->options.depth) {
+		reach_callees(net, function);
+		if (is_in_kernel(net) && !can_link_all(net))
+			probe_kernel_lines(net, function, is_pointer_call, net->room);
+	}
 	if (is_in_kernel(net) && net->options.seeks_causes &&
 	    (was_named || (has_room_for_branches(net, function->image) &&
 			   followed_function__read_result(function) != RESULT_OTHER)))

@@ -51,7 +51,7 @@ static bool is_safe(struct probe_place *entry)
 	size_t notes = context->notes.count;
 	struct obstacle harm = avoid_harm(entry, &(struct probe_point){});
 
-	context->notes.count = notes;
+	context__forget_notes(context, notes);
 	return !harm.kind && (entry->target->kind == TARGET_PROGRAM || !ban_in_tables(entry).kind);
 }
 

@@ -10,6 +10,7 @@
 
 #include "util/base/file.h"
 #include "util/kernel/kernel.h"
+#include "util/target/procfs.h"
 #include "util/stream/hotplug.h"
 #include "util/stream/libperf-buffers.h"
 #include "util/stream/libperf-descriptor.h"
@@ -172,8 +173,7 @@ static struct error *attach_process(struct rings *rings, int pid, struct idmap *
 		TRY(attach_thread(rings, *tid));
 	}
 	if (!was_seen && rings->tracker.opened.count == before)
-		return error__new(ESRCH, "There is no process %d. pgrep NAME finds the ID of one.",
-				  pid);
+		return no_such_process(pid);
 	return NULL;
 }
 

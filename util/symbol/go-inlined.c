@@ -202,8 +202,7 @@ static u64 find_module_data(const struct go_table *table)
 	return 0;
 }
 
-/* The field that leads to the trees moves between versions. Only the right one gives sound names.
- */
+/* The field that leads to the trees moves between versions. Only the right one gives names. */
 bool find_go_inlined_calls(struct arena *arena, const struct layout *layout,
 			   const struct elf_file *file, const struct strmap *wanted,
 			   struct go_inlined_calls *calls)

@@ -34,13 +34,17 @@ const char *inside_root(struct arena *arena, const char *root, const char *shown
 	return rest && *rest == '/' ? rest : shown;
 }
 
+struct error *no_such_process(int pid)
+{
+	return error__new(ESRCH, "There is no process %d. pgrep NAME finds the ID of one.", pid);
+}
+
 struct error *check_process(struct context *context, int pid)
 {
 	if (!access(process_file(context, pid, "root/"), F_OK))
 		return NULL;
 	if (errno == ENOENT || errno == ESRCH)
-		return error__new(ESRCH, "There is no process %d. pgrep NAME finds the ID of one.",
-				  pid);
+		return no_such_process(pid);
 	return error__hint(error__errno(errno, "Failed to look at process %d", pid),
 			   "Try again as root.");
 }

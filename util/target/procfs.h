@@ -21,6 +21,8 @@ const char *without_deleted_mark(struct arena *arena, const char *path);
 /* A path that the kernel has @shown us, as the process with this @root would spell it. */
 const char *inside_root(struct arena *arena, const char *root, const char *shown);
 
+struct error *no_such_process(int pid);
+
 /* Fails unless the process exists and we may look at its files. */
 struct error *check_process(struct context *context, int pid);
 

@@ -102,7 +102,7 @@ static struct error *find_caller(struct column_reader *reader, const struct expr
 	}
 	TRY(read_raw_number(probe, pool, pool->arch->return_address, caller));
 	if (!probe->exit)
-		*caller = expr__make(pool, (struct expr){ EXPR_AT_ENTRY, .operands = { *caller } });
+		*caller = expr__at_entry(pool, *caller);
 	return NULL;
 }
 

@@ -29,15 +29,6 @@ struct filtering {
 	bool is_taken;
 };
 
-static bool has_kind(const struct expr *expr, enum expr_kind kind)
-{
-	for (size_t i = 0; expr && i < expr__operand_count(expr); i++) {
-		if (has_kind(expr->operands[i], kind))
-			return true;
-	}
-	return expr && expr->kind == kind;
-}
-
 /* Whether it asks only which task hits, and where. */
 static bool is_about_task(const struct expr *expr)
 {
@@ -161,7 +152,7 @@ static bool needs_true_entry(const struct filtering *filtering, const struct tes
 		return false;
 	vec_for_each(item, &filtering->all) {
 		if ((*item == entry || (*item)->entry == entry) &&
-		    (has_kind((*item)->test, EXPR_ENTRY) ||
+		    (expr__has((*item)->test, EXPR_ENTRY) ||
 		     handler__uses((*item)->handler, EXPR_ENTRY)))
 			return true;
 	}
@@ -194,8 +185,7 @@ static void drop_calls_in_kernel(struct filtering *filtering, struct tested *ent
 		if (waits)
 			end->handler->action = ACTION_RELEASE;
 		else
-			end->test = expr__make(
-				pool, (struct expr){ EXPR_AT_ENTRY, .operands = { entry->test } });
+			end->test = expr__at_entry(pool, entry->test);
 	}
 	if (waits)
 		entry->handler->action = ACTION_HOLD;
@@ -209,7 +199,7 @@ static struct error *judge_calls_later(struct filtering *filtering, struct teste
 	vec_for_each(item, &filtering->all) {
 		struct tested *end = *item;
 
-		if (end->entry == entry && has_kind(end->test, EXPR_AT_ENTRY)) {
+		if (end->entry == entry && expr__has(end->test, EXPR_AT_ENTRY)) {
 			if (!opener && can_open && !traced_event__shares_frames(entry->event))
 				opener = frames__open_at(filtering->frames, entry->event->probe,
 							 entry->handler, false);

@@ -136,11 +136,6 @@ static void add_facts(const struct tracer_plan *plan, struct traced_event *event
 		add_fact(handler, pool, HIT_CPU);
 }
 
-static const struct expr *at_entry(struct expr_pool *pool, const struct expr *expr)
-{
-	return expr__make(pool, (struct expr){ EXPR_AT_ENTRY, .operands = { expr } });
-}
-
 /* Takes it out of the data that are digested. NULL if the probe does not read it. */
 static const struct expr *take_measure(const struct traced_event *event, struct handler *handler,
 				       enum measure measure, struct expr_pool *pool)
@@ -172,10 +167,10 @@ static void make_tally(const struct tracer_plan *plan, struct traced_event *even
 		const struct expr *number = take_measure(event, handler, i, pool);
 
 		if (rule->follows_entry && columns[i] && columns[i]->kind == COLUMN_DURATION)
-			number = expr__binary(pool, EXPR_SUBTRACT, time, at_entry(pool, time),
+			number = expr__binary(pool, EXPR_SUBTRACT, time, expr__at_entry(pool, time),
 					      false);
 		else if (rule->follows_entry && measures[i])
-			number = at_entry(pool, measures[i]);
+			number = expr__at_entry(pool, measures[i]);
 		else if (awaits_end)
 			measures[i] = number;
 		if (!number || awaits_end)

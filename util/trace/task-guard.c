@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "util/base/file.h"
+#include "util/target/procfs.h"
 
 #define MAX_TASKS 65536
 
@@ -36,8 +37,7 @@ static struct error *identify(struct runtime *runtime, int pid, struct process_i
 	if (error__ignore(
 		    file__read(arena, arena__printf(arena, "%s/status", folder), &status, NULL)) ||
 	    !(ids = strstr(status, "\nNStgid:") ?: strstr(status, "\nTgid:")))
-		return error__new(ESRCH, "There is no process %d. pgrep NAME finds the ID of one.",
-				  pid);
+		return no_such_process(pid);
 	*process = (struct process_identity){ .pid = (s32)strtol(strchr(ids, ':') + 1, &ids, 10) };
 	if (!runtime->namespace_inode)
 		return NULL;

@@ -195,7 +195,7 @@ static void plan_unwinder(struct tracer_plan *plan, struct target *target,
 	traced->returns.event = "land";
 	if (!error__ignore(try_spec(plan, target->owner, &options, &traced->entries)))
 		error__ignore(try_spec(plan, target->owner, &options, &traced->returns));
-	plan->context->notes.count = notes;
+	context__forget_notes(plan->context, notes);
 	for (size_t i = first; i < plan->probes.probes.count; i++)
 		record_stack_pointer(&plan->probes.probes.items[i]);
 }

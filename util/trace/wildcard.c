@@ -14,11 +14,15 @@ void wildcard__fold_notes(struct context *context, const char *pattern, size_t f
 	if (count <= FEW || log_level > 0)
 		return;
 	for (size_t i = first; i < context->notes.count; i++) {
-		if (starts_with(context->notes.items[i].text, "Skipped "))
-			context->notes.items[kept++] = context->notes.items[i];
+		struct note note = context->notes.items[i];
+
+		if (starts_with(note.text, "Skipped ")) {
+			context->notes.items[i] = context->notes.items[kept];
+			context->notes.items[kept++] = note;
+		}
 	}
 	count = context->notes.count - kept;
-	context->notes.count = kept;
+	context__forget_notes(context, kept);
 	context__warn(
 		context,
 		"%zu warnings concern single matches of '%s', such as calls that may be miscounted. -v lists them.",
@@ -32,7 +36,7 @@ void wildcard__tell_untimed(struct context *context, const char *pattern, size_t
 	struct strings parts = {};
 
 	if (log_level <= 0)
-		context->notes.count = first;
+		context__forget_notes(context, first);
 	strings__sort_unique(functions);
 	if (inlined_copies)
 		vec__push(arena, &parts,

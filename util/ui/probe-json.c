@@ -70,7 +70,7 @@ static struct json add_probe(struct json probes, const struct probe *probe)
 
 	definition__format(&probe->definition, &line);
 	add_names(object, &probe->definition);
-	json__add_string(object, "definition", line.text);
+	json__add_string(object, "definition", probe->place.tracepoint ? NULL : line.text);
 	add_details(object, &probe->definition);
 	json__add_string(object, "spec", probe->spec->text);
 	json__add_string(object, "function", probe->place.function);
@@ -189,8 +189,10 @@ void report_explanation(struct json report, const struct explanation *explanatio
 
 		json__add_string(probe, "target", place->target->name);
 		json__add_string(probe, "section",
-				 place->target->file ? place->site.section->name : NULL);
-		if (site->has_address)
+				 place->target->file && !place->tracepoint ?
+					 place->site.section->name :
+					 NULL);
+		if (site->has_address && !place->tracepoint)
 			json__add_hex(probe, "address", site->address);
 		else
 			json__add_null(probe, "address");

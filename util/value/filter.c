@@ -63,9 +63,7 @@ static bool open_fact(struct filter_side *side, const char *name, struct value *
 
 static const struct expr *at_entry(struct expr_pool *pool, const struct expr *expr)
 {
-	if (expr->kind == EXPR_CONSTANT)
-		return expr;
-	return expr__make(pool, (struct expr){ EXPR_AT_ENTRY, .operands = { expr } });
+	return expr->kind == EXPR_CONSTANT ? expr : expr__at_entry(pool, expr);
 }
 
 static void open_duration(struct computer *computer, struct value *value)

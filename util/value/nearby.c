@@ -19,12 +19,12 @@ static bool can_read(const struct probe_place *place, const struct probe_argumen
 static bool has_value(const struct listing *listing, int line,
 		      const struct probe_argument *argument)
 {
-	struct notes *notes = &listing->target->context->notes;
-	size_t note_count = notes->count;
+	struct context *context = listing->target->context;
+	size_t notes = context->notes.count;
 	struct probe_places places = {};
 	bool is_found = !error__ignore(listing__find_places(listing, line, false, &places));
 
-	notes->count = note_count;
+	context__forget_notes(context, notes);
 	vec_for_each(place, &places)
 		is_found = is_found && can_read(place, argument);
 	return is_found && places.count;

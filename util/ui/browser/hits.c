@@ -373,6 +373,12 @@ static void draw_hits(struct browser *browser, struct box box)
 	}
 }
 
+static void clear_hits(struct hits *hits)
+{
+	hits->written = hits->count = hits->lost = 0;
+	idmap__release(&hits->passes, NULL);
+}
+
 static enum key_result hits__take_key(struct browser *browser, int key)
 {
 	struct hits *hits = browser->hits;
@@ -382,7 +388,7 @@ static enum key_result hits__take_key(struct browser *browser, int key)
 	if (key == ' ')
 		hits->is_paused = !hits->is_paused;
 	else if (key == 'c')
-		hits->written = hits->count = hits->lost = 0;
+		clear_hits(hits);
 	else if (key == 's')
 		stop_watching(browser);
 	else if (key == KEY_LEFT || key == KEY_RIGHT)

@@ -143,8 +143,7 @@ enum verdict is_constant_current(struct claim *claim)
 	return unless_assigned(claim, 0, claim->frame->line - 1);
 }
 
-/* An earlier line sets the register only after the probed call. That may be its last use instead.
- */
+/* An earlier line sets the register only after the probed call, or that is its last use. */
 enum verdict is_set_before_call(struct claim *claim)
 {
 	struct frame *frame = claim->frame;

@@ -78,7 +78,7 @@ enum verdict is_noted_in_time(struct claim *claim)
 	struct frame *frame = claim->frame;
 	size_t count = frame->schedule->run.count;
 	struct spot now, next = {};
-	struct contents here, there;
+	struct contents here;
 	u32 node;
 
 	if (!count || !frame->line || !claim->piece->is_tracked ||
@@ -95,7 +95,6 @@ enum verdict is_noted_in_time(struct claim *claim)
 	    spot__is_written(now, claim->routine, node - 1))
 		return VERDICT_HOLDS;
 	routine__contents(claim->routine, claim->node, &here);
-	routine__contents(claim->routine, node, &there);
 	for (u32 between = claim->node; between < node; between++) {
 		if (spot__is_written(next, claim->routine, between))
 			return VERDICT_HOLDS;
@@ -155,8 +154,7 @@ enum verdict is_kept_by_copy(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
-/* Whether a pointer may lead to what the instruction at @node stores, and that could be all of it.
- */
+/* Whether a pointer may lead to what @node stores, and that could be all of it. */
 static bool may_fill_pointee(struct claim *claim, u32 node)
 {
 	const struct routine_step *step = &claim->routine->steps[node];
@@ -304,8 +302,7 @@ enum verdict is_whole(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
-/* clang 14 may leave out the load from a spill slot, so that a number reads as the slot's address.
- */
+/* clang 14 may omit the load from a spill slot, so that a number reads as the slot's address. */
 enum verdict is_no_frame_address(struct claim *claim)
 {
 	const struct arch *arch = claim->frame->arch;

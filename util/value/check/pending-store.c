@@ -37,8 +37,7 @@ enum absence doubt_memory(struct frame *frame, const struct expr *expr, u64 size
 
 	if (!chain.loads || !schedule)
 		return PRESENT;
-	/* One call that comes after all of the line's code may be that of which it is an argument.
-	 */
+	/* One call after all of the line's code may be that of which it is an argument. */
 	if (schedule->overdue_calls + schedule->outlasts_call > 1)
 		return ABSENT_AHEAD_OF_CALLS;
 	if (chain.loads > 1)

@@ -70,6 +70,10 @@ static struct error *compute_right(struct computer *computer, struct value *left
 
 	if (open_enumerator_of(computer, &left->type, term, right))
 		return NULL;
+	/* Whether char has a sign depends on the build, and '\xff' is to equal that byte in any. */
+	if (type__class(&left->type) == TYPE_INTEGER && type__size(&left->type) == 1 &&
+	    open_character(computer, term, type__is_signed(&left->type), right))
+		return NULL;
 	error = compute(computer, term, right);
 	if (!error || !computer->is_filter ||
 	    !(term->kind == TERM_STRING || (term->kind == TERM_NAME && error->code == ENOENT)) ||

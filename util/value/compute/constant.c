@@ -55,16 +55,26 @@ bool is_one_character(const struct term *term)
 	       (*term->text == '\'' && read_character(term->name, &(u64){ 0 }));
 }
 
-struct error *open_literal(struct computer *computer, const struct term *term, struct value *value)
+bool open_character(struct computer *computer, const struct term *term, bool is_signed,
+		    struct value *value)
 {
 	u64 character;
 
+	if (term->kind != TERM_STRING || !read_character(term->name, &character))
+		return false;
+	open_number(computer, term->text, is_signed ? (u64)(int8_t)character : character,
+		    sizeof(s32), true, value);
+	return true;
+}
+
+struct error *open_literal(struct computer *computer, const struct term *term, struct value *value)
+{
+	if (open_character(computer, term, !computer->pool->arch->has_unsigned_char, value))
+		return NULL;
 	if (term->kind == TERM_INTEGER)
 		open_integer(computer, term, value);
 	else if (term->kind == TERM_IP)
 		open_number(computer, term->text, term->number, sizeof(u32), false, value);
-	else if (term->kind == TERM_STRING && read_character(term->name, &character))
-		open_number(computer, term->text, character, sizeof(s32), true, value);
 	else if (term->kind == TERM_STRING)
 		return error__new(EINVAL, "The text %s can only be compared with a string.",
 				  term->text);

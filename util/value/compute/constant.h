@@ -8,6 +8,10 @@
 struct error *open_literal(struct computer *computer, const struct term *term, struct value *value);
 
 /* Whether the TERM_STRING @term can stand for a number: "a", 'a' or '\n'. */
+/* False unless @term is one character in quotes. */
+bool open_character(struct computer *computer, const struct term *term, bool is_signed,
+		    struct value *value);
+
 bool is_one_character(const struct term *term);
 
 /* An enumerator, an errno name, NULL, true or false. ENOENT if @name is none of those. */

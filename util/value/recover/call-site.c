@@ -124,6 +124,5 @@ const struct expr *ask_callers(struct frame *frame, Dwarf_Die *parameter)
 	find_calls(&search, &unit, &unit, 0);
 	if (!search.calls || search.has_tail_call)
 		return NULL;
-	return expr__make(frame->pool,
-			  (struct expr){ EXPR_AT_ENTRY, .operands = { search.value } });
+	return expr__at_entry(frame->pool, search.value);
 }
