@@ -18,8 +18,7 @@ struct line_tests {
 	const char *callee;  /* whose test comes just before one of the line's own */
 };
 
-static bool is_at_line(const struct located_line *located, const struct located_line *model,
-		       int number)
+static bool is_in_copy(const struct located_line *located, const struct located_line *model)
 {
 	size_t depth = model->spots.count - 1;
 
@@ -27,7 +26,23 @@ static bool is_at_line(const struct located_line *located, const struct located_
 		if (!is_same_spot(&located->spots.items[i], &model->spots.items[i]))
 			return false;
 	}
-	return depth < located->spots.count && located->spots.items[depth].line == number;
+	return depth < located->spots.count;
+}
+
+static bool is_at_line(const struct located_line *located, const struct located_line *model,
+		       int number)
+{
+	return is_in_copy(located, model) &&
+	       located->spots.items[model->spots.count - 1].line == number;
+}
+
+/* The function that holds @located and is inlined in the copy of @model; else NULL. */
+static const char *inlined_callee(const struct located_line *located,
+				  const struct located_line *model)
+{
+	return located->spots.count > model->spots.count && is_in_copy(located, model) ?
+		       located->spots.items[model->spots.count].function :
+		       NULL;
 }
 
 static u32 comparison_for(const struct code_body *body, u32 test)
@@ -92,8 +107,8 @@ static struct line_tests count_tests(struct followed_function *function,
 		located = locate_line(function, i);
 		if (!is_at_line(located, model, number) || sums_up(body, comparison))
 			continue;
-		if (located->spots.count > model->spots.count) {
-			callee = located->spots.items[model->spots.count].function;
+		if (inlined_callee(located, model)) {
+			callee = inlined_callee(located, model);
 			tests.in_callees++;
 			continue;
 		}
@@ -106,9 +121,7 @@ static struct line_tests count_tests(struct followed_function *function,
 		tests.has_comparison |= is_repeated(test.comparison, asked);
 		if (is_new)
 			vec__push(&scratch, &counted, test);
-		located = locate_line(function, comparison);
-		if (located->spots.count > model->spots.count && is_at_line(located, model, number))
-			callee = located->spots.items[model->spots.count].function;
+		callee = inlined_callee(locate_line(function, comparison), model) ?: callee;
 		tests.callee = tests.callee ?: callee;
 	}
 	tests.own = (int)counted.count;
@@ -163,6 +176,28 @@ static bool compares_with_zero(const struct operation *comparison)
 	return is_like_operand(&comparison->left, &comparison->right);
 }
 
+/* A test that is made of several has no line, and is credited to the function around them all. */
+static struct merger merger_beside(struct followed_function *function, u32 shown)
+{
+	const struct located_line *own = locate_line(function, shown);
+
+	for (int step = -1; step <= 1; step += 2) {
+		u32 i = shown + step;
+		const char *callee = NULL;
+
+		for (; i < function->body->lines.count && !callee; i += step) {
+			struct located_line *located = locate_line(function, i);
+
+			callee = inlined_callee(located, own);
+			if (innermost(located)->line)
+				break;
+		}
+		if (callee)
+			return (struct merger){ true, .callee = callee };
+	}
+	return (struct merger){};
+}
+
 struct merger find_merger(struct followed_function *function, u32 shown)
 {
 	const struct code_body *body = function->body;
@@ -175,7 +210,7 @@ struct merger find_merger(struct followed_function *function, u32 shown)
 	int loser;
 
 	if (!spot->line)
-		return (struct merger){};
+		return merger_beside(function, shown);
 	tests = count_tests(function, own, spot->line, comparison);
 	if (tests.in_callees && tests.callee && !compares_with_zero(comparison))
 		return (struct merger){ true, .callee = tests.callee };
