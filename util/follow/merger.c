@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/merger.h"
 
+#include <ctype.h>
 #include <limits.h>
+#include <string.h>
 #include <sys/param.h>
 
 #include "util/dwarf/line.h"
@@ -143,27 +145,68 @@ int count_conditions(const char *text)
 	return count;
 }
 
+static bool has_word(const char *text, const struct token *word)
+{
+	struct source line = { .lines = { &text, 1 } };
+	struct lexer lexer = lexer__open(&line, 1, NULL);
+
+	while (lexer__next(&lexer)) {
+		if (lexer.token.length == word->length &&
+		    !memcmp(lexer.token.text, word->text, word->length))
+			return true;
+	}
+	return false;
+}
+
+/* Whether the condition in @text names only what @other does, but for constants. */
+static bool tests_the_same(const char *text, const char *other)
+{
+	struct source line = { .lines = { &text, 1 } };
+	struct lexer lexer = lexer__open(&line, 1, NULL);
+	int depth = 0, shared = 0;
+
+	while (lexer__next(&lexer)) {
+		depth += token__is(&lexer.token, "(");
+		if (token__is(&lexer.token, ")") && !--depth)
+			break;
+		if (!depth || !islower((u8)*lexer.token.text))
+			continue;
+		if (!has_word(other, &lexer.token))
+			return false;
+		shared++;
+	}
+	return shared;
+}
+
 /*
- * The nearest line with a condition, by steps of @step, if it has fewer tests than that or a copy
- * of @comparison; else 0.
+ * The nearest line with a condition, by steps of @step, if it may have lost a test to @own; else 0.
+ * Two tests of one value can become one, of a range or a mask. Any others leave @own with a test
+ * too many: if it @has_surplus, a line with too few or with a copy of @comparison is the loser.
  */
 static int find_loser(struct followed_function *function, struct located_line *own,
-		      const struct operation *comparison, int step)
+		      const struct operation *comparison, bool has_surplus, int step)
 {
 	int number = innermost(own)->line;
 
 	for (int i = 0; i < MAX_DISTANCE && (number += step) > 0; i++) {
-		int conditions = count_conditions(
-			locate_in_function(function->image, &own->place.scope, number).text);
+		const char *text =
+			locate_in_function(function->image, &own->place.scope, number).text;
+		int conditions = count_conditions(text);
 		struct line_tests tests;
+		bool has_lost;
 
 		if (!conditions)
 			continue;
 		if (conditions == INT_MAX)
 			return 0;
 		tests = count_tests(function, own, number, comparison);
-		return tests.own + tests.in_callees < conditions || tests.has_comparison ? number :
-											   0;
+		if (has_surplus)
+			has_lost =
+				tests.own + tests.in_callees < conditions || tests.has_comparison;
+		else
+			has_lost = !tests.own && !tests.in_callees &&
+				   tests_the_same(text, innermost(own)->text);
+		return has_lost ? number : 0;
 	}
 	return 0;
 }
@@ -207,6 +250,7 @@ struct merger find_merger(struct followed_function *function, u32 shown)
 	struct located_line *own = locate_line(function, shown);
 	const struct source_spot *spot = innermost(own);
 	struct line_tests tests;
+	bool has_surplus;
 	int loser;
 
 	if (!spot->line)
@@ -217,9 +261,11 @@ struct merger find_merger(struct followed_function *function, u32 shown)
 	if (!spot->text)
 		return (struct merger){ tests.share_a_column,
 					.callee = tests.share_a_column ? tests.callee : NULL };
-	if (tests.own <= MAX(count_conditions(spot->text), 1))
-		return (struct merger){};
-	loser = find_loser(function, own, comparison, 1) ?:
-							   find_loser(function, own, comparison, -1);
+	has_surplus = tests.own > MAX(count_conditions(spot->text), 1);
+	loser = find_loser(function, own, comparison, has_surplus, 1);
+	if (!loser)
+		loser = find_loser(function, own, comparison, has_surplus, -1);
+	if (!has_surplus)
+		tests.callee = NULL;
 	return (struct merger){ loser || tests.callee, loser, tests.callee };
 }
