@@ -96,6 +96,7 @@ test_a_loop_head_without_its_first_pass_is_warned_of_without_the_source() {
 }
 
 test_a_tail_that_two_cases_share_is_warned_of() {
+	local source
 	cat >tails.c <<-'END'
 		int get(void), put(int *data, int size);
 		void emit(const char *format)
@@ -118,8 +119,32 @@ test_a_tail_that_two_cases_share_is_warned_of() {
 	END
 	$CC -g -Os -shared -fPIC -o tails tails.c
 	expect_equal "$(objdump --disassemble=emit tails | grep -c 'call.*put')" 1
-	probe -x ./tails -D tails.c:14
-	expect_contains "$err" 'may differ from its passes'
+	for source in . /dev/null; do
+		probe -x ./tails -s $source -D tails.c:9 -D tails.c:15
+		expect_equal "$(grep -c 'other paths also run the probed instruction' <<<"$err")" 2
+	done
+}
+
+# The store of the first call is dead, so clang keeps nothing of that line in user().
+test_a_line_that_an_inlined_copy_has_lost_is_warned_of_without_the_source() {
+	printf '%s\n' 'void use(long *, int, int, int);' 'void fill(int *to, long *other)' '{' 'use(other, 1, 2, 3);' \
+		'use(other + 1, 4, 5, 6);' '*to = 7;' '}' 'void user(long *other) { int unread; fill(&unread, other); }' >lost.c
+	clang -g -O2 -shared -fPIC -fno-semantic-interposition -o lost lost.c
+	rm lost.c
+	expect_lacks "$(objdump -l --disassemble=user lost)" lost.c:6
+	probe -x ./lost -D lost.c:6
+	expect_contains "$err" 'the compiler has sent some paths around it'
+	probe -x ./lost -D lost.c:4
+	expect_equal "$err" ''
+}
+
+test_a_function_that_inlines_to_next_to_nothing_is_warned_of() {
+	printf '%s\n' 'static int twice(int n)' '{' 'return 2 * n;' '}' 'int some(int n) { return twice(n); }' \
+		'int none(void) { return twice(21); }' >tiny.c
+	clang -g -O2 -shared -fPIC -o tiny tiny.c
+	expect_equal "$(readelf --debug-dump=info tiny | grep -c DW_TAG_inlined_subroutine)" 1
+	probe -x ./tiny -D tiny.c:3
+	expect_contains "$err" 'the compiler may have folded away some calls of its function'
 }
 
 test_no_probe_is_on_a_repeated_instruction() {

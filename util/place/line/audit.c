@@ -8,14 +8,16 @@
  *	3 use(n);        the probe once. That is reported as MISCOUNT_HOISTED.
  *
  * A "sign" is something in the code which shows that another line has run: one of gcc's statement
- * markers, or else the line of an instruction. Every path is followed, and the hits between one
- * sign and the next are counted. judge() compares those counts with what the source allows.
+ * markers, or else the line of a branch, a call or a store. Every path is followed, and the hits
+ *between one sign and the next are counted. judge() compares those counts with what the source
+ *allows.
  */
 #include "util/place/line/audit.h"
 
 #include <limits.h>
 
 #include "util/base/string.h"
+#include "util/code/effect.h"
 #include "util/place/line/paths.h"
 
 /* Stands for a probe among the stops. */
@@ -67,6 +69,7 @@ struct audit {
 	bool *is_switch; /* for each stop, whether a jump follows whose targets are not all known */
 	struct flow_indexes hits; /* the nodes that are probed */
 	bool is_split;
+	bool is_loop_head; /* its first test is often dropped, which only its arithmetic shows */
 	VEC(struct audit_visit {
 		u32 node;
 		struct position position;
@@ -130,14 +133,26 @@ static void add_marker_sign(struct audit *audit, struct block *block, u32 node,
 					    !has_code && audit->flow->nodes[node].is_jumped_to });
 }
 
+/* The compiler moves arithmetic, loads and spills to where they suit it. */
+static bool stays_on_its_path(const struct audit *audit, const struct instruction *instruction)
+{
+	const struct arch *arch = audit->body->target->arch;
+	struct effect effect = instruction__effect(instruction, arch);
+
+	return instruction->kind == INSTRUCTION_CALL || !arch->effects ||
+	       (effect.access.size && effect.access.is_store &&
+		effect.access.base != arch->stack_pointer);
+}
+
 static void add_instruction_sign(struct audit *audit, struct block *block, u32 node,
 				 struct body_row *row)
 {
 	const struct instruction *instruction = &audit->flow->code.items[node];
 	bool is_branch = instruction->is_conditional || instruction__jumps_indirectly(instruction);
+	bool is_new =
+		row->address == flow__address(audit->flow, node) || block == &audit->blocks[node];
 
-	if (is_branch || row->address == flow__address(audit->flow, node) ||
-	    block == &audit->blocks[node])
+	if (is_branch || (audit->is_loop_head ? is_new : stays_on_its_path(audit, instruction)))
 		add_row_sign(audit, block, row, (struct sign){ .is_branch = is_branch });
 }
 
@@ -487,6 +502,7 @@ unsigned int audit_places(struct routes *routes, struct body *body, const struct
 	audit.blocks = arena__alloc(audit.arena, flow->node_count, sizeof(*audit.blocks));
 	audit.legs = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.legs));
 	audit.is_switch = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.is_switch));
+	audit.is_loop_head = routes__counts_a_loop_head(routes);
 	collect_signs(&audit, places);
 	visit_later(&audit, flow->entry, (struct position){ is_later_part ? NO_STOP : START_STOP });
 	if (flow->nodes[flow->code.count].predecessors.count != 1)

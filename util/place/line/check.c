@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/place/line/check.h"
 
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/place/line/audit.h"
+
+/* In bytes. gcc keeps the markers of a copy for as long as it has any code. */
+#define MAX_TINY_COPY 16
 
 static struct probe_places places_in_copy(const struct line_check *check, struct arena *arena,
 					  const struct body *body, const struct function_copy *copy)
@@ -94,13 +98,36 @@ static bool has_copy_of(const struct body *body, const struct function_copy *fun
 	return false;
 }
 
+/* Where one copy has shrunk so far, another may have left no trace at all. */
+static bool is_nearly_gone(const struct body *body, const struct function_copy *copy)
+{
+	u64 size = 0;
+
+	vec_for_each(range, &copy->ranges)
+		size += range->end - range->start;
+	return body->is_optimized && copy->caller &&
+	       size <= (body->has_markers ? 0 : MAX_TINY_COPY);
+}
+
+void line_check__tiny_copies(struct line_check *check, const struct function_copy *function)
+{
+	vec_for_each(body, &check->listing->bodies) {
+		vec_for_each(copy, &(*body)->copies) {
+			if (!check->no_inlines && is_nearly_gone(*body, *copy) &&
+			    function_copy__has_same_source(*copy, function))
+				check->miscounts |= MISCOUNT_FOLDED;
+		}
+	}
+}
+
 void line_check__other_bodies(struct line_check *check, struct function_copy *function)
 {
 	const struct listing *listing = check->listing;
 	bool is_entry = source_line__equal(check->line, function->declared);
+	bool has_source =
+		listing->sources && sources__get(listing->sources, listing->file)->lines.count;
 
-	if (check->miscounts || !listing->sources ||
-	    !sources__get(listing->sources, listing->file)->lines.count)
+	if (check->miscounts || (!has_source && is_from_gcc(&function->die)))
 		return;
 	listing = listing_with_all_copies(listing, function);
 	for (size_t i = 0; i < listing->bodies.count && !check->miscounts; i++) {
@@ -108,10 +135,13 @@ void line_check__other_bodies(struct line_check *check, struct function_copy *fu
 		struct flow flow;
 		ARENA(scratch);
 
-		if (body->is_optimized && has_copy_of(body, function) &&
-		    (is_entry || !has_place(check, body)) &&
-		    !error__ignore(body__flow(body, &scratch, &flow)) &&
-		    !line_check__body(check, body, &flow, function))
+		if (!body->is_optimized || !has_copy_of(body, function) ||
+		    (!is_entry && has_place(check, body)))
+			continue;
+		if (!has_source)
+			check->miscounts |= is_entry || check->no_inlines ? 0 : MISCOUNT_BYPASSED;
+		else if (!error__ignore(body__flow(body, &scratch, &flow)) &&
+			 !line_check__body(check, body, &flow, function))
 			return;
 	}
 }
@@ -137,6 +167,8 @@ void line_check__warn(const struct line_check *check)
 		{ MISCOUNT_SHARED, "other paths also run the probed instruction." },
 		{ MISCOUNT_HOISTED, "the compiler has moved it above a test." },
 		{ MISCOUNT_BYPASSED, "the compiler has sent some paths around it." },
+		{ MISCOUNT_FOLDED,
+		  "the compiler may have folded away some calls of its function." },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++) {

@@ -21,8 +21,14 @@ struct line_check {
 bool line_check__body(struct line_check *check, struct body *body, const struct flow *flow,
 		      const struct function_copy *function);
 
-/* The same for the bodies that have a copy of @function but no place; for an entry, for all. */
+/*
+ * The same for the bodies that have a copy of @function but no place; for an entry, for all.
+ * Without the source or markers, such a body is a doubt in itself.
+ */
 void line_check__other_bodies(struct line_check *check, struct function_copy *function);
+
+/* Doubts the count if some inlined copy of @function has next to no code. */
+void line_check__tiny_copies(struct line_check *check, const struct function_copy *function);
 
 /* Warns of the most important reason, if there is one. */
 void line_check__warn(const struct line_check *check);

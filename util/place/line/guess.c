@@ -4,9 +4,16 @@
  * not C or C++. It looks for the traces that optimizations leave in the code and the line table,
  * and misses more than audit.c does.
  */
+#include <limits.h>
+#include <sys/param.h>
+
 #include "util/base/string.h"
+#include "util/place/line/bypass.h"
 #include "util/place/line/outline.h"
-#include "util/place/line/walk.h"
+
+struct line_span {
+	int first, last;
+};
 
 /* 1 if a goto label after the line is at @address, -1 if only one before it is, else 0. */
 static int label_order(const struct line_walk *walk, u64 address)
@@ -93,93 +100,6 @@ static unsigned int doubts_about(const struct line_walk *walk, const struct occu
 	return 0;
 }
 
-static bool block_has_our_event(const struct line_walk *walk, u32 node)
-{
-	u64 end = end_of_block(walk->flow, node);
-
-	vec_for_each(occurrence, &walk->ours) {
-		if (occurrence->node >= node && flow__address(walk->flow, occurrence->node) <= end)
-			return true;
-	}
-	return false;
-}
-
-enum stage {
-	NOT_PASSED,
-	DUE, /* an earlier line has run, and ours must come next */
-	PASSED,
-};
-
-struct bypass_search {
-	const struct line_walk *walk;
-	const struct outline *outline;
-	bool is_skipped;  /* some path goes on from a line that leads to it, but not through it */
-	bool is_bypassed; /* some path reaches a line that depends on it, but not through it */
-	bool is_followed; /* some path goes through the line to one that depends on it */
-};
-
-static enum stage advance(struct bypass_search *search, u32 node, enum stage stage)
-{
-	const struct line_walk *walk = search->walk;
-	const struct outline *outline = search->outline;
-	bool is_ordered = walk->body->has_markers;
-
-	vec_for_each(event, &walk->steps[node].events) {
-		bool is_own = event->row->owner == walk->copy &&
-			      streq_or_null(event->row->line.file, walk->line.file);
-		int number = is_own ? event->row->line.number : 0;
-
-		if (event->is_ours) {
-			stage = PASSED;
-		} else if (number > walk->line.number && number <= outline->last_dependent) {
-			search->is_followed |= stage == PASSED;
-			search->is_bypassed |=
-				stage != PASSED && (is_ordered || !block_has_our_event(walk, node));
-		} else if (is_ordered && is_own && number >= outline->first_leading &&
-			   number < walk->line.number) {
-			stage = DUE;
-		} else if (is_ordered) {
-			search->is_skipped |= stage == DUE && !is_own;
-			stage = is_own && number < walk->line.number ? NOT_PASSED : stage;
-		}
-	}
-	if (stage == DUE && is_exit(walk->flow, node))
-		search->is_skipped = true;
-	return stage;
-}
-
-/*
- * Where the compiler knows the outcome of a test, it sends that path around the line and keeps no
- * trace of the pass. The sign of this is a path that runs the line's neighbours (outline.h) without
- * it.
- */
-static bool is_bypassed(const struct line_walk *walk, const struct outline *outline)
-{
-	const struct flow *flow = walk->flow;
-	u8 *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
-	struct bypass_search search = { walk, outline };
-	VEC(struct row_position {
-		u32 node;
-		enum stage stage;
-	})
-	pending = {};
-
-	vec__push(walk->arena, &pending, (struct row_position){ flow->entry, NOT_PASSED });
-	while (pending.count) {
-		struct row_position now = pending.items[--pending.count];
-		enum stage stage = advance(&search, now.node, now.stage);
-
-		vec_for_each(next, &flow->nodes[now.node].successors) {
-			if (!(seen[*next] & 1U << stage))
-				vec__push(walk->arena, &pending,
-					  (struct row_position){ *next, stage });
-			seen[*next] |= 1U << stage;
-		}
-	}
-	return search.is_skipped ||
-	       (search.is_bypassed && (outline->is_from_source || search.is_followed));
-}
-
 /* The line of @row, if that is in the walk's own copy; else 0. */
 static int number_in_copy(const struct line_walk *walk, struct body_row *row)
 {
@@ -202,17 +122,39 @@ static bool ends_turn(const struct line_walk *walk, u32 node)
 	return false;
 }
 
+/* The first and the last line of the walk's copy among @nodes. */
+static struct line_span span_of(const struct line_walk *walk, const struct flow_indexes *nodes)
+{
+	struct line_span span = { INT_MAX, 0 };
+
+	vec_for_each(node, nodes) {
+		int number = *node == walk->flow->code.count ?
+				     0 :
+				     number_in_copy(walk,
+						    body__row_at(walk->body,
+								 flow__address(walk->flow, *node)));
+
+		span.first = number ? MIN(span.first, number) : span.first;
+		span.last = MAX(span.last, number);
+	}
+	return span;
+}
+
 /* Whether the loops around our line have a later one, which the "while" of a "do" has not. */
 static bool has_later_line_in_loop(const struct line_walk *walk)
 {
 	vec_for_each(loop, &walk->loops) {
-		vec_for_each(node, &loop->members) {
-			struct body_row *row =
-				body__row_at(walk->body, flow__address(walk->flow, *node));
+		if (span_of(walk, &loop->members).last > walk->line.number)
+			return true;
+	}
+	return false;
+}
 
-			if (number_in_copy(walk, row) > walk->line.number)
-				return true;
-		}
+static bool opens_a_loop(const struct line_walk *walk)
+{
+	vec_for_each(loop, &walk->loops) {
+		if (span_of(walk, &loop->members).first >= walk->line.number)
+			return true;
 	}
 	return false;
 }
@@ -254,25 +196,41 @@ static bool has_left_its_loop(const struct line_walk *walk)
 	struct flow_indexes members = {};
 
 	for (size_t i = 0; !walk->loops.count && i < flow->back_edges.count; i++) {
-		bool has_earlier = false, has_later = false;
+		struct line_span span;
 
 		members.count = 0;
 		flow__loop(flow, &flow->back_edges.items[i], seen, &members);
-		vec_for_each(node, &members) {
-			int number =
-				*node == flow->code.count ?
-					0 :
-					number_in_copy(walk,
-						       body__row_at(walk->body,
-								    flow__address(flow, *node)));
-
-			has_earlier |= number && number < walk->line.number;
-			has_later |= number > walk->line.number;
-		}
-		if (has_earlier && has_later)
+		span = span_of(walk, &members);
+		if (span.first < walk->line.number && walk->line.number < span.last)
 			return true;
 	}
 	return false;
+}
+
+static bool is_bypassed(const struct line_walk *walk, const struct outline *outline)
+{
+	int last = outline->last_dependent;
+	struct bypass bypass;
+
+	/* The marker of a "for" that is left may be that of its step, which lies far to the right.
+	 */
+	if (outline->next && opens_a_loop(walk))
+		last = MAX(last, outline->next);
+	bypass = line_walk__find_bypass(walk, walk->line.number, last);
+	return bypass.is_bypassed && (outline->is_from_source || bypass.is_followed);
+}
+
+/* Whether paths meet before a probe, and some have not run the statement that leads up to it. */
+static bool is_shared_tail(const struct line_walk *walk, const struct outline *outline)
+{
+	bool follows_join = false;
+
+	vec_for_each(occurrence, &walk->ours)
+		follows_join |= event_of(walk, occurrence)->is_probed &&
+				walk->flow->nodes[first_of_block(walk->flow, occurrence->node)]
+						.predecessors.count > 1;
+	return follows_join && outline->previous &&
+	       line_walk__find_bypass(walk, outline->previous, walk->line.number).is_bypassed;
 }
 
 unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sources)
@@ -294,5 +252,7 @@ unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sour
 		miscounts |= MISCOUNT_HOISTED;
 	if (is_bypassed(walk, &outline) || lacks_first_pass(walk))
 		miscounts |= MISCOUNT_BYPASSED;
+	if (is_shared_tail(walk, &outline))
+		miscounts |= MISCOUNT_SHARED;
 	return miscounts;
 }

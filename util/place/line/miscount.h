@@ -10,6 +10,7 @@ enum miscount {
 	MISCOUNT_BYPASSED = 8, /* some passes have left no trace */
 	MISCOUNT_HOISTED = 16, /* it comes before a test that decides whether it runs */
 	MISCOUNT_LOOP = 32,    /* a whole loop lies on it, whose turns one probe cannot count */
+	MISCOUNT_FOLDED = 64,  /* some inlined copies may have left no trace */
 };
 
 #endif

@@ -2,6 +2,7 @@
 #include "util/place/line/outline.h"
 
 #include <limits.h>
+#include <sys/param.h>
 
 #include "util/base/string.h"
 
@@ -91,81 +92,58 @@ static int last_dependent(const struct source *source, int number)
 	return number;
 }
 
-static bool is_row_in(struct body *body, struct body_row *row, const struct function_copy *copy)
-{
-	return streq_or_null(row->line.file, copy->declared.file) && body__owner(body, row) == copy;
-}
-
 static bool is_marker_in(struct body *body, struct body_row *row, const struct function_copy *copy)
 {
-	return row->is_statement && !row->is_call && is_row_in(body, row, copy);
+	return row->is_statement && !row->is_call &&
+	       streq_or_null(row->line.file, copy->declared.file) && body__owner(body, row) == copy;
 }
 
-/*
- * The last line that cannot run unless @number has: the next statement with the same indentation,
- * or the line before one with less.
- */
-static int last_dependent_by_columns(struct body *body, const struct function_copy *copy,
-				     int number)
+static int column_of_line(struct body *body, const struct function_copy *copy, int number)
 {
-	int column = INT_MAX, last = INT_MAX;
+	int column = INT_MAX;
 
 	vec_for_each(row, &body->rows) {
-		if (row->line.number == number && is_marker_in(body, row, copy) &&
-		    row->column < column)
-			column = row->column;
+		if (row->line.number == number && is_marker_in(body, row, copy))
+			column = MIN(column, row->column);
 	}
-	vec_for_each(row, &body->rows) {
-		if (row->line.number > number && row->line.number <= last &&
-		    row->column <= column && is_marker_in(body, row, copy))
-			last = row->line.number - (row->column < column);
-	}
-	return last;
+	return column;
 }
 
-/*
- * The first line that is sure to be followed by @number. Without the text, almost any statement
- * could be a "return". So only one case is known: @number is the final "return" of a function, and
- * the statement before it starts with a call.
- */
-static int first_leading_by_columns(struct body *body, const struct function_copy *copy, int number)
+/* gcc's markers are at the starts of statements, so their columns show the indentation. */
+static struct outline outline_by_columns(struct body *body, const struct function_copy *copy,
+					 int number)
 {
-	const struct body_row *before = NULL;
-	Dwarf_Die die = copy->die;
-	bool is_call = false;
-	int last_code = 0;
+	struct outline outline = { .last_dependent = number };
+	int column = column_of_line(body, copy, number);
 
 	vec_for_each(row, &body->rows) {
-		if (row->line.number > number && is_marker_in(body, row, copy))
-			return number;
-		if (row->line.number >= number || !is_row_in(body, row, copy))
+		int other = row->line.number;
+
+		if (other == number || !is_marker_in(body, row, copy))
 			continue;
-		last_code = row->line.number > last_code ? row->line.number : last_code;
-		if (is_marker_in(body, row, copy) &&
-		    (!before || row->line.number > before->line.number))
-			before = row;
+		if (other < number)
+			outline.previous = MAX(outline.previous, other);
+		else
+			outline.next = MIN(outline.next ?: INT_MAX, other);
 	}
-	if (!before || before->line.number != last_code ||
-	    !dwarf_hasattr_integrate(&die, DW_AT_type))
-		return number;
-	vec_for_each(row, &body->rows)
-		is_call |= source_line__equal(row->line, before->line) &&
-			   row->column == before->column && (row->is_call || !row->is_statement);
-	return is_call ? before->line.number : number;
+	if (outline.next && column_of_line(body, copy, outline.next) >= column)
+		outline.last_dependent = outline.next;
+	if (column_of_line(body, copy, outline.previous) != column)
+		outline.previous = 0;
+	return outline;
 }
 
 struct outline outline_of(struct sources *sources, struct body *body,
 			  const struct function_copy *copy, struct source_line line)
 {
-	struct outline outline = { line.number, line.number };
+	struct outline outline = { .last_dependent = line.number };
 	const struct source *source =
 		sources && !body->has_markers ? sources__get(sources, line.file) : NULL;
 	/* Without a start, the search upwards still ends at the margin. */
 	int first = copy->start.number ?: 1;
 
 	if (body->has_markers) {
-		outline.last_dependent = last_dependent_by_columns(body, copy, line.number);
-		outline.first_leading = first_leading_by_columns(body, copy, line.number);
+		outline = outline_by_columns(body, copy, line.number);
 	} else if (source && first < line.number && (size_t)line.number <= source->lines.count) {
 		outline.is_from_source = true;
 		outline.is_in_loop = is_in_loop(source, first, line.number);
@@ -173,9 +151,12 @@ struct outline outline_of(struct sources *sources, struct body *body,
 			outline.last_dependent = last_dependent(source, line.number);
 	}
 	vec_for_each(label, &body->labels) {
-		if (streq_or_null(label->file, line.file) && label->number > line.number &&
-		    label->number <= outline.last_dependent)
+		if (!streq_or_null(label->file, line.file))
+			continue;
+		if (label->number > line.number && label->number <= outline.last_dependent)
 			outline.last_dependent = label->number - 1;
+		if (label->number > outline.previous && label->number <= line.number)
+			outline.previous = 0;
 	}
 	return outline;
 }

@@ -176,6 +176,17 @@ bool routes__counts_a_loop(const struct routes *routes)
 	return false;
 }
 
+bool routes__counts_a_loop_head(const struct routes *routes)
+{
+	const struct route_level *level = routes->levels.items;
+
+	vec_for_each(edge, &level->statements.edges) {
+		if (edge->from > edge->to && stop_of(level, edge->to) == routes->counted)
+			return true;
+	}
+	return false;
+}
+
 bool routes__is_step(const struct routes *routes, const struct function_copy *copy,
 		     const struct body_row *row)
 {

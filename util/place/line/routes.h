@@ -85,6 +85,9 @@ bool routes__is_step(const struct routes *routes, const struct function_copy *co
 /* Whether a whole loop lies on the counted line. */
 bool routes__counts_a_loop(const struct routes *routes);
 
+/* Whether a later line leads back to the counted one. */
+bool routes__counts_a_loop_head(const struct routes *routes);
+
 /* Set every stop's is_visible first. */
 struct route routes__between(struct routes *routes, u32 from, u32 to);
 

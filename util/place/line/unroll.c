@@ -61,14 +61,25 @@ static bool has_twin(const struct line_walk *walk, const struct line_loop *loop)
 	return false;
 }
 
+/* A loop that gcc vectorizes has lost its branches, but for one or two that end it. */
+static bool may_be_vectorized(const struct line_walk *walk, const struct line_loop *loop)
+{
+	bool moves_vectors = false;
+	size_t branches = 0;
+
+	vec_for_each(node, &loop->members) {
+		moves_vectors |= walk->flow->code.items[*node].moves_vector;
+		branches += walk->flow->code.items[*node].is_conditional;
+	}
+	return moves_vectors && (branches <= 2 || !walk->body->has_markers);
+}
+
 static bool may_be_unrolled(const struct line_walk *walk, const struct line_loop *loop)
 {
 	if (loop->has_call)
 		return false;
-	vec_for_each(node, &loop->members) {
-		if (walk->flow->code.items[*node].moves_vector)
-			return true;
-	}
+	if (may_be_vectorized(walk, loop))
+		return true;
 	/* gcc marks the turns that it unrolls. */
 	return !walk->body->has_markers && (has_twin(walk, loop) || repeats_itself(walk, loop));
 }

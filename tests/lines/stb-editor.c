@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Types at random into the text editor of libstb-dev. Tune nothing on it. */
+/* Types at random into the text editor of libstb-dev. */
 #include <stdio.h>
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs the tiles, noise, waves and divisions of libstb-dev. Tune nothing on it. */
+/* Runs the tiles, noise, waves and divisions of libstb-dev. */
 #include <stdio.h>
 
 #define STB_DIVIDE_IMPLEMENTATION

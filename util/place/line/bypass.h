@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_PLACE_LINE_BYPASS_H
+#define PERF_PLACE_LINE_BYPASS_H
+
+#include "util/place/line/walk.h"
+
+struct bypass {
+	bool is_bypassed; /* some path gets to those lines, but not through the leader */
+	bool is_followed; /* some path gets there through it */
+};
+
+/* How the lines after @leader, up to @last, are reached in the walk's copy. */
+struct bypass line_walk__find_bypass(const struct line_walk *walk, int leader, int last);
+
+#endif
