@@ -60,6 +60,14 @@ static bool is_repeated(const struct operation *a, const struct operation *b)
 	       is_like_operand(&a->right, &b->right);
 }
 
+/* Each copy of a test may have the value in a register of its own. */
+static bool may_be_copy(const struct operation *a, const struct operation *b)
+{
+	return is_repeated(a, b) ||
+	       (a->kind == b->kind && a->right.place == PLACED_IN_CODE && a->right.number &&
+		is_like_operand(&a->right, &b->right));
+}
+
 /* As in "sete; setg; or; jne", where the last adds no condition. */
 static bool sums_up(const struct code_body *body, u32 comparison)
 {
@@ -120,7 +128,7 @@ static struct line_tests count_tests(struct followed_function *function,
 			is_new &= !is_repeated(other->comparison, test.comparison);
 		vec_for_each(other, &counted)
 			tests.share_a_column |= is_new && other->column == test.column;
-		tests.has_comparison |= is_repeated(test.comparison, asked);
+		tests.has_comparison |= may_be_copy(test.comparison, asked);
 		if (is_new)
 			vec__push(&scratch, &counted, test);
 		callee = inlined_callee(locate_line(function, comparison), model) ?: callee;
