@@ -128,8 +128,11 @@ struct doubt doubt_test(struct arena *arena, struct followed_function *function,
 			true
 		};
 	if (merged)
-		return (struct doubt){ arena__printf(
-			arena, "The compiler may have merged line %d into that test.", merged) };
+		return (struct doubt){
+			arena__printf(arena, "The compiler may have merged line %d into that test.",
+				      merged),
+			merger.may_test_a_result
+		};
 	if (merger.is_suspected)
 		return (struct doubt){
 			"The compiler may have merged a neighbouring line into that test."

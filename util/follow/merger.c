@@ -16,6 +16,7 @@
 struct line_tests {
 	int own, in_callees;
 	bool share_a_column;
+	bool may_test_a_result;
 	bool has_comparison; /* the one that is asked about */
 	const char *callee;  /* whose test comes just before one of the line's own */
 };
@@ -63,9 +64,8 @@ static bool is_repeated(const struct operation *a, const struct operation *b)
 /* Each copy of a test may have the value in a register of its own. */
 static bool may_be_copy(const struct operation *a, const struct operation *b)
 {
-	return is_repeated(a, b) ||
-	       (a->kind == b->kind && a->right.place == PLACED_IN_CODE && a->right.number &&
-		is_like_operand(&a->right, &b->right));
+	return is_repeated(a, b) || (a->kind == b->kind && a->right.place == PLACED_IN_CODE &&
+				     a->right.number && is_like_operand(&a->right, &b->right));
 }
 
 /* As in "sete; setg; or; jne", where the last adds no condition. */
@@ -77,6 +77,14 @@ static bool sums_up(const struct code_body *body, u32 comparison)
 	       operation->left.place == PLACED_IN_REGISTER &&
 	       operation->right.place == PLACED_IN_REGISTER &&
 	       operation->left.base != operation->right.base;
+}
+
+/* That is how a caller tests a result. */
+static bool compares_with_zero(const struct operation *comparison)
+{
+	if (comparison->right.place == PLACED_IN_CODE)
+		return !comparison->right.number;
+	return is_like_operand(&comparison->left, &comparison->right);
 }
 
 static int column_of(const struct located_line *located)
@@ -128,6 +136,7 @@ static struct line_tests count_tests(struct followed_function *function,
 			is_new &= !is_repeated(other->comparison, test.comparison);
 		vec_for_each(other, &counted)
 			tests.share_a_column |= is_new && other->column == test.column;
+		tests.may_test_a_result |= compares_with_zero(test.comparison);
 		tests.has_comparison |= may_be_copy(test.comparison, asked);
 		if (is_new)
 			vec__push(&scratch, &counted, test);
@@ -219,14 +228,6 @@ static int find_loser(struct followed_function *function, struct located_line *o
 	return 0;
 }
 
-/* That is how a caller tests a result. */
-static bool compares_with_zero(const struct operation *comparison)
-{
-	if (comparison->right.place == PLACED_IN_CODE)
-		return !comparison->right.number;
-	return is_like_operand(&comparison->left, &comparison->right);
-}
-
 /* A test that is made of several has no line, and is credited to the function around them all. */
 static struct merger merger_beside(struct followed_function *function, u32 shown)
 {
@@ -275,5 +276,6 @@ struct merger find_merger(struct followed_function *function, u32 shown)
 		loser = find_loser(function, own, comparison, has_surplus, -1);
 	if (!has_surplus)
 		tests.callee = NULL;
-	return (struct merger){ loser || tests.callee, loser, tests.callee };
+	return (struct merger){ loser || tests.callee, loser, tests.callee,
+				has_surplus && tests.may_test_a_result };
 }

@@ -15,8 +15,9 @@
  */
 struct merger {
 	bool is_suspected;
-	int line;	    /* that has lost a test, if the source tells */
-	const char *callee; /* inlined on the line, if the test may be that one's */
+	int line;		/* that has lost a test, if the source tells */
+	const char *callee;	/* inlined on the line, if the test may be that one's */
+	bool may_test_a_result; /* of a call, whose failure may then be the cause */
 };
 
 /* An index plays no part, nor does the size. */

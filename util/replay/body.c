@@ -179,9 +179,11 @@ static void link_feature_test(const struct code_body_reader *reader, struct body
 	}
 }
 
-static bool spares_result(struct target *target, struct image_addr entry, int depth)
+/* Those of the registers for results that the function at @entry is seen to leave alone. */
+static u64 spared_by(struct target *target, struct image_addr entry, int depth)
 {
-	u64 result = register_bit(target->arch->result_register);
+	u64 spared = register_bit(target->arch->result_register) |
+		     register_bit(target->arch->high_result_register);
 	struct instructions code = {};
 	struct region region;
 	struct site site;
@@ -190,20 +192,21 @@ static bool spares_result(struct target *target, struct image_addr entry, int de
 	if (depth == MAX_SPARING_DEPTH || !layout__code_at(&target->layout, entry, &site) ||
 	    !region_at(target, site, &region) || region.size > MAX_SPARING_SIZE ||
 	    error__ignore(region__decode(&region, &scratch, target, &code)))
-		return false;
+		return 0;
 	vec_for_each(instruction, &code) {
 		if (instruction->kind != INSTRUCTION_CALL &&
 		    instruction->kind != INSTRUCTION_JUMP) {
-			if (instruction->kind != INSTRUCTION_RETURN &&
-			    instruction__effect(instruction, target->arch).changed & result)
-				return false;
-		} else if (!instruction->has_destination ||
-			   !(region__contains(&region, instruction->destination) ||
-			     spares_result(target, instruction->destination, depth + 1))) {
-			return false;
+			if (instruction->kind != INSTRUCTION_RETURN)
+				spared &= ~instruction__effect(instruction, target->arch).changed;
+		} else if (!instruction->has_destination) {
+			return 0;
+		} else if (!region__contains(&region, instruction->destination)) {
+			spared &= spared_by(target, instruction->destination, depth + 1);
 		}
+		if (!spared)
+			return 0;
 	}
-	return true;
+	return spared;
 }
 
 static void link_callee(const struct code_body_reader *reader, struct body_line *line)
@@ -220,8 +223,8 @@ static void link_callee(const struct code_body_reader *reader, struct body_line 
 	}
 	if (site.section && !is_plt(site))
 		line->callee_site = site;
-	line->spares_result = line->callee_site.section && target->kind == TARGET_PROGRAM &&
-			      spares_result(target, line->instruction.destination, 0);
+	if (line->callee_site.section && target->kind == TARGET_PROGRAM)
+		line->spared = spared_by(target, line->instruction.destination, 0);
 	if (!line->callee && (target->kind == TARGET_PROGRAM || site.section))
 		line->callee = callee_name(target, &line->instruction);
 	if (!line->callee) {

@@ -34,7 +34,7 @@ struct body_line {
 	enum call_idiom idiom;
 	const char *callee;	 /* NULL if it has no name */
 	struct site callee_site; /* has no section unless it is in the same target */
-	bool spares_result;	 /* so gcc may keep the caller's own there across the call */
+	u64 spared; /* registers for results in which gcc may keep the caller's own words */
 
 	bool is_probed; /* a pass is recorded; for whoever places the probes to set */
 };

@@ -460,7 +460,7 @@ void machine__call(struct replay_machine *machine, u32 line, struct word result)
 	const struct arch *arch = arch_of(machine);
 	const struct body_line *call = &machine->setting->body->lines.items[line];
 	bool is_regular = call->idiom != CALL_IRREGULAR;
-	u64 changed = ~arch->effects->kept_by_calls;
+	u64 changed = ~(arch->effects->kept_by_calls | call->spared);
 
 	for (unsigned int i = 0; is_regular && !machine->has_observed && i < REPLAYED_REGISTERS;
 	     i++) {
@@ -471,7 +471,7 @@ void machine__call(struct replay_machine *machine, u32 line, struct word result)
 			changed &= ~register_bit(i);
 	}
 	machine__forget(machine, changed & ~register_bit(arch->result_register), line);
-	if (!call->spares_result)
+	if (!(call->spared & register_bit(arch->result_register)))
 		machine->registers[arch->result_register] = give_identity(machine, result, line);
 	machine->flags = (struct machine_flags){ FLAGS_LOST, .line = line };
 	spoil_lent(machine);
