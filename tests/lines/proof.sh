@@ -37,7 +37,7 @@ define() { "$PERF" probe --inexact -x "$1/program" "${LINE_OPTIONS[@]}" "${@:2}"
 # resolve_alone FOLDER -DSPEC: for warnings that do not name their line, and for refusals.
 resolve_alone() {
 	if ! define "$1" "$2" >>"$1/definitions"; then
-		grep -q 'would lose under a uprobe' "$1/messages" || { cat "$1/messages" >&2 && return 1; }
+		grep -qE 'would lose under a uprobe|never lets a uprobe fire' "$1/messages" || { cat "$1/messages" >&2 && return 1; }
 	elif grep -qE 'may differ from its|may hit several|one hit between|Skipped|not seen' "$1/messages"; then
 		echo "${2#*=}" >>"$1/warned"
 	fi
