@@ -32,6 +32,13 @@ test_assignment_that_has_sunk() { expect_caught SUNK f.c:3 "$UNCHECKED" %bp; }
 test_struct_that_is_taken_apart() { expect_caught TAKEN_APART f.c:3 "$UNCHECKED" '+40(%sp)'; }
 test_parameter_with_a_second_home() { expect_caught SECOND_HOME f.c:3 "$UNCHECKED" %bp; }
 
+test_member_in_a_half_that_no_code_reads() {
+	build_case HALF_USED
+	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 bad.y'
+	probe -x case.so -D 'f.c:3 bad.x good.y:u'
+	expect_contains "$out" ' x=%bx:s32 y=%bp:b32@32/64'
+}
+
 # expect_marked CASE: only BPF reads such values.
 expect_marked() {
 	build_case "$1"

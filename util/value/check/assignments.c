@@ -166,6 +166,12 @@ enum verdict is_set_before_call(struct claim *claim)
 
 static bool is_used(const struct claim *claim)
 {
+	u64 first_byte = (claim->piece->shift + claim->piece->offset) / 8;
+
+	/* The members of a struct that share a register may be read in part. */
+	if (claim->spot.kind == SPOT_REGISTER && claim->spot.number < FIRST_FLOAT_REGISTER &&
+	    first_byte && claim__register_reads(claim).widest <= first_byte)
+		return false;
 	if (claim->spot.has_slot &&
 	    !routine__uses_byte(claim->routine, claim->node, claim->spot.slot))
 		return false;

@@ -42,6 +42,14 @@ static inline struct spot claim__spot_before(const struct claim *claim, u32 node
 	return claim__spot_at(claim, flow__address(&claim->routine->flow, node));
 }
 
+/* How the code reads the spot's register while that has the variable, with its present value. */
+struct register_reads {
+	unsigned int widest; /* in bytes; 0 if nothing does */
+	bool is_extended;
+};
+
+struct register_reads claim__register_reads(const struct claim *claim);
+
 /* The queries about what the spot holds: contents.c. */
 enum verdict is_set_in_time(struct claim *claim);
 enum verdict is_noted_in_time(struct claim *claim);

@@ -256,14 +256,6 @@ enum verdict is_there_on_all_paths(struct claim *claim)
 									    VERDICT_REFUTED;
 }
 
-/* How many bytes of the register @number are read by an instruction that needs it. */
-static unsigned int width_read(const struct effect *effect, unsigned int number)
-{
-	if (effect->copies[0].size && effect->copies[0].from == number)
-		return effect->copies[0].size;
-	return effect->access.base == number && effect->access.size ? 8 : effect->width ?: 8;
-}
-
 /*
  * From release 15 on, gcc drops an extension whose upper bits no code reads, and goes on naming the
  * whole register:
@@ -274,8 +266,8 @@ static unsigned int width_read(const struct effect *effect, unsigned int number)
 enum verdict is_whole(struct claim *claim)
 {
 	unsigned int number = claim->spot.number, size = claim->bits.size / 8, width;
-	struct contents contents, there;
-	bool is_extended = false;
+	struct register_reads reads;
+	struct contents contents;
 
 	if (claim->spot.kind != SPOT_REGISTER || number >= FIRST_FLOAT_REGISTER ||
 	    claim->frame->at_entry || type__class(&claim->type) != TYPE_INTEGER ||
@@ -283,21 +275,12 @@ enum verdict is_whole(struct claim *claim)
 		return VERDICT_HOLDS;
 	routine__contents(claim->routine, claim->node, &contents);
 	width = contents.of[number].width;
-	for (u32 node = 0; width < size && node < claim->routine->flow.code.count; node++) {
-		const struct effect *effect = &claim->routine->steps[node].effect;
-
-		if (!(effect->needed & claim->spot.registers) ||
-		    !spot__equal(claim->spot, claim__spot_before(claim, node)))
-			continue;
-		routine__contents(claim->routine, node, &there);
-		if (!content__equal(contents.of[number], there.of[number]))
-			continue;
-		if (width_read(effect, number) >= size)
-			return VERDICT_HOLDS;
-		is_extended |= width_read(effect, number) < effect->width;
-	}
+	if (width >= size)
+		return VERDICT_HOLDS;
+	reads = claim__register_reads(claim);
 	/* A write of 4 bytes clears the rest. */
-	return width < size && (width < 4 || is_extended || type__is_signed(&claim->type)) ?
+	return reads.widest < size &&
+			       (width < 4 || reads.is_extended || type__is_signed(&claim->type)) ?
 		       VERDICT_UNCHECKED :
 		       VERDICT_HOLDS;
 }

@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/value/check/claim.h"
+
+#include <sys/param.h>
+
+/* How many bytes of the register @number are read by an instruction that needs it. */
+static unsigned int width_read(const struct effect *effect, unsigned int number)
+{
+	if (effect->copies[0].size && effect->copies[0].from == number)
+		return effect->copies[0].size;
+	return effect->access.base == number && effect->access.size ? 8 : effect->width ?: 8;
+}
+
+struct register_reads claim__register_reads(const struct claim *claim)
+{
+	unsigned int number = claim->spot.number;
+	struct register_reads reads = {};
+	struct contents here, there;
+
+	routine__contents(claim->routine, claim->node, &here);
+	for (u32 node = 0; reads.widest < 8 && node < claim->routine->flow.code.count; node++) {
+		const struct effect *effect = &claim->routine->steps[node].effect;
+
+		if (!(effect->needed & claim->spot.registers) ||
+		    !spot__equal(claim->spot, claim__spot_before(claim, node)))
+			continue;
+		routine__contents(claim->routine, node, &there);
+		if (!content__equal(here.of[number], there.of[number]))
+			continue;
+		reads.widest = MAX(reads.widest, width_read(effect, number));
+		reads.is_extended |= width_read(effect, number) < effect->width;
+	}
+	return reads;
+}
