@@ -54,7 +54,14 @@ static enum change change_by(const struct claim *claim, u32 node, struct spot be
 	return is_written ? CHANGE_MADE : CHANGE_NOTED;
 }
 
-/* The last change since the last call or join, and its @node. */
+/* The line's code may have sunk below the calls of later lines. */
+static bool is_earlier_call(const struct claim *claim, u32 node)
+{
+	return routine__is_call(claim->routine, node) &&
+	       routine__lines(claim->routine, &claim->frame->scope)[node] <= claim->frame->line;
+}
+
+/* The last change since the last join or earlier call, and its @node. */
 static enum change last_change(const struct claim *claim, u32 *node)
 {
 	const struct flow *flow = &claim->routine->flow;
@@ -72,7 +79,7 @@ static enum change last_change(const struct claim *claim, u32 *node)
 			if (change)
 				return change;
 		}
-		if (!at || flow->nodes[at].is_jumped_to || routine__is_call(claim->routine, at - 1))
+		if (!at || flow->nodes[at].is_jumped_to || is_earlier_call(claim, at - 1))
 			break;
 	}
 	return CHANGE_NONE;
