@@ -29,6 +29,7 @@ test_assignment_that_is_named_ahead() { expect_caught NAMED_AHEAD f.c:3 "$UNCHEC
 test_line_that_has_sunk_below_a_call() { expect_caught SUNK_BELOW_CALL f.c:3 "$UNCHECKED" %bx; }
 test_constant_that_is_outdated() { expect_caught OLD_CONSTANT f.c:3 "$UNCHECKED" '\1'; }
 test_register_that_is_set_after_the_call() { expect_caught SET_AFTER_CALL f.c:3 "$UNCHECKED" %bp; }
+test_assignment_that_is_noted_after_the_call() { expect_caught NOTED_AFTER_CALL f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_has_sunk() { expect_caught SUNK f.c:3 "$UNCHECKED" %bp; }
 test_struct_that_is_taken_apart() { expect_caught TAKEN_APART f.c:3 "$UNCHECKED" '+40(%sp)'; }
 test_parameter_with_a_second_home() { expect_caught SECOND_HOME f.c:3 "$UNCHECKED" %bp; }

@@ -150,20 +150,36 @@ enum verdict is_constant_current(struct claim *claim)
 	return unless_assigned(claim, 0, claim->frame->line - 1);
 }
 
-/* An earlier line sets the register only after the probed call, or that is its last use. */
+/* Whether @late overwrites the variable's register, or the debug info has a new value behind it. */
+static bool is_changed_by(struct claim *claim, const struct instruction *late)
+{
+	struct spot after;
+	u32 node;
+
+	if (claim->spot.kind == SPOT_REGISTER &&
+	    instruction__effect(late, claim->frame->arch).changed & claim->spot.registers)
+		return true;
+	if (!claim->piece->is_tracked || !claim__model(claim) ||
+	    !flow__find(&claim->routine->flow, site__address(late->site).value, &node) ||
+	    node + 1 == claim->routine->flow.code.count)
+		return false;
+	after = claim__spot_before(claim, node + 1);
+	return after.kind && change_by(claim, node, claim__spot_before(claim, node), after);
+}
+
+/* An earlier line sets the variable only after the probed call, or that is its last use. */
 enum verdict is_set_before_call(struct claim *claim)
 {
 	struct frame *frame = claim->frame;
 	const struct schedule *schedule = frame->schedule;
 
-	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_REGISTER ||
-	    has_statement_markers(frame))
+	if (!is_on_line_of_c(claim) || has_statement_markers(frame))
 		return VERDICT_HOLDS;
 	for (size_t i = schedule->before_call; i < schedule->overdue.count; i++) {
 		const struct instruction *late = &schedule->overdue.items[i];
 		struct source_line line = {};
 
-		if (!(instruction__effect(late, frame->arch).changed & claim->spot.registers))
+		if (!is_changed_by(claim, late))
 			continue;
 		line_at(&frame->scope, site__address(late->site), &line);
 		return unless_assigned(claim, line.number, frame->line - 1);
