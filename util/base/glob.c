@@ -74,7 +74,9 @@ bool glob_matches_n(const char *pattern, const char *text, size_t length)
 		pattern = after_star;
 		position = ++star_position;
 	}
-	return !pattern[strspn(pattern, "*")];
+	while (*pattern == '*')
+		pattern++;
+	return !*pattern;
 }
 
 bool glob_matches(const char *pattern, const char *text)

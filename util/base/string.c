@@ -39,8 +39,9 @@ bool is_identifier(const char *text)
 {
 	if (!*text || isdigit((u8)*text))
 		return false;
-	return !text[strspn(text,
-			    "abcdefghijklmnopqrstuvwxyz_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")];
+	while (is_identifier_char(*text))
+		text++;
+	return !*text;
 }
 
 bool parse_u64(const char *text, int base, u64 *value)

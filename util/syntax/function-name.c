@@ -188,7 +188,7 @@ static size_t protected_length(const char *text, const char *at)
 {
 	size_t length = operator_length(text, at);
 
-	if (length)
+	if (length || is_identifier_char(*at))
 		return length;
 	if (starts_with(at, "::") || starts_with(at, "@@"))
 		return 2;

@@ -269,6 +269,24 @@ static unsigned int distance(struct audit *audit, struct position from, const st
 	return route.possible ? route.unseen + 1U : UINT_MAX - 1;
 }
 
+/* @least is a distance that none can beat. */
+static struct sign *find_nearest(struct audit *audit, struct position from, struct signs *signs,
+				 unsigned int least)
+{
+	struct sign *nearest = signs->items;
+	unsigned int best = UINT_MAX;
+
+	for (size_t i = 0; i < signs->count && best > least; i++) {
+		unsigned int own = distance(audit, from, &signs->items[i]);
+
+		if (own < best) {
+			best = own;
+			nearest = &signs->items[i];
+		}
+	}
+	return nearest;
+}
+
 static bool expects_hit(struct audit *audit, struct position from, const struct sign *to)
 {
 	if (to->is_branch || !to->stop || !from.stop)
@@ -283,6 +301,7 @@ static struct position pass_instructions(struct audit *audit, struct audit_visit
 {
 	struct position position = visit.position;
 	struct signs left = {};
+	unsigned int least = 0;
 	size_t hits = 0;
 	ARENA(scratch);
 
@@ -293,14 +312,11 @@ static struct position pass_instructions(struct audit *audit, struct audit_visit
 			vec__push(&scratch, &left, *sign);
 	}
 	while (left.count) {
-		struct sign *nearest = left.items;
+		struct sign *nearest = find_nearest(audit, position, &left, least);
 		size_t kept = 0;
 		u32 stop;
 
-		vec_for_each(sign, &left) {
-			if (distance(audit, position, sign) < distance(audit, position, nearest))
-				nearest = sign;
-		}
+		least = 1; /* no sign of the stop that the path is at is left */
 		for (; hits && expects_hit(audit, position, nearest); hits--)
 			position = pass_sign(audit, position, HIT);
 		stop = nearest->stop;
