@@ -97,3 +97,17 @@ test_the_answer_to_another_question_is_not_taken() {
 	ask program take copies lines
 	for kind in copies lines; do cmp cache/perf-probe/*."$kind"-*.index "intact.$kind"; done
 }
+
+test_the_matches_among_many_symbols_are_reused() {
+	local reused
+	seq 50000 | awk '{ printf ".type f%d, @function\nf%d: ret\n.size f%d, 1\n", $1, $1, $1 }' >many.s
+	gcc -shared -nostdlib -Wl,--build-id -o many many.s
+	for reused in '' matches; do
+		probe -v -x ./many -D 'f4999?'
+		expect_equal "$(sed -nE 's/^Using the index .*\.(matches)-.*/\1/p' <<<"$err" | uniq)" "$reused"
+		expect_equal "$(grep -o '0x.*' <<<"$out" | sort)" \
+			"$(nm many | sed -nE 's/^0*(.*) t f4999.$/0x\1/p' | sort)"
+	done
+	probe -x ./many -D 'f4998?'
+	expect_contains "$out" /f49980
+}

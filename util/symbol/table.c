@@ -8,9 +8,11 @@
 #include "util/base/glob-filter.h"
 #include "util/base/memory.h"
 #include "util/base/string.h"
+#include "util/index/answer.h"
 
 /* Fewer are sorted faster than a file is opened. */
 #define MIN_ENTRIES_TO_SAVE 2048
+#define MIN_ENTRIES_TO_SAVE_MATCHES 50000
 #define RADIX_BITS 11
 
 struct table_header {
@@ -321,8 +323,8 @@ u32 symbol_table__next_candidate(const struct symbol_table *table, const char *n
 	return next > row && next < symbol_table__count(table) ? next : NO_ROW;
 }
 
-void symbol_table__match(const struct symbol_table *table, const char *glob, struct arena *arena,
-			 struct numbers *rows)
+static void match_all(const struct symbol_table *table, const char *glob, struct arena *arena,
+		      struct numbers *rows)
 {
 	const struct glob_filter filter = glob_filter(glob);
 	u64 entry = 0;
@@ -343,4 +345,29 @@ void symbol_table__match(const struct symbol_table *table, const char *glob, str
 		}
 	}
 	numbers__sort_unique(rows);
+}
+
+void symbol_table__match(const struct symbol_table *table, const char *glob, struct arena *arena,
+			 struct numbers *rows)
+{
+	struct index_question question = { "matches", .key = glob, strlen(glob) };
+	struct index_source source = {};
+	const struct context *context;
+	const u32 *saved;
+	size_t size;
+
+	if (table->entry_count < MIN_ENTRIES_TO_SAVE_MATCHES || !identify(table, &source) ||
+	    source.identity)
+		return match_all(table, glob, arena, rows);
+	context = table->sources.items[0]->context;
+	memcpy(question.files, source.files, sizeof(question.files));
+	saved = answer__recall(arena, context, &question, &size);
+	for (size_t i = 0; saved && i < size / sizeof(*saved); i++) {
+		if (saved[i] < symbol_table__count(table))
+			vec__push(arena, rows, saved[i]);
+	}
+	if (saved)
+		return;
+	match_all(table, glob, arena, rows);
+	answer__keep(context, &question, rows->items, rows->count * sizeof(*saved));
 }
