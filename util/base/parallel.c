@@ -4,16 +4,20 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 #define BYTES_PER_WORKER (2U << 20)
 /* libdw keeps some thousands of rows on the stack. */
 #define WORKER_STACK_SIZE (2U << 20)
 /* Neighbouring items share pages, so a worker takes a run of them. */
 #define RUNS_PER_WORKER 64
+#define NAP_MICROSECONDS 200
 
 struct queue {
 	const struct parallel_job *job;
 	size_t run_length;
+	size_t cpu_count; /* and one more if the caller is a side task, and so counts twice */
 	atomic_size_t next;
 };
 
@@ -23,6 +27,19 @@ struct worker {
 	pthread_t thread;
 };
 
+static atomic_size_t running_side_tasks;
+static __thread bool is_side_task;
+
+/* A side task cannot share its work out, so it ends last if it has to share its CPU. */
+static void wait_for_a_cpu(const struct worker *worker)
+{
+	const struct queue *queue = worker->queue;
+
+	while (worker->number && worker->number + running_side_tasks >= queue->cpu_count &&
+	       queue->next < queue->job->count)
+		usleep(NAP_MICROSECONDS);
+}
+
 static void *worker__run(void *object)
 {
 	const struct worker *worker = object;
@@ -30,6 +47,7 @@ static void *worker__run(void *object)
 	const struct parallel_job *job = queue->job;
 	size_t first;
 
+	wait_for_a_cpu(worker);
 	while ((first = atomic_fetch_add(&queue->next, queue->run_length)) < job->count) {
 		if (!worker->number)
 			progress__report(job->progress, job->work, first, job->count);
@@ -39,18 +57,24 @@ static void *worker__run(void *object)
 	return NULL;
 }
 
-static size_t count_workers(const struct parallel_job *job)
+static size_t count_cpus(void)
 {
-	u64 count = job->bytes / BYTES_PER_WORKER;
 	cpu_set_t allowed;
 
-	if (count > job->count)
-		count = job->count;
-	if (count < 2)
-		return 1;
-	if (!sched_getaffinity(0, sizeof(allowed), &allowed) && count > (u64)CPU_COUNT(&allowed))
-		count = CPU_COUNT(&allowed);
-	return count < MAX_WORKERS ? count : MAX_WORKERS;
+	return sched_getaffinity(0, sizeof(allowed), &allowed) ? MAX_WORKERS : CPU_COUNT(&allowed);
+}
+
+/* The scheduler may leave a new thread on its parent's CPU for as long as a whole run takes. */
+static void send_to_another_cpu(pthread_t thread)
+{
+	cpu_set_t allowed, others;
+
+	if (sched_getaffinity(0, sizeof(allowed), &allowed))
+		return;
+	others = allowed;
+	CPU_CLR(sched_getcpu(), &others);
+	if (!pthread_setaffinity_np(thread, sizeof(others), &others))
+		pthread_setaffinity_np(thread, sizeof(allowed), &allowed);
 }
 
 /* Signals stay with the caller, which may put them off. A @stack_size of 0 is the usual one. */
@@ -72,6 +96,8 @@ static bool start_thread(pthread_t *thread, size_t stack_size, void *(*run)(void
 	has_started = !pthread_create(thread, &attributes, run, object);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	pthread_attr_destroy(&attributes);
+	if (has_started)
+		send_to_another_cpu(*thread);
 	return has_started;
 }
 
@@ -91,8 +117,10 @@ static size_t start_workers(struct worker *workers, size_t wanted)
 
 void parallel_job__run(const struct parallel_job *job)
 {
-	size_t count = count_workers(job);
-	struct queue queue = { job, job->count / (count * RUNS_PER_WORKER) + 1 };
+	u64 wanted = MIN(MIN(job->bytes / BYTES_PER_WORKER, job->count), MAX_WORKERS);
+	size_t cpus = wanted > 1 ? count_cpus() : 1, count = MIN(MAX(wanted, 1), cpus);
+	struct queue queue = { job, job->count / (count * RUNS_PER_WORKER) + 1,
+			       cpus + is_side_task };
 	struct worker workers[MAX_WORKERS] = { { &queue } };
 
 	count = start_workers(workers, count);
@@ -102,11 +130,24 @@ void parallel_job__run(const struct parallel_job *job)
 	progress__end(job->progress);
 }
 
+static void *side_task__run(void *object)
+{
+	struct side_task *task = object;
+
+	is_side_task = true;
+	task->run(task->object);
+	is_side_task = false;
+	running_side_tasks--;
+	return NULL;
+}
+
 void side_task__start(struct side_task *task, void *(*run)(void *object), void *object)
 {
-	task->is_running = start_thread(&task->thread, 0, run, object);
+	*task = (struct side_task){ .run = run, .object = object };
+	running_side_tasks++;
+	task->is_running = start_thread(&task->thread, 0, side_task__run, task);
 	if (!task->is_running)
-		run(object);
+		side_task__run(task);
 }
 
 void side_task__wait(struct side_task *task)

@@ -24,6 +24,8 @@ void parallel_job__run(const struct parallel_job *job);
 
 /* One piece of work that goes on beside the caller's. All zeros is one that is over. */
 struct side_task {
+	void *(*run)(void *object);
+	void *object;
 	pthread_t thread;
 	bool is_running;
 };

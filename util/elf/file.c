@@ -7,22 +7,44 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/resource.h>
 
 #include "util/base/decompress.h"
 #include "util/base/file.h"
 #include "util/base/memory.h"
+#include "util/base/parallel.h"
 #include "util/base/string.h"
 #include "util/elf/note.h"
+
+#define DROPPED_AT_ONCE (16UL << 20)
+#define MIN_DROPPED_BY_THREADS (100UL << 20)
 
 struct file_mapping {
 	void *bytes;
 	size_t size;
 };
 
+static void drop_pages(void *shared, size_t worker __maybe_unused, size_t item)
+{
+	const struct file_mapping *mapping = shared;
+	size_t start = item * DROPPED_AT_ONCE;
+
+	madvise((u8 *)mapping->bytes + start, MIN(mapping->size - start, DROPPED_AT_ONCE),
+		MADV_DONTNEED);
+}
+
+/* After a search of all its debug info, one thread takes a sixth of the run to unmap a vmlinux. */
 static void release_mapping(void *object)
 {
 	struct file_mapping *mapping = object;
+	struct rusage usage;
 
+	if (mapping->size > MIN_DROPPED_BY_THREADS && !getrusage(RUSAGE_SELF, &usage) &&
+	    (size_t)usage.ru_maxrss << 10 > MIN_DROPPED_BY_THREADS)
+		parallel_job__run(&(struct parallel_job){ drop_pages, mapping,
+							  howmany(mapping->size, DROPPED_AT_ONCE),
+							  mapping->size });
 	munmap(mapping->bytes, mapping->size);
 }
 
