@@ -8,7 +8,10 @@ source "$TOP/tests/why/proof.sh"
 
 # With gcc 12 and clang 14, each has a test that lies under another's line. But in 421 a false
 # result stays in a scratch register across a call, and 455 has a switch in a clean-up.
-MISLEADING=({202,304,455,594,625,633}_clang_O2 {403,406,421,438,467,588,688,766,839,879}_gcc_O2)
+MISLEADING=({202,304,455,594,625,633}_clang_O2 {403,406,421,438,467,588,766,839,879}_gcc_O2)
+
+# Two tests have become one of a range, which only the source shows.
+FOLDED=688_gcc_O2
 
 setup() {
 	local seed
@@ -16,9 +19,9 @@ setup() {
 	g++ -g -O2 -pthread -o trees "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	g++ -g -O0 -pthread -o plain "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	prepare_programs 102
-	for seed in "${MISLEADING[@]%%_*}"; do prepare_programs "$seed"; done
+	for seed in "${MISLEADING[@]%%_*}" "${FOLDED%%_*}"; do prepare_programs "$seed"; done
 	tar -cf generated.tar 102_{gcc_O2,clang_O0} 202_gcc_O2
-	tar -cf misleading.tar "${MISLEADING[@]}"
+	tar -cf misleading.tar "${MISLEADING[@]}" $FOLDED
 	rm -r [0-9]*_* generate
 	gcc -g -O2 -o jumps -x c - <<-'END'
 		__attribute__((noipa)) int refuse(int n) { return n ? -22 : 0; }
@@ -78,7 +81,8 @@ test_a_merged_test_is_not_blamed_on_its_neighbour() {
 	local folder
 	tar -xf misleading.tar
 	for folder in "${MISLEADING[@]}"; do record_folder "$folder"; done
-	out=$(judge_folders "${MISLEADING[@]}") || fail "$out"
+	record_folder $FOLDED -s .
+	out=$(judge_folders "${MISLEADING[@]}" $FOLDED) || fail "$out"
 	expect_equal "$(awk '$6 < 0.95 * $2 || $8 < 0.85 * $2' <<<"$out")" ''
 }
 

@@ -135,7 +135,8 @@ struct doubt doubt_test(struct arena *arena, struct followed_function *function,
 		};
 	if (merger.is_suspected)
 		return (struct doubt){
-			"The compiler may have merged a neighbouring line into that test."
+			"The compiler may have merged a neighbouring line into that test.",
+			merger.may_test_a_result
 		};
 	if (has_two_lines(function, shown))
 		return (struct doubt){ arena__printf(

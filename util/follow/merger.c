@@ -269,7 +269,8 @@ struct merger find_merger(struct followed_function *function, u32 shown)
 		return (struct merger){ true, .callee = tests.callee };
 	if (!spot->text)
 		return (struct merger){ tests.share_a_column,
-					.callee = tests.share_a_column ? tests.callee : NULL };
+					.callee = tests.share_a_column ? tests.callee : NULL,
+					tests.may_test_a_result };
 	has_surplus = tests.own > MAX(count_conditions(spot->text), 1);
 	loser = find_loser(function, own, comparison, has_surplus, 1);
 	if (!loser)

@@ -8,6 +8,12 @@
 
 #include "util/base/string.h"
 
+enum stage {
+	NOT_PASSED,
+	PASSED,	  /* the leader */
+	FOLLOWED, /* and then a line that depends on it */
+};
+
 struct bypass_search {
 	const struct line_walk *walk;
 	int leader, last; /* the lines after the first, up to the second, depend on it */
@@ -25,8 +31,7 @@ static bool block_has_our_event(const struct line_walk *walk, u32 node)
 	return false;
 }
 
-/* Gives whether the path has passed the leader, once it is past @node. */
-static bool advance(struct bypass_search *search, u32 node, bool has_passed)
+static enum stage advance(struct bypass_search *search, u32 node, enum stage stage)
 {
 	const struct line_walk *walk = search->walk;
 	bool is_ordered = walk->body->has_markers;
@@ -35,18 +40,25 @@ static bool advance(struct bypass_search *search, u32 node, bool has_passed)
 		int number = event->row->line.number;
 
 		if (event->row->owner != walk->copy ||
-		    !streq_or_null(event->row->line.file, walk->line.file) || number > search->last)
+		    !streq_or_null(event->row->line.file, walk->line.file)) {
+			search->found.is_left |= stage == PASSED;
 			continue;
-		if (number == search->leader)
-			has_passed = true;
-		else if (number < search->leader)
-			has_passed &= !is_ordered;
-		else if (has_passed)
+		}
+		if (number > search->last)
+			continue;
+		if (number == search->leader) {
+			stage = PASSED;
+		} else if (number < search->leader) {
+			stage = is_ordered ? NOT_PASSED : stage;
+		} else if (stage != NOT_PASSED) {
 			search->found.is_followed = true;
-		else if (is_ordered || !block_has_our_event(walk, node))
+			stage = FOLLOWED;
+		} else if (is_ordered || !block_has_our_event(walk, node)) {
 			search->found.is_bypassed = true;
+		}
 	}
-	return has_passed;
+	search->found.is_left |= stage == PASSED && is_exit(walk->flow, node);
+	return stage;
 }
 
 struct bypass line_walk__find_bypass(const struct line_walk *walk, int leader, int last)
@@ -56,20 +68,20 @@ struct bypass line_walk__find_bypass(const struct line_walk *walk, int leader, i
 	struct bypass_search search = { walk, leader, last };
 	VEC(struct row_position {
 		u32 node;
-		bool has_passed;
+		enum stage stage;
 	})
 	pending = {};
 
 	vec__push(walk->arena, &pending, (struct row_position){ flow->entry });
 	while (pending.count) {
 		struct row_position now = pending.items[--pending.count];
-		bool has_passed = advance(&search, now.node, now.has_passed);
+		enum stage stage = advance(&search, now.node, now.stage);
 
 		vec_for_each(next, &flow->nodes[now.node].successors) {
-			if (!(seen[*next] & 1U << has_passed))
+			if (!(seen[*next] & 1U << stage))
 				vec__push(walk->arena, &pending,
-					  (struct row_position){ *next, has_passed });
-			seen[*next] |= 1U << has_passed;
+					  (struct row_position){ *next, stage });
+			seen[*next] |= 1U << stage;
 		}
 	}
 	return search.found;
