@@ -63,8 +63,8 @@ static struct error *open_folder(struct context *context, const char *parent, co
 	const char *root;
 
 	/* A folder that stands in for tracefs has probes of its own, and so state of its own. */
-	if (!error__ignore(tracefs__root(context, &root)) && !statfs(root, &system) &&
-	    system.f_type != TRACEFS_MAGIC)
+	error__ignore(tracefs__root(context, &root));
+	if (root && !statfs(root, &system) && system.f_type != TRACEFS_MAGIC)
 		parent = root;
 	*folder = arena__printf(context->arena, "%s/%s", parent, name);
 	if (create && mkdir(*folder, 0700) && errno != EEXIST)
