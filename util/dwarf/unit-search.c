@@ -120,17 +120,13 @@ static bool recall_or_sift(struct unit_search *search, struct name_pattern name,
 	const struct index_question question = {
 		"function", { debuginfo->file, debuginfo->supplement }, key, strlen(key)
 	};
-	size_t size;
-	const u32 *saved = answer__recall(debuginfo->arena, debuginfo->context, &question, &size);
 
-	for (size_t i = 0; saved && i < size / sizeof(*saved); i++)
-		vec__push(debuginfo->arena, found, saved[i]);
-	if (saved)
+	if (answer__recall_numbers(debuginfo->arena, debuginfo->context, &question, found))
 		return true;
 	if (!index__is_new(search->units->index) || search->sift_count++ >= MAX_SIFTS ||
 	    !sift(search->units, name, debuginfo->arena, found))
 		return false;
-	answer__keep(debuginfo->context, &question, found->items, found->count * sizeof(*saved));
+	answer__keep_numbers(debuginfo->context, &question, found);
 	return true;
 }
 

@@ -41,3 +41,20 @@ void answer__keep(const struct context *context, const struct index_question *qu
 	strbuf__add_bytes(&content, &key_size, sizeof(key_size));
 	index__keep(context, &source, content.text, content.length);
 }
+
+bool answer__recall_numbers(struct arena *arena, const struct context *context,
+			    const struct index_question *question, struct numbers *numbers)
+{
+	size_t size;
+	const u32 *saved = answer__recall(arena, context, question, &size);
+
+	for (size_t i = 0; saved && i < size / sizeof(*saved); i++)
+		vec__push(arena, numbers, saved[i]);
+	return saved;
+}
+
+void answer__keep_numbers(const struct context *context, const struct index_question *question,
+			  const struct numbers *numbers)
+{
+	answer__keep(context, question, numbers->items, numbers->count * sizeof(*numbers->items));
+}

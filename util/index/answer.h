@@ -3,6 +3,7 @@
 #define PERF_INDEX_ANSWER_H
 
 #include "util/index/index.h"
+#include "util/index/numbers.h"
 
 /* Where an index of everything would be too slow or too large, one question's answer is saved. */
 struct index_question {
@@ -18,5 +19,11 @@ const void *answer__recall(struct arena *arena, const struct context *context,
 
 void answer__keep(const struct context *context, const struct index_question *question,
 		  const void *answer, size_t size);
+
+/* For an answer that is a list of numbers. False if none is saved; else it appends them. */
+bool answer__recall_numbers(struct arena *arena, const struct context *context,
+			    const struct index_question *question, struct numbers *numbers);
+void answer__keep_numbers(const struct context *context, const struct index_question *question,
+			  const struct numbers *numbers);
 
 #endif

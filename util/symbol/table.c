@@ -353,21 +353,19 @@ void symbol_table__match(const struct symbol_table *table, const char *glob, str
 	struct index_question question = { "matches", .key = glob, strlen(glob) };
 	struct index_source source = {};
 	const struct context *context;
-	const u32 *saved;
-	size_t size;
+	struct numbers saved = {};
 
 	if (table->entry_count < MIN_ENTRIES_TO_SAVE_MATCHES || !identify(table, &source) ||
 	    source.identity)
 		return match_all(table, glob, arena, rows);
 	context = table->sources.items[0]->context;
 	memcpy(question.files, source.files, sizeof(question.files));
-	saved = answer__recall(arena, context, &question, &size);
-	for (size_t i = 0; saved && i < size / sizeof(*saved); i++) {
-		if (saved[i] < symbol_table__count(table))
-			vec__push(arena, rows, saved[i]);
+	if (!answer__recall_numbers(arena, context, &question, &saved)) {
+		match_all(table, glob, arena, rows);
+		answer__keep_numbers(context, &question, rows);
 	}
-	if (saved)
-		return;
-	match_all(table, glob, arena, rows);
-	answer__keep(context, &question, rows->items, rows->count * sizeof(*saved));
+	vec_for_each(row, &saved) {
+		if (*row < symbol_table__count(table))
+			vec__push(arena, rows, *row);
+	}
 }

@@ -9,8 +9,8 @@
  *
  * A "sign" is something in the code which shows that another line has run: one of gcc's statement
  * markers, or else the line of a branch, a call or a store. Every path is followed, and the hits
- *between one sign and the next are counted. judge() compares those counts with what the source
- *allows.
+ * between one sign and the next are counted. judge() compares those counts with what the source
+ * allows.
  */
 #include "util/place/line/audit.h"
 

@@ -127,7 +127,8 @@ void line_check__other_bodies(struct line_check *check, struct function_copy *fu
 	bool has_source =
 		listing->sources && sources__get(listing->sources, listing->file)->lines.count;
 
-	if (check->miscounts || (!has_source && is_from_gcc(&function->die)))
+	if (check->miscounts ||
+	    (!has_source && (is_entry || check->no_inlines || is_from_gcc(&function->die))))
 		return;
 	listing = listing_with_all_copies(listing, function);
 	for (size_t i = 0; i < listing->bodies.count && !check->miscounts; i++) {
@@ -139,7 +140,7 @@ void line_check__other_bodies(struct line_check *check, struct function_copy *fu
 		    (!is_entry && has_place(check, body)))
 			continue;
 		if (!has_source)
-			check->miscounts |= is_entry || check->no_inlines ? 0 : MISCOUNT_BYPASSED;
+			check->miscounts |= MISCOUNT_BYPASSED;
 		else if (!error__ignore(body__flow(body, &scratch, &flow)) &&
 			 !line_check__body(check, body, &flow, function))
 			return;

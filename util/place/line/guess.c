@@ -212,8 +212,7 @@ static bool is_bypassed(const struct line_walk *walk, const struct outline *outl
 	int last = outline->last_dependent;
 	struct bypass bypass;
 
-	/* The marker of a "for" that is left may be that of its step, which lies far to the right.
-	 */
+	/* The only marker left of a "for" may be that of its step, far to the right. */
 	if (outline->next && opens_a_loop(walk))
 		last = MAX(last, outline->next);
 	if (outline->leading &&
@@ -226,14 +225,17 @@ static bool is_bypassed(const struct line_walk *walk, const struct outline *outl
 /* Whether paths meet before a probe, and some have not run the statement that leads up to it. */
 static bool is_shared_tail(const struct line_walk *walk, const struct outline *outline)
 {
-	bool follows_join = false;
+	const struct flow *flow = walk->flow;
 
-	vec_for_each(occurrence, &walk->ours)
-		follows_join |= event_of(walk, occurrence)->is_probed &&
-				walk->flow->nodes[first_of_block(walk->flow, occurrence->node)]
-						.predecessors.count > 1;
-	return follows_join && outline->previous &&
-	       line_walk__find_bypass(walk, outline->previous, walk->line.number).is_bypassed;
+	if (!outline->previous)
+		return false;
+	vec_for_each(occurrence, &walk->ours) {
+		if (event_of(walk, occurrence)->is_probed &&
+		    flow->nodes[first_of_block(flow, occurrence->node)].predecessors.count > 1)
+			return line_walk__find_bypass(walk, outline->previous, walk->line.number)
+				.is_bypassed;
+	}
+	return false;
 }
 
 unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sources)
