@@ -28,6 +28,12 @@ struct machine_operand {
 	u64 number;
 };
 
+/* An index plays no part, nor does the size. */
+static inline bool is_like_operand(const struct machine_operand *a, const struct machine_operand *b)
+{
+	return a->place == b->place && a->base == b->base && a->number == b->number;
+}
+
 /* Of the last comparison. Each is followed by its opposite. */
 enum machine_test {
 	TEST_NONE = 0,

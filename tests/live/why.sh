@@ -10,8 +10,8 @@ source "$TOP/tests/why/proof.sh"
 # result stays in a scratch register across a call, and 455 has a switch in a clean-up.
 MISLEADING=({202,304,455,594,625,633}_clang_O2 {403,406,421,438,467,588,766,839,879}_gcc_O2)
 
-# Two tests have become one of a range, which only the source shows.
-FOLDED=688_gcc_O2
+# Tests of several lines have become one.
+FOLDED=({688,2001,2007,2008}_{gcc,clang}_O2)
 
 setup() {
 	local seed
@@ -19,9 +19,9 @@ setup() {
 	g++ -g -O2 -pthread -o trees "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	g++ -g -O0 -pthread -o plain "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	prepare_programs 102
-	for seed in "${MISLEADING[@]%%_*}" "${FOLDED%%_*}"; do prepare_programs "$seed"; done
+	for seed in $(printf '%s\n' "${MISLEADING[@]%%_*}" "${FOLDED[@]%%_*}" | sort -u); do prepare_programs "$seed"; done
 	tar -cf generated.tar 102_{gcc_O2,clang_O0} 202_gcc_O2
-	tar -cf misleading.tar "${MISLEADING[@]}" $FOLDED
+	tar -cf misleading.tar "${MISLEADING[@]}" "${FOLDED[@]}"
 	rm -r [0-9]*_* generate
 	gcc -g -O2 -o jumps -x c - <<-'END'
 		__attribute__((noipa)) int refuse(int n) { return n ? -22 : 0; }
@@ -81,10 +81,22 @@ test_a_merged_test_is_not_blamed_on_its_neighbour() {
 	local folder
 	tar -xf misleading.tar
 	for folder in "${MISLEADING[@]}"; do record_folder "$folder"; done
-	record_folder $FOLDED -s .
-	out=$(judge_folders "${MISLEADING[@]}" $FOLDED) || fail "$out"
+	out=$(judge_folders "${MISLEADING[@]}") || fail "$out"
 	expect_equal "$(awk '$6 < 0.95 * $2 || $8 < 0.85 * $2' <<<"$out")" ''
 }
+
+# expect_folded_tests_are_doubted OPTION...: and only some of the others.
+expect_folded_tests_are_doubted() {
+	local folder
+	tar -xf misleading.tar
+	for folder in "${FOLDED[@]}"; do record_folder "$folder" "$@"; done
+	out=$(judge_folders "${FOLDED[@]}") || fail "$out"
+	expect_equal "$(awk '$8 < $2 && $10 < 0.85 * $8 { print $1 }' <<<"$out" | sort | xargs)" 'clang_O2 gcc_O2'
+}
+
+test_a_test_that_stands_for_several_lines_is_in_doubt() { expect_folded_tests_are_doubted -s .; }
+
+test_a_test_that_stands_for_several_lines_is_in_doubt_without_the_source() { expect_folded_tests_are_doubted; }
 
 test_a_call_that_ends_by_a_jump_through_a_pointer_is_not_left_out() {
 	follow jumps --why direct

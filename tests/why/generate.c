@@ -5,6 +5,9 @@
  * Writes functions that fail in the ways that C code does, and run_cases(), which calls case_0()
  * with many inputs. The twin is the same program, except that each test notes when it has failed
  * the call. It prints "ID FUNCTION LINE" for each call that fails, with the lines of CASES.
+ *
+ * A seed from 2000 on also gives rows of tests that end alike and share values, which compilers
+ * make one test of.
  */
 #include <stdarg.h>
 #include <stdbool.h>
@@ -14,6 +17,7 @@
 #define FUNCTIONS 14
 #define FIELDS 24
 #define CALLS 120
+#define FIRST_SEED_WITH_ROWS 2000
 
 enum result_type {
 	GIVES_INT,
@@ -34,6 +38,7 @@ static const struct {
 static FILE *cases, *twin;
 static unsigned long long state;
 static int current;
+static bool has_rows;
 static enum result_type type_of[FUNCTIONS];
 
 static int below(int limit)
@@ -87,12 +92,15 @@ static const char *condition(void)
 	}
 }
 
-static void put_test(const char *before, const char *after)
+static void put_condition(const char *before, const char *test, const char *after)
 {
-	const char *test = condition();
-
 	put_apart(text("%s(%s)%s", before, test, after),
 		  text("%s(BLAME(%s))%s", before, test, after));
+}
+
+static void put_test(const char *before, const char *after)
+{
+	put_condition(before, condition(), after);
 }
 
 /* Few errors, so that compilers can merge the returns. */
@@ -169,8 +177,53 @@ static void put_switch(void)
 	put("\t}");
 }
 
+/* Of the row's x and y, which run from -2 to 97, or of its rare bits. */
+static const char *row_condition(int shape)
+{
+	const char *value = below(4) ? "x" : "y";
+
+	switch (shape) {
+	case 0:
+		return text("%s == %d", value, below(2) ? below(40) : 0);
+	case 1:
+		return text("%s < %d", value, below(2) * below(4));
+	case 2:
+		return text("%s > %d", value, 92 + below(5));
+	case 3:
+		return text("bits & %d", 1 << below(6));
+	default:
+		return below(2) ? "x_is_high" : "y_is_high";
+	}
+}
+
+static void put_row(void)
+{
+	const char *exit = below(3) ? text("return %s;", error()) : "goto out;";
+	int layout = below(4), shape = below(5);
+
+	put("\t{");
+	put("\t\tint x = r->v[%d] - 2, y = r->v[%d] - 2;", below(FIELDS), below(FIELDS));
+	put("\t\tint bits = x & y & a & r->v[%d];", below(FIELDS));
+	put("\t\tint x_is_high = (x + 2) / 96, y_is_high = (y + 2) / 96;");
+	put("\t\tresult = %s;", error());
+	for (int count = 2 + below(2); count; count--) {
+		const char *test = row_condition(below(2) ? shape : below(5));
+
+		if (!below(4))
+			test = text("%s || %s", row_condition(below(5)), test);
+		put_condition("\t\tif ", test, layout ? "" : text(" %s", exit));
+		if (layout)
+			put("\t\t\t%s%s", exit, layout == 1 ? "\n" : "");
+	}
+	put("\t}");
+}
+
 static void put_check(void)
 {
+	if (has_rows && !below(4)) {
+		put_row();
+		return;
+	}
 	switch (below(8)) {
 	case 0:
 		put_test("\tif ", " {");
@@ -274,7 +327,9 @@ int main(int argc, char **argv)
 {
 	if (argc != 4 || !(cases = fopen(argv[2], "w")) || !(twin = fopen(argv[3], "w")))
 		return 2;
-	state = strtoull(argv[1], NULL, 10) * 0x9e3779b97f4a7c15ULL;
+	state = strtoull(argv[1], NULL, 10);
+	has_rows = state >= FIRST_SEED_WITH_ROWS;
+	state *= 0x9e3779b97f4a7c15ULL;
 	for (int i = 1; i < FUNCTIONS; i++)
 		type_of[i] = below(2) ? GIVES_INT : below(4);
 	put_head();

@@ -50,7 +50,7 @@ record_folder() {
 	fi
 	[[ $1 != *_also ]] || also=(--also 'case_[0-9]*' --max-probes 100000)
 	insmod "$1/$name.ko"
-	"$PERF" probe --trace --json --why --mmap-pages 131072 -m "$1/$name.ko" 'case_0 a' "${also[@]}" -- cat "/proc/$name" >"$1/answers"
+	"$PERF" probe --trace --json --why --mmap-pages 131072 -m "$1/$name.ko" "${@:2}" 'case_0 a' "${also[@]}" -- cat "/proc/$name" >"$1/answers"
 	rmmod "$name"
 }
 
@@ -69,15 +69,15 @@ judge_folders() {
 		{ answers[kind]++ }
 		$6 == "partial" || ($7 && $4 != name[key]) { next }
 		$4 == name[key] { functions[kind]++ }
-		$4 == name[key] && $5 == number[key] { lines[kind]++; next }
+		$4 == name[key] && $5 == number[key] { lines[kind]++; doubted[kind] += $6 != "line"; next }
 		$4 != name[key] || $6 == "line" {
 			print "wrong:", key, $4 ":" $5, "for", name[key] ":" number[key]
 			wrong[kind]++
 		}
 		END {
 			for (kind in failures) {
-				printf "%-12s %5d failures, %5d answers, %5d functions, %5d lines, %d wrong\n", kind,
-					failures[kind], answers[kind], functions[kind], lines[kind], wrong[kind]
+				printf "%-12s %5d failures, %5d answers, %5d functions, %5d lines, %5d of them in doubt, %d wrong\n", kind,
+					failures[kind], answers[kind], functions[kind], lines[kind], doubted[kind], wrong[kind]
 				status += wrong[kind] || answers[kind] != failures[kind]
 			}
 			exit status > 0

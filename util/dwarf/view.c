@@ -96,6 +96,28 @@ static bool open_views(struct cursor *views, Dwarf_Die *variable)
 	return true;
 }
 
+bool location_begins_at(Dwarf_Die *variable, struct image_addr pc, u64 view)
+{
+	Dwarf_Addr base, start, end;
+	Dwarf_Attribute attribute;
+	struct cursor views;
+	ptrdiff_t next = 0;
+	Dwarf_Op *ops;
+	size_t count;
+
+	if (!dwarf_attr(variable, DW_AT_location, &attribute) || !open_views(&views, variable))
+		return false;
+	while ((next = dwarf_getlocations(&attribute, next, &base, &start, &end, &ops, &count)) >
+	       0) {
+		u64 start_view = cursor__uleb(&views);
+
+		cursor__uleb(&views);
+		if (start == pc.value && start_view == view)
+			return true;
+	}
+	return false;
+}
+
 static bool has_reached(const struct frame *frame, Dwarf_Addr address, u64 view)
 {
 	return frame->pc.value > address || (frame->pc.value == address && frame->view >= view);

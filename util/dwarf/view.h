@@ -21,6 +21,9 @@ void choose_views_of_copy(struct frame *frame);
 
 bool is_location_list(Dwarf_Attribute *attribute);
 
+/* Whether an entry of the location list of @variable starts just there. */
+bool location_begins_at(Dwarf_Die *variable, struct image_addr pc, u64 view);
+
 /* The expression in @attribute, the location of @variable, that holds in @frame. */
 bool select_expression(const struct frame *frame, Dwarf_Die *variable, Dwarf_Attribute *attribute,
 		       Dwarf_Op **ops, size_t *count);

@@ -2,7 +2,6 @@
 #include "util/follow/doubt.h"
 
 #include "util/dwarf/die.h"
-#include "util/dwarf/line.h"
 #include "util/follow/merger.h"
 
 static bool is_same_comparison(const struct operation *a, const struct operation *b)
@@ -40,55 +39,6 @@ static bool has_a_copy(struct followed_function *function, u32 comparison)
 	return false;
 }
 
-static bool is_offset(const struct operation *operation)
-{
-	return operation->kind == OPERATION_ADDRESS ||
-	       ((operation->kind == OPERATION_ADD || operation->kind == OPERATION_SUBTRACT) &&
-		operation->to.place && operation->right.place == PLACED_IN_CODE);
-}
-
-static bool has_code(struct followed_function *function, size_t depth, int number)
-{
-	for (u32 i = 0; i < function->body->lines.count; i++) {
-		const struct located_line *located = locate_line(function, i);
-
-		if (depth < located->spots.count && located->spots.items[depth].line == number)
-			return true;
-	}
-	return false;
-}
-
-/*
- * gcc makes one unsigned test of "if (n > 9)" and a later "if (n < 3)" that ends alike. The later
- * line keeps only its marker, just behind the branch. Returns that line, or 0.
- */
-static int line_merged_into(struct followed_function *function, const struct cause *cause)
-{
-	const struct body_line *branch = &function->body->lines.items[cause->line];
-	struct located_line *own = locate_line(function, cause->line);
-	enum machine_test test = branch->operation.test & ~1U;
-	struct line_table table;
-	struct line_row row;
-	size_t index;
-	u64 address;
-
-	if ((test != TEST_BELOW && test != TEST_ABOVE) || branch->next == NO_LINE ||
-	    !innermost(own)->line || cause->compared_at == NO_LINE || !cause->compared_at ||
-	    !is_offset(&function->body->lines.items[cause->compared_at - 1].operation) ||
-	    !line_table__open(&table, &own->place.scope))
-		return 0;
-	address = code_body__address(function->body, branch->next);
-	index = line_table__count_up_to(&table, (struct image_addr){ address - 1 });
-	if (index == table.count)
-		return 0;
-	row = line_table__row(&table, index);
-	if (row.address != address || !row.is_statement ||
-	    row.line.number <= innermost(own)->line ||
-	    !ends_with(row.line.file ?: "", innermost(own)->file))
-		return 0;
-	return has_code(function, own->spots.count - 1, row.line.number) ? 0 : row.line.number;
-}
-
 /*
  * A conditional move goes by the last marker before it. That is in doubt if its own line has a
  * condition or, without the source, if the marker's line has a jump or a call.
@@ -117,8 +67,7 @@ static bool has_two_lines(struct followed_function *function, u32 shown)
 struct doubt doubt_test(struct arena *arena, struct followed_function *function,
 			const struct cause *cause, u32 shown)
 {
-	struct merger merger = find_merger(function, shown);
-	int merged = line_merged_into(function, cause) ?: merger.line;
+	struct merger merger = find_merger(function, cause, shown);
 
 	if (merger.callee)
 		return (struct doubt){
@@ -127,10 +76,10 @@ struct doubt doubt_test(struct arena *arena, struct followed_function *function,
 				      merger.callee),
 			true
 		};
-	if (merged)
+	if (merger.line)
 		return (struct doubt){
 			arena__printf(arena, "The compiler may have merged line %d into that test.",
-				      merged),
+				      merger.line),
 			merger.may_test_a_result
 		};
 	if (merger.is_suspected)

@@ -99,6 +99,7 @@ static void find_spots(struct followed_image *image, struct located_line *locate
 	struct source_line line;
 	ARENA(scratch);
 
+	located->subprogram = place->scope;
 	scopes_at(&scratch, &place->scope, place->pc, &scopes);
 	vec_for_each(scope, &scopes) {
 		u64 number = 0;
@@ -138,6 +139,35 @@ struct located_line *locate_line(struct followed_function *function, u32 line)
 	else
 		vec__push(arena, &located->spots, (struct source_spot){ function->name });
 	return located;
+}
+
+bool is_in_copy(const struct located_line *located, const struct located_line *model)
+{
+	size_t depth = model->spots.count - 1;
+
+	for (size_t i = 0; i < depth && i < located->spots.count; i++) {
+		if (!is_same_spot(&located->spots.items[i], &model->spots.items[i]))
+			return false;
+	}
+	return depth < located->spots.count;
+}
+
+bool is_at_line(const struct located_line *located, const struct located_line *model, int number)
+{
+	return is_in_copy(located, model) &&
+	       located->spots.items[model->spots.count - 1].line == number;
+}
+
+int located_line__column(const struct located_line *located)
+{
+	Dwarf_Die scope = located->place.scope;
+	struct line_table table;
+	size_t count;
+
+	if (!line_table__open(&table, &scope))
+		return 0;
+	count = line_table__count_up_to(&table, located->place.pc);
+	return count ? line_table__bare_row(&table, count - 1).column : 0;
 }
 
 /* The address in a pointer says nothing of a test of what it points at. */

@@ -18,6 +18,7 @@ struct source_spot {
 struct located_line {
 	VEC(struct source_spot) spots; /* the function, then each inlined call; never empty */
 	struct probe_place place;
+	Dwarf_Die subprogram;
 	int row_line; /* the line table's own line for it, which the last spot may have corrected */
 	bool has_read_variables;
 	struct named_facts_list variables;
@@ -36,6 +37,12 @@ static inline bool is_same_spot(const struct source_spot *a, const struct source
 
 /* It lasts as long as the function. @line may be NO_LINE. */
 struct located_line *locate_line(struct followed_function *function, u32 line);
+
+/* Whether @located is in the same copy of a function as @model, or in a callee inlined there. */
+bool is_in_copy(const struct located_line *located, const struct located_line *model);
+bool is_at_line(const struct located_line *located, const struct located_line *model, int number);
+
+int located_line__column(const struct located_line *located);
 
 /* Those that its text names, or without the source all of the innermost function. */
 const struct named_facts_list *located_line__variables(struct located_line *located);

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/merger.h"
 
-#include <ctype.h>
 #include <limits.h>
-#include <string.h>
 #include <sys/param.h>
 
-#include "util/dwarf/line.h"
+#include "util/follow/row.h"
 #include "util/source/tokens.h"
 
 /* How many lines away a neighbour's test may be. */
@@ -20,24 +18,6 @@ struct line_tests {
 	bool has_comparison; /* the one that is asked about */
 	const char *callee;  /* whose test comes just before one of the line's own */
 };
-
-static bool is_in_copy(const struct located_line *located, const struct located_line *model)
-{
-	size_t depth = model->spots.count - 1;
-
-	for (size_t i = 0; i < depth && i < located->spots.count; i++) {
-		if (!is_same_spot(&located->spots.items[i], &model->spots.items[i]))
-			return false;
-	}
-	return depth < located->spots.count;
-}
-
-static bool is_at_line(const struct located_line *located, const struct located_line *model,
-		       int number)
-{
-	return is_in_copy(located, model) &&
-	       located->spots.items[model->spots.count - 1].line == number;
-}
 
 /* The function that holds @located and is inlined in the copy of @model; else NULL. */
 static const char *inlined_callee(const struct located_line *located,
@@ -87,18 +67,6 @@ static bool compares_with_zero(const struct operation *comparison)
 	return is_like_operand(&comparison->left, &comparison->right);
 }
 
-static int column_of(const struct located_line *located)
-{
-	Dwarf_Die scope = located->place.scope;
-	struct line_table table;
-	size_t count;
-
-	if (!line_table__open(&table, &scope))
-		return 0;
-	count = line_table__count_up_to(&table, located->place.pc);
-	return count ? line_table__bare_row(&table, count - 1).column : 0;
-}
-
 static struct line_tests count_tests(struct followed_function *function,
 				     const struct located_line *model, int number,
 				     const struct operation *asked)
@@ -131,7 +99,7 @@ static struct line_tests count_tests(struct followed_function *function,
 			continue;
 		}
 		test = (struct counted_test){ &body->lines.items[comparison].operation,
-					      column_of(located) };
+					      located_line__column(located) };
 		vec_for_each(other, &counted)
 			is_new &= !is_repeated(other->comparison, test.comparison);
 		vec_for_each(other, &counted)
@@ -162,43 +130,9 @@ int count_conditions(const char *text)
 	return count;
 }
 
-static bool has_word(const char *text, const struct token *word)
-{
-	struct source line = { .lines = { &text, 1 } };
-	struct lexer lexer = lexer__open(&line, 1, NULL);
-
-	while (lexer__next(&lexer)) {
-		if (lexer.token.length == word->length &&
-		    !memcmp(lexer.token.text, word->text, word->length))
-			return true;
-	}
-	return false;
-}
-
-/* Whether the condition in @text names only what @other does, but for constants. */
-static bool tests_the_same(const char *text, const char *other)
-{
-	struct source line = { .lines = { &text, 1 } };
-	struct lexer lexer = lexer__open(&line, 1, NULL);
-	int depth = 0, shared = 0;
-
-	while (lexer__next(&lexer)) {
-		depth += token__is(&lexer.token, "(");
-		if (token__is(&lexer.token, ")") && !--depth)
-			break;
-		if (!depth || !islower((u8)*lexer.token.text))
-			continue;
-		if (!has_word(other, &lexer.token))
-			return false;
-		shared++;
-	}
-	return shared;
-}
-
 /*
- * The nearest line with a condition, by steps of @step, if it may have lost a test to @own; else 0.
- * Two tests of one value can become one, of a range or a mask. Any others leave @own with a test
- * too many: if it @has_surplus, a line with too few or with a copy of @comparison is the loser.
+ * The nearest line, by steps of @step, that has fewer tests than conditions; else 0. If @own
+ * @has_surplus, the next line with a condition has also lost if it has a copy of @comparison.
  */
 static int find_loser(struct followed_function *function, struct located_line *own,
 		      const struct operation *comparison, bool has_surplus, int step)
@@ -210,20 +144,16 @@ static int find_loser(struct followed_function *function, struct located_line *o
 			locate_in_function(function->image, &own->place.scope, number).text;
 		int conditions = count_conditions(text);
 		struct line_tests tests;
-		bool has_lost;
 
 		if (!conditions)
 			continue;
 		if (conditions == INT_MAX)
 			return 0;
 		tests = count_tests(function, own, number, comparison);
-		if (has_surplus)
-			has_lost =
-				tests.own + tests.in_callees < conditions || tests.has_comparison;
-		else
-			has_lost = !tests.own && !tests.in_callees &&
-				   tests_the_same(text, innermost(own)->text);
-		return has_lost ? number : 0;
+		if (tests.own + tests.in_callees < conditions ||
+		    (has_surplus && tests.has_comparison))
+			return number;
+		has_surplus = false;
 	}
 	return 0;
 }
@@ -250,31 +180,32 @@ static struct merger merger_beside(struct followed_function *function, u32 shown
 	return (struct merger){};
 }
 
-struct merger find_merger(struct followed_function *function, u32 shown)
+struct merger find_merger(struct followed_function *function, const struct cause *cause, u32 shown)
 {
 	const struct code_body *body = function->body;
-	u32 compared_at =
-		body->lines.items[shown].operation.test ? comparison_for(body, shown) : shown;
+	u32 compared_at = cause->compared_at != NO_LINE ? cause->compared_at :
+							  comparison_for(body, cause->line);
 	const struct operation *comparison = &body->lines.items[compared_at].operation;
 	struct located_line *own = locate_line(function, shown);
 	const struct source_spot *spot = innermost(own);
+	bool has_surplus, is_of_row;
 	struct line_tests tests;
-	bool has_surplus;
-	int loser;
+	int loser = 0;
 
 	if (!spot->line)
 		return merger_beside(function, shown);
 	tests = count_tests(function, own, spot->line, comparison);
 	if (tests.in_callees && tests.callee && !compares_with_zero(comparison))
 		return (struct merger){ true, .callee = tests.callee };
+	is_of_row = may_stand_for_row(function, cause->line, compared_at, shown);
+	if (!spot->text && tests.share_a_column)
+		return (struct merger){ true, .callee = tests.callee, tests.may_test_a_result };
 	if (!spot->text)
-		return (struct merger){ tests.share_a_column,
-					.callee = tests.share_a_column ? tests.callee : NULL,
-					tests.may_test_a_result };
+		return (struct merger){ is_of_row };
 	has_surplus = tests.own > MAX(count_conditions(spot->text), 1);
-	loser = find_loser(function, own, comparison, has_surplus, 1);
-	if (!loser)
-		loser = find_loser(function, own, comparison, has_surplus, -1);
+	if (has_surplus || is_of_row)
+		loser = find_loser(function, own, comparison, has_surplus, 1) ?:
+				find_loser(function, own, comparison, has_surplus, -1);
 	if (!has_surplus)
 		tests.callee = NULL;
 	return (struct merger){ loser || tests.callee, loser, tests.callee,

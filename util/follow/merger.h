@@ -20,14 +20,8 @@ struct merger {
 	bool may_test_a_result; /* of a call, whose failure may then be the cause */
 };
 
-/* An index plays no part, nor does the size. */
-static inline bool is_like_operand(const struct machine_operand *a, const struct machine_operand *b)
-{
-	return a->place == b->place && a->base == b->base && a->number == b->number;
-}
-
 /* Whether the line of the instruction @shown has tests that are not its own. */
-struct merger find_merger(struct followed_function *function, u32 shown);
+struct merger find_merger(struct followed_function *function, const struct cause *cause, u32 shown);
 
 /* In a line of source, which may be NULL. A switch has INT_MAX. */
 int count_conditions(const char *text);
