@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/doubt.h"
 
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/follow/merger.h"
 
@@ -32,8 +33,9 @@ static bool has_a_copy(struct followed_function *function, u32 comparison)
 		    !is_same_comparison(&lines[comparison].operation, &lines[i].operation))
 			continue;
 		other = locate_line(function, i);
-		if (innermost(own)->line && is_same_spot(innermost(own), innermost(other)) &&
-		    die__equal(&own->place.scope, &other->place.scope))
+		if (own->row_line && die__equal(&own->place.scope, &other->place.scope) &&
+		    (own->row_line == other->row_line ||
+		     is_same_spot(innermost(own), innermost(other))))
 			return true;
 	}
 	return false;
@@ -64,10 +66,25 @@ static bool has_two_lines(struct followed_function *function, u32 shown)
 	return false;
 }
 
+/* clang gives a conditional move the line of its "if", which should be that of the comparison. */
+static int other_line_of_move(struct followed_function *function, u32 move, u32 shown)
+{
+	struct located_line *own = locate_line(function, shown);
+	const struct located_line *moved = locate_line(function, move);
+
+	if (!own->row_line || is_from_gcc(&own->place.scope) ||
+	    !die__equal(&own->place.scope, &moved->place.scope))
+		return 0;
+	return moved->row_line != own->row_line ? moved->row_line : 0;
+}
+
 struct doubt doubt_test(struct arena *arena, struct followed_function *function,
 			const struct cause *cause, u32 shown)
 {
 	struct merger merger = find_merger(function, cause, shown);
+	int other = has_two_lines(function, shown) ?
+			    locate_line(function, shown)->row_line :
+			    other_line_of_move(function, cause->line, shown);
 
 	if (merger.callee)
 		return (struct doubt){
@@ -87,10 +104,9 @@ struct doubt doubt_test(struct arena *arena, struct followed_function *function,
 			"The compiler may have merged a neighbouring line into that test.",
 			merger.may_test_a_result
 		};
-	if (has_two_lines(function, shown))
+	if (other)
 		return (struct doubt){ arena__printf(
-			arena, "The debug info also gives line %d for that test.",
-			locate_line(function, shown)->row_line) };
+			arena, "The debug info also gives line %d for that test.", other) };
 	if (cause->compared_at != NO_LINE && has_a_copy(function, cause->compared_at))
 		return (struct doubt){
 			"That is the last branch, but the compiler has copied it. A later test that it has dropped may be the cause."

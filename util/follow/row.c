@@ -8,6 +8,12 @@
 #define MAX_ROW_INSTRUCTIONS 64
 #define MAX_ROW_LINES 12
 
+enum test_shape {
+	SHAPE_SINGLE, /* of one value or one bit for equality, which no two conditions add up to */
+	SHAPE_BOUND,  /* "n <= 0" may be "n == 0" and "n < 0" */
+	SHAPE_COMPOUND, /* of a range, a mask or several values */
+};
+
 struct row {
 	struct followed_function *function;
 	const struct body_line *lines;
@@ -49,30 +55,40 @@ static bool is_single_bit(const struct machine_operand *mask)
 	return mask->place == PLACED_IN_CODE && !(bits & (bits - 1));
 }
 
-/* No two conditions add up to a test of one value or one bit for equality. */
-static bool is_indivisible(const struct row *row, u32 test, u32 comparison)
+/* The instruction that has last set the register which @comparison looks at, or NULL. */
+static const struct operation *maker_of_value(const struct row *row, u32 comparison)
+{
+	const struct machine_operand *value = &row->lines[comparison].operation.left;
+	u32 at = value->place == PLACED_IN_REGISTER ? comparison : NO_LINE;
+
+	for (int i = 0; i < MAX_ROW_INSTRUCTIONS && at != NO_LINE; i++) {
+		const struct operation *operation = &row->lines[at].operation;
+
+		if (at != comparison && operation->to.place == PLACED_IN_REGISTER &&
+		    operation->to.base == value->base)
+			return operation;
+		at = step_back(row->function->body, at);
+	}
+	return NULL;
+}
+
+static enum test_shape shape_of_test(const struct row *row, u32 test, u32 comparison)
 {
 	const struct operation *operation = &row->lines[comparison].operation;
+	const struct operation *maker = maker_of_value(row, comparison);
+	enum machine_test kind = row->lines[test].operation.test & ~1U;
 
-	if ((row->lines[test].operation.test & ~1U) != TEST_EQUAL)
-		return false;
 	if (operation->kind == OPERATION_AND && is_single_bit(&operation->right))
-		return true;
+		return SHAPE_SINGLE;
 	if (operation->kind == OPERATION_AND ?
 		    !is_like_operand(&operation->left, &operation->right) :
 		    operation->kind != OPERATION_SUBTRACT)
-		return false;
-	/* The value itself may be made of several. */
-	for (u32 i = comparison, steps = 0;
-	     operation->left.place == PLACED_IN_REGISTER && steps < MAX_ROW_INSTRUCTIONS &&
-	     (i = step_back(row->function->body, i)) != NO_LINE;
-	     steps++) {
-		const struct operation *maker = &row->lines[i].operation;
-
-		if (maker->to.place == PLACED_IN_REGISTER && maker->to.base == operation->left.base)
-			return maker->kind != OPERATION_AND && maker->kind != OPERATION_OR;
-	}
-	return true;
+		return SHAPE_COMPOUND;
+	if (maker && (maker->kind == OPERATION_AND || maker->kind == OPERATION_OR))
+		return SHAPE_COMPOUND;
+	if (kind == TEST_EQUAL)
+		return SHAPE_SINGLE;
+	return kind == TEST_BELOW || kind == TEST_ABOVE ? SHAPE_COMPOUND : SHAPE_BOUND;
 }
 
 static bool has_code(const struct row *row, int number, bool only_effects)
@@ -179,22 +195,47 @@ static bool is_same_exit(const struct row *row, u32 a, u32 b)
 			  is_like_operand(&first->left, &second->left));
 }
 
-/* The other may have kept one of its conditions and lost another. */
-static bool has_neighbour_that_ends_alike(const struct row *row, u32 test)
+static bool ends_alike(const struct row *row, u32 test, u32 other)
+{
+	const struct body_line *a = &row->lines[test], *b = &row->lines[other];
+
+	return is_same_exit(row, a->destination, b->destination) ||
+	       is_same_exit(row, a->destination, b->next) ||
+	       is_same_exit(row, a->next, b->destination) || is_same_exit(row, a->next, b->next);
+}
+
+static bool is_test_beside(const struct row *row, u32 test, u32 other)
 {
 	const struct code_body *body = row->function->body;
-	const struct body_line *own = &row->lines[test];
 
-	for (u32 i = 0; i < body->lines.count; i++) {
-		const struct body_line *other = &row->lines[i];
+	return other != test && row->lines[other].operation.test &&
+	       (leads_straight_to(body, other, test) || leads_straight_to(body, test, other));
+}
 
-		if (other->role == LINE_JUMP && other->operation.test &&
-		    (is_same_exit(row, own->destination, other->destination) ||
-		     is_same_exit(row, own->destination, other->next) ||
-		     is_same_exit(row, own->next, other->destination) ||
-		     is_same_exit(row, own->next, other->next)) &&
-		    !is_same_spot(innermost(locate_line(row->function, i)), innermost(row->own)) &&
-		    (leads_straight_to(body, i, test) || leads_straight_to(body, test, i)))
+/* Another line may have kept one of its conditions and lost another. */
+static bool has_neighbour(const struct row *row, u32 test, enum test_shape shape)
+{
+	for (u32 i = 0; i < row->function->body->lines.count; i++) {
+		if (row->lines[i].operation.test &&
+		    (shape == SHAPE_COMPOUND || ends_alike(row, test, i)) &&
+		    is_test_beside(row, test, i) &&
+		    !is_same_spot(innermost(locate_line(row->function, i)), innermost(row->own)))
+			return true;
+	}
+	return false;
+}
+
+/* clang takes a row apart under its first line, or under none. */
+static bool is_one_of_several(const struct row *row, u32 test)
+{
+	for (u32 i = 0; i < row->function->body->lines.count; i++) {
+		const struct source_spot *spot;
+
+		if (!row->lines[i].operation.test)
+			continue;
+		spot = innermost(locate_line(row->function, i));
+		if ((!spot->line || is_same_spot(spot, innermost(row->own))) &&
+		    is_test_beside(row, test, i))
 			return true;
 	}
 	return false;
@@ -218,18 +259,19 @@ bool may_stand_for_row(struct followed_function *function, u32 test, u32 compari
 {
 	struct row row = { function, function->body->lines.items, locate_line(function, shown) };
 	struct probe_place *place = &row.own->place;
-	bool is_divisible = !is_indivisible(&row, test, comparison);
+	enum test_shape shape = shape_of_test(&row, test, comparison);
 
 	if (!is_optimized(&row.own->subprogram) || !line_table__open(&row.table, &place->scope))
 		return false;
 	switch (unit_compiler(&place->scope)) {
 	case COMPILER_GCC:
 		return follows_idle_marker(&row, test) ||
-		       (is_divisible && (precedes_idle_marker(&row, test) ||
-					 has_neighbour_that_ends_alike(&row, test)));
+		       (shape != SHAPE_SINGLE &&
+			(precedes_idle_marker(&row, test) || has_neighbour(&row, test, shape)));
 	case COMPILER_CLANG:
-		return is_divisible && !compares_as_written(&row, test, comparison);
+		return !compares_as_written(&row, test, comparison) &&
+		       (shape != SHAPE_SINGLE || is_one_of_several(&row, test));
 	default:
-		return is_divisible;
+		return shape != SHAPE_SINGLE;
 	}
 }
