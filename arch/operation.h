@@ -95,6 +95,13 @@ struct operation {
 	bool stores_far; /* it writes an unknown length */
 };
 
+static inline bool compares_with_zero(const struct operation *comparison)
+{
+	if (comparison->right.place == PLACED_IN_CODE)
+		return !comparison->right.number;
+	return is_like_operand(&comparison->left, &comparison->right);
+}
+
 /* What the kernel's build has made of a call or a jump, going by the name of its destination. */
 enum call_idiom {
 	CALL_PLAIN,

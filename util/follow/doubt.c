@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/doubt.h"
 
+#include <stdlib.h>
+
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/follow/merger.h"
+
+/* From an "if" to the line that gives its result. */
+#define MAX_LINES_TO_VALUE 2
 
 static bool is_same_comparison(const struct operation *a, const struct operation *b)
 {
@@ -43,7 +48,7 @@ static bool has_a_copy(struct followed_function *function, u32 comparison)
 
 /*
  * A conditional move goes by the last marker before it. That is in doubt if its own line has a
- * condition or, without the source, if the marker's line has a jump or a call.
+ * condition or, without the source, if the two are far apart or the marker's line does something.
  */
 static bool has_two_lines(struct followed_function *function, u32 shown)
 {
@@ -55,10 +60,12 @@ static bool has_two_lines(struct followed_function *function, u32 shown)
 	text = locate_in_function(function->image, &own->place.scope, own->row_line).text;
 	if (text)
 		return count_conditions(text);
+	if (abs(own->row_line - innermost(own)->line) > MAX_LINES_TO_VALUE)
+		return true;
 	for (u32 i = 0; i < function->body->lines.count; i++) {
 		const struct body_line *line = &function->body->lines.items[i];
 
-		if ((line->role == LINE_CALL ||
+		if ((line->role == LINE_CALL || line->operation.to.place == PLACED_IN_MEMORY ||
 		     (line->role == LINE_JUMP && line->operation.test)) &&
 		    is_same_spot(innermost(own), innermost(locate_line(function, i))))
 			return true;

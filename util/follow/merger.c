@@ -59,14 +59,6 @@ static bool sums_up(const struct code_body *body, u32 comparison)
 	       operation->left.base != operation->right.base;
 }
 
-/* That is how a caller tests a result. */
-static bool compares_with_zero(const struct operation *comparison)
-{
-	if (comparison->right.place == PLACED_IN_CODE)
-		return !comparison->right.number;
-	return is_like_operand(&comparison->left, &comparison->right);
-}
-
 static struct line_tests count_tests(struct followed_function *function,
 				     const struct located_line *model, int number,
 				     const struct operation *asked)

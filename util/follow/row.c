@@ -9,6 +9,7 @@
 #define MAX_ROW_LINES 12
 
 enum test_shape {
+	SHAPE_ZERO,   /* as in "if (p)", which has no operator */
 	SHAPE_SINGLE, /* of one value or one bit for equality, which no two conditions add up to */
 	SHAPE_BOUND,  /* "n <= 0" may be "n == 0" and "n < 0" */
 	SHAPE_COMPOUND, /* of a range, a mask or several values */
@@ -87,7 +88,7 @@ static enum test_shape shape_of_test(const struct row *row, u32 test, u32 compar
 	if (maker && (maker->kind == OPERATION_AND || maker->kind == OPERATION_OR))
 		return SHAPE_COMPOUND;
 	if (kind == TEST_EQUAL)
-		return SHAPE_SINGLE;
+		return compares_with_zero(operation) ? SHAPE_ZERO : SHAPE_SINGLE;
 	return kind == TEST_BELOW || kind == TEST_ABOVE ? SHAPE_COMPOUND : SHAPE_BOUND;
 }
 
@@ -219,7 +220,7 @@ static bool has_neighbour(const struct row *row, u32 test, enum test_shape shape
 		if (row->lines[i].operation.test &&
 		    (shape == SHAPE_COMPOUND || ends_alike(row, test, i)) &&
 		    is_test_beside(row, test, i) &&
-		    !is_same_spot(innermost(locate_line(row->function, i)), innermost(row->own)))
+		    locate_line(row->function, i)->row_line != innermost(row->own)->line)
 			return true;
 	}
 	return false;
@@ -247,9 +248,9 @@ static bool compares_as_written(const struct row *row, u32 test, u32 comparison)
 	const struct located_line *branch = locate_line(row->function, test);
 	const struct located_line *compared = locate_line(row->function, comparison);
 
-	if (!innermost(compared)->line)
+	if (!innermost(compared)->line || !innermost(branch)->line)
 		return false;
-	if (!innermost(branch)->line || !die__equal(&branch->place.scope, &compared->place.scope))
+	if (!die__equal(&branch->place.scope, &compared->place.scope))
 		return true;
 	return is_same_spot(innermost(branch), innermost(compared)) &&
 	       located_line__column(branch) != located_line__column(compared);
@@ -266,12 +267,12 @@ bool may_stand_for_row(struct followed_function *function, u32 test, u32 compari
 	switch (unit_compiler(&place->scope)) {
 	case COMPILER_GCC:
 		return follows_idle_marker(&row, test) ||
-		       (shape != SHAPE_SINGLE &&
+		       (shape > SHAPE_SINGLE &&
 			(precedes_idle_marker(&row, test) || has_neighbour(&row, test, shape)));
 	case COMPILER_CLANG:
 		return !compares_as_written(&row, test, comparison) &&
-		       (shape != SHAPE_SINGLE || is_one_of_several(&row, test));
+		       (shape != SHAPE_ZERO || is_one_of_several(&row, test));
 	default:
-		return shape != SHAPE_SINGLE;
+		return shape > SHAPE_SINGLE;
 	}
 }
