@@ -125,6 +125,29 @@ test_a_tail_that_two_cases_share_is_warned_of() {
 	done
 }
 
+# Both failures run the one call of fail(), which has the line of either. That skips no use().
+test_a_shared_tail_casts_no_doubt_on_the_lines_between() {
+	{
+		printf '%s\n' 'int use(int), fail(int);' 'int f(int n)' '{' 'if (use(n))' 'return fail(1) + 1;'
+		seq -f 'use(%g);' 8
+		printf '%s\n' 'if (use(n))' 'return fail(1) + 1;' 'return 0;' '}'
+	} >tails.c
+	$CC -g -Os -shared -fPIC -o tails tails.c
+	expect_equal "$(objdump -l --disassemble=f tails | awk '/tails.c:/ { line = $1 } /call.*fail/ { print line }')" "$PWD/tails.c:15"
+	probe -x ./tails -D tails.c:6 -D tails.c:13
+	expect_equal "$err" ''
+}
+
+# The inner "break" gets a copy of the outer one, which in larger functions gcc leaves without its line.
+test_an_unoptimized_jump_that_is_bypassed_is_warned_of() {
+	printf '%s\n' 'int use(int);' 'void f(int n)' '{' 'switch (n) {' 'case 1:' 'while (n--) {' 'if (use(n))' 'break;' 'use(1);' '}' \
+		'break;' 'case 2:' 'use(2);' '}' 'use(3);' '}' >jump.c
+	$CC -g -fPIC -S jump.c
+	awk '!/\.loc 1 11 / || !copies++' jump.s | $CC -shared -o jump -x assembler -
+	probe -x ./jump -D jump.c:11 -D jump.c:8
+	expect_equal "$err" 'Warning: The hits of jump.c:11 may differ from its passes: the compiler has sent some paths around it.'
+}
+
 # The store of the first call is dead, so clang keeps nothing of that line in user().
 test_a_line_that_an_inlined_copy_has_lost_is_warned_of_without_the_source() {
 	printf '%s\n' 'void use(long *, int, int, int);' 'void fill(int *to, long *other)' '{' 'use(other, 1, 2, 3);' \
@@ -136,6 +159,17 @@ test_a_line_that_an_inlined_copy_has_lost_is_warned_of_without_the_source() {
 	expect_contains "$err" 'the compiler has sent some paths around it'
 	probe -x ./lost -D lost.c:4
 	expect_equal "$err" ''
+}
+
+# In none(), the store is dead and has gone together with its branch.
+test_a_line_that_a_copy_of_gccs_has_lost_is_warned_of_without_the_source() {
+	printf '%s\n' 'void use(int);' 'static inline void fill(int *to, int n)' '{' 'use(n);' 'if (n)' '*to = 7;' '}' \
+		'void some(int *to, int n) { fill(to, n); }' 'void none(int n) { int unread; fill(&unread, n); use(0); }' >lost.c
+	$CC -g -O2 -shared -fPIC -o lost lost.c
+	rm lost.c
+	expect_lacks "$(objdump -l --disassemble=none lost)" lost.c:6
+	probe -x ./lost -D lost.c:6 -D lost.c:4
+	expect_equal "$err" 'Warning: The hits of lost.c:6 may differ from its passes: the compiler has sent some paths around it.'
 }
 
 test_a_function_that_inlines_to_next_to_nothing_is_warned_of() {
@@ -169,10 +203,14 @@ test_a_first_statement_at_the_entry_is_numbered() {
 }
 
 test_a_loop_on_one_line_is_warned_of() {
-	printf '%s\n' 'void use(int);' 'void f(int n)' '{' 'for (int i = 0; i < n; i++) use(i);' 'do { use(n); } while (0);' '}' >loop.c
-	$CC -g -shared -fPIC -o loop loop.c
-	probe -x ./loop -D f:2 -D f:3
-	expect_equal "$err" 'Warning: The hits of f:2 may differ from its passes: a whole loop lies on it.'
+	local source
+	printf '%s\n' 'void use(int);' 'void f(int n)' '{' 'for (int i = 0; i < n; i++) use(i);' 'do { use(n); } while (0);' \
+		'REPEAT(n);' '}' >loop.c
+	$CC -g -shared -fPIC '-DREPEAT(n)=while (n--) use(n)' -o loop loop.c
+	for source in . /dev/null; do
+		probe -x ./loop -s $source -D f:2 -D f:3 -D f:4
+		expect_equal "$err" 'Warning: The hits of f:2 may differ from its passes: a whole loop lies on it.'
+	done
 }
 
 # Each line runs once in each call, or in each turn, however the text around it reads.

@@ -29,6 +29,13 @@
  */
 #define MAX_UNSEEN 1
 
+/*
+ * A compiler sends a path around only so many lines. A sign that the source has further off is in a
+ * tail that two paths share. Without markers, only lines with effects count, so it takes fewer.
+ */
+#define MAX_BYPASSED_MARKERS 6
+#define MAX_BYPASSED_EFFECTS 2
+
 struct sign {
 	u32 stop;
 	bool is_branch;
@@ -224,13 +231,22 @@ static bool is_no_news(struct position position, u32 stop)
 	return !position.hits && (stop == END_STOP ? START_STOP : stop) == position.stop;
 }
 
+/* The compiler has merged the tails of two paths, and kept the lines of one. */
+static bool is_in_merged_tail(struct audit *audit, struct position position, u32 stop)
+{
+	struct route route = routes__between(audit->routes, position.stop, stop);
+
+	return !route.possible ||
+	       (!position.hits && route.unseen > (audit->body->has_markers ? MAX_BYPASSED_MARKERS :
+									     MAX_BYPASSED_EFFECTS));
+}
+
 static struct position pass_sign(struct audit *audit, struct position position, u32 stop)
 {
 	if (stop == HIT)
 		return (struct position){ position.stop, position.hits + (position.hits < MANY) };
 	if (position.stop && stop && !is_no_news(position, stop)) {
-		/* The compiler has merged the tails of two paths, and kept the lines of one. */
-		if (!routes__between(audit->routes, position.stop, stop).possible)
+		if (is_in_merged_tail(audit, position, stop))
 			return position;
 		record(audit, position, stop);
 	}

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/place/line/check.h"
 
-#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/place/line/audit.h"
 
@@ -27,6 +26,23 @@ static struct probe_places places_in_copy(const struct line_check *check, struct
 	return places;
 }
 
+/* Even unoptimized, gcc sends a jump to a "break" or a "return" straight on to where that leads. */
+static bool are_mere_jumps(const struct flow *flow, const struct probe_places *places)
+{
+	vec_for_each(place, places) {
+		const struct instruction *instruction;
+		u32 node;
+
+		if (!flow__find(flow, place->pc.value, &node))
+			return false;
+		instruction = &flow->code.items[node];
+		if (instruction->kind != INSTRUCTION_NOP &&
+		    (instruction->kind != INSTRUCTION_JUMP || instruction->is_conditional))
+			return false;
+	}
+	return places->count;
+}
+
 static bool check_copy(struct line_check *check, struct body *body, const struct flow *flow,
 		       struct function_copy *copy)
 {
@@ -38,9 +54,9 @@ static bool check_copy(struct line_check *check, struct body *body, const struct
 		return false;
 	if (routes__counts_a_loop(&routes) && check->line.number != copy->start.number)
 		check->miscounts |= MISCOUNT_LOOP;
-	if (!body->is_optimized)
-		return false;
 	places = places_in_copy(check, &scratch, body, copy);
+	if (!body->is_optimized && !are_mere_jumps(flow, &places))
+		return false;
 	check->miscounts |= audit_places(&routes, body, flow, &places);
 	return true;
 }
@@ -127,8 +143,7 @@ void line_check__other_bodies(struct line_check *check, struct function_copy *fu
 	bool has_source =
 		listing->sources && sources__get(listing->sources, listing->file)->lines.count;
 
-	if (check->miscounts ||
-	    (!has_source && (is_entry || check->no_inlines || is_from_gcc(&function->die))))
+	if (check->miscounts || (!has_source && (is_entry || check->no_inlines)))
 		return;
 	listing = listing_with_all_copies(listing, function);
 	for (size_t i = 0; i < listing->bodies.count && !check->miscounts; i++) {

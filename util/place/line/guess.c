@@ -238,11 +238,35 @@ static bool is_shared_tail(const struct line_walk *walk, const struct outline *o
 	return false;
 }
 
+/* All the code of a macro has one column, and its loop makes no passes. */
+static bool holds_a_loop(const struct line_walk *walk, const struct line_loop *loop)
+{
+	struct line_span span = span_of(walk, &loop->members);
+	int column = 0;
+
+	if (span.first != walk->line.number || span.last != span.first)
+		return false;
+	vec_for_each(node, &loop->members) {
+		struct body_row *row = body__row_at(walk->body, flow__address(walk->flow, *node));
+
+		if (!number_in_copy(walk, row))
+			continue;
+		if (column && row->column != column)
+			return true;
+		column = row->column;
+	}
+	return false;
+}
+
 unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sources)
 {
 	unsigned int miscounts = 0;
 	struct outline outline;
 
+	vec_for_each(loop, &walk->loops) {
+		if (holds_a_loop(walk, loop))
+			return MISCOUNT_LOOP;
+	}
 	if (!walk->body->is_optimized)
 		return 0;
 	outline = outline_of(sources, walk->body, walk->copy, walk->line);

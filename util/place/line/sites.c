@@ -91,7 +91,7 @@ static bool is_wanted_row(const struct line_query *query, struct body *body, str
 	       !(query->no_inlines && row->owner->caller);
 }
 
-/* Whether a copy has code of the line but no marker, or without markers has nothing of it. */
+/* Whether a copy has code of the line but no marker, or has nothing of it. */
 static bool is_lost_in_a_copy(const struct line_query *query, struct body *body,
 			      const struct first_rows *firsts)
 {
@@ -99,7 +99,7 @@ static bool is_lost_in_a_copy(const struct line_query *query, struct body *body,
 		if (is_wanted_row(query, body, row) && !first_rows__has(firsts, row->owner))
 			return true;
 	}
-	if (!firsts->count || !body__is_vague(body) || query->no_inlines)
+	if (!firsts->count || !body->is_optimized || query->no_inlines)
 		return false;
 	vec_for_each(copy, &body->copies) {
 		if (!first_rows__has(firsts, *copy) &&
