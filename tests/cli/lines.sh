@@ -172,6 +172,17 @@ test_a_line_that_a_copy_of_gccs_has_lost_is_warned_of_without_the_source() {
 	expect_equal "$err" 'Warning: The hits of lost.c:6 may differ from its passes: the compiler has sent some paths around it.'
 }
 
+# The product is worked out only on the path that uses it.
+test_arithmetic_that_has_sunk_is_warned_of_without_the_source() {
+	printf '%s\n' 'int use(int);' 'int f(int a, int b)' '{' 'int product = a * b;' 'use(1);' 'if (use(2))' 'return 0;' \
+		'int next = use(3);' 'next *= next;' 'return use(product + next) + 1;' '}' >sunk.c
+	clang -g -O2 -shared -fPIC -o sunk sunk.c
+	rm sunk.c
+	expect_equal "$(objdump -l --disassemble=f sunk | grep -o 'sunk.c:[46]' | uniq | tail -n 1)" sunk.c:4
+	probe -x ./sunk -D sunk.c:4 -D sunk.c:9
+	expect_matches "$err" '^Warning: The hits of sunk.c:4 may differ from its passes[^:]*:[^:]*$'
+}
+
 test_a_function_that_inlines_to_next_to_nothing_is_warned_of() {
 	printf '%s\n' 'static int twice(int n)' '{' 'return 2 * n;' '}' 'int some(int n) { return twice(n); }' \
 		'int none(void) { return twice(21); }' >tiny.c

@@ -17,7 +17,6 @@
 #include <limits.h>
 
 #include "util/base/string.h"
-#include "util/code/effect.h"
 #include "util/place/line/paths.h"
 
 /* Stands for a probe among the stops. */
@@ -140,17 +139,6 @@ static void add_marker_sign(struct audit *audit, struct block *block, u32 node,
 					    !has_code && audit->flow->nodes[node].is_jumped_to });
 }
 
-/* The compiler moves arithmetic, loads and spills to where they suit it. */
-static bool stays_on_its_path(const struct audit *audit, const struct instruction *instruction)
-{
-	const struct arch *arch = audit->body->target->arch;
-	struct effect effect = instruction__effect(instruction, arch);
-
-	return instruction->kind == INSTRUCTION_CALL || !arch->effects ||
-	       (effect.access.size && effect.access.is_store &&
-		effect.access.base != arch->stack_pointer);
-}
-
 static void add_instruction_sign(struct audit *audit, struct block *block, u32 node,
 				 struct body_row *row)
 {
@@ -159,7 +147,8 @@ static void add_instruction_sign(struct audit *audit, struct block *block, u32 n
 	bool is_new =
 		row->address == flow__address(audit->flow, node) || block == &audit->blocks[node];
 
-	if (is_branch || (audit->is_loop_head ? is_new : stays_on_its_path(audit, instruction)))
+	if (is_branch ||
+	    (audit->is_loop_head ? is_new : stays_on_its_path(audit->body, instruction)))
 		add_row_sign(audit, block, row, (struct sign){ .is_branch = is_branch });
 }
 

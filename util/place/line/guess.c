@@ -9,6 +9,7 @@
 
 #include "util/base/string.h"
 #include "util/place/line/bypass.h"
+#include "util/place/line/drift.h"
 #include "util/place/line/outline.h"
 
 struct line_span {
@@ -188,25 +189,6 @@ static bool lacks_first_pass(const struct line_walk *walk)
 	return false;
 }
 
-/* Whether some loop has lines on both sides of ours, although ours is in none. */
-static bool has_left_its_loop(const struct line_walk *walk)
-{
-	const struct flow *flow = walk->flow;
-	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
-	struct flow_indexes members = {};
-
-	for (size_t i = 0; !walk->loops.count && i < flow->back_edges.count; i++) {
-		struct line_span span;
-
-		members.count = 0;
-		flow__loop(flow, &flow->back_edges.items[i], seen, &members);
-		span = span_of(walk, &members);
-		if (span.first < walk->line.number && walk->line.number < span.last)
-			return true;
-	}
-	return false;
-}
-
 static bool is_bypassed(const struct line_walk *walk, const struct outline *outline)
 {
 	int last = outline->last_dependent;
@@ -277,7 +259,7 @@ unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sour
 		miscounts |= !walk->body->has_markers && !loop->has_call ? MISCOUNT_UNROLLED : 0;
 	if (outline.is_in_loop && !walk->loops.count)
 		miscounts |= MISCOUNT_UNROLLED;
-	if (!walk->body->has_markers && has_left_its_loop(walk))
+	if (!walk->body->has_markers && line_walk__may_have_drifted(walk))
 		miscounts |= MISCOUNT_HOISTED;
 	if (is_bypassed(walk, &outline) || lacks_first_pass(walk))
 		miscounts |= MISCOUNT_BYPASSED;

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/place/line/paths.h"
 
+#include "util/code/effect.h"
+
 u32 first_of_block(const struct flow *flow, u32 node)
 {
 	while (node && node != flow->entry && !flow->nodes[node].is_jumped_to &&
@@ -41,4 +43,14 @@ bool never_returns(const struct body *body, const struct flow *flow, u32 node)
 		last--;
 	return last->kind == INSTRUCTION_CALL && last->has_destination && call->has_destination &&
 	       last->destination.value == call->destination.value;
+}
+
+bool stays_on_its_path(const struct body *body, const struct instruction *instruction)
+{
+	const struct arch *arch = body->target->arch;
+	struct effect effect = instruction__effect(instruction, arch);
+
+	return instruction->kind == INSTRUCTION_CALL || !arch->effects ||
+	       (effect.access.size && effect.access.is_store &&
+		effect.access.base != arch->stack_pointer);
 }

@@ -16,4 +16,7 @@ bool is_exit(const struct flow *flow, u32 node);
 /* Whether @node is a call that never returns. */
 bool never_returns(const struct body *body, const struct flow *flow, u32 node);
 
+/* A call or a store. The compiler moves arithmetic, loads and spills to where they suit it. */
+bool stays_on_its_path(const struct body *body, const struct instruction *instruction);
+
 #endif

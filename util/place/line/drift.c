@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * A compiler moves mere arithmetic to where it suits: out of a loop, or into the one branch that
+ * uses the result. Calls, stores and branches stay on their paths. So without markers, such a line
+ * is believed only beside the last "effect" that the source has before it, or the first after it.
+ */
+#include "util/place/line/drift.h"
+
+#include <limits.h>
+#include <sys/param.h>
+
+/* The line of the walk's copy whose effect @node is; 0 if it is none. */
+static int effect_line(const struct line_walk *walk, u32 node)
+{
+	const struct instruction *instruction = &walk->flow->code.items[node];
+	struct body_row *row = body__row_at(walk->body, flow__address(walk->flow, node));
+	struct function_copy *copy;
+	int number;
+
+	if (!row || !(instruction->is_conditional || instruction__jumps_indirectly(instruction) ||
+		      stays_on_its_path(walk->body, instruction)))
+		return 0;
+	number = row->line.number;
+	for (copy = body__owner(walk->body, row); copy && copy != walk->copy; copy = copy->caller)
+		number = copy->called.number;
+	return copy ? number : 0;
+}
+
+static bool block_has(const struct line_walk *walk, const int *lines, u32 node, int number)
+{
+	u32 last = last_of_block(walk->flow, node);
+
+	for (node = first_of_block(walk->flow, node); node <= last; node++) {
+		if (lines[node] == number)
+			return true;
+	}
+	return false;
+}
+
+static bool opens_branch_of(const struct line_walk *walk, const int *lines, u32 node, int number)
+{
+	vec_for_each(before, &walk->flow->nodes[first_of_block(walk->flow, node)].predecessors) {
+		if (lines[*before] == number && walk->flow->nodes[*before].successors.count > 1)
+			return true;
+	}
+	return false;
+}
+
+/* The last line of a loop's body and the first behind it have the same neighbours. */
+static bool follows_loop_with(const struct line_walk *walk, const int *lines, u32 node, int number)
+{
+	const struct flow *flow = walk->flow;
+	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
+	struct flow_indexes members = {};
+
+	vec_for_each(edge, &flow->back_edges) {
+		members.count = 0;
+		flow__loop(flow, edge, seen, &members);
+		if (flow_indexes__contain(&members, node))
+			continue;
+		vec_for_each(member, &members) {
+			if (lines[*member] == number)
+				return true;
+		}
+	}
+	return false;
+}
+
+bool line_walk__may_have_drifted(const struct line_walk *walk)
+{
+	int *lines = arena__alloc(walk->arena, walk->flow->node_count, sizeof(*lines));
+	int before = 0, after = INT_MAX;
+
+	for (u32 node = 0; node < walk->flow->code.count; node++) {
+		lines[node] = effect_line(walk, node);
+		if (lines[node] == walk->line.number)
+			return false;
+		if (lines[node] < walk->line.number)
+			before = MAX(before, lines[node]);
+		else
+			after = MIN(after, lines[node]);
+	}
+	vec_for_each(occurrence, &walk->ours) {
+		u32 node = occurrence->node;
+
+		if (!event_of(walk, occurrence)->is_probed ||
+		    (before ? block_has(walk, lines, node, before) ||
+				      opens_branch_of(walk, lines, node, before) :
+			      first_of_block(walk->flow, node) == walk->flow->entry))
+			continue;
+		if ((after != INT_MAX && !block_has(walk, lines, node, after)) ||
+		    follows_loop_with(walk, lines, node, before))
+			return true;
+	}
+	return false;
+}
