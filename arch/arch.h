@@ -111,8 +111,9 @@ struct arch {
 	bool has_one_address_range;   /* the kernel's addresses look like a program's */
 
 	bool has_unsigned_char;
-	bool widens_floats; /* a float in a register has the format of a double */
-	bool names_globals; /* an instruction reaches a global without a register */
+	bool widens_floats;	/* a float in a register has the format of a double */
+	bool clears_upper_half; /* of a register, when it writes 32 bits */
+	bool names_globals;	/* an instruction reaches a global without a register */
 
 	/* Optional: what a call changes; @usual unless @callee is outside the convention. */
 	uint64_t (*changed_by_helper)(const char *callee, uint64_t usual);

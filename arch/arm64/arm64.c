@@ -98,5 +98,6 @@ const struct arch arch_arm64 = {
 	.syscalls = &syscalls,
 	.results = &results,
 	.tags_pointers = true,
+	.clears_upper_half = true,
 	.syntax = &syntax,
 };

@@ -75,6 +75,7 @@ const struct arch arch_x86_64 = {
 	.argument_registers = { 5, 4, 1, 2, 8, 9 },
 	.argument_register_count = 6,
 	.kallsyms_has_data = true,
+	.clears_upper_half = true,
 	.names_globals = true,
 	.go_result_register = "ax",
 	.result_register = 0,

@@ -33,6 +33,32 @@ test_assignment_that_is_noted_after_the_call() { expect_caught NOTED_AFTER_CALL 
 test_assignment_that_has_sunk() { expect_caught SUNK f.c:3 "$UNCHECKED" %bp; }
 test_struct_that_is_taken_apart() { expect_caught TAKEN_APART f.c:3 "$UNCHECKED" '+40(%sp)'; }
 test_parameter_with_a_second_home() { expect_caught SECOND_HOME f.c:3 "$UNCHECKED" %bp; }
+test_number_that_a_loop_has_stepped() { expect_caught AFTER_STEP f.c:3 "$UNCHECKED" %bp; }
+test_assignment_that_is_named_before_a_join() { expect_caught AHEAD_OF_JOIN f.c:3 "$UNCHECKED" %si; }
+test_byte_that_is_shifted_as_a_long() { expect_caught NARROW_SHIFT f.c:3 'from a number of what size' %si; }
+
+test_struct_that_is_shifted_out_of_its_register() {
+	build_case SHIFTED_OUT
+	probe_fails 'optimized out at this address' -x case.so -D 'f.c:3 bad.x'
+	probe -x case.so -D 'f.c:3 good.x'
+	expect_contains "$out" ' x=%si:s32'
+}
+
+test_member_whose_slot_is_reused() {
+	build_case REUSED_SLOT
+	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 bad.n'
+	probe -x case.so -D 'f.c:3 good.n'
+	expect_contains "$out" ' n=+16(%sp):s64'
+}
+
+test_variable_whose_address_is_taken_is_read_from_its_slot() {
+	local case
+	for case in LEFT_HOME NEVER_LEFT; do
+		build_case $case
+		probe -x case.so -D 'f.c:3 moved'
+		expect_contains "$out" ' moved=+8(%sp):s64'
+	done
+}
 
 test_member_in_a_half_that_no_code_reads() {
 	build_case HALF_USED

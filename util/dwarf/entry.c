@@ -248,7 +248,7 @@ static enum absence locate_with_aids(struct frame *frame, Dwarf_Die *variable,
 	if (reason == ABSENT_COMPUTED && frame->pool->computes &&
 	    piece->location.expr->kind != EXPR_ABSENT)
 		reason = PRESENT;
-	if (reason == ABSENT_NOT_HERE && frame->aids &&
+	if ((reason == ABSENT_NOT_HERE || piece->location.kind == LOCATION_VALUE) && frame->aids &&
 	    frame->aids->locate_at_home(frame, variable, bits, piece))
 		return PRESENT;
 	return reason;

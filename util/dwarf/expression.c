@@ -375,37 +375,47 @@ static bool has_true_upper_half(const struct expr *expr)
 	       (expr->kind == EXPR_LOAD && expr->number == 8);
 }
 
-/* Compilers divide and shift an int without extending it, just as they do a long. */
-static bool may_be_of_ints(const struct machine *machine, const Dwarf_Op *op,
-			   const struct stack_entry *left)
+/*
+ * Compilers divide and shift a narrow number without extending it, just as they do a long. Returns
+ * how few bits its operands may have, or 0 if that does not matter.
+ */
+static u64 doubtful_width(const struct machine *machine, const Dwarf_Op *op,
+			  const struct stack_entry *left)
 {
+	const struct arch *arch = machine->pool->arch;
 	const struct expr *right = left[1].expr;
+	u64 used = bits_used_after(machine, op);
 
-	if (left->bits || machine->pool->arch->pointer_size != 8 || stays_wide_after(machine, op))
-		return false;
+	if (left->bits || arch->pointer_size != 8 || stays_wide_after(machine, op))
+		return 0;
 	if (op->atom == DW_OP_div || op->atom == DW_OP_mod)
-		return !has_true_upper_half(left->expr) || !has_true_upper_half(right);
-	if (right->kind == EXPR_CONSTANT &&
-	    (right->number >= 32 || right->number + bits_used_after(machine, op) <= 32))
-		return false;
-	/* A plain register has zeros above an unsigned int. */
-	return !has_true_upper_half(left->expr) &&
-	       (op->atom == DW_OP_shra ||
-		(op->atom == DW_OP_shr && left->expr->kind != EXPR_REGISTER &&
-		 left->expr->kind != EXPR_LOAD));
+		return has_true_upper_half(left->expr) && has_true_upper_half(right) ? 0 : 32;
+	if ((op->atom != DW_OP_shr && op->atom != DW_OP_shra) || has_true_upper_half(left->expr))
+		return 0;
+	if (right->kind == EXPR_CONSTANT && (used == 8 || used == 16) && right->number < used &&
+	    left->expr->kind == EXPR_REGISTER)
+		return used;
+	if (right->kind == EXPR_CONSTANT && (right->number >= 32 || right->number + used <= 32))
+		return 0;
+	return op->atom == DW_OP_shr &&
+			       (left->expr->kind == EXPR_LOAD ||
+				(left->expr->kind == EXPR_REGISTER && arch->clears_upper_half)) ?
+		       0 :
+		       32;
 }
 
-/* The result, at the hits at which it is the same for ints and for longs. */
+/* The result, at the hits at which it is the same for operands of @width and for longs. */
 static const struct expr *whatever_the_width(struct expr_pool *pool, enum expr_kind kind,
-					     const struct stack_entry *left, bool is_signed)
+					     const struct stack_entry *left, u64 width,
+					     bool is_signed)
 {
 	const struct expr *wide = expr__binary(pool, kind, left->expr, left[1].expr, is_signed);
 	const struct expr *narrow =
-		expr__binary(pool, kind, expr__bits(pool, left->expr, 0, 32, is_signed),
-			     expr__bits(pool, left[1].expr, 0, 32, is_signed), is_signed);
+		expr__binary(pool, kind, expr__bits(pool, left->expr, 0, width, is_signed),
+			     expr__bits(pool, left[1].expr, 0, width, is_signed), is_signed);
 	const struct expr *agree =
-		expr__binary(pool, EXPR_EQUAL, expr__bits(pool, wide, 0, 32, false),
-			     expr__bits(pool, narrow, 0, 32, false), false);
+		expr__binary(pool, EXPR_EQUAL, expr__bits(pool, wide, 0, width, false),
+			     expr__bits(pool, narrow, 0, width, false), false);
 
 	return expr__provided(pool, agree, wide, ABSENT_UNKNOWN_WIDTH);
 }
@@ -417,6 +427,7 @@ static enum absence step_binary(struct machine *machine, const Dwarf_Op *op)
 	struct expr_pool *pool = machine->pool;
 	struct stack_entry *left;
 	bool is_signed;
+	u64 width;
 
 	if (machine->depth < 2)
 		return ABSENT_MALFORMED;
@@ -430,9 +441,11 @@ static enum absence step_binary(struct machine *machine, const Dwarf_Op *op)
 		if (left->bits)
 			left->expr = expr__bits(pool, left->expr, 0, left->bits, is_signed);
 	}
-	if (may_be_of_ints(machine, op, left)) {
+	width = doubtful_width(machine, op, left);
+	if (width) {
 		machine->depth--;
-		return assign(machine, left, whatever_the_width(pool, kind, left, is_signed));
+		return assign(machine, left,
+			      whatever_the_width(pool, kind, left, width, is_signed));
 	}
 	if (kind >= EXPR_SHIFT_RIGHT)
 		left->expr = exact(machine, left, is_signed);

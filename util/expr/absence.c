@@ -46,7 +46,7 @@ static const struct {
 		"it may be set by an instruction that the probe has to stay ahead of" },
 	[ABSENT_FLAT_ARRAY] = { "flat-array" },
 	[ABSENT_UNKNOWN_WIDTH] = { "unknown-width",
-		"it is computed, and the debug info does not say whether from an int or a long" },
+		"it is computed, and the debug info does not say from a number of what size" },
 	[ABSENT_SPILLED_OPERAND] = { "spilled-operand",
 		"the debug info computes it from the address of a stack slot, and may mean its contents" },
 	[ABSENT_VARIANTS] = { "variants",

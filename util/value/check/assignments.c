@@ -13,6 +13,7 @@
 
 /* In instructions. */
 #define MAX_LOOKAHEAD 64
+#define MAX_LOOKBACK 256
 
 static bool is_on_line_of_c(const struct claim *claim)
 {
@@ -61,28 +62,44 @@ static bool is_earlier_call(const struct claim *claim, u32 node)
 	       routine__lines(claim->routine, &claim->frame->scope)[node] <= claim->frame->line;
 }
 
-/* The last change since the last join or earlier call, and its @node. */
-static enum change last_change(const struct claim *claim, u32 *node)
+/* The last change before @at, where the variable is at @after, since an earlier call; and its
+ * @node. */
+static enum change last_change(const struct claim *claim, u32 at, struct spot after, int *budget,
+			       u32 *node)
 {
 	const struct flow *flow = &claim->routine->flow;
-	struct spot after = spot_in(*claim->frame, claim->variable, claim->bits), before = {};
 
-	for (u32 at = claim->node; after.kind; at--, after = before) {
-		vec_for_each(previous, &flow->nodes[at].predecessors) {
-			enum change change;
+	if (!after.kind || --*budget < 0)
+		return CHANGE_NONE;
+	vec_for_each(previous, &flow->nodes[at].predecessors) {
+		struct spot before;
+		enum change change;
 
-			if (*previous == flow->code.count)
-				continue;
-			*node = *previous;
-			before = claim__spot_before(claim, *node);
-			change = change_by(claim, *node, before, after);
-			if (change)
-				return change;
-		}
-		if (!at || flow->nodes[at].is_jumped_to || is_earlier_call(claim, at - 1))
-			break;
+		if (*previous == flow->code.count)
+			continue;
+		*node = *previous;
+		before = claim__spot_before(claim, *node);
+		change = change_by(claim, *node, before, after);
+		if (!change && *node < at && !is_earlier_call(claim, *node))
+			change = last_change(claim, *node, before, budget, node);
+		if (change)
+			return change;
 	}
 	return CHANGE_NONE;
+}
+
+/* The step of a loop has an earlier line than the body, and comes after it. */
+static bool ends_turn_next(const struct claim *claim, int line)
+{
+	const struct flow *flow = &claim->routine->flow;
+	u32 last = claim->node + claim->frame->schedule->run.count - 1;
+
+	vec_for_each(edge, &flow->back_edges) {
+		if (edge->from == last &&
+		    routine__lines(claim->routine, &claim->frame->scope)[last] == line)
+			return true;
+	}
+	return false;
 }
 
 /*
@@ -94,7 +111,7 @@ static enum change last_change(const struct claim *claim, u32 *node)
 enum verdict is_not_named_ahead(struct claim *claim)
 {
 	struct frame *frame = claim->frame;
-	int line, declared = 0;
+	int line, declared = 0, budget = MAX_LOOKBACK;
 	enum change change;
 	u32 node;
 
@@ -102,13 +119,15 @@ enum verdict is_not_named_ahead(struct claim *claim)
 		return VERDICT_HOLDS;
 	if (!claim__model(claim))
 		return unless_assigned(claim, frame->line, INT_MAX);
-	change = last_change(claim, &node);
+	change = last_change(claim, claim->node, spot_in(*frame, claim->variable, claim->bits),
+			     &budget, &node);
 	if (!change)
 		return VERDICT_HOLDS;
 	line = routine__lines(claim->routine, &frame->scope)[node];
 	dwarf_decl_line(claim->variable, &declared);
 	if (change == CHANGE_MADE && line && line < frame->line)
-		return VERDICT_HOLDS;
+		return node < claim->node && ends_turn_next(claim, line) ? VERDICT_UNCHECKED :
+									   VERDICT_HOLDS;
 	if (change == CHANGE_NOTED && !claim__spot_before(claim, node).kind && line &&
 	    line <= declared)
 		return VERDICT_HOLDS;

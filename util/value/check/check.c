@@ -20,6 +20,7 @@ static const struct {
 	{ is_no_frame_address, ABSENT_NOT_HERE },
 	/* These never refute. */
 	{ is_whole },
+	{ is_slot_intact },
 	{ is_not_named_ahead },
 	{ is_constant_current },
 	{ is_set_before_call },

@@ -57,6 +57,7 @@ enum verdict is_kept_by_copy(struct claim *claim);
 enum verdict is_stored_before_copy(struct claim *claim);
 enum verdict is_there_on_all_paths(struct claim *claim);
 enum verdict is_whole(struct claim *claim);
+enum verdict is_slot_intact(struct claim *claim);
 enum verdict is_no_frame_address(struct claim *claim);
 
 /* Those about assignments that the debug info has missed or anticipated: assignments.c. */

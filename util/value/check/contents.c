@@ -194,8 +194,10 @@ static bool brings_variable(const struct claim *claim, u32 node, bool is_suspect
 
 	if (effect->changed == ALL_REGISTERS)
 		return true;
+	/* Code that works on one of several members takes the struct apart, as by a shift. */
 	if (spot__equal(before, claim->spot))
-		return claim->spot.kind == SPOT_REGISTER;
+		return claim->spot.kind == SPOT_REGISTER &&
+		       (effect->copies[0].size || claim->bits.size == claim->piece->size);
 	if (!is_suspect)
 		return true;
 	return effect->copies[0].size &&
@@ -283,6 +285,25 @@ enum verdict is_whole(struct claim *claim)
 			       (width < 4 || reads.is_extended || type__is_signed(&claim->type)) ?
 		       VERDICT_UNCHECKED :
 		       VERDICT_HOLDS;
+}
+
+/* gcc may go on naming the slot of a struct's member after a narrower number has been put there. */
+enum verdict is_slot_intact(struct claim *claim)
+{
+	const struct routine_step *step;
+	u32 node;
+
+	if (claim->spot.kind != SPOT_SLOT || !claim->piece->is_tracked ||
+	    type__class(&claim->type) != TYPE_RECORD || claim->bits.size > 64 ||
+	    claim->piece->size != claim->bits.size ||
+	    claim->piece->size == type__size(&claim->type) * 8 || !claim__model(claim))
+		return VERDICT_HOLDS;
+	node = claim->node;
+	if (!find_last_write(claim, &node))
+		return VERDICT_HOLDS;
+	step = &claim->routine->steps[node];
+	return step->effect.access.size * 8ULL < claim->bits.size ? VERDICT_UNCHECKED :
+								    VERDICT_HOLDS;
 }
 
 /* clang 14 may omit the load from a spill slot, so that a number reads as the slot's address. */

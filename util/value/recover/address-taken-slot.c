@@ -8,12 +8,16 @@
  * gcc ends a parameter's location at such a call, and clang ends any variable's at its next use.
  * The slot of a spill or of a copy must not be mistaken for the home, so the code has to take its
  * address, and it must be no other variable's.
+ *
+ * The home also overrules a place that is not to be trusted: gcc may say that such a parameter
+ *keeps the value that it was called with, and clang may name the register of another number.
  */
 #include "util/value/recover/address-taken-slot.h"
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/type.h"
+#include "util/value/check/pending-instructions.h"
 #include "util/value/routine/spot.h"
 
 struct home {
@@ -125,16 +129,34 @@ static bool always_passes(struct arena *arena, const struct home *home, u32 prob
 	return true;
 }
 
+/* The compiler may put off or drop a store to the home, but not beyond a call. */
+static bool is_current(const struct home *home, u32 node)
+{
+	for (;
+	     node < home->flow->code.count && home->flow->code.items[node].kind < INSTRUCTION_CALL;
+	     node++) {
+		const struct routine_step *step = &home->routine->steps[node];
+
+		if (step->effect.access.is_store &&
+		    (!step->is_in_frame || (u64)step->offset - home->offset < home->size))
+			return false;
+	}
+	return routine__is_call(home->routine, node);
+}
+
 bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 		    struct piece *piece)
 {
 	struct home home = { frame, .variable = variable };
+	const struct expr *named = piece->location.expr;
+	bool is_lost = !named || named->kind == EXPR_ENTRY;
 	struct type type;
 	bool *is_witness;
 	ARENA(scratch);
 	u32 probe;
 
-	if (!frame->line || !type__of(variable, &type) || !is_written_in_c_or_cxx(&frame->scope))
+	if (!frame->line || (!is_lost && (has_statement_markers(frame) || !piece->is_tracked)) ||
+	    !type__of(variable, &type) || !is_written_in_c_or_cxx(&frame->scope))
 		return false;
 	home.size = type__size(&type);
 	home.is_passed = dwarf_tag(variable) == DW_TAG_formal_parameter &&
@@ -145,7 +167,8 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 		return false;
 	home.flow = &home.routine->flow;
 	is_witness = arena__alloc(&scratch, home.flow->node_count, sizeof(bool));
-	if (!find_slot(&home, is_witness) || !always_passes(&scratch, &home, probe, is_witness))
+	if (!find_slot(&home, is_witness) || !always_passes(&scratch, &home, probe, is_witness) ||
+	    (!is_lost && !is_current(&home, probe)))
 		return false;
 	*piece = (struct piece){ { LOCATION_MEMORY,
 				   expr__address(frame->pool, EXPR_CFA, home.offset) },
