@@ -10,6 +10,9 @@
 #include "util/place/shown-name.h"
 #include "util/source/trust.h"
 
+/* In instructions. */
+#define MAX_WAY_TO_MARKER 64
+
 static const char *text_of(struct followed_image *image, Dwarf_Die *function,
 			   struct source_line line)
 {
@@ -68,31 +71,58 @@ static bool is_syscall_macro(Dwarf_Die *inlined)
 	return starts_with(name, "__se_sys_") || starts_with(name, "__do_sys_");
 }
 
-/* gcc gives what is left of an "if" without branches the line of one of its values. */
-static void go_by_marker(const struct probe_place *place, struct source_line *line)
+static u32 line_before(const struct code_body *body, u32 line)
 {
-	Dwarf_Die scope = place->scope;
-	struct line_table table;
+	const struct instruction *previous = line ? &body->lines.items[line - 1].instruction : NULL;
 
-	if (unit_compiler(&scope) != COMPILER_GCC || !line_table__open(&table, &scope))
-		return;
-	for (size_t i = line_table__count_up_to(&table, place->pc); i--;) {
-		struct line_row row = line_table__row(&table, i);
-		u64 declared = 0;
-
-		if (row.is_end || dwarf_haspc(&scope, row.address) <= 0)
-			return;
-		if (!row.is_statement)
-			continue;
-		die__number(&scope, DW_AT_decl_line, &declared);
-		if (streq_or_null(row.line.file, line->file) && (u64)row.line.number > declared)
-			*line = row.line;
-		return;
-	}
+	if (previous && instruction__falls_through(previous) &&
+	    !instruction__may_be_padding(previous))
+		return line - 1;
+	return code_body__only_way_to(body, line);
 }
 
-static void find_spots(struct followed_image *image, struct located_line *located, bool is_plain)
+/* The last marker on the way to the instruction @line, within @scope. */
+static bool find_marker(const struct code_body *body, u32 line, Dwarf_Die *scope,
+			struct line_row *marker)
 {
+	struct line_table table;
+
+	if (!line_table__open(&table, scope))
+		return false;
+	for (int left = MAX_WAY_TO_MARKER; left && line != NO_LINE; left--) {
+		struct image_addr pc = { code_body__address(body, line) };
+
+		if (dwarf_haspc(scope, pc.value) <= 0)
+			return false;
+		for (size_t i = line_table__count_up_to(&table, pc); i--;) {
+			*marker = line_table__row(&table, i);
+			if (marker->is_end || marker->address != pc.value)
+				break;
+			if (marker->is_statement)
+				return true;
+		}
+		line = line_before(body, line);
+	}
+	return false;
+}
+
+/* gcc gives what is left of an "if" without branches the line of one of its values. */
+static void go_by_marker(const struct code_body *body, u32 at, Dwarf_Die *scope,
+			 struct source_line *line)
+{
+	struct line_row marker;
+	u64 declared = 0;
+
+	if (unit_compiler(scope) != COMPILER_GCC || !find_marker(body, at, scope, &marker))
+		return;
+	die__number(scope, DW_AT_decl_line, &declared);
+	if (streq_or_null(marker.line.file, line->file) && (u64)marker.line.number > declared)
+		*line = marker.line;
+}
+
+static void find_spots(struct followed_function *function, u32 at, struct located_line *located)
+{
+	struct followed_image *image = function->image;
 	struct arena *arena = image->target->context->arena;
 	struct probe_place *place = &located->place;
 	struct dies scopes = {};
@@ -115,8 +145,8 @@ static void find_spots(struct followed_image *image, struct located_line *locate
 	if (!line_at(&place->scope, place->pc, &line))
 		line = (struct source_line){};
 	located->row_line = line.number;
-	if (is_plain)
-		go_by_marker(place, &line);
+	if (function->body->lines.items[at].role == LINE_PLAIN)
+		go_by_marker(function->body, at, &place->scope, &line);
 	vec__push(arena, &located->spots, spot_of(image, &place->scope, line));
 }
 
@@ -134,8 +164,7 @@ struct located_line *locate_line(struct followed_function *function, u32 line)
 	    !error__ignore(probe_place__at(
 		    target, function->body->lines.items[line].instruction.site, &located->place)) &&
 	    located->place.scope.addr)
-		find_spots(function->image, located,
-			   function->body->lines.items[line].role == LINE_PLAIN);
+		find_spots(function, line, located);
 	else
 		vec__push(arena, &located->spots, (struct source_spot){ function->name });
 	return located;

@@ -122,19 +122,37 @@ int count_conditions(const char *text)
 	return count;
 }
 
+/* How many ways out the "if" in @text has on that line. */
+static int count_alternatives(const char *text)
+{
+	struct source line = { .lines = { &text, text != NULL } };
+	struct lexer lexer = lexer__open(&line, 1, NULL);
+	bool is_due = false;
+	int count = 0;
+
+	while (lexer__next(&lexer)) {
+		count += is_due;
+		is_due = token__is(&lexer.token, "if") || token__is(&lexer.token, "||");
+	}
+	return count;
+}
+
+static const char *text_at(struct followed_function *function, struct located_line *own, int number)
+{
+	return locate_in_function(function->image, &own->place.scope, number).text;
+}
+
 /*
- * The nearest line, by steps of @step, that has fewer tests than conditions; else 0. If @own
- * @has_surplus, the next line with a condition has also lost if it has a copy of @comparison.
+ * @own has a test too many. Returns the nearest line with a condition, by steps of @step, if that
+ * has too few or has a copy of @comparison; else 0.
  */
 static int find_loser(struct followed_function *function, struct located_line *own,
-		      const struct operation *comparison, bool has_surplus, int step)
+		      const struct operation *comparison, int step)
 {
 	int number = innermost(own)->line;
 
 	for (int i = 0; i < MAX_DISTANCE && (number += step) > 0; i++) {
-		const char *text =
-			locate_in_function(function->image, &own->place.scope, number).text;
-		int conditions = count_conditions(text);
+		int conditions = count_conditions(text_at(function, own, number));
 		struct line_tests tests;
 
 		if (!conditions)
@@ -142,12 +160,38 @@ static int find_loser(struct followed_function *function, struct located_line *o
 		if (conditions == INT_MAX)
 			return 0;
 		tests = count_tests(function, own, number, comparison);
-		if (tests.own + tests.in_callees < conditions ||
-		    (has_surplus && tests.has_comparison))
-			return number;
-		has_surplus = false;
+		return tests.own + tests.in_callees < conditions || tests.has_comparison ? number :
+											   0;
 	}
 	return 0;
+}
+
+static bool lacks_an_alternative(struct followed_function *function, struct located_line *own,
+				 const struct operation *comparison, int number)
+{
+	int alternatives = count_alternatives(text_at(function, own, number));
+	struct line_tests tests = {};
+
+	if (alternatives)
+		tests = count_tests(function, own, number, comparison);
+	return tests.own + tests.in_callees < alternatives;
+}
+
+/* The nearest line of @row whose test the source shows to be mixed with that of @own; else 0. */
+static int find_in_row(struct followed_function *function, struct located_line *own,
+		       const struct operation *comparison, struct row_signs row)
+{
+	int number = innermost(own)->line;
+	bool is_reworked =
+		row.may_be_mixed && lacks_an_alternative(function, own, comparison, number);
+
+	for (int distance = 1;
+	     distance<ROW_REACH; distance = distance> 0 ? -distance : 1 - distance) {
+		if ((is_reworked || row.suspects & row_bit(distance)) &&
+		    lacks_an_alternative(function, own, comparison, number + distance))
+			return number + distance;
+	}
+	return is_reworked ? row.neighbour : 0;
 }
 
 /* A test that is made of several has no line, and is credited to the function around them all. */
@@ -180,24 +224,26 @@ struct merger find_merger(struct followed_function *function, const struct cause
 	const struct operation *comparison = &body->lines.items[compared_at].operation;
 	struct located_line *own = locate_line(function, shown);
 	const struct source_spot *spot = innermost(own);
-	bool has_surplus, is_of_row;
-	struct line_tests tests;
 	int loser = 0;
+	struct line_tests tests;
+	struct row_signs row;
+	bool has_surplus;
 
 	if (!spot->line)
 		return merger_beside(function, shown);
 	tests = count_tests(function, own, spot->line, comparison);
 	if (tests.in_callees && tests.callee && !compares_with_zero(comparison))
 		return (struct merger){ true, .callee = tests.callee };
-	is_of_row = may_stand_for_row(function, cause->line, compared_at, shown);
+	row = read_row(function, cause->line, compared_at, shown);
 	if (!spot->text && tests.share_a_column)
 		return (struct merger){ true, .callee = tests.callee, tests.may_test_a_result };
 	if (!spot->text)
-		return (struct merger){ is_of_row };
+		return (struct merger){ row.may_be_mixed };
 	has_surplus = tests.own > MAX(count_conditions(spot->text), 1);
-	if (has_surplus || is_of_row)
-		loser = find_loser(function, own, comparison, has_surplus, 1) ?:
-				find_loser(function, own, comparison, has_surplus, -1);
+	if (has_surplus)
+		loser = find_loser(function, own, comparison, 1) ?:
+				find_loser(function, own, comparison, -1);
+	loser = loser ?: find_in_row(function, own, comparison, row);
 	if (!has_surplus)
 		tests.callee = NULL;
 	return (struct merger){ loser || tests.callee, loser, tests.callee,

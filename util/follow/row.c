@@ -1,18 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/row.h"
 
+#include <stdlib.h>
+
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/view.h"
 
 #define MAX_ROW_INSTRUCTIONS 64
-#define MAX_ROW_LINES 12
+#define MAX_EXIT_LINES 2
 
 enum test_shape {
 	SHAPE_ZERO,   /* as in "if (p)", which has no operator */
 	SHAPE_SINGLE, /* of one value or one bit for equality, which no two conditions add up to */
-	SHAPE_BOUND,  /* "n <= 0" may be "n == 0" and "n < 0" */
-	SHAPE_COMPOUND, /* of a range, a mask or several values */
+	SHAPE_DIVISIBLE, /* of a bound, a range, a mask or several values */
 };
 
 struct row {
@@ -20,33 +21,51 @@ struct row {
 	const struct body_line *lines;
 	struct located_line *own;
 	struct line_table table;
+	bool has_markers;
+	struct flow_indexes beside; /* the other tests, with no call or store between */
+	struct row_signs signs;
 };
+
+static void add_suspect(struct row *row, int number)
+{
+	row->signs.may_be_mixed = true;
+	if (abs(number - innermost(row->own)->line) < ROW_REACH)
+		row->signs.suspects |= row_bit(number - innermost(row->own)->line);
+}
 
 /* The one instruction that leads to @line; NO_LINE where a row cannot go on. */
 static u32 step_back(const struct code_body *body, u32 line)
 {
-	u32 found = NO_LINE, padding = NO_LINE;
-
-	for (u32 i = 0; i < body->lines.count; i++) {
-		const struct body_line *other = &body->lines.items[i];
-
-		if (other->next != line && other->destination != line)
-			continue;
-		if (instruction__may_be_padding(&other->instruction))
-			padding = i;
-		else if (found != NO_LINE || other->role == LINE_CALL)
-			return NO_LINE;
-		else
-			found = i;
-	}
-	return found != NO_LINE ? found : padding;
+	line = code_body__only_way_to(body, line);
+	return line != NO_LINE && body->lines.items[line].role == LINE_CALL ? NO_LINE : line;
 }
 
-static bool leads_straight_to(const struct code_body *body, u32 from, u32 to)
+static void find_tests_before(struct arena *arena, struct row *row, u32 line)
 {
-	for (int i = 0; i < MAX_ROW_INSTRUCTIONS && to != NO_LINE && to != from; i++)
-		to = step_back(body, to);
-	return to == from;
+	const struct code_body *body = row->function->body;
+
+	for (int i = 0; i < MAX_ROW_INSTRUCTIONS; i++) {
+		line = step_back(body, line);
+		if (line == NO_LINE || body_line__has_effect(body, line))
+			return;
+		if (row->lines[line].operation.test)
+			vec__push(arena, &row->beside, line);
+	}
+}
+
+static void find_tests_after(struct arena *arena, struct row *row, u32 line, int left)
+{
+	const struct code_body *body = row->function->body;
+	u32 ways[] = { row->lines[line].next, row->lines[line].destination };
+
+	for (size_t i = 0; left && i < ARRAY_SIZE(ways); i++) {
+		if (ways[i] == NO_LINE || body_line__has_effect(body, ways[i]) ||
+		    step_back(body, ways[i]) != line)
+			continue;
+		if (row->lines[ways[i]].operation.test)
+			vec__push(arena, &row->beside, ways[i]);
+		find_tests_after(arena, row, ways[i], left - 1);
+	}
 }
 
 static bool is_single_bit(const struct machine_operand *mask)
@@ -77,32 +96,41 @@ static enum test_shape shape_of_test(const struct row *row, u32 test, u32 compar
 {
 	const struct operation *operation = &row->lines[comparison].operation;
 	const struct operation *maker = maker_of_value(row, comparison);
-	enum machine_test kind = row->lines[test].operation.test & ~1U;
+	bool compares_with_itself = is_like_operand(&operation->left, &operation->right);
 
+	if (row->has_markers && row->lines[test].role != LINE_JUMP)
+		return SHAPE_DIVISIBLE;
 	if (operation->kind == OPERATION_AND && is_single_bit(&operation->right))
 		return SHAPE_SINGLE;
-	if (operation->kind == OPERATION_AND ?
-		    !is_like_operand(&operation->left, &operation->right) :
-		    operation->kind != OPERATION_SUBTRACT)
-		return SHAPE_COMPOUND;
-	if (maker && (maker->kind == OPERATION_AND || maker->kind == OPERATION_OR))
-		return SHAPE_COMPOUND;
-	if (kind == TEST_EQUAL)
-		return compares_with_zero(operation) ? SHAPE_ZERO : SHAPE_SINGLE;
-	return kind == TEST_BELOW || kind == TEST_ABOVE ? SHAPE_COMPOUND : SHAPE_BOUND;
+	if ((row->lines[test].operation.test & ~1U) != TEST_EQUAL ||
+	    (operation->kind == OPERATION_AND ? !compares_with_itself :
+						operation->kind != OPERATION_SUBTRACT) ||
+	    (maker && (maker->kind == OPERATION_AND || maker->kind == OPERATION_OR)))
+		return SHAPE_DIVISIBLE;
+	return compares_with_zero(operation) ? SHAPE_ZERO : SHAPE_SINGLE;
 }
 
-static bool has_code(const struct row *row, int number, bool only_effects)
-{
-	for (u32 i = 0; i < row->function->body->lines.count; i++) {
-		const struct body_line *line = &row->lines[i];
+enum presence {
+	HAS_NO_CODE,
+	HAS_CODE,
+	HAS_TEST,
+	HAS_EFFECT,
+};
 
-		if ((!only_effects || line->role == LINE_CALL || line->operation.test ||
-		     line->operation.to.place == PLACED_IN_MEMORY) &&
-		    is_at_line(locate_line(row->function, i), row->own, number))
-			return true;
+/* The most that line @number has in the row's copy of its function. */
+static enum presence presence_of(const struct row *row, int number)
+{
+	enum presence most = HAS_NO_CODE;
+
+	for (u32 i = 0; i < row->function->body->lines.count; i++) {
+		enum presence own = body_line__has_effect(row->function->body, i) ? HAS_EFFECT :
+				    row->lines[i].operation.test		  ? HAS_TEST :
+										    HAS_CODE;
+
+		if (own > most && is_at_line(locate_line(row->function, i), row->own, number))
+			most = own;
 	}
-	return false;
+	return most;
 }
 
 /* Whether a variable of @scope is declared on line @number, or gets a new value at @view of @pc. */
@@ -138,105 +166,86 @@ static bool is_assignment(struct row *row, size_t index)
 			     index - first, 0);
 }
 
-/*
- * gcc keeps the marker of an "if" that has lost its test. Whether one such is at @line, on the side
- * of the row's own line that @direction gives. The statement behind a row may be a "return", which
- * has no effect either, but has code.
- */
-static bool has_idle_marker(struct row *row, u32 line, int direction)
+/* The markers of an inlined function lie among those of its caller, which may follow it in the
+ * file. */
+static bool is_in_own_function(const struct row *row, int number)
+{
+	int own = 0, outer = 0;
+
+	dwarf_decl_line(&row->own->place.scope, &own);
+	dwarf_decl_line(&row->own->subprogram, &outer);
+	return number > own && (outer <= innermost(row->own)->line || number < outer);
+}
+
+/* gcc keeps the marker of an "if" that has lost its test. Adds those at @line that have no more
+ * than @most. */
+static void add_idle_markers(struct row *row, u32 line, enum presence most)
 {
 	const struct source_spot *spot = innermost(row->own);
-	u64 address = code_body__address(row->function->body, line), declared = 0;
+	u64 address = code_body__address(row->function->body, line);
 	size_t end = line_table__count_up_to(&row->table, (struct image_addr){ address });
 
-	die__number(&row->own->place.scope, DW_AT_decl_line, &declared);
 	for (size_t i = line_table__count_up_to(&row->table, (struct image_addr){ address - 1 });
 	     i < end; i++) {
 		struct line_row marker = line_table__row(&row->table, i);
-		int number = marker.line.number, distance = (number - spot->line) * direction;
+		int number = marker.line.number;
 
-		if (marker.is_statement && !marker.is_end && marker.column > 1 && distance > 0 &&
-		    distance <= MAX_ROW_LINES && (u64)number > declared &&
+		if (marker.is_statement && !marker.is_end && marker.column > 1 &&
+		    number != spot->line && abs(number - spot->line) < ROW_REACH &&
+		    is_in_own_function(row, number) &&
 		    ends_with(marker.line.file ?: "", spot->file) &&
-		    !has_code(row, number, direction < 0) && !is_assignment(row, i))
-			return true;
+		    presence_of(row, number) <= most && !is_assignment(row, i))
+			add_suspect(row, number);
 	}
-	return false;
 }
 
-static bool follows_idle_marker(struct row *row, u32 test)
+static void add_idle_markers_before(struct row *row, u32 line)
 {
-	for (int i = 0; i < MAX_ROW_INSTRUCTIONS && test != NO_LINE; i++) {
-		if (has_idle_marker(row, test, -1))
-			return true;
-		test = step_back(row->function->body, test);
+	for (int i = 0; i < MAX_ROW_INSTRUCTIONS && line != NO_LINE; i++) {
+		add_idle_markers(row, line, HAS_CODE);
+		line = step_back(row->function->body, line);
 	}
-	return false;
 }
 
-static bool precedes_idle_marker(struct row *row, u32 test)
+/* The statement behind a row may be a "return", which has no effect either, but has code. */
+static void add_idle_markers_from(struct row *row, u32 line)
 {
-	const struct body_line *line = &row->lines[test];
-
-	return (line->next != NO_LINE && has_idle_marker(row, line->next, 1)) ||
-	       (line->destination != NO_LINE && has_idle_marker(row, line->destination, 1));
-}
-
-/* A short way out is copied for each test. */
-static bool is_same_exit(const struct row *row, u32 a, u32 b)
-{
-	const struct operation *first, *second;
-
-	if (a == NO_LINE || b == NO_LINE)
-		return false;
-	first = &row->lines[a].operation;
-	second = &row->lines[b].operation;
-	return a == b || (row->lines[a].role == row->lines[b].role && first->kind == second->kind &&
-			  is_like_operand(&first->to, &second->to) &&
-			  is_like_operand(&first->left, &second->left));
-}
-
-static bool ends_alike(const struct row *row, u32 test, u32 other)
-{
-	const struct body_line *a = &row->lines[test], *b = &row->lines[other];
-
-	return is_same_exit(row, a->destination, b->destination) ||
-	       is_same_exit(row, a->destination, b->next) ||
-	       is_same_exit(row, a->next, b->destination) || is_same_exit(row, a->next, b->next);
-}
-
-static bool is_test_beside(const struct row *row, u32 test, u32 other)
-{
-	const struct code_body *body = row->function->body;
-
-	return other != test && row->lines[other].operation.test &&
-	       (leads_straight_to(body, other, test) || leads_straight_to(body, test, other));
-}
-
-/* Another line may have kept one of its conditions and lost another. */
-static bool has_neighbour(const struct row *row, u32 test, enum test_shape shape)
-{
-	for (u32 i = 0; i < row->function->body->lines.count; i++) {
-		if (row->lines[i].operation.test &&
-		    (shape == SHAPE_COMPOUND || ends_alike(row, test, i)) &&
-		    is_test_beside(row, test, i) &&
-		    locate_line(row->function, i)->row_line != innermost(row->own)->line)
-			return true;
+	for (int i = 0; i < MAX_ROW_INSTRUCTIONS && line != NO_LINE; i++) {
+		add_idle_markers(row, line, HAS_NO_CODE);
+		line = row->lines[line].role == LINE_PLAIN &&
+				       !body_line__has_effect(row->function->body, line) ?
+			       row->lines[line].next :
+			       NO_LINE;
 	}
-	return false;
+}
+
+/*
+ * A line that loses only some of its conditions leaves no sign, and gcc then deals out what is left
+ * of the row anew, in any order. It also copies and reworks the ways out, so that the code does not
+ * show whether tests end alike.
+ */
+static void add_neighbours(struct row *row)
+{
+	vec_for_each(test, &row->beside) {
+		const struct located_line *other = locate_line(row->function, *test);
+
+		if (row->has_markers)
+			add_idle_markers_before(row, *test);
+		if (die__equal(&other->place.scope, &row->own->place.scope) &&
+		    other->row_line != innermost(row->own)->line) {
+			add_suspect(row, other->row_line);
+			row->signs.neighbour = row->signs.neighbour ?: other->row_line;
+		}
+	}
 }
 
 /* clang takes a row apart under its first line, or under none. */
-static bool is_one_of_several(const struct row *row, u32 test)
+static bool is_one_of_several(const struct row *row)
 {
-	for (u32 i = 0; i < row->function->body->lines.count; i++) {
-		const struct source_spot *spot;
+	vec_for_each(test, &row->beside) {
+		const struct source_spot *spot = innermost(locate_line(row->function, *test));
 
-		if (!row->lines[i].operation.test)
-			continue;
-		spot = innermost(locate_line(row->function, i));
-		if ((!spot->line || is_same_spot(spot, innermost(row->own))) &&
-		    is_test_beside(row, test, i))
+		if (!spot->line || is_same_spot(spot, innermost(row->own)))
 			return true;
 	}
 	return false;
@@ -256,23 +265,53 @@ static bool compares_as_written(const struct row *row, u32 test, u32 comparison)
 	       located_line__column(branch) != located_line__column(compared);
 }
 
-bool may_stand_for_row(struct followed_function *function, u32 test, u32 comparison, u32 shown)
+/* Without markers, any line may be of the row that is not cut off by one with an effect. */
+static void add_lines_around(struct row *row)
+{
+	for (int step = -1; step <= 1; step += 2) {
+		int own = innermost(row->own)->line;
+
+		/* The nearest may be the way out. */
+		for (int distance = 1; distance < ROW_REACH; distance++) {
+			if (distance > MAX_EXIT_LINES &&
+			    presence_of(row, own + step * distance) == HAS_EFFECT)
+				break;
+			add_suspect(row, own + step * distance);
+		}
+	}
+}
+
+static void read_row_of_gcc(struct row *row, u32 test, enum test_shape shape)
+{
+	add_neighbours(row);
+	if (row->has_markers)
+		add_idle_markers_before(row, test);
+	if (shape != SHAPE_DIVISIBLE)
+		return;
+	if (!row->has_markers)
+		return add_lines_around(row);
+	add_idle_markers_from(row, row->lines[test].next);
+	add_idle_markers_from(row, row->lines[test].destination);
+}
+
+struct row_signs read_row(struct followed_function *function, u32 test, u32 comparison, u32 shown)
 {
 	struct row row = { function, function->body->lines.items, locate_line(function, shown) };
-	struct probe_place *place = &row.own->place;
-	enum test_shape shape = shape_of_test(&row, test, comparison);
+	enum compiler compiler = unit_compiler(&row.own->place.scope);
+	enum test_shape shape;
+	ARENA(scratch);
 
-	if (!is_optimized(&row.own->subprogram) || !line_table__open(&row.table, &place->scope))
-		return false;
-	switch (unit_compiler(&place->scope)) {
-	case COMPILER_GCC:
-		return follows_idle_marker(&row, test) ||
-		       (shape > SHAPE_SINGLE &&
-			(precedes_idle_marker(&row, test) || has_neighbour(&row, test, shape)));
-	case COMPILER_CLANG:
-		return !compares_as_written(&row, test, comparison) &&
-		       (shape != SHAPE_ZERO || is_one_of_several(&row, test));
-	default:
-		return shape > SHAPE_SINGLE;
-	}
+	if (!is_optimized(&row.own->subprogram) ||
+	    !line_table__open(&row.table, &row.own->place.scope))
+		return row.signs;
+	row.has_markers = compiler == COMPILER_GCC;
+	shape = shape_of_test(&row, test, comparison);
+	find_tests_before(&scratch, &row, test);
+	find_tests_after(&scratch, &row, test, MAX_ROW_INSTRUCTIONS);
+	if (compiler != COMPILER_CLANG)
+		read_row_of_gcc(&row, test, shape);
+	else if (!compares_as_written(&row, test, comparison) &&
+		 (shape != SHAPE_ZERO || is_one_of_several(&row)))
+		add_lines_around(&row);
+	return row.signs;
 }

@@ -359,3 +359,33 @@ struct error *code_body__read(struct code_body *body, struct target *target,
 	find_cases(&reader);
 	return NULL;
 }
+
+u32 code_body__only_way_to(const struct code_body *body, u32 line)
+{
+	u32 found = NO_LINE, padding = NO_LINE;
+
+	for (u32 i = 0; i < body->lines.count; i++) {
+		const struct body_line *other = &body->lines.items[i];
+
+		if (other->destination != line &&
+		    (other->next != line || !instruction__falls_through(&other->instruction)))
+			continue;
+		if (other->next == line && instruction__may_be_padding(&other->instruction))
+			padding = i;
+		else if (found != NO_LINE)
+			return NO_LINE;
+		else
+			found = i;
+	}
+	return found != NO_LINE ? found : padding;
+}
+
+bool body_line__has_effect(const struct code_body *body, u32 line)
+{
+	const struct machine_operand *to = &body->lines.items[line].operation.to;
+	const struct arch *arch = body->target->arch;
+
+	return body->lines.items[line].role == LINE_CALL ||
+	       (to->place == PLACED_IN_MEMORY && to->base != arch->stack_pointer &&
+		to->base != arch->frame_pointer);
+}

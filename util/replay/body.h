@@ -63,6 +63,12 @@ static inline bool body_line__leaves(const struct body_line *line)
 	return line->role == LINE_JUMP && line->destination == NO_LINE;
 }
 
+/* The one line that leads to @line; NO_LINE if there are several, or none that is known. */
+u32 code_body__only_way_to(const struct code_body *body, u32 line);
+
+/* Whether @line calls, or stores outside the stack. */
+bool body_line__has_effect(const struct code_body *body, u32 line);
+
 /* Whether it can go more than one way. */
 static inline bool body_line__forks(const struct body_line *line)
 {
