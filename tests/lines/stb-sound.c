@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Decodes the start of a sound with libstb-dev's Vorbis decoder. Tune nothing on it. */
+/* Decodes the start of a sound with libstb-dev's Vorbis decoder. */
 #include <stb/stb_vorbis.h>
 
 #define SOUND "/usr/share/sounds/freedesktop/stereo/phone-outgoing-calling.oga"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Runs the matchers, splitters and hashes of libstb-dev's toolbox. Tune nothing on it. */
+/* Runs the matchers, splitters and hashes of libstb-dev's toolbox. */
 #define STB_DEFINE
 #include <stb/stb.h>
 
