@@ -17,7 +17,8 @@ bool relocation_reader__next(struct relocation_reader *reader, struct module_rel
 {
 	if (!reader->entries || !gelf_getrela(reader->entries, reader->next++, &reader->entry))
 		return false;
-	*relocation = (struct module_relocation){ reader->entry.r_offset };
+	*relocation = (struct module_relocation){ reader->entry.r_offset,
+						  GELF_R_TYPE(reader->entry.r_info) };
 	return true;
 }
 

@@ -8,6 +8,7 @@
 
 struct module_relocation {
 	u64 offset; /* of the field, in its section */
+	unsigned int type;
 
 	/* Set by relocation_reader__resolve(). */
 	const char *name;	    /* of its symbol */

@@ -9,11 +9,9 @@
  */
 #include "util/lower/module-data.h"
 
-#include <limits.h>
-
 #include "arch/storage.h"
-#include "util/base/strbuf.h"
 #include "util/base/string.h"
+#include "util/code/relocation.h"
 #include "util/kernel/kernel.h"
 #include "util/lower/member-offset.h"
 
@@ -120,29 +118,22 @@ static size_t find_references(const struct probe_place *place, const struct sect
 			      struct data_reference found[2])
 {
 	const struct data_references *types = place->target->arch->data_references;
-	const struct elf_file *file = place->target->file;
-	struct elf_symtab symtab;
-	Elf_Data *relocations;
+	struct module_relocation relocation;
+	struct relocation_reader reader;
 	size_t count = 0;
-	GElf_Rela entry;
-	STRBUF(name);
+	ARENA(scratch);
 
-	strbuf__addf(&name, ".rela%s", place->site.section->name);
-	relocations = elf_file__section_data(file, strbuf__str(&name));
-	if (!types || !relocations || !elf_symtab__open(&symtab, file, SHT_SYMTAB))
-		return 0;
-	for (int i = 0; i < INT_MAX && gelf_getrela(relocations, i, &entry); i++) {
-		unsigned int type = GELF_R_TYPE(entry.r_info);
-		GElf_Sym symbol;
-		size_t section;
+	reader = relocation_reader__open(&scratch, place->target, place->site.section->name);
+	while (types && relocation_reader__next(&reader, &relocation)) {
+		bool is_relative = relocation.type == types->relative_type;
 
-		if ((type != types->absolute_type && type != types->relative_type) ||
-		    !elf_symtab__get(&symtab, GELF_R_SYM(entry.r_info), &symbol, &section) ||
-		    section != data->index || entry.r_offset < sizeof(u16))
+		if ((!is_relative && relocation.type != types->absolute_type) ||
+		    !relocation_reader__resolve(&reader, &relocation) || relocation.home != data ||
+		    relocation.offset < sizeof(u16))
 			continue;
-		found[count > 0] = (struct data_reference){ entry.r_offset,
-							    (s64)symbol.st_value + entry.r_addend,
-							    type == types->relative_type };
+		found[count > 0] =
+			(struct data_reference){ relocation.offset, (s64)relocation.home_offset,
+						 is_relative };
 		count += count < 2;
 	}
 	return count;
