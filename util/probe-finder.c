@@ -92,16 +92,15 @@ static struct source_line call_line(Dwarf_Die *inlined)
 static bool set_relative_line(struct target *target, Dwarf_Die *function, struct source_line line,
 			      struct probe_point *point)
 {
-	const char *name = shown_die_name(target, function),
-		   *file = die__file(function, DW_AT_decl_file);
-	int first;
+	struct source_line first = line_of_definition(function);
+	const char *name = shown_die_name(target, function);
 
-	if (!name || !file || !line.file || !path_tail_matches(file, line.file) ||
-	    dwarf_decl_line(function, &first) || line.number <= first)
+	if (!name || !first.file || !line.file || !path_tail_matches(first.file, line.file) ||
+	    !first.number || line.number <= first.number)
 		return false;
 	*point = (struct probe_point){ .function = literal_name(name),
-				       .file = file,
-				       .line = line.number - first };
+				       .file = first.file,
+				       .line = line.number - first.number };
 	return true;
 }
 
@@ -145,7 +144,7 @@ struct error *find_point(struct target *target, struct site site, struct probe_p
 		point->offset = site.offset - place.symbol->site.offset;
 	if (!place.scope.addr)
 		return NULL;
-	point->file = die__file(&place.scope, DW_AT_decl_file);
+	point->file = line_of_definition(&place.scope).file;
 	if (place.kind == PLACE_ENTRY || !place.symbol)
 		point->function.text = shown_die_name(target, &place.scope) ?: point->function.text;
 	if (place.kind != PLACE_ENTRY)

@@ -43,6 +43,19 @@ test_every_way_to_name_a_line_agrees() {
 	done
 }
 
+# gcc says that such a function is declared in the header, and nothing of where it is defined.
+test_a_function_that_a_system_header_declares_has_its_lines() {
+	local function
+	printf '%s\n' '#include <stdlib.h>' 'int seed;' 'void srand(unsigned int value)' '{' 'seed = value;' '}' \
+		'int rand(void)' '{' 'return seed++;' '}' >own.c
+	$CC -g -shared -fPIC -o own own.c
+	expect_contains "$(nm -l own | grep -w srand)" stdlib.h
+	probe -x ./own -D 'srand@own.c:2 value'
+	expect_equal "$(line_at own "${out% *}")" 5
+	for function in 'srand;seed*' 'rand;return*'; do probe -x ./own -D "$function"; done
+	expect_equal "$(line_at own "$out")" 9
+}
+
 test_a_line_without_code_names_its_neighbours() {
 	probe_fails 'The nearest lines that do are several_statements:2 and several_statements:4.' -x "$plain" -D several_statements:3
 	probe_fails 'The nearest line that does is use:4.' -x "$plain" -D use:9

@@ -3,6 +3,8 @@
 
 #include <sys/param.h>
 
+#include "util/dwarf/line.h"
+
 #define MAX_LINE_PLACES 1024
 
 struct error *plan_every_line(struct tracer_plan *plan, struct targets *targets,
@@ -22,9 +24,6 @@ struct error *plan_every_line(struct tracer_plan *plan, struct targets *targets,
 int line_of_place(const struct probe_place *place)
 {
 	Dwarf_Die function = place->scope;
-	int line = place->line;
 
-	if (!line)
-		dwarf_decl_line(&function, &line);
-	return line;
+	return place->line ?: line_of_definition(&function).number;
 }

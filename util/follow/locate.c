@@ -60,7 +60,7 @@ static struct source_spot spot_of(struct followed_image *image, Dwarf_Die *funct
 struct source_spot locate_in_function(struct followed_image *image, Dwarf_Die *function, int number)
 {
 	return spot_of(image, function,
-		       (struct source_line){ die__file(function, DW_AT_decl_file), number });
+		       (struct source_line){ line_of_definition(function).file, number });
 }
 
 /* SYSCALL_DEFINE() makes three functions, of which only the last has lines of its own. */
@@ -111,12 +111,10 @@ static void go_by_marker(const struct code_body *body, u32 at, Dwarf_Die *scope,
 			 struct source_line *line)
 {
 	struct line_row marker;
-	u64 declared = 0;
 
-	if (unit_compiler(scope) != COMPILER_GCC || !find_marker(body, at, scope, &marker))
-		return;
-	die__number(scope, DW_AT_decl_line, &declared);
-	if (streq_or_null(marker.line.file, line->file) && (u64)marker.line.number > declared)
+	if (unit_compiler(scope) == COMPILER_GCC && find_marker(body, at, scope, &marker) &&
+	    streq_or_null(marker.line.file, line->file) &&
+	    marker.line.number > line_of_definition(scope).number)
 		*line = marker.line;
 }
 

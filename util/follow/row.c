@@ -170,10 +170,9 @@ static bool is_assignment(struct row *row, size_t index)
  * file. */
 static bool is_in_own_function(const struct row *row, int number)
 {
-	int own = 0, outer = 0;
+	int own = line_of_definition(&row->own->place.scope).number;
+	int outer = line_of_definition(&row->own->subprogram).number;
 
-	dwarf_decl_line(&row->own->place.scope, &own);
-	dwarf_decl_line(&row->own->subprogram, &outer);
 	return number > own && (outer <= innermost(row->own)->line || number < outer);
 }
 

@@ -28,14 +28,6 @@ static void find_functions(struct arena *arena, const struct probe_place *place,
 	}
 }
 
-static struct source_line line_of_declaration(Dwarf_Die *die)
-{
-	u64 number = 0;
-
-	die__number(die, DW_AT_decl_line, &number);
-	return (struct source_line){ die__file(die, DW_AT_decl_file), (int)number };
-}
-
 static bool reads_variables(const struct probe *probe)
 {
 	vec_for_each(argument, &probe->definition.arguments) {
@@ -64,7 +56,7 @@ static void find_frames(struct arena *arena, const struct probe_place *place,
 	if (place->kind == PLACE_INSIDE)
 		line_at(&scope, place->pc, &line);
 	else
-		line = line_of_declaration(&scope);
+		line = line_of_definition(&scope);
 	while (functions.count--) {
 		Dwarf_Die *function = &functions.items[functions.count];
 

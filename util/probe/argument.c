@@ -210,7 +210,7 @@ static const char *describe_place(struct converter *converter)
 	if (!place->scope.addr || !line_at(&place->scope, place->pc, &line))
 		return symbol;
 	if (place->line)
-		line = (struct source_line){ die__file(&place->scope, DW_AT_decl_file) ?: line.file,
+		line = (struct source_line){ line_of_definition(&place->scope).file ?: line.file,
 					     place->line };
 	return arena__printf(converter->arena, "%s (%s:%d)", symbol, path_basename(line.file),
 			     line.number);

@@ -4,6 +4,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/checksum.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
 #include "util/dwarf/type.h"
 #include "util/source/tokens.h"
 
@@ -56,7 +57,7 @@ static void look_for_variables(struct declarations *declarations, Dwarf_Die *sco
 
 enum source_match source__match(const struct source *source, Dwarf_Die *function)
 {
-	struct declarations declarations = { source, die__file(function, DW_AT_decl_file) };
+	struct declarations declarations = { source, line_of_definition(function).file };
 	Dwarf_Die origin = die__origin(function);
 	bool is_listed;
 

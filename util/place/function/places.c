@@ -17,6 +17,7 @@
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/line.h"
 #include "util/dwarf/search.h"
 #include "util/lang/demangle.h"
 #include "util/place/function/ifunc.h"
@@ -34,7 +35,7 @@ struct function_search {
 
 static bool is_in_file(struct probe_place *place, const char *file)
 {
-	const char *declared = place->scope.addr ? die__file(&place->scope, DW_AT_decl_file) : NULL;
+	const char *declared = place->scope.addr ? line_of_definition(&place->scope).file : NULL;
 	Dwarf_Die unit;
 
 	if (!declared)

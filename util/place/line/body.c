@@ -73,14 +73,13 @@ static struct source_line first_line_of_body(struct body_reader *reader, Dwarf_D
 
 static struct source_line read_declared(struct body_reader *reader, Dwarf_Die *die)
 {
-	int number = small_number(die, DW_AT_decl_line);
+	struct source_line line = line_of_definition(die);
+	int number = line.number < INT_MAX / 2 ? line.number : 0;
 	Dwarf_Die origin = die__origin(die);
 
 	if (!number && unit_compiler(die) == COMPILER_GO)
 		return first_line_of_body(reader, die);
-	return (struct source_line){
-		number ? path_of(reader, &origin, die__file(die, DW_AT_decl_file)) : NULL, number
-	};
+	return (struct source_line){ number ? path_of(reader, &origin, line.file) : NULL, number };
 }
 
 struct source_line declared_line(struct target *target, Dwarf_Die *function)

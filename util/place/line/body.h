@@ -102,7 +102,7 @@ bool function_copy__is_lambda(struct function_copy *copy);
 /* Whether @copy is @outer, or is inlined in it at any depth. */
 bool function_copy__is_within(const struct function_copy *copy, const struct function_copy *outer);
 
-/* DW_AT_decl_file and DW_AT_decl_line. The file is NULL if either is missing. */
+/* line_of_definition() with a whole path. The file is NULL if it or the number is missing. */
 struct source_line declared_line(struct target *target, Dwarf_Die *function);
 
 /* Appends the addresses of @die that are code in @target, in order and without overlaps. */
