@@ -46,6 +46,26 @@ static bool has_a_copy(struct followed_function *function, u32 comparison)
 	return false;
 }
 
+/* clang repeats the test of an inlined callee where the caller tests the result. Returns that
+ * callee. */
+static const char *callee_with_same_test(struct followed_function *function, u32 comparison,
+					 u32 shown)
+{
+	const struct body_line *lines = function->body->lines.items;
+
+	for (u32 i = 0; comparison != NO_LINE && i < function->body->lines.count; i++) {
+		const char *callee =
+			is_same_comparison(&lines[comparison].operation, &lines[i].operation) ?
+				inlined_callee(locate_line(function, i),
+					       locate_line(function, shown)) :
+				NULL;
+
+		if (callee && i != comparison)
+			return callee;
+	}
+	return NULL;
+}
+
 /*
  * A conditional move goes by the last marker before it. That is in doubt if its own line has a
  * condition or, without the source, if the two are far apart or the marker's line does something.
@@ -93,6 +113,7 @@ struct doubt doubt_test(struct arena *arena, struct followed_function *function,
 			    locate_line(function, shown)->row_line :
 			    other_line_of_move(function, cause->line, shown);
 
+	merger.callee = merger.callee ?: callee_with_same_test(function, cause->compared_at, shown);
 	if (merger.callee)
 		return (struct doubt){
 			arena__printf(arena,

@@ -25,7 +25,7 @@ static struct followed_image *image_of(struct followed_functions *functions, str
 			return *known;
 	}
 	image = *vec__push(arena, &functions->images, arena__new(arena, struct followed_image));
-	*image = (struct followed_image){ functions, target, .sources.target = target };
+	*image = (struct followed_image){ functions, target };
 	arena__on_release(arena, release_map, &image->functions);
 	return image;
 }

@@ -4,7 +4,6 @@
 
 #include "util/place/place.h"
 #include "util/replay/cause.h"
-#include "util/source/text.h"
 #include "util/syntax/facts.h"
 
 /* The functions that a trace meets. All that costs time is worked out on first use. */
@@ -20,8 +19,7 @@ struct followed_image {
 	struct followed_functions *owner;
 	struct target *target;
 	const struct patches *patches;
-	struct idmap functions; /* by the address of the entry */
-	struct sources sources;
+	struct idmap functions;	      /* by the address of the entry */
 	bool has_pointer_calls;	      /* whose callees are yet to be sought */
 	struct target_list libraries; /* private to callees.c */
 };

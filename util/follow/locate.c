@@ -17,7 +17,7 @@ static const char *text_of(struct followed_image *image, Dwarf_Die *function,
 			   struct source_line line)
 {
 	const char *path = source_path(image->target->context->arena, function, line.file);
-	const struct source *source = sources__get(&image->sources, path);
+	const struct source *source = sources__get(target__sources(image->target), path);
 	const char *text;
 
 	if ((size_t)line.number > source->lines.count ||
@@ -183,6 +183,13 @@ bool is_at_line(const struct located_line *located, const struct located_line *m
 {
 	return is_in_copy(located, model) &&
 	       located->spots.items[model->spots.count - 1].line == number;
+}
+
+const char *inlined_callee(const struct located_line *located, const struct located_line *model)
+{
+	return located->spots.count > model->spots.count && is_in_copy(located, model) ?
+		       located->spots.items[model->spots.count].function :
+		       NULL;
 }
 
 int located_line__column(const struct located_line *located)

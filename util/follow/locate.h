@@ -42,6 +42,9 @@ struct located_line *locate_line(struct followed_function *function, u32 line);
 bool is_in_copy(const struct located_line *located, const struct located_line *model);
 bool is_at_line(const struct located_line *located, const struct located_line *model, int number);
 
+/* The function that holds @located and is inlined in the copy of @model; else NULL. */
+const char *inlined_callee(const struct located_line *located, const struct located_line *model);
+
 int located_line__column(const struct located_line *located);
 
 /* Those that its text names, or without the source all of the innermost function. */

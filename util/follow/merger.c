@@ -19,15 +19,6 @@ struct line_tests {
 	const char *callee;  /* whose test comes just before one of the line's own */
 };
 
-/* The function that holds @located and is inlined in the copy of @model; else NULL. */
-static const char *inlined_callee(const struct located_line *located,
-				  const struct located_line *model)
-{
-	return located->spots.count > model->spots.count && is_in_copy(located, model) ?
-		       located->spots.items[model->spots.count].function :
-		       NULL;
-}
-
 static u32 comparison_for(const struct code_body *body, u32 test)
 {
 	while (test && !body->lines.items[--test].operation.flags)

@@ -155,6 +155,15 @@ struct error *source__read(struct target *target, const char *path, bool is_need
 	return NULL;
 }
 
+struct sources *target__sources(struct target *target)
+{
+	if (!target->sources) {
+		target->sources = arena__new(target->context->arena, struct sources);
+		target->sources->target = target;
+	}
+	return target->sources;
+}
+
 const struct source *sources__get(struct sources *sources, const char *path)
 {
 	struct arena *arena = sources->target->context->arena;

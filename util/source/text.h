@@ -35,6 +35,9 @@ struct sources {
 	struct strmap by_path;
 };
 
+/* Those of @target, which last as long as it does. */
+struct sources *target__sources(struct target *target);
+
 /* It has no lines if the file is missing. It may have been edited: see trust.h. */
 const struct source *sources__get(struct sources *sources, const char *path);
 

@@ -169,7 +169,6 @@ static struct error *find_every_line(const struct listings *listings,
 struct error *find_line_places(struct target *target, const struct probe_point *point,
 			       const struct finder_options *options, struct probe_places *places)
 {
-	struct sources sources = { target };
 	struct listings listings = {};
 	size_t before = places->count;
 	int line;
@@ -178,7 +177,7 @@ struct error *find_line_places(struct target *target, const struct probe_point *
 	if (!listings.count)
 		return NULL;
 	vec_for_each(listing, &listings)
-		listing->sources = &sources;
+		listing->sources = target__sources(target);
 	if (point->is_every_line)
 		return find_every_line(&listings, point, options->no_inlines, places);
 	if (point->lazy_pattern)

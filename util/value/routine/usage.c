@@ -69,14 +69,11 @@ static bool read_tokens(struct arena *arena, struct frame *frame, struct tokens 
 	struct target *target = frame->target;
 	struct source_line declared = declared_line(target, &frame->scope);
 
-	if (!target->sources) {
-		target->sources = arena__new(target->context->arena, struct sources);
-		target->sources->target = target;
-	}
 	return declared.file &&
-	       read_function_tokens(arena,
-				    sources__get_own(target->sources, declared.file, &frame->scope),
-				    declared.number, NULL, tokens) &&
+	       read_function_tokens(
+		       arena,
+		       sources__get_own(target__sources(target), declared.file, &frame->scope),
+		       declared.number, NULL, tokens) &&
 	       tokens->items[tokens->count - 1].line >= frame->line;
 }
 
