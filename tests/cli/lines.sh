@@ -56,6 +56,19 @@ test_a_function_that_a_system_header_declares_has_its_lines() {
 	expect_equal "$(line_at own "$out")" 9
 }
 
+# Its code is one NOP, to which only the jump table leads.
+test_an_empty_case_of_a_switch_is_probed() {
+	{
+		printf '%s\n' 'void use(int);' 'void f(int n)' '{' 'switch (n) {' 'case 0:' 'break;'
+		seq 6 | sed 's/.*/case &: use(&); break;/'
+		printf '%s\n' 'default: use(9);' '}' '}'
+	} >empty.c
+	$CC -g -shared -fPIC -o empty empty.c
+	expect_contains "$(objdump --disassemble=f empty)" 'jmp    *'
+	probe -x ./empty -D empty.c:6
+	expect_equal "$(line_at empty "$out")" 6
+}
+
 test_a_line_without_code_names_its_neighbours() {
 	probe_fails 'The nearest lines that do are several_statements:2 and several_statements:4.' -x "$plain" -D several_statements:3
 	probe_fails 'The nearest line that does is use:4.' -x "$plain" -D use:9

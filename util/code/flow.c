@@ -69,7 +69,8 @@ static void flow__add_orphan(struct flow *flow, u32 node)
 	flow__connect(flow, flow->code.count, node);
 }
 
-static void flow__connect_neighbours(struct flow *flow)
+/* A case of a switch may be a lone NOP, which only its table tells from padding. */
+static void flow__connect_neighbours(struct flow *flow, const struct flow_indexes *cases)
 {
 	bool is_fallen_into = false;
 
@@ -80,7 +81,8 @@ static void flow__connect_neighbours(struct flow *flow)
 
 		node->is_join = is_entered && node->is_jumped_to;
 		if (!is_entered && !node->is_jumped_to) {
-			if (instruction__may_be_padding(instruction))
+			if (instruction__may_be_padding(instruction) &&
+			    !flow_indexes__contain(cases, i))
 				continue;
 			flow__add_orphan(flow, i);
 		}
@@ -229,7 +231,7 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 	if (has_indirect_jump(flow))
 		read_jump_tables(flow, target, &cases);
 	flow__connect_jumps(flow);
-	flow__connect_neighbours(flow);
+	flow__connect_neighbours(flow, &cases);
 	flow__connect_lone_loops(flow, &cases);
 	states = arena__alloc(arena, flow->node_count, sizeof(*states));
 	next_successor = arena__alloc(arena, flow->node_count, sizeof(*next_successor));
