@@ -6,6 +6,7 @@
 LINE_BUILDS=(gcc_O0 gcc_O2 gcc_Os clang_O2 clang_Os)
 LINE_OPTIONS=() # for perf probe
 CONFIRMS_PASSES=''
+MAX_ROWS=10000
 
 # count_passes SOURCE: prints "FILE:LINE PASSES TEXT" for each line that gcov counts truly.
 count_passes() {
@@ -31,8 +32,14 @@ confirm_passes() {
 	rm regions regions.*
 }
 
+# Of a large program, every second one that has run.
+keep_some_functions() {
+	awk '/[(]entry[)]$/ { is_kept = $2 && functions++ % 2 } is_kept' passes >passes.kept
+	mv passes.kept passes
+}
+
 # define FOLDER -DSPEC...
-define() { "$PERF" probe --inexact -x "$1/program" "${LINE_OPTIONS[@]}" "${@:2}" 2>"$1/messages"; }
+define() { "$PERF" probe --inexact --max-probes 4096 -x "$1/program" "${LINE_OPTIONS[@]}" "${@:2}" 2>"$1/messages"; }
 
 # resolve_alone FOLDER -DSPEC: for warnings that do not name their line, and for refusals.
 resolve_alone() {
@@ -69,6 +76,7 @@ prepare_lines() {
 	name=$(basename "$2" .c | tr -c 'a-zA-Z0-9\n' _) prefix=$(compiler_prefix "$1")
 	count_passes "$2" >passes
 	[[ ! $CONFIRMS_PASSES ]] || confirm_passes "$2"
+	(($(wc -l <passes) <= MAX_ROWS)) || keep_some_functions
 	for build in "${LINE_BUILDS[@]}"; do
 		compiler=("${prefix}gcc")
 		[[ $build == gcc_* ]] || compiler=(clang ${prefix:+"--target=${prefix%-}"})
