@@ -92,7 +92,7 @@ count_hits() {
 	local tracefs=/sys/kernel/tracing folder
 	echo 1 >/sys/kernel/rcu_expedited
 	for folder; do
-		cat "$folder/definitions" >>$tracefs/uprobe_events
+		grep --line-buffered . "$folder/definitions" >>$tracefs/uprobe_events # a write must end with its line
 		echo 1 >"$tracefs/events/$folder/enable"
 		"$folder/program" >/dev/null
 		grep -F "/$folder/program " $tracefs/uprobe_profile >"$folder/hits"

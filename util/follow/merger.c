@@ -50,6 +50,14 @@ static bool sums_up(const struct code_body *body, u32 comparison)
 	       operation->left.base != operation->right.base;
 }
 
+/* gcc also compares a bool with 1. */
+static bool may_test_a_result(const struct code_body *body, const struct operation *comparison)
+{
+	return compares_with_zero(comparison) ||
+	       (comparison->left.place == PLACED_IN_REGISTER && comparison->left.size == 1 &&
+		comparison->left.base == body->target->arch->result_register);
+}
+
 static struct line_tests count_tests(struct followed_function *function,
 				     const struct located_line *model, int number,
 				     const struct operation *asked)
@@ -87,7 +95,7 @@ static struct line_tests count_tests(struct followed_function *function,
 			is_new &= !is_repeated(other->comparison, test.comparison);
 		vec_for_each(other, &counted)
 			tests.share_a_column |= is_new && other->column == test.column;
-		tests.may_test_a_result |= compares_with_zero(test.comparison);
+		tests.may_test_a_result |= may_test_a_result(body, test.comparison);
 		tests.has_comparison |= may_be_copy(test.comparison, asked);
 		if (is_new)
 			vec__push(&scratch, &counted, test);

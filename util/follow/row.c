@@ -40,13 +40,32 @@ static u32 step_back(const struct code_body *body, u32 line)
 	return line != NO_LINE && body->lines.items[line].role == LINE_CALL ? NO_LINE : line;
 }
 
+/* A load may fault, so a test that needs one of line @first or later cannot join an earlier test.
+ */
+static bool ends_row(const struct row *row, u32 line, int first)
+{
+	const struct operation *operation = &row->lines[line].operation;
+	const struct located_line *located;
+
+	if (body_line__has_effect(row->function->body, line))
+		return true;
+	if (!row->has_markers || operation->left.place != PLACED_IN_MEMORY ||
+	    (operation->kind != OPERATION_MOVE && operation->kind != OPERATION_MOVE_SIGNED) ||
+	    is_stack_operand(row->function->body, &operation->left))
+		return false;
+	located = locate_line(row->function, line);
+	return die__equal(&located->place.scope, &row->own->place.scope) &&
+	       located->row_line >= first &&
+	       located_line__column(located) > located_line__column(row->own);
+}
+
 static void find_tests_before(struct arena *arena, struct row *row, u32 line)
 {
 	const struct code_body *body = row->function->body;
 
 	for (int i = 0; i < MAX_ROW_INSTRUCTIONS; i++) {
 		line = step_back(body, line);
-		if (line == NO_LINE || body_line__has_effect(body, line))
+		if (line == NO_LINE || ends_row(row, line, row->own->row_line))
 			return;
 		if (row->lines[line].operation.test)
 			vec__push(arena, &row->beside, line);
@@ -59,7 +78,7 @@ static void find_tests_after(struct arena *arena, struct row *row, u32 line, int
 	u32 ways[] = { row->lines[line].next, row->lines[line].destination };
 
 	for (size_t i = 0; left && i < ARRAY_SIZE(ways); i++) {
-		if (ways[i] == NO_LINE || body_line__has_effect(body, ways[i]) ||
+		if (ways[i] == NO_LINE || ends_row(row, ways[i], row->own->row_line + 1) ||
 		    step_back(body, ways[i]) != line)
 			continue;
 		if (row->lines[ways[i]].operation.test)

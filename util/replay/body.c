@@ -383,9 +383,7 @@ u32 code_body__only_way_to(const struct code_body *body, u32 line)
 bool body_line__has_effect(const struct code_body *body, u32 line)
 {
 	const struct machine_operand *to = &body->lines.items[line].operation.to;
-	const struct arch *arch = body->target->arch;
 
 	return body->lines.items[line].role == LINE_CALL ||
-	       (to->place == PLACED_IN_MEMORY && to->base != arch->stack_pointer &&
-		to->base != arch->frame_pointer);
+	       (to->place == PLACED_IN_MEMORY && !is_stack_operand(body, to));
 }

@@ -66,6 +66,14 @@ static inline bool body_line__leaves(const struct body_line *line)
 /* The one line that leads to @line; NO_LINE if there are several, or none that is known. */
 u32 code_body__only_way_to(const struct code_body *body, u32 line);
 
+static inline bool is_stack_operand(const struct code_body *body,
+				    const struct machine_operand *memory)
+{
+	const struct arch *arch = body->target->arch;
+
+	return memory->base == arch->stack_pointer || memory->base == arch->frame_pointer;
+}
+
 /* Whether @line calls, or stores outside the stack. */
 bool body_line__has_effect(const struct code_body *body, u32 line);
 
