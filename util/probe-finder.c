@@ -6,7 +6,7 @@
 
 #include "util/base/string.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/line.h"
+#include "util/dwarf/function-line.h"
 #include "util/dwarf/scope.h"
 #include "util/place/function/places.h"
 #include "util/place/line/entry.h"

@@ -43,12 +43,6 @@ size_t line_table__count_up_to(const struct line_table *table, struct image_addr
 /* The line that the instruction at @pc was compiled from, as addr2line reports it. */
 bool line_at(Dwarf_Die *die_in_unit, struct image_addr pc, struct source_line *line);
 
-/*
- * Where a function, or the original of a copy, begins in the source; the file may be NULL. For one
- * that a system header declares, gcc gives only that place, so this goes by the parameters.
- */
-struct source_line line_of_definition(Dwarf_Die *function);
-
 /* Where an inlined copy is called. */
 struct source_line line_of_call(Dwarf_Die *copy);
 

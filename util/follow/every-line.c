@@ -3,7 +3,7 @@
 
 #include <sys/param.h>
 
-#include "util/dwarf/line.h"
+#include "util/dwarf/function-line.h"
 
 #define MAX_LINE_PLACES 1024
 

@@ -4,7 +4,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/line.h"
+#include "util/dwarf/function-line.h"
 #include "util/dwarf/scope.h"
 #include "util/place/function/split.h"
 #include "util/place/shown-name.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "util/dwarf/compiler.h"
-#include "util/dwarf/line.h"
+#include "util/dwarf/function-line.h"
 #include "util/dwarf/view.h"
 
 #define MAX_ROW_INSTRUCTIONS 64
@@ -16,7 +16,7 @@ enum test_shape {
 	SHAPE_DIVISIBLE, /* of a bound, a range, a mask or several values */
 };
 
-struct row {
+struct test_row {
 	struct followed_function *function;
 	const struct body_line *lines;
 	struct located_line *own;
@@ -26,7 +26,7 @@ struct row {
 	struct row_signs signs;
 };
 
-static void add_suspect(struct row *row, int number)
+static void add_suspect(struct test_row *row, int number)
 {
 	row->signs.may_be_mixed = true;
 	if (abs(number - innermost(row->own)->line) < ROW_REACH)
@@ -42,7 +42,7 @@ static u32 step_back(const struct code_body *body, u32 line)
 
 /* A load may fault, so a test that needs one of line @first or later cannot join an earlier test.
  */
-static bool ends_row(const struct row *row, u32 line, int first)
+static bool ends_row(const struct test_row *row, u32 line, int first)
 {
 	const struct operation *operation = &row->lines[line].operation;
 	const struct located_line *located;
@@ -59,7 +59,7 @@ static bool ends_row(const struct row *row, u32 line, int first)
 	       located_line__column(located) > located_line__column(row->own);
 }
 
-static void find_tests_before(struct arena *arena, struct row *row, u32 line)
+static void find_tests_before(struct arena *arena, struct test_row *row, u32 line)
 {
 	const struct code_body *body = row->function->body;
 
@@ -72,7 +72,7 @@ static void find_tests_before(struct arena *arena, struct row *row, u32 line)
 	}
 }
 
-static void find_tests_after(struct arena *arena, struct row *row, u32 line, int left)
+static void find_tests_after(struct arena *arena, struct test_row *row, u32 line, int left)
 {
 	const struct code_body *body = row->function->body;
 	u32 ways[] = { row->lines[line].next, row->lines[line].destination };
@@ -95,7 +95,7 @@ static bool is_single_bit(const struct machine_operand *mask)
 }
 
 /* The instruction that has last set the register which @comparison looks at, or NULL. */
-static const struct operation *maker_of_value(const struct row *row, u32 comparison)
+static const struct operation *maker_of_value(const struct test_row *row, u32 comparison)
 {
 	const struct machine_operand *value = &row->lines[comparison].operation.left;
 	u32 at = value->place == PLACED_IN_REGISTER ? comparison : NO_LINE;
@@ -111,7 +111,7 @@ static const struct operation *maker_of_value(const struct row *row, u32 compari
 	return NULL;
 }
 
-static enum test_shape shape_of_test(const struct row *row, u32 test, u32 comparison)
+static enum test_shape shape_of_test(const struct test_row *row, u32 test, u32 comparison)
 {
 	const struct operation *operation = &row->lines[comparison].operation;
 	const struct operation *maker = maker_of_value(row, comparison);
@@ -137,7 +137,7 @@ enum presence {
 };
 
 /* The most that line @number has in the row's copy of its function. */
-static enum presence presence_of(const struct row *row, int number)
+static enum presence presence_of(const struct test_row *row, int number)
 {
 	enum presence most = HAS_NO_CODE;
 
@@ -172,7 +172,7 @@ static bool sets_variable(Dwarf_Die *scope, int number, struct image_addr pc, u6
 }
 
 /* What a statement assigns shows from the next one on. */
-static bool is_assignment(struct row *row, size_t index)
+static bool is_assignment(struct test_row *row, size_t index)
 {
 	int number = line_table__bare_row(&row->table, index).line.number;
 	struct line_row next = {};
@@ -187,7 +187,7 @@ static bool is_assignment(struct row *row, size_t index)
 
 /* The markers of an inlined function lie among those of its caller, which may follow it in the
  * file. */
-static bool is_in_own_function(const struct row *row, int number)
+static bool is_in_own_function(const struct test_row *row, int number)
 {
 	int own = line_of_definition(&row->own->place.scope).number;
 	int outer = line_of_definition(&row->own->subprogram).number;
@@ -197,7 +197,7 @@ static bool is_in_own_function(const struct row *row, int number)
 
 /* gcc keeps the marker of an "if" that has lost its test. Adds those at @line that have no more
  * than @most. */
-static void add_idle_markers(struct row *row, u32 line, enum presence most)
+static void add_idle_markers(struct test_row *row, u32 line, enum presence most)
 {
 	const struct source_spot *spot = innermost(row->own);
 	u64 address = code_body__address(row->function->body, line);
@@ -217,7 +217,7 @@ static void add_idle_markers(struct row *row, u32 line, enum presence most)
 	}
 }
 
-static void add_idle_markers_before(struct row *row, u32 line)
+static void add_idle_markers_before(struct test_row *row, u32 line)
 {
 	for (int i = 0; i < MAX_ROW_INSTRUCTIONS && line != NO_LINE; i++) {
 		add_idle_markers(row, line, HAS_CODE);
@@ -226,7 +226,7 @@ static void add_idle_markers_before(struct row *row, u32 line)
 }
 
 /* The statement behind a row may be a "return", which has no effect either, but has code. */
-static void add_idle_markers_from(struct row *row, u32 line)
+static void add_idle_markers_from(struct test_row *row, u32 line)
 {
 	for (int i = 0; i < MAX_ROW_INSTRUCTIONS && line != NO_LINE; i++) {
 		add_idle_markers(row, line, HAS_NO_CODE);
@@ -242,7 +242,7 @@ static void add_idle_markers_from(struct row *row, u32 line)
  * of the row anew, in any order. It also copies and reworks the ways out, so that the code does not
  * show whether tests end alike.
  */
-static void add_neighbours(struct row *row)
+static void add_neighbours(struct test_row *row)
 {
 	vec_for_each(test, &row->beside) {
 		const struct located_line *other = locate_line(row->function, *test);
@@ -258,7 +258,7 @@ static void add_neighbours(struct row *row)
 }
 
 /* clang takes a row apart under its first line, or under none. */
-static bool is_one_of_several(const struct row *row)
+static bool is_one_of_several(const struct test_row *row)
 {
 	vec_for_each(test, &row->beside) {
 		const struct source_spot *spot = innermost(locate_line(row->function, *test));
@@ -270,7 +270,7 @@ static bool is_one_of_several(const struct row *row)
 }
 
 /* clang gives a comparison the column of its operator, and one of its own making the branch's. */
-static bool compares_as_written(const struct row *row, u32 test, u32 comparison)
+static bool compares_as_written(const struct test_row *row, u32 test, u32 comparison)
 {
 	const struct located_line *branch = locate_line(row->function, test);
 	const struct located_line *compared = locate_line(row->function, comparison);
@@ -284,7 +284,7 @@ static bool compares_as_written(const struct row *row, u32 test, u32 comparison)
 }
 
 /* Without markers, any line may be of the row that is not cut off by one with an effect. */
-static void add_lines_around(struct row *row)
+static void add_lines_around(struct test_row *row)
 {
 	for (int step = -1; step <= 1; step += 2) {
 		int own = innermost(row->own)->line;
@@ -299,7 +299,7 @@ static void add_lines_around(struct row *row)
 	}
 }
 
-static void read_row_of_gcc(struct row *row, u32 test, enum test_shape shape)
+static void read_row_of_gcc(struct test_row *row, u32 test, enum test_shape shape)
 {
 	add_neighbours(row);
 	if (row->has_markers)
@@ -314,7 +314,8 @@ static void read_row_of_gcc(struct row *row, u32 test, enum test_shape shape)
 
 struct row_signs read_row(struct followed_function *function, u32 test, u32 comparison, u32 shown)
 {
-	struct row row = { function, function->body->lines.items, locate_line(function, shown) };
+	struct test_row row = { function, function->body->lines.items,
+				locate_line(function, shown) };
 	enum compiler compiler = unit_compiler(&row.own->place.scope);
 	enum test_shape shape;
 	ARENA(scratch);

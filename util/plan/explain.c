@@ -2,7 +2,7 @@
 #include "util/plan/explain.h"
 
 #include "util/dwarf/die.h"
-#include "util/dwarf/line.h"
+#include "util/dwarf/function-line.h"
 #include "util/dwarf/scope.h"
 #include "util/syntax/facts.h"
 

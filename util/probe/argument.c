@@ -7,7 +7,7 @@
 #include "util/base/string.h"
 #include "util/bpf/record.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/line.h"
+#include "util/dwarf/function-line.h"
 #include "util/tracefs/limits.h"
 #include "util/value/data.h"
 #include "util/value/nearby.h"

@@ -4,7 +4,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/checksum.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/line.h"
+#include "util/dwarf/function-line.h"
 #include "util/dwarf/type.h"
 #include "util/source/tokens.h"
 

@@ -17,7 +17,7 @@
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/line.h"
+#include "util/dwarf/function-line.h"
 #include "util/dwarf/search.h"
 #include "util/lang/demangle.h"
 #include "util/place/function/ifunc.h"

@@ -6,7 +6,7 @@
 #include "util/base/string.h"
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/line.h"
+#include "util/dwarf/function-line.h"
 #include "util/dwarf/search.h"
 #include "util/place/function/split.h"
 #include "util/source/text.h"

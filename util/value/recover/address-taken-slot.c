@@ -17,7 +17,6 @@
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/type.h"
-#include "util/value/check/pending-instructions.h"
 #include "util/value/routine/spot.h"
 
 struct home {
@@ -155,7 +154,9 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 	ARENA(scratch);
 	u32 probe;
 
-	if (!frame->line || (!is_lost && (has_statement_markers(frame) || !piece->is_tracked)) ||
+	if (!frame->line ||
+	    (!is_lost &&
+	     (unit_compiler(&frame->subprogram) == COMPILER_GCC || !piece->is_tracked)) ||
 	    !type__of(variable, &type) || !is_written_in_c_or_cxx(&frame->scope))
 		return false;
 	home.size = type__size(&type);
