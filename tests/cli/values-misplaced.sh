@@ -17,6 +17,7 @@ expect_caught() {
 
 test_register_that_is_set_late() { expect_caught SET_LATE f.c:3 "$SET_LATER" %si; }
 test_memory_that_is_stored_late() { expect_caught STORED_LATE f.c:3 "$SET_LATER" '+8(%di)'; }
+test_slot_that_is_stored_late_by_another_base() { expect_caught STORED_BY_SP f.c:3 "$SET_LATER" '+8(%di)'; }
 test_call_that_is_made_late() { expect_caught CALLED_LATE f.c:3 'ahead of earlier calls' %si; }
 test_assignment_that_is_noted_late() { expect_caught NOTED_LATE f.c:3 'its previous value' '+16(%sp)'; }
 test_register_that_a_copy_has_reused() { expect_caught REUSED inner 'has been reused' %si; }

@@ -21,6 +21,14 @@ static bool is_overwritten(const struct arch *arch, const struct memory_access *
 			     (u64)store->offset - chain.offset < size);
 }
 
+/* A frame that is realigned has two bases, at a distance that is not known. */
+static bool may_set_by_other_base(const struct arch *arch, const struct memory_access *store,
+				  struct expr_chain chain)
+{
+	return arch->call_pushes && store->base == arch->stack_pointer && chain.offset < 0 &&
+	       register_of_chain(arch, chain) == arch->frame_pointer;
+}
+
 /* Where a global is reached through a register, any store off the stack may be it. */
 static bool may_set_global(const struct arch *arch, const struct memory_access *store,
 			   struct expr_chain chain)
@@ -47,6 +55,7 @@ enum absence doubt_memory(struct frame *frame, const struct expr *expr, u64 size
 
 		if (effect__stores_plainly(&effect) &&
 		    (is_overwritten(arch, &effect.access, chain, size) ||
+		     may_set_by_other_base(arch, &effect.access, chain) ||
 		     may_set_global(arch, &effect.access, chain)))
 			return ABSENT_SET_LATER;
 	}

@@ -47,19 +47,19 @@ static bool slot_of_first_store(const struct home *home, u32 node, s64 *slot)
 	const struct routine_step *step = &home->routine->steps[node];
 	struct effect effect = step->effect;
 	const int *lines = routine__lines(home->routine, &home->frame->scope);
-	struct expr_chain chain;
-	struct piece piece;
+	struct spot stored = { SPOT_REGISTER, effect.copies[0].from }, named;
+	struct contents contents;
 
 	if (!home->is_passed || !routine_step__stores_to(step, step->offset) ||
 	    effect.access.size != home->size || effect.copies[0].size != home->size ||
-	    lines[node] != lines[home->flow->entry] ||
-	    locate_piece(&there, home->variable, (struct bit_range){ 0, home->size * 8 }, &piece))
+	    stored.number >= REGISTER_COUNT || lines[node] != lines[home->flow->entry])
 		return false;
-	chain = expr__chain(piece.location.expr);
+	named = spot_in(there, home->variable, (struct bit_range){ 0, home->size * 8 });
+	routine__contents(home->routine, node, &contents);
 	*slot = step->offset;
-	return piece.location.kind == LOCATION_VALUE && expr_chain__is(chain, EXPR_REGISTER) &&
-	       !chain.offset && !piece.location.expr->shift &&
-	       register_of_chain(there.arch, chain) == effect.copies[0].from &&
+	return (named.kind == SPOT_REGISTER || named.kind == SPOT_ENTRY) &&
+	       spot__value(named, home->routine, &contents) ==
+		       spot__value(stored, home->routine, &contents) &&
 	       routine__addresses(home->routine, *slot, home->size);
 }
 
