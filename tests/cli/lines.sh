@@ -69,6 +69,15 @@ test_an_empty_case_of_a_switch_is_probed() {
 	expect_equal "$(line_at empty "$out")" 6
 }
 
+# gcc gives the argument of line 10 no row, so it seems to be the end of line 8, which the jump skips.
+test_an_unoptimized_line_is_not_probed_behind_its_block() {
+	printf '%s\n' 'void use(const char *);' 'static inline __attribute__((always_inline)) void say(const char *text)' \
+		'{ use(text); }' 'int seen;' 'void f(int n)' '{' 'if (n) {' 'seen = n;' '}' 'say("text");' '}' >behind.c
+	$CC -g -shared -fPIC -o behind behind.c
+	probe -x ./behind -D behind.c:8
+	expect_equal "${out##*:}" "$(readelf --debug-dump=decodedline behind | awk '$2 == 8 { print $3; exit }')"
+}
+
 test_a_line_without_code_names_its_neighbours() {
 	probe_fails 'The nearest lines that do are several_statements:2 and several_statements:4.' -x "$plain" -D several_statements:3
 	probe_fails 'The nearest line that does is use:4.' -x "$plain" -D use:9

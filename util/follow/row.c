@@ -72,18 +72,20 @@ static void find_tests_before(struct arena *arena, struct test_row *row, u32 lin
 	}
 }
 
-static void find_tests_after(struct arena *arena, struct test_row *row, u32 line, int left)
+static void find_tests_after(struct arena *arena, struct test_row *row, u32 line, u32 except,
+			     int left)
 {
 	const struct code_body *body = row->function->body;
 	u32 ways[] = { row->lines[line].next, row->lines[line].destination };
 
 	for (size_t i = 0; left && i < ARRAY_SIZE(ways); i++) {
-		if (ways[i] == NO_LINE || ends_row(row, ways[i], row->own->row_line + 1) ||
+		if (ways[i] == NO_LINE || ways[i] == except ||
+		    ends_row(row, ways[i], row->own->row_line + 1) ||
 		    step_back(body, ways[i]) != line)
 			continue;
 		if (row->lines[ways[i]].operation.test)
 			vec__push(arena, &row->beside, ways[i]);
-		find_tests_after(arena, row, ways[i], left - 1);
+		find_tests_after(arena, row, ways[i], except, left - 1);
 	}
 }
 
@@ -326,7 +328,12 @@ struct row_signs read_row(struct followed_function *function, u32 test, u32 comp
 	row.has_markers = compiler == COMPILER_GCC;
 	shape = shape_of_test(&row, test, comparison);
 	find_tests_before(&scratch, &row, test);
-	find_tests_after(&scratch, &row, test, MAX_ROW_INSTRUCTIONS);
+	/* A row that has become a switch is a tree, with tests on the other side of earlier ones.
+	 */
+	if (row.beside.count)
+		find_tests_after(&scratch, &row, row.beside.items[row.beside.count - 1], test,
+				 MAX_ROW_INSTRUCTIONS);
+	find_tests_after(&scratch, &row, test, NO_LINE, MAX_ROW_INSTRUCTIONS);
 	if (compiler != COMPILER_CLANG)
 		read_row_of_gcc(&row, test, shape);
 	else if (!compares_as_written(&row, test, comparison) &&

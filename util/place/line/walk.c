@@ -187,9 +187,12 @@ static void collect_events(struct line_walk *walk)
 		}
 		if (!callees)
 			continue;
-		/* Without markers, a jump may enter a line in the middle of a row. */
-		if (flow->nodes[node].is_jumped_to && covering && covering->is_statement &&
-		    covering->address != address)
+		/*
+		 * Without markers, a jump may enter a line in the middle of a row. Unoptimized,
+		 * that is code of no line, such as the arguments of an inlined call.
+		 */
+		if (body->is_optimized && flow->nodes[node].is_jumped_to && covering &&
+		    covering->is_statement && covering->address != address)
 			add_row_event(walk, node,
 				      new_row(walk, node, covering->line, covering->column));
 		add_call_event(walk, callees, node);
