@@ -279,9 +279,8 @@ static bool compares_as_written(const struct test_row *row, u32 test, u32 compar
 
 	if (!innermost(compared)->line || !innermost(branch)->line)
 		return false;
-	if (!die__equal(&branch->place.scope, &compared->place.scope))
-		return true;
-	return is_same_spot(innermost(branch), innermost(compared)) &&
+	return die__equal(&branch->place.scope, &compared->place.scope) &&
+	       is_same_spot(innermost(branch), innermost(compared)) &&
 	       located_line__column(branch) != located_line__column(compared);
 }
 
@@ -337,7 +336,7 @@ struct row_signs read_row(struct followed_function *function, u32 test, u32 comp
 	if (compiler != COMPILER_CLANG)
 		read_row_of_gcc(&row, test, shape);
 	else if (!compares_as_written(&row, test, comparison) &&
-		 (shape != SHAPE_ZERO || is_one_of_several(&row)))
+		 (shape != SHAPE_ZERO || shown != test || is_one_of_several(&row)))
 		add_lines_around(&row);
 	return row.signs;
 }

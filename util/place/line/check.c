@@ -57,7 +57,8 @@ static bool check_copy(struct line_check *check, struct body *body, const struct
 	places = places_in_copy(check, &scratch, body, copy);
 	if (!body->is_optimized && !are_mere_jumps(flow, &places))
 		return false;
-	check->miscounts |= audit_places(&routes, body, flow, &places);
+	check->miscounts |= audit_places(&routes, body, flow, &places) &
+			    (body->is_optimized ? ~0U : MISCOUNT_BYPASSED);
 	return true;
 }
 
