@@ -116,10 +116,11 @@ test_exec_with_other_privileges() {
 	local trace=(--trace --engine events)
 	chmod a+rx . losing
 	probe "${trace[@]}" --summary -q -x losing work -- ./losing drop work
-	expect_matches "$out" 'work: at least (5|10) calls'
+	# The process may be attached again at any point of its last five calls.
+	expect_matches "$out" 'work: at least ([5-9]|10) calls'
 	expect_contains "$err" 'when it ran losing with other privileges'
 	probe "${trace[@]}" --summary -q -x losing work -- ./losing thread-exec
-	expect_matches "$out" 'work: at least (5|10) calls'
+	expect_matches "$out" 'work: at least ([5-9]|10) calls'
 	expect_contains "$err" 'A later thread of process'
 	expect_lacks "$err" privileges
 	install -m 4755 -o 65534 losing setuid
