@@ -196,13 +196,12 @@ test_a_line_that_an_inlined_copy_has_lost_is_warned_of_without_the_source() {
 	expect_equal "$err" ''
 }
 
-# In none(), the store is dead and has gone together with its branch.
+# In none(), the store is dead and has gone together with its branch. Only newer gcc keeps its marker.
 test_a_line_that_a_copy_of_gccs_has_lost_is_warned_of_without_the_source() {
 	printf '%s\n' 'void use(int);' 'static inline void fill(int *to, int n)' '{' 'use(n);' 'if (n)' '*to = 7;' '}' \
 		'void some(int *to, int n) { fill(to, n); }' 'void none(int n) { int unread; fill(&unread, n); use(0); }' >lost.c
-	$CC -g -O2 -shared -fPIC -o lost lost.c
+	$CC -g -O2 -fPIC -S -o - lost.c | sed '/^none:/,/cfi_endproc/s/\.loc 1 6 /.loc 1 5 /' | $CC -shared -o lost -x assembler -
 	rm lost.c
-	expect_lacks "$(objdump -l --disassemble=none lost)" lost.c:6
 	probe -x ./lost -D lost.c:6 -D lost.c:4
 	expect_equal "$err" 'Warning: The hits of lost.c:6 may differ from its passes: the compiler has sent some paths around it.'
 }
