@@ -17,13 +17,16 @@ static int effect_line(const struct line_walk *walk, u32 node)
 	struct function_copy *copy;
 	int number;
 
-	if (!row || !(instruction->is_conditional || instruction__jumps_indirectly(instruction) ||
-		      stays_on_its_path(walk->body, instruction)))
+	if (!row)
 		return 0;
 	number = row->line.number;
 	for (copy = body__owner(walk->body, row); copy && copy != walk->copy; copy = copy->caller)
 		number = copy->called.number;
-	return copy ? number : 0;
+	/* Only the copy's own instructions are worth decoding. */
+	if (copy && (instruction->is_conditional || instruction__jumps_indirectly(instruction) ||
+		     stays_on_its_path(walk->body, instruction)))
+		return number;
+	return 0;
 }
 
 static bool block_has(const struct line_walk *walk, const int *lines, u32 node, int number)
