@@ -105,8 +105,8 @@ static int other_line_of_move(struct followed_function *function, u32 move, u32 
 	return moved->row_line != own->row_line ? moved->row_line : 0;
 }
 
-struct doubt doubt_test(struct arena *arena, struct followed_function *function,
-			const struct cause *cause, u32 shown)
+static struct doubt find_doubt(struct arena *arena, struct followed_function *function,
+			       const struct cause *cause, u32 shown)
 {
 	struct merger merger = find_merger(function, cause, shown);
 	int other = has_two_lines(function, shown) ?
@@ -140,4 +140,18 @@ struct doubt doubt_test(struct arena *arena, struct followed_function *function,
 			"That is the last branch, but the compiler has copied it. A later test that it has dropped may be the cause."
 		};
 	return (struct doubt){};
+}
+
+struct doubt doubt_test(struct followed_function *function, const struct cause *cause, u32 shown)
+{
+	struct arena *arena = function->image->target->context->arena;
+	u64 key = (u64)cause->line << 32 | cause->compared_at;
+	struct doubt *doubt = idmap__get(&function->doubts, key);
+
+	if (!doubt) {
+		doubt = arena__new(arena, struct doubt);
+		*doubt = find_doubt(arena, function, cause, shown);
+		idmap__set(&function->doubts, key, doubt);
+	}
+	return *doubt;
 }

@@ -10,8 +10,7 @@ struct doubt {
 	bool is_of_function; /* the test may even be another function's */
 };
 
-/* @shown is the instruction by whose line the test is named. */
-struct doubt doubt_test(struct arena *arena, struct followed_function *function,
-			const struct cause *cause, u32 shown);
+/* @shown is the instruction by whose line the test is named. It follows from @cause. */
+struct doubt doubt_test(struct followed_function *function, const struct cause *cause, u32 shown);
 
 #endif

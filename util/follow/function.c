@@ -53,6 +53,7 @@ struct followed_function *followed_functions__at(struct followed_functions *func
 		arena__strndup(arena, function->name, symbol_name__base_length(function->name));
 	idmap__set(&image->functions, site__address(region.start).value, function);
 	arena__on_release(arena, release_map, &function->located_lines);
+	arena__on_release(arena, release_map, &function->doubts);
 	return function;
 }
 

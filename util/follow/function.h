@@ -47,6 +47,7 @@ struct followed_function {
 	const struct argument_facts *result;
 	struct named_facts_list parameters;
 	struct idmap located_lines; /* private to locate.c */
+	struct idmap doubts;	    /* private to doubt.c */
 };
 
 /* All zeros but the first is empty. */

@@ -78,7 +78,7 @@ static u32 line_before(const struct code_body *body, u32 line)
 	if (previous && instruction__falls_through(previous) &&
 	    !instruction__may_be_padding(previous))
 		return line - 1;
-	return code_body__only_way_to(body, line);
+	return body->lines.items[line].only_way_in;
 }
 
 /* The last marker on the way to the instruction @line, within @scope. */

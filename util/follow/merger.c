@@ -184,11 +184,12 @@ static int find_in_row(struct followed_function *function, struct located_line *
 	bool is_reworked =
 		row.may_be_mixed && lacks_an_alternative(function, own, comparison, number);
 
-	for (int distance = 1;
-	     distance<ROW_REACH; distance = distance> 0 ? -distance : 1 - distance) {
-		if ((is_reworked || row.suspects & row_bit(distance)) &&
-		    lacks_an_alternative(function, own, comparison, number + distance))
-			return number + distance;
+	for (int distance = 1; distance < ROW_REACH; distance++) {
+		for (int offset = distance; offset >= -distance; offset -= 2 * distance) {
+			if ((is_reworked || row.suspects & row_bit(offset)) &&
+			    lacks_an_alternative(function, own, comparison, number + offset))
+				return number + offset;
+		}
 	}
 	return is_reworked ? row.neighbour : 0;
 }
@@ -233,9 +234,9 @@ struct merger find_merger(struct followed_function *function, const struct cause
 	tests = count_tests(function, own, spot->line, comparison);
 	if (tests.in_callees && tests.callee && !compares_with_zero(comparison))
 		return (struct merger){ true, .callee = tests.callee };
-	row = read_row(function, cause->line, compared_at, shown);
 	if (!spot->text && tests.share_a_column)
 		return (struct merger){ true, .callee = tests.callee, tests.may_test_a_result };
+	row = read_row(function, cause->line, compared_at, shown);
 	if (!spot->text)
 		return (struct merger){ row.may_be_mixed };
 	has_surplus = tests.own > MAX(count_conditions(spot->text), 1);

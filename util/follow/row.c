@@ -36,7 +36,7 @@ static void add_suspect(struct test_row *row, int number)
 /* The one instruction that leads to @line; NO_LINE where a row cannot go on. */
 static u32 step_back(const struct code_body *body, u32 line)
 {
-	line = code_body__only_way_to(body, line);
+	line = body->lines.items[line].only_way_in;
 	return line != NO_LINE && body->lines.items[line].role == LINE_CALL ? NO_LINE : line;
 }
 

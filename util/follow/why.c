@@ -231,8 +231,7 @@ static void explain_call(struct explainer *explainer, struct invocation *call);
 static void explain_test(struct explainer *explainer, const struct invocation *call,
 			 const struct cause *cause, struct chain_link *link)
 {
-	struct doubt doubt =
-		doubt_test(explainer->arena, call->function, cause, line_to_show(call, cause));
+	struct doubt doubt = doubt_test(call->function, cause, line_to_show(call, cause));
 	struct invocation *tested = cause->callee;
 
 	link->is_test = true;

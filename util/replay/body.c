@@ -337,6 +337,31 @@ static int compare_lines(const void *a, const void *b)
 			     ((const struct body_line *)b)->instruction.site);
 }
 
+/* Padding leads to the line behind it only if nothing else does. */
+static void find_only_ways(struct code_body *body)
+{
+	struct body_line *lines = body->lines.items;
+	ARENA(scratch);
+	u32 *ways_in = arena__alloc(&scratch, body->lines.count, sizeof(*ways_in));
+
+	vec_for_each(line, &body->lines)
+		line->only_way_in = NO_LINE;
+	for (u32 i = 0; i < body->lines.count; i++) {
+		const struct instruction *instruction = &lines[i].instruction;
+		u32 next = instruction__falls_through(instruction) ? lines[i].next : NO_LINE;
+		u32 destination = lines[i].destination;
+
+		if (destination != NO_LINE)
+			lines[destination].only_way_in = ways_in[destination]++ ? NO_LINE : i;
+		if (next == NO_LINE || next == destination)
+			continue;
+		if (!instruction__may_be_padding(instruction))
+			lines[next].only_way_in = ways_in[next]++ ? NO_LINE : i;
+		else if (!ways_in[next])
+			lines[next].only_way_in = i;
+	}
+}
+
 struct error *code_body__read(struct code_body *body, struct target *target,
 			      const struct patches *patches, struct site entry)
 {
@@ -357,27 +382,8 @@ struct error *code_body__read(struct code_body *body, struct target *target,
 	for (u32 i = 0; i < body->lines.count; i++)
 		link_line(&reader, i);
 	find_cases(&reader);
+	find_only_ways(body);
 	return NULL;
-}
-
-u32 code_body__only_way_to(const struct code_body *body, u32 line)
-{
-	u32 found = NO_LINE, padding = NO_LINE;
-
-	for (u32 i = 0; i < body->lines.count; i++) {
-		const struct body_line *other = &body->lines.items[i];
-
-		if (other->destination != line &&
-		    (other->next != line || !instruction__falls_through(&other->instruction)))
-			continue;
-		if (other->next == line && instruction__may_be_padding(&other->instruction))
-			padding = i;
-		else if (found != NO_LINE)
-			return NO_LINE;
-		else
-			found = i;
-	}
-	return found != NO_LINE ? found : padding;
 }
 
 bool body_line__has_effect(const struct code_body *body, u32 line)

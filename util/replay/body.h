@@ -29,6 +29,7 @@ struct body_line {
 	u32 detour;	/* where it may go instead: by a static key, a CPU feature or a fault */
 	bool may_fault; /* the detour is a fault's */
 	const struct flow_indexes *cases; /* of a switch whose own table is known; else NULL */
+	u32 only_way_in;		  /* NO_LINE if there are several, or none that is known */
 
 	/* Of a call or a jump out of the function. */
 	enum call_idiom idiom;
@@ -62,9 +63,6 @@ static inline bool body_line__leaves(const struct body_line *line)
 {
 	return line->role == LINE_JUMP && line->destination == NO_LINE;
 }
-
-/* The one line that leads to @line; NO_LINE if there are several, or none that is known. */
-u32 code_body__only_way_to(const struct code_body *body, u32 line);
 
 static inline bool is_stack_operand(const struct code_body *body,
 				    const struct machine_operand *memory)
