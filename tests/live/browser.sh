@@ -59,6 +59,8 @@ test_a_failed_read_is_told() {
 	"$FIXTURES/pointers" requests
 	await '8 hits: probe_pointers:handle' 'handle(id=42, tag="good")' 'handle(id=(fault), tag="null")' \
 		'handle(id=(fault), tag="zeros")'
+	keys c
+	await 'Waiting for hits'
 	keys q
 	await 'status 0'
 	expect_equal "$(<"$TRACEFS/uprobe_events")" "$before"

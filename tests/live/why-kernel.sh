@@ -51,3 +51,12 @@ test_no_test_of_a_module_is_blamed_wrongly() {
 	out=$(judge_folders 403_module) || fail "$out"
 	[[ $(uname -r) == 6.1.* ]] || expect_equal "$(awk '$6 < 0.95 * $2 || $8 < 0.85 * $2' <<<"$out")" ''
 }
+
+test_a_depth_ends_the_chain_in_a_module() {
+	tar -xf module.tar
+	record_folder 403_module --depth 1
+	out=$(judge_folders 403_module) || fail "$out"
+	out=$(<403_module/answers)
+	expect_equal "$(why '[.chain[] | select(.inlined | not)] | length' | tr ' ' '\n' | sort -u | xargs)" '1 2'
+	expect_contains "$(why '.note // empty')" 'which was not followed'
+}

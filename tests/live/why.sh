@@ -31,6 +31,20 @@ setup() {
 		int (*volatile first)(int) = indirect;
 		int main(void) { return direct(0) + direct(1) - first(0); }
 	END
+	gcc -g -O2 -o slow -x c - <<-'END'
+		#include <unistd.h>
+		__attribute__((noipa)) int refuse(int n)
+		{
+			asm volatile(".rept 20000; inc %0; .endr" : "+r"(n));
+			return n > 0 ? -22 : 0;
+		}
+		int main(void)
+		{
+			for (int i = 0; i < 5000; i++)
+				refuse(i);
+			return write(2, "Done\n", 5) + pause();
+		}
+	END
 }
 
 # follow PROGRAM ARGUMENT...: sets $out to the calls as JSON. The program writes ./log.
@@ -103,4 +117,19 @@ test_a_call_that_ends_by_a_jump_through_a_pointer_is_not_left_out() {
 	expect_equal "$(jq -r '.arguments.n, .result, .why.chain[].function' <<<"$out" | xargs)" '1 -22 direct refuse'
 	follow jumps --why indirect
 	expect_equal "$(jq -r '.ended_by, .why.note' <<<"$out")" 'tail call' 'Its result was not seen, so it may have failed.'
+}
+
+# To retrace them all would take minutes.
+test_a_signal_does_not_wait_for_the_calls_in_the_buffer() {
+	local start
+	"$PERF" probe --trace --json --why -x slow refuse -- ./slow >lines 2>log &
+	await has_text log Done
+	await has_text lines '"found":"line"'
+	start=$SECONDS
+	kill -INT $!
+	wait $!
+	((SECONDS - start < 20)) || fail "it took $((SECONDS - start)) seconds to end"
+	expect_equal "$(grep -c '"type":"call"' lines)" 5000
+	expect_equal "$(tail -n1 lines | jq -r .why.note)" 'The trace was interrupted before this call was retraced.'
+	expect_no_probes
 }

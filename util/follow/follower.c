@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/base/clock.h"
+#include "util/base/interrupt.h"
 #include "util/base/log.h"
 #include "util/follow/every-line.h"
 #include "util/place/go.h"
@@ -19,6 +20,9 @@
 #define MAX_PROGRAM_RATE 100000
 #define CHECK_INTERVAL_MS 500
 #define MAX_BUSY_CHECKS 2
+
+/* How long calls are still retraced after a signal. */
+#define GRACE_MS 3000
 
 static struct context *context_of(const struct follower *follower)
 {
@@ -226,6 +230,14 @@ struct error *follower__check_load(struct follower *follower)
 				rate),
 			"--depth and --max-probes follow fewer functions. --unguarded goes on regardless.");
 	return NULL;
+}
+
+bool follower__may_retrace(struct follower *follower)
+{
+	if (!error__ignore(interrupts__check()))
+		return true;
+	follower->gives_up_at = follower->gives_up_at ?: monotonic_ms() + GRACE_MS;
+	return monotonic_ms() < follower->gives_up_at;
 }
 
 struct invocation *follower__find(const struct follower *follower, const struct hit *entry,

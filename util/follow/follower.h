@@ -42,6 +42,7 @@ struct follower {
 	bool guards_load;
 	u64 last_check;
 	unsigned int busy_checks;
+	u64 gives_up_at; /* 0 until a signal has come */
 };
 
 /* Plans the lines of @spec for --steps. Needs net.functions.targets. */
@@ -54,6 +55,9 @@ struct error *follower__join(struct follower *follower, const struct tracer_plan
 
 /* To be called now and then. Fails if the probes cost other work too much. */
 struct error *follower__check_load(struct follower *follower);
+
+/* False soon after a signal: the calls that are left may take minutes. */
+bool follower__may_retrace(struct follower *follower);
 
 /* The call that began with the tracer's @entry; NULL if it was not recorded. */
 struct invocation *follower__find(const struct follower *follower, const struct hit *entry,

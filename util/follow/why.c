@@ -185,11 +185,17 @@ static void conclude(struct explainer *explainer, enum why_verdict verdict, cons
 	explainer->explanation->note = note;
 }
 
-static bool is_callee_refused(const struct invocation *call, u32 line)
+static struct followed_function *callee_at(const struct invocation *call, u32 line)
 {
 	const struct code_body *body = call->function->body;
-	const struct followed_function *callee = followed_functions__called_by(
-		call->function->image->owner, body, &body->lines.items[line]);
+
+	return followed_functions__called_by(call->function->image->owner, body,
+					     &body->lines.items[line]);
+}
+
+static bool is_callee_refused(const struct invocation *call, u32 line)
+{
+	const struct followed_function *callee = callee_at(call, line);
 
 	return callee && callee->is_refused;
 }
@@ -205,6 +211,18 @@ static void tell_of_unfollowed(struct explainer *explainer, const struct invocat
 		explainer->arena, "%s %s, which %s.", lead, name ?: "a call through a pointer",
 		is_beyond_probes ? "cannot be probed" : "was not followed");
 	explainer->explanation->also = is_beyond_probes ? NULL : name;
+}
+
+/* The cause may lie in the call at @line, if that can fail and --also can follow it. */
+static void tell_of_tested_call(struct explainer *explainer, const struct invocation *call,
+				u32 line)
+{
+	struct followed_function *callee = callee_at(call, line);
+
+	tell_of_unfollowed(explainer, call, line, "It tests the result of");
+	if (explainer->explanation->also &&
+	    (!callee || followed_function__read_result(callee) != RESULT_OTHER))
+		explainer->explanation->verdict = VERDICT_PARTIAL;
 }
 
 static void add_values(struct explainer *explainer, const struct invocation *call,
@@ -248,9 +266,9 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 	if (tested && tested->function && tested->has_failed)
 		explain_call(explainer, tested);
 	else if (tested && !tested->function && tested->called_at != NO_LINE)
-		tell_of_unfollowed(explainer, call, tested->called_at, "It tests the result of");
+		tell_of_tested_call(explainer, call, tested->called_at);
 	else if (cause->unseen_call != NO_LINE)
-		tell_of_unfollowed(explainer, call, cause->unseen_call, "It tests the result of");
+		tell_of_tested_call(explainer, call, cause->unseen_call);
 }
 
 static void explain_cause(struct explainer *explainer, const struct invocation *call,

@@ -3,10 +3,13 @@
 
 #include <stdlib.h>
 
+#include "util/base/clock.h"
 #include "util/base/memory.h"
 
 /* A file need not mark its rounds. Beyond this, the older half is passed on regardless. */
 #define MAX_QUEUED_BYTES (256U << 20)
+
+#define RECORDS_PER_CLOCK_READ 16
 
 struct order_entry {
 	u64 time;
@@ -51,17 +54,22 @@ static void drop_first(struct order *order, size_t count)
 	order->bytes = kept;
 }
 
-static struct error *pass_on(struct order *order, u64 until)
+static struct error *pass_on(struct order *order, u64 until, unsigned int slice_ms)
 {
+	u64 deadline = slice_ms ? monotonic_ms() + slice_ms : 0;
 	struct error *error = NULL;
 	size_t done = 0;
 
 	sort(order);
-	while (!error && done < order->count && order->entries[done].time <= until) {
+	order->is_paused = false;
+	while (!error && !order->is_paused && done < order->count &&
+	       order->entries[done].time <= until) {
 		const struct order_entry *entry = &order->entries[done++];
 
 		order->passed_time = entry->time;
 		error = order->sink.take(order->sink.state, order->bytes.text + entry->offset);
+		order->is_paused =
+			deadline && !(done % RECORDS_PER_CLOCK_READ) && monotonic_ms() >= deadline;
 	}
 	if (done)
 		drop_first(order, done);
@@ -85,18 +93,19 @@ struct error *order__add(struct order *order, u64 time, const void *record)
 	if (order->bytes.length < MAX_QUEUED_BYTES)
 		return NULL;
 	sort(order);
-	return pass_on(order, order->entries[order->count / 2].time);
+	return pass_on(order, order->entries[order->count / 2].time, 0);
 }
 
 struct error *order__end_round(struct order *order)
 {
-	u64 until = order->newest_of_last_round;
-
-	order->newest_of_last_round = order->newest;
-	return pass_on(order, until);
+	if (!order->is_paused) {
+		order->due = order->newest_of_last_round;
+		order->newest_of_last_round = order->newest;
+	}
+	return pass_on(order, order->due, order->slice_ms);
 }
 
 struct error *order__flush(struct order *order)
 {
-	return pass_on(order, ~0ULL);
+	return pass_on(order, ~0ULL, 0);
 }

@@ -18,6 +18,11 @@
  */
 struct order {
 	struct record_sink sink;
+
+	/* If set, a round pauses after so long. Add nothing then, and end the round again. */
+	unsigned int slice_ms;
+	bool is_paused;
+
 	struct strbuf bytes, spare_bytes;
 	struct order_entry *entries;
 	size_t count;
@@ -25,6 +30,7 @@ struct order {
 	bool is_unsorted;
 	u64 newest;
 	u64 newest_of_last_round;
+	u64 due; /* the newest time that this round passes on */
 	u64 passed_time;
 	u64 late_count; /* records that came after a newer one was passed on */
 };

@@ -31,6 +31,9 @@
 /* Of each CPU's buffer for the records of tasks. */
 #define TRACKER_SIZE (128U << 10)
 
+/* A full ring can take minutes to explain, and signals, guards and the output must not wait. */
+#define SLICE_MS 400
+
 struct bpf_backend {
 	struct backend backend; /* first, so that one pointer serves for both */
 	struct context *context;
@@ -107,6 +110,7 @@ static struct error *open_tracker(struct bpf_backend *self, const struct ring_op
 
 	TRY(stream__new(self->context, &stream));
 	stream->handlers = handlers;
+	stream->order.slice_ms = SLICE_MS;
 	stream->symbolizer.release = kernel__release(self->context);
 	stream__add_source(stream, &(struct perf_event_attr){ .sample_type = OUR_SAMPLE_TYPE,
 							      .sample_id_all = 1 });
@@ -213,19 +217,20 @@ static struct error *poll_ring(struct backend *backend, bool takes_hits)
 {
 	struct bpf_backend *self = self_of(backend);
 	u64 lost = runtime__count(self->runtime, COUNTER_RING_FULL);
+	struct order *order = &backend->stream->order;
 	struct epoll_event wakeups[2];
 
 	guard_files(self);
 	hooks__spare_strangers(&self->hooks);
-	if (!takes_hits) {
+	if (!takes_hits || order->is_paused) {
 		capture__guard(&self->tracker);
-		return NULL;
+		return takes_hits ? order__end_round(order) : NULL;
 	}
 	epoll_wait(backend->fd, wakeups, ARRAY_SIZE(wakeups), 0);
 	TRY(bpf_hits__read(&self->hits));
 	TRY(capture__read(&self->tracker));
-	TRY(order__end_round(&backend->stream->order));
-	return backend->stream->order.count ? NULL : bpf_hits__tell_losses(&self->hits, lost);
+	TRY(order__end_round(order));
+	return order->count ? NULL : bpf_hits__tell_losses(&self->hits, lost);
 }
 
 static bool has_events(const struct backend *backend)

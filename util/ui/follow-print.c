@@ -226,6 +226,8 @@ static void show_why(const struct call_view *view, struct invocation *call, bool
 		explanation.note = "Its result was not seen, so it may have failed.";
 	else if (is_cut)
 		explanation.note = "The call was too long to record, or records were lost.";
+	else if (!follower__may_retrace(view->follower))
+		explanation.note = "The trace was interrupted before this call was retraced.";
 	else if (call && call->exit)
 		explain_result(view->arena, &view->follower->net, call, &explanation);
 	else if (call)
