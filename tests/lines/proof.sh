@@ -10,10 +10,16 @@ MAX_ROWS=10000
 
 # count_passes SOURCE: prints "FILE:LINE PASSES TEXT" for each line that gcov counts truly.
 count_passes() {
+	local run
 	# gcov counts a line twice if a function is inlined in it.
 	gcc -w --coverage -Dalways_inline=noinline -o counting "$1" -lm
-	./counting >/dev/null
-	gcov -bt counting-*.gcda | awk -f "$TOP/tests/lines/passes.awk"
+	for run in first second; do
+		./counting >/dev/null
+		gcov -bt counting-*.gcda | awk -f "$TOP/tests/lines/passes.awk" >"counting-$run"
+		rm counting-*.gcda
+	done
+	cmp -s counting-{first,second} || { echo "$1 does not run the same way twice." >&2 && return 1; }
+	cat counting-first
 	rm counting counting-*
 }
 
