@@ -206,6 +206,24 @@ test_a_line_that_a_copy_of_gccs_has_lost_is_warned_of_without_the_source() {
 	expect_equal "$err" 'Warning: The hits of lost.c:6 may differ from its passes: the compiler has sent some paths around it.'
 }
 
+# gcc finds late that fail() never returns, and moves the marker of the "return" on to line 9.
+test_a_dead_line_is_warned_of_without_the_source() {
+	printf '%s\n' 'void use(int);' '__attribute__((noinline)) static void fail(int n) { use(n); __builtin_abort(); }' \
+		'void f(int n)' '{' '  if (n > 9) {' '    fail(n);' '    do { return; } while (0);' '  }' '  use(n);' '  use(1);' '}' >dead.c
+	$CC -g -O2 -shared -fPIC -o dead dead.c
+	probe -x ./dead -s /dev/null -D dead.c:7 -D dead.c:9
+	expect_equal "$err" 'Warning: The hits of dead.c:7 may differ from its passes: other paths also run the probed instruction.'
+}
+
+# If the first get() succeeds, the outcome of line 5 is known.
+test_a_test_that_a_path_skips_is_warned_of_without_the_source() {
+	printf '%s\n' 'void *get(int), use(void *), fail(void);' 'void f(int n)' '{' 'void *p = get(n) ?: get(-n);' 'if (!p)' 'return fail();' \
+		'use(p);' 'if (get(0))' 'use(0);' 'use(p);' '}' >known.c
+	clang -g -O2 -shared -fPIC -o known known.c
+	probe -x ./known -s /dev/null -D known.c:5 -D known.c:8
+	expect_equal "$err" 'Warning: The hits of known.c:5 may differ from its passes: the compiler has sent some paths around it.'
+}
+
 # The product is worked out only on the path that uses it.
 test_arithmetic_that_has_sunk_is_warned_of_without_the_source() {
 	printf '%s\n' 'int use(int);' 'int f(int a, int b)' '{' 'int product = a * b;' 'use(1);' 'if (use(2))' 'return 0;' \

@@ -35,6 +35,9 @@
 #define MAX_BYPASSED_MARKERS 6
 #define MAX_BYPASSED_EFFECTS 2
 
+/* A path that stays on for more lines, with no hit, has left the tail and is at those lines. */
+#define MAX_TAIL 4
+
 struct sign {
 	u32 stop;
 	bool is_branch;
@@ -47,7 +50,9 @@ DEFINE_VEC(signs, struct sign);
 /* The last stop of the source that a path has passed. Nothing is known while @stop is NO_STOP. */
 struct position {
 	u32 stop;
-	unsigned int hits; /* since then, up to MANY */
+	unsigned int hits;	  /* since then, up to MANY */
+	unsigned int tail_length; /* the stops since then that were taken for another path's */
+	u32 tail_end;
 };
 
 /* A run of instructions with one way in and one way out. */
@@ -214,10 +219,15 @@ static void record(struct audit *audit, struct position from, u32 to)
 	vec__push(audit->arena, &audit->legs[from.stop], (struct leg){ to, COUNT_BIT(from.hits) });
 }
 
+static struct position position_at(u32 stop)
+{
+	return (struct position){ stop == END_STOP ? START_STOP : stop };
+}
+
 /* Whether @stop is the one that the path is already at, with no hit in between. */
 static bool is_no_news(struct position position, u32 stop)
 {
-	return !position.hits && (stop == END_STOP ? START_STOP : stop) == position.stop;
+	return !position.hits && position_at(stop).stop == position.stop;
 }
 
 /* The compiler has merged the tails of two paths, and kept the lines of one. */
@@ -230,16 +240,24 @@ static bool is_in_merged_tail(struct audit *audit, struct position position, u32
 									     MAX_BYPASSED_EFFECTS));
 }
 
+static struct position pass_in_tail(struct position position, u32 stop)
+{
+	if (position.hits || stop == position.tail_end)
+		return position;
+	position.tail_end = stop;
+	return ++position.tail_length > MAX_TAIL ? position_at(stop) : position;
+}
+
 static struct position pass_sign(struct audit *audit, struct position position, u32 stop)
 {
 	if (stop == HIT)
 		return (struct position){ position.stop, position.hits + (position.hits < MANY) };
 	if (position.stop && stop && !is_no_news(position, stop)) {
 		if (is_in_merged_tail(audit, position, stop))
-			return position;
+			return pass_in_tail(position, stop);
 		record(audit, position, stop);
 	}
-	return (struct position){ stop == END_STOP ? START_STOP : stop };
+	return position_at(stop);
 }
 
 static bool is_believed(struct audit *audit, struct position position, const struct sign *sign)
@@ -342,7 +360,8 @@ static void visit_later(struct audit *audit, u32 node, struct position position)
 	struct block *block = &audit->blocks[node];
 
 	vec_for_each(known, &block->seen) {
-		if (known->stop == position.stop && known->hits == position.hits)
+		if (known->stop == position.stop && known->hits == position.hits &&
+		    known->tail_length == position.tail_length)
 			return;
 	}
 	vec__push(audit->arena, &block->seen, position);
@@ -430,7 +449,8 @@ static unsigned int judge(struct audit *audit)
 		vec_for_each(leg, &audit->legs[from]) {
 			struct route route = routes__between(routes, from, leg->to);
 
-			if (may_share && leg->hits & ~COUNT_BIT(0) && route.unseen > MAX_UNSEEN)
+			if (may_share && leg->hits & ~COUNT_BIT(0) &&
+			    routes__between(routes, from, routes->counted).unseen > MAX_UNSEEN)
 				miscounts |= MISCOUNT_SHARED;
 			miscounts |= impossible_hits(leg->hits, route) ?:
 					     missing_hits(audit, from, route);

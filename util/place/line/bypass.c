@@ -6,6 +6,8 @@
  */
 #include "util/place/line/bypass.h"
 
+#include <limits.h>
+
 #include "util/base/string.h"
 
 enum stage {
@@ -85,4 +87,66 @@ struct bypass line_walk__find_bypass(const struct line_walk *walk, int leader, i
 		}
 	}
 	return search.found;
+}
+
+static bool is_probed(const struct step *step)
+{
+	vec_for_each(event, &step->events) {
+		if (event->is_probed)
+			return true;
+	}
+	return false;
+}
+
+/* For each node, whether a path from the entry gets there with no hit. */
+static const bool *find_unhit(const struct line_walk *walk)
+{
+	bool *is_unhit = arena__alloc(walk->arena, walk->flow->node_count, sizeof(*is_unhit));
+	struct flow_indexes pending = {};
+
+	vec__push(walk->arena, &pending, walk->flow->entry);
+	while (pending.count) {
+		u32 node = pending.items[--pending.count];
+
+		if (is_unhit[node] || is_probed(&walk->steps[node]) ||
+		    never_returns(walk->body, walk->flow, node))
+			continue;
+		is_unhit[node] = true;
+		vec_for_each(next, &walk->flow->nodes[node].successors)
+			vec__push(walk->arena, &pending, *next);
+	}
+	return is_unhit;
+}
+
+/* The line of the first effect in the block that starts at @node, or 0. */
+static int first_effect_line(const struct line_walk *walk, u32 node)
+{
+	u32 last = last_of_block(walk->flow, node);
+	int number = 0;
+
+	while (!number && node <= last && node < walk->flow->code.count)
+		number = line_walk__effect_line(walk, node++);
+	return number;
+}
+
+bool line_walk__is_test_bypassed(const struct line_walk *walk)
+{
+	const struct flow *flow = walk->flow;
+	int nearest = INT_MAX;
+	u32 outcome = 0;
+
+	for (u32 node = 0; node < flow->code.count; node++) {
+		if (!flow->code.items[node].is_conditional ||
+		    line_walk__effect_line(walk, node) != walk->line.number)
+			continue;
+		vec_for_each(next, &flow->nodes[node].successors) {
+			int number = first_effect_line(walk, *next);
+
+			if (number > walk->line.number && number < nearest) {
+				nearest = number;
+				outcome = *next;
+			}
+		}
+	}
+	return nearest != INT_MAX && find_unhit(walk)[outcome];
 }

@@ -9,26 +9,6 @@
 #include <limits.h>
 #include <sys/param.h>
 
-/* The line of the walk's copy whose effect @node is; 0 if it is none. */
-static int effect_line(const struct line_walk *walk, u32 node)
-{
-	const struct instruction *instruction = &walk->flow->code.items[node];
-	struct body_row *row = body__row_at(walk->body, flow__address(walk->flow, node));
-	struct function_copy *copy;
-	int number;
-
-	if (!row)
-		return 0;
-	number = row->line.number;
-	for (copy = body__owner(walk->body, row); copy && copy != walk->copy; copy = copy->caller)
-		number = copy->called.number;
-	/* Only the copy's own instructions are worth decoding. */
-	if (copy && (instruction->is_conditional || instruction__jumps_indirectly(instruction) ||
-		     stays_on_its_path(walk->body, instruction)))
-		return number;
-	return 0;
-}
-
 static bool block_has(const struct line_walk *walk, const int *lines, u32 node, int number)
 {
 	u32 last = last_of_block(walk->flow, node);
@@ -75,7 +55,7 @@ bool line_walk__may_have_drifted(const struct line_walk *walk)
 	int before = 0, after = INT_MAX;
 
 	for (u32 node = 0; node < walk->flow->code.count; node++) {
-		lines[node] = effect_line(walk, node);
+		lines[node] = line_walk__effect_line(walk, node);
 		if (lines[node] == walk->line.number)
 			return false;
 		if (lines[node] < walk->line.number)

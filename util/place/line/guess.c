@@ -204,20 +204,34 @@ static bool is_bypassed(const struct line_walk *walk, const struct outline *outl
 	return bypass.is_bypassed && (outline->is_from_source || bypass.is_followed);
 }
 
-/* Whether paths meet before a probe, and some have not run the statement that leads up to it. */
+static bool has_instructions(const struct line_walk *walk)
+{
+	vec_for_each(row, body__rows_of(walk->body, walk->copy)) {
+		if (is_our_row(walk, *row) &&
+		    ((*row)->is_call || *row == body__row_at(walk->body, (*row)->address)))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * Whether some path to a probe has not run the statement that leads up to it. Paths may meet there;
+ * or the line is dead, as behind a call that never returns, and gcc has moved its marker on.
+ */
 static bool is_shared_tail(const struct line_walk *walk, const struct outline *outline)
 {
 	const struct flow *flow = walk->flow;
+	bool follows_join = false;
 
 	if (!outline->previous)
 		return false;
 	vec_for_each(occurrence, &walk->ours) {
-		if (event_of(walk, occurrence)->is_probed &&
-		    flow->nodes[first_of_block(flow, occurrence->node)].predecessors.count > 1)
-			return line_walk__find_bypass(walk, outline->previous, walk->line.number)
-				.is_bypassed;
+		follows_join |=
+			event_of(walk, occurrence)->is_probed &&
+			flow->nodes[first_of_block(flow, occurrence->node)].predecessors.count > 1;
 	}
-	return false;
+	return ((follows_join && !outline->is_nested) || !has_instructions(walk)) &&
+	       line_walk__find_bypass(walk, outline->previous, walk->line.number).is_bypassed;
 }
 
 /* All the code of a macro has one column, and its loop makes no passes. */
@@ -261,7 +275,9 @@ unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sour
 		miscounts |= MISCOUNT_UNROLLED;
 	if (!walk->body->has_markers && line_walk__may_have_drifted(walk))
 		miscounts |= MISCOUNT_HOISTED;
-	if (is_bypassed(walk, &outline) || lacks_first_pass(walk))
+	if (is_bypassed(walk, &outline) || lacks_first_pass(walk) ||
+	    (!walk->body->has_markers && !outline.is_from_source &&
+	     line_walk__is_test_bypassed(walk)))
 		miscounts |= MISCOUNT_BYPASSED;
 	if (is_shared_tail(walk, &outline))
 		miscounts |= MISCOUNT_SHARED;

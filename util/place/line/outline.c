@@ -157,7 +157,8 @@ static struct outline outline_by_columns(struct body *body, const struct functio
 		outline.last_dependent = outline.next;
 	if (!outline.next && is_final_return(body, copy, outline.previous, number))
 		outline.leading = outline.previous;
-	if (column_of_line(body, copy, outline.previous) != column)
+	outline.is_nested = column_of_line(body, copy, outline.previous) < column;
+	if (column_of_line(body, copy, outline.previous) > column)
 		outline.previous = 0;
 	return outline;
 }

@@ -219,3 +219,22 @@ void line_walk__collect(struct line_walk *walk)
 	collect_events(walk);
 	find_copied_statements(walk);
 }
+
+int line_walk__effect_line(const struct line_walk *walk, u32 node)
+{
+	const struct instruction *instruction = &walk->flow->code.items[node];
+	struct body_row *row = body__row_at(walk->body, flow__address(walk->flow, node));
+	struct function_copy *copy;
+	int number;
+
+	if (!row)
+		return 0;
+	number = row->line.number;
+	for (copy = body__owner(walk->body, row); copy && copy != walk->copy; copy = copy->caller)
+		number = copy->called.number;
+	/* Only the copy's own instructions are worth decoding. */
+	if (copy && (instruction->is_conditional || instruction__jumps_indirectly(instruction) ||
+		     stays_on_its_path(walk->body, instruction)))
+		return number;
+	return 0;
+}

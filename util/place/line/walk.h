@@ -61,6 +61,9 @@ bool line_walk__find_plain_entry(const struct line_walk *walk, u64 *address);
 void line_walk__collect(struct line_walk *walk);
 void line_walk__choose(struct line_walk *walk);
 
+/* If @node is a call, a store or a branch of the walk's copy, its line; else 0. */
+int line_walk__effect_line(const struct line_walk *walk, u32 node);
+
 bool line_walk__may_be_unrolled(const struct line_walk *walk);
 
 /* The miscounts that the code alone suggests. @sources may be NULL. */
