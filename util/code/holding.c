@@ -256,19 +256,44 @@ s64 routine__slot_offset(const struct routine *routine, int holder)
 	return slot_of(routine->holdings, holder)->offset;
 }
 
+/* The registers that are set since the last call on one path to @node, or all if there is none. */
+static u64 set_since_call(const struct routine *routine, u32 node)
+{
+	const struct flow *flow = &routine->flow;
+	u64 set = register_bit(routine->target->arch->result_register);
+
+	while (flow->nodes[node].predecessors.count &&
+	       flow->nodes[node].predecessors.items[0] < node) {
+		node = flow->nodes[node].predecessors.items[0];
+		if (routine__is_call(routine, node))
+			return set;
+		set |= routine->steps[node].effect.changed;
+	}
+	return ALL_REGISTERS;
+}
+
+/* Arguments fill their registers in order, so they end at the first that is not set. */
+static u64 find_arguments(const struct routine *routine, u32 call)
+{
+	const struct arch *arch = routine->target->arch;
+	u64 set = set_since_call(routine, call), arguments = 0;
+
+	for (size_t i = 0;
+	     i < arch->argument_register_count && set & register_bit(arch->argument_registers[i]);
+	     i++)
+		arguments |= register_bit(arch->argument_registers[i]);
+	return arguments;
+}
+
 /* From the holders that are read after @node to those that are read from it on. */
 static void step_back(const struct routine *routine, u32 node, struct holder_set *live)
 {
 	const struct routine_step *step = &routine->steps[node];
-	const struct arch *arch = routine->target->arch;
 	const struct effect *effect = &step->effect;
 
 	live->words[0] = (live->words[0] & ~effect->changed) | effect->needed;
 	if (effect->copies[0].size)
 		live->words[0] |= register_bit(effect->copies[0].from);
-	for (size_t i = 0; routine__is_call(routine, node) && i < arch->argument_register_count;
-	     i++)
-		live->words[0] |= register_bit(arch->argument_registers[i]);
 	for (unsigned int at = 0; step->is_in_frame && at < effect->access.size;
 	     at += stride_of(step)) {
 		int holder = find_slot(routine->holdings, step->offset + at);
@@ -284,7 +309,12 @@ static void find_live_holders(struct routine *routine)
 {
 	const struct flow *flow = &routine->flow;
 	struct holder_set *live = arena__alloc(flow->arena, flow->node_count, sizeof(*live));
+	ARENA(scratch);
+	u64 *arguments = arena__alloc(&scratch, flow->node_count, sizeof(*arguments));
 
+	for (u32 node = 0; node < flow->code.count; node++)
+		arguments[node] =
+			routine__is_call(routine, node) ? find_arguments(routine, node) : 0;
 	for (bool is_open = true; is_open;) {
 		is_open = false;
 		for (u32 node = flow->node_count; node--;) {
@@ -295,6 +325,7 @@ static void find_live_holders(struct routine *routine)
 					set.words[i] |= live[*next].words[i];
 			}
 			step_back(routine, node, &set);
+			set.words[0] |= arguments[node];
 			is_open |= memcmp(&set, &live[node], sizeof(set)) != 0;
 			live[node] = set;
 		}

@@ -62,6 +62,24 @@ static bool is_earlier_call(const struct claim *claim, u32 node)
 	       routine__lines(claim->routine, &claim->frame->scope)[node] <= claim->frame->line;
 }
 
+/* Whether a loop starts at @at, and each turn leaves the variable's next value in that register. */
+static bool is_carried_round(const struct claim *claim, u32 at, struct spot spot)
+{
+	const struct flow *flow = &claim->routine->flow;
+	struct contents contents;
+
+	vec_for_each(edge, &flow->back_edges) {
+		if (edge->head != at || edge->from == flow->code.count ||
+		    spot.kind != SPOT_REGISTER ||
+		    !spot__equal(spot, claim__spot_before(claim, edge->from)))
+			continue;
+		routine__contents(claim->routine, at, &contents);
+		return contents.of[spot.number].origin == ORIGIN_JOINED &&
+		       contents.of[spot.number].node == at;
+	}
+	return false;
+}
+
 /* The last change before @at, where the variable is at @after, since an earlier call; and its
  * @node. */
 static enum change last_change(const struct claim *claim, u32 at, struct spot after, int *budget,
@@ -69,7 +87,7 @@ static enum change last_change(const struct claim *claim, u32 at, struct spot af
 {
 	const struct flow *flow = &claim->routine->flow;
 
-	if (!after.kind || --*budget < 0)
+	if (!after.kind || --*budget < 0 || is_carried_round(claim, at, after))
 		return CHANGE_NONE;
 	vec_for_each(previous, &flow->nodes[at].predecessors) {
 		struct spot before;
