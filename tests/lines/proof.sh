@@ -40,7 +40,7 @@ confirm_passes() {
 
 # Of a large program, every second one that has run.
 keep_some_functions() {
-	awk '/[(]entry[)]$/ { is_kept = $2 && functions++ % 2 } is_kept' passes >passes.kept
+	awk '/[(]entry[)]$/ { is_kept = $2 && ++functions % 2 } is_kept' passes >passes.kept
 	mv passes.kept passes
 }
 
