@@ -275,6 +275,31 @@ enum verdict is_up_to_date(struct claim *claim)
 	return unless_assigned(claim, 0, INT_MAX);
 }
 
+static bool is_formula(const struct claim *claim)
+{
+	return claim->spot.kind == SPOT_COMPUTED && claim->piece->location.kind == LOCATION_VALUE &&
+	       (claim->piece->location.expr->shift ||
+		expr__first_break(claim->frame->pool, claim->piece->location.expr));
+}
+
+/*
+ * Without markers, an assignment whose result is not needed may leave no trace, or a false formula.
+ * What is in no register cannot be held against the code:
+ *
+ *	n = m * 3;
+ *	use();	     <- the probe: n is said to be the constant that the inlined call has passed
+ */
+enum verdict has_missed_no_assignment(struct claim *claim)
+{
+	bool is_passed_constant = claim->spot.kind == SPOT_CONSTANT &&
+				  dwarf_tag(claim->variable) == DW_TAG_formal_parameter;
+
+	if (!is_on_line_of_c(claim) || claim->frame->at_entry ||
+	    has_statement_markers(claim->frame) || !(is_passed_constant || is_formula(claim)))
+		return VERDICT_HOLDS;
+	return unless_assigned(claim, 0, INT_MAX);
+}
+
 /* Whether the frame's scope hands out the address of a slot of that size which no variable has. */
 static bool addresses_nameless_slot(struct claim *claim)
 {

@@ -25,6 +25,7 @@ static const struct {
 	{ is_constant_current },
 	{ is_set_before_call },
 	{ is_up_to_date },
+	{ has_missed_no_assignment },
 	{ has_no_second_home },
 	{ reads_no_bitfield },
 	{ has_own_formula },

@@ -65,6 +65,7 @@ enum verdict is_not_named_ahead(struct claim *claim);
 enum verdict is_constant_current(struct claim *claim);
 enum verdict is_set_before_call(struct claim *claim);
 enum verdict is_up_to_date(struct claim *claim);
+enum verdict has_missed_no_assignment(struct claim *claim);
 enum verdict has_no_second_home(struct claim *claim);
 
 /* Those about computed values: formulas.c. */
