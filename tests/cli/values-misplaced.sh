@@ -82,6 +82,7 @@ expect_marked() {
 
 test_formula_that_lacks_its_mask() { expect_marked NOT_MASKED; }
 test_formula_that_is_anothers() { expect_marked OLD_COPY; }
+test_register_that_is_anothers() { expect_caught OLD_COPY_IN_REGISTER f.c:3 "$UNCHECKED" %bx; }
 
 test_number_that_is_the_address_of_its_slot() {
 	build_case NOT_LOADED

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Values that gcc works out from others. No instruction does that, so the code cannot refute it. */
+/* Values that gcc works out from others. The code cannot refute such a formula. */
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
@@ -30,14 +30,51 @@ enum verdict reads_no_bitfield(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
-static bool has_twin_in(const struct claim *claim, Dwarf_Die *scope)
+static bool has_twin_in(const struct claim *claim, struct frame frame, struct spot spot,
+			Dwarf_Die *scope)
 {
 	die_for_each_child(other, scope) {
 		int tag = dwarf_tag(&other);
 
 		if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) &&
 		    !die__equal(&other, claim->variable) &&
-		    spot__equal(claim->spot, spot_in(*claim->frame, &other, claim->bits)))
+		    spot__equal(spot, spot_in(frame, &other, claim->bits)))
+			return true;
+	}
+	return false;
+}
+
+/* Whether another variable that the probe can see is at @spot in @frame. */
+static bool has_twin(const struct claim *claim, struct frame frame, struct spot spot)
+{
+	struct dies scopes = {};
+	ARENA(scratch);
+
+	scopes_at(&scratch, &claim->frame->scope, claim->frame->pc, &scopes);
+	vec_for_each(scope, &scopes) {
+		if (scope > scopes.items && die__is_function(scope))
+			break;
+		if (has_twin_in(claim, frame, spot, scope))
+			return true;
+	}
+	return false;
+}
+
+static bool has_several_inputs(struct spot spot)
+{
+	return spot.kind == SPOT_COMPUTED &&
+	       __builtin_popcountll(spot.registers) + spot.has_slot > 1;
+}
+
+static bool shares_formula_elsewhere(struct claim *claim)
+{
+	for (u32 node = 0; claim__model(claim) && node < claim->routine->flow.code.count; node++) {
+		struct frame there =
+			frame_before(claim->frame, flow__address(&claim->routine->flow, node));
+		struct spot spot = spot_in(there, claim->variable, claim->bits);
+
+		if (has_several_inputs(spot) && spot.registers & claim->spot.registers &&
+		    has_twin(claim, there, spot))
 			return true;
 	}
 	return false;
@@ -48,23 +85,15 @@ static bool has_twin_in(const struct claim *claim, Dwarf_Die *scope)
  *
  *	old = n;
  *	n = a ^ b;
- *	use(old);   <- the probe: both are said to be a ^ b
+ *	use(old);   <- the probe: both are said to be a ^ b, and then to be in its register
  */
 enum verdict has_own_formula(struct claim *claim)
 {
-	struct frame *frame = claim->frame;
-	struct dies scopes = {};
-	ARENA(scratch);
+	bool is_formula = is_formula_of_gcc(claim) && has_several_inputs(claim->spot);
 
-	if (!is_formula_of_gcc(claim) || !frame->line ||
-	    __builtin_popcountll(claim->spot.registers) + claim->spot.has_slot < 2)
+	if (!claim->frame->line || !is_from_gcc(&claim->frame->subprogram) ||
+	    (!is_formula && claim->spot.kind != SPOT_REGISTER) ||
+	    !has_twin(claim, *claim->frame, claim->spot))
 		return VERDICT_HOLDS;
-	scopes_at(&scratch, &frame->scope, frame->pc, &scopes);
-	vec_for_each(scope, &scopes) {
-		if (scope > scopes.items && die__is_function(scope))
-			break;
-		if (has_twin_in(claim, scope))
-			return VERDICT_UNCHECKED;
-	}
-	return VERDICT_HOLDS;
+	return is_formula || shares_formula_elsewhere(claim) ? VERDICT_UNCHECKED : VERDICT_HOLDS;
 }
