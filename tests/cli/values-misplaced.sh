@@ -49,6 +49,13 @@ test_struct_that_is_shifted_out_of_its_register() {
 	expect_contains "$out" ' x=%si:s32'
 }
 
+test_member_behind_a_register_that_is_reused() {
+	build_case OLD_ADDRESS
+	probe_fails 'optimized out at this address' -x case.so -D 'f.c:3 bad.n'
+	probe -x case.so -D 'f.c:3 good.n'
+	expect_contains "$out" ' n=+0(%bp):s64'
+}
+
 test_member_whose_slot_is_reused() {
 	build_case REUSED_SLOT
 	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 bad.n'

@@ -249,7 +249,8 @@ enum verdict is_there_on_all_paths(struct claim *claim)
 
 	if (!claim->piece->is_tracked || claim->frame->at_entry || !claim->spot.registers ||
 	    type__class(&claim->type) != TYPE_RECORD ||
-	    claim->piece->size != type__size(&claim->type) * 8 ||
+	    (claim->piece->size != type__size(&claim->type) * 8 &&
+	     claim->piece->location.kind != LOCATION_MEMORY) ||
 	    !is_from_gcc(&claim->frame->subprogram))
 		return VERDICT_HOLDS;
 	if (!claim__model(claim))
