@@ -108,7 +108,11 @@ expect_folded_tests_are_doubted() {
 	expect_equal "$(awk '$8 < $2 && $10 < $8 { print $1 }' <<<"$out" | sort | xargs)" 'clang_O2 gcc_O2'
 }
 
-test_a_test_that_stands_for_several_lines_is_in_doubt() { expect_folded_tests_are_doubted -s .; }
+test_a_test_that_stands_for_several_lines_is_in_doubt() {
+	local folder
+	expect_folded_tests_are_doubted -s .
+	expect_equal "$(for folder in "${FOLDED[@]}"; do lines_of_other_functions "$folder"; done)" ''
+}
 
 test_a_test_that_stands_for_several_lines_is_in_doubt_without_the_source() { expect_folded_tests_are_doubted; }
 

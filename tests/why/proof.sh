@@ -54,6 +54,13 @@ record_folder() {
 	rmmod "$name"
 }
 
+# lines_of_other_functions FOLDER: prints each line that a note names outside the function that it is about.
+lines_of_other_functions() {
+	jq -r 'select(.type == "call") | .why | "\(.chain[-1].function) \(.note // "" | capture("merged line (?<n>[0-9]+)").n)"' "$1/answers" |
+		awk 'NR == FNR { if (match($0, /case_[0-9]+[(]struct/)) name = substr($0, RSTART, RLENGTH - 7); owner[FNR] = name; next }
+			owner[$2] != $1' "$1/cases.c" -
+}
+
 # judge_folders FOLDER...: prints a row for each kind of build, and fails if any answer is wrong.
 # Where the answer is a list of candidates, it names neither the function nor the line.
 judge_folders() {

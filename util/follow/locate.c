@@ -8,16 +8,22 @@
 #include "util/dwarf/scope.h"
 #include "util/place/function/split.h"
 #include "util/place/shown-name.h"
+#include "util/source/tokens.h"
 #include "util/source/trust.h"
 
 /* In instructions. */
 #define MAX_WAY_TO_MARKER 64
 
+static const struct source *source_of(struct target *target, Dwarf_Die *function, const char *file)
+{
+	return sources__get(target__sources(target),
+			    source_path(target->context->arena, function, file));
+}
+
 static const char *text_of(struct followed_image *image, Dwarf_Die *function,
 			   struct source_line line)
 {
-	const char *path = source_path(image->target->context->arena, function, line.file);
-	const struct source *source = sources__get(target__sources(image->target), path);
+	const struct source *source = source_of(image->target, function, line.file);
 	const char *text;
 
 	if ((size_t)line.number > source->lines.count ||
@@ -61,6 +67,19 @@ struct source_spot locate_in_function(struct followed_image *image, Dwarf_Die *f
 {
 	return spot_of(image, function,
 		       (struct source_line){ line_of_definition(function).file, number });
+}
+
+const char *located_line__text_beside(struct located_line *located, struct followed_image *image,
+				      int number)
+{
+	Dwarf_Die *function = &located->place.scope;
+	struct source_line first = line_of_definition(function);
+
+	if (!first.file || number < first.number ||
+	    number > source__function_end(source_of(image->target, function, first.file),
+					  first.number, innermost(located)->line))
+		return NULL;
+	return locate_in_function(image, function, number).text;
 }
 
 /* SYSCALL_DEFINE() makes three functions, of which only the last has lines of its own. */

@@ -136,11 +136,6 @@ static int count_alternatives(const char *text)
 	return count;
 }
 
-static const char *text_at(struct followed_function *function, struct located_line *own, int number)
-{
-	return locate_in_function(function->image, &own->place.scope, number).text;
-}
-
 /*
  * @own has a test too many. Returns the nearest line with a condition, by steps of @step, if that
  * has too few or has a copy of @comparison; else 0.
@@ -151,7 +146,8 @@ static int find_loser(struct followed_function *function, struct located_line *o
 	int number = innermost(own)->line;
 
 	for (int i = 0; i < MAX_DISTANCE && (number += step) > 0; i++) {
-		int conditions = count_conditions(text_at(function, own, number));
+		int conditions =
+			count_conditions(located_line__text_beside(own, function->image, number));
 		struct line_tests tests;
 
 		if (!conditions)
@@ -168,7 +164,8 @@ static int find_loser(struct followed_function *function, struct located_line *o
 static bool lacks_an_alternative(struct followed_function *function, struct located_line *own,
 				 const struct operation *comparison, int number)
 {
-	int alternatives = count_alternatives(text_at(function, own, number));
+	int alternatives =
+		count_alternatives(located_line__text_beside(own, function->image, number));
 	struct line_tests tests = {};
 
 	if (alternatives)
