@@ -27,6 +27,7 @@ static const struct {
 	{ is_up_to_date },
 	{ has_missed_no_assignment },
 	{ has_no_second_home },
+	{ is_no_lost_output },
 	{ reads_no_bitfield },
 	{ has_own_formula },
 };
