@@ -13,8 +13,11 @@ MISLEADING=({202,304,455,594,625,633}_clang_O2 {403,406,421,438,467,588,766,839,
 # Tests of several lines have become one, or have changed places.
 FOLDED=({688,2001,2007,2008,2043,2137}_{gcc,clang}_O2 {1212,2019,2034,2082,2503,2663}_clang_O2 {2050,2304,2325,2367,2390,2622}_gcc_O2)
 
+BUILDS=({gcc,clang}_O{0,2})
+
 setup() {
-	local seed
+	local seed build
+	for build in "${BUILDS[@]}"; do "${build%_*}" -g "-${build#*_}" -o "causes_$build" "$SOURCES/causes.c"; done
 	g++ -g -O2 -shared -fPIC -DLIBRARY -o libtrees.so "$SOURCES/trees.cc"
 	g++ -g -O2 -pthread -o trees "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	g++ -g -O0 -pthread -o plain "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
@@ -116,9 +119,40 @@ test_a_test_that_stands_for_several_lines_is_in_doubt() {
 
 test_a_test_that_stands_for_several_lines_is_in_doubt_without_the_source() { expect_folded_tests_are_doubted; }
 
+# expect_cause FUNCTION [OPTION...]: in each build, the answer is the line that is marked for it.
+expect_cause() {
+	local build line
+	line=$(grep -n "// $1\$" "$SOURCES/causes.c" | cut -d : -f 1)
+	for build in "${BUILDS[@]}"; do
+		follow "causes_$build" --why "$@"
+		expect_equal "$build $(jq -r '.why.chain[-1].line' <<<"$out")" "$build $line"
+	done
+}
+
+# expect_cause_or_hint FUNCTION: or else a note names that line.
+expect_cause_or_hint() {
+	local build line
+	line=$(grep -n "// $1\$" "$SOURCES/causes.c" | cut -d : -f 1)
+	for build in "${BUILDS[@]}"; do
+		follow "causes_$build" --why "$1"
+		expect_contains "$(jq -r '.why | "line \(.chain[-1].line) \(.note)"' <<<"$out")" "line $line"
+	done
+}
+
+test_a_retry_that_was_not_made_is_not_the_cause() { expect_cause retries; }
+test_a_test_of_a_variable_that_was_never_set_is_the_cause() { expect_cause remembers; }
+test_a_null_that_is_handed_on_is_followed_to_its_maker() { expect_cause relays; }
+test_a_callee_that_fails_with_zero_is_followed() { expect_cause parses --filter 'ret == 0'; }
+test_a_status_is_followed_through_a_tail_call() { expect_cause hands_over --filter 'ret == REFUSED'; }
+test_a_branch_before_a_helper_that_returns_its_argument_is_not_the_cause() { expect_cause complains; }
+test_a_choice_of_errors_names_the_test_that_led_to_it() { expect_cause_or_hint chooses; }
+test_a_test_that_an_earlier_one_implies_is_named() { expect_cause_or_hint skips; }
+
 test_a_call_that_ends_by_a_jump_through_a_pointer_is_not_left_out() {
 	follow jumps --why direct
 	expect_equal "$(jq -r '.arguments.n, .result, .why.chain[].function' <<<"$out" | xargs)" '1 -22 direct refuse'
+	follow jumps --why direct --max-probes 4
+	expect_contains "$(jq -r '.why | .chain[].function, .note' <<<"$out" | xargs)" 'direct The result is that of'
 	follow jumps --why indirect
 	expect_equal "$(jq -r '.ended_by, .why.note' <<<"$out")" 'tail call' 'Its result was not seen, so it may have failed.'
 }

@@ -2,9 +2,11 @@
 #include "util/follow/doubt.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
+#include "util/follow/dropped.h"
 #include "util/follow/merger.h"
 
 /* From an "if" to the line that gives its result. */
@@ -123,7 +125,11 @@ static struct doubt find_doubt(struct arena *arena, struct followed_function *fu
 		};
 	if (merger.line)
 		return (struct doubt){
-			arena__printf(arena, "The compiler may have merged line %d into that test.",
+			arena__printf(arena,
+				      "The compiler may have merged line %s%d into that test.",
+				      merger.earlier_line ?
+					      arena__printf(arena, "%d or ", merger.earlier_line) :
+					      "",
 				      merger.line),
 			merger.may_test_a_result
 		};
@@ -142,16 +148,56 @@ static struct doubt find_doubt(struct arena *arena, struct followed_function *fu
 	return (struct doubt){};
 }
 
-struct doubt doubt_test(struct followed_function *function, const struct cause *cause, u32 shown)
+static void doubt_sequel(struct arena *arena, struct followed_function *function,
+			 const struct cause *cause, u32 shown, struct doubt *doubt)
+{
+	int dropped = find_dropped_test(function, cause, shown);
+
+	if (dropped)
+		doubt->note = arena__printf(
+			arena,
+			"%s%sA later test, as at line %d, may have left no branch on this way.",
+			doubt->note ?: "", doubt->note ? " " : "", dropped);
+}
+
+static struct doubt doubt_choice(struct arena *arena, struct followed_function *function,
+				 u32 doomed_at, u32 shown)
+{
+	const struct located_line *own = locate_line(function, shown);
+	const struct located_line *earlier = locate_line(function, doomed_at);
+	size_t depth = MIN(own->spots.count, earlier->spots.count), level = 0;
+	const struct source_spot *spot;
+
+	while (level < depth &&
+	       is_same_spot(&own->spots.items[level], &earlier->spots.items[level]))
+		level++;
+	if (level == depth)
+		return (struct doubt){};
+	spot = &earlier->spots.items[level];
+	return (struct doubt){
+		spot->line ?
+			arena__printf(arena,
+				      "Its other way fails too, so the cause may be line %d of %s.",
+				      spot->line, spot->function) :
+			"Its other way fails too, so the cause may be an earlier test."
+	};
+}
+
+struct doubt doubt_test(struct arena *scratch, struct followed_function *function,
+			const struct cause *cause, u32 shown)
 {
 	struct arena *arena = function->image->target->context->arena;
-	u64 key = (u64)cause->line << 32 | cause->compared_at;
+	u64 key = ((u64)cause->line * 2 + cause->way.holds) << 32 |
+		  (cause->way.line == NO_LINE ? cause->compared_at : cause->way.line);
 	struct doubt *doubt = idmap__get(&function->doubts, key);
 
 	if (!doubt) {
 		doubt = arena__new(arena, struct doubt);
 		*doubt = find_doubt(arena, function, cause, shown);
+		doubt_sequel(arena, function, cause, shown, doubt);
 		idmap__set(&function->doubts, key, doubt);
 	}
-	return *doubt;
+	return doubt->note || cause->doomed_at == NO_LINE ?
+		       *doubt :
+		       doubt_choice(scratch, function, cause->doomed_at, shown);
 }

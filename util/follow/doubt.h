@@ -11,6 +11,7 @@ struct doubt {
 };
 
 /* @shown is the instruction by whose line the test is named. It follows from @cause. */
-struct doubt doubt_test(struct followed_function *function, const struct cause *cause, u32 shown);
+struct doubt doubt_test(struct arena *scratch, struct followed_function *function,
+			const struct cause *cause, u32 shown);
 
 #endif

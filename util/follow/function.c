@@ -133,10 +133,12 @@ static bool open_reader(const struct probe_place *place, bool at_return, struct 
 	return true;
 }
 
+/* Nobody has asked for these values by name, so one that may be wrong is left out. */
 static const struct argument_facts *facts_of(const struct reading *reading)
 {
-	return reading->fields.count == 1 && !reading->reason ? &reading->fields.items->facts :
-								NULL;
+	return reading->fields.count == 1 && !reading->reason && !reading->is_unchecked ?
+		       &reading->fields.items->facts :
+		       NULL;
 }
 
 static void classify(struct followed_function *function, const struct display *display)

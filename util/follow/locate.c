@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/locate.h"
 
+#include <limits.h>
+
 #include "util/base/string.h"
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/function-line.h"
 #include "util/dwarf/scope.h"
+#include "util/dwarf/type.h"
 #include "util/place/function/split.h"
 #include "util/place/shown-name.h"
 #include "util/source/tokens.h"
@@ -80,6 +83,22 @@ const char *located_line__text_beside(struct located_line *located, struct follo
 					  first.number, innermost(located)->line))
 		return NULL;
 	return locate_in_function(image, function, number).text;
+}
+
+bool located_line__parse(struct located_line *located, struct followed_image *image,
+			 struct arena *arena, struct tokens *tokens, struct statements *statements)
+{
+	Dwarf_Die *function = &located->place.scope;
+	struct source_line first;
+
+	if (!innermost(located)->text || !is_written_in_c_or_cxx(function))
+		return false;
+	first = line_of_definition(function);
+	return first.file &&
+	       read_function_tokens(arena, source_of(image->target, function, first.file),
+				    first.number, NULL, tokens) &&
+	       statements__parse(statements, arena, tokens, first.number,
+				 dwarf_diename(function) ?: "");
 }
 
 /* SYSCALL_DEFINE() makes three functions, of which only the last has lines of its own. */
@@ -240,12 +259,15 @@ const struct named_facts_list *located_line__variables(struct located_line *loca
 {
 	const char *text = innermost(located)->text;
 	struct named_facts_list *variables = &located->variables;
+	struct probe_place place = located->place;
 	size_t kept = 0;
 
 	if (located->has_read_variables || !located->place.scope.addr)
 		return variables;
 	located->has_read_variables = true;
-	read_variables_at(&located->place, false, variables);
+	place.line = innermost(located)->line;
+	place.view = UINT_MAX; /* the last of those at its address */
+	read_variables_at(&place, false, variables);
 	vec_for_each(variable, variables) {
 		if (!text || names_variable(text, variable->name))
 			variables->items[kept++] = *variable;

@@ -4,6 +4,7 @@
 
 #include "util/base/string.h"
 #include "util/follow/function.h"
+#include "util/source/statements.h"
 
 /* From an instruction of a function to its place in the source. */
 
@@ -53,6 +54,10 @@ const struct named_facts_list *located_line__variables(struct located_line *loca
 /* The source of line @number, if that is in the function of @located too; else NULL. */
 const char *located_line__text_beside(struct located_line *located, struct followed_image *image,
 				      int number);
+
+/* The source of the function of @located. False if that is missing or not understood. */
+bool located_line__parse(struct located_line *located, struct followed_image *image,
+			 struct arena *arena, struct tokens *tokens, struct statements *statements);
 
 /* Line @number of the file that declares @function. */
 struct source_spot locate_in_function(struct followed_image *image, Dwarf_Die *function,

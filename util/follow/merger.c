@@ -221,7 +221,7 @@ struct merger find_merger(struct followed_function *function, const struct cause
 	const struct operation *comparison = &body->lines.items[compared_at].operation;
 	struct located_line *own = locate_line(function, shown);
 	const struct source_spot *spot = innermost(own);
-	int loser = 0;
+	int loser = 0, earlier = 0;
 	struct line_tests tests;
 	struct row_signs row;
 	bool has_surplus;
@@ -237,12 +237,14 @@ struct merger find_merger(struct followed_function *function, const struct cause
 	if (!spot->text)
 		return (struct merger){ row.may_be_mixed };
 	has_surplus = tests.own > MAX(count_conditions(spot->text), 1);
-	if (has_surplus)
-		loser = find_loser(function, own, comparison, 1) ?:
-				find_loser(function, own, comparison, -1);
-	loser = loser ?: find_in_row(function, own, comparison, row);
+	if (has_surplus) {
+		loser = find_loser(function, own, comparison, 1);
+		earlier = find_loser(function, own, comparison, -1);
+	}
+	loser = loser ?: earlier ?: find_in_row(function, own, comparison, row);
 	if (!has_surplus)
 		tests.callee = NULL;
 	return (struct merger){ loser || tests.callee, loser, tests.callee,
-				has_surplus && tests.may_test_a_result };
+				has_surplus && tests.may_test_a_result,
+				earlier != loser ? earlier : 0 };
 }

@@ -18,6 +18,7 @@ struct merger {
 	int line;		/* that has lost a test, if the source tells */
 	const char *callee;	/* inlined on the line, if the test may be that one's */
 	bool may_test_a_result; /* of a call, whose failure may then be the cause */
+	int earlier_line;	/* a second one that has lost a test, or 0 */
 };
 
 /* Whether the line of the instruction @shown has tests that are not its own. */

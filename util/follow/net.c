@@ -263,12 +263,17 @@ static void reach_callees(struct net *net, struct followed_function *function)
 	}
 }
 
-/* A function that cannot fail is no cause, though a link has it for free. */
+/*
+ * A function that cannot fail is no cause, though a link has it for free. If the top one is of that
+ * kind, a filter says what fails, as with an enum of statuses.
+ */
 static bool is_of_interest(const struct net *net, struct followed_function *function)
 {
 	return function->is_top || function->is_asked_for || !net->options.seeks_causes ||
 	       net->link.functions.count ||
-	       followed_function__read_result(function) != RESULT_OTHER;
+	       followed_function__read_result(function) != RESULT_OTHER ||
+	       (function->result &&
+		followed_function__read_result(net->reached.items[0]) == RESULT_OTHER);
 }
 
 /* A module is seldom as hot as the kernel, and with a link the probes have no other use. */

@@ -47,27 +47,41 @@ static bool learn_from_callee(struct explainer *explainer, const struct invocati
 			      const struct cause *cause)
 {
 	struct invocation *callee = cause->callee;
+	const struct body_line *line;
 	const struct causes *inner;
 
 	if (cause->kind != CAUSE_CALLEE || !can_be_replayed(callee) || callee->result)
 		return false;
+	line = &call->function->body->lines.items[cause->line];
 	inner = causes_of(explainer, callee);
 	if (inner->count != 1)
 		return false;
 	if (inner->items->kind == CAUSE_ARGUMENT)
 		callee->result = RESULT_PASSED;
-	else if (inner->items->kind == CAUSE_ALWAYS &&
-		 call->function->body->lines.items[cause->line].idiom == CALL_PLAIN)
+	else if (inner->items->is_relay)
+		callee->result = RESULT_RELAYED;
+	else if (inner->items->kind == CAUSE_ALWAYS && line->idiom == CALL_PLAIN)
 		callee->result = RESULT_ALWAYS;
 	callee->passed = inner->items->argument;
+	callee->called_as = line->idiom == CALL_PLAIN ? line->callee : NULL;
 	return callee->result;
+}
+
+/* A jump without a line is the compiler's own, and so is never the one to name. */
+static bool is_in_callee(const struct invocation *call, u32 earlier, u32 line)
+{
+	const struct located_line *located = locate_line(call->function, line);
+
+	return !innermost(located)->line ||
+	       inlined_callee(locate_line(call->function, earlier), located);
 }
 
 static const struct causes *causes_of(struct explainer *explainer, struct invocation *call)
 {
 	struct causes *causes = idmap__get(&explainer->causes, (uintptr_t)call);
 	struct cause_inquiry inquiry = { call, call->function->body, net__coverage(explainer->net),
-					 followed_function__read_result(call->function) };
+					 followed_function__read_result(call->function),
+					 .is_in_callee = is_in_callee };
 	bool has_news = true;
 
 	if (causes)
@@ -96,7 +110,7 @@ static bool compares_in_callee(struct followed_function *function, const struct 
 	const struct located_line *comparison = locate_line(function, cause->compared_at);
 
 	return jump->place.scope.addr && !is_from_gcc(&jump->place.scope) &&
-	       comparison->spots.count > jump->spots.count;
+	       comparison->spots.count > jump->spots.count && innermost(comparison)->line;
 }
 
 /* A jump has the line of its "if". A conditional move has that of the value, or none. */
@@ -200,6 +214,13 @@ static bool is_callee_refused(const struct invocation *call, u32 line)
 	return callee && callee->is_refused;
 }
 
+static void add_note(struct explainer *explainer, const char *sentence)
+{
+	const char **note = &explainer->explanation->note;
+
+	*note = *note ? arena__printf(explainer->arena, "%s %s", *note, sentence) : sentence;
+}
+
 /* @lead begins the sentence. */
 static void tell_of_unfollowed(struct explainer *explainer, const struct invocation *call, u32 line,
 			       const char *lead)
@@ -207,9 +228,10 @@ static void tell_of_unfollowed(struct explainer *explainer, const struct invocat
 	const char *name = name_unknown_callee(call, line, last_unknown_at(call, line));
 	bool is_beyond_probes = explainer->net->link.has_all || is_callee_refused(call, line);
 
-	explainer->explanation->note = arena__printf(
-		explainer->arena, "%s %s, which %s.", lead, name ?: "a call through a pointer",
-		is_beyond_probes ? "cannot be probed" : "was not followed");
+	add_note(explainer,
+		 arena__printf(explainer->arena, "%s %s, which %s.", lead,
+			       name ?: "a call through a pointer",
+			       is_beyond_probes ? "cannot be probed" : "was not followed"));
 	explainer->explanation->also = is_beyond_probes ? NULL : name;
 }
 
@@ -219,9 +241,10 @@ static void tell_of_tested_call(struct explainer *explainer, const struct invoca
 {
 	struct followed_function *callee = callee_at(call, line);
 
+	if (callee && followed_function__read_result(callee) == RESULT_OTHER)
+		return;
 	tell_of_unfollowed(explainer, call, line, "It tests the result of");
-	if (explainer->explanation->also &&
-	    (!callee || followed_function__read_result(callee) != RESULT_OTHER))
+	if (explainer->explanation->also)
 		explainer->explanation->verdict = VERDICT_PARTIAL;
 }
 
@@ -246,24 +269,53 @@ static void add_values(struct explainer *explainer, const struct invocation *cal
 
 static void explain_call(struct explainer *explainer, struct invocation *call);
 
+/* Where a call fails with 0 or NULL, so may one that it tests, although that returns an int. */
+static bool has_failed_with_zero(struct explainer *explainer, const struct invocation *call,
+				 struct invocation *tested)
+{
+	if (raw_result(call) & low_bytes(call->function->result_size) || !can_be_replayed(tested) ||
+	    followed_function__read_result(tested->function) != RESULT_NUMBER ||
+	    raw_result(tested) & low_bytes(tested->function->result_size))
+		return false;
+	vec_for_each(cause, causes_of(explainer, tested)) {
+		if (cause->kind == CAUSE_TEST || cause->kind == CAUSE_CALLEE)
+			return true;
+	}
+	return false;
+}
+
+/* A negative number that was worked out need not be a failure. */
+static bool is_mere_number(struct explainer *explainer, struct invocation *tested)
+{
+	const struct causes *causes = can_be_replayed(tested) ? causes_of(explainer, tested) : NULL;
+
+	return causes && causes->count == 1 && causes->items->kind == CAUSE_ARITHMETIC;
+}
+
 static void explain_test(struct explainer *explainer, const struct invocation *call,
 			 const struct cause *cause, struct chain_link *link)
 {
-	struct doubt doubt = doubt_test(call->function, cause, line_to_show(call, cause));
-	struct invocation *tested = cause->callee;
+	struct doubt doubt =
+		doubt_test(explainer->arena, call->function, cause, line_to_show(call, cause));
+	struct invocation *tested = cause->callee, *helper = NULL;
 
 	link->is_test = true;
-	conclude(explainer, link->spot.line ? VERDICT_LINE : VERDICT_FUNCTION, NULL);
+	conclude(explainer, VERDICT_LINE, NULL);
 	if (doubt.note)
 		conclude(explainer, doubt.is_of_function ? VERDICT_PARTIAL : VERDICT_FUNCTION,
 			 doubt.note);
-	vec_for_each(step, &call->steps) {
-		if (step->callee && step->callee->result == RESULT_ALWAYS)
-			explainer->explanation->note = arena__printf(
-				explainer->arena, "That leads to %s, which has no other result.",
-				step->callee->function->name);
-	}
-	if (tested && tested->function && tested->has_failed)
+	else if (!link->spot.line)
+		conclude(explainer, VERDICT_FUNCTION, "The debug info gives that test no line.");
+	vec_for_each(step, &call->steps)
+		helper = step->callee && step->callee->result == RESULT_ALWAYS ? step->callee :
+										 helper;
+	if (helper)
+		add_note(explainer, arena__printf(explainer->arena,
+						  "That leads to %s, which has no other result.",
+						  helper->function->name));
+	if (tested && tested->function &&
+	    (tested->has_failed ? !doubt.note || !is_mere_number(explainer, tested) :
+				  has_failed_with_zero(explainer, call, tested)))
 		explain_call(explainer, tested);
 	else if (tested && !tested->function && tested->called_at != NO_LINE)
 		tell_of_tested_call(explainer, call, tested->called_at);
@@ -318,7 +370,7 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 	const struct located_line *first =
 		locate_line(call->function, line_to_show(call, causes->items));
 	struct chain_link *link = add_spots(explainer, call, first, shared + 1);
-	bool is_here = true;
+	bool is_here = true, has_lines = true;
 
 	link->spot =
 		(struct source_spot){ link->spot.function, .is_inlined = link->spot.is_inlined };
@@ -328,11 +380,14 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 
 		is_here &=
 			cause->kind == CAUSE_TEST && !(cause->callee && cause->callee->has_failed);
+		has_lines &= located->spots.items[shared].line > 0;
 		add_candidate(explainer, (struct chain_link){ located->spots.items[shared] });
 	}
 	vec__sort(&explanation->candidates, compare_links);
 	conclude(explainer, is_here ? VERDICT_FUNCTION : VERDICT_PARTIAL,
 		 "What was recorded fits several ways through it.");
+	if (!has_lines)
+		add_note(explainer, "Not all of their tests have a line.");
 	if (!call->function->has_branch_probes)
 		explanation->also = call->function->name;
 }
@@ -357,6 +412,28 @@ static void explain_by_results(struct explainer *explainer, struct invocation *c
 		conclude(
 			explainer, VERDICT_PARTIAL,
 			"Without the code, these are only the last calls that had the same result.");
+}
+
+/* Its return was not seen, which is no wonder if it has ended by a jump to code without probes. */
+static void explain_by_jumps(struct explainer *explainer, const struct invocation *call)
+{
+	const struct call_step *last = call->steps.items + call->steps.count - 1;
+	const struct located_line *located;
+	u32 line;
+
+	if (!call->steps.count || !last->callee || !last->callee->is_tail_call) {
+		conclude(explainer, VERDICT_PARTIAL, "Its return was not seen.");
+		return;
+	}
+	line = call->steps.count > 1 ? last[-1].line : NO_LINE;
+	located = locate_line(call->function, line);
+	add_spots(explainer, call, located, located->spots.count);
+	conclude(explainer, VERDICT_PARTIAL, NULL);
+	if (last->callee->function)
+		explain_by_jumps(explainer, last->callee);
+	else
+		tell_of_unfollowed(explainer, call, last->callee->called_at,
+				   "The result is that of");
 }
 
 /* Whether the causes are one to the user. *@shared then counts the spots that are certain. */
@@ -422,6 +499,9 @@ void explain_result(struct arena *arena, struct net *net, struct invocation *cal
 
 	*explanation = (struct why_answer){};
 	judge(call);
-	explain_call(&explainer, call);
+	if (call->exit)
+		explain_call(&explainer, call);
+	else
+		explain_by_jumps(&explainer, call);
 	idmap__release(&explainer.causes, NULL);
 }

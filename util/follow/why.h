@@ -31,7 +31,7 @@ struct why_answer {
 	const char *also;	       /* what --also would take further, or NULL */
 };
 
-/* @call has returned, and its recording is whole. */
+/* @call is over, and its recording is whole. */
 void explain_result(struct arena *arena, struct net *net, struct invocation *call,
 		    struct why_answer *explanation);
 

@@ -393,3 +393,10 @@ bool body_line__has_effect(const struct code_body *body, u32 line)
 	return body->lines.items[line].role == LINE_CALL ||
 	       (to->place == PLACED_IN_MEMORY && !is_stack_operand(body, to));
 }
+
+bool code_body__leads_straight(const struct code_body *body, u32 earlier, u32 line)
+{
+	for (size_t left = body->lines.count; left && line != NO_LINE && line != earlier; left--)
+		line = body->lines.items[line].only_way_in;
+	return line == earlier;
+}

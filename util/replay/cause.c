@@ -3,68 +3,18 @@
 
 #include <sys/param.h>
 
-#define ERROR_POINTER_BITS (~0xfffULL)
+#include "util/replay/alternative.h"
 
-/* In order of how much it says against the way that was taken. */
-enum outcome {
-	OUTCOME_SAME,
-	OUTCOME_OTHER_FAILURE,
-	OUTCOME_UNSURE,
-	OUTCOME_SUCCESS, /* possibly */
-};
+/* In forks: how far back a second test is sought. */
+#define MAX_LOOKBACK 256
 
 struct detective {
 	struct arena *arena, *scratch;
 	const struct cause_inquiry *inquiry;
 	const struct machine_setting *setting;
 	struct causes *causes;
-	enum outcome outcome; /* the weightiest so far, while other ways are tried */
+	struct alternatives alternatives;
 };
-
-static const struct word *result_at(const struct detective *detective, const struct fork *end)
-{
-	return &end->coded.registers[detective->inquiry->body->target->arch->result_register];
-}
-
-static bool is_failure(const struct cause_inquiry *inquiry, const struct word *word)
-{
-	unsigned int size = inquiry->result_size;
-	struct word zero = word__exact(0);
-
-	if (inquiry->class == RESULT_POINTER)
-		return word__compare(TEST_EQUAL, word, &zero, size) > 0 ||
-		       (word->bits & ERROR_POINTER_BITS) == ERROR_POINTER_BITS;
-	return inquiry->class == RESULT_NUMBER &&
-	       (word__compare(TEST_NEGATIVE, word, &zero, MIN(size, 4U)) > 0 ||
-		(word->from.source == FROM_UNSEEN_CALLEE && word__is_nonzero(word, size)));
-}
-
-static bool weigh_end(void *state, const struct fork *end)
-{
-	struct detective *detective = state;
-	const struct cause_inquiry *inquiry = detective->inquiry;
-	const struct word *word = result_at(detective, end);
-	enum outcome outcome = OUTCOME_SUCCESS;
-
-	if (word__is_known(word, inquiry->result_size) &&
-	    word__admits(word, detective->setting->result, inquiry->result_size))
-		outcome = OUTCOME_SAME;
-	else if (inquiry->call->has_failed && is_failure(inquiry, word))
-		outcome = OUTCOME_OTHER_FAILURE;
-	detective->outcome = MAX(detective->outcome, outcome);
-	return outcome == OUTCOME_SUCCESS;
-}
-
-static enum outcome try_other_ways(struct detective *detective, struct arrival_at_fork arrival)
-{
-	ARENA(scratch);
-	struct paths paths = { &scratch, detective->setting, .suffices = weigh_end,
-			       .state = detective };
-
-	detective->outcome = OUTCOME_SAME;
-	paths__imagine(&paths, arrival.from, arrival.way);
-	return MAX(detective->outcome, paths.is_cut ? OUTCOME_UNSURE : OUTCOME_SAME);
-}
 
 static void add_cause(struct detective *detective, struct cause cause,
 		      const struct replay_machine *state)
@@ -93,35 +43,101 @@ static struct invocation *callee_of(const struct detective *detective, struct pr
 
 static struct cause cause_at(enum cause_kind kind, u32 line)
 {
-	return (struct cause){ kind, line, NO_LINE, .unseen_call = NO_LINE };
+	return (struct cause){ kind, line, NO_LINE, .unseen_call = NO_LINE, .doomed_at = NO_LINE };
 }
 
-static void add_test(struct detective *detective, const struct fork *fork)
+static const struct body_line *line_of(const struct detective *detective, const struct fork *fork)
 {
+	return &detective->inquiry->body->lines.items[fork->line];
+}
+
+static bool is_result_in_argument(const struct detective *detective, struct provenance from)
+{
+	return from.source == FROM_CALLER && from.index < REPLAYED_REGISTERS &&
+	       detective->inquiry->class == RESULT_POINTER &&
+	       detective->inquiry->call->entry->registers[from.index] == detective->setting->result;
+}
+
+static void add_test(struct detective *detective, struct arrival_at_fork arrival, u32 doomed_at)
+{
+	const struct fork *fork = arrival.from;
 	const struct machine_flags *flags = &fork->coded.flags;
 	struct cause cause = cause_at(CAUSE_TEST, fork->line);
 
-	if (detective->inquiry->body->lines.items[fork->line].operation.test) {
+	cause.way = arrival.way;
+	cause.doomed_at = doomed_at;
+	if (line_of(detective, fork)->operation.test) {
 		cause.compared_at = flags->line;
 		cause.callee = callee_of(detective, flags->left.from) ?:
 				       callee_of(detective, flags->right.from);
 		if (flags->left.from.source == FROM_UNSEEN_CALLEE)
 			cause.unseen_call = flags->left.from.line;
+		cause.is_relay = is_result_in_argument(detective, flags->left.from);
+		cause.argument = cause.is_relay ? flags->left.from.index : 0;
 	}
 	add_cause(detective, cause, &fork->seen);
+}
+
+static bool holds_error(const struct detective *detective, const struct fork *fork)
+{
+	return machine__holds(&fork->coded, fork__result(detective->alternatives.end)->from);
+}
+
+/* A jump that constants have decided, and without which the error would not have been made. */
+static bool is_guard(struct detective *detective, struct arrival_at_fork arrival)
+{
+	struct provenance error = fork__result(detective->alternatives.end)->from;
+
+	return line_of(detective, arrival.from)->role == LINE_JUMP &&
+	       (!holds_error(detective, arrival.from) ||
+		code_body__leads_straight(detective->inquiry->body, error.line,
+					  arrival.from->line)) &&
+	       alternatives__weigh_forced(&detective->alternatives, arrival) == OUTCOME_SUCCESS;
+}
+
+/* The last test before @fork that stood between the call and success. It may have no fork. */
+static struct arrival_at_fork previous_hurdle(struct detective *detective, const struct fork *fork)
+{
+	for (int left = MAX_LOOKBACK; left && fork->arrivals.items->from->kind == FORK_BRANCH;
+	     left--) {
+		struct arrival_at_fork arrival = *fork->arrivals.items;
+
+		if (alternatives__weigh(&detective->alternatives, arrival) == OUTCOME_SUCCESS ||
+		    is_guard(detective, arrival))
+			return arrival;
+		fork = arrival.from;
+	}
+	return (struct arrival_at_fork){};
+}
+
+/* Whether @guard merely tests a flag that a conditional move has set, or an inlined callee. */
+static bool is_told_outcome(struct detective *detective, const struct fork *guard)
+{
+	const struct cause_inquiry *inquiry = detective->inquiry;
+	struct arrival_at_fork earlier = previous_hurdle(detective, guard);
+	bool is_set_later;
+
+	if (!earlier.from)
+		return false;
+	is_set_later = !machine__holds(&earlier.from->coded, guard->coded.flags.left.from);
+	if (line_of(detective, earlier.from)->role != LINE_JUMP)
+		return true;
+	return inquiry->is_in_callee(inquiry->call, earlier.from->line, guard->line) &&
+	       (is_set_later ||
+		alternatives__reach(&detective->alternatives, earlier, guard->line));
 }
 
 /*
  * A branch whose other side only fails otherwise has chosen the error, if that was made after it.
  * If the error was there already, the branch may as well belong to a clean-up: both are kept.
  */
-static bool settles(struct detective *detective, struct arrival_at_fork arrival,
-		    const struct fork *end)
+static bool settles(struct detective *detective, struct arrival_at_fork arrival)
 {
-	const struct fork *fork = arrival.from;
-	struct provenance error = result_at(detective, end)->from;
+	const struct fork *fork = arrival.from, *earlier = NULL;
+	struct provenance error = fork__result(detective->alternatives.end)->from;
 	struct cause cause = cause_at(CAUSE_EXCEPTION, fork->line);
 	enum outcome outcome;
+	bool has_chosen;
 
 	if (fork->kind == FORK_THROW) {
 		cause.callee = detective->inquiry->call->steps.items[fork->step].callee;
@@ -132,17 +148,24 @@ static bool settles(struct detective *detective, struct arrival_at_fork arrival,
 		add_cause(detective, cause_at(CAUSE_ALWAYS, error.line), NULL);
 		return true;
 	}
-	outcome = try_other_ways(detective, arrival);
+	if (is_guard(detective, arrival) && !is_told_outcome(detective, fork))
+		outcome = OUTCOME_SUCCESS;
+	else
+		outcome = alternatives__weigh(&detective->alternatives, arrival);
+	has_chosen = outcome == OUTCOME_OTHER_FAILURE && !holds_error(detective, fork);
+	if (has_chosen)
+		earlier = previous_hurdle(detective, fork).from;
 	if (outcome != OUTCOME_SAME)
-		add_test(detective, fork);
-	return outcome == OUTCOME_SUCCESS ||
-	       (outcome == OUTCOME_OTHER_FAILURE && !machine__holds(&fork->coded, error));
+		add_test(detective, arrival, earlier ? earlier->line : NO_LINE);
+	return outcome == OUTCOME_SUCCESS || has_chosen;
 }
 
 static void find_tests(struct detective *detective, struct fork *end)
 {
 	VEC(struct fork *) pending = {};
 
+	detective->alternatives =
+		(struct alternatives){ detective->inquiry, detective->scratch, end };
 	vec__push(detective->scratch, &pending, end);
 	while (pending.count) {
 		const struct fork *fork = pending.items[--pending.count];
@@ -150,14 +173,15 @@ static void find_tests(struct detective *detective, struct fork *end)
 		vec_for_each(arrival, &fork->arrivals) {
 			const struct fork *earlier = arrival->from->walked_from;
 
-			if (settles(detective, *arrival, end) ||
-			    (earlier && provenance__equal(result_at(detective, earlier)->from,
-							  result_at(detective, end)->from)))
+			if (settles(detective, *arrival) ||
+			    (earlier && provenance__equal(fork__result(earlier)->from,
+							  fork__result(end)->from)))
 				continue;
 			arrival->from->walked_from = end;
 			vec__push(detective->scratch, &pending, arrival->from);
 		}
 	}
+	idmap__release(&detective->alternatives.known, NULL);
 }
 
 static bool has_same_result(const struct detective *detective, const struct invocation *callee)
@@ -176,7 +200,7 @@ static void explain_end(struct detective *detective, struct fork *end)
 		[FROM_MEMORY] = CAUSE_MEMORY,	      [FROM_UNSEEN_CALLEE] = CAUSE_UNSEEN_CALLEE,
 		[FROM_ARITHMETIC] = CAUSE_ARITHMETIC,
 	};
-	const struct word *word = result_at(detective, end);
+	const struct word *word = fork__result(end);
 	unsigned int size = detective->inquiry->result_size;
 	struct cause cause = cause_at(kinds[word->from.source], word->from.line);
 
@@ -235,6 +259,10 @@ void find_causes(struct arena *arena, const struct cause_inquiry *inquiry, struc
 		call->exit->registers[inquiry->body->target->arch->result_register],
 		inquiry->result_size
 	};
+	vec_for_each(step, &call->steps) {
+		if (step->callee && step->callee->result && step->callee->result != RESULT_RELAYED)
+			vec__push(arena, &setting->helpers, step->callee);
+	}
 	if (replay(&detective, coverage) || !coverage.has_pointer_calls)
 		return;
 	/* Some pointer has led to a function that cannot be probed. */

@@ -10,7 +10,8 @@
  * A result that a callee has given is that callee's matter. A constant is put down to the last
  * branch on the way whose other side could have ended in success. So neither the tests of a
  * clean-up nor an error that was handled is taken for the cause, and it does not matter where the
- * compiler loads the constant or which returns it has merged.
+ * compiler loads the constant or which returns it has merged. A test whose operands were constants
+ * on that way counts too, unless an earlier branch has only handed it its outcome.
  */
 
 enum result_class {
@@ -39,7 +40,11 @@ struct cause {
 	u32 compared_at;	   /* of a test; NO_LINE if that is not known */
 	struct invocation *callee; /* that gave the result, or the word that was tested; or NULL */
 	u32 unseen_call;	   /* the line of such a call that was not recorded, or NO_LINE */
-	u8 argument;
+	u8 argument;		   /* the register, of CAUSE_ARGUMENT or of @is_relay */
+	bool is_relay;		   /* the test has found the result in an argument */
+	struct way way;		   /* out of the test */
+	u32 doomed_at; /* if its other side fails too: an earlier test that has led there, or
+			  NO_LINE */
 	struct replay_machine *state; /* at the line, as far as it is known; may be NULL */
 };
 
@@ -51,6 +56,9 @@ struct cause_inquiry {
 	struct coverage coverage;
 	enum result_class class;
 	unsigned int result_size;
+
+	/* Whether the @earlier line is in a function that is inlined in that of @line, if any. */
+	bool (*is_in_callee)(const struct invocation *call, u32 earlier, u32 line);
 };
 
 /*

@@ -46,10 +46,12 @@ struct invocation {
 	/* What its own replay has shown, for that of its caller. */
 	enum {
 		RESULT_ITS_OWN,
-		RESULT_ALWAYS, /* it has no other */
-		RESULT_PASSED, /* it is what the register @passed brought */
+		RESULT_ALWAYS,	/* it has no other */
+		RESULT_PASSED,	/* it is what the register @passed brought */
+		RESULT_RELAYED, /* the same, but by a test that has found a failure there */
 	} result;
 	u8 passed;
+	const char *called_as; /* with a @result: the name in its caller's code, or NULL */
 };
 
 #endif

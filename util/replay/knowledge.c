@@ -168,6 +168,11 @@ void word__learn(struct word *word, enum machine_test test, u64 other, unsigned 
 		set_bits(word, sign, 0);
 }
 
+void word__learn_from_copy(struct word *word, const struct word *copy)
+{
+	set_bits(word, copy->known & low_bytes(word->shared), copy->bits);
+}
+
 bool word__join(struct word *word, const struct word *other)
 {
 	struct word old = *word;

@@ -70,6 +70,9 @@ int word__compare(enum machine_test test, const struct word *left, const struct 
 /* Adds what follows from @test having held between @word and the constant @other. */
 void word__learn(struct word *word, enum machine_test test, u64 other, unsigned int size);
 
+/* Adds the bits that are known of a wider @copy, as when an error pointer has become an int. */
+void word__learn_from_copy(struct word *word, const struct word *copy);
+
 /* Keeps what holds of both. True if @word has changed. */
 bool word__join(struct word *word, const struct word *other);
 

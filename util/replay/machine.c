@@ -119,8 +119,12 @@ static void machine__assume(struct replay_machine *machine, enum machine_test te
 	     i++) {
 		struct word *word = word_at(machine, i);
 
-		if (word->identity == flags->left.identity && word->shared >= flags->size)
+		if (word->identity != flags->left.identity)
+			continue;
+		if (word->shared >= flags->size)
 			word__learn(word, test, flags->right.bits, flags->size);
+		else
+			word__learn_from_copy(word, &flags->left);
 	}
 }
 

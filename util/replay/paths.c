@@ -1,12 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/replay/paths.h"
 
+#include "util/base/string.h"
+
 /* In instructions, of which a fork counts as FORK_COST. It bounds the memory too. */
 #define MAX_WORK 3000000
 #define FORK_COST 100
 
 /* So many states are kept apart at one fork by their bits. Further ones are joined. */
 #define MAX_VARIANTS 6
+
+/* The same for imagined ways, by their errors and flags. */
+#define MAX_IMAGINED_VARIANTS 32
 
 /* A fork that is being run on. */
 struct runner {
@@ -61,13 +66,16 @@ static void reach_fork(struct runner *runner)
 {
 	struct paths *paths = runner->paths;
 	const struct fork *now = &runner->now;
-	u64 joined = machine__hash_errors(&now->coded) + ((u64)now->step << 32 | now->line);
+	u64 place = (u64)now->step << 32 | now->line, errors = machine__hash_errors(&now->coded);
+	u64 joined = paths->call ? place + errors : ~place;
 	uintptr_t variants = (uintptr_t)idmap__get(&paths->variants, joined);
-	u64 key = paths->call ? joined + machine__hash_bits(&now->seen) : joined;
+	u64 key = place + errors + (paths->call ? machine__hash_bits(&now->seen) : 0);
 	struct fork *fork = idmap__get(&paths->forks, key);
 	bool is_news = true;
 
-	if (!fork && variants >= MAX_VARIANTS)
+	if (paths->is_barred && paths->is_barred[now->line])
+		return;
+	if (!fork && variants >= (paths->call ? MAX_VARIANTS : MAX_IMAGINED_VARIANTS))
 		fork = idmap__get(&paths->forks, key = joined);
 	if (fork) {
 		is_news = machine__join(&fork->coded, &now->coded);
@@ -119,20 +127,49 @@ static bool fits_arguments(const struct runner *runner, const struct invocation 
 	return true;
 }
 
+/* A helper that has given the error would do the same on a way that is only imagined. */
+static const struct invocation *helper_at(const struct paths *paths, u32 line)
+{
+	const char *name = line_of(paths, line)->callee;
+
+	vec_for_each(helper, &paths->setting->helpers) {
+		if (name && streq_or_null((*helper)->called_as, name))
+			return *helper;
+	}
+	return NULL;
+}
+
+/* A constant that is loaded for this call alone is no failure of anything. */
+static bool passes_earlier_failure(const struct runner *runner, const struct invocation *callee)
+{
+	struct provenance from = runner->now.coded.registers[callee->passed].from;
+	const struct paths *paths = runner->paths;
+
+	if (from.source == FROM_CODE)
+		return !code_body__leads_straight(paths->setting->body, from.line,
+						  runner->now.line);
+	return from.source == FROM_UNSEEN_CALLEE ||
+	       (from.source == FROM_CALLEE &&
+		paths->call->steps.items[from.index].callee->has_failed);
+}
+
 static struct word result_of(const struct runner *runner, const struct invocation *callee)
 {
+	const struct arch *arch = runner->paths->setting->body->target->arch;
 	const struct fork *now = &runner->now;
-	struct word word = {};
+	struct word word;
 
+	if (!runner->paths->call)
+		callee = helper_at(runner->paths, now->line);
 	if (!callee || !callee->exit)
 		return (struct word){ .from = { FROM_UNSEEN_CALLEE, now->line } };
-	if (callee->result == RESULT_PASSED)
+	if (callee->result == RESULT_PASSED ||
+	    (callee->result == RESULT_RELAYED && passes_earlier_failure(runner, callee)))
 		return now->coded.registers[callee->passed];
-	if (callee->result == RESULT_ALWAYS)
-		word = word__exact(callee->exit->registers[runner->paths->setting->body->target
-								   ->arch->result_register]);
-	word.from = callee->result ? (struct provenance){ FROM_CODE, now->line } :
-				     (struct provenance){ FROM_CALLEE, now->line, now->step };
+	if (callee->result != RESULT_ALWAYS)
+		return (struct word){ .from = { FROM_CALLEE, now->line, now->step } };
+	word = word__exact(callee->exit->registers[arch->result_register]);
+	word.from = (struct provenance){ FROM_CODE, now->line };
 	return word;
 }
 
@@ -302,15 +339,23 @@ static void take_switch(struct paths *paths, const struct fork *fork, const stru
 		take_way(paths, fork, (struct way){ NO_LINE }, except);
 }
 
+bool fork__is_decided(const struct fork *fork, bool holds)
+{
+	const struct replay_machine *machine = &fork->coded;
+	enum machine_test test = machine->setting->body->lines.items[fork->line].operation.test;
+	enum source_of_word source = machine->flags.left.from.source;
+
+	return test && machine__test(machine, test) == holds &&
+	       (source == FROM_CODE || source == FROM_ANYWHERE);
+}
+
 /* With @except, only constants decide a test: an earlier test of the same word is not its cause. */
 static void take_ways(struct paths *paths, const struct fork *fork, const struct way *except)
 {
 	const struct body_line *line = line_of(paths, fork->line);
 	int holds = machine__test(paths->call ? &fork->seen : &fork->coded, line->operation.test);
 
-	if (except && holds == except->holds &&
-	    (fork->coded.flags.left.from.source > FROM_CODE ||
-	     fork->coded.flags.left.from.source == FROM_CALLER))
+	if (except && holds == except->holds && !fork__is_decided(fork, holds))
 		holds = -1;
 	if (line->detour != NO_LINE) {
 		if (!line->may_fault || paths->call)
@@ -356,5 +401,11 @@ void paths__replay(struct paths *paths)
 void paths__imagine(struct paths *paths, const struct fork *fork, struct way taken)
 {
 	take_ways(paths, fork, &taken);
+	finish(paths);
+}
+
+void paths__force(struct paths *paths, const struct fork *fork, struct way way)
+{
+	take_way(paths, fork, way, NULL);
 	finish(paths);
 }

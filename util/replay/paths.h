@@ -51,6 +51,7 @@ struct paths {
 	const struct machine_setting *setting;
 	const struct invocation *call; /* NULL where the code alone is followed */
 	const struct coverage *coverage;
+	const bool *is_barred; /* if set, for each line: a way ends, unseen, at that fork */
 
 	VEC(struct fork *) ends;
 	bool is_cut; /* there were too many */
@@ -60,7 +61,7 @@ struct paths {
 	void *state;
 
 	struct idmap forks, variants;
-	VEC(struct fork *) pending;
+	VEC(struct fork *) pending; /* afterwards, it has all the forks */
 	size_t work;
 	bool is_done;
 };
@@ -70,5 +71,11 @@ void paths__replay(struct paths *paths);
 
 /* Where the code alone could have led from @fork by any way but @taken. Needs the first two. */
 void paths__imagine(struct paths *paths, const struct fork *fork, struct way taken);
+
+/* The same by @way alone, even if constants rule that out. */
+void paths__force(struct paths *paths, const struct fork *fork, struct way way);
+
+/* Whether constants alone make the test at @fork come out as @holds. */
+bool fork__is_decided(const struct fork *fork, bool holds);
 
 #endif

@@ -228,10 +228,8 @@ static void show_why(const struct call_view *view, struct invocation *call, bool
 		explanation.note = "The call was too long to record, or records were lost.";
 	else if (!follower__may_retrace(view->follower))
 		explanation.note = "The trace was interrupted before this call was retraced.";
-	else if (call && call->exit)
-		explain_result(view->arena, &view->follower->net, call, &explanation);
 	else if (call)
-		explanation.note = "Its return was not seen.";
+		explain_result(view->arena, &view->follower->net, call, &explanation);
 	if (view->printer->object.node)
 		explanation_to_json(view, &explanation,
 				    json__add_object(view->printer->object, "why"));

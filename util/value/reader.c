@@ -223,6 +223,7 @@ static void mark_unchecked(struct reader *reader, struct reading *reading)
 	reader->frame.has_unchecked = reader->frame.takes_unchecked = false;
 	if (!has_unchecked)
 		return;
+	reading->is_unchecked = true;
 	vec_for_each(field, &reading->fields) {
 		field->suffix = arena__printf(reader->arena, "%s_unchecked", field->suffix);
 		vec__push(

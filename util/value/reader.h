@@ -23,9 +23,10 @@ struct reader {
 /* One argument of the user's. */
 struct reading {
 	VEC(struct field) fields;
-	enum absence reason;	 /* why there are none */
-	const char *detail;	 /* the words for a reason that has none of its own */
-	bool needs_prologue;	 /* reader__leave_prologue() would bring more */
+	enum absence reason; /* why there are none */
+	const char *detail;  /* the words for a reason that has none of its own */
+	bool needs_prologue; /* reader__leave_prologue() would bring more */
+	bool is_unchecked;
 	struct strings warnings; /* due if the fields are used */
 };
 

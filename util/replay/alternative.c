@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "util/replay/alternative.h"
+
+#include <sys/param.h>
+
+#define ERROR_POINTER_BITS (~0xfffULL)
+
+struct scales {
+	const struct cause_inquiry *inquiry;
+	enum outcome outcome; /* the weightiest so far */
+};
+
+static bool is_failure(const struct cause_inquiry *inquiry, const struct word *word)
+{
+	unsigned int size = inquiry->result_size;
+	struct word zero = word__exact(0);
+
+	if (inquiry->class == RESULT_POINTER)
+		return word__compare(TEST_EQUAL, word, &zero, size) > 0 ||
+		       (word->bits & ERROR_POINTER_BITS) == ERROR_POINTER_BITS;
+	return inquiry->class == RESULT_NUMBER &&
+	       (word__compare(TEST_NEGATIVE, word, &zero, MIN(size, 4U)) > 0 ||
+		(word->from.source == FROM_UNSEEN_CALLEE && word__is_nonzero(word, size)));
+}
+
+static bool weigh_end(void *state, const struct fork *end)
+{
+	struct scales *scales = state;
+	const struct cause_inquiry *inquiry = scales->inquiry;
+	const struct word *word = fork__result(end);
+	enum outcome outcome = OUTCOME_SUCCESS;
+
+	if (word__is_known(word, inquiry->result_size) &&
+	    word__admits(word, end->coded.setting->result, inquiry->result_size))
+		outcome = OUTCOME_SAME;
+	else if (inquiry->call->has_failed && is_failure(inquiry, word))
+		outcome = OUTCOME_OTHER_FAILURE;
+	scales->outcome = MAX(scales->outcome, outcome);
+	return outcome == OUTCOME_SUCCESS;
+}
+
+static enum outcome weigh(const struct alternatives *alternatives,
+			  void (*explore)(struct paths *, const struct fork *, struct way),
+			  struct arrival_at_fork at, const bool *is_barred)
+{
+	struct scales scales = { alternatives->inquiry };
+	ARENA(scratch);
+	struct paths paths = { &scratch, at.from->coded.setting, .is_barred = is_barred,
+			       .suffices = weigh_end, .state = &scales };
+
+	explore(&paths, at.from, at.way);
+	return MAX(scales.outcome, paths.is_cut ? OUTCOME_UNSURE : OUTCOME_SAME);
+}
+
+static bool *make_marks(struct arena *arena, const struct alternatives *alternatives)
+{
+	return arena__alloc(arena, alternatives->inquiry->body->lines.count, sizeof(bool));
+}
+
+static const bool *forks_before_error(struct alternatives *alternatives)
+{
+	struct provenance error = fork__result(alternatives->end)->from;
+
+	if (alternatives->is_before_error)
+		return alternatives->is_before_error;
+	alternatives->is_before_error = make_marks(alternatives->arena, alternatives);
+	for (const struct fork *fork = alternatives->end; fork->arrivals.count;) {
+		fork = fork->arrivals.items->from;
+		if (fork->kind == FORK_BRANCH && !machine__holds(&fork->coded, error))
+			alternatives->is_before_error[fork->line] = true;
+	}
+	return alternatives->is_before_error;
+}
+
+/* Whether a later turn of a loop can leave by the way that was @taken, and succeed. */
+static bool is_way_of_success_too(const struct alternatives *alternatives,
+				  struct arrival_at_fork taken)
+{
+	ARENA(scratch);
+	struct paths paths = { &scratch, taken.from->coded.setting };
+
+	paths__imagine(&paths, taken.from, taken.way);
+	vec_for_each(again, &paths.pending) {
+		struct arrival_at_fork later = { *again, taken.way };
+
+		if ((*again)->line == taken.from->line &&
+		    !fork__is_decided(*again, !taken.way.holds) &&
+		    weigh(alternatives, paths__force, later, alternatives->is_before_error) ==
+			    OUTCOME_SUCCESS)
+			return true;
+	}
+	return false;
+}
+
+/*
+ *	out:
+ *		if (is_stale)	    this could have led to success, but has not made the error
+ *			goto retry;
+ *		return error;
+ */
+static bool only_declines_retry(struct alternatives *alternatives, struct arrival_at_fork taken)
+{
+	return machine__holds(&taken.from->coded, fork__result(alternatives->end)->from) &&
+	       weigh(alternatives, paths__imagine, taken, forks_before_error(alternatives)) <
+		       OUTCOME_UNSURE &&
+	       is_way_of_success_too(alternatives, taken);
+}
+
+static u64 key_of(struct arrival_at_fork taken)
+{
+	return machine__hash_errors(&taken.from->coded) +
+	       ((u64)taken.way.line << 33 | (u64)taken.from->line << 1 | taken.way.holds);
+}
+
+static bool is_decided(struct arrival_at_fork taken)
+{
+	return taken.way.line == NO_LINE && fork__is_decided(taken.from, taken.way.holds);
+}
+
+static enum outcome weigh_once(struct alternatives *alternatives, struct arrival_at_fork taken)
+{
+	u64 key = ~key_of(taken) * (is_decided(taken) ? 1 : 3);
+	enum outcome *outcome = idmap__get(&alternatives->known, key);
+
+	if (outcome)
+		return *outcome;
+	outcome = arena__new(alternatives->arena, enum outcome);
+	idmap__set(&alternatives->known, key, outcome);
+	if (is_decided(taken)) {
+		taken.way.holds = !taken.way.holds;
+		return *outcome = weigh(alternatives, paths__force, taken, NULL);
+	}
+	*outcome = weigh(alternatives, paths__imagine, taken, NULL);
+	if (*outcome == OUTCOME_SUCCESS && only_declines_retry(alternatives, taken))
+		*outcome = OUTCOME_SAME;
+	return *outcome;
+}
+
+enum outcome alternatives__weigh(struct alternatives *alternatives, struct arrival_at_fork taken)
+{
+	return is_decided(taken) ? OUTCOME_SAME : weigh_once(alternatives, taken);
+}
+
+enum outcome alternatives__weigh_forced(struct alternatives *alternatives,
+					struct arrival_at_fork taken)
+{
+	return is_decided(taken) ? weigh_once(alternatives, taken) : OUTCOME_SAME;
+}
+
+bool alternatives__reach(const struct alternatives *alternatives, struct arrival_at_fork taken,
+			 u32 line)
+{
+	ARENA(scratch);
+	bool *is_barred = make_marks(&scratch, alternatives);
+	struct paths paths = { &scratch, taken.from->coded.setting, .is_barred = is_barred };
+
+	is_barred[taken.from->line] = true;
+	paths__imagine(&paths, taken.from, taken.way);
+	vec_for_each(fork, &paths.pending) {
+		if ((*fork)->line == line)
+			return true;
+	}
+	return false;
+}

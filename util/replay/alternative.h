@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_REPLAY_ALTERNATIVE_H
+#define PERF_REPLAY_ALTERNATIVE_H
+
+#include "util/replay/cause.h"
+
+/* What would have come of a call if one of its branches had gone another way. */
+
+/* In order of how much it says against the way that was taken. */
+enum outcome {
+	OUTCOME_SAME,
+	OUTCOME_OTHER_FAILURE,
+	OUTCOME_UNSURE,
+	OUTCOME_SUCCESS, /* possibly */
+};
+
+/* Of the ways to one end of a replay. Set the first three, and release @known. */
+struct alternatives {
+	const struct cause_inquiry *inquiry;
+	struct arena *arena;
+	const struct fork *end;
+
+	struct idmap known;    /* outcomes, since a loop meets a branch again and again */
+	bool *is_before_error; /* for each line */
+};
+
+static inline const struct word *fork__result(const struct fork *end)
+{
+	return &end->coded.registers[end->coded.setting->body->target->arch->result_register];
+}
+
+/* Of all other ways that the code allows. A clean-up that starts the work again does not count. */
+enum outcome alternatives__weigh(struct alternatives *alternatives, struct arrival_at_fork taken);
+
+/* Of the other side of a test that constants decide. */
+enum outcome alternatives__weigh_forced(struct alternatives *alternatives,
+					struct arrival_at_fork taken);
+
+/* Whether another way leads to the fork at @line, without coming round to @taken again. */
+bool alternatives__reach(const struct alternatives *alternatives, struct arrival_at_fork taken,
+			 u32 line);
+
+#endif
