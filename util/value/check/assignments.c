@@ -7,12 +7,18 @@
 #include <limits.h>
 
 #include "util/dwarf/compiler.h"
+#include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/value/check/claim.h"
 
 /* In instructions. */
 #define MAX_LOOKAHEAD 64
 #define MAX_LOOKBACK 256
+
+static bool is_on_line_of_c(const struct claim *claim)
+{
+	return claim->frame->line && is_written_in_c_or_cxx(&claim->frame->scope);
+}
 
 static enum verdict unless_assigned(const struct claim *claim, int first, int last)
 {
@@ -292,4 +298,80 @@ enum verdict has_missed_no_assignment(struct claim *claim)
 	    has_statement_markers(claim->frame) || !(is_passed_constant || is_formula(claim)))
 		return VERDICT_HOLDS;
 	return unless_assigned(claim, 0, INT_MAX);
+}
+
+static bool is_ever_in_holder(struct claim *claim)
+{
+	for (u32 node = 0; claim__model(claim) && node < claim->routine->flow.code.count; node++) {
+		if (is_in_holder(claim__spot_before(claim, node)))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * clang may lose every assignment but those of constants, which then live on:
+ *
+ *	name = NULL;
+ *	scan(&name);
+ *	use(name);    <- the probe: name is said to be 0
+ */
+enum verdict has_more_than_constants(struct claim *claim)
+{
+	struct usage usage = {};
+	ARENA(scratch);
+
+	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_CONSTANT ||
+	    !claim->piece->is_tracked || is_from_gcc(&claim->frame->subprogram) ||
+	    is_ever_in_holder(claim))
+		return VERDICT_HOLDS;
+	return read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage) &&
+			       !usage.is_address_taken && !usage.assignments.count ?
+		       VERDICT_HOLDS :
+		       VERDICT_UNCHECKED;
+}
+
+/* Whether the frame's scope hands out the address of a slot of that size which no variable has. */
+static bool addresses_nameless_slot(struct claim *claim)
+{
+	const struct routine *routine = claim->routine;
+	struct stack_homes homes = {};
+	bool has_homes = false;
+	ARENA(scratch);
+
+	for (u32 node = 0; node < routine->flow.code.count; node++) {
+		const struct routine_step *step = &routine->steps[node];
+		u64 pc = flow__address(&routine->flow, node);
+
+		if (!step->is_in_frame || !step->effect.access.is_store ||
+		    step->effect.access.size > type__size(&claim->type) ||
+		    dwarf_haspc(&claim->frame->scope, pc) <= 0 ||
+		    !routine__addresses(routine, step->offset, 1))
+			continue;
+		if (!has_homes)
+			find_stack_homes(&scratch, claim->frame, &homes);
+		has_homes = true;
+		if (!stack_homes__cover(&homes, pc, step->offset))
+			return true;
+	}
+	return false;
+}
+
+/* gcc copies an inlined parameter whose address is taken to a slot, and describes the original. */
+enum verdict has_no_second_home(struct claim *claim)
+{
+	struct frame *frame = claim->frame;
+	struct usage usage = {};
+	ARENA(scratch);
+
+	if (!is_on_line_of_c(claim) || dwarf_tag(claim->variable) != DW_TAG_formal_parameter ||
+	    die__equal(&frame->scope, &frame->subprogram) || !is_from_gcc(&frame->subprogram) ||
+	    (!claim->piece->is_tracked && claim->spot.kind == SPOT_SLOT))
+		return VERDICT_HOLDS;
+	if (claim__model(claim) && !addresses_nameless_slot(claim))
+		return VERDICT_HOLDS;
+	return read_usage(&scratch, frame, claim->variable, claim->bits, &usage) &&
+			       !usage.is_address_taken ?
+		       VERDICT_HOLDS :
+		       VERDICT_UNCHECKED;
 }

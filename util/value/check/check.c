@@ -26,8 +26,8 @@ static const struct {
 	{ is_set_before_call },
 	{ is_up_to_date },
 	{ has_missed_no_assignment },
+	{ has_more_than_constants },
 	{ has_no_second_home },
-	{ is_no_lost_output },
 	{ reads_no_bitfield },
 	{ has_own_formula },
 };

@@ -26,11 +26,6 @@ enum verdict {
 	VERDICT_REFUTED,
 };
 
-static inline bool is_on_line_of_c(const struct claim *claim)
-{
-	return claim->frame->line && is_written_in_c_or_cxx(&claim->frame->scope);
-}
-
 static inline bool claim__model(struct claim *claim)
 {
 	claim->routine = frame__routine(claim->frame, &claim->node);
@@ -71,10 +66,8 @@ enum verdict is_constant_current(struct claim *claim);
 enum verdict is_set_before_call(struct claim *claim);
 enum verdict is_up_to_date(struct claim *claim);
 enum verdict has_missed_no_assignment(struct claim *claim);
-
-/* Those about assignments through a pointer: aliases.c. */
+enum verdict has_more_than_constants(struct claim *claim);
 enum verdict has_no_second_home(struct claim *claim);
-enum verdict is_no_lost_output(struct claim *claim);
 
 /* Those about computed values: formulas.c. */
 enum verdict reads_no_bitfield(struct claim *claim);
