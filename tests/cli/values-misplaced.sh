@@ -39,6 +39,10 @@ test_assignment_that_opens_a_loop() { expect_caught FIRST_TURN f.c:3 "$UNCHECKED
 test_register_that_no_call_takes() { expect_caught NO_ARGUMENT f.c:3 "$UNCHECKED" %bp; }
 test_constant_argument_that_is_assigned_to() { expect_caught LOST_CONSTANT f.c:3 "$UNCHECKED" '\1'; }
 test_constant_that_outlives_an_assignment() { expect_caught ONLY_CONSTANT f.c:3 "$UNCHECKED" %bp; }
+test_slot_whose_last_store_is_dropped() { expect_caught DROPPED_STORE f.c:3 "$UNCHECKED" %bp; }
+test_counter_that_the_loop_does_without() { expect_caught LOST_COUNTER f.c:3 "$UNCHECKED" %bp; }
+test_register_that_is_named_for_a_whole_function() { expect_caught UNTRACKED f.c:3 "$UNCHECKED" %bp; }
+test_assignment_that_comes_before_its_marker() { expect_caught SET_AHEAD f.c:3 "$UNCHECKED" %bp; }
 test_formula_that_is_outdated() { expect_caught LOST_FORMULA f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_is_named_before_a_join() { expect_caught AHEAD_OF_JOIN f.c:3 "$UNCHECKED" %si; }
 test_byte_that_is_shifted_as_a_long() { expect_caught NARROW_SHIFT f.c:3 'from a number of what size' %si; }

@@ -15,11 +15,6 @@
 #define MAX_LOOKAHEAD 64
 #define MAX_LOOKBACK 256
 
-static bool is_on_line_of_c(const struct claim *claim)
-{
-	return claim->frame->line && is_written_in_c_or_cxx(&claim->frame->scope);
-}
-
 static enum verdict unless_assigned(const struct claim *claim, int first, int last)
 {
 	struct usage usage = {};
@@ -318,17 +313,12 @@ static bool is_ever_in_holder(struct claim *claim)
  */
 enum verdict has_more_than_constants(struct claim *claim)
 {
-	struct usage usage = {};
-	ARENA(scratch);
-
-	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_CONSTANT ||
-	    !claim->piece->is_tracked || is_from_gcc(&claim->frame->subprogram) ||
-	    is_ever_in_holder(claim))
-		return VERDICT_HOLDS;
-	return read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage) &&
-			       !usage.is_address_taken && !usage.assignments.count ?
-		       VERDICT_HOLDS :
-		       VERDICT_UNCHECKED;
+	return is_on_line_of_c(claim) && claim->spot.kind == SPOT_CONSTANT &&
+			       claim->piece->is_tracked &&
+			       !is_from_gcc(&claim->frame->subprogram) &&
+			       !is_ever_in_holder(claim) ?
+		       VERDICT_UNCHECKED :
+		       VERDICT_HOLDS;
 }
 
 /* Whether the frame's scope hands out the address of a slot of that size which no variable has. */

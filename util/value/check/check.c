@@ -30,6 +30,10 @@ static const struct {
 	{ has_no_second_home },
 	{ reads_no_bitfield },
 	{ has_own_formula },
+	{ has_all_its_stores },
+	{ is_not_first_of_loop },
+	{ has_register_to_itself },
+	{ is_not_set_ahead },
 };
 
 enum absence check_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,

@@ -26,6 +26,11 @@ enum verdict {
 	VERDICT_REFUTED,
 };
 
+static inline bool is_on_line_of_c(const struct claim *claim)
+{
+	return claim->frame->line && is_written_in_c_or_cxx(&claim->frame->scope);
+}
+
 static inline bool claim__model(struct claim *claim)
 {
 	claim->routine = frame__routine(claim->frame, &claim->node);
@@ -68,6 +73,12 @@ enum verdict is_up_to_date(struct claim *claim);
 enum verdict has_missed_no_assignment(struct claim *claim);
 enum verdict has_more_than_constants(struct claim *claim);
 enum verdict has_no_second_home(struct claim *claim);
+
+/* Those about what gcc has not kept up to date: stale.c. */
+enum verdict has_all_its_stores(struct claim *claim);
+enum verdict is_not_first_of_loop(struct claim *claim);
+enum verdict has_register_to_itself(struct claim *claim);
+enum verdict is_not_set_ahead(struct claim *claim);
 
 /* Those about computed values: formulas.c. */
 enum verdict reads_no_bitfield(struct claim *claim);
