@@ -129,13 +129,13 @@ expect_cause() {
 	done
 }
 
-# expect_cause_or_hint FUNCTION: or else a note names that line.
+# expect_cause_or_hint FUNCTION: or else a note names that line, or it is a candidate.
 expect_cause_or_hint() {
 	local build line
 	line=$(grep -n "// $1\$" "$SOURCES/causes.c" | cut -d : -f 1)
 	for build in "${BUILDS[@]}"; do
 		follow "causes_$build" --why "$1"
-		expect_contains "$(jq -r '.why | "line \(.chain[-1].line) \(.note)"' <<<"$out")" "line $line"
+		expect_contains "$(jq -r '.why | "line \((.chain[-1], .candidates[]).line) \(.note)"' <<<"$out")" "line $line"
 	done
 }
 
@@ -146,7 +146,13 @@ test_a_callee_that_fails_with_zero_is_followed() { expect_cause parses --filter 
 test_a_status_is_followed_through_a_tail_call() { expect_cause hands_over --filter 'ret == REFUSED'; }
 test_a_branch_before_a_helper_that_returns_its_argument_is_not_the_cause() { expect_cause complains; }
 test_a_choice_of_errors_names_the_test_that_led_to_it() { expect_cause_or_hint chooses; }
+test_an_error_that_is_returned_later_names_the_test_that_set_it() { expect_cause_or_hint defers; }
 test_a_test_that_an_earlier_one_implies_is_named() { expect_cause_or_hint skips; }
+
+test_a_test_of_several_turns_does_not_show_the_counter_of_the_last() {
+	follow causes_gcc_O2 --why unrolls
+	expect_equal "$(jq -r '.why.chain[-1] | .function, .values.i // 0' <<<"$out" | xargs)" 'unrolls 0'
+}
 
 test_a_call_that_ends_by_a_jump_through_a_pointer_is_not_left_out() {
 	follow jumps --why direct

@@ -56,7 +56,7 @@ record_folder() {
 
 # lines_of_other_functions FOLDER: prints each line that a note names outside the function that it is about.
 lines_of_other_functions() {
-	jq -r 'select(.type == "call") | .why | "\(.chain[-1].function) \(.note // "" | capture("merged line (?<n>[0-9]+)").n)"' "$1/answers" |
+	jq -r 'select(.type == "call") | .why | "\(.chain[-1].function) \(.note // "" | capture("such as (?<n>[0-9]+)").n)"' "$1/answers" |
 		awk 'NR == FNR { if (match($0, /case_[0-9]+[(]struct/)) name = substr($0, RSTART, RLENGTH - 7); owner[FNR] = name; next }
 			owner[$2] != $1' "$1/cases.c" -
 }

@@ -125,19 +125,18 @@ static struct doubt find_doubt(struct arena *arena, struct followed_function *fu
 		};
 	if (merger.line)
 		return (struct doubt){
-			arena__printf(arena,
-				      "The compiler may have merged line %s%d into that test.",
-				      merger.earlier_line ?
-					      arena__printf(arena, "%d or ", merger.earlier_line) :
-					      "",
-				      merger.line),
+			arena__printf(
+				arena,
+				"The compiler may have merged a nearby line, such as %s%d, into that test.",
+				merger.earlier_line ?
+					arena__printf(arena, "%d or ", merger.earlier_line) :
+					"",
+				merger.line),
 			merger.may_test_a_result
 		};
 	if (merger.is_suspected)
-		return (struct doubt){
-			"The compiler may have merged a neighbouring line into that test.",
-			merger.may_test_a_result
-		};
+		return (struct doubt){ "The compiler may have merged a nearby line into that test.",
+				       merger.may_test_a_result };
 	if (other)
 		return (struct doubt){ arena__printf(
 			arena, "The debug info also gives line %d for that test.", other) };

@@ -205,6 +205,13 @@ bool is_failed_result(struct followed_function *function, u64 result)
 	}
 }
 
+/* No branch tests a constant. Where the turns of a loop share one, it is that of the last turn. */
+static bool is_constant(const struct argument_facts *facts)
+{
+	return facts && facts->data.count == 1 && facts->data.items->value &&
+	       facts->data.items->value->kind == EXPR_CONSTANT;
+}
+
 void read_variables_at(const struct probe_place *place, bool only_parameters,
 		       struct named_facts_list *list)
 {
@@ -222,7 +229,9 @@ void read_variables_at(const struct probe_place *place, bool only_parameters,
 		if (only_parameters && !variable->is_parameter)
 			continue;
 		reader__read_variable(&reader, variable, &reading);
-		vec__push(arena, list, (struct named_facts){ variable->name, facts_of(&reading) });
+		if (variable->is_parameter || !is_constant(facts_of(&reading)))
+			vec__push(arena, list,
+				  (struct named_facts){ variable->name, facts_of(&reading) });
 	}
 }
 

@@ -84,7 +84,7 @@ const struct named_facts_list *followed_function__parameters(struct followed_fun
 /* Whether @result is a failure. @function may be NULL. */
 bool is_failed_result(struct followed_function *function, u64 result);
 
-/* The variables in scope at @place, or only the parameters. */
+/* The parameters at @place, and unless @only_parameters the locals that are not constant there. */
 void read_variables_at(const struct probe_place *place, bool only_parameters,
 		       struct named_facts_list *list);
 

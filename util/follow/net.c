@@ -351,7 +351,9 @@ static struct error *reach_named(struct net *net, const struct probes *tops)
 
 		find_named_functions(net->reached.items[0]->image, *glob, &found);
 		if (!found.count)
-			return error__new(ENOENT, "--also %s matches no function.", *glob);
+			return error__hint(
+				error__new(ENOENT, "--also %s matches no function.", *glob),
+				"For one that is inlined, name its caller.");
 		vec_for_each(function, &found) {
 			(*function)->is_asked_for = true;
 			reach(net, *function, 0);

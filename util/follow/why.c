@@ -387,8 +387,8 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 	conclude(explainer, is_here ? VERDICT_FUNCTION : VERDICT_PARTIAL,
 		 "What was recorded fits several ways through it.");
 	if (!has_lines)
-		add_note(explainer, "Not all of their tests have a line.");
-	if (!call->function->has_branch_probes)
+		add_note(explainer, "Not all of them lead to a line.");
+	if (!call->function->has_branch_probes && !call->function->is_asked_for)
 		explanation->also = call->function->name;
 }
 

@@ -5,6 +5,9 @@
 
 #define ERROR_POINTER_BITS (~0xfffULL)
 
+/* So many of the branches before an error was made are tried as ways around it. */
+#define MAX_PARTINGS 4
+
 struct scales {
 	const struct cause_inquiry *inquiry;
 	enum outcome outcome; /* the weightiest so far */
@@ -57,35 +60,39 @@ static bool *make_marks(struct arena *arena, const struct alternatives *alternat
 	return arena__alloc(arena, alternatives->inquiry->body->lines.count, sizeof(bool));
 }
 
+/* Those that were passed only before the error was made. */
 static const bool *forks_before_error(struct alternatives *alternatives)
 {
 	struct provenance error = fork__result(alternatives->end)->from;
+	bool *is_behind;
+	ARENA(scratch);
 
 	if (alternatives->is_before_error)
 		return alternatives->is_before_error;
 	alternatives->is_before_error = make_marks(alternatives->arena, alternatives);
+	is_behind = make_marks(&scratch, alternatives);
 	for (const struct fork *fork = alternatives->end; fork->arrivals.count;) {
 		fork = fork->arrivals.items->from;
-		if (fork->kind == FORK_BRANCH && !machine__holds(&fork->coded, error))
-			alternatives->is_before_error[fork->line] = true;
+		is_behind[fork->line] |= machine__holds(&fork->coded, error);
+		alternatives->is_before_error[fork->line] = !is_behind[fork->line];
 	}
 	return alternatives->is_before_error;
 }
 
-/* Whether a later turn of a loop can leave by the way that was @taken, and succeed. */
-static bool is_way_of_success_too(const struct alternatives *alternatives,
-				  struct arrival_at_fork taken)
+/* Whether a call that goes another way at @parting can still go the way @taken, and succeed. */
+static bool is_way_of_success_too(struct alternatives *alternatives, struct arrival_at_fork taken,
+				  struct arrival_at_fork parting)
 {
 	ARENA(scratch);
 	struct paths paths = { &scratch, taken.from->coded.setting };
 
-	paths__imagine(&paths, taken.from, taken.way);
+	paths__imagine(&paths, parting.from, parting.way);
 	vec_for_each(again, &paths.pending) {
 		struct arrival_at_fork later = { *again, taken.way };
 
 		if ((*again)->line == taken.from->line &&
 		    !fork__is_decided(*again, !taken.way.holds) &&
-		    weigh(alternatives, paths__force, later, alternatives->is_before_error) ==
+		    weigh(alternatives, paths__force, later, forks_before_error(alternatives)) ==
 			    OUTCOME_SUCCESS)
 			return true;
 	}
@@ -100,10 +107,32 @@ static bool is_way_of_success_too(const struct alternatives *alternatives,
  */
 static bool only_declines_retry(struct alternatives *alternatives, struct arrival_at_fork taken)
 {
-	return machine__holds(&taken.from->coded, fork__result(alternatives->end)->from) &&
-	       weigh(alternatives, paths__imagine, taken, forks_before_error(alternatives)) <
+	return weigh(alternatives, paths__imagine, taken, forks_before_error(alternatives)) <
 		       OUTCOME_UNSURE &&
-	       is_way_of_success_too(alternatives, taken);
+	       is_way_of_success_too(alternatives, taken, taken);
+}
+
+/*
+ *	if (has_hole)
+ *		error = -ENOMEM;
+ *	if (is_done)		    this returns what there is, which may be a success
+ *		return error;
+ */
+static bool only_delivers(struct alternatives *alternatives, struct arrival_at_fork taken)
+{
+	struct provenance error = fork__result(alternatives->end)->from;
+	struct arrival_at_fork parting = taken;
+
+	if (code_body__leads_straight(alternatives->inquiry->body, error.line, taken.from->line))
+		return false;
+	while (parting.from->kind == FORK_BRANCH && machine__holds(&parting.from->coded, error))
+		parting = *parting.from->arrivals.items;
+	for (int left = MAX_PARTINGS; left && parting.from->kind == FORK_BRANCH; left--) {
+		if (is_way_of_success_too(alternatives, taken, parting))
+			return true;
+		parting = *parting.from->arrivals.items;
+	}
+	return false;
 }
 
 static u64 key_of(struct arrival_at_fork taken)
@@ -131,8 +160,13 @@ static enum outcome weigh_once(struct alternatives *alternatives, struct arrival
 		return *outcome = weigh(alternatives, paths__force, taken, NULL);
 	}
 	*outcome = weigh(alternatives, paths__imagine, taken, NULL);
-	if (*outcome == OUTCOME_SUCCESS && only_declines_retry(alternatives, taken))
+	if (*outcome != OUTCOME_SUCCESS ||
+	    !machine__holds(&taken.from->coded, fork__result(alternatives->end)->from))
+		return *outcome;
+	if (only_declines_retry(alternatives, taken))
 		*outcome = OUTCOME_SAME;
+	else if (only_delivers(alternatives, taken))
+		*outcome = OUTCOME_UNSURE;
 	return *outcome;
 }
 

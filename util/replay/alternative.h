@@ -29,7 +29,10 @@ static inline const struct word *fork__result(const struct fork *end)
 	return &end->coded.registers[end->coded.setting->body->target->arch->result_register];
 }
 
-/* Of all other ways that the code allows. A clean-up that starts the work again does not count. */
+/*
+ * Of all other ways that the code allows. A clean-up that starts the work again does not count, and
+ * a branch that successes take too is no more than unsure.
+ */
 enum outcome alternatives__weigh(struct alternatives *alternatives, struct arrival_at_fork taken);
 
 /* Of the other side of a test that constants decide. */
