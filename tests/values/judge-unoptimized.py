@@ -1,0 +1,61 @@
+# SPDX-License-Identifier: GPL-2.0
+# Usage: python3 judge-unoptimized.py specs FOLDER | judge FOLDER...
+# Holds the traces of optimized builds against gdb's logs: see scripts/prove-unoptimized.
+import collections
+import json
+import pathlib
+import re
+import sys
+
+MOST_VARIABLES = 20
+VERDICTS = ("right", "unchecked", "refused", "wrong")
+
+
+def read_truth(folder):
+    """For each line, its passes. A variable that the two logs disagree on has not been set."""
+    first, second = (json.loads((folder / name).read_text()) for name in ("zero.json", "pattern.json"))
+    return [(place, [{name: value for name, value in one.items() if other.get(name) == value}
+                     for one, other in zip(passes, second[place])])
+            for place, passes in first.items() if len(passes) == len(second.get(place, ()))]
+
+
+def names_in(passes):
+    return sorted({name for values in passes for name in values})[:MOST_VARIABLES]
+
+
+def verdict_on(name, passes, hits):
+    pairs = [(values[name], hit) for values, hit in zip(passes, hits) if name in values]
+    if any(name in hit and int(hit[name], 0) % 256 ** size != value for (value, size), hit in pairs):
+        return "wrong"
+    if all(name in hit for _, hit in pairs):
+        return "right"
+    return "unchecked" if any(f"{name}_unchecked" in hit for _, hit in pairs) else "refused"
+
+
+def judge(folder, counts):
+    hits = collections.defaultdict(list)
+    for line in (folder / "trace").read_text().splitlines():
+        hits[int(re.search(r": l(\d+)", line)[1])].append(dict(re.findall(r" (\w+)=(\S+)", line)))
+    for index, (place, passes) in enumerate(read_truth(folder)):
+        for name in names_in(passes) if len(hits[index]) == len(passes) else ():
+            verdict = verdict_on(name, passes, hits[index])
+            counts[verdict] += 1
+            if verdict == "wrong":
+                print(f"wrong: {folder} {place} {name}")
+
+
+def main():
+    folders = [pathlib.Path(name) for name in sys.argv[2:]]
+    if sys.argv[1] == "specs":
+        for index, (place, passes) in enumerate(read_truth(folders[0])):
+            print(f"l{index}={place}", *names_in(passes))
+        return 0
+    totals = collections.defaultdict(collections.Counter)
+    for folder in folders:
+        judge(folder, totals[folder.name.rpartition("_")[2]])
+    for compiler, counts in totals.items():
+        print(f"{compiler:6}", ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS))
+    return any(counts["wrong"] or not counts["right"] for counts in totals.values())
+
+
+sys.exit(main())
