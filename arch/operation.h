@@ -110,6 +110,7 @@ enum call_idiom {
 	CALL_PATCHED,	 /* the kernel points it at any function, or at none */
 	CALL_HARMLESS,	 /* it changes no register */
 	CALL_IRREGULAR,	 /* it has results in several registers */
+	CALL_USER_STORE, /* it changes only the model's @changed_by_user_store */
 };
 
 struct operation_model {
@@ -121,6 +122,8 @@ struct operation_model {
 
 	/* *@pointer is the register of CALL_BY_POINTER. */
 	enum call_idiom (*classify_call)(const char *callee, u8 *pointer);
+
+	u64 changed_by_user_store;
 
 	/* Whether the kernel puts something else in the place of this constant as it boots. */
 	bool (*is_placeholder)(u64 constant);

@@ -22,6 +22,12 @@ test_direct_calls_are_followed() {
 	expect_equal "$(jq -r 'select(.type == "lost")' <<<"$out")" ''
 }
 
+# put_user() has a convention of its own, and the error waits in a scratch register.
+test_an_error_is_followed_past_a_store_to_user_memory() {
+	probe --trace --json --why sys_sendfile64 -- ./failures sendfile
+	expect_contains "$(why '.chain[].function')" 'sendfile64 do_sendfile'
+}
+
 # These kernels do not let __do_sys_clone be probed.
 test_a_function_without_probes_is_retraced() {
 	probe --trace --json --why sys_clone --also kernel_clone -- ./failures clone

@@ -148,6 +148,13 @@ test_a_branch_before_a_helper_that_returns_its_argument_is_not_the_cause() { exp
 test_a_choice_of_errors_names_the_test_that_led_to_it() { expect_cause_or_hint chooses; }
 test_an_error_that_is_returned_later_names_the_test_that_set_it() { expect_cause_or_hint defers; }
 test_a_test_that_an_earlier_one_implies_is_named() { expect_cause_or_hint skips; }
+test_a_test_that_only_skips_work_names_the_one_that_fails() { expect_cause_or_hint passes_over; }
+test_a_test_that_has_become_part_of_a_switch_is_named() { expect_cause_or_hint defaults; }
+
+test_the_end_of_a_loop_is_in_doubt_without_the_source() {
+	follow causes_gcc_O2 --why skips -s /dev/null
+	expect_contains "$(jq -r .why.note <<<"$out")" 'A later test'
+}
 
 test_a_test_of_several_turns_does_not_show_the_counter_of_the_last() {
 	follow causes_gcc_O2 --why unrolls

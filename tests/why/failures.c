@@ -78,6 +78,8 @@ static long fail_elsewhere(const char *name)
 {
 	union bpf_attr map = { .map_type = BPF_MAP_TYPE_ARRAY, 8, 8, 1 };
 
+	if (!strcmp(name, "sendfile"))
+		return syscall(SYS_sendfile, 1, 99, &(off_t){ 0 }, 1);
 	if (!strcmp(name, "mmap"))
 		return (long)mmap(NULL, 4096, PROT_READ, MAP_ANONYMOUS, -1, 0);
 	if (!strcmp(name, "mprotect"))

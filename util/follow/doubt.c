@@ -150,13 +150,13 @@ static struct doubt find_doubt(struct arena *arena, struct followed_function *fu
 static void doubt_sequel(struct arena *arena, struct followed_function *function,
 			 const struct cause *cause, u32 shown, struct doubt *doubt)
 {
-	int dropped = find_dropped_test(function, cause, shown);
+	struct dropped_test dropped = find_dropped_test(function, cause, shown);
 
-	if (dropped)
+	if (dropped.is_suspected)
 		doubt->note = arena__printf(
-			arena,
-			"%s%sA later test, as at line %d, may have left no branch on this way.",
-			doubt->note ?: "", doubt->note ? " " : "", dropped);
+			arena, "%s%sA later test%s may have left no branch on this way.",
+			doubt->note ?: "", doubt->note ? " " : "",
+			dropped.line ? arena__printf(arena, ", as at line %d,", dropped.line) : "");
 }
 
 static struct doubt doubt_choice(struct arena *arena, struct followed_function *function,

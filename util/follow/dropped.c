@@ -3,6 +3,7 @@
 
 #include <sys/param.h>
 
+#include "util/dwarf/compiler.h"
 #include "util/source/statements.h"
 
 /* In instructions. */
@@ -15,6 +16,7 @@ struct suspect {
 	struct followed_function *function;
 	struct located_line *own;
 	int number;
+	const struct cause *cause;
 	u32 way_out; /* the first instruction behind the test */
 
 	struct tokens tokens; /* of its function; none without the source */
@@ -96,20 +98,6 @@ static bool is_constant(const struct token *token)
 	       (token__matches(token, constants) && token__is(token + 1, ";"));
 }
 
-/* Whether the statement at line @number leaves, or sets a flag or a result. */
-static bool gives_verdict(const struct suspect *suspect, int number, bool may_break)
-{
-	static const char *const exits[] = { "return", "goto", "throw", NULL };
-
-	vec_for_each(token, &suspect->tokens) {
-		if (statements__start_of(&suspect->statements, token->line) == number &&
-		    (token__matches(token, exits) || (may_break && token__is(token, "break")) ||
-		     (token__is(token, "=") && is_constant(token + 1))))
-			return true;
-	}
-	return false;
-}
-
 static bool is_condition(const struct statements *statements, int number)
 {
 	int first = 0;
@@ -122,6 +110,71 @@ static bool is_condition(const struct statements *statements, int number)
 	return false;
 }
 
+/* As in "error = -EINVAL; if (bad) goto out;". */
+static bool prepares_test(const struct suspect *suspect, int number)
+{
+	static const char *const jumps[] = { "goto", NULL };
+	const struct statements *statements = &suspect->statements;
+
+	vec_for_each(edge, &statements->edges) {
+		if (edge->from == number && edge->to == number + 1 &&
+		    is_condition(statements, edge->to))
+			return has_word(suspect, edge->to, edge->to + 2, jumps);
+	}
+	return false;
+}
+
+/* A declaration does not count. @token is in a function's body, so several come before it. */
+static bool assigns_constant(const struct token *token)
+{
+	const struct token *before = token - 2;
+
+	if (!token__is(token, "=") || strchr("=!<>", *token[-1].text) || !is_constant(token + 1))
+		return false;
+	before -= token__is(before, "*");
+	return token__is(before, "else") ||
+	       !(is_identifier_char(*before->text) || token__is(before, ","));
+}
+
+/* Whether the statement at line @number leaves, or sets a flag or a result. */
+static bool gives_verdict(const struct suspect *suspect, int number, bool may_break)
+{
+	static const char *const exits[] = { "return", "goto", "throw", NULL };
+
+	vec_for_each(token, &suspect->tokens) {
+		if (statements__start_of(&suspect->statements, token->line) != number)
+			continue;
+		if (token__is(token, "if") && number > suspect->number)
+			return false;
+		if (token__matches(token, exits) || (may_break && token__is(token, "break")) ||
+		    (assigns_constant(token) && !prepares_test(suspect, number)))
+			return true;
+	}
+	return false;
+}
+
+/* The statement that the switch at line @start goes to if the code has found no case; else 0. */
+static int default_of(const struct suspect *suspect, int start)
+{
+	enum machine_test test =
+		suspect->function->body->lines.items[suspect->cause->line].operation.test;
+
+	if (!test || (test ^ !suspect->cause->way.holds) == TEST_EQUAL)
+		return 0;
+	vec_for_each(token, &suspect->tokens) {
+		const struct token *first = token + 2;
+
+		if (!token__is(token, "default") || !token__is(token + 1, ":"))
+			continue;
+		first += token__is(first, "{");
+		vec_for_each(edge, &suspect->statements.edges) {
+			if (edge->from == start && edge->to == first->line)
+				return edge->to;
+		}
+	}
+	return 0;
+}
+
 /*
  * The last of the conditions that follow the suspect's, if each of its ways leads to one before any
  * verdict, and the code's next branch is none of theirs; else 0.
@@ -131,7 +184,7 @@ static int find_unavoidable_condition(const struct suspect *suspect)
 	static const char *const switches[] = { "switch", NULL };
 	const struct statements *statements = &suspect->statements;
 	u32 fork = run_to(suspect->function->body, suspect->way_out, body_line__forks);
-	int start = statements__start_of(statements, suspect->number), last = 0;
+	int start = statements__start_of(statements, suspect->number), last = 0, only;
 	int next = fork == NO_LINE ? 0 : statements__start_of(statements, number_of(suspect, fork));
 	bool may_break = !has_word(suspect, start, start + 1, switches);
 	struct line_numbers reached = {};
@@ -140,6 +193,7 @@ static int find_unavoidable_condition(const struct suspect *suspect)
 
 	if (!start || !is_condition(statements, start))
 		return 0;
+	only = may_break ? 0 : default_of(suspect, start);
 	is_seen[*vec__push(&scratch, &reached, start)] = true;
 	for (size_t i = 0; i < reached.count; i++) {
 		int number = reached.items[i];
@@ -153,28 +207,85 @@ static int find_unavoidable_condition(const struct suspect *suspect)
 		if (gives_verdict(suspect, number, may_break))
 			return 0;
 		vec_for_each(edge, &statements->edges) {
-			if (edge->from == number && !is_seen[edge->to])
+			if (edge->from == number && !is_seen[edge->to] &&
+			    (i || !only || edge->to == only))
 				is_seen[*vec__push(&scratch, &reached, edge->to)] = true;
 		}
 	}
 	return last;
 }
 
-int find_dropped_test(struct followed_function *function, const struct cause *cause, u32 shown)
+/* Whether the suspect's other way can lead back to it. */
+static bool leaves_loop(const struct suspect *suspect)
+{
+	const struct code_body *body = suspect->function->body;
+	u32 test = suspect->cause->line;
+	struct flow_indexes reached = {};
+	ARENA(scratch);
+	bool *is_seen = arena__alloc(&scratch, body->lines.count, sizeof(*is_seen));
+
+	vec__push(&scratch, &reached, test);
+	for (size_t i = 0; i < reached.count && !is_seen[test]; i++) {
+		const struct body_line *line = &body->lines.items[reached.items[i]];
+		u32 ways[] = { line->destination, instruction__falls_through(&line->instruction) &&
+								  line->role != LINE_STOP ?
+							  line->next :
+							  NO_LINE };
+
+		for (size_t way = 0; way < ARRAY_SIZE(ways); way++) {
+			if (ways[way] != NO_LINE && !is_seen[ways[way]] &&
+			    (i || ways[way] != suspect->way_out))
+				is_seen[*vec__push(&scratch, &reached, ways[way])] = true;
+		}
+	}
+	return is_seen[test];
+}
+
+/* Whether a later line makes a like comparison, and then goes where the suspect has gone. */
+static bool is_repeated_later(const struct suspect *suspect)
+{
+	const struct code_body *body = suspect->function->body;
+	const struct body_line *lines = body->lines.items;
+	const struct operation *own =
+		&lines[code_body__comparison_for(body, suspect->cause->line)].operation;
+
+	for (u32 i = 0; i < body->lines.count; i++) {
+		const struct operation *other;
+
+		if (lines[i].role != LINE_JUMP || !lines[i].operation.test ||
+		    (lines[i].destination != suspect->way_out && lines[i].next != suspect->way_out))
+			continue;
+		other = &lines[code_body__comparison_for(body, i)].operation;
+		if ((is_like_operand(&own->left, &other->left) ||
+		     (compares_with_zero(own) && compares_with_zero(other))) &&
+		    number_of(suspect, i) > suspect->number)
+			return true;
+	}
+	return false;
+}
+
+struct dropped_test find_dropped_test(struct followed_function *function, const struct cause *cause,
+				      u32 shown)
 {
 	const struct body_line *jump = &function->body->lines.items[cause->line];
-	struct suspect suspect = { function, locate_line(function, shown) };
+	struct suspect suspect = { function, locate_line(function, shown), .cause = cause };
+	int line;
 	ARENA(scratch);
 
 	suspect.number = innermost(suspect.own)->line;
-	if (jump->role != LINE_JUMP || !suspect.number)
-		return 0;
+	if (jump->role != LINE_JUMP || !suspect.number || !is_optimized(&suspect.own->subprogram))
+		return (struct dropped_test){};
 	suspect.way_out = cause->way.line != NO_LINE ? cause->way.line :
 			  cause->way.holds	     ? jump->destination :
 						       jump->next;
-	if (!located_line__parse(suspect.own, function->image, &scratch, &suspect.tokens,
-				 &suspect.statements))
-		suspect =
-			(struct suspect){ function, suspect.own, suspect.number, suspect.way_out };
-	return find_owner_of_call(&suspect) ?: find_unavoidable_condition(&suspect);
+	if (located_line__parse(suspect.own, function->image, &scratch, &suspect.tokens,
+				&suspect.statements)) {
+		line = find_owner_of_call(&suspect) ?: find_unavoidable_condition(&suspect);
+		return (struct dropped_test){ line, line };
+	}
+	suspect.tokens = (struct tokens){};
+	suspect.statements = (struct statements){};
+	line = find_owner_of_call(&suspect);
+	return (struct dropped_test){ line || leaves_loop(&suspect) || is_repeated_later(&suspect),
+				      line };
 }

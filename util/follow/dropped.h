@@ -11,9 +11,14 @@
  *	2	at++;
  *	3 if (*at)
  *	4	goto refuse;
- *
- * Returns the line of a test that may have been dropped behind that of @cause, or 0.
  */
-int find_dropped_test(struct followed_function *function, const struct cause *cause, u32 shown);
+struct dropped_test {
+	bool is_suspected;
+	int line; /* or 0 */
+};
+
+/* Behind the test of @cause, which is named by the line of @shown. */
+struct dropped_test find_dropped_test(struct followed_function *function, const struct cause *cause,
+				      u32 shown);
 
 #endif

@@ -77,26 +77,52 @@ const char *located_line__text_beside(struct located_line *located, struct follo
 {
 	Dwarf_Die *function = &located->place.scope;
 	struct source_line first = line_of_definition(function);
+	const struct source *source;
+	struct lexer lexer;
 
-	if (!first.file || number < first.number ||
-	    number > source__function_end(source_of(image->target, function, first.file),
-					  first.number, innermost(located)->line))
+	if (!first.file || number < first.number || !innermost(located)->text)
 		return NULL;
-	return locate_in_function(image, function, number).text;
+	source = source_of(image->target, function, first.file);
+	if (number > source__function_end(source, first.number, innermost(located)->line))
+		return NULL;
+	for (lexer = lexer__open(source, first.number, NULL);
+	     lexer__next(&lexer) && lexer.token.line < number;)
+		continue;
+	return lexer.token.line == number ? lexer.token.text : NULL;
+}
+
+/* Those of @file that the unit of @function has code of. */
+static struct line_numbers compiled_lines(struct arena *arena, Dwarf_Die *function,
+					  const char *file)
+{
+	struct line_numbers lines = {};
+	struct line_table table;
+	bool has_table = line_table__open(&table, function);
+
+	for (size_t i = 0; has_table && i < table.count; i++) {
+		struct source_line line = line_table__row(&table, i).line;
+
+		if (streq_or_null(line.file, file))
+			vec__push(arena, &lines, line.number);
+	}
+	return lines;
 }
 
 bool located_line__parse(struct located_line *located, struct followed_image *image,
 			 struct arena *arena, struct tokens *tokens, struct statements *statements)
 {
 	Dwarf_Die *function = &located->place.scope;
+	struct line_numbers compiled;
 	struct source_line first;
 
 	if (!innermost(located)->text || !is_written_in_c_or_cxx(function))
 		return false;
 	first = line_of_definition(function);
-	return first.file &&
-	       read_function_tokens(arena, source_of(image->target, function, first.file),
-				    first.number, NULL, tokens) &&
+	if (!first.file)
+		return false;
+	compiled = compiled_lines(arena, function, first.file);
+	return read_function_tokens(arena, source_of(image->target, function, first.file),
+				    first.number, &compiled, tokens) &&
 	       statements__parse(statements, arena, tokens, first.number,
 				 dwarf_diename(function) ?: "");
 }

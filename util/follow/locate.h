@@ -51,7 +51,8 @@ int located_line__column(const struct located_line *located);
 /* Those that its text names, or without the source all of the innermost function. */
 const struct named_facts_list *located_line__variables(struct located_line *located);
 
-/* The source of line @number, if that is in the function of @located too; else NULL. */
+/* The source of line @number, if that has code and is in the function of @located too; else NULL.
+ */
 const char *located_line__text_beside(struct located_line *located, struct followed_image *image,
 				      int number);
 

@@ -19,13 +19,6 @@ struct line_tests {
 	const char *callee;  /* whose test comes just before one of the line's own */
 };
 
-static u32 comparison_for(const struct code_body *body, u32 test)
-{
-	while (test && !body->lines.items[--test].operation.flags)
-		continue;
-	return test;
-}
-
 static bool is_repeated(const struct operation *a, const struct operation *b)
 {
 	return a->kind == b->kind && is_like_operand(&a->left, &b->left) &&
@@ -80,7 +73,7 @@ static struct line_tests count_tests(struct followed_function *function,
 
 		if (!body->lines.items[i].operation.test)
 			continue;
-		comparison = comparison_for(body, i);
+		comparison = code_body__comparison_for(body, i);
 		located = locate_line(function, i);
 		if (!is_at_line(located, model, number) || sums_up(body, comparison))
 			continue;
@@ -106,9 +99,21 @@ static struct line_tests count_tests(struct followed_function *function,
 	return tests;
 }
 
+/* Behind "while" or "for". */
+static bool is_endless(struct lexer lexer)
+{
+	static const char *const openings[] = { "1", "true", ";", NULL };
+	static const char *const closings[] = { ")", ";", NULL };
+
+	return lexer__next(&lexer) && lexer__next(&lexer) &&
+	       token__matches(&lexer.token, openings) && lexer__next(&lexer) &&
+	       token__matches(&lexer.token, closings);
+}
+
 int count_conditions(const char *text)
 {
-	static const char *const words[] = { "if", "while", "for", "&&", "||", NULL };
+	static const char *const words[] = { "if", "&&", "||", NULL };
+	static const char *const loops[] = { "while", "for", NULL };
 	struct source line = { .lines = { &text, text != NULL } };
 	struct lexer lexer = lexer__open(&line, 1, NULL);
 	int count = 0;
@@ -116,7 +121,8 @@ int count_conditions(const char *text)
 	while (lexer__next(&lexer)) {
 		if (token__is(&lexer.token, "switch"))
 			return INT_MAX;
-		count += token__matches(&lexer.token, words) || token__is(&lexer.token, "?");
+		count += token__matches(&lexer.token, words) || token__is(&lexer.token, "?") ||
+			 (token__matches(&lexer.token, loops) && !is_endless(lexer));
 	}
 	return count;
 }
@@ -216,8 +222,9 @@ static struct merger merger_beside(struct followed_function *function, u32 shown
 struct merger find_merger(struct followed_function *function, const struct cause *cause, u32 shown)
 {
 	const struct code_body *body = function->body;
-	u32 compared_at = cause->compared_at != NO_LINE ? cause->compared_at :
-							  comparison_for(body, cause->line);
+	u32 compared_at = cause->compared_at != NO_LINE ?
+				  cause->compared_at :
+				  code_body__comparison_for(body, cause->line);
 	const struct operation *comparison = &body->lines.items[compared_at].operation;
 	struct located_line *own = locate_line(function, shown);
 	const struct source_spot *spot = innermost(own);

@@ -1,107 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/why.h"
 
-#include "util/base/log.h"
 #include "util/dwarf/compiler.h"
 #include "util/follow/doubt.h"
+#include "util/follow/inquest.h"
 #include "util/place/shown-name.h"
-
-/* How often a call is replayed again with what its callees' replays have shown. */
-#define MAX_ROUNDS 4
 
 struct explainer {
 	struct arena *arena;
 	struct net *net;
 	struct why_answer *explanation;
-	struct idmap causes; /* of each call that has been replayed */
+	struct inquest inquest;
 };
-
-static bool can_be_replayed(const struct invocation *call)
-{
-	return call && call->function && call->exit && followed_function__body(call->function);
-}
-
-static void judge(struct invocation *call)
-{
-	call->has_failed = call->exit && is_failed_result(call->function, raw_result(call));
-}
-
-/* Only a call that may have failed is worth a look at its debug info. */
-static void judge_callees(struct invocation *call)
-{
-	vec_for_each(step, &call->steps) {
-		struct invocation *callee = step->callee;
-
-		if (callee && callee->exit &&
-		    (callee->called_at != NO_LINE || callee->is_tail_call) &&
-		    ((s32)raw_result(callee) < 0 || !(u8)raw_result(callee) ||
-		     (signed char)raw_result(callee) < 0))
-			judge(callee);
-	}
-}
-
-static const struct causes *causes_of(struct explainer *explainer, struct invocation *call);
-
-/* A helper that hands its argument back, or has only one result, leaves it to its caller. */
-static bool learn_from_callee(struct explainer *explainer, const struct invocation *call,
-			      const struct cause *cause)
-{
-	struct invocation *callee = cause->callee;
-	const struct body_line *line;
-	const struct causes *inner;
-
-	if (cause->kind != CAUSE_CALLEE || !can_be_replayed(callee) || callee->result)
-		return false;
-	line = &call->function->body->lines.items[cause->line];
-	inner = causes_of(explainer, callee);
-	if (inner->count != 1)
-		return false;
-	if (inner->items->kind == CAUSE_ARGUMENT)
-		callee->result = RESULT_PASSED;
-	else if (inner->items->is_relay)
-		callee->result = RESULT_RELAYED;
-	else if (inner->items->kind == CAUSE_ALWAYS && line->idiom == CALL_PLAIN)
-		callee->result = RESULT_ALWAYS;
-	callee->passed = inner->items->argument;
-	callee->called_as = line->idiom == CALL_PLAIN ? line->callee : NULL;
-	return callee->result;
-}
-
-/* A jump without a line is the compiler's own, and so is never the one to name. */
-static bool is_in_callee(const struct invocation *call, u32 earlier, u32 line)
-{
-	const struct located_line *located = locate_line(call->function, line);
-
-	return !innermost(located)->line ||
-	       inlined_callee(locate_line(call->function, earlier), located);
-}
-
-static const struct causes *causes_of(struct explainer *explainer, struct invocation *call)
-{
-	struct causes *causes = idmap__get(&explainer->causes, (uintptr_t)call);
-	struct cause_inquiry inquiry = { call, call->function->body, net__coverage(explainer->net),
-					 followed_function__read_result(call->function),
-					 .is_in_callee = is_in_callee };
-	bool has_news = true;
-
-	if (causes)
-		return causes;
-	inquiry.result_size = call->function->result_size;
-	causes = arena__new(explainer->arena, struct causes);
-	idmap__set(&explainer->causes, (uintptr_t)call, causes);
-	judge_callees(call);
-	for (int round = 0; has_news && round < MAX_ROUNDS; round++) {
-		causes->count = 0;
-		has_news = false;
-		find_causes(explainer->arena, &inquiry, causes);
-		vec_for_each(cause, causes) {
-			pr_debug("%s: a cause of kind %d at 0x%llx\n", call->function->name,
-				 cause->kind, code_body__address(inquiry.body, cause->line));
-			has_news |= learn_from_callee(explainer, call, cause);
-		}
-	}
-	return causes;
-}
 
 /* clang merges the last test of an inlined function with its caller's test of the result. */
 static bool compares_in_callee(struct followed_function *function, const struct cause *cause)
@@ -269,29 +179,6 @@ static void add_values(struct explainer *explainer, const struct invocation *cal
 
 static void explain_call(struct explainer *explainer, struct invocation *call);
 
-/* Where a call fails with 0 or NULL, so may one that it tests, although that returns an int. */
-static bool has_failed_with_zero(struct explainer *explainer, const struct invocation *call,
-				 struct invocation *tested)
-{
-	if (raw_result(call) & low_bytes(call->function->result_size) || !can_be_replayed(tested) ||
-	    followed_function__read_result(tested->function) != RESULT_NUMBER ||
-	    raw_result(tested) & low_bytes(tested->function->result_size))
-		return false;
-	vec_for_each(cause, causes_of(explainer, tested)) {
-		if (cause->kind == CAUSE_TEST || cause->kind == CAUSE_CALLEE)
-			return true;
-	}
-	return false;
-}
-
-/* A negative number that was worked out need not be a failure. */
-static bool is_mere_number(struct explainer *explainer, struct invocation *tested)
-{
-	const struct causes *causes = can_be_replayed(tested) ? causes_of(explainer, tested) : NULL;
-
-	return causes && causes->count == 1 && causes->items->kind == CAUSE_ARITHMETIC;
-}
-
 static void explain_test(struct explainer *explainer, const struct invocation *call,
 			 const struct cause *cause, struct chain_link *link)
 {
@@ -314,8 +201,9 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 						  "That leads to %s, which has no other result.",
 						  helper->function->name));
 	if (tested && tested->function &&
-	    (tested->has_failed ? !doubt.note || !is_mere_number(explainer, tested) :
-				  has_failed_with_zero(explainer, call, tested)))
+	    (tested->has_failed ?
+		     !doubt.note || !inquest__is_mere_number(&explainer->inquest, tested) :
+		     inquest__has_failed_with_zero(&explainer->inquest, call, tested)))
 		explain_call(explainer, tested);
 	else if (tested && !tested->function && tested->called_at != NO_LINE)
 		tell_of_tested_call(explainer, call, tested->called_at);
@@ -401,7 +289,7 @@ static void explain_by_results(struct explainer *explainer, struct invocation *c
 	vec_for_each(step, &call->steps) {
 		if (!step->callee)
 			continue;
-		judge(step->callee);
+		judge_result(step->callee);
 		if (step->callee->has_failed && step->callee->function &&
 		    (u32)raw_result(step->callee) == (u32)raw_result(call))
 			last = step->callee;
@@ -468,7 +356,7 @@ static void explain_call(struct explainer *explainer, struct invocation *call)
 		explain_by_results(explainer, call);
 		return;
 	}
-	causes = causes_of(explainer, call);
+	causes = inquest__causes(&explainer->inquest, call);
 	if (!causes->count) {
 		add_spots(explainer, call, locate_line(call->function, NO_LINE), 1);
 		conclude(explainer, VERDICT_PARTIAL, "The way through it could not be retraced.");
@@ -495,13 +383,13 @@ static void explain_call(struct explainer *explainer, struct invocation *call)
 void explain_result(struct arena *arena, struct net *net, struct invocation *call,
 		    struct why_answer *explanation)
 {
-	struct explainer explainer = { arena, net, explanation };
+	struct explainer explainer = { arena, net, explanation, { arena, net } };
 
 	*explanation = (struct why_answer){};
-	judge(call);
+	judge_result(call);
 	if (call->exit)
 		explain_call(&explainer, call);
 	else
 		explain_by_jumps(&explainer, call);
-	idmap__release(&explainer.causes, NULL);
+	idmap__release(&explainer.inquest.causes, NULL);
 }

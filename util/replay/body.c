@@ -400,3 +400,10 @@ bool code_body__leads_straight(const struct code_body *body, u32 earlier, u32 li
 		line = body->lines.items[line].only_way_in;
 	return line == earlier;
 }
+
+u32 code_body__comparison_for(const struct code_body *body, u32 test)
+{
+	while (test && !body->lines.items[--test].operation.flags)
+		continue;
+	return test;
+}

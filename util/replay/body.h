@@ -75,6 +75,9 @@ static inline bool is_stack_operand(const struct code_body *body,
 /* Whether @line calls, or stores outside the stack. */
 bool body_line__has_effect(const struct code_body *body, u32 line);
 
+/* The last line before @test that sets the flags. */
+u32 code_body__comparison_for(const struct code_body *body, u32 test);
+
 /* Whether each way to @line has just run @earlier, with no join since. */
 bool code_body__leads_straight(const struct code_body *body, u32 earlier, u32 line);
 

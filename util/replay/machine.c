@@ -466,6 +466,11 @@ void machine__call(struct replay_machine *machine, u32 line, struct word result)
 	bool is_regular = call->idiom != CALL_IRREGULAR;
 	u64 changed = ~(arch->effects->kept_by_calls | call->spared);
 
+	machine->flags = (struct machine_flags){ FLAGS_LOST, .line = line };
+	if (call->idiom == CALL_USER_STORE) {
+		machine__forget(machine, arch->operations->changed_by_user_store, line);
+		return;
+	}
 	for (unsigned int i = 0; is_regular && !machine->has_observed && i < REPLAYED_REGISTERS;
 	     i++) {
 		if (may_be_error(machine, &machine->registers[i]) &&
@@ -477,7 +482,6 @@ void machine__call(struct replay_machine *machine, u32 line, struct word result)
 	machine__forget(machine, changed & ~register_bit(arch->result_register), line);
 	if (!(call->spared & register_bit(arch->result_register)))
 		machine->registers[arch->result_register] = give_identity(machine, result, line);
-	machine->flags = (struct machine_flags){ FLAGS_LOST, .line = line };
 	spoil_lent(machine);
 }
 
