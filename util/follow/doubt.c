@@ -147,23 +147,24 @@ static struct doubt find_doubt(struct arena *arena, struct followed_function *fu
 	return (struct doubt){};
 }
 
-static void doubt_sequel(struct arena *arena, struct followed_function *function,
-			 const struct cause *cause, u32 shown, struct doubt *doubt)
+static void add_note(struct arena *arena, struct doubt *doubt, const char *sentence)
 {
-	struct dropped_test dropped = find_dropped_test(function, cause, shown);
-
-	if (dropped.is_suspected)
-		doubt->note = arena__printf(
-			arena, "%s%sA later test%s may have left no branch on this way.",
-			doubt->note ?: "", doubt->note ? " " : "",
-			dropped.line ? arena__printf(arena, ", as at line %d,", dropped.line) : "");
+	doubt->note = doubt->note ? arena__printf(arena, "%s %s", doubt->note, sentence) : sentence;
 }
 
-static struct doubt doubt_choice(struct arena *arena, struct followed_function *function,
-				 u32 doomed_at, u32 shown)
+static void doubt_sequel(struct arena *arena, struct dropped_test dropped, struct doubt *doubt)
 {
-	const struct located_line *own = locate_line(function, shown);
-	const struct located_line *earlier = locate_line(function, doomed_at);
+	if (dropped.is_suspected)
+		add_note(arena, doubt,
+			 arena__printf(arena, "A later test%s may have left no branch on this way.",
+				       dropped.line ? arena__printf(arena, ", as at line %d,",
+								    dropped.line) :
+						      ""));
+}
+
+static void doubt_choice(struct arena *arena, const struct located_line *own,
+			 const struct located_line *earlier, struct doubt *doubt)
+{
 	size_t depth = MIN(own->spots.count, earlier->spots.count), level = 0;
 	const struct source_spot *spot;
 
@@ -171,15 +172,13 @@ static struct doubt doubt_choice(struct arena *arena, struct followed_function *
 	       is_same_spot(&own->spots.items[level], &earlier->spots.items[level]))
 		level++;
 	if (level == depth)
-		return (struct doubt){};
+		return;
 	spot = &earlier->spots.items[level];
-	return (struct doubt){
-		spot->line ?
-			arena__printf(arena,
-				      "Its other way fails too, so the cause may be line %d of %s.",
-				      spot->line, spot->function) :
-			"Its other way fails too, so the cause may be an earlier test."
-	};
+	add_note(arena, doubt,
+		 arena__printf(arena, "Its other way fails too, so the cause may be %s.",
+			       spot->line ? arena__printf(arena, "line %d of %s", spot->line,
+							  spot->function) :
+					    "an earlier test"));
 }
 
 struct doubt doubt_test(struct arena *scratch, struct followed_function *function,
@@ -188,15 +187,17 @@ struct doubt doubt_test(struct arena *scratch, struct followed_function *functio
 	struct arena *arena = function->image->target->context->arena;
 	u64 key = ((u64)cause->line * 2 + cause->way.holds) << 32 |
 		  (cause->way.line == NO_LINE ? cause->compared_at : cause->way.line);
-	struct doubt *doubt = idmap__get(&function->doubts, key);
+	struct doubt *known = idmap__get(&function->doubts, key), doubt;
 
-	if (!doubt) {
-		doubt = arena__new(arena, struct doubt);
-		*doubt = find_doubt(arena, function, cause, shown);
-		doubt_sequel(arena, function, cause, shown, doubt);
-		idmap__set(&function->doubts, key, doubt);
+	if (!known) {
+		known = arena__new(arena, struct doubt);
+		*known = find_doubt(arena, function, cause, shown);
+		doubt_sequel(arena, find_dropped_test(function, cause, shown), known);
+		idmap__set(&function->doubts, key, known);
 	}
-	return doubt->note || cause->doomed_at == NO_LINE ?
-		       *doubt :
-		       doubt_choice(scratch, function, cause->doomed_at, shown);
+	doubt = *known;
+	if (cause->doomed_at != NO_LINE)
+		doubt_choice(scratch, locate_line(function, shown),
+			     locate_line(function, cause->doomed_at), &doubt);
+	return doubt;
 }

@@ -10,7 +10,10 @@ struct doubt {
 	bool is_of_function; /* the test may even be another function's */
 };
 
-/* @shown is the instruction by whose line the test is named. It follows from @cause. */
+/*
+ * @shown is the instruction by whose line the test is named. It follows from @cause.
+ * The note may lie in @scratch.
+ */
 struct doubt doubt_test(struct arena *scratch, struct followed_function *function,
 			const struct cause *cause, u32 shown);
 
