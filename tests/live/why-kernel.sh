@@ -9,6 +9,7 @@ source "$TOP/tests/why/proof.sh"
 setup() {
 	$CC -O1 -o failures "$TOP/tests/why/failures.c"
 	prepare_module "$KERNEL" 403
+	objdump -d --disassemble=case_0 403_module/why403.ko | grep -o 'case_[0-9]*' | sort -u >callees
 	tar -cf module.tar 403_module/{truth,why403.ko}
 	rm -r 403_* generate
 }
@@ -63,6 +64,7 @@ test_a_depth_ends_the_chain_in_a_module() {
 	record_folder 403_module --depth 1
 	out=$(judge_folders 403_module) || fail "$out"
 	out=$(<403_module/answers)
-	expect_equal "$(why '[.chain[] | select(.inlined | not)] | length' | tr ' ' '\n' | sort -u | xargs)" '1 2'
+	expect_contains "$(why '.chain[].function')" case_1
+	expect_equal "$(why '.chain[] | select(.inlined | not).function' | tr ' ' '\n' | sort -u | comm -23 - callees)" ''
 	expect_contains "$(why '.note // empty')" 'which was not followed'
 }

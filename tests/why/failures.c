@@ -98,7 +98,7 @@ int main(int argc, char **argv)
 	for (int i = 1; i < argc; i++) {
 		if (strstr("setsockopt bind accept4 socket listen", argv[i]))
 			fail_in_network(argv[i]);
-		else if (strstr("mmap mprotect bpf clone rt_sigaction prlimit64", argv[i]))
+		else if (strstr("sendfile mmap mprotect bpf clone rt_sigaction prlimit64", argv[i]))
 			fail_elsewhere(argv[i]);
 		else
 			fail_in_files(argv[i]);

@@ -93,25 +93,40 @@ enum verdict is_not_first_of_loop(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
-/* Where gcc gives up tracking, it names one register for a whole function, which has other uses. */
+/*
+ * Where gcc gives up tracking, it names one register for a whole function. That may have had other
+ * uses by the probe, or still be the caller's.
+ */
 enum verdict has_register_to_itself(struct claim *claim)
 {
+	struct contents contents;
+	struct content content;
 	const int *lines;
+	int writes = 0;
 
 	if (claim->spot.kind != SPOT_REGISTER || claim->piece->is_tracked ||
 	    !is_scalar_of_gcc(claim) || !claim__model(claim))
 		return VERDICT_HOLDS;
+	routine__contents(claim->routine, claim->node, &contents);
+	content = contents.of[claim->spot.number];
+	if (content.origin == ORIGIN_ENTRY)
+		return content.holder == claim->spot.number &&
+				       claim->frame->arch->effects->kept_by_calls &
+					       claim->spot.registers ?
+			       VERDICT_UNCHECKED :
+			       VERDICT_HOLDS;
 	lines = lines_of(claim);
-	for (u32 node = 0; node < claim->routine->flow.code.count; node++) {
-		if (lines[node] != OUTSIDE_SCOPE &&
-		    instruction__falls_through(&claim->routine->flow.code.items[node]) &&
-		    spot__is_written(claim->spot, claim->routine, node))
-			return VERDICT_UNCHECKED;
-	}
-	return VERDICT_HOLDS;
+	for (u32 node = 0; node < claim->node; node++)
+		writes += lines[node] != OUTSIDE_SCOPE &&
+			  instruction__falls_through(&claim->routine->flow.code.items[node]) &&
+			  spot__is_written(claim->spot, claim->routine, node);
+	return writes > 1 ? VERDICT_UNCHECKED : VERDICT_HOLDS;
 }
 
-/* A line's marker may come behind its own assignment, or a later line's, within one block. */
+/*
+ * A line's marker may come behind its own assignment, or a later line's, within one block. That a
+ * call could have written to a slot is no sign of that.
+ */
 enum verdict is_not_set_ahead(struct claim *claim)
 {
 	struct contents contents;
@@ -129,6 +144,7 @@ enum verdict is_not_set_ahead(struct claim *claim)
 	routine__contents(claim->routine, claim->node, &contents);
 	content = contents.of[holder];
 	if (content.origin != ORIGIN_MADE || content.node >= claim->node ||
+	    (content.holder >= REGISTER_COUNT && routine__is_call(claim->routine, content.node)) ||
 	    lines_of(claim)[content.node] < claim->frame->line)
 		return VERDICT_HOLDS;
 	for (u32 node = content.node + 1; node <= claim->node; node++) {
