@@ -149,7 +149,7 @@ static bool passes_earlier_failure(const struct runner *runner, const struct inv
 		return !code_body__leads_straight(paths->setting->body, from.line,
 						  runner->now.line);
 	return from.source == FROM_UNSEEN_CALLEE ||
-	       (from.source == FROM_CALLEE &&
+	       (from.source == FROM_CALLEE && paths->call &&
 		paths->call->steps.items[from.index].callee->has_failed);
 }
 
