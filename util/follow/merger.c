@@ -105,9 +105,10 @@ static bool is_endless(struct lexer lexer)
 	static const char *const openings[] = { "1", "true", ";", NULL };
 	static const char *const closings[] = { ")", ";", NULL };
 
-	return lexer__next(&lexer) && lexer__next(&lexer) &&
-	       token__matches(&lexer.token, openings) && lexer__next(&lexer) &&
-	       token__matches(&lexer.token, closings);
+	lexer__next(&lexer); /* the parenthesis */
+	if (!lexer__next(&lexer) || !token__matches(&lexer.token, openings))
+		return false;
+	return lexer__next(&lexer) && token__matches(&lexer.token, closings);
 }
 
 int count_conditions(const char *text)
