@@ -109,8 +109,7 @@ enum call_idiom {
 	CALL_BY_POINTER, /* through a register */
 	CALL_PATCHED,	 /* the kernel points it at any function, or at none */
 	CALL_HARMLESS,	 /* it changes no register */
-	CALL_IRREGULAR,	 /* it has results in several registers */
-	CALL_USER_STORE, /* it changes only the model's @changed_by_user_store */
+	CALL_IRREGULAR,	 /* it has a convention of its own */
 };
 
 struct operation_model {
@@ -120,10 +119,8 @@ struct operation_model {
 	const char *flags_register;
 	int (*passes)(enum machine_test test, u64 flags);
 
-	/* *@pointer is the register of CALL_BY_POINTER. */
-	enum call_idiom (*classify_call)(const char *callee, u8 *pointer);
-
-	u64 changed_by_user_store;
+	/* *@pointer is the register of CALL_BY_POINTER. CALL_IRREGULAR may set *@changed. */
+	enum call_idiom (*classify_call)(const char *callee, u8 *pointer, u64 *changed);
 
 	/* Whether the kernel puts something else in the place of this constant as it boots. */
 	bool (*is_placeholder)(u64 constant);

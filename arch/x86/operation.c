@@ -279,7 +279,7 @@ static int passes(enum machine_test test, u64 flags)
 	return holds != (test & 1);
 }
 
-static enum call_idiom classify_call(const char *callee, u8 *pointer)
+static enum call_idiom classify_call(const char *callee, u8 *pointer, u64 *changed)
 {
 	static const char *const names[REPLAYED_REGISTERS] = { "rax", "rdx", "rcx", "rbx",
 							       "rsi", "rdi", "rbp", "rsp",
@@ -302,8 +302,9 @@ static enum call_idiom classify_call(const char *callee, u8 *pointer)
 	if (starts_with(callee, "__SCT__"))
 		return CALL_PATCHED;
 	if (starts_with(callee, "__put_user_"))
-		return CALL_USER_STORE;
-	if (starts_with(callee, "__get_user_") || starts_with(callee, "rep_"))
+		*changed = 1 << 2 | 1 << 3; /* rcx has the result, and rbx is scratch */
+	if (starts_with(callee, "__put_user_") || starts_with(callee, "__get_user_") ||
+	    starts_with(callee, "rep_"))
 		return CALL_IRREGULAR;
 	return CALL_PLAIN;
 }
@@ -320,7 +321,6 @@ const struct operation_model x86_64_operations = {
 	.flags_register = "flags",
 	.passes = passes,
 	.classify_call = classify_call,
-	.changed_by_user_store = 1 << 2 | 1 << 3, /* rcx has the result, and rbx is scratch */
 	.is_placeholder = is_placeholder,
 	.feature_tests = ".altinstr_aux",
 	.feature_test_size = 18, /* testb, jnz, jmp */

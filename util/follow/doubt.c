@@ -147,15 +147,15 @@ static struct doubt find_doubt(struct arena *arena, struct followed_function *fu
 	return (struct doubt){};
 }
 
-static void add_note(struct arena *arena, struct doubt *doubt, const char *sentence)
+void add_note(struct arena *arena, const char **note, const char *sentence)
 {
-	doubt->note = doubt->note ? arena__printf(arena, "%s %s", doubt->note, sentence) : sentence;
+	*note = *note ? arena__printf(arena, "%s %s", *note, sentence) : sentence;
 }
 
 static void doubt_sequel(struct arena *arena, struct dropped_test dropped, struct doubt *doubt)
 {
 	if (dropped.is_suspected)
-		add_note(arena, doubt,
+		add_note(arena, &doubt->note,
 			 arena__printf(arena, "A later test%s may have left no branch on this way.",
 				       dropped.line ? arena__printf(arena, ", as at line %d,",
 								    dropped.line) :
@@ -174,7 +174,7 @@ static void doubt_choice(struct arena *arena, const struct located_line *own,
 	if (level == depth)
 		return;
 	spot = &earlier->spots.items[level];
-	add_note(arena, doubt,
+	add_note(arena, &doubt->note,
 		 arena__printf(arena, "Its other way fails too, so the cause may be %s.",
 			       spot->line ? arena__printf(arena, "line %d of %s", spot->line,
 							  spot->function) :

@@ -10,6 +10,9 @@ struct doubt {
 	bool is_of_function; /* the test may even be another function's */
 };
 
+/* Appends @sentence to *@note, which may be NULL. */
+void add_note(struct arena *arena, const char **note, const char *sentence);
+
 /*
  * @shown is the instruction by whose line the test is named. It follows from @cause.
  * The note may lie in @scratch.

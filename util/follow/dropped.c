@@ -18,9 +18,7 @@ struct suspect {
 	int number;
 	const struct cause *cause;
 	u32 way_out; /* the first instruction behind the test */
-
-	struct tokens tokens; /* of its function; none without the source */
-	struct statements statements;
+	const struct function_text *text;
 };
 
 /* The line that @instruction has in the copy of the suspect's function, or 0. */
@@ -55,7 +53,7 @@ static u32 run_to(const struct code_body *body, u32 at, bool (*is_wanted)(const 
 
 static bool has_word(const struct suspect *suspect, int first, int end, const char *const *words)
 {
-	vec_for_each(token, &suspect->tokens) {
+	vec_for_each(token, &suspect->text->tokens) {
 		if (first <= token->line && token->line < end && token__matches(token, words))
 			return true;
 	}
@@ -82,7 +80,7 @@ static int find_owner_of_call(const struct suspect *suspect)
 		number = number_of(suspect, i);
 		if (number > suspect->number && number <= called &&
 		    called - number <= MAX_LINES_TO_CALL &&
-		    (statements__start_of(&suspect->statements, number) ?: number) >
+		    (statements__start_of(&suspect->text->statements, number) ?: number) >
 			    suspect->number &&
 		    !has_word(suspect, suspect->number, number, own_ways))
 			return number;
@@ -114,7 +112,7 @@ static bool is_condition(const struct statements *statements, int number)
 static bool prepares_test(const struct suspect *suspect, int number)
 {
 	static const char *const jumps[] = { "goto", NULL };
-	const struct statements *statements = &suspect->statements;
+	const struct statements *statements = &suspect->text->statements;
 
 	vec_for_each(edge, &statements->edges) {
 		if (edge->from == number && edge->to == number + 1 &&
@@ -141,8 +139,8 @@ static bool gives_verdict(const struct suspect *suspect, int number, bool may_br
 {
 	static const char *const exits[] = { "return", "goto", "throw", NULL };
 
-	vec_for_each(token, &suspect->tokens) {
-		if (statements__start_of(&suspect->statements, token->line) != number)
+	vec_for_each(token, &suspect->text->tokens) {
+		if (statements__start_of(&suspect->text->statements, token->line) != number)
 			continue;
 		if (token__is(token, "if") && number > suspect->number)
 			return false;
@@ -161,13 +159,13 @@ static int default_of(const struct suspect *suspect, int start)
 
 	if (!test || (test ^ !suspect->cause->way.holds) == TEST_EQUAL)
 		return 0;
-	vec_for_each(token, &suspect->tokens) {
+	vec_for_each(token, &suspect->text->tokens) {
 		const struct token *first = token + 2;
 
 		if (!token__is(token, "default") || !token__is(token + 1, ":"))
 			continue;
 		first += token__is(first, "{");
-		vec_for_each(edge, &suspect->statements.edges) {
+		vec_for_each(edge, &suspect->text->statements.edges) {
 			if (edge->from == start && edge->to == first->line)
 				return edge->to;
 		}
@@ -182,7 +180,7 @@ static int default_of(const struct suspect *suspect, int start)
 static int find_unavoidable_condition(const struct suspect *suspect)
 {
 	static const char *const switches[] = { "switch", NULL };
-	const struct statements *statements = &suspect->statements;
+	const struct statements *statements = &suspect->text->statements;
 	u32 fork = run_to(suspect->function->body, suspect->way_out, body_line__forks);
 	int start = statements__start_of(statements, suspect->number), last = 0, only;
 	int next = fork == NO_LINE ? 0 : statements__start_of(statements, number_of(suspect, fork));
@@ -270,7 +268,6 @@ struct dropped_test find_dropped_test(struct followed_function *function, const 
 	const struct body_line *jump = &function->body->lines.items[cause->line];
 	struct suspect suspect = { function, locate_line(function, shown), .cause = cause };
 	int line;
-	ARENA(scratch);
 
 	suspect.number = innermost(suspect.own)->line;
 	if (jump->role != LINE_JUMP || !suspect.number || !is_optimized(&suspect.own->subprogram))
@@ -278,14 +275,12 @@ struct dropped_test find_dropped_test(struct followed_function *function, const 
 	suspect.way_out = cause->way.line != NO_LINE ? cause->way.line :
 			  cause->way.holds	     ? jump->destination :
 						       jump->next;
-	if (located_line__parse(suspect.own, function->image, &scratch, &suspect.tokens,
-				&suspect.statements)) {
-		line = find_owner_of_call(&suspect) ?: find_unavoidable_condition(&suspect);
-		return (struct dropped_test){ line, line };
-	}
-	suspect.tokens = (struct tokens){};
-	suspect.statements = (struct statements){};
+	suspect.text = located_line__parse(suspect.own, function->image);
 	line = find_owner_of_call(&suspect);
-	return (struct dropped_test){ line || leaves_loop(&suspect) || is_repeated_later(&suspect),
-				      line };
+	if (!suspect.text->tokens.count)
+		return (struct dropped_test){
+			line || leaves_loop(&suspect) || is_repeated_later(&suspect), line
+		};
+	line = line ?: find_unavoidable_condition(&suspect);
+	return (struct dropped_test){ line, line };
 }

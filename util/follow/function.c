@@ -27,6 +27,7 @@ static struct followed_image *image_of(struct followed_functions *functions, str
 	image = *vec__push(arena, &functions->images, arena__new(arena, struct followed_image));
 	*image = (struct followed_image){ functions, target };
 	arena__on_release(arena, release_map, &image->functions);
+	arena__on_release(arena, release_map, &image->texts);
 	return image;
 }
 

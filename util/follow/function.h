@@ -22,6 +22,7 @@ struct followed_image {
 	struct idmap functions;	      /* by the address of the entry */
 	bool has_pointer_calls;	      /* whose callees are yet to be sought */
 	struct target_list libraries; /* private to callees.c */
+	struct idmap texts;	      /* private to locate.c */
 };
 
 struct followed_function {

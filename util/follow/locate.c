@@ -108,23 +108,35 @@ static struct line_numbers compiled_lines(struct arena *arena, Dwarf_Die *functi
 	return lines;
 }
 
-bool located_line__parse(struct located_line *located, struct followed_image *image,
-			 struct arena *arena, struct tokens *tokens, struct statements *statements)
+static bool parse_function(struct target *target, Dwarf_Die *function, struct function_text *text)
+{
+	struct source_line first = line_of_definition(function);
+	struct arena *arena = target->context->arena;
+	struct line_numbers compiled;
+	ARENA(scratch);
+
+	if (!first.file || !is_written_in_c_or_cxx(function))
+		return false;
+	compiled = compiled_lines(&scratch, function, first.file);
+	return read_function_tokens(arena, source_of(target, function, first.file), first.number,
+				    &compiled, &text->tokens) &&
+	       statements__parse(&text->statements, arena, &text->tokens, first.number,
+				 dwarf_diename(function) ?: "");
+}
+
+const struct function_text *located_line__parse(struct located_line *located,
+						struct followed_image *image)
 {
 	Dwarf_Die *function = &located->place.scope;
-	struct line_numbers compiled;
-	struct source_line first;
+	struct function_text *text = idmap__get(&image->texts, (uintptr_t)function->addr);
 
-	if (!innermost(located)->text || !is_written_in_c_or_cxx(function))
-		return false;
-	first = line_of_definition(function);
-	if (!first.file)
-		return false;
-	compiled = compiled_lines(arena, function, first.file);
-	return read_function_tokens(arena, source_of(image->target, function, first.file),
-				    first.number, &compiled, tokens) &&
-	       statements__parse(statements, arena, tokens, first.number,
-				 dwarf_diename(function) ?: "");
+	if (text)
+		return text;
+	text = arena__new(image->target->context->arena, struct function_text);
+	idmap__set(&image->texts, (uintptr_t)function->addr, text);
+	if (!innermost(located)->text || !parse_function(image->target, function, text))
+		*text = (struct function_text){};
+	return text;
 }
 
 /* SYSCALL_DEFINE() makes three functions, of which only the last has lines of its own. */

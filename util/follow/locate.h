@@ -56,9 +56,14 @@ const struct named_facts_list *located_line__variables(struct located_line *loca
 const char *located_line__text_beside(struct located_line *located, struct followed_image *image,
 				      int number);
 
-/* The source of the function of @located. False if that is missing or not understood. */
-bool located_line__parse(struct located_line *located, struct followed_image *image,
-			 struct arena *arena, struct tokens *tokens, struct statements *statements);
+struct function_text {
+	struct tokens tokens;
+	struct statements statements;
+};
+
+/* The source of the function of @located. It has no tokens if it is missing or not understood. */
+const struct function_text *located_line__parse(struct located_line *located,
+						struct followed_image *image);
 
 /* Line @number of the file that declares @function. */
 struct source_spot locate_in_function(struct followed_image *image, Dwarf_Die *function,

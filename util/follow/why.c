@@ -124,13 +124,6 @@ static bool is_callee_refused(const struct invocation *call, u32 line)
 	return callee && callee->is_refused;
 }
 
-static void add_note(struct explainer *explainer, const char *sentence)
-{
-	const char **note = &explainer->explanation->note;
-
-	*note = *note ? arena__printf(explainer->arena, "%s %s", *note, sentence) : sentence;
-}
-
 /* @lead begins the sentence. */
 static void tell_of_unfollowed(struct explainer *explainer, const struct invocation *call, u32 line,
 			       const char *lead)
@@ -138,7 +131,7 @@ static void tell_of_unfollowed(struct explainer *explainer, const struct invocat
 	const char *name = name_unknown_callee(call, line, last_unknown_at(call, line));
 	bool is_beyond_probes = explainer->net->link.has_all || is_callee_refused(call, line);
 
-	add_note(explainer,
+	add_note(explainer->arena, &explainer->explanation->note,
 		 arena__printf(explainer->arena, "%s %s, which %s.", lead,
 			       name ?: "a call through a pointer",
 			       is_beyond_probes ? "cannot be probed" : "was not followed"));
@@ -197,9 +190,10 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 		helper = step->callee && step->callee->result == RESULT_ALWAYS ? step->callee :
 										 helper;
 	if (helper)
-		add_note(explainer, arena__printf(explainer->arena,
-						  "That leads to %s, which has no other result.",
-						  helper->function->name));
+		add_note(explainer->arena, &explainer->explanation->note,
+			 arena__printf(explainer->arena,
+				       "That leads to %s, which has no other result.",
+				       helper->function->name));
 	if (tested && tested->function &&
 	    (tested->has_failed ?
 		     !doubt.note || !inquest__is_mere_number(&explainer->inquest, tested) :
@@ -275,7 +269,8 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 	conclude(explainer, is_here ? VERDICT_FUNCTION : VERDICT_PARTIAL,
 		 "What was recorded fits several ways through it.");
 	if (!has_lines)
-		add_note(explainer, "Not all of them lead to a line.");
+		add_note(explainer->arena, &explainer->explanation->note,
+			 "Not all of them lead to a line.");
 	if (!call->function->has_branch_probes && !call->function->is_asked_for)
 		explanation->also = call->function->name;
 }

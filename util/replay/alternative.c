@@ -63,7 +63,6 @@ static bool *make_marks(struct arena *arena, const struct alternatives *alternat
 /* Those that were passed only before the error was made. */
 static const bool *forks_before_error(struct alternatives *alternatives)
 {
-	struct provenance error = fork__result(alternatives->end)->from;
 	bool *is_behind;
 	ARENA(scratch);
 
@@ -73,7 +72,7 @@ static const bool *forks_before_error(struct alternatives *alternatives)
 	is_behind = make_marks(&scratch, alternatives);
 	for (const struct fork *fork = alternatives->end; fork->arrivals.count;) {
 		fork = fork->arrivals.items->from;
-		is_behind[fork->line] |= machine__holds(&fork->coded, error);
+		is_behind[fork->line] |= alternatives__has_error_at(alternatives, fork);
 		alternatives->is_before_error[fork->line] = !is_behind[fork->line];
 	}
 	return alternatives->is_before_error;
@@ -120,12 +119,12 @@ static bool only_declines_retry(struct alternatives *alternatives, struct arriva
  */
 static bool only_delivers(struct alternatives *alternatives, struct arrival_at_fork taken)
 {
-	struct provenance error = fork__result(alternatives->end)->from;
 	struct arrival_at_fork parting = taken;
 
-	if (code_body__leads_straight(alternatives->inquiry->body, error.line, taken.from->line))
+	if (alternatives__error_leads_straight(alternatives, taken.from))
 		return false;
-	while (parting.from->kind == FORK_BRANCH && machine__holds(&parting.from->coded, error))
+	while (parting.from->kind == FORK_BRANCH &&
+	       alternatives__has_error_at(alternatives, parting.from))
 		parting = *parting.from->arrivals.items;
 	for (int left = MAX_PARTINGS; left && parting.from->kind == FORK_BRANCH; left--) {
 		if (is_way_of_success_too(alternatives, taken, parting))
@@ -160,8 +159,7 @@ static enum outcome weigh_once(struct alternatives *alternatives, struct arrival
 		return *outcome = weigh(alternatives, paths__force, taken, NULL);
 	}
 	*outcome = weigh(alternatives, paths__imagine, taken, NULL);
-	if (*outcome != OUTCOME_SUCCESS ||
-	    !machine__holds(&taken.from->coded, fork__result(alternatives->end)->from))
+	if (*outcome != OUTCOME_SUCCESS || !alternatives__has_error_at(alternatives, taken.from))
 		return *outcome;
 	if (only_declines_retry(alternatives, taken))
 		*outcome = OUTCOME_SAME;

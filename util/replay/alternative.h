@@ -29,6 +29,26 @@ static inline const struct word *fork__result(const struct fork *end)
 	return &end->coded.registers[end->coded.setting->body->target->arch->result_register];
 }
 
+/* Where the result was made. */
+static inline struct provenance alternatives__error(const struct alternatives *alternatives)
+{
+	return fork__result(alternatives->end)->from;
+}
+
+static inline bool alternatives__has_error_at(const struct alternatives *alternatives,
+					      const struct fork *fork)
+{
+	return machine__holds(&fork->coded, alternatives__error(alternatives));
+}
+
+/* Whether @fork can be reached only from where the result was made. */
+static inline bool alternatives__error_leads_straight(const struct alternatives *alternatives,
+						      const struct fork *fork)
+{
+	return code_body__leads_straight(alternatives->inquiry->body,
+					 alternatives__error(alternatives).line, fork->line);
+}
+
 /*
  * Of all other ways that the code allows. A clean-up that starts the work again does not count, and
  * a branch that successes take too is no more than unsure.

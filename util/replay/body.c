@@ -223,8 +223,9 @@ static void link_callee(const struct code_body_reader *reader, struct body_line 
 	}
 	if (site.section && !is_plt(site))
 		line->callee_site = site;
+	line->changed = ~target->arch->effects->kept_by_calls;
 	if (line->callee_site.section && target->kind == TARGET_PROGRAM)
-		line->spared = spared_by(target, line->instruction.destination, 0);
+		line->changed &= ~spared_by(target, line->instruction.destination, 0);
 	if (!line->callee && (target->kind == TARGET_PROGRAM || site.section))
 		line->callee = callee_name(target, &line->instruction);
 	if (!line->callee) {
@@ -236,7 +237,7 @@ static void link_callee(const struct code_body_reader *reader, struct body_line 
 					CALL_BY_POINTER;
 		return;
 	}
-	line->idiom = reader->model->classify_call(line->callee, &pointer);
+	line->idiom = reader->model->classify_call(line->callee, &pointer, &line->changed);
 	if (line->idiom == CALL_BY_POINTER) {
 		line->operation.left = (struct machine_operand){ PLACED_IN_REGISTER, 8, pointer };
 		line->callee = NULL;

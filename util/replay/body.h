@@ -35,7 +35,7 @@ struct body_line {
 	enum call_idiom idiom;
 	const char *callee;	 /* NULL if it has no name */
 	struct site callee_site; /* has no section unless it is in the same target */
-	u64 spared; /* registers for results in which gcc may keep the caller's own words */
+	u64 changed;		 /* the registers that it may overwrite */
 
 	bool is_probed; /* a pass is recorded; for whoever places the probes to set */
 };

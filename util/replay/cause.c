@@ -78,21 +78,15 @@ static void add_test(struct detective *detective, struct arrival_at_fork arrival
 	add_cause(detective, cause, &fork->seen);
 }
 
-static bool holds_error(const struct detective *detective, const struct fork *fork)
-{
-	return machine__holds(&fork->coded, fork__result(detective->alternatives.end)->from);
-}
-
 /* A jump that constants have decided, and without which the error would not have been made. */
 static bool is_guard(struct detective *detective, struct arrival_at_fork arrival)
 {
-	struct provenance error = fork__result(detective->alternatives.end)->from;
+	struct alternatives *alternatives = &detective->alternatives;
 
 	return line_of(detective, arrival.from)->role == LINE_JUMP &&
-	       (!holds_error(detective, arrival.from) ||
-		code_body__leads_straight(detective->inquiry->body, error.line,
-					  arrival.from->line)) &&
-	       alternatives__weigh_forced(&detective->alternatives, arrival) == OUTCOME_SUCCESS;
+	       (!alternatives__has_error_at(alternatives, arrival.from) ||
+		alternatives__error_leads_straight(alternatives, arrival.from)) &&
+	       alternatives__weigh_forced(alternatives, arrival) == OUTCOME_SUCCESS;
 }
 
 /* The last test before @fork that stood between the call and success. It may have no fork. */
@@ -134,7 +128,7 @@ static bool is_told_outcome(struct detective *detective, const struct fork *guar
 static bool settles(struct detective *detective, struct arrival_at_fork arrival)
 {
 	const struct fork *fork = arrival.from, *earlier = NULL;
-	struct provenance error = fork__result(detective->alternatives.end)->from;
+	struct provenance error = alternatives__error(&detective->alternatives);
 	struct cause cause = cause_at(CAUSE_EXCEPTION, fork->line);
 	enum outcome outcome;
 	bool has_chosen;
@@ -152,7 +146,8 @@ static bool settles(struct detective *detective, struct arrival_at_fork arrival)
 		outcome = OUTCOME_SUCCESS;
 	else
 		outcome = alternatives__weigh(&detective->alternatives, arrival);
-	has_chosen = outcome == OUTCOME_OTHER_FAILURE && !holds_error(detective, fork);
+	has_chosen = outcome == OUTCOME_OTHER_FAILURE &&
+		     !alternatives__has_error_at(&detective->alternatives, fork);
 	if (has_chosen)
 		earlier = previous_hurdle(detective, fork).from;
 	if (outcome != OUTCOME_SAME)

@@ -464,13 +464,9 @@ void machine__call(struct replay_machine *machine, u32 line, struct word result)
 	const struct arch *arch = arch_of(machine);
 	const struct body_line *call = &machine->setting->body->lines.items[line];
 	bool is_regular = call->idiom != CALL_IRREGULAR;
-	u64 changed = ~(arch->effects->kept_by_calls | call->spared);
+	u64 changed = call->changed;
 
 	machine->flags = (struct machine_flags){ FLAGS_LOST, .line = line };
-	if (call->idiom == CALL_USER_STORE) {
-		machine__forget(machine, arch->operations->changed_by_user_store, line);
-		return;
-	}
 	for (unsigned int i = 0; is_regular && !machine->has_observed && i < REPLAYED_REGISTERS;
 	     i++) {
 		if (may_be_error(machine, &machine->registers[i]) &&
@@ -480,7 +476,7 @@ void machine__call(struct replay_machine *machine, u32 line, struct word result)
 			changed &= ~register_bit(i);
 	}
 	machine__forget(machine, changed & ~register_bit(arch->result_register), line);
-	if (!(call->spared & register_bit(arch->result_register)))
+	if (call->changed & register_bit(arch->result_register))
 		machine->registers[arch->result_register] = give_identity(machine, result, line);
 	spoil_lent(machine);
 }
