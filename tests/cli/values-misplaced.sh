@@ -43,9 +43,25 @@ test_slot_whose_last_store_is_dropped() { expect_caught DROPPED_STORE f.c:3 "$UN
 test_counter_that_the_loop_does_without() { expect_caught LOST_COUNTER f.c:3 "$UNCHECKED" %bp; }
 test_register_that_is_named_for_a_whole_function() { expect_caught UNTRACKED f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_comes_before_its_marker() { expect_caught SET_AHEAD f.c:3 "$UNCHECKED" %bp; }
+test_store_that_comes_before_its_marker() { expect_caught SET_AHEAD_IN_SLOT f.c:3 "$UNCHECKED" %bp; }
+test_slot_that_only_a_callee_stores_to() { expect_caught NEVER_STORED f.c:3 "$UNCHECKED" %bp; }
+test_constant_of_the_first_turn() { expect_caught LOST_IN_LOOP f.c:3 "$UNCHECKED" '\0'; }
+test_copy_of_memory_whose_store_is_dropped() { expect_caught ORIGINAL_NOT_STORED f.c:3 "$UNCHECKED" '+8(%di)'; }
+test_copy_of_memory_that_may_not_be_chosen() { expect_caught ORIGINAL_NOT_CHOSEN f.c:3 "$UNCHECKED" '+8(%di)'; }
+test_slot_that_a_copy_fills_after_a_call() { expect_caught FILLED_AFTER_CALL inner "$UNCHECKED" '+16(%sp)'; }
+test_assignment_that_is_hoisted() { expect_caught HOISTED f.c:3 "$UNCHECKED" %bx; }
+test_assignment_that_is_lost_after_the_call() { expect_caught LOST_AFTER_CALL f.c:3 "$UNCHECKED" %bp; }
 test_formula_that_is_outdated() { expect_caught LOST_FORMULA f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_is_named_before_a_join() { expect_caught AHEAD_OF_JOIN f.c:3 "$UNCHECKED" %si; }
 test_byte_that_is_shifted_as_a_long() { expect_caught NARROW_SHIFT f.c:3 'from a number of what size' %si; }
+
+test_views_count_from_behind_the_padding() {
+	build_case VIEW_BEHIND_PADDING
+	probe -x case.so -D 'f.c:3 bad'
+	expect_contains "$out" ' bad=%bx:'
+	probe -x case.so -D 'f.c:4 bad'
+	expect_contains "$out" ' bad=\0:'
+}
 
 test_struct_that_is_shifted_out_of_its_register() {
 	build_case SHIFTED_OUT
@@ -93,6 +109,7 @@ expect_marked() {
 }
 
 test_formula_that_lacks_its_mask() { expect_marked NOT_MASKED; }
+test_formula_that_lacks_its_mask_behind_a_pointer() { expect_marked NOT_MASKED_BY_POINTER; }
 test_formula_that_is_anothers() { expect_marked OLD_COPY; }
 test_register_that_is_anothers() { expect_caught OLD_COPY_IN_REGISTER f.c:3 "$UNCHECKED" %bx; }
 

@@ -259,3 +259,11 @@ void flow__loop(const struct flow *flow, const struct back_edge *edge, bool *see
 	vec_for_each(member, members)
 		seen[*member] = false;
 }
+
+bool flow__step_back_in_block(const struct flow *flow, u32 *node)
+{
+	if (!*node || flow->nodes[*node].is_jumped_to || flow->code.items[*node - 1].is_conditional)
+		return false;
+	--*node;
+	return true;
+}

@@ -76,4 +76,7 @@ static inline bool flow__find(const struct flow *flow, u64 address, u32 *index)
 	return low < flow->code.count && flow__address(flow, low) == address;
 }
 
+/* Goes back from *@node by one instruction, unless a basic block starts there. */
+bool flow__step_back_in_block(const struct flow *flow, u32 *node);
+
 #endif

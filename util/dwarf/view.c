@@ -7,6 +7,8 @@
 #include "util/dwarf/line.h"
 #include "util/dwarf/scan/cursor.h"
 
+#define MAX_PADDING 64
+
 /* With LTO, the parameters of a copy may get their locations only up to its first statement. */
 static u64 next_statement(struct frame *frame)
 {
@@ -118,9 +120,28 @@ bool location_begins_at(Dwarf_Die *variable, struct image_addr pc, u64 view)
 	return false;
 }
 
+/*
+ * gcc's label for a location may stand before the padding that aligns a block, although its view
+ * counts the rows behind that. The label's own address then has no such view.
+ */
+static bool is_view_behind_padding(const struct frame *frame, Dwarf_Addr label, u64 view)
+{
+	Dwarf_Die scope = frame->scope;
+	struct line_table table;
+	size_t end;
+
+	if (frame->pc.value - label > MAX_PADDING || !line_table__open(&table, &scope))
+		return false;
+	end = line_table__count_up_to(&table, (struct image_addr){ label });
+	return end == line_table__count_up_to(&table, (struct image_addr){ frame->pc.value - 1 }) &&
+	       end - line_table__count_up_to(&table, (struct image_addr){ label - 1 }) <= view;
+}
+
 static bool has_reached(const struct frame *frame, Dwarf_Addr address, u64 view)
 {
-	return frame->pc.value > address || (frame->pc.value == address && frame->view >= view);
+	if (frame->pc.value < address || frame->view >= view)
+		return frame->pc.value >= address;
+	return frame->pc.value > address && !is_view_behind_padding(frame, address, view);
 }
 
 bool select_expression(const struct frame *frame, Dwarf_Die *variable, Dwarf_Attribute *attribute,

@@ -147,11 +147,6 @@ enum verdict is_not_named_ahead(struct claim *claim)
 	return unless_assigned(claim, frame->line, line > frame->line ? line : frame->line);
 }
 
-static bool is_in_holder(struct spot spot)
-{
-	return spot.kind == SPOT_REGISTER || spot.kind == SPOT_SLOT;
-}
-
 /*
  * Without markers, a constant may stay named after its successor has been worked out:
  *
@@ -173,7 +168,7 @@ enum verdict is_constant_current(struct claim *claim)
 			return VERDICT_HOLDS;
 		next = claim__spot_before(claim, node);
 	}
-	if (!is_in_holder(next))
+	if (!spot__is_holder(next))
 		return VERDICT_HOLDS;
 	for (u32 between = claim->node; between + 1 < node; between++) {
 		if (spot__is_written(next, claim->routine, between))
@@ -182,7 +177,8 @@ enum verdict is_constant_current(struct claim *claim)
 	return unless_assigned(claim, 0, claim->frame->line - 1);
 }
 
-/* Whether @late overwrites the variable's register, or the debug info has a new value behind it. */
+/* Whether @late overwrites the variable's register, or the debug info has a new value or none
+ * behind it. */
 static bool is_changed_by(struct claim *claim, const struct instruction *late)
 {
 	struct spot after;
@@ -196,7 +192,9 @@ static bool is_changed_by(struct claim *claim, const struct instruction *late)
 	    node + 1 == claim->routine->flow.code.count)
 		return false;
 	after = claim__spot_before(claim, node + 1);
-	return after.kind && change_by(claim, node, claim__spot_before(claim, node), after);
+	if (!after.kind)
+		return claim->routine->steps[node].effect.needed & claim->spot.registers;
+	return change_by(claim, node, claim__spot_before(claim, node), after);
 }
 
 /* An earlier line sets the variable only after the probed call, or that is its last use. */
@@ -237,14 +235,6 @@ static bool is_used(const struct claim *claim)
 	return claim->spot.has_slot || claim->spot.registers;
 }
 
-/* A variable whose address is known to other code has to be kept up to date in its slot. */
-static bool lives_in_slot(struct claim *claim)
-{
-	return claim->spot.kind == SPOT_SLOT &&
-	       routine__hands_out(claim->routine, claim->spot.slot - (s64)claim->bits.start / 8,
-				  type__size(&claim->type));
-}
-
 /*
  * A compiler that takes a struct apart may go on naming a member's old place, from which the code
  * then has no reason to read:
@@ -256,16 +246,15 @@ static bool lives_in_slot(struct claim *claim)
  */
 enum verdict is_up_to_date(struct claim *claim)
 {
-	enum type_class class = type__class(&claim->type);
 	bool is_at_risk = claim->piece->is_tracked;
 
-	if (class == TYPE_RECORD || class == TYPE_ARRAY)
+	if (claim__is_aggregate(claim))
 		is_at_risk |= dwarf_tag(claim->variable) == DW_TAG_formal_parameter;
 	else
-		is_at_risk &= is_in_holder(claim->spot) && !has_statement_markers(claim->frame);
+		is_at_risk &= spot__is_holder(claim->spot) && !has_statement_markers(claim->frame);
 	if (!is_at_risk || !is_on_line_of_c(claim) || claim->frame->at_entry)
 		return VERDICT_HOLDS;
-	if (claim__model(claim) && (lives_in_slot(claim) || is_used(claim)))
+	if (claim__model(claim) && (claim__lives_in_slot(claim) || is_used(claim)))
 		return VERDICT_HOLDS;
 	return unless_assigned(claim, 0, INT_MAX);
 }
@@ -275,6 +264,44 @@ static bool is_formula(const struct claim *claim)
 	return claim->spot.kind == SPOT_COMPUTED && claim->piece->location.kind == LOCATION_VALUE &&
 	       (claim->piece->location.expr->shift ||
 		expr__first_break(claim->frame->pool, claim->piece->location.expr));
+}
+
+/*
+ * Without markers, a new value that is hoisted above earlier calls may be named at once.
+ * The code then still reads the old one:
+ *
+ *	use(n);	    <- the probe: n is said to be in the register of the result
+ *	n &= 0xff;
+ */
+enum verdict is_not_hoisted(struct claim *claim)
+{
+	const struct flow *flow;
+	struct contents here;
+	struct spot before = claim->spot;
+	u32 node;
+	int line;
+
+	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_REGISTER ||
+	    !claim->piece->is_tracked || has_statement_markers(claim->frame) ||
+	    !claim__model(claim))
+		return VERDICT_HOLDS;
+	flow = &claim->routine->flow;
+	routine__contents(claim->routine, claim->node, &here);
+	for (node = claim->node; spot__equal(before, claim->spot);
+	     before = claim__spot_before(claim, node)) {
+		if (claim->node - node == MAX_LOOKBACK || !flow__step_back_in_block(flow, &node))
+			return VERDICT_HOLDS;
+	}
+	line = routine__lines(claim->routine, &claim->frame->scope)[node];
+	if (before.kind != SPOT_REGISTER || (line && line <= claim->frame->line) ||
+	    !spot__is_written(claim->spot, claim->routine, node))
+		return VERDICT_HOLDS;
+	if (content__equal(here.of[before.number], here.of[claim->spot.number]) &&
+	    here.of[claim->spot.number].bytes * 8ULL >= claim->bits.size)
+		return VERDICT_HOLDS;
+	return routine__uses(claim->routine, node + 1, before.number) ?
+		       unless_assigned(claim, claim->frame->line, INT_MAX) :
+		       VERDICT_HOLDS;
 }
 
 /*
@@ -295,15 +322,6 @@ enum verdict has_missed_no_assignment(struct claim *claim)
 	return unless_assigned(claim, 0, INT_MAX);
 }
 
-static bool is_ever_in_holder(struct claim *claim)
-{
-	for (u32 node = 0; claim__model(claim) && node < claim->routine->flow.code.count; node++) {
-		if (is_in_holder(claim__spot_before(claim, node)))
-			return true;
-	}
-	return false;
-}
-
 /*
  * clang may lose every assignment but those of constants, which then live on:
  *
@@ -314,9 +332,8 @@ static bool is_ever_in_holder(struct claim *claim)
 enum verdict has_more_than_constants(struct claim *claim)
 {
 	return is_on_line_of_c(claim) && claim->spot.kind == SPOT_CONSTANT &&
-			       claim->piece->is_tracked &&
 			       !is_from_gcc(&claim->frame->subprogram) &&
-			       !is_ever_in_holder(claim) ?
+			       claim__has_only_constants(claim) ?
 		       VERDICT_UNCHECKED :
 		       VERDICT_HOLDS;
 }

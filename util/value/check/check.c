@@ -25,6 +25,7 @@ static const struct {
 	{ is_constant_current },
 	{ is_set_before_call },
 	{ is_up_to_date },
+	{ is_not_hoisted },
 	{ has_missed_no_assignment },
 	{ has_more_than_constants },
 	{ has_no_second_home },
@@ -34,7 +35,15 @@ static const struct {
 	{ is_not_first_of_loop },
 	{ has_register_to_itself },
 	{ is_not_set_ahead },
+	{ is_like_its_original },
 };
+
+/* A variable that is in a global's memory for a while is only a copy of that. */
+static bool is_static(const struct piece *piece)
+{
+	return expr_chain__is_static(expr__chain(piece->location.expr)) &&
+	       !(piece->is_tracked && piece->location.kind == LOCATION_MEMORY);
+}
 
 enum absence check_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			 const struct piece *piece)
@@ -43,7 +52,7 @@ enum absence check_piece(struct frame *frame, Dwarf_Die *variable, struct bit_ra
 	bool is_unchecked = false;
 
 	if (!frame->is_optimized || !frame->arch->effects || !type__of(variable, &claim.type) ||
-	    expr_chain__is_static(expr__chain(piece->location.expr)))
+	    is_static(piece))
 		return PRESENT;
 	claim.spot = spot_of_piece(frame, piece);
 	for (size_t i = 0; claim.spot.kind && i < ARRAY_SIZE(queries); i++) {

@@ -32,3 +32,27 @@ struct register_reads claim__register_reads(const struct claim *claim)
 	}
 	return reads;
 }
+
+u32 claim__end_of_run(const struct claim *claim)
+{
+	return MIN(claim->node + claim->frame->schedule->run.count,
+		   claim->routine->flow.code.count);
+}
+
+bool claim__lives_in_slot(struct claim *claim)
+{
+	return claim->spot.kind == SPOT_SLOT &&
+	       routine__hands_out(claim->routine, claim->spot.slot - (s64)claim->bits.start / 8,
+				  type__size(&claim->type));
+}
+
+bool claim__has_only_constants(struct claim *claim)
+{
+	if (!claim->piece->is_tracked)
+		return false;
+	for (u32 node = 0; claim__model(claim) && node < claim->routine->flow.code.count; node++) {
+		if (spot__is_holder(claim__spot_before(claim, node)))
+			return false;
+	}
+	return true;
+}

@@ -31,6 +31,13 @@ static inline bool is_on_line_of_c(const struct claim *claim)
 	return claim->frame->line && is_written_in_c_or_cxx(&claim->frame->scope);
 }
 
+static inline bool claim__is_aggregate(struct claim *claim)
+{
+	enum type_class class = type__class(&claim->type);
+
+	return class == TYPE_RECORD || class == TYPE_ARRAY;
+}
+
 static inline bool claim__model(struct claim *claim)
 {
 	claim->routine = frame__routine(claim->frame, &claim->node);
@@ -46,6 +53,15 @@ static inline struct spot claim__spot_before(const struct claim *claim, u32 node
 {
 	return claim__spot_at(claim, flow__address(&claim->routine->flow, node));
 }
+
+/* The node behind the next branch. */
+u32 claim__end_of_run(const struct claim *claim);
+
+/* Whether other code knows the slot's address, so that the variable has to be kept there. */
+bool claim__lives_in_slot(struct claim *claim);
+
+/* Whether the variable has a list of locations, and none is a register or a slot. */
+bool claim__has_only_constants(struct claim *claim);
 
 /* How the code reads the spot's register while that has the variable, with its present value. */
 struct register_reads {
@@ -70,6 +86,7 @@ enum verdict is_not_named_ahead(struct claim *claim);
 enum verdict is_constant_current(struct claim *claim);
 enum verdict is_set_before_call(struct claim *claim);
 enum verdict is_up_to_date(struct claim *claim);
+enum verdict is_not_hoisted(struct claim *claim);
 enum verdict has_missed_no_assignment(struct claim *claim);
 enum verdict has_more_than_constants(struct claim *claim);
 enum verdict has_no_second_home(struct claim *claim);
@@ -79,6 +96,7 @@ enum verdict has_all_its_stores(struct claim *claim);
 enum verdict is_not_first_of_loop(struct claim *claim);
 enum verdict has_register_to_itself(struct claim *claim);
 enum verdict is_not_set_ahead(struct claim *claim);
+enum verdict is_like_its_original(struct claim *claim);
 
 /* Those about computed values: formulas.c. */
 enum verdict reads_no_bitfield(struct claim *claim);

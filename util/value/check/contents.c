@@ -76,17 +76,15 @@ enum verdict is_set_in_time(struct claim *claim)
 enum verdict is_noted_in_time(struct claim *claim)
 {
 	struct frame *frame = claim->frame;
-	size_t count = frame->schedule->run.count;
 	struct spot now, next = {};
 	struct contents here;
 	u32 node;
 
-	if (!count || !frame->line || !claim->piece->is_tracked ||
+	if (!frame->schedule->run.count || !frame->line || !claim->piece->is_tracked ||
 	    is_from_gcc(&frame->subprogram) || !claim__model(claim))
 		return VERDICT_HOLDS;
 	now = claim__spot_before(claim, claim->node);
-	for (node = claim->node + 1;
-	     node < claim->node + count && node < claim->routine->flow.code.count; node++) {
+	for (node = claim->node + 1; node < claim__end_of_run(claim); node++) {
 		next = claim__spot_before(claim, node);
 		if (!spot__equal(now, next))
 			break;
@@ -169,18 +167,21 @@ enum verdict is_stored_before_copy(struct claim *claim)
 {
 	bool is_behind_pointer =
 		claim->spot.kind == SPOT_COMPUTED && claim->piece->location.kind == LOCATION_MEMORY;
+	bool has_called = false;
 
 	if (!is_parameter_at_inlined_entry(claim) ||
 	    (claim->spot.kind != SPOT_SLOT && !is_behind_pointer) ||
 	    !is_from_gcc(&claim->frame->subprogram) || !claim__model(claim))
 		return VERDICT_HOLDS;
-	for (u32 node = claim->node;
-	     node < claim->node + claim->frame->schedule->run.count &&
-	     node < claim->routine->flow.code.count && !routine__is_call(claim->routine, node);
-	     node++) {
-		if (!is_behind_pointer && spot__is_written(claim->spot, claim->routine, node))
+	for (u32 node = claim->node; node < claim__end_of_run(claim); node++) {
+		has_called |= routine__is_call(claim->routine, node);
+		if (is_behind_pointer && !has_called && may_fill_pointee(claim, node))
+			return VERDICT_UNCHECKED;
+		if (is_behind_pointer || !spot__is_written(claim->spot, claim->routine, node))
+			continue;
+		if (!has_called)
 			return VERDICT_REFUTED;
-		if (is_behind_pointer && may_fill_pointee(claim, node))
+		if (!routine__uses_byte(claim->routine, claim->node, claim->spot.slot))
 			return VERDICT_UNCHECKED;
 	}
 	return VERDICT_HOLDS;

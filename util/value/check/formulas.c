@@ -11,21 +11,22 @@ static bool is_formula_of_gcc(const struct claim *claim)
 	       is_from_gcc(&claim->frame->subprogram);
 }
 
-static bool loads_global(const struct expr *expr)
+static bool may_load_bitfield(const struct claim *claim, const struct expr *expr)
 {
 	if (expr->kind == EXPR_LOAD)
-		return expr_chain__is_static(expr__chain(expr->operands[0]));
+		return expr_chain__is_static(expr__chain(expr->operands[0])) ||
+		       (!claim->spot.has_slot && expr->number * 8 < claim->bits.size);
 	for (size_t i = 0; i < expr__operand_count(expr); i++) {
-		if (loads_global(expr->operands[i]))
+		if (may_load_bitfield(claim, expr->operands[i]))
 			return true;
 	}
 	return false;
 }
 
-/* gcc reads a bitfield of a global together with its neighbours, and leaves out the mask. */
+/* gcc reads a bitfield together with its neighbours, and leaves out the mask. */
 enum verdict reads_no_bitfield(struct claim *claim)
 {
-	return is_formula_of_gcc(claim) && loads_global(claim->piece->location.expr) ?
+	return is_formula_of_gcc(claim) && may_load_bitfield(claim, claim->piece->location.expr) ?
 		       VERDICT_UNCHECKED :
 		       VERDICT_HOLDS;
 }

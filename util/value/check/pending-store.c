@@ -11,16 +11,6 @@
 
 #include "util/value/routine/spot.h"
 
-static bool is_overwritten(const struct arch *arch, const struct memory_access *store,
-			   struct expr_chain chain, u64 size)
-{
-	bool same_base = store->base == NO_REGISTER ? chain.kind == EXPR_IMAGE :
-						      store->base == register_of_chain(arch, chain);
-
-	return same_base && ((u64)chain.offset - store->offset < store->size ||
-			     (u64)store->offset - chain.offset < size);
-}
-
 /* A frame that is realigned has two bases, at a distance that is not known. */
 static bool may_set_by_other_base(const struct arch *arch, const struct memory_access *store,
 				  struct expr_chain chain)
@@ -54,7 +44,7 @@ enum absence doubt_memory(struct frame *frame, const struct expr *expr, u64 size
 		struct effect effect = instruction__effect(&schedule->overdue.items[i], arch);
 
 		if (effect__stores_plainly(&effect) &&
-		    (is_overwritten(arch, &effect.access, chain, size) ||
+		    (access__overlaps(&effect.access, arch, chain, size) ||
 		     may_set_by_other_base(arch, &effect.access, chain) ||
 		     may_set_global(arch, &effect.access, chain)))
 			return ABSENT_SET_LATER;

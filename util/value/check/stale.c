@@ -5,9 +5,7 @@
 
 static bool is_scalar_of_gcc(struct claim *claim)
 {
-	enum type_class class = type__class(&claim->type);
-
-	return is_on_line_of_c(claim) && class != TYPE_RECORD && class != TYPE_ARRAY &&
+	return is_on_line_of_c(claim) && !claim__is_aggregate(claim) &&
 	       is_from_gcc(&claim->frame->subprogram);
 }
 
@@ -44,7 +42,7 @@ enum verdict has_all_its_stores(struct claim *claim)
 	if (claim->spot.kind != SPOT_SLOT || claim->piece->is_tracked || !is_scalar_of_gcc(claim) ||
 	    !claim__model(claim) || routine__slot(claim->routine, claim->spot.slot) == NO_HOLDER ||
 	    routine__uses_byte(claim->routine, claim->node, claim->spot.slot) ||
-	    !is_stored_to(claim, 0))
+	    !(is_stored_to(claim, 0) || claim__lives_in_slot(claim)))
 		return VERDICT_HOLDS;
 	if (!read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage))
 		return VERDICT_UNCHECKED;
@@ -55,22 +53,25 @@ enum verdict has_all_its_stores(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
-/* Whether the probe is in the loop that @edge closes, and the variable is declared before that. */
-static bool is_outside_of_loop(const struct claim *claim, const struct back_edge *edge)
+/*
+ * Whether the probe is in the loop that @edge closes. One that declares the variable counts only if
+ * the debug info has nothing but constants for it.
+ */
+static bool may_change_in_loop(struct claim *claim, const struct back_edge *edge)
 {
 	const struct flow *flow = &claim->routine->flow;
 	const int *lines = lines_of(claim);
 	struct flow_indexes members = {};
+	bool is_declared_in = false;
 	int declared = 0;
 	ARENA(scratch);
 
 	flow__loop(flow, edge, arena__alloc(&scratch, flow->node_count, sizeof(bool)), &members);
 	dwarf_decl_line(claim->variable, &declared);
-	vec_for_each(node, &members) {
-		if (lines[*node] > 0 && lines[*node] <= declared)
-			return false;
-	}
-	return flow_indexes__contain(&members, claim->node) && lines[edge->from] != OUTSIDE_SCOPE;
+	vec_for_each(node, &members)
+		is_declared_in |= lines[*node] > 0 && lines[*node] <= declared;
+	return flow_indexes__contain(&members, claim->node) && lines[edge->from] != OUTSIDE_SCOPE &&
+	       (!is_declared_in || claim__has_only_constants(claim));
 }
 
 /*
@@ -87,7 +88,7 @@ enum verdict is_not_first_of_loop(struct claim *claim)
 	vec_for_each(edge, &claim->routine->flow.back_edges) {
 		if (edge->head < claim->routine->flow.code.count &&
 		    spot__equal(claim->spot, claim__spot_before(claim, edge->head)) &&
-		    is_outside_of_loop(claim, edge))
+		    may_change_in_loop(claim, edge))
 			return VERDICT_UNCHECKED;
 	}
 	return VERDICT_HOLDS;
@@ -125,33 +126,75 @@ enum verdict has_register_to_itself(struct claim *claim)
 
 /*
  * A line's marker may come behind its own assignment, or a later line's, within one block. That a
- * call could have written to a slot is no sign of that.
+ * call or a pointer could have written to a slot is no sign of that.
  */
 enum verdict is_not_set_ahead(struct claim *claim)
 {
 	struct contents contents;
 	struct content content;
+	u32 node;
 	int holder;
 
-	if ((claim->spot.kind != SPOT_REGISTER && claim->spot.kind != SPOT_SLOT) ||
-	    !is_scalar_of_gcc(claim) || !has_statement_markers(claim->frame) ||
-	    !claim__model(claim))
+	if (!spot__is_holder(claim->spot) || !is_scalar_of_gcc(claim) ||
+	    !has_statement_markers(claim->frame) || !claim__model(claim))
 		return VERDICT_HOLDS;
 	holder = claim->spot.kind == SPOT_SLOT ? routine__slot(claim->routine, claim->spot.slot) :
 						 (int)claim->spot.number;
-	if (holder == NO_HOLDER)
-		return VERDICT_HOLDS;
-	routine__contents(claim->routine, claim->node, &contents);
+	node = claim->node;
+	do {
+		if (holder == NO_HOLDER || !flow__step_back_in_block(&claim->routine->flow, &node))
+			return VERDICT_HOLDS;
+	} while (!spot__is_written(claim->spot, claim->routine, node));
+	routine__contents(claim->routine, node + 1, &contents);
 	content = contents.of[holder];
-	if (content.origin != ORIGIN_MADE || content.node >= claim->node ||
+	if (content.origin != ORIGIN_MADE ||
 	    (content.holder >= REGISTER_COUNT && routine__is_call(claim->routine, content.node)) ||
 	    lines_of(claim)[content.node] < claim->frame->line)
 		return VERDICT_HOLDS;
-	for (u32 node = content.node + 1; node <= claim->node; node++) {
-		const struct flow *flow = &claim->routine->flow;
-
-		if (flow->nodes[node].is_jumped_to || flow->code.items[node - 1].is_conditional)
+	while (node != content.node) {
+		if (!flow__step_back_in_block(&claim->routine->flow, &node))
 			return VERDICT_HOLDS;
 	}
 	return VERDICT_UNCHECKED;
+}
+
+static bool accesses_spot(const struct claim *claim, u32 node)
+{
+	return access__overlaps(&claim->routine->steps[node].effect.access, claim->frame->arch,
+				expr__chain(claim->piece->location.expr), claim->bits.size / 8);
+}
+
+/*
+ * A variable may be said to be in the memory that it was read from. That is false if a store to it
+ * was dropped for a later one, or if only a conditional move has read it:
+ *
+ *	s->used = 0;
+ *	n = s->used;
+ *	s->used = n + 3;   <- the probe: n is said to be s->used, which was never cleared
+ */
+enum verdict is_like_its_original(struct claim *claim)
+{
+	const struct routine_step *steps;
+	u32 node;
+
+	if (claim->spot.kind != SPOT_COMPUTED || claim->piece->location.kind != LOCATION_MEMORY ||
+	    !claim->piece->is_tracked || !is_from_gcc(&claim->frame->subprogram) ||
+	    expr__chain(claim->piece->location.expr).loads || claim__is_aggregate(claim) ||
+	    !claim__model(claim))
+		return VERDICT_HOLDS;
+	steps = claim->routine->steps;
+	node = claim->node;
+	if (flow__step_back_in_block(&claim->routine->flow, &node) && accesses_spot(claim, node) &&
+	    !steps[node].effect.access.is_store && !steps[node].effect.copies[0].size &&
+	    steps[node].effect.changed)
+		return VERDICT_UNCHECKED;
+	for (node = claim->node;
+	     node < claim__end_of_run(claim) && !routine__is_call(claim->routine, node); node++) {
+		if (accesses_spot(claim, node))
+			return steps[node].effect.access.is_store &&
+					       lines_of(claim)[node] >= claim->frame->line ?
+				       VERDICT_UNCHECKED :
+				       VERDICT_HOLDS;
+	}
+	return VERDICT_HOLDS;
 }

@@ -47,6 +47,18 @@ bool access__frame_offset(const struct memory_access *access, struct frame *fram
 		      frame, offset);
 }
 
+bool access__overlaps(const struct memory_access *access, const struct arch *arch,
+		      struct expr_chain chain, u64 size)
+{
+	bool same_base = access->base == NO_REGISTER ?
+				 chain.kind == EXPR_IMAGE :
+				 access->base == register_of_chain(arch, chain);
+
+	return access->size && same_base &&
+	       ((u64)chain.offset - access->offset < access->size ||
+		(u64)access->offset - chain.offset < size);
+}
+
 bool piece__frame_offset(const struct piece *piece, struct frame *frame, s64 *offset)
 {
 	return piece->location.kind == LOCATION_MEMORY &&

@@ -30,6 +30,11 @@ struct spot spot_in(struct frame frame, Dwarf_Die *variable, struct bit_range bi
 
 bool spot__equal(struct spot a, struct spot b);
 
+static inline bool spot__is_holder(struct spot spot)
+{
+	return spot.kind == SPOT_REGISTER || spot.kind == SPOT_SLOT;
+}
+
 /* Whether the instruction at @node may change what it reads. */
 bool spot__is_written(struct spot spot, const struct routine *routine, u32 node);
 
@@ -47,6 +52,10 @@ bool access__frame_offset(const struct memory_access *access, struct frame *fram
 
 /* The same for a piece that is in memory. */
 bool piece__frame_offset(const struct piece *piece, struct frame *frame, s64 *offset);
+
+/* Whether @access touches the @size bytes at the base of @chain plus its first offset. */
+bool access__overlaps(const struct memory_access *access, const struct arch *arch,
+		      struct expr_chain chain, u64 size);
 
 /* A variable that has one stack slot throughout. */
 struct stack_home {
