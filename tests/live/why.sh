@@ -145,6 +145,10 @@ test_a_null_that_is_handed_on_is_followed_to_its_maker() { expect_cause relays; 
 test_a_callee_that_fails_with_zero_is_followed() { expect_cause parses --filter 'ret == 0'; }
 test_a_status_is_followed_through_a_tail_call() { expect_cause hands_over --filter 'ret == REFUSED'; }
 test_a_branch_before_a_helper_that_returns_its_argument_is_not_the_cause() { expect_cause complains; }
+test_a_status_that_is_inspected_and_handed_on_is_followed() { expect_cause inspects --filter 'ret != 0'; }
+test_an_error_that_is_added_to_another_is_followed() { expect_cause adds; }
+test_a_comparison_ahead_of_its_line_is_named_by_the_move() { expect_cause advances; }
+test_a_move_that_constants_decide_is_the_cause() { expect_cause finds_none; }
 test_a_choice_of_errors_names_the_test_that_led_to_it() { expect_cause_or_hint chooses; }
 test_an_error_that_is_returned_later_names_the_test_that_set_it() { expect_cause_or_hint defers; }
 test_a_test_that_an_earlier_one_implies_is_named() { expect_cause_or_hint skips; }

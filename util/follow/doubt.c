@@ -12,6 +12,9 @@
 /* From an "if" to the line that gives its result. */
 #define MAX_LINES_TO_VALUE 2
 
+/* From a statement to the "if" behind it. */
+#define MAX_LINES_TO_CONDITION 8
+
 static bool is_same_comparison(const struct operation *a, const struct operation *b)
 {
 	return a->kind == b->kind && !a->to.place && !b->to.place &&
@@ -95,16 +98,40 @@ static bool has_two_lines(struct followed_function *function, u32 shown)
 	return false;
 }
 
-/* clang gives a conditional move the line of its "if", which should be that of the comparison. */
+/*
+ * gcc may drop the marker of an "if" along with its branch, so that the last one is of a plain
+ * assignment. Returns the next line that has a condition then; else 0.
+ */
+static int condition_behind_assignment(struct followed_function *function, u32 shown)
+{
+	struct located_line *own = locate_line(function, shown);
+	const struct source_spot *spot = innermost(own);
+
+	if (spot->line == own->row_line || !has_no_condition(own))
+		return 0;
+	for (int number = spot->line + 1; number <= spot->line + MAX_LINES_TO_CONDITION; number++) {
+		if (count_conditions(located_line__text_beside(own, function->image, number)))
+			return number;
+	}
+	return 0;
+}
+
+/*
+ * clang gives a conditional move the line of its "if", which should be that of the comparison. gcc
+ * may put the marker of the "if" between the two.
+ */
 static int other_line_of_move(struct followed_function *function, u32 move, u32 shown)
 {
 	struct located_line *own = locate_line(function, shown);
 	const struct located_line *moved = locate_line(function, move);
 
-	if (!own->row_line || is_from_gcc(&own->place.scope) ||
-	    !die__equal(&own->place.scope, &moved->place.scope))
+	if (!own->row_line || !die__equal(&own->place.scope, &moved->place.scope))
 		return 0;
-	return moved->row_line != own->row_line ? moved->row_line : 0;
+	if (!is_from_gcc(&own->place.scope))
+		return moved->row_line != own->row_line ? moved->row_line : 0;
+	return is_same_spot(innermost(own), innermost(moved)) || has_no_condition(moved) ?
+		       0 :
+		       innermost(moved)->line;
 }
 
 static struct doubt find_doubt(struct arena *arena, struct followed_function *function,
@@ -116,6 +143,7 @@ static struct doubt find_doubt(struct arena *arena, struct followed_function *fu
 			    other_line_of_move(function, cause->line, shown);
 
 	merger.callee = merger.callee ?: callee_with_same_test(function, cause->compared_at, shown);
+	merger.line = merger.line ?: condition_behind_assignment(function, shown);
 	if (merger.callee)
 		return (struct doubt){
 			arena__printf(arena,

@@ -27,4 +27,10 @@ struct merger find_merger(struct followed_function *function, const struct cause
 /* In a line of source, which may be NULL. A switch has INT_MAX. */
 int count_conditions(const char *text);
 
+/* False without the source. */
+static inline bool has_no_condition(const struct located_line *located)
+{
+	return innermost(located)->text && !count_conditions(innermost(located)->text);
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include "util/dwarf/compiler.h"
 #include "util/follow/doubt.h"
 #include "util/follow/inquest.h"
+#include "util/follow/merger.h"
 #include "util/place/shown-name.h"
 
 struct explainer {
@@ -23,6 +24,18 @@ static bool compares_in_callee(struct followed_function *function, const struct 
 	       comparison->spots.count > jump->spots.count && innermost(comparison)->line;
 }
 
+/* A comparison may be scheduled into the statement before its "if", or lose its line. */
+static bool compares_ahead(struct followed_function *function, const struct cause *cause)
+{
+	const struct located_line *move = locate_line(function, cause->line);
+	const struct located_line *comparison = locate_line(function, cause->compared_at);
+
+	if (!is_in_copy(comparison, move) || inlined_callee(comparison, move))
+		return false;
+	return !innermost(comparison)->line ||
+	       (has_no_condition(comparison) && count_conditions(innermost(move)->text));
+}
+
 /* A jump has the line of its "if". A conditional move has that of the value, or none. */
 static u32 line_to_show(const struct invocation *call, const struct cause *cause)
 {
@@ -31,7 +44,8 @@ static u32 line_to_show(const struct invocation *call, const struct cause *cause
 	if (cause->kind == CAUSE_ARGUMENT || cause->kind == CAUSE_UNKNOWN)
 		return NO_LINE;
 	if (cause->kind == CAUSE_TEST && cause->compared_at != NO_LINE &&
-	    (body->lines.items[cause->line].role != LINE_JUMP ||
+	    ((body->lines.items[cause->line].role != LINE_JUMP &&
+	      !compares_ahead(call->function, cause)) ||
 	     !innermost(locate_line(call->function, cause->line))->line ||
 	     compares_in_callee(call->function, cause)))
 		return cause->compared_at;
@@ -172,6 +186,27 @@ static void add_values(struct explainer *explainer, const struct invocation *cal
 
 static void explain_call(struct explainer *explainer, struct invocation *call);
 
+static bool leads_on(struct explainer *explainer, const struct invocation *call,
+		     struct invocation *tested, struct doubt doubt)
+{
+	if (!tested || !tested->function)
+		return false;
+	return tested->has_failed ?
+		       !doubt.note || !inquest__is_mere_number(&explainer->inquest, tested) :
+		       inquest__has_failed_with_zero(&explainer->inquest, call, tested);
+}
+
+/* Puts the line that calls @callee in the place of the last links, which are those of @call. */
+static void go_by_call(struct explainer *explainer, const struct invocation *call,
+		       const struct invocation *callee)
+{
+	const struct located_line *located = locate_line(call->function, callee->called_at);
+
+	while (!explainer->explanation->chain.items[--explainer->explanation->chain.count].call)
+		continue;
+	add_spots(explainer, call, located, located->spots.count);
+}
+
 static void explain_test(struct explainer *explainer, const struct invocation *call,
 			 const struct cause *cause, struct chain_link *link)
 {
@@ -180,6 +215,13 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 	struct invocation *tested = cause->callee, *helper = NULL;
 
 	link->is_test = true;
+	if (leads_on(explainer, call, tested, doubt)) {
+		/* The callee's answer takes the place of the note. */
+		if (doubt.note)
+			go_by_call(explainer, call, tested);
+		explain_call(explainer, tested);
+		return;
+	}
 	conclude(explainer, VERDICT_LINE, NULL);
 	if (doubt.note)
 		conclude(explainer, doubt.is_of_function ? VERDICT_PARTIAL : VERDICT_FUNCTION,
@@ -194,12 +236,7 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 			 arena__printf(explainer->arena,
 				       "That leads to %s, which has no other result.",
 				       helper->function->name));
-	if (tested && tested->function &&
-	    (tested->has_failed ?
-		     !doubt.note || !inquest__is_mere_number(&explainer->inquest, tested) :
-		     inquest__has_failed_with_zero(&explainer->inquest, call, tested)))
-		explain_call(explainer, tested);
-	else if (tested && !tested->function && tested->called_at != NO_LINE)
+	if (tested && !tested->function && tested->called_at != NO_LINE)
 		tell_of_tested_call(explainer, call, tested->called_at);
 	else if (cause->unseen_call != NO_LINE)
 		tell_of_tested_call(explainer, call, cause->unseen_call);
@@ -271,7 +308,14 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 	if (!has_lines)
 		add_note(explainer->arena, &explainer->explanation->note,
 			 "Not all of them lead to a line.");
-	if (!call->function->has_branch_probes && !call->function->is_asked_for)
+	if (call->function->has_branch_probes)
+		return;
+	if (!call->function->is_probed && call->function->is_seen_by_callers)
+		add_note(explainer->arena, &explanation->note, "The kernel takes no probe in it.");
+	else if (call->function->is_asked_for)
+		add_note(explainer->arena, &explanation->note,
+			 "Its branches need a larger --max-probes.");
+	else
 		explanation->also = call->function->name;
 }
 

@@ -194,3 +194,24 @@ bool alternatives__reach(const struct alternatives *alternatives, struct arrival
 	}
 	return false;
 }
+
+static bool returns_word(void *from, const struct fork *end)
+{
+	return provenance__equal(fork__result(end)->from, *(struct provenance *)from);
+}
+
+bool is_returned_either_way(const struct fork *end)
+{
+	struct provenance from = fork__result(end)->from;
+	struct arrival_at_fork test = *end->arrivals.items;
+	ARENA(scratch);
+	struct paths paths = { &scratch, end->coded.setting, .suffices = returns_word,
+			       .state = &from };
+
+	while (test.from->kind == FORK_BRANCH &&
+	       !provenance__equal(test.from->coded.flags.left.from, from))
+		test = *test.from->arrivals.items;
+	if (test.from->kind == FORK_BRANCH)
+		paths__imagine(&paths, test.from, test.way);
+	return paths.is_done;
+}

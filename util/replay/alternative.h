@@ -59,6 +59,9 @@ enum outcome alternatives__weigh(struct alternatives *alternatives, struct arriv
 enum outcome alternatives__weigh_forced(struct alternatives *alternatives,
 					struct arrival_at_fork taken);
 
+/* Whether the last test of the word that @end returns has another way that returns it too. */
+bool is_returned_either_way(const struct fork *end);
+
 /* Whether another way leads to the fork at @line, without coming round to @taken again. */
 bool alternatives__reach(const struct alternatives *alternatives, struct arrival_at_fork taken,
 			 u32 line);

@@ -70,7 +70,8 @@ static void add_test(struct detective *detective, struct arrival_at_fork arrival
 		cause.compared_at = flags->line;
 		cause.callee = callee_of(detective, flags->left.from) ?:
 				       callee_of(detective, flags->right.from);
-		if (flags->left.from.source == FROM_UNSEEN_CALLEE)
+		if (flags->left.from.source == FROM_UNSEEN_CALLEE &&
+		    (word__is_as_made(&flags->left) || word__is_known(&flags->right, flags->size)))
 			cause.unseen_call = flags->left.from.line;
 		cause.is_relay = is_result_in_argument(detective, flags->left.from);
 		cause.argument = cause.is_relay ? flags->left.from.index : 0;
@@ -78,12 +79,14 @@ static void add_test(struct detective *detective, struct arrival_at_fork arrival
 	add_cause(detective, cause, &fork->seen);
 }
 
-/* A jump that constants have decided, and without which the error would not have been made. */
+/* A jump or a move that constants have decided, and without which the error would not have been
+ * made. */
 static bool is_guard(struct detective *detective, struct arrival_at_fork arrival)
 {
 	struct alternatives *alternatives = &detective->alternatives;
+	const struct body_line *line = line_of(detective, arrival.from);
 
-	return line_of(detective, arrival.from)->role == LINE_JUMP &&
+	return (line->role == LINE_JUMP || line->operation.kind == OPERATION_CHOOSE) &&
 	       (!alternatives__has_error_at(alternatives, arrival.from) ||
 		alternatives__error_leads_straight(alternatives, arrival.from)) &&
 	       alternatives__weigh_forced(alternatives, arrival) == OUTCOME_SUCCESS;
@@ -187,6 +190,25 @@ static bool has_same_result(const struct detective *detective, const struct invo
 				 low_bytes(MIN(detective->inquiry->result_size, 4U)));
 }
 
+/*
+ * A word that a test has found equal to a constant may stand for that constant. Zero often does:
+ *
+ *	if (!item)		      if (status == FULL)
+ *		return NULL;		      flush();
+ *				      return status;
+ */
+static bool is_handed_on(const struct detective *detective, const struct fork *end,
+			 const struct invocation *callee)
+{
+	const struct word *word = fork__result(end);
+
+	if (callee && callee->has_failed)
+		return true;
+	return word->from.source != FROM_CODE &&
+	       word__is_nonzero(word, detective->inquiry->result_size) &&
+	       (callee || is_returned_either_way(end));
+}
+
 static void explain_end(struct detective *detective, struct fork *end)
 {
 	static const enum cause_kind kinds[] = {
@@ -200,7 +222,7 @@ static void explain_end(struct detective *detective, struct fork *end)
 	struct cause cause = cause_at(kinds[word->from.source], word->from.line);
 
 	cause.callee = callee_of(detective, word->from);
-	if (cause.callee && !has_same_result(detective, cause.callee))
+	if (cause.callee && !cause.callee->has_failed && !has_same_result(detective, cause.callee))
 		cause = cause_at(CAUSE_ARITHMETIC, cause.line);
 	if (cause.kind == CAUSE_ARGUMENT)
 		cause.argument = word->from.index;
@@ -208,7 +230,7 @@ static void explain_end(struct detective *detective, struct fork *end)
 		cause.unseen_call = cause.line;
 	if (!word__admits(word, detective->setting->result, size))
 		add_cause(detective, cause_at(CAUSE_UNKNOWN, cause.line), NULL);
-	else if (word__is_known(word, size) && !(cause.callee && cause.callee->has_failed))
+	else if (word__is_known(word, size) && !is_handed_on(detective, end, cause.callee))
 		find_tests(detective, end);
 	else
 		add_cause(detective, cause, NULL);

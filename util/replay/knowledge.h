@@ -47,6 +47,18 @@ static inline bool word__is_known(const struct word *word, unsigned int size)
 	return !(~word->known & low_bytes(size));
 }
 
+/* The lower identities are those of the registers at the entry. */
+static inline u32 identity_made_at(u32 line)
+{
+	return REPLAYED_REGISTERS + 1 + line;
+}
+
+/* Whether nothing has been worked out from it since it has come from its source. */
+static inline bool word__is_as_made(const struct word *word)
+{
+	return word->identity == identity_made_at(word->from.line);
+}
+
 static inline bool provenance__equal(struct provenance a, struct provenance b)
 {
 	return a.source == b.source && a.line == b.line && a.index == b.index;

@@ -38,7 +38,7 @@ static bool is_on_stack(const struct replay_machine *machine, u64 address)
 /* In a loop, the word that an instruction makes is not the one that it made before. */
 static struct word give_identity(struct replay_machine *machine, struct word word, u32 line)
 {
-	word.identity = REPLAYED_REGISTERS + 1 + line;
+	word.identity = identity_made_at(line);
 	word.shared = 8;
 	for (unsigned int i = 0; i < WORD_COUNT(machine); i++) {
 		if (word_at(machine, i)->identity == word.identity)
@@ -319,7 +319,7 @@ static void note_lending(struct replay_machine *machine, const struct operation 
 		machine->lowest_lent = MIN(machine->lowest_lent, word->bits);
 }
 
-/* What is made of a callee's result still counts as that, if it turns out to be equal. */
+/* What is made of a callee's result still counts as that, if it has failed or turns out equal. */
 static struct word derive(struct replay_machine *machine, struct word word, const struct word *left,
 			  const struct word *right, unsigned int size, u32 line)
 {
