@@ -2,7 +2,7 @@
 /* Runs a script in duktape-dev's JavaScript engine. */
 #include <sys/mman.h>
 
-#include <duktape.c> /* scripts/prove-lines makes that copy */
+#include <duktape.c> /* libraries.sh makes that copy */
 
 /* The engine seeds its hashes with the address of its heap, and each run must be like the last. */
 #define POOL ((char *)0x2000000000)

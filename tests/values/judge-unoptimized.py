@@ -11,12 +11,16 @@ MOST_VARIABLES = 20
 VERDICTS = ("right", "unchecked", "refused", "wrong")
 
 
+def agreed(passes):
+    return {name: value for name, value in passes[0].items() if all(other.get(name) == value for other in passes)}
+
+
 def read_truth(folder):
-    """For each line, its passes. A variable that the two logs disagree on has not been set."""
-    first, second = (json.loads((folder / name).read_text()) for name in ("zero.json", "pattern.json"))
-    return [(place, [{name: value for name, value in one.items() if other.get(name) == value}
-                     for one, other in zip(passes, second[place])])
-            for place, passes in first.items() if len(passes) == len(second.get(place, ()))]
+    """For each line, its passes. A variable that the logs of the unoptimized builds disagree on has no set value."""
+    program = folder.name.rpartition("_")[0]
+    logs = [json.loads(path.read_text()) for path in sorted(folder.parent.glob(f"{program}_*/*.json"))]
+    return [(place, [agreed(each) for each in zip(*(log[place] for log in logs))])
+            for place, passes in logs[0].items() if all(len(log.get(place, ())) == len(passes) for log in logs)]
 
 
 def names_in(passes):
