@@ -119,10 +119,12 @@ test_a_test_that_stands_for_several_lines_is_in_doubt() {
 
 test_a_test_that_stands_for_several_lines_is_in_doubt_without_the_source() { expect_folded_tests_are_doubted; }
 
+marked_line() { grep -n "// $1\$" "$SOURCES/causes.c" | cut -d : -f 1; }
+
 # expect_cause FUNCTION [OPTION...]: in each build, the answer is the line that is marked for it.
 expect_cause() {
 	local build line
-	line=$(grep -n "// $1\$" "$SOURCES/causes.c" | cut -d : -f 1)
+	line=$(marked_line "$1")
 	for build in "${BUILDS[@]}"; do
 		follow "causes_$build" --why "$@"
 		expect_equal "$build $(jq -r '.why.chain[-1].line' <<<"$out")" "$build $line"
@@ -132,7 +134,7 @@ expect_cause() {
 # expect_cause_or_hint FUNCTION: or else a note names that line, or it is a candidate.
 expect_cause_or_hint() {
 	local build line
-	line=$(grep -n "// $1\$" "$SOURCES/causes.c" | cut -d : -f 1)
+	line=$(marked_line "$1")
 	for build in "${BUILDS[@]}"; do
 		follow "causes_$build" --why "$1"
 		expect_contains "$(jq -r '.why | "line \((.chain[-1], .candidates[]).line) \(.note)"' <<<"$out")" "line $line"
@@ -149,11 +151,35 @@ test_a_status_that_is_inspected_and_handed_on_is_followed() { expect_cause inspe
 test_an_error_that_is_added_to_another_is_followed() { expect_cause adds; }
 test_a_comparison_ahead_of_its_line_is_named_by_the_move() { expect_cause advances; }
 test_a_move_that_constants_decide_is_the_cause() { expect_cause finds_none; }
+test_a_retry_for_one_error_is_not_the_cause() { expect_cause retries_one_error; }
+test_a_test_in_a_macro_is_named() { expect_cause_or_hint hides_tests; }
+test_a_test_that_shares_its_branch_with_a_choice_is_named() { expect_cause_or_hint counts_bits; }
 test_a_choice_of_errors_names_the_test_that_led_to_it() { expect_cause_or_hint chooses; }
 test_an_error_that_is_returned_later_names_the_test_that_set_it() { expect_cause_or_hint defers; }
 test_a_test_that_an_earlier_one_implies_is_named() { expect_cause_or_hint skips; }
 test_a_test_that_only_skips_work_names_the_one_that_fails() { expect_cause_or_hint passes_over; }
 test_a_test_that_has_become_part_of_a_switch_is_named() { expect_cause_or_hint defaults; }
+
+# expect_in_answer BUILD FUNCTION TEXT: in "LINK > LINK: NOTE", where a link is "FUNCTION:LINE".
+expect_in_answer() {
+	follow "causes_$1" --why "$2"
+	expect_contains "$(jq -r '.why | "\(.chain | map("\(.function):\(.line)") | join(" > ")): \(.note)"' <<<"$out")" "$3"
+}
+
+test_a_size_that_is_an_error_is_followed_past_its_helper() {
+	local build
+	for build in {gcc,clang}_O2; do expect_in_answer "$build" sizes " > measure:$(marked_line sizes): null"; done
+	expect_lacks "$out" '"function":"is_error"'
+}
+
+test_a_flag_leads_to_the_branch_that_has_set_it() { expect_in_answer gcc_O0 sets_flag "line $(marked_line sets_flag) of"; }
+test_a_test_that_two_calls_share_names_the_other() { expect_in_answer gcc_O2 shares_test "Line $(marked_line shares_test) may share"; }
+test_a_test_that_two_inlined_calls_share_is_in_doubt() { expect_in_answer gcc_O2 shares_tail 'Another inlined call may share'; }
+
+test_a_function_that_cannot_fail_asks_for_a_filter() {
+	probe --trace -x causes_gcc_O2 --why touch -- ./causes_gcc_O2
+	expect_contains "$err" 'no result of touch is a failure'
+}
 
 test_the_end_of_a_loop_is_in_doubt_without_the_source() {
 	follow causes_gcc_O2 --why skips -s /dev/null

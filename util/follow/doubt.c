@@ -8,6 +8,7 @@
 #include "util/dwarf/die.h"
 #include "util/follow/dropped.h"
 #include "util/follow/merger.h"
+#include "util/follow/shared-tail.h"
 
 /* From an "if" to the line that gives its result. */
 #define MAX_LINES_TO_VALUE 2
@@ -190,8 +191,26 @@ static void doubt_sequel(struct arena *arena, struct dropped_test dropped, struc
 						      ""));
 }
 
+static void doubt_line(struct arena *arena, int other, struct doubt *doubt)
+{
+	if (other)
+		add_note(arena, &doubt->note,
+			 arena__printf(arena, "Line %d may share that test's code.", other));
+}
+
+static void doubt_owner(struct arena *arena, struct followed_function *function,
+			const struct cause *cause, u32 shown, struct doubt *doubt)
+{
+	doubt_line(arena, line_of_lost_twin(function, shown), doubt);
+	if (!is_entered_sideways(function, cause, shown))
+		return;
+	add_note(arena, &doubt->note, "Another inlined call may share that test's code.");
+	doubt->is_of_function = true;
+}
+
 static void doubt_choice(struct arena *arena, const struct located_line *own,
-			 const struct located_line *earlier, struct doubt *doubt)
+			 const struct located_line *earlier, const char *reason,
+			 struct doubt *doubt)
 {
 	size_t depth = MIN(own->spots.count, earlier->spots.count), level = 0;
 	const struct source_spot *spot;
@@ -203,7 +222,7 @@ static void doubt_choice(struct arena *arena, const struct located_line *own,
 		return;
 	spot = &earlier->spots.items[level];
 	add_note(arena, &doubt->note,
-		 arena__printf(arena, "Its other way fails too, so the cause may be %s.",
+		 arena__printf(arena, "%s, so the cause may be %s.", reason,
 			       spot->line ? arena__printf(arena, "line %d of %s", spot->line,
 							  spot->function) :
 					    "an earlier test"));
@@ -221,11 +240,16 @@ struct doubt doubt_test(struct arena *scratch, struct followed_function *functio
 		known = arena__new(arena, struct doubt);
 		*known = find_doubt(arena, function, cause, shown);
 		doubt_sequel(arena, find_dropped_test(function, cause, shown), known);
+		doubt_owner(arena, function, cause, shown, known);
 		idmap__set(&function->doubts, key, known);
 	}
 	doubt = *known;
+	doubt_line(scratch, line_of_other_call(function, cause, shown), &doubt);
 	if (cause->doomed_at != NO_LINE)
 		doubt_choice(scratch, locate_line(function, shown),
-			     locate_line(function, cause->doomed_at), &doubt);
+			     locate_line(function, cause->doomed_at),
+			     cause->tests_flag ? "An earlier branch has set what it tests" :
+						 "Its other way fails too",
+			     &doubt);
 	return doubt;
 }

@@ -6,9 +6,6 @@
 #include "util/dwarf/compiler.h"
 #include "util/source/statements.h"
 
-/* In instructions. */
-#define MAX_RUN 64
-
 /* From an "if" to the first call of its body. */
 #define MAX_LINES_TO_CALL 3
 
@@ -36,21 +33,6 @@ static bool is_call(const struct body_line *line)
 	return line->role == LINE_CALL || body_line__leaves(line);
 }
 
-/* The first instruction from @at on that @is_wanted, unless a fork comes before; else NO_LINE. */
-static u32 run_to(const struct code_body *body, u32 at, bool (*is_wanted)(const struct body_line *))
-{
-	for (int left = MAX_RUN; left && at != NO_LINE; left--) {
-		const struct body_line *line = &body->lines.items[at];
-
-		if (is_wanted(line))
-			return at;
-		if (body_line__forks(line) || line->role == LINE_RETURN || line->role == LINE_STOP)
-			break;
-		at = line->role == LINE_JUMP ? line->destination : line->next;
-	}
-	return NO_LINE;
-}
-
 static bool has_word(const struct suspect *suspect, int first, int end, const char *const *words)
 {
 	vec_for_each(token, &suspect->text->tokens) {
@@ -64,7 +46,7 @@ static bool has_word(const struct suspect *suspect, int first, int end, const ch
 static int find_owner_of_call(const struct suspect *suspect)
 {
 	const struct code_body *body = suspect->function->body;
-	u32 call = run_to(body, suspect->way_out, is_call);
+	u32 call = code_body__run_to(body, suspect->way_out, is_call);
 	int called = call == NO_LINE ? 0 : number_of(suspect, call);
 
 	for (u32 i = 0; called > suspect->number && i < body->lines.count; i++) {
@@ -74,8 +56,8 @@ static int find_owner_of_call(const struct suspect *suspect)
 		int number;
 
 		if (jump->role != LINE_JUMP || !jump->operation.test ||
-		    (run_to(body, jump->destination, is_call) != call &&
-		     run_to(body, jump->next, is_call) != call))
+		    (code_body__run_to(body, jump->destination, is_call) != call &&
+		     code_body__run_to(body, jump->next, is_call) != call))
 			continue;
 		number = number_of(suspect, i);
 		if (number > suspect->number && number <= called &&
@@ -151,6 +133,16 @@ static bool gives_verdict(const struct suspect *suspect, int number, bool may_br
 	return false;
 }
 
+/* As in "bits = last ? 8 : 0;", whose branch may serve a later "if (!last)" too. */
+static bool chooses_plain_value(const struct suspect *suspect, int number)
+{
+	static const char *const choices[] = { "[?]", NULL };
+	static const char *const errors[] = { "E[A-Z]*", "*ERR*", "NULL", "false", NULL };
+
+	return has_word(suspect, number, suspect->number + 1, choices) &&
+	       !has_word(suspect, number, suspect->number + 1, errors);
+}
+
 /* The statement that the switch at line @start goes to if the code has found no case; else 0. */
 static int default_of(const struct suspect *suspect, int start)
 {
@@ -181,7 +173,7 @@ static int find_unavoidable_condition(const struct suspect *suspect)
 {
 	static const char *const switches[] = { "switch", NULL };
 	const struct statements *statements = &suspect->text->statements;
-	u32 fork = run_to(suspect->function->body, suspect->way_out, body_line__forks);
+	u32 fork = code_body__run_to(suspect->function->body, suspect->way_out, body_line__forks);
 	int start = statements__start_of(statements, suspect->number), last = 0, only;
 	int next = fork == NO_LINE ? 0 : statements__start_of(statements, number_of(suspect, fork));
 	bool may_break = !has_word(suspect, start, start + 1, switches);
@@ -189,7 +181,7 @@ static int find_unavoidable_condition(const struct suspect *suspect)
 	ARENA(scratch);
 	bool *is_seen = arena__alloc(&scratch, statements->exit + 1, sizeof(*is_seen));
 
-	if (!start || !is_condition(statements, start))
+	if (!start || !(is_condition(statements, start) || chooses_plain_value(suspect, start)))
 		return 0;
 	only = may_break ? 0 : default_of(suspect, start);
 	is_seen[*vec__push(&scratch, &reached, start)] = true;
@@ -213,30 +205,17 @@ static int find_unavoidable_condition(const struct suspect *suspect)
 	return last;
 }
 
-/* Whether the suspect's other way can lead back to it. */
+static u32 other_way(const struct suspect *suspect)
+{
+	const struct body_line *test = &suspect->function->body->lines.items[suspect->cause->line];
+
+	return test->next == suspect->way_out ? test->destination : test->next;
+}
+
 static bool leaves_loop(const struct suspect *suspect)
 {
-	const struct code_body *body = suspect->function->body;
-	u32 test = suspect->cause->line;
-	struct flow_indexes reached = {};
-	ARENA(scratch);
-	bool *is_seen = arena__alloc(&scratch, body->lines.count, sizeof(*is_seen));
-
-	vec__push(&scratch, &reached, test);
-	for (size_t i = 0; i < reached.count && !is_seen[test]; i++) {
-		const struct body_line *line = &body->lines.items[reached.items[i]];
-		u32 ways[] = { line->destination, instruction__falls_through(&line->instruction) &&
-								  line->role != LINE_STOP ?
-							  line->next :
-							  NO_LINE };
-
-		for (size_t way = 0; way < ARRAY_SIZE(ways); way++) {
-			if (ways[way] != NO_LINE && !is_seen[ways[way]] &&
-			    (i || ways[way] != suspect->way_out))
-				is_seen[*vec__push(&scratch, &reached, ways[way])] = true;
-		}
-	}
-	return is_seen[test];
+	return code_body__reaches(suspect->function->body, other_way(suspect), suspect->cause->line,
+				  NO_LINE);
 }
 
 /* Whether a later line makes a like comparison, and then goes where the suspect has gone. */
@@ -262,6 +241,31 @@ static bool is_repeated_later(const struct suspect *suspect)
 	return false;
 }
 
+/* Copies between registers get any line. */
+static bool is_work(const struct body_line *line)
+{
+	return !instruction__may_be_padding(&line->instruction) &&
+	       (line->operation.kind != OPERATION_MOVE ||
+		line->operation.to.place == PLACED_IN_MEMORY);
+}
+
+/* A guard has nothing left to do on its other way, but a "?:" has. */
+static bool works_on_other_way(const struct suspect *suspect)
+{
+	const struct code_body *body = suspect->function->body;
+	u32 fork = code_body__run_to(body, other_way(suspect), body_line__forks);
+	bool has_work = false;
+
+	if (fork != NO_LINE && number_of(suspect, fork) == suspect->number)
+		return false;
+	for (u32 at = other_way(suspect);
+	     at != NO_LINE && body->lines.items[at].role == LINE_PLAIN && at != fork;
+	     at = body->lines.items[at].next)
+		has_work |= is_work(&body->lines.items[at]) &&
+			    number_of(suspect, at) == suspect->number;
+	return has_work;
+}
+
 struct dropped_test find_dropped_test(struct followed_function *function, const struct cause *cause,
 				      u32 shown)
 {
@@ -278,9 +282,10 @@ struct dropped_test find_dropped_test(struct followed_function *function, const 
 	suspect.text = located_line__parse(suspect.own, function->image);
 	line = find_owner_of_call(&suspect);
 	if (!suspect.text->tokens.count)
-		return (struct dropped_test){
-			line || leaves_loop(&suspect) || is_repeated_later(&suspect), line
-		};
+		return (struct dropped_test){ line || leaves_loop(&suspect) ||
+						      is_repeated_later(&suspect) ||
+						      works_on_other_way(&suspect),
+					      line };
 	line = line ?: find_unavoidable_condition(&suspect);
 	return (struct dropped_test){ line, line };
 }

@@ -178,6 +178,18 @@ static void tell_of_budget(const struct follower *follower)
 			net->probed, net->left_out.items[0], count > 1 ? " and more" : "");
 }
 
+static void tell_if_nothing_fails(const struct follower *follower, const struct tracer_plan *plan)
+{
+	struct followed_function *top = follower->net.reached.items[0];
+
+	if (follower->view == VIEW_WHY && !plan->points.items[0]->filters_results &&
+	    followed_function__read_result(top) == RESULT_OTHER)
+		context__warn(
+			plan->context,
+			"By its type, no result of %s is a failure. --filter says which calls to explain, as in 'ret != 0'.",
+			top->name);
+}
+
 struct error *follower__join(struct follower *follower, const struct tracer_plan *plan,
 			     struct plan_handlers *handlers)
 {
@@ -188,6 +200,7 @@ struct error *follower__join(struct follower *follower, const struct tracer_plan
 	TRY(find_tops(plan, &tops));
 	TRY(net__cast(&follower->net, &tops));
 	tell_of_budget(follower);
+	tell_if_nothing_fails(follower, plan);
 
 	/* At one site, a recording opens first, and is whole before the tracer hears of the end. */
 	vec_for_each(site, &follower->net.sites) {

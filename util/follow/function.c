@@ -154,7 +154,7 @@ static void classify(struct followed_function *function, const struct display *d
 	else if (display->kind == DISPLAY_NUMBER && display->style == STYLE_BOOL)
 		function->class = RESULT_BOOL;
 	else if (display->kind == DISPLAY_NUMBER && display->style != STYLE_FLOAT &&
-		 (display->is_signed || (is_in_kernel && display->bits >= 32)))
+		 (display->is_signed || display->bits >= (is_in_kernel ? 32 : 64)))
 		function->class = RESULT_NUMBER;
 }
 

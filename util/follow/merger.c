@@ -111,6 +111,17 @@ static bool is_endless(struct lexer lexer)
 	return lexer__next(&lexer) && token__matches(&lexer.token, closings);
 }
 
+/* As in "RETURN_ERROR_IF(bad);". */
+static bool is_guarding_macro(const struct token *token)
+{
+	static const char *const names[] = {
+		"*_IF", "*_IF_*", "*_UNLESS", "*TRY*", "*CHECK*", NULL
+	};
+
+	return token->column == 1 && token->text[token->length] == '(' &&
+	       token__matches(token, names);
+}
+
 int count_conditions(const char *text)
 {
 	static const char *const words[] = { "if", "&&", "||", NULL };
@@ -122,7 +133,8 @@ int count_conditions(const char *text)
 	while (lexer__next(&lexer)) {
 		if (token__is(&lexer.token, "switch"))
 			return INT_MAX;
-		count += token__matches(&lexer.token, words) || token__is(&lexer.token, "?") ||
+		count += token__matches(&lexer.token, words) || is_guarding_macro(&lexer.token) ||
+			 token__is(&lexer.token, "?") ||
 			 (token__matches(&lexer.token, loops) && !is_endless(lexer));
 	}
 	return count;
@@ -138,7 +150,8 @@ static int count_alternatives(const char *text)
 
 	while (lexer__next(&lexer)) {
 		count += is_due;
-		is_due = token__is(&lexer.token, "if") || token__is(&lexer.token, "||");
+		is_due = token__is(&lexer.token, "if") || is_guarding_macro(&lexer.token) ||
+			 token__is(&lexer.token, "||");
 	}
 	return count;
 }

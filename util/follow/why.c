@@ -6,6 +6,7 @@
 #include "util/follow/inquest.h"
 #include "util/follow/merger.h"
 #include "util/place/shown-name.h"
+#include "util/symbol/name.h"
 
 struct explainer {
 	struct arena *arena;
@@ -73,36 +74,64 @@ static size_t count_shared_spots(const struct invocation *call, const struct cau
 	return shared;
 }
 
+/* gcc may split a function, and have its head call its tail. */
+static bool is_rest_of(const struct invocation *call, const struct chain_link *link)
+{
+	const struct followed_function *function = call->function;
+
+	return function->symbol && symbol_name__piece(function->symbol->name) == PIECE_PART &&
+	       streq(function->name, link->spot.function);
+}
+
 static struct chain_link *add_spots(struct explainer *explainer, const struct invocation *call,
 				    const struct located_line *located, size_t count)
 {
+	struct chain_links *chain = &explainer->explanation->chain;
 	struct chain_link *link = NULL;
 
-	for (size_t i = 0; i < count; i++)
-		link = vec__push(explainer->arena, &explainer->explanation->chain,
-				 (struct chain_link){ located->spots.items[i], i ? NULL : call });
+	for (size_t i = 0; i < count; i++) {
+		struct chain_link next = { located->spots.items[i], i ? NULL : call };
+
+		if (!i && chain->count && is_rest_of(call, &chain->items[chain->count - 1])) {
+			link = &chain->items[--chain->count];
+			next.call = link->call;
+			next.spot.is_inlined = link->spot.is_inlined;
+		}
+		link = vec__push(explainer->arena, chain, next);
+	}
 	return link;
+}
+
+/* Where the pointer of the call at @line has led; or NULL. */
+static struct followed_function *pointed_callee(const struct invocation *caller, u32 line,
+						const struct invocation *made)
+{
+	struct followed_image *image = caller->function->image;
+	const struct machine_operand *pointer =
+		&caller->function->body->lines.items[line].operation.left;
+	struct site site;
+	u64 address;
+
+	if (!made || pointer->place != PLACED_IN_REGISTER)
+		return NULL;
+	address = made->entry->registers[pointer->base];
+	if (image->target->kind != TARGET_PROGRAM)
+		return followed_functions__in_kernel(image->owner, address);
+	return layout__code_at(&image->target->layout,
+			       (struct image_addr){ address - caller->bias }, &site) ?
+		       followed_functions__at(image->owner, image->target, site) :
+		       NULL;
 }
 
 const char *name_unknown_callee(const struct invocation *caller, u32 line,
 				const struct invocation *made)
 {
-	struct followed_image *image = caller->function->image;
-	const struct body_line *call = &caller->function->body->lines.items[line];
-	const struct followed_function *callee = NULL;
-	struct site site;
-	u64 address;
+	const char *name = caller->function->body->lines.items[line].callee;
+	const struct followed_function *callee;
 
-	if (call->callee)
-		return shown_symbol_name(image->target, call->callee, false);
-	if (!made || call->operation.left.place != PLACED_IN_REGISTER)
-		return NULL;
-	address = made->entry->registers[call->operation.left.base];
-	if (image->target->kind != TARGET_PROGRAM)
-		callee = followed_functions__in_kernel(image->owner, address);
-	else if (layout__code_at(&image->target->layout,
-				 (struct image_addr){ address - caller->bias }, &site))
-		callee = followed_functions__at(image->owner, image->target, site);
+	if (name)
+		return shown_symbol_name(caller->function->image->target, name, false);
+	callee = pointed_callee(caller, line, made);
 	return callee ? callee->name : NULL;
 }
 
@@ -127,8 +156,8 @@ static struct followed_function *callee_at(const struct invocation *call, u32 li
 {
 	const struct code_body *body = call->function->body;
 
-	return followed_functions__called_by(call->function->image->owner, body,
-					     &body->lines.items[line]);
+	return followed_functions__called_by(call->function->image->owner, body, &body->lines.items[line]) ?:
+		       pointed_callee(call, line, last_unknown_at(call, line));
 }
 
 static bool is_callee_refused(const struct invocation *call, u32 line)
@@ -196,29 +225,13 @@ static bool leads_on(struct explainer *explainer, const struct invocation *call,
 		       inquest__has_failed_with_zero(&explainer->inquest, call, tested);
 }
 
-/* Puts the line that calls @callee in the place of the last links, which are those of @call. */
-static void go_by_call(struct explainer *explainer, const struct invocation *call,
-		       const struct invocation *callee)
-{
-	const struct located_line *located = locate_line(call->function, callee->called_at);
-
-	while (!explainer->explanation->chain.items[--explainer->explanation->chain.count].call)
-		continue;
-	add_spots(explainer, call, located, located->spots.count);
-}
-
 static void explain_test(struct explainer *explainer, const struct invocation *call,
-			 const struct cause *cause, struct chain_link *link)
+			 const struct cause *cause, struct doubt doubt, struct chain_link *link)
 {
-	struct doubt doubt =
-		doubt_test(explainer->arena, call->function, cause, line_to_show(call, cause));
 	struct invocation *tested = cause->callee, *helper = NULL;
 
 	link->is_test = true;
 	if (leads_on(explainer, call, tested, doubt)) {
-		/* The callee's answer takes the place of the note. */
-		if (doubt.note)
-			go_by_call(explainer, call, tested);
 		explain_call(explainer, tested);
 		return;
 	}
@@ -243,7 +256,7 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 }
 
 static void explain_cause(struct explainer *explainer, const struct invocation *call,
-			  const struct cause *cause, struct chain_link *link)
+			  const struct cause *cause)
 {
 	static const char *const notes[] = {
 		[CAUSE_EXCEPTION] = "That call was ended by an exception or longjmp().",
@@ -257,9 +270,7 @@ static void explain_cause(struct explainer *explainer, const struct invocation *
 
 	conclude(explainer, cause->kind == CAUSE_ALWAYS ? VERDICT_FUNCTION : VERDICT_PARTIAL,
 		 notes[cause->kind]);
-	if (cause->kind == CAUSE_TEST)
-		explain_test(explainer, call, cause, link);
-	else if (cause->kind == CAUSE_CALLEE && cause->callee && cause->callee->function)
+	if (cause->kind == CAUSE_CALLEE && cause->callee && cause->callee->function)
 		explain_call(explainer, cause->callee);
 	else if (cause->kind == CAUSE_CALLEE || cause->kind == CAUSE_UNSEEN_CALLEE)
 		tell_of_unfollowed(explainer, call, cause->line, "The result is that of");
@@ -384,9 +395,18 @@ static bool is_one_cause(const struct invocation *call, const struct causes *cau
 	return causes->count == 1 || (is_alike && is_exhausted);
 }
 
+/* The callee's answer leaves no room for a note, and an inlined IS_ERR() has not called it. */
+static bool can_stand_for_call(const struct invocation *call, const struct located_line *test,
+			       struct doubt doubt, const struct invocation *callee)
+{
+	return !doubt.note && !inlined_callee(test, locate_line(call->function, callee->called_at));
+}
+
 static void explain_call(struct explainer *explainer, struct invocation *call)
 {
+	const struct located_line *located;
 	const struct causes *causes;
+	struct doubt doubt = {};
 	struct chain_link *link;
 	struct cause cause;
 	size_t shared;
@@ -406,17 +426,30 @@ static void explain_call(struct explainer *explainer, struct invocation *call)
 		return;
 	}
 	cause = causes->items[0];
-	link = add_spots(explainer, call, locate_line(call->function, line_to_show(call, &cause)),
-			 shared);
 	vec_for_each(other, causes) {
 		if (other->callee != cause.callee || other->unseen_call != cause.unseen_call) {
 			cause.callee = NULL;
 			cause.unseen_call = NO_LINE;
 		}
 	}
-	if (cause.kind == CAUSE_TEST && causes->count == 1)
+	located = locate_line(call->function, line_to_show(call, &cause));
+	vec_for_each(test, causes) {
+		if (test->kind == CAUSE_TEST && !doubt.note)
+			doubt = doubt_test(explainer->arena, call->function, test,
+					   line_to_show(call, test));
+	}
+	if (cause.kind == CAUSE_TEST && leads_on(explainer, call, cause.callee, doubt) &&
+	    !can_stand_for_call(call, located, doubt, cause.callee)) {
+		cause.kind = CAUSE_CALLEE;
+		located = locate_line(call->function, cause.callee->called_at);
+		shared = located->spots.count;
+	}
+	link = add_spots(explainer, call, located, shared);
+	if (cause.kind != CAUSE_TEST)
+		return explain_cause(explainer, call, &cause);
+	if (causes->count == 1)
 		add_values(explainer, call, &cause, link);
-	explain_cause(explainer, call, &cause, link);
+	explain_test(explainer, call, &cause, doubt, link);
 }
 
 void explain_result(struct arena *arena, struct net *net, struct invocation *call,

@@ -14,6 +14,9 @@
 #define MAX_SPARING_SIZE 512
 #define MAX_SPARING_DEPTH 3
 
+/* In instructions. */
+#define MAX_RUN 64
+
 struct code_body_reader {
 	struct code_body *body;
 	struct arena *arena;
@@ -407,4 +410,44 @@ u32 code_body__comparison_for(const struct code_body *body, u32 test)
 	while (test && !body->lines.items[--test].operation.flags)
 		continue;
 	return test;
+}
+
+u32 code_body__run_to(const struct code_body *body, u32 at,
+		      bool (*is_wanted)(const struct body_line *))
+{
+	for (int left = MAX_RUN; left && at != NO_LINE; left--) {
+		const struct body_line *line = &body->lines.items[at];
+
+		if (is_wanted(line))
+			return at;
+		if (body_line__forks(line) || line->role == LINE_RETURN || line->role == LINE_STOP)
+			break;
+		at = line->role == LINE_JUMP ? line->destination : line->next;
+	}
+	return NO_LINE;
+}
+
+bool code_body__reaches(const struct code_body *body, u32 from, u32 to, u32 barred)
+{
+	struct flow_indexes pending = {};
+	ARENA(scratch);
+	bool *is_seen = arena__alloc(&scratch, body->lines.count, sizeof(*is_seen));
+
+	vec__push(&scratch, &pending, from);
+	while (pending.count && !is_seen[to]) {
+		u32 at = pending.items[--pending.count];
+		const struct body_line *line;
+
+		if (at == NO_LINE || at == barred || is_seen[at])
+			continue;
+		is_seen[at] = true;
+		line = &body->lines.items[at];
+		vec__push(&scratch, &pending, line->destination);
+		if (instruction__falls_through(&line->instruction) && line->role != LINE_STOP)
+			vec__push(&scratch, &pending, line->next);
+		if (line->cases)
+			vec_for_each(label, line->cases)
+				vec__push(&scratch, &pending, *label);
+	}
+	return is_seen[to];
 }

@@ -88,4 +88,11 @@ static inline bool body_line__forks(const struct body_line *line)
 	       (line->role == LINE_JUMP && line->instruction.is_indirect);
 }
 
+/* The first line from @at on that @is_wanted, unless a fork comes before; else NO_LINE. */
+u32 code_body__run_to(const struct code_body *body, u32 at,
+		      bool (*is_wanted)(const struct body_line *));
+
+/* Whether some way leads @from one line @to another and not over @barred, which may be NO_LINE. */
+bool code_body__reaches(const struct code_body *body, u32 from, u32 to, u32 barred);
+
 #endif

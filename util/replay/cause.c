@@ -8,6 +8,9 @@
 /* In forks: how far back a second test is sought. */
 #define MAX_LOOKBACK 256
 
+/* Of one "if". */
+#define MAX_CONDITIONS 4
+
 struct detective {
 	struct arena *arena, *scratch;
 	const struct cause_inquiry *inquiry;
@@ -58,18 +61,59 @@ static bool is_result_in_argument(const struct detective *detective, struct prov
 	       detective->inquiry->call->entry->registers[from.index] == detective->setting->result;
 }
 
-static void add_test(struct detective *detective, struct arrival_at_fork arrival, u32 doomed_at)
+static bool has_same_result(const struct detective *detective, const struct invocation *callee)
+{
+	unsigned int result = detective->inquiry->body->target->arch->result_register;
+
+	return callee->exit && !((callee->exit->registers[result] ^ detective->setting->result) &
+				 low_bytes(MIN(detective->inquiry->result_size, 4U)));
+}
+
+/*
+ * Behind a test for one error, a compiler may load that error anew:
+ *
+ *	if (error == -ENOENT && may_retry)   <- @fork, which returns a constant
+ *		goto again;
+ *	return error;
+ */
+static struct invocation *callee_with_same_error(const struct detective *detective,
+						 const struct fork *fork)
+{
+	u32 line = fork->line;
+
+	for (int left = MAX_CONDITIONS; left && fork->arrivals.items->from->kind == FORK_BRANCH;
+	     left--) {
+		struct arrival_at_fork earlier = *fork->arrivals.items;
+		const struct machine_flags *flags = &earlier.from->coded.flags;
+		struct invocation *callee = callee_of(detective, flags->left.from);
+
+		if (callee && callee->has_failed && has_same_result(detective, callee) &&
+		    word__is_nonzero(&flags->right, flags->size) &&
+		    word__is_known(&flags->right, flags->size) &&
+		    word__admits(&flags->right, detective->setting->result, MIN(flags->size, 4U)))
+			return alternatives__reach(&detective->alternatives, earlier, line) ?
+				       NULL :
+				       callee;
+		fork = earlier.from;
+	}
+	return NULL;
+}
+
+static void add_test(struct detective *detective, struct arrival_at_fork arrival,
+		     const struct fork *earlier, bool tests_flag)
 {
 	const struct fork *fork = arrival.from;
 	const struct machine_flags *flags = &fork->coded.flags;
 	struct cause cause = cause_at(CAUSE_TEST, fork->line);
 
 	cause.way = arrival.way;
-	cause.doomed_at = doomed_at;
+	cause.doomed_at = earlier ? earlier->line : NO_LINE;
+	cause.tests_flag = tests_flag;
 	if (line_of(detective, fork)->operation.test) {
 		cause.compared_at = flags->line;
-		cause.callee = callee_of(detective, flags->left.from) ?:
-				       callee_of(detective, flags->right.from);
+		cause.callee = callee_of(detective, flags->left.from)	       ?:
+				       callee_of(detective, flags->right.from) ?:
+				       callee_with_same_error(detective, fork);
 		if (flags->left.from.source == FROM_UNSEEN_CALLEE &&
 		    (word__is_as_made(&flags->left) || word__is_known(&flags->right, flags->size)))
 			cause.unseen_call = flags->left.from.line;
@@ -77,6 +121,20 @@ static void add_test(struct detective *detective, struct arrival_at_fork arrival
 		cause.argument = cause.is_relay ? flags->left.from.index : 0;
 	}
 	add_cause(detective, cause, &fork->seen);
+}
+
+/* Whether the last fork that was free to go either way has set neither the error nor that word. */
+static bool tests_untouched_word(struct detective *detective, const struct fork *fork)
+{
+	struct provenance tested = fork->coded.flags.left.from;
+	struct arrival_at_fork earlier = *fork->arrivals.items;
+
+	while (earlier.from->kind == FORK_BRANCH &&
+	       fork__is_decided(earlier.from, earlier.way.holds))
+		earlier = *earlier.from->arrivals.items;
+	return !provenance__equal(tested, alternatives__error(&detective->alternatives)) &&
+	       machine__holds(&earlier.from->coded, tested) &&
+	       alternatives__has_error_at(&detective->alternatives, earlier.from);
 }
 
 /* A jump or a move that constants have decided, and without which the error would not have been
@@ -88,7 +146,8 @@ static bool is_guard(struct detective *detective, struct arrival_at_fork arrival
 
 	return (line->role == LINE_JUMP || line->operation.kind == OPERATION_CHOOSE) &&
 	       (!alternatives__has_error_at(alternatives, arrival.from) ||
-		alternatives__error_leads_straight(alternatives, arrival.from)) &&
+		alternatives__error_leads_straight(alternatives, arrival.from) ||
+		tests_untouched_word(detective, arrival.from)) &&
 	       alternatives__weigh_forced(alternatives, arrival) == OUTCOME_SUCCESS;
 }
 
@@ -107,20 +166,24 @@ static struct arrival_at_fork previous_hurdle(struct detective *detective, const
 	return (struct arrival_at_fork){};
 }
 
+/* Whether what @guard tests was set only behind the fork @earlier. */
+static bool sets_flag(const struct fork *earlier, const struct fork *guard)
+{
+	return !machine__holds(&earlier->coded, guard->coded.flags.left.from);
+}
+
 /* Whether @guard merely tests a flag that a conditional move has set, or an inlined callee. */
 static bool is_told_outcome(struct detective *detective, const struct fork *guard)
 {
 	const struct cause_inquiry *inquiry = detective->inquiry;
 	struct arrival_at_fork earlier = previous_hurdle(detective, guard);
-	bool is_set_later;
 
 	if (!earlier.from)
 		return false;
-	is_set_later = !machine__holds(&earlier.from->coded, guard->coded.flags.left.from);
 	if (line_of(detective, earlier.from)->role != LINE_JUMP)
 		return true;
 	return inquiry->is_in_callee(inquiry->call, earlier.from->line, guard->line) &&
-	       (is_set_later ||
+	       (sets_flag(earlier.from, guard) ||
 		alternatives__reach(&detective->alternatives, earlier, guard->line));
 }
 
@@ -134,7 +197,7 @@ static bool settles(struct detective *detective, struct arrival_at_fork arrival)
 	struct provenance error = alternatives__error(&detective->alternatives);
 	struct cause cause = cause_at(CAUSE_EXCEPTION, fork->line);
 	enum outcome outcome;
-	bool has_chosen;
+	bool has_chosen, tests_flag;
 
 	if (fork->kind == FORK_THROW) {
 		cause.callee = detective->inquiry->call->steps.items[fork->step].callee;
@@ -145,16 +208,17 @@ static bool settles(struct detective *detective, struct arrival_at_fork arrival)
 		add_cause(detective, cause_at(CAUSE_ALWAYS, error.line), NULL);
 		return true;
 	}
-	if (is_guard(detective, arrival) && !is_told_outcome(detective, fork))
-		outcome = OUTCOME_SUCCESS;
-	else
-		outcome = alternatives__weigh(&detective->alternatives, arrival);
+	tests_flag = is_guard(detective, arrival) && !is_told_outcome(detective, fork);
+	outcome = tests_flag ? OUTCOME_SUCCESS :
+			       alternatives__weigh(&detective->alternatives, arrival);
 	has_chosen = outcome == OUTCOME_OTHER_FAILURE &&
 		     !alternatives__has_error_at(&detective->alternatives, fork);
-	if (has_chosen)
+	if (has_chosen || tests_flag)
 		earlier = previous_hurdle(detective, fork).from;
+	if (tests_flag && earlier && !sets_flag(earlier, fork))
+		earlier = NULL;
 	if (outcome != OUTCOME_SAME)
-		add_test(detective, arrival, earlier ? earlier->line : NO_LINE);
+		add_test(detective, arrival, earlier, tests_flag);
 	return outcome == OUTCOME_SUCCESS || has_chosen;
 }
 
@@ -180,14 +244,6 @@ static void find_tests(struct detective *detective, struct fork *end)
 		}
 	}
 	idmap__release(&detective->alternatives.known, NULL);
-}
-
-static bool has_same_result(const struct detective *detective, const struct invocation *callee)
-{
-	unsigned int result = detective->inquiry->body->target->arch->result_register;
-
-	return callee->exit && !((callee->exit->registers[result] ^ detective->setting->result) &
-				 low_bytes(MIN(detective->inquiry->result_size, 4U)));
 }
 
 /*

@@ -43,8 +43,8 @@ struct cause {
 	u8 argument;		   /* the register, of CAUSE_ARGUMENT or of @is_relay */
 	bool is_relay;		   /* the test has found the result in an argument */
 	struct way way;		   /* out of the test */
-	u32 doomed_at; /* if its other side fails too: an earlier test that has led there, or
-			  NO_LINE */
+	u32 doomed_at;		   /* an earlier test that may have left it no choice, or NO_LINE */
+	bool tests_flag;	   /* which that has set; else its other side fails too */
 	struct replay_machine *state; /* at the line, as far as it is known; may be NULL */
 };
 

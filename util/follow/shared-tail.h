@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_FOLLOW_SHARED_TAIL_H
+#define PERF_FOLLOW_SHARED_TAIL_H
+
+#include "util/follow/locate.h"
+
+/*
+ * Compilers keep one copy of code that ends alike, under the lines of one of its sources:
+ *
+ *	3 if (!read_plain(data))	its call jumps to the test of line 6
+ *	4	return BAD;
+ *	6 if (!read_packed(data))
+ *	7	return BAD;
+ *
+ * Each of these is asked of the test of @cause, which is named by the line of @shown.
+ */
+
+/* Whether the code can get there without entering the inlined function that it is said to be of. */
+bool is_entered_sideways(struct followed_function *function, const struct cause *cause, u32 shown);
+
+/* The line of the call whose result it has tested, if the test's line has another one; else 0. */
+int line_of_other_call(struct followed_function *function, const struct cause *cause, u32 shown);
+
+/* A line of the same function with the same text, and no test in the code; else 0. */
+int line_of_lost_twin(struct followed_function *function, u32 shown);
+
+#endif
