@@ -137,7 +137,7 @@ expect_cause_or_hint() {
 	line=$(marked_line "$1")
 	for build in "${BUILDS[@]}"; do
 		follow "causes_$build" --why "$1"
-		expect_contains "$(jq -r '.why | "line \((.chain[-1], .candidates[]).line) \(.note)"' <<<"$out")" "line $line"
+		expect_contains "$(jq -r '.why | "\((.chain[-1], .candidates[]).line) \(.note)" | scan("[0-9]+") | "line \(.)."' <<<"$out")" "line $line."
 	done
 }
 

@@ -10,6 +10,7 @@ import subprocess
 import gdb
 
 MOST_PASSES = 100
+MOST_LINES = 20000  # of a longer file only every second is taken, or every third, and so on
 INTEGERS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR)
 
 
@@ -54,9 +55,11 @@ class Line(gdb.Breakpoint):
 def plain_lines():
     rows = subprocess.run(["readelf", "-wN", "-W", "--debug-dump=decodedline", gdb.current_progspace().filename],
                           capture_output=True, text=True, check=True).stdout
-    for name, number in sorted(set(re.findall(r"^(\S+) +(\d+) +0x", rows, re.MULTILINE))):
-        place = gdb.decode_line(f"{name}:{number}")[1][0] if number != "0" else None
-        if place and place.line == int(number) and is_plain(place.symtab.fullname(), place.line):
+    lines = sorted({(name, int(number)) for name, number in re.findall(r"^(\S+) +(\d+) +0x", rows, re.MULTILINE)})
+    stride = 1 + max(number for _, number in lines) // MOST_LINES
+    for name, number in lines:
+        place = gdb.decode_line(f"{name}:{number}")[1][0] if number and not number % stride else None
+        if place and place.line == number and is_plain(place.symtab.fullname(), place.line):
             yield name, place.line
 
 

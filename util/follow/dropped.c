@@ -249,20 +249,22 @@ static bool is_work(const struct body_line *line)
 		line->operation.to.place == PLACED_IN_MEMORY);
 }
 
-/* A guard has nothing left to do on its other way, but a "?:" has. */
+/* A guard has nothing left to do on its other way but further tests. A "?:" has. */
 static bool works_on_other_way(const struct suspect *suspect)
 {
 	const struct code_body *body = suspect->function->body;
-	u32 fork = code_body__run_to(body, other_way(suspect), body_line__forks);
 	bool has_work = false;
 
-	if (fork != NO_LINE && number_of(suspect, fork) == suspect->number)
-		return false;
-	for (u32 at = other_way(suspect);
-	     at != NO_LINE && body->lines.items[at].role == LINE_PLAIN && at != fork;
-	     at = body->lines.items[at].next)
-		has_work |= is_work(&body->lines.items[at]) &&
-			    number_of(suspect, at) == suspect->number;
+	for (u32 i = 0; i < body->lines.count; i++) {
+		const struct body_line *line = &body->lines.items[i];
+
+		if (!is_work(line) || number_of(suspect, i) != suspect->number ||
+		    !code_body__reaches(body, other_way(suspect), i, suspect->cause->line))
+			continue;
+		if (line->role == LINE_JUMP && line->operation.test)
+			return false;
+		has_work = true;
+	}
 	return has_work;
 }
 
