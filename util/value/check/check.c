@@ -36,6 +36,7 @@ static const struct {
 	{ has_register_to_itself },
 	{ is_not_set_ahead },
 	{ is_like_its_original },
+	{ is_not_named_before_store },
 };
 
 /* A variable that is in a global's memory for a while is only a copy of that. */

@@ -198,3 +198,20 @@ enum verdict is_like_its_original(struct claim *claim)
 	}
 	return VERDICT_HOLDS;
 }
+
+/* The store of an earlier line may sink to the probe, where the slot is named at once. */
+enum verdict is_not_named_before_store(struct claim *claim)
+{
+	u32 before;
+
+	if (claim->spot.kind != SPOT_SLOT || !claim->piece->is_tracked || !is_scalar_of_gcc(claim) ||
+	    !claim__model(claim) || !spot__is_written(claim->spot, claim->routine, claim->node))
+		return VERDICT_HOLDS;
+	before = claim->node;
+	return flow__step_back_in_block(&claim->routine->flow, &before) &&
+			       !spot__equal(claim->spot, claim__spot_before(claim, before)) &&
+			       !spot__is_written(claim->spot, claim->routine, before) &&
+			       !routine__uses_byte(claim->routine, claim->node, claim->spot.slot) ?
+		       VERDICT_UNCHECKED :
+		       VERDICT_HOLDS;
+}
