@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/doubt.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -12,6 +13,9 @@
 
 /* From an "if" to the line that gives its result. */
 #define MAX_LINES_TO_VALUE 2
+
+/* One in the loop, and one before it. */
+#define MAX_COPIES_OF_LOOP_TEST 2
 
 /* From a statement to the "if" behind it. */
 #define MAX_LINES_TO_CONDITION 8
@@ -50,6 +54,27 @@ static bool has_a_copy(struct followed_function *function, u32 comparison)
 			return true;
 	}
 	return false;
+}
+
+/* Where a loop is unrolled whole, its last turn has no test of the bound. */
+static bool is_unrolled(struct followed_function *function, u32 test)
+{
+	struct located_line *own = locate_line(function, test);
+	int copies = 0;
+
+	for (u32 i = 0; own->row_line && i < function->body->lines.count; i++) {
+		const struct body_line *line = &function->body->lines.items[i];
+		const struct located_line *other =
+			line->operation.test ? locate_line(function, i) : NULL;
+
+		copies += other && die__equal(&own->place.scope, &other->place.scope) &&
+			  own->row_line == other->row_line &&
+			  (line->operation.test & ~1U) ==
+				  (function->body->lines.items[test].operation.test & ~1U) &&
+			  located_line__row(own).column == located_line__row(other).column;
+	}
+	return copies > MAX_COPIES_OF_LOOP_TEST && is_optimized(&own->subprogram) &&
+	       count_conditions(innermost(own)->text) != INT_MAX;
 }
 
 /* clang repeats the test of an inlined callee where the caller tests the result. Returns that
@@ -135,6 +160,27 @@ static int other_line_of_move(struct followed_function *function, u32 move, u32 
 		       innermost(moved)->line;
 }
 
+/* gcc gives a later branch of a switch no line, so it has that of whatever lies before it. */
+static int line_of_way_in(struct followed_function *function, u32 shown)
+{
+	const struct body_line *lines = function->body->lines.items;
+	struct line_row own = located_line__row(locate_line(function, shown)), before;
+	u32 first = shown;
+	int number;
+
+	while (first && lines[first].only_way_in == first - 1 &&
+	       !body_line__forks(&lines[first - 1]))
+		first--;
+	if (!first || lines[first].only_way_in == NO_LINE || lines[first].only_way_in == first - 1)
+		return 0;
+	before = located_line__row(locate_line(function, first - 1));
+	number = innermost(locate_line(function, lines[first].only_way_in))->line;
+	return own.line.number == before.line.number && own.column == before.column &&
+			       number != own.line.number ?
+		       number :
+		       0;
+}
+
 static struct doubt find_doubt(struct arena *arena, struct followed_function *function,
 			       const struct cause *cause, u32 shown)
 {
@@ -143,6 +189,7 @@ static struct doubt find_doubt(struct arena *arena, struct followed_function *fu
 			    locate_line(function, shown)->row_line :
 			    other_line_of_move(function, cause->line, shown);
 
+	other = other ?: line_of_way_in(function, shown);
 	merger.callee = merger.callee ?: callee_with_same_test(function, cause->compared_at, shown);
 	merger.line = merger.line ?: condition_behind_assignment(function, shown);
 	if (merger.callee)
@@ -169,7 +216,8 @@ static struct doubt find_doubt(struct arena *arena, struct followed_function *fu
 	if (other)
 		return (struct doubt){ arena__printf(
 			arena, "The debug info also gives line %d for that test.", other) };
-	if (cause->compared_at != NO_LINE && has_a_copy(function, cause->compared_at))
+	if ((cause->compared_at != NO_LINE && has_a_copy(function, cause->compared_at)) ||
+	    is_unrolled(function, cause->line))
 		return (struct doubt){
 			"That is the last branch, but the compiler has copied it. A later test that it has dropped may be the cause."
 		};
@@ -202,7 +250,7 @@ static void doubt_owner(struct arena *arena, struct followed_function *function,
 			const struct cause *cause, u32 shown, struct doubt *doubt)
 {
 	doubt_line(arena, line_of_lost_twin(function, shown), doubt);
-	if (!is_entered_sideways(function, cause, shown))
+	if (!is_entered_sideways(function, cause->line, shown))
 		return;
 	add_note(arena, &doubt->note, "Another inlined call may share that test's code.");
 	doubt->is_of_function = true;

@@ -28,11 +28,6 @@ static int number_of(const struct suspect *suspect, u32 instruction)
 		       0;
 }
 
-static bool is_call(const struct body_line *line)
-{
-	return line->role == LINE_CALL || body_line__leaves(line);
-}
-
 static bool has_word(const struct suspect *suspect, int first, int end, const char *const *words)
 {
 	vec_for_each(token, &suspect->text->tokens) {
@@ -46,7 +41,7 @@ static bool has_word(const struct suspect *suspect, int first, int end, const ch
 static int find_owner_of_call(const struct suspect *suspect)
 {
 	const struct code_body *body = suspect->function->body;
-	u32 call = code_body__run_to(body, suspect->way_out, is_call);
+	u32 call = code_body__run_to(body, suspect->way_out, body_line__calls);
 	int called = call == NO_LINE ? 0 : number_of(suspect, call);
 
 	for (u32 i = 0; called > suspect->number && i < body->lines.count; i++) {
@@ -56,8 +51,8 @@ static int find_owner_of_call(const struct suspect *suspect)
 		int number;
 
 		if (jump->role != LINE_JUMP || !jump->operation.test ||
-		    (code_body__run_to(body, jump->destination, is_call) != call &&
-		     code_body__run_to(body, jump->next, is_call) != call))
+		    (code_body__run_to(body, jump->destination, body_line__calls) != call &&
+		     code_body__run_to(body, jump->next, body_line__calls) != call))
 			continue;
 		number = number_of(suspect, i);
 		if (number > suspect->number && number <= called &&

@@ -268,16 +268,16 @@ const char *inlined_callee(const struct located_line *located, const struct loca
 		       NULL;
 }
 
-int located_line__column(const struct located_line *located)
+struct line_row located_line__row(const struct located_line *located)
 {
 	Dwarf_Die scope = located->place.scope;
 	struct line_table table;
 	size_t count;
 
 	if (!line_table__open(&table, &scope))
-		return 0;
+		return (struct line_row){};
 	count = line_table__count_up_to(&table, located->place.pc);
-	return count ? line_table__bare_row(&table, count - 1).column : 0;
+	return count ? line_table__bare_row(&table, count - 1) : (struct line_row){};
 }
 
 /* The address in a pointer says nothing of a test of what it points at. */

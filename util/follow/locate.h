@@ -3,6 +3,7 @@
 #define PERF_FOLLOW_LOCATE_H
 
 #include "util/base/string.h"
+#include "util/dwarf/line.h"
 #include "util/follow/function.h"
 #include "util/source/statements.h"
 
@@ -46,7 +47,8 @@ bool is_at_line(const struct located_line *located, const struct located_line *m
 /* The function that holds @located and is inlined in the copy of @model; else NULL. */
 const char *inlined_callee(const struct located_line *located, const struct located_line *model);
 
-int located_line__column(const struct located_line *located);
+/* The row of the line table that covers it, without its file. */
+struct line_row located_line__row(const struct located_line *located);
 
 /* Those that its text names, or without the source all of the innermost function. */
 const struct named_facts_list *located_line__variables(struct located_line *located);

@@ -83,7 +83,7 @@ static struct line_tests count_tests(struct followed_function *function,
 			continue;
 		}
 		test = (struct counted_test){ &body->lines.items[comparison].operation,
-					      located_line__column(located) };
+					      located_line__row(located).column };
 		vec_for_each(other, &counted)
 			is_new &= !is_repeated(other->comparison, test.comparison);
 		vec_for_each(other, &counted)
@@ -211,6 +211,22 @@ static int find_in_row(struct followed_function *function, struct located_line *
 	return is_reworked ? row.neighbour : 0;
 }
 
+/* clang makes a switch of "else if", however far that is. Returns one that has lost its test, or 0.
+ */
+static int find_losing_successor(struct followed_function *function, struct located_line *own,
+				 const struct operation *comparison)
+{
+	const struct statements *statements =
+		&located_line__parse(own, function->image)->statements;
+
+	vec_for_each(edge, &statements->edges) {
+		if (edge->from == statements__start_of(statements, innermost(own)->line) &&
+		    lacks_an_alternative(function, own, comparison, edge->to))
+			return edge->to;
+	}
+	return 0;
+}
+
 /* A test that is made of several has no line, and is credited to the function around them all. */
 static struct merger merger_beside(struct followed_function *function, u32 shown)
 {
@@ -263,6 +279,8 @@ struct merger find_merger(struct followed_function *function, const struct cause
 		earlier = find_loser(function, own, comparison, -1);
 	}
 	loser = loser ?: earlier ?: find_in_row(function, own, comparison, row);
+	if (!loser && has_surplus)
+		loser = find_losing_successor(function, own, comparison);
 	if (!has_surplus)
 		tests.callee = NULL;
 	return (struct merger){ loser || tests.callee, loser, tests.callee,

@@ -251,7 +251,7 @@ static void reach_callees(struct net *net, struct followed_function *function)
 		const struct body_line *line = &body->lines.items[i];
 		struct followed_function *callee;
 
-		if (line->role != LINE_CALL && !body_line__leaves(line))
+		if (!body_line__calls(line))
 			continue;
 		if (is_pointer_call(line) || (line->idiom == CALL_PATCHED && line->callee))
 			function->image->has_pointer_calls = net->has_pointer_calls = true;

@@ -56,7 +56,7 @@ static bool ends_row(const struct test_row *row, u32 line, int first)
 	located = locate_line(row->function, line);
 	return die__equal(&located->place.scope, &row->own->place.scope) &&
 	       located->row_line >= first &&
-	       located_line__column(located) > located_line__column(row->own);
+	       located_line__row(located).column > located_line__row(row->own).column;
 }
 
 static void find_tests_before(struct arena *arena, struct test_row *row, u32 line)
@@ -281,7 +281,7 @@ static bool compares_as_written(const struct test_row *row, u32 test, u32 compar
 		return false;
 	return die__equal(&branch->place.scope, &compared->place.scope) &&
 	       is_same_spot(innermost(branch), innermost(compared)) &&
-	       located_line__column(branch) != located_line__column(compared);
+	       located_line__row(branch).column != located_line__row(compared).column;
 }
 
 /* Without markers, any line may be of the row that is not cut off by one with an effect. */

@@ -3,8 +3,10 @@
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/function-line.h"
+#include "util/symbol/name.h"
 
-bool is_entered_sideways(struct followed_function *function, const struct cause *cause, u32 shown)
+bool is_entered_sideways(struct followed_function *function, u32 line, u32 shown)
 {
 	struct located_line *own = locate_line(function, shown);
 	const struct code_body *body = function->body;
@@ -14,13 +16,12 @@ bool is_entered_sideways(struct followed_function *function, const struct cause 
 	if (!innermost(own)->is_inlined || !is_from_gcc(&own->subprogram) ||
 	    !die__entry(&own->place.scope, &entry))
 		return false;
-	return code_body__reaches(body, body->entry, cause->line,
-				  code_body__line_at(body, entry.value));
+	return code_body__reaches(body, body->entry, line, code_body__line_at(body, entry.value));
 }
 
 static bool is_call_or_fork(const struct body_line *line)
 {
-	return line->role == LINE_CALL || body_line__forks(line);
+	return body_line__calls(line) || body_line__forks(line);
 }
 
 int line_of_other_call(struct followed_function *function, const struct cause *cause, u32 shown)
@@ -89,4 +90,74 @@ int line_of_lost_twin(struct followed_function *function, u32 shown)
 			return token->line;
 	}
 	return 0;
+}
+
+/* Whether the statement of line @number has a call that is like @call, inlined or not. */
+static bool has_like_call(struct followed_function *function, struct located_line *own, int number,
+			  const struct body_line *call)
+{
+	const struct statements *statements =
+		&located_line__parse(own, function->image)->statements;
+
+	for (u32 i = 0; i < function->body->lines.count; i++) {
+		const struct body_line *line = &function->body->lines.items[i];
+		const struct located_line *located;
+
+		if (!body_line__calls(line) || !streq_or_null(line->callee, call->callee))
+			continue;
+		located = locate_line(function, i);
+		if (is_in_copy(located, own) &&
+		    statements__start_of(statements,
+					 located->spots.items[own->spots.count - 1].line) ==
+			    statements__start_of(statements, number))
+			return true;
+	}
+	return false;
+}
+
+/* Whether the source has another call of that function, for which the code has none. */
+static bool has_lost_call(struct followed_function *function, u32 at)
+{
+	const struct body_line *call = &function->body->lines.items[at];
+	struct located_line *own = locate_line(function, at);
+	size_t length = call->callee ? symbol_name__base_length(call->callee) : 0;
+
+	vec_for_each(token, &located_line__parse(own, function->image)->tokens) {
+		if (token->length == length && !strncmp(token->text, call->callee, length) &&
+		    token->line > line_of_definition(&own->place.scope).number &&
+		    !has_like_call(function, own, token->line, call))
+			return true;
+	}
+	return false;
+}
+
+/* Whether an unconditional jump of another line leads to the last instructions before the call. */
+static bool is_jumped_into(struct followed_function *function, u32 call)
+{
+	const struct code_body *body = function->body;
+	const struct located_line *own = locate_line(function, call);
+
+	for (u32 i = 0; i < body->lines.count; i++) {
+		const struct body_line *jump = &body->lines.items[i];
+
+		if (jump->role == LINE_JUMP && !jump->operation.test &&
+		    code_body__run_to(body, jump->destination, is_call_or_fork) == call &&
+		    !is_same_spot(innermost(own), innermost(locate_line(function, i))))
+			return true;
+	}
+	return false;
+}
+
+size_t count_sure_spots_of_call(struct followed_function *function, u32 call)
+{
+	struct located_line *own = locate_line(function, call);
+
+	if (!innermost(own)->line || !is_optimized(&own->subprogram) ||
+	    !is_from_gcc(&own->subprogram))
+		return own->spots.count;
+	if (is_entered_sideways(function, call, call) && is_jumped_into(function, call))
+		return 0;
+	return own->spots.count - (located_line__parse(own, function->image)->tokens.count ?
+					   has_lost_call(function, call) :
+					   is_jumped_into(function, call));
 }

@@ -5,6 +5,7 @@
 #include "util/follow/doubt.h"
 #include "util/follow/inquest.h"
 #include "util/follow/merger.h"
+#include "util/follow/shared-tail.h"
 #include "util/place/shown-name.h"
 #include "util/symbol/name.h"
 
@@ -99,6 +100,18 @@ static struct chain_link *add_spots(struct explainer *explainer, const struct in
 		}
 		link = vec__push(explainer->arena, chain, next);
 	}
+	return link;
+}
+
+static struct chain_link *add_spots_without_last_line(struct explainer *explainer,
+						      const struct invocation *call,
+						      const struct located_line *located,
+						      size_t count)
+{
+	struct chain_link *link = add_spots(explainer, call, located, count);
+
+	link->spot =
+		(struct source_spot){ link->spot.function, .is_inlined = link->spot.is_inlined };
 	return link;
 }
 
@@ -299,17 +312,19 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 	struct why_answer *explanation = explainer->explanation;
 	const struct located_line *first =
 		locate_line(call->function, line_to_show(call, causes->items));
-	struct chain_link *link = add_spots(explainer, call, first, shared + 1);
-	bool is_here = true, has_lines = true;
+	bool is_here = true, has_lines = true, may_be_merged = false;
 
-	link->spot =
-		(struct source_spot){ link->spot.function, .is_inlined = link->spot.is_inlined };
+	add_spots_without_last_line(explainer, call, first, shared + 1);
 	vec_for_each(cause, causes) {
 		const struct located_line *located =
 			locate_line(call->function, line_to_show(call, cause));
 
 		is_here &=
 			cause->kind == CAUSE_TEST && !(cause->callee && cause->callee->has_failed);
+		may_be_merged |=
+			cause->kind == CAUSE_TEST && doubt_test(explainer->arena, call->function,
+								cause, line_to_show(call, cause))
+							     .note;
 		has_lines &= located->spots.items[shared].line > 0;
 		add_candidate(explainer, (struct chain_link){ located->spots.items[shared] });
 	}
@@ -319,6 +334,9 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 	if (!has_lines)
 		add_note(explainer->arena, &explainer->explanation->note,
 			 "Not all of them lead to a line.");
+	else if (may_be_merged)
+		add_note(explainer->arena, &explanation->note,
+			 "One of them may stand for another line.");
 	if (call->function->has_branch_probes)
 		return;
 	if (!call->function->is_probed && call->function->is_seen_by_callers)
@@ -408,8 +426,8 @@ static void explain_call(struct explainer *explainer, struct invocation *call)
 	const struct causes *causes;
 	struct doubt doubt = {};
 	struct chain_link *link;
+	size_t shared, sure = SIZE_MAX;
 	struct cause cause;
-	size_t shared;
 
 	if (!can_be_replayed(call)) {
 		explain_by_results(explainer, call);
@@ -441,10 +459,14 @@ static void explain_call(struct explainer *explainer, struct invocation *call)
 	if (cause.kind == CAUSE_TEST && leads_on(explainer, call, cause.callee, doubt) &&
 	    !can_stand_for_call(call, located, doubt, cause.callee)) {
 		cause.kind = CAUSE_CALLEE;
-		located = locate_line(call->function, cause.callee->called_at);
+		cause.line = cause.callee->called_at;
+		located = locate_line(call->function, cause.line);
 		shared = located->spots.count;
 	}
-	link = add_spots(explainer, call, located, shared);
+	if (cause.kind == CAUSE_CALLEE || cause.kind == CAUSE_UNSEEN_CALLEE)
+		sure = count_sure_spots_of_call(call->function, cause.line);
+	link = sure < shared ? add_spots_without_last_line(explainer, call, located, sure + 1) :
+			       add_spots(explainer, call, located, shared);
 	if (cause.kind != CAUSE_TEST)
 		return explain_cause(explainer, call, &cause);
 	if (causes->count == 1)

@@ -273,7 +273,7 @@ static void link_line(const struct code_body_reader *reader, u32 index)
 	}
 	if (line->role == LINE_JUMP && line->instruction.has_destination)
 		line->destination = code_body__line_at(body, line->instruction.destination.value);
-	if (line->role == LINE_CALL || body_line__leaves(line))
+	if (body_line__calls(line))
 		link_callee(reader, line);
 }
 

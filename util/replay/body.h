@@ -88,6 +88,12 @@ static inline bool body_line__forks(const struct body_line *line)
 	       (line->role == LINE_JUMP && line->instruction.is_indirect);
 }
 
+/* A tail call counts. */
+static inline bool body_line__calls(const struct body_line *line)
+{
+	return line->role == LINE_CALL || body_line__leaves(line);
+}
+
 /* The first line from @at on that @is_wanted, unless a fork comes before; else NO_LINE. */
 u32 code_body__run_to(const struct code_body *body, u32 at,
 		      bool (*is_wanted)(const struct body_line *));
