@@ -95,7 +95,7 @@ static void flow__connect_neighbours(struct flow *flow, const struct flow_indexe
 	}
 }
 
-static void flow__reach(const struct flow *flow, u32 root, bool *is_reached)
+void flow__reach(const struct flow *flow, u32 root, bool *is_reached)
 {
 	struct flow_indexes pending = {};
 	ARENA(scratch);

@@ -76,6 +76,9 @@ static inline bool flow__find(const struct flow *flow, u64 address, u32 *index)
 	return low < flow->code.count && flow__address(flow, low) == address;
 }
 
+/* Sets the flags of @root and of all that can follow it. */
+void flow__reach(const struct flow *flow, u32 root, bool *is_reached);
+
 /* Goes back from *@node by one instruction, unless a basic block starts there. */
 bool flow__step_back_in_block(const struct flow *flow, u32 *node);
 

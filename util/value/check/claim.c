@@ -15,13 +15,17 @@ struct register_reads claim__register_reads(const struct claim *claim)
 {
 	unsigned int number = claim->spot.number;
 	struct register_reads reads = {};
+	const struct flow *flow = &claim->routine->flow;
 	struct contents here, there;
+	ARENA(scratch);
+	bool *is_reached = arena__alloc(&scratch, flow->node_count, sizeof(*is_reached));
 
+	flow__reach(flow, claim->node, is_reached);
 	routine__contents(claim->routine, claim->node, &here);
-	for (u32 node = 0; reads.widest < 8 && node < claim->routine->flow.code.count; node++) {
+	for (u32 node = 0; reads.widest < 8 && node < flow->code.count; node++) {
 		const struct effect *effect = &claim->routine->steps[node].effect;
 
-		if (!(effect->needed & claim->spot.registers) ||
+		if (!is_reached[node] || !(effect->needed & claim->spot.registers) ||
 		    !spot__equal(claim->spot, claim__spot_before(claim, node)))
 			continue;
 		routine__contents(claim->routine, node, &there);

@@ -63,7 +63,7 @@ bool claim__lives_in_slot(struct claim *claim);
 /* Whether the variable has a list of locations, and none is a register or a slot. */
 bool claim__has_only_constants(struct claim *claim);
 
-/* How the code reads the spot's register while that has the variable, with its present value. */
+/* How later code reads the spot's register while that has the variable, with its present value. */
 struct register_reads {
 	unsigned int widest; /* in bytes; 0 if nothing does */
 	bool is_extended;
