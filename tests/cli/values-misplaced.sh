@@ -87,7 +87,7 @@ test_member_whose_slot_is_reused() {
 
 test_variable_whose_address_is_taken_is_read_from_its_slot() {
 	local case
-	for case in LEFT_HOME NEVER_LEFT; do
+	for case in LEFT_HOME NEVER_LEFT HOOKED; do
 		build_case $case
 		probe -x case.so -D 'f.c:3 moved'
 		expect_contains "$out" ' moved=+8(%sp):s64'

@@ -10,7 +10,7 @@
  * address, and it must be no other variable's.
  *
  * The home also overrules a place that is not to be trusted: gcc may say that such a parameter
- *keeps the value that it was called with, and clang may name the register of another number.
+ * keeps the value that it was called with, and clang may name the register of another number.
  */
 #include "util/value/recover/address-taken-slot.h"
 
@@ -40,27 +40,44 @@ static bool slot_during_call(const struct home *home, u32 node, s64 *slot)
 	       piece__frame_offset(&piece, &there, slot);
 }
 
-/* On ppc64le gcc may not name a parameter's slot at all, but the opening line stores it there. */
+/* Whether the debug info has the variable in a register with that @value, at @last or before. */
+static bool was_passed_as(const struct home *home, u64 value, u32 last)
+{
+	for (u32 node = home->flow->entry; node <= last; node++) {
+		struct frame there = frame_before(home->frame, flow__address(home->flow, node));
+		struct spot named =
+			spot_in(there, home->variable, (struct bit_range){ 0, home->size * 8 });
+		struct contents contents;
+
+		if (named.kind != SPOT_REGISTER && named.kind != SPOT_ENTRY)
+			continue;
+		routine__contents(home->routine, node, &contents);
+		if (spot__value(named, home->routine, &contents) == value)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * On ppc64le gcc may not name a parameter's slot at all, but the opening line stores it there. In a
+ * kernel that comes behind the call of ftrace, which only seems to change the registers.
+ */
 static bool slot_of_first_store(const struct home *home, u32 node, s64 *slot)
 {
-	struct frame there = frame_before(home->frame, flow__address(home->flow, node));
 	const struct routine_step *step = &home->routine->steps[node];
 	struct effect effect = step->effect;
 	const int *lines = routine__lines(home->routine, &home->frame->scope);
-	struct spot stored = { SPOT_REGISTER, effect.copies[0].from }, named;
+	struct spot stored = { SPOT_REGISTER, effect.copies[0].from };
 	struct contents contents;
 
 	if (!home->is_passed || !routine_step__stores_to(step, step->offset) ||
 	    effect.access.size != home->size || effect.copies[0].size != home->size ||
 	    stored.number >= REGISTER_COUNT || lines[node] != lines[home->flow->entry])
 		return false;
-	named = spot_in(there, home->variable, (struct bit_range){ 0, home->size * 8 });
 	routine__contents(home->routine, node, &contents);
 	*slot = step->offset;
-	return (named.kind == SPOT_REGISTER || named.kind == SPOT_ENTRY) &&
-	       spot__value(named, home->routine, &contents) ==
-		       spot__value(stored, home->routine, &contents) &&
-	       routine__addresses(home->routine, *slot, home->size);
+	return routine__addresses(home->routine, *slot, home->size) &&
+	       was_passed_as(home, spot__value(stored, home->routine, &contents), node);
 }
 
 static bool may_be_home(const struct home *home, u32 node, s64 slot)
