@@ -29,6 +29,13 @@ test_an_error_is_followed_past_a_store_to_user_memory() {
 	expect_contains "$(why '.chain[].function')" 'sendfile64 do_sendfile'
 }
 
+# A branch of the inner switch lies behind the call for the other command, and has no line of its own.
+test_a_branch_does_not_pass_for_the_code_before_it() {
+	probe --trace --json --why n_tty_ioctl_helper -- ./failures terminal
+	expect_equal "$(jq -s 'map(select(.type == "call").why) |
+		length == 2 and (.[0].chain[0].line != .[1].chain[0].line or .[1].note != null)' <<<"$out")" true
+}
+
 # These kernels do not let __do_sys_clone be probed.
 test_a_function_without_probes_is_retraced() {
 	probe --trace --json --why sys_clone --also kernel_clone -- ./failures clone

@@ -154,6 +154,7 @@ test_a_move_that_constants_decide_is_the_cause() { expect_cause finds_none; }
 test_a_retry_for_one_error_is_not_the_cause() { expect_cause retries_one_error; }
 test_a_test_in_a_macro_is_named() { expect_cause_or_hint hides_tests; }
 test_a_test_that_shares_its_branch_with_a_choice_is_named() { expect_cause_or_hint counts_bits; }
+test_a_far_else_that_has_become_part_of_a_switch_is_named() { expect_cause_or_hint chains; }
 test_a_choice_of_errors_names_the_test_that_led_to_it() { expect_cause_or_hint chooses; }
 test_an_error_that_is_returned_later_names_the_test_that_set_it() { expect_cause_or_hint defers; }
 test_a_test_that_an_earlier_one_implies_is_named() { expect_cause_or_hint skips; }
@@ -175,6 +176,16 @@ test_a_size_that_is_an_error_is_followed_past_its_helper() {
 test_a_flag_leads_to_the_branch_that_has_set_it() { expect_in_answer gcc_O0 sets_flag "line $(marked_line sets_flag) of"; }
 test_a_test_that_two_calls_share_names_the_other() { expect_in_answer gcc_O2 shares_test "Line $(marked_line shares_test) may share"; }
 test_a_test_that_two_inlined_calls_share_is_in_doubt() { expect_in_answer gcc_O2 shares_tail 'Another inlined call may share'; }
+
+test_the_last_turn_of_an_unrolled_loop_is_in_doubt() { expect_in_answer clang_O2 decodes 'has copied it'; }
+
+test_a_call_that_two_lines_share_has_no_line() {
+	local source
+	for source in "$SOURCES" /dev/null; do
+		follow causes_gcc_O2 --why shares_call -s "$source"
+		expect_equal "$(jq -r '.why.chain | .[0].line, .[1].function' <<<"$out" | xargs)" 'null allocate null allocate'
+	done
+}
 
 test_a_function_that_cannot_fail_asks_for_a_filter() {
 	probe --trace -x causes_gcc_O2 --why touch -- ./causes_gcc_O2

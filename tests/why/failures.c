@@ -74,6 +74,16 @@ static long fail_in_files(const char *name)
 	return ftruncate(ends[1], 0);
 }
 
+/* One function takes both commands, each on lines of its own. */
+static long fail_in_terminal(void)
+{
+	int fd = mount("none", "/mnt", "devpts", 0, NULL) ?: open("/mnt/ptmx", O_RDWR | O_NOCTTY);
+
+	ioctl(fd, TCFLSH, 9);
+	ioctl(fd, TCXONC, 9);
+	return umount2("/mnt", MNT_DETACH);
+}
+
 static long fail_elsewhere(const char *name)
 {
 	union bpf_attr map = { .map_type = BPF_MAP_TYPE_ARRAY, 8, 8, 1 };
@@ -100,6 +110,8 @@ int main(int argc, char **argv)
 			fail_in_network(argv[i]);
 		else if (strstr("sendfile mmap mprotect bpf clone rt_sigaction prlimit64", argv[i]))
 			fail_elsewhere(argv[i]);
+		else if (!strcmp(argv[i], "terminal"))
+			fail_in_terminal();
 		else
 			fail_in_files(argv[i]);
 	}

@@ -39,7 +39,7 @@ static bool is_same_comparison(const struct operation *a, const struct operation
 static bool has_a_copy(struct followed_function *function, u32 comparison)
 {
 	const struct body_line *lines = function->body->lines.items;
-	const struct located_line *own = locate_line(function, comparison);
+	struct located_line *own = locate_line(function, comparison);
 
 	for (u32 i = 0; i < function->body->lines.count; i++) {
 		const struct located_line *other;
@@ -48,7 +48,8 @@ static bool has_a_copy(struct followed_function *function, u32 comparison)
 		    !is_same_comparison(&lines[comparison].operation, &lines[i].operation))
 			continue;
 		other = locate_line(function, i);
-		if (own->row_line && die__equal(&own->place.scope, &other->place.scope) &&
+		if (own->row_line && is_optimized(&own->subprogram) &&
+		    die__equal(&own->place.scope, &other->place.scope) &&
 		    (own->row_line == other->row_line ||
 		     is_same_spot(innermost(own), innermost(other))))
 			return true;

@@ -211,18 +211,19 @@ static int find_in_row(struct followed_function *function, struct located_line *
 	return is_reworked ? row.neighbour : 0;
 }
 
-/* clang makes a switch of "else if", however far that is. Returns one that has lost its test, or 0.
- */
+/* clang makes a switch of "else if", however far that is. Returns the last that has lost its test,
+ * or 0. */
 static int find_losing_successor(struct followed_function *function, struct located_line *own,
-				 const struct operation *comparison)
+				 const struct operation *comparison, int number)
 {
 	const struct statements *statements =
 		&located_line__parse(own, function->image)->statements;
 
 	vec_for_each(edge, &statements->edges) {
-		if (edge->from == statements__start_of(statements, innermost(own)->line) &&
+		if (edge->from == statements__start_of(statements, number) && edge->to > number &&
 		    lacks_an_alternative(function, own, comparison, edge->to))
-			return edge->to;
+			return find_losing_successor(function, own, comparison, edge->to) ?:
+											    edge->to;
 	}
 	return 0;
 }
@@ -280,7 +281,7 @@ struct merger find_merger(struct followed_function *function, const struct cause
 	}
 	loser = loser ?: earlier ?: find_in_row(function, own, comparison, row);
 	if (!loser && has_surplus)
-		loser = find_losing_successor(function, own, comparison);
+		loser = find_losing_successor(function, own, comparison, spot->line);
 	if (!has_surplus)
 		tests.callee = NULL;
 	return (struct merger){ loser || tests.callee, loser, tests.callee,
