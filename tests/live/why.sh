@@ -177,6 +177,7 @@ test_a_flag_leads_to_the_branch_that_has_set_it() { expect_in_answer gcc_O0 sets
 test_a_test_that_two_calls_share_names_the_other() { expect_in_answer gcc_O2 shares_test "Line $(marked_line shares_test) may share"; }
 test_a_test_that_two_inlined_calls_share_is_in_doubt() { expect_in_answer gcc_O2 shares_tail 'Another inlined call may share'; }
 
+test_a_bound_that_has_changed_places_with_a_callees_is_in_doubt() { expect_in_answer gcc_O2 bounds 'may have merged'; }
 test_the_last_turn_of_an_unrolled_loop_is_in_doubt() { expect_in_answer clang_O2 decodes 'has copied it'; }
 
 test_a_call_that_two_lines_share_has_no_line() {

@@ -273,7 +273,7 @@ struct merger find_merger(struct followed_function *function, const struct cause
 		return (struct merger){ true, .callee = tests.callee, tests.may_test_a_result };
 	row = read_row(function, cause->line, compared_at, shown);
 	if (!spot->text)
-		return (struct merger){ row.may_be_mixed };
+		return (struct merger){ row.may_be_mixed || row.spans_a_call };
 	has_surplus = tests.own > MAX(count_conditions(spot->text), 1);
 	if (has_surplus) {
 		loser = find_loser(function, own, comparison, 1);
@@ -284,7 +284,7 @@ struct merger find_merger(struct followed_function *function, const struct cause
 		loser = find_losing_successor(function, own, comparison, spot->line);
 	if (!has_surplus)
 		tests.callee = NULL;
-	return (struct merger){ loser || tests.callee, loser, tests.callee,
+	return (struct merger){ loser || tests.callee || row.spans_a_call, loser, tests.callee,
 				has_surplus && tests.may_test_a_result,
 				earlier != loser ? earlier : 0 };
 }

@@ -239,18 +239,33 @@ static void add_idle_markers_from(struct test_row *row, u32 line)
 	}
 }
 
+/* As in "lea -1(%rdx),%ecx; cmp $9,%ecx; ja", which gcc makes of a lower and an upper bound. */
+static bool is_range_test(const struct test_row *row, u32 test)
+{
+	u32 comparison = code_body__comparison_for(row->function->body, test);
+	const struct operation *maker = maker_of_value(row, comparison);
+
+	return maker && row->lines[comparison].operation.right.place == PLACED_IN_CODE &&
+	       (row->lines[test].operation.test & ~1U) != TEST_EQUAL &&
+	       (maker->kind == OPERATION_ADDRESS || maker->kind == OPERATION_ADD ||
+		maker->kind == OPERATION_SUBTRACT);
+}
+
 /*
  * A line that loses only some of its conditions leaves no sign, and gcc then deals out what is left
  * of the row anew, in any order. It also copies and reworks the ways out, so that the code does not
  * show whether tests end alike.
  */
-static void add_neighbours(struct test_row *row)
+static void add_neighbours(struct test_row *row, u32 own)
 {
 	vec_for_each(test, &row->beside) {
 		const struct located_line *other = locate_line(row->function, *test);
 
 		if (row->has_markers)
 			add_idle_markers_before(row, *test);
+		row->signs.spans_a_call |=
+			!die__equal(&other->place.scope, &row->own->place.scope) &&
+			(is_range_test(row, own) || is_range_test(row, *test));
 		if (die__equal(&other->place.scope, &row->own->place.scope) &&
 		    other->row_line != innermost(row->own)->line) {
 			add_suspect(row, other->row_line);
@@ -302,7 +317,7 @@ static void add_lines_around(struct test_row *row)
 
 static void read_row_of_gcc(struct test_row *row, u32 test, enum test_shape shape)
 {
-	add_neighbours(row);
+	add_neighbours(row, test);
 	if (row->has_markers)
 		add_idle_markers_before(row, test);
 	if (shape != SHAPE_DIVISIBLE)

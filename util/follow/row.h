@@ -17,6 +17,8 @@ struct row_signs {
 	bool may_be_mixed; /* the test may be another line's, or that too. It errs towards yes */
 	u32 suspects;	   /* those lines, by row_bit() */
 	int neighbour;	   /* the line of a test with which it may have changed places, or 0 */
+	bool spans_a_call; /* one bound of a range may be an inlined callee's, and one its caller's
+			    */
 };
 
 /* In lines, to either side. */

@@ -23,7 +23,8 @@ static bool compares_in_callee(struct followed_function *function, const struct 
 	const struct located_line *comparison = locate_line(function, cause->compared_at);
 
 	return jump->place.scope.addr && !is_from_gcc(&jump->place.scope) &&
-	       comparison->spots.count > jump->spots.count && innermost(comparison)->line;
+	       comparison->spots.count > jump->spots.count && innermost(comparison)->line &&
+	       !streq_or_null(innermost(comparison)->text, "}");
 }
 
 /* A comparison may be scheduled into the statement before its "if", or lose its line. */
@@ -277,7 +278,7 @@ static void explain_cause(struct explainer *explainer, const struct invocation *
 		[CAUSE_ALWAYS] = "It has no other result.",
 		[CAUSE_MEMORY] =
 			"The result was read from memory there. What stored it is not known.",
-		[CAUSE_ARITHMETIC] = "The result was worked out there, without a test.",
+		[CAUSE_ARITHMETIC] = "The result was worked out there, without a branch.",
 		[CAUSE_UNKNOWN] = "Where the result comes from cannot be told.",
 	};
 
@@ -337,14 +338,12 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 	else if (may_be_merged)
 		add_note(explainer->arena, &explanation->note,
 			 "One of them may stand for another line.");
-	if (call->function->has_branch_probes)
-		return;
 	if (!call->function->is_probed && call->function->is_seen_by_callers)
 		add_note(explainer->arena, &explanation->note, "The kernel takes no probe in it.");
-	else if (call->function->is_asked_for)
+	else if (!call->function->has_branch_probes && call->function->is_asked_for)
 		add_note(explainer->arena, &explanation->note,
 			 "Its branches need a larger --max-probes.");
-	else
+	else if (!call->function->has_branch_probes)
 		explanation->also = call->function->name;
 }
 
