@@ -2,7 +2,6 @@
 #include "util/follow/doubt.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "util/dwarf/compiler.h"
@@ -10,15 +9,10 @@
 #include "util/follow/dropped.h"
 #include "util/follow/merger.h"
 #include "util/follow/shared-tail.h"
-
-/* From an "if" to the line that gives its result. */
-#define MAX_LINES_TO_VALUE 2
+#include "util/follow/test-line.h"
 
 /* One in the loop, and one before it. */
 #define MAX_COPIES_OF_LOOP_TEST 2
-
-/* From a statement to the "if" behind it. */
-#define MAX_LINES_TO_CONDITION 8
 
 static bool is_same_comparison(const struct operation *a, const struct operation *b)
 {
@@ -98,99 +92,12 @@ static const char *callee_with_same_test(struct followed_function *function, u32
 	return NULL;
 }
 
-/*
- * A conditional move goes by the last marker before it. That is in doubt if its own line has a
- * condition or, without the source, if the two are far apart or the marker's line does something.
- */
-static bool has_two_lines(struct followed_function *function, u32 shown)
-{
-	struct located_line *own = locate_line(function, shown);
-	const char *text;
-
-	if (!own->row_line || own->row_line == innermost(own)->line)
-		return false;
-	text = locate_in_function(function->image, &own->place.scope, own->row_line).text;
-	if (text)
-		return count_conditions(text);
-	if (abs(own->row_line - innermost(own)->line) > MAX_LINES_TO_VALUE)
-		return true;
-	for (u32 i = 0; i < function->body->lines.count; i++) {
-		const struct body_line *line = &function->body->lines.items[i];
-
-		if ((line->role == LINE_CALL || line->operation.to.place == PLACED_IN_MEMORY ||
-		     (line->role == LINE_JUMP && line->operation.test)) &&
-		    is_same_spot(innermost(own), innermost(locate_line(function, i))))
-			return true;
-	}
-	return false;
-}
-
-/*
- * gcc may drop the marker of an "if" along with its branch, so that the last one is of a plain
- * assignment. Returns the next line that has a condition then; else 0.
- */
-static int condition_behind_assignment(struct followed_function *function, u32 shown)
-{
-	struct located_line *own = locate_line(function, shown);
-	const struct source_spot *spot = innermost(own);
-
-	if (spot->line == own->row_line || !has_no_condition(own))
-		return 0;
-	for (int number = spot->line + 1; number <= spot->line + MAX_LINES_TO_CONDITION; number++) {
-		if (count_conditions(located_line__text_beside(own, function->image, number)))
-			return number;
-	}
-	return 0;
-}
-
-/*
- * clang gives a conditional move the line of its "if", which should be that of the comparison. gcc
- * may put the marker of the "if" between the two.
- */
-static int other_line_of_move(struct followed_function *function, u32 move, u32 shown)
-{
-	struct located_line *own = locate_line(function, shown);
-	const struct located_line *moved = locate_line(function, move);
-
-	if (!own->row_line || !die__equal(&own->place.scope, &moved->place.scope))
-		return 0;
-	if (!is_from_gcc(&own->place.scope))
-		return moved->row_line != own->row_line ? moved->row_line : 0;
-	return is_same_spot(innermost(own), innermost(moved)) || has_no_condition(moved) ?
-		       0 :
-		       innermost(moved)->line;
-}
-
-/* gcc gives a later branch of a switch no line, so it has that of whatever lies before it. */
-static int line_of_way_in(struct followed_function *function, u32 shown)
-{
-	const struct body_line *lines = function->body->lines.items;
-	struct line_row own = located_line__row(locate_line(function, shown)), before;
-	u32 first = shown;
-	int number;
-
-	while (first && lines[first].only_way_in == first - 1 &&
-	       !body_line__forks(&lines[first - 1]))
-		first--;
-	if (!first || lines[first].only_way_in == NO_LINE || lines[first].only_way_in == first - 1)
-		return 0;
-	before = located_line__row(locate_line(function, first - 1));
-	number = innermost(locate_line(function, lines[first].only_way_in))->line;
-	return own.line.number == before.line.number && own.column == before.column &&
-			       number != own.line.number ?
-		       number :
-		       0;
-}
-
 static struct doubt find_doubt(struct arena *arena, struct followed_function *function,
 			       const struct cause *cause, u32 shown)
 {
 	struct merger merger = find_merger(function, cause, shown);
-	int other = has_two_lines(function, shown) ?
-			    locate_line(function, shown)->row_line :
-			    other_line_of_move(function, cause->line, shown);
+	int other = other_line_of_test(function, cause, shown);
 
-	other = other ?: line_of_way_in(function, shown);
 	merger.callee = merger.callee ?: callee_with_same_test(function, cause->compared_at, shown);
 	merger.line = merger.line ?: condition_behind_assignment(function, shown);
 	if (merger.callee)

@@ -24,6 +24,8 @@ struct located_line {
 	int row_line; /* the line table's own line for it, which the last spot may have corrected */
 	bool has_read_variables;
 	struct named_facts_list variables;
+	bool has_sure_spots; /* these two are private to shared-tail.c */
+	size_t sure_spots;
 };
 
 static inline const struct source_spot *innermost(const struct located_line *located)

@@ -3,7 +3,6 @@
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
-#include "util/dwarf/function-line.h"
 #include "util/symbol/name.h"
 
 bool is_entered_sideways(struct followed_function *function, u32 line, u32 shown)
@@ -92,40 +91,36 @@ int line_of_lost_twin(struct followed_function *function, u32 shown)
 	return 0;
 }
 
-/* Whether the statement of line @number has a call that is like @call, inlined or not. */
-static bool has_like_call(struct followed_function *function, struct located_line *own, int number,
-			  const struct body_line *call)
+/* Whether the statement at line @start has a call of @callee in the code. */
+static bool has_call(struct followed_function *function, const struct located_line *own,
+		     const struct statements *statements, int start, const char *callee)
 {
-	const struct statements *statements =
-		&located_line__parse(own, function->image)->statements;
-
 	for (u32 i = 0; i < function->body->lines.count; i++) {
 		const struct body_line *line = &function->body->lines.items[i];
 		const struct located_line *located;
 
-		if (!body_line__calls(line) || !streq_or_null(line->callee, call->callee))
+		if (!body_line__calls(line) || !streq_or_null(line->callee, callee))
 			continue;
 		located = locate_line(function, i);
 		if (is_in_copy(located, own) &&
 		    statements__start_of(statements,
-					 located->spots.items[own->spots.count - 1].line) ==
-			    statements__start_of(statements, number))
+					 located->spots.items[own->spots.count - 1].line) == start)
 			return true;
 	}
 	return false;
 }
 
-/* Whether the source has another call of that function, for which the code has none. */
-static bool has_lost_call(struct followed_function *function, u32 at)
+/* Whether the source has another call of @callee, for which the code has none. */
+static bool has_lost_call(struct followed_function *function, struct located_line *own,
+			  const struct function_text *text, const char *callee)
 {
-	const struct body_line *call = &function->body->lines.items[at];
-	struct located_line *own = locate_line(function, at);
-	size_t length = call->callee ? symbol_name__base_length(call->callee) : 0;
+	size_t length = symbol_name__base_length(callee);
 
-	vec_for_each(token, &located_line__parse(own, function->image)->tokens) {
-		if (token->length == length && !strncmp(token->text, call->callee, length) &&
-		    token->line > line_of_definition(&own->place.scope).number &&
-		    !has_like_call(function, own, token->line, call))
+	vec_for_each(token, &text->tokens) {
+		if (token->length == length && !strncmp(token->text, callee, length) &&
+		    token->line > text->statements.first &&
+		    !has_call(function, own, &text->statements,
+			      statements__start_of(&text->statements, token->line), callee))
 			return true;
 	}
 	return false;
@@ -148,16 +143,29 @@ static bool is_jumped_into(struct followed_function *function, u32 call)
 	return false;
 }
 
-size_t count_sure_spots_of_call(struct followed_function *function, u32 call)
+static size_t count_sure_spots(struct followed_function *function, u32 call)
 {
+	const char *callee = function->body->lines.items[call].callee;
 	struct located_line *own = locate_line(function, call);
+	const struct function_text *text;
 
 	if (!innermost(own)->line || !is_optimized(&own->subprogram) ||
 	    !is_from_gcc(&own->subprogram))
 		return own->spots.count;
-	if (is_entered_sideways(function, call, call) && is_jumped_into(function, call))
+	if (is_jumped_into(function, call) && is_entered_sideways(function, call, call))
 		return 0;
-	return own->spots.count - (located_line__parse(own, function->image)->tokens.count ?
-					   has_lost_call(function, call) :
-					   is_jumped_into(function, call));
+	text = located_line__parse(own, function->image);
+	if (callee && text->tokens.count)
+		return own->spots.count - has_lost_call(function, own, text, callee);
+	return own->spots.count - is_jumped_into(function, call);
+}
+
+size_t count_sure_spots_of_call(struct followed_function *function, u32 call)
+{
+	struct located_line *own = locate_line(function, call);
+
+	if (!own->has_sure_spots)
+		own->sure_spots = count_sure_spots(function, call);
+	own->has_sure_spots = true;
+	return own->sure_spots;
 }

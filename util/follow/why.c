@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/why.h"
 
-#include "util/dwarf/compiler.h"
+#include <sys/param.h>
+
 #include "util/follow/doubt.h"
 #include "util/follow/inquest.h"
-#include "util/follow/merger.h"
 #include "util/follow/shared-tail.h"
+#include "util/follow/test-line.h"
 #include "util/place/shown-name.h"
 #include "util/symbol/name.h"
 
@@ -16,43 +17,12 @@ struct explainer {
 	struct inquest inquest;
 };
 
-/* clang merges the last test of an inlined function with its caller's test of the result. */
-static bool compares_in_callee(struct followed_function *function, const struct cause *cause)
+static struct doubt doubt_cause(struct explainer *explainer, const struct invocation *call,
+				const struct cause *cause)
 {
-	struct located_line *jump = locate_line(function, cause->line);
-	const struct located_line *comparison = locate_line(function, cause->compared_at);
-
-	return jump->place.scope.addr && !is_from_gcc(&jump->place.scope) &&
-	       comparison->spots.count > jump->spots.count && innermost(comparison)->line &&
-	       !streq_or_null(innermost(comparison)->text, "}");
-}
-
-/* A comparison may be scheduled into the statement before its "if", or lose its line. */
-static bool compares_ahead(struct followed_function *function, const struct cause *cause)
-{
-	const struct located_line *move = locate_line(function, cause->line);
-	const struct located_line *comparison = locate_line(function, cause->compared_at);
-
-	if (!is_in_copy(comparison, move) || inlined_callee(comparison, move))
-		return false;
-	return !innermost(comparison)->line ||
-	       (has_no_condition(comparison) && count_conditions(innermost(move)->text));
-}
-
-/* A jump has the line of its "if". A conditional move has that of the value, or none. */
-static u32 line_to_show(const struct invocation *call, const struct cause *cause)
-{
-	const struct code_body *body = call->function->body;
-
-	if (cause->kind == CAUSE_ARGUMENT || cause->kind == CAUSE_UNKNOWN)
-		return NO_LINE;
-	if (cause->kind == CAUSE_TEST && cause->compared_at != NO_LINE &&
-	    ((body->lines.items[cause->line].role != LINE_JUMP &&
-	      !compares_ahead(call->function, cause)) ||
-	     !innermost(locate_line(call->function, cause->line))->line ||
-	     compares_in_callee(call->function, cause)))
-		return cause->compared_at;
-	return cause->line;
+	if (cause->kind != CAUSE_TEST)
+		return (struct doubt){};
+	return doubt_test(explainer->arena, call->function, cause, line_to_show(call, cause));
 }
 
 /* How many spots, from the outermost, all the causes have in common. */
@@ -322,10 +292,7 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 
 		is_here &=
 			cause->kind == CAUSE_TEST && !(cause->callee && cause->callee->has_failed);
-		may_be_merged |=
-			cause->kind == CAUSE_TEST && doubt_test(explainer->arena, call->function,
-								cause, line_to_show(call, cause))
-							     .note;
+		may_be_merged |= doubt_cause(explainer, call, cause).note != NULL;
 		has_lines &= located->spots.items[shared].line > 0;
 		add_candidate(explainer, (struct chain_link){ located->spots.items[shared] });
 	}
@@ -419,14 +386,60 @@ static bool can_stand_for_call(const struct invocation *call, const struct locat
 	return !doubt.note && !inlined_callee(test, locate_line(call->function, callee->called_at));
 }
 
-static void explain_call(struct explainer *explainer, struct invocation *call)
+/* Of a @cause that is no test. It shows at most @count spots. */
+static void explain_origin(struct explainer *explainer, const struct invocation *call,
+			   const struct cause *cause, size_t count)
 {
-	const struct located_line *located;
-	const struct causes *causes;
+	u32 line = line_to_show(call, cause);
+	const struct located_line *located = locate_line(call->function, line);
+	size_t sure = cause->kind == CAUSE_CALLEE || cause->kind == CAUSE_UNSEEN_CALLEE ?
+			      count_sure_spots_of_call(call->function, line) :
+			      count;
+
+	count = MIN(count, located->spots.count);
+	if (sure < count)
+		add_spots_without_last_line(explainer, call, located, sure + 1);
+	else
+		add_spots(explainer, call, located, count);
+	explain_cause(explainer, call, cause);
+}
+
+/* The @causes agree in their first @shared spots. */
+static void explain_alike(struct explainer *explainer, const struct invocation *call,
+			  const struct causes *causes, size_t shared)
+{
+	struct cause cause = causes->items[0];
+	const struct located_line *located =
+		locate_line(call->function, line_to_show(call, &cause));
 	struct doubt doubt = {};
 	struct chain_link *link;
-	size_t shared, sure = SIZE_MAX;
-	struct cause cause;
+
+	vec_for_each(other, causes) {
+		if (other->callee != cause.callee || other->unseen_call != cause.unseen_call) {
+			cause.callee = NULL;
+			cause.unseen_call = NO_LINE;
+		}
+		if (!doubt.note)
+			doubt = doubt_cause(explainer, call, other);
+	}
+	if (cause.kind != CAUSE_TEST)
+		return explain_origin(explainer, call, &cause, shared);
+	if (leads_on(explainer, call, cause.callee, doubt) &&
+	    !can_stand_for_call(call, located, doubt, cause.callee)) {
+		cause.kind = CAUSE_CALLEE;
+		cause.line = cause.callee->called_at;
+		return explain_origin(explainer, call, &cause, SIZE_MAX);
+	}
+	link = add_spots(explainer, call, located, shared);
+	if (causes->count == 1)
+		add_values(explainer, call, &cause, link);
+	explain_test(explainer, call, &cause, doubt, link);
+}
+
+static void explain_call(struct explainer *explainer, struct invocation *call)
+{
+	const struct causes *causes;
+	size_t shared;
 
 	if (!can_be_replayed(call)) {
 		explain_by_results(explainer, call);
@@ -436,41 +449,11 @@ static void explain_call(struct explainer *explainer, struct invocation *call)
 	if (!causes->count) {
 		add_spots(explainer, call, locate_line(call->function, NO_LINE), 1);
 		conclude(explainer, VERDICT_PARTIAL, "The way through it could not be retraced.");
-		return;
-	}
-	if (!is_one_cause(call, causes, &shared)) {
+	} else if (is_one_cause(call, causes, &shared)) {
+		explain_alike(explainer, call, causes, shared);
+	} else {
 		explain_doubt(explainer, call, causes, shared);
-		return;
 	}
-	cause = causes->items[0];
-	vec_for_each(other, causes) {
-		if (other->callee != cause.callee || other->unseen_call != cause.unseen_call) {
-			cause.callee = NULL;
-			cause.unseen_call = NO_LINE;
-		}
-	}
-	located = locate_line(call->function, line_to_show(call, &cause));
-	vec_for_each(test, causes) {
-		if (test->kind == CAUSE_TEST && !doubt.note)
-			doubt = doubt_test(explainer->arena, call->function, test,
-					   line_to_show(call, test));
-	}
-	if (cause.kind == CAUSE_TEST && leads_on(explainer, call, cause.callee, doubt) &&
-	    !can_stand_for_call(call, located, doubt, cause.callee)) {
-		cause.kind = CAUSE_CALLEE;
-		cause.line = cause.callee->called_at;
-		located = locate_line(call->function, cause.line);
-		shared = located->spots.count;
-	}
-	if (cause.kind == CAUSE_CALLEE || cause.kind == CAUSE_UNSEEN_CALLEE)
-		sure = count_sure_spots_of_call(call->function, cause.line);
-	link = sure < shared ? add_spots_without_last_line(explainer, call, located, sure + 1) :
-			       add_spots(explainer, call, located, shared);
-	if (cause.kind != CAUSE_TEST)
-		return explain_cause(explainer, call, &cause);
-	if (causes->count == 1)
-		add_values(explainer, call, &cause, link);
-	explain_test(explainer, call, &cause, doubt, link);
 }
 
 void explain_result(struct arena *arena, struct net *net, struct invocation *call,

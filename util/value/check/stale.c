@@ -204,8 +204,9 @@ enum verdict is_not_named_before_store(struct claim *claim)
 {
 	u32 before;
 
-	if (claim->spot.kind != SPOT_SLOT || !claim->piece->is_tracked || !is_scalar_of_gcc(claim) ||
-	    !claim__model(claim) || !spot__is_written(claim->spot, claim->routine, claim->node))
+	if (claim->spot.kind != SPOT_SLOT || !claim->piece->is_tracked ||
+	    !is_scalar_of_gcc(claim) || !claim__model(claim) ||
+	    !spot__is_written(claim->spot, claim->routine, claim->node))
 		return VERDICT_HOLDS;
 	before = claim->node;
 	return flow__step_back_in_block(&claim->routine->flow, &before) &&
