@@ -117,6 +117,23 @@ test_sole_part_is_probed_with_a_warning() {
 	expect_contains "$err" 'only the later part of split'
 }
 
+# The rows of a function that the linker drops start at 0, and those of this one reach the other code.
+test_rows_of_discarded_code_place_no_probe() {
+	local options
+	{
+		echo 'volatile int sink; void dead(int n) {'
+		seq -f 'sink += n * %g;' 900
+		printf '%s\n' '}' 'int live(int n)' '{' 'return sink = n;' '}' 'int main(int n) { return live(n); }'
+	} >long.c
+	for options in -g '-gdwarf-4 -gsplit-dwarf' '-g -gsplit-dwarf'; do
+		# shellcheck disable=SC2086 # several options
+		gcc $options -ffunction-sections -Wl,--gc-sections -o long long.c
+		probe -x long -D 'live n'
+		# That follows the store of n, which ends the prologue.
+		expect_contains "$out" "long:0x$(objdump -d --disassemble=live long | awk -F '[ :]+' 'stored { print $2; exit } /%edi,/ { stored = 1 }') "
+	done
+}
+
 test_padding_is_left_out() {
 	objcopy --add-symbol '__pfx_plain=.text:1,function' "$FIXTURES/module.ko" module.ko
 	probe -m ./module.ko -D '*plain'

@@ -132,17 +132,30 @@ static void describe_unit(Dwarf_Die *unit, struct strbuf *text)
 }
 
 /* The walked file has no scanner, so its rows are libdw's. */
+/* libdw keeps the rows of code that the linker has dropped. In these files they end below any code.
+ */
+static size_t count_discarded_rows(const struct line_table *table)
+{
+	if (!line_table__count_up_to(table, (struct image_addr){ 0 }))
+		return 0;
+	return line_table__count_up_to(table, (struct image_addr){ 0x1000 });
+}
+
 static void compare_rows(Dwarf_Die *scanned, Dwarf_Die *walked)
 {
 	struct line_table ours = {}, theirs = {};
 	const char *name = dwarf_diename(walked);
+	size_t discarded;
 
 	require(line_table__open(&ours, scanned) == line_table__open(&theirs, walked) &&
-			ours.count == theirs.count && !theirs.scanned,
-		"the rows of", name);
+			!theirs.scanned,
+		"the table of", name);
+	discarded = count_discarded_rows(&theirs);
+	require(ours.count == theirs.count - discarded, "the rows of", name);
 	require(ours.scanned || !ours.count || !unit_lines__of(scanned), "who can read", name);
 	for (size_t i = 0; i < ours.count; i++) {
-		struct line_row a = line_table__row(&ours, i), b = line_table__row(&theirs, i);
+		struct line_row a = line_table__row(&ours, i),
+				b = line_table__row(&theirs, discarded + i);
 
 		require(a.address == b.address && a.line.number == b.line.number &&
 				streq_or_null(a.line.file, b.line.file) && a.column == b.column &&

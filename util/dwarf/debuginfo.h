@@ -43,6 +43,9 @@ struct error *open_dwarf(struct arena *arena, const struct elf_file *file, Dwarf
  */
 bool debuginfo__split_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Die *result);
 
+/* NULL unless @die is in one of the split units that have been found. */
+const Dwarf_Die *debuginfo__skeleton_of(const struct debuginfo *debuginfo, const Dwarf_Die *die);
+
 /* The unwind rules at @pc, for the caller to free(); NULL if there are none. */
 Dwarf_Frame *debuginfo__frame_at(struct debuginfo *debuginfo, struct image_addr pc);
 

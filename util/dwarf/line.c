@@ -3,14 +3,18 @@
 
 #include "util/dwarf/die.h"
 #include "util/dwarf/unit-lines.h"
+#include "util/dwarf/units.h"
 
+/* libdw mixes the rows of discarded code with the others, so it is the last resort. */
 bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit)
 {
 	const struct scanned_rows *rows;
 
-	*table = (struct line_table){ .lines = unit_lines__of(die_in_unit) };
+	*table = (struct line_table){};
 	if (!dwarf_diecu(die_in_unit, &table->unit, NULL, NULL))
 		return false;
+	table->unit = *(units__skeleton_of(&table->unit) ?: &table->unit);
+	table->lines = unit_lines__of(&table->unit);
 	rows = table->lines ? unit_lines__rows(table->lines) : NULL;
 	if (!rows)
 		return !dwarf_getsrclines(&table->unit, &table->rows, &table->count);

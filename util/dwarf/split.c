@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "util/base/file.h"
+#include "util/base/idmap.h"
 #include "util/base/log.h"
 #include "util/base/memory.h"
 #include "util/base/message.h"
@@ -15,7 +16,8 @@
 struct split_dwarf {
 	struct split_file *package; /* NULL if there is none */
 	const char *package_path;
-	struct strmap units; /* by the skeleton's offset: a Dwarf_Die, without addr if missing */
+	struct strmap units;	/* by the skeleton's offset: a Dwarf_Die, without addr if missing */
+	struct idmap skeletons; /* the reverse, by the Dwarf_CU of the split unit */
 	struct elf_file *padded; /* made on need: the file with room at the end of .debug_str */
 	Dwarf *padded_dwarf;
 	bool has_warned;
@@ -203,6 +205,26 @@ static void find_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Di
 	split->has_warned = true;
 }
 
+static void release_skeletons(void *split)
+{
+	idmap__release(&((struct split_dwarf *)split)->skeletons, NULL);
+}
+
+static void note_skeleton(struct debuginfo *debuginfo, const Dwarf_Die *unit,
+			  const Dwarf_Die *skeleton)
+{
+	Dwarf_Die *copy = arena__new(debuginfo->arena, Dwarf_Die);
+
+	*copy = *skeleton;
+	idmap__set(&debuginfo->split->skeletons, (uintptr_t)unit->cu, copy);
+}
+
+const Dwarf_Die *debuginfo__skeleton_of(const struct debuginfo *debuginfo, const Dwarf_Die *die)
+{
+	return debuginfo->split ? idmap__get(&debuginfo->split->skeletons, (uintptr_t)die->cu) :
+				  NULL;
+}
+
 bool debuginfo__split_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwarf_Die *result)
 {
 	struct arena *arena = debuginfo->arena;
@@ -211,6 +233,7 @@ bool debuginfo__split_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwa
 
 	if (!debuginfo->split) {
 		debuginfo->split = arena__new(arena, struct split_dwarf);
+		arena__on_release(arena, release_skeletons, debuginfo->split);
 		find_package(debuginfo, debuginfo->split);
 	}
 	unit = strmap__get(&debuginfo->split->units, key);
@@ -218,6 +241,8 @@ bool debuginfo__split_unit(struct debuginfo *debuginfo, Dwarf_Die *skeleton, Dwa
 		unit = arena__new(arena, Dwarf_Die);
 		find_unit(debuginfo, skeleton, unit);
 		strmap__set(arena, &debuginfo->split->units, key, unit);
+		if (unit->addr)
+			note_skeleton(debuginfo, unit, skeleton);
 	}
 	*result = *unit;
 	return unit->addr;

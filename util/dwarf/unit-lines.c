@@ -12,7 +12,7 @@ struct line_file {
 struct unit_lines {
 	struct line_tables *tables;
 	u64 offset;
-	bool has_tried_rows, has_tried_files;
+	bool has_tried_rows, has_rows, has_tried_files;
 	struct scanned_rows rows;
 
 	/* Where only the statements of a few lines are asked for, the rest is never stored. */
@@ -55,7 +55,7 @@ static struct unit_lines *line_tables__unit(struct line_tables *tables, struct a
 static void read_rows(struct unit_lines *lines, struct scanner *scanner, struct arena *arena)
 {
 	if (!lines->has_tried_rows)
-		scanner__rows(scanner, lines->offset, NULL, arena, &lines->rows);
+		lines->has_rows = scanner__rows(scanner, lines->offset, NULL, arena, &lines->rows);
 	lines->has_tried_rows = true;
 }
 
@@ -184,7 +184,7 @@ static void read_files(struct unit_lines *lines)
 const struct scanned_rows *unit_lines__rows(struct unit_lines *lines)
 {
 	read_rows(lines, lines->tables->scanner, lines->tables->arena);
-	return lines->rows.count ? &lines->rows : NULL;
+	return lines->has_rows ? &lines->rows : NULL;
 }
 
 const struct scanned_rows *unit_lines__statements(struct unit_lines *lines, u64 line)

@@ -52,6 +52,16 @@ struct units *units__holding(const Dwarf_Die *die, u32 *number)
 	return NULL;
 }
 
+const Dwarf_Die *units__skeleton_of(const Dwarf_Die *die)
+{
+	const Dwarf_Die *skeleton = NULL;
+
+	for (struct units *units = LIST_FIRST(&open_units); units && !skeleton;
+	     units = LIST_NEXT(units, link))
+		skeleton = debuginfo__skeleton_of(units->debuginfo, die);
+	return skeleton;
+}
+
 static void scan_job__run(void *shared, size_t worker_number, size_t item)
 {
 	struct scan_job *job = shared;

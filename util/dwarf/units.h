@@ -46,6 +46,9 @@ void units__register(struct units *units);
 /* The units that @die lies in, and the number of its own. NULL if elsewhere, as in a .dwo. */
 struct units *units__holding(const Dwarf_Die *die, u32 *number);
 
+/* The skeleton of the split unit that @die lies in; else NULL. */
+const Dwarf_Die *units__skeleton_of(const Dwarf_Die *die);
+
 /* Needed before a scan of all units. */
 struct error *units__relocate_all(struct units *units);
 

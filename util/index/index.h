@@ -16,7 +16,7 @@
 struct index;
 
 /* Raise it with any change to what is saved, answers included. */
-#define INDEX_FORMAT 4
+#define INDEX_FORMAT 5
 
 struct index_source {
 	const char *kind;		 /* part of the file's name */

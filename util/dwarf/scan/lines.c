@@ -9,6 +9,7 @@ struct line_machine {
 	struct cursor code;
 	u64 address, line, column, file;
 	bool is_statement, ends_prologue;
+	bool is_discarded; /* the linker has dropped this sequence's code */
 };
 
 static inline void machine__reset(struct line_machine *machine)
@@ -16,7 +17,7 @@ static inline void machine__reset(struct line_machine *machine)
 	machine->address = machine->column = 0;
 	machine->line = machine->file = 1;
 	machine->is_statement = machine->program->starts_statements;
-	machine->ends_prologue = false;
+	machine->ends_prologue = machine->is_discarded = false;
 }
 
 static bool is_before(const struct scanned_row *a, const struct scanned_row *b)
@@ -36,8 +37,9 @@ static inline void scanner__add_row(struct scanner *scanner, struct scanned_row 
 static inline __attribute__((always_inline)) void machine__add_row(struct line_machine *machine,
 								   bool is_end)
 {
-	if (!machine->only ||
-	    (line_set__has(machine->only, machine->line) && machine->is_statement)) {
+	if ((!machine->only ||
+	     (line_set__has(machine->only, machine->line) && machine->is_statement)) &&
+	    !machine->is_discarded) {
 		if (machine->line >> LINE_BITS | machine->column >> COLUMN_BITS |
 		    machine->file >> FILE_BITS)
 			cursor__fail(&machine->code);
@@ -69,6 +71,8 @@ static inline void run_extended(struct line_machine *machine)
 	} else if (opcode == DW_LNE_set_address &&
 		   size == machine->program->encoding.address_size) {
 		machine->address = cursor__number(&machine->code, size);
+		/* The rows of a long function would run on into those of the code that is there. */
+		machine->is_discarded |= !machine->address;
 	} else if (opcode == DW_LNE_set_discriminator) {
 		cursor__skip(&machine->code, size);
 	} else {
@@ -221,7 +225,7 @@ bool scanner__rows(struct scanner *scanner, u64 offset, const struct line_set *o
 	count = scanner->rows.count;
 	*found = (struct scanned_rows){ arena__alloc(arena, count, sizeof(*found->items)), count };
 	if (!count)
-		return only;
+		return true;
 	vec__push(scanner->arena, &scanner->run_ends, count);
 	sort_rows(scanner, found->items);
 	found->items[count - 1].is_end |= !only;
