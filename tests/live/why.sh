@@ -155,6 +155,8 @@ test_a_retry_for_one_error_is_not_the_cause() { expect_cause retries_one_error; 
 test_a_test_in_a_macro_is_named() { expect_cause_or_hint hides_tests; }
 test_a_test_that_shares_its_branch_with_a_choice_is_named() { expect_cause_or_hint counts_bits; }
 test_a_far_else_that_has_become_part_of_a_switch_is_named() { expect_cause_or_hint chains; }
+test_a_choice_between_a_count_and_an_error_is_not_the_cause() { expect_cause submits; }
+test_a_loop_that_is_not_entered_names_the_test_behind_it() { expect_cause_or_hint searches; }
 test_a_choice_of_errors_names_the_test_that_led_to_it() { expect_cause_or_hint chooses; }
 test_an_error_that_is_returned_later_names_the_test_that_set_it() { expect_cause_or_hint defers; }
 test_a_test_that_an_earlier_one_implies_is_named() { expect_cause_or_hint skips; }

@@ -119,7 +119,7 @@ static bool gives_verdict(const struct suspect *suspect, int number, bool may_br
 	vec_for_each(token, &suspect->text->tokens) {
 		if (statements__start_of(&suspect->text->statements, token->line) != number)
 			continue;
-		if (token__is(token, "if") && number > suspect->number)
+		if (token__is(token, "for") || (token__is(token, "if") && number > suspect->number))
 			return false;
 		if (token__matches(token, exits) || (may_break && token__is(token, "break")) ||
 		    (assigns_constant(token) && !prepares_test(suspect, number)))

@@ -123,14 +123,16 @@ static void add_test(struct detective *detective, struct arrival_at_fork arrival
 	add_cause(detective, cause, &fork->seen);
 }
 
-/* Whether the last fork that was free to go either way has set neither the error nor that word. */
+/* Whether the last fork that could have led to success has set neither the error nor that word. */
 static bool tests_untouched_word(struct detective *detective, const struct fork *fork)
 {
 	struct provenance tested = fork->coded.flags.left.from;
 	struct arrival_at_fork earlier = *fork->arrivals.items;
 
-	while (earlier.from->kind == FORK_BRANCH &&
-	       fork__is_decided(earlier.from, earlier.way.holds))
+	for (int left = MAX_LOOKBACK;
+	     left && earlier.from->kind == FORK_BRANCH &&
+	     alternatives__weigh(&detective->alternatives, earlier) != OUTCOME_SUCCESS;
+	     left--)
 		earlier = *earlier.from->arrivals.items;
 	return !provenance__equal(tested, alternatives__error(&detective->alternatives)) &&
 	       machine__holds(&earlier.from->coded, tested) &&
