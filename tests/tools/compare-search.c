@@ -132,37 +132,40 @@ static void describe_unit(Dwarf_Die *unit, struct strbuf *text)
 }
 
 /* The walked file has no scanner, so its rows are libdw's. */
-/* libdw keeps the rows of code that the linker has dropped. In these files they end below any code.
- */
-static size_t count_discarded_rows(const struct line_table *table)
+static bool is_same_row(struct line_row a, struct line_row b)
 {
-	if (!line_table__count_up_to(table, (struct image_addr){ 0 }))
-		return 0;
-	return line_table__count_up_to(table, (struct image_addr){ 0x1000 });
+	return a.address == b.address && a.line.number == b.line.number &&
+	       streq_or_null(a.line.file, b.line.file) && a.column == b.column &&
+	       a.is_statement == b.is_statement && a.ends_prologue == b.ends_prologue &&
+	       a.is_end == b.is_end;
 }
 
+static bool has_row_at(const struct line_table *table, u64 address)
+{
+	size_t count = line_table__count_up_to(table, (struct image_addr){ address });
+
+	return count && line_table__row(table, count - 1).address == address;
+}
+
+/* libdw also has the rows of code that the linker has dropped, which start at 0. */
 static void compare_rows(Dwarf_Die *scanned, Dwarf_Die *walked)
 {
 	struct line_table ours = {}, theirs = {};
 	const char *name = dwarf_diename(walked);
-	size_t discarded;
+	Dwarf_Addr base, start, end;
+	size_t matched = 0;
 
 	require(line_table__open(&ours, scanned) == line_table__open(&theirs, walked) &&
-			!theirs.scanned,
-		"the table of", name);
-	discarded = count_discarded_rows(&theirs);
-	require(ours.count == theirs.count - discarded, "the rows of", name);
+			!theirs.scanned && (ours.count == theirs.count || has_row_at(&theirs, 0)),
+		"the rows of", name);
 	require(ours.scanned || !ours.count || !unit_lines__of(scanned), "who can read", name);
-	for (size_t i = 0; i < ours.count; i++) {
-		struct line_row a = line_table__row(&ours, i),
-				b = line_table__row(&theirs, discarded + i);
-
-		require(a.address == b.address && a.line.number == b.line.number &&
-				streq_or_null(a.line.file, b.line.file) && a.column == b.column &&
-				a.is_statement == b.is_statement &&
-				a.ends_prologue == b.ends_prologue && a.is_end == b.is_end,
-			"a row of", name);
-	}
+	for (size_t i = 0; i < theirs.count && matched < ours.count; i++)
+		matched +=
+			is_same_row(line_table__row(&ours, matched), line_table__row(&theirs, i));
+	require(matched == ours.count, "a row of", name);
+	for (ptrdiff_t next = 0; (next = dwarf_ranges(walked, next, &base, &start, &end)) > 0;)
+		require(start <= 1 || !has_row_at(&theirs, start) || has_row_at(&ours, start),
+			"a sequence of", name);
 }
 
 static void compare_contents(Dwarf_Die *scanned, Dwarf_Die *walked)

@@ -126,7 +126,8 @@ static bool has_lost_call(struct followed_function *function, struct located_lin
 	return false;
 }
 
-/* Whether an unconditional jump of another line leads to the last instructions before the call. */
+/* Whether an unconditional jump of another line leads to the last instructions before the call. A
+ * retry does not count. */
 static bool is_jumped_into(struct followed_function *function, u32 call)
 {
 	const struct code_body *body = function->body;
@@ -137,7 +138,8 @@ static bool is_jumped_into(struct followed_function *function, u32 call)
 
 		if (jump->role == LINE_JUMP && !jump->operation.test &&
 		    code_body__run_to(body, jump->destination, is_call_or_fork) == call &&
-		    !is_same_spot(innermost(own), innermost(locate_line(function, i))))
+		    !is_same_spot(innermost(own), innermost(locate_line(function, i))) &&
+		    code_body__reaches(body, body->entry, i, call))
 			return true;
 	}
 	return false;
