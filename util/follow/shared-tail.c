@@ -126,8 +126,7 @@ static bool has_lost_call(struct followed_function *function, struct located_lin
 	return false;
 }
 
-/* Whether an unconditional jump of another line leads to the last instructions before the call. A
- * retry does not count. */
+/* Whether a plain jump of another line, but no retry, leads straight to the call. */
 static bool is_jumped_into(struct followed_function *function, u32 call)
 {
 	const struct code_body *body = function->body;

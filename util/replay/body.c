@@ -445,9 +445,10 @@ bool code_body__reaches(const struct code_body *body, u32 from, u32 to, u32 barr
 		vec__push(&scratch, &pending, line->destination);
 		if (instruction__falls_through(&line->instruction) && line->role != LINE_STOP)
 			vec__push(&scratch, &pending, line->next);
-		if (line->cases)
-			vec_for_each(label, line->cases)
-				vec__push(&scratch, &pending, *label);
+		if (!may_be_switch(line))
+			continue;
+		vec_for_each(label, line->cases ?: &body->cases)
+			vec__push(&scratch, &pending, *label);
 	}
 	return is_seen[to];
 }

@@ -177,8 +177,7 @@ enum verdict is_constant_current(struct claim *claim)
 	return unless_assigned(claim, 0, claim->frame->line - 1);
 }
 
-/* Whether @late overwrites the variable's register, or the debug info has a new value or none
- * behind it. */
+/* Whether @late overwrites the variable's register, or its location changes or ends there. */
 static bool is_changed_by(struct claim *claim, const struct instruction *late)
 {
 	struct spot after;
