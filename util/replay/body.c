@@ -226,7 +226,6 @@ static void link_callee(const struct code_body_reader *reader, struct body_line 
 	}
 	if (site.section && !is_plt(site))
 		line->callee_site = site;
-	line->changed = ~target->arch->effects->kept_by_calls;
 	if (line->callee_site.section && target->kind == TARGET_PROGRAM)
 		line->changed &= ~spared_by(target, line->instruction.destination, 0);
 	if (!line->callee && (target->kind == TARGET_PROGRAM || site.section))
@@ -263,6 +262,8 @@ static void link_line(const struct code_body_reader *reader, u32 index)
 			   *fault = idmap__get(&reader->patches->faults, address);
 
 	line->next = code_body__line_at(body, address + line->instruction.length);
+	/* Of any line, since the kernel may patch a call in. */
+	line->changed = ~body->target->arch->effects->kept_by_calls;
 	if (key || fault) {
 		line->detour = code_body__line_at(body, (key ?: fault)->address);
 		line->may_fault = !key;
