@@ -132,6 +132,11 @@ test_rows_of_discarded_code_place_no_probe() {
 		# That follows the store of n, which ends the prologue.
 		expect_contains "$out" "long:0x$(objdump -d --disassemble=live long | awk -F '[ :]+' 'stored { print $2; exit } /%edi,/ { stored = 1 }') "
 	done
+	# So high a number leaves the table to libdw, which cannot keep those rows apart.
+	sed -i 's/^int main/#line 300000000\n&/' long.c
+	gcc -g -ffunction-sections -Wl,--gc-sections -o long long.c
+	probe -x long -D 'live n'
+	expect_contains "$out" "long:$(entry_offset long live) n=%di"
 }
 
 test_padding_is_left_out() {

@@ -153,10 +153,11 @@ static void compare_rows(Dwarf_Die *scanned, Dwarf_Die *walked)
 	struct line_table ours = {}, theirs = {};
 	const char *name = dwarf_diename(walked);
 	Dwarf_Addr base, start, end;
+	bool has_rows = line_table__open(&theirs, walked) || theirs.count;
 	size_t matched = 0;
 
-	require(line_table__open(&ours, scanned) == line_table__open(&theirs, walked) &&
-			!theirs.scanned && (ours.count == theirs.count || has_row_at(&theirs, 0)),
+	require(line_table__open(&ours, scanned) == has_rows && !theirs.scanned &&
+			(ours.count == theirs.count || has_row_at(&theirs, 0)),
 		"the rows of", name);
 	require(ours.scanned || !ours.count || !unit_lines__of(scanned), "who can read", name);
 	for (size_t i = 0; i < theirs.count && matched < ours.count; i++)

@@ -5,7 +5,10 @@
 #include "util/dwarf/unit-lines.h"
 #include "util/dwarf/units.h"
 
-/* libdw mixes the rows of discarded code with the others, so it is the last resort. */
+/*
+ * The rows of a function that the linker has dropped start at 0, and may reach live code. libdw
+ * sorts them in with the others, so its table is of no use if it has such rows.
+ */
 bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit)
 {
 	const struct scanned_rows *rows;
@@ -17,7 +20,8 @@ bool line_table__open(struct line_table *table, Dwarf_Die *die_in_unit)
 	table->lines = unit_lines__of(&table->unit);
 	rows = table->lines ? unit_lines__rows(table->lines) : NULL;
 	if (!rows)
-		return !dwarf_getsrclines(&table->unit, &table->rows, &table->count);
+		return !dwarf_getsrclines(&table->unit, &table->rows, &table->count) &&
+		       !line_table__count_up_to(table, (struct image_addr){ 0 });
 	table->scanned = rows->items;
 	table->count = rows->count;
 	return true;
