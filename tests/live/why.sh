@@ -152,6 +152,7 @@ test_an_error_that_is_added_to_another_is_followed() { expect_cause adds; }
 test_a_comparison_ahead_of_its_line_is_named_by_the_move() { expect_cause advances; }
 test_a_move_that_constants_decide_is_the_cause() { expect_cause finds_none; }
 test_a_retry_for_one_error_is_not_the_cause() { expect_cause retries_one_error; }
+test_a_condition_that_ends_in_the_code_of_another_is_named() { expect_cause_or_hint shares_part; }
 test_a_test_in_a_macro_is_named() { expect_cause_or_hint hides_tests; }
 test_a_test_that_shares_its_branch_with_a_choice_is_named() { expect_cause_or_hint counts_bits; }
 test_a_far_else_that_has_become_part_of_a_switch_is_named() { expect_cause_or_hint chains; }

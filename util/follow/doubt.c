@@ -157,7 +157,16 @@ static void doubt_line(struct arena *arena, int other, struct doubt *doubt)
 static void doubt_owner(struct arena *arena, struct followed_function *function,
 			const struct cause *cause, u32 shown, struct doubt *doubt)
 {
+	int foreign = line_of_foreign_way_in(function, cause->line, shown);
+
 	doubt_line(arena, line_of_lost_twin(function, shown), doubt);
+	if (foreign)
+		add_note(
+			arena, &doubt->note,
+			arena__printf(
+				arena,
+				"Line %d leads to that test's code, which a test near it may share.",
+				foreign));
 	if (!is_entered_sideways(function, cause->line, shown))
 		return;
 	add_note(arena, &doubt->note, "Another inlined call may share that test's code.");

@@ -21,11 +21,7 @@ struct suspect {
 /* The line that @instruction has in the copy of the suspect's function, or 0. */
 static int number_of(const struct suspect *suspect, u32 instruction)
 {
-	const struct located_line *located = locate_line(suspect->function, instruction);
-
-	return is_in_copy(located, suspect->own) ?
-		       located->spots.items[suspect->own->spots.count - 1].line :
-		       0;
+	return line_in_copy(locate_line(suspect->function, instruction), suspect->own);
 }
 
 static bool has_word(const struct suspect *suspect, int first, int end, const char *const *words)

@@ -255,6 +255,11 @@ bool is_in_copy(const struct located_line *located, const struct located_line *m
 	return depth < located->spots.count;
 }
 
+int line_in_copy(const struct located_line *located, const struct located_line *model)
+{
+	return is_in_copy(located, model) ? located->spots.items[model->spots.count - 1].line : 0;
+}
+
 bool is_at_line(const struct located_line *located, const struct located_line *model, int number)
 {
 	return is_in_copy(located, model) &&

@@ -44,6 +44,9 @@ struct located_line *locate_line(struct followed_function *function, u32 line);
 
 /* Whether @located is in the same copy of a function as @model, or in a callee inlined there. */
 bool is_in_copy(const struct located_line *located, const struct located_line *model);
+
+/* The line that @located has in that copy; 0 if it is not in it. */
+int line_in_copy(const struct located_line *located, const struct located_line *model);
 bool is_at_line(const struct located_line *located, const struct located_line *model, int number);
 
 /* The function that holds @located and is inlined in the copy of @model; else NULL. */

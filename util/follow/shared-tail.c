@@ -91,20 +91,58 @@ int line_of_lost_twin(struct followed_function *function, u32 shown)
 	return 0;
 }
 
+/* The line that starts the statement of @instruction, in the copy of @own; else 0. */
+static int statement_of(struct followed_function *function, const struct located_line *own,
+			const struct statements *statements, u32 instruction)
+{
+	return statements__start_of(statements,
+				    line_in_copy(locate_line(function, instruction), own));
+}
+
+int line_of_foreign_way_in(struct followed_function *function, u32 line, u32 shown)
+{
+	struct located_line *own = locate_line(function, shown);
+	const struct function_text *text = located_line__parse(own, function->image);
+	const struct statements *statements = &text->statements;
+	int start = statements__start_of(statements, innermost(own)->line);
+	const struct code_body *body = function->body;
+	struct flow_indexes parts = {}; /* the tests of its statement that lead to it */
+	ARENA(scratch);
+	bool *is_part = arena__alloc(&scratch, body->lines.count, sizeof(*is_part));
+
+	if (!text->tokens.count || !start || !is_optimized(&own->subprogram))
+		return 0;
+	is_part[*vec__push(&scratch, &parts, line)] = true;
+	for (size_t part = 0; part < parts.count; part++) {
+		for (u32 i = 0; i < body->lines.count; i++) {
+			const struct body_line *jump = &body->lines.items[i];
+			int before;
+
+			if (is_part[i] || jump->role != LINE_JUMP || !jump->operation.test ||
+			    (code_body__run_to(body, jump->next, body_line__forks) !=
+				     parts.items[part] &&
+			     code_body__run_to(body, jump->destination, body_line__forks) !=
+				     parts.items[part]))
+				continue;
+			before = statement_of(function, own, statements, i);
+			if (before == start)
+				is_part[*vec__push(&scratch, &parts, i)] = true;
+			else if (before && !statements__reaches(statements, before, start))
+				return before;
+		}
+	}
+	return 0;
+}
+
 /* Whether the statement at line @start has a call of @callee in the code. */
 static bool has_call(struct followed_function *function, const struct located_line *own,
 		     const struct statements *statements, int start, const char *callee)
 {
 	for (u32 i = 0; i < function->body->lines.count; i++) {
 		const struct body_line *line = &function->body->lines.items[i];
-		const struct located_line *located;
 
-		if (!body_line__calls(line) || !streq_or_null(line->callee, callee))
-			continue;
-		located = locate_line(function, i);
-		if (is_in_copy(located, own) &&
-		    statements__start_of(statements,
-					 located->spots.items[own->spots.count - 1].line) == start)
+		if (body_line__calls(line) && streq_or_null(line->callee, callee) &&
+		    statement_of(function, own, statements, i) == start)
 			return true;
 	}
 	return false;

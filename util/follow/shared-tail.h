@@ -24,6 +24,9 @@ int line_of_other_call(struct followed_function *function, const struct cause *c
 /* A line of the same function with the same text, and no test in the code; else 0. */
 int line_of_lost_twin(struct followed_function *function, u32 shown);
 
+/* A line whose test leads to that at @line in the code, but cannot in the source; else 0. */
+int line_of_foreign_way_in(struct followed_function *function, u32 line, u32 shown);
+
 /* How many of the spots of the instruction @call, from the outermost, are sure to have made it. */
 size_t count_sure_spots_of_call(struct followed_function *function, u32 call);
 

@@ -458,3 +458,23 @@ bool statements__parse(struct statements *statements, struct arena *arena,
 		parser.has_failed |= !connect_goto(&parser, jump);
 	return !parser.has_failed && parser.next == parser.last;
 }
+
+bool statements__reaches(const struct statements *statements, int from, int to)
+{
+	VEC(int) reached = {};
+	ARENA(scratch);
+	bool *is_reached = arena__alloc(&scratch, statements->exit - statements->first + 1,
+					sizeof(*is_reached));
+
+	vec__push(&scratch, &reached, from);
+	for (size_t i = 0; i < reached.count; i++) {
+		vec_for_each(edge, &statements->edges) {
+			if (edge->from != reached.items[i] ||
+			    is_reached[edge->to - statements->first])
+				continue;
+			is_reached[edge->to - statements->first] = true;
+			vec__push(&scratch, &reached, edge->to);
+		}
+	}
+	return is_reached[to - statements->first];
+}

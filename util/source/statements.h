@@ -35,6 +35,9 @@ struct statements {
 bool statements__parse(struct statements *statements, struct arena *arena,
 		       const struct tokens *tokens, int first, const char *name);
 
+/* Whether the statement at line @to can run after that at line @from. */
+bool statements__reaches(const struct statements *statements, int from, int to);
+
 static inline int statements__start_of(const struct statements *statements, int line)
 {
 	return statements->first <= line && line < statements->exit ?
