@@ -57,6 +57,8 @@ static void type_term(struct context *context, const struct arch *arch, const st
 				     .detail = &(const char *){ NULL } };
 	struct value value;
 
+	target.symbols = symbols__new(context->arena);
+	symbols__finish(target.symbols);
 	REQUIRE(!target__made_types(&target, &computer.types));
 	if (error__ignore(settle_guesses(&computer, &term)) ||
 	    error__ignore(compute(&computer, term, &value)))

@@ -12,6 +12,7 @@ setup() {
 	$CC -g -O0 -o unoptimized "$SOURCES/expressions.c"
 	$CC -O2 -s -rdynamic -o stripped "$SOURCES/expressions.c"
 	g++ -g -O2 -o containers "$SOURCES/expressions.cc"
+	$CC -g -O2 -o texts "$SOURCES/texts.c"
 	"$BUILD/tests/tools/generate-expressions" "${EXPRESSION_SEED:-1}" "${EXPRESSION_FUNCTIONS:-25}" >generated.c 3>specs
 	$CC -g -O1 -w -fwrapv -o generated generated.c
 }
@@ -52,6 +53,10 @@ test_containers() {
 	expect_equal "$out" 'sell(sizes=20, price=7, mode_eq_fast=0)' 'sell(sizes=(fault), price=(fault), mode_eq_fast=1)'
 	trace -x containers 'sell item->sizes[0]' --filter 'item->name ~ "a screw*name" && item->mode == fast' -- ./containers
 	expect_equal "$out" 'sell(sizes=30)'
+	trace -x containers 'sell item->sizes[0]' --filter 'item != nullptr && item->price != nullopt' -- ./containers
+	expect_equal "$out" 'sell(sizes=10)'
+	trace -x containers 'offer *price' -- ./containers
+	expect_equal "$out" 'offer(price=4)' 'offer(price=(fault))'
 }
 
 test_at_a_return() {
@@ -78,6 +83,51 @@ test_nothing_holds_for_a_fault() {
 	chooses '1 2' 'row->next->state == LOST || id == 2'
 }
 
+# takes 'IDS' FILTER [OPTION...]
+takes() {
+	trace -x texts 'take id' --filter "${@:2}" -- ./texts
+	expect_equal "$2: $(sed -E 's/^take\(id=(.).*/\1/' <<<"$out" | xargs)" "$2: $1"
+}
+
+test_a_nul_does_not_end_counted_text() {
+	takes 0 'text@length == "abc"'
+	takes 1 'text@length ~ "abc?de" && text@6 ~ "*de" && text == "abc"'
+}
+
+test_text_beyond_the_limit_is_counted_unless_its_start_decides() {
+	takes '' 'text ~ "*a" || text ~ "*.log"'
+	expect_contains "$err" '1 hit is left out because the filter met'
+	takes 2 'text ~ "*aa*" && text@length ~ "a*a*"'
+	expect_equal "$err" ''
+	takes 2 'text ~ "*.log" && text@length ~ "*a.log"' --max-string 8000
+}
+
+test_many_globs() { takes '0 1' "$(printf 'text ~ "*q%d*" || ' {1..15})"'text ~ "*b*"'; }
+
+test_a_filter_at_the_entry_of_a_call_counts_its_fault_once() {
+	chooses '0 1' 'row->next->count != 7' --calls
+	expect_contains "$err" '1 hit is left out because the filter met'
+}
+
+test_a_return_whose_entry_was_not_seen_is_counted() {
+	./table &
+	until [[ $(</proc/$!/wchan) == *nanosleep* ]]; do :; done
+	kill -STOP $!
+	trace -x table 'visit%return id' --filter 'id >= 1' -p $! -- bash -c "kill -CONT $!; sleep 2"
+	expect_equal "$out" 'visit%return(id=2)'
+	expect_contains "$err" '1 hit is left out because the filter met'
+}
+
+test_text_in_registers() {
+	trace -x texts --calls make_label -- ./texts
+	expect_equal "$out" 'make_label() = {text = "hello world"}'
+}
+
+test_functions_by_name_and_casts_of_other_widths() {
+	trace -x texts 'call small:x64 s=small:s64 low=(long)wide' --filter 'function == take && function == &take' -- ./texts
+	expect_equal "$out" 'call(small=0xff, s=-1, low=9)'
+}
+
 test_filters_join_entry_and_end() {
 	chooses 1 'duration > 250ms && ret == length && bytes[ret - 1] == "B"' --calls
 	trace --calls -x unoptimized 'visit id' --filter 'ret < 0 || row->name == "zero"' -- ./unoptimized
@@ -93,6 +143,8 @@ test_kernel_by_btf() {
 		'ip_rcv ((struct iphdr *)(skb->head + skb->network_header))->saddr' -- ./table kernel
 	expect_contains "$out" 'tcp_sendmsg(snd_cwnd=10, comm="table", sock_eq_sk=1)'
 	expect_contains "$out" 'ip_rcv(saddr=127.0.0.1)'
+	trace 'tcp_sendmsg size' --filter 'sk->sk_data_ready == sock_def_readable' -- ./table kernel
+	expect_equal "$out" 'tcp_sendmsg(size=5)'
 	trace "$drop reason" --filter 'reason == SKB_DROP_REASON_NO_SOCKET' -- ./table kernel
 	expect_equal "$out" "$drop(reason=SKB_DROP_REASON_NO_SOCKET)"
 	probe_fails "Did you mean 'sk->__sk_common.skc_daddr'?" -D 'tcp_sendmsg sk->skc_daddr'

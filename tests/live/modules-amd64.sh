@@ -20,6 +20,14 @@ test_inlined_function_of_a_loaded_module() {
 	probe_fails "Probe point 'no_such_function' not found." -D no_such_function
 }
 
+test_modules_that_come_and_go_during_a_trace_have_their_own_symbols() {
+	modprobe -r dummy
+	probe --trace 'register_netdevice dev->netdev_ops->ndo_start_xmit' -- bash -c '
+		modprobe dummy numdummies=1; sleep 1; rmmod dummy; sleep 1; modprobe ifb numifbs=1; sleep 1'
+	rmmod ifb
+	expect_equal "$(grep -o 'xmit=.*' <<<"$out")" 'xmit=dummy_xmit)' 'xmit=ifb_xmit)'
+}
+
 test_instruction_boundary_is_explained() {
 	probe_fails 'not an instruction boundary' -a vfs_read -a vfs_write -a vfs_open+1
 	expect_no_probes

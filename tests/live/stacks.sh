@@ -43,6 +43,16 @@ test_a_deep_stack_is_marked_as_cut() {
 	expect_contains "$out" ' [cut] '
 }
 
+test_a_fault_leads_back_to_the_call_of_a_null_pointer() {
+	probe --trace -g -x stacks leaf -- ./stacks fault 0
+	expect_contains "$out" "$([[ $ARCH == ppc64el ]] && echo ' [cut] ' || echo ' call_nothing+')"
+}
+
+test_a_chain_is_cut_at_the_end_of_a_signal_stack() {
+	probe --trace -g -x stacks leaf -- ./stacks fault 1
+	expect_contains "$out" ' [cut] '
+}
+
 test_a_chain_goes_from_the_kernel_into_the_program() {
 	probe --trace -g sys_getpgid -- ./stacks
 	[[ $KERNEL != amd64-6.12 ]] || expect_matches "$out" 'sys_getpgid\+0x[0-9a-f]+ \(\[kernel.kallsyms\]\) sys\.c:[0-9]+'

@@ -83,6 +83,28 @@ test_intervals_add_up() {
 	expect_equal "$(rows | awk '{ count += $1; sum += $2 } END { print count, sum }')" '7 605000'
 }
 
+test_each_interval_has_its_own_extremes() {
+	table bursts -x tallies work --hist n --interval 0.5
+	# A burst may lie across two intervals.
+	expect_matches "$(rows | cut -d ' ' -f 2,5 | xargs)" '^1000 (1000 1099 )?1099 1050 1050 1020 (1020 1030 )?1030$'
+}
+
+test_a_sum_beyond_64_bits_does_not_wrap_around() {
+	table "huge $((1 << 62))" -x tallies work --sum n
+	expect_equal "$(rows)" "3 $(awk 'BEGIN { printf "%.6g", 3 * 2 ^ 62 }') work"
+	table "huge $((1 << 62))" -x tallies work --hist n --json
+	expect_matches "$out" "\"mean\": ?$((1 << 62)),"
+	table "huge $((-1 << 61))" -x tallies work --sum n
+	expect_equal "$(rows)" "3 $((-3 << 61)) work"
+}
+
+test_a_process_whose_main_thread_has_ended() {
+	./tallies orphan &
+	until grep -q zombie /proc/$!/status; do :; done
+	probe --trace -x tallies work --by n,caller -p $! --duration 5
+	expect_matches "$out" '1 +7 +work_late'
+}
+
 test_results_and_callers_in_the_kernel() {
 	table 'reads 400' sys_read --by comm,ret --filter 'count > 90 && count < 95'
 	expect_equal "$(rows)" '100 tallies -9 EBADF' '100 tallies 92' '100 tallies 93' '100 tallies 94'

@@ -25,7 +25,9 @@ struct outcome {
 	u64 number;
 };
 
-static const char *const texts[] = { "", "a", "ab", "abcabd", "/etc/ho", "/etc/hos", "/etc/hosts" };
+static const char texts[][20] = { "",	      "a",	    "ab",
+				  "ab\0abd",  "abcabd",	    "/etc/ho",
+				  "/etc/hos", "/etc/hosts", "/etc/hosts.allowed" };
 static const char *const patterns[] = { "",	"*",	  "a",	    "a*",    "*d",     "*b*d", "?b",
 					"*ab?", "/etc/*", "[a-c]*", "[!a]*", "*/h*s*", "a\\*" };
 static const u64 edges[] = { 0, 1, 2, 7, 31, 63, 64, 65, 255, -1, -2, -7, 1ULL << 31, 1ULL << 63 };
@@ -54,7 +56,9 @@ static const struct expr *any_leaf(void)
 		return expr__load(pool, address_of(&ONE_OF(memory)), 1U << random() % 4);
 	case 1:
 		node.operands[0] = address_of(ONE_OF(texts));
-		node.operands[1] = expr__constant(pool, random() % 2 ? -1 : random() % 5);
+		node.number = random() % 2 ? TEXT_COUNTED : TEXT_TO_NUL;
+		node.operands[1] = expr__constant(
+			pool, node.number == TEXT_TO_NUL && random() % 2 ? -1 : 1 + random() % 18);
 		return expr__make(pool, node);
 	case 2:
 	case 3:
@@ -120,6 +124,9 @@ static struct outcome of_memory(const struct expr *node, u64 address, u64 length
 		return outcome;
 	}
 	snprintf(text, sizeof(text), "%.*s", (int)length, bytes);
+	/* No pattern has the character that stands in for a NUL here. */
+	for (size_t i = 0; node->number == TEXT_COUNTED && i <= length; i++)
+		text[i] = (char)(i == length ? '\0' : bytes[i] ?: '~');
 	return (struct outcome){ DATUM_READ, !fnmatch(node->name, text, 0) };
 }
 

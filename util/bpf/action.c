@@ -146,9 +146,6 @@ static void compile_action(struct bpf_compiler *compiler, struct asm_label skip)
 	case ACTION_RELEASE:
 		if (!runtime->held_size)
 			break;
-		asm__jump_if_constant(code, FRAME, BPF_JEQ, 0, skip);
-		asm__load(code, 8, R0, FRAME, HELD_SIZE);
-		asm__jump_if_constant(code, R0, BPF_JEQ, 0, skip);
 		compile_fact(compiler, HIT_TIME, skip);
 		send(compiler, FRAME, HELD_SIZE, frame_record_offset(runtime), runtime->held_size);
 		send_record(compiler);
@@ -159,20 +156,26 @@ static void compile_action(struct bpf_compiler *compiler, struct asm_label skip)
 	}
 }
 
-/* A verdict that the entry has kept was counted there. */
-static void compile_filter(struct bpf_compiler *compiler, const struct expr *filter,
-			   struct asm_label skip)
+/* Leaves out the end of a call whose entry was not taken. */
+static void need_entry(struct bpf_compiler *compiler, s16 sign, struct asm_label skip)
+{
+	struct assembler *code = &compiler->code;
+
+	asm__jump_if_constant(code, FRAME, BPF_JEQ, 0, skip);
+	asm__load(code, 8, R0, FRAME, sign);
+	asm__jump_if_constant(code, R0, BPF_JEQ, 0, skip);
+}
+
+static void compile_filter(struct bpf_compiler *compiler, struct asm_label skip)
 {
 	struct assembler *code = &compiler->code;
 	struct asm_label failed = asm__label(code), tested = asm__label(code);
 
-	compile_expr(compiler, filter, failed);
+	compile_expr(compiler, compiler->handler->filter, failed);
 	asm__jump(code, tested);
 	asm__place(code, failed);
-	if (filter->kind != EXPR_KEPT) {
-		asm__jump_if_constant(code, R0, BPF_JNE, DATUM_FAULT, skip);
+	if (!compiler->handler->heeds_entry)
 		compile_count(compiler, COUNTER_UNTESTED);
-	}
 	asm__jump(code, skip);
 	asm__place(code, tested);
 	asm__jump_if_constant(code, R0, BPF_JEQ, 0, skip);
@@ -189,8 +192,12 @@ void compile_handler(struct bpf_compiler *compiler, const struct handler *handle
 		begin_frame(compiler);
 	else if (use != FRAME_UNUSED)
 		find_frame(compiler);
+	if (handler->action == ACTION_RELEASE)
+		need_entry(compiler, HELD_SIZE, skip);
+	else if (handler->action == ACTION_TALLY && handler->tally.follows_entry)
+		need_entry(compiler, offsetof(struct frame_head, digest), skip);
 	if (handler->filter)
-		compile_filter(compiler, handler->filter, skip);
+		compile_filter(compiler, skip);
 	compile_action(compiler, skip);
 	asm__place(code, skip);
 	if (use == FRAME_OPENS)

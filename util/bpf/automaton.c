@@ -29,24 +29,28 @@ static void pass_stars(const struct automaton_builder *builder, char *set)
 	}
 }
 
+static size_t with_verdict(size_t number, bool fits)
+{
+	return number | (size_t)fits << AUTOMATON_FITS_SHIFT;
+}
+
 static size_t number_of(struct automaton_builder *builder, const char *set)
 {
 	const char *first = strchr(set, 'y');
 	size_t *number = strmap__get(&builder->numbers, set);
+	bool fits = set[builder->length] == 'y';
 
-	if (!first)
-		return AUTOMATON_REJECTS;
-	if (builder->pattern[first - set] == '*' && set[builder->length] == 'y' &&
+	if (builder->pattern[first - set] == '*' && fits &&
 	    first - set == (ptrdiff_t)builder->length - 1)
-		return AUTOMATON_ACCEPTS;
+		return with_verdict(AUTOMATON_ACCEPTS, true);
 	if (!number) {
 		number = arena__new(builder->arena, size_t);
-		*number = builder->sets.count;
+		*number = AUTOMATON_START + builder->sets.count;
 		set = *vec__push(builder->arena, &builder->sets,
 				 arena__strdup(builder->arena, set));
 		strmap__set(builder->arena, &builder->numbers, set, number);
 	}
-	return *number;
+	return with_verdict(*number, fits);
 }
 
 static size_t follow(struct automaton_builder *builder, const char *set, char c, char *next)
@@ -70,6 +74,14 @@ static size_t follow(struct automaton_builder *builder, const char *set, char c,
 	return number_of(builder, next);
 }
 
+static void add_blind_state(struct arena *arena, struct automaton *automaton, size_t next)
+{
+	struct automaton_state *state = vec__push(arena, automaton, (struct automaton_state){});
+
+	for (size_t c = 0; c < ARRAY_SIZE(state->next); c++)
+		state->next[c] = next;
+}
+
 struct error *automaton__of_glob(struct arena *arena, const char *pattern,
 				 struct automaton *automaton)
 {
@@ -80,9 +92,12 @@ struct error *automaton__of_glob(struct arena *arena, const char *pattern,
 	memset(next, 'n', builder.length + 1);
 	next[0] = 'y';
 	pass_stars(&builder, next);
-	vec__push(&work, &builder.sets, arena__strdup(&work, next));
+	add_blind_state(arena, automaton, AUTOMATON_REJECTS);
+	add_blind_state(arena, automaton, with_verdict(AUTOMATON_ACCEPTS, true));
+	while (automaton->count + 1 < AUTOMATON_START)
+		add_blind_state(arena, automaton, automaton->count + 1);
+	add_blind_state(arena, automaton, number_of(&builder, next));
 	for (size_t i = 0; i < builder.sets.count; i++) {
-		const char *set = builder.sets.items[i];
 		struct automaton_state *state;
 
 		if (builder.sets.count > MAX_STATES)
@@ -90,9 +105,10 @@ struct error *automaton__of_glob(struct arena *arena, const char *pattern,
 					  "The pattern \"%s\" is too intricate for a filter.",
 					  pattern);
 		state = vec__push(arena, automaton, (struct automaton_state){});
-		state->next[0] = set[builder.length] == 'y' ? AUTOMATON_ACCEPTS : AUTOMATON_REJECTS;
-		for (size_t c = 1; c < ARRAY_SIZE(state->next); c++)
-			state->next[c] = follow(&builder, set, (char)c, next);
+		for (size_t c = 0; c < ARRAY_SIZE(state->next); c++)
+			state->next[c] = follow(&builder, builder.sets.items[i], (char)c, next);
 	}
+	while (automaton->count & (automaton->count - 1))
+		add_blind_state(arena, automaton, AUTOMATON_REJECTS);
 	return NULL;
 }

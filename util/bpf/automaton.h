@@ -7,14 +7,26 @@
 
 /* A glob as a table, so that matching takes one step for each character and never goes back. */
 
-#define AUTOMATON_REJECTS 0xfffe
-#define AUTOMATON_ACCEPTS 0xffff
+/* How many characters a program takes between two tests for the end. */
+#define AUTOMATON_STRIDE 8
 
-struct automaton_state {
-	u16 next[256]; /* by character; the NUL always leads to one of the two verdicts */
+enum automaton_states {
+	AUTOMATON_REJECTS, /* whatever follows */
+	AUTOMATON_ACCEPTS,
+
+	/* Each of these skips one character, so a text can be padded in front to whole strides. */
+	AUTOMATON_PADDING,
+	AUTOMATON_START = AUTOMATON_PADDING + AUTOMATON_STRIDE,
 };
 
-/* It starts in the first. */
+/* Added to the number of a state if the text so far fits. */
+#define AUTOMATON_FITS_SHIFT 15
+
+struct automaton_state {
+	u16 next[256]; /* by character */
+};
+
+/* It has a power of two of states. */
 DEFINE_VEC(automaton, struct automaton_state);
 
 struct error *automaton__of_glob(struct arena *arena, const char *pattern,

@@ -34,6 +34,14 @@ static void stir(struct assembler *code)
 	}
 }
 
+static void load_era(struct bpf_compiler *compiler, enum bpf_register to)
+{
+	struct assembler *code = &compiler->code;
+
+	asm__map_value(code, to, compiler->runtime->globals_fd, COUNTER_ERA * sizeof(u64));
+	asm__load(code, 8, to, to, 0);
+}
+
 /* Stirs in the sign, the first two digits and the length of the number to spread. */
 static void stir_bucket(struct bpf_compiler *compiler)
 {
@@ -57,6 +65,10 @@ static void stir_bucket(struct bpf_compiler *compiler)
 	asm__place(code, done);
 	asm__apply(code, BPF_ADD, R1, R4);
 	asm__apply(code, BPF_XOR, R1, R3);
+	stir(code);
+	load_era(compiler, R1);
+	asm__store(code, 8, SCRATCH, SCRATCH_FIELD(era), R1);
+	asm__apply_constant(code, BPF_AND, R1, 1);
 	stir(code);
 }
 
@@ -160,6 +172,19 @@ static void raise_to(struct assembler *code, s16 member)
 	asm__place(code, done);
 }
 
+static void join_era(struct assembler *code)
+{
+	struct asm_label done = asm__label(code);
+
+	asm__load(code, 8, R1, SCRATCH, SCRATCH_FIELD(era));
+	asm__load(code, 8, R0, COUNT, TALLY(era));
+	asm__jump_if(code, R0, BPF_JEQ, R1, done);
+	asm__store_constant(code, 8, COUNT, TALLY(most), 0);
+	asm__store_constant(code, 8, COUNT, TALLY(inverted_least), 0);
+	asm__store(code, 8, COUNT, TALLY(era), R1);
+	asm__place(code, done);
+}
+
 /* The count comes last, so that a reader who sees it sees the rest. */
 static void add_measures(struct bpf_compiler *compiler)
 {
@@ -169,8 +194,11 @@ static void add_measures(struct bpf_compiler *compiler)
 	if (rule->has_sum) {
 		asm__load(code, 8, R1, SCRATCH, measure_at(compiler, 0));
 		asm__atomic(code, BPF_ADD, COUNT, TALLY(sum), R1);
+		asm__apply_constant(code, rule->has_signed_sum ? BPF_ARSH : BPF_RSH, R1, 32);
+		asm__atomic(code, BPF_ADD, COUNT, TALLY(upper_sum), R1);
 	}
 	if (rule->has_spread) {
+		join_era(code);
 		asm__load(code, 8, R1, SCRATCH, measure_at(compiler, 1));
 		asm__atomic(code, BPF_ADD, COUNT, TALLY(total), R1);
 		asm__set(code, R2, rank_bias(rule->is_signed));
@@ -210,11 +238,6 @@ void compile_tally(struct bpf_compiler *compiler, struct asm_label skip)
 	struct assembler *code = &compiler->code;
 	s16 digest;
 
-	if (handler->tally.follows_entry) {
-		asm__jump_if_constant(code, FRAME, BPF_JEQ, 0, skip);
-		asm__load(code, 8, R0, FRAME, ENTRY_DIGEST);
-		asm__jump_if_constant(code, R0, BPF_JEQ, 0, skip);
-	}
 	compile_data(compiler, compiler->runtime->record_size);
 	compile_digest(compiler, skip);
 	digest = compiler__push(compiler);

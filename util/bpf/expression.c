@@ -211,6 +211,11 @@ static void compile_logic(struct bpf_compiler *compiler, const struct expr *expr
 	asm__jump_if_constant(code, R0, decides, 0, decided);
 	asm__set(code, R0, 0);
 	asm__place(code, second);
+	/* If the verifier knew the number, it would go through the match once for each. */
+	if (expr__has(expr->operands[1], EXPR_MATCH)) {
+		asm__store(code, 8, SCRATCH, SCRATCH_FIELD(address), R0);
+		asm__load(code, 8, R0, SCRATCH, SCRATCH_FIELD(address));
+	}
 	first_failure = compiler__push(compiler);
 	asm__store(code, 8, FP, first_failure, R0);
 	compile_expr(compiler, expr->operands[1], failed);

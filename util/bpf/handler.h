@@ -49,7 +49,7 @@ enum handler_action {
 
 struct tally_rule {
 	size_t measures; /* the first of two data: the number to sum, and the one to spread */
-	bool has_sum, has_spread;
+	bool has_sum, has_signed_sum, has_spread;
 	bool is_signed;	    /* the one to spread is */
 	bool follows_entry; /* it counts only calls whose entry has been tallied */
 };
@@ -60,6 +60,7 @@ struct handler {
 	const struct expr *image; /* what EXPR_IMAGE stands for; may be NULL if that is unused */
 	struct frame_access frame;
 	const struct expr *filter; /* may be NULL; one that cannot be read does not hold */
+	bool heeds_entry; /* the filter is the verdict of the entry, which counts its failures */
 	struct data data;
 	enum handler_action action;
 	struct tally_rule tally;

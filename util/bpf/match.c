@@ -48,28 +48,28 @@ static const struct loaded_pattern *find_pattern(struct bpf_compiler *compiler, 
 }
 
 /* One character more than the pattern has decides, unless a star comes before its end. */
-static size_t deciding_length(const struct expr *match)
+static size_t count_copied(const struct bpf_compiler *compiler, const struct expr *match)
 {
 	const struct expr *length = match->operands[1];
 	const char *star = strchr(match->name, '*');
-	u64 most = star && star[1] ? MAX_MATCHED : MIN(strlen(match->name) + 1, MAX_MATCHED);
+	size_t most = compiler->runtime->max_matched;
 
+	most = (star && star[1] ? most : MIN(strlen(match->name), most)) + 1;
 	return length->kind == EXPR_CONSTANT ? MIN(most, length->number) : most;
 }
 
-static void copy_text(struct bpf_compiler *compiler, const struct expr *match,
+/* Leaves in R0 how many bytes it has copied. */
+static void copy_text(struct bpf_compiler *compiler, const struct expr *match, size_t most,
 		      struct asm_label failed)
 {
 	struct assembler *code = &compiler->code;
-	const struct expr *length = match->operands[1];
-	s32 text = (s32)scratch_text_offset(compiler->runtime);
-	size_t most = deciding_length(match);
 	struct asm_label is_short = asm__label(code);
 
 	asm__move(code, R3, R0);
 	asm__move(code, R2, R1);
-	asm__address(code, R1, SCRATCH, text);
-	if (length->kind == EXPR_CONSTANT) {
+	asm__address(code, R1, SCRATCH,
+		     (s32)scratch_text_offset(compiler->runtime) + AUTOMATON_STRIDE);
+	if (match->number == TEXT_TO_NUL) {
 		asm__set(code, R2, most + 1);
 		compile_read_string(compiler, match->operands[0], most + 1, failed);
 		return;
@@ -77,36 +77,66 @@ static void copy_text(struct bpf_compiler *compiler, const struct expr *match,
 	asm__jump_if_constant(code, R2, BPF_JLE, (s32)most, is_short);
 	asm__set(code, R2, most);
 	asm__place(code, is_short);
-	asm__move(code, R4, R1);
-	asm__apply(code, BPF_ADD, R4, R2);
-	asm__store_constant(code, 1, R4, 0, 0);
+	asm__move(code, COUNT, R2);
 	compile_read(compiler, match->operands[0], failed);
+	asm__move(code, R0, COUNT);
+}
+
+/* From the state in R0 to the next, with the table in R2 and the text in R3. */
+static void take_character(struct assembler *code, const struct loaded_pattern *pattern, s16 index)
+{
+	asm__load(code, 1, R1, R3, index);
+	asm__apply_constant(code, BPF_AND, R0, (s32)pattern->state_count - 1);
+	asm__apply_constant(code, BPF_LSH, R0, 8);
+	asm__apply(code, BPF_ADD, R0, R1);
+	asm__apply_constant(code, BPF_LSH, R0, 1);
+	asm__apply(code, BPF_ADD, R0, R2);
+	asm__load(code, 2, R0, R0, 0);
+}
+
+/* The verifier goes through each turn, and each way out of one, so a turn takes a whole stride. */
+static void run_automaton(struct bpf_compiler *compiler, const struct loaded_pattern *pattern,
+			  size_t most)
+{
+	struct assembler *code = &compiler->code;
+	struct asm_label is_bounded = asm__label(code), again = asm__label(code);
+
+	asm__move(code, R4, R0);
+	asm__apply_constant(code, BPF_DIV, R4, AUTOMATON_STRIDE);
+	asm__jump_if_constant(code, R4, BPF_JLE, (s32)(most / AUTOMATON_STRIDE), is_bounded);
+	asm__set(code, R4, 0);
+	asm__place(code, is_bounded);
+	asm__apply_constant(code, BPF_AND, R0, AUTOMATON_STRIDE - 1);
+	asm__map_value(code, R2, pattern->fd, 0);
+	asm__address(code, R3, SCRATCH, (s32)scratch_text_offset(compiler->runtime));
+	asm__apply(code, BPF_ADD, R3, R0);
+	asm__apply_constant(code, BPF_ADD, R0, AUTOMATON_PADDING);
+	asm__place(code, again);
+	for (s16 i = 0; i < AUTOMATON_STRIDE; i++)
+		take_character(code, pattern, i);
+	asm__apply_constant(code, BPF_ADD, R3, AUTOMATON_STRIDE);
+	asm__apply_constant(code, BPF_SUB, R4, 1);
+	asm__jump_if_constant(code, R4, BPF_JSGE, 0, again);
 }
 
 void compile_match(struct bpf_compiler *compiler, const struct expr *match, struct asm_label failed)
 {
 	const struct loaded_pattern *pattern = find_pattern(compiler, match->name);
 	struct assembler *code = &compiler->code;
-	struct asm_label again = asm__label(code), done = asm__label(code);
+	struct asm_label is_decided = asm__label(code);
+	size_t most = count_copied(compiler, match);
 
-	copy_text(compiler, match, failed);
-	asm__map_value(code, R2, pattern->fd, 0);
-	asm__address(code, R3, SCRATCH, (s32)scratch_text_offset(compiler->runtime));
-	asm__set(code, R4, deciding_length(match) + 1);
-	asm__set(code, R0, 0);
-	asm__place(code, again);
-	asm__load(code, 1, R1, R3, 0);
-	asm__apply_constant(code, BPF_LSH, R0, 8);
-	asm__apply(code, BPF_ADD, R0, R1);
-	asm__apply_constant(code, BPF_LSH, R0, 1);
-	asm__apply(code, BPF_ADD, R0, R2);
-	asm__load(code, 2, R0, R0, 0);
-	asm__apply_constant(code, BPF_ADD, R3, 1);
-	asm__apply_constant(code, BPF_SUB, R4, 1);
-	asm__jump_if_constant(code, R4, BPF_JEQ, 0, done);
-
-	/* The way out comes first, or the verifier would put one aside for each character. */
-	asm__jump_if_constant(code, R0, BPF_JLT, (s32)pattern->state_count, again);
-	asm__place(code, done);
-	asm__apply_constant(code, BPF_AND, R0, AUTOMATON_ACCEPTS ^ AUTOMATON_REJECTS);
+	copy_text(compiler, match, most, failed);
+	asm__move(code, COUNT, R0);
+	run_automaton(compiler, pattern, most);
+	if (most > compiler->runtime->max_matched) {
+		asm__jump_if_constant(code, COUNT, BPF_JLT, (s32)most, is_decided);
+		asm__move(code, R1, R0);
+		asm__apply_constant(code, BPF_AND, R1, (s32)pattern->state_count - 1);
+		asm__jump_if_constant(code, R1, BPF_JLE, AUTOMATON_ACCEPTS, is_decided);
+		compile_failure(compiler, DATUM_ABSENT | ABSENT_LONG_TEXT << FAILURE_REASON_SHIFT,
+				failed);
+		asm__place(code, is_decided);
+	}
+	asm__apply_constant(code, BPF_RSH, R0, AUTOMATON_FITS_SHIFT);
 }

@@ -56,7 +56,9 @@ static void compile_end(struct bpf_compiler *compiler)
 
 static struct error *too_large(void)
 {
-	return error__new(E2BIG, "A probe reads too many values for one BPF program.");
+	return error__new(
+		E2BIG,
+		"A probe reads too many values, or tests too many patterns, for one BPF program.");
 }
 
 static void compile_case(struct bpf_compiler *compiler, const struct handler *handler)

@@ -9,6 +9,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "util/bpf/automaton.h"
 #include "util/bpf/record.h"
 #include "util/bpf/scratch.h"
 #include "util/bpf/tally.h"
@@ -17,11 +18,18 @@
 /* A record has room for its longest datum and this much more. What does not fit then is cut. */
 #define SPARE_ROOM (60U << 10)
 
+/* PATH_MAX */
+#define LEAST_MATCHED 4096
+
+/* Around a text that is matched: its padding, and the rest of its last stride. */
+#define MATCH_MARGIN (3UL * AUTOMATON_STRIDE)
+
 #define MAX_CLOSED_FRAMES 65536
 #define LEAST_OPEN_FRAMES 16384
 #define OPEN_FRAMES_FOR_EACH_CPU 1024
 
 #define LEAST_DEFAULT_RING (4U << 20)
+#define LEAST_RING_FOR_TALLIES (16U << 20)
 #define LEAST_RING_FOR_STACKS (32U << 20)
 #define MOST_DEFAULT_RING (64U << 20)
 #define RING_FOR_EACH_CPU (256U << 10)
@@ -49,7 +57,8 @@ struct error *runtime__new(struct context *context, struct runtime **result)
 		return error__new(ENOTSUP, "The BPF engine does not run on this processor.");
 	TRY(libbpf__load(libbpf));
 	*result = arena__new(context->arena, struct runtime);
-	**result = (struct runtime){ context, libbpf, arch, .record_size = record__fixed_size(0) };
+	**result = (struct runtime){ context, libbpf, arch, LEAST_MATCHED,
+				     .record_size = record__fixed_size(0) };
 	return NULL;
 }
 
@@ -162,7 +171,7 @@ static struct error *open_counters(struct runtime *runtime)
 
 	TRY(create_map(runtime, BPF_MAP_TYPE_ARRAY, BPF_F_MMAPABLE, sizeof(u32), size, 1,
 		       &runtime->globals_fd));
-	counters = mmap(NULL, size, PROT_READ, MAP_SHARED, runtime->globals_fd, 0);
+	counters = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, runtime->globals_fd, 0);
 	if (counters == MAP_FAILED)
 		return error__errno(errno, "Failed to map the BPF counters");
 	arena__on_release(runtime->context->arena, unmap_counters, counters);
@@ -195,18 +204,23 @@ static struct error *open_tallies(struct runtime *runtime)
 				sizeof(struct tally_counts), MAX_TALLIES, &runtime->tallies_fd);
 }
 
+static size_t least_ring_size(const struct runtime *runtime)
+{
+	if (runtime->has_stacks)
+		return LEAST_RING_FOR_STACKS;
+	return runtime->has_tallies ? LEAST_RING_FOR_TALLIES : LEAST_DEFAULT_RING;
+}
+
 struct error *runtime__start(struct runtime *runtime, size_t ring_size)
 {
 	int cpus = runtime->libbpf->libbpf_num_possible_cpus();
 	size_t slot = scratch_text_offset(runtime) +
-		      (runtime->has_matches ? MAX_MATCHED + 1 : sizeof(u64));
+		      (runtime->has_matches ? runtime->max_matched + MATCH_MARGIN : sizeof(u64));
 
 	if (cpus < 0)
 		return error__errno(-cpus, "Failed to count the CPUs");
 	if (!ring_size)
-		ring_size = MIN(MAX((size_t)cpus * RING_FOR_EACH_CPU,
-				    (size_t)(runtime->has_stacks ? LEAST_RING_FOR_STACKS :
-								   LEAST_DEFAULT_RING)),
+		ring_size = MIN(MAX((size_t)cpus * RING_FOR_EACH_CPU, least_ring_size(runtime)),
 				(size_t)MOST_DEFAULT_RING);
 	TRY(find_namespace(runtime));
 	TRY(open_counters(runtime));

@@ -25,7 +25,8 @@ enum runtime_counter {
 	COUNTER_NO_TASK,    /* a guard's: too many tasks to follow */
 	COUNTER_STRANGERS,  /* a guard's: hits of tasks that are not traced */
 	COUNTER_NO_TALLY,   /* too many different ones */
-	COUNTER_UNTESTED,   /* a filter needed memory that could not be read */
+	COUNTER_UNTESTED,   /* a filter needed a value that could not be had */
+	COUNTER_ERA,	    /* perf counts this one: tally.h */
 	COUNTER_COUNT
 };
 
@@ -33,6 +34,7 @@ struct runtime {
 	struct context *context;
 	const struct libbpf_calls *libbpf;
 	const struct arch *arch; /* the kernel's */
+	size_t max_matched;	 /* of a text, in bytes; it may be raised before runtime__start() */
 
 	/* Set by runtime__expect(). */
 	size_t record_size, held_size, kept_count;
@@ -44,7 +46,7 @@ struct runtime {
 	size_t ring_size;
 	u64 seed;			       /* of digests */
 	u64 namespace_device, namespace_inode; /* of perf's PIDs; 0 in the root namespace */
-	const volatile u64 *counters;
+	volatile u64 *counters;
 	struct ring_reader *reader;
 	struct strmap patterns; /* the automata that match.c has loaded */
 };

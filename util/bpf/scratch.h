@@ -22,6 +22,7 @@ struct scratch_head {
 	u64 record_size; /* so far */
 	u64 address;	 /* a pointer that passes through here is a number to the verifier */
 	u64 id;		 /* for code that several places share */
+	u64 era;	 /* of a tally */
 	char comm[16];
 };
 

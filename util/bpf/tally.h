@@ -12,6 +12,9 @@
  * The two measures are left out of the digest, but for their states and the first two decimal
  * digits of the one to spread. In the record that is sent, their words hold the digest and that of
  * the call's entry, or 0.
+ *
+ * Each table of --interval is an era, and has extremes of its own. Odd and even eras have different
+ * digests, so perf reads those of one while the kernel counts in the next.
  */
 
 #define MAX_TALLIES 131072
@@ -19,11 +22,13 @@
 struct tally_counts {
 	u64 count;
 	u64 sum;
+	s64 upper_sum; /* of the numbers' upper halves, which shows whether @sum has overflowed */
 
-	/* Of the number to spread. The last two are ranks, and 0 is the start for both. */
+	/* Of the number to spread. The extremes are ranks, and 0 is the start for both. */
 	u64 total;
 	u64 inverted_least;
 	u64 most;
+	u64 era; /* in which the extremes were last started anew */
 
 	u64 is_announced; /* its record has been sent */
 };

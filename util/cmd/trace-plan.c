@@ -71,7 +71,8 @@ static struct error *plan_for(struct probe_command *command, struct engine_choic
 	bool is_rehearsal = command->dry_run || command->context.is_rehearsal;
 	bool takes_all_tasks =
 		!is_rehearsal && !command->targets.pid && !command->trace.command.count;
-	struct handler_options handling = { command->trace.call_chains, takes_all_tasks };
+	struct handler_options handling = { command->trace.call_chains, takes_all_tasks,
+					    command->options.max_string };
 
 	*plan = (struct tracer_plan){
 		.context = &command->context,

@@ -60,6 +60,26 @@ struct datum_value display__read(const struct display *display, const struct dis
 	return value;
 }
 
+struct datum_value display__read_all(const struct display *display,
+				     const struct display_input *input, struct strbuf *bytes)
+{
+	struct datum_value text = { DATUM_READ };
+
+	if (display->kind != DISPLAY_PACKED_TEXT)
+		return display__read(display, input);
+	vec_for_each(part, &display->parts) {
+		struct datum_value word = display__read(*part, input);
+
+		if (word.state)
+			return word;
+		strbuf__add_bytes(bytes, &word.number, (*part)->bits / 8);
+	}
+	text.bytes = (const u8 *)strbuf__str(bytes);
+	text.size = strlen(strbuf__str(bytes));
+	text.is_cut = display->is_cut && text.size == bytes->length;
+	return text;
+}
+
 static const struct display *choose(const struct display *display, u64 number)
 {
 	if (display->kind == DISPLAY_POINTER)

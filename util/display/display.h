@@ -20,18 +20,19 @@
 #define MAX_STRING 16384
 
 enum display_kind {
-	DISPLAY_ABSENT,	  /* nothing, for the @reason */
-	DISPLAY_NUMBER,	  /* in its @style */
-	DISPLAY_WIDE,	  /* a number of 128 bits: the @parts are its low and its high half */
-	DISPLAY_TEXT,	  /* bytes in quotes */
-	DISPLAY_LITERAL,  /* the @label in quotes */
-	DISPLAY_NOTHING,  /* the @label, which is a language's word for no value */
-	DISPLAY_IP,	  /* 4 or 16 bytes; a part, if there is one, is the port */
-	DISPLAY_POINTER,  /* a number, for which its part stands unless it is null or an error */
-	DISPLAY_CHOICE,	  /* a number, for which the first part that is meant for it stands */
-	DISPLAY_RECORD,	  /* {name = part, ...} */
-	DISPLAY_TUPLE,	  /* (part, ...) */
-	DISPLAY_SEQUENCE, /* {part, ...}; with a @stride, its one part serves for each element */
+	DISPLAY_ABSENT,	     /* nothing, for the @reason */
+	DISPLAY_NUMBER,	     /* in its @style */
+	DISPLAY_WIDE,	     /* a number of 128 bits: the @parts are its low and its high half */
+	DISPLAY_TEXT,	     /* bytes in quotes */
+	DISPLAY_PACKED_TEXT, /* the same, of the bytes of its @parts, which are numbers */
+	DISPLAY_LITERAL,     /* the @label in quotes */
+	DISPLAY_NOTHING,     /* the @label, which is a language's word for no value */
+	DISPLAY_IP,	     /* 4 or 16 bytes; a part, if there is one, is the port */
+	DISPLAY_POINTER,     /* a number, for which its part stands unless it is null or an error */
+	DISPLAY_CHOICE,	     /* a number, for which the first part that is meant for it stands */
+	DISPLAY_RECORD,	     /* {name = part, ...} */
+	DISPLAY_TUPLE,	     /* (part, ...) */
+	DISPLAY_SEQUENCE,    /* {part, ...}; with a @stride, its one part serves for each element */
 };
 
 enum number_style {
@@ -106,6 +107,10 @@ struct display_input {
 
 /* What @display itself reads. A number has been cut to its bits and given its sign. */
 struct datum_value display__read(const struct display *display, const struct display_input *input);
+
+/* The same, but the characters of a DISPLAY_PACKED_TEXT are put together, in @bytes. */
+struct datum_value display__read_all(const struct display *display,
+				     const struct display_input *input, struct strbuf *bytes);
 
 /* What stands for a pointer or a choice at this hit; else @display. */
 const struct display *display__resolve(const struct display *display,

@@ -54,14 +54,15 @@ static void add_value(const struct display *display, const struct display_input 
 		      struct json parent, const char *key)
 {
 	struct datum_value value;
+	STRBUF(unpacked);
 	STRBUF(text);
 
 	display = display__resolve(display, input);
-	if (is_missing(display, input)) {
+	value = display__read_all(display, input, &unpacked);
+	if (value.state || is_missing(display, input)) {
 		json__add_null(parent, key);
 		return;
 	}
-	value = display__read(display, input);
 	switch (display->kind) {
 	case DISPLAY_NUMBER:
 	case DISPLAY_POINTER:
@@ -69,6 +70,7 @@ static void add_value(const struct display *display, const struct display_input 
 		number__to_json(display, input, value.number, parent, key);
 		break;
 	case DISPLAY_TEXT:
+	case DISPLAY_PACKED_TEXT:
 		strbuf__add(&text, display->label ?: "");
 		if (value.size)
 			strbuf__add_bytes(&text, value.bytes, value.size);

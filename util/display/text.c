@@ -141,9 +141,10 @@ void display__format(const struct display *display, const struct display_input *
 		     struct strbuf *text)
 {
 	struct datum_value value;
+	STRBUF(unpacked);
 
 	display = display__resolve(display, input);
-	value = display__read(display, input);
+	value = display__read_all(display, input, &unpacked);
 	if (value.state) {
 		strbuf__add(text, describe_state(value));
 		return;
@@ -164,6 +165,7 @@ void display__format(const struct display *display, const struct display_input *
 		add_wide(display, input, text);
 		break;
 	case DISPLAY_TEXT:
+	case DISPLAY_PACKED_TEXT:
 		format_quoted(value.bytes, value.size, text);
 		if (value.is_cut)
 			strbuf__add(text, "...");

@@ -8,6 +8,7 @@
 #include "util/dwarf/entry.h"
 
 #include "util/dwarf/compiler.h"
+#include "util/dwarf/copying.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/dwarf/shape.h"
@@ -277,10 +278,48 @@ static enum absence locate_checked(struct frame *frame, Dwarf_Die *variable, str
 	return is_parameter && !is_inlined && is_in_prologue(frame) ? ABSENT_NOT_STORED : PRESENT;
 }
 
+/* Whether the caller passes the address of a copy. Rust does so unless it follows C. */
+static enum copying passing_of(struct frame *frame, Dwarf_Die *parameter, struct type *type)
+{
+	struct argument_home home;
+
+	if (language_of(parameter) == DW_LANG_Rust)
+		return type__size(type) > 2ULL * frame->arch->pointer_size ? COPYING_UNKNOWN :
+									     COPIED_AS_BYTES;
+	if (!is_written_in_c_or_cxx(parameter))
+		return COPIED_AS_BYTES;
+	return find_home(frame, parameter, &home) && home.is_indirect ? COPIED_BY_CODE :
+									copying_of(type);
+}
+
+/* If that address comes on the stack, LLVM may name its slot as the parameter itself. */
+static enum absence follow_passed_address(struct frame *frame, Dwarf_Die *variable,
+					  struct piece *piece)
+{
+	const struct expr *slot = piece->location.expr;
+	enum copying passing;
+	struct type type;
+
+	if (piece->location.kind != LOCATION_MEMORY ||
+	    dwarf_tag(variable) != DW_TAG_formal_parameter || !type__of(variable, &type) ||
+	    type__class(&type) != TYPE_RECORD || piece->size != type__size(&type) * 8 ||
+	    is_from_gcc(&frame->subprogram))
+		return PRESENT;
+	frame__relate_to_cfa(frame, &slot);
+	if (!expr_chain__is(expr__chain(slot), EXPR_CFA) ||
+	    expr__chain(slot).offset < (s64)frame->arch->stack_arguments)
+		return PRESENT;
+	passing = passing_of(frame, variable, &type);
+	if (passing == COPIED_BY_CODE)
+		piece->location.expr = expr__load(frame->pool, slot, frame->arch->pointer_size);
+	return passing == COPYING_UNKNOWN ? ABSENT_SLOT_OR_ADDRESS : PRESENT;
+}
+
 enum absence locate_variable(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			     struct piece *piece)
 {
-	enum absence reason = locate_checked(frame, variable, bits, piece);
+	enum absence reason = locate_checked(frame, variable, bits, piece) ?:
+				      follow_passed_address(frame, variable, piece);
 
 	if (reason && reason != ABSENT_COMPUTED)
 		return reason;

@@ -41,6 +41,7 @@ struct frame {
 	bool keeps_convention; /* the compiler has not changed what @subprogram is passed */
 	bool is_fixed;	       /* the probe cannot move past the prologue */
 	bool is_optimized;
+	bool is_recalled; /* it is a call's entry, and the values are wanted at the return */
 
 	const struct expr *(*find_base)(struct frame *frame); /* frame__base() */
 	const struct frame_aids *aids;			      /* may be NULL */

@@ -135,6 +135,26 @@ static const struct expr *join_pieces(struct value *value, u64 held, u64 width)
 					 .operands = { value__read(&low), value__read(&high) } });
 }
 
+bool value__is_recalled(const struct value *value)
+{
+	Dwarf_Die variable = value->variable;
+
+	return value->frame->is_recalled && variable.addr &&
+	       dwarf_tag(&variable) == DW_TAG_formal_parameter;
+}
+
+/* The function may change a parameter that is in memory, so only its entry can read that. */
+static const struct expr *read_as_passed(struct value *value, const struct piece *piece, u64 width)
+{
+	const struct expr *expr = read_piece(value, piece, width);
+
+	if (piece->location.kind != LOCATION_MEMORY || !value__is_recalled(value))
+		return expr;
+	return value->frame->pool->computes ?
+		       expr__at_entry(value->frame->pool, frame__resolve_cfa(value->frame, expr)) :
+		       refuse(value, piece, ABSENT_GONE_AT_RETURN);
+}
+
 const struct expr *value__read(struct value *value)
 {
 	u64 width = value->bit_size ?: type__size(&value->type) * 8;
@@ -147,7 +167,7 @@ const struct expr *value__read(struct value *value)
 		return join_pieces(value, held, width);
 	if (reason)
 		return expr__absent(value->frame->pool, reason, NULL);
-	return frame__resolve_cfa(value->frame, read_piece(value, &piece, width));
+	return frame__resolve_cfa(value->frame, read_as_passed(value, &piece, width));
 }
 
 const struct expr *value__address(struct value *value)
@@ -160,6 +180,8 @@ const struct expr *value__address(struct value *value)
 		return expr__absent(pool, reason, NULL);
 	if (piece.location.kind != LOCATION_MEMORY || (piece.offset | piece.shift) % 8)
 		return refuse(value, &piece, ABSENT_NOT_IN_MEMORY);
+	if (value__is_recalled(value))
+		return refuse(value, &piece, ABSENT_GONE_AT_RETURN);
 	return frame__resolve_cfa(value->frame, expr__add(pool, piece.location.expr,
 							  (s64)(piece.offset + piece.shift) >> 3));
 }
@@ -177,6 +199,7 @@ static void move_to_pointee(struct value *value)
 {
 	u64 width = value->frame->arch->pointer_size * 8ULL;
 	struct piece piece = {};
+	struct value pointer = *value;
 
 	value->reason = locate(value, width, &piece);
 	value->variable = piece.location.target;
@@ -188,7 +211,7 @@ static void move_to_pointee(struct value *value)
 	if (piece.location.kind == LOCATION_POINTER)
 		value->offset = (s64)piece.location.expr->number;
 	else
-		value->location.expr = read_piece(value, &piece, width);
+		value->location.expr = read_as_passed(&pointer, &piece, width);
 }
 
 static void follow_reference(struct value *value)

@@ -35,6 +35,7 @@ struct value {
 
 	const struct expr *count; /* of "buf@len", an array in memory: how many elements it has */
 	bool is_result;		  /* it is all of $retval */
+	bool names_function;	  /* and so is its own address */
 };
 
 /* A C++ reference stands for its object, here and in every step below. */
@@ -67,6 +68,9 @@ struct error *value__members(struct value *value, struct members *members);
 
 /* Whether '.' looks through pointers, as in Go and Rust. */
 bool value__has_implicit_arrows(const struct value *value);
+
+/* Whether it is a parameter, or a part of one, that is wanted at the return. */
+bool value__is_recalled(const struct value *value);
 
 /* The number that it is. It must be a bitfield or have 1, 2, 4 or 8 bytes. */
 const struct expr *value__read(struct value *value);

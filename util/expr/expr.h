@@ -37,7 +37,7 @@ enum expr_kind {
 	EXPR_JOIN,	   /* the low @width bits of A, with B above them */
 	EXPR_SELECT,	   /* C ? A : B */
 
-	EXPR_MATCH, /* 1 if the text at A, up to a NUL or B bytes, fits the glob @name */
+	EXPR_MATCH, /* 1 if the B bytes at A fit the glob @name; @number is an enum text_end */
 
 	/* && and ||. One operand can decide although the other cannot be read. */
 	EXPR_BOTH,
@@ -62,8 +62,10 @@ enum expr_kind {
 	EXPR_AT_LEAST,
 };
 
-/* EXPR_MATCH sees no more of a text: PATH_MAX. */
-#define MAX_MATCHED 4096
+enum text_end {
+	TEXT_TO_NUL,  /* B is a constant, and only a bound */
+	TEXT_COUNTED, /* a NUL is a character like any other */
+};
 
 enum hit_fact {
 	HIT_PID, /* as perf's own PID namespace numbers them */

@@ -54,7 +54,7 @@ struct error *capture__start(struct capture *capture, bool with_mappings)
 	capture->with_mappings = with_mappings;
 	if (!capture->events.count && !with_mappings)
 		return NULL;
-	TRY(snapshot_kernel(capture->context, capture->sink));
+	TRY(snapshot_kernel(capture->context, &capture->modules, capture->sink));
 	if (!options->pids.count)
 		TRY(snapshot_tasks(capture->context, 0, with_mappings,
 				   rings__map_data(capture->rings), capture->sink));
@@ -164,9 +164,22 @@ static struct error *send_losses(struct capture *capture)
 	return NULL;
 }
 
+/* A module has come or gone since the last look, and its hits may be just behind that. */
+static struct error *follow_modules(struct capture *capture)
+{
+	u64 since = capture->options.monotonic_clock ? capture->modules_seen_ns : 0;
+
+	if (!capture->with_mappings)
+		return NULL;
+	capture->modules_seen_ns = monotonic_ns();
+	return snapshot_modules(capture->context, &capture->modules, since, capture->sink);
+}
+
 struct error *capture__read(struct capture *capture)
 {
 	capture__guard(capture);
+	if (monotonic_ns() - capture->modules_seen_ns > GUARD_INTERVAL_MS * 1000000ULL)
+		TRY(follow_modules(capture));
 	TRY(drain(capture));
 	TRY(pursue_escapes(capture, false));
 	return send_losses(capture);
@@ -177,6 +190,7 @@ static struct error *read_to_the_end(struct capture *capture)
 {
 	u64 lost;
 
+	TRY(follow_modules(capture));
 	TRY(drain(capture));
 	TRY(pursue_escapes(capture, true));
 	if (!rings__flush_losses(capture->rings))

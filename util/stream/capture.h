@@ -6,6 +6,7 @@
 #include "util/stream/file-guard.h"
 #include "util/stream/hotplug.h"
 #include "util/stream/misses.h"
+#include "util/stream/snapshot.h"
 
 /*
  * One recording: opens the events, reads their records, and keeps account of every loss. Without
@@ -29,6 +30,8 @@ struct capture {
 	u64 overflowed;
 	u64 next_guard_ms;
 	bool with_mappings;
+	struct kernel_images modules; /* that the sink knows of */
+	u64 modules_seen_ns;
 	struct file_guard files;
 	struct hotplug cpus;
 	struct escapes escapes;

@@ -34,8 +34,9 @@ struct mapping_body {
 	u32 protection, flags;
 };
 
-static struct error *emit(struct record_sink sink, struct perf_event_header header,
-			  const void *body, size_t body_size, const char *text)
+/* With a @time of 0 it takes effect at once. */
+static struct error *emit_at(u64 time, struct record_sink sink, struct perf_event_header header,
+			     const void *body, size_t body_size, const char *text)
 {
 	static const char zeros[TRAILER_SIZE + 8];
 	size_t length = text ? strnlen(text, PATH_MAX - 1) : 0;
@@ -47,7 +48,14 @@ static struct error *emit(struct record_sink sink, struct perf_event_header head
 	strbuf__add_bytes(&record, body, body_size);
 	strbuf__add_bytes(&record, text ?: "", length);
 	strbuf__add_bytes(&record, zeros, padding);
+	memcpy(record.text + record.length - TRAILER_SIZE + sizeof(u64), &time, sizeof(time));
 	return sink.take(sink.state, record.text);
+}
+
+static struct error *emit(struct record_sink sink, struct perf_event_header header,
+			  const void *body, size_t body_size, const char *text)
+{
+	return emit_at(0, sink, header, body, body_size, text);
 }
 
 struct error *report_loss(const struct loss *loss, struct record_sink sink)
@@ -58,7 +66,7 @@ struct error *report_loss(const struct loss *loss, struct record_sink sink)
 		    loss->message);
 }
 
-static struct error *emit_mapping(struct record_sink sink, struct mapping_body body,
+static struct error *emit_mapping(u64 time, struct record_sink sink, struct mapping_body body,
 				  const char *path, const char *build_id)
 {
 	struct perf_event_header header = { PERF_RECORD_MMAP2 };
@@ -75,7 +83,7 @@ static struct error *emit_mapping(struct record_sink sink, struct mapping_body b
 			body.build_id[i] = strtoul(
 				(char[3]){ build_id[2 * i], build_id[2 * i + 1] }, NULL, 16);
 	}
-	return emit(sink, header, &body, sizeof(body), path);
+	return emit_at(time, sink, header, &body, sizeof(body), path);
 }
 
 bool find_running_vmlinux(struct context *context, struct kernel_image *vmlinux)
@@ -115,9 +123,9 @@ static int compare_images(const void *a, const void *b)
 }
 
 /* "dummy 16384 0 - Live 0xffffffffc0a01000" */
-void find_running_modules(struct context *context, struct kernel_images *modules)
+void find_running_modules(struct context *context, struct arena *arena,
+			  struct kernel_images *modules)
 {
-	struct arena *arena = context->arena;
 	struct strings lines =
 		read_lines(arena, arena__printf(arena, "%s/modules", context->procfs));
 
@@ -158,25 +166,58 @@ static const char *module_mapping_name(struct context *context, const char *modu
 	return path;
 }
 
-struct error *snapshot_kernel(struct context *context, struct record_sink sink)
+static bool has_image(const struct kernel_images *images, const struct kernel_image *wanted)
 {
-	struct kernel_images modules = {};
+	vec_for_each(image, images) {
+		if (image->start == wanted->start && streq(image->name, wanted->name))
+			return true;
+	}
+	return false;
+}
+
+struct error *snapshot_modules(struct context *context, struct kernel_images *known, u64 time,
+			       struct record_sink sink)
+{
+	struct kernel_images now = {};
+	size_t kept = 0;
+	ARENA(scratch);
+
+	find_running_modules(context, &scratch, &now);
+	vec_for_each(module, known) {
+		if (has_image(&now, module))
+			known->items[kept++] = *module;
+		else
+			TRY(emit_mapping(time, sink, map_image(module, &now), "[unknown]", NULL));
+	}
+	known->count = kept;
+	vec_for_each(module, &now) {
+		if (has_image(known, module))
+			continue;
+		TRY(emit_mapping(time, sink, map_image(module, &now),
+				 module_mapping_name(context, module->name),
+				 kernel__build_id(context, module->name)));
+		vec__push(context->arena, known, *module)->name =
+			arena__strdup(context->arena, module->name);
+	}
+	return NULL;
+}
+
+struct error *snapshot_kernel(struct context *context, struct kernel_images *modules,
+			      struct record_sink sink)
+{
+	struct kernel_images running = {};
 	struct kernel_image vmlinux;
 	struct mapping_body body;
 
 	if (!find_running_vmlinux(context, &vmlinux))
 		return NULL;
-	find_running_modules(context, &modules);
-	body = map_image(&vmlinux, &modules);
+	find_running_modules(context, context->arena, &running);
+	body = map_image(&vmlinux, &running);
 	body.offset = vmlinux.start;
-	TRY(emit_mapping(sink, body,
+	TRY(emit_mapping(0, sink, body,
 			 arena__printf(context->arena, KERNEL_MAPPING "%s", vmlinux.name),
 			 kernel__build_id(context, NULL)));
-	vec_for_each(module, &modules)
-		TRY(emit_mapping(sink, map_image(module, &modules),
-				 module_mapping_name(context, module->name),
-				 kernel__build_id(context, module->name)));
-	return NULL;
+	return snapshot_modules(context, modules, 0, sink);
 }
 
 void list_tasks(struct context *context, struct arena *arena, int pid, struct task_ids *ids)
@@ -234,7 +275,7 @@ static struct error *snapshot_mapping(struct snapshot *snapshot, int pid, const 
 	body.offset = strtoull(rest + 6, &rest, 16);
 	identity = rest;
 	path = rest + strcspn(rest, "/[");
-	return emit_mapping(snapshot->sink, body, *path ? path : "//anon",
+	return emit_mapping(0, snapshot->sink, body, *path ? path : "//anon",
 			    mapped_build_id(snapshot, pid, identity, path));
 }
 
@@ -257,7 +298,11 @@ static struct error *snapshot_process(struct snapshot *snapshot, int pid, bool w
 	}
 	if (!with_mappings)
 		return NULL;
-	lines = read_lines(&scratch, arena__printf(&scratch, "%s/%d/maps", procfs, pid));
+	/* A main thread that has ended has none. */
+	lines.count = 0;
+	for (size_t i = 0; i < threads.count && !lines.count; i++)
+		lines = read_lines(&scratch, arena__printf(&scratch, "%s/%d/task/%d/maps", procfs,
+							   pid, threads.items[i]));
 	vec_for_each(line, &lines)
 		TRY(snapshot_mapping(snapshot, pid, *line));
 	return NULL;

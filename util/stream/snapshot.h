@@ -19,13 +19,20 @@ DEFINE_VEC(kernel_images, struct kernel_image);
 
 /* False, or no modules, if the kernel hides its addresses. */
 bool find_running_vmlinux(struct context *context, struct kernel_image *vmlinux);
-void find_running_modules(struct context *context, struct kernel_images *modules);
+void find_running_modules(struct context *context, struct arena *arena,
+			  struct kernel_images *modules);
 
 /* The IDs of the threads of @pid, or with 0 those of all processes. */
 DEFINE_VEC(task_ids, int);
 void list_tasks(struct context *context, struct arena *arena, int pid, struct task_ids *ids);
 
-struct error *snapshot_kernel(struct context *context, struct record_sink sink);
+/* Fills @modules, for snapshot_modules(). */
+struct error *snapshot_kernel(struct context *context, struct kernel_images *modules,
+			      struct record_sink sink);
+
+/* Nor does it report modules. This tells how they differ from the @known ones, as of @time. */
+struct error *snapshot_modules(struct context *context, struct kernel_images *known, u64 time,
+			       struct record_sink sink);
 
 /*
  * The names of the threads of @pid, or with 0 of all, and if wanted the code that they map.

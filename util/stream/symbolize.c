@@ -65,7 +65,7 @@ static void search_kernel(struct symbolizer *symbolizer, const struct mapping *m
 		return;
 	}
 	file->target = target;
-	file->shift = site__address(anchor->site).value - mapping->offset;
+	file->base = mapping->start + site__address(anchor->site).value - mapping->offset;
 }
 
 static void search_module(struct symbolizer *symbolizer, const struct mapping *mapping)
@@ -79,11 +79,15 @@ static void search_module(struct symbolizer *symbolizer, const struct mapping *m
 		name = arena__strndup(context->arena, file->path + 1, strcspn(file->path + 1, "]"));
 	else
 		name = module_name_of(context->arena, file->path);
-	find_running_modules(context, &modules);
+	find_running_modules(context, context->arena, &modules);
+	/* kallsyms may have been read before the module came. */
+	if (symbolizer->kernel_changes != symbolizer->tasks->kernel_changes)
+		symbolizer->targets.kallsyms = (struct kallsyms){};
+	symbolizer->kernel_changes = symbolizer->tasks->kernel_changes;
 	vec_for_each(module, &modules) {
 		if (streq(module->name, name) && is_running(symbolizer, file, name)) {
 			file->target = open_kallsyms(symbolizer, name);
-			file->shift = module->start - mapping->start;
+			file->base = module->start;
 			file->path = arena__printf(context->arena, "[%s]", name);
 		}
 	}
@@ -160,9 +164,10 @@ struct mapped_file *symbolizer__locate(struct symbolizer *symbolizer, const stru
 			&target->layout,
 			(struct file_offset){ address - mapping->start + mapping->offset }, site);
 	else
-		is_found = layout__site_at(&target->layout,
-					   (struct image_addr){ address + mapping->file->shift },
-					   site);
+		is_found = layout__site_at(
+			&target->layout,
+			(struct image_addr){ address - mapping->start + mapping->file->base },
+			site);
 	return is_found ? mapping->file : NULL;
 }
 

@@ -11,6 +11,7 @@ struct symbolizer {
 	struct tasks *tasks;
 	const char *release; /* of the recorded kernel; NULL if unknown */
 	struct strmap demangled;
+	u64 kernel_changes; /* those of @tasks, when the symbols of a module were last read */
 };
 
 struct stack_frame {

@@ -221,6 +221,7 @@ static void on_mapping(struct tasks *tasks, struct byte_reader *body,
 	if (anchor)
 		tasks->anchor = arena__strdup(tasks->arena, anchor);
 	mapping.file = find_file(tasks, anchor ? KERNEL_MAPPING : path, build_id);
+	tasks->kernel_changes += in_kernel;
 	address_space__add(in_kernel ? &tasks->kernel : task->space, &mapping);
 }
 

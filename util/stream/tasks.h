@@ -15,8 +15,8 @@ struct mapped_file {
 	/* The symbolizer's */
 	bool was_searched;
 	struct target *target;
-	u64 shift;		      /* from a recorded kernel address to one of @target */
-	struct file_rules *rules;     /* private to unwind.c */
+	u64 base;		  /* where a mapping of the kernel or a module starts in @target */
+	struct file_rules *rules; /* private to unwind.c */
 	struct file_sources *sources; /* private to frames.c */
 };
 
@@ -49,6 +49,7 @@ struct tasks {
 	struct arena *arena;
 	struct idmap by_tid;
 	struct address_space kernel;
+	u64 kernel_changes;	 /* how many mappings that has had */
 	const char *anchor;	 /* the symbol at which the mapping of vmlinux starts */
 	struct strmap files;	 /* by build ID and path */
 	struct strmap build_ids; /* by path, for mappings that carry none */

@@ -27,7 +27,8 @@ struct unwinder {
 	const struct arch *arch; /* the program's */
 	u64 stack_start;
 	bool has_overrun; /* a rule has led beyond the copy */
-	bool is_lost;	  /* in code that has neither rules nor a frame pointer */
+	bool has_strayed; /* or anywhere else outside it, as from a signal's own stack */
+	bool is_lost;	  /* there is a caller, and no way to it */
 	struct frame_registers now;
 };
 
@@ -46,6 +47,7 @@ static bool read_stack(struct unwinder *unwinder, u64 address, u64 *word)
 	u64 offset = address - unwinder->stack_start;
 
 	if (state->stack_size < size || offset > state->stack_size - size) {
+		unwinder->has_strayed = true;
 		unwinder->has_overrun |= address >= unwinder->stack_start;
 		return false;
 	}
@@ -204,6 +206,11 @@ static bool is_at_entry(const struct mapped_file *file, struct site site)
 	return symbol && site__equal(symbols__entry(file->target->symbols, symbol), site);
 }
 
+static bool is_mapped(const struct unwinder *unwinder, u64 address)
+{
+	return address_space__find(unwinder->unwinding->task->space, address);
+}
+
 /* Moves on to the caller's frame. */
 static bool step(struct unwinder *unwinder)
 {
@@ -217,18 +224,21 @@ static bool step(struct unwinder *unwinder)
 	__free Dwarf_Frame *rules = file ? find_rules(file, site) : NULL;
 	bool has_caller;
 
-	caller.is_interrupted = unwinder->has_overrun = false;
+	caller.is_interrupted = unwinder->has_overrun = unwinder->has_strayed = false;
 	if (rules)
 		has_caller = step_by_rules(unwinder, rules, &caller);
-	else if (now->is_interrupted && is_at_entry(file, site))
+	else if (now->is_interrupted && (is_at_entry(file, site) || !is_mapped(unwinder, now->pc)))
 		has_caller = step_from_entry(unwinder, &caller);
 	else
 		has_caller = step_by_frame_pointer(unwinder, &caller);
-	unwinder->is_lost = !has_caller && !rules && !unwinder->arch->frame_pointer;
+	unwinder->is_lost =
+		!has_caller && ((unwinder->has_strayed && (rules || now->is_interrupted)) ||
+				(!rules && !unwinder->arch->frame_pointer));
 	if (unwinder->arch->tags_pointers)
 		caller.pc %= 1ULL << ADDRESS_BITS;
-	/* Only the innermost function can do without a frame. */
-	if (!has_caller || !address_space__find(unwinding->task->space, caller.pc) ||
+	/* A signal may be for a call through a bad pointer, and only such a callee needs no frame.
+	 */
+	if (!has_caller || !(caller.is_interrupted || is_mapped(unwinder, caller.pc)) ||
 	    (caller.of[stack_pointer] == now->of[stack_pointer] && !now->is_interrupted))
 		return false;
 	unwinder->now = caller;

@@ -2,14 +2,32 @@
 #include "util/target/procfs.h"
 
 #include <errno.h>
+#include <glob.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "util/base/string.h"
 
+/* Once the main thread has ended, only the others show the files of a process. */
+static const char *process_folder(struct context *context, int pid)
+{
+	struct arena *arena = context->arena;
+	const char *folder = arena__printf(arena, "%s/%d", context->procfs, pid);
+	glob_t roots = {};
+
+	if (access(arena__printf(arena, "%s/root/", folder), F_OK) && errno == ENOENT &&
+	    !glob(arena__printf(arena, "%s/task/*/root/.", folder), 0, NULL, &roots))
+		folder = arena__printf(
+			arena, "%s/%ld", context->procfs,
+			strtol(roots.gl_pathv[0] + strlen(folder) + strlen("/task/"), NULL, 10));
+	globfree(&roots);
+	return folder;
+}
+
 const char *process_file(struct context *context, int pid, const char *name)
 {
-	return arena__printf(context->arena, "%s/%d/%s", context->procfs, pid, name);
+	return arena__printf(context->arena, "%s/%s", process_folder(context, pid), name);
 }
 
 const char *read_link(struct arena *arena, const char *path)

@@ -62,6 +62,7 @@ static struct error *start_runtime(struct bpf_backend *self, unsigned int pages)
 {
 	u64 size = (u64)pages * getpagesize() * MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
 
+	self->runtime->max_matched = MAX(self->runtime->max_matched, self->handlers->max_string);
 	vec_for_each(placed, &self->handlers->placed)
 		runtime__expect(self->runtime, placed->handler);
 	return runtime__start(self->runtime, MIN(size, MAX_RING_SIZE));
@@ -275,7 +276,7 @@ static void report_untested(struct bpf_backend *self, u64 sent)
 	if (count)
 		context__warn(
 			self->context,
-			"%llu %s left out because the filter met a (fault) there: a bad pointer, or memory that was not paged in.",
+			"%llu %s left out because the filter met a (fault) or an (unknown) there, as by a bad pointer, memory that was not paged in, a call that began before the trace, or a string beyond --max-string.",
 			count, count == 1 ? "hit is" : "hits are");
 }
 

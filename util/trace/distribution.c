@@ -71,9 +71,17 @@ void distribution__clear(struct distribution *distribution)
 u64 distribution__mean(const struct distribution *distribution)
 {
 	const struct bucket *all = &distribution->all;
+	long double total = 0, mean;
 
-	return distribution->is_signed ? (u64)((s64)all->total / (s64)all->count) :
-					 all->total / all->count;
+	/* A total may have wrapped around, but not what lies above the least of its bucket. */
+	vec_for_each(bucket, &distribution->buckets) {
+		long double least = distribution->is_signed ? (long double)(s64)bucket->least :
+							      (long double)bucket->least;
+
+		total += least * bucket->count + (bucket->total - bucket->least * bucket->count);
+	}
+	mean = total / all->count;
+	return mean < 0 ? (u64)(s64)mean : (u64)mean;
 }
 
 /* The least number that this share of them does not exceed, if a bucket's lie evenly in it. */

@@ -332,6 +332,7 @@ void filter_role__finish(const struct filter_role *role, struct handler *handler
 {
 	if (role->closes_frame)
 		handler->frame.use = FRAME_CLOSES;
+	handler->heeds_entry = role->heeds_entry;
 	/* Tested twice, a value that changes could let one end through without the other. */
 	if (role->heeds_entry)
 		role->opener->handler->filter = handler->filter;

@@ -122,6 +122,7 @@ struct error *plan_handlers__make(struct plan_handlers *handlers, struct tracer_
 		arena__alloc(arena, plan->meanings.count, sizeof(struct handler)),
 		.needs_symbols = has_stacks ||
 				 (plan->question && question__has(plan->question, COLUMN_CALLER)),
+		.max_string = options.max_string,
 	};
 	TRY(begin_handlers(handlers, plan));
 	if (plan->question)

@@ -20,11 +20,13 @@ struct plan_handlers {
 	struct placed_handlers placed; /* those and the hidden entries */
 	struct companion *companion;   /* may be NULL */
 	bool needs_symbols;
+	size_t max_string; /* 0 is the default */
 };
 
 struct handler_options {
 	bool with_chains;
 	bool takes_all_tasks; /* but perf */
+	size_t max_string;
 };
 
 /* Settles @plan too, and touches nothing in the kernel. */

@@ -132,6 +132,11 @@ static struct error *bind_number(const struct binder *binder, struct hit_filter 
 	bool has_sign = facts->kind != SOURCE_UNKNOWN && facts->is_signed;
 
 	TRY(bind_literal(arena, filter, facts));
+	if (facts->kind == SOURCE_INTEGER && facts->type_name && strstr(facts->type_name, "__be"))
+		context__warn(
+			binder->context,
+			"Without BPF, the filter sees %s in the network's byte order, as it is printed.",
+			condition->field);
 	filter->may_be_error = binder->names_errors && !filter->argument && !kernel_has_sign;
 	if (filter->may_be_error || facts->kind == SOURCE_FLOAT || (has_sign && !kernel_has_sign))
 		return NULL;

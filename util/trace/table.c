@@ -198,6 +198,7 @@ void table__add(struct table *table, struct cells cells, struct group_share shar
 	}
 	group->count += share.count;
 	group->sum += share.sum;
+	group->rough_sum += share.rough_sum;
 	group->summed += share.summed;
 	if (share.spread.count)
 		distribution__add(&group->spread, table->arena, share.spread);
@@ -220,6 +221,20 @@ static bool read_measure(const struct table *table, enum measure measure, const 
 	return true;
 }
 
+static double as_real(u64 number, bool is_signed)
+{
+	return is_signed ? (double)(s64)number : (double)number;
+}
+
+double group__sum(const struct group *group, bool is_signed, bool *is_exact)
+{
+	double sum = as_real(group->sum, is_signed);
+	double excess = group->rough_sum - sum;
+
+	*is_exact = excess < 0x1p63 && excess > -0x1p63;
+	return *is_exact ? sum : group->rough_sum;
+}
+
 void table__add_line(struct table *table, const struct hit *hit, const struct call_end *end)
 {
 	const struct hit *exit = end ? end->exit : NULL;
@@ -235,6 +250,9 @@ void table__add_line(struct table *table, const struct hit *hit, const struct ca
 	if (exit)
 		table__read_keys(table, exit, &cells);
 	share.summed = read_measure(table, MEASURE_SUM, hit, exit, &share.sum);
+	if (share.summed)
+		share.rough_sum =
+			as_real(share.sum, table->plan->question->measures[MEASURE_SUM]->is_signed);
 	if (read_measure(table, MEASURE_SPREAD, hit, exit, &number))
 		share.spread = bucket__of(number);
 	table__add(table, cells, share);
@@ -244,9 +262,13 @@ static int compare_groups(const void *left, const void *right, void *question)
 {
 	const struct group *a = *(struct group *const *)left, *b = *(struct group *const *)right;
 	const struct column *sum = ((const struct table_question *)question)->measures[MEASURE_SUM];
-	u64 bias = rank_bias(sum && sum->is_signed);
+	bool is_signed = sum && sum->is_signed, is_exact;
+	double sums[] = { group__sum(a, is_signed, &is_exact),
+			  group__sum(b, is_signed, &is_exact) };
+	u64 bias = rank_bias(is_signed);
 
 	return COMPARE(!a->count, !b->count)		     ?:
+		       COMPARE(sums[1], sums[0])	     ?:
 		       COMPARE(b->sum ^ bias, a->sum ^ bias) ?:
 		       COMPARE(b->count, a->count)	     ?:
 							       strverscmp(a->name, b->name);
@@ -268,6 +290,7 @@ void table__clear(struct table *table)
 {
 	vec_for_each(group, &table->groups) {
 		(*group)->count = (*group)->sum = (*group)->summed = 0;
+		(*group)->rough_sum = 0;
 		distribution__clear(&(*group)->spread);
 	}
 	table->unplaced = 0;

@@ -23,7 +23,8 @@ struct group {
 	struct cells cells;
 	const char *name; /* their texts, joined */
 	u64 count;
-	u64 sum, summed; /* the second is how many hits had a number */
+	u64 sum, summed;  /* the second is how many hits had a number */
+	double rough_sum; /* is within 2^32 for each hit, and does not wrap around */
 	struct distribution spread;
 };
 
@@ -31,6 +32,7 @@ struct group {
 struct group_share {
 	u64 count;
 	u64 sum, summed;
+	double rough_sum;
 	struct bucket spread; /* may be empty */
 };
 
@@ -43,7 +45,8 @@ struct table {
 	VEC(struct group *) groups;
 	struct strmap groups_by_name;
 	struct strmap cells[MAX_KEYS];
-	u64 unplaced; /* hits that are in no group, because there was no room */
+	u64 unplaced;		 /* hits that are in no group, because there was no room */
+	bool has_overrun_buffer; /* for some, that was in the buffer for the first of their group */
 };
 
 /* Fills those of @cells that @hit tells, which is a plain hit, a call's entry or its end. */
@@ -53,6 +56,9 @@ void table__add(struct table *table, struct cells cells, struct group_share shar
 
 /* One hit or call, as tracer.h hands it over. */
 void table__add_line(struct table *table, const struct hit *hit, const struct call_end *end);
+
+/* The sum, also where that does not fit @group->sum: then it is rough and *@is_exact is false. */
+double group__sum(const struct group *group, bool is_signed, bool *is_exact);
 
 /* Largest first, and those without a hit last. Returns how many have one. */
 size_t table__sort(struct table *table);

@@ -59,7 +59,6 @@ static void add_share(struct tallies *tallies, const struct known_tally *known, 
 		distribution__add(&point->latency, tallies->table->arena, share.spread);
 }
 
-/* The extremes are those since the start, which lie in the same bucket. */
 static struct group_share take_share(const struct table_question *question,
 				     struct known_tally *known, const struct tally_counts *now)
 {
@@ -71,6 +70,7 @@ static struct group_share take_share(const struct table_question *question,
 		return share;
 	if (known->has_measure[MEASURE_SUM]) {
 		share.sum = now->sum - known->taken.sum;
+		share.rough_sum = (double)(now->upper_sum - known->taken.upper_sum) * 0x1p32;
 		share.summed = share.count;
 	}
 	if (known->has_measure[MEASURE_SPREAD])
@@ -150,8 +150,9 @@ static void forget_finished(struct tallies *tallies, bool is_last)
 	tallies->known = rest;
 }
 
-void tallies__collect(struct tallies *tallies, bool is_last)
+void tallies__collect(struct tallies *tallies, enum collection occasion)
 {
+	bool is_last = occasion == END_OF_TRACE;
 	const struct runtime *runtime = tallies->runtime;
 	const struct libbpf_calls *libbpf;
 	u64 digest, unplaced;
@@ -160,13 +161,17 @@ void tallies__collect(struct tallies *tallies, bool is_last)
 	if (!runtime || !runtime->has_tallies)
 		return;
 	libbpf = runtime->libbpf;
+	runtime->counters[COUNTER_ERA] += occasion == END_OF_INTERVAL;
 	note_deaths(tallies);
 	for (u64 *previous = NULL;
 	     !libbpf->bpf_map_get_next_key(runtime->tallies_fd, previous, &digest);
 	     previous = &digest) {
 		if (!libbpf->bpf_map_lookup_elem(runtime->tallies_fd, &digest, &now) &&
-		    !collect_one(tallies, digest, &now) && is_last)
+		    !(occasion == END_OF_INTERVAL && now.era == runtime->counters[COUNTER_ERA]) &&
+		    !collect_one(tallies, digest, &now) && is_last) {
 			tallies->table->unplaced += now.count;
+			tallies->table->has_overrun_buffer = true;
+		}
 	}
 	forget_finished(tallies, is_last);
 	unplaced = runtime__count(runtime, COUNTER_NO_TALLY);
@@ -178,5 +183,5 @@ void tallies__collect(struct tallies *tallies, bool is_last)
 void tallies__tend(struct tallies *tallies)
 {
 	if (tallies->known.count >= MAX(tallies->sweep_at, SWEEP_STEP))
-		tallies__collect(tallies, false);
+		tallies__collect(tallies, TO_MAKE_ROOM);
 }

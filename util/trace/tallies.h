@@ -21,8 +21,14 @@ struct tallies {
 /* Takes the first hit of a tally. */
 void tallies__learn(struct tallies *tallies, const struct hit *hit);
 
-/* Adds what is new. With @is_last no hit can come, and calls that are under way count too. */
-void tallies__collect(struct tallies *tallies, bool is_last);
+enum collection {
+	TO_MAKE_ROOM,
+	END_OF_INTERVAL,
+	END_OF_TRACE, /* no hit can come, and calls that are under way count too */
+};
+
+/* Adds what is new. */
+void tallies__collect(struct tallies *tallies, enum collection occasion);
 
 /* Collects if enough tallies have come for those of dead processes to be worth forgetting. */
 void tallies__tend(struct tallies *tallies);

@@ -178,6 +178,7 @@ static void make_tally(const struct tracer_plan *plan, struct traced_event *even
 		vec__push(pool->arena, &handler->data, (struct datum){ DATUM_NUMBER, number });
 	}
 	rule->has_sum = columns[MEASURE_SUM] && !awaits_end;
+	rule->has_signed_sum = rule->has_sum && columns[MEASURE_SUM]->is_signed;
 	rule->has_spread = columns[MEASURE_SPREAD] && !awaits_end;
 	rule->is_signed = rule->has_spread && columns[MEASURE_SPREAD]->is_signed;
 }

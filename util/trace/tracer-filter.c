@@ -169,7 +169,9 @@ bool passes_filter(const struct tracer_plan *plan, struct stream *stream, const 
 	if (event->has_verdict) {
 		const struct datum_value *verdict = &hit->data[event->verdict];
 
-		stream->untested += verdict->state == DATUM_FAULT;
+		/* A call whose entry was not seen would not be shown anyway. */
+		stream->untested += verdict->state && (verdict->state != DATUM_UNKNOWN ||
+						       event->point->shows_returns);
 		return verdict->state == DATUM_READ && verdict->number;
 	}
 	if (event->is_rejected || !event->filter)

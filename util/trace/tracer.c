@@ -101,7 +101,7 @@ struct error *tracer__stop(struct tracer *tracer)
 	struct error *error = tracer->backend->ops->detach(tracer->backend);
 
 	calls__abandon_all(&tracer->calls);
-	tallies__collect(&tracer->tallies, true);
+	tallies__collect(&tracer->tallies, END_OF_TRACE);
 	return error;
 }
 

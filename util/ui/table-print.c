@@ -37,6 +37,29 @@ static void add_measure(struct table_row *row, struct arena *arena, const struct
 	vec__push(arena, &row->fields, exists ? arena__strdup(arena, text.text) : "-");
 }
 
+static void format_sum(const struct group *group, const struct column *column, bool is_time,
+		       struct strbuf *text)
+{
+	bool is_exact;
+	double sum = group__sum(group, column->is_signed, &is_exact);
+
+	if (is_exact)
+		format_measure(group->sum, column->is_signed, is_time, text);
+	else
+		strbuf__addf(text, "%.6g", sum);
+}
+
+static void sum_to_json(const struct group *group, const struct column *column, struct json object)
+{
+	bool is_exact;
+	double sum = group__sum(group, column->is_signed, &is_exact);
+
+	if (is_exact)
+		measure_to_json(group->sum, column->is_signed, object, "sum");
+	else
+		json__add_real(object, "sum", sum);
+}
+
 static const char *printable(struct arena *arena, const char *text)
 {
 	STRBUF(safe);
@@ -73,10 +96,14 @@ static struct table_row row_of(const struct table_question *question, const stru
 	const struct distribution *numbers = &group->spread;
 	bool has_any = numbers->all.count;
 	struct table_row row = {};
+	STRBUF(total);
 
 	vec__push(arena, &row.fields, arena__printf(arena, "%llu", group->count));
-	if (sum)
-		add_measure(&row, arena, sum, group->summed, group->sum);
+	if (sum) {
+		format_sum(group, sum, is_time(sum), &total);
+		vec__push(arena, &row.fields,
+			  group->summed ? arena__strdup(arena, total.text) : "-");
+	}
 	if (spread) {
 		add_measure(&row, arena, spread, has_any, numbers->all.least);
 		add_measure(&row, arena, spread, has_any,
@@ -158,8 +185,10 @@ static void add_text(struct strbuf *text, const struct table_view *view, struct 
 			     view->count - view->shown, view->count - view->shown == 1 ? "" : "s",
 			     view->hidden_hits, view->hits);
 	if (view->table->unplaced)
-		strbuf__addf(text, "[%llu hits could not be placed: the table is full]\n",
-			     view->table->unplaced);
+		strbuf__addf(text, "[%llu hits could not be placed: %s]\n", view->table->unplaced,
+			     view->table->has_overrun_buffer ?
+				     "new groups came faster than --mmap-pages allows" :
+				     "the table is full");
 	if (shortfall.exists)
 		format_loss(shortfall.count, text);
 	vec_for_each(point, &view->table->plan->points)
@@ -192,7 +221,10 @@ static void add_folded(struct strbuf *text, const struct table_question *questio
 			add_folded_frame(&line, frames->items[i]);
 	}
 	strbuf__addf(text, "%s ", line.length ? line.text : "[unknown]");
-	format_measure(sum ? group->sum : group->count, sum && sum->is_signed, false, text);
+	if (sum)
+		format_sum(group, sum, false, text);
+	else
+		format_measure(group->count, false, false, text);
 	strbuf__add_char(text, '\n');
 }
 
@@ -227,7 +259,7 @@ static void add_json_group(struct trace_printer *printer, const struct table_que
 	}
 	json__add_integer(object, "count", (s64)group->count);
 	if (sum) {
-		measure_to_json(group->sum, sum->is_signed, object, "sum");
+		sum_to_json(group, sum, object);
 		json__add_integer(object, "summed", (s64)group->summed);
 	}
 	if (spread)

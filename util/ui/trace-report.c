@@ -97,7 +97,7 @@ void trace_report__tend(struct trace_report *report)
 	if (!interval || now < report->due || (text->length && report->tracer->plan.question))
 		return;
 	report->due = MAX(report->due + interval, now);
-	tallies__collect(&report->tracer->tallies, false);
+	tallies__collect(&report->tracer->tallies, END_OF_INTERVAL);
 	add_heading(report);
 	add_answers(report);
 	if (report->redraws)

@@ -112,7 +112,7 @@ static struct error *show_as_ip(struct builder *builder, const struct cast *cast
 	return NULL;
 }
 
-/* x[i]:u32 reads on in memory. A variable or a member is only extended. */
+/* x[i]:u32 reads on in memory. A variable or a member has only its own bits. */
 static bool reads_on(const struct probe_argument *argument, const struct cast *cast,
 		     struct value *value)
 {
@@ -126,6 +126,7 @@ static struct display *show_as_number(struct builder *builder, const struct cast
 	enum type_class class = type__class(&value.type);
 	unsigned int bits = value.bit_size ?: type__size(&value.type) * 8;
 	bool is_number = class != TYPE_ARRAY && (value.bit_size || is_word_size(bits / 8));
+	struct cast fitted = *cast;
 	const struct expr *number;
 
 	if (!is_number && !cast->count && !cast->size && !argument->type[1]) {
@@ -137,11 +138,12 @@ static struct display *show_as_number(struct builder *builder, const struct cast
 	if (cast->count || !is_number || reads_on(argument, cast, &value))
 		return cast__show_memory(builder, cast, value__address(&value));
 	number = value__read(&value);
-	/* The word of a 32-bit program has no sign of its own. */
-	if (bits < cast->number.bits && type__is_signed(&value.type) && !number->is_signed)
-		number = expr__make(builder->pool, (struct expr){ EXPR_BITS, 0, bits, true,
-								  .operands = { number } });
-	return cast__show_number(builder, cast, number, bits);
+	if (cast->kind == CAST_NUMBER && cast->number.style <= STYLE_HEX &&
+	    cast->number.bits > bits) {
+		fitted.number.bits = bits;
+		fitted.number.is_signed &= type__is_signed(&value.type);
+	}
+	return cast__show_number(builder, &fitted, number, bits);
 }
 
 static struct error *parse_cast(struct reader *reader, struct builder *builder, const char *text,

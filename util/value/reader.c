@@ -99,6 +99,7 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 			       !place->line,
 		.keeps_convention = keeps_convention(place),
 		.is_fixed = is_fixed || at_return,
+		.is_recalled = reader->at_return,
 		.find_base = frame__base,
 		.aids = &aids,
 		.target = target,

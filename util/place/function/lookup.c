@@ -121,12 +121,31 @@ static struct error *add_c_dies(struct lookup *lookup)
 	return NULL;
 }
 
+/* #[no_mangle] and extern "C" leave a function in its scope, and give its symbol the bare name. */
+static void join_unmangled(struct lookup *lookup)
+{
+	struct strmap paths = {};
+
+	vec_for_each(match, lookup->matches) {
+		const char *name = match->symbol ? match->symbol->name : dwarf_diename(&match->die);
+
+		if (match->symbol)
+			strmap__set(lookup->arena, &paths, name, (void *)match->path);
+		else if (name && !die__linkage_name(&match->die) &&
+			 dwarf_hasattr_integrate(&match->die, DW_AT_external))
+			match->path = strmap__get(&paths, name) ?: match->path;
+	}
+}
+
 static struct error *add_dies_and_source_names(struct lookup *lookup)
 {
 	if (is_mangled(lookup->pattern.text))
 		add_mangled_dies(lookup);
-	if (has_source_names(lookup) && needs_source_names(lookup->target, lookup->pattern))
-		return find_source_names(lookup->target, lookup->pattern, lookup->matches);
+	if (has_source_names(lookup) && needs_source_names(lookup->target, lookup->pattern)) {
+		TRY(find_source_names(lookup->target, lookup->pattern, lookup->matches));
+		join_unmangled(lookup);
+		return NULL;
+	}
 	TRY(add_c_dies(lookup));
 	/* Templates that are inlined everywhere leave no symbol to tell the language by. */
 	if (has_source_names(lookup) && !lookup->matches->count && !lookup->pattern.is_glob)

@@ -80,6 +80,11 @@ static struct error *explain_no_member(struct computer *computer, const struct t
 			   own.count == MAX_LISTED_MEMBERS ? " and more" : "");
 }
 
+static const struct expr *fault(struct expr_pool *pool)
+{
+	return expr__load(pool, expr__constant(pool, 0), 1);
+}
+
 /*
  * Gives a container or a smart pointer the ->, * and [] that its class has, by making it a pointer
  * to its first element. With BPF, that faults unless it has an element at @index.
@@ -101,11 +106,27 @@ static void enter_library_type(struct computer *computer, const struct expr *ind
 			computer, EXPR_LESS, index,
 			computer->hooks->check(computer, contents.count, pool->arch->pointer_size),
 			false);
-		first = expr__select(pool, has_index, first,
-				     expr__load(pool, expr__constant(pool, 0), 1));
+		first = expr__select(pool, has_index, first, fault(pool));
 	}
 	pointer = made_types__pointer(computer->types, &contents.first.type);
 	value__of_expr(value, value->frame, value->name, &pointer, first);
+}
+
+/* *opt for a number in a register, to which no pointer leads. */
+static bool enter_loose_optional(struct computer *computer, struct value *value)
+{
+	struct expr_pool *pool = computer->pool;
+	struct library_contents contents;
+	const struct expr *number;
+
+	if (!pool->computes || !open_contents(value, &contents) ||
+	    contents.kind != CONTENTS_OPTIONAL ||
+	    type__class(&contents.first.type) > TYPE_POINTER ||
+	    value__address(&contents.first)->kind != EXPR_ABSENT)
+		return false;
+	number = expr__select(pool, contents.count, value__read(&contents.first), fault(pool));
+	value__of_expr(value, value->frame, value->name, &contents.first.type, number);
+	return true;
 }
 
 struct error *access_member(struct computer *computer, const struct term *term, struct value *value)
@@ -205,6 +226,8 @@ struct error *access_element(struct computer *computer, const struct term *term,
 		if (is_constant && !(outer && term__is_sign(outer, TERM_UNARY, "&")))
 			TRY(check_bounds(computer, value, number));
 	}
+	if (!term->operands[1] && enter_loose_optional(computer, value))
+		return NULL;
 	enter_library_type(computer, index.expr, value);
 	TRY(value__element(value, is_constant ? number : 0));
 	if (is_constant)

@@ -5,6 +5,7 @@
 
 #include "util/base/string.h"
 #include "util/operand/number.h"
+#include "util/value/compute/inheritance.h"
 
 enum expr_kind kind_of_sign(const char *sign)
 {
@@ -173,7 +174,13 @@ struct error *apply_cast(struct computer *computer, const struct term *term, str
 					      "'%s' casts to what is not a number nor a pointer.",
 					      term->text),
 				   "To see memory as another type, write *(TYPE *)ADDRESS.");
+	/* The low half of an __int128. */
+	if (type__class(&value->type) == TYPE_INTEGER && type__size(&value->type) == 16 &&
+	    !value->bit_size && type__encoding(type) != DW_ATE_boolean &&
+	    !computer__frame(computer)->is_big_endian)
+		value->type = made_types__integer(computer->types, sizeof(u64), false);
 	TRY(computer__raw_scalar(computer, value, &scalar));
+	TRY(cast_within_object(computer, &scalar, type));
 	if (type__encoding(type) == DW_ATE_boolean)
 		scalar.expr = computer__is_zero(computer, computer__is_zero(computer, scalar.expr));
 	computer__typed_result(computer, term->text, type, scalar.expr, value);

@@ -5,7 +5,10 @@
 #include <math.h>
 
 #include "util/base/strbuf.h"
+#include "util/base/string.h"
 #include "util/display/number.h"
+#include "util/value/show/library.h"
+#include "util/value/show/variants.h"
 
 enum expr_kind mirror_relation(enum expr_kind relation)
 {
@@ -191,6 +194,46 @@ struct error *compare_with_real(struct computer *computer, enum expr_kind relati
 	return NULL;
 }
 
+/* An interface or a slice of Go is nil if its first word is 0. */
+static bool enter_first_word(struct value *value)
+{
+	static const char *const names[] = { "tab", "_type", "array" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (!error__ignore(value__member(value, names[i], false)))
+			return true;
+	}
+	return false;
+}
+
+static const struct expr *test_for_name(struct computer *computer, struct value value,
+					const char *name)
+{
+	struct library_contents contents;
+
+	if (type__class(&value.type) != TYPE_RECORD)
+		return NULL;
+	if (streq(name, "nullopt") && open_contents(&value, &contents) &&
+	    contents.kind == CONTENTS_OPTIONAL)
+		return computer__is_zero(computer, contents.count);
+	if (streq(name, "nil") && language_of(&value.type.die) == DW_LANG_Go &&
+	    enter_first_word(&value))
+		return computer__is_zero(computer, value__read(&value));
+	return test_for_variant(value, name);
+}
+
+bool compare_with_variant(struct computer *computer, enum expr_kind relation, struct value *value,
+			  const char *name, const struct expr **result)
+{
+	*result = test_for_name(computer, *value, name);
+	if (!*result)
+		return false;
+	*result = computer->hooks->check(computer, *result, sizeof(u64));
+	if (relation == EXPR_UNEQUAL)
+		*result = computer__is_zero(computer, *result);
+	return true;
+}
+
 bool may_be_text(struct computer *computer, struct value *value)
 {
 	enum type_class class = type__class(&value->type);
@@ -225,7 +268,7 @@ struct error *compare_with_text(struct computer *computer, enum expr_kind relati
 {
 	bool is_negated = relation == EXPR_MATCH ? *text == '!' : relation == EXPR_UNEQUAL;
 	u64 length = type__class(&value->type) == TYPE_ARRAY ? type__length(&value->type) : 0;
-	struct expr match = { EXPR_MATCH };
+	struct expr match = { EXPR_MATCH, .number = value->count ? TEXT_COUNTED : TEXT_TO_NUL };
 	struct scalar start;
 
 	if (relation != EXPR_MATCH && relation != EXPR_EQUAL && relation != EXPR_UNEQUAL)
@@ -233,7 +276,7 @@ struct error *compare_with_text(struct computer *computer, enum expr_kind relati
 	TRY(computer__raw_scalar(computer, value, &start));
 	match.name = relation == EXPR_MATCH ? text + is_negated : as_glob(computer->arena, text);
 	match.operands[0] = start.expr;
-	match.operands[1] = value->count ?: expr__constant(computer->pool, length ?: MAX_MATCHED);
+	match.operands[1] = value->count ?: expr__constant(computer->pool, length ?: UINT64_MAX);
 	*result = expr__make(computer->pool, match);
 	if (is_negated)
 		*result = computer__is_zero(computer, *result);

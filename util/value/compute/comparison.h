@@ -26,4 +26,8 @@ struct error *explain_text_relation(const char *name);
 /* For the same test with its sides swapped. */
 enum expr_kind mirror_relation(enum expr_kind relation);
 
+/* == or != with a variant of a Rust enum, nullopt or nil. False if @name is none for @value. */
+bool compare_with_variant(struct computer *computer, enum expr_kind relation, struct value *value,
+			  const char *name, const struct expr **result);
+
 #endif

@@ -14,6 +14,7 @@
 #include "util/value/compute/arithmetic.h"
 #include "util/value/compute/comparison.h"
 #include "util/value/compute/constant.h"
+#include "util/value/compute/inheritance.h"
 #include "util/value/show/scalar.h"
 
 static struct error *compute_in(struct computer *computer, const struct term *term,
@@ -39,7 +40,9 @@ static struct error *compute_name(struct computer *computer, const struct term *
 	other = open_constant(computer, term->name, value);
 	if (other && other->code == ENOENT) {
 		error__free(other);
-		return error;
+		if (!open_function(computer, term->name, value))
+			return error;
+		other = NULL;
 	}
 	error__free(error);
 	return other;
@@ -133,6 +136,7 @@ static struct error *compare_numbers(struct computer *computer, enum expr_kind r
 				       value->name, value->name);
 	if (other->kind == TERM_IP && !is_big_endian_type(&value->type))
 		left.expr = computer__from_network(computer, left.expr, sizeof(u32));
+	TRY(convert_to_common_base(computer, &left, &right));
 	warn_if_never_negative(computer, relation, value, left, right);
 	*result = compare_scalars(computer, relation, left, right);
 	return NULL;
@@ -159,6 +163,9 @@ static struct error *compute_comparison(struct computer *computer, const struct 
 	    (relation == EXPR_MATCH || type__class(&value.type) != TYPE_INTEGER ||
 	     !is_one_character(right)))
 		return compare_with_text(computer, relation, &value, right->name, result);
+	if ((relation == EXPR_EQUAL || relation == EXPR_UNEQUAL) && right->kind == TERM_NAME &&
+	    compare_with_variant(computer, relation, &value, right->name, result))
+		return NULL;
 	if (relation == EXPR_MATCH && may_be_text(computer, &value))
 		return explain_text_relation(left->text);
 	if (relation == EXPR_MATCH)
@@ -212,6 +219,7 @@ static struct error *compute_choice(struct computer *computer, const struct term
 	TRY(compute_scalar(computer, term->operands[0], &condition));
 	TRY(compute_scalar(computer, term->operands[1], &first));
 	TRY(compute_scalar(computer, term->operands[2], &second));
+	TRY(convert_to_common_base(computer, &first, &second));
 	apply_choice(computer, &first, second, condition.expr);
 	computer__result(computer, term->text, first, value);
 	return NULL;
@@ -237,7 +245,7 @@ static struct error *compute_unary(struct computer *computer, const struct term 
 
 	TRY(compute_in(computer, term->operands[0], term, value));
 	if (*term->sign == '&')
-		return access_address(computer, term, value);
+		return value->names_function ? NULL : access_address(computer, term, value);
 	TRY(computer__scalar(computer, value, &operand));
 	apply_unary(computer, term, &operand);
 	computer__result(computer, term->text, operand, value);

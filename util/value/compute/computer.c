@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/operand/number.h"
+#include "util/value/show/library.h"
 #include "util/value/show/scalar.h"
 
 struct frame *computer__plain_frame(struct computer *computer, struct target *target)
@@ -57,6 +58,21 @@ static struct error *explain_no_number(struct computer *computer, struct value *
 			  value->name, type);
 }
 
+static bool unwrap_smart_pointer(struct computer *computer, struct value *value,
+				 struct scalar *scalar)
+{
+	u64 size = computer->pool->arch->pointer_size;
+	struct library_contents contents;
+
+	if (!open_contents(value, &contents) || contents.kind != CONTENTS_POINTEE)
+		return false;
+	*scalar = (struct scalar){
+		computer->hooks->check(computer, contents.count, size), size, .is_pointer = true,
+		.type = made_types__pointer(computer->types, &contents.first.type)
+	};
+	return true;
+}
+
 struct error *computer__raw_scalar(struct computer *computer, struct value *value,
 				   struct scalar *scalar)
 {
@@ -64,6 +80,8 @@ struct error *computer__raw_scalar(struct computer *computer, struct value *valu
 	u64 size = type__size(&value->type);
 	struct type element;
 
+	if (class == TYPE_RECORD && unwrap_smart_pointer(computer, value, scalar))
+		return NULL;
 	if (class == TYPE_ARRAY && type__inner(&value->type, &element)) {
 		*scalar = (struct scalar){ computer__address(computer, value),
 					   computer->pool->arch->pointer_size, .is_pointer = true,

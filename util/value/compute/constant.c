@@ -112,17 +112,40 @@ static int errno_number(const char *name)
 	return 0;
 }
 
+static void open_address(struct computer *computer, const char *name, const struct expr *address,
+			 struct value *value)
+{
+	computer__result(computer, name,
+			 (struct scalar){ address, computer->pool->arch->pointer_size,
+					  .is_pointer = true,
+					  .type = made_types__pointer(computer->types, NULL) },
+			 value);
+}
+
+/* A module also has those of the kernel. NULL if @name is no function. */
+static const struct expr *function_address(struct computer *computer, const char *name)
+{
+	struct target *target = computer->target;
+	const struct symbol *symbol = symbols__named(target->symbols, name);
+
+	if (!symbol && target->kind == TARGET_MODULE &&
+	    !error__ignore(targets__kernel(target->owner, &target)))
+		symbol = symbols__named(target->symbols, name);
+	if (!symbol || symbol->kind != SYMBOL_FUNCTION)
+		return NULL;
+	if (!symbols__is_unique(target->symbols, symbol))
+		return expr__absent(computer->pool, ABSENT_AMBIGUOUS_SYMBOL, NULL);
+	if (target->kind == TARGET_PROGRAM)
+		return expr__address(computer->pool, EXPR_IMAGE, site__address(symbol->site).value);
+	return expr__make(computer->pool, (struct expr){ EXPR_SYMBOL, .name = name });
+}
+
 struct error *open_constant(struct computer *computer, const char *name, struct value *value)
 {
 	struct named_type found;
 
-	if (streq(name, "NULL") || streq(name, "nullptr")) {
-		computer__result(
-			computer, name,
-			(struct scalar){ expr__constant(computer->pool, 0),
-					 computer->pool->arch->pointer_size, .is_pointer = true,
-					 .type = made_types__pointer(computer->types, NULL) },
-			value);
+	if (streq(name, "NULL") || streq(name, "nullptr") || streq(name, "nil")) {
+		open_address(computer, name, expr__constant(computer->pool, 0), value);
 	} else if (streq(name, "true") || streq(name, "false")) {
 		open_number(computer, name, *name == 't', sizeof(s32), true, value);
 	} else if (errno_number(name)) {
@@ -132,6 +155,16 @@ struct error *open_constant(struct computer *computer, const char *name, struct 
 		open_enumerator(computer, name, &found, value);
 	}
 	return NULL;
+}
+
+bool open_function(struct computer *computer, const char *name, struct value *value)
+{
+	const struct expr *address = function_address(computer, name);
+
+	if (!address)
+		return false;
+	open_address(computer, name, computer->hooks->check(computer, address, sizeof(u64)), value);
+	return value->names_function = true;
 }
 
 bool open_enumerator_of(struct computer *computer, struct type *type, const struct term *term,

@@ -24,4 +24,7 @@ bool open_enumerator_of(struct computer *computer, struct type *type, const stru
 /* Whether @term is a number with a fraction or, if @has_names, also inf or nan. */
 bool is_real_constant(const struct term *term, bool has_names, double *real);
 
+/* The address of the function @name, if there is one. */
+bool open_function(struct computer *computer, const char *name, struct value *value);
+
 #endif

@@ -35,6 +35,7 @@ struct builder {
 	enum absence reason;	      /* of the first part that is absent */
 	bool needs_prologue;
 	bool needs_mappings;
+	size_t reserved_data; /* for what is shown later */
 	unsigned int members, depth, pointers;
 };
 
@@ -92,7 +93,8 @@ u32 builder__string_limit(const struct builder *builder);
 
 static inline bool builder__has_room(const struct builder *builder)
 {
-	return builder->members < MAX_SHOWN_MEMBERS && builder->data.count < MAX_SHOWN_DATA &&
+	return builder->members < MAX_SHOWN_MEMBERS &&
+	       builder->data.count + builder->reserved_data < MAX_SHOWN_DATA &&
 	       builder->depth < MAX_SHOWN_DEPTH;
 }
 

@@ -265,6 +265,24 @@ static const char *name_of(struct type *type, int language)
 	return kind == GO_SLICE ? "[]" : kind == GO_STRING ? "string" : NULL;
 }
 
+/* A call that is passed the owner of some memory may change or free that, and its length too. */
+static bool may_be_gone(const struct value *value, int language, const char *name)
+{
+	return value__is_recalled(value) && language != DW_LANG_Go && *name != '&' &&
+	       !starts_with(name, "basic_string_view<") && !starts_with(name, "optional<");
+}
+
+static bool open_by_rules(const struct value *value, int language, const char *name,
+			  struct library_contents *contents)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
+		if (rules[i].language == language && matches(rules[i].name, name) &&
+		    apply(&rules[i], value, contents))
+			return true;
+	}
+	return false;
+}
+
 bool open_contents(const struct value *value, struct library_contents *contents)
 {
 	struct type type = value->type;
@@ -275,15 +293,15 @@ bool open_contents(const struct value *value, struct library_contents *contents)
 		return false;
 	if (language != DW_LANG_Rust && language != DW_LANG_Go)
 		language = 0;
-	if (!language && open_declared_string(*value, contents))
-		return true;
-	for (size_t i = 0; i < ARRAY_SIZE(rules); i++) {
-		if (rules[i].language == language && matches(rules[i].name, name) &&
-		    apply(&rules[i], value, contents)) {
-			contents->is_array =
-				contents->kind == CONTENTS_POINTEE && strstr(name, "[]");
-			return true;
-		}
+	if ((language || !open_declared_string(*value, contents)) &&
+	    !open_by_rules(value, language, name, contents))
+		return false;
+	contents->is_array = contents->kind == CONTENTS_POINTEE && strstr(name, "[]");
+	if (may_be_gone(value, language, name)) {
+		value__lose(&contents->first, ABSENT_GONE_AT_RETURN);
+		if (contents->kind != CONTENTS_POINTEE)
+			contents->count =
+				expr__absent(value->frame->pool, ABSENT_GONE_AT_RETURN, NULL);
 	}
-	return false;
+	return true;
 }

@@ -123,6 +123,30 @@ static struct display *show_characters(struct builder *builder, struct object *a
 	return builder__bytes(builder, value__address(&array->value), NULL, size, node);
 }
 
+/* Characters that are not in memory, a word at a time. */
+static struct display *show_packed_characters(struct builder *builder, struct object array,
+					      u64 length)
+{
+	struct display *text = builder__node(builder, (struct display){ DISPLAY_PACKED_TEXT });
+	u64 size;
+
+	value__follow(&array.value);
+	for (; length && builder__has_room(builder); length -= size) {
+		struct display *word;
+
+		size = MIN(length, sizeof(u64) - array.value.offset % sizeof(u64));
+		array.value.bit_size = size * 8;
+		word = builder__number(builder, value__read(&array.value),
+				       (struct display){ DISPLAY_NUMBER, .bits = size * 8 });
+		if (word->kind == DISPLAY_ABSENT)
+			return word;
+		builder__add_part(builder, text, word);
+		array.value.offset += (s64)size;
+	}
+	text->is_cut = length;
+	return text;
+}
+
 /* C gives a flexible array no length, and neither does DWARF tell it from an empty one. */
 static struct display *show_unsized(struct builder *builder, struct value *array,
 				    struct type *element)
@@ -147,9 +171,10 @@ static struct display *show_array(struct builder *builder, struct object array)
 		return builder__absent(builder, ABSENT_NO_SIZE);
 	if (!node.length)
 		return show_unsized(builder, &array.value, &first.value.type);
-	if (holds_text(array.value.name, &first.value.type) && !builder->letter &&
-	    value__address(&array.value)->kind != EXPR_ABSENT)
-		return show_characters(builder, &array, node.length);
+	if (holds_text(array.value.name, &first.value.type) && !builder->letter)
+		return value__address(&array.value)->kind == EXPR_ABSENT ?
+			       show_packed_characters(builder, array, node.length) :
+			       show_characters(builder, &array, node.length);
 	node.is_tight = !builder->depth && type__class(&first.value.type) != TYPE_RECORD &&
 			type__class(&first.value.type) != TYPE_ARRAY;
 	sequence = builder__open_block(builder, &array, node);
@@ -207,11 +232,16 @@ struct display *show_counted(struct builder *builder, struct value first, const 
 static struct display *show_if(struct builder *builder, const struct expr *test, struct value value)
 {
 	const struct expr *before = builder__assume(builder, test);
+	size_t reserved = builder->reserved_data;
 	struct display *display;
 
+	/* Half of the reads that are left are for the members behind it. */
+	if (builder->depth && builder__has_room(builder))
+		builder->reserved_data += (MAX_SHOWN_DATA - reserved - builder->data.count) / 2;
 	builder->pointers++;
 	display = show_object(builder, object_of(value));
 	builder->pointers--;
+	builder->reserved_data = reserved;
 	builder->condition = before;
 	return display;
 }
@@ -305,7 +335,8 @@ static bool stands_for_pointee(struct value *pointer, struct value *pointee)
 	if (is_network_address(&pointee->type))
 		return true;
 	if (language_of(&pointer->type.die) != DW_LANG_Rust ||
-	    (*name != '&' && !starts_with(name, "alloc::boxed::Box<")))
+	    (*name != '&' &&
+	     (!starts_with(name, "alloc::boxed::Box<") || value__is_recalled(pointer))))
 		return false;
 	return type__class(&pointee->type) != TYPE_RECORD || type__has_variants(&pointee->type) ||
 	       open_contents(pointee, &contents);

@@ -24,24 +24,49 @@ static struct display *show_variant(struct builder *builder, struct object objec
 	return display;
 }
 
+static const struct expr *read_tag(struct value *tag)
+{
+	return expr__bits(tag->frame->pool, value__read(tag), 0, type__size(&tag->type) * 8, false);
+}
+
 /* The variant without a value of its own is meant where no other is. */
-static const struct expr *test_variant(struct builder *builder, Dwarf_Die *variants,
+static const struct expr *test_variant(struct expr_pool *pool, Dwarf_Die *variants,
 				       Dwarf_Die *variant, const struct expr *tag,
 				       unsigned int bits)
 {
-	const struct expr *test = expr__constant(builder->pool, 1);
+	const struct expr *test = expr__constant(pool, 1);
 	u64 mask = ~0ULL >> (64 - bits), value;
 
 	if (die__number(variant, DW_AT_discr_value, &value))
-		return expr__with_constant(builder->pool, EXPR_EQUAL, tag, value & mask);
+		return expr__with_constant(pool, EXPR_EQUAL, tag, value & mask);
 	die_for_each_child(other, variants) {
 		if (die__number(&other, DW_AT_discr_value, &value))
 			test = expr__binary(
-				builder->pool, EXPR_BOTH, test,
-				expr__with_constant(builder->pool, EXPR_UNEQUAL, tag, value & mask),
-				false);
+				pool, EXPR_BOTH, test,
+				expr__with_constant(pool, EXPR_UNEQUAL, tag, value & mask), false);
 	}
 	return test;
+}
+
+const struct expr *test_for_variant(struct value value, const char *name)
+{
+	struct object tag = object_of(value);
+	Dwarf_Die die;
+
+	die_for_each_child(variants, &value.type.die) {
+		unsigned int bits;
+
+		if (!die__reference(&variants, DW_AT_discr, &die) || !enter_die(&tag, &die) ||
+		    !is_word_size(type__size(&tag.value.type)))
+			continue;
+		bits = type__size(&tag.value.type) * 8;
+		die_for_each_child(variant, &variants) {
+			if (die__first_child(&variant, &die) && die__has_name(&die, name))
+				return test_variant(value.frame->pool, &variants, &variant,
+						    read_tag(&tag.value), bits);
+		}
+	}
+	return NULL;
 }
 
 struct display *show_variants(struct builder *builder, struct object object, Dwarf_Die *variants,
@@ -61,7 +86,7 @@ struct display *show_variants(struct builder *builder, struct object object, Dwa
 	if (!enter_die(&tag, &die) || !is_word_size(type__size(&tag.value.type)))
 		return builder__absent(builder, ABSENT_VARIANTS);
 	node.bits = type__size(&tag.value.type) * 8;
-	number = expr__bits(builder->pool, value__read(&tag.value), 0, node.bits, false);
+	number = read_tag(&tag.value);
 	choice = builder__read(builder, &tag, node);
 	if (choice->kind == DISPLAY_ABSENT)
 		return choice;
@@ -71,8 +96,8 @@ struct display *show_variants(struct builder *builder, struct object object, Dwa
 
 		if (dwarf_tag(&variant) != DW_TAG_variant)
 			continue;
-		before = builder__assume(
-			builder, test_variant(builder, variants, &variant, number, node.bits));
+		before = builder__assume(builder, test_variant(builder->pool, variants, &variant,
+							       number, node.bits));
 		part = show_variant(builder, object, &variant, show_members);
 		part->is_default = !die__number(&variant, DW_AT_discr_value, &part->selector);
 		builder__add_part(builder, choice, part);

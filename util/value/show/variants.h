@@ -8,4 +8,7 @@
 struct display *show_variants(struct builder *builder, struct object object, Dwarf_Die *variants,
 			      show_function show_members);
 
+/* Whether @value is its variant @name; NULL if it has none of that name. */
+const struct expr *test_for_variant(struct value value, const char *name);
+
 #endif
