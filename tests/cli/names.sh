@@ -89,6 +89,18 @@ test_the_rest_of_a_coroutine_is_no_call() {
 	compile split -g <<<'void task() {} void rest() asm("_Z4taskv.resume"); void rest() {}'
 	probe -x split -D task
 	expect_equal "$(offsets)" "$(entry_offset split _Z4taskv)"
+	compile inlined -g -O2 -std=c++20 <<-'END'
+		#include <coroutine>
+		struct Task { struct promise_type {
+			Task get_return_object() { return {}; }
+			std::suspend_always initial_suspend() { return {}; }
+			std::suspend_always final_suspend() noexcept { return {}; }
+			void unhandled_exception() {}
+		}; };
+		Task task() { co_await std::suspend_always{}; }
+	END
+	probe -x inlined -D task
+	expect_equal "$(offsets)" "$(entry_offset inlined _Z4taskv)"
 }
 
 test_standard_aliases() {

@@ -124,3 +124,12 @@ test_the_c_librarys_malloc_is_never_refused() {
 	expect_matches "$out" '^r:'
 	probe_fails 'can end with a jump to slowly' -x ./libother.so -D 'malloc%return $retval'
 }
+
+# Both are returned in memory, although their types would fit two registers.
+test_results_that_leave_the_usual_convention_are_refused() {
+	local pair='struct pair { long a, b; };'
+	gcc -g -O2 -shared -xc -o foreign - <<<"$pair __attribute__((ms_abi)) struct pair make(long n) { return (struct pair){ n, 1 }; }"
+	probe_fails 'usual calling convention' -x foreign --inexact -D "make%return \$retval.a"
+	clang -g -O2 -shared -xc -o atomic - <<<"${pair/long/_Atomic int} struct pair make(int n) { return (struct pair){ n, 1 }; }"
+	probe_fails 'does not tell where' -x atomic --inexact -D "make%return \$retval.a"
+}

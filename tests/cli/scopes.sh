@@ -26,6 +26,14 @@ test_nearer_names_hide_globals() {
 	expect_global main stock stock
 }
 
+test_a_lambda_has_the_names_of_the_function_around_it() {
+	local drill='drill::{lambda()#1}::operator()' read='read::{lambda()#1}::operator()'
+	expect_global "$drill" stock south_pole::stock
+	expect_global "$drill" depth 'south_pole::drill()::depth'
+	expect_operands "$read stock" 'stock=+0(%di):s32'
+	probe_fails 'several variables have that name' -x "$program" -D "$read depth"
+}
+
 test_qualified_names() {
 	expect_global census ::made made
 	expect_global borrow ::stock stock

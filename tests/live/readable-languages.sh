@@ -13,6 +13,7 @@ setup() {
 	clang++ -std=c++17 -g -O1 -stdlib=libc++ -fstandalone-debug -o libcxx "$SOURCES/readable.cc"
 	g++ -std=c++17 -g -O2 -o classes_gcc "$SOURCES/classes.cc"
 	clang++ -std=c++17 -g -O2 -o classes_clang "$SOURCES/classes.cc"
+	gcc -g -fsanitize=address -o late "$SOURCES/late-parameters.c"
 	"${RUSTC:-/usr/bin/rustc}" -g -O -o rust "$SOURCES/readable.rs"
 	GOCACHE=$CACHE/go CGO_ENABLED=0 go build -o go "$SOURCES/readable.go"
 }
@@ -44,6 +45,17 @@ test_a_class_whose_address_is_passed_on_the_stack() { expect_classes crowded 'cr
 test_parameters_in_memory_are_at_the_return_as_they_were_passed() { expect_classes change 'change%return $params'; }
 test_a_pointer_to_its_own_type_leaves_room_for_later_members() { expect_classes show 'show chain'; }
 test_a_function_with_a_bare_symbol_in_a_namespace_hits_once() { expect_classes unmangled 'unmangle? n'; }
+
+test_parameters_that_reach_their_places_late() {
+	ASAN_OPTIONS=detect_leaks=0 trace_program late 'taken n' 'foreign a b'
+	expect_as_logged taken foreign
+}
+
+test_a_rust_function_without_a_result_shows_none() {
+	trace_program rust --calls readable::handle
+	expect_contains "$out" 'handle()  '
+	expect_lacks "$out" ' = '
+}
 
 test_filters_on_variants_and_nil() {
 	trace_program rust 'readable::handle r.path' --filter 'r.limit == Some && r.tag == None && r.command != Get'

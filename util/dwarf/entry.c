@@ -169,6 +169,45 @@ static enum absence locate_as_passed(struct frame *frame, Dwarf_Die *parameter,
 	return locate_piece(frame, parameter, bits, piece);
 }
 
+/* ms_abi has a slot in the caller's frame for each register, which the function itself fills. */
+static bool is_in_home_slot(struct frame *frame, const struct argument_home *home,
+			    const struct piece *piece)
+{
+	struct expr_chain chain = expr__chain(piece->location.expr);
+
+	return frame->arch->call_pushes && !home->uses_stack && !piece->is_tracked &&
+	       piece->location.kind == LOCATION_MEMORY && expr_chain__is(chain, EXPR_CFA) &&
+	       chain.offset >= 0;
+}
+
+/* gcc does not say so, but then the first parameter is not where it should be. */
+bool has_other_convention(const struct frame *anywhere)
+{
+	struct frame frame = *anywhere;
+	struct argument_home home;
+	struct expr_chain chain;
+	struct piece piece;
+
+	if (dwarf_hasattr_integrate(&frame.subprogram, DW_AT_calling_convention))
+		return true;
+	frame.view = 0;
+	die_for_each_child(child, &frame.subprogram) {
+		if (dwarf_tag(&child) != DW_TAG_formal_parameter)
+			continue;
+		if (!frame.arch->call_pushes || dwarf_hasattr(&child, DW_AT_abstract_origin) ||
+		    !die__entry(&frame.subprogram, &frame.pc) ||
+		    !find_home(&frame, &child, &home) || !home.register_count ||
+		    locate_piece(&frame, &child, (struct bit_range){ 0, 8 }, &piece))
+			return false;
+		chain = expr__chain(piece.location.expr);
+		return is_in_home_slot(&frame, &home, &piece) ||
+		       (chain.kind == EXPR_REGISTER && piece.location.kind == LOCATION_VALUE &&
+			argument_number(frame.arch, chain.number) > home.first_register + 1 &&
+			is_from_gcc(&frame.subprogram));
+	}
+	return false;
+}
+
 static enum absence locate_at_entry(struct frame *frame, Dwarf_Die *parameter,
 				    struct bit_range bits, struct piece *piece)
 {
@@ -182,6 +221,12 @@ static enum absence locate_at_entry(struct frame *frame, Dwarf_Die *parameter,
 	/* Where there is no location at all, callers may not even pass it. */
 	if (reason && !is_tracked)
 		return reason;
+	if (has_other_convention(frame) && is_from_gcc(&frame->subprogram)) {
+		if (!is_tracked && piece->location.kind == LOCATION_MEMORY)
+			return optimized || frame->is_fixed ? ABSENT_NOT_STORED :
+							      ABSENT_IN_PROLOGUE;
+		has_home = false;
+	}
 	if (reason == ABSENT_COMPUTED && !has_home && is_impossible_at_entry(frame, piece))
 		return ABSENT_NOT_STORED;
 	if (!reason && !is_filled_by_callee(frame, piece) &&
@@ -288,6 +333,8 @@ static enum copying passing_of(struct frame *frame, Dwarf_Die *parameter, struct
 									     COPIED_AS_BYTES;
 	if (!is_written_in_c_or_cxx(parameter))
 		return COPIED_AS_BYTES;
+	if (has_other_convention(frame) && type__size(type) > frame->arch->pointer_size)
+		return COPYING_UNKNOWN;
 	return find_home(frame, parameter, &home) && home.is_indirect ? COPIED_BY_CODE :
 									copying_of(type);
 }

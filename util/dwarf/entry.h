@@ -19,4 +19,7 @@ enum absence locate_variable(struct frame *frame, Dwarf_Die *variable, struct bi
 /* Which of the integer arguments a register brings, from 1; or 0. */
 unsigned int argument_number(const struct arch *arch, u64 register_number);
 
+/* Whether the function of the frame is not called as the platform's others are, as with ms_abi. */
+bool has_other_convention(const struct frame *anywhere);
+
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/dwarf/line.h"
 
+#include "util/base/string.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/unit-lines.h"
 #include "util/dwarf/units.h"
@@ -155,6 +156,17 @@ static bool is_stray(const struct line_table *table, size_t index, Dwarf_Die *su
 	return false;
 }
 
+/* gcc may go back from the brace to copy parameters, for a sanitizer or a nested function. */
+static bool is_in_head(struct line_row row, struct line_row opening, Dwarf_Die *subprogram)
+{
+	int declared;
+
+	return !dwarf_decl_line(subprogram, &declared) && row.line.number >= declared &&
+	       streq_or_null(row.line.file, opening.line.file) &&
+	       (COMPARE(row.line.number, opening.line.number) ?:
+			COMPARE(row.column, opening.column)) < 0;
+}
+
 struct source_line line_of_call(Dwarf_Die *copy)
 {
 	u64 number = 0;
@@ -167,9 +179,11 @@ bool prologue_end(Dwarf_Die *subprogram, struct image_addr entry, struct image_a
 {
 	struct line_table table;
 	bool found = false;
+	size_t first;
 
 	if (!line_table__open(&table, subprogram))
 		return false;
+	first = line_table__count_up_to(&table, entry);
 	/* clang marks the row. gcc does not, and starts its second row there. */
 	for (size_t i = line_table__count_up_to(&table, (struct image_addr){ entry.value - 1 });
 	     i < table.count; i++) {
@@ -178,7 +192,10 @@ bool prologue_end(Dwarf_Die *subprogram, struct image_addr entry, struct image_a
 
 		if (dwarf_haspc(subprogram, address) <= 0)
 			break;
-		if (is_marked || (!found && address > entry.value)) {
+		if (is_marked ||
+		    (!found && address > entry.value &&
+		     !(first && is_in_head(line_table__row(&table, i),
+					   line_table__row(&table, first - 1), subprogram)))) {
 			end->value = address;
 			found = true;
 		}

@@ -22,7 +22,7 @@ struct result_survey {
 	bool has_integers;
 	u64 smallest_float, largest_float;
 	bool is_misaligned;
-	bool has_empty_array;
+	bool has_empty_array, has_atomic;
 	bool is_unclear;
 };
 
@@ -81,6 +81,7 @@ static void survey_type(struct result_survey *survey, struct type type, u64 offs
 {
 	struct type element;
 
+	survey->has_atomic |= type__has_qualifier(&type, DW_TAG_atomic_type);
 	if (++survey->visits > MAX_VISITS) {
 		survey->is_unclear = true;
 	} else if (type__class(&type) == TYPE_RECORD) {
@@ -155,6 +156,9 @@ enum absence place_record_result(struct frame *frame, struct type *type, struct 
 	home->is_in_memory = size > LARGEST_IN_REGISTERS || (is_by_word && survey.is_misaligned);
 	if (reason || (home->is_in_memory && (survey.has_integers || !survey.is_unclear)))
 		return reason;
+	/* clang returns such a struct in memory, depending on its release. */
+	if ((survey.has_atomic || survey.has_empty_array) && !is_from_gcc(&frame->subprogram))
+		return ABSENT_RESULT_UNKNOWN;
 	/* A first word that seems empty may hold bitfields without names, which DWARF omits. */
 	if (survey.is_unclear || copying == COPYING_UNKNOWN ||
 	    !((survey.integer_words | survey.float_words) & 1))

@@ -237,3 +237,16 @@ const char *type__name(struct arena *arena, struct type *type)
 	format_type(type->declared, type->dimension, 0, &text);
 	return arena__strdup(arena, strbuf__str(&text));
 }
+
+bool type__has_qualifier(struct type *type, int tag)
+{
+	Dwarf_Die die = type->declared;
+
+	for (int depth = 0; depth < MAX_TYPE_DEPTH; depth++) {
+		if (dwarf_tag(&die) == tag)
+			return true;
+		if (die__equal(&die, &type->die) || !die__reference(&die, DW_AT_type, &die))
+			break;
+	}
+	return false;
+}

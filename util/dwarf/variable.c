@@ -8,6 +8,7 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/elsewhere.h"
 #include "util/dwarf/scope.h"
+#include "util/dwarf/type.h"
 #include "util/dwarf/variable-name.h"
 #include "util/dwarf/view.h"
 
@@ -21,6 +22,7 @@ struct variable_search {
 	struct variables *found;
 	struct strmap positions; /* of each name in @found */
 	size_t imports;
+	bool is_hidden; /* by a name of a nearer scope that cannot be read */
 };
 
 bool is_result_parameter(Dwarf_Die *die)
@@ -308,6 +310,17 @@ static const char *path_inside(Dwarf_Die *die, const char *path)
 	return path ? skip_prefix(path, "::") : NULL;
 }
 
+static bool has_enumerator(Dwarf_Die *type, const char *name)
+{
+	if (dwarf_tag(type) != DW_TAG_enumeration_type || dwarf_hasattr(type, DW_AT_enum_class))
+		return false;
+	die_for_each_child(child, type) {
+		if (die__has_name(&child, name))
+			return true;
+	}
+	return false;
+}
+
 static void add_global(struct variable_search *search, Dwarf_Die die)
 {
 	struct variable variable;
@@ -322,6 +335,7 @@ static void add_global(struct variable_search *search, Dwarf_Die die)
 	if (!is_wanted(search, &die, &variable) || namesake_of(search, &variable))
 		return;
 	variable.is_global = true;
+	variable.reason = search->is_hidden ? ABSENT_AMBIGUOUS_NAME : PRESENT;
 	append(search, &variable);
 }
 
@@ -381,10 +395,54 @@ static void add_home_globals(struct variable_search *search, Dwarf_Die *home, st
 	}
 }
 
+static Dwarf_Die declaration_of(Dwarf_Die function)
+{
+	for (int i = 0; i < MAX_LINKS && follow_link(&function); i++)
+		continue;
+	return function;
+}
+
+/* The scopes of a lambda or a local class go on with those of the function that holds it. */
+static void list_outer_scopes(struct arena *arena, Dwarf_Die *declaration, int depth,
+			      struct dies *scopes)
+{
+	struct dies own = {};
+	Dwarf_Die holder = {};
+	size_t first;
+
+	scopes_around(arena, declaration, &own);
+	for (first = own.count; first && !holder.addr; first--) {
+		if (dwarf_tag(&own.items[first - 1]) == DW_TAG_subprogram && depth < MAX_LINKS)
+			holder = declaration_of(own.items[first - 1]);
+	}
+	if (holder.addr)
+		list_outer_scopes(arena, &holder, depth + 1, scopes);
+	for (; first < own.count; first++)
+		vec__push(arena, scopes, own.items[first]);
+}
+
+/* A lambda sees the statics of the function around it. Its other variables still hide globals. */
+static void add_uncaptured(struct variable_search *search, Dwarf_Die *scope)
+{
+	die_for_each_child(child, scope) {
+		if (is_static(&child))
+			add_global(search, child);
+		else if (search->name && die__has_name(&child, search->name))
+			search->is_hidden = true;
+	}
+}
+
+static void note_enumerators(struct variable_search *search, Dwarf_Die *scope)
+{
+	die_for_each_child(child, scope)
+		search->is_hidden |= search->name && has_enumerator(&child, search->name);
+}
+
 /* From the namespaces of the function's declaration outwards. With LTO that is in another unit. */
 static void add_globals(struct variable_search *search, const char *path)
 {
-	Dwarf_Die declaration = search->frame->scope, origin = die__origin(&declaration), unit;
+	Dwarf_Die origin = die__origin(&search->frame->scope), unit;
+	Dwarf_Die declaration = declaration_of(search->frame->scope);
 	const char *from_top = skip_prefix(path, "::");
 	struct dies scopes = {};
 
@@ -392,14 +450,20 @@ static void add_globals(struct variable_search *search, const char *path)
 		if (!*path && dwarf_tag(&child) == DW_TAG_imported_declaration)
 			add_global(search, child);
 	}
-	for (int i = 0; i < MAX_LINKS && follow_link(&declaration); i++)
-		continue;
-	scopes_around(search->arena, &declaration, &scopes);
+	list_outer_scopes(search->arena, &declaration, 0, &scopes);
 	if (find_home_unit(search->frame->debuginfo, &declaration, &unit))
 		add_home_globals(search, &unit, &scopes, path);
+	if (!*path)
+		note_enumerators(search, &origin);
 	for (size_t i = scopes.count; i--;) {
-		if (!i || (!from_top && has_globals(&scopes.items[i])))
-			add_globals_in(search, &scopes.items[i], from_top ?: path, 0);
+		Dwarf_Die *scope = &scopes.items[i];
+
+		if (!i || (!from_top && has_globals(scope)))
+			add_globals_in(search, scope, from_top ?: path, 0);
+		else if (!*path && language_is_cxx(language_of(scope)))
+			add_uncaptured(search, scope);
+		if (i && !*path)
+			note_enumerators(search, scope);
 	}
 	if (dwarf_diecu(&search->frame->scope, &unit, NULL, NULL) &&
 	    (!scopes.count || dwarf_tag(&scopes.items[0]) == DW_TAG_partial_unit))

@@ -26,7 +26,7 @@ static bool enter_member(struct value *value, const char *name)
 {
 	struct value member = *value;
 
-	if (error__ignore(value__member(&member, name, true)))
+	if (error__ignore(value__member(&member, name, type__class(&value->type) == TYPE_POINTER)))
 		return false;
 	*value = member;
 	return true;

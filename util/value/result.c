@@ -200,7 +200,7 @@ static void open_record(struct reader *reader, struct type *type, struct value *
 	enum absence reason = place_record_result(&reader->frame, type, &home);
 	const struct expr *last = NULL;
 
-	if (dwarf_hasattr_integrate(&reader->frame.subprogram, DW_AT_calling_convention))
+	if (has_other_convention(&reader->frame))
 		reason = ABSENT_RESULT_CONVENTION;
 	vec_for_each(fragment, &home.fragments) {
 		if (fragment->expr->kind != EXPR_REGISTER)
@@ -279,10 +279,25 @@ struct error *find_result(struct reader *reader, struct reading *reading, struct
 	return NULL;
 }
 
+/* With less than full debug info, rustc leaves out all types. */
+static bool is_rust_with_types(Dwarf_Die *function)
+{
+	Dwarf_Die unit;
+
+	if (language_of(function) != DW_LANG_Rust || !dwarf_diecu(function, &unit, NULL, NULL))
+		return false;
+	die_for_each_child(child, &unit) {
+		if (dwarf_tag(&child) == DW_TAG_base_type)
+			return true;
+	}
+	return false;
+}
+
 /* Assembly and code without debug info declare no result, and a cast overrides "void". */
 bool is_typed_result(struct reader *reader, const char *cast)
 {
 	return has_result_type(reader) || is_at_go_return(reader) ||
 	       (!cast && reader->frame.scope.addr &&
-		is_written_in_c_or_cxx(&reader->frame.subprogram));
+		(is_written_in_c_or_cxx(&reader->frame.subprogram) ||
+		 is_rust_with_types(&reader->frame.subprogram)));
 }

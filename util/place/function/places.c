@@ -159,6 +159,15 @@ static bool is_tail_at(struct target *target, Dwarf_Die *copy, struct image_addr
 				       NULL);
 }
 
+/* gcc names the rest of a coroutine like its start, and may inline it there. */
+static bool resumes_coroutine(Dwarf_Die *copy)
+{
+	Dwarf_Die function = die__origin(copy), first;
+
+	return dwarf_hasattr(&function, DW_AT_artificial) && die__first_child(&function, &first) &&
+	       die__has_name(&first, "frame_ptr");
+}
+
 static struct error *add_inlined(struct function_search *search, struct function_match *match)
 {
 	Dwarf_Die *copy = &match->die;
@@ -169,7 +178,7 @@ static struct error *add_inlined(struct function_search *search, struct function
 
 	if (!die__entry(copy, &place.pc) ||
 	    !layout__code_at(&search->target->layout, place.pc, &place.site) ||
-	    is_tail_at(search->target, copy, place.pc))
+	    is_tail_at(search->target, copy, place.pc) || resumes_coroutine(copy))
 		return NULL;
 	place.symbol = symbols__at(search->target->symbols, place.site);
 	/*

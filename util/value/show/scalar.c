@@ -130,27 +130,14 @@ static bool is_named_like_address(const char *name)
 			" ip sip dip tip ipv4 gw gw4 gateway nh nexthop src dst mask netmask ");
 }
 
-static bool is_qualified(struct type *type, int tag)
-{
-	Dwarf_Die die = type->declared;
-
-	for (int depth = 0; depth < MAX_TYPE_DEPTH; depth++) {
-		if (dwarf_tag(&die) == tag)
-			return true;
-		if (!die__reference(&die, DW_AT_type, &die))
-			break;
-	}
-	return false;
-}
-
 /* __iomem leaves no trace in the debug info, so in the kernel only what looks like text is. */
 bool may_be_device_memory(const struct builder *builder, const char *name, struct type *pointee)
 {
-	if (is_qualified(pointee, DW_TAG_volatile_type))
+	if (type__has_qualifier(pointee, DW_TAG_volatile_type))
 		return true;
 	if (!builder__is_in_kernel(builder) || ends_with(name, "name") || ends_with(name, "path"))
 		return false;
-	return !is_qualified(pointee, DW_TAG_const_type) || strstr(name, "base") ||
+	return !type__has_qualifier(pointee, DW_TAG_const_type) || strstr(name, "base") ||
 	       strstr(name, "addr") || strstr(name, "mem") || strstr(name, "mmio") ||
 	       has_word(name, " io reg regs bar bar0 csr doorbell virt va sram rom fb screen ");
 }
