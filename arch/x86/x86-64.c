@@ -3,6 +3,8 @@
  * x86-64. A function's entry is its symbol; where that holds an endbr64, the kernel steps over it
  * by itself. Instructions have any length. The kernel names registers without their size prefix.
  */
+#include <string.h>
+
 #include <elf.h>
 
 #include "arch/convention.h"
@@ -58,6 +60,12 @@ static const struct thread_storage thread_storage = {
 
 static const struct data_references data_references = { R_X86_64_32S, R_X86_64_PC32 };
 
+/* -mfunction-return=thunk */
+static bool is_epilogue(const char *callee)
+{
+	return !strcmp(callee, "__x86_return_thunk");
+}
+
 const struct arch arch_x86_64 = {
 	.name = "x86_64",
 	.pointer_size = 8,
@@ -66,6 +74,7 @@ const struct arch arch_x86_64 = {
 	.saved_registers = "r15 r14 r13 r12 bp bx r11 r10 r9 r8 ax cx dx si di orig_ax ip cs flags "
 			   "sp ss",
 	.links_entries = true,
+	.is_epilogue = is_epilogue,
 	.preempt_counts = { { "__preempt_count" }, { "pcpu_hot", 8 } },
 	.sampled_registers =
 		"ax bx cx dx si di bp sp ip flags cs ss - - - - r8 r9 r10 r11 r12 r13 r14 r15",

@@ -103,6 +103,26 @@ test_the_rest_of_a_coroutine_is_no_call() {
 	expect_equal "$(offsets)" "$(entry_offset inlined _Z4taskv)"
 }
 
+test_a_thunk_that_holds_a_copy_of_its_function_is_probed() {
+	local source='struct L { virtual void l(); }; struct R { virtual int get(); }; struct B : L, R { int n; int get() override; };'
+	compile copied -g -O2 <<<"$source int B::get() { return n; }"
+	probe -x copied -D B::get
+	expect_equal "$(offsets)" "$(entry_offset copied _ZN1B3getEv)" "$(entry_offset copied '_ZThn.*getEv')"
+	probe_fails 'It can be read at 1 of the 2 places' -x copied -D 'B::get this'
+	strip copied
+	probe -x copied -D B::get
+	expect_equal "$(offsets | wc -l)" 2
+	compile jumping -g -O0 <<<"$source int B::get() { return n; }"
+	probe -x jumping -D B::get
+	expect_equal "$(offsets)" "$(entry_offset jumping _ZN1B3getEv)"
+}
+
+test_variants_that_share_one_body_hit_only_there() {
+	compile unified -g -Os <<<'int n; struct V {}; struct A : virtual V { A(int); }; __attribute__((noinline)) A::A(int k) { n += k; }'
+	probe -x unified -D A::A
+	expect_equal "$(offsets)" "$(entry_offset unified _ZN1AC4Ei)"
+}
+
 test_standard_aliases() {
 	compile text <<<$'#include <string>\nvoid f(const std::string &) {} void f(const std::wstring &) {}'
 	probe -x text -D 'f(const std::string &)'

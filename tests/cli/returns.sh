@@ -133,3 +133,16 @@ test_results_that_leave_the_usual_convention_are_refused() {
 	clang -g -O2 -shared -xc -o atomic - <<<"${pair/long/_Atomic int} struct pair make(int n) { return (struct pair){ n, 1 }; }"
 	probe_fails 'does not tell where' -x atomic --inexact -D "make%return \$retval.a"
 }
+
+test_a_block_with_a_symbol_of_its_own_is_no_function() {
+	clang -g -fbasic-block-sections=all -shared -xc -o blocks - <<<'int f(int n) { if (n) return 2; return 3; }'
+	nm blocks | grep -q 'f\.__part\.1'
+	probe -x blocks -D f
+	expect_equal "${out##*:}" "$(entry_offset blocks f)"
+}
+
+test_a_jump_to_the_return_thunk_is_a_return() {
+	gcc -g -O2 -mfunction-return=thunk -fcf-protection=none -shared -xc -o thunked - <<<'int f(int n) { return n + 2; }'
+	probe -x thunked -D f%return
+	expect_equal "${out##*:}" "$(entry_offset thunked f)"
+}

@@ -39,6 +39,8 @@ test_assignment_that_opens_a_loop() { expect_caught FIRST_TURN f.c:3 "$UNCHECKED
 test_register_that_no_call_takes() { expect_caught NO_ARGUMENT f.c:3 "$UNCHECKED" %bp; }
 test_constant_argument_that_is_assigned_to() { expect_caught LOST_CONSTANT f.c:3 "$UNCHECKED" '\1'; }
 test_constant_that_outlives_an_assignment() { expect_caught ONLY_CONSTANT f.c:3 "$UNCHECKED" %bp; }
+test_constant_that_is_assigned_later() { expect_caught LAST_CONSTANT f.c:3 "$UNCHECKED" %bp; }
+test_bits_of_a_global_that_stand_for_a_local() { expect_caught OLD_GLOBAL f.c:3 "$UNCHECKED" %si; }
 test_slot_whose_last_store_is_dropped() { expect_caught DROPPED_STORE f.c:3 "$UNCHECKED" %bp; }
 test_counter_that_the_loop_does_without() { expect_caught LOST_COUNTER f.c:3 "$UNCHECKED" %bp; }
 test_register_that_is_named_for_a_whole_function() { expect_caught UNTRACKED f.c:3 "$UNCHECKED" %bp; }

@@ -34,6 +34,25 @@ setup() {
 		int (*volatile first)(int) = indirect;
 		int main(void) { return direct(0) + direct(1) - first(0); }
 	END
+	gcc -g -O2 -o sorts -x c - <<-'END'
+		#include <stdlib.h>
+		volatile int sink;
+		static int compare(const void *a, const void *b) { return *(int *)a - *(int *)b; }
+		__attribute__((noipa)) int sort(int count)
+		{
+			int numbers[] = { 3, 1 }, sum = 0;
+			qsort(numbers, count, sizeof(int), compare);
+			for (int i = 0; i < count; i++) {
+				if (i & 1) {
+					sum += sink;
+					continue;
+				}
+				sink = 7;
+			}
+			return sum;
+		}
+		int main(void) { return sort(2); }
+	END
 	gcc -g -O2 -o slow -x c - <<-'END'
 		#include <unistd.h>
 		__attribute__((noipa)) int refuse(int n)
@@ -66,6 +85,16 @@ test_trees_match_the_log_through_recursion_tail_calls_and_exceptions() {
 	expect_equal "$(jq -r '.. | select(.function? == "thrower" and .duration_ns == null) | .arguments.n' <<<"$out" | xargs)" '1 3 5 5 7'
 	expect_equal "$(jq -r '.. | select(.function? == "greet") | .text.name' <<<"$out" | sort -u)" '"tea"'
 	expect_equal "$(jq -r 'select(.ended_by == "exception") | .arguments.n' <<<"$out")" 5
+}
+
+test_a_function_that_the_c_library_calls_back_is_in_the_tree() {
+	follow sorts --tree sort
+	expect_equal "$(jq -r '.calls[0] | .function, (.calls[] | .function, .result)' <<<"$out" | xargs)" 'qsort compare 2'
+}
+
+test_lines_that_share_an_instruction_come_in_their_order() {
+	follow sorts --steps sort
+	expect_contains "$(jq -r '.steps[].line' <<<"$out" | xargs)" '9 13 8 9 10 11 8'
 }
 
 test_a_filter_keeps_whole_trees_down_to_a_depth() {

@@ -3,6 +3,7 @@
 
 #include "util/base/bytes.h"
 #include "util/base/glob.h"
+#include "util/code/reference.h"
 #include "util/place/libraries.h"
 #include "util/target/program.h"
 
@@ -119,6 +120,33 @@ struct followed_function *find_callee(struct followed_image *image, const struct
 	return callee;
 }
 
+static void add_function_at(struct followed_image *image, struct image_addr address,
+			    struct function_list *found)
+{
+	struct target *target = image->target;
+	struct followed_function *function;
+	struct site site;
+
+	if (!layout__code_at(&target->layout, address, &site) || is_plt(site))
+		return;
+	function = followed_functions__at(image->owner, target, site);
+	if (function && site__equal(function->entry, site))
+		vec__push(target->context->arena, found, function);
+}
+
+void find_callbacks(struct followed_function *function, struct function_list *found)
+{
+	struct references references = {};
+	struct instructions code = {};
+	ARENA(scratch);
+
+	vec_for_each(line, &function->body->lines)
+		vec__push(&scratch, &code, line->instruction);
+	find_references(&scratch, function->image->target, &code, &references);
+	vec_for_each(reference, &references)
+		add_function_at(function->image, reference->address, found);
+}
+
 /* A pointer in the data is either there, or the addend of a relocation. */
 static void add_stored_pointers(struct followed_image *image, const struct section *section,
 				struct function_list *found)
@@ -130,16 +158,10 @@ static void add_stored_pointers(struct followed_image *image, const struct secti
 
 	if (site__in_section(section, 0, &site))
 		bytes = site__bytes(site, &target->layout, target->file, &size);
-	for (size_t at = 0; bytes && at + sizeof(u64) <= size; at += sizeof(u64)) {
-		struct image_addr address = { load_number(bytes + at, sizeof(u64), false) };
-		struct followed_function *function;
-
-		if (!layout__code_at(&target->layout, address, &site) || is_plt(site))
-			continue;
-		function = followed_functions__at(image->owner, target, site);
-		if (function && site__equal(function->entry, site))
-			vec__push(target->context->arena, found, function);
-	}
+	for (size_t at = 0; bytes && at + sizeof(u64) <= size; at += sizeof(u64))
+		add_function_at(image,
+				(struct image_addr){ load_number(bytes + at, sizeof(u64), false) },
+				found);
 }
 
 void find_pointed_at(struct followed_image *image, struct function_list *found)

@@ -21,4 +21,7 @@ void find_pointed_at(struct followed_image *image, struct function_list *found);
 void find_named_functions(struct followed_image *image, const char *glob,
 			  struct function_list *found);
 
+/* Those whose addresses the code of a program's @function takes, as for qsort(). */
+void find_callbacks(struct followed_function *function, struct function_list *found);
+
 #endif

@@ -29,6 +29,18 @@ static struct context *context_of(const struct follower *follower)
 	return follower->net.functions.targets->context;
 }
 
+/* Lines that share an instruction run in the order of their rows, behind a hidden entry. */
+static int compare_lines(const void *left, const void *right)
+{
+	const struct placed_handler *a = left, *b = right;
+	const struct probe_place *first = &a->probe->place, *second = &b->probe->place;
+
+	return COMPARE(!!a->event, !!b->event)			  ?:
+		       COMPARE(first->pc.value, second->pc.value) ?:
+		       COMPARE(first->view, second->view)	  ?:
+		       COMPARE(first->line, second->line);
+}
+
 struct error *follower__plan_lines(struct follower *follower, const struct probe_options *options,
 				   const struct probe_spec *spec)
 {
@@ -40,6 +52,7 @@ struct error *follower__plan_lines(struct follower *follower, const struct probe
 	TRY(plan_every_line(&follower->line_plan, follower->net.functions.targets, own, *spec));
 	TRY(plan_handlers__make(&follower->line_handlers, &follower->line_plan,
 				(struct handler_options){}));
+	vec__sort(&follower->line_handlers.placed, compare_lines);
 	vec_for_each(placed, &follower->line_handlers.placed) {
 		struct handler *handler = (struct handler *)placed->handler;
 		struct expr *id = arena__new(arena, struct expr);

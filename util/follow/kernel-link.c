@@ -57,9 +57,13 @@ bool is_never_followed(const char *name)
 		"__x86_",
 		"ct_",
 		"bpf_prog_inc_m",
+		"setup_detour_execution",
+		"optimized_callback",
 	};
-	static const char *const parts[] = { "kprobe", "kretprobe", "fprobe",	"ftrace", "rethook",
-					     "int3",   "_idle",	    "_nofault", "cpuidle" };
+	static const char *const parts[] = { "kprobe",	    "kretprobe",    "fprobe",
+					     "ftrace",	    "rethook",	    "int3",
+					     "_idle",	    "_nofault",	    "cpuidle",
+					     "_singlestep", "_pre_handler", "_post_handler" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++) {
 		if (*name == *prefixes[i] && starts_with(name, prefixes[i]))

@@ -246,6 +246,7 @@ static void probe_around_call(struct net *net, struct followed_function *caller,
 static void reach_callees(struct net *net, struct followed_function *function)
 {
 	const struct code_body *body = followed_function__body(function);
+	struct function_list callbacks = {};
 
 	for (u32 i = 0; body && i < body->lines.count; i++) {
 		const struct body_line *line = &body->lines.items[i];
@@ -261,6 +262,10 @@ static void reach_callees(struct net *net, struct followed_function *function)
 		    (function->is_top || function->is_asked_for || net->link.functions.count))
 			probe_around_call(net, function, i, callee);
 	}
+	if (body && !is_in_kernel(net) && !net->options.seeks_causes)
+		find_callbacks(function, &callbacks);
+	vec_for_each(callback, &callbacks)
+		reach(net, *callback, function->depth + 2);
 }
 
 /*

@@ -122,18 +122,22 @@ unsigned int variant_rank(const char *symbol)
 	strbuf__add_bytes(&base, symbol, strcspn(symbol, ".@"));
 	switch (is_gnu_v3_mangled_dtor(base.text)) {
 	case gnu_v3_deleting_dtor:
-		return 3;
+		return 4;
 	case gnu_v3_complete_object_dtor:
-		return 2;
+		return 3;
 	case gnu_v3_base_object_dtor:
+		return 2;
+	case gnu_v3_unified_dtor:
 		return 1;
 	default:
 		break;
 	}
 	switch (is_gnu_v3_mangled_ctor(base.text)) {
 	case gnu_v3_complete_object_ctor:
-		return 2;
+		return 3;
 	case gnu_v3_base_object_ctor:
+		return 2;
+	case gnu_v3_unified_ctor:
 		return 1;
 	default:
 		return 0;

@@ -18,7 +18,7 @@ bool demangle(const char *symbol, struct strbuf *name);
 bool is_beyond_demangler(const char *symbol);
 
 /*
- * A C++ constructor or destructor is compiled to up to three functions, of which each may hand
+ * A C++ constructor or destructor is compiled to up to four functions, of which each may hand
  * over to one of a lower rank. Any other function has rank 0.
  */
 unsigned int variant_rank(const char *symbol);

@@ -44,6 +44,12 @@ struct probe_place {
 
 DEFINE_VEC(probe_places, struct probe_place);
 
+/* A copy of a function that the debug info does not describe. */
+static inline bool is_bare_copy(const struct probe_place *place)
+{
+	return place->kind == PLACE_INLINED && !place->scope.addr;
+}
+
 struct finder_options {
 	bool no_inlines;
 };

@@ -12,7 +12,7 @@ static const struct {
 	{ "lto_priv", PIECE_BODY, true },    { "llvm", PIECE_BODY, true },
 	{ "localalias", PIECE_BODY, false }, { "__uniq", PIECE_BODY, true },
 	{ "specialized", PIECE_BODY, true }, { "part", PIECE_PART, true },
-	{ "cold", PIECE_COLD, false },
+	{ "cold", PIECE_COLD, false },	     { "__part", PIECE_COLD, true },
 };
 
 /* Whether @text, which starts at a '.', is nothing but suffixes, each with or without a number. */

@@ -114,10 +114,13 @@ static struct error *open_in_filter(struct computer *computer, const struct term
 	bool is_result = streq(leaf->name, RESULT_NAME);
 	struct error *error;
 
-	if (printed)
+	if (printed && !is_bare_copy(&side->reader.place))
 		return open_printed(&side->place, printed, value);
 	if (open_fact(side, leaf->name, value))
 		return NULL;
+	if (is_bare_copy(&side->reader.place))
+		return error__new(ENOENT, "The filter uses '%s', and %s has no debug info.",
+				  leaf->name, probe_place__describe(&side->reader.place));
 	if (side->entry && streq(leaf->name, DURATION_NAME)) {
 		open_duration(computer, value);
 		return NULL;

@@ -23,6 +23,7 @@
 #include "util/place/function/ifunc.h"
 #include "util/place/function/lookup.h"
 #include "util/place/function/split.h"
+#include "util/place/function/thunks.h"
 #include "util/place/function/twins.h"
 
 struct function_search {
@@ -370,6 +371,8 @@ struct error *find_function_places(struct target *target, const struct probe_poi
 
 	take_symbol_version(target, &versioned);
 	TRY(add_matches(&search));
+	if (!no_inlines && !is_mangled(point->function.text))
+		TRY(add_copies_in_thunks(target, &search.found));
 	drop_twins(&search);
 	drop_repeats(&search);
 	for (size_t first = 0, end = 0; first < search.found.count; first = end) {

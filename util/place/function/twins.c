@@ -3,7 +3,7 @@
  * "Twins" are functions that the compiler makes from one in the source, and that call each other.
  * To probe them all would count one call several times.
  *
- *	delete p  ->  deleting destructor (D0)  ->  complete (D1)  ->  base (D2)
+ *	delete p  ->  deleting destructor (D0)  ->  complete (D1)  ->  base (D2)  ->  with -Os, D4
  *
  * Go likewise has a wrapper for each function that calls assembly code or is called by it. Any twin
  * can be called directly, and any can have the next one inlined. So a twin is left out only if its
@@ -118,7 +118,7 @@ bool hands_over_to_twin(const struct probe_place *place, bool bodies_only)
 	Dwarf_Die scope = place->scope;
 	const char *name;
 
-	if (!place->symbol || place->target->kind != TARGET_PROGRAM)
+	if (!place->symbol || place->target->kind != TARGET_PROGRAM || is_bare_copy(place))
 		return false;
 	if (is_go_code(place->target, place->site))
 		return calls_go_twin(place);

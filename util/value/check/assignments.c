@@ -381,3 +381,21 @@ enum verdict has_no_second_home(struct claim *claim)
 		       VERDICT_HOLDS :
 		       VERDICT_UNCHECKED;
 }
+
+/*
+ * If the only value that gcc knows of a local is a constant, it says that the local always has
+ *that:
+ *
+ *	n = a + b;
+ *	use(n);      <- the probe: n is said to be 144
+ *	n = 144;
+ */
+enum verdict has_only_that_constant(struct claim *claim)
+{
+	if (!is_on_line_of_c(claim) || !dwarf_hasattr(claim->variable, DW_AT_const_value) ||
+	    dwarf_tag(claim->variable) != DW_TAG_variable ||
+	    !is_from_gcc(&claim->frame->subprogram) ||
+	    type__has_qualifier(&claim->type, DW_TAG_const_type))
+		return VERDICT_HOLDS;
+	return unless_assigned(claim, claim->frame->line, INT_MAX);
+}

@@ -29,6 +29,7 @@ static const struct {
 	{ has_missed_no_assignment },
 	{ has_more_than_constants },
 	{ has_no_second_home },
+	{ has_only_that_constant },
 	{ reads_no_bitfield },
 	{ has_own_formula },
 	{ has_all_its_stores },
@@ -42,8 +43,10 @@ static const struct {
 /* A variable that is in a global's memory for a while is only a copy of that. */
 static bool is_static(const struct piece *piece)
 {
-	return expr_chain__is_static(expr__chain(piece->location.expr)) &&
-	       !(piece->is_tracked && piece->location.kind == LOCATION_MEMORY);
+	struct expr_chain chain = expr__chain(piece->location.expr);
+
+	return expr_chain__is_static(chain) &&
+	       !(piece->is_tracked && (piece->location.kind == LOCATION_MEMORY || chain.loads));
 }
 
 enum absence check_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,

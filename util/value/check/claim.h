@@ -90,6 +90,7 @@ enum verdict is_not_hoisted(struct claim *claim);
 enum verdict has_missed_no_assignment(struct claim *claim);
 enum verdict has_more_than_constants(struct claim *claim);
 enum verdict has_no_second_home(struct claim *claim);
+enum verdict has_only_that_constant(struct claim *claim);
 
 /* Those about what gcc has not kept up to date: stale.c. */
 enum verdict has_all_its_stores(struct claim *claim);
