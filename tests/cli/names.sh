@@ -104,17 +104,18 @@ test_the_rest_of_a_coroutine_is_no_call() {
 }
 
 test_a_thunk_that_holds_a_copy_of_its_function_is_probed() {
-	local source='struct L { virtual void l(); }; struct R { virtual int get(); }; struct B : L, R { int n; int get() override; };'
-	compile copied -g -O2 <<<"$source int B::get() { return n; }"
-	probe -x copied -D B::get
-	expect_equal "$(offsets)" "$(entry_offset copied _ZN1B3getEv)" "$(entry_offset copied '_ZThn.*getEv')"
+	local source='struct L { virtual void l(); }; struct R { virtual int get(int); }; struct B : L, R { int n; int get(int) override; };'
+	compile copied -g -O2 <<<"$source int B::get(int k) { return n + k; }"
+	probe -x copied -D 'B::get k'
+	expect_equal "$(grep -c ' k=%si:' <<<"$out") $err" '2 '
+	expect_equal "$(offsets)" "$(entry_offset copied _ZN1B3getEi)" "$(entry_offset copied '_ZThn.*getEi')"
 	probe_fails 'It can be read at 1 of the 2 places' -x copied -D 'B::get this'
 	strip copied
 	probe -x copied -D B::get
 	expect_equal "$(offsets | wc -l)" 2
-	compile jumping -g -O0 <<<"$source int B::get() { return n; }"
+	compile jumping -g -O0 <<<"$source int B::get(int k) { return n + k; }"
 	probe -x jumping -D B::get
-	expect_equal "$(offsets)" "$(entry_offset jumping _ZN1B3getEv)"
+	expect_equal "$(offsets)" "$(entry_offset jumping _ZN1B3getEi)"
 }
 
 test_variants_that_share_one_body_hit_only_there() {

@@ -53,7 +53,7 @@ test_containers() {
 	expect_equal "$out" 'sell(sizes=20, price=7, mode_eq_fast=0)' 'sell(sizes=(fault), price=(fault), mode_eq_fast=1)'
 	trace -x containers 'sell item->sizes[0]' --filter 'item->name ~ "a screw*name" && item->mode == fast' -- ./containers
 	expect_equal "$out" 'sell(sizes=30)'
-	trace -x containers 'sell item->sizes[0]' --filter 'item != nullptr && item->price != nullopt' -- ./containers
+	trace -x containers 'sell item->sizes[0]' --filter 'item != nullptr && item->price != std::nullopt' -- ./containers
 	expect_equal "$out" 'sell(sizes=10)'
 	trace -x containers 'offer *price' -- ./containers
 	expect_equal "$out" 'offer(price=4)' 'offer(price=(fault))'
@@ -126,6 +126,8 @@ test_text_in_registers() {
 test_functions_by_name_and_casts_of_other_widths() {
 	trace -x texts 'call small:x64 s=small:s64 low=(long)wide' --filter 'function == take && function == &take' -- ./texts
 	expect_equal "$out" 'call(small=0xff, s=-1, low=9)'
+	probe_fails 'is a string' --trace -x texts take --filter 'text == main' -- ./texts
+	probe_fails "uses 'main'" --trace -x texts take --filter 'main > 0' -- ./texts
 }
 
 test_filters_join_entry_and_end() {

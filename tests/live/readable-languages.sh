@@ -43,6 +43,12 @@ test_pointers_move_between_a_class_and_its_base() {
 
 test_a_class_whose_address_is_passed_on_the_stack() { expect_classes crowded 'crowded owned.number'; }
 test_parameters_in_memory_are_at_the_return_as_they_were_passed() { expect_classes change 'change%return $params'; }
+
+test_a_filter_at_the_return_sees_parameters_as_they_were_passed() {
+	trace_program classes_gcc change%return --filter 'large.first == 6 && owned.number == 5'
+	expect_contains "$out" 'change%return()'
+}
+
 test_a_pointer_to_its_own_type_leaves_room_for_later_members() { expect_classes show 'show chain'; }
 test_a_function_with_a_bare_symbol_in_a_namespace_hits_once() { expect_classes unmangled 'unmangle? n'; }
 

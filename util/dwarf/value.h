@@ -35,7 +35,6 @@ struct value {
 
 	const struct expr *count; /* of "buf@len", an array in memory: how many elements it has */
 	bool is_result;		  /* it is all of $retval */
-	bool names_function;	  /* and so is its own address */
 };
 
 /* A C++ reference stands for its object, here and in every step below. */

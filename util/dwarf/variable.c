@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/dwarf/variable.h"
 
+#include <limits.h>
+
 #include "util/base/string.h"
 #include "util/base/strmap.h"
 #include "util/dwarf/block.h"
@@ -422,9 +424,14 @@ static void list_outer_scopes(struct arena *arena, Dwarf_Die *declaration, int d
 }
 
 /* A lambda sees the statics of the function around it. Its other variables still hide globals. */
-static void add_uncaptured(struct variable_search *search, Dwarf_Die *scope)
+static void add_uncaptured(struct variable_search *search, Dwarf_Die *scope, Dwarf_Die *inner)
 {
+	int last = INT_MAX, line;
+
+	dwarf_decl_line(inner, &last);
 	die_for_each_child(child, scope) {
+		if (!dwarf_decl_line(&child, &line) && line > last)
+			continue;
 		if (is_static(&child))
 			add_global(search, child);
 		else if (search->name && die__has_name(&child, search->name))
@@ -442,7 +449,7 @@ static void note_enumerators(struct variable_search *search, Dwarf_Die *scope)
 static void add_globals(struct variable_search *search, const char *path)
 {
 	Dwarf_Die origin = die__origin(&search->frame->scope), unit;
-	Dwarf_Die declaration = declaration_of(search->frame->scope);
+	Dwarf_Die declaration = declaration_of(search->frame->scope), inner = declaration;
 	const char *from_top = skip_prefix(path, "::");
 	struct dies scopes = {};
 
@@ -461,7 +468,9 @@ static void add_globals(struct variable_search *search, const char *path)
 		if (!i || (!from_top && has_globals(scope)))
 			add_globals_in(search, scope, from_top ?: path, 0);
 		else if (!*path && language_is_cxx(language_of(scope)))
-			add_uncaptured(search, scope);
+			add_uncaptured(search, scope, &inner);
+		if (has_globals(scope))
+			inner = *scope;
 		if (i && !*path)
 			note_enumerators(search, scope);
 	}

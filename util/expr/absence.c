@@ -46,6 +46,7 @@ static const struct {
 		"its register is set by an instruction that the probe has to stay off" },
 	[ABSENT_STAYS_AHEAD] = { "stays-ahead",
 		"it may be set by an instruction that the probe has to stay ahead of" },
+	[ABSENT_IN_THUNK] = { "in-thunk", "this thunk is passed a pointer to a base class in its place" },
 	[ABSENT_FLAT_ARRAY] = { "flat-array" },
 	[ABSENT_UNKNOWN_WIDTH] = { "unknown-width",
 		"it is computed, and the debug info does not say from a number of what size" },

@@ -3,6 +3,7 @@
 #define PERF_LANG_DEMANGLE_H
 
 #include "util/base/strbuf.h"
+#include "util/base/string.h"
 
 /* Whether it starts as the symbols of C++ and Rust do. */
 bool is_mangled(const char *symbol);
@@ -16,6 +17,12 @@ bool demangle(const char *symbol, struct strbuf *name);
 
 /* Whether it is a function of the source, in newer C++ than libiberty knows. DWARF may name it. */
 bool is_beyond_demangler(const char *symbol);
+
+/* Or of anything else that C++ makes for a class, such as a vtable. */
+static inline bool is_thunk_symbol(const char *symbol)
+{
+	return starts_with(symbol, "_ZT");
+}
 
 /*
  * A C++ constructor or destructor is compiled to up to four functions, of which each may hand

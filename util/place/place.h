@@ -23,7 +23,8 @@ struct probe_place {
 	/* With DWARF: the function or inlined copy whose variables are meant. Else addr is NULL. */
 	Dwarf_Die scope;
 
-	/* Where DWARF describes the site: later, if NOPs for patching precede the function. */
+	/* Where DWARF describes the site: later, if NOPs for patching precede the function.
+	 * For a thunk that holds a copy of it, its entry. */
 	struct image_addr pc;
 
 	/* Of a probe on a line: its number in the file, else 0; and its row of those at @pc. */
@@ -43,12 +44,6 @@ struct probe_place {
 };
 
 DEFINE_VEC(probe_places, struct probe_place);
-
-/* A copy of a function that the debug info does not describe. */
-static inline bool is_bare_copy(const struct probe_place *place)
-{
-	return place->kind == PLACE_INLINED && !place->scope.addr;
-}
 
 struct finder_options {
 	bool no_inlines;

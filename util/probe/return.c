@@ -285,6 +285,8 @@ static void add_exit_probe(const struct candidate *candidate, const struct funct
 
 	probe.function = candidate->function;
 	probe.exit = exit;
+	probe.entry =
+		memcpy(arena__new(arena, struct probe_place), &probe.place, sizeof(probe.place));
 	if (exit->region != candidate->function->regions.items[0]) {
 		struct probe_place holder;
 

@@ -3,6 +3,8 @@
 
 #include <errno.h>
 
+#include "util/dwarf/die.h"
+#include "util/dwarf/variable.h"
 #include "util/trace/wildcard.h"
 #include "util/value/filter.h"
 
@@ -42,7 +44,37 @@ static bool is_about_task(const struct expr *expr)
 
 static struct filtered_probe probe_of(const struct tested *tested)
 {
-	return (struct filtered_probe){ &tested->event->probe->place, tested->event->definition };
+	const struct definition *definition = tested->event->definition;
+
+	return (struct filtered_probe){ &tested->event->probe->place, definition,
+					definition->is_return };
+}
+
+static bool uses_parameter(const struct term *filter, const struct probe_place *entry)
+{
+	Dwarf_Die function = entry->scope;
+
+	die_for_each_child(child, &function) {
+		if (dwarf_tag(&child) == DW_TAG_formal_parameter && !is_result_parameter(&child) &&
+		    term__uses(filter, dwarf_diename(&child) ?: ""))
+			return true;
+	}
+	return false;
+}
+
+/* At an exit, parameters are as they were passed. Only the function's own exit has its locals. */
+static struct error *express_at_exit(const struct term *filter, const struct probe *probe,
+				     struct filtered_probe exit, struct filter_trees *trees)
+{
+	struct filtered_probe passed = { probe->entry, exit.definition, true };
+	struct error *error = express_filter(filter, &passed, NULL, trees);
+
+	if (!error || !exit_is_own(probe->exit) ||
+	    (error->code != ENOENT && error->code != ENODATA) ||
+	    uses_parameter(filter, probe->entry))
+		return error;
+	error__free(error);
+	return express_filter(filter, &exit, NULL, trees);
 }
 
 /* Sets the test of @hit and of any @end. What they lack is no error yet. */
@@ -50,8 +82,10 @@ static struct error *express(struct filtering *filtering, struct tested *hit, st
 {
 	struct filtered_probe first = probe_of(hit), last = probe_of(end ?: hit);
 	struct filter_trees trees;
-	struct error *error =
-		express_filter(filtering->plan->test, &first, end ? &last : NULL, &trees);
+	const struct term *filter = filtering->plan->test;
+	struct error *error = hit->event->probe->entry ?
+				      express_at_exit(filter, hit->event->probe, first, &trees) :
+				      express_filter(filter, &first, end ? &last : NULL, &trees);
 
 	if (error && error->code != ENOENT && error->code != ENODATA)
 		return error;

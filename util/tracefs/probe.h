@@ -17,6 +17,7 @@ struct probe {
 	/* If it stands in for a return probe; else NULL. */
 	const struct function_exits *function;
 	const struct function_exit *exit;
+	const struct probe_place *entry; /* where that would be, and the arguments were resolved */
 
 	struct caveats
 		*caveats; /* shared by the probes of a spec; NULL for those of a saved plan */

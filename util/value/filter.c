@@ -114,13 +114,10 @@ static struct error *open_in_filter(struct computer *computer, const struct term
 	bool is_result = streq(leaf->name, RESULT_NAME);
 	struct error *error;
 
-	if (printed && !is_bare_copy(&side->reader.place))
+	if (printed)
 		return open_printed(&side->place, printed, value);
 	if (open_fact(side, leaf->name, value))
 		return NULL;
-	if (is_bare_copy(&side->reader.place))
-		return error__new(ENOENT, "The filter uses '%s', and %s has no debug info.",
-				  leaf->name, probe_place__describe(&side->reader.place));
 	if (side->entry && streq(leaf->name, DURATION_NAME)) {
 		open_duration(computer, value);
 		return NULL;
@@ -206,7 +203,7 @@ static struct error *open_side(struct filter_side *side, const struct filtered_p
 							 take_from_entry };
 
 	*side = (struct filter_side){ .definition = probe->definition, .entry = entry };
-	TRY(reader__open(&side->reader, probe->place, probe->definition->is_return, true));
+	TRY(reader__open(&side->reader, probe->place, probe->at_return, true));
 	side->reader.computes = side->reader.pool->computes = true;
 	TRY(named_place__open(&side->place, &side->reader, &side->reading));
 	side->place.computer.hooks = entry ? &end_hooks : &hooks;

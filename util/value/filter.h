@@ -13,6 +13,7 @@
 struct filtered_probe {
 	const struct probe_place *place;
 	const struct definition *definition;
+	bool at_return; /* the place is the entry of the call */
 };
 
 /* Either is NULL if there is nothing to test. Neither is lowered. */

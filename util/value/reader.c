@@ -205,10 +205,6 @@ static struct error *read_argument(struct reader *reader, const struct probe_arg
 		TRY(check_has_result(reader));
 	if (is_raw(reader, argument))
 		return fetch_raw(reader, argument, reading);
-	if (is_bare_copy(&reader->place)) {
-		reading->reason = ABSENT_NO_LOCATION;
-		return NULL;
-	}
 	TRY(reader__find(reader, argument, reading, &value));
 	if (!reader->computes &&
 	    (term__uses(argument->term, "$current") || term__uses(argument->term, "$comm") ||

@@ -126,7 +126,7 @@ static bool is_helper(struct target *target, const struct symbol *symbol)
 
 	if (symbol_name__piece(symbol->name) > PIECE_PART || is_resolver(target, symbol))
 		return true;
-	return starts_with(symbol->name, "_ZT") ||
+	return is_thunk_symbol(symbol->name) ||
 	       (is_mangled(symbol->name) && strchr(symbol->name, '.') &&
 		!demangle(symbol->name, &name) && !is_beyond_demangler(symbol->name));
 }
@@ -371,7 +371,7 @@ struct error *find_function_places(struct target *target, const struct probe_poi
 
 	take_symbol_version(target, &versioned);
 	TRY(add_matches(&search));
-	if (!no_inlines && !is_mangled(point->function.text))
+	if (!point->offset && !is_mangled(point->function.text))
 		TRY(add_copies_in_thunks(target, &search.found));
 	drop_twins(&search);
 	drop_repeats(&search);

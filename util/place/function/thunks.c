@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/place/function/thunks.h"
 
+#include "arch/effect.h"
 #include "util/base/string.h"
 #include "util/code/reference.h"
+#include "util/dwarf/type.h"
 #include "util/lang/demangle.h"
 #include "util/place/function/lookup.h"
 
@@ -65,11 +67,25 @@ static bool has_place_in(const struct probe_places *places, const struct symbol 
 	return false;
 }
 
+/* The arguments are those of the function, but for "this", which may follow a result's address. */
+static void hide_this(struct probe_place *place)
+{
+	const struct arch *arch = place->target->arch;
+	struct type result;
+	unsigned int count = 1 + (place->scope.addr && type__of(&place->scope, &result) &&
+				  type__class(&result) == TYPE_RECORD);
+
+	place->is_before_store = !arch->argument_register_count;
+	for (unsigned int i = 0; i < count && i < arch->argument_register_count; i++)
+		place->overwritten |=
+			register_bit(register_from_dwarf(arch, arch->argument_registers[i]));
+}
+
 struct error *add_copies_in_thunks(struct target *target, struct probe_places *places)
 {
 	struct arena *arena = target->context->arena;
 	struct symbol_list thunks = {};
-	struct strmap functions = {}; /* by their symbols */
+	struct strmap entries = {}; /* by their symbols */
 
 	vec_for_each(place, places) {
 		struct symbol_list aliases = {};
@@ -78,24 +94,27 @@ struct error *add_copies_in_thunks(struct target *target, struct probe_places *p
 			symbols__aliases(target->symbols, place->symbol, &aliases);
 		vec_for_each(alias, &aliases) {
 			if (streq(path_of_symbol(arena, (*alias)->name), place->function))
-				strmap__set(arena, &functions, (*alias)->name,
-					    (void *)place->function);
+				strmap__set(arena, &entries, (*alias)->name,
+					    memcpy(arena__new(arena, struct probe_place), place,
+						   sizeof(*place)));
 		}
 	}
-	if (functions.count)
+	if (entries.count)
 		symbols__find(target->symbols, (struct name_pattern){ "_ZT[hvc]*", true }, &thunks);
 	vec_for_each(item, &thunks) {
 		const struct symbol *thunk = *item;
-		const char *function = strmap__get(&functions, symbol_behind(arena, thunk->name));
+		const struct probe_place *entry =
+			strmap__get(&entries, symbol_behind(arena, thunk->name));
 		struct probe_place place;
 
-		if (!function || thunk->kind != SYMBOL_FUNCTION ||
-		    has_place_in(places, thunk, function) || goes_on_to(target, thunk, function))
+		if (!entry || thunk->kind != SYMBOL_FUNCTION ||
+		    has_place_in(places, thunk, entry->function) ||
+		    goes_on_to(target, thunk, entry->function))
 			continue;
-		TRY(probe_place__in_symbol(target, thunk, thunk->site, &place));
-		place.kind = PLACE_INLINED;
-		place.function = function;
-		place.scope = (Dwarf_Die){};
+		place = *entry;
+		place.symbol = thunk;
+		TRY(function_entry(target, thunk, &place.site));
+		hide_this(&place);
 		vec__push(arena, places, place);
 	}
 	return NULL;

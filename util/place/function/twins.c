@@ -118,7 +118,7 @@ bool hands_over_to_twin(const struct probe_place *place, bool bodies_only)
 	Dwarf_Die scope = place->scope;
 	const char *name;
 
-	if (!place->symbol || place->target->kind != TARGET_PROGRAM || is_bare_copy(place))
+	if (!place->symbol || place->target->kind != TARGET_PROGRAM)
 		return false;
 	if (is_go_code(place->target, place->site))
 		return calls_go_twin(place);
@@ -210,7 +210,7 @@ void warn_of_folded_code(const struct probe_place *place)
 	struct strings others = {};
 
 	if (place->kind != PLACE_ENTRY || !place->symbol || !is_mangled(place->symbol->name) ||
-	    strstr(place->function, "{unnamed type}"))
+	    is_thunk_symbol(place->symbol->name) || strstr(place->function, "{unnamed type}"))
 		return;
 	symbols__aliases(target->symbols, place->symbol, &aliases);
 	vec_for_each(alias, &aliases) {

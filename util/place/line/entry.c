@@ -35,11 +35,6 @@ struct host {
 	VEC(u64) marks;
 };
 
-static bool is_described_copy(const struct probe_place *place)
-{
-	return place->kind == PLACE_INLINED && !is_bare_copy(place);
-}
-
 static bool is_entry_of_a_neighbour(const struct probe_place *place,
 				    const struct probe_places *starts, u64 address)
 {
@@ -50,7 +45,7 @@ static bool is_entry_of_a_neighbour(const struct probe_place *place,
 	     i < starts->count && i <= index + MAX_NEIGHBOURS; i++) {
 		Dwarf_Die other = starts->items[i].scope;
 
-		if (!is_described_copy(&starts->items[i]) || starts->items[i].pc.value != address)
+		if (starts->items[i].kind != PLACE_INLINED || starts->items[i].pc.value != address)
 			continue;
 		other = die__origin(&other);
 		if (die__equal(&other, &function))
@@ -243,7 +238,7 @@ static void read_lines_ahead(const struct probe_places *starts)
 	ARENA(scratch);
 
 	vec_for_each(start, starts) {
-		if (is_described_copy(start))
+		if (start->kind == PLACE_INLINED)
 			vec__push(
 				&scratch, &expected,
 				(struct expected_line){ start->scope, marked_line(&start->scope) });
@@ -259,7 +254,7 @@ void add_true_entries(const struct probe_places *starts, struct probe_places *pl
 	read_lines_ahead(starts);
 	vec_for_each(place, starts) {
 		struct function_copy *copy =
-			is_described_copy(place) ? open_copy(&host, place, starts) : NULL;
+			place->kind == PLACE_INLINED ? open_copy(&host, place, starts) : NULL;
 		Dwarf_Die scope = place->scope;
 		size_t before = places->count;
 
@@ -324,7 +319,7 @@ static bool is_head_of_loop(const struct probe_place *place)
 	 */
 	if (is_go_code(place->target, place->site))
 		start = site__address(place->site).value;
-	if (is_described_copy(place))
+	if (place->kind == PLACE_INLINED && scope.addr)
 		die_code_ranges(&scratch, place->target, &scope, &inside);
 	else
 		vec__push(&scratch, &inside, (struct code_range){ start, whole.items->end });

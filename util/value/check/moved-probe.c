@@ -2,6 +2,7 @@
 #include "util/value/check/moved-probe.h"
 
 #include "util/base/string.h"
+#include "util/lang/demangle.h"
 #include "util/value/routine/spot.h"
 
 static enum absence doubt_raw_operand(const struct probe_place *place, const char *operand)
@@ -29,7 +30,8 @@ enum absence doubt_moved_probe(const struct probe_place *place, const struct exp
 		return doubt_raw_operand(place, chain.name);
 	if (chain.loads && place->is_before_store)
 		return ABSENT_STAYS_AHEAD;
-	return place->overwritten & register_bit(register_of_chain(place->target->arch, chain)) ?
-		       ABSENT_STAYS_OFF :
-		       PRESENT;
+	if (!(place->overwritten & register_bit(register_of_chain(place->target->arch, chain))))
+		return PRESENT;
+	return place->symbol && is_thunk_symbol(place->symbol->name) ? ABSENT_IN_THUNK :
+								       ABSENT_STAYS_OFF;
 }

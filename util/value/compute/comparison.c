@@ -211,10 +211,14 @@ static const struct expr *test_for_name(struct computer *computer, struct value 
 {
 	struct library_contents contents;
 
+	/* A reference of Rust's is shown as its enum. */
+	if (type__class(&value.type) == TYPE_POINTER &&
+	    language_of(&value.type.die) == DW_LANG_Rust && !value__follow(&value))
+		return NULL;
 	if (type__class(&value.type) != TYPE_RECORD)
 		return NULL;
-	if (streq(name, "nullopt") && open_contents(&value, &contents) &&
-	    contents.kind == CONTENTS_OPTIONAL)
+	if (streq(skip_prefix(name, "std::") ?: name, "nullopt") &&
+	    open_contents(&value, &contents) && contents.kind == CONTENTS_OPTIONAL)
 		return computer__is_zero(computer, contents.count);
 	if (streq(name, "nil") && language_of(&value.type.die) == DW_LANG_Go &&
 	    enter_first_word(&value))

@@ -40,9 +40,7 @@ static struct error *compute_name(struct computer *computer, const struct term *
 	other = open_constant(computer, term->name, value);
 	if (other && other->code == ENOENT) {
 		error__free(other);
-		if (!open_function(computer, term->name, value))
-			return error;
-		other = NULL;
+		return error;
 	}
 	error__free(error);
 	return other;
@@ -65,13 +63,32 @@ static struct error *explain_no_number(struct computer *computer, struct value *
 		right->name, &names);
 }
 
+/* For a name that is nothing else, where an address is due. Elsewhere it may be a misspelling. */
+static bool names_function(struct computer *computer, const struct term *term, struct value *value)
+{
+	struct error *error = term->kind == TERM_NAME ? compute(computer, term, value) : NULL;
+	bool is_unknown = error && error->code == ENOENT;
+
+	error__ignore(error);
+	return is_unknown && open_function(computer, term->name, value);
+}
+
+static bool points_to_function(struct type *type)
+{
+	struct type inner;
+
+	return type__class(type) == TYPE_POINTER && type__inner(type, &inner) &&
+	       dwarf_tag(&inner.die) == DW_TAG_subroutine_type;
+}
+
 /* The enumerators of the left operand's type need no search, and come before all other names. */
 static struct error *compute_right(struct computer *computer, struct value *left,
 				   const struct term *term, struct value *right)
 {
 	struct error *error;
 
-	if (open_enumerator_of(computer, &left->type, term, right))
+	if (open_enumerator_of(computer, &left->type, term, right) ||
+	    (points_to_function(&left->type) && names_function(computer, term, right)))
 		return NULL;
 	/* Whether char has a sign depends on the build, and '\xff' is to equal that byte in any. */
 	if (type__class(&left->type) == TYPE_INTEGER && type__size(&left->type) == 1 &&
@@ -243,9 +260,11 @@ static struct error *compute_unary(struct computer *computer, const struct term 
 {
 	struct scalar operand;
 
+	if (*term->sign == '&' && names_function(computer, term->operands[0], value))
+		return NULL;
 	TRY(compute_in(computer, term->operands[0], term, value));
 	if (*term->sign == '&')
-		return value->names_function ? NULL : access_address(computer, term, value);
+		return access_address(computer, term, value);
 	TRY(computer__scalar(computer, value, &operand));
 	apply_unary(computer, term, &operand);
 	computer__result(computer, term->text, operand, value);

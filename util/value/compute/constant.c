@@ -164,7 +164,7 @@ bool open_function(struct computer *computer, const char *name, struct value *va
 	if (!address)
 		return false;
 	open_address(computer, name, computer->hooks->check(computer, address, sizeof(u64)), value);
-	return value->names_function = true;
+	return true;
 }
 
 bool open_enumerator_of(struct computer *computer, struct type *type, const struct term *term,
