@@ -1,6 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "arch/convention.h"
 
+#include <string.h>
+
+static const struct syscall_alias aliases_of_64_bits[] = {
+	{ "sys_fstat", "sys_newfstat" },
+	{ "sys_lstat", "sys_newlstat" },
+	{ "sys_sendfile", "sys_sendfile64" },
+	{ "sys_stat", "sys_newstat" },
+	{ "sys_umount2", "sys_umount" },
+	{ "sys_uname", "sys_newuname" },
+	{},
+};
+
 static uint64_t round_up(uint64_t value, uint64_t unit)
 {
 	return (value + unit - 1) / unit * unit;
@@ -70,4 +82,20 @@ bool argument_cursor__next(struct argument_cursor *cursor, const struct argument
 	home->stack_offset = cursor->next_stack;
 	cursor->next_stack += (words - home->register_count) * word;
 	return true;
+}
+
+static const char *find_alias(const struct syscall_alias *alias, const char *name)
+{
+	while (alias->call && strcmp(alias->call, name) != 0)
+		alias++;
+	return alias->function;
+}
+
+const char *syscall_function(const struct arch *arch, const char *name)
+{
+	if (!arch->syscalls || arch->pointer_size != sizeof(uint64_t))
+		return name;
+	return find_alias(arch->syscalls->aliases, name)    ?:
+		       find_alias(aliases_of_64_bits, name) ?:
+							      name;
 }

@@ -26,7 +26,7 @@ struct argument_shape {
 	uint64_t size;
 	unsigned int alignment;
 	bool is_record;
-	bool is_irregular; /* holds floating point, or members that are packed out of line */
+	bool is_irregular; /* holds floating point, or is packed or aligned out of the ordinary */
 };
 
 struct argument_home {
@@ -60,10 +60,20 @@ bool argument_cursor__next(struct argument_cursor *cursor, const struct argument
 /* How system calls enter: by a wrapper that is given the registers saved in a struct pt_regs. */
 #define MAX_SYSCALL_ARGUMENTS 6
 
+struct syscall_alias {
+	const char *call;
+	const char *function;
+};
+
 struct syscall_convention {
 	const char *wrapper_prefix; /* goes before "sys_" */
 	unsigned short
 		saved_at[MAX_SYSCALL_ARGUMENTS]; /* as ptrace shows them, so they never change */
+	struct syscall_alias aliases[5]; /* besides those of all 64-bit kernels; ends in NULL */
 };
+
+/* The sys_* function that serves the call @name. One called @name may exist, and serve old
+ * programs. */
+const char *syscall_function(const struct arch *arch, const char *name);
 
 #endif

@@ -43,7 +43,11 @@ static const struct calling_convention calls = {
 };
 
 /* x0 to x5 */
-static const struct syscall_convention syscalls = { "__arm64_", { 0, 8, 16, 24, 32, 40 } };
+static const struct syscall_convention syscalls = {
+	"__arm64_",
+	{ 0, 8, 16, 24, 32, 40 },
+	{ { "sys_fadvise64", "sys_fadvise64_64" } },
+};
 
 static const struct result_convention results = {
 	.registers = { 0, 1 },

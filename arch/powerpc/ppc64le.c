@@ -67,7 +67,14 @@ static const struct calling_convention calls = {
 };
 
 /* r3 to r8 */
-static const struct syscall_convention syscalls = { "", { 24, 32, 40, 48, 56, 64 } };
+static const struct syscall_convention syscalls = {
+	"",
+	{ 24, 32, 40, 48, 56, 64 },
+	{ { "sys__llseek", "sys_llseek" },
+	  { "sys__newselect", "sys_select" },
+	  { "sys_personality", "sys_ppc64_personality" },
+	  { "sys_ugetrlimit", "sys_getrlimit" } },
+};
 
 static const struct result_convention results = {
 	.registers = { 3, 4 },

@@ -53,7 +53,11 @@ static const struct calling_convention calls = {
 };
 
 /* orig_a0, a1 to a5 */
-static const struct syscall_convention syscalls = { "__riscv_", { 280, 88, 96, 104, 112, 120 } };
+static const struct syscall_convention syscalls = {
+	"__riscv_",
+	{ 280, 88, 96, 104, 112, 120 },
+	{ { "sys_fadvise64", "sys_fadvise64_64" } },
+};
 
 static const struct result_convention results = {
 	.registers = { 10, 11 },

@@ -64,6 +64,7 @@ write_initramfs() {
 run_guest() {
 	local job=$2 qemu console share=local,security_model=none,multidevs=remap
 	printf 'cd %q\n%s\n' "$TOP" "$3" >"$job/command"
+	rm -f "$job/status" "$job/output"
 	write_initramfs "$1" "$job"
 	case $(kernel_arch "$1") in
 	amd64) console=ttyS0 qemu=(qemu-system-x86_64 -cpu 'qemu64,+ssse3,+sse4.2,+popcnt') ;;

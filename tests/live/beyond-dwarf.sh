@@ -7,9 +7,11 @@
 
 setup() {
 	$CC -O2 -static -o syscalls "$SOURCES/syscalls.c"
-	has_btf && return
-	echo 'long vfs_read(void *file, char *buf, unsigned long count, long *pos) { return 0; }' |
-		$CC -gbtf -x c -c -o prototype.o -
+	$CC -gbtf -x c -c -o prototype.o - <<-'END'
+		long vfs_read(void *file, char *buf, unsigned long count, long *pos) { return 0; }
+		struct padded { long a; } __attribute__((aligned(16)));
+		long vfs_write(int before, struct padded s, int after) { return 0; }
+	END
 	mkdir -p sys/kernel/btf
 	"$(compiler_prefix "$ARCH")objcopy" --dump-section .BTF=sys/kernel/btf/vmlinux prototype.o
 }
@@ -34,6 +36,12 @@ test_parameters_and_members_from_btf() {
 	expect_matches "$(hit_values do_mmap syscalls | tail -n 1)" ' addr=0x100000 len=0x20000 prot=0x1 flags=0x2 .*pgoff=0x30 populate=0xffff[0-9a-f]{12} uf='
 	without_dwarf -V vfs_read
 	expect_contains "$out" $'struct file*\tfile'
+}
+
+# On x86-64 the padding takes no register, and BTF does not say that it is there.
+test_btf_does_not_place_what_follows_an_aligned_struct() {
+	PERF_PROBE_SYSFS=$FIXTURES/sys without_dwarf -D 'vfs_write before'
+	PERF_PROBE_SYSFS=$FIXTURES/sys probe_fails after --symfs /none -D 'vfs_write after'
 }
 
 test_clones_and_namesakes_are_refused() {
@@ -78,6 +86,37 @@ expect_system_calls() {
 	((${#more[@]} == 0)) || expect_as_logged sys_openat2 openat2
 }
 
+test_system_calls_whose_functions_have_other_names() {
+	without_dwarf -a 'sys_fstat fd' -a 'sys_uname' -a 'sys_sendfile out_fd in_fd' -a 'sys_umount2 flags'
+	cp "$FIXTURES/syscalls" .
+	traced ./syscalls renamed
+	expect_equal "$(hit_values sys_fstat syscalls | tail -n 1)" 'fd=0x4d'
+	expect_equal "$(hit_values sys_sendfile syscalls)" 'out_fd=78 in_fd=79'
+	expect_equal "$(hit_values sys_umount2 syscalls)" 'flags=1'
+	expect_hits sys_uname 1 syscalls
+}
+
+test_numbered_arguments_are_the_system_calls() {
+	local engine
+	for engine in events bpf; do
+		without_dwarf --trace --engine "$engine" 'sys_kill pid=$arg1:s32 signal=$arg2:s32' \
+			--filter 'pid == 99999' -- "$FIXTURES/syscalls" renamed
+		expect_contains "$out" 'pid=99999, signal=0'
+	done
+	without_dwarf --trace --calls 'sys_kill next=$arg1+1 %return pid=$arg1:s32' -- "$FIXTURES/syscalls" renamed
+	expect_matches "$out" 'next=(100000|0x186a0).*pid=99999'
+	probe_fails 'at most 6 arguments' --symfs /none 'sys_kill $arg7'
+}
+
+test_an_exec_by_a_second_thread_returns() {
+	local engine
+	for engine in events bpf; do
+		without_dwarf --trace --engine "$engine" --calls sys_execve -- "$FIXTURES/syscalls" exec
+		expect_contains "$out" 'sys_execve() = 0'
+		expect_lacks "$out" 'no return seen'
+	done
+}
+
 test_user_memory_is_read_as_such() {
 	without_dwarf 'sys_openat dfd filename=filename:string@user flags'
 	run_syscalls
@@ -106,6 +145,7 @@ test_entry_arguments_at_return() {
 		expect_as_logged sys_read__return returned
 		probe -d '*'
 	done
+	probe_fails 'gone when the function returns' 'sys_execve%return argv'
 }
 
 test_path_and_symbol_types() {

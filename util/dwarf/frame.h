@@ -41,7 +41,8 @@ struct frame {
 	bool keeps_convention; /* the compiler has not changed what @subprogram is passed */
 	bool is_fixed;	       /* the probe cannot move past the prologue */
 	bool is_optimized;
-	bool is_recalled; /* it is a call's entry, and the values are wanted at the return */
+	bool is_recalled;      /* it is a call's entry, and the values are wanted at the return */
+	bool keeps_parameters; /* the call leaves those that are in memory as they are */
 
 	const struct expr *(*find_base)(struct frame *frame); /* frame__base() */
 	const struct frame_aids *aids;			      /* may be NULL */

@@ -22,6 +22,7 @@ struct prototype {
 	const char *name;
 	Dwarf_Die result; /* addr is NULL for void */
 	VEC(struct parameter) parameters;
+	bool keeps_parameters; /* as in struct frame */
 };
 
 /* By the calling convention. Fails where that cannot be told from types. */

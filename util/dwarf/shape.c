@@ -6,6 +6,25 @@
 /* Far more members than a structure that is passed by value has. */
 #define MAX_TYPES_VISITED 1000
 
+/* BTF does not record an alignment that was asked for, but the padding at the end shows it. */
+static bool has_word_of_padding(Dwarf_Die *record, const struct argument_shape *shape)
+{
+	u64 end = 0;
+
+	die_for_each_child(member, record) {
+		u64 start = 0, bit = 0;
+		Dwarf_Word size = 0;
+		Dwarf_Die type;
+
+		die__number(&member, DW_AT_data_member_location, &start);
+		die__number(&member, DW_AT_data_bit_offset, &bit);
+		if (die__reference(&member, DW_AT_type, &type) &&
+		    !dwarf_aggregate_size(&type, &size) && start + bit / 8 + size > end)
+			end = start + bit / 8 + size;
+	}
+	return end + shape->alignment <= shape->size && end + sizeof(u64) <= shape->size;
+}
+
 /* Adds what @type, at @offset in the argument, means for its alignment and regularity. */
 static void survey(Dwarf_Die *declared, u64 offset, int *budget, struct argument_shape *shape)
 {
@@ -57,5 +76,6 @@ struct argument_shape shape_of(Dwarf_Die *declared)
 	shape.is_irregular = dwarf_aggregate_size(&type, &size);
 	shape.size = size;
 	survey(&type, 0, &budget, &shape);
+	shape.is_irregular |= shape.is_record && has_word_of_padding(&type, &shape);
 	return shape;
 }

@@ -150,9 +150,9 @@ static const struct expr *read_as_passed(struct value *value, const struct piece
 
 	if (piece->location.kind != LOCATION_MEMORY || !value__is_recalled(value))
 		return expr;
-	return value->frame->pool->computes ?
-		       expr__at_entry(value->frame->pool, frame__resolve_cfa(value->frame, expr)) :
-		       refuse(value, piece, ABSENT_GONE_AT_RETURN);
+	if (value->frame->pool->computes)
+		return expr__at_entry(value->frame->pool, frame__resolve_cfa(value->frame, expr));
+	return value->frame->keeps_parameters ? expr : refuse(value, piece, ABSENT_GONE_AT_RETURN);
 }
 
 const struct expr *value__read(struct value *value)

@@ -24,6 +24,7 @@ struct operand_request {
 	bool at_return;	     /* of a return probe, for which registers are meant as at the entry */
 	bool extends_signs;  /* perf itself prints the values, and gives a bitfield its sign */
 	bool is_bound;	     /* the loader cannot bind a static to a copy in another file */
+	bool in_syscall_wrapper; /* so $argN is among the registers that it is given */
 };
 
 /* One argument of the kernel's. */

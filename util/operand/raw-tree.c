@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "arch/convention.h"
 #include "util/base/string.h"
 #include "util/base/suggest.h"
 #include "util/operand/static.h"
@@ -92,6 +93,19 @@ static struct error *express_register(const struct operand_request *request, con
 				   name, &names);
 }
 
+static struct error *express_syscall_argument(const struct operand_request *request, u64 number,
+					      const struct expr **result)
+{
+	struct expr_pool *pool = request->pool;
+	const struct expr *saved = expr__register(pool, pool->arch->argument_registers[0]);
+
+	if (number > MAX_SYSCALL_ARGUMENTS)
+		return refuse("A system call has at most %d arguments.", MAX_SYSCALL_ARGUMENTS);
+	*result = load_word(request, request->at_return ? expr__as_at_entry(pool, saved) : saved,
+			    pool->arch->syscalls->saved_at[number - 1]);
+	return NULL;
+}
+
 struct error *express_argument(const struct operand_request *request, u64 number,
 			       const struct expr **result)
 {
@@ -110,6 +124,8 @@ struct error *express_argument(const struct operand_request *request, u64 number
 	if (is_go_code(place->target, place->site))
 		return refuse("$arg%llu follows C's convention, and %s is Go. Name a register.",
 			      number, place->function);
+	if (request->in_syscall_wrapper)
+		return express_syscall_argument(request, number, result);
 	if (number <= arch->argument_register_count)
 		*result = expr__register(pool, arch->argument_registers[number - 1]);
 	else

@@ -49,7 +49,7 @@ static struct error *translate_symbol(const struct operand_request *request, con
 	return NULL;
 }
 
-/* Uprobes have no $argN, but at an entry the calling convention says where it is. */
+/* Uprobes have no $argN, and that of a wrapper is not the system call's. Say where it is. */
 static struct error *translate_argument(const struct operand_request *request, const char **text,
 					enum absence *reason)
 {
@@ -61,7 +61,8 @@ static struct error *translate_argument(const struct operand_request *request, c
 	if (!mark || **text == '\\' || mark[4] < '0' || mark[4] > '9')
 		return NULL;
 	TRY(express_argument(request, strtoull(mark + 4, &rest, 10), &argument));
-	*reason = request->at_return || request->place->kind == PLACE_RETURN ?
+	*reason = !request->in_syscall_wrapper &&
+				  (request->at_return || request->place->kind == PLACE_RETURN) ?
 			  ABSENT_GONE_AT_RETURN :
 			  spell_operand(request, argument, &field);
 	if (*reason == ABSENT_OVERWRITTEN)
@@ -93,7 +94,7 @@ struct error *spell_raw(const struct operand_request *request, const char *text,
 	const char *go_result = request->place->target->arch->go_result_register;
 
 	*field = (struct field){ "", text, type, sizeof(u64), { text, .origin = text } };
-	if (request->place->target->kind == TARGET_PROGRAM)
+	if (request->place->target->kind == TARGET_PROGRAM || request->in_syscall_wrapper)
 		TRY(translate_argument(request, &text, reason));
 	field->fetch = text;
 	if (request->place->kind == PLACE_RETURN && streq(text, "$retval") && go_result)

@@ -41,6 +41,18 @@ static struct error *find_syscall_places(struct target *kernel, const struct pro
 	return NULL;
 }
 
+static struct error *find_own_places(struct target *target, const struct probe_point *point,
+				     const struct finder_options *options,
+				     struct probe_places *places)
+{
+	struct probe_point served = *point;
+
+	if (target->kind == TARGET_KERNEL && point->function.text)
+		served.function.text = syscall_function(target->arch, point->function.text);
+	TRY(find_places(target, &served, options, places));
+	return places->count ? NULL : find_syscall_places(target, &served, places);
+}
+
 static bool searches_process(const struct targets *targets, const struct probe_options *options)
 {
 	return targets->pid && !options->program && !options->module && !targets->vmlinux;
@@ -135,15 +147,13 @@ static struct error *search_targets(struct target **target, const struct probe_o
 {
 	struct targets *targets = (*target)->owner;
 
-	TRY(find_places(*target, point, &options->finder, places));
+	TRY(find_own_places(*target, point, &options->finder, places));
 	if (!places->count && searches_process(targets, options))
 		TRY(search_loaded_libraries(targets, point, &options->finder, places));
 	if (!places->count && searches_process(targets, options) && options->may_be_in_kernel) {
 		TRY(targets__kernel(targets, target));
-		TRY(find_places(*target, point, &options->finder, places));
+		TRY(find_own_places(*target, point, &options->finder, places));
 	}
-	if (!places->count)
-		TRY(find_syscall_places(*target, point, places));
 	if (!places->count && (*target)->kind == TARGET_KERNEL && (*target)->is_running)
 		TRY(search_loaded_modules(targets, options, point, places));
 	return NULL;

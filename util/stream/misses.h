@@ -18,7 +18,8 @@ struct profile {
 struct profile *read_profiles(struct context *context, const struct trace_events *events);
 
 /* Why the kernel misses hits. */
-#define MISSED_BY_MAXACTIVE "more calls were under way at once than the return probe's maxactive"
+#define MISSED_BY_MAXACTIVE \
+	"more calls were under way at once than the return probe's maxactive, or they came inside another probe"
 #define MISSED_BY_NESTING "they came while it was handling another probe"
 
 /* The hits of kprobes that never reach a ring buffer. The kernel counts them for all tasks only. */

@@ -228,6 +228,23 @@ bool calls__leave(struct calls *calls, const struct departure *departure,
 	return true;
 }
 
+bool calls__find_former_owner(const struct calls *calls, const struct departure *departure,
+			      struct stack_position *position, const struct hit *hit)
+{
+	for (size_t i = 0; i < calls->by_owner.capacity; i++) {
+		struct call_stack *stack = calls->by_owner.slots[i].value;
+		const struct call *top = stack ? stack->top : NULL;
+
+		if (top && top->entry.sample.pid == hit->sample.pid &&
+		    top->arrival->function == departure->function &&
+		    top->arrival->gap.most < MAX_STACK_SIZE && fits(top, departure, *position)) {
+			position->owner = top->position.owner;
+			return true;
+		}
+	}
+	return false;
+}
+
 void calls__throw(struct calls *calls, struct stack_position position)
 {
 	struct call_stack *stack = idmap__get(&calls->by_owner, position.owner);

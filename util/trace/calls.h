@@ -86,6 +86,10 @@ void calls__enter(struct calls *calls, const struct arrival *arrival,
 bool calls__leave(struct calls *calls, const struct departure *departure,
 		  struct stack_position position, const struct hit *hit);
 
+/* A thread that execs takes the ID of its process, but keeps its stack in the kernel. */
+bool calls__find_former_owner(const struct calls *calls, const struct departure *departure,
+			      struct stack_position *position, const struct hit *hit);
+
 /* The unwinder starts at one position and lands at another. The calls in between are over. */
 void calls__throw(struct calls *calls, struct stack_position position);
 void calls__land(struct calls *calls, struct stack_position position);

@@ -54,6 +54,8 @@ static bool uses_parameter(const struct term *filter, const struct probe_place *
 {
 	Dwarf_Die function = entry->scope;
 
+	if (!function.addr)
+		return false;
 	die_for_each_child(child, &function) {
 		if (dwarf_tag(&child) == DW_TAG_formal_parameter && !is_result_parameter(&child) &&
 		    term__uses(filter, dwarf_diename(&child) ?: ""))

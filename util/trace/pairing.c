@@ -163,6 +163,7 @@ void pairing__add_site(struct pairing *pairing, const void *function, const stru
 	pairing->arrival.function = pairing->departure.function = function;
 	pairing->has_exits = returns->exit;
 	pairing->is_go = goroutine_register(returns);
+	pairing->is_in_kernel = returns->place.target->kind != TARGET_PROGRAM;
 	if (probe == returns)
 		add_exit(pairing, probe);
 	else
@@ -206,6 +207,16 @@ static struct stack_position position_of(const struct pairing *pairing, const st
 	return position;
 }
 
+static bool leave(const struct pairing *pairing, struct calls *calls,
+		  struct stack_position position, const struct hit *hit)
+{
+	if (calls__leave(calls, &pairing->departure, position, hit))
+		return true;
+	return pairing->is_in_kernel && hit->sample.tid == hit->sample.pid &&
+	       calls__find_former_owner(calls, &pairing->departure, &position, hit) &&
+	       calls__leave(calls, &pairing->departure, position, hit);
+}
+
 bool pairing__take(const struct pairing *pairing, struct calls *calls, const struct hit *hit)
 {
 	struct stack_position position;
@@ -226,6 +237,6 @@ bool pairing__take(const struct pairing *pairing, struct calls *calls, const str
 	else if (pairing->role == ROLE_LANDING)
 		calls__land(calls, position);
 	else
-		return calls__leave(calls, &pairing->departure, position, hit);
+		return leave(pairing, calls, position, hit);
 	return true;
 }

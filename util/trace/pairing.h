@@ -26,6 +26,7 @@ struct pairing {
 	unsigned int popped; /* what the return has taken off the stack before the probe */
 	bool has_exits;	     /* and not the kernel's return probe */
 	bool is_go;
+	bool is_in_kernel;
 };
 
 /* Whether @returns sees the ends of the calls that pass @entry. */

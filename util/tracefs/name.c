@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/tracefs/name.h"
 
+#include "arch/convention.h"
 #include "util/base/string.h"
 #include "util/place/go.h"
 #include "util/syntax/function-name.h"
@@ -64,7 +65,8 @@ static const char *event_stem(const struct probe_point *point, const struct prob
 	const char *typed = point->function.text, *name = place->function;
 
 	if (typed && !point->function.is_glob && !streq(typed, name) &&
-	    (place->target->kind == TARGET_PROGRAM || strchr(name, ':')))
+	    (place->target->kind == TARGET_PROGRAM || strchr(name, ':') ||
+	     streq(syscall_function(place->target->arch, typed), name)))
 		name = arena__strndup(arena, typed, symbol_name__base_length(typed));
 	return is_identifier(name) ? name : spell_out(arena, name);
 }

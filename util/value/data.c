@@ -14,6 +14,7 @@
 #include "util/value/show/network.h"
 #include "util/value/show/scalar.h"
 #include "util/value/show/show.h"
+#include "util/value/prototype/syscall.h"
 
 static enum absence check(void *reader, const struct expr *expr, u64 size)
 {
@@ -276,8 +277,13 @@ struct error *data_of_raw(struct reader *reader, const struct probe_argument *ar
 {
 	const char *text = argument->expression;
 	struct field field = { "", .type = argument->type, .facts = { text, .origin = text } };
-	struct operand_request request = { &reader->place, reader->pool, &reading->warnings,
-					   argument->type, .at_return = reader->at_return };
+	struct operand_request request = { &reader->place,
+					   reader->pool,
+					   &reading->warnings,
+					   argument->type,
+					   .at_return = reader->at_return,
+					   .in_syscall_wrapper =
+						   is_syscall_wrapper(&reader->place) };
 	struct builder builder = builder_for(reader);
 	struct raw_operand operand;
 	struct display *display = NULL;

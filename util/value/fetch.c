@@ -20,6 +20,7 @@
 #include "util/value/computed.h"
 #include "util/value/data.h"
 #include "util/value/show/scalar.h"
+#include "util/value/prototype/syscall.h"
 
 /* How much of an aggregate is spelled out, and how many of its parts are looked at. */
 #define MAX_PARTS 16
@@ -269,6 +270,7 @@ request_for(struct reader *reader, const struct probe_argument *argument, struct
 		.in_user_memory = argument->in_user_memory,
 		.at_return = reader->at_return,
 		.extends_signs = reader->extends_signs,
+		.in_syscall_wrapper = is_syscall_wrapper(&reader->place),
 	};
 }
 

@@ -48,6 +48,7 @@ static void open_frame(struct reader *reader, const struct prototype *prototype)
 	/* These places are final: nothing is to be made up for a parameter that has none. */
 	frame->is_optimized = true;
 	frame->keeps_convention = false;
+	frame->keeps_parameters = prototype->keeps_parameters;
 }
 
 static struct error *enter_prototype(struct reader *reader, struct prototype *prototype)

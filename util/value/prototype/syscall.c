@@ -67,18 +67,37 @@ static bool takes_longs(const struct probe_place *place)
 	       has_alias(place, "SyS_", place->function + strlen("sys_"));
 }
 
+static bool has_wrapper_name(const struct probe_place *place)
+{
+	const struct syscall_convention *convention = place->target->arch->syscalls;
+
+	return convention && has_alias(place, convention->wrapper_prefix, place->function);
+}
+
 struct error *syscall_prototype(struct probe_place *place, struct prototype *prototype)
 {
-	const struct syscall_convention *convention = prototype->arch->syscalls;
 	bool is_direct = takes_longs(place);
 
-	if (!is_direct &&
-	    (!convention || !has_alias(place, convention->wrapper_prefix, place->function)))
+	if (!is_direct && !has_wrapper_name(place))
 		return error__new(ENOENT, "%s is no system call.", place->function);
 	if (!read_from_dwarf(place, prototype))
 		TRY(read_syscall_event(place, prototype));
 	if (is_direct)
 		return prototype__place_by_convention(prototype);
-	prototype__place_in_saved_registers(prototype, convention);
+	prototype__place_in_saved_registers(prototype, prototype->arch->syscalls);
+	/* An exec clears the saved registers for the new program. */
+	prototype->keeps_parameters = !starts_with(place->function, "sys_execve");
 	return NULL;
+}
+
+bool is_syscall_wrapper(struct probe_place *place)
+{
+	const struct target *kernel = place->target;
+	struct prototype prototype = { kernel->context->arena, kernel->arch };
+
+	if (!may_be_syscall(place) || takes_longs(place) || !has_wrapper_name(place))
+		return false;
+	/* Without a prefix, the name may be a plain function's, as sys_fillrect is. */
+	return *kernel->arch->syscalls->wrapper_prefix ||
+	       !error__ignore(syscall_prototype(place, &prototype));
 }

@@ -11,4 +11,7 @@ bool may_be_syscall(const struct probe_place *place);
 /* Its parameters as SYSCALL_DEFINE has them, each with its place. ENOENT if it is none. */
 struct error *syscall_prototype(struct probe_place *place, struct prototype *prototype);
 
+/* Whether it is found as sys_NAME, and is given the saved registers in place of the arguments. */
+bool is_syscall_wrapper(struct probe_place *place);
+
 #endif
