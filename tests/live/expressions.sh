@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # C expressions in arguments and in filters. EXPRESSION_SEED and EXPRESSION_FUNCTIONS vary the proof.
-# kernels: amd64-nodebug
+# kernels: amd64-nodebug amd64-6.1
 # needs: systemtap-sdt-dev g++
 # builds: tests/tools/generate-expressions
 # shellcheck disable=SC2016

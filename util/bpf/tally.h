@@ -36,7 +36,7 @@ struct tally_counts {
 /* XOR this turns a number into one that sorts as unsigned, and back. */
 static inline u64 rank_bias(bool is_signed)
 {
-	return (u64)is_signed << 63;
+	return is_signed ? 1ULL << 63 : 0;
 }
 
 #endif
