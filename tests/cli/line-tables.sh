@@ -61,3 +61,30 @@ test_a_copy_that_starts_on_padding_is_probed_before_it() {
 	expect_equal "$out" "p:probe_padded/count_down $PWD/padded:$(file_offset padded "$(address_of padded before_padding)")"
 	expect_equal "$err" ''
 }
+
+# clang 14 gives "x = x" no code in the second copy.
+test_a_line_that_an_unoptimized_copy_lacks_is_warned_of() {
+	cat >idle.c <<-'END'
+		void note(long x) {}
+		static inline __attribute__((always_inline)) void idle(unsigned char x)
+		{
+			x = x;
+			note(x);
+		}
+		int main(int argc, char **argv)
+		{
+			__int128 wide = argc;
+			idle(argc);
+			if (argc > 1) {
+				idle(2);
+				wide = wide * wide;
+			}
+			return wide;
+		}
+	END
+	clang -O0 -g -o idle idle.c
+	probe -x idle -D idle.c:5
+	expect_equal "$(wc -l <<<"$out") $err" '2 '
+	probe -x idle -D idle.c:4
+	expect_contains "$err" 'may differ from its passes'
+}

@@ -137,6 +137,23 @@ void line_check__tiny_copies(struct line_check *check, const struct function_cop
 	}
 }
 
+/* Even unoptimized, clang drops a statement such as "x = x" from some inlined copies. */
+static bool is_missing_from_a_copy(struct line_check *check, struct body *body,
+				   struct function_copy *function)
+{
+	Dwarf_Die origin = die__origin(&function->die);
+	ARENA(scratch);
+
+	vec_for_each(copy, &body->copies) {
+		Dwarf_Die own = die__origin(&(*copy)->die);
+
+		if ((*copy)->caller && (*copy)->whole == *copy && die__equal(&own, &origin) &&
+		    !places_in_copy(check, &scratch, body, *copy).count)
+			return true;
+	}
+	return false;
+}
+
 void line_check__other_bodies(struct line_check *check, struct function_copy *function)
 {
 	const struct listing *listing = check->listing;
@@ -152,6 +169,9 @@ void line_check__other_bodies(struct line_check *check, struct function_copy *fu
 		struct flow flow;
 		ARENA(scratch);
 
+		if (!body->is_optimized && !is_entry && !check->no_inlines &&
+		    is_missing_from_a_copy(check, body, function))
+			check->miscounts |= MISCOUNT_BYPASSED;
 		if (!body->is_optimized || !has_copy_of(body, function) ||
 		    (!is_entry && has_place(check, body)))
 			continue;
