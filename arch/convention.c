@@ -93,9 +93,16 @@ static const char *find_alias(const struct syscall_alias *alias, const char *nam
 
 const char *syscall_function(const struct arch *arch, const char *name)
 {
+	const char *function;
+
 	if (!arch->syscalls || arch->pointer_size != sizeof(uint64_t))
 		return name;
-	return find_alias(arch->syscalls->aliases, name)    ?:
-		       find_alias(aliases_of_64_bits, name) ?:
-							      name;
+	function =
+		find_alias(arch->syscalls->aliases, name) ?: find_alias(aliases_of_64_bits, name);
+	return function ?: name;
+}
+
+bool syscall_clears_registers(const char *function)
+{
+	return !strcmp(function, "sys_execve") || !strcmp(function, "sys_execveat");
 }

@@ -72,8 +72,10 @@ struct syscall_convention {
 	struct syscall_alias aliases[5]; /* besides those of all 64-bit kernels; ends in NULL */
 };
 
-/* The sys_* function that serves the call @name. One called @name may exist, and serve old
- * programs. */
+/* The function that serves the call @name. A function called @name may serve only old programs. */
 const char *syscall_function(const struct arch *arch, const char *name);
+
+/* Whether the saved registers may no longer hold the arguments when it returns. */
+bool syscall_clears_registers(const char *function);
 
 #endif

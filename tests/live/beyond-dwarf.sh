@@ -106,6 +106,7 @@ test_numbered_arguments_are_the_system_calls() {
 	without_dwarf --trace --calls 'sys_kill next=$arg1+1 %return pid=$arg1:s32' -- "$FIXTURES/syscalls" renamed
 	expect_matches "$out" 'next=(100000|0x186a0).*pid=99999'
 	probe_fails 'at most 6 arguments' --symfs /none 'sys_kill $arg7'
+	probe_fails 'gone when sys_execve returns' --symfs /none --trace 'sys_execve%return $arg1'
 }
 
 test_an_exec_by_a_second_thread_returns() {

@@ -101,6 +101,9 @@ static struct error *express_syscall_argument(const struct operand_request *requ
 
 	if (number > MAX_SYSCALL_ARGUMENTS)
 		return refuse("A system call has at most %d arguments.", MAX_SYSCALL_ARGUMENTS);
+	if (request->at_return && syscall_clears_registers(request->place->function))
+		return refuse("$arg%llu is gone when %s returns. Name the parameter, with --trace.",
+			      number, request->place->function);
 	*result = load_word(request, request->at_return ? expr__as_at_entry(pool, saved) : saved,
 			    pool->arch->syscalls->saved_at[number - 1]);
 	return NULL;

@@ -53,6 +53,7 @@ static struct error *translate_symbol(const struct operand_request *request, con
 static struct error *translate_argument(const struct operand_request *request, const char **text,
 					enum absence *reason)
 {
+	bool is_past_entry = request->at_return || request->place->kind == PLACE_RETURN;
 	const char *mark = strstr(*text, "$arg");
 	struct field field = { .type = "" };
 	const struct expr *argument;
@@ -61,8 +62,7 @@ static struct error *translate_argument(const struct operand_request *request, c
 	if (!mark || **text == '\\' || mark[4] < '0' || mark[4] > '9')
 		return NULL;
 	TRY(express_argument(request, strtoull(mark + 4, &rest, 10), &argument));
-	*reason = !request->in_syscall_wrapper &&
-				  (request->at_return || request->place->kind == PLACE_RETURN) ?
+	*reason = is_past_entry && !request->in_syscall_wrapper ?
 			  ABSENT_GONE_AT_RETURN :
 			  spell_operand(request, argument, &field);
 	if (*reason == ABSENT_OVERWRITTEN)

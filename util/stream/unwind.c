@@ -19,7 +19,9 @@ struct file_rules {
 struct frame_registers {
 	u64 pc;
 	u64 of[REGISTER_COUNT];
-	bool is_interrupted; /* @pc is the next instruction to run, and no return address */
+	bool is_interrupted;	  /* @pc is the next instruction to run, and no return address */
+	bool lacks_stack_pointer; /* a frame pointer has led here, which may lie anywhere in its
+				     frame */
 };
 
 struct unwinder {
@@ -171,6 +173,7 @@ static bool step_by_frame_pointer(struct unwinder *unwinder, struct frame_regist
 	u64 frame = unwinder->now.of[arch->frame_pointer];
 
 	caller->of[arch->stack_pointer] = frame + 2ULL * arch->pointer_size;
+	caller->lacks_stack_pointer = !arch->call_pushes;
 	return arch->frame_pointer && frame >= unwinder->now.of[arch->stack_pointer] &&
 	       read_stack(unwinder, frame, &caller->of[arch->frame_pointer]) &&
 	       read_stack(unwinder, frame + arch->pointer_size, &caller->pc);
@@ -221,7 +224,8 @@ static bool step(struct unwinder *unwinder)
 	struct site site;
 	struct mapped_file *file = symbolizer__locate(unwinding->symbolizer, unwinding->task,
 						      now->pc - !now->is_interrupted, &site);
-	__free Dwarf_Frame *rules = file ? find_rules(file, site) : NULL;
+	__free Dwarf_Frame *rules =
+		file && !now->lacks_stack_pointer ? find_rules(file, site) : NULL;
 	bool has_caller;
 
 	caller.is_interrupted = unwinder->has_overrun = unwinder->has_strayed = false;
@@ -231,13 +235,13 @@ static bool step(struct unwinder *unwinder)
 		has_caller = step_from_entry(unwinder, &caller);
 	else
 		has_caller = step_by_frame_pointer(unwinder, &caller);
-	unwinder->is_lost =
-		!has_caller && ((unwinder->has_strayed && (rules || now->is_interrupted)) ||
-				(!rules && !unwinder->arch->frame_pointer));
+	unwinder->is_lost = !has_caller &&
+			    ((unwinder->has_strayed && (rules || now->is_interrupted)) ||
+			     (!rules && !unwinder->arch->frame_pointer) ||
+			     (now->lacks_stack_pointer && now->of[unwinder->arch->frame_pointer]));
 	if (unwinder->arch->tags_pointers)
 		caller.pc %= 1ULL << ADDRESS_BITS;
-	/* A signal may be for a call through a bad pointer, and only such a callee needs no frame.
-	 */
+	/* A signal may be for a call through a bad pointer. Only such a callee has no frame. */
 	if (!has_caller || !(caller.is_interrupted || is_mapped(unwinder, caller.pc)) ||
 	    (caller.of[stack_pointer] == now->of[stack_pointer] && !now->is_interrupted))
 		return false;

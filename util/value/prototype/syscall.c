@@ -85,8 +85,7 @@ struct error *syscall_prototype(struct probe_place *place, struct prototype *pro
 	if (is_direct)
 		return prototype__place_by_convention(prototype);
 	prototype__place_in_saved_registers(prototype, prototype->arch->syscalls);
-	/* An exec clears the saved registers for the new program. */
-	prototype->keeps_parameters = !starts_with(place->function, "sys_execve");
+	prototype->keeps_parameters = !syscall_clears_registers(place->function);
 	return NULL;
 }
 
