@@ -200,8 +200,7 @@ static struct error *open_tallies(struct runtime *runtime)
 {
 	if (getrandom(&runtime->seed, sizeof(runtime->seed), GRND_INSECURE) < 0)
 		return error__errno(errno, "Failed to get a random number");
-	/* Allocated at once: at a hit, the kernel may have no memory at hand for a burst of keys.
-	 */
+	/* Allocated at once: a hit may find no memory at hand for a burst of new keys. */
 	return create_map(runtime, BPF_MAP_TYPE_HASH, 0, sizeof(u64), sizeof(struct tally_counts),
 			  MAX_TALLIES, &runtime->tallies_fd);
 }

@@ -20,8 +20,7 @@ struct frame_registers {
 	u64 pc;
 	u64 of[REGISTER_COUNT];
 	bool is_interrupted;	  /* @pc is the next instruction to run, and no return address */
-	bool lacks_stack_pointer; /* a frame pointer has led here, which may lie anywhere in its
-				     frame */
+	bool lacks_stack_pointer; /* a frame pointer, which does not give it, has led here */
 };
 
 struct unwinder {

@@ -383,8 +383,7 @@ enum verdict has_no_second_home(struct claim *claim)
 }
 
 /*
- * If the only value that gcc knows of a local is a constant, it says that the local always has
- *that:
+ * If the only value that gcc knows of a local is a constant, it claims that one everywhere:
  *
  *	n = a + b;
  *	use(n);      <- the probe: n is said to be 144
