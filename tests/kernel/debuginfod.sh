@@ -30,8 +30,7 @@ test_unknown_build_and_unreachable_server() {
 
 # The server still sees the sources, and perf does not.
 test_sources() {
-	serve_debug_info "$FIXTURES/served"
-	await_served source "$(build_id "$FIXTURES/unserved")" "$FIXTURES/served/parcel.c"
+	serve_debug_info "$FIXTURES/served" "$FIXTURES/served/parcel.c"
 	# shellcheck disable=SC2016
 	out=$(./inside unshare --mount sh -c 'mount -t tmpfs empty "$0" && exec "$@"' "$FIXTURES/served" \
 		"$TOP/perf" probe -x "$FIXTURES/unserved" -L ship)

@@ -115,37 +115,57 @@ build_served() {
 	(cd served && SOURCES=$PWD parcel gcc && share_dwarf && detach_debug_info && mv parcel ../unserved)
 }
 
-# serve_debug_info FOLDER: starts Debian's debuginfod until the shell ends, and waits until it
-# knows all in FOLDER. It cannot be told where to listen, so it gets a network of its own, with
-# nothing but loopback. $PERF then runs in that network. Sets $server.
-serve_debug_info() {
-	local file
+# start_server FOLDER: starts Debian's debuginfod until the shell ends. It cannot be told where to
+# listen, so it gets a network of its own, with nothing but loopback, which ./inside enters.
+# Sets $server.
+start_server() {
+	: >server.log
 	# shellcheck disable=SC2016
 	unshare --map-root-user --net sh -c 'ip link set lo up && exec debuginfod -p 8002 -d :memory: -F "$0"' "$1" \
 		>server.log 2>&1 &
 	server=$!
 	# shellcheck disable=SC2064 # the number is known now
 	trap "kill -KILL $server" EXIT
-	until grep -qs 'started http server' server.log; do
+	until grep -q 'started http server' server.log; do
 		kill -0 $server || fail "$(<server.log)"
 		sleep 0.1
 	done
 	printf '#!/bin/sh\nexec nsenter -t %s --user --net --preserve-credentials "$@"\n' $server >inside
-	printf '#!/bin/sh\nexec %q/inside %q "$@"\n' "$PWD" "$PERF" >perf-inside
-	chmod +x inside perf-inside
-	export no_proxy=127.0.0.1 DEBUGINFOD_URLS=http://127.0.0.1:8002 DEBUGINFOD_CACHE_PATH=$PWD/cache PERF=$PWD/perf-inside
-	for file in "$1"/*.debug "$1"/common; do
-		[[ ! -e $file ]] || await_served debuginfo "$(build_id "$file")"
-	done
+	chmod +x inside
 }
 
-# await_served QUERY...: until debuginfod-find gets an answer. Leaves nothing in the client's cache.
+# await_served QUERY...: whether debuginfod-find gets an answer soon. Leaves nothing in its cache.
 await_served() {
-	local deadline=$((SECONDS + 90))
+	local deadline=$((SECONDS + 20))
 	until ./inside debuginfod-find "$@" >/dev/null 2>&1; do
-		((SECONDS < deadline)) || fail "the server never had: $*" "$(<server.log)"
 		rm -rf cache
+		((SECONDS < deadline)) || return
 		sleep 0.1
 	done
 	rm -rf cache
+}
+
+# serves_all FOLDER [SOURCE_FILE]: that is a source of each debug file.
+serves_all() {
+	local file
+	[[ ! -e $1/common ]] || await_served debuginfo "$(build_id "$1/common")" || return
+	for file in "$1"/*.debug; do
+		await_served debuginfo "$(build_id "$file")" || return
+		[[ ! ${2:-} ]] || await_served source "$(build_id "$file")" "$2" || return
+	done
+}
+
+# serve_debug_info FOLDER [SOURCE_FILE]: waits for a server that knows all in FOLDER. $PERF then
+# runs in its network. Now and then a server's first scan misses a file, so it gets several starts.
+serve_debug_info() {
+	local starts_left=4
+	export no_proxy=127.0.0.1 DEBUGINFOD_URLS=http://127.0.0.1:8002 DEBUGINFOD_CACHE_PATH=$PWD/cache
+	while start_server "$1" && ! serves_all "$@"; do
+		((--starts_left)) || fail "the server never had all in $1" "$(grep -v ' GET /\|: not found$' server.log)"
+		kill -KILL $server
+		wait $server || true
+	done
+	printf '#!/bin/sh\nexec %q/inside %q "$@"\n' "$PWD" "$PERF" >perf-inside
+	chmod +x perf-inside
+	export PERF=$PWD/perf-inside
 }

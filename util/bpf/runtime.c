@@ -28,6 +28,9 @@
 #define LEAST_OPEN_FRAMES 16384
 #define OPEN_FRAMES_FOR_EACH_CPU 1024
 
+/* A hit may find no memory at hand for a burst of new keys, so only a larger map grows. */
+#define MOST_PREALLOCATED (16U << 20)
+
 #define LEAST_DEFAULT_RING (4U << 20)
 #define LEAST_RING_FOR_TALLIES (16U << 20)
 #define LEAST_RING_FOR_STACKS (32U << 20)
@@ -118,8 +121,11 @@ static struct error *create_map(struct runtime *runtime, enum bpf_map_type type,
 struct error *runtime__new_map(struct runtime *runtime, enum bpf_map_type type, size_t key_size,
 			       size_t value_size, size_t entries, int *fd)
 {
-	return create_map(runtime, type, type == BPF_MAP_TYPE_HASH ? BPF_F_NO_PREALLOC : 0,
-			  key_size, value_size, entries, fd);
+	bool grows = type == BPF_MAP_TYPE_HASH &&
+		     (key_size + value_size) * entries > MOST_PREALLOCATED;
+
+	return create_map(runtime, type, grows ? BPF_F_NO_PREALLOC : 0, key_size, value_size,
+			  entries, fd);
 }
 
 static int take_record(void *state, void *record, size_t size)
@@ -200,9 +206,8 @@ static struct error *open_tallies(struct runtime *runtime)
 {
 	if (getrandom(&runtime->seed, sizeof(runtime->seed), GRND_INSECURE) < 0)
 		return error__errno(errno, "Failed to get a random number");
-	/* Allocated at once: a hit may find no memory at hand for a burst of new keys. */
-	return create_map(runtime, BPF_MAP_TYPE_HASH, 0, sizeof(u64), sizeof(struct tally_counts),
-			  MAX_TALLIES, &runtime->tallies_fd);
+	return runtime__new_map(runtime, BPF_MAP_TYPE_HASH, sizeof(u64),
+				sizeof(struct tally_counts), MAX_TALLIES, &runtime->tallies_fd);
 }
 
 static size_t least_ring_size(const struct runtime *runtime)
