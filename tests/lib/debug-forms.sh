@@ -120,9 +120,9 @@ build_served() {
 # Sets $server.
 start_server() {
 	: >server.log
-	# shellcheck disable=SC2016
-	unshare --map-root-user --net sh -c 'ip link set lo up && exec debuginfod -p 8002 -d :memory: -F "$0"' "$1" \
-		>server.log 2>&1 &
+	# shellcheck disable=SC2016 # With URLs, it would ask itself for what it lacks.
+	DEBUGINFOD_URLS='' unshare --map-root-user --net \
+		sh -c 'ip link set lo up && exec debuginfod -p 8002 -d :memory: -F "$0"' "$1" >server.log 2>&1 &
 	server=$!
 	# shellcheck disable=SC2064 # the number is known now
 	trap "kill -KILL $server" EXIT
