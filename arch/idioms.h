@@ -92,6 +92,11 @@ struct idioms {
 	unsigned int switch_lead;
 
 	bool (*jumps_to_import)(struct machine_code code); /* a tail call through the GOT */
+
+	/* Is given the code from a site on. INSTRUCTION_JUMP or _RETURN if a retpoline starts
+	 * there. */
+	enum instruction_kind (*retpoline_at)(struct machine_code code);
+
 	bool (*enters_kernel)(struct machine_code code);
 	bool has_cold_parts; /* gcc splits them off unasked */
 	unsigned int frame_pointer;

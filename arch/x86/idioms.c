@@ -86,6 +86,21 @@ static bool jumps_to_import(struct machine_code code)
 	return code.length == 6 && code.bytes[0] == 0xff && code.bytes[1] == 0x25;
 }
 
+/* "call 1f; 0: pause; lfence; jmp 0b; 1:", and then the return address is dropped or replaced. */
+static enum instruction_kind retpoline_at(struct machine_code code)
+{
+	static const u8 trap[] = { 0xf3, 0x90, 0x0f, 0xae, 0xe8, 0xeb, 0xf9 };
+	u64 label;
+
+	if (code.length < 5 + sizeof(trap) || *code.bytes != 0xe8 ||
+	    memcmp(code.bytes + 5, trap, sizeof(trap)))
+		return INSTRUCTION_OTHER;
+	label = 5 + load_number(code.bytes + 1, 4, false);
+	return label + 2 <= code.length && memchr(code.bytes + label, 0x8d, 2) ?
+		       INSTRUCTION_RETURN :
+		       INSTRUCTION_JUMP;
+}
+
 /* syscall, int $0x80 */
 static bool enters_kernel(struct machine_code code)
 {
@@ -109,6 +124,7 @@ const struct idioms x86_64_idioms = {
 	.jumps_by_table = jumps_by_table,
 	.switch_lead = 1,
 	.jumps_to_import = jumps_to_import,
+	.retpoline_at = retpoline_at,
 	.enters_kernel = enters_kernel,
 	.has_cold_parts = true,
 	.frame_pointer = BP,
@@ -119,6 +135,7 @@ const struct idioms i386_idioms = {
 	.find_leads = find_leads,
 	.jumps_by_table = jumps_by_table,
 	.switch_lead = 1,
+	.retpoline_at = retpoline_at,
 	.enters_kernel = enters_kernel,
 	.has_cold_parts = true,
 };

@@ -285,7 +285,8 @@ static enum call_idiom classify_call(const char *callee, u8 *pointer, u64 *chang
 							       "rsi", "rdi", "rbp", "rsp",
 							       "r8",  "r9",  "r10", "r11",
 							       "r12", "r13", "r14", "r15" };
-	const char *name = skip_prefix(callee, "__x86_indirect_thunk_");
+	const char *name = skip_prefix(callee, "__x86_indirect_thunk_") ?:
+				   skip_prefix(callee, "__llvm_retpoline_");
 
 	/* The array's symbol is an alias of the first thunk. */
 	if (name && streq(name, "array"))

@@ -146,3 +146,13 @@ test_a_jump_to_the_return_thunk_is_a_return() {
 	probe -x thunked -D f%return
 	expect_equal "${out##*:}" "$(entry_offset thunked f)"
 }
+
+test_a_jump_through_a_retpoline_is_not_overlooked() {
+	local source='int (*next)(int); int f(int n) { return n ? next(n) : 7; }' options
+	for options in 'gcc -mindirect-branch=thunk' 'gcc -mindirect-branch=thunk -s' 'clang -mretpoline'; do
+		$options -O2 -fcf-protection=none -shared -fPIC -xc -o retpolined - <<<"$source"
+		probe_fails 'It can end with a jump through a pointer' -x retpolined -D f%return
+	done
+	gcc -O2 -mindirect-branch=thunk-inline -fcf-protection=none -shared -fPIC -xc -o retpolined - <<<"$source"
+	probe_fails 'has a retpoline among its own code' -x retpolined -D f%return
+}

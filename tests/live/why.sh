@@ -21,6 +21,8 @@ setup() {
 	g++ -g -O2 -shared -fPIC -DLIBRARY -o libtrees.so "$SOURCES/trees.cc"
 	g++ -g -O2 -pthread -o trees "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	g++ -g -O0 -pthread -o plain "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
+	g++ -g -O2 -pthread -m{indirect-branch,function-return}=thunk -fcf-protection=none -o retpolined \
+		"$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	prepare_programs 102
 	for seed in $(printf '%s\n' "${MISLEADING[@]%%_*}" "${FOLDED[@]%%_*}" | sort -u); do prepare_programs "$seed"; done
 	tar -cf generated.tar 102_{gcc_O2,clang_O0} 202_gcc_O2
@@ -33,6 +35,21 @@ setup() {
 		__attribute__((noipa)) int indirect(int n) { return next(n + 1); }
 		int (*volatile first)(int) = indirect;
 		int main(void) { return direct(0) + direct(1) - first(0); }
+	END
+	gcc -g -O2 -o leaps -x c - <<-'END'
+		#include <setjmp.h>
+		#include <stdio.h>
+		jmp_buf out;
+		__attribute__((noipa)) int leaf(int n) { printf("%d\n", n); if (n & 1) longjmp(out, 1); return n; }
+		__attribute__((noipa)) int top(int n) { return leaf(n) + 1; }
+		__attribute__((noipa)) int deeper(int n) { return top(n) + 1; }
+		int main(void)
+		{
+			for (volatile int n = 0; n < 8; n++) {
+				if (!setjmp(out))
+					n % 3 ? top(n) : deeper(n);
+			}
+		}
 	END
 	gcc -g -O2 -o sorts -x c - <<-'END'
 		#include <stdlib.h>
@@ -77,14 +94,29 @@ follow() {
 
 line_of() { grep -n "// $1\$" "$SOURCES/trees.cc" | cut -d : -f 1 | grep . || fail "no line is marked $1"; }
 
-test_trees_match_the_log_through_recursion_tail_calls_and_exceptions() {
-	follow trees --tree top
+expect_trees_match_the_log() {
 	expect_equal "$(jq -r 'def walk($depth): "\($depth) \(.function // .probe) \(.arguments.n)",
 		(.calls[] | select(.followed) | walk($depth + 1)); walk(0)' <<<"$out")" "$(grep -v '^-1' log)"
+}
+
+test_trees_match_the_log_through_recursion_tail_calls_and_exceptions() {
+	follow trees --tree top
+	expect_trees_match_the_log
 	expect_equal "$(jq -r '.. | select(.function? == "twice") | .result / .arguments.n' <<<"$out" | sort -u)" 2
 	expect_equal "$(jq -r '.. | select(.function? == "thrower" and .duration_ns == null) | .arguments.n' <<<"$out" | xargs)" '1 3 5 5 7'
 	expect_equal "$(jq -r '.. | select(.function? == "greet") | .text.name' <<<"$out" | sort -u)" '"tea"'
 	expect_equal "$(jq -r 'select(.ended_by == "exception") | .arguments.n' <<<"$out")" 5
+}
+
+test_retpolines_are_no_calls_of_their_own() {
+	follow retpolined --tree top
+	expect_trees_match_the_log
+}
+
+test_a_call_that_longjmp_has_left_keeps_its_tree() {
+	follow leaps --tree top
+	expect_equal "$(jq -r '.calls[].arguments.n' <<<"$out" | sort)" "$(<log)"
+	expect_equal "$(jq -r '.calls[0].arguments.n == .arguments.n' <<<"$out" | sort -u)" true
 }
 
 test_a_function_that_the_c_library_calls_back_is_in_the_tree() {

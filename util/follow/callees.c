@@ -50,6 +50,17 @@ static const struct target_list *libraries_of(struct followed_image *image)
 	return &image->libraries;
 }
 
+/* A retpoline and its kin are part of the call that goes through them. */
+static bool is_plumbing(const struct target *target, const struct symbol *symbol)
+{
+	u64 changed;
+	u8 pointer;
+	enum call_idiom idiom =
+		target->arch->operations->classify_call(symbol->name, &pointer, &changed);
+
+	return idiom == CALL_BY_POINTER || idiom == CALL_RETURNS;
+}
+
 static void add_matches(struct followed_functions *functions, struct target *target,
 			struct name_pattern pattern, struct function_list *found)
 {
@@ -60,7 +71,8 @@ static void add_matches(struct followed_functions *functions, struct target *tar
 		struct followed_function *function;
 
 		if ((*symbol)->kind != SYMBOL_FUNCTION || is_plt((*symbol)->site) ||
-		    symbol_name__piece((*symbol)->name) > PIECE_PART)
+		    symbol_name__piece((*symbol)->name) > PIECE_PART ||
+		    is_plumbing(target, *symbol))
 			continue;
 		function = followed_functions__at(functions, target, (*symbol)->site);
 		if (function)

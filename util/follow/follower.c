@@ -269,13 +269,15 @@ bool follower__may_retrace(struct follower *follower)
 struct invocation *follower__find(const struct follower *follower, const struct hit *entry,
 				  bool *is_cut)
 {
-	const struct recording *recording;
+	struct recording *recording;
 	struct invocation *call;
 	struct record_head head;
 
 	memcpy(&head, entry->sample.raw, sizeof(head));
 	recording = recordings__of(&follower->recordings, &head);
-	call = recording__top_at(recording, entry->sample.time);
+	call = recording__top_at(&recording, entry->sample.time);
+	if (call && !call->caller)
+		recording->is_shown = true;
 	*is_cut = call && !call->is_over && recording->is_cut;
 	return call;
 }

@@ -9,6 +9,8 @@
 /* The views recurse. */
 #define MAX_DEPTH 1000
 
+#define MAX_EARLIER 8
+
 #define FEW_THREADS 64
 #define KEPT_NANOSECONDS 1000000000ULL
 
@@ -31,11 +33,32 @@ static u64 key_of(const struct record_head *head)
 	return head->thread ?: ~(u64)head->cpu;
 }
 
-static void free_recording(void *recording)
+static void free_recording(void *object)
 {
-	if (recording)
-		arena__release(&((struct recording *)recording)->arena);
+	struct recording *recording = object;
+
+	if (!recording)
+		return;
+	free_recording(recording->earlier);
+	arena__release(&recording->arena);
 	free(recording);
+}
+
+/* Frees all but the first @most whose calls have yet to be shown. */
+static struct recording *keep_unshown(struct recording *recording, unsigned int most)
+{
+	struct recording *earlier;
+	bool is_kept;
+
+	if (!recording)
+		return NULL;
+	is_kept = most && recording->current && !recording->is_cut && !recording->is_shown;
+	earlier = keep_unshown(recording->earlier, most - is_kept);
+	recording->earlier = is_kept ? earlier : NULL;
+	if (is_kept)
+		return recording;
+	free_recording(recording);
+	return earlier;
 }
 
 /* Threads come and go. The recording of a call that has ended has been shown within a second. */
@@ -312,8 +335,10 @@ void recordings__take(struct recordings *recordings, const u8 *record, size_t si
 	is_turn = sighted.site.is_entry &&
 		  is_another_turn(recording, &sighted.site, sighted.stack_pointer);
 	if (!sighting.sequence && !is_turn) {
-		free_recording(recording);
+		struct recording *earlier = keep_unshown(recording, MAX_EARLIER);
+
 		recording = xcalloc(1, sizeof(*recording));
+		recording->earlier = earlier;
 		recording->last_time = sighting.head.time;
 		idmap__set(&recordings->by_thread, key_of(&sighting.head), recording);
 		sweep(recordings, sighting.head.time);
@@ -342,11 +367,13 @@ struct recording *recordings__of(const struct recordings *recordings,
 	return idmap__get(&recordings->by_thread, key_of(head));
 }
 
-struct invocation *recording__top_at(const struct recording *recording, u64 time)
+struct invocation *recording__top_at(struct recording **recording, u64 time)
 {
-	for (size_t i = recording ? recording->tops.count : 0; i--;) {
-		if (recording->tops.items[i]->entry->time <= time)
-			return recording->tops.items[i];
+	for (; *recording; *recording = (*recording)->earlier) {
+		for (size_t i = (*recording)->tops.count; i--;) {
+			if ((*recording)->tops.items[i]->entry->time <= time)
+				return (*recording)->tops.items[i];
+		}
 	}
 	return NULL;
 }

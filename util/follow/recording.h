@@ -17,7 +17,11 @@ struct recording {
 	u64 lost; /* to a full ring, by the time of the last line */
 	unsigned int depth;
 	bool is_cut; /* sightings were lost, and all later ones are left out */
+	bool is_shown;
 	u64 last_time;
+
+	/* Of a call that longjmp() has left, which the tracer gives up only later. */
+	struct recording *earlier;
 };
 
 /* The latest of each thread. All zeros but the net is empty. */
@@ -33,8 +37,8 @@ void recordings__take(struct recordings *recordings, const u8 *record, size_t si
 struct recording *recordings__of(const struct recordings *recordings,
 				 const struct record_head *head);
 
-/* The last call of the top function that had begun by @time; or NULL. */
-struct invocation *recording__top_at(const struct recording *recording, u64 time);
+/* The last call of the top function that had begun by @time, or NULL. Moves *@recording to it. */
+struct invocation *recording__top_at(struct recording **recording, u64 time);
 
 void recordings__release(struct recordings *recordings);
 

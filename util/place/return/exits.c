@@ -99,6 +99,37 @@ static struct exit_region *known_region(const struct function_exits *exits,
 	return NULL;
 }
 
+static enum instruction_kind retpoline_at(const struct target *target, struct image_addr address)
+{
+	const struct idioms *idioms = target->arch->idioms;
+	struct site site;
+
+	return idioms->retpoline_at && layout__code_at(&target->layout, address, &site) ?
+		       idioms->retpoline_at(code_at(target, site)) :
+		       INSTRUCTION_OTHER;
+}
+
+/* A jump to one stands for a return or an indirect jump. */
+static struct error *see_through_retpolines(const struct target *target, struct instructions *code)
+{
+	vec_for_each(instruction, code) {
+		enum instruction_kind kind;
+
+		if (instruction->kind == INSTRUCTION_CALL &&
+		    retpoline_at(target, site__address(instruction->site)) != INSTRUCTION_OTHER)
+			return error__new(ENOTSUP, "it has a retpoline among its own code");
+		if (instruction->kind != INSTRUCTION_JUMP || !instruction->has_destination)
+			continue;
+		kind = retpoline_at(target, instruction->destination);
+		if (kind == INSTRUCTION_OTHER)
+			continue;
+		instruction->kind = kind;
+		instruction->has_destination = false;
+		instruction->is_indirect = kind == INSTRUCTION_JUMP;
+	}
+	return NULL;
+}
+
 static struct error *enter(struct finder *finder, struct site site, bool is_own)
 {
 	struct function_exits *found = finder->found;
@@ -114,6 +145,7 @@ static struct error *enter(struct finder *finder, struct site site, bool is_own)
 		TRY(region__decode(&region->extent, found->arena, finder->target, &region->code));
 		if (!region->code.count)
 			return error__new(ENODATA, "it has no code");
+		TRY(see_through_retpolines(finder->target, &region->code));
 		region->is_reached = arena__alloc(found->arena, region->code.count, sizeof(bool));
 		vec__push(found->arena, &found->regions, region);
 		if (has_hidden_entries(finder, &region->code))
