@@ -51,6 +51,7 @@ test_the_rest_is_refused_with_its_cause() {
 	refuses 'b[a]' '--trace can compute it'
 	refuses 'b@a' '--trace can compute it'
 	refuses 'a:ip' '--trace shows it'
+	refuses '*this_cpu_ptr(b)' 'is for probes in the kernel'
 	refuses 'a / (1 - 1)' 'divides by zero'
 	refuses '(int)a << 32' 'shifts a number of 32 bits too far'
 	refuses '((struct twin *)p)->one' "mean different things by the type 'struct twin'"

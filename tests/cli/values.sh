@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016 # $vars, $params and $retval are for perf
 # Arguments and --vars. Operands are expected from the ABI and from binutils.
-# needs: gcc-s390x-linux-gnu
+# needs: clang gcc-s390x-linux-gnu
 
 # shellcheck source=tests/lib/values.sh
 source "$TOP/tests/lib/values.sh"
@@ -189,4 +189,14 @@ test_assembly_declares_nothing() {
 	program=./hazards.so expect_operands 'long_move%return $retval' '$retval'
 	probe -x ./hazards.so -D 'long_move $params'
 	expect_contains "$err" 'long_move is written in assembly'
+}
+
+# clang 14 records no width, and later compilers do. The bits above it are undefined.
+test_a_bitint_is_never_read_with_its_padding() {
+	clang -g -O2 -shared -xc -o bitint.so - <<<'int f(unsigned _BitInt(12) n) { return n; }'
+	if readelf -wi bitint.so | grep -q DW_AT_bit_size; then
+		program=./bitint.so expect_operands 'f n' 'n=%di:b12@0/32'
+	else
+		probe_fails 'does not say how many bits this _BitInt has' -x ./bitint.so -D 'f n'
+	fi
 }

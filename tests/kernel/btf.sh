@@ -31,6 +31,7 @@ test_calling_convention() {
 
 test_refusals() {
 	probe_fails "'after' variable" -k "$FIXTURES/btf" -D 'with_double after'
+	expect_contains "$err" 'does not say where it is'
 	probe_fails 'BTF cannot vouch for cloned.constprop.0' -k "$FIXTURES/btf" -D 'cloned after'
 	probe_fails 'only the entry of a function' -k "$FIXTURES/btf" -D "many+$(later_instruction) a"
 	probe_fails 'only its parameters are known: before, pair, after' -k "$FIXTURES/btf" -D 'with_pair sink'

@@ -35,7 +35,8 @@ test_module_that_is_reloaded() {
 	insmod "$module" seed=3
 	before=$(</sys/module/computed/sections/.data)
 	probe --trace --engine bpf -m "$module" \
-		'logged seed element=table[index] constant=constants[index] counter nr_cpu_ids' -- bash -c '
+		'logged seed element=table[index] constant=constants[index] counter nr_cpu_ids
+		*this_cpu_ptr(allocated) again=*this_cpu_ptr(&counter)' -- bash -c '
 		cat /proc/computed >log; rmmod computed; modprobe -a dummy veth; insmod "$0" seed=5
 		cat /proc/computed >>log' "$module"
 	[[ $before != "$(</sys/module/computed/sections/.data)" ]] || fail 'the module has not moved'

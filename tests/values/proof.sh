@@ -35,7 +35,7 @@ resolve() {
 	while read -r spec; do
 		if messages=$("$PERF" probe "${@:2}" --partial --inexact -D "probe_$1:$spec" 2>&1 >&3); then
 			echo "probe_$1:$spec" >&4
-			[[ $messages != *@(may differ from its|may hit several times|one hit between them)* ]] ||
+			[[ $messages != *@(may differ from its|may hit several times|one hit between them|Skipped +([0-9]) of)* ]] ||
 				echo "${spec:1}" >>"$1/warned"
 		elif [[ $messages != *@(has no code to probe|would lose under a uprobe)* ]]; then
 			# A whole probe may be refused only if its line has no code, or none that is safe to probe.

@@ -104,6 +104,10 @@ static enum absence locate_by_name(struct frame *frame, Dwarf_Die *variable,
 {
 	struct expr symbol = { EXPR_SYMBOL };
 
+	/* Of a prototype, whose types do not tell where it is passed. */
+	if (dwarf_tag(variable) == DW_TAG_formal_parameter &&
+	    dwarf_hasattr(variable, DW_AT_declaration))
+		return ABSENT_NO_LOCATION;
 	if (!dwarf_hasattr_integrate(variable, DW_AT_external))
 		return locate_static_in_thread(frame, variable, location) ? PRESENT :
 									    ABSENT_OPTIMIZED_OUT;

@@ -135,13 +135,17 @@ struct error *prototype__to_dwarf(struct prototype *prototype, struct image_addr
 			  ATTRIBUTE_NUMBER(DW_AT_high_pc, 1));
 	/* A list is believed at the entry. A bare expression might hold only after the prologue. */
 	vec_for_each(parameter, &prototype->parameters) {
-		u64 list = dwarf_writer__add_location(
-			&writer, entry.value, parameter->location ?: "", parameter->location_size);
+		struct die_attribute place = { DW_AT_declaration, DW_FORM_flag_present };
 
+		if (parameter->location)
+			place = (struct die_attribute){ DW_AT_location, DW_FORM_sec_offset,
+							dwarf_writer__add_location(
+								&writer, entry.value,
+								parameter->location,
+								parameter->location_size) };
 		dwarf_writer__add(&writer, DW_TAG_formal_parameter, false,
 				  ATTRIBUTE_NAME(parameter->name),
-				  type_attribute(&parameter->type, &types),
-				  { DW_AT_location, DW_FORM_sec_offset, list });
+				  type_attribute(&parameter->type, &types), place);
 	}
 	dwarf_writer__end_children(&writer);
 	TRY(dwarf_writer__finish(&writer, &dwarf));

@@ -128,6 +128,17 @@ bool type__is_signed(struct type *type)
 	return encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
 }
 
+u64 type__precision(struct type *type)
+{
+	const char *name =
+		dwarf_tag(&type->die) == DW_TAG_base_type ? dwarf_diename(&type->die) : NULL;
+	u64 bits;
+
+	if (!name || !strstr(name, "_BitInt"))
+		return type__size(type) * 8;
+	return die__number(&type->die, DW_AT_bit_size, &bits) ? bits : 0;
+}
+
 bool type__has_variants(struct type *type)
 {
 	die_for_each_child(child, &type->die) {

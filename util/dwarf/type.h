@@ -45,6 +45,9 @@ u64 type__length(struct type *type);
 u64 type__encoding(struct type *type);
 bool type__is_signed(struct type *type);
 
+/* In bits. A _BitInt leaves the rest of its size undefined, and gives 0 if that is not recorded. */
+u64 type__precision(struct type *type);
+
 /* Whether its declaration leads through a @tag such as DW_TAG_const_type. */
 bool type__has_qualifier(struct type *type, int tag);
 

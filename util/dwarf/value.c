@@ -155,7 +155,7 @@ static const struct expr *read_as_passed(struct value *value, const struct piece
 	return value->frame->keeps_parameters ? expr : refuse(value, piece, ABSENT_GONE_AT_RETURN);
 }
 
-const struct expr *value__read(struct value *value)
+static const struct expr *read_with_padding(struct value *value)
 {
 	u64 width = value->bit_size ?: type__size(&value->type) * 8;
 	struct piece piece = {};
@@ -168,6 +168,18 @@ const struct expr *value__read(struct value *value)
 	if (reason)
 		return expr__absent(value->frame->pool, reason, NULL);
 	return frame__resolve_cfa(value->frame, read_as_passed(value, &piece, width));
+}
+
+const struct expr *value__read(struct value *value)
+{
+	const struct expr *expr = read_with_padding(value);
+	u64 precision = type__precision(&value->type);
+
+	if (value->bit_size || precision >= type__size(&value->type) * 8)
+		return expr;
+	return precision ? expr__bits(value->frame->pool, expr, 0, precision,
+				      type__is_signed(&value->type)) :
+			   expr__absent(value->frame->pool, ABSENT_NO_PRECISION, NULL);
 }
 
 const struct expr *value__address(struct value *value)

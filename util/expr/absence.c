@@ -58,6 +58,8 @@ static const struct {
 		"it is in a virtual base class, whose place a probe cannot compute" },
 	[ABSENT_WIDE_BITFIELD] = { "wide-bitfield", "its bits span more than 8 bytes" },
 	[ABSENT_NO_SIZE] = { "no-size", "it has no size that a probe can read" },
+	[ABSENT_NO_PRECISION] = { "no-precision",
+		"the debug info does not say how many bits this _BitInt has" },
 	[ABSENT_ODD_SIZE] = { "odd-size",
 		"the kernel has no type of its size: cast it to read its first bytes" },
 	[ABSENT_NO_LENGTH] = { "no-length",

@@ -209,6 +209,16 @@ const struct expr *expr__with_constant(struct expr_pool *pool, enum expr_kind ki
 	return expr__binary(pool, kind, left, expr__constant(pool, right), false);
 }
 
+const struct expr *expr__on_this_cpu(struct expr_pool *pool, const struct expr *table,
+				     const struct expr *pointer)
+{
+	const struct expr *index =
+		expr__with_constant(pool, EXPR_MULTIPLY, expr__context(pool, HIT_CPU), sizeof(u64));
+	const struct expr *slot = expr__binary(pool, EXPR_ADD, index, table, false);
+
+	return expr__binary(pool, EXPR_ADD, expr__load(pool, slot, sizeof(u64)), pointer, false);
+}
+
 const struct expr *expr__select(struct expr_pool *pool, const struct expr *condition,
 				const struct expr *expr, const struct expr *otherwise)
 {

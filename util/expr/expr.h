@@ -62,6 +62,8 @@ enum expr_kind {
 	EXPR_AT_LEAST,
 };
 
+#define CPU_OFFSETS "__per_cpu_offset"
+
 enum text_end {
 	TEXT_TO_NUL,  /* B is a constant, and only a bound */
 	TEXT_COUNTED, /* a NUL is a character like any other */
@@ -133,6 +135,11 @@ const struct expr *expr__with_constant(struct expr_pool *pool, enum expr_kind ki
 				       const struct expr *left, u64 right);
 
 const struct expr *expr__at_entry(struct expr_pool *pool, const struct expr *expr);
+
+/* What the kernel's per-CPU @pointer stands for at the hit. @table is the address of CPU_OFFSETS.
+ */
+const struct expr *expr__on_this_cpu(struct expr_pool *pool, const struct expr *table,
+				     const struct expr *pointer);
 
 /* @condition ? @expr : @otherwise */
 const struct expr *expr__select(struct expr_pool *pool, const struct expr *condition,

@@ -6,8 +6,6 @@
 #include "util/operand/kallsyms-data.h"
 #include "util/target/variable.h"
 
-#define CPU_OFFSETS "__per_cpu_offset"
-
 static enum absence find_kallsym(struct targets *targets, const char *name,
 				 const struct kallsym **found)
 {
@@ -40,16 +38,12 @@ static const struct expr *slide_of(const struct lowering *lowering, struct targe
 
 static const struct expr *on_this_cpu(const struct lowering *lowering, const struct expr *address)
 {
-	struct expr_pool *pool = lowering->pool;
 	const struct expr *table = kernel_data_address(
 		lowering, &(struct expr_chain){ EXPR_SYMBOL, .name = CPU_OFFSETS });
-	const struct expr *index =
-		expr__with_constant(pool, EXPR_MULTIPLY, expr__context(pool, HIT_CPU), sizeof(u64));
-	const struct expr *slot = expr__binary(pool, EXPR_ADD, index, table, false);
 
 	if (certain_absence(table))
 		return lowering__absent(lowering, ABSENT_PER_CPU);
-	return expr__binary(pool, EXPR_ADD, expr__load(pool, slot, sizeof(u64)), address, false);
+	return expr__on_this_cpu(lowering->pool, table, address);
 }
 
 static bool is_per_cpu(const struct section *section)

@@ -45,6 +45,7 @@ static const char *describe(struct arena *arena, const struct term *term)
 	case TERM_INDEX:
 	case TERM_COUNTED:
 	case TERM_CAST:
+	case TERM_THIS_CPU:
 		return describe(arena, first);
 	case TERM_UNARY:
 		if (*term->sign == '*')

@@ -97,6 +97,11 @@ static const struct term *parse_named(struct term_parser *parser, const char *st
 		return parse_macro(parser, start, TERM_CONTAINER);
 	if (streq(term.name, "offsetof") && term_parser__take(parser, "("))
 		return parse_macro(parser, start, TERM_OFFSETOF);
+	if (streq(term.name, "this_cpu_ptr") && term_parser__take(parser, "(")) {
+		term = (struct term){ TERM_THIS_CPU,
+				      .operands = { parse_until(parser, ")", "a )") } };
+		return term.operands[0] ? finish(parser, start, term) : NULL;
+	}
 	if (*parser->next == '(')
 		return term_parser__expect(parser, "an operator, not a call,");
 	end = strchr(parser->next, '}');

@@ -31,6 +31,7 @@ enum term_kind {
 	TERM_SIZEOF,	/* sizeof A, or without A sizeof(@type) */
 	TERM_OFFSETOF,	/* offsetof(@type, B); B is a path that starts from a TERM_NAME */
 	TERM_CONTAINER, /* container_of(A, @type, B) */
+	TERM_THIS_CPU,	/* this_cpu_ptr(A) */
 };
 
 enum type_keyword {

@@ -8,13 +8,13 @@
 #include "util/value/compute/lookup.h"
 #include "util/value/computed.h"
 #include "util/value/name.h"
+#include "util/value/request.h"
 #include "util/value/result.h"
 #include "util/value/show/cast.h"
 #include "util/value/show/library.h"
 #include "util/value/show/network.h"
 #include "util/value/show/scalar.h"
 #include "util/value/show/show.h"
-#include "util/value/prototype/syscall.h"
 
 static enum absence check(void *reader, const struct expr *expr, u64 size)
 {
@@ -277,13 +277,7 @@ struct error *data_of_raw(struct reader *reader, const struct probe_argument *ar
 {
 	const char *text = argument->expression;
 	struct field field = { "", .type = argument->type, .facts = { text, .origin = text } };
-	struct operand_request request = { &reader->place,
-					   reader->pool,
-					   &reading->warnings,
-					   argument->type,
-					   .at_return = reader->at_return,
-					   .in_syscall_wrapper =
-						   is_syscall_wrapper(&reader->place) };
+	struct operand_request request = reader__request(reader, argument, reading);
 	struct builder builder = builder_for(reader);
 	struct raw_operand operand;
 	struct display *display = NULL;

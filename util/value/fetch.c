@@ -19,8 +19,8 @@
 #include "util/value/compute/lookup.h"
 #include "util/value/computed.h"
 #include "util/value/data.h"
+#include "util/value/request.h"
 #include "util/value/show/scalar.h"
-#include "util/value/prototype/syscall.h"
 
 /* How much of an aggregate is spelled out, and how many of its parts are looked at. */
 #define MAX_PARTS 16
@@ -258,26 +258,10 @@ static bool reads_as_cast(struct value *value, const char *cast)
 	       (!value->bit_size && !is_word_size(type__size(&value->type)));
 }
 
-static struct operand_request
-request_for(struct reader *reader, const struct probe_argument *argument, struct reading *reading)
-{
-	return (struct operand_request){
-		.place = &reader->place,
-		.pool = reader->pool,
-		.warnings = &reading->warnings,
-		.cast = argument->type,
-		.is_big_endian = has_big_endian_data(reader->place.target),
-		.in_user_memory = argument->in_user_memory,
-		.at_return = reader->at_return,
-		.extends_signs = reader->extends_signs,
-		.in_syscall_wrapper = is_syscall_wrapper(&reader->place),
-	};
-}
-
 struct error *fetch_raw(struct reader *reader, const struct probe_argument *argument,
 			struct reading *reading)
 {
-	struct operand_request request = request_for(reader, argument, reading);
+	struct operand_request request = reader__request(reader, argument, reading);
 	struct field field;
 
 	if (reader->computes)
@@ -295,7 +279,7 @@ struct error *fetch_value(struct reader *reader, struct value *value,
 			  const struct probe_argument *argument, struct reading *reading)
 {
 	struct fetch fetch = { reader, reader->arena, argument, reading,
-			       request_for(reader, argument, reading) };
+			       reader__request(reader, argument, reading) };
 	struct field field = { "", .facts.expression = argument->expression };
 
 	if (reader->computes)

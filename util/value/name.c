@@ -11,8 +11,8 @@
 #include "util/value/computed.h"
 #include "util/value/external.h"
 #include "util/value/prototype.h"
+#include "util/value/request.h"
 #include "util/value/result.h"
-#include "util/value/prototype/syscall.h"
 
 static bool open_parameter(struct reader *reader, const char *name, struct value *value)
 {
@@ -209,10 +209,7 @@ static struct error *open_machine(struct named_place *place, const struct term *
 				  struct value *value)
 {
 	struct reader *reader = place->reader;
-	struct operand_request request = { &reader->place, reader->pool, &place->reading->warnings,
-					   .at_return = reader->at_return,
-					   .in_syscall_wrapper =
-						   is_syscall_wrapper(&reader->place) };
+	struct operand_request request = reader__request(reader, NULL, place->reading);
 	bool is_result = streq(leaf->name, "$retval");
 	struct raw_operand raw;
 

@@ -360,6 +360,33 @@ static struct error *compute_offset(struct computer *computer, const struct term
 	return NULL;
 }
 
+/* The address of a per-CPU variable is that of this CPU's copy already. */
+static bool counts_from_a_variable(const struct expr *expr)
+{
+	if (expr->kind == EXPR_ADD)
+		return counts_from_a_variable(expr->operands[0]) ||
+		       counts_from_a_variable(expr->operands[1]);
+	return expr->kind == EXPR_IMAGE || expr->kind == EXPR_SYMBOL;
+}
+
+static struct error *compute_this_cpu(struct computer *computer, const struct term *term,
+				      struct value *value)
+{
+	const struct expr *table =
+		expr__make(computer->pool, (struct expr){ EXPR_SYMBOL, .name = CPU_OFFSETS });
+	struct scalar pointer;
+
+	if (computer->target->kind == TARGET_PROGRAM)
+		return error__new(EINVAL, "this_cpu_ptr() is for probes in the kernel.");
+	TRY(compute_scalar(computer, term->operands[0], &pointer));
+	if (!pointer.is_pointer)
+		return error__new(EINVAL, "%s is not a pointer.", term->operands[0]->text);
+	if (!counts_from_a_variable(pointer.expr))
+		pointer.expr = expr__on_this_cpu(computer->pool, table, pointer.expr);
+	computer__result(computer, term->text, pointer, value);
+	return NULL;
+}
+
 static struct error *compute_in(struct computer *computer, const struct term *term,
 				const struct term *outer, struct value *value)
 {
@@ -393,6 +420,8 @@ static struct error *compute_in(struct computer *computer, const struct term *te
 	case TERM_OFFSETOF:
 	case TERM_CONTAINER:
 		return compute_offset(computer, term, value);
+	case TERM_THIS_CPU:
+		return compute_this_cpu(computer, term, value);
 	default:
 		return open_literal(computer, term, value);
 	}

@@ -122,7 +122,7 @@ struct display *builder__read(struct builder *builder, struct object *object, st
 	struct value *value = &object->value;
 	u64 size = (value->bit_offset % 8 + node.bits + 7) / 8;
 
-	if (object->block == NO_DATUM || size > sizeof(u64))
+	if (object->block == NO_DATUM || size > sizeof(u64) || !type__precision(&value->type))
 		return builder__number(builder, value__read(value), node);
 	node.shift = value->bit_offset % 8;
 	return builder__slice(builder, object->block, object->offset + value->bit_offset / 8, size,

@@ -171,7 +171,9 @@ struct display number_node(struct builder *builder, struct value *value)
 {
 	struct display node = { DISPLAY_NUMBER,
 				.style = style_of(value),
-				.bits = value->bit_size ?: type__size(&value->type) * 8,
+				.bits = value->bit_size			      ?:
+						type__precision(&value->type) ?:
+						type__size(&value->type) * 8,
 				.is_signed = type__is_signed(&value->type),
 				.is_bitfield = value->bit_size,
 				.is_in_kernel = builder__is_in_kernel(builder) };
