@@ -221,7 +221,7 @@ static enum absence locate_at_entry(struct frame *frame, Dwarf_Die *parameter,
 	/* Where there is no location at all, callers may not even pass it. */
 	if (reason && !is_tracked)
 		return reason;
-	if (has_other_convention(frame) && is_from_gcc(&frame->subprogram)) {
+	if (is_from_gcc(&frame->subprogram) && has_other_convention(frame)) {
 		if (!is_tracked && piece->location.kind == LOCATION_MEMORY)
 			return optimized || frame->is_fixed ? ABSENT_NOT_STORED :
 							      ABSENT_IN_PROLOGUE;

@@ -175,14 +175,11 @@ static bool has_image(const struct kernel_images *images, const struct kernel_im
 	return false;
 }
 
-struct error *snapshot_modules(struct context *context, struct kernel_images *known, u64 time,
-			       struct record_sink sink)
+static struct error *emit_changes(struct context *context, struct kernel_images *known,
+				  struct kernel_images now, u64 time, struct record_sink sink)
 {
-	struct kernel_images now = {};
 	size_t kept = 0;
-	ARENA(scratch);
 
-	find_running_modules(context, &scratch, &now);
 	vec_for_each(module, known) {
 		if (has_image(&now, module))
 			known->items[kept++] = *module;
@@ -202,6 +199,16 @@ struct error *snapshot_modules(struct context *context, struct kernel_images *kn
 	return NULL;
 }
 
+struct error *snapshot_modules(struct context *context, struct kernel_images *known, u64 time,
+			       struct record_sink sink)
+{
+	struct kernel_images now = {};
+	ARENA(scratch);
+
+	find_running_modules(context, &scratch, &now);
+	return emit_changes(context, known, now, time, sink);
+}
+
 struct error *snapshot_kernel(struct context *context, struct kernel_images *modules,
 			      struct record_sink sink)
 {
@@ -217,7 +224,7 @@ struct error *snapshot_kernel(struct context *context, struct kernel_images *mod
 	TRY(emit_mapping(0, sink, body,
 			 arena__printf(context->arena, KERNEL_MAPPING "%s", vmlinux.name),
 			 kernel__build_id(context, NULL)));
-	return snapshot_modules(context, modules, 0, sink);
+	return emit_changes(context, modules, running, 0, sink);
 }
 
 void list_tasks(struct context *context, struct arena *arena, int pid, struct task_ids *ids)
