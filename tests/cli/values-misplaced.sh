@@ -20,6 +20,8 @@ test_memory_that_is_stored_late() { expect_caught STORED_LATE f.c:3 "$SET_LATER"
 test_slot_that_is_stored_late_by_another_base() { expect_caught STORED_BY_SP f.c:3 "$SET_LATER" '+8(%di)'; }
 test_call_that_is_made_late() { expect_caught CALLED_LATE f.c:3 'ahead of earlier calls' %si; }
 test_assignment_that_is_noted_late() { expect_caught NOTED_LATE f.c:3 'its previous value' '+16(%sp)'; }
+test_assignment_that_is_noted_when_extended() { expect_caught NOTED_WHEN_EXTENDED f.c:3 'its previous value' %bp; }
+test_long_in_the_slot_of_an_int() { expect_caught NARROW_SPILL f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_register_that_a_copy_has_reused() { expect_caught REUSED inner 'has been reused' %si; }
 test_slot_that_a_copy_has_yet_to_fill() { expect_caught UNFILLED inner "$SET_LATER" '+16(%sp)'; }
 test_pointee_that_a_copy_has_yet_to_fill() { expect_caught UNFILLED_POINTEE inner "$UNCHECKED" %si; }

@@ -13,14 +13,18 @@ static u64 end_of(const struct instruction *instruction)
 	return site__address(instruction->site).value + instruction->length;
 }
 
-/* Not if it only extends the variable within its register, as "movslq %edi,%rdi" does. */
+/* As "movslq %edi,%rdi" does. */
+static bool extends_in_place(const struct effect *effect)
+{
+	return effect->copies[0].size && effect->copies[0].from == effect->copies[0].to;
+}
+
 static bool overwrites(const struct claim *claim, const struct instruction *instruction)
 {
 	struct effect effect = instruction__effect(instruction, claim->frame->arch);
-	struct copy copy = effect.copies[0];
 
-	if (claim->spot.kind == SPOT_REGISTER && copy.size && copy.from == copy.to &&
-	    claim->piece->offset + claim->bits.size <= copy.size * 8ULL)
+	if (claim->spot.kind == SPOT_REGISTER && extends_in_place(&effect) &&
+	    claim->piece->offset + claim->bits.size <= effect.copies[0].size * 8ULL)
 		return false;
 	return effect.changed & claim->spot.registers;
 }
@@ -94,7 +98,9 @@ enum verdict is_noted_in_time(struct claim *claim)
 		return VERDICT_HOLDS;
 	routine__contents(claim->routine, claim->node, &here);
 	for (u32 between = claim->node; between < node; between++) {
-		if (spot__is_written(next, claim->routine, between))
+		const struct effect *effect = &claim->routine->steps[between].effect;
+
+		if (spot__is_written(next, claim->routine, between) && !extends_in_place(effect))
 			return VERDICT_HOLDS;
 	}
 	return spot__value(now, claim->routine, &here) == spot__value(next, claim->routine, &here) ?
@@ -289,23 +295,44 @@ enum verdict is_whole(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
-/* gcc may go on naming the slot of a struct's member after a narrower number has been put there. */
+/* Whether on some path to the probe, the last store to the slot is narrower than the claim. */
+static bool follows_narrow_store(const struct claim *claim)
+{
+	const struct flow *flow = &claim->routine->flow;
+	struct flow_indexes pending = {};
+	ARENA(scratch);
+	bool *is_seen = arena__alloc(&scratch, flow->node_count, sizeof(*is_seen));
+
+	vec__push(&scratch, &pending, claim->node);
+	while (pending.count) {
+		const struct flow_node *node = &flow->nodes[pending.items[--pending.count]];
+
+		vec_for_each(before, &node->predecessors) {
+			if (is_seen[*before] || *before == flow->code.count)
+				continue;
+			is_seen[*before] = true;
+			if (!spot__is_written(claim->spot, claim->routine, *before))
+				vec__push(&scratch, &pending, *before);
+			else if (claim->routine->steps[*before].effect.access.size * 8ULL <
+				 claim->bits.size)
+				return true;
+		}
+	}
+	return false;
+}
+
+/*
+ * gcc may go on naming a member's slot after a narrower number has been put there. clang may name
+ * the slot of a narrower number that has yet to be extended.
+ */
 enum verdict is_slot_intact(struct claim *claim)
 {
-	const struct routine_step *step;
-	u32 node;
-
-	if (claim->spot.kind != SPOT_SLOT || !claim->piece->is_tracked ||
-	    type__class(&claim->type) != TYPE_RECORD || claim->bits.size > 64 ||
+	if (claim->spot.kind != SPOT_SLOT || !claim->piece->is_tracked || claim->bits.size > 64 ||
 	    claim->piece->size != claim->bits.size ||
-	    claim->piece->size == type__size(&claim->type) * 8 || !claim__model(claim))
+	    (claim__is_aggregate(claim) && claim->piece->size == type__size(&claim->type) * 8) ||
+	    !claim__model(claim))
 		return VERDICT_HOLDS;
-	node = claim->node;
-	if (!find_last_write(claim, &node))
-		return VERDICT_HOLDS;
-	step = &claim->routine->steps[node];
-	return step->effect.access.size * 8ULL < claim->bits.size ? VERDICT_UNCHECKED :
-								    VERDICT_HOLDS;
+	return follows_narrow_store(claim) ? VERDICT_UNCHECKED : VERDICT_HOLDS;
 }
 
 /* clang 14 may omit the load from a spill slot, so that a number reads as the slot's address. */
