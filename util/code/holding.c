@@ -333,16 +333,21 @@ static void find_live_holders(struct routine *routine)
 	routine->holdings->live = live;
 }
 
+bool routine__reads(struct routine *routine, u32 node, int holder)
+{
+	if (!follow_values(routine)->live)
+		find_live_holders(routine);
+	return routine->holdings->live[node].words[holder / 64] >> holder % 64 & 1;
+}
+
 bool routine__uses(struct routine *routine, u32 node, int holder)
 {
 	struct contents contents;
 
 	routine__contents(routine, node, &contents);
-	if (!routine->holdings->live)
-		find_live_holders(routine);
 	for (int other = 0; other < routine->holdings->count; other++) {
 		if (content__equal(contents.of[other], contents.of[holder]) &&
-		    routine->holdings->live[node].words[other / 64] >> other % 64 & 1)
+		    routine__reads(routine, node, other))
 			return true;
 	}
 	return false;

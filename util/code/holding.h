@@ -44,6 +44,9 @@ void routine__run(struct routine *routine, u32 node, struct contents *contents);
 int routine__slot(struct routine *routine, s64 offset);
 s64 routine__slot_offset(const struct routine *routine, int holder);
 
+/* Whether on some path from @node, the code reads @holder before it overwrites that. */
+bool routine__reads(struct routine *routine, u32 node, int holder);
+
 /* Whether on some path from @node, the code reads the value in @holder, or a copy of it. */
 bool routine__uses(struct routine *routine, u32 node, int holder);
 

@@ -388,6 +388,9 @@ static u64 doubtful_width(const struct machine *machine, const Dwarf_Op *op,
 
 	if (left->bits || arch->pointer_size != 8 || stays_wide_after(machine, op))
 		return 0;
+	if (left->expr->kind == EXPR_LOAD && left->expr->number < 4 &&
+	    (op->atom == DW_OP_shra || op->atom == DW_OP_div))
+		return left->expr->number * 8;
 	if (op->atom == DW_OP_div || op->atom == DW_OP_mod)
 		return has_true_upper_half(left->expr) && has_true_upper_half(right) ? 0 : 32;
 	if ((op->atom != DW_OP_shr && op->atom != DW_OP_shra) || has_true_upper_half(left->expr))

@@ -38,6 +38,7 @@ static const struct {
 	{ is_not_set_ahead },
 	{ is_like_its_original },
 	{ is_not_named_before_store },
+	{ has_kept_its_slot },
 };
 
 /* A variable that is in a global's memory for a while is only a copy of that. */

@@ -99,6 +99,7 @@ enum verdict has_register_to_itself(struct claim *claim);
 enum verdict is_not_set_ahead(struct claim *claim);
 enum verdict is_like_its_original(struct claim *claim);
 enum verdict is_not_named_before_store(struct claim *claim);
+enum verdict has_kept_its_slot(struct claim *claim);
 
 /* Those about computed values: formulas.c. */
 enum verdict reads_no_bitfield(struct claim *claim);

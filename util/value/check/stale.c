@@ -216,3 +216,38 @@ enum verdict is_not_named_before_store(struct claim *claim)
 		       VERDICT_UNCHECKED :
 		       VERDICT_HOLDS;
 }
+
+/*
+ * gcc spills a value that no code needs any more, and at once gives its slot to another:
+ *
+ *	mov %rcx,8(%rsp)   n
+ *	mov %rax,8(%rsp)   m
+ *	call use           <- the probe: n is said to be in that slot, or in %rax
+ */
+enum verdict has_kept_its_slot(struct claim *claim)
+{
+	struct contents here, there;
+	u64 value;
+
+	if (!spot__is_holder(claim->spot) || !claim->piece->is_tracked ||
+	    !is_from_gcc(&claim->frame->subprogram) || !claim__model(claim))
+		return VERDICT_HOLDS;
+	routine__contents(claim->routine, claim->node, &here);
+	value = spot__value(claim->spot, claim->routine, &here);
+	for (u32 node = 0; node < claim->node; node++) {
+		const struct routine_step *step = &claim->routine->steps[node];
+		struct spot slot = { SPOT_SLOT, .has_slot = true, step->offset };
+		int holder = routine_step__stores_to(step, step->offset) ?
+				     routine__slot(claim->routine, step->offset) :
+				     NO_HOLDER;
+
+		if (holder == NO_HOLDER || step->offset >= claim->routine->lowest_exposed ||
+		    routine__reads(claim->routine, node + 1, holder) ||
+		    spot__value(slot, claim->routine, &here) != value)
+			continue;
+		routine__contents(claim->routine, node + 1, &there);
+		if (spot__value(slot, claim->routine, &there) != value)
+			return VERDICT_UNCHECKED;
+	}
+	return VERDICT_HOLDS;
+}
