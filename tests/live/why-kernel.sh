@@ -58,6 +58,14 @@ test_calls_through_pointers_are_followed_or_named() {
 	expect_no_probes
 }
 
+# __schedule() takes no probe, and only a link follows what it calls.
+test_a_call_from_a_function_without_probes_says_so() {
+	[[ $(uname -r) != 6.1.* ]] || return 0
+	probe --trace --json --tree do_nanosleep --also 'finish_task_switch*' -- sleep 0.1
+	expect_equal "$(jq -r '.. | select(.function? == "finish_task_switch") | .from' <<<"$out" | sort -u)" __schedule
+	expect_equal "$(jq -r '.calls[]? | select(.function == "schedule") | .from' <<<"$out" | sort -u)" null
+}
+
 # Without a link, the probes go to the calls and not to their branches.
 test_no_test_of_a_module_is_blamed_wrongly() {
 	tar -xf module.tar

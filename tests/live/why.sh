@@ -51,6 +51,31 @@ setup() {
 			}
 		}
 	END
+	gcc -g -O2 -o split -x c - <<-'END'
+		#include <stdio.h>
+		volatile int sink;
+		int work(int n)
+		{
+			if (__builtin_expect(n == 1, 1))
+				return 0;
+			for (int i = 0; i < n; i++)
+				printf("%d", i), sink *= 3, printf("%d", sink), sink ^= n, printf("%d", sink), puts("");
+			return sink;
+		}
+		int once(int n) { return work(n) + 1; }
+		int again(int n) { return work(n + 1) + 2; }
+		int (*volatile next)(int) = work;
+		__attribute__((noipa)) int top(int n) { return next(n) + 1; }
+		int main(void) { top(2); }
+	END
+	nm split | grep -q work.part
+	{
+		printf 'int spare%d(void) { return __COUNTER__; }\n' {1..600}
+		echo 'static int chosen(int n) { return n > 3 ? -22 : n; }
+			int top(int (**slot)(int)) { return (*slot)(7); }
+			int main(void) { int (*slot)(int) = chosen; top(&slot); }'
+	} | gcc -g -o crowded -x c -
+	strip -g -o bare causes_gcc_O2
 	gcc -g -O2 -o sorts -x c - <<-'END'
 		#include <stdlib.h>
 		volatile int sink;
@@ -117,6 +142,33 @@ test_a_call_that_longjmp_has_left_keeps_its_tree() {
 	follow leaps --tree top
 	expect_equal "$(jq -r '.calls[].arguments.n' <<<"$out" | sort)" "$(<log)"
 	expect_equal "$(jq -r '.calls[0].arguments.n == .arguments.n' <<<"$out" | sort -u)" true
+}
+
+test_a_function_that_gcc_has_split_is_one_call() {
+	follow split --tree top --depth 2
+	expect_equal "$(jq -r '.calls[] | .function, .calls[0].function' <<<"$out" | xargs)" 'work printf'
+}
+
+# The function calls nothing and is not optimized, so its variables lie below the stack pointer.
+test_a_pointer_that_only_the_code_of_a_large_file_takes_is_followed() {
+	follow crowded --why top
+	expect_equal "$(jq -r '.why.chain[-1] | .function, .values.n' <<<"$out" | xargs)" 'chosen 7'
+}
+
+test_without_debug_info_there_are_functions_and_no_lines() {
+	local functions expected
+	mapfile -t functions < <(sed -n 's/.*{ expect_cause_or_hint \([a-z_]*\); }$/\1/p' "$TOP/tests/live/why.sh")
+	follow causes_gcc_O2 --why "${functions[@]}" --filter '(int)ret < 0'
+	expected=$(jq -r .probe <<<"$out")
+	expect_contains "$expected" chooses
+	follow bare --why "${functions[@]}" --filter '(int)ret < 0'
+	expect_equal "$(jq -r '.why.chain[0].function' <<<"$out")" "$expected"
+	expect_equal "$(jq -r '.why.chain[].line' <<<"$out" | sort -u)" null
+}
+
+test_a_kernel_without_its_code_is_not_said_to_call_nothing() {
+	probe --trace --tree sys_getcwd -- /bin/pwd -P
+	expect_matches "$out$err" '  prepend_path\(|Without the code of __x64_sys_getcwd.*--also'
 }
 
 test_a_function_that_the_c_library_calls_back_is_in_the_tree() {

@@ -9,6 +9,7 @@
 
 /* In a file with no more functions, it is quicker to take all than to look for their addresses. */
 #define FEW_FUNCTIONS 512
+#define MAX_SEARCHED_CODE (4 << 20)
 
 static bool is_runtime(const struct target *target)
 {
@@ -146,17 +147,46 @@ static void add_function_at(struct followed_image *image, struct image_addr addr
 		vec__push(target->context->arena, found, function);
 }
 
-void find_callbacks(struct followed_function *function, struct function_list *found)
+static void add_referenced(struct followed_image *image, const struct instructions *code,
+			   struct function_list *found)
 {
 	struct references references = {};
+	ARENA(scratch);
+
+	find_references(&scratch, image->target, code, &references);
+	vec_for_each(reference, &references)
+		add_function_at(image, reference->address, found);
+}
+
+void find_callbacks(struct followed_function *function, struct function_list *found)
+{
 	struct instructions code = {};
 	ARENA(scratch);
 
 	vec_for_each(line, &function->body->lines)
 		vec__push(&scratch, &code, line->instruction);
-	find_references(&scratch, function->image->target, &code, &references);
-	vec_for_each(reference, &references)
-		add_function_at(function->image, reference->address, found);
+	add_referenced(function->image, &code, found);
+}
+
+static void add_computed_pointers(struct followed_image *image, const struct function_list *all,
+				  struct function_list *found)
+{
+	u64 decoded = 0;
+
+	vec_for_each(function, all) {
+		const struct symbol *symbol = (*function)->symbol;
+		struct instructions code = {};
+		ARENA(scratch);
+
+		if (!symbol)
+			continue;
+		decoded += symbol->size;
+		if (decoded > MAX_SEARCHED_CODE)
+			return;
+		error__ignore(decode_instructions(&scratch, image->target, symbol->site,
+						  symbol->size, &code));
+		add_referenced(image, &code, found);
+	}
 }
 
 /* A pointer in the data is either there, or the addend of a relocation. */
@@ -189,6 +219,8 @@ void find_pointed_at(struct followed_image *image, struct function_list *found)
 	add_matches(image->owner, image->target, (struct name_pattern){ "*", true }, &all);
 	for (size_t i = 0; all.count <= FEW_FUNCTIONS && i < all.count; i++)
 		vec__push(image->target->context->arena, found, all.items[i]);
+	if (all.count > FEW_FUNCTIONS && image->target->kind == TARGET_PROGRAM)
+		add_computed_pointers(image, &all, found);
 }
 
 void find_named_functions(struct followed_image *image, const char *glob,

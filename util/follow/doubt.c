@@ -201,6 +201,8 @@ struct doubt doubt_test(struct arena *scratch, struct followed_function *functio
 		  (cause->way.line == NO_LINE ? cause->compared_at : cause->way.line);
 	struct doubt *known = idmap__get(&function->doubts, key), doubt;
 
+	if (!locate_line(function, shown)->place.scope.addr)
+		return (struct doubt){};
 	if (!known) {
 		known = arena__new(arena, struct doubt);
 		*known = find_doubt(arena, function, cause, shown);

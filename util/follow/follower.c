@@ -191,6 +191,18 @@ static void tell_of_budget(const struct follower *follower)
 			net->probed, net->left_out.items[0], count > 1 ? " and more" : "");
 }
 
+static void tell_if_blind(const struct follower *follower)
+{
+	const struct net *net = &follower->net;
+	struct followed_function *top = net->reached.items[0];
+
+	if (net->options.depth && !net->link.has_all && !followed_function__body(top))
+		context__warn(
+			context_of(follower),
+			"Without the code of %s, its callees cannot be found, and only those that --also GLOB names are followed. The debug info has that code.",
+			top->name);
+}
+
 static void tell_if_nothing_fails(const struct follower *follower, const struct tracer_plan *plan)
 {
 	struct followed_function *top = follower->net.reached.items[0];
@@ -213,6 +225,7 @@ struct error *follower__join(struct follower *follower, const struct tracer_plan
 	TRY(find_tops(plan, &tops));
 	TRY(net__cast(&follower->net, &tops));
 	tell_of_budget(follower);
+	tell_if_blind(follower);
 	tell_if_nothing_fails(follower, plan);
 
 	/* At one site, a recording opens first, and is whole before the tracer hears of the end. */

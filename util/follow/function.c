@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/function.h"
 
+#include "util/base/string.h"
 #include "util/display/number.h"
 #include "util/place/shown-name.h"
 #include "util/value/reader.h"
@@ -109,6 +110,18 @@ struct followed_function *followed_functions__called_by(struct followed_function
 	return call->callee_site.section ?
 		       followed_functions__at(functions, body->target, call->callee_site) :
 		       NULL;
+}
+
+bool followed_function__is_part(const struct followed_function *function)
+{
+	return function->symbol && symbol_name__piece(function->symbol->name) == PIECE_PART;
+}
+
+bool followed_function__continues(const struct followed_function *part,
+				  const struct followed_function *head)
+{
+	return part && head && followed_function__is_part(part) &&
+	       !followed_function__is_part(head) && streq(part->name, head->name);
 }
 
 struct code_body *followed_function__body(struct followed_function *function)

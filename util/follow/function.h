@@ -75,6 +75,11 @@ bool followed_functions__locate(struct followed_functions *functions, u64 addres
 struct followed_function *followed_functions__in_kernel(struct followed_functions *functions,
 							u64 address);
 
+/* gcc may split a function, and have its head call the rest. @part and @head may be NULL. */
+bool followed_function__is_part(const struct followed_function *function);
+bool followed_function__continues(const struct followed_function *part,
+				  const struct followed_function *head);
+
 /* NULL if its code cannot be read. */
 struct code_body *followed_function__body(struct followed_function *function);
 

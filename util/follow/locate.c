@@ -279,7 +279,7 @@ struct line_row located_line__row(const struct located_line *located)
 	struct line_table table;
 	size_t count;
 
-	if (!line_table__open(&table, &scope))
+	if (!scope.addr || !line_table__open(&table, &scope))
 		return (struct line_row){};
 	count = line_table__count_up_to(&table, located->place.pc);
 	return count ? line_table__bare_row(&table, count - 1) : (struct line_row){};

@@ -257,7 +257,8 @@ static void reach_callees(struct net *net, struct followed_function *function)
 		if (is_pointer_call(line) || (line->idiom == CALL_PATCHED && line->callee))
 			function->image->has_pointer_calls = net->has_pointer_calls = true;
 		callee = line->idiom == CALL_PLAIN ? find_callee(function->image, line) : NULL;
-		reach(net, callee, function->depth + 1);
+		reach(net, callee,
+		      function->depth + !followed_function__continues(callee, function));
 		if (callee && is_in_kernel(net) &&
 		    (function->is_top || function->is_asked_for || net->link.functions.count))
 			probe_around_call(net, function, i, callee);

@@ -152,7 +152,7 @@ static void copy_stack(const struct recorder_writer *writer)
 	struct asm_label done = asm__label(code);
 
 	for (s32 size = SIGHTED_STACK; size >= 8; size /= size > 128 ? 2 : 4) {
-		asm__store_constant(code, 4, RECORD, IN_RECORD(stack_size), size);
+		asm__store_constant(code, 2, RECORD, IN_RECORD(stack_size), size);
 		asm__address(code, R1, RECORD, IN_RECORD(stack));
 		asm__set(code, R2, size);
 		load_stack_pointer(writer, R3);
@@ -160,7 +160,25 @@ static void copy_stack(const struct recorder_writer *writer)
 								 BPF_FUNC_probe_read_user);
 		asm__jump_if_constant(code, R0, BPF_JEQ, 0, done);
 	}
-	asm__store_constant(code, 4, RECORD, IN_RECORD(stack_size), 0);
+	asm__store_constant(code, 2, RECORD, IN_RECORD(stack_size), 0);
+	asm__place(code, done);
+}
+
+static void copy_red_zone(const struct recorder_writer *writer)
+{
+	struct assembler *code = writer->code;
+	struct asm_label done = asm__label(code);
+
+	asm__store_constant(code, 2, RECORD, IN_RECORD(red_zone_size), 0);
+	if (writer->recorder->is_in_kernel)
+		return;
+	asm__address(code, R1, RECORD, IN_RECORD(red_zone));
+	asm__set(code, R2, RED_ZONE);
+	load_stack_pointer(writer, R3);
+	asm__apply_constant(code, BPF_SUB, R3, RED_ZONE);
+	asm__call(code, BPF_FUNC_probe_read_user);
+	asm__jump_if_constant(code, R0, BPF_JNE, 0, done);
+	asm__store_constant(code, 2, RECORD, IN_RECORD(red_zone_size), RED_ZONE);
 	asm__place(code, done);
 }
 
@@ -208,8 +226,17 @@ static void fill_record(const struct recorder_writer *writer)
 		asm__store(code, 8, RECORD, (s16)(IN_RECORD(registers) + i * sizeof(u64)), R0);
 	}
 	copy_stack(writer);
+	copy_red_zone(writer);
 	for (unsigned int i = 0; writer->recorder->reads_texts && i < SNAPSHOT_TEXTS; i++)
 		copy_text(writer, i);
+}
+
+static size_t size_of_record(const struct call_recorder *recorder)
+{
+	if (recorder->reads_texts)
+		return sizeof(struct sighting);
+	return recorder->is_in_kernel ? offsetof(struct sighting, red_zone) :
+					offsetof(struct sighting, texts);
 }
 
 /* A record that finds no room still takes a number, so the reader sees the gap. */
@@ -224,9 +251,7 @@ static void send_record(const struct recorder_writer *writer, bool is_linked)
 	asm__apply_constant(code, BPF_ADD, R0, 1);
 	asm__store(code, 8, SLOT, IN_SLOT(sightings), R0);
 	asm__map(code, R1, recorder->runtime->ring_fd);
-	asm__set(code, R2,
-		 recorder->reads_texts ? sizeof(struct sighting) :
-					 offsetof(struct sighting, texts));
+	asm__set(code, R2, size_of_record(recorder));
 	asm__set(code, R3, 0);
 	asm__call(code, BPF_FUNC_ringbuf_reserve);
 	asm__jump_if_constant(code, R0, BPF_JEQ, 0, writer->done);

@@ -18,17 +18,22 @@
 
 #define SIGHTED_STACK 512
 
+/* In a program, a function that calls nothing keeps its variables below the stack pointer. */
+#define RED_ZONE 128
+
 /* In a record's ID, beside RECORD_OF_COMPANION. The rest is the number of the site. */
 #define SIGHTING_OF_LINK 0x7fffffff
 
 struct sighting {
 	struct record_head head; /* only the ID, the time, the thread and the CPU are set */
 	u32 sequence;		 /* from 0, at the entry of the top function */
-	u32 stack_size;
+	u16 stack_size;
+	u16 red_zone_size;
 	u64 function; /* of a link */
 	u64 address, flags;
 	u64 registers[REPLAYED_REGISTERS];
 	u8 stack[SIGHTED_STACK];
+	u8 red_zone[RED_ZONE];
 	char texts[SNAPSHOT_TEXTS][SNAPSHOT_TEXT_SIZE];
 };
 

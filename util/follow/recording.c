@@ -5,6 +5,7 @@
 
 #include "util/base/bytes.h"
 #include "util/base/memory.h"
+#include "util/base/string.h"
 
 /* The views recurse. */
 #define MAX_DEPTH 1000
@@ -137,6 +138,22 @@ static u32 find_call_line(struct net *net, const struct invocation *caller, u64 
 	return code_body__line_at(body, site__address(site).value);
 }
 
+/* For a call that no line of @caller has made. */
+static const char *name_go_between(struct net *net, const struct invocation *caller,
+				   u64 return_address)
+{
+	const struct followed_function *function;
+
+	if (!caller || !caller->function || !return_address)
+		return NULL;
+	if (!net->recorder.is_in_kernel)
+		return "?";
+	function = followed_functions__in_kernel(&net->functions, return_address - 1);
+	if (!function)
+		return "?";
+	return streq(function->name, caller->function->name) ? NULL : function->name;
+}
+
 static bool loops_to_entry(struct followed_function *function)
 {
 	for (size_t i = 0; function->body && i < function->body->lines.count; i++) {
@@ -184,6 +201,9 @@ static void enter(const struct sighted *sighted)
 	call.is_tail_call = recording->current && recording->current->position == call.position;
 	if (!call.is_tail_call)
 		call.called_at = find_call_line(sighted->net, recording->current, return_address);
+	if (!call.is_tail_call && call.called_at == NO_LINE)
+		call.called_from =
+			name_go_between(sighted->net, recording->current, return_address);
 	if (function->image->target->kind == TARGET_PROGRAM)
 		call.bias = sighted->address - site__address(function->entry).value;
 	begin_call(recording, call);
@@ -287,6 +307,7 @@ keep_snapshot(const struct sighted *sighted, const struct sighting *sighting, bo
 	struct arena *arena = &sighted->recording->arena;
 	struct snapshot_of_thread *snapshot = arena__new(arena, struct snapshot_of_thread);
 	const struct net_site *site = &sighted->site;
+	u8 *stack;
 
 	*snapshot = (struct snapshot_of_thread){
 		sighting->head.time,
@@ -294,12 +315,14 @@ keep_snapshot(const struct sighted *sighted, const struct sighting *sighting, bo
 		.valid = valid_registers(sighted->net, site, is_linked),
 		.has_flags = site->line != NO_LINE,
 		.stack_size = MIN(sighting->stack_size, sizeof(sighting->stack)),
+		.red_zone_size = MIN(sighting->red_zone_size, sizeof(sighting->red_zone)),
 	};
 	if (site->is_return && snapshot->valid != ALL_REGISTERS)
 		snapshot->stack_size = 0;
 	memcpy(snapshot->registers, sighting->registers, sizeof(snapshot->registers));
-	snapshot->stack = memcpy(arena__alloc(arena, snapshot->stack_size + 1, 1), sighting->stack,
-				 snapshot->stack_size);
+	stack = arena__alloc(arena, snapshot->red_zone_size + snapshot->stack_size + 1, 1);
+	snapshot->stack = memcpy(mempcpy(stack, sighting->red_zone, snapshot->red_zone_size),
+				 sighting->stack, snapshot->stack_size);
 	if (site->is_entry && sighted->net->recorder.reads_texts)
 		snapshot->texts = memcpy(arena__alloc(arena, sizeof(sighting->texts), 1),
 					 sighting->texts, sizeof(sighting->texts));

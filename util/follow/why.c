@@ -8,7 +8,6 @@
 #include "util/follow/shared-tail.h"
 #include "util/follow/test-line.h"
 #include "util/place/shown-name.h"
-#include "util/symbol/name.h"
 
 struct explainer {
 	struct arena *arena;
@@ -46,13 +45,10 @@ static size_t count_shared_spots(const struct invocation *call, const struct cau
 	return shared;
 }
 
-/* gcc may split a function, and have its head call its tail. */
 static bool is_rest_of(const struct invocation *call, const struct chain_link *link)
 {
-	const struct followed_function *function = call->function;
-
-	return function->symbol && symbol_name__piece(function->symbol->name) == PIECE_PART &&
-	       streq(function->name, link->spot.function);
+	return followed_function__is_part(call->function) &&
+	       streq(call->function->name, link->spot.function);
 }
 
 static struct chain_link *add_spots(struct explainer *explainer, const struct invocation *call,

@@ -18,6 +18,7 @@ struct snapshot_of_thread {
 	bool has_flags;
 	const u8 *stack; /* from the stack pointer up */
 	size_t stack_size;
+	size_t red_zone_size;			 /* so many bytes lie before @stack */
 	const char (*texts)[SNAPSHOT_TEXT_SIZE]; /* at an entry: where the first arguments point */
 };
 
@@ -32,6 +33,7 @@ struct invocation {
 	struct followed_function *function; /* NULL if only its caller was probed */
 	struct invocation *caller;
 	u32 called_at; /* the caller's line; NO_LINE if code without probes lies between */
+	const char *called_from; /* that code, "?" if it has no name; or NULL */
 	bool is_tail_call;
 	bool is_over;
 	bool has_failed; /* by the type of its result; set before its caller is replayed */

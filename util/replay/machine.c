@@ -162,9 +162,11 @@ struct word machine__load(const struct replay_machine *machine, u64 address, uns
 		if (slot->address < address + size && slot->address + slot->size > address)
 			return (struct word){};
 	}
-	if (!machine->stack || address < start || address + size > machine->stack_end)
+	if (!machine->stack || address < start - machine->stack->red_zone_size ||
+	    address + size > machine->stack_end)
 		return (struct word){};
-	return word__exact(load_number(machine->stack->stack + (address - start), size, false));
+	return word__exact(
+		load_number(machine->stack->stack + (s64)(address - start), size, false));
 }
 
 static struct word address_of(const struct replay_machine *machine,

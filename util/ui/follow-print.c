@@ -243,6 +243,11 @@ static const char *name_of(const struct invocation *call)
 				name_unknown_callee(call->caller, call->called_at, call);
 }
 
+static bool is_rest_of_caller(const struct invocation *call)
+{
+	return followed_function__continues(call->function, call->caller->function);
+}
+
 static void format_tree(const struct call_view *view, const struct invocation *caller,
 			unsigned int depth)
 {
@@ -254,6 +259,10 @@ static void format_tree(const struct call_view *view, const struct invocation *c
 
 		if (!call || depth > view->follower->net.options.depth)
 			continue;
+		if (is_rest_of_caller(call)) {
+			format_tree(view, call, depth);
+			continue;
+		}
 		strbuf__addf(text, "%*s", (int)depth * INDENT, "");
 		add_text(text, name_of(call) ?: "(*?)");
 		strbuf__add(text, call->function ? "(" : "(...");
@@ -267,6 +276,11 @@ static void format_tree(const struct call_view *view, const struct invocation *c
 			format_duration(call->exit->time - call->entry->time, text);
 		} else if (call->function) {
 			strbuf__add(text, " = ?  (no return seen)");
+		}
+		if (call->called_from) {
+			strbuf__add(text, "  (from ");
+			add_text(text, call->called_from);
+			strbuf__add_char(text, ')');
 		}
 		strbuf__add(text, call->is_tail_call ? "  (tail call)\n" : "\n");
 		format_tree(view, call, depth + 1);
@@ -283,10 +297,15 @@ static void tree_to_json(const struct call_view *view, const struct invocation *
 
 		if (!call || depth > view->follower->net.options.depth)
 			continue;
+		if (is_rest_of_caller(call)) {
+			tree_to_json(view, call, depth, calls);
+			continue;
+		}
 		item = json__add_object(calls, NULL);
 		json__add_string(item, "function", name_of(call));
 		json__add_bool(item, "followed", call->function);
 		json__add_bool(item, "tail_call", call->is_tail_call);
+		json__add_string(item, "from", call->called_from);
 		if (call->function)
 			recall_arguments(view->arena, call, &arguments);
 		recalled_to_json(&arguments, item, "arguments");
