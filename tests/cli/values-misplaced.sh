@@ -93,7 +93,7 @@ test_member_whose_slot_is_reused() {
 
 test_variable_whose_address_is_taken_is_read_from_its_slot() {
 	local case
-	for case in LEFT_HOME NEVER_LEFT HOOKED; do
+	for case in LEFT_HOME NEVER_LEFT HOOKED NAMED_BEFORE_HOME; do
 		build_case $case
 		probe -x case.so -D 'f.c:3 moved'
 		expect_contains "$out" ' moved=+8(%sp):s64'
@@ -105,6 +105,13 @@ test_member_in_a_half_that_no_code_reads() {
 	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 bad.y'
 	probe -x case.so -D 'f.c:3 bad.x good.y:u'
 	expect_contains "$out" ' x=%bx:s32 y=%bp:b32@32/64'
+}
+
+test_member_in_a_half_that_no_copy_has() {
+	build_case HALF_COPIED
+	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 bad.y'
+	probe -x case.so -D 'f.c:3 bad.x good.y'
+	expect_contains "$out" ' x=+32(%sp):s32 y=+44(%sp):s32'
 }
 
 # expect_marked CASE: only BPF reads such values.

@@ -340,14 +340,36 @@ bool routine__reads(struct routine *routine, u32 node, int holder)
 	return routine->holdings->live[node].words[holder / 64] >> holder % 64 & 1;
 }
 
-bool routine__uses(struct routine *routine, u32 node, int holder)
+/* Whether another holder has more than the low @skipped bytes of that value, and is read. */
+static bool uses_copy(struct routine *routine, u32 node, int holder, u64 skipped)
 {
 	struct contents contents;
 
 	routine__contents(routine, node, &contents);
 	for (int other = 0; other < routine->holdings->count; other++) {
-		if (content__equal(contents.of[other], contents.of[holder]) &&
-		    routine__reads(routine, node, other))
+		if (other != holder && content__equal(contents.of[other], contents.of[holder]) &&
+		    contents.of[other].bytes > skipped && routine__reads(routine, node, other))
+			return true;
+	}
+	return false;
+}
+
+bool routine__uses(struct routine *routine, u32 node, int holder)
+{
+	return routine__reads(routine, node, holder) || uses_copy(routine, node, holder, 0);
+}
+
+static bool leads_to_read(const struct routine *routine, u32 node, s64 offset)
+{
+	ARENA(scratch);
+	bool *is_reached = arena__alloc(&scratch, routine->flow.node_count, sizeof(*is_reached));
+
+	flow__reach(&routine->flow, node, is_reached);
+	for (node = 0; node < routine->flow.code.count; node++) {
+		const struct routine_step *step = &routine->steps[node];
+
+		if (is_reached[node] && step->is_in_frame && !step->effect.access.is_store &&
+		    (u64)offset - step->offset < step->effect.access.size)
 			return true;
 	}
 	return false;
@@ -359,8 +381,13 @@ bool routine__uses_byte(struct routine *routine, u32 node, s64 offset)
 
 	for (int holder = REGISTER_COUNT; holder < holdings->count; holder++) {
 		const struct stack_slot *slot = slot_of(holdings, holder);
+		u64 skipped = (u64)offset - slot->offset;
 
-		if ((u64)offset - slot->offset < slot->size && routine__uses(routine, node, holder))
+		if (skipped >= slot->size)
+			continue;
+		if ((routine__reads(routine, node, holder) &&
+		     (!skipped || leads_to_read(routine, node, offset))) ||
+		    uses_copy(routine, node, holder, skipped % WORD))
 			return true;
 	}
 	return false;

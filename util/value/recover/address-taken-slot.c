@@ -145,8 +145,20 @@ static bool always_passes(struct arena *arena, const struct home *home, u32 prob
 	return true;
 }
 
+/* clang may name the register that the line is about to assign to the variable. */
+static bool is_assigned_from(const struct home *home, u32 node, const struct expr *named)
+{
+	const struct routine_step *step = &home->routine->steps[node];
+
+	return step->is_in_frame && step->offset == home->offset && step->effect.copies[0].size &&
+	       named->kind == EXPR_REGISTER &&
+	       step->effect.copies[0].from ==
+		       register_from_dwarf(home->frame->arch, named->number) &&
+	       routine__lines(home->routine, &home->frame->scope)[node] >= home->frame->line;
+}
+
 /* The compiler may put off or drop a store to the home, but not beyond a call. */
-static bool is_current(const struct home *home, u32 node)
+static bool is_current(const struct home *home, u32 node, const struct expr *named)
 {
 	for (;
 	     node < home->flow->code.count && home->flow->code.items[node].kind < INSTRUCTION_CALL;
@@ -155,7 +167,7 @@ static bool is_current(const struct home *home, u32 node)
 
 		if (step->effect.access.is_store &&
 		    (!step->is_in_frame || (u64)step->offset - home->offset < home->size))
-			return false;
+			return is_assigned_from(home, node, named);
 	}
 	return routine__is_call(home->routine, node);
 }
@@ -186,7 +198,7 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 	home.flow = &home.routine->flow;
 	is_witness = arena__alloc(&scratch, home.flow->node_count, sizeof(bool));
 	if (!find_slot(&home, is_witness) || !always_passes(&scratch, &home, probe, is_witness) ||
-	    (!is_lost && !is_current(&home, probe)))
+	    (!is_lost && !is_current(&home, probe, named)))
 		return false;
 	*piece = (struct piece){ { LOCATION_MEMORY,
 				   expr__address(frame->pool, EXPR_CFA, home.offset) },
