@@ -60,6 +60,7 @@ test_formula_that_is_outdated() { expect_caught LOST_FORMULA f.c:3 "$UNCHECKED" 
 test_assignment_that_is_named_before_a_join() { expect_caught AHEAD_OF_JOIN f.c:3 "$UNCHECKED" %si; }
 test_byte_that_is_shifted_as_a_long() { expect_caught NARROW_SHIFT f.c:3 'from a number of what size' %si; }
 test_byte_of_a_slot_that_is_shifted_as_a_long() { expect_caught NARROW_SHIFT_OF_SLOT f.c:3 'from a number of what size' %si; }
+test_parameter_that_is_masked_ahead() { expect_caught MASKED_AHEAD f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_another_variable_has_taken() { expect_caught SPILLED_IN_VAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
 
 test_views_count_from_behind_the_padding() {

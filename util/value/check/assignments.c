@@ -260,9 +260,16 @@ enum verdict is_up_to_date(struct claim *claim)
 
 static bool is_formula(const struct claim *claim)
 {
-	return claim->spot.kind == SPOT_COMPUTED && claim->piece->location.kind == LOCATION_VALUE &&
-	       (claim->piece->location.expr->shift ||
-		expr__first_break(claim->frame->pool, claim->piece->location.expr));
+	const struct expr *expr = claim->piece->location.expr;
+
+	if (claim->piece->location.kind != LOCATION_VALUE)
+		return false;
+	/* A parameter that is masked has been assigned to, and perhaps only by a later line. */
+	if (expr->kind == EXPR_BITS && expr->width < claim->bits.size && !expr->is_signed &&
+	    dwarf_tag(claim->variable) == DW_TAG_formal_parameter)
+		return true;
+	return claim->spot.kind == SPOT_COMPUTED &&
+	       (expr->shift || expr__first_break(claim->frame->pool, expr));
 }
 
 /*
