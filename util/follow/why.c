@@ -219,6 +219,9 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 	if (doubt.note)
 		conclude(explainer, doubt.is_of_function ? VERDICT_PARTIAL : VERDICT_FUNCTION,
 			 doubt.note);
+	else if (!link->spot.line && link->spot.is_inlined)
+		conclude(explainer, VERDICT_PARTIAL,
+			 "The debug info gives that test no line, so it may be a caller's.");
 	else if (!link->spot.line)
 		conclude(explainer, VERDICT_FUNCTION, "The debug info gives that test no line.");
 	vec_for_each(step, &call->steps)
