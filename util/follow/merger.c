@@ -228,13 +228,15 @@ static int find_losing_successor(struct followed_function *function, struct loca
 	return 0;
 }
 
-/* A test that is made of several has no line, and is credited to the function around them all. */
-static struct merger merger_beside(struct followed_function *function, u32 shown)
+/*
+ * A test or a comparison that is made of several has no line, and is credited to the function
+ * around them all. Returns the callee of @own whose code lies next to it.
+ */
+static const char *callee_beside(struct followed_function *function, u32 lineless,
+				 const struct located_line *own)
 {
-	const struct located_line *own = locate_line(function, shown);
-
 	for (int step = -1; step <= 1; step += 2) {
-		u32 i = shown + step;
+		u32 i = lineless + step;
 		const char *callee = NULL;
 
 		for (; i < function->body->lines.count && !callee; i += step) {
@@ -245,9 +247,9 @@ static struct merger merger_beside(struct followed_function *function, u32 shown
 				break;
 		}
 		if (callee)
-			return (struct merger){ true, .callee = callee };
+			return callee;
 	}
-	return (struct merger){};
+	return NULL;
 }
 
 struct merger find_merger(struct followed_function *function, const struct cause *cause, u32 shown)
@@ -260,12 +262,15 @@ struct merger find_merger(struct followed_function *function, const struct cause
 	struct located_line *own = locate_line(function, shown);
 	const struct source_spot *spot = innermost(own);
 	int loser = 0, earlier = 0;
+	const char *callee = NULL;
 	struct line_tests tests;
 	struct row_signs row;
 	bool has_surplus;
 
-	if (!spot->line)
-		return merger_beside(function, shown);
+	if (!spot->line || !innermost(locate_line(function, compared_at))->line)
+		callee = callee_beside(function, spot->line ? compared_at : shown, own);
+	if (callee || !spot->line)
+		return (struct merger){ callee, .callee = callee };
 	tests = count_tests(function, own, spot->line, comparison);
 	if (tests.in_callees && tests.callee && !compares_with_zero(comparison))
 		return (struct merger){ true, .callee = tests.callee };

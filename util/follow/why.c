@@ -216,6 +216,7 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 		return;
 	}
 	conclude(explainer, VERDICT_LINE, NULL);
+	doubt.is_of_function |= tested && tested->has_failed;
 	if (doubt.note)
 		conclude(explainer, doubt.is_of_function ? VERDICT_PARTIAL : VERDICT_FUNCTION,
 			 doubt.note);
