@@ -93,8 +93,8 @@ struct idioms {
 
 	bool (*jumps_to_import)(struct machine_code code); /* a tail call through the GOT */
 
-	/* Is given the code from a site on. INSTRUCTION_JUMP or _RETURN if a retpoline starts
-	 * there. */
+	/* If the @code from a site on starts with a retpoline: INSTRUCTION_JUMP or
+	 * INSTRUCTION_RETURN. */
 	enum instruction_kind (*retpoline_at)(struct machine_code code);
 
 	bool (*enters_kernel)(struct machine_code code);

@@ -121,8 +121,8 @@ static struct error *create_map(struct runtime *runtime, enum bpf_map_type type,
 struct error *runtime__new_map(struct runtime *runtime, enum bpf_map_type type, size_t key_size,
 			       size_t value_size, size_t entries, int *fd)
 {
-	bool grows = type == BPF_MAP_TYPE_HASH &&
-		     (key_size + value_size) * entries > MOST_PREALLOCATED;
+	bool grows =
+		type == BPF_MAP_TYPE_HASH && (key_size + value_size) * entries > MOST_PREALLOCATED;
 
 	return create_map(runtime, type, grows ? BPF_F_NO_PREALLOC : 0, key_size, value_size,
 			  entries, fd);

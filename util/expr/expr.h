@@ -62,6 +62,7 @@ enum expr_kind {
 	EXPR_AT_LEAST,
 };
 
+/* The kernel's table of where each CPU has its copies of per-CPU data. */
 #define CPU_OFFSETS "__per_cpu_offset"
 
 enum text_end {
@@ -136,8 +137,7 @@ const struct expr *expr__with_constant(struct expr_pool *pool, enum expr_kind ki
 
 const struct expr *expr__at_entry(struct expr_pool *pool, const struct expr *expr);
 
-/* What the kernel's per-CPU @pointer stands for at the hit. @table is the address of CPU_OFFSETS.
- */
+/* What a per-CPU @pointer stands for at the hit. @table is the address of CPU_OFFSETS. */
 const struct expr *expr__on_this_cpu(struct expr_pool *pool, const struct expr *table,
 				     const struct expr *pointer);
 

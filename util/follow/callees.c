@@ -9,6 +9,8 @@
 
 /* In a file with no more functions, it is quicker to take all than to look for their addresses. */
 #define FEW_FUNCTIONS 512
+
+/* In bytes. Decoding more for the addresses that it takes would delay the start. */
 #define MAX_SEARCHED_CODE (4 << 20)
 
 static bool is_runtime(const struct target *target)

@@ -16,9 +16,8 @@ struct snapshot_of_thread {
 	u64 registers[REPLAYED_REGISTERS], flags;
 	u64 valid; /* a bit for each register that the probe could read */
 	bool has_flags;
-	const u8 *stack; /* from the stack pointer up */
-	size_t stack_size;
-	size_t red_zone_size;			 /* so many bytes lie before @stack */
+	const u8 *stack;			 /* from the stack pointer up */
+	size_t stack_size, red_zone_size;	 /* from @stack on, and before it */
 	const char (*texts)[SNAPSHOT_TEXT_SIZE]; /* at an entry: where the first arguments point */
 };
 
