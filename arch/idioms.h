@@ -93,8 +93,7 @@ struct idioms {
 
 	bool (*jumps_to_import)(struct machine_code code); /* a tail call through the GOT */
 
-	/* If the @code from a site on starts with a retpoline: INSTRUCTION_JUMP or
-	 * INSTRUCTION_RETURN. */
+	/* Is given all code from a site on. Says what a retpoline that starts there stands for. */
 	enum instruction_kind (*retpoline_at)(struct machine_code code);
 
 	bool (*enters_kernel)(struct machine_code code);

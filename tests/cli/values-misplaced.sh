@@ -61,6 +61,8 @@ test_assignment_that_is_named_before_a_join() { expect_caught AHEAD_OF_JOIN f.c:
 test_byte_that_is_shifted_as_a_long() { expect_caught NARROW_SHIFT f.c:3 'from a number of what size' %si; }
 test_byte_of_a_slot_that_is_shifted_as_a_long() { expect_caught NARROW_SHIFT_OF_SLOT f.c:3 'from a number of what size' %si; }
 test_parameter_that_is_masked_ahead() { expect_caught MASKED_AHEAD f.c:3 "$UNCHECKED" %bp; }
+test_parameter_that_is_shifted_at_the_entry() { expect_caught SHIFTED_AHEAD f "$UNCHECKED" %di; }
+test_register_that_has_part_of_a_slot() { expect_caught PARTLY_LOADED f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_another_variable_has_taken() { expect_caught SPILLED_IN_VAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
 
 test_views_count_from_behind_the_padding() {

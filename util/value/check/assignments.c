@@ -260,16 +260,34 @@ enum verdict is_up_to_date(struct claim *claim)
 
 static bool is_formula(const struct claim *claim)
 {
-	const struct expr *expr = claim->piece->location.expr;
+	return claim->spot.kind == SPOT_COMPUTED && claim->piece->location.kind == LOCATION_VALUE &&
+	       (claim->piece->location.expr->shift ||
+		expr__first_break(claim->frame->pool, claim->piece->location.expr));
+}
 
-	if (claim->piece->location.kind != LOCATION_VALUE)
-		return false;
-	/* A parameter that is masked has been assigned to, and perhaps only by a later line. */
-	if (expr->kind == EXPR_BITS && expr->width < claim->bits.size && !expr->is_signed &&
-	    dwarf_tag(claim->variable) == DW_TAG_formal_parameter)
-		return true;
-	return claim->spot.kind == SPOT_COMPUTED &&
-	       (expr->shift || expr__first_break(claim->frame->pool, expr));
+/*
+ * clang may describe a parameter, from the entry on, by what a later line assigns to it. Only the
+ * caller of an inlined copy can have passed a formula.
+ *
+ *	use(n);	     <- the probe: n is said to be the low byte of its register
+ *	n &= 0xff;
+ */
+enum verdict is_as_it_was_passed(struct claim *claim)
+{
+	const struct expr *expr = claim->piece->location.expr;
+	struct frame *frame = claim->frame;
+	bool is_masked;
+
+	if (claim->piece->location.kind != LOCATION_VALUE || claim__is_aggregate(claim) ||
+	    dwarf_tag(claim->variable) != DW_TAG_formal_parameter ||
+	    unit_compiler(&frame->subprogram) != COMPILER_CLANG ||
+	    !is_written_in_c_or_cxx(&frame->scope))
+		return VERDICT_HOLDS;
+	is_masked = expr->kind == EXPR_BITS && expr->width < claim->bits.size && !expr->is_signed;
+	if (is_masked ||
+	    (frame->at_entry && die__equal(&frame->scope, &frame->subprogram) && is_formula(claim)))
+		return unless_assigned(claim, 0, INT_MAX);
+	return VERDICT_HOLDS;
 }
 
 /*

@@ -20,6 +20,7 @@ static const struct {
 	{ is_no_frame_address, ABSENT_NOT_HERE },
 	/* These never refute. */
 	{ is_whole },
+	{ is_loaded_whole },
 	{ is_slot_intact },
 	{ is_not_named_ahead },
 	{ is_constant_current },
@@ -27,6 +28,7 @@ static const struct {
 	{ is_up_to_date },
 	{ is_not_hoisted },
 	{ has_missed_no_assignment },
+	{ is_as_it_was_passed },
 	{ has_more_than_constants },
 	{ has_no_second_home },
 	{ has_only_that_constant },

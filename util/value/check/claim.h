@@ -78,6 +78,7 @@ enum verdict is_kept_by_copy(struct claim *claim);
 enum verdict is_stored_before_copy(struct claim *claim);
 enum verdict is_there_on_all_paths(struct claim *claim);
 enum verdict is_whole(struct claim *claim);
+enum verdict is_loaded_whole(struct claim *claim);
 enum verdict is_slot_intact(struct claim *claim);
 enum verdict is_no_frame_address(struct claim *claim);
 
@@ -88,6 +89,7 @@ enum verdict is_set_before_call(struct claim *claim);
 enum verdict is_up_to_date(struct claim *claim);
 enum verdict is_not_hoisted(struct claim *claim);
 enum verdict has_missed_no_assignment(struct claim *claim);
+enum verdict is_as_it_was_passed(struct claim *claim);
 enum verdict has_more_than_constants(struct claim *claim);
 enum verdict has_no_second_home(struct claim *claim);
 enum verdict has_only_that_constant(struct claim *claim);

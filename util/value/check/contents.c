@@ -295,6 +295,29 @@ enum verdict is_whole(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
+/* clang loads only the bytes that a line needs from a variable's slot, and names that register. */
+enum verdict is_loaded_whole(struct claim *claim)
+{
+	const struct routine_step *step;
+	struct spot before;
+	u32 node;
+
+	if (claim->spot.kind != SPOT_REGISTER || !claim->piece->is_tracked ||
+	    claim__is_aggregate(claim) || is_from_gcc(&claim->frame->subprogram) ||
+	    !claim__model(claim))
+		return VERDICT_HOLDS;
+	node = claim->node;
+	if (!find_last_write(claim, &node))
+		return VERDICT_HOLDS;
+	step = &claim->routine->steps[node];
+	before = claim__spot_before(claim, node);
+	return before.kind == SPOT_SLOT && step->is_in_frame && step->offset == before.slot &&
+			       step->effect.copies[0].size &&
+			       step->effect.copies[0].size * 8ULL < claim->bits.size ?
+		       VERDICT_UNCHECKED :
+		       VERDICT_HOLDS;
+}
+
 /* Whether on some path to the probe, the last store to the slot is narrower than the claim. */
 static bool follows_narrow_store(const struct claim *claim)
 {
