@@ -422,6 +422,8 @@ static unsigned int missing_hits(struct audit *audit, u32 from, struct route rou
 	vec_for_each(leg, &audit->legs[from]) {
 		if (routes__between(audit->routes, from, leg->to).counts == route.counts)
 			missing &= ~leg->hits;
+		/* A path with a hit may have only one of the source's ways to go on. */
+		missing &= ~(leg->hits & COUNT_BIT(1));
 	}
 	if (missing & COUNT_BIT(MANY))
 		return MISCOUNT_UNROLLED;
@@ -459,36 +461,33 @@ static unsigned int judge(struct audit *audit)
 	return miscounts;
 }
 
-static bool is_in_a_loop(const struct audit *audit, u32 node)
+static unsigned int loop_depth(const struct audit *audit, u32 node)
 {
-	bool *seen = arena__alloc(audit->arena, audit->flow->node_count, sizeof(*seen));
-	struct flow_indexes pending = {};
+	const struct flow *flow = audit->flow;
+	bool *seen = arena__alloc(audit->arena, flow->node_count, sizeof(*seen));
+	struct flow_indexes members = {}, heads = {};
 
-	vec__push(audit->arena, &pending, node);
-	while (pending.count && !seen[node]) {
-		const struct flow_node *from = &audit->flow->nodes[pending.items[--pending.count]];
-
-		vec_for_each(next, &from->successors) {
-			if (!seen[*next])
-				vec__push(audit->arena, &pending, *next);
-			seen[*next] = true;
-		}
+	vec_for_each(edge, &flow->back_edges) {
+		if (flow_indexes__contain(&heads, edge->head))
+			continue;
+		members.count = 0;
+		flow__loop(flow, edge, seen, &members);
+		if (flow_indexes__contain(&members, node))
+			vec__push(audit->arena, &heads, edge->head);
 	}
-	return seen[node];
+	return heads.count;
 }
 
 /*
- * Whether the line is in a loop in the source but not in the code. Without markers, a fully
+ * Whether the line is in more loops in the source than in the code. Without markers, a fully
  * unrolled loop looks like one statement.
  */
-static bool has_lost_its_loop(struct audit *audit)
+static bool has_lost_a_loop(const struct audit *audit)
 {
-	u32 counted = audit->routes->counted;
+	unsigned int depth = routes__loop_depth(audit->routes);
 
-	if (!routes__between(audit->routes, counted, counted).counts)
-		return false;
 	vec_for_each(node, &audit->hits) {
-		if (is_in_a_loop(audit, *node))
+		if (!depth || loop_depth(audit, *node) >= depth)
 			return false;
 	}
 	return audit->hits.count;
@@ -524,7 +523,7 @@ static bool interrupts_a_test(const struct audit *audit, u32 hit)
 
 static unsigned int doubt_order(struct audit *audit)
 {
-	unsigned int miscounts = has_lost_its_loop(audit) ? MISCOUNT_UNROLLED : 0;
+	unsigned int miscounts = has_lost_a_loop(audit) ? MISCOUNT_UNROLLED : 0;
 
 	vec_for_each(hit, &audit->hits)
 		miscounts |= interrupts_a_test(audit, *hit) ? MISCOUNT_HOISTED : 0;

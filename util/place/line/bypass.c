@@ -42,11 +42,7 @@ static enum stage advance(struct bypass_search *search, u32 node, enum stage sta
 		int number = event->row->line.number;
 
 		if (event->row->owner != walk->copy ||
-		    !streq_or_null(event->row->line.file, walk->line.file)) {
-			search->found.is_left |= stage == PASSED;
-			continue;
-		}
-		if (number > search->last)
+		    !streq_or_null(event->row->line.file, walk->line.file) || number > search->last)
 			continue;
 		if (number == search->leader) {
 			stage = PASSED;
@@ -59,7 +55,6 @@ static enum stage advance(struct bypass_search *search, u32 node, enum stage sta
 			search->found.is_bypassed = true;
 		}
 	}
-	search->found.is_left |= stage == PASSED && is_exit(walk->flow, node);
 	return stage;
 }
 
@@ -89,15 +84,6 @@ struct bypass line_walk__find_bypass(const struct line_walk *walk, int leader, i
 	return search.found;
 }
 
-static bool is_probed(const struct step *step)
-{
-	vec_for_each(event, &step->events) {
-		if (event->is_probed)
-			return true;
-	}
-	return false;
-}
-
 /* For each node, whether a path from the entry gets there with no hit. */
 static const bool *find_unhit(const struct line_walk *walk)
 {
@@ -108,7 +94,7 @@ static const bool *find_unhit(const struct line_walk *walk)
 	while (pending.count) {
 		u32 node = pending.items[--pending.count];
 
-		if (is_unhit[node] || is_probed(&walk->steps[node]) ||
+		if (is_unhit[node] || step__is_probed(&walk->steps[node]) ||
 		    never_returns(walk->body, walk->flow, node))
 			continue;
 		is_unhit[node] = true;

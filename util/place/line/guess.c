@@ -8,6 +8,7 @@
 #include <sys/param.h>
 
 #include "util/base/string.h"
+#include "util/place/line/block.h"
 #include "util/place/line/bypass.h"
 #include "util/place/line/drift.h"
 #include "util/place/line/outline.h"
@@ -61,6 +62,16 @@ static bool may_precede_join(const struct line_walk *walk, const struct occurren
 			return false;
 	}
 	return true;
+}
+
+bool line_walk__has_left_its_branch(const struct line_walk *walk)
+{
+	vec_for_each(occurrence, &walk->ours) {
+		if (walk->body->has_markers && event_of(walk, occurrence)->is_probed &&
+		    may_precede_join(walk, occurrence))
+			return line_walk__ignores_its_condition(walk);
+	}
+	return false;
 }
 
 /* gcc's scheduler can move a marker up, in between an earlier line's marker and its branch. */
@@ -197,9 +208,6 @@ static bool is_bypassed(const struct line_walk *walk, const struct outline *outl
 	/* The only marker left of a "for" may be that of its step, far to the right. */
 	if (outline->next && opens_a_loop(walk))
 		last = MAX(last, outline->next);
-	if (outline->leading &&
-	    line_walk__find_bypass(walk, outline->leading, walk->line.number).is_left)
-		return true;
 	bypass = line_walk__find_bypass(walk, walk->line.number, last);
 	return bypass.is_bypassed && (outline->is_from_source || bypass.is_followed);
 }
@@ -281,5 +289,7 @@ unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sour
 		miscounts |= MISCOUNT_BYPASSED;
 	if (is_shared_tail(walk, &outline))
 		miscounts |= MISCOUNT_SHARED;
+	if (!miscounts && walk->body->has_markers)
+		return line_walk__compare_with_siblings(walk);
 	return miscounts;
 }

@@ -25,7 +25,7 @@ static void connect(struct routes *routes, u32 from, u32 to)
 	vec__push(routes->arena, &routes->stops.items[from].next, to);
 }
 
-/* The lines of @file that the body has code of, in any of its copies. */
+/* The lines of @file that the body has code or a label of, in any of its copies. */
 static struct line_numbers compiled_lines(struct arena *arena, struct body *body, const char *file)
 {
 	struct line_numbers lines = {};
@@ -33,6 +33,10 @@ static struct line_numbers compiled_lines(struct arena *arena, struct body *body
 	vec_for_each(row, &body->rows) {
 		if (streq_or_null(row->line.file, file))
 			vec__push(arena, &lines, row->line.number);
+	}
+	vec_for_each(label, &body->labels) {
+		if (streq_or_null(label->file, file))
+			vec__push(arena, &lines, label->number);
 	}
 	return lines;
 }
@@ -185,6 +189,45 @@ bool routes__counts_a_loop_head(const struct routes *routes)
 			return true;
 	}
 	return false;
+}
+
+/* Whether the source gets from @start back to @head, by way of no stop behind @last. */
+static bool turns_at(const struct routes *routes, u32 start, u32 head, u32 last)
+{
+	struct flow_indexes pending = {};
+	ARENA(scratch);
+	bool *seen = arena__alloc(&scratch, routes->stops.count, sizeof(*seen));
+
+	vec__push(&scratch, &pending, start);
+	while (pending.count && !seen[head]) {
+		const struct stop *stop = &routes->stops.items[pending.items[--pending.count]];
+
+		vec_for_each(next, &stop->next) {
+			if (!seen[*next] && head <= *next && *next <= last)
+				vec__push(&scratch, &pending, *next);
+			seen[*next] = true;
+		}
+	}
+	return seen[head];
+}
+
+unsigned int routes__loop_depth(const struct routes *routes)
+{
+	struct flow_indexes heads = {};
+
+	vec_for_each(level, &routes->levels) {
+		u32 own = level->call_line ? stop_of(level, level->call_line) : routes->counted;
+		u32 start = level->call_line ? stop_after_call(level) : own;
+
+		vec_for_each(edge, &level->statements.edges) {
+			u32 head = stop_of(level, edge->to), last = stop_of(level, edge->from);
+
+			if (head <= own && own <= last && !flow_indexes__contain(&heads, head) &&
+			    turns_at(routes, start, head, last))
+				vec__push(routes->arena, &heads, head);
+		}
+	}
+	return heads.count;
 }
 
 bool routes__is_step(const struct routes *routes, const struct function_copy *copy,

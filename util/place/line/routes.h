@@ -88,6 +88,9 @@ bool routes__counts_a_loop(const struct routes *routes);
 /* Whether a later line leads back to the counted one. */
 bool routes__counts_a_loop_head(const struct routes *routes);
 
+/* How many loops lie around the counted line, in all levels. */
+unsigned int routes__loop_depth(const struct routes *routes);
+
 /* Set every stop's is_visible first. */
 struct route routes__between(struct routes *routes, u32 from, u32 to);
 

@@ -124,6 +124,8 @@ static unsigned int add_copy_places(struct line_query *query, struct body *body,
 	}
 	if (walk.miscounts & MISCOUNT_UNROLLED || line_walk__may_be_unrolled(&walk))
 		query->check.miscounts |= MISCOUNT_UNROLLED;
+	if (line_walk__has_left_its_branch(&walk))
+		query->check.miscounts |= MISCOUNT_SHARED;
 	return walk.miscounts | line_walk__guess(&walk, query->listing->sources);
 }
 

@@ -66,6 +66,9 @@ int line_walk__effect_line(const struct line_walk *walk, u32 node);
 
 bool line_walk__may_be_unrolled(const struct line_walk *walk);
 
+/* Whether gcc has moved a marker of the line out of its branch, where it had no code. */
+bool line_walk__has_left_its_branch(const struct line_walk *walk);
+
 /* The miscounts that the code alone suggests. @sources may be NULL. */
 unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sources);
 
@@ -73,6 +76,15 @@ static inline struct event *event_of(const struct line_walk *walk,
 				     const struct occurrence *occurrence)
 {
 	return &walk->steps[occurrence->node].events.items[occurrence->index];
+}
+
+static inline bool step__is_probed(const struct step *step)
+{
+	vec_for_each(event, &step->events) {
+		if (event->is_probed)
+			return true;
+	}
+	return false;
 }
 
 static inline bool is_our_row(const struct line_walk *walk, struct body_row *row)

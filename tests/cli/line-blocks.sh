@@ -1,0 +1,125 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Lines that do not keep step with their blocks or loops. The code is written out, so its paths are known.
+
+# marked 'LINE:COLUMN INSTRUCTIONS'...: builds f(), with a marker of gcc's before each line's instructions.
+marked() {
+	local item place
+	{
+		echo 'void f(void) { __asm__('
+		for item; do
+			place=${item%% *} item=${item#* }
+			if [[ $place == [0-9]*:[0-9]* ]]; then
+				printf '".loc 1 %s is_stmt 1\\n"' "${place/:/ }"
+				[[ ! $item ]] || printf '".loc 1 %s is_stmt 0\\n"' "${place/:/ }"
+			else
+				item="$place $item"
+			fi
+			printf '"%s\\n"\n' "$item"
+		done
+		echo '); __builtin_unreachable(); }'
+	} >marked.c
+	$CC -g -O2 -shared -fPIC -o marked marked.c
+	rm marked.c
+}
+
+# expect_miscount LINE [REASON]
+expect_miscount() {
+	probe -x ./marked -D "marked.c:$1"
+	expect_equal "$err" "${2:+Warning: The hits of marked.c:$1 may differ from its passes: $2.}"
+}
+
+bypassed='the compiler has sent some paths around it' shared='other paths also run the probed instruction'
+
+# 2 if (a)
+# 3     b = 0;
+# 4 if (b)
+# 5     c++;
+# 6 d++;
+test_a_later_line_of_the_block_overtakes_it() {
+	local test=('4:2 2: test %esi,%esi; je 3f' '5:3 inc %edx' '6:2 3: inc %ecx; ret')
+	marked '2:2 test %edi,%edi; je 2f' '3:3 xor %esi,%esi; jmp 3f' "${test[@]}"
+	expect_miscount 4 "$bypassed"
+	marked '2:2 test %edi,%edi; je 2f' '3:3 xor %esi,%esi' "${test[@]}"
+	expect_miscount 4
+}
+
+# The branch is on none of the statements, like that of an inlined callee.
+test_a_path_returns_between_two_plain_statements() {
+	marked '2:2 inc %edi' '.loc 1 1 1' 'je 1f' '3:2 inc %esi' '4:2 inc %edx' '1: ret'
+	expect_miscount 3 "$bypassed"
+	expect_miscount 4 "$bypassed"
+	# With the branch on line 2, it may be "if (++a) return;".
+	marked '2:2 inc %edi; je 1f' '3:2 inc %esi' '4:2 inc %edx' '1: ret'
+	expect_miscount 3
+}
+
+# 2 if (a) {
+# 3     if (b)
+# 4         c++;
+# 5     d++;
+# 6 } else {
+# 7     e++;
+# 8     d++;
+# 9 }
+test_another_branch_joins_behind_a_nested_statement() {
+	local branch=('2:2 test %edi,%edi; je 2f' '3:3 test %esi,%esi; je 1f' '4:4 inc %edx' '5:3 1: inc %ecx; ret')
+	marked "${branch[@]}" '7:3 2: inc %eax; jmp 1b'
+	expect_miscount 5 "$shared"
+	marked "${branch[@]}" '7:3 2: inc %eax' '8:3 inc %ecx; ret'
+	expect_miscount 5
+	expect_miscount 7
+}
+
+# The "while (0)" of a macro has a marker and no code, and gcc has moved it to the other way of the test.
+test_both_ways_of_its_condition_hit_it() {
+	local condition='2:2 test %edi,%edi; jne 1f' branch=('3:3 1: inc %esi' '3:3 ' '4:2 inc %edx; ret')
+	marked "$condition" '3:3 ' '4:2 inc %edx; ret' "${branch[@]}"
+	expect_miscount 3 "$shared"
+	marked "$condition" '4:2 inc %edx; ret' "${branch[@]}"
+	expect_miscount 3
+}
+
+test_a_loop_that_becomes_a_call_inside_another() {
+	cat >nested.c <<-'END'
+		int use(int);
+		void f(int n, int *p)
+		{
+		    while (n--) {
+		        int size = use(0);
+		        for (int i = 0; i < size; i++)
+		            p[i] = VALUE;
+		        if (use(1))
+		            use(size);
+		    }
+		}
+	END
+	clang -g -O2 -shared -fPIC -DVALUE=0 -o nested nested.c
+	expect_contains "$(objdump --disassemble=f nested)" memset
+	probe -x ./nested -D nested.c:7 -D nested.c:9
+	expect_equal "$err" 'Warning: The hits of nested.c:7 may differ from its passes: the compiler may have unrolled, vectorized or merged its copies.'
+	clang -g -O2 -shared -fPIC -D'VALUE=use(i)' -o nested nested.c
+	probe -x ./nested -D nested.c:7
+	expect_equal "$err" ''
+}
+
+# Without the label, the source would not be understood, and the loop would be doubted for having no call.
+test_a_label_alone_in_an_arm_of_an_ifdef_is_read() {
+	cat >label.c <<-'END'
+		int use(int);
+		void f(volatile int *p)
+		{
+		    if (use(0))
+		        goto out;
+		    while (*p)
+		        *p = 1;
+		#ifndef ABSENT
+		out:
+		#endif
+		    use(1);
+		}
+	END
+	clang -g -Os -shared -fPIC -o label label.c
+	probe -x ./label -D label.c:7
+	expect_equal "$err" ''
+}
