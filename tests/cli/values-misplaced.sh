@@ -35,6 +35,8 @@ test_register_that_is_set_after_the_call() { expect_caught SET_AFTER_CALL f.c:3 
 test_assignment_that_is_noted_after_the_call() { expect_caught NOTED_AFTER_CALL f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_has_sunk() { expect_caught SUNK f.c:3 "$UNCHECKED" %bp; }
 test_struct_that_is_taken_apart() { expect_caught TAKEN_APART f.c:3 "$UNCHECKED" '+40(%sp)'; }
+test_struct_whose_address_no_call_takes() { expect_caught LEFTOVER_ADDRESS f.c:3 "$UNCHECKED" '+40(%sp)'; }
+test_member_that_a_loop_keeps_in_a_register() { expect_caught CARRIED_ELSEWHERE f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_parameter_with_a_second_home() { expect_caught SECOND_HOME f.c:3 "$UNCHECKED" %bp; }
 test_number_that_a_loop_has_stepped() { expect_caught AFTER_STEP f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_opens_a_loop() { expect_caught FIRST_TURN f.c:3 "$UNCHECKED" %bx; }

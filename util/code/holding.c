@@ -15,11 +15,16 @@ struct holder_set {
 	u64 words[MAX_HOLDERS / 64];
 };
 
+enum address_use {
+	HANDED_OUT = 1,
+	FOLLOWED = 2, /* by the function itself */
+};
+
 struct holdings {
 	VEC(struct stack_slot) slots;
 	int count;		 /* of holders */
 	struct content **starts; /* for each node that opens a block and is reached */
-	bool *is_handed_out;	 /* for each node: the address in the frame that it takes */
+	u8 *address_uses;	 /* for each node: of the address in the frame that it takes */
 	struct holder_set *live; /* before each node: those that some path reads */
 };
 
@@ -393,46 +398,50 @@ bool routine__uses_byte(struct routine *routine, u32 node, s64 offset)
 	return false;
 }
 
-static void hand_out(struct routine *routine, struct content content)
+/* For the instruction that has made @content, if that is an address in the frame. */
+static void note_use(struct routine *routine, struct content content, unsigned int use)
 {
 	const struct routine_step *step = &routine->steps[content.node];
 
 	if (content.origin == ORIGIN_MADE && step->is_in_frame && step->effect.takes_address)
-		routine->holdings->is_handed_out[content.node] = true;
+		routine->holdings->address_uses[content.node] |= use;
 }
 
-static const bool *find_handed_out(struct routine *routine)
+static const u8 *find_address_uses(struct routine *routine)
 {
 	const struct arch *arch = routine->target->arch;
 	const struct flow *flow = &routine->flow;
 	struct contents contents = {};
 
-	routine->holdings->is_handed_out =
-		arena__alloc(flow->arena, flow->node_count, sizeof(bool));
+	routine->holdings->address_uses = arena__alloc(flow->arena, flow->node_count, sizeof(u8));
 	for (u32 node = 0; node < flow->code.count; node++) {
 		const struct routine_step *step = &routine->steps[node];
+		struct memory_access access = step->effect.access;
 		struct copy copy = step->effect.copies[0];
 
 		if (opens_block(flow, node))
 			load_start(routine, node, &contents);
 		for (size_t i = 0;
 		     routine__is_call(routine, node) && i < arch->argument_register_count; i++)
-			hand_out(routine, contents.of[arch->argument_registers[i]]);
+			note_use(routine, contents.of[arch->argument_registers[i]], HANDED_OUT);
 		if (copy.size && copy.to == IN_MEMORY && !step->is_in_frame)
-			hand_out(routine, contents.of[copy.from]);
+			note_use(routine, contents.of[copy.from], HANDED_OUT);
+		if (access.size && access.base < REGISTER_COUNT)
+			note_use(routine, contents.of[access.base], FOLLOWED);
 		routine__run(routine, node, &contents);
 	}
-	return routine->holdings->is_handed_out;
+	return routine->holdings->address_uses;
 }
 
-bool routine__hands_out(struct routine *routine, s64 offset, u64 size)
+enum handout routine__handout(struct routine *routine, s64 offset, u64 size)
 {
-	const bool *is_handed_out =
-		follow_values(routine)->is_handed_out ?: find_handed_out(routine);
+	const u8 *uses = follow_values(routine)->address_uses ?: find_address_uses(routine);
+	enum handout handout = HANDOUT_NONE;
 
 	for (u32 node = 0; node < routine->flow.code.count; node++) {
-		if (is_handed_out[node] && (u64)routine->steps[node].offset - offset < size)
-			return true;
+		if (uses[node] & HANDED_OUT && (u64)routine->steps[node].offset - offset < size)
+			handout =
+				MAX(handout, uses[node] & FOLLOWED ? HANDOUT_MAYBE : HANDOUT_SURE);
 	}
-	return false;
+	return handout;
 }

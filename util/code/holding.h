@@ -53,8 +53,14 @@ bool routine__uses(struct routine *routine, u32 node, int holder);
 /* The same for the byte at @offset from the CFA. */
 bool routine__uses_byte(struct routine *routine, u32 node, s64 offset);
 
+enum handout {
+	HANDOUT_NONE,
+	HANDOUT_MAYBE, /* the code has its own use for it, so it may just be left in the register */
+	HANDOUT_SURE,
+};
+
 /* Whether an address in those bytes of the frame is passed to a call, or stored. */
-bool routine__hands_out(struct routine *routine, s64 offset, u64 size);
+enum handout routine__handout(struct routine *routine, s64 offset, u64 size);
 
 static inline bool content__equal(struct content a, struct content b)
 {

@@ -15,17 +15,6 @@
 #define MAX_LOOKAHEAD 64
 #define MAX_LOOKBACK 256
 
-static enum verdict unless_assigned(const struct claim *claim, int first, int last)
-{
-	struct usage usage = {};
-	ARENA(scratch);
-
-	return read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage) &&
-			       !usage__assigns_between(&usage, first, last) ?
-		       VERDICT_HOLDS :
-		       VERDICT_UNCHECKED;
-}
-
 enum change {
 	CHANGE_NONE,  /* the value stays or moves */
 	CHANGE_MADE,  /* the instruction makes a new one */
@@ -253,7 +242,7 @@ enum verdict is_up_to_date(struct claim *claim)
 		is_at_risk &= spot__is_holder(claim->spot) && !has_statement_markers(claim->frame);
 	if (!is_at_risk || !is_on_line_of_c(claim) || claim->frame->at_entry)
 		return VERDICT_HOLDS;
-	if (claim__model(claim) && (claim__lives_in_slot(claim) || is_used(claim)))
+	if (claim__model(claim) && (claim__handout(claim) == HANDOUT_SURE || is_used(claim)))
 		return VERDICT_HOLDS;
 	return unless_assigned(claim, 0, INT_MAX);
 }

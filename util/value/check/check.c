@@ -26,6 +26,7 @@ static const struct {
 	{ is_constant_current },
 	{ is_set_before_call },
 	{ is_up_to_date },
+	{ is_not_carried_elsewhere },
 	{ is_not_hoisted },
 	{ has_missed_no_assignment },
 	{ is_as_it_was_passed },

@@ -43,11 +43,12 @@ u32 claim__end_of_run(const struct claim *claim)
 		   claim->routine->flow.code.count);
 }
 
-bool claim__lives_in_slot(struct claim *claim)
+enum handout claim__handout(struct claim *claim)
 {
-	return claim->spot.kind == SPOT_SLOT &&
-	       routine__hands_out(claim->routine, claim->spot.slot - (s64)claim->bits.start / 8,
-				  type__size(&claim->type));
+	if (claim->spot.kind != SPOT_SLOT)
+		return HANDOUT_NONE;
+	return routine__handout(claim->routine, claim->spot.slot - (s64)claim->bits.start / 8,
+				type__size(&claim->type));
 }
 
 bool claim__has_only_constants(struct claim *claim)
@@ -59,4 +60,15 @@ bool claim__has_only_constants(struct claim *claim)
 			return false;
 	}
 	return true;
+}
+
+enum verdict unless_assigned(const struct claim *claim, int first, int last)
+{
+	struct usage usage = {};
+	ARENA(scratch);
+
+	return read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage) &&
+			       !usage__assigns_between(&usage, first, last) ?
+		       VERDICT_HOLDS :
+		       VERDICT_UNCHECKED;
 }

@@ -58,10 +58,13 @@ static inline struct spot claim__spot_before(const struct claim *claim, u32 node
 u32 claim__end_of_run(const struct claim *claim);
 
 /* Whether other code knows the slot's address, so that the variable has to be kept there. */
-bool claim__lives_in_slot(struct claim *claim);
+enum handout claim__handout(struct claim *claim);
 
 /* Whether the variable has a list of locations, and none is a register or a slot. */
 bool claim__has_only_constants(struct claim *claim);
+
+/* Holds if the source shows that no line from @first to @last assigns to those bits. */
+enum verdict unless_assigned(const struct claim *claim, int first, int last);
 
 /* How later code reads the spot's register while that has the variable, with its present value. */
 struct register_reads {
@@ -102,6 +105,9 @@ enum verdict is_not_set_ahead(struct claim *claim);
 enum verdict is_like_its_original(struct claim *claim);
 enum verdict is_not_named_before_store(struct claim *claim);
 enum verdict has_kept_its_slot(struct claim *claim);
+
+/* Those about a struct that clang or LTO has taken apart: members.c. */
+enum verdict is_not_carried_elsewhere(struct claim *claim);
 
 /* Those about computed values: formulas.c. */
 enum verdict reads_no_bitfield(struct claim *claim);

@@ -42,7 +42,7 @@ enum verdict has_all_its_stores(struct claim *claim)
 	if (claim->spot.kind != SPOT_SLOT || claim->piece->is_tracked || !is_scalar_of_gcc(claim) ||
 	    !claim__model(claim) || routine__slot(claim->routine, claim->spot.slot) == NO_HOLDER ||
 	    routine__uses_byte(claim->routine, claim->node, claim->spot.slot) ||
-	    !(is_stored_to(claim, 0) || claim__lives_in_slot(claim)))
+	    !(is_stored_to(claim, 0) || claim__handout(claim)))
 		return VERDICT_HOLDS;
 	if (!read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage))
 		return VERDICT_UNCHECKED;

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Members of a struct that clang or LTO has taken apart, and whose debug info has stayed behind. */
+#include <limits.h>
+
+#include "util/value/check/claim.h"
+
+/* Whether a copy of @holder comes from @before to the loop at @head, which changes that copy. */
+static bool seeds_register(struct routine *routine, u32 before, u32 head, int holder)
+{
+	struct contents entering, turning;
+
+	routine__contents(routine, before, &entering);
+	routine__run(routine, before, &entering);
+	routine__contents(routine, head, &turning);
+	for (int number = 0; number < REGISTER_COUNT; number++) {
+		if (content__equal(entering.of[number], entering.of[holder]) &&
+		    turning.of[number].origin == ORIGIN_JOINED && turning.of[number].node == head &&
+		    routine__reads(routine, head, number))
+			return true;
+	}
+	return false;
+}
+
+static bool is_written_in(const struct claim *claim, const struct flow_indexes *loop)
+{
+	vec_for_each(node, loop) {
+		if (spot__is_written(claim->spot, claim->routine, *node))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A member that a loop changes may stay named where it was before the loop:
+ *
+ *	while (more())	   loads s.n into a register
+ *		s.n *= 3;  <- the probe: s.n is said to be in its slot
+ */
+enum verdict is_not_carried_elsewhere(struct claim *claim)
+{
+	const struct flow *flow;
+	ARENA(scratch);
+	bool *seen;
+	int holder;
+
+	if (!is_on_line_of_c(claim) || !claim__is_aggregate(claim) || !claim->piece->is_tracked ||
+	    !spot__is_holder(claim->spot) || has_statement_markers(claim->frame) ||
+	    !claim__model(claim))
+		return VERDICT_HOLDS;
+	holder = claim->spot.kind == SPOT_SLOT ? routine__slot(claim->routine, claim->spot.slot) :
+						 (int)claim->spot.number;
+	if (holder == NO_HOLDER)
+		return VERDICT_HOLDS;
+	flow = &claim->routine->flow;
+	seen = arena__alloc(&scratch, flow->node_count, sizeof(*seen));
+	vec_for_each(edge, &flow->back_edges) {
+		struct flow_indexes members = {};
+
+		flow__loop(flow, edge, seen, &members);
+		if (edge->head == flow->code.count ||
+		    !flow_indexes__contain(&members, claim->node) || is_written_in(claim, &members))
+			continue;
+		vec_for_each(before, &flow->nodes[edge->head].predecessors) {
+			if (*before < flow->code.count &&
+			    !flow_indexes__contain(&members, *before) &&
+			    seeds_register(claim->routine, *before, edge->head, holder))
+				return unless_assigned(claim, 0, INT_MAX);
+		}
+	}
+	return VERDICT_HOLDS;
+}
