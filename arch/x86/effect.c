@@ -164,6 +164,7 @@ static bool describe(struct machine_code code, struct effect *effect)
 	if (!zydis__decode(code, true, &x86))
 		return false;
 	category = x86.whole.meta.category;
+	effect->is_choice = category == ZYDIS_CATEGORY_CMOV;
 	if (x86.whole.mnemonic == ZYDIS_MNEMONIC_ENDBR64 || category == ZYDIS_CATEGORY_PREFETCH)
 		return true;
 	/* Not loop, jrcxz or xbegin, which use a register. */

@@ -16,6 +16,7 @@ expect_caught() {
 }
 
 test_register_that_is_set_late() { expect_caught SET_LATE f.c:3 "$SET_LATER" %si; }
+test_register_that_is_set_late_for_a_slot() { expect_caught SET_LATE_FOR_SLOT f.c:3 "$SET_LATER" %si; }
 test_memory_that_is_stored_late() { expect_caught STORED_LATE f.c:3 "$SET_LATER" '+8(%di)'; }
 test_slot_that_is_stored_late_by_another_base() { expect_caught STORED_BY_SP f.c:3 "$SET_LATER" '+8(%di)'; }
 test_call_that_is_made_late() { expect_caught CALLED_LATE f.c:3 'ahead of earlier calls' %si; }
@@ -89,13 +90,6 @@ test_member_behind_a_register_that_is_reused() {
 	expect_contains "$out" ' n=+0(%bp):s64'
 }
 
-test_member_whose_slot_is_reused() {
-	build_case REUSED_SLOT
-	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 bad.n'
-	probe -x case.so -D 'f.c:3 good.n'
-	expect_contains "$out" ' n=+16(%sp):s64'
-}
-
 test_variable_whose_address_is_taken_is_read_from_its_slot() {
 	local case
 	for case in LEFT_HOME NEVER_LEFT HOOKED NAMED_BEFORE_HOME; do
@@ -118,6 +112,19 @@ test_member_in_a_half_that_no_copy_has() {
 	probe -x case.so -D 'f.c:3 bad.x good.y'
 	expect_contains "$out" ' x=+32(%sp):s32 y=+44(%sp):s32'
 }
+
+# expect_member_caught CASE MEMBER OPERAND_OF_GOOD
+expect_member_caught() {
+	build_case "$1"
+	probe_fails "$UNCHECKED" -x case.so -D "f.c:3 bad.$2"
+	probe -x case.so -D "f.c:3 good.$2"
+	expect_contains "$out" " $2=$3:"
+}
+
+test_member_whose_slot_is_reused() { expect_member_caught REUSED_SLOT n '+16(%sp)'; }
+test_member_whose_register_is_overwritten() { expect_member_caught MEMBER_OVERWRITTEN n %bp; }
+test_member_in_the_register_of_another() { expect_member_caught TWIN_MEMBER x %bp; }
+test_member_in_a_half_that_is_loaded_in_vain() { expect_member_caught HALF_LOADED y '+44(%sp)'; }
 
 # expect_marked CASE: only BPF reads such values.
 expect_marked() {

@@ -7,4 +7,12 @@
 
 struct effect instruction__effect(const struct instruction *instruction, const struct arch *arch);
 
+/* How many bytes of the register @number are read by an instruction that needs it. */
+static inline unsigned int effect__width_read(const struct effect *effect, unsigned int number)
+{
+	if (effect->copies[0].size && effect->copies[0].from == number)
+		return effect->copies[0].size;
+	return effect->access.base == number && effect->access.size ? 8 : effect->width ?: 8;
+}
+
 #endif

@@ -364,7 +364,33 @@ bool routine__uses(struct routine *routine, u32 node, int holder)
 	return routine__reads(routine, node, holder) || uses_copy(routine, node, holder, 0);
 }
 
-static bool leads_to_read(const struct routine *routine, u32 node, s64 offset)
+/* Whether the code needs more than the low @skipped bytes of what the instruction at @node reads.
+ */
+static bool needs_more_than(struct routine *routine, u32 node, u64 skipped)
+{
+	const struct effect *load = &routine->steps[node].effect;
+	unsigned int number = load->copies[0].to;
+	bool was_read = false;
+
+	if (!load->copies[0].size || load->copies[1].size || number >= FIRST_FLOAT_REGISTER)
+		return true;
+	while (++node < routine->flow.code.count &&
+	       routine->flow.code.items[node].kind <= INSTRUCTION_CALL) {
+		const struct effect *effect = &routine->steps[node].effect;
+		bool is_read = effect->needed & register_bit(number);
+
+		if (effect->changed == ALL_REGISTERS ||
+		    (is_read && effect__width_read(effect, number) > skipped))
+			return true;
+		was_read |= is_read;
+		/* What has served no other end is the argument of a call. */
+		if (effect->changed & register_bit(number))
+			return !was_read;
+	}
+	return true;
+}
+
+static bool leads_to_read(struct routine *routine, u32 node, s64 offset)
 {
 	ARENA(scratch);
 	bool *is_reached = arena__alloc(&scratch, routine->flow.node_count, sizeof(*is_reached));
@@ -374,7 +400,8 @@ static bool leads_to_read(const struct routine *routine, u32 node, s64 offset)
 		const struct routine_step *step = &routine->steps[node];
 
 		if (is_reached[node] && step->is_in_frame && !step->effect.access.is_store &&
-		    (u64)offset - step->offset < step->effect.access.size)
+		    (u64)offset - step->offset < step->effect.access.size &&
+		    needs_more_than(routine, node, offset - step->offset))
 			return true;
 	}
 	return false;

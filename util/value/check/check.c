@@ -27,6 +27,7 @@ static const struct {
 	{ is_set_before_call },
 	{ is_up_to_date },
 	{ is_not_carried_elsewhere },
+	{ has_spot_to_itself },
 	{ is_not_hoisted },
 	{ has_missed_no_assignment },
 	{ is_as_it_was_passed },

@@ -3,14 +3,6 @@
 
 #include <sys/param.h>
 
-/* How many bytes of the register @number are read by an instruction that needs it. */
-static unsigned int width_read(const struct effect *effect, unsigned int number)
-{
-	if (effect->copies[0].size && effect->copies[0].from == number)
-		return effect->copies[0].size;
-	return effect->access.base == number && effect->access.size ? 8 : effect->width ?: 8;
-}
-
 struct register_reads claim__register_reads(const struct claim *claim)
 {
 	unsigned int number = claim->spot.number;
@@ -31,8 +23,8 @@ struct register_reads claim__register_reads(const struct claim *claim)
 		routine__contents(claim->routine, node, &there);
 		if (!content__equal(here.of[number], there.of[number]))
 			continue;
-		reads.widest = MAX(reads.widest, width_read(effect, number));
-		reads.is_extended |= width_read(effect, number) < effect->width;
+		reads.widest = MAX(reads.widest, effect__width_read(effect, number));
+		reads.is_extended |= effect__width_read(effect, number) < effect->width;
 	}
 	return reads;
 }

@@ -108,6 +108,7 @@ enum verdict has_kept_its_slot(struct claim *claim);
 
 /* Those about a struct that clang or LTO has taken apart: members.c. */
 enum verdict is_not_carried_elsewhere(struct claim *claim);
+enum verdict has_spot_to_itself(struct claim *claim);
 
 /* Those about computed values: formulas.c. */
 enum verdict reads_no_bitfield(struct claim *claim);

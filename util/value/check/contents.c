@@ -37,6 +37,18 @@ static bool computes(const struct arch *arch, const struct instruction *instruct
 	return effect.changed & spot.registers && !effect.copies[0].size;
 }
 
+/* Whether what @instruction leaves in the claimed register goes to the slot @next at once. */
+static bool is_stored_next(struct claim *claim, const struct instruction *instruction,
+			   struct spot next)
+{
+	u32 node;
+
+	return next.kind == SPOT_SLOT && claim__model(claim) &&
+	       flow__find(&claim->routine->flow, end_of(instruction), &node) &&
+	       spot__is_written(next, claim->routine, node) &&
+	       claim->routine->steps[node].effect.needed & claim->spot.registers;
+}
+
 /*
  *	n = a + b;	its "add" is scheduled behind the first instruction of the next line
  *	use(n);		<- the probe: the debug info names a register that still holds a
@@ -67,7 +79,9 @@ enum verdict is_set_in_time(struct claim *claim)
 			is_late = frame->line || is_written;
 		else
 			is_late = frame->line && computes(frame->arch, instruction, next);
-		return is_late && !has_statement_markers(frame) ? VERDICT_REFUTED : VERDICT_HOLDS;
+		if (has_statement_markers(frame))
+			is_late = is_written && is_stored_next(claim, instruction, next);
+		return is_late ? VERDICT_REFUTED : VERDICT_HOLDS;
 	}
 	return VERDICT_HOLDS;
 }

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Members of a struct that clang or LTO has taken apart, and whose debug info has stayed behind. */
 #include <limits.h>
+#include <sys/param.h>
 
 #include "util/value/check/claim.h"
+
+/* How many bytes of a struct are searched for a member's twin. */
+#define MAX_TAKEN_APART 128
 
 /* Whether a copy of @holder comes from @before to the loop at @head, which changes that copy. */
 static bool seeds_register(struct routine *routine, u32 before, u32 head, int holder)
@@ -66,6 +70,31 @@ enum verdict is_not_carried_elsewhere(struct claim *claim)
 			    seeds_register(claim->routine, *before, edge->head, holder))
 				return unless_assigned(claim, 0, INT_MAX);
 		}
+	}
+	return VERDICT_HOLDS;
+}
+
+/*
+ * That the code reads a place shows nothing if two members are said to be there:
+ *
+ *	s.end = s.start;
+ *	s.start = 0;
+ *	use(s.end);	   <- the probe: both are said to be in the register of s.end
+ */
+enum verdict has_spot_to_itself(struct claim *claim)
+{
+	u64 size = claim->bits.size;
+
+	if (!is_on_line_of_c(claim) || !claim__is_aggregate(claim) || !claim->piece->is_tracked ||
+	    !spot__is_holder(claim->spot) || has_statement_markers(claim->frame) ||
+	    claim->piece->size != size)
+		return VERDICT_HOLDS;
+	for (u64 start = 0; size && start < MIN(type__size(&claim->type), MAX_TAKEN_APART) * 8;
+	     start += size) {
+		if (start != claim->bits.start &&
+		    spot__equal(claim->spot, spot_in(*claim->frame, claim->variable,
+						     (struct bit_range){ start, size })))
+			return unless_assigned(claim, 0, INT_MAX);
 	}
 	return VERDICT_HOLDS;
 }

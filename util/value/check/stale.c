@@ -135,7 +135,8 @@ enum verdict is_not_set_ahead(struct claim *claim)
 	u32 node;
 	int holder;
 
-	if (!spot__is_holder(claim->spot) || !is_scalar_of_gcc(claim) ||
+	if (!spot__is_holder(claim->spot) || !is_on_line_of_c(claim) ||
+	    (claim__is_aggregate(claim) && claim->spot.kind == SPOT_SLOT) ||
 	    !has_statement_markers(claim->frame) || !claim__model(claim))
 		return VERDICT_HOLDS;
 	holder = claim->spot.kind == SPOT_SLOT ? routine__slot(claim->routine, claim->spot.slot) :
@@ -183,11 +184,10 @@ enum verdict is_like_its_original(struct claim *claim)
 	    !claim__model(claim))
 		return VERDICT_HOLDS;
 	steps = claim->routine->steps;
-	node = claim->node;
-	if (flow__step_back_in_block(&claim->routine->flow, &node) && accesses_spot(claim, node) &&
-	    !steps[node].effect.access.is_store && !steps[node].effect.copies[0].size &&
-	    steps[node].effect.changed)
-		return VERDICT_UNCHECKED;
+	for (node = claim->node; flow__step_back_in_block(&claim->routine->flow, &node);) {
+		if (steps[node].effect.is_choice && accesses_spot(claim, node))
+			return VERDICT_UNCHECKED;
+	}
 	for (node = claim->node;
 	     node < claim__end_of_run(claim) && !routine__is_call(claim->routine, node); node++) {
 		if (accesses_spot(claim, node))
