@@ -31,6 +31,7 @@ test_long_that_is_not_extended() { expect_caught NOT_EXTENDED f.c:3 "$UNCHECKED"
 test_long_in_a_register_that_was_whole() { expect_caught NOT_EXTENDED_HERE f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_is_named_ahead() { expect_caught NAMED_AHEAD f.c:3 "$UNCHECKED" %si; }
 test_line_that_has_sunk_below_a_call() { expect_caught SUNK_BELOW_CALL f.c:3 "$UNCHECKED" %bx; }
+test_line_that_has_sunk_below_an_assignment() { expect_caught SUNK_BELOW_ASSIGNMENT f.c:3 "$UNCHECKED" %bp; }
 test_constant_that_is_outdated() { expect_caught OLD_CONSTANT f.c:3 "$UNCHECKED" '\1'; }
 test_register_that_is_set_after_the_call() { expect_caught SET_AFTER_CALL f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_is_noted_after_the_call() { expect_caught NOTED_AFTER_CALL f.c:3 "$UNCHECKED" %bp; }

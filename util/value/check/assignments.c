@@ -117,7 +117,8 @@ enum verdict is_not_named_ahead(struct claim *claim)
 	enum change change;
 	u32 node;
 
-	if (!is_on_line_of_c(claim) || !claim->piece->is_tracked || has_statement_markers(frame))
+	if (!is_on_line_of_c(claim) || has_statement_markers(frame) ||
+	    (!claim->piece->is_tracked && claim->spot.kind != SPOT_REGISTER))
 		return VERDICT_HOLDS;
 	if (!claim__model(claim))
 		return unless_assigned(claim, frame->line, INT_MAX);
