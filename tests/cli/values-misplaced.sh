@@ -126,6 +126,7 @@ test_member_whose_slot_is_reused() { expect_member_caught REUSED_SLOT n '+16(%sp
 test_member_whose_register_is_overwritten() { expect_member_caught MEMBER_OVERWRITTEN n %bp; }
 test_member_in_the_register_of_another() { expect_member_caught TWIN_MEMBER x %bp; }
 test_member_in_a_half_that_is_loaded_in_vain() { expect_member_caught HALF_LOADED y '+44(%sp)'; }
+test_member_in_a_half_that_is_shifted_out() { expect_member_caught HALF_SHIFTED_OUT x '+40(%sp)'; }
 
 # expect_marked CASE: only BPF reads such values.
 expect_marked() {

@@ -364,9 +364,8 @@ bool routine__uses(struct routine *routine, u32 node, int holder)
 	return routine__reads(routine, node, holder) || uses_copy(routine, node, holder, 0);
 }
 
-/* Whether the code needs more than the low @skipped bytes of what the instruction at @node reads.
- */
-static bool needs_more_than(struct routine *routine, u32 node, u64 skipped)
+/* Whether the code needs the byte behind the low @skipped of those that @node reads. */
+static bool needs_byte(struct routine *routine, u32 node, u64 skipped)
 {
 	const struct effect *load = &routine->steps[node].effect;
 	unsigned int number = load->copies[0].to;
@@ -380,7 +379,8 @@ static bool needs_more_than(struct routine *routine, u32 node, u64 skipped)
 		bool is_read = effect->needed & register_bit(number);
 
 		if (effect->changed == ALL_REGISTERS ||
-		    (is_read && effect__width_read(effect, number) > skipped))
+		    (is_read && effect->shifted_out <= skipped &&
+		     skipped < effect__width_read(effect, number)))
 			return true;
 		was_read |= is_read;
 		/* What has served no other end is the argument of a call. */
@@ -401,7 +401,7 @@ static bool leads_to_read(struct routine *routine, u32 node, s64 offset)
 
 		if (is_reached[node] && step->is_in_frame && !step->effect.access.is_store &&
 		    (u64)offset - step->offset < step->effect.access.size &&
-		    needs_more_than(routine, node, offset - step->offset))
+		    needs_byte(routine, node, offset - step->offset))
 			return true;
 	}
 	return false;
@@ -418,7 +418,7 @@ bool routine__uses_byte(struct routine *routine, u32 node, s64 offset)
 		if (skipped >= slot->size)
 			continue;
 		if ((routine__reads(routine, node, holder) &&
-		     (!skipped || leads_to_read(routine, node, offset))) ||
+		     leads_to_read(routine, node, offset)) ||
 		    uses_copy(routine, node, holder, skipped % WORD))
 			return true;
 	}
