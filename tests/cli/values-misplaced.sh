@@ -147,6 +147,14 @@ test_number_that_is_the_address_of_its_slot() {
 	probe --trace -n --engine bpf -x case.so 'f.c:3 good'
 }
 
+test_stray_instruction_of_a_block_does_not_end_it() {
+	build_case STRAY_LINE=2
+	probe_fails 'several variables have that name' -x case.so -D 'f.c:4 shade'
+	build_case STRAY_LINE=3
+	probe -x case.so --inexact -D 'f.c:4 shade'
+	expect_contains "$out" '=%bx:'
+}
+
 test_unchecked_value_is_marked_where_it_is_given() {
 	build_case NAMED_AHEAD
 	probe -x case.so --inexact -D 'f.c:3 bad good'

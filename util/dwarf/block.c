@@ -72,6 +72,18 @@ static bool follows_block(struct frame *frame, Dwarf_Die *block, struct line_row
 	       line_in_scope(&frame->scope, row) == row.line.number;
 }
 
+/* A stray instruction of one of the block's own lines does not show that the block has ended. */
+static bool outlasts_block(struct frame *frame, Dwarf_Die *block, struct line_row row, int first)
+{
+	struct frame at_row;
+
+	if (!follows_block(frame, block, row, first))
+		return false;
+	at_row = *frame;
+	at_row.line = row.line.number;
+	return !has_row(&at_row, block, block, reaches_line);
+}
+
 enum membership block_membership(struct frame *frame, Dwarf_Die *block)
 {
 	bool is_inside;
@@ -79,7 +91,8 @@ enum membership block_membership(struct frame *frame, Dwarf_Die *block)
 	if (!frame->line || first_declaration(block) >= frame->line || !frame->is_optimized)
 		return dwarf_haspc(block, frame->pc.value) > 0 ? BLOCK_HOLDS : BLOCK_EXCLUDES;
 	is_inside = has_row(frame, block, block, reaches_line);
-	if (is_inside == has_row(frame, &frame->scope, block, follows_block))
+	if (is_inside ==
+	    has_row(frame, &frame->scope, block, is_inside ? follows_block : outlasts_block))
 		return BLOCK_MAY_HOLD;
 	return is_inside ? BLOCK_HOLDS : BLOCK_EXCLUDES;
 }
