@@ -103,6 +103,28 @@ test_a_loop_that_becomes_a_call_inside_another() {
 	expect_equal "$err" ''
 }
 
+# The first turn has another "p" than the rest, so clang copies it to before the loop, without its dead store.
+test_a_peeled_turn_lacks_the_line() {
+	cat >peeled.c <<-'END'
+		int use(int, int);
+		void f(int n, int p)
+		{
+		    for (int i = 0; i < 2 + (n & 1); i++) {
+		        static int last = 195;
+		        last++;
+		        use(last, p);
+		        p = n - 158;
+		        last = i & 0xff;
+		    }
+		}
+	END
+	clang -g -O2 -shared -fPIC -o peeled peeled.c
+	expect_equal "$(objdump --disassemble=f peeled | grep -c 'call.*use')" 2
+	rm peeled.c
+	probe -x ./peeled -D peeled.c:9
+	expect_equal "$err" "Warning: The hits of peeled.c:9 may differ from its passes: $bypassed."
+}
+
 # Without the label, the source would not be understood, and the loop would be doubted for having no call.
 test_a_label_alone_in_an_arm_of_an_ifdef_is_read() {
 	cat >label.c <<-'END'

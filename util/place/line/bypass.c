@@ -136,3 +136,68 @@ bool line_walk__is_test_bypassed(const struct line_walk *walk)
 	}
 	return nearest != INT_MAX && find_unhit(walk)[outcome];
 }
+
+static bool is_same_place(const struct body_row *a, const struct body_row *b)
+{
+	return source_line__equal(a->line, b->line) && a->column == b->column;
+}
+
+/* The row of @node, if that is a call of the walk's own copy. */
+static struct body_row *row_of_call(const struct line_walk *walk, u32 node)
+{
+	struct body_row *row;
+
+	if (node == walk->flow->code.count || walk->flow->code.items[node].kind != INSTRUCTION_CALL)
+		return NULL;
+	row = body__row_at(walk->body, flow__address(walk->flow, node));
+	return row && row->line.number && body__owner(walk->body, row) == walk->copy ? row : NULL;
+}
+
+/* Whether the last call on some way to @loop is a copy of one of its own. */
+static bool has_peeled_turn(const struct line_walk *walk, const struct line_loop *loop)
+{
+	const struct flow *flow = walk->flow;
+	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
+	VEC(struct body_row *) calls = {};
+	struct flow_indexes pending = {};
+
+	vec_for_each(node, &loop->members) {
+		struct body_row *row = row_of_call(walk, *node);
+
+		seen[*node] = true;
+		if (row)
+			vec__push(walk->arena, &calls, row);
+	}
+	vec__push(walk->arena, &pending, loop->head);
+	while (calls.count && pending.count) {
+		u32 node = pending.items[--pending.count];
+
+		vec_for_each(before, &flow->nodes[node].predecessors) {
+			struct body_row *row = row_of_call(walk, *before);
+
+			if (seen[*before])
+				continue;
+			seen[*before] = true;
+			vec_for_each(call, &calls) {
+				if (row && is_same_place(row, *call))
+					return true;
+			}
+			if (!row)
+				vec__push(walk->arena, &pending, *before);
+		}
+	}
+	return false;
+}
+
+bool line_walk__is_lost_in_peeled_turn(const struct line_walk *walk)
+{
+	vec_for_each(loop, &walk->loops) {
+		bool is_only_in_loop = true;
+
+		vec_for_each(occurrence, &walk->ours)
+			is_only_in_loop &= flow_indexes__contain(&loop->members, occurrence->node);
+		if (is_only_in_loop && has_peeled_turn(walk, loop))
+			return true;
+	}
+	return false;
+}

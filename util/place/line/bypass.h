@@ -16,4 +16,7 @@ struct bypass line_walk__find_bypass(const struct line_walk *walk, int leader, i
  */
 bool line_walk__is_test_bypassed(const struct line_walk *walk);
 
+/* Whether a turn of the line's loop has been copied to before the loop, without the line. */
+bool line_walk__is_lost_in_peeled_turn(const struct line_walk *walk);
+
 #endif
