@@ -50,6 +50,7 @@ test_bits_of_a_global_that_stand_for_a_local() { expect_caught OLD_GLOBAL f.c:3 
 test_slot_whose_last_store_is_dropped() { expect_caught DROPPED_STORE f.c:3 "$UNCHECKED" %bp; }
 test_counter_that_the_loop_does_without() { expect_caught LOST_COUNTER f.c:3 "$UNCHECKED" %bp; }
 test_register_that_is_named_for_a_whole_function() { expect_caught UNTRACKED f.c:3 "$UNCHECKED" %bp; }
+test_register_that_is_still_the_callers() { expect_caught STILL_THE_CALLERS f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_comes_before_its_marker() { expect_caught SET_AHEAD f.c:3 "$UNCHECKED" %bp; }
 test_store_that_comes_before_its_marker() { expect_caught SET_AHEAD_IN_SLOT f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_is_named_before_its_store() { expect_caught NAMED_BEFORE_STORE f.c:3 "$UNCHECKED" %bp; }

@@ -94,9 +94,21 @@ enum verdict is_not_first_of_loop(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
+/* A register that the function never sets may be a global register variable. */
+static bool is_ever_set(const struct claim *claim)
+{
+	for (u32 node = 0; node < claim->routine->flow.code.count; node++) {
+		u64 changed = claim->routine->steps[node].effect.changed;
+
+		if (changed != ALL_REGISTERS && changed & claim->spot.registers)
+			return true;
+	}
+	return false;
+}
+
 /*
  * Where gcc gives up tracking, it names one register for a whole function. That may have had other
- * uses by the probe, or still be the caller's.
+ * uses by the probe, or still be the caller's. A list of locations can name the caller's too.
  */
 enum verdict has_register_to_itself(struct claim *claim)
 {
@@ -105,17 +117,16 @@ enum verdict has_register_to_itself(struct claim *claim)
 	const int *lines;
 	int writes = 0;
 
-	if (claim->spot.kind != SPOT_REGISTER || claim->piece->is_tracked ||
-	    !is_scalar_of_gcc(claim) || !claim__model(claim))
+	if (claim->spot.kind != SPOT_REGISTER || !is_scalar_of_gcc(claim) || !claim__model(claim))
 		return VERDICT_HOLDS;
 	routine__contents(claim->routine, claim->node, &contents);
 	content = contents.of[claim->spot.number];
-	if (content.origin == ORIGIN_ENTRY)
-		return content.holder == claim->spot.number &&
-				       claim->frame->arch->effects->kept_by_calls &
-					       claim->spot.registers ?
-			       VERDICT_UNCHECKED :
-			       VERDICT_HOLDS;
+	if (content.origin == ORIGIN_ENTRY && content.holder == claim->spot.number &&
+	    claim->frame->arch->effects->kept_by_calls & claim->spot.registers)
+		return !claim->piece->is_tracked || is_ever_set(claim) ? VERDICT_UNCHECKED :
+									 VERDICT_HOLDS;
+	if (content.origin == ORIGIN_ENTRY || claim->piece->is_tracked)
+		return VERDICT_HOLDS;
 	lines = lines_of(claim);
 	for (u32 node = 0; node < claim->node; node++)
 		writes += lines[node] != OUTSIDE_SCOPE &&
