@@ -34,6 +34,27 @@ test_bad_pointers_in_a_program() {
 		'handle(state=IDLE, delta=0, pair={0,0}, ratio=0, id=(fault), name=(fault), tag="zeros")'
 }
 
+test_a_zero_in_a_program_is_no_fault_on_tracefs() {
+	trace requests --engine events -x pointers 'handle r->id r->pair tag:string' \
+		--filter 'tag == "zeros" || tag == "null"'
+	expect_equal "$out" 'handle(id=(fault), pair=(fault), tag="null")' 'handle(id=0, pair={0,0}, tag="zeros")'
+	expect_no_probes
+}
+
+test_a_zero_in_the_kernel_is_no_fault_on_tracefs() {
+	local middle lines
+	middle="middle=+8($(kernel_register 1))"
+	trace writes --engine events "ksys_write $middle:s32"
+	mapfile -t lines <<<"$out"
+	expect_equal "${lines[1]} ${lines[2]}" 'ksys_write(middle=(fault)) ksys_write(middle=0)'
+	# An unmapped page shows too, where the kernel has a symstr for a zero.
+	grep -q symstr "$TRACEFS/README" || return 0
+	probe "ksys_write $middle:symstr"
+	traced ./pointers writes
+	[[ $(hit_values ksys_write pointers | sed -n 3p) == *'=(fault)' ]] ||
+		expect_equal "${lines[4]}" 'ksys_write(middle=(fault))'
+}
+
 test_bad_pointers_at_a_return_in_json() {
 	local good='{"id":7,"pair":[3,4],"next":"0x0"}' none='{"id":null,"pair":null,"next":null}'
 	probe --trace --json -x pointers 'handle%return $retval->id $retval->pair next=$retval->next->next' -- ./pointers requests

@@ -68,7 +68,7 @@ static struct error *plan_question(struct probe_command *command,
 static struct error *plan_for(struct probe_command *command, struct engine_choice *choice,
 			      struct tracer_plan *plan)
 {
-	bool is_rehearsal = command->dry_run || command->context.is_rehearsal;
+	bool is_rehearsal = command->context.is_rehearsal;
 	bool takes_all_tasks =
 		!is_rehearsal && !command->targets.pid && !command->trace.command.count;
 	struct handler_options handling = { command->trace.call_chains, takes_all_tasks,

@@ -166,6 +166,7 @@ struct error *probe_command__trace(struct probe_command *command)
 			ENOTSUP,
 			"--max-string needs the BPF engine. The events engine is used because %s.",
 			choice->reason);
+	command->context.is_rehearsal = command->dry_run;
 	if (command->dry_run)
 		return probe_command__rehearse_trace(command, choice);
 	/* A lack of permission is told before the slow part. */

@@ -16,6 +16,9 @@
  *	kprobe  The word as a symstr, which the kernel writes only if it could read it. Kernels
  *	        without that type get the string at the value's top byte, which is mostly zero.
  *
+ * A kernel that does not follow a zero has neither the symstr of one nor the short string behind
+ * one, so it too gets the string at the top byte.
+ *
  * Except for symstr, unusual data can still make a witness long. Where the value is likely to be
  * text, or a long string would harm the kernel, perf only checks that the pointers look like
  * addresses.
@@ -35,6 +38,7 @@
 #include "util/syntax/facts.h"
 #include "util/trace/read-check.h"
 #include "util/tracefs/limits.h"
+#include "util/tracefs/trial.h"
 
 /*
  * In a uprobe, the string at the address -ECOMM is the task's name. So "-70(WORD):string" can be
@@ -233,6 +237,19 @@ static bool may_read_strings(const struct witnessed_event *event)
 	return kernel->survives_long_strings[kind];
 }
 
+/* The trial adds a probe, which a rehearsal must not. */
+static bool follows_zero(const struct witnessed_event *event)
+{
+	struct context *context = event->kernel->context;
+
+	return context->is_rehearsal || is_seen_to_follow_zero(context);
+}
+
+static bool may_use_symstr(const struct witnessed_event *event)
+{
+	return event->has_symstr && follows_zero(event);
+}
+
 static void require_element(struct witnessed_event *event, const struct load *loads, s64 start,
 			    struct witnessed_extent extent, const struct read_check **checks)
 {
@@ -251,9 +268,10 @@ static void require_element(struct witnessed_event *event, const struct load *lo
 	}
 	if (event->is_user) {
 		one = add_witness(event, WITNESS_WORD, loads, start);
-		other = extent.is_pointer ? add_witness(event, WITNESS_STRING, loads, top) :
-					    add_witness(event, WITNESS_ZEROS, loads, start);
-	} else if (event->has_symstr) {
+		other = extent.is_pointer || !follows_zero(event) ?
+				add_witness(event, WITNESS_STRING, loads, top) :
+				add_witness(event, WITNESS_ZEROS, loads, start);
+	} else if (may_use_symstr(event)) {
 		/* One of the two words lies in the same page as a narrower value. */
 		one = add_witness(event, WITNESS_SYMBOL, loads, start);
 		if (!event->is_thrifty)
@@ -291,7 +309,7 @@ static const struct read_check *witness_number(struct witnessed_event *event, si
 	key = strings__join(event->arena, &pointers, " ");
 	if (event->is_thrifty && strmap__get(&event->first_loads, key))
 		return strmap__get(&event->first_loads, key);
-	has_only_pointers = !event->is_user && !event->has_symstr &&
+	has_only_pointers = !event->is_user && !may_use_symstr(event) &&
 			    (extent.may_be_text || !may_read_strings(event));
 	if (event->is_user || has_only_pointers)
 		require_pointers(event, loads, &checks);

@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Neither its version nor tracefs tells how a kernel reads "@+N", so perf tries it on itself. */
+/* Neither its version nor tracefs tells how a kernel reads some operands, so perf tries them on
+ * itself. */
 #include "util/tracefs/trial.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <link.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -15,6 +18,9 @@
 #include "util/tracefs/journal.h"
 
 #define KNOWN_VALUE 0x5eed1e55
+
+/* It fits into an operand's offset, and is mostly free. */
+#define LOW_ADDRESS 0x70000000
 
 static volatile u32 known;
 static bool is_seen_right;
@@ -67,28 +73,34 @@ static struct error *count_right_hits(struct probe_files *files, const struct de
 	return NULL;
 }
 
-static struct definition describe_trial(struct arena *arena)
+static u64 probed_offset(void)
 {
-	struct definition trial = { UPROBE, .group = "perf_probe_trial", .event = "file_offset",
-				    .path = "/proc/self/exe" };
-	s64 distance = (s64)(uintptr_t)&known - (s64)(uintptr_t)probed;
+	u64 offset = 0;
 
-	dl_iterate_phdr(find_file_offset, &trial.offset);
-	vec__push(arena, &trial.arguments,
-		  (struct definition_argument){
-			  "known", arena__printf(arena, "@+%lld", (s64)trial.offset + distance),
-			  "u32" });
-	return trial;
+	dl_iterate_phdr(find_file_offset, &offset);
+	return offset;
 }
 
-static struct error *run_trial(struct probe_files *files, u64 *hits)
+static const char *known_by_file_offset(struct arena *arena)
+{
+	s64 distance = (s64)(uintptr_t)&known - (s64)(uintptr_t)probed;
+
+	return arena__printf(arena, "@+%lld", (s64)probed_offset() + distance);
+}
+
+/* @fetch is an operand that should give the known value. */
+static struct error *run_trial(struct probe_files *files, const char *fetch, u64 *hits)
 {
 	struct arena *arena = files->context->arena;
 	struct journal *journal = journal__new(arena);
-	struct definition *trial = vec__push(arena, &journal->definitions, describe_trial(arena));
+	struct definition *trial = vec__push(
+		arena, &journal->definitions,
+		(struct definition){ UPROBE, .group = "perf_probe_trial", .event = "operand",
+				     .path = "/proc/self/exe", .offset = probed_offset() });
 	struct error *error, *leftover = NULL;
 	bool place_is_refused;
 
+	vec__push(arena, &trial->arguments, (struct definition_argument){ "known", fetch, "u32" });
 	TRY(journal__save(journal, files));
 	error = probe_files__add(files, trial, &place_is_refused);
 	if (!error) {
@@ -108,7 +120,7 @@ struct error *check_file_offsets(struct probe_files *files, const struct definit
 
 		if (is_seen_right || !reads_at_file_offset(definition))
 			continue;
-		error = run_trial(files, &hits);
+		error = run_trial(files, known_by_file_offset(files->context->arena), &hits);
 		if (error)
 			return error__prepend(
 				error,
@@ -145,4 +157,38 @@ struct error *check_listed_file_offsets(struct context *context, struct definiti
 	if (error)
 		error->code = ESTALE;
 	return error;
+}
+
+static struct error *try_base_of_zero(struct context *context, const u32 *low, u64 *hits)
+{
+	struct probe_files *files;
+	struct error *error;
+
+	TRY(probe_files__open(context, &files));
+	HOLD_INTERRUPTS(held);
+	TRY(probe_files__lock(files));
+	error = run_trial(files, arena__printf(context->arena, "+%lu(\\0)", (unsigned long)low),
+			  hits);
+	probe_files__unlock(files);
+	return error;
+}
+
+bool is_seen_to_follow_zero(struct context *context)
+{
+	static bool is_tried;
+	static u64 hits;
+	u32 *low;
+
+	if (is_tried)
+		return hits;
+	is_tried = true;
+	low = mmap((void *)LOW_ADDRESS, sizeof(*low), PROT_READ | PROT_WRITE,
+		   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	if (low == MAP_FAILED)
+		return false;
+	*low = KNOWN_VALUE;
+	if ((uintptr_t)low <= INT_MAX)
+		error__ignore(try_base_of_zero(context, low, &hits));
+	munmap(low, sizeof(*low));
+	return hits;
 }
