@@ -50,16 +50,19 @@ test_values_at_an_inlined_line() {
 
 # Each of its seven reads passes each of these lines of ksys_read(), the last being its "return".
 test_kernel_lines() {
-	local number numbers=(2 3 5 6 7 11 14 16) specs=() warnings
+	local number numbers=(2 3 5 6 7 11 14 16) specs=()
 	for number in "${numbers[@]}"; do specs+=(-a "ksys_read:$number"); done
 	probe "${specs[@]}"
-	warnings=$(grep -c 'may differ from its passes' .stderr || true)
-	((warnings <= 2)) || fail "$err"
+	for number in 2 3 5 6 16; do expect_lacks "$err" "hits of ksys_read:$number may differ"; done
 	cp "$FIXTURES/reader" .
 	traced ./reader
 	for number in "${numbers[@]}"; do
 		[[ $err == *"hits of ksys_read:$number may differ"* ]] || expect_hits "ksys_read_L$number" 7 reader
 	done
+	# Line 7 always follows line 6, but gcc sends a pipe around its test.
+	traced cat < <(echo text)
+	[[ $err == *'hits of ksys_read:7 may differ'* ]] ||
+		expect_hits ksys_read_L7 "$(hit_values ksys_read_L6 cat | wc -l)" cat
 }
 
 # On ppc64le, these lines begin with calls and with a load of the mask of interrupts.
