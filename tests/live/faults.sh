@@ -96,6 +96,13 @@ scan\(a=\{0,[0-9]+\}, b=\(fault\), c=[0-9]+\)$'
 	expect_lacks "$(dmesg)" WARNING
 }
 
+test_long_text_does_not_overflow_on_tracefs() {
+	dmesg -c >/dev/null
+	trace texts --engine events -x pointers 'scan a=text:u8[2] b=other:u8[2] c=text[1]'
+	expect_contains "$out" 'scan(a={65,65}, b={115,104}, c=65)'
+	expect_lacks "$(dmesg)" WARNING
+}
+
 test_sites_that_differ_share_an_event() {
 	trace requests -x pointers 'note id'
 	expect_equal "$out" 'note(id=1)' 'note(id=7)'

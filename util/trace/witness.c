@@ -16,12 +16,9 @@
  *	kprobe  The word as a symstr, which the kernel writes only if it could read it. Kernels
  *	        without that type get the string at the value's top byte, which is mostly zero.
  *
- * A kernel that does not follow a zero has neither the symstr of one nor the short string behind
- * one, so it too gets the string at the top byte.
- *
  * Except for symstr, unusual data can still make a witness long. Where the value is likely to be
  * text, or a long string would harm the kernel, perf only checks that the pointers look like
- * addresses.
+ * addresses. So it does on a kernel that stops at a zero, where neither short witness works.
  *
  * All strings of a record share a fixed amount of room, which one long string can use up. So the
  * witnesses come before the user's strings, and a last hidden string shows whether any room was
@@ -238,16 +235,19 @@ static bool may_read_strings(const struct witnessed_event *event)
 }
 
 /* The trial adds a probe, which a rehearsal must not. */
-static bool follows_zero(const struct witnessed_event *event)
+static bool follows_zero(struct context *context)
 {
-	struct context *context = event->kernel->context;
-
 	return context->is_rehearsal || is_seen_to_follow_zero(context);
 }
 
-static bool may_use_symstr(const struct witnessed_event *event)
+/* Whether a string can witness the read, with no harm to the kernel. */
+static bool has_string_witness(const struct witnessed_event *event, struct witnessed_extent extent)
 {
-	return event->has_symstr && follows_zero(event);
+	if (event->is_user)
+		return may_read_strings(event) && follows_zero(event->kernel->context);
+	if (event->has_symstr)
+		return follows_zero(event->kernel->context);
+	return !extent.may_be_text && may_read_strings(event);
 }
 
 static void require_element(struct witnessed_event *event, const struct load *loads, s64 start,
@@ -257,7 +257,7 @@ static void require_element(struct witnessed_event *event, const struct load *lo
 	s64 word_before = start + extent.element - event->arch->pointer_size;
 	size_t one, other = NO_WITNESS;
 
-	if (event->is_user && !may_read_strings(event)) {
+	if (event->is_user && !has_string_witness(event, extent)) {
 		one = add_witness(event, WITNESS_POINTER, loads, 0);
 		other = add_witness(event, WITNESS_WORD, loads, start);
 		require(event->arena, checks,
@@ -268,10 +268,9 @@ static void require_element(struct witnessed_event *event, const struct load *lo
 	}
 	if (event->is_user) {
 		one = add_witness(event, WITNESS_WORD, loads, start);
-		other = extent.is_pointer || !follows_zero(event) ?
-				add_witness(event, WITNESS_STRING, loads, top) :
-				add_witness(event, WITNESS_ZEROS, loads, start);
-	} else if (may_use_symstr(event)) {
+		other = extent.is_pointer ? add_witness(event, WITNESS_STRING, loads, top) :
+					    add_witness(event, WITNESS_ZEROS, loads, start);
+	} else if (event->has_symstr) {
 		/* One of the two words lies in the same page as a narrower value. */
 		one = add_witness(event, WITNESS_SYMBOL, loads, start);
 		if (!event->is_thrifty)
@@ -309,8 +308,7 @@ static const struct read_check *witness_number(struct witnessed_event *event, si
 	key = strings__join(event->arena, &pointers, " ");
 	if (event->is_thrifty && strmap__get(&event->first_loads, key))
 		return strmap__get(&event->first_loads, key);
-	has_only_pointers = !event->is_user && !may_use_symstr(event) &&
-			    (extent.may_be_text || !may_read_strings(event));
+	has_only_pointers = !event->is_user && !has_string_witness(event, extent);
 	if (event->is_user || has_only_pointers)
 		require_pointers(event, loads, &checks);
 	if (has_only_pointers)
