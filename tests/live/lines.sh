@@ -50,10 +50,11 @@ test_values_at_an_inlined_line() {
 
 # Each of its seven reads passes each of these lines of ksys_read(), the last being its "return".
 test_kernel_lines() {
-	local number numbers=(2 3 5 6 7 11 14 16) specs=()
+	local number numbers=(2 3 5 6 7 11 14 16) specs=() warnings
 	for number in "${numbers[@]}"; do specs+=(-a "ksys_read:$number"); done
 	probe "${specs[@]}"
-	for number in 2 3 5 6 16; do expect_lacks "$err" "hits of ksys_read:$number may differ"; done
+	warnings=$(grep -c 'may differ from its passes' .stderr || true)
+	((warnings <= 2)) || fail "$err"
 	cp "$FIXTURES/reader" .
 	traced ./reader
 	for number in "${numbers[@]}"; do

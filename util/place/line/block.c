@@ -157,18 +157,30 @@ static void follow_paths(struct sibling_search *search)
 	}
 }
 
-/* The marker of a mere "return" or "goto" is often lost, so any branch may be one. */
-static bool may_jump_away(const struct sibling_search *search)
+static bool has_branch(const struct line_walk *walk, int first, int last)
 {
-	const struct line_walk *walk = search->walk;
-
 	for (u32 node = 0; node < walk->flow->code.count; node++) {
 		int number = branch_line(walk, node);
 
-		if (search->sibling <= number && number < walk->line.number)
+		if (first <= number && number <= last)
 			return true;
 	}
-	return search->block->last_nested >= search->sibling;
+	return false;
+}
+
+/* The marker of a mere "return" or "goto" is often lost, so any branch may be one. */
+static bool may_jump_away(const struct sibling_search *search)
+{
+	return has_branch(search->walk, search->sibling, search->walk->line.number - 1) ||
+	       search->block->last_nested >= search->sibling;
+}
+
+/* A path that knows a test's outcome goes around it. The sibling before it tells more. */
+static bool may_be_known_test(const struct sibling_search *search)
+{
+	return has_branch(search->walk, search->sibling, search->sibling) &&
+	       line_before(search->walk, search->sibling, search->block->column) >=
+		       search->block->first;
 }
 
 unsigned int line_walk__compare_with_siblings(const struct line_walk *walk)
@@ -187,7 +199,7 @@ unsigned int line_walk__compare_with_siblings(const struct line_walk *walk)
 			break;
 		if (search.is_overtaken || (search.is_skipped && !may_jump_away(&search)))
 			return MISCOUNT_BYPASSED;
-		if (search.is_shared)
+		if (search.is_shared && !may_be_known_test(&search))
 			return MISCOUNT_SHARED;
 	}
 	return 0;

@@ -42,7 +42,11 @@ static enum stage advance(struct bypass_search *search, u32 node, enum stage sta
 		int number = event->row->line.number;
 
 		if (event->row->owner != walk->copy ||
-		    !streq_or_null(event->row->line.file, walk->line.file) || number > search->last)
+		    !streq_or_null(event->row->line.file, walk->line.file)) {
+			search->found.is_left |= stage == PASSED;
+			continue;
+		}
+		if (number > search->last)
 			continue;
 		if (number == search->leader) {
 			stage = PASSED;
@@ -55,6 +59,7 @@ static enum stage advance(struct bypass_search *search, u32 node, enum stage sta
 			search->found.is_bypassed = true;
 		}
 	}
+	search->found.is_left |= stage == PASSED && is_exit(walk->flow, node);
 	return stage;
 }
 

@@ -7,6 +7,7 @@
 struct bypass {
 	bool is_bypassed; /* some path gets to those lines, but not through the leader */
 	bool is_followed; /* some path gets there through it */
+	bool is_left;	  /* some path leaves the copy after the leader, and not through them */
 };
 
 /* How the lines after @leader, up to @last, are reached in the walk's copy. */

@@ -208,6 +208,9 @@ static bool is_bypassed(const struct line_walk *walk, const struct outline *outl
 	/* The only marker left of a "for" may be that of its step, far to the right. */
 	if (outline->next && opens_a_loop(walk))
 		last = MAX(last, outline->next);
+	if (outline->leading &&
+	    line_walk__find_bypass(walk, outline->leading, walk->line.number).is_left)
+		return true;
 	bypass = line_walk__find_bypass(walk, walk->line.number, last);
 	return bypass.is_bypassed && (outline->is_from_source || bypass.is_followed);
 }

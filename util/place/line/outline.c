@@ -92,10 +92,14 @@ static int last_dependent(const struct source *source, int number)
 	return number;
 }
 
+static bool is_row_in(struct body *body, struct body_row *row, const struct function_copy *copy)
+{
+	return streq_or_null(row->line.file, copy->declared.file) && body__owner(body, row) == copy;
+}
+
 static bool is_marker_in(struct body *body, struct body_row *row, const struct function_copy *copy)
 {
-	return row->is_statement && !row->is_call &&
-	       streq_or_null(row->line.file, copy->declared.file) && body__owner(body, row) == copy;
+	return row->is_statement && !row->is_call && is_row_in(body, row, copy);
 }
 
 static int column_of_line(struct body *body, const struct function_copy *copy, int number)
@@ -107,6 +111,29 @@ static int column_of_line(struct body *body, const struct function_copy *copy, i
 			column = MIN(column, row->column);
 	}
 	return column;
+}
+
+/*
+ * Whether @number is sure to run after @previous. Without the text, almost any statement could be a
+ * "return". So only one case is known: @number is the final "return" of a function, and @previous
+ * starts with a call.
+ */
+static bool is_final_return(struct body *body, const struct function_copy *copy, int previous,
+			    int number)
+{
+	int column = column_of_line(body, copy, previous);
+	Dwarf_Die die = copy->die;
+	bool is_call = false;
+
+	vec_for_each(row, &body->rows) {
+		if (row->line.number < previous || row->line.number >= number ||
+		    !is_row_in(body, row, copy))
+			continue;
+		if (row->line.number > previous)
+			return false;
+		is_call |= row->column == column && (row->is_call || !row->is_statement);
+	}
+	return is_call && dwarf_hasattr_integrate(&die, DW_AT_type);
 }
 
 /* gcc's markers are at the starts of statements, so their columns show the indentation. */
@@ -128,6 +155,8 @@ static struct outline outline_by_columns(struct body *body, const struct functio
 	}
 	if (outline.next && column_of_line(body, copy, outline.next) >= column)
 		outline.last_dependent = outline.next;
+	if (!outline.next && is_final_return(body, copy, outline.previous, number))
+		outline.leading = outline.previous;
 	outline.is_nested = column_of_line(body, copy, outline.previous) < column;
 	if (column_of_line(body, copy, outline.previous) > column)
 		outline.previous = 0;

@@ -9,6 +9,7 @@
 struct outline {
 	int previous; /* by gcc's markers, the statement before it, unless that lies deeper; or 0 */
 	int next;     /* by those, the statement after it; or 0 */
+	int leading;  /* by those, a statement after which it must run; or 0 */
 	int last_dependent; /* no line after it and up to here can run unless it has */
 	bool is_nested;	    /* in @previous */
 	bool is_in_loop;
