@@ -99,8 +99,8 @@ static int branch_line(const struct line_walk *walk, u32 node)
 
 	if (!walk->flow->code.items[node].is_conditional)
 		return 0;
-	row = body__row_at(walk->body, flow__address(walk->flow, node));
-	return row && body__owner(walk->body, row) == walk->copy ? row->line.number : 0;
+	row = own_row_at(walk, node);
+	return row ? row->line.number : 0;
 }
 
 static unsigned int pass_event(struct sibling_search *search, u32 node, const struct event *event,

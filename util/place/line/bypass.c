@@ -150,12 +150,9 @@ static bool is_same_place(const struct body_row *a, const struct body_row *b)
 /* The row of @node, if that is a call of the walk's own copy. */
 static struct body_row *row_of_call(const struct line_walk *walk, u32 node)
 {
-	struct body_row *row;
+	struct body_row *row = own_row_at(walk, node);
 
-	if (node == walk->flow->code.count || walk->flow->code.items[node].kind != INSTRUCTION_CALL)
-		return NULL;
-	row = body__row_at(walk->body, flow__address(walk->flow, node));
-	return row && row->line.number && body__owner(walk->body, row) == walk->copy ? row : NULL;
+	return row && walk->flow->code.items[node].kind == INSTRUCTION_CALL ? row : NULL;
 }
 
 /* Whether the last call on some way to @loop is a copy of one of its own. */

@@ -140,14 +140,12 @@ static struct line_span span_of(const struct line_walk *walk, const struct flow_
 	struct line_span span = { INT_MAX, 0 };
 
 	vec_for_each(node, nodes) {
-		int number = *node == walk->flow->code.count ?
-				     0 :
-				     number_in_copy(walk,
-						    body__row_at(walk->body,
-								 flow__address(walk->flow, *node)));
+		const struct body_row *row = own_row_at(walk, *node);
 
-		span.first = number ? MIN(span.first, number) : span.first;
-		span.last = MAX(span.last, number);
+		if (!row)
+			continue;
+		span.first = MIN(span.first, row->line.number);
+		span.last = MAX(span.last, row->line.number);
 	}
 	return span;
 }
@@ -254,9 +252,9 @@ static bool holds_a_loop(const struct line_walk *walk, const struct line_loop *l
 	if (span.first != walk->line.number || span.last != span.first)
 		return false;
 	vec_for_each(node, &loop->members) {
-		struct body_row *row = body__row_at(walk->body, flow__address(walk->flow, *node));
+		const struct body_row *row = own_row_at(walk, *node);
 
-		if (!number_in_copy(walk, row))
+		if (!row)
 			continue;
 		if (column && row->column != column)
 			return true;

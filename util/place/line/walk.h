@@ -93,4 +93,15 @@ static inline bool is_our_row(const struct line_walk *walk, struct body_row *row
 	       body__owner(walk->body, row) == walk->copy;
 }
 
+/* The row of @node, if that has a line in the walk's copy itself, and not in a callee. */
+static inline struct body_row *own_row_at(const struct line_walk *walk, u32 node)
+{
+	struct body_row *row;
+
+	if (node == walk->flow->code.count)
+		return NULL;
+	row = body__row_at(walk->body, flow__address(walk->flow, node));
+	return row && row->line.number && body__owner(walk->body, row) == walk->copy ? row : NULL;
+}
+
 #endif
