@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Neither its version nor tracefs tells how a kernel reads some operands, so perf tries them on
- * itself. */
+/* No version or file tells how a kernel reads some operands, so perf tries them on itself. */
 #include "util/tracefs/trial.h"
 
 #include <errno.h>
