@@ -16,6 +16,7 @@ FUNCTION(diamond, "je 1f; inc %eax; jmp 2f; 1: dec %eax; 2: ret");
 FUNCTION(nested, "1: inc %eax; 2: dec %ecx; jne 2b; js 1b; ret");
 FUNCTION(padded, "je 1f; ret; nop; 1: jmp straight");
 FUNCTION(landing_pad, "ret; inc %eax; ud2");
+FUNCTION(entered_twice, "inc %eax; je 2f; 1: dec %eax; 2: dec %ecx; jne 1b; ret");
 FUNCTION(indirect, "jmp *%rax; ret; 1: dec %eax; jne 1b; ret");
 
 static const struct {
@@ -85,6 +86,26 @@ TEST(the_graph_is_that_of_the_assembly)
 		EXPECT_STREQ(cases[i].loop_heads, strings__join(&arena, &heads, " "))
 		TH_LOG("%s", cases[i].function);
 	}
+}
+
+TEST(the_code_before_a_loop_with_two_entries_is_no_part_of_it)
+{
+	struct flow_indexes members = {};
+	struct strings names = {};
+	struct context context;
+	struct flow flow;
+	ARENA(arena);
+
+	context__init(&context, &arena);
+	context.no_index = true;
+	ASSERT_EQ(NULL, build_flow(&context, "entered_twice", &flow));
+	ASSERT_EQ(1, flow.back_edges.count);
+	flow__loop(&flow, flow.back_edges.items,
+		   arena__alloc(&arena, flow.node_count, sizeof(bool)), &members);
+	vec_for_each(node, &members)
+		add_if(&arena, &names, true, *node);
+	strings__sort_unique(&names);
+	EXPECT_STREQ("2 3 4", strings__join(&arena, &names, " "));
 }
 
 #endif

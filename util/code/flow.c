@@ -149,33 +149,28 @@ static bool has_indirect_jump(const struct flow *flow)
 	return false;
 }
 
-enum visit_state {
-	UNVISITED,
-	ON_PATH,
-	VISITED
-};
-
 /* A depth-first search: an edge to a node on the current path closes a loop. */
-static void flow__find_back_edges(struct flow *flow, u32 root, u8 *states, u32 *next_successor)
+static void flow__find_back_edges(struct flow *flow)
 {
+	u32 *next_successor = arena__alloc(flow->arena, flow->node_count, sizeof(*next_successor));
 	struct flow_indexes path = {};
+	u32 time = 0;
 
-	if (states[root] == UNVISITED)
-		vec__push(flow->arena, &path, root);
+	vec__push(flow->arena, &path, flow->entry);
 	while (path.count) {
 		u32 from = path.items[path.count - 1], to;
-		const struct flow_indexes *successors = &flow->nodes[from].successors;
+		struct flow_node *node = &flow->nodes[from];
 
-		states[from] = ON_PATH;
-		if (next_successor[from] == successors->count) {
-			states[from] = VISITED;
+		node->opened = node->opened ?: ++time;
+		if (next_successor[from] == node->successors.count) {
+			node->closed = ++time;
 			path.count--;
 			continue;
 		}
-		to = successors->items[next_successor[from]++];
-		if (states[to] == UNVISITED)
+		to = node->successors.items[next_successor[from]++];
+		if (!flow->nodes[to].opened)
 			vec__push(flow->arena, &path, to);
-		else if (states[to] == ON_PATH)
+		else if (!flow->nodes[to].closed)
 			vec__push(flow->arena, &flow->back_edges, (struct back_edge){ from, to });
 	}
 }
@@ -217,8 +212,6 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 			  const struct code_ranges *ranges, u64 entry)
 {
 	struct flow_indexes cases = {};
-	u32 *next_successor;
-	u8 *states;
 
 	*flow = (struct flow){ arena };
 	TRY(flow__decode(flow, target, ranges));
@@ -233,12 +226,16 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 	flow__connect_jumps(flow);
 	flow__connect_neighbours(flow, &cases);
 	flow__connect_lone_loops(flow, &cases);
-	states = arena__alloc(arena, flow->node_count, sizeof(*states));
-	next_successor = arena__alloc(arena, flow->node_count, sizeof(*next_successor));
-	flow__find_back_edges(flow, flow->entry, states, next_successor);
+	flow__find_back_edges(flow);
 	if (flow->back_edges.count > MAX_LOOPS)
 		return error__new(E2BIG, "The function has more than %d loops.", MAX_LOOPS);
 	return NULL;
+}
+
+/* A loop may be entered at several places. The code that leads to those is no part of it. */
+static bool leads_up_to(const struct flow_node *node, const struct flow_node *head)
+{
+	return node->opened && (node->opened < head->opened || node->opened > head->closed);
 }
 
 void flow__loop(const struct flow *flow, const struct back_edge *edge, bool *seen,
@@ -251,8 +248,10 @@ void flow__loop(const struct flow *flow, const struct back_edge *edge, bool *see
 	seen[edge->from] = true;
 	for (size_t i = 1; i < members->count; i++) {
 		vec_for_each(before, &flow->nodes[members->items[i]].predecessors) {
-			if (!seen[*before])
-				vec__push(flow->arena, members, *before);
+			if (seen[*before] ||
+			    leads_up_to(&flow->nodes[*before], &flow->nodes[edge->head]))
+				continue;
+			vec__push(flow->arena, members, *before);
 			seen[*before] = true;
 		}
 	}

@@ -23,6 +23,9 @@ struct flow_node {
 	bool leaves;	   /* control may go on somewhere that is not known */
 	bool is_join;	   /* reached both from the instruction before it and by a jump */
 	bool is_jumped_to; /* or at least is not reached from the instruction before it */
+
+	/* When a depth-first search from the entry came to it and left it; 0 if it never did. */
+	u32 opened, closed;
 };
 
 /*
