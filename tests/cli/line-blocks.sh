@@ -23,6 +23,16 @@ marked() {
 	rm marked.c
 }
 
+# unmarked 'LINE:COLUMN INSTRUCTIONS'...: the same with no markers, as from clang or LTO.
+unmarked() {
+	local item place items=()
+	for item; do
+		place=${item%% *}
+		items+=(".loc 1 ${place/:/ }" "${item#* } ")
+	done
+	marked "${items[@]}"
+}
+
 # expect_miscount LINE [REASON]
 expect_miscount() {
 	probe -x ./marked -D "marked.c:$1"
@@ -104,6 +114,41 @@ test_a_loop_that_becomes_a_call_inside_another() {
 }
 
 # The first turn has another "p" than the rest, so clang copies it to before the loop, without its dead store.
+# 2 do {
+# 3     f();
+# 4     *p = a & 0xff;
+# 5     f();
+# 6 } while (--n);
+test_a_piece_before_the_loop_is_no_pass() {
+	local loop=('3:3 1: call f@PLT' '4:6 store: mov %ebx,(%rbp)' '5:3 call f@PLT' '6:2 dec %r12d; jne 1b; ret')
+	unmarked '2:2 mov %rsi,%rbp' '4:10 movzbl %dil,%ebx' "${loop[@]}"
+	expect_miscount 4
+	expect_equal "$((${out##*:}))" "$((16#$(nm marked | awk '$3 == "store" { print $1 }')))"
+	expect_equal "$(wc -l <<<"$out")" 1
+	# With a store of its own, it is a turn that was peeled off.
+	unmarked '2:2 mov %rsi,%rbp' '4:10 mov %edi,(%rbp)' "${loop[@]}"
+	probe -x ./marked -D marked.c:4
+	expect_equal "$(wc -l <<<"$out")" 2
+}
+
+test_a_store_has_sunk_out_of_its_loop() {
+	unmarked '2:2 mov %rsi,%rbp' '3:3 1: call f@PLT' '5:3 call f@PLT' '6:2 dec %r12d; jne 1b' '4:6 mov %ebx,(%rbp); ret'
+	expect_miscount 4 'the compiler has moved it above a test'
+	unmarked '2:2 mov %rsi,%rbp' '3:3 1: call f@PLT' '5:3 call f@PLT' '6:2 dec %r12d; jne 1b' '7:6 mov %ebx,(%rbp); ret'
+	expect_miscount 7
+}
+
+# 2 if (a || (b & c))
+# 3     *p = a;
+# One path stores the outcome of the test, and has no marker.
+test_a_store_of_the_line_runs_on_a_path_without_a_probe() {
+	local rest=('3:3 1: movl %edi,(%rdx); ret')
+	marked '2:2 test %edi,%edi; jne 1f; and %ecx,%esi' '.loc 1 3 6' 'mov %esi,(%rdx); ret' "${rest[@]}"
+	expect_miscount 3 "$bypassed"
+	marked '2:2 test %edi,%edi; jne 1f; and %ecx,%esi' 'mov %esi,(%rdx); ret' "${rest[@]}"
+	expect_miscount 3
+}
+
 test_a_peeled_turn_lacks_the_line() {
 	cat >peeled.c <<-'END'
 		int use(int, int);

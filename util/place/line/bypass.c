@@ -109,6 +109,34 @@ static const bool *find_unhit(const struct line_walk *walk)
 	return is_unhit;
 }
 
+static bool leads_to_a_hit(const struct line_walk *walk, u32 node)
+{
+	bool *is_reached = arena__alloc(walk->arena, walk->flow->node_count, sizeof(*is_reached));
+
+	flow__reach(walk->flow, node, is_reached);
+	vec_for_each(occurrence, &walk->ours) {
+		if (event_of(walk, occurrence)->is_probed && is_reached[occurrence->node])
+			return true;
+	}
+	return false;
+}
+
+bool line_walk__runs_without_a_hit(const struct line_walk *walk)
+{
+	const bool *is_unhit = find_unhit(walk);
+
+	for (u32 node = 0; node < walk->flow->code.count; node++) {
+		struct body_row *row = is_unhit[node] ? own_row_at(walk, node) : NULL;
+
+		/* A call that is reached like that is mostly a tail which other lines share. */
+		if (row && is_our_row(walk, row) && line_walk__effect_line(walk, node) &&
+		    walk->flow->code.items[node].kind != INSTRUCTION_CALL &&
+		    !leads_to_a_hit(walk, node))
+			return true;
+	}
+	return false;
+}
+
 /* The line of the first effect in the block that starts at @node, or 0. */
 static int first_effect_line(const struct line_walk *walk, u32 node)
 {

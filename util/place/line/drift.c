@@ -3,6 +3,7 @@
  * A compiler moves mere arithmetic to where it suits: out of a loop, or into the one branch that
  * uses the result. Calls, stores and branches stay on their paths. So without markers, such a line
  * is believed only beside the last "effect" that the source has before it, or the first after it.
+ * A store moves too, but only from a loop to its end.
  */
 #include "util/place/line/drift.h"
 
@@ -29,8 +30,9 @@ static bool opens_branch_of(const struct line_walk *walk, const int *lines, u32 
 	return false;
 }
 
-/* The last line of a loop's body and the first behind it have the same neighbours. */
-static bool follows_loop_with(const struct line_walk *walk, const int *lines, u32 node, int number)
+/* Whether a loop without @node has the line @before and, unless 0, the line @after beside it. */
+static bool is_left_out_of_loop(const struct line_walk *walk, const int *lines, u32 node,
+				int before, int after)
 {
 	const struct flow *flow = walk->flow;
 	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
@@ -42,37 +44,97 @@ static bool follows_loop_with(const struct line_walk *walk, const int *lines, u3
 		if (flow_indexes__contain(&members, node))
 			continue;
 		vec_for_each(member, &members) {
-			if (lines[*member] == number)
+			if (lines[*member] == before &&
+			    (!after || block_has(walk, lines, *member, after)))
 				return true;
 		}
 	}
 	return false;
 }
 
+static bool has_arithmetic_drifted(const struct line_walk *walk, const int *lines, u32 node,
+				   int before, int after)
+{
+	if (before ? block_has(walk, lines, node, before) ||
+			     opens_branch_of(walk, lines, node, before) :
+		     first_of_block(walk->flow, node) == walk->flow->entry)
+		return false;
+	/* The last line of a loop's body and the first behind it have the same neighbours. */
+	return (after != INT_MAX && !block_has(walk, lines, node, after)) ||
+	       is_left_out_of_loop(walk, lines, node, before, 0);
+}
+
 bool line_walk__may_have_drifted(const struct line_walk *walk)
 {
 	int *lines = arena__alloc(walk->arena, walk->flow->node_count, sizeof(*lines));
 	int before = 0, after = INT_MAX;
+	bool has_store = false;
 
 	for (u32 node = 0; node < walk->flow->code.count; node++) {
 		lines[node] = line_walk__effect_line(walk, node);
-		if (lines[node] == walk->line.number)
-			return false;
 		if (lines[node] < walk->line.number)
 			before = MAX(before, lines[node]);
-		else
+		else if (lines[node] > walk->line.number)
 			after = MIN(after, lines[node]);
+		else if (walk->flow->code.items[node].kind == INSTRUCTION_OTHER)
+			has_store = true;
+		else
+			return false;
 	}
 	vec_for_each(occurrence, &walk->ours) {
 		u32 node = occurrence->node;
 
-		if (!event_of(walk, occurrence)->is_probed ||
-		    (before ? block_has(walk, lines, node, before) ||
-				      opens_branch_of(walk, lines, node, before) :
-			      first_of_block(walk->flow, node) == walk->flow->entry))
-			continue;
-		if ((after != INT_MAX && !block_has(walk, lines, node, after)) ||
-		    follows_loop_with(walk, lines, node, before))
+		if (event_of(walk, occurrence)->is_probed &&
+		    (has_store ? before && is_left_out_of_loop(walk, lines, node, before, after) :
+				 has_arithmetic_drifted(walk, lines, node, before, after)))
+			return true;
+	}
+	return false;
+}
+
+/* The head of a loop is its first line, or has a branch that leaves it. */
+static bool is_in_body_of(const struct line_walk *walk, const struct line_loop *loop)
+{
+	bool has_earlier_line = false;
+
+	vec_for_each(node, &loop->members) {
+		int number = line_walk__effect_line(walk, *node);
+
+		has_earlier_line |= number && number < walk->line.number;
+		vec_for_each(next, &walk->flow->nodes[*node].successors) {
+			if (number == walk->line.number &&
+			    !flow_indexes__contain(&loop->members, *next))
+				return false;
+		}
+	}
+	return has_earlier_line;
+}
+
+static bool is_hoisted_from(const struct line_walk *walk, const struct occurrence *piece,
+			    const struct line_loop *loop)
+{
+	u32 last = last_of_block(walk->flow, piece->node);
+
+	if (flow_indexes__contain(&loop->members, piece->node) ||
+	    !flow_indexes__contain(&walk->flow->nodes[last].successors, loop->head))
+		return false;
+	for (u32 node = first_of_block(walk->flow, last); node <= last; node++) {
+		if (line_walk__effect_line(walk, node) == walk->line.number)
+			return false;
+	}
+	/* A turn that the compiler has peeled off repeats a column. */
+	vec_for_each(other, &walk->ours) {
+		if (flow_indexes__contain(&loop->members, other->node) &&
+		    event_of(walk, other)->row->column == event_of(walk, piece)->row->column)
+			return false;
+	}
+	return is_in_body_of(walk, loop);
+}
+
+bool line_walk__is_hoisted_piece(const struct line_walk *walk, const struct occurrence *piece)
+{
+	vec_for_each(loop, &walk->loops) {
+		if (is_hoisted_from(walk, piece, loop))
 			return true;
 	}
 	return false;

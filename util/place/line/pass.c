@@ -16,7 +16,7 @@
  * line, as in an unrolled loop. So the head of a loop that turns N times has N + 1 passes, as in
  * gcov.
  */
-#include "util/place/line/walk.h"
+#include "util/place/line/drift.h"
 
 enum pass_state {
 	OUTSIDE,
@@ -73,6 +73,20 @@ static void find_loops(struct line_walk *walk)
 		}
 		vec__push(walk->arena, &walk->loops, loop);
 	}
+}
+
+static void drop_hoisted_pieces(struct line_walk *walk)
+{
+	size_t kept = 0;
+
+	vec_for_each(occurrence, &walk->ours)
+		event_of(walk, occurrence)->is_ours =
+			!line_walk__is_hoisted_piece(walk, occurrence);
+	vec_for_each(occurrence, &walk->ours) {
+		if (event_of(walk, occurrence)->is_ours)
+			walk->ours.items[kept++] = *occurrence;
+	}
+	walk->ours.count = kept;
 }
 
 static enum pass_state after_other_line(const struct line_walk *walk, enum pass_state state)
@@ -208,6 +222,8 @@ void line_walk__choose(struct line_walk *walk)
 	enum pass_state in_orphans = LOST;
 
 	find_loops(walk);
+	if (body__is_vague(walk->body) && !walk->callee)
+		drop_hoisted_pieces(walk);
 	follow_paths(walk, in_orphans);
 	if (!choose_probes(walk)) {
 		in_orphans = OUTSIDE;

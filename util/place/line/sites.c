@@ -8,6 +8,7 @@
  */
 #include "util/dwarf/die.h"
 #include "util/place/function/places.h"
+#include "util/place/line/bypass.h"
 #include "util/place/line/check.h"
 #include "util/place/line/entry.h"
 #include "util/place/line/places.h"
@@ -126,6 +127,8 @@ static unsigned int add_copy_places(struct line_query *query, struct body *body,
 		query->check.miscounts |= MISCOUNT_UNROLLED;
 	if (line_walk__has_left_its_branch(&walk))
 		query->check.miscounts |= MISCOUNT_SHARED;
+	if (body->has_markers && line_walk__runs_without_a_hit(&walk))
+		query->check.miscounts |= MISCOUNT_BYPASSED;
 	return walk.miscounts | line_walk__guess(&walk, query->listing->sources);
 }
 
