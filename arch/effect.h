@@ -34,7 +34,7 @@ struct effect {
 	struct copy copies[2]; /* in memory, the second lies behind the first */
 	bool takes_address;    /* of the access, which is a register plus a constant or more */
 	bool is_choice;	       /* a conditional move: what it reads may go unused */
-	u8 shifted_out;	       /* on x86-64, the low bytes that a shift discards */
+	u8 shifted_out;	       /* on x86-64, the low bits that a shift discards */
 	u8 width;     /* the bytes of integer registers that it works on; 0 if that is not known */
 	u64 operands; /* on x86-64, the integer registers that it names outside an address */
 };

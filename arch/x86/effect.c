@@ -178,7 +178,7 @@ static bool describe(struct machine_code code, struct effect *effect)
 	if ((x86.whole.mnemonic == ZYDIS_MNEMONIC_SHR ||
 	     x86.whole.mnemonic == ZYDIS_MNEMONIC_SAR) &&
 	    x86.operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE && !effect->access.size)
-		effect->shifted_out = x86.operands[1].imm.value.u / 8;
+		effect->shifted_out = x86.operands[1].imm.value.u;
 	if (x86.whole.mnemonic == ZYDIS_MNEMONIC_PUSH)
 		effect->access = (struct memory_access){ 8, SP, -8, .is_store = true };
 	if (x86.whole.mnemonic == ZYDIS_MNEMONIC_MOV && effect->copies[0].from == SP &&

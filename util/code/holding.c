@@ -4,11 +4,14 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "util/code/exposure.h"
+
 #define WORD 8
 
 struct stack_slot {
 	s64 offset;
 	unsigned int size; /* of the widest read */
+	bool is_exposed;
 };
 
 struct holder_set {
@@ -49,7 +52,7 @@ static struct stack_slot *slot_of(const struct holdings *holdings, int holder)
 }
 
 /* A callee may change the arguments that it gets on the stack, but those are never read back. */
-static void find_slots(const struct routine *routine, struct holdings *holdings)
+static void find_slots(struct routine *routine, struct holdings *holdings)
 {
 	holdings->count = REGISTER_COUNT;
 	for (u32 node = 0; node < routine->flow.code.count; node++) {
@@ -70,6 +73,8 @@ static void find_slots(const struct routine *routine, struct holdings *holdings)
 					MAX(slot_of(holdings, holder)->size, stride_of(step));
 		}
 	}
+	vec_for_each(slot, &holdings->slots)
+		slot->is_exposed = routine__exposes(routine, slot->offset, slot->size);
 }
 
 /* The holder at one @end of the step's copy number @index. */
@@ -83,7 +88,8 @@ static int holder_at(const struct holdings *holdings, const struct routine_step 
 		       NO_HOLDER;
 }
 
-static bool may_overwrite(const struct routine *routine, u32 node, s64 offset, unsigned int size)
+static bool may_overwrite(const struct routine *routine, u32 node, const struct stack_slot *slot,
+			  unsigned int size)
 {
 	const struct routine_step *step = &routine->steps[node];
 	const struct memory_access *access = &step->effect.access;
@@ -91,11 +97,11 @@ static bool may_overwrite(const struct routine *routine, u32 node, s64 offset, u
 	if (step->effect.changed == ALL_REGISTERS)
 		return true;
 	if (step->is_in_frame)
-		return routine_step__stores_to(step, offset) ||
-		       (access->is_store && (u64)step->offset - offset < size);
+		return routine_step__stores_to(step, slot->offset) ||
+		       (access->is_store && (u64)step->offset - slot->offset < size);
 	if (access->is_store && access->base == routine->target->arch->stack_pointer)
 		return true;
-	return offset + size > routine->lowest_exposed &&
+	return slot->is_exposed && slot->offset + size > routine->lowest_exposed &&
 	       (access->is_store || routine__is_call(routine, node));
 }
 
@@ -123,8 +129,7 @@ void routine__run(struct routine *routine, u32 node, struct contents *contents)
 	for (int holder = REGISTER_COUNT; holder < holdings->count; holder++) {
 		const struct stack_slot *slot = slot_of(holdings, holder);
 
-		if (may_overwrite(routine, node, slot->offset,
-				  MIN(slot->size, contents->of[holder].bytes)))
+		if (may_overwrite(routine, node, slot, MIN(slot->size, contents->of[holder].bytes)))
 			contents->of[holder] = (struct content){ node, holder, ORIGIN_MADE,
 								 MIN(slot->size, WORD), WORD };
 	}
@@ -251,6 +256,29 @@ void routine__contents(struct routine *routine, u32 node, struct contents *conte
 		routine__run(routine, at++, contents);
 }
 
+struct portion routine__portion(struct routine *routine, struct content content)
+{
+	struct portion portion = { content, 0, content.bytes };
+	const struct effect *effect = &routine->steps[content.node].effect;
+	unsigned int shift = effect->shifted_out / 8;
+	struct contents before;
+	unsigned int count;
+
+	if (content.origin != ORIGIN_MADE || !shift || effect->shifted_out % 8)
+		return portion;
+	routine__contents(routine, content.node, &before);
+	content = before.of[content.holder];
+	count = MIN(content.bytes, effect->width);
+	return count > shift ?
+		       (struct portion){ content, shift, MIN(portion.count, count - shift) } :
+		       portion;
+}
+
+int routine__holder_count(struct routine *routine)
+{
+	return follow_values(routine)->count;
+}
+
 int routine__slot(struct routine *routine, s64 offset)
 {
 	return find_slot(follow_values(routine), offset);
@@ -345,23 +373,43 @@ bool routine__reads(struct routine *routine, u32 node, int holder)
 	return routine->holdings->live[node].words[holder / 64] >> holder % 64 & 1;
 }
 
-/* Whether another holder has more than the low @skipped bytes of that value, and is read. */
-static bool uses_copy(struct routine *routine, u32 node, int holder, u64 skipped)
+/* Whether a holder that is read from @node on, other than @ignored, has that @byte of @content. */
+static bool uses_content(struct routine *routine, u32 node, const struct contents *contents,
+			 struct content content, u64 byte, int ignored)
 {
-	struct contents contents;
+	struct portion wanted = routine__portion(routine, content);
 
-	routine__contents(routine, node, &contents);
-	for (int other = 0; other < routine->holdings->count; other++) {
-		if (other != holder && content__equal(contents.of[other], contents.of[holder]) &&
-		    contents.of[other].bytes > skipped && routine__reads(routine, node, other))
+	for (int holder = 0; holder < routine->holdings->count; holder++) {
+		struct portion held = routine__portion(routine, contents->of[holder]);
+
+		if (holder != ignored && content__equal(held.of, wanted.of) &&
+		    wanted.first + byte - held.first < held.count &&
+		    routine__reads(routine, node, holder))
 			return true;
 	}
 	return false;
 }
 
+bool routine__uses_value(struct routine *routine, u32 node, struct content value)
+{
+	struct contents contents;
+
+	routine__contents(routine, node, &contents);
+	return uses_content(routine, node, &contents, value, 0, NO_HOLDER);
+}
+
+bool routine__uses_copy(struct routine *routine, u32 node, int holder, u64 skipped)
+{
+	struct contents contents;
+
+	routine__contents(routine, node, &contents);
+	return uses_content(routine, node, &contents, contents.of[holder], skipped, holder);
+}
+
 bool routine__uses(struct routine *routine, u32 node, int holder)
 {
-	return routine__reads(routine, node, holder) || uses_copy(routine, node, holder, 0);
+	return routine__reads(routine, node, holder) ||
+	       routine__uses_copy(routine, node, holder, 0);
 }
 
 /* Whether the code needs the byte behind the low @skipped of those that @node reads. */
@@ -379,7 +427,7 @@ static bool needs_byte(struct routine *routine, u32 node, u64 skipped)
 		bool is_read = effect->needed & register_bit(number);
 
 		if (effect->changed == ALL_REGISTERS ||
-		    (is_read && effect->shifted_out <= skipped &&
+		    (is_read && effect->shifted_out / 8 <= skipped &&
 		     skipped < effect__width_read(effect, number)))
 			return true;
 		was_read |= is_read;
@@ -419,18 +467,54 @@ bool routine__uses_byte(struct routine *routine, u32 node, s64 offset)
 			continue;
 		if ((routine__reads(routine, node, holder) &&
 		     leads_to_read(routine, node, offset)) ||
-		    uses_copy(routine, node, holder, skipped % WORD))
+		    routine__uses_copy(routine, node, holder, skipped % WORD))
 			return true;
 	}
 	return false;
 }
 
-/* For the instruction that has made @content, if that is an address in the frame. */
+/* Where in the frame the step's access lies, also if a register has been given an address there. */
+static bool find_access(const struct routine *routine, const struct routine_step *step,
+			const struct contents *contents, s64 *offset)
+{
+	const struct memory_access *access = &step->effect.access;
+	const struct routine_step *taker =
+		access->base < REGISTER_COUNT && !access->is_vague ?
+			routine__address_taker(routine, contents->of[access->base]) :
+			NULL;
+
+	*offset = step->is_in_frame || !taker ? step->offset : taker->offset + access->offset;
+	return access->size && (step->is_in_frame || taker);
+}
+
+bool routine__uses_traffic(struct routine *routine, u32 probe, s64 offset)
+{
+	const struct flow *flow = &routine->flow;
+	struct contents here, contents = {};
+
+	routine__contents(routine, probe, &here);
+	for (u32 node = 0; node < probe; node++) {
+		const struct routine_step *step = &routine->steps[node];
+		struct copy copy = step->effect.copies[0];
+		bool is_access;
+		s64 start;
+
+		if (opens_block(flow, node))
+			load_start(routine, node, &contents);
+		is_access = find_access(routine, step, &contents, &start);
+		routine__run(routine, node, &contents);
+		if (is_access && (u64)offset - start < copy.size &&
+		    uses_content(routine, probe, &here,
+				 contents.of[copy.to == IN_MEMORY ? copy.from : copy.to],
+				 offset - start, routine__slot(routine, start)))
+			return true;
+	}
+	return false;
+}
+
 static void note_use(struct routine *routine, struct content content, unsigned int use)
 {
-	const struct routine_step *step = &routine->steps[content.node];
-
-	if (content.origin == ORIGIN_MADE && step->is_in_frame && step->effect.takes_address)
+	if (routine__address_taker(routine, content))
 		routine->holdings->address_uses[content.node] |= use;
 }
 

@@ -40,6 +40,17 @@ void routine__contents(struct routine *routine, u32 node, struct contents *conte
 /* Turns those into what they have afterwards. */
 void routine__run(struct routine *routine, u32 node, struct contents *contents);
 
+/* Some bytes of a value. */
+struct portion {
+	struct content of;
+	unsigned int first, count;
+};
+
+/* What a right shift by whole bytes has made is a portion of its operand. Else it is of itself. */
+struct portion routine__portion(struct routine *routine, struct content content);
+
+int routine__holder_count(struct routine *routine);
+
 /* The holder that starts at @offset from the CFA, or NO_HOLDER; and the reverse. */
 int routine__slot(struct routine *routine, s64 offset);
 s64 routine__slot_offset(const struct routine *routine, int holder);
@@ -47,11 +58,31 @@ s64 routine__slot_offset(const struct routine *routine, int holder);
 /* Whether on some path from @node, the code reads @holder before it overwrites that. */
 bool routine__reads(struct routine *routine, u32 node, int holder);
 
-/* Whether on some path from @node, the code reads the value in @holder, or a copy of it. */
+/* Whether it reads a copy of the byte of @holder that lies behind the low @skipped. */
+bool routine__uses_copy(struct routine *routine, u32 node, int holder, u64 skipped);
+
+/* Whether it reads any holder that has @value. */
+bool routine__uses_value(struct routine *routine, u32 node, struct content value);
+
+/* Whether it reads @holder, or a copy of it. */
 bool routine__uses(struct routine *routine, u32 node, int holder);
 
 /* The same for the byte at @offset from the CFA. */
 bool routine__uses_byte(struct routine *routine, u32 node, s64 offset);
+
+/* Whether it reads a value that earlier code has loaded from that byte, or stored there. */
+bool routine__uses_traffic(struct routine *routine, u32 probe, s64 offset);
+
+/* The instruction that has made @content, if that is an address in the frame; else NULL. */
+static inline const struct routine_step *routine__address_taker(const struct routine *routine,
+								struct content content)
+{
+	const struct routine_step *step = &routine->steps[content.node];
+
+	return content.origin == ORIGIN_MADE && step->is_in_frame && step->effect.takes_address ?
+		       step :
+		       NULL;
+}
 
 enum handout {
 	HANDOUT_NONE,

@@ -61,8 +61,11 @@ static void expose(struct routine *routine, const struct cfa_rule *rule,
 	const struct arch *arch = routine->target->arch;
 	s64 offset = INT64_MIN;
 
-	if (relate(arch, rule, access, &offset) || access.base == arch->stack_pointer)
-		routine->lowest_exposed = MIN(routine->lowest_exposed, offset);
+	if (!relate(arch, rule, access, &offset) && access.base != arch->stack_pointer)
+		return;
+	routine->lowest_exposed = MIN(routine->lowest_exposed, offset);
+	if (access.is_vague || offset == INT64_MIN)
+		routine->lowest_vague = MIN(routine->lowest_vague, offset);
 }
 
 static void read_step(struct routine *routine, u32 node, struct cfa_rule *rule)
@@ -83,8 +86,9 @@ static void read_step(struct routine *routine, u32 node, struct cfa_rule *rule)
 	find_rule(routine->target, flow__address(&routine->flow, node), rule);
 	if (effect->takes_address || effect->access.is_vague)
 		expose(routine, rule, effect->access);
-	if (effect->operands & sp)
-		expose(routine, rule, (struct memory_access){ .base = arch->stack_pointer });
+	if (effect->operands & sp && !effect->takes_address)
+		expose(routine, rule,
+		       (struct memory_access){ .base = arch->stack_pointer, .is_vague = true });
 	step->is_in_frame = (effect->access.size || effect->takes_address) &&
 			    !effect->access.is_vague &&
 			    relate(arch, rule, effect->access, &step->offset);
@@ -128,7 +132,8 @@ struct routine *routine__get(struct target *target, Dwarf_Die *subprogram)
 	routine = strmap__get(&target->routines, key);
 	if (!routine) {
 		routine = arena__new(arena, struct routine);
-		*routine = (struct routine){ target, *subprogram, .lowest_exposed = INT64_MAX };
+		*routine = (struct routine){ target, *subprogram, .lowest_exposed = INT64_MAX,
+					     .lowest_vague = INT64_MAX };
 		strmap__set(arena, &target->routines, arena__strdup(arena, key), routine);
 		if (target->debuginfo && target->arch->effects)
 			build(routine, arena);

@@ -24,8 +24,10 @@ struct routine {
 	Dwarf_Die subprogram;
 	struct flow flow;
 	struct routine_step *steps; /* one for each node */
-	s64 lowest_exposed;	    /* a pointer may reach any stack slot from here up */
+	s64 lowest_exposed;	    /* no pointer reaches a stack slot below: see exposure.h */
+	s64 lowest_vague;	    /* the same for addresses that are not constant */
 
+	struct exposure *exposure; /* private to exposure.c */
 	struct holdings *holdings; /* private to holding.c */
 	const void *lines_scope;   /* private to routine.c */
 	int *lines;

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * An address in the frame exposes the variable that the debug info has there. If there is none, it
+ * exposes the rest of the frame. That matters since clang mixes spill slots among such variables.
+ */
+#include "util/code/exposure.h"
+
+#include <sys/param.h>
+
+#include "util/dwarf/die.h"
+#include "util/dwarf/type.h"
+
+#define FROM_CFA (NO_REGISTER + 1) /* as a base */
+
+struct frame_part {
+	s64 start, end;
+};
+
+struct exposure {
+	VEC(struct frame_part) parts;
+};
+
+/* The memory that a variable has, at some time. */
+DEFINE_VEC(objects, struct memory_access);
+
+static unsigned int frame_base_of(Dwarf_Die *subprogram)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Op *ops;
+	size_t count;
+
+	if (dwarf_getlocation(dwarf_attr(subprogram, DW_AT_frame_base, &attribute), &ops, &count) ||
+	    count != 1)
+		return NO_REGISTER;
+	if (ops->atom >= DW_OP_reg0 && ops->atom <= DW_OP_reg31)
+		return ops->atom - DW_OP_reg0;
+	return ops->atom == DW_OP_call_frame_cfa ? FROM_CFA : NO_REGISTER;
+}
+
+static void add_locations(struct arena *arena, Dwarf_Die *variable, unsigned int frame_base,
+			  struct objects *objects)
+{
+	Dwarf_Addr base, start, end;
+	Dwarf_Attribute attribute;
+	ptrdiff_t next = 0;
+	struct type type;
+	Dwarf_Op *ops;
+	size_t count;
+
+	if (!dwarf_attr(variable, DW_AT_location, &attribute) || !type__of(variable, &type))
+		return;
+	while ((next = dwarf_getlocations(&attribute, next, &base, &start, &end, &ops, &count)) >
+	       0) {
+		struct memory_access object = { MIN(type__size(&type), UINT32_MAX), frame_base };
+
+		if (count != 1)
+			continue;
+		if (ops->atom >= DW_OP_breg0 && ops->atom <= DW_OP_breg31)
+			object.base = ops->atom - DW_OP_breg0;
+		else if (ops->atom != DW_OP_fbreg)
+			continue;
+		object.offset = (s64)ops->number;
+		vec__push(arena, objects, object);
+	}
+}
+
+static void add_objects(struct arena *arena, Dwarf_Die *scope, unsigned int frame_base, int depth,
+			struct objects *objects)
+{
+	die_for_each_child(child, scope) {
+		int tag = dwarf_tag(&child);
+
+		if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
+			add_locations(arena, &child, frame_base, objects);
+		else if (tag != DW_TAG_subprogram && depth < MAX_DIE_DEPTH)
+			add_objects(arena, &child, frame_base, depth + 1, objects);
+	}
+}
+
+/* No object of a function reaches into its caller's frame. */
+static struct frame_part rest_from(s64 offset)
+{
+	return (struct frame_part){ offset, offset < 0 && offset != INT64_MIN ? 0 : INT64_MAX };
+}
+
+/* Variables that are never alive together may share an address. */
+static struct frame_part part_exposed_by(const struct routine_step *step,
+					 const struct objects *objects)
+{
+	const struct memory_access *access = &step->effect.access;
+	struct frame_part part = { step->offset, step->offset };
+
+	vec_for_each(object, objects) {
+		u64 skipped = (u64)(object->base == FROM_CFA ? step->offset : access->offset) -
+			      object->offset;
+
+		if ((object->base != FROM_CFA && object->base != access->base) ||
+		    skipped >= object->size)
+			continue;
+		part.start = MIN(part.start, step->offset - (s64)skipped);
+		part.end = MAX(part.end, step->offset - (s64)skipped + object->size);
+	}
+	return part.start < part.end ? part : rest_from(step->offset);
+}
+
+static void find_exposure(struct routine *routine)
+{
+	struct arena *arena = routine->flow.arena;
+	struct objects objects = {};
+	ARENA(scratch);
+
+	routine->exposure = arena__new(arena, struct exposure);
+	vec__push(arena, &routine->exposure->parts, rest_from(routine->lowest_vague));
+	add_objects(&scratch, &routine->subprogram, frame_base_of(&routine->subprogram), 0,
+		    &objects);
+	for (u32 node = 0; node < routine->flow.code.count; node++) {
+		const struct routine_step *step = &routine->steps[node];
+
+		if (step->is_in_frame && step->effect.takes_address)
+			vec__push(arena, &routine->exposure->parts,
+				  part_exposed_by(step, &objects));
+	}
+}
+
+bool routine__exposes(struct routine *routine, s64 offset, u64 size)
+{
+	s64 end = offset + (s64)size;
+
+	if (end <= routine->lowest_exposed)
+		return false;
+	/* Elsewhere a slot may have two offsets: see FROM_STACK_POINTER. */
+	if (!routine->target->arch->call_pushes)
+		return true;
+	if (!routine->exposure)
+		find_exposure(routine);
+	vec_for_each(part, &routine->exposure->parts) {
+		if (offset < part->end && part->start < end)
+			return true;
+	}
+	return false;
+}
