@@ -391,6 +391,10 @@ static u64 doubtful_width(const struct machine *machine, const Dwarf_Op *op,
 	if (left->expr->kind == EXPR_LOAD && left->expr->number < 4 &&
 	    (op->atom == DW_OP_shra || op->atom == DW_OP_div))
 		return left->expr->number * 8;
+	/* clang names the low part of a register by a mask, whatever its sign. */
+	if (op->atom == DW_OP_shra && left->expr->kind == EXPR_BITS && !left->expr->is_signed &&
+	    left->expr->width == used && used <= 32)
+		return used;
 	if (op->atom == DW_OP_div || op->atom == DW_OP_mod)
 		return has_true_upper_half(left->expr) && has_true_upper_half(right) ? 0 : 32;
 	if ((op->atom != DW_OP_shr && op->atom != DW_OP_shra) || has_true_upper_half(left->expr))
