@@ -208,6 +208,13 @@ bool has_other_convention(const struct frame *anywhere)
 	return false;
 }
 
+static bool find_copy(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+		      enum absence reason, struct piece *piece)
+{
+	return (reason == ABSENT_NOT_HERE || reason == ABSENT_OPTIMIZED_OUT) && frame->aids &&
+	       frame->aids->locate_copy(frame, variable, bits, piece);
+}
+
 static enum absence locate_at_entry(struct frame *frame, Dwarf_Die *parameter,
 				    struct bit_range bits, struct piece *piece)
 {
@@ -239,6 +246,8 @@ static enum absence locate_at_entry(struct frame *frame, Dwarf_Die *parameter,
 	if (!reason && frame->aids && frame->aids->trace_spill(frame, bits.size, piece))
 		return PRESENT;
 	if (reason && locate_in_callers_frame(frame, parameter, bits, piece))
+		return PRESENT;
+	if (find_copy(frame, parameter, bits, reason, piece))
 		return PRESENT;
 	return reason ?: optimized ? ABSENT_NOT_STORED : ABSENT_IN_PROLOGUE;
 }
@@ -297,7 +306,8 @@ static enum absence locate_with_aids(struct frame *frame, Dwarf_Die *variable,
 	if ((reason == ABSENT_NOT_HERE || piece->location.kind == LOCATION_VALUE) && frame->aids &&
 	    frame->aids->locate_at_home(frame, variable, bits, piece))
 		return PRESENT;
-	return reason;
+	return !frame->at_entry && find_copy(frame, variable, bits, reason, piece) ? PRESENT :
+										     reason;
 }
 
 static enum absence locate_checked(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,

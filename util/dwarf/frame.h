@@ -17,6 +17,8 @@ struct frame_aids {
 	const struct expr *(*trace_entry_value)(const struct frame *frame, u64 dwarf_number);
 	bool (*locate_at_home)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			       struct piece *piece);
+	bool (*locate_copy)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
+			    struct piece *piece);
 	enum absence (*check_piece)(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 				    const struct piece *piece);
 	const struct expr *(*ask_callers)(struct frame *frame, Dwarf_Die *parameter);

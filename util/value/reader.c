@@ -18,11 +18,12 @@
 #include "util/value/recover/address-taken-slot.h"
 #include "util/value/recover/call-site.h"
 #include "util/value/recover/entry-value.h"
+#include "util/value/recover/live-copy.h"
 #include "util/value/recover/prologue-spill.h"
 #include "util/value/result.h"
 
-static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home, check_piece,
-					ask_callers };
+static const struct frame_aids aids = { trace_spill, trace_entry_value, locate_at_home,
+					locate_copy, check_piece,	ask_callers };
 
 /* A place's pc is past any patch area, and DWARF starts a ppc64le function at its global entry. */
 static bool is_at_entry(const struct probe_place *place, Dwarf_Die *subprogram)

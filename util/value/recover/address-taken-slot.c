@@ -16,6 +16,7 @@
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/scope.h"
 #include "util/dwarf/type.h"
 #include "util/value/routine/spot.h"
 
@@ -24,7 +25,8 @@ struct home {
 	struct routine *routine;
 	const struct flow *flow;
 	Dwarf_Die *variable;
-	bool is_passed; /* a parameter of the real function, by gcc */
+	bool is_passed;	 /* a parameter, by gcc */
+	u32 first, last; /* the nodes among which such a parameter is stored */
 	u64 size;
 	s64 offset; /* from the CFA */
 };
@@ -40,10 +42,10 @@ static bool slot_during_call(const struct home *home, u32 node, s64 *slot)
 	       piece__frame_offset(&piece, &there, slot);
 }
 
-/* Whether the debug info has the variable in a register with that @value, at @last or before. */
-static bool was_passed_as(const struct home *home, u64 value, u32 last)
+/* Whether the debug info has the variable in a register with that @value, among those nodes. */
+static bool was_passed_as(const struct home *home, u64 value)
 {
-	for (u32 node = home->flow->entry; node <= last; node++) {
+	for (u32 node = home->first; node <= home->last; node++) {
 		struct frame there = frame_before(home->frame, flow__address(home->flow, node));
 		struct spot named =
 			spot_in(there, home->variable, (struct bit_range){ 0, home->size * 8 });
@@ -58,26 +60,88 @@ static bool was_passed_as(const struct home *home, u64 value, u32 last)
 	return false;
 }
 
+static bool is_inlined(const struct frame *frame)
+{
+	return !die__equal(&frame->scope, &frame->subprogram);
+}
+
 /*
- * On ppc64le gcc may not name a parameter's slot at all, but the opening line stores it there. In a
- * kernel that comes behind the call of ftrace, which only seems to change the registers.
+ * In a real function that is the line of the entry, which in a kernel includes the call of ftrace.
+ * In a copy it is the code between the calls around its entry.
  */
+static bool find_opening(struct home *home)
+{
+	const int *lines = routine__lines(home->routine, &home->frame->scope);
+	const struct flow *flow = home->flow;
+	struct image_addr entry;
+	u32 node;
+
+	if (!die__entry(&home->frame->scope, &entry) || !flow__find(flow, entry.value, &node))
+		return false;
+	home->first = home->last = node;
+	if (!is_inlined(home->frame)) {
+		for (node = home->first = flow->entry; node < flow->code.count; node++)
+			home->last = lines[node] == lines[flow->entry] ? node : home->last;
+		return true;
+	}
+	while (flow__step_back_in_block(flow, &node) && !routine__is_call(home->routine, node))
+		home->first = node;
+	while (flow->code.items[home->last].kind < INSTRUCTION_CALL &&
+	       home->last + 1 < flow->code.count)
+		home->last++;
+	return true;
+}
+
+/* A copy that is inlined into this one, or around it, may have a parameter with the same value. */
+static bool is_handed_out_by_own_code(const struct home *home, s64 slot)
+{
+	const struct arch *arch = home->frame->arch;
+
+	for (u32 node = 0; node < home->flow->code.count; node++) {
+		struct image_addr pc = { flow__address(home->flow, node) };
+		struct contents contents;
+		struct dies scopes = {};
+		bool is_own = true;
+		ARENA(scratch);
+
+		if (!routine__is_call(home->routine, node) ||
+		    dwarf_haspc(&home->frame->scope, pc.value) <= 0)
+			continue;
+		scopes_at(&scratch, &home->frame->scope, pc, &scopes);
+		for (size_t i = 1; i < scopes.count; i++)
+			is_own &= !die__is_function(&scopes.items[i]);
+		routine__contents(home->routine, node, &contents);
+		for (size_t i = 0; is_own && i < arch->argument_register_count; i++) {
+			const struct routine_step *step = routine__address_taker(
+				home->routine, contents.of[arch->argument_registers[i]]);
+
+			if (step && step->offset == slot)
+				return true;
+		}
+	}
+	return false;
+}
+
+/* In an inlined copy, and on ppc64le, gcc may never name a parameter's slot. But it is filled
+ * first. */
 static bool slot_of_first_store(const struct home *home, u32 node, s64 *slot)
 {
 	const struct routine_step *step = &home->routine->steps[node];
-	struct effect effect = step->effect;
 	const int *lines = routine__lines(home->routine, &home->frame->scope);
+	struct effect effect = step->effect;
 	struct spot stored = { SPOT_REGISTER, effect.copies[0].from };
 	struct contents contents;
 
-	if (!home->is_passed || !routine_step__stores_to(step, step->offset) ||
-	    effect.access.size != home->size || effect.copies[0].size != home->size ||
-	    stored.number >= REGISTER_COUNT || lines[node] != lines[home->flow->entry])
+	if (!home->is_passed || node < home->first || node > home->last ||
+	    !routine_step__stores_to(step, step->offset) || effect.access.size != home->size ||
+	    effect.copies[0].size != home->size || stored.number >= REGISTER_COUNT ||
+	    (!is_inlined(home->frame) && lines[node] != lines[home->first]))
 		return false;
 	routine__contents(home->routine, node, &contents);
 	*slot = step->offset;
 	return routine__addresses(home->routine, *slot, home->size) &&
-	       was_passed_as(home, spot__value(stored, home->routine, &contents), node);
+	       was_passed_as(home, spot__value(stored, home->routine, &contents)) &&
+	       (!is_inlined(home->frame) || is_handed_out_by_own_code(home, *slot));
 }
 
 static bool may_be_home(const struct home *home, u32 node, s64 slot)
@@ -109,11 +173,15 @@ static bool find_slot(struct home *home, bool *is_witness)
 	return is_found;
 }
 
+/* The code that follows an inlined copy may begin early, and reuse the slot. */
 static bool loses_slot(const struct home *home, u32 node)
 {
+	const struct routine_step *step = &home->routine->steps[node];
+
+	if (routine_step__stores_to(step, home->offset))
+		return routine__lines(home->routine, &home->frame->scope)[node] == OUTSIDE_SCOPE;
 	return home->offset >= FROM_STACK_POINTER &&
-	       home->routine->steps[node].effect.changed &
-		       register_bit(home->frame->arch->stack_pointer);
+	       step->effect.changed & register_bit(home->frame->arch->stack_pointer);
 }
 
 /*
@@ -135,10 +203,11 @@ static bool always_passes(struct arena *arena, const struct home *home, u32 prob
 		if (node == flow->entry || !flow->nodes[node].predecessors.count)
 			return false;
 		vec_for_each(before, &flow->nodes[node].predecessors) {
+			if (is_settled[*before])
+				continue;
 			if (loses_slot(home, *before))
 				return false;
-			if (!is_settled[*before])
-				vec__push(arena, &pending, *before);
+			vec__push(arena, &pending, *before);
 			is_settled[*before] = true;
 		}
 	}
@@ -172,13 +241,75 @@ static bool is_current(const struct home *home, u32 node, const struct expr *nam
 	return routine__is_call(home->routine, node);
 }
 
+static bool open_home(struct home *home, struct routine *routine)
+{
+	struct type type;
+
+	if (!routine || routine->lowest_exposed == INT64_MAX || !type__of(home->variable, &type))
+		return false;
+	home->routine = routine;
+	home->flow = &routine->flow;
+	home->size = type__size(&type);
+	home->is_passed = dwarf_tag(home->variable) == DW_TAG_formal_parameter &&
+			  is_from_gcc(&home->frame->subprogram) && find_opening(home);
+	return true;
+}
+
+struct home_search {
+	struct arena *arena;
+	struct routine *routine;
+	Dwarf_Die *scope, *ignored;
+	struct stack_homes *homes;
+};
+
+static void add_homes_in(const struct home_search *search, struct frame frame, Dwarf_Die *parent,
+			 int depth)
+{
+	if (die__is_function(parent))
+		frame.scope = *parent;
+	die_for_each_child(child, parent) {
+		struct home home = { &frame, .variable = &child };
+
+		if (depth < MAX_DIE_DEPTH && die__has_code(&child))
+			add_homes_in(search, frame, &child, depth + 1);
+		if (dwarf_tag(&child) != DW_TAG_formal_parameter ||
+		    die__equal(&child, search->ignored) || !open_home(&home, search->routine) ||
+		    !home.is_passed)
+			continue;
+		for (u32 node = home.first; node <= home.last; node++) {
+			if (slot_of_first_store(&home, node, &home.offset))
+				vec__push(search->arena, search->homes,
+					  (struct stack_home){ child, *search->scope, home.offset,
+							       home.size });
+		}
+	}
+}
+
+void find_parameter_homes(struct arena *arena, struct frame *frame, Dwarf_Die *ignored,
+			  struct stack_homes *homes)
+{
+	struct home_search search = { arena, routine__get(frame->target, &frame->subprogram),
+				      &frame->scope, ignored, homes };
+
+	if (search.routine)
+		add_homes_in(&search, *frame, &frame->scope, 0);
+}
+
+/* Whether @piece, if there is one, may have missed what was done to the variable in its home. */
+static bool may_be_outdated(struct frame *frame, Dwarf_Die *variable, const struct piece *piece)
+{
+	const struct expr *named = piece->location.expr;
+
+	return !named || named->kind == EXPR_ENTRY ||
+	       (is_inlined(frame) && dwarf_tag(variable) == DW_TAG_formal_parameter &&
+		is_from_gcc(&frame->subprogram));
+}
+
 bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 		    struct piece *piece)
 {
 	struct home home = { frame, .variable = variable };
-	const struct expr *named = piece->location.expr;
-	bool is_lost = !named || named->kind == EXPR_ENTRY;
-	struct type type;
+	bool is_lost = may_be_outdated(frame, variable, piece);
 	bool *is_witness;
 	ARENA(scratch);
 	u32 probe;
@@ -186,19 +317,12 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 	if (!frame->line ||
 	    (!is_lost &&
 	     (unit_compiler(&frame->subprogram) == COMPILER_GCC || !piece->is_tracked)) ||
-	    !type__of(variable, &type) || !is_written_in_c_or_cxx(&frame->scope))
+	    !is_written_in_c_or_cxx(&frame->scope) ||
+	    !open_home(&home, frame__routine(frame, &probe)))
 		return false;
-	home.size = type__size(&type);
-	home.is_passed = dwarf_tag(variable) == DW_TAG_formal_parameter &&
-			 die__equal(&frame->scope, &frame->subprogram) &&
-			 is_from_gcc(&frame->scope);
-	home.routine = frame__routine(frame, &probe);
-	if (!home.routine || home.routine->lowest_exposed == INT64_MAX)
-		return false;
-	home.flow = &home.routine->flow;
 	is_witness = arena__alloc(&scratch, home.flow->node_count, sizeof(bool));
 	if (!find_slot(&home, is_witness) || !always_passes(&scratch, &home, probe, is_witness) ||
-	    (!is_lost && !is_current(&home, probe, named)))
+	    (!is_lost && !is_current(&home, probe, piece->location.expr)))
 		return false;
 	*piece = (struct piece){ { LOCATION_MEMORY,
 				   expr__address(frame->pool, EXPR_CFA, home.offset) },

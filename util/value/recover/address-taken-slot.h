@@ -2,7 +2,7 @@
 #ifndef PERF_VALUE_RECOVER_ADDRESS_TAKEN_SLOT_H
 #define PERF_VALUE_RECOVER_ADDRESS_TAKEN_SLOT_H
 
-#include "util/dwarf/location.h"
+#include "util/value/routine/spot.h"
 
 /*
  * For a variable that has no location at the probe. If its address has been taken, and every path
@@ -10,5 +10,10 @@
  */
 bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 		    struct piece *piece);
+
+/* Appends the slots of the other parameters of the frame's scope, and of the copies inlined there.
+ */
+void find_parameter_homes(struct arena *arena, struct frame *frame, Dwarf_Die *ignored,
+			  struct stack_homes *homes);
 
 #endif

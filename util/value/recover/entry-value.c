@@ -6,34 +6,7 @@
  */
 #include "util/value/recover/entry-value.h"
 
-#include "util/value/routine/spot.h"
-
-/* A jump table or an exception may lead anywhere, even to code that is also reached normally. */
-static bool has_hidden_paths(const struct routine *routine)
-{
-	return routine->flow.nodes[routine->flow.code.count].predecessors.count ||
-	       elf_file__section_data(routine->target->file, ".gcc_except_table");
-}
-
-/*
- * Only x86 needs slots. The others have registers to spare, and not all their ways to the stack are
- * known. A pointer into the middle of a variable also leads to its start.
- */
-static bool is_spill_slot(const struct frame *frame, const struct routine *routine, s64 offset,
-			  u64 size)
-{
-	struct stack_homes homes = {};
-	ARENA(scratch);
-
-	if (!frame->arch->call_pushes || offset + (s64)size > routine->lowest_exposed)
-		return false;
-	find_stack_homes(&scratch, frame, &homes);
-	vec_for_each(home, &homes) {
-		if ((u64)offset - home->offset < home->size)
-			return false;
-	}
-	return true;
-}
+#include "util/value/recover/holder.h"
 
 const struct expr *trace_entry_value(const struct frame *frame, u64 dwarf_number)
 {
@@ -45,27 +18,20 @@ const struct expr *trace_entry_value(const struct frame *frame, u64 dwarf_number
 	unsigned int size = 0;
 	u32 probe;
 
-	if (frame->target->kind != TARGET_PROGRAM || wanted.holder == NO_REGISTER)
-		return NULL;
-	routine = frame__routine(&here, &probe);
-	if (!routine || has_hidden_paths(routine))
+	routine = wanted.holder == NO_REGISTER ? NULL : frame__whole_routine(&here, &probe);
+	if (!routine)
 		return NULL;
 	routine__contents(routine, probe, &contents);
-	for (int i = 0; i < MAX_HOLDERS; i++) {
+	for (int i = 0; i < routine__holder_count(routine); i++) {
 		unsigned int bytes = 1U << (31 - __builtin_clz(contents.of[i].bytes));
+		struct location found;
 
-		if (!content__equal(contents.of[i], wanted) || bytes <= size)
+		if (!content__equal(contents.of[i], wanted) || bytes <= size ||
+		    !locate_holder(frame, routine, i, bytes, &found))
 			continue;
-		if (i < FIRST_FLOAT_REGISTER)
-			holder = expr__register(frame->pool, i);
-		else if (i >= REGISTER_COUNT &&
-			 is_spill_slot(frame, routine, routine__slot_offset(routine, i), bytes))
-			holder = expr__load(frame->pool,
-					    expr__address(frame->pool, EXPR_CFA,
-							  routine__slot_offset(routine, i)),
-					    bytes);
-		else
-			continue;
+		holder = found.kind == LOCATION_MEMORY ?
+				 expr__load(frame->pool, found.expr, bytes) :
+				 found.expr;
 		size = bytes;
 	}
 	if (!holder || size == sizeof(u64))

@@ -1,8 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/value/routine/spot.h"
 
+#include <sys/param.h>
+
+#include "util/dwarf/block.h"
 #include "util/dwarf/die.h"
+#include "util/dwarf/scope.h"
+#include "util/dwarf/type.h"
 #include "util/dwarf/view.h"
+
+/* How much of a struct is searched for a value. */
+#define MAX_TWIN_BYTES 32
 
 struct routine *frame__routine(struct frame *frame, u32 *node)
 {
@@ -154,6 +162,44 @@ u64 spot__value(struct spot spot, struct routine *routine, const struct contents
 	return digest;
 }
 
+static bool has_value(const struct frame *frame, Dwarf_Die *variable, struct routine *routine,
+		      const struct contents *contents, struct content value)
+{
+	struct type type;
+
+	if (!type__of(variable, &type))
+		return false;
+	for (u64 start = 0; start < MIN(type__size(&type), MAX_TWIN_BYTES); start += 4) {
+		int holder = spot__holder(
+			spot_in(*frame, variable, (struct bit_range){ start * 8, 8 }), routine);
+
+		if (holder != NO_HOLDER &&
+		    content__equal(routine__portion(routine, contents->of[holder]).of, value))
+			return true;
+	}
+	return false;
+}
+
+bool is_anothers(struct frame *frame, Dwarf_Die *variable, struct routine *routine,
+		 const struct contents *contents, struct content value)
+{
+	struct dies scopes = {};
+	ARENA(scratch);
+
+	scopes_at(&scratch, &frame->subprogram, frame->pc, &scopes);
+	vec_for_each(scope, &scopes) {
+		die_for_each_child(other, scope) {
+			int tag = dwarf_tag(&other);
+
+			if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) &&
+			    !die__equal(&other, variable) &&
+			    has_value(frame, &other, routine, contents, value))
+				return true;
+		}
+	}
+	return false;
+}
+
 static void add_homes(struct arena *arena, struct frame *frame, Dwarf_Die *scope, int depth,
 		      struct stack_homes *homes)
 {
@@ -182,10 +228,22 @@ void find_stack_homes(struct arena *arena, const struct frame *frame, struct sta
 	add_homes(arena, &plain, &plain.subprogram, 0, homes);
 }
 
+/* Until its declaration, gcc may lend a variable's slot to one of an inlined call. */
+static bool is_declared_by(struct stack_home *home, u64 pc)
+{
+	struct line_row row = { .address = pc };
+	int declared = 0, line;
+
+	dwarf_decl_line(&home->variable, &declared);
+	line = line_in_scope(&home->scope, row);
+	return !line || declared <= line || dwarf_tag(&home->variable) == DW_TAG_formal_parameter;
+}
+
 bool stack_homes__cover(const struct stack_homes *homes, u64 pc, s64 offset)
 {
 	vec_for_each(home, homes) {
-		if ((u64)offset - home->offset < home->size && dwarf_haspc(&home->scope, pc) > 0)
+		if ((u64)offset - home->offset < home->size && dwarf_haspc(&home->scope, pc) > 0 &&
+		    is_declared_by(home, pc))
 			return true;
 	}
 	return false;

@@ -35,11 +35,23 @@ static inline bool spot__is_holder(struct spot spot)
 	return spot.kind == SPOT_REGISTER || spot.kind == SPOT_SLOT;
 }
 
+/* NO_HOLDER unless it is a register, or a slot that the code reads. */
+static inline int spot__holder(struct spot spot, struct routine *routine)
+{
+	if (spot.kind == SPOT_SLOT)
+		return routine__slot(routine, spot.slot);
+	return spot.kind == SPOT_REGISTER ? (int)spot.number : NO_HOLDER;
+}
+
 /* Whether the instruction at @node may change what it reads. */
 bool spot__is_written(struct spot spot, const struct routine *routine, u32 node);
 
 /* A number that two spots share if they have the same value, given what the holders have. */
 u64 spot__value(struct spot spot, struct routine *routine, const struct contents *contents);
+
+/* Whether another variable has @value, also one of the function that the frame is inlined into. */
+bool is_anothers(struct frame *frame, Dwarf_Die *variable, struct routine *routine,
+		 const struct contents *contents, struct content value);
 
 /* The model of the real function, with the node of the frame's address; or NULL. */
 struct routine *frame__routine(struct frame *frame, u32 *node);
