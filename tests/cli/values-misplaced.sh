@@ -69,6 +69,13 @@ test_parameter_that_is_masked_ahead() { expect_caught MASKED_AHEAD f.c:3 "$UNCHE
 test_parameter_that_is_shifted_at_the_entry() { expect_caught SHIFTED_AHEAD f "$UNCHECKED" %di; }
 test_register_that_has_part_of_a_slot() { expect_caught PARTLY_LOADED f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_another_variable_has_taken() { expect_caught SPILLED_IN_VAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
+test_assignment_that_is_named_before_a_loop() { expect_caught HOISTED_OUT_OF_LOOP f.c:3 "$UNCHECKED" %bx; }
+test_line_that_has_sunk_below_a_loop() { expect_caught SUNK_BELOW_LOOP f.c:3 "$UNCHECKED" %bp; }
+test_slot_that_is_named_again() { expect_caught NAMED_AGAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
+test_local_that_clang_masks_ahead() { expect_caught MASKED_LOCAL=CLANG f.c:3 "$UNCHECKED" %si; }
+test_local_that_gcc_masks_ahead() { expect_caught MASKED_LOCAL=GCC f.c:3 "$UNCHECKED" %si; }
+test_signed_byte_that_is_masked_and_shifted() { expect_caught SHIFT_OF_MASKED f.c:3 'from a number of what size' %si; }
+test_copy_of_memory_that_is_yet_to_be_chosen() { expect_caught CHOSEN_LATE f.c:3 "$UNCHECKED" '+8(%di)'; }
 
 test_views_count_from_behind_the_padding() {
 	build_case VIEW_BEHIND_PADDING
@@ -101,6 +108,37 @@ test_variable_whose_address_is_taken_is_read_from_its_slot() {
 	done
 }
 
+test_inlined_parameter_is_read_from_the_slot_that_no_location_names() {
+	build_case HOME_OF_COPY
+	probe -x case.so -D 'f.c:3 moved good'
+	expect_contains "$out" ' moved=+8(%sp):s64 good=%si:s64'
+}
+
+test_lost_variable_is_read_from_a_copy_that_the_code_needs() {
+	local name
+	build_case LIVE_COPY
+	probe -x case.so -D 'f.c:3 kept halves.y'
+	expect_contains "$out" ' kept=%bx:x8 y=+12(%sp):s32'
+	for name in assigned dead twin halves.x; do
+		probe_fails 'optimized out at this address' -x case.so -D "f.c:3 $name"
+	done
+}
+
+test_copy_is_not_read_after_a_statement_has_ended_the_location() {
+	build_case LAST_VIEW=0
+	probe -x case.so -D 'f.c:3 moved'
+	expect_contains "$out" ' moved=%bx:'
+	build_case LAST_VIEW=1
+	probe_fails 'optimized out at this address' -x case.so -D 'f.c:3 moved'
+}
+
+test_member_is_found_at_the_entry_by_its_first_location() {
+	build_case LATE_FIRST_LOCATION
+	probe_fails 'optimized out at this address' -x case.so -D 'f bad.x'
+	probe -x case.so -D 'f good.x'
+	expect_contains "$out" ' x=%si:s32'
+}
+
 test_member_in_a_half_that_no_code_reads() {
 	build_case HALF_USED
 	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 bad.y'
@@ -126,6 +164,8 @@ expect_member_caught() {
 test_member_whose_slot_is_reused() { expect_member_caught REUSED_SLOT n '+16(%sp)'; }
 test_member_whose_register_is_overwritten() { expect_member_caught MEMBER_OVERWRITTEN n %bp; }
 test_member_in_the_register_of_another() { expect_member_caught TWIN_MEMBER x %bp; }
+test_member_in_the_register_of_a_variable() { expect_member_caught TWIN_VARIABLE n %bp; }
+test_member_that_is_read_through_a_pointer() { expect_member_caught READ_BY_POINTER n '+40(%sp)'; }
 test_member_in_a_half_that_is_loaded_in_vain() { expect_member_caught HALF_LOADED y '+44(%sp)'; }
 test_member_in_a_half_that_is_shifted_out() { expect_member_caught HALF_SHIFTED_OUT x '+40(%sp)'; }
 

@@ -5,11 +5,13 @@
  * So these queries know the circumstances in which that happens, and there ask the source.
  */
 #include <limits.h>
+#include <sys/param.h>
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/value/check/claim.h"
+#include "util/value/recover/address-taken-slot.h"
 
 /* In instructions. */
 #define MAX_LOOKAHEAD 64
@@ -64,28 +66,43 @@ static bool is_carried_round(const struct claim *claim, u32 at, struct spot spot
 	return false;
 }
 
-/* The last change before @at, where the variable is at @after, since an earlier call; and its
- * @node. */
-static enum change last_change(const struct claim *claim, u32 at, struct spot after, int *budget,
-			       u32 *node)
+static bool is_back_edge(const struct flow *flow, u32 from, u32 head)
+{
+	vec_for_each(edge, &flow->back_edges) {
+		if (edge->from == from && edge->head == head)
+			return true;
+	}
+	return false;
+}
+
+/* The last change before the probe, since an earlier call; and its @node. */
+static enum change last_change(const struct claim *claim, u32 *node)
 {
 	const struct flow *flow = &claim->routine->flow;
+	struct flow_indexes found = {};
+	ARENA(scratch);
 
-	if (!after.kind || --*budget < 0 || is_carried_round(claim, at, after))
-		return CHANGE_NONE;
-	vec_for_each(previous, &flow->nodes[at].predecessors) {
-		struct spot before;
-		enum change change;
+	vec__push(&scratch, &found, claim->node);
+	for (size_t i = 0; i < MIN(found.count, MAX_LOOKBACK); i++) {
+		u32 at = found.items[i];
+		struct spot after = i ? claim__spot_before(claim, at) :
+					spot_in(*claim->frame, claim->variable, claim->bits);
 
-		if (*previous == flow->code.count)
+		if (!after.kind || is_carried_round(claim, at, after))
 			continue;
-		*node = *previous;
-		before = claim__spot_before(claim, *node);
-		change = change_by(claim, *node, before, after);
-		if (!change && *node < at && !is_earlier_call(claim, *node))
-			change = last_change(claim, *node, before, budget, node);
-		if (change)
-			return change;
+		vec_for_each(previous, &flow->nodes[at].predecessors) {
+			enum change change;
+
+			if (*previous == flow->code.count)
+				continue;
+			*node = *previous;
+			change = change_by(claim, *node, claim__spot_before(claim, *node), after);
+			if (change)
+				return change;
+			if (!is_back_edge(flow, *node, at) && !is_earlier_call(claim, *node) &&
+			    !flow_indexes__contain(&found, *node))
+				vec__push(&scratch, &found, *node);
+		}
 	}
 	return CHANGE_NONE;
 }
@@ -104,6 +121,40 @@ static bool ends_turn_next(const struct claim *claim, int line)
 	return false;
 }
 
+static bool is_first_location(const struct claim *claim, u32 last)
+{
+	for (u32 node = 0; node <= last; node++) {
+		if (claim__spot_before(claim, node).kind)
+			return false;
+	}
+	return dwarf_tag(claim->variable) == DW_TAG_variable;
+}
+
+/* Whether the variable had its present value already at the call of an earlier line. */
+static bool is_old_value(const struct claim *claim)
+{
+	struct routine *routine = claim->routine;
+	bool is_same_slot = claim->spot.kind == SPOT_SLOT;
+	struct contents contents;
+	u64 value;
+
+	routine__contents(routine, claim->node, &contents);
+	value = spot__value(claim->spot, routine, &contents);
+	for (u32 node = claim->node; node-- && claim->node - node < 4 * MAX_LOOKBACK;) {
+		struct spot spot;
+
+		is_same_slot &= !spot__is_written(claim->spot, routine, node);
+		if (!is_earlier_call(claim, node))
+			continue;
+		spot = claim__spot_before(claim, node);
+		routine__contents(routine, node, &contents);
+		if ((is_same_slot && spot__equal(spot, claim->spot)) ||
+		    (spot__is_holder(spot) && spot__value(spot, routine, &contents) == value))
+			return true;
+	}
+	return false;
+}
+
 /*
  * Without markers, the debug info may name the result of an assignment before the first instruction
  * of its line:
@@ -113,7 +164,7 @@ static bool ends_turn_next(const struct claim *claim, int line)
 enum verdict is_not_named_ahead(struct claim *claim)
 {
 	struct frame *frame = claim->frame;
-	int line, declared = 0, budget = MAX_LOOKBACK;
+	int line, declared = 0;
 	enum change change;
 	u32 node;
 
@@ -122,8 +173,7 @@ enum verdict is_not_named_ahead(struct claim *claim)
 		return VERDICT_HOLDS;
 	if (!claim__model(claim))
 		return unless_assigned(claim, frame->line, INT_MAX);
-	change = last_change(claim, claim->node, spot_in(*frame, claim->variable, claim->bits),
-			     &budget, &node);
+	change = last_change(claim, &node);
 	if (!change)
 		return VERDICT_HOLDS;
 	line = routine__lines(claim->routine, &frame->scope)[node];
@@ -133,6 +183,10 @@ enum verdict is_not_named_ahead(struct claim *claim)
 									   VERDICT_HOLDS;
 	if (change == CHANGE_NOTED && !claim__spot_before(claim, node).kind && line &&
 	    line <= declared)
+		return VERDICT_HOLDS;
+	/* An initializer that has sunk has no line. */
+	if ((change == CHANGE_MADE && !line && is_first_location(claim, node)) ||
+	    is_old_value(claim))
 		return VERDICT_HOLDS;
 	return unless_assigned(claim, frame->line, line > frame->line ? line : frame->line);
 }
@@ -206,16 +260,19 @@ enum verdict is_set_before_call(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
-static bool is_used(const struct claim *claim)
+static bool is_used(struct claim *claim)
 {
 	u64 first_byte = (claim->piece->shift + claim->piece->offset) / 8;
 
 	/* The members of a struct that share a register may be read in part. */
 	if (claim->spot.kind == SPOT_REGISTER && claim->spot.number < FIRST_FLOAT_REGISTER &&
 	    first_byte && claim__register_reads(claim).widest <= first_byte)
-		return false;
+		return routine__uses_copy(claim->routine, claim->node, claim->spot.number,
+					  first_byte);
 	if (claim->spot.has_slot &&
-	    !routine__uses_byte(claim->routine, claim->node, claim->spot.slot))
+	    !routine__uses_byte(claim->routine, claim->node, claim->spot.slot) &&
+	    !(claim__is_aggregate(claim) &&
+	      routine__uses_traffic(claim->routine, claim->node, claim->spot.slot)))
 		return false;
 	for (u64 rest = claim->spot.registers; rest; rest &= rest - 1) {
 		if (!routine__uses(claim->routine, claim->node, __builtin_ctzll(rest)))
@@ -248,108 +305,74 @@ enum verdict is_up_to_date(struct claim *claim)
 	return unless_assigned(claim, 0, INT_MAX);
 }
 
-static bool is_formula(const struct claim *claim)
-{
-	return claim->spot.kind == SPOT_COMPUTED && claim->piece->location.kind == LOCATION_VALUE &&
-	       (claim->piece->location.expr->shift ||
-		expr__first_break(claim->frame->pool, claim->piece->location.expr));
-}
-
 /*
- * clang may describe a parameter, from the entry on, by what a later line assigns to it. Only the
- * caller of an inlined copy can have passed a formula.
- *
- *	use(n);	     <- the probe: n is said to be the low byte of its register
- *	n &= 0xff;
- */
-enum verdict is_as_it_was_passed(struct claim *claim)
-{
-	const struct expr *expr = claim->piece->location.expr;
-	struct frame *frame = claim->frame;
-	bool is_masked;
-
-	if (claim->piece->location.kind != LOCATION_VALUE || claim__is_aggregate(claim) ||
-	    dwarf_tag(claim->variable) != DW_TAG_formal_parameter ||
-	    unit_compiler(&frame->subprogram) != COMPILER_CLANG ||
-	    !is_written_in_c_or_cxx(&frame->scope))
-		return VERDICT_HOLDS;
-	is_masked = expr->kind == EXPR_BITS && expr->width < claim->bits.size && !expr->is_signed;
-	if (is_masked ||
-	    (frame->at_entry && die__equal(&frame->scope, &frame->subprogram) && is_formula(claim)))
-		return unless_assigned(claim, 0, INT_MAX);
-	return VERDICT_HOLDS;
-}
-
-/*
- * Without markers, a new value that is hoisted above earlier calls may be named at once.
- * The code then still reads the old one:
+ * Without markers, a value may be named as soon as it exists, long before it is assigned. The code
+ * then still reads the old one:
  *
  *	use(n);	    <- the probe: n is said to be in the register of the result
  *	n &= 0xff;
  */
 enum verdict is_not_hoisted(struct claim *claim)
 {
-	const struct flow *flow;
-	struct contents here;
 	struct spot before = claim->spot;
+	struct routine *routine;
+	struct contents there;
+	struct content old;
+	int holder, line;
 	u32 node;
-	int line;
 
 	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_REGISTER ||
 	    !claim->piece->is_tracked || has_statement_markers(claim->frame) ||
 	    !claim__model(claim))
 		return VERDICT_HOLDS;
-	flow = &claim->routine->flow;
-	routine__contents(claim->routine, claim->node, &here);
+	routine = claim->routine;
 	for (node = claim->node; spot__equal(before, claim->spot);
 	     before = claim__spot_before(claim, node)) {
-		if (claim->node - node == MAX_LOOKBACK || !flow__step_back_in_block(flow, &node))
+		if (!node || claim->node - node == MAX_LOOKBACK ||
+		    !instruction__falls_through(&routine->flow.code.items[--node]))
 			return VERDICT_HOLDS;
 	}
-	line = routine__lines(claim->routine, &claim->frame->scope)[node];
-	if (before.kind != SPOT_REGISTER || (line && line <= claim->frame->line) ||
-	    !spot__is_written(claim->spot, claim->routine, node))
+	holder = spot__holder(before, routine);
+	if (holder == NO_HOLDER || !spot__is_written(claim->spot, routine, node))
 		return VERDICT_HOLDS;
-	if (content__equal(here.of[before.number], here.of[claim->spot.number]) &&
-	    here.of[claim->spot.number].bytes * 8ULL >= claim->bits.size)
+	routine__contents(routine, node, &there);
+	old = there.of[holder];
+	routine__run(routine, node, &there);
+	if (content__equal(there.of[claim->spot.number], old) &&
+	    there.of[claim->spot.number].bytes >= MIN(old.bytes, claim->bits.size / 8))
 		return VERDICT_HOLDS;
-	return routine__uses(claim->routine, node + 1, before.number) ?
+	/* If an earlier line has made it, only a read behind the probe is a sign. */
+	line = routine__lines(routine, &claim->frame->scope)[node];
+	node = line && line <= claim->frame->line ? claim->node : node + 1;
+	return routine__uses_value(routine, node, old) ?
 		       unless_assigned(claim, claim->frame->line, INT_MAX) :
 		       VERDICT_HOLDS;
 }
 
 /*
- * Without markers, an assignment whose result is not needed may leave no trace, or a false formula.
- * What is in no register cannot be held against the code:
- *
- *	n = m * 3;
- *	use();	     <- the probe: n is said to be the constant that the inlined call has passed
- */
-enum verdict has_missed_no_assignment(struct claim *claim)
-{
-	bool is_passed_constant = claim->spot.kind == SPOT_CONSTANT &&
-				  dwarf_tag(claim->variable) == DW_TAG_formal_parameter;
-
-	if (!is_on_line_of_c(claim) || claim->frame->at_entry ||
-	    has_statement_markers(claim->frame) || !(is_passed_constant || is_formula(claim)))
-		return VERDICT_HOLDS;
-	return unless_assigned(claim, 0, INT_MAX);
-}
-
-/*
- * clang may lose every assignment but those of constants, which then live on:
+ * A constant may live on when the assignments after it are lost, and by gcc if those before it are:
  *
  *	name = NULL;
  *	scan(&name);
  *	use(name);    <- the probe: name is said to be 0
  */
-enum verdict has_more_than_constants(struct claim *claim)
+enum verdict is_constant_complete(struct claim *claim)
 {
-	return is_on_line_of_c(claim) && claim->spot.kind == SPOT_CONSTANT &&
-			       !is_from_gcc(&claim->frame->subprogram) &&
-			       claim__has_only_constants(claim) ?
-		       VERDICT_UNCHECKED :
-		       VERDICT_HOLDS;
+	bool is_parameter = dwarf_tag(claim->variable) == DW_TAG_formal_parameter;
+
+	if (!is_on_line_of_c(claim))
+		return VERDICT_HOLDS;
+	if (is_from_gcc(&claim->frame->subprogram))
+		return !is_parameter && dwarf_hasattr(claim->variable, DW_AT_const_value) &&
+				       !type__has_qualifier(&claim->type, DW_TAG_const_type) ?
+			       unless_assigned(claim, claim->frame->line, INT_MAX) :
+			       VERDICT_HOLDS;
+	if (claim->spot.kind != SPOT_CONSTANT || !claim->piece->is_tracked)
+		return VERDICT_HOLDS;
+	if (claim__has_only_constants(claim))
+		return VERDICT_UNCHECKED;
+	return is_parameter && !claim->frame->at_entry ? unless_assigned(claim, 0, INT_MAX) :
+							 VERDICT_HOLDS;
 }
 
 /* Whether the frame's scope hands out the address of a slot of that size which no variable has. */
@@ -369,8 +392,10 @@ static bool addresses_nameless_slot(struct claim *claim)
 		    dwarf_haspc(&claim->frame->scope, pc) <= 0 ||
 		    !routine__addresses(routine, step->offset, 1))
 			continue;
-		if (!has_homes)
+		if (!has_homes) {
 			find_stack_homes(&scratch, claim->frame, &homes);
+			find_parameter_homes(&scratch, claim->frame, claim->variable, &homes);
+		}
 		has_homes = true;
 		if (!stack_homes__cover(&homes, pc, step->offset))
 			return true;
@@ -395,21 +420,4 @@ enum verdict has_no_second_home(struct claim *claim)
 			       !usage.is_address_taken ?
 		       VERDICT_HOLDS :
 		       VERDICT_UNCHECKED;
-}
-
-/*
- * If the only value that gcc knows of a local is a constant, it claims that one everywhere:
- *
- *	n = a + b;
- *	use(n);      <- the probe: n is said to be 144
- *	n = 144;
- */
-enum verdict has_only_that_constant(struct claim *claim)
-{
-	if (!is_on_line_of_c(claim) || !dwarf_hasattr(claim->variable, DW_AT_const_value) ||
-	    dwarf_tag(claim->variable) != DW_TAG_variable ||
-	    !is_from_gcc(&claim->frame->subprogram) ||
-	    type__has_qualifier(&claim->type, DW_TAG_const_type))
-		return VERDICT_HOLDS;
-	return unless_assigned(claim, claim->frame->line, INT_MAX);
 }

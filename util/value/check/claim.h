@@ -91,11 +91,8 @@ enum verdict is_constant_current(struct claim *claim);
 enum verdict is_set_before_call(struct claim *claim);
 enum verdict is_up_to_date(struct claim *claim);
 enum verdict is_not_hoisted(struct claim *claim);
-enum verdict has_missed_no_assignment(struct claim *claim);
-enum verdict is_as_it_was_passed(struct claim *claim);
-enum verdict has_more_than_constants(struct claim *claim);
+enum verdict is_constant_complete(struct claim *claim);
 enum verdict has_no_second_home(struct claim *claim);
-enum verdict has_only_that_constant(struct claim *claim);
 
 /* Those about what gcc has not kept up to date: stale.c. */
 enum verdict has_all_its_stores(struct claim *claim);
@@ -111,6 +108,7 @@ enum verdict is_not_carried_elsewhere(struct claim *claim);
 enum verdict has_spot_to_itself(struct claim *claim);
 
 /* Those about computed values: formulas.c. */
+enum verdict is_formula_current(struct claim *claim);
 enum verdict reads_no_bitfield(struct claim *claim);
 enum verdict has_own_formula(struct claim *claim);
 

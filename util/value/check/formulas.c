@@ -1,9 +1,57 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Values that gcc works out from others. The code cannot refute such a formula. */
+/* Values that are worked out from others. The code cannot refute such a formula. */
+#include <limits.h>
+
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
 #include "util/value/check/claim.h"
+
+static bool is_formula(const struct claim *claim)
+{
+	const struct expr *expr = claim->piece->location.expr;
+
+	return claim->spot.kind == SPOT_COMPUTED &&
+	       (expr->shift || expr__first_break(claim->frame->pool, expr));
+}
+
+/* For gcc a mask of 32 bits is merely how an unsigned int is extended. */
+static bool is_masked(struct claim *claim)
+{
+	const struct expr *expr = claim->piece->location.expr;
+
+	return expr->kind == EXPR_BITS && expr->width < claim->bits.size && !expr->is_signed &&
+	       !claim__is_aggregate(claim) &&
+	       (!is_from_gcc(&claim->frame->subprogram) ||
+		(claim->frame->line && expr->width != 32));
+}
+
+/*
+ * An assignment that needs no instruction may be named too early or, without markers, be lost. At
+ * an entry, only the caller of an inlined copy can have passed a formula.
+ *
+ *	use(n);	     <- the probe: n is said to be the low byte of its register
+ *	n &= 0xff;
+ */
+enum verdict is_formula_current(struct claim *claim)
+{
+	struct frame *frame = claim->frame;
+	bool is_doubtful;
+
+	if (claim->piece->location.kind != LOCATION_VALUE || !is_written_in_c_or_cxx(&frame->scope))
+		return VERDICT_HOLDS;
+	if (frame->at_entry)
+		is_doubtful = die__equal(&frame->scope, &frame->subprogram) &&
+			      !is_from_gcc(&frame->subprogram);
+	else
+		is_doubtful = frame->line && !has_statement_markers(frame);
+	if (is_doubtful && is_formula(claim))
+		return unless_assigned(claim, 0, INT_MAX);
+	return is_masked(claim) ?
+		       unless_assigned(claim, has_statement_markers(frame) ? frame->line : 0,
+				       INT_MAX) :
+		       VERDICT_HOLDS;
+}
 
 static bool is_formula_of_gcc(const struct claim *claim)
 {
@@ -90,11 +138,11 @@ static bool shares_formula_elsewhere(struct claim *claim)
  */
 enum verdict has_own_formula(struct claim *claim)
 {
-	bool is_formula = is_formula_of_gcc(claim) && has_several_inputs(claim->spot);
+	bool is_mixed = is_formula_of_gcc(claim) && has_several_inputs(claim->spot);
 
 	if (!claim->frame->line || !is_from_gcc(&claim->frame->subprogram) ||
-	    (!is_formula && claim->spot.kind != SPOT_REGISTER) ||
+	    (!is_mixed && claim->spot.kind != SPOT_REGISTER) ||
 	    !has_twin(claim, *claim->frame, claim->spot))
 		return VERDICT_HOLDS;
-	return is_formula || shares_formula_elsewhere(claim) ? VERDICT_UNCHECKED : VERDICT_HOLDS;
+	return is_mixed || shares_formula_elsewhere(claim) ? VERDICT_UNCHECKED : VERDICT_HOLDS;
 }

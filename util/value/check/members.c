@@ -51,8 +51,7 @@ enum verdict is_not_carried_elsewhere(struct claim *claim)
 	    !spot__is_holder(claim->spot) || has_statement_markers(claim->frame) ||
 	    !claim__model(claim))
 		return VERDICT_HOLDS;
-	holder = claim->spot.kind == SPOT_SLOT ? routine__slot(claim->routine, claim->spot.slot) :
-						 (int)claim->spot.number;
+	holder = spot__holder(claim->spot, claim->routine);
 	if (holder == NO_HOLDER)
 		return VERDICT_HOLDS;
 	flow = &claim->routine->flow;
@@ -75,7 +74,8 @@ enum verdict is_not_carried_elsewhere(struct claim *claim)
 }
 
 /*
- * That the code reads a place shows nothing if two members are said to be there:
+ * That the code reads a place shows nothing if a second member, or another variable, has that
+ *value:
  *
  *	s.end = s.start;
  *	s.start = 0;
@@ -84,6 +84,8 @@ enum verdict is_not_carried_elsewhere(struct claim *claim)
 enum verdict has_spot_to_itself(struct claim *claim)
 {
 	u64 size = claim->bits.size;
+	struct contents here;
+	int holder;
 
 	if (!is_on_line_of_c(claim) || !claim__is_aggregate(claim) || !claim->piece->is_tracked ||
 	    !spot__is_holder(claim->spot) || has_statement_markers(claim->frame) ||
@@ -96,5 +98,11 @@ enum verdict has_spot_to_itself(struct claim *claim)
 						     (struct bit_range){ start, size })))
 			return unless_assigned(claim, 0, INT_MAX);
 	}
-	return VERDICT_HOLDS;
+	holder = claim__model(claim) ? spot__holder(claim->spot, claim->routine) : NO_HOLDER;
+	if (holder == NO_HOLDER)
+		return VERDICT_HOLDS;
+	routine__contents(claim->routine, claim->node, &here);
+	return is_anothers(claim->frame, claim->variable, claim->routine, &here, here.of[holder]) ?
+		       unless_assigned(claim, 0, INT_MAX) :
+		       VERDICT_HOLDS;
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Spots of numbers and pointers that gcc has not kept in step with the source's statements. */
+#include "util/code/exposure.h"
 #include "util/dwarf/compiler.h"
 #include "util/value/check/claim.h"
 
@@ -150,8 +151,7 @@ enum verdict is_not_set_ahead(struct claim *claim)
 	    (claim__is_aggregate(claim) && claim->spot.kind == SPOT_SLOT) ||
 	    !has_statement_markers(claim->frame) || !claim__model(claim))
 		return VERDICT_HOLDS;
-	holder = claim->spot.kind == SPOT_SLOT ? routine__slot(claim->routine, claim->spot.slot) :
-						 (int)claim->spot.number;
+	holder = spot__holder(claim->spot, claim->routine);
 	node = claim->node;
 	do {
 		if (holder == NO_HOLDER || !flow__step_back_in_block(&claim->routine->flow, &node))
@@ -178,7 +178,7 @@ static bool accesses_spot(const struct claim *claim, u32 node)
 
 /*
  * A variable may be said to be in the memory that it was read from. That is false if a store to it
- * was dropped for a later one, or if only a conditional move has read it:
+ * was dropped for a later one, or if only a conditional move reads it:
  *
  *	s->used = 0;
  *	n = s->used;
@@ -201,9 +201,11 @@ enum verdict is_like_its_original(struct claim *claim)
 	}
 	for (node = claim->node;
 	     node < claim__end_of_run(claim) && !routine__is_call(claim->routine, node); node++) {
+		const struct effect *effect = &steps[node].effect;
+
 		if (accesses_spot(claim, node))
-			return steps[node].effect.access.is_store &&
-					       lines_of(claim)[node] >= claim->frame->line ?
+			return effect->is_choice || (effect->access.is_store &&
+						     lines_of(claim)[node] >= claim->frame->line) ?
 				       VERDICT_UNCHECKED :
 				       VERDICT_HOLDS;
 	}
@@ -252,7 +254,7 @@ enum verdict has_kept_its_slot(struct claim *claim)
 				     routine__slot(claim->routine, step->offset) :
 				     NO_HOLDER;
 
-		if (holder == NO_HOLDER || step->offset >= claim->routine->lowest_exposed ||
+		if (holder == NO_HOLDER || routine__exposes(claim->routine, step->offset, 1) ||
 		    routine__reads(claim->routine, node + 1, holder) ||
 		    spot__value(slot, claim->routine, &here) != value)
 			continue;
