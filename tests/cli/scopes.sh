@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash disable=SC2016 # $params is for perf
 # What a variable's name means in C++. Operands are expected from the ABI and from nm.
-# needs: g++
+# needs: clang g++
 
 setup() { g++ -std=c++17 -g -O1 -o scopes "$SOURCES/scopes.cc"; }
 
@@ -32,6 +32,14 @@ test_a_lambda_has_the_names_of_the_function_around_it() {
 	expect_global "$drill" depth 'south_pole::drill()::depth'
 	expect_operands "$read stock" 'stock=+0(%di):s32'
 	probe_fails 'several variables have that name' -x "$program" -D "$read depth"
+}
+
+test_lost_variable_hides_another_only_until_its_block_ends() {
+	local source=$SOURCES/lost-block.c
+	clang -g -O2 -shared -fPIC -o lost.so "$source"
+	probe_fails 'several variables have that name' -x lost.so -D "lost-block.c:$(line_of "$source" 'use(0)') shade"
+	probe -x lost.so -D "lost-block.c:$(line_of "$source" 'use(count)') shade"
+	expect_matches "$out" ' shade=%(bx|r1[2-5]):s64' # it outlasts a call
 }
 
 test_qualified_names() {

@@ -247,13 +247,54 @@ static void add_scope(struct variable_search *search, Dwarf_Die *scope, int dept
 	}
 }
 
-static bool has_instance(Dwarf_Die *scope, Dwarf_Die *abstract, int depth)
+/* Finds the scope in which the copy has the variable @abstract. */
+static bool find_instance(Dwarf_Die *scope, Dwarf_Die *abstract, int depth, Dwarf_Die *parent)
 {
 	die_for_each_child(child, scope) {
+		*parent = *scope;
 		if (dwarf_tag(&child) == DW_TAG_lexical_block ?
-			    depth < MAX_DIE_DEPTH && has_instance(&child, abstract, depth + 1) :
+			    depth < MAX_DIE_DEPTH &&
+				    find_instance(&child, abstract, depth + 1, parent) :
 			    same_origin(&child, abstract))
 			return true;
+	}
+	return false;
+}
+
+/* The line of a variable, or of the first in a block and those inside it; else INT_MAX. */
+static int first_line_in(Dwarf_Die *die, int depth)
+{
+	int first = INT_MAX;
+
+	if (dwarf_tag(die) == DW_TAG_variable)
+		dwarf_decl_line(die, &first);
+	if (dwarf_tag(die) != DW_TAG_lexical_block || depth == MAX_DIE_DEPTH)
+		return first;
+	die_for_each_child(child, die) {
+		int line = first_line_in(&child, depth + 1);
+
+		first = line < first ? line : first;
+	}
+	return first;
+}
+
+/* A declaration beside the abstract @block may show that, or a variable that the copy has kept. */
+static bool has_ended(struct frame *frame, Dwarf_Die *parent, Dwarf_Die *block)
+{
+	int first = first_line_in(block, 0);
+	Dwarf_Die kept;
+
+	die_for_each_child(sibling, parent) {
+		int line = first_line_in(&sibling, 0);
+
+		if (first < line && line < frame->line)
+			return true;
+	}
+	die_for_each_child(child, block) {
+		if (dwarf_tag(&child) == DW_TAG_variable &&
+		    find_instance(&frame->scope, &child, 0, &kept))
+			return !die__equal(&kept, &frame->scope) &&
+			       block_membership(frame, &kept) == BLOCK_EXCLUDES;
 	}
 	return false;
 }
@@ -264,14 +305,17 @@ static void check_lost_variables(struct variable_search *search, Dwarf_Die *abst
 	die_for_each_child(child, abstract) {
 		struct variable lost, *found;
 		int line, found_line;
+		Dwarf_Die parent;
 
-		if (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MAX_DIE_DEPTH)
+		if (dwarf_tag(&child) == DW_TAG_lexical_block && depth < MAX_DIE_DEPTH &&
+		    !has_ended(search->frame, abstract, &child))
 			check_lost_variables(search, &child, depth + 1);
 		found = depth && is_wanted(search, &child, &lost) ? namesake_of(search, &lost) :
 								    NULL;
 		if (found && !dwarf_decl_line(&child, &line) &&
 		    !dwarf_decl_line(&found->die, &found_line) && found_line < line &&
-		    line < search->frame->line && !has_instance(&search->frame->scope, &child, 0))
+		    line < search->frame->line &&
+		    !find_instance(&search->frame->scope, &child, 0, &parent))
 			found->reason = ABSENT_AMBIGUOUS_NAME;
 	}
 }
