@@ -71,6 +71,8 @@ test_register_that_has_part_of_a_slot() { expect_caught PARTLY_LOADED f.c:3 "$UN
 test_slot_that_another_variable_has_taken() { expect_caught SPILLED_IN_VAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_assignment_that_is_named_before_a_loop() { expect_caught HOISTED_OUT_OF_LOOP f.c:3 "$UNCHECKED" %bx; }
 test_line_that_has_sunk_below_a_loop() { expect_caught SUNK_BELOW_LOOP f.c:3 "$UNCHECKED" %bp; }
+test_slot_that_the_caller_has_taken_over() { expect_caught TAKEN_OVER f.c:3 "$UNCHECKED" '+16(%sp)'; }
+test_number_in_the_slot_of_another() { expect_caught TWIN_IN_SLOT f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_slot_that_is_named_again() { expect_caught NAMED_AGAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_local_that_clang_masks_ahead() { expect_caught MASKED_LOCAL=CLANG f.c:3 "$UNCHECKED" %si; }
 test_local_that_gcc_masks_ahead() { expect_caught MASKED_LOCAL=GCC f.c:3 "$UNCHECKED" %si; }

@@ -358,12 +358,31 @@ static bool follows_narrow_store(const struct claim *claim)
 	return false;
 }
 
+/* Whether the code that follows an inlined copy has begun, after its last call, with that slot. */
+static bool follows_foreign_store(const struct claim *claim)
+{
+	const int *lines = routine__lines(claim->routine, &claim->frame->scope);
+	bool is_foreign = false;
+
+	for (u32 node = claim->node; flow__step_back_in_block(&claim->routine->flow, &node);) {
+		if (routine__is_call(claim->routine, node))
+			return is_foreign && lines[node] != OUTSIDE_SCOPE;
+		is_foreign |= lines[node] == OUTSIDE_SCOPE &&
+			      spot__is_written(claim->spot, claim->routine, node);
+	}
+	return false;
+}
+
 /*
- * gcc may go on naming a member's slot after a narrower number has been put there. clang may name
- * the slot of a narrower number that has yet to be extended.
+ * gcc may go on naming a slot after a narrower number, or the caller's next object, has been put
+ * there. clang may name the slot of a narrower number that has yet to be extended.
  */
 enum verdict is_slot_intact(struct claim *claim)
 {
+	if (claim->spot.kind == SPOT_SLOT &&
+	    !die__equal(&claim->frame->scope, &claim->frame->subprogram) && claim__model(claim) &&
+	    follows_foreign_store(claim))
+		return VERDICT_UNCHECKED;
 	if (claim->spot.kind != SPOT_SLOT || !claim->piece->is_tracked || claim->bits.size > 64 ||
 	    claim->piece->size != claim->bits.size ||
 	    (claim__is_aggregate(claim) && claim->piece->size == type__size(&claim->type) * 8) ||

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Members of a struct that clang or LTO has taken apart, and whose debug info has stayed behind. */
+/* Mostly members of a struct that clang or LTO has taken apart: the debug info has stayed behind.
+ */
 #include <limits.h>
 #include <sys/param.h>
 
@@ -87,9 +88,10 @@ enum verdict has_spot_to_itself(struct claim *claim)
 	struct contents here;
 	int holder;
 
-	if (!is_on_line_of_c(claim) || !claim__is_aggregate(claim) || !claim->piece->is_tracked ||
-	    !spot__is_holder(claim->spot) || has_statement_markers(claim->frame) ||
-	    claim->piece->size != size)
+	if (!is_on_line_of_c(claim) ||
+	    (!claim__is_aggregate(claim) && claim->spot.kind != SPOT_SLOT) ||
+	    !claim->piece->is_tracked || !spot__is_holder(claim->spot) ||
+	    has_statement_markers(claim->frame) || claim->piece->size != size)
 		return VERDICT_HOLDS;
 	for (u64 start = 0; size && start < MIN(type__size(&claim->type), MAX_TAKEN_APART) * 8;
 	     start += size) {

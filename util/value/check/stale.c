@@ -196,7 +196,9 @@ enum verdict is_like_its_original(struct claim *claim)
 		return VERDICT_HOLDS;
 	steps = claim->routine->steps;
 	for (node = claim->node; flow__step_back_in_block(&claim->routine->flow, &node);) {
-		if (steps[node].effect.is_choice && accesses_spot(claim, node))
+		if (steps[node].effect.is_choice &&
+		    (accesses_spot(claim, node) ||
+		     expr_chain__is_static(expr__chain(claim->piece->location.expr))))
 			return VERDICT_UNCHECKED;
 	}
 	for (node = claim->node;

@@ -13,6 +13,7 @@
 
 #include <sys/param.h>
 
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/type.h"
 #include "util/value/check/pending-instructions.h"
 #include "util/value/recover/holder.h"
@@ -88,8 +89,11 @@ static enum absence locate_checked(const struct search *search, struct frame *th
 	static const struct schedule nothing_overdue;
 
 	there->schedule = &nothing_overdue;
-	there->takes_unchecked = false;
 	there->line = MAX(routine__lines(search->routine, &there->scope)[node], 1);
+	/* What may have been named too early is due once an earlier line makes its call. */
+	there->takes_unchecked = routine__is_call(search->routine, node) &&
+				 there->line < search->frame->line &&
+				 !is_from_gcc(&there->subprogram);
 	return locate_piece(there, search->variable, search->bits, piece) ?:
 		       search->frame->aids->check_piece(there, search->variable, search->bits,
 							piece);
