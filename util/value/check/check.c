@@ -54,12 +54,14 @@ static bool is_static(const struct piece *piece)
 enum absence check_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			 const struct piece *piece)
 {
+	static const struct schedule nothing_overdue;
 	struct claim claim = { frame, variable, .bits = bits, piece };
 	bool is_unchecked = false;
 
 	if (!frame->is_optimized || !frame->arch->effects || !type__of(variable, &claim.type) ||
 	    is_static(piece))
 		return PRESENT;
+	frame->schedule = frame->schedule ?: &nothing_overdue;
 	claim.spot = spot_of_piece(frame, piece);
 	for (size_t i = 0; claim.spot.kind && i < ARRAY_SIZE(queries); i++) {
 		enum verdict verdict = queries[i].ask(&claim);

@@ -7,7 +7,8 @@
  *	mov    %ebp,%edi    <- the probe
  *
  * An assignment ends a location too, and then the copy has an earlier value. So the location must
- * end just as its place is reused, and the code must still need the copy, for no other variable.
+ * end as its place is reused, or by gcc's views with no statement. And the code must still need the
+ * copy, for no other variable.
  */
 #include "util/value/recover/live-copy.h"
 
@@ -15,12 +16,11 @@
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/type.h"
-#include "util/value/check/pending-instructions.h"
 #include "util/value/recover/holder.h"
 
 #define MAX_SEARCHED 4096 /* instructions */
 
-struct search {
+struct copy_search {
 	struct frame *frame;
 	Dwarf_Die *variable;
 	struct bit_range bits;
@@ -56,7 +56,7 @@ static bool find_portion(struct routine *routine, struct frame *frame, u32 node,
 }
 
 /* @node is the last on its path that has the variable, in @piece. */
-static bool note_last_location(struct search *search, u32 node, struct frame *there,
+static bool note_last_location(struct copy_search *search, u32 node, struct frame *there,
 			       const struct piece *piece)
 {
 	struct routine *routine = search->routine;
@@ -83,12 +83,10 @@ static bool is_lost(enum absence reason)
 }
 
 /* A location that is false, or that no check can confirm, is no place to start from. */
-static enum absence locate_checked(const struct search *search, struct frame *there, u32 node,
+static enum absence locate_checked(const struct copy_search *search, struct frame *there, u32 node,
 				   struct piece *piece)
 {
-	static const struct schedule nothing_overdue;
-
-	there->schedule = &nothing_overdue;
+	there->schedule = NULL;
 	there->line = MAX(routine__lines(search->routine, &there->scope)[node], 1);
 	/* What may have been named too early is due once an earlier line makes its call. */
 	there->takes_unchecked = routine__is_call(search->routine, node) &&
@@ -100,7 +98,7 @@ static enum absence locate_checked(const struct search *search, struct frame *th
 }
 
 /* gcc's views tell that a location has outlived the instruction before @node. */
-static bool is_ended_by_statement(const struct search *search, u32 node)
+static bool is_ended_by_statement(const struct copy_search *search, u32 node)
 {
 	struct frame there =
 		frame_before(search->frame, flow__address(&search->routine->flow, node));
@@ -111,7 +109,7 @@ static bool is_ended_by_statement(const struct search *search, u32 node)
 }
 
 /* False unless all paths to the probe leave the variable with one value. */
-static bool find_last_value(struct arena *arena, struct search *search)
+static bool find_last_value(struct arena *arena, struct copy_search *search)
 {
 	const struct flow *flow = &search->routine->flow;
 	struct flow_indexes pending = {};
@@ -148,7 +146,7 @@ static bool find_last_value(struct arena *arena, struct search *search)
  * A struct that is taken apart may get its first location only behind the prologue. That counts if
  * it has the member's own bytes of an argument.
  */
-static bool find_first_value(struct search *search)
+static bool find_first_value(struct copy_search *search)
 {
 	const struct flow *flow = &search->routine->flow;
 	struct type type;
@@ -175,7 +173,7 @@ static bool find_first_value(struct search *search)
 bool locate_copy(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 		 struct piece *piece)
 {
-	struct search search = { frame, variable, bits };
+	struct copy_search search = { frame, variable, bits };
 	struct contents here;
 	ARENA(scratch);
 
