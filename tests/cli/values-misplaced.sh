@@ -167,6 +167,7 @@ test_member_whose_slot_is_reused() { expect_member_caught REUSED_SLOT n '+16(%sp
 test_member_whose_register_is_overwritten() { expect_member_caught MEMBER_OVERWRITTEN n %bp; }
 test_member_in_the_register_of_another() { expect_member_caught TWIN_MEMBER x %bp; }
 test_member_in_the_register_of_a_variable() { expect_member_caught TWIN_VARIABLE n %bp; }
+test_member_that_is_masked_ahead() { expect_member_caught MASKED_MEMBER n %si; }
 test_member_that_is_read_through_a_pointer() { expect_member_caught READ_BY_POINTER n '+40(%sp)'; }
 test_member_in_a_half_that_is_loaded_in_vain() { expect_member_caught HALF_LOADED y '+44(%sp)'; }
 test_member_in_a_half_that_is_shifted_out() { expect_member_caught HALF_SHIFTED_OUT x '+40(%sp)'; }

@@ -21,7 +21,6 @@ static bool is_masked(struct claim *claim)
 	const struct expr *expr = claim->piece->location.expr;
 
 	return expr->kind == EXPR_BITS && expr->width < claim->bits.size && !expr->is_signed &&
-	       !claim__is_aggregate(claim) &&
 	       (!is_from_gcc(&claim->frame->subprogram) ||
 		(claim->frame->line && expr->width != 32));
 }
