@@ -137,6 +137,7 @@ test_copy_is_not_read_after_a_statement_has_ended_the_location() {
 test_member_is_found_at_the_entry_by_its_first_location() {
 	build_case LATE_FIRST_LOCATION
 	probe_fails 'optimized out at this address' -x case.so -D 'f bad.x'
+	probe_fails 'optimized out at this address' -x case.so -D 'f early.x'
 	probe -x case.so -D 'f good.x'
 	expect_contains "$out" ' x=%si:s32'
 }

@@ -15,6 +15,7 @@
 #include <sys/param.h>
 
 #include "util/dwarf/compiler.h"
+#include "util/dwarf/entry.h"
 #include "util/dwarf/type.h"
 #include "util/value/recover/holder.h"
 
@@ -144,7 +145,7 @@ static bool find_last_value(struct arena *arena, struct copy_search *search)
 
 /*
  * A struct that is taken apart may get its first location only behind the prologue. That counts if
- * it has the member's own bytes of an argument.
+ * the code has copied the member's own bytes of an argument there.
  */
 static bool find_first_value(struct copy_search *search)
 {
@@ -165,6 +166,9 @@ static bool find_first_value(struct copy_search *search)
 			       find_portion(search->routine, &there, node, &piece,
 					    search->bits.size, &search->wanted) &&
 			       search->wanted.of.origin == ORIGIN_ENTRY &&
+			       argument_number(there.arch, search->wanted.of.holder) &&
+			       spot__holder(spot_of_piece(&there, &piece), search->routine) !=
+				       search->wanted.of.holder &&
 			       search->wanted.first == search->bits.start / 8 % 8;
 	}
 	return false;
