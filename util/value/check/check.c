@@ -23,17 +23,14 @@ static const struct {
 	{ is_loaded_whole },
 	{ is_slot_intact },
 	{ is_not_named_ahead },
-	{ is_constant_current },
 	{ is_set_before_call },
 	{ is_up_to_date },
 	{ is_not_carried_elsewhere },
 	{ has_spot_to_itself },
 	{ is_not_hoisted },
-	{ has_missed_no_assignment },
-	{ is_as_it_was_passed },
-	{ has_more_than_constants },
+	{ is_formula_current },
+	{ is_constant_complete },
 	{ has_no_second_home },
-	{ has_only_that_constant },
 	{ reads_no_bitfield },
 	{ has_own_formula },
 	{ has_all_its_stores },
@@ -57,12 +54,14 @@ static bool is_static(const struct piece *piece)
 enum absence check_piece(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 			 const struct piece *piece)
 {
+	static const struct schedule nothing_overdue;
 	struct claim claim = { frame, variable, .bits = bits, piece };
 	bool is_unchecked = false;
 
 	if (!frame->is_optimized || !frame->arch->effects || !type__of(variable, &claim.type) ||
 	    is_static(piece))
 		return PRESENT;
+	frame->schedule = frame->schedule ?: &nothing_overdue;
 	claim.spot = spot_of_piece(frame, piece);
 	for (size_t i = 0; claim.spot.kind && i < ARRAY_SIZE(queries); i++) {
 		enum verdict verdict = queries[i].ask(&claim);
