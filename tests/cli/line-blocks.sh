@@ -125,6 +125,10 @@ test_a_piece_before_the_loop_is_no_pass() {
 	expect_miscount 4
 	expect_equal "$((${out##*:}))" "$((16#$(nm marked | awk '$3 == "store" { print $1 }')))"
 	expect_equal "$(wc -l <<<"$out")" 1
+	# It may lie further up, and have the column of the store.
+	unmarked '4:6 movzbl %dil,%ebx' '2:2 test %esi,%esi; je 2f' '2:2 mov %rsi,%rbp' "${loop[@]}" '7:1 2: ret'
+	probe -x ./marked -D marked.c:4
+	expect_equal "$(wc -l <<<"$out")" 1
 	# With a store of its own, it is a turn that was peeled off.
 	unmarked '2:2 mov %rsi,%rbp' '4:10 mov %edi,(%rbp)' "${loop[@]}"
 	probe -x ./marked -D marked.c:4

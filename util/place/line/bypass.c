@@ -183,8 +183,7 @@ static struct body_row *row_of_call(const struct line_walk *walk, u32 node)
 	return row && walk->flow->code.items[node].kind == INSTRUCTION_CALL ? row : NULL;
 }
 
-/* Whether the last call on some way to @loop is a copy of one of its own. */
-static bool has_peeled_turn(const struct line_walk *walk, const struct line_loop *loop)
+bool line_walk__has_peeled_turn(const struct line_walk *walk, const struct line_loop *loop)
 {
 	const struct flow *flow = walk->flow;
 	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
@@ -226,7 +225,7 @@ bool line_walk__is_lost_in_peeled_turn(const struct line_walk *walk)
 
 		vec_for_each(occurrence, &walk->ours)
 			is_only_in_loop &= flow_indexes__contain(&loop->members, occurrence->node);
-		if (is_only_in_loop && has_peeled_turn(walk, loop))
+		if (is_only_in_loop && line_walk__has_peeled_turn(walk, loop))
 			return true;
 	}
 	return false;

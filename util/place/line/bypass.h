@@ -20,6 +20,9 @@ bool line_walk__runs_without_a_hit(const struct line_walk *walk);
  */
 bool line_walk__is_test_bypassed(const struct line_walk *walk);
 
+/* Whether the last call on some way to @loop is a copy of one of its own. */
+bool line_walk__has_peeled_turn(const struct line_walk *walk, const struct line_loop *loop);
+
 /* Whether a turn of the line's loop has been copied to before the loop, without the line. */
 bool line_walk__is_lost_in_peeled_turn(const struct line_walk *walk);
 

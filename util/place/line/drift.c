@@ -10,6 +10,8 @@
 #include <limits.h>
 #include <sys/param.h>
 
+#include "util/place/line/bypass.h"
+
 static bool block_has(const struct line_walk *walk, const int *lines, u32 node, int number)
 {
 	u32 last = last_of_block(walk->flow, node);
@@ -110,25 +112,39 @@ static bool is_in_body_of(const struct line_walk *walk, const struct line_loop *
 	return has_earlier_line;
 }
 
+/* A turn that the compiler has peeled off repeats the line's effect or, if it has none, a column.
+ */
+static bool may_be_whole_pass(const struct line_walk *walk, const struct occurrence *piece,
+			      const struct line_loop *loop)
+{
+	bool has_effect = false, repeats_column = false;
+
+	for (u32 node = 0; node < walk->flow->code.count; node++) {
+		if (line_walk__effect_line(walk, node) != walk->line.number)
+			continue;
+		if (!flow_indexes__contain(&loop->members, node))
+			return true;
+		has_effect = true;
+	}
+	vec_for_each(other, &walk->ours) {
+		repeats_column |=
+			flow_indexes__contain(&loop->members, other->node) &&
+			event_of(walk, other)->row->column == event_of(walk, piece)->row->column;
+	}
+	return has_effect ? line_walk__has_peeled_turn(walk, loop) : repeats_column;
+}
+
 static bool is_hoisted_from(const struct line_walk *walk, const struct occurrence *piece,
 			    const struct line_loop *loop)
 {
-	u32 last = last_of_block(walk->flow, piece->node);
+	bool *is_reached;
+	ARENA(scratch);
 
-	if (flow_indexes__contain(&loop->members, piece->node) ||
-	    !flow_indexes__contain(&walk->flow->nodes[last].successors, loop->head))
+	if (flow_indexes__contain(&loop->members, piece->node) || !is_in_body_of(walk, loop))
 		return false;
-	for (u32 node = first_of_block(walk->flow, last); node <= last; node++) {
-		if (line_walk__effect_line(walk, node) == walk->line.number)
-			return false;
-	}
-	/* A turn that the compiler has peeled off repeats a column. */
-	vec_for_each(other, &walk->ours) {
-		if (flow_indexes__contain(&loop->members, other->node) &&
-		    event_of(walk, other)->row->column == event_of(walk, piece)->row->column)
-			return false;
-	}
-	return is_in_body_of(walk, loop);
+	is_reached = arena__alloc(&scratch, walk->flow->node_count, sizeof(*is_reached));
+	flow__reach(walk->flow, piece->node, is_reached);
+	return is_reached[loop->head] && !may_be_whole_pass(walk, piece, loop);
 }
 
 bool line_walk__is_hoisted_piece(const struct line_walk *walk, const struct occurrence *piece)
