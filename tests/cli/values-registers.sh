@@ -65,3 +65,25 @@ test_explain_names_the_function_whose_variable_is_read() {
 	expect_matches "$out" 'function +outer at [^ ]*nested.c:7'
 	expect_lacks "$out" inner
 }
+
+# clang loads the table's address for line 5 at the start of outer(), before n has a value.
+test_an_early_load_is_not_the_start_of_an_unoptimized_copy() {
+	cat >early.c <<-'END'
+		long table[2], use(long);
+		static inline __attribute__((always_inline)) long inner(long n)
+		{
+		    use(n);
+		    return use(table[n & 1]);
+		}
+		struct large { long d[5]; };
+		long take(struct large);
+		long outer(long a, struct large *b) { return inner(take(*b) + a); }
+	END
+	clang --target=powerpc64le-linux-gnu -O0 -g -shared -fPIC -nostdlib -o early.so early.c
+	local rows early entry line
+	rows=$(readelf --debug-dump=decodedline early.so | awk '$1 == "early.c" && ($2 == 4 || $2 == 5) && $2 != last { print $2, $3; last = $2 }')
+	read -r early _ _ entry _ line <<<"${rows//$'\n'/ }"
+	expect_equal "$early" 5
+	probe -x early.so -D inner -D later=early.c:5
+	expect_equal "$out" "p:probe_early/inner $PWD/early.so:$entry" "p:probe_early/later $PWD/early.so:$line"
+}

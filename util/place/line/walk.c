@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/place/line/walk.h"
 
+#include <sys/param.h>
+
+#include "util/base/string.h"
+
 /* The one or two instructions that load an address may lie far from the copy that they are for. */
 #define MAX_STRAY_LENGTH 2
 
@@ -44,18 +48,47 @@ static u32 count_instructions(const struct flow *flow, const struct code_range *
 	return end - first;
 }
 
+static bool is_long(const struct flow *flow, const struct code_range *range)
+{
+	return count_instructions(flow, range) > 4 * MAX_STRAY_LENGTH;
+}
+
 static bool has_long_run(const struct flow *flow, const struct function_copy *callee)
 {
 	vec_for_each(range, &callee->ranges) {
-		if (count_instructions(flow, range) > 4 * MAX_STRAY_LENGTH)
+		if (is_long(flow, range))
 			return true;
 	}
 	return false;
 }
 
-static bool is_stray(const struct line_walk *walk, const struct code_range *range, bool has_run)
+/*
+ * Where the code of @copy begins. Unoptimized, an inlined one begins with the range that has its
+ * first line; clang may load an operand of a later line long before that.
+ */
+static u64 start_of_copy(const struct line_walk *walk, const struct function_copy *copy)
 {
-	return range->end <= walk->body->prologue_end ||
+	struct body *body = walk->body;
+	const struct body_row *first = NULL;
+
+	if (body->is_optimized || !copy->caller || copy->ranges.count < 2)
+		return 0;
+	vec_for_each(row, body__rows_of(body, copy)) {
+		if ((*row)->line.number && (!first || (*row)->line.number < first->line.number) &&
+		    streq_or_null((*row)->line.file, copy->declared.file))
+			first = *row;
+	}
+	vec_for_each(range, &copy->ranges) {
+		if (!first || first->address < range->end || is_long(walk->flow, range))
+			return range->start;
+	}
+	return 0;
+}
+
+static bool is_stray(const struct line_walk *walk, const struct function_copy *callee,
+		     const struct code_range *range, bool has_run)
+{
+	return range->end <= MAX(walk->body->prologue_end, start_of_copy(walk, callee)) ||
 	       (has_run && count_instructions(walk->flow, range) <= MAX_STRAY_LENGTH);
 }
 
@@ -67,7 +100,8 @@ bool line_walk__find_plain_entry(const struct line_walk *walk, u64 *address)
 	bool has_run = has_long_run(flow, walk->callee);
 	u32 first, end;
 
-	while (range < ranges->items + ranges->count && is_stray(walk, range, has_run))
+	while (range < ranges->items + ranges->count &&
+	       is_stray(walk, walk->callee, range, has_run))
 		range++;
 	if (range == ranges->items + ranges->count || !walk->callee->called.number ||
 	    !flow__find(flow, range->start, &first) || !flow->nodes[first].predecessors.count)
@@ -97,7 +131,7 @@ static struct function_copy **map_callees(struct line_walk *walk)
 			continue;
 		has_run = has_long_run(flow, *callee);
 		vec_for_each(range, &(*callee)->ranges) {
-			if (is_stray(walk, range, has_run))
+			if (is_stray(walk, *callee, range, has_run))
 				continue;
 			flow__find(flow, range->start, &node);
 			for (; node < flow->code.count && flow__address(flow, node) < range->end;
@@ -143,7 +177,9 @@ static void add_call_event(struct line_walk *walk, struct function_copy *const *
 
 static void add_row_event(struct line_walk *walk, u32 node, struct body_row *row)
 {
-	add_event(walk, node, row, !walk->callee && is_our_row(walk, row));
+	add_event(walk, node, row,
+		  !walk->callee && is_our_row(walk, row) &&
+			  row->address >= start_of_copy(walk, walk->copy));
 }
 
 /*
