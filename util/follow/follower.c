@@ -280,7 +280,7 @@ bool follower__may_retrace(struct follower *follower)
 }
 
 struct invocation *follower__find(const struct follower *follower, const struct hit *entry,
-				  bool *is_cut)
+				  bool has_returned, bool *is_cut)
 {
 	struct recording *recording;
 	struct invocation *call;
@@ -291,6 +291,6 @@ struct invocation *follower__find(const struct follower *follower, const struct 
 	call = recording__top_at(&recording, entry->sample.time);
 	if (call && !call->caller)
 		recording->is_shown = true;
-	*is_cut = call && !call->is_over && recording->is_cut;
+	*is_cut = call && recording__lacks_end(recording, call, has_returned);
 	return call;
 }

@@ -61,6 +61,6 @@ bool follower__may_retrace(struct follower *follower);
 
 /* The call that began with the tracer's @entry; NULL if it was not recorded. */
 struct invocation *follower__find(const struct follower *follower, const struct hit *entry,
-				  bool *is_cut);
+				  bool has_returned, bool *is_cut);
 
 #endif

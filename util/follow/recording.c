@@ -390,15 +390,37 @@ struct recording *recordings__of(const struct recordings *recordings,
 	return idmap__get(&recordings->by_thread, key_of(head));
 }
 
+/* A full ring may have room for the tracer's small records, and none for a call's sightings. */
+static bool had_ended_by(const struct recording *recording, const struct invocation *call, u64 time)
+{
+	u64 last = call->exit ? call->exit->time : recording->last_time;
+
+	return call->entry->time < last && last < time;
+}
+
 struct invocation *recording__top_at(struct recording **recording, u64 time)
 {
 	for (; *recording; *recording = (*recording)->earlier) {
 		for (size_t i = (*recording)->tops.count; i--;) {
-			if ((*recording)->tops.items[i]->entry->time <= time)
-				return (*recording)->tops.items[i];
+			struct invocation *call = (*recording)->tops.items[i];
+
+			if (call->entry->time <= time)
+				return had_ended_by(*recording, call, time) ? NULL : call;
 		}
 	}
 	return NULL;
+}
+
+bool recording__lacks_end(const struct recording *recording, const struct invocation *call,
+			  bool has_returned)
+{
+	const struct invocation *last = recording->current;
+
+	if (call->is_over)
+		return false;
+	/* A jump may have led to code without probes. */
+	return recording->is_cut ||
+	       (has_returned && !(last->is_tail_call && last->position == call->position));
 }
 
 void recordings__release(struct recordings *recordings)

@@ -37,8 +37,12 @@ void recordings__take(struct recordings *recordings, const u8 *record, size_t si
 struct recording *recordings__of(const struct recordings *recordings,
 				 const struct record_head *head);
 
-/* The last call of the top function that had begun by @time, or NULL. Moves *@recording to it. */
+/* The call of the top function that had just begun at @time, or NULL. Moves *@recording to it. */
 struct invocation *recording__top_at(struct recording **recording, u64 time);
+
+/* Whether the last sightings of @call are missing. The tracer knows if it @has_returned. */
+bool recording__lacks_end(const struct recording *recording, const struct invocation *call,
+			  bool has_returned);
 
 void recordings__release(struct recordings *recordings);
 

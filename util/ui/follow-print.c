@@ -429,7 +429,8 @@ void print_followed_call(struct trace_printer *printer, struct follower *followe
 	struct call_view view = { &scratch, printer, follower, entry, &printer->text };
 	size_t start = printer->text.length;
 	bool is_cut;
-	struct invocation *call = follower__find(follower, entry, &is_cut);
+	struct invocation *call =
+		follower__find(follower, entry, end->ending == ENDED_BY_RETURN, &is_cut);
 
 	if (!is_wanted(&view, call, end))
 		return;
