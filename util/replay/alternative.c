@@ -179,6 +179,18 @@ enum outcome alternatives__weigh_forced(struct alternatives *alternatives,
 	return is_decided(taken) ? weigh_once(alternatives, taken) : OUTCOME_SAME;
 }
 
+bool alternatives__could_succeed(const struct alternatives *alternatives,
+				 struct arrival_at_fork taken)
+{
+	const struct arch *arch = alternatives->inquiry->body->target->arch;
+	struct fork blank = *taken.from;
+
+	machine__forget(&blank.coded, ~(1ULL << arch->frame_pointer), blank.line);
+	blank.coded.slot_count = 0;
+	taken.from = &blank;
+	return weigh(alternatives, paths__imagine, taken, NULL) == OUTCOME_SUCCESS;
+}
+
 bool alternatives__reach(const struct alternatives *alternatives, struct arrival_at_fork taken,
 			 u32 line)
 {

@@ -59,6 +59,10 @@ enum outcome alternatives__weigh(struct alternatives *alternatives, struct arriv
 enum outcome alternatives__weigh_forced(struct alternatives *alternatives,
 					struct arrival_at_fork taken);
 
+/* Whether another way could end in success, were it not for what the code has set before. */
+bool alternatives__could_succeed(const struct alternatives *alternatives,
+				 struct arrival_at_fork taken);
+
 /* Whether the last test of the word that @end returns has another way that returns it too. */
 bool is_returned_either_way(const struct fork *end);
 

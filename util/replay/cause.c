@@ -46,7 +46,9 @@ static struct invocation *callee_of(const struct detective *detective, struct pr
 
 static struct cause cause_at(enum cause_kind kind, u32 line)
 {
-	return (struct cause){ kind, line, NO_LINE, .unseen_call = NO_LINE, .doomed_at = NO_LINE };
+	return (struct cause){
+		kind, line, NO_LINE, NO_LINE, .unseen_call = NO_LINE, .doomed_at = NO_LINE
+	};
 }
 
 static const struct body_line *line_of(const struct detective *detective, const struct fork *fork)
@@ -107,6 +109,7 @@ static void add_test(struct detective *detective, struct arrival_at_fork arrival
 	struct cause cause = cause_at(CAUSE_TEST, fork->line);
 
 	cause.way = arrival.way;
+	cause.made_at = alternatives__error(&detective->alternatives).line;
 	cause.doomed_at = earlier ? earlier->line : NO_LINE;
 	cause.tests_flag = tests_flag;
 	if (line_of(detective, fork)->operation.test) {
@@ -190,10 +193,32 @@ static bool is_told_outcome(struct detective *detective, const struct fork *guar
 }
 
 /*
+ * The branch that leads straight to where the error is made has chosen that error, even if its
+ *other side has the same result on this way:
+ *
+ *	if (code > known)
+ *		return -EINVAL;
+ *	if (is_first)		    which is true so far
+ *		return -EINVAL;
+ */
+static bool precedes_another_guard(struct detective *detective, struct arrival_at_fork arrival,
+				   const struct fork *next)
+{
+	struct alternatives *alternatives = &detective->alternatives;
+
+	return alternatives__has_error_at(alternatives, next) &&
+	       !alternatives__has_error_at(alternatives, arrival.from) &&
+	       line_of(detective, arrival.from)->operation.test &&
+	       !fork__is_decided(arrival.from, arrival.way.holds) &&
+	       alternatives__could_succeed(alternatives, arrival);
+}
+
+/*
  * A branch whose other side only fails otherwise has chosen the error, if that was made after it.
  * If the error was there already, the branch may as well belong to a clean-up: both are kept.
  */
-static bool settles(struct detective *detective, struct arrival_at_fork arrival)
+static bool settles(struct detective *detective, struct arrival_at_fork arrival,
+		    const struct fork *next)
 {
 	const struct fork *fork = arrival.from, *earlier = NULL;
 	struct provenance error = alternatives__error(&detective->alternatives);
@@ -213,6 +238,8 @@ static bool settles(struct detective *detective, struct arrival_at_fork arrival)
 	tests_flag = is_guard(detective, arrival) && !is_told_outcome(detective, fork);
 	outcome = tests_flag ? OUTCOME_SUCCESS :
 			       alternatives__weigh(&detective->alternatives, arrival);
+	if (outcome == OUTCOME_SAME && precedes_another_guard(detective, arrival, next))
+		outcome = OUTCOME_OTHER_FAILURE;
 	has_chosen = outcome == OUTCOME_OTHER_FAILURE &&
 		     !alternatives__has_error_at(&detective->alternatives, fork);
 	if (has_chosen || tests_flag)
@@ -237,7 +264,7 @@ static void find_tests(struct detective *detective, struct fork *end)
 		vec_for_each(arrival, &fork->arrivals) {
 			const struct fork *earlier = arrival->from->walked_from;
 
-			if (settles(detective, *arrival) ||
+			if (settles(detective, *arrival, fork) ||
 			    (earlier && provenance__equal(fork__result(earlier)->from,
 							  fork__result(end)->from)))
 				continue;
