@@ -7,6 +7,7 @@
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/follow/dropped.h"
+#include "util/follow/error-line.h"
 #include "util/follow/merger.h"
 #include "util/follow/shared-tail.h"
 #include "util/follow/test-line.h"
@@ -139,12 +140,17 @@ void add_note(struct arena *arena, const char **note, const char *sentence)
 
 static void doubt_sequel(struct arena *arena, struct dropped_test dropped, struct doubt *doubt)
 {
-	if (dropped.is_suspected)
-		add_note(arena, &doubt->note,
-			 arena__printf(arena, "A later test%s may have left no branch on this way.",
-				       dropped.line ? arena__printf(arena, ", as at line %d,",
-								    dropped.line) :
-						      ""));
+	const char *place = "";
+
+	if (!dropped.is_suspected)
+		return;
+	if (dropped.line)
+		place = arena__printf(arena, ", as at line %d%s%s,", dropped.line,
+				      dropped.function ? " of " : "", dropped.function ?: "");
+	add_note(
+		arena, &doubt->note,
+		arena__printf(arena, "A later test%s may have left no branch on this way.", place));
+	doubt->is_of_function |= dropped.function != NULL;
 }
 
 static void doubt_line(struct arena *arena, int other, struct doubt *doubt)
@@ -152,6 +158,21 @@ static void doubt_line(struct arena *arena, int other, struct doubt *doubt)
 	if (other)
 		add_note(arena, &doubt->note,
 			 arena__printf(arena, "Line %d may share that test's code.", other));
+}
+
+static void doubt_error(struct arena *arena, struct followed_function *function,
+			const struct cause *cause, u32 shown, struct doubt *doubt)
+{
+	struct source_spot made = find_foreign_error(function, cause, shown);
+
+	if (!made.line)
+		return;
+	add_note(arena, &doubt->note,
+		 arena__printf(arena,
+			       "That error is returned at line %d of %s, behind another test.",
+			       made.line, made.function));
+	doubt->is_of_function |=
+		!streq(made.function, innermost(locate_line(function, shown))->function);
 }
 
 static void doubt_owner(struct arena *arena, struct followed_function *function,
@@ -206,8 +227,11 @@ struct doubt doubt_test(struct arena *scratch, struct followed_function *functio
 	if (!known) {
 		known = arena__new(arena, struct doubt);
 		*known = find_doubt(arena, function, cause, shown);
+		if (is_on_line_without_test(function, shown))
+			add_note(arena, &known->note, "The source has no test on that line.");
 		doubt_sequel(arena, find_dropped_test(function, cause, shown), known);
 		doubt_owner(arena, function, cause, shown, known);
+		doubt_error(arena, function, cause, shown, known);
 		idmap__set(&function->doubts, key, known);
 	}
 	doubt = *known;

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/follow/dropped.h"
 
+#include <stdlib.h>
 #include <sys/param.h>
 
 #include "util/dwarf/compiler.h"
-#include "util/source/statements.h"
+#include "util/dwarf/type.h"
+#include "util/follow/source-flow.h"
 
 /* From an "if" to the first call of its body. */
 #define MAX_LINES_TO_CALL 3
@@ -69,18 +71,6 @@ static bool is_constant(const struct token *token)
 	       (token__matches(token, constants) && token__is(token + 1, ";"));
 }
 
-static bool is_condition(const struct statements *statements, int number)
-{
-	int first = 0;
-
-	vec_for_each(edge, &statements->edges) {
-		if (edge->from == number && first && edge->to != first)
-			return true;
-		first = edge->from == number ? edge->to : first;
-	}
-	return false;
-}
-
 /* As in "error = -EINVAL; if (bad) goto out;". */
 static bool prepares_test(const struct suspect *suspect, int number)
 {
@@ -107,19 +97,34 @@ static bool assigns_constant(const struct token *token)
 	       !(is_identifier_char(*before->text) || token__is(before, ","));
 }
 
-/* Whether the statement at line @number leaves, or sets a flag or a result. */
-static bool gives_verdict(const struct suspect *suspect, int number, bool may_break)
+/* Whether the statement at line @number can run whichever way the suspect goes. */
+static bool is_on_all_ways(const struct suspect *suspect, int number)
 {
-	static const char *const exits[] = { "return", "goto", "throw", NULL };
+	const struct statements *statements = &suspect->text->statements;
+	int start = statements__start_of(statements, suspect->number);
+
+	vec_for_each(edge, &statements->edges) {
+		if (edge->from == start && !leads_around(statements, edge->to, number, start))
+			return false;
+	}
+	return true;
+}
+
+/* Whether the statement at line @number returns, or jumps or sets a flag because of the suspect. */
+static bool gives_verdict(const struct suspect *suspect, int number)
+{
+	static const char *const exits[] = { "return", "throw", NULL };
 
 	vec_for_each(token, &suspect->text->tokens) {
 		if (statements__start_of(&suspect->text->statements, token->line) != number)
 			continue;
 		if (token__is(token, "for") || (token__is(token, "if") && number > suspect->number))
 			return false;
-		if (token__matches(token, exits) || (may_break && token__is(token, "break")) ||
-		    (assigns_constant(token) && !prepares_test(suspect, number)))
+		if (token__matches(token, exits))
 			return true;
+		if (token__is(token, "goto") ||
+		    (assigns_constant(token) && !prepares_test(suspect, number)))
+			return !is_on_all_ways(suspect, number);
 	}
 	return false;
 }
@@ -156,28 +161,73 @@ static int default_of(const struct suspect *suspect, int start)
 	return 0;
 }
 
+/* clang may leave a call without a line, but not what prepares it. */
+static int statement_of_work(const struct suspect *suspect, u32 at)
+{
+	const struct body_line *lines = suspect->function->body->lines.items;
+
+	while (!innermost(locate_line(suspect->function, at))->line &&
+	       lines[at].only_way_in == at - 1 && at && !body_line__forks(&lines[at - 1]))
+		at--;
+	return statements__start_of(&suspect->text->statements, number_of(suspect, at));
+}
+
+/* Whether the statement at line @number calls or stores, but not on the way that was taken. */
+static bool works_elsewhere(const struct suspect *suspect, int number)
+{
+	const struct code_body *body = suspect->function->body;
+	bool has_work = false;
+
+	for (u32 i = 0; i < body->lines.count; i++) {
+		if (!(body_line__has_effect(body, i) || body_line__calls(&body->lines.items[i])) ||
+		    statement_of_work(suspect, i) != number)
+			continue;
+		if (code_body__reaches(body, suspect->way_out, i, suspect->cause->line))
+			return false;
+		has_work = true;
+	}
+	return has_work;
+}
+
+/* Whether the statement at line @number returns a plain number that is not the call's result. */
+static bool returns_otherwise(const struct suspect *suspect, int number)
+{
+	const struct machine_setting *setting = suspect->cause->state->setting;
+
+	vec_for_each(token, &suspect->text->tokens) {
+		char *end;
+		u64 value;
+
+		if (!token__is(token, "return") || !token__is(token + 2, ";") ||
+		    statements__start_of(&suspect->text->statements, token->line) != number)
+			continue;
+		value = strtoull(token[1].text, &end, 0);
+		return suspect->own->spots.count == 1 && end == token[1].text + token[1].length &&
+		       (value ^ setting->result) & low_bytes(setting->result_size);
+	}
+	return false;
+}
+
 /*
- * The last of the conditions that follow the suspect's, if each of its ways leads to one before any
- * verdict, and the code's next branch is none of theirs; else 0.
+ * The last of the conditions that follow the suspect's statement, if each way that the call can
+ * have taken leads to one before any verdict, and the code's next branch is none of theirs; else 0.
  */
-static int find_unavoidable_condition(const struct suspect *suspect)
+static int find_unavoidable_condition(const struct suspect *suspect, int start)
 {
 	static const char *const switches[] = { "switch", NULL };
 	const struct statements *statements = &suspect->text->statements;
 	u32 fork = code_body__run_to(suspect->function->body, suspect->way_out, body_line__forks);
-	int start = statements__start_of(statements, suspect->number), last = 0, only;
 	int next = fork == NO_LINE ? 0 : statements__start_of(statements, number_of(suspect, fork));
-	bool may_break = !has_word(suspect, start, start + 1, switches);
+	int only = has_word(suspect, start, start + 1, switches) ? default_of(suspect, start) : 0;
 	struct line_numbers reached = {};
 	ARENA(scratch);
 	bool *is_seen = arena__alloc(&scratch, statements->exit + 1, sizeof(*is_seen));
+	int last = 0;
 
-	if (!start || !(is_condition(statements, start) || chooses_plain_value(suspect, start)))
-		return 0;
-	only = may_break ? 0 : default_of(suspect, start);
 	is_seen[*vec__push(&scratch, &reached, start)] = true;
 	for (size_t i = 0; i < reached.count; i++) {
 		int number = reached.items[i];
+		bool has_other_result = returns_otherwise(suspect, number);
 
 		if (number == statements->exit || (i && number == next))
 			return 0;
@@ -185,15 +235,71 @@ static int find_unavoidable_condition(const struct suspect *suspect)
 			last = MAX(last, number);
 			continue;
 		}
-		if (gives_verdict(suspect, number, may_break))
+		if (i && !is_on_all_ways(suspect, number) && works_elsewhere(suspect, number))
+			continue;
+		if (!has_other_result && gives_verdict(suspect, number))
 			return 0;
 		vec_for_each(edge, &statements->edges) {
 			if (edge->from == number && !is_seen[edge->to] &&
-			    (i || !only || edge->to == only))
+			    (i || !only || edge->to == only) &&
+			    !(has_other_result && edge->to == statements->exit))
 				is_seen[*vec__push(&scratch, &reached, edge->to)] = true;
 		}
 	}
 	return last;
+}
+
+/* It returns nothing, or a byte or a short number. */
+static bool cannot_fail(const struct source_spot *spot)
+{
+	Dwarf_Die function = spot->scope;
+	struct type type;
+
+	return !type__of(&function, &type) ||
+	       (type__class(&type) == TYPE_INTEGER && type__size(&type) < sizeof(int) &&
+		type__encoding(&type) != DW_ATE_boolean && !type__is_signed(&type));
+}
+
+/* As in "if (!length)", which takes a zero for a failure. */
+static bool only_tests_for_zero(const struct suspect *suspect, int number)
+{
+	static const char *const others[] = { "<*", ">*", "&*", "|*", "[1-9]*", "switch", NULL };
+
+	return !has_word(suspect, number, number + 1, others);
+}
+
+/*
+ * A test in an inlined function that cannot fail has only told a caller's test its outcome:
+ *
+ *	count = next_byte(stream);	which is 0 at the end
+ *	if (count < 1)
+ */
+static struct dropped_test find_test_of_caller(struct suspect suspect)
+{
+	static const char *const returns[] = { "return", NULL };
+	struct located_line caller = *suspect.own;
+	bool gives_number = type__of(&caller.place.scope, &(struct type){});
+
+	suspect.own = &caller;
+	while (caller.spots.count > 1) {
+		int start, line;
+
+		caller = located_line__caller(&caller);
+		suspect.number = innermost(&caller)->line;
+		suspect.text = located_line__parse(&caller, suspect.function->image);
+		start = statements__start_of(&suspect.text->statements, suspect.number);
+		if (!start)
+			return (struct dropped_test){ true,
+						      .function = innermost(&caller)->function };
+		if (is_condition(&suspect.text->statements, start))
+			break;
+		line = find_unavoidable_condition(&suspect, start);
+		if (line && gives_number && only_tests_for_zero(&suspect, line))
+			break;
+		if (line || !has_word(&suspect, start, suspect.number + 1, returns))
+			return (struct dropped_test){ line, line, innermost(&caller)->function };
+	}
+	return (struct dropped_test){};
 }
 
 static u32 other_way(const struct suspect *suspect)
@@ -264,7 +370,8 @@ struct dropped_test find_dropped_test(struct followed_function *function, const 
 {
 	const struct body_line *jump = &function->body->lines.items[cause->line];
 	struct suspect suspect = { function, locate_line(function, shown), .cause = cause };
-	int line;
+	struct dropped_test dropped = {};
+	int start;
 
 	suspect.number = innermost(suspect.own)->line;
 	if (jump->role != LINE_JUMP || !suspect.number || !is_optimized(&suspect.own->subprogram))
@@ -273,12 +380,17 @@ struct dropped_test find_dropped_test(struct followed_function *function, const 
 			  cause->way.holds	     ? jump->destination :
 						       jump->next;
 	suspect.text = located_line__parse(suspect.own, function->image);
-	line = find_owner_of_call(&suspect);
-	if (!suspect.text->tokens.count)
-		return (struct dropped_test){ line || leaves_loop(&suspect) ||
-						      is_repeated_later(&suspect) ||
-						      works_on_other_way(&suspect),
-					      line };
-	line = line ?: find_unavoidable_condition(&suspect);
-	return (struct dropped_test){ line, line };
+	start = statements__start_of(&suspect.text->statements, suspect.number);
+	dropped.line = find_owner_of_call(&suspect);
+	if (!dropped.line && start &&
+	    (is_condition(&suspect.text->statements, start) ||
+	     chooses_plain_value(&suspect, start)))
+		dropped.line = find_unavoidable_condition(&suspect, start);
+	dropped.is_suspected =
+		dropped.line || (!suspect.text->tokens.count &&
+				 (leaves_loop(&suspect) || is_repeated_later(&suspect) ||
+				  works_on_other_way(&suspect)));
+	if (!dropped.is_suspected && cannot_fail(innermost(suspect.own)))
+		return find_test_of_caller(suspect);
+	return dropped;
 }

@@ -14,7 +14,8 @@
  */
 struct dropped_test {
 	bool is_suspected;
-	int line; /* or 0 */
+	int line;	      /* or 0 */
+	const char *function; /* of that line, if it is a caller */
 };
 
 /* Behind the test of @cause, which is named by the line of @shown. */

@@ -56,7 +56,8 @@ static struct source_spot spot_of(struct followed_image *image, Dwarf_Die *funct
 				  struct source_line line)
 {
 	struct source_spot spot = { shown_die_name(image->target, function) ?: "?",
-				    .is_inlined = dwarf_tag(function) != DW_TAG_subprogram };
+				    .is_inlined = dwarf_tag(function) != DW_TAG_subprogram,
+				    .scope = *function };
 
 	if (!line.file || line.number <= 0)
 		return spot;
@@ -242,6 +243,16 @@ struct located_line *locate_line(struct followed_function *function, u32 line)
 	else
 		vec__push(arena, &located->spots, (struct source_spot){ function->name });
 	return located;
+}
+
+struct located_line located_line__caller(const struct located_line *located)
+{
+	struct located_line caller = { located->spots, located->place, located->subprogram };
+
+	caller.spots.count--;
+	caller.place.scope = innermost(&caller)->scope;
+	caller.row_line = innermost(&caller)->line;
+	return caller;
 }
 
 bool is_in_copy(const struct located_line *located, const struct located_line *model)

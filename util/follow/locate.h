@@ -15,6 +15,7 @@ struct source_spot {
 	int line;
 	const char *text; /* NULL without the source */
 	bool is_inlined;
+	Dwarf_Die scope; /* of the function, if it has debug info */
 };
 
 struct located_line {
@@ -41,6 +42,10 @@ static inline bool is_same_spot(const struct source_spot *a, const struct source
 
 /* It lasts as long as the function. @line may be NO_LINE. */
 struct located_line *locate_line(struct followed_function *function, u32 line);
+
+/* The call of the innermost function of @located, which is inlined. It is good for its source only.
+ */
+struct located_line located_line__caller(const struct located_line *located);
 
 /* Whether @located is in the same copy of a function as @model, or in a callee inlined there. */
 bool is_in_copy(const struct located_line *located, const struct located_line *model);

@@ -3,6 +3,7 @@
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
+#include "util/follow/source-flow.h"
 #include "util/symbol/name.h"
 
 bool is_entered_sideways(struct followed_function *function, u32 line, u32 shown)
@@ -52,12 +53,7 @@ static bool has_test(struct followed_function *function, const struct located_li
 	return false;
 }
 
-static bool is_same_token(const struct token *a, const struct token *b)
-{
-	return a->length == b->length && !memcmp(a->text, b->text, a->length);
-}
-
-/* Both are the first of their lines. */
+/* From these tokens on. */
 static bool is_same_line(const struct token *a, const struct token *b, const struct token *last)
 {
 	for (; a < last && b < last && is_same_token(a, b); a++, b++) {
@@ -65,6 +61,15 @@ static bool is_same_line(const struct token *a, const struct token *b, const str
 			return a[1].line != a->line && b[1].line != b->line;
 	}
 	return false;
+}
+
+/* Whether it is the first of its line, but for the labels of a switch. */
+static bool opens_line(const struct token *token)
+{
+	if (token__is(token, "case") || token__is(token, "default"))
+		return false;
+	return token[-1].line != token->line ||
+	       (token__is(token - 1, ":") && token__is(token, "if"));
 }
 
 int line_of_lost_twin(struct followed_function *function, u32 shown)
@@ -76,14 +81,14 @@ int line_of_lost_twin(struct followed_function *function, u32 shown)
 	if (!innermost(own)->text || !is_optimized(&own->subprogram))
 		return 0;
 	tokens = &located_line__parse(own, function->image)->tokens;
-	vec_for_each(token, tokens) {
-		if (!first && token->line == innermost(own)->line)
-			first = token;
+	for (size_t i = 1; i < tokens->count && !first; i++) {
+		if (tokens->items[i].line == innermost(own)->line && opens_line(&tokens->items[i]))
+			first = &tokens->items[i];
 	}
 	for (size_t i = 1; first && i < tokens->count; i++) {
 		const struct token *token = &tokens->items[i];
 
-		if (token != first && token[-1].line != token->line &&
+		if (token != first && opens_line(token) &&
 		    is_same_line(first, token, &tokens->items[tokens->count - 1]) &&
 		    !has_test(function, own, token->line))
 			return token->line;

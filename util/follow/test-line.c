@@ -94,6 +94,37 @@ int condition_behind_assignment(struct followed_function *function, u32 shown)
 	return 0;
 }
 
+/* A macro may hide a test, and a function may have become one. */
+static bool may_test(const struct token *token)
+{
+	static const char *const words[] = { "[?<!]", "&&", "||", "[A-Z]*", NULL };
+
+	return token__matches(token, words) ||
+	       (token__is(token + 1, ">") && !token__is(token, "-")) ||
+	       (token__is(token, "=") && token__is(token + 1, "=")) ||
+	       (is_identifier_char(*token->text) && token__is(token + 1, "("));
+}
+
+bool is_on_line_without_test(struct followed_function *function, u32 shown)
+{
+	struct located_line *own = locate_line(function, shown);
+	const struct function_text *text = located_line__parse(own, function->image);
+	int start = statements__start_of(&text->statements, innermost(own)->line);
+
+	/* A function that a macro defines has all its code on its first line. */
+	if (!text->tokens.count || innermost(own)->line <= text->statements.first ||
+	    !is_optimized(&own->subprogram))
+		return false;
+	for (size_t i = 0; start > text->statements.first && i + 1 < text->tokens.count; i++) {
+		const struct token *token = &text->tokens.items[i];
+
+		if (statements__start_of(&text->statements, token->line) == start &&
+		    may_test(token))
+			return false;
+	}
+	return true;
+}
+
 /*
  * clang gives a conditional move the line of its "if", which should be that of the comparison. gcc
  * may put the marker of the "if" between the two.

@@ -15,4 +15,7 @@ int other_line_of_test(struct followed_function *function, const struct cause *c
 /* If the source shows that the line of @shown has no condition, the next that has one; else 0. */
 int condition_behind_assignment(struct followed_function *function, u32 shown);
 
+/* Whether the source shows that the statement of @shown tests nothing, or that it is of none. */
+bool is_on_line_without_test(struct followed_function *function, u32 shown);
+
 #endif
