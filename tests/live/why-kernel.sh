@@ -36,6 +36,12 @@ test_a_branch_does_not_pass_for_the_code_before_it() {
 		length == 2 and (.[0].chain[0].line != .[1].chain[0].line or .[1].note != null)' <<<"$out")" true
 }
 
+# gcc shares the tests of the two flags between two conditions, each under the line of one.
+test_a_test_that_two_conditions_share_is_in_doubt() {
+	probe --trace --json --why mpol_new -- ./failures policy
+	expect_equal "$(why '.found')" 'function function function function'
+}
+
 # These kernels do not let __do_sys_clone be probed.
 test_a_function_without_probes_is_retraced() {
 	probe --trace --json --why sys_clone --also kernel_clone -- ./failures clone

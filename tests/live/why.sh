@@ -95,6 +95,23 @@ setup() {
 		}
 		int main(void) { return sort(2); }
 	END
+	gcc -g -O2 -o floods -x c - <<-'END'
+		#include <signal.h>
+		#include <unistd.h>
+		__attribute__((noipa)) int odd(int n) { return n > 0 ? -1 : 0; }
+		__attribute__((noipa)) int even(int n) { return n > 0 ? -2 : 0; }
+		__attribute__((noipa)) int top(int n) { return (n & 1 ? odd(n) : even(n)) * 2; }
+		int main(void)
+		{
+			for (int n = 1; n < 400; n++) {
+				if (n % 20 == 1)
+					kill(getppid(), SIGSTOP);
+				top(n);
+				if (n % 20 == 19)
+					kill(getppid(), SIGCONT), usleep(50000);
+			}
+		}
+	END
 	gcc -g -O2 -o slow -x c - <<-'END'
 		#include <unistd.h>
 		__attribute__((noipa)) int refuse(int n)
@@ -276,6 +293,9 @@ test_an_error_that_is_returned_later_names_the_test_that_set_it() { expect_cause
 test_a_test_that_an_earlier_one_implies_is_named() { expect_cause_or_hint skips; }
 test_a_test_that_only_skips_work_names_the_one_that_fails() { expect_cause_or_hint passes_over; }
 test_a_test_that_has_become_part_of_a_switch_is_named() { expect_cause_or_hint defaults; }
+test_a_test_in_a_helper_that_cannot_fail_names_that_of_its_caller() { expect_cause_or_hint reads_count; }
+test_a_break_names_the_test_behind_the_loop() { expect_cause_or_hint scans_header; }
+test_a_test_is_the_cause_although_a_flag_fails_its_other_way() { expect_cause reads_codes; }
 
 # expect_in_answer BUILD FUNCTION TEXT: in "LINK > LINK: NOTE", where a link is "FUNCTION:LINE".
 expect_in_answer() {
@@ -295,6 +315,19 @@ test_a_test_that_two_inlined_calls_share_is_in_doubt() { expect_in_answer gcc_O2
 
 test_a_bound_that_has_changed_places_with_a_callees_is_in_doubt() { expect_in_answer gcc_O2 bounds 'may have merged'; }
 test_the_last_turn_of_an_unrolled_loop_is_in_doubt() { expect_in_answer clang_O2 decodes 'has copied it'; }
+test_a_test_whose_body_has_not_run_names_a_later_one() { expect_in_answer clang_O2 dispatches "as at line $(marked_line dispatches),"; }
+test_a_line_without_a_test_is_in_doubt() { expect_in_answer clang_O2 subtracts 'no test on that line'; }
+test_a_test_behind_a_label_names_its_twin() { expect_in_answer gcc_O2 checks_depth "Line $(marked_line checks_depth) may share"; }
+
+test_an_error_that_one_line_returns_names_that_line() {
+	local build
+	for build in {gcc,clang}_O2; do expect_in_answer "$build" reads_bits "at line $(($(marked_line reads_bits) + 1)) of reads_bits"; done
+}
+
+test_a_helper_that_fails_with_a_zero_byte_is_not_in_doubt() {
+	local build
+	for build in {gcc,clang}_O2; do expect_in_answer "$build" takes_width "width_of:$(marked_line takes_width): null"; done
+}
 
 test_a_call_that_two_lines_share_has_no_line() {
 	local source
@@ -326,6 +359,14 @@ test_a_call_that_ends_by_a_jump_through_a_pointer_is_not_left_out() {
 	expect_contains "$(jq -r '.why | .chain[].function, .note' <<<"$out" | xargs)" 'direct The result is that of'
 	follow jumps --why indirect
 	expect_equal "$(jq -r '.ended_by, .why.note' <<<"$out")" 'tail call' 'Its result was not seen, so it may have failed.'
+}
+
+# The program stops perf. A full buffer still has room for some small records, but not for the registers.
+test_a_call_whose_records_were_lost_does_not_get_those_of_another() {
+	probe --trace --json --mmap-pages 2 -x floods --tree top -- ./floods
+	expect_equal "$(jq -r 'select(.type == "call") | if .complete then .calls[0].arguments.n == .arguments.n and .calls[0].result != null
+		else "lost" end' <<<"$out" | sort -u | xargs)" 'lost true'
+	expect_equal "$(jq -r '.arguments.n as $n | .calls[]? | .arguments.n // empty | select(. != $n)' <<<"$out")" ''
 }
 
 # To retrace them all would take minutes.

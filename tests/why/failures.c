@@ -5,6 +5,7 @@
 #endif
 #include <fcntl.h>
 #include <linux/bpf.h>
+#include <linux/mempolicy.h>
 #include <linux/openat2.h>
 #include <linux/sched.h>
 #include <netinet/in.h>
@@ -84,6 +85,15 @@ static long fail_in_terminal(void)
 	return umount2("/mnt", MNT_DETACH);
 }
 
+/* Either flag needs nodes, and a local policy takes none. */
+static void fail_in_policy(void)
+{
+	syscall(SYS_set_mempolicy, MPOL_PREFERRED | MPOL_F_STATIC_NODES, NULL, 0);
+	syscall(SYS_set_mempolicy, MPOL_PREFERRED | MPOL_F_RELATIVE_NODES, NULL, 0);
+	syscall(SYS_set_mempolicy, MPOL_LOCAL | MPOL_F_STATIC_NODES, NULL, 0);
+	syscall(SYS_set_mempolicy, MPOL_LOCAL | MPOL_F_RELATIVE_NODES, NULL, 0);
+}
+
 static long fail_elsewhere(const char *name)
 {
 	union bpf_attr map = { .map_type = BPF_MAP_TYPE_ARRAY, 8, 8, 1 };
@@ -112,6 +122,8 @@ int main(int argc, char **argv)
 			fail_elsewhere(argv[i]);
 		else if (!strcmp(argv[i], "terminal"))
 			fail_in_terminal();
+		else if (!strcmp(argv[i], "policy"))
+			fail_in_policy();
 		else
 			fail_in_files(argv[i]);
 	}
