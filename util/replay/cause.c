@@ -192,6 +192,14 @@ static bool is_told_outcome(struct detective *detective, const struct fork *guar
 		alternatives__reach(&detective->alternatives, earlier, guard->line));
 }
 
+/* A result that is worked out from a flag is older than its instruction. */
+static bool loads_constant(const struct operation *operation)
+{
+	if (operation->kind == OPERATION_XOR)
+		return is_like_operand(&operation->left, &operation->right);
+	return operation->kind == OPERATION_MOVE && operation->left.place == PLACED_IN_CODE;
+}
+
 /*
  * The branch that leads straight to where the error is made has chosen that error, even if its
  *other side has the same result on this way:
@@ -205,8 +213,11 @@ static bool precedes_another_guard(struct detective *detective, struct arrival_a
 				   const struct fork *next)
 {
 	struct alternatives *alternatives = &detective->alternatives;
+	u32 made = alternatives__error(alternatives).line;
 
-	return alternatives__has_error_at(alternatives, next) &&
+	return made != NO_LINE &&
+	       loads_constant(&detective->inquiry->body->lines.items[made].operation) &&
+	       alternatives__has_error_at(alternatives, next) &&
 	       !alternatives__has_error_at(alternatives, arrival.from) &&
 	       line_of(detective, arrival.from)->operation.test &&
 	       !fork__is_decided(arrival.from, arrival.way.holds) &&
