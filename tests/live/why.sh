@@ -95,6 +95,24 @@ setup() {
 		}
 		int main(void) { return sort(2); }
 	END
+	gcc -g -O2 -o flagged -x c - <<-'END'
+		volatile int work;
+		__attribute__((noipa)) int top(int code)
+		{
+			register int is_first asm("ebp") = 1;
+			asm("" : "+r"(is_first));
+			if (code < 0)
+				return 0;
+			work++;
+			if (code > 2)
+				return work++, -22;
+			work--;
+			if (is_first)
+				return work--, -22;
+			return 1;
+		}
+		int main(void) { return top(3) != -22; }
+	END
 	gcc -g -O2 -o floods -x c - <<-'END'
 		#include <signal.h>
 		#include <unistd.h>
@@ -296,6 +314,11 @@ test_a_test_that_has_become_part_of_a_switch_is_named() { expect_cause_or_hint d
 test_a_test_in_a_helper_that_cannot_fail_names_that_of_its_caller() { expect_cause_or_hint reads_count; }
 test_a_break_names_the_test_behind_the_loop() { expect_cause_or_hint scans_header; }
 test_a_test_is_the_cause_although_a_flag_fails_its_other_way() { expect_cause reads_codes; }
+
+test_that_flag_may_be_in_the_register_of_the_frame_pointer() {
+	follow flagged --why top
+	expect_equal "$(jq -r '.why.chain[-1].line' <<<"$out")" 9
+}
 
 # expect_in_answer BUILD FUNCTION TEXT: in "LINK > LINK: NOTE", where a link is "FUNCTION:LINE".
 expect_in_answer() {

@@ -184,8 +184,14 @@ bool alternatives__could_succeed(const struct alternatives *alternatives,
 {
 	const struct arch *arch = alternatives->inquiry->body->target->arch;
 	struct fork blank = *taken.from;
+	const struct word *frame = &blank.coded.registers[arch->frame_pointer];
+	u64 top = blank.coded.setting->position;
+	bool has_frame = word__is_known(frame, sizeof(u64)) && frame->bits <= top &&
+			 frame->bits >= blank.coded.registers[arch->stack_pointer].bits;
 
-	machine__forget(&blank.coded, ~(1ULL << arch->frame_pointer), blank.line);
+	/* Without a frame, that register may hold a flag like any other. */
+	machine__forget(&blank.coded,
+			has_frame ? ~register_bit(arch->frame_pointer) : ALL_REGISTERS, blank.line);
 	blank.coded.slot_count = 0;
 	taken.from = &blank;
 	return weigh(alternatives, paths__imagine, taken, NULL) == OUTCOME_SUCCESS;

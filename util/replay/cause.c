@@ -201,8 +201,8 @@ static bool loads_constant(const struct operation *operation)
 }
 
 /*
- * The branch that leads straight to where the error is made has chosen that error, even if its
- *other side has the same result on this way:
+ * The branch that leads straight to where the error is made has chosen that error, even if
+ * its other side has the same result on this way:
  *
  *	if (code > known)
  *		return -EINVAL;

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Mostly members of a struct that clang or LTO has taken apart: the debug info has stayed behind.
- */
+/* Mostly members of a struct that clang or LTO has taken apart, and whose debug info lags. */
 #include <limits.h>
 #include <sys/param.h>
 
@@ -75,8 +74,7 @@ enum verdict is_not_carried_elsewhere(struct claim *claim)
 }
 
 /*
- * That the code reads a place shows nothing if a second member, or another variable, has that
- *value:
+ * That the code reads a place shows nothing if another member or variable has that value:
  *
  *	s.end = s.start;
  *	s.start = 0;

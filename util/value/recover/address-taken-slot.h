@@ -11,8 +11,7 @@
 bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 		    struct piece *piece);
 
-/* Appends the slots of the other parameters of the frame's scope, and of the copies inlined there.
- */
+/* Appends the slots of the other parameters of the frame's scope and of its inlined copies. */
 void find_parameter_homes(struct arena *arena, struct frame *frame, Dwarf_Die *ignored,
 			  struct stack_homes *homes);
 
