@@ -88,10 +88,13 @@ test_views_count_from_behind_the_padding() {
 }
 
 test_struct_that_is_shifted_out_of_its_register() {
-	build_case SHIFTED_OUT
-	probe_fails 'optimized out at this address' -x case.so -D 'f.c:3 bad.x'
-	probe -x case.so -D 'f.c:3 good.x'
-	expect_contains "$out" ' x=%si:s32'
+	local name
+	for name in SHIFTED_OUT SHIFTED_COPY; do
+		build_case $name
+		probe_fails 'optimized out at this address' -x case.so -D 'f.c:3 bad.x'
+		probe -x case.so -D 'f.c:3 good.x'
+		expect_contains "$out" ' x=%si:s32'
+	done
 }
 
 test_member_behind_a_register_that_is_reused() {

@@ -216,9 +216,12 @@ static bool brings_variable(const struct claim *claim, u32 node, bool is_suspect
 	if (effect->changed == ALL_REGISTERS)
 		return true;
 	/* Code that works on one of several members takes the struct apart, as by a shift. */
+	if (claim->bits.size != claim->piece->size && !effect->copies[0].size &&
+	    (effect->shifted_out ||
+	     (before.kind == SPOT_REGISTER && claim->spot.kind == SPOT_REGISTER)))
+		return false;
 	if (spot__equal(before, claim->spot))
-		return claim->spot.kind == SPOT_REGISTER &&
-		       (effect->copies[0].size || claim->bits.size == claim->piece->size);
+		return claim->spot.kind == SPOT_REGISTER;
 	if (!is_suspect)
 		return true;
 	return effect->copies[0].size &&
