@@ -159,6 +159,13 @@ test_member_in_a_half_that_no_copy_has() {
 	expect_contains "$out" ' x=+32(%sp):s32 y=+44(%sp):s32'
 }
 
+test_member_is_not_taken_from_an_old_copy_of_its_struct() {
+	build_case COPY_OF_STRUCT
+	probe_fails 'optimized out at this address' -x case.so -D 'f.c:3 bad.x'
+	probe -x case.so -D 'f.c:3 good.x'
+	expect_contains "$out" ' x=+16(%sp):s32'
+}
+
 # expect_member_caught CASE MEMBER OPERAND_OF_GOOD
 expect_member_caught() {
 	build_case "$1"
