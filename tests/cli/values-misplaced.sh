@@ -122,8 +122,9 @@ test_inlined_parameter_is_read_from_the_slot_that_no_location_names() {
 test_lost_variable_is_read_from_a_copy_that_the_code_needs() {
 	local name
 	build_case LIVE_COPY
-	probe -x case.so -D 'f.c:3 kept halves.y'
-	expect_contains "$out" ' kept=%bx:x8 y=+12(%sp):s32'
+	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 kept'
+	probe -x case.so --inexact -D 'f.c:3 kept halves.y'
+	expect_contains "$out" ' kept_unchecked=%bx:x8 y_unchecked=+12(%sp):s32'
 	for name in assigned dead twin halves.x; do
 		probe_fails 'optimized out at this address' -x case.so -D "f.c:3 $name"
 	done
@@ -131,8 +132,8 @@ test_lost_variable_is_read_from_a_copy_that_the_code_needs() {
 
 test_copy_is_not_read_after_a_statement_has_ended_the_location() {
 	build_case LAST_VIEW=0
-	probe -x case.so -D 'f.c:3 moved'
-	expect_contains "$out" ' moved=%bx:'
+	probe -x case.so --inexact -D 'f.c:3 moved'
+	expect_contains "$out" ' moved_unchecked=%bx:'
 	build_case LAST_VIEW=1
 	probe_fails 'optimized out at this address' -x case.so -D 'f.c:3 moved'
 }
@@ -157,13 +158,6 @@ test_member_in_a_half_that_no_copy_has() {
 	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 bad.y'
 	probe -x case.so -D 'f.c:3 bad.x good.y'
 	expect_contains "$out" ' x=+32(%sp):s32 y=+44(%sp):s32'
-}
-
-test_member_is_not_taken_from_an_old_copy_of_its_struct() {
-	build_case COPY_OF_STRUCT
-	probe_fails 'optimized out at this address' -x case.so -D 'f.c:3 bad.x'
-	probe -x case.so -D 'f.c:3 good.x'
-	expect_contains "$out" ' x=+16(%sp):s32'
 }
 
 # expect_member_caught CASE MEMBER OPERAND_OF_GOOD

@@ -12,10 +12,11 @@ struct bit_range {
 /* The piece of a variable that holds some of its bits. */
 struct piece {
 	struct location location;
-	u64 offset;	 /* of those bits in the piece */
-	u64 size;	 /* of the piece, in bits */
-	u64 shift;	 /* of the piece in its register */
-	bool is_tracked; /* the compiler vouches for this address, not just for the function */
+	u64 offset;	  /* of those bits in the piece */
+	u64 size;	  /* of the piece, in bits */
+	u64 shift;	  /* of the piece in its register */
+	bool is_tracked;  /* the compiler vouches for this address, not just for the function */
+	bool is_inferred; /* from a location that has ended */
 };
 
 /*

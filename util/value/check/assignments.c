@@ -344,6 +344,19 @@ enum verdict is_constant_complete(struct claim *claim)
 							 VERDICT_HOLDS;
 }
 
+/*
+ * While a variable has no location, an assignment to it may leave no trace:
+ *
+ *	while (more())
+ *		n--;	    <- the probe: the code keeps the first n, and subtracts behind the loop
+ */
+enum verdict is_copy_current(struct claim *claim)
+{
+	return claim->piece->is_inferred && !type__has_qualifier(&claim->type, DW_TAG_const_type) ?
+		       unless_assigned(claim, 0, INT_MAX) :
+		       VERDICT_HOLDS;
+}
+
 /* Whether the frame's scope hands out the address of a slot of that size which no variable has. */
 static bool addresses_nameless_slot(struct claim *claim)
 {

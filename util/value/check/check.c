@@ -19,6 +19,7 @@ static const struct {
 	{ is_there_on_all_paths, ABSENT_NOT_HERE },
 	{ is_no_frame_address, ABSENT_NOT_HERE },
 	/* These never refute. */
+	{ is_copy_current },
 	{ is_whole },
 	{ is_loaded_whole },
 	{ is_slot_intact },

@@ -174,19 +174,6 @@ static bool find_first_value(struct copy_search *search)
 	return false;
 }
 
-/*
- * gcc does not note an assignment to a member that has no location. The code may then still need
- * its old copy of the whole struct, for the other members.
- */
-static bool may_hide_assignment(const struct copy_search *search, struct portion held)
-{
-	struct type type;
-
-	return held.count > search->wanted.count && !search->frame->at_entry &&
-	       is_from_gcc(&search->frame->subprogram) && type__of(search->variable, &type) &&
-	       type__size(&type) * 8 > search->bits.size;
-}
-
 bool locate_copy(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 		 struct piece *piece)
 {
@@ -212,13 +199,12 @@ bool locate_copy(struct frame *frame, Dwarf_Die *variable, struct bit_range bits
 
 		if (!content__equal(held.of, search.wanted.of) || skipped >= held.count ||
 		    skipped + search.wanted.count > held.count ||
-		    may_hide_assignment(&search, held) ||
 		    !routine__reads(search.routine, search.probe, holder) ||
 		    !locate_holder(frame, search.routine, holder, skipped + search.wanted.count,
 				   &location))
 			continue;
 		*piece = (struct piece){ location, skipped * 8ULL, skipped * 8ULL + bits.size,
-					 .is_tracked = true };
+					 .is_tracked = true, .is_inferred = !frame->at_entry };
 		return true;
 	}
 	return false;
