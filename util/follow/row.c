@@ -322,8 +322,11 @@ static void read_row_of_gcc(struct test_row *row, u32 test, enum test_shape shap
 		add_idle_markers_before(row, test);
 	if (shape != SHAPE_DIVISIBLE)
 		return;
+	/* The line that has given a range its second bound may keep a marker and other tests. */
+	if (!row->has_markers || is_range_test(row, test))
+		add_lines_around(row);
 	if (!row->has_markers)
-		return add_lines_around(row);
+		return;
 	add_idle_markers_from(row, row->lines[test].next);
 	add_idle_markers_from(row, row->lines[test].destination);
 }
