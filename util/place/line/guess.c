@@ -285,7 +285,7 @@ unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sour
 	if (!walk->body->has_markers && line_walk__may_have_drifted(walk))
 		miscounts |= MISCOUNT_HOISTED;
 	if (is_bypassed(walk, &outline) || lacks_first_pass(walk) ||
-	    (!outline.is_from_source &&
+	    (!walk->body->has_markers && !outline.is_from_source &&
 	     (line_walk__is_test_bypassed(walk) || line_walk__is_lost_in_peeled_turn(walk))))
 		miscounts |= MISCOUNT_BYPASSED;
 	if (is_shared_tail(walk, &outline))
