@@ -44,6 +44,7 @@ test_number_that_a_loop_has_stepped() { expect_caught AFTER_STEP f.c:3 "$UNCHECK
 test_assignment_that_opens_a_loop() { expect_caught FIRST_TURN f.c:3 "$UNCHECKED" %bx; }
 test_register_that_no_call_takes() { expect_caught NO_ARGUMENT f.c:3 "$UNCHECKED" %bp; }
 test_constant_argument_that_is_assigned_to() { expect_caught LOST_CONSTANT f.c:3 "$UNCHECKED" '\1'; }
+test_constant_argument_without_a_list_of_locations() { expect_caught PASSED_CONSTANT f.c:3 "$UNCHECKED" %bp; }
 test_constant_that_outlives_an_assignment() { expect_caught ONLY_CONSTANT f.c:3 "$UNCHECKED" %bp; }
 test_constant_that_is_assigned_later() { expect_caught LAST_CONSTANT f.c:3 "$UNCHECKED" %bp; }
 test_bits_of_a_global_that_stand_for_a_local() { expect_caught OLD_GLOBAL f.c:3 "$UNCHECKED" %si; }

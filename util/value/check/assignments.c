@@ -331,17 +331,17 @@ enum verdict is_constant_complete(struct claim *claim)
 
 	if (!is_on_line_of_c(claim))
 		return VERDICT_HOLDS;
-	if (is_from_gcc(&claim->frame->subprogram))
-		return !is_parameter && dwarf_hasattr(claim->variable, DW_AT_const_value) &&
-				       !type__has_qualifier(&claim->type, DW_TAG_const_type) ?
-			       unless_assigned(claim, claim->frame->line, INT_MAX) :
-			       VERDICT_HOLDS;
-	if (claim->spot.kind != SPOT_CONSTANT || !claim->piece->is_tracked)
-		return VERDICT_HOLDS;
-	if (claim__has_only_constants(claim))
+	if (is_from_gcc(&claim->frame->subprogram)) {
+		if (!is_parameter && dwarf_hasattr(claim->variable, DW_AT_const_value) &&
+		    !type__has_qualifier(&claim->type, DW_TAG_const_type))
+			return unless_assigned(claim, claim->frame->line, INT_MAX);
+	} else if (claim->spot.kind == SPOT_CONSTANT && claim__has_only_constants(claim)) {
 		return VERDICT_UNCHECKED;
-	return is_parameter && !claim->frame->at_entry ? unless_assigned(claim, 0, INT_MAX) :
-							 VERDICT_HOLDS;
+	}
+	return is_parameter && claim->spot.kind == SPOT_CONSTANT && !claim->frame->at_entry &&
+			       !has_statement_markers(claim->frame) ?
+		       unless_assigned(claim, 0, INT_MAX) :
+		       VERDICT_HOLDS;
 }
 
 /*
