@@ -14,6 +14,7 @@
 #include "util/value/recover/address-taken-slot.h"
 
 /* In instructions. */
+#define MAX_LOOKAHEAD 64
 #define MAX_LOOKBACK 256
 
 enum change {
@@ -188,6 +189,36 @@ enum verdict is_not_named_ahead(struct claim *claim)
 	    is_old_value(claim))
 		return VERDICT_HOLDS;
 	return unless_assigned(claim, frame->line, line > frame->line ? line : frame->line);
+}
+
+/*
+ * Without markers, a constant may stay named after its successor has been worked out:
+ *
+ *	n = 1;
+ *	n = m;	  stored in a slot, which the debug info names only after the next loop
+ *	use();	  <- the probe
+ */
+enum verdict is_constant_current(struct claim *claim)
+{
+	struct spot next = claim->spot;
+	u32 node;
+
+	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_CONSTANT ||
+	    !claim->piece->is_tracked || has_statement_markers(claim->frame) ||
+	    !claim__model(claim))
+		return VERDICT_HOLDS;
+	for (node = claim->node + 1; spot__equal(next, claim->spot); node++) {
+		if (node == claim->routine->flow.code.count || node == claim->node + MAX_LOOKAHEAD)
+			return VERDICT_HOLDS;
+		next = claim__spot_before(claim, node);
+	}
+	if (!spot__is_holder(next))
+		return VERDICT_HOLDS;
+	for (u32 between = claim->node; between + 1 < node; between++) {
+		if (spot__is_written(next, claim->routine, between))
+			return VERDICT_HOLDS;
+	}
+	return unless_assigned(claim, 0, claim->frame->line - 1);
 }
 
 /* Whether @late overwrites the variable's register, or its location changes or ends there. */

@@ -24,6 +24,7 @@ static const struct {
 	{ is_loaded_whole },
 	{ is_slot_intact },
 	{ is_not_named_ahead },
+	{ is_constant_current },
 	{ is_set_before_call },
 	{ is_up_to_date },
 	{ is_not_carried_elsewhere },

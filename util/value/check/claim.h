@@ -88,6 +88,7 @@ enum verdict is_no_frame_address(struct claim *claim);
 /* Those about assignments that the debug info has missed or anticipated: assignments.c. */
 enum verdict is_copy_current(struct claim *claim);
 enum verdict is_not_named_ahead(struct claim *claim);
+enum verdict is_constant_current(struct claim *claim);
 enum verdict is_set_before_call(struct claim *claim);
 enum verdict is_up_to_date(struct claim *claim);
 enum verdict is_not_hoisted(struct claim *claim);
