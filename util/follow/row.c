@@ -323,7 +323,7 @@ static void read_row_of_gcc(struct test_row *row, u32 test, enum test_shape shap
 	if (shape != SHAPE_DIVISIBLE)
 		return;
 	/* The line that has given a range its second bound may keep a marker and other tests. */
-	if (!row->has_markers || is_range_test(row, test))
+	if (!row->has_markers || (row->beside.count && is_range_test(row, test)))
 		add_lines_around(row);
 	if (!row->has_markers)
 		return;
