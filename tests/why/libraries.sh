@@ -64,7 +64,7 @@ library_lodepng() {
 }
 
 library_yaml() {
-	files=(-Iinclude -DYAML_VERSION_{MAJOR,MINOR,PATCH}=0 -DYAML_VERSION_STRING=0 src/{api,reader,scanner,parser,loader}.c)
+	files=(-Iinclude -DYAML_VERSION_{MAJOR,MINOR,PATCH}"=0" -DYAML_VERSION_STRING=0 src/{api,reader,scanner,parser,loader}.c)
 	failure='ret == 0' errors='\s(?=yaml_parser_set_\w*error\w*\(parser,)'
 	printf '%s\n' '%YAML 1.1' '%TAG !e! tag:a%20b' '---' 'a: &x !e!b [1, {c: d}]' >"$seeds/1"
 	printf '%s\n' '- "a\n\x41\u00e9 é"' "- 'b'" '- |2+' '   c' '- ? &y d' '  : *y' '- !<e> f' '...' >"$seeds/2"
@@ -154,6 +154,7 @@ fetch_source() {
 
 # mark_errors PATTERN: each calls note_error(), without a branch, and the lines stay as they are.
 mark_errors() {
+	# shellcheck disable=SC2016 # Perl has the dollars
 	find . -name '*.[ch]' -print0 | ERRORS=$1 xargs -0 perl -0777 -pi -e \
 		's/$ENV{ERRORS}/$& ? "$& (note_error(), 0) ? 0 : " : "if (note_error(), 0); else "/ge'
 }
