@@ -178,7 +178,8 @@ static void handle_trap(void)
 	}
 }
 
-/* From an offset in the file to an address, with the program stopped before its first instruction.
+/*
+ * From an offset in the file to an address, with the program stopped before its first instruction.
  */
 static word address_of(pid_t child, word offset)
 {

@@ -15,7 +15,8 @@ static struct source_line line_of_declaration(Dwarf_Die *die)
 				     number < INT_MAX ? (int)number : 0 };
 }
 
-/* The rows of the function before may end at the same address, and those of a callee start there.
+/*
+ * The rows of the function before may end at the same address, and those of a callee start there.
  */
 static struct source_line first_row_outside(Dwarf_Die *subprogram, struct source_line declared)
 {

@@ -73,8 +73,10 @@ static bool is_unrolled(struct followed_function *function, u32 test)
 	       count_conditions(innermost(own)->text) != INT_MAX;
 }
 
-/* clang repeats the test of an inlined callee where the caller tests the result. Returns that
- * callee. */
+/*
+ * clang repeats the test of an inlined callee where the caller tests the result. Returns that
+ * callee.
+ */
 static const char *callee_with_same_test(struct followed_function *function, u32 comparison,
 					 u32 shown)
 {

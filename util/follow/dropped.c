@@ -6,7 +6,6 @@
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/type.h"
-#include "util/follow/source-flow.h"
 
 /* From an "if" to the first call of its body. */
 #define MAX_LINES_TO_CALL 3
@@ -79,7 +78,7 @@ static bool prepares_test(const struct suspect *suspect, int number)
 
 	vec_for_each(edge, &statements->edges) {
 		if (edge->from == number && edge->to == number + 1 &&
-		    is_condition(statements, edge->to))
+		    statements__forks(statements, edge->to))
 			return has_word(suspect, edge->to, edge->to + 2, jumps);
 	}
 	return false;
@@ -104,7 +103,8 @@ static bool is_on_all_ways(const struct suspect *suspect, int number)
 	int start = statements__start_of(statements, suspect->number);
 
 	vec_for_each(edge, &statements->edges) {
-		if (edge->from == start && !leads_around(statements, edge->to, number, start))
+		if (edge->from == start &&
+		    !statements__reaches(statements, edge->to, number, start))
 			return false;
 	}
 	return true;
@@ -231,7 +231,7 @@ static int find_unavoidable_condition(const struct suspect *suspect, int start)
 
 		if (number == statements->exit || (i && number == next))
 			return 0;
-		if (i && is_condition(statements, number)) {
+		if (i && statements__forks(statements, number)) {
 			last = MAX(last, number);
 			continue;
 		}
@@ -291,7 +291,7 @@ static struct dropped_test find_test_of_caller(struct suspect suspect)
 		if (!start)
 			return (struct dropped_test){ true,
 						      .function = innermost(&caller)->function };
-		if (is_condition(&suspect.text->statements, start))
+		if (statements__forks(&suspect.text->statements, start))
 			break;
 		line = find_unavoidable_condition(&suspect, start);
 		if (line && gives_number && only_tests_for_zero(&suspect, line))
@@ -383,7 +383,7 @@ struct dropped_test find_dropped_test(struct followed_function *function, const 
 	start = statements__start_of(&suspect.text->statements, suspect.number);
 	dropped.line = find_owner_of_call(&suspect);
 	if (!dropped.line && start &&
-	    (is_condition(&suspect.text->statements, start) ||
+	    (statements__forks(&suspect.text->statements, start) ||
 	     chooses_plain_value(&suspect, start)))
 		dropped.line = find_unavoidable_condition(&suspect, start);
 	dropped.is_suspected =

@@ -6,7 +6,6 @@
 
 #include "util/display/number.h"
 #include "util/dwarf/compiler.h"
-#include "util/follow/source-flow.h"
 
 /* The last name or number that the statement at line @start returns, or NULL. */
 static const struct token *returned_word(const struct function_text *text, int start)
@@ -63,7 +62,7 @@ static bool is_unique(struct followed_function *function, struct located_line fr
 		const struct function_text *text = located_line__parse(&frame, function->image);
 
 		vec_for_each(token, &text->tokens)
-			count += is_same_token(token, word);
+			count += token__equal(token, word);
 		if (!text->tokens.count || frame.spots.count == 1)
 			return text->tokens.count && count == 1;
 	}
@@ -77,10 +76,10 @@ static bool guards(const struct statements *statements, int start, int end)
 	vec_for_each(edge, &statements->edges) {
 		if (edge->from != start)
 			continue;
-		if (!is_condition(statements, start))
+		if (!statements__forks(statements, start))
 			return edge->to <= start || guards(statements, edge->to, end);
-		if (!is_condition(statements, end) &&
-		    !leads_around(statements, edge->to, statements->exit, end))
+		if (!statements__forks(statements, end) &&
+		    !statements__reaches(statements, edge->to, statements->exit, end))
 			return true;
 	}
 	return false;

@@ -4,7 +4,8 @@
 
 #include "util/follow/net.h"
 
-/* Replays the calls of one recording, each once, and hands what a callee's shows to its caller's.
+/*
+ * Replays the calls of one recording, each once, and hands what a callee's shows to its caller's.
  */
 struct inquest {
 	struct arena *arena;
@@ -20,7 +21,8 @@ void judge_result(struct invocation *call);
 /* @call can be replayed. */
 const struct causes *inquest__causes(struct inquest *inquest, struct invocation *call);
 
-/* Where a @call fails with 0 or NULL, so may one that it has @tested, although that gives an int.
+/*
+ * Where a @call fails with 0 or NULL, so may one that it has @tested, although that gives an int.
  */
 bool inquest__has_failed_with_zero(struct inquest *inquest, const struct invocation *call,
 				   struct invocation *tested);

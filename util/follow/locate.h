@@ -43,7 +43,8 @@ static inline bool is_same_spot(const struct source_spot *a, const struct source
 /* It lasts as long as the function. @line may be NO_LINE. */
 struct located_line *locate_line(struct followed_function *function, u32 line);
 
-/* The call of the innermost function of @located, which is inlined. It is good for its source only.
+/*
+ * The call of the innermost function of @located, which is inlined. It is good for its source only.
  */
 struct located_line located_line__caller(const struct located_line *located);
 
@@ -63,7 +64,8 @@ struct line_row located_line__row(const struct located_line *located);
 /* Those that its text names, or without the source all of the innermost function. */
 const struct named_facts_list *located_line__variables(struct located_line *located);
 
-/* The source of line @number, if that has code and is in the function of @located too; else NULL.
+/*
+ * The source of line @number, if that has code and is in the function of @located too; else NULL.
  */
 const char *located_line__text_beside(struct located_line *located, struct followed_image *image,
 				      int number);

@@ -211,8 +211,10 @@ static int find_in_row(struct followed_function *function, struct located_line *
 	return is_reworked ? row.neighbour : 0;
 }
 
-/* clang makes a switch of "else if", however far that is. Returns the last that has lost its test,
- * or 0. */
+/*
+ * clang makes a switch of "else if", however far that is. Returns the last that has lost its test,
+ * or 0.
+ */
 static int find_losing_successor(struct followed_function *function, struct located_line *own,
 				 const struct operation *comparison, int number)
 {

@@ -40,7 +40,8 @@ static u32 step_back(const struct code_body *body, u32 line)
 	return line != NO_LINE && body->lines.items[line].role == LINE_CALL ? NO_LINE : line;
 }
 
-/* A load may fault, so a test that needs one of line @first or later cannot join an earlier test.
+/*
+ * A load may fault, so a test that needs one of line @first or later cannot join an earlier test.
  */
 static bool ends_row(const struct test_row *row, u32 line, int first)
 {
@@ -187,8 +188,10 @@ static bool is_assignment(struct test_row *row, size_t index)
 			     index - first, 0);
 }
 
-/* The markers of an inlined function lie among those of its caller, which may follow it in the
- * file. */
+/*
+ * The markers of an inlined function lie among those of its caller, which may follow it in the
+ * file.
+ */
 static bool is_in_own_function(const struct test_row *row, int number)
 {
 	int own = line_of_definition(&row->own->place.scope).number;
@@ -197,8 +200,10 @@ static bool is_in_own_function(const struct test_row *row, int number)
 	return number > own && (outer <= innermost(row->own)->line || number < outer);
 }
 
-/* gcc keeps the marker of an "if" that has lost its test. Adds those at @line that have no more
- * than @most. */
+/*
+ * gcc keeps the marker of an "if" that has lost its test. Adds those at @line that have no more
+ * than @most.
+ */
 static void add_idle_markers(struct test_row *row, u32 line, enum presence most)
 {
 	const struct source_spot *spot = innermost(row->own);
@@ -345,7 +350,8 @@ struct row_signs read_row(struct followed_function *function, u32 test, u32 comp
 	row.has_markers = compiler == COMPILER_GCC;
 	shape = shape_of_test(&row, test, comparison);
 	find_tests_before(&scratch, &row, test);
-	/* A row that has become a switch is a tree, with tests on the other side of earlier ones.
+	/*
+	 * A row that has become a switch is a tree, with tests on the other side of earlier ones.
 	 */
 	if (row.beside.count)
 		find_tests_after(&scratch, &row, row.beside.items[row.beside.count - 1], test,

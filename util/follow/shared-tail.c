@@ -3,7 +3,6 @@
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
-#include "util/follow/source-flow.h"
 #include "util/symbol/name.h"
 
 bool is_entered_sideways(struct followed_function *function, u32 line, u32 shown)
@@ -56,7 +55,7 @@ static bool has_test(struct followed_function *function, const struct located_li
 /* From these tokens on. */
 static bool is_same_line(const struct token *a, const struct token *b, const struct token *last)
 {
-	for (; a < last && b < last && is_same_token(a, b); a++, b++) {
+	for (; a < last && b < last && token__equal(a, b); a++, b++) {
 		if (a[1].line != a->line || b[1].line != b->line)
 			return a[1].line != a->line && b[1].line != b->line;
 	}
@@ -132,7 +131,7 @@ int line_of_foreign_way_in(struct followed_function *function, u32 line, u32 sho
 			before = statement_of(function, own, statements, i);
 			if (before == start)
 				is_part[*vec__push(&scratch, &parts, i)] = true;
-			else if (before && !statements__reaches(statements, before, start))
+			else if (before && !statements__reaches(statements, before, start, 0))
 				return before;
 		}
 	}

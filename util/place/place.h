@@ -23,8 +23,10 @@ struct probe_place {
 	/* With DWARF: the function or inlined copy whose variables are meant. Else addr is NULL. */
 	Dwarf_Die scope;
 
-	/* Where DWARF describes the site: later, if NOPs for patching precede the function.
-	 * For a thunk that holds a copy of it, its entry. */
+	/*
+	 * Where DWARF describes the site: later, if NOPs for patching precede the function. For a
+	 * thunk that holds a copy of it, its entry.
+	 */
 	struct image_addr pc;
 
 	/* Of a probe on a line: its number in the file, else 0; and its row of those at @pc. */

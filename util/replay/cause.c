@@ -142,8 +142,10 @@ static bool tests_untouched_word(struct detective *detective, const struct fork 
 	       alternatives__has_error_at(&detective->alternatives, earlier.from);
 }
 
-/* A jump or a move that constants have decided, and without which the error would not have been
- * made. */
+/*
+ * A jump or a move that constants have decided, and without which the error would not have been
+ * made.
+ */
 static bool is_guard(struct detective *detective, struct arrival_at_fork arrival)
 {
 	struct alternatives *alternatives = &detective->alternatives;

@@ -459,22 +459,32 @@ bool statements__parse(struct statements *statements, struct arena *arena,
 	return !parser.has_failed && parser.next == parser.last;
 }
 
-bool statements__reaches(const struct statements *statements, int from, int to)
+bool statements__reaches(const struct statements *statements, int from, int to, int barred)
 {
 	VEC(int) reached = {};
 	ARENA(scratch);
-	bool *is_reached = arena__alloc(&scratch, statements->exit - statements->first + 1,
-					sizeof(*is_reached));
+	bool *is_reached = arena__alloc(&scratch, statements->exit + 1, sizeof(*is_reached));
 
-	vec__push(&scratch, &reached, from);
-	for (size_t i = 0; i < reached.count; i++) {
+	is_reached[*vec__push(&scratch, &reached, from)] = true;
+	for (size_t i = 0; i < reached.count && !is_reached[to]; i++) {
+		if (reached.items[i] == barred)
+			continue;
 		vec_for_each(edge, &statements->edges) {
-			if (edge->from != reached.items[i] ||
-			    is_reached[edge->to - statements->first])
-				continue;
-			is_reached[edge->to - statements->first] = true;
-			vec__push(&scratch, &reached, edge->to);
+			if (edge->from == reached.items[i] && !is_reached[edge->to])
+				is_reached[*vec__push(&scratch, &reached, edge->to)] = true;
 		}
 	}
-	return is_reached[to - statements->first];
+	return is_reached[to];
+}
+
+bool statements__forks(const struct statements *statements, int number)
+{
+	int first = 0;
+
+	vec_for_each(edge, &statements->edges) {
+		if (edge->from == number && first && edge->to != first)
+			return true;
+		first = edge->from == number ? edge->to : first;
+	}
+	return false;
 }

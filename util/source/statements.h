@@ -35,8 +35,12 @@ struct statements {
 bool statements__parse(struct statements *statements, struct arena *arena,
 		       const struct tokens *tokens, int first, const char *name);
 
-/* Whether the statement at line @to can run after that at line @from. */
-bool statements__reaches(const struct statements *statements, int from, int to);
+/* Whether a way leads from line @from to line @to that does not go on from @barred, which may be 0.
+ */
+bool statements__reaches(const struct statements *statements, int from, int to, int barred);
+
+/* Whether the statement at line @number has several ways out. */
+bool statements__forks(const struct statements *statements, int number);
 
 static inline int statements__start_of(const struct statements *statements, int line)
 {

@@ -9,6 +9,11 @@ bool token__is(const struct token *token, const char *text)
 	       !text[token->length];
 }
 
+bool token__equal(const struct token *a, const struct token *b)
+{
+	return a->length == b->length && !memcmp(a->text, b->text, a->length);
+}
+
 bool token__matches(const struct token *token, const char *const *globs)
 {
 	for (; *globs; globs++) {

@@ -43,6 +43,7 @@ bool read_function_tokens(struct arena *arena, const struct source *source, int 
 int source__function_end(const struct source *source, int first, int last_code);
 
 bool token__is(const struct token *token, const char *text);
+bool token__equal(const struct token *a, const struct token *b);
 
 /* @globs ends with NULL. */
 bool token__matches(const struct token *token, const char *const *globs);

@@ -16,7 +16,8 @@ struct bypass line_walk__find_bypass(const struct line_walk *walk, int leader, i
 /* Whether some path runs a store or a branch of the line, and meets none of its probes. */
 bool line_walk__runs_without_a_hit(const struct line_walk *walk);
 
-/* Needs no outline: whether the nearer outcome of the line's test can be reached without the test.
+/*
+ * Needs no outline: whether the nearer outcome of the line's test can be reached without the test.
  */
 bool line_walk__is_test_bypassed(const struct line_walk *walk);
 

@@ -7,7 +7,4 @@
 /* Whether the line neither calls nor branches, and may have left the path that the source gives. */
 bool line_walk__may_have_drifted(const struct line_walk *walk);
 
-/* Whether @piece prepares, once, a value for all the passes in the loop that follows it. */
-bool line_walk__is_hoisted_piece(const struct line_walk *walk, const struct occurrence *piece);
-
 #endif

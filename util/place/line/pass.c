@@ -16,7 +16,7 @@
  * line, as in an unrolled loop. So the head of a loop that turns N times has N + 1 passes, as in
  * gcov.
  */
-#include "util/place/line/drift.h"
+#include "util/place/line/hoist.h"
 
 enum pass_state {
 	OUTSIDE,

@@ -122,8 +122,10 @@ static bool is_handed_out_by_own_code(const struct home *home, s64 slot)
 	return false;
 }
 
-/* In an inlined copy, and on ppc64le, gcc may never name a parameter's slot. But it is filled
- * first. */
+/*
+ * In an inlined copy, and on ppc64le, gcc may never name a parameter's slot. But it is filled
+ * first.
+ */
 static bool slot_of_first_store(const struct home *home, u32 node, s64 *slot)
 {
 	const struct routine_step *step = &home->routine->steps[node];
