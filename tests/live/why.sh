@@ -8,10 +8,10 @@ source "$TOP/tests/why/proof.sh"
 
 # With gcc 12 and clang 14, each has a test that lies under another's line. But in 421 a false
 # result stays in a scratch register across a call, and 455 has a switch in a clean-up.
-MISLEADING=({202,304,455,594,625,633}_clang_O2 {403,406,421,438,467,588,766,839,879,1012}_gcc_O2)
+MISLEADING=({202,304,455,594,625,633,3029,3110}_clang_O2 {403,406,421,438,467,588,766,839,879,1012}_gcc_O2)
 
 # Tests of several lines have become one, or have changed places.
-FOLDED=({688,2001,2007,2008,2043,2137}_{gcc,clang}_O2 {1212,2019,2034,2082,2503,2663,2923,2935,2944}_clang_O2 {2050,2304,2325,2367,2390,2622,2981}_gcc_O2)
+FOLDED=({688,2001,2007,2008,2043,2137}_{gcc,clang}_O2 {1212,2019,2034,2082,2503,2663,2923,2935,2944}_clang_O2 {2050,2304,2325,2367,2390,2622,2981,3018}_gcc_O2)
 
 BUILDS=({gcc,clang}_O{0,2})
 
@@ -332,6 +332,9 @@ test_a_size_that_is_an_error_is_followed_past_its_helper() {
 	expect_lacks "$out" '"function":"is_error"'
 }
 
+test_an_error_that_is_clamped_without_a_branch_is_followed() { expect_in_answer clang_O2 clamps " > read_tag:$(marked_line adds): null"; }
+test_a_callees_test_under_its_callers_line_names_the_callee() { expect_in_answer clang_O2 masks 'merged a test of check_bit'; }
+test_an_error_that_an_inlined_callee_works_out_names_the_callee() { expect_in_answer gcc_O2 signs 'what room_left has worked out'; }
 test_a_flag_leads_to_the_branch_that_has_set_it() { expect_in_answer gcc_O0 sets_flag "line $(marked_line sets_flag) of"; }
 test_a_test_that_two_calls_share_names_the_other() { expect_in_answer gcc_O2 shares_test "Line $(marked_line shares_test) may share"; }
 test_a_test_that_two_inlined_calls_share_is_in_doubt() { expect_in_answer gcc_O2 shares_tail 'Another inlined call may share'; }

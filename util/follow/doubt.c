@@ -196,6 +196,32 @@ static void doubt_owner(struct arena *arena, struct followed_function *function,
 	doubt->is_of_function = true;
 }
 
+static bool tests_sign(const struct operation *test, const struct operation *comparison)
+{
+	enum machine_test plain = test->test & ~1U;
+
+	return plain == TEST_NEGATIVE || (plain == TEST_LESS && compares_with_zero(comparison));
+}
+
+/* An inlined function may make its error by arithmetic, and leave the only branch to its caller. */
+static void doubt_sign(struct arena *arena, struct followed_function *function,
+		       const struct cause *cause, u32 shown, struct doubt *doubt)
+{
+	const struct body_line *lines = function->body->lines.items;
+	const char *callee;
+
+	if (cause->worked_out_at == NO_LINE || cause->compared_at == NO_LINE ||
+	    !tests_sign(&lines[cause->line].operation, &lines[cause->compared_at].operation))
+		return;
+	callee = inlined_callee(locate_line(function, cause->worked_out_at),
+				locate_line(function, shown));
+	if (!callee)
+		return;
+	add_note(arena, &doubt->note,
+		 arena__printf(arena, "It tests what %s has worked out without a branch.", callee));
+	doubt->is_of_function = true;
+}
+
 static void doubt_choice(struct arena *arena, const struct located_line *own,
 			 const struct located_line *earlier, const char *reason,
 			 struct doubt *doubt)
@@ -237,6 +263,7 @@ struct doubt doubt_test(struct arena *scratch, struct followed_function *functio
 		idmap__set(&function->doubts, key, known);
 	}
 	doubt = *known;
+	doubt_sign(scratch, function, cause, shown, &doubt);
 	doubt_line(scratch, line_of_other_call(function, cause, shown), &doubt);
 	if (cause->doomed_at != NO_LINE)
 		doubt_choice(scratch, locate_line(function, shown),

@@ -4,6 +4,8 @@
 #include <limits.h>
 #include <sys/param.h>
 
+#include "util/dwarf/compiler.h"
+#include "util/follow/guards.h"
 #include "util/follow/row.h"
 #include "util/source/tokens.h"
 
@@ -211,6 +213,22 @@ static int find_in_row(struct followed_function *function, struct located_line *
 	return is_reworked ? row.neighbour : 0;
 }
 
+/* The same for the row as the source has it, which needs no sign in the code. */
+static int find_among_like_guards(struct followed_function *function, struct located_line *own,
+				  const struct operation *comparison)
+{
+	ARENA(scratch);
+	struct line_numbers lines = find_like_guards(
+		&scratch, &located_line__parse(own, function->image)->tokens, innermost(own)->line);
+
+	vec_for_each(line, &lines) {
+		if (*line != innermost(own)->line && is_optimized(&own->subprogram) &&
+		    lacks_an_alternative(function, own, comparison, *line))
+			return *line;
+	}
+	return 0;
+}
+
 /*
  * clang makes a switch of "else if", however far that is. Returns the last that has lost its test,
  * or 0.
@@ -254,6 +272,33 @@ static const char *callee_beside(struct followed_function *function, u32 lineles
 	return NULL;
 }
 
+/*
+ * clang puts the test of an inlined callee in the place of its caller's test of the result:
+ *
+ *	error = check(flags);	which fails if "flags & 16"
+ *	if (error < 0)		test $16
+ */
+static const char *callee_in_place_of_result(struct followed_function *function,
+					     struct located_line *own,
+					     const struct operation *comparison)
+{
+	const struct tokens *tokens = &located_line__parse(own, function->image)->tokens;
+	int number = innermost(own)->line;
+	const char *last = NULL;
+
+	if (compares_with_zero(comparison) || !only_tests_for_failure(tokens, number))
+		return NULL;
+	for (u32 i = 0; tokens->count && i < function->body->lines.count; i++) {
+		const char *callee = inlined_callee(locate_line(function, i), own);
+
+		if (callee && !streq_or_null(callee, last) &&
+		    may_name_a_result(tokens, number, number, callee))
+			return callee;
+		last = callee ?: last;
+	}
+	return NULL;
+}
+
 struct merger find_merger(struct followed_function *function, const struct cause *cause, u32 shown)
 {
 	const struct code_body *body = function->body;
@@ -263,6 +308,7 @@ struct merger find_merger(struct followed_function *function, const struct cause
 	const struct operation *comparison = &body->lines.items[compared_at].operation;
 	struct located_line *own = locate_line(function, shown);
 	const struct source_spot *spot = innermost(own);
+	const struct tokens *tokens;
 	int loser = 0, earlier = 0;
 	const char *callee = NULL;
 	struct line_tests tests;
@@ -271,6 +317,8 @@ struct merger find_merger(struct followed_function *function, const struct cause
 
 	if (!spot->line || !innermost(locate_line(function, compared_at))->line)
 		callee = callee_beside(function, spot->line ? compared_at : shown, own);
+	else if (!cause->callee && cause->unseen_call == NO_LINE)
+		callee = callee_in_place_of_result(function, own, comparison);
 	if (callee || !spot->line)
 		return (struct merger){ callee, .callee = callee };
 	tests = count_tests(function, own, spot->line, comparison);
@@ -289,8 +337,13 @@ struct merger find_merger(struct followed_function *function, const struct cause
 	loser = loser ?: earlier ?: find_in_row(function, own, comparison, row);
 	if (!loser && has_surplus)
 		loser = find_losing_successor(function, own, comparison, spot->line);
+	loser = loser ?: find_among_like_guards(function, own, comparison);
 	if (!has_surplus)
 		tests.callee = NULL;
+	tokens = &located_line__parse(own, function->image)->tokens;
+	if (tokens->count && loser)
+		tests.may_test_a_result &= may_name_a_result(
+			tokens, MIN(spot->line, earlier ?: loser), MAX(spot->line, loser), NULL);
 	return (struct merger){ loser || tests.callee || row.spans_a_call, loser, tests.callee,
 				has_surplus && tests.may_test_a_result,
 				earlier != loser ? earlier : 0 };

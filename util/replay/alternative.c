@@ -179,22 +179,16 @@ enum outcome alternatives__weigh_forced(struct alternatives *alternatives,
 	return is_decided(taken) ? weigh_once(alternatives, taken) : OUTCOME_SAME;
 }
 
+static void imagine_without_flags(struct paths *paths, const struct fork *fork, struct way taken)
+{
+	paths->ignores_flags = true;
+	paths__imagine(paths, fork, taken);
+}
+
 bool alternatives__could_succeed(const struct alternatives *alternatives,
 				 struct arrival_at_fork taken)
 {
-	const struct arch *arch = alternatives->inquiry->body->target->arch;
-	struct fork blank = *taken.from;
-	const struct word *frame = &blank.coded.registers[arch->frame_pointer];
-	u64 top = blank.coded.setting->position;
-	bool has_frame = word__is_known(frame, sizeof(u64)) && frame->bits <= top &&
-			 frame->bits >= blank.coded.registers[arch->stack_pointer].bits;
-
-	/* Without a frame, that register may hold a flag like any other. */
-	machine__forget(&blank.coded,
-			has_frame ? ~register_bit(arch->frame_pointer) : ALL_REGISTERS, blank.line);
-	blank.coded.slot_count = 0;
-	taken.from = &blank;
-	return weigh(alternatives, paths__imagine, taken, NULL) == OUTCOME_SUCCESS;
+	return weigh(alternatives, imagine_without_flags, taken, NULL) == OUTCOME_SUCCESS;
 }
 
 bool alternatives__reach(const struct alternatives *alternatives, struct arrival_at_fork taken,

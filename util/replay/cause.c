@@ -47,7 +47,7 @@ static struct invocation *callee_of(const struct detective *detective, struct pr
 static struct cause cause_at(enum cause_kind kind, u32 line)
 {
 	return (struct cause){
-		kind, line, NO_LINE, NO_LINE, .unseen_call = NO_LINE, .doomed_at = NO_LINE
+		kind, line, NO_LINE, NO_LINE, NO_LINE, .unseen_call = NO_LINE, .doomed_at = NO_LINE
 	};
 }
 
@@ -120,6 +120,8 @@ static void add_test(struct detective *detective, struct arrival_at_fork arrival
 		if (flags->left.from.source == FROM_UNSEEN_CALLEE &&
 		    (word__is_as_made(&flags->left) || word__is_known(&flags->right, flags->size)))
 			cause.unseen_call = flags->left.from.line;
+		if (flags->left.from.source == FROM_ARITHMETIC)
+			cause.worked_out_at = flags->left.from.line;
 		cause.is_relay = is_result_in_argument(detective, flags->left.from);
 		cause.argument = cause.is_relay ? flags->left.from.index : 0;
 	}

@@ -39,6 +39,7 @@ struct cause {
 	u32 line;
 	u32 compared_at;	   /* of a test; NO_LINE if that is not known */
 	u32 made_at;		   /* of a test: where the result was made */
+	u32 worked_out_at;	   /* where arithmetic has made the tested word, or NO_LINE */
 	struct invocation *callee; /* that gave the result, or the word that was tested; or NULL */
 	u32 unseen_call;	   /* the line of such a call that was not recorded, or NO_LINE */
 	u8 argument;		   /* the register, of CAUSE_ARGUMENT or of @is_relay */

@@ -327,7 +327,8 @@ static struct word derive(struct replay_machine *machine, struct word word, cons
 {
 	if (word__is_known(&word, size))
 		word.from = (struct provenance){ FROM_CODE, line };
-	else if (is_from_callee(left) != is_from_callee(right))
+	else if (is_from_callee(left) != is_from_callee(right) ||
+		 (is_from_callee(left) && provenance__equal(left->from, right->from)))
 		word.from = is_from_callee(left) ? left->from : right->from;
 	else
 		word.from = (struct provenance){ FROM_ARITHMETIC, line };

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/replay/paths.h"
 
+#include <sys/param.h>
+
 #include "util/base/string.h"
 
 /* In instructions, of which a fork counts as FORK_COST. It bounds the memory too. */
@@ -349,6 +351,15 @@ bool fork__is_decided(const struct fork *fork, bool holds)
 	       (source == FROM_CODE || source == FROM_ANYWHERE);
 }
 
+static bool tests_flag(const struct fork *fork, bool holds)
+{
+	const struct machine_setting *setting = fork->coded.setting;
+
+	return fork__is_decided(fork, holds) &&
+	       !word__admits(&fork->coded.flags.left, setting->result,
+			     MIN(setting->result_size, fork->coded.flags.size));
+}
+
 /* With @except, only constants decide a test: an earlier test of the same word is not its cause. */
 static void take_ways(struct paths *paths, const struct fork *fork, const struct way *except)
 {
@@ -356,6 +367,8 @@ static void take_ways(struct paths *paths, const struct fork *fork, const struct
 	int holds = machine__test(paths->call ? &fork->seen : &fork->coded, line->operation.test);
 
 	if (except && holds == except->holds && !fork__is_decided(fork, holds))
+		holds = -1;
+	if (paths->ignores_flags && holds >= 0 && tests_flag(fork, holds))
 		holds = -1;
 	if (line->detour != NO_LINE) {
 		if (!line->may_fault || paths->call)

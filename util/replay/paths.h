@@ -52,6 +52,7 @@ struct paths {
 	const struct invocation *call; /* NULL where the code alone is followed */
 	const struct coverage *coverage;
 	const bool *is_barred; /* if set, for each line: a way ends, unseen, at that fork */
+	bool ignores_flags;    /* a test of a constant that is not the result goes both ways */
 
 	VEC(struct fork *) ends;
 	bool is_cut; /* there were too many */
