@@ -73,7 +73,8 @@ run_guest() {
 	esac
 	# The guest's clock then counts instructions, whatever else this machine is doing.
 	[[ -z ${GUEST_STEADY_CLOCK:-} ]] || qemu+=(-icount shift=1)
-	timeout "${GUEST_TIMEOUT:-1500}" "${qemu[@]}" -accel tcg -smp "${GUEST_CPUS:-1}" \
+	# With a thread for each CPU, QEMU 7.2 runs stale code while ftrace patches it, and the kernel panics.
+	timeout "${GUEST_TIMEOUT:-1500}" "${qemu[@]}" -accel "tcg,thread=${GUEST_THREADS:-single}" -smp "${GUEST_CPUS:-1}" \
 		-m "${GUEST_MEMORY:-3G}" -nodefaults -display none -no-reboot -serial "file:$job/console" \
 		-kernel "$(kernel_root "$1")"/boot/vmlinu[xz]-* -initrd "$job/initrd" \
 		-append "console=$console quiet panic=-1 mitigations=off cryptomgr.notests no_timer_check ${GUEST_APPEND:-}" \
