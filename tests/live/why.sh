@@ -23,6 +23,7 @@ setup() {
 	g++ -g -O0 -pthread -o plain "$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
 	g++ -g -O2 -pthread -m{indirect-branch,function-return}=thunk -fcf-protection=none -o retpolined \
 		"$SOURCES/trees.cc" -L. -ltrees -Wl,-rpath,'$ORIGIN'
+	gcc -O1 -o failures "$WHY/failures.c"
 	prepare_programs 102
 	for seed in $(printf '%s\n' "${MISLEADING[@]%%_*}" "${FOLDED[@]%%_*}" | sort -u); do prepare_programs "$seed"; done
 	tar -cf generated.tar 102_{gcc_O2,clang_O0} 202_gcc_O2
@@ -201,8 +202,29 @@ test_without_debug_info_there_are_functions_and_no_lines() {
 	expect_equal "$(jq -r '.why.chain[].line' <<<"$out" | sort -u)" null
 }
 
-test_a_kernel_without_its_code_is_not_said_to_call_nothing() {
+test_a_function_without_types_is_not_said_to_take_nothing() {
+	probe --trace -x bare --tree retries -- ./bare
+	expect_contains "$out" '  prepare(?)'
+}
+
+test_a_kernel_with_btf_alone_gives_the_functions() {
+	probe --trace --json --why sys_mkdir -- ./failures mkdir
+	expect_equal "$(jq -r '.why.chain[-2:][]? | .function, .line' <<<"$out" | xargs)" 'do_mkdirat null filename_create null'
+	expect_lacks "$err" Skipped
+	probe --trace --why sys_listen -- ./failures listen
+	expect_matches "$out" 'sock_no_listen|through a pointer'
+}
+
+test_a_callee_that_btf_alone_has_left_out_is_named() {
+	[[ $(uname -r) == 6.1.* ]] || return 0 # a link would take the callees
+	probe --trace --json --why do_mkdirat --max-probes 2 -- ./failures mkdir
+	expect_equal "$(jq -r '.why.also // empty' <<<"$out")" filename_create
+}
+
+test_a_kernel_that_hides_its_code_is_not_said_to_call_nothing() {
+	mount --bind /dev/null /proc/kcore
 	probe --trace --tree sys_getcwd -- /bin/pwd -P
+	umount /proc/kcore
 	expect_matches "$out$err" '  prepend_path\(|Without the code of __x64_sys_getcwd.*--also'
 }
 

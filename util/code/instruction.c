@@ -42,12 +42,11 @@ static struct instruction decode_one(const struct target *target, void *library,
 	};
 }
 
-struct error *decode_instructions(struct arena *arena, struct target *target, struct site start,
-				  u64 size, struct instructions *instructions)
+struct error *decode_code(struct arena *arena, struct target *target, struct site start,
+			  struct machine_code code, u64 size, struct instructions *instructions)
 {
 	const struct symbol *symbol = symbols__at(target->symbols, start);
 	const struct decoder *decoder = target->arch->decoder;
-	struct machine_code code = code_at(target, start);
 	void *library = NULL;
 	struct site site;
 
@@ -71,6 +70,12 @@ struct error *decode_instructions(struct arena *arena, struct target *target, st
 		offset += next.length;
 	}
 	return NULL;
+}
+
+struct error *decode_instructions(struct arena *arena, struct target *target, struct site start,
+				  u64 size, struct instructions *instructions)
+{
+	return decode_code(arena, target, start, code_at(target, start), size, instructions);
 }
 
 const struct symbol *destination_symbol(struct target *target, const struct instruction *branch)

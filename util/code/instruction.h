@@ -53,6 +53,10 @@ struct machine_code code_at(const struct target *target, struct site site);
 struct error *decode_instructions(struct arena *arena, struct target *target, struct site start,
 				  u64 size, struct instructions *instructions);
 
+/* The same from a copy of the @code at @start. */
+struct error *decode_code(struct arena *arena, struct target *target, struct site start,
+			  struct machine_code code, u64 size, struct instructions *instructions);
+
 /* The symbol that holds the destination of a direct call or jump; else NULL. */
 const struct symbol *destination_symbol(struct target *target, const struct instruction *branch);
 

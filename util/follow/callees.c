@@ -4,6 +4,7 @@
 #include "util/base/bytes.h"
 #include "util/base/glob.h"
 #include "util/code/reference.h"
+#include "util/kernel/kcore.h"
 #include "util/place/libraries.h"
 #include "util/target/program.h"
 
@@ -133,6 +134,56 @@ struct followed_function *find_callee(struct followed_image *image, const struct
 			callee = find_export(functions, *library, call->callee);
 	}
 	return callee;
+}
+
+static void add_live_callee(struct followed_function *function, struct image_addr address)
+{
+	struct followed_functions *functions = function->image->owner;
+	struct target *target = function->image->target;
+	struct followed_function *callee;
+	struct site site;
+	u64 changed;
+	u8 pointer;
+
+	if (!layout__code_at(&target->layout, address, &site) &&
+	    !followed_functions__locate(functions, address.value, &target, &site))
+		return;
+	callee = followed_functions__at(functions, target, site);
+	if (!callee || !site__equal(callee->entry, site))
+		return;
+	if (target->arch->operations->classify_call(callee->symbol->name, &pointer, &changed) ==
+	    CALL_BY_POINTER)
+		function->calls_by_pointer = true;
+	else if (symbol_name__piece(callee->symbol->name) <= PIECE_PART &&
+		 !is_plumbing(target, callee->symbol))
+		vec__push(target->context->arena, &function->live_callees, callee);
+}
+
+/* Other probes may have patched the code, so it serves only to find functions by their entries. */
+void read_live_callees(struct followed_function *function)
+{
+	struct target *target = function->image->target;
+	u64 address = site__address(function->entry).value;
+	size_t size = function->symbol ? function->symbol->size : 0;
+	struct instructions code = {};
+	ARENA(scratch);
+	u8 *bytes;
+
+	if (target->file || !target->has_addresses || !size || size > MAX_SEARCHED_CODE)
+		return;
+	bytes = arena__alloc(&scratch, size, 1);
+	function->has_live_code =
+		kcore__read(target->context, address, bytes, size) &&
+		!error__ignore(decode_code(&scratch, target, function->entry,
+					   (struct machine_code){ bytes, size, address }, size,
+					   &code));
+	vec_for_each(instruction, &code) {
+		function->calls_by_pointer |=
+			instruction->kind == INSTRUCTION_CALL && instruction->is_indirect;
+		if (instruction->has_destination &&
+		    instruction->destination.value - address >= size)
+			add_live_callee(function, instruction->destination);
+	}
 }
 
 static void add_function_at(struct followed_image *image, struct image_addr address,

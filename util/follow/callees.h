@@ -4,15 +4,16 @@
 
 #include "util/follow/function.h"
 
-/* Where calls may lead, going by the files. */
-
-DEFINE_VEC(function_list, struct followed_function *);
+/* Where calls may lead, going by the code. */
 
 /*
  * The function that a direct @call of @image leads to, in a module or a library too; or NULL. The
  * libraries of the languages themselves are left out: each thread is in those all the time.
  */
 struct followed_function *find_callee(struct followed_image *image, const struct body_line *call);
+
+/* For a @function of the running kernel whose code no file has. */
+void read_live_callees(struct followed_function *function);
 
 /* Appends those that a pointer may lead to: any in a small file, and those in a program's data. */
 void find_pointed_at(struct followed_image *image, struct function_list *found);

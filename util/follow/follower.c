@@ -196,7 +196,8 @@ static void tell_if_blind(const struct follower *follower)
 	const struct net *net = &follower->net;
 	struct followed_function *top = net->reached.items[0];
 
-	if (net->options.depth && !net->link.has_all && !followed_function__body(top))
+	if (net->options.depth && !net->link.has_all && !followed_function__body(top) &&
+	    !top->has_live_code)
 		context__warn(
 			context_of(follower),
 			"Without the code of %s, its callees cannot be found, and only those that --also GLOB names are followed. The debug info has that code.",

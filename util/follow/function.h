@@ -15,6 +15,8 @@ struct named_facts {
 
 DEFINE_VEC(named_facts_list, struct named_facts);
 
+DEFINE_VEC(function_list, struct followed_function *);
+
 struct followed_image {
 	struct followed_functions *owner;
 	struct target *target;
@@ -39,6 +41,10 @@ struct followed_function {
 	bool is_seen_by_callers; /* so their calls of it have the probes */
 	bool has_branch_probes;
 	unsigned int depth;
+
+	/* Without a file: what the running kernel's code shows, after read_live_callees(). */
+	bool has_live_code, calls_by_pointer;
+	struct function_list live_callees;
 
 	/* Use the functions below. */
 	struct code_body *body;

@@ -48,6 +48,7 @@ static struct probe *make_probe(const struct net *net, const struct followed_fun
 						 .group = net->model->definition.group,
 						 .event = probe->wanted_event };
 	probe->may_skip |= point.is_address;
+	probe->is_unasked = !function->is_top && !function->is_asked_for;
 	probe->program = target->kind == TARGET_PROGRAM ? target->file : NULL;
 	if (error__ignore(probe_place__at(target, site, &probe->place)) ||
 	    find_obstacle(&probe->place, &point, BANS_IN_TABLES).kind ||
@@ -263,6 +264,11 @@ static void reach_callees(struct net *net, struct followed_function *function)
 		    (function->is_top || function->is_asked_for || net->link.functions.count))
 			probe_around_call(net, function, i, callee);
 	}
+	if (!body && is_in_kernel(net) && !can_link_all(net))
+		read_live_callees(function);
+	vec_for_each(callee, &function->live_callees)
+		reach(net, *callee,
+		      function->depth + !followed_function__continues(*callee, function));
 	if (body && !is_in_kernel(net) && !net->options.seeks_causes)
 		find_callbacks(function, &callbacks);
 	vec_for_each(callback, &callbacks)

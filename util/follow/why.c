@@ -314,6 +314,27 @@ static void explain_doubt(struct explainer *explainer, const struct invocation *
 		explanation->also = call->function->name;
 }
 
+/* Without a link, the error may have come from a callee that has no probes. */
+static void tell_of_live_callees(struct explainer *explainer,
+				 const struct followed_function *function)
+{
+	struct why_answer *explanation = explainer->explanation;
+
+	if (function->calls_by_pointer)
+		add_note(
+			explainer->arena, &explanation->note,
+			"The last has a call through a pointer, which is followed only to the functions that --also GLOB names.");
+	vec_for_each(callee, &function->live_callees) {
+		if (!strings__contains(&explainer->net->left_out, (*callee)->name))
+			continue;
+		add_note(explainer->arena, &explanation->note,
+			 arena__printf(explainer->arena, "It calls %s, which was not followed.",
+				       (*callee)->name));
+		explanation->also = function->depth ? function->name : (*callee)->name;
+		return;
+	}
+}
+
 /* All that can be said without the code. */
 static void explain_by_results(struct explainer *explainer, struct invocation *call)
 {
@@ -328,12 +349,13 @@ static void explain_by_results(struct explainer *explainer, struct invocation *c
 		    (u32)raw_result(step->callee) == (u32)raw_result(call))
 			last = step->callee;
 	}
-	if (last)
+	if (last) {
 		explain_by_results(explainer, last);
-	else
-		conclude(
-			explainer, VERDICT_PARTIAL,
-			"Without the code, these are only the last calls that had the same result.");
+		return;
+	}
+	conclude(explainer, VERDICT_PARTIAL,
+		 "Without the code, these are only the last calls that had the same result.");
+	tell_of_live_callees(explainer, call->function);
 }
 
 /* Its return was not seen, which is no wonder if it has ended by a jump to code without probes. */

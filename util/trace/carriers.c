@@ -158,6 +158,7 @@ void carriers__plan(struct carriers *carriers, struct context *context,
 		site = find_site(carriers, placed);
 		line = &carriers->lines.probes.items[site->line];
 		line->may_skip &= placed->probe->may_skip;
+		line->is_unasked &= placed->probe->is_unasked;
 		if (!line->definition.counter_offset)
 			line->definition.counter_offset = placed->probe->definition.counter_offset;
 		vec__push(context->arena, &site->carrier->handlers,

@@ -26,6 +26,7 @@ struct probe {
 	bool is_partial;	  /* it lacks a value that was asked for */
 	bool may_number;
 	bool may_skip; /* a wildcard found it, so the add goes on if the kernel refuses the place */
+	bool is_unasked; /* and without a word, since perf has chosen that */
 };
 
 DEFINE_VEC(probes, struct probe);

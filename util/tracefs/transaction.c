@@ -274,8 +274,9 @@ static struct error *write_spec(struct probe_files *files, struct probe_plan *pl
 		if (!error) {
 			plan->probes.items[(*kept)++] = *probe;
 		} else if (place_is_refused && probe->may_skip) {
-			skipped_places__add(&skipped, &probe->place,
-					    explain_refusal(&probe->place));
+			if (!probe->is_unasked)
+				skipped_places__add(&skipped, &probe->place,
+						    explain_refusal(&probe->place));
 			error__ignore(error);
 		} else if (place_is_refused && probe->place.target && error->code != EILSEQ) {
 			return error__hint(

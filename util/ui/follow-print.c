@@ -269,6 +269,9 @@ static void format_tree(const struct call_view *view, const struct invocation *c
 		if (call->function)
 			recall_arguments(view->arena, call, &arguments);
 		format_values(&arguments, ", ", text);
+		if (call->function && !arguments.count &&
+		    followed_function__read_result(call->function) == RESULT_UNTYPED)
+			strbuf__add_char(text, '?');
 		strbuf__add_char(text, ')');
 		if (call->exit) {
 			format_result(view, call);
