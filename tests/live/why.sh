@@ -8,7 +8,7 @@ source "$TOP/tests/why/proof.sh"
 
 # With gcc 12 and clang 14, each has a test that lies under another's line. But in 421 a false
 # result stays in a scratch register across a call, and 455 has a switch in a clean-up.
-MISLEADING=({202,304,455,594,625,633,3029,3110}_clang_O2 {403,406,421,438,467,588,766,839,879,1012}_gcc_O2)
+MISLEADING=({202,304,455,594,625,633,3029,3110,3317}_clang_O2 {403,406,421,438,467,588,766,839,879,1012}_gcc_O2)
 
 # Tests of several lines have become one, or have changed places.
 FOLDED=({688,2001,2007,2008,2043,2137}_{gcc,clang}_O2 {1212,2019,2034,2082,2503,2663,2923,2935,2944}_clang_O2 {2050,2304,2325,2367,2390,2622,2981,3018}_gcc_O2)

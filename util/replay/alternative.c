@@ -179,16 +179,20 @@ enum outcome alternatives__weigh_forced(struct alternatives *alternatives,
 	return is_decided(taken) ? weigh_once(alternatives, taken) : OUTCOME_SAME;
 }
 
-static void imagine_without_flags(struct paths *paths, const struct fork *fork, struct way taken)
-{
-	paths->ignores_flags = true;
-	paths__imagine(paths, fork, taken);
-}
-
 bool alternatives__could_succeed(const struct alternatives *alternatives,
 				 struct arrival_at_fork taken)
 {
-	return weigh(alternatives, imagine_without_flags, taken, NULL) == OUTCOME_SUCCESS;
+	struct scales scales = { alternatives->inquiry };
+	ARENA(scratch);
+	bool *is_passed = make_marks(&scratch, alternatives);
+	struct paths paths = { &scratch, taken.from->coded.setting, .heeds_flag = is_passed,
+			       .suffices = weigh_end, .state = &scales };
+
+	for (const struct fork *fork = alternatives->end;
+	     fork != taken.from && fork->arrivals.count; fork = fork->arrivals.items->from)
+		is_passed[fork->line] = true;
+	paths__imagine(&paths, taken.from, taken.way);
+	return scales.outcome == OUTCOME_SUCCESS;
 }
 
 bool alternatives__reach(const struct alternatives *alternatives, struct arrival_at_fork taken,

@@ -59,7 +59,7 @@ enum outcome alternatives__weigh(struct alternatives *alternatives, struct arriv
 enum outcome alternatives__weigh_forced(struct alternatives *alternatives,
 					struct arrival_at_fork taken);
 
-/* Whether another way could end in success, were it not for the flags that the code has set. */
+/* Whether another way could end in success, but for a flag that only that way tests. */
 bool alternatives__could_succeed(const struct alternatives *alternatives,
 				 struct arrival_at_fork taken);
 

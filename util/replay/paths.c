@@ -368,7 +368,8 @@ static void take_ways(struct paths *paths, const struct fork *fork, const struct
 
 	if (except && holds == except->holds && !fork__is_decided(fork, holds))
 		holds = -1;
-	if (paths->ignores_flags && holds >= 0 && tests_flag(fork, holds))
+	if (paths->heeds_flag && !paths->heeds_flag[fork->line] && holds >= 0 &&
+	    tests_flag(fork, holds))
 		holds = -1;
 	if (line->detour != NO_LINE) {
 		if (!line->may_fault || paths->call)

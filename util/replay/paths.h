@@ -52,7 +52,9 @@ struct paths {
 	const struct invocation *call; /* NULL where the code alone is followed */
 	const struct coverage *coverage;
 	const bool *is_barred; /* if set, for each line: a way ends, unseen, at that fork */
-	bool ignores_flags;    /* a test of a constant that is not the result goes both ways */
+
+	/* If set, a test of a constant other than the result goes both ways, but at these lines. */
+	const bool *heeds_flag;
 
 	VEC(struct fork *) ends;
 	bool is_cut; /* there were too many */
