@@ -200,6 +200,7 @@ test_without_debug_info_there_are_functions_and_no_lines() {
 	follow bare --why "${functions[@]}" --filter '(int)ret < 0'
 	expect_equal "$(jq -r '.why.chain[0].function' <<<"$out")" "$expected"
 	expect_equal "$(jq -r '.why.chain[].line' <<<"$out" | sort -u)" null
+	expect_contains "$out" 'can be named only with the debug info'
 }
 
 test_a_function_without_types_is_not_said_to_take_nothing() {
@@ -357,6 +358,37 @@ test_a_size_that_is_an_error_is_followed_past_its_helper() {
 test_an_error_that_is_clamped_without_a_branch_is_followed() { expect_in_answer clang_O2 clamps " > read_tag:$(marked_line adds): null"; }
 test_a_callees_test_under_its_callers_line_names_the_callee() { expect_in_answer clang_O2 masks 'merged a test of check_bit'; }
 test_an_error_that_an_inlined_callee_works_out_names_the_callee() { expect_in_answer gcc_O2 signs 'what room_left has worked out'; }
+test_an_error_that_is_only_reported_is_not_the_cause() {
+	local build
+	for build in "${BUILDS[@]}"; do
+		follow "causes_$build" --why ignores
+		expect_contains "$out" '"probe":"ignores"'
+		expect_lacks "$out" '"function":"shut"'
+	done
+}
+
+test_a_second_error_that_changes_nothing_is_not_the_cause() {
+	local build
+	for build in "${BUILDS[@]}"; do
+		follow "causes_$build" --why keeps_first
+		expect_contains "$out" '"probe":"keeps_first"'
+		expect_lacks "$out" '"function":"shut"'
+	done
+}
+
+test_results_that_are_tested_as_one_lead_to_the_failure() {
+	local build
+	for build in {gcc,clang}_O2; do expect_in_answer "$build" needs_both " > write_out:$(marked_line ignores): null"; done
+}
+
+test_an_argument_is_followed_across_a_call_that_spares_it() { expect_in_answer gcc_O2 finishes " > write_out:$(marked_line ignores): null"; }
+test_a_helper_that_only_sorts_an_error_is_not_the_cause() { expect_cause sorts_out; }
+test_a_status_that_is_no_failure_by_its_type_is_followed() { expect_cause translates; }
+
+test_the_steps_of_an_inlined_function_are_refused_with_the_reason() {
+	probe_fails 'it may be inlined everywhere' --trace -x causes_gcc_O2 --steps check_bit -- ./causes_gcc_O2
+}
+
 test_a_flag_leads_to_the_branch_that_has_set_it() { expect_in_answer gcc_O0 sets_flag "line $(marked_line sets_flag) of"; }
 test_a_test_that_two_calls_share_names_the_other() { expect_in_answer gcc_O2 shares_test "Line $(marked_line shares_test) may share"; }
 test_a_test_that_two_inlined_calls_share_is_in_doubt() { expect_in_answer gcc_O2 shares_tail 'Another inlined call may share'; }

@@ -97,6 +97,7 @@ struct error *probe_command__plan_following(struct probe_command *command,
 	vec_for_each(given, &command->specs)
 		TRY(plan_top(command, plan, given));
 	TRY(engine__prepare(choice, plan, options));
+	TRY(follower__find_tops(follower, plan));
 	if (follower->view == VIEW_STEPS)
 		TRY(follower__plan_lines(follower, probe_command__options_for(command, spec),
 					 spec));

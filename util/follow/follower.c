@@ -146,8 +146,9 @@ static struct error *check_top(const struct probe *probe)
 	return NULL;
 }
 
-static struct error *find_tops(const struct tracer_plan *plan, struct probes *tops)
+struct error *follower__find_tops(struct follower *follower, const struct tracer_plan *plan)
 {
+	struct probes *tops = &follower->tops;
 	const struct probe *inlined = NULL;
 
 	for (size_t i = 0; i < plan->meanings.count; i++) {
@@ -221,10 +222,8 @@ struct error *follower__join(struct follower *follower, const struct tracer_plan
 {
 	struct arena *arena = plan->context->arena;
 	struct placed_handlers placed = {};
-	struct probes tops = {};
 
-	TRY(find_tops(plan, &tops));
-	TRY(net__cast(&follower->net, &tops));
+	TRY(net__cast(&follower->net, &follower->tops));
 	tell_of_budget(follower);
 	tell_if_blind(follower);
 	tell_if_nothing_fails(follower, plan);

@@ -33,6 +33,7 @@ struct passed_line {
 struct follower {
 	struct companion companion; /* first, so that one pointer serves for both */
 	enum follow_view view;
+	struct probes tops; /* on the entries of the functions that the user has named */
 	struct net net;
 	struct recordings recordings;
 
@@ -44,6 +45,9 @@ struct follower {
 	unsigned int busy_checks;
 	u64 gives_up_at; /* 0 until a signal has come */
 };
+
+/* Fails unless @plan has functions whose calls can be followed. */
+struct error *follower__find_tops(struct follower *follower, const struct tracer_plan *plan);
 
 /* Plans the lines of @spec for --steps. Needs net.functions.targets. */
 struct error *follower__plan_lines(struct follower *follower, const struct probe_options *options,

@@ -107,6 +107,33 @@ bool inquest__has_failed_with_zero(struct inquest *inquest, const struct invocat
 	return false;
 }
 
+static bool has_chosen_status(struct inquest *inquest, struct invocation *call)
+{
+	const struct causes *causes;
+
+	if (!can_be_replayed(call))
+		return false;
+	followed_function__read_result(call->function);
+	if (!(raw_result(call) & low_bytes(call->function->result_size)))
+		return false;
+	causes = inquest__causes(inquest, call);
+	return causes->count == 1 &&
+	       ((causes->items->kind == CAUSE_TEST && !causes->items->sorts_error) ||
+		(causes->items->kind == CAUSE_CALLEE &&
+		 has_chosen_status(inquest, causes->items->callee)));
+}
+
+bool inquest__has_failed_with_status(struct inquest *inquest, const struct invocation *call,
+				     const struct cause *test)
+{
+	const struct body_line *lines = call->function->body->lines.items;
+
+	return test->compared_at != NO_LINE && test->is_of_whole_result &&
+	       (lines[test->line].operation.test & ~1U) == TEST_EQUAL &&
+	       compares_with_zero(&lines[test->compared_at].operation) &&
+	       has_chosen_status(inquest, test->callee);
+}
+
 bool inquest__is_mere_number(struct inquest *inquest, struct invocation *tested)
 {
 	const struct causes *causes =

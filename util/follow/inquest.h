@@ -27,6 +27,11 @@ const struct causes *inquest__causes(struct inquest *inquest, struct invocation 
 bool inquest__has_failed_with_zero(struct inquest *inquest, const struct invocation *call,
 				   struct invocation *tested);
 
+/* Whether the @test is one for zero, of a callee whose own test has chosen a status such as EINVAL.
+ */
+bool inquest__has_failed_with_status(struct inquest *inquest, const struct invocation *call,
+				     const struct cause *test);
+
 /* A negative number that was worked out need not be a failure. */
 bool inquest__is_mere_number(struct inquest *inquest, struct invocation *tested);
 

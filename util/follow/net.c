@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/display/display.h"
 #include "util/follow/callees.h"
 #include "util/tracefs/anchor.h"
 #include "util/tracefs/refusal.h"
@@ -230,10 +231,14 @@ static void probe_around_call(struct net *net, struct followed_function *caller,
 	u32 next = lines[call].role == LINE_CALL ? lines[call].next : NO_LINE;
 	size_t first = net->sites.count;
 
-	if (net->room < 2 || !callee->symbol || is_never_followed(callee->symbol->name) ||
+	if (!callee->symbol || is_never_followed(callee->symbol->name) ||
 	    can_be_entered(net, callee) || followed_function__read_result(callee) == RESULT_OTHER ||
 	    callee->class == RESULT_UNTYPED)
 		return;
+	if (net->room < 2) {
+		vec__push(arena_of(net), &net->left_out, callee->name);
+		return;
+	}
 	if ((lines[call].is_probed ||
 	     add_site(net, (struct net_site){ caller, call }, DUTY_RECORDS)) &&
 	    (next == NO_LINE || lines[next].is_probed ||
@@ -276,8 +281,8 @@ static void reach_callees(struct net *net, struct followed_function *function)
 }
 
 /*
- * A function that cannot fail is no cause, though a link has it for free. If the top one is of that
- * kind, a filter says what fails, as with an enum of statuses.
+ * A function that cannot fail is no cause, though a link has it for free. An enum may be a status.
+ * If the top one cannot fail either, a filter says what does.
  */
 static bool is_of_interest(const struct net *net, struct followed_function *function)
 {
@@ -285,7 +290,8 @@ static bool is_of_interest(const struct net *net, struct followed_function *func
 	       net->link.functions.count ||
 	       followed_function__read_result(function) != RESULT_OTHER ||
 	       (function->result &&
-		followed_function__read_result(net->reached.items[0]) == RESULT_OTHER);
+		(followed_function__read_result(net->reached.items[0]) == RESULT_OTHER ||
+		 (function->result->display && function->result->display->style == STYLE_ENUM)));
 }
 
 /* A module is seldom as hot as the kernel, and with a link the probes have no other use. */

@@ -153,11 +153,13 @@ static void tell_of_unfollowed(struct explainer *explainer, const struct invocat
 {
 	const char *name = name_unknown_callee(call, line, last_unknown_at(call, line));
 	bool is_beyond_probes = explainer->net->link.has_all || is_callee_refused(call, line);
+	const char *fate = is_beyond_probes ? "cannot be probed" : "was not followed";
 
+	if (is_beyond_probes && name && strings__contains(&explainer->net->left_out, name))
+		fate = "needs a larger --max-probes";
 	add_note(explainer->arena, &explainer->explanation->note,
 		 arena__printf(explainer->arena, "%s %s, which %s.", lead,
-			       name ?: "a call through a pointer",
-			       is_beyond_probes ? "cannot be probed" : "was not followed"));
+			       name ?: "a call through a pointer", fate));
 	explainer->explanation->also = is_beyond_probes ? NULL : name;
 }
 
@@ -196,13 +198,17 @@ static void add_values(struct explainer *explainer, const struct invocation *cal
 static void explain_call(struct explainer *explainer, struct invocation *call);
 
 static bool leads_on(struct explainer *explainer, const struct invocation *call,
-		     struct invocation *tested, struct doubt doubt)
+		     const struct cause *test, struct doubt doubt)
 {
+	struct invocation *tested = test->callee;
+
 	if (!tested || !tested->function)
 		return false;
 	return tested->has_failed ?
 		       !doubt.note || !inquest__is_mere_number(&explainer->inquest, tested) :
-		       inquest__has_failed_with_zero(&explainer->inquest, call, tested);
+		       inquest__has_failed_with_zero(&explainer->inquest, call, tested) ||
+			       (!doubt.note &&
+				inquest__has_failed_with_status(&explainer->inquest, call, test));
 }
 
 static void explain_test(struct explainer *explainer, const struct invocation *call,
@@ -211,7 +217,7 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 	struct invocation *tested = cause->callee, *helper = NULL;
 
 	link->is_test = true;
-	if (leads_on(explainer, call, tested, doubt)) {
+	if (leads_on(explainer, call, cause, doubt)) {
 		explain_call(explainer, tested);
 		return;
 	}
@@ -220,6 +226,9 @@ static void explain_test(struct explainer *explainer, const struct invocation *c
 	if (doubt.note)
 		conclude(explainer, doubt.is_of_function ? VERDICT_PARTIAL : VERDICT_FUNCTION,
 			 doubt.note);
+	else if (!call->function->image->target->debug_file)
+		conclude(explainer, VERDICT_FUNCTION,
+			 "The test that has decided can be named only with the debug info.");
 	else if (!link->spot.line && link->spot.is_inlined)
 		conclude(explainer, VERDICT_PARTIAL,
 			 "The debug info gives that test no line, so it may be a caller's.");
@@ -330,7 +339,8 @@ static void tell_of_live_callees(struct explainer *explainer,
 		add_note(explainer->arena, &explanation->note,
 			 arena__printf(explainer->arena, "It calls %s, which was not followed.",
 				       (*callee)->name));
-		explanation->also = function->depth ? function->name : (*callee)->name;
+		if (!function->calls_by_pointer)
+			explanation->also = function->depth ? function->name : (*callee)->name;
 		return;
 	}
 }
@@ -446,7 +456,7 @@ static void explain_alike(struct explainer *explainer, const struct invocation *
 	}
 	if (cause.kind != CAUSE_TEST)
 		return explain_origin(explainer, call, &cause, shared);
-	if (leads_on(explainer, call, cause.callee, doubt) &&
+	if (leads_on(explainer, call, &cause, doubt) &&
 	    !can_stand_for_call(call, located, doubt, cause.callee)) {
 		cause.kind = CAUSE_CALLEE;
 		cause.line = cause.callee->called_at;

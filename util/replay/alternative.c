@@ -216,6 +216,36 @@ static bool returns_word(void *from, const struct fork *end)
 	return provenance__equal(fork__result(end)->from, *(struct provenance *)from);
 }
 
+static bool returns_another_word(void *from, const struct fork *end)
+{
+	return !returns_word(from, end);
+}
+
+const struct word *find_equal_result(struct arrival_at_fork taken)
+{
+	const struct fork *fork = taken.from;
+	const struct machine_setting *setting = fork->coded.setting;
+
+	for (unsigned int i = 0; i < REPLAYED_REGISTERS; i++) {
+		const struct word *word = &fork->coded.registers[i],
+				  *seen = &fork->seen.registers[i];
+		struct provenance from = word->from;
+		ARENA(scratch);
+		struct paths paths = { &scratch, setting, .suffices = returns_another_word,
+				       .state = &from };
+
+		if (from.source < FROM_CALLEE || word__is_known(word, setting->result_size) ||
+		    provenance__equal(from, fork->coded.flags.left.from) ||
+		    !word__is_known(seen, setting->result_size) ||
+		    !word__admits(seen, setting->result, setting->result_size))
+			continue;
+		paths__imagine(&paths, fork, taken.way);
+		if (paths.ends.count && !paths.is_done && !paths.is_cut)
+			return word;
+	}
+	return NULL;
+}
+
 bool is_returned_either_way(const struct fork *end)
 {
 	struct provenance from = fork__result(end)->from;

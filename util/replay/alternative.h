@@ -66,6 +66,14 @@ bool alternatives__could_succeed(const struct alternatives *alternatives,
 /* Whether the last test of the word that @end returns has another way that returns it too. */
 bool is_returned_either_way(const struct fork *end);
 
+/*
+ * The word that all other ways return, if in this call it had the result's value already; or NULL.
+ *
+ *	if (close(fd) < 0 && !error)   a compiler drops the second condition if error is 0 or -1
+ *		error = -1;
+ */
+const struct word *find_equal_result(struct arrival_at_fork taken);
+
 /* Whether another way leads to the fork at @line, without coming round to @taken again. */
 bool alternatives__reach(const struct alternatives *alternatives, struct arrival_at_fork taken,
 			 u32 line);

@@ -56,11 +56,12 @@ static const struct body_line *line_of(const struct detective *detective, const 
 	return &detective->inquiry->body->lines.items[fork->line];
 }
 
-static bool is_result_in_argument(const struct detective *detective, struct provenance from)
+/* What the caller has passed, if the word is @from there; else NULL. */
+static const u64 *argument_of(const struct detective *detective, struct provenance from)
 {
-	return from.source == FROM_CALLER && from.index < REPLAYED_REGISTERS &&
-	       detective->inquiry->class == RESULT_POINTER &&
-	       detective->inquiry->call->entry->registers[from.index] == detective->setting->result;
+	return from.source == FROM_CALLER && from.index < REPLAYED_REGISTERS ?
+		       &detective->inquiry->call->entry->registers[from.index] :
+		       NULL;
 }
 
 static bool has_same_result(const struct detective *detective, const struct invocation *callee)
@@ -69,6 +70,26 @@ static bool has_same_result(const struct detective *detective, const struct invo
 
 	return callee->exit && !((callee->exit->registers[result] ^ detective->setting->result) &
 				 low_bytes(MIN(detective->inquiry->result_size, 4U)));
+}
+
+static struct cause origin_of(const struct detective *detective, const struct word *word)
+{
+	static const enum cause_kind kinds[] = {
+		[FROM_ANYWHERE] = CAUSE_UNKNOWN,      [FROM_CALLER] = CAUSE_ARGUMENT,
+		[FROM_CODE] = CAUSE_UNKNOWN,	      [FROM_CALLEE] = CAUSE_CALLEE,
+		[FROM_MEMORY] = CAUSE_MEMORY,	      [FROM_UNSEEN_CALLEE] = CAUSE_UNSEEN_CALLEE,
+		[FROM_ARITHMETIC] = CAUSE_ARITHMETIC,
+	};
+	struct cause cause = cause_at(kinds[word->from.source], word->from.line);
+
+	cause.callee = callee_of(detective, word->from);
+	if (cause.callee && !cause.callee->has_failed && !has_same_result(detective, cause.callee))
+		cause = cause_at(CAUSE_ARITHMETIC, cause.line);
+	if (cause.kind == CAUSE_ARGUMENT)
+		cause.argument = word->from.index;
+	if (cause.kind == CAUSE_UNSEEN_CALLEE)
+		cause.unseen_call = cause.line;
+	return cause;
 }
 
 /*
@@ -106,6 +127,7 @@ static void add_test(struct detective *detective, struct arrival_at_fork arrival
 {
 	const struct fork *fork = arrival.from;
 	const struct machine_flags *flags = &fork->coded.flags;
+	const u64 *argument = argument_of(detective, flags->left.from);
 	struct cause cause = cause_at(CAUSE_TEST, fork->line);
 
 	cause.way = arrival.way;
@@ -120,9 +142,13 @@ static void add_test(struct detective *detective, struct arrival_at_fork arrival
 		if (flags->left.from.source == FROM_UNSEEN_CALLEE &&
 		    (word__is_as_made(&flags->left) || word__is_known(&flags->right, flags->size)))
 			cause.unseen_call = flags->left.from.line;
+		cause.is_of_whole_result =
+			flags->left.from.source == FROM_CALLEE && word__is_as_made(&flags->left);
 		if (flags->left.from.source == FROM_ARITHMETIC)
 			cause.worked_out_at = flags->left.from.line;
-		cause.is_relay = is_result_in_argument(detective, flags->left.from);
+		cause.sorts_error = argument && (s32)*argument < 0 && flags->size == sizeof(s32);
+		cause.is_relay = argument && detective->inquiry->class == RESULT_POINTER &&
+				 *argument == detective->setting->result;
 		cause.argument = cause.is_relay ? flags->left.from.index : 0;
 	}
 	add_cause(detective, cause, &fork->seen);
@@ -238,6 +264,7 @@ static bool settles(struct detective *detective, struct arrival_at_fork arrival,
 	const struct fork *fork = arrival.from, *earlier = NULL;
 	struct provenance error = alternatives__error(&detective->alternatives);
 	struct cause cause = cause_at(CAUSE_EXCEPTION, fork->line);
+	const struct word *equal;
 	enum outcome outcome;
 	bool has_chosen, tests_flag;
 
@@ -263,6 +290,8 @@ static bool settles(struct detective *detective, struct arrival_at_fork arrival,
 		earlier = NULL;
 	if (outcome != OUTCOME_SAME)
 		add_test(detective, arrival, earlier, tests_flag);
+	if (outcome == OUTCOME_SUCCESS && (equal = find_equal_result(arrival)))
+		add_cause(detective, origin_of(detective, equal), NULL);
 	return outcome == OUTCOME_SUCCESS || has_chosen;
 }
 
@@ -311,23 +340,10 @@ static bool is_handed_on(const struct detective *detective, const struct fork *e
 
 static void explain_end(struct detective *detective, struct fork *end)
 {
-	static const enum cause_kind kinds[] = {
-		[FROM_ANYWHERE] = CAUSE_UNKNOWN,      [FROM_CALLER] = CAUSE_ARGUMENT,
-		[FROM_CODE] = CAUSE_UNKNOWN,	      [FROM_CALLEE] = CAUSE_CALLEE,
-		[FROM_MEMORY] = CAUSE_MEMORY,	      [FROM_UNSEEN_CALLEE] = CAUSE_UNSEEN_CALLEE,
-		[FROM_ARITHMETIC] = CAUSE_ARITHMETIC,
-	};
 	const struct word *word = fork__result(end);
 	unsigned int size = detective->inquiry->result_size;
-	struct cause cause = cause_at(kinds[word->from.source], word->from.line);
+	struct cause cause = origin_of(detective, word);
 
-	cause.callee = callee_of(detective, word->from);
-	if (cause.callee && !cause.callee->has_failed && !has_same_result(detective, cause.callee))
-		cause = cause_at(CAUSE_ARITHMETIC, cause.line);
-	if (cause.kind == CAUSE_ARGUMENT)
-		cause.argument = word->from.index;
-	if (cause.kind == CAUSE_UNSEEN_CALLEE)
-		cause.unseen_call = cause.line;
 	if (!word__admits(word, detective->setting->result, size))
 		add_cause(detective, cause_at(CAUSE_UNKNOWN, cause.line), NULL);
 	else if (word__is_known(word, size) && !is_handed_on(detective, end, cause.callee))
@@ -372,9 +388,12 @@ void find_causes(struct arena *arena, const struct cause_inquiry *inquiry, struc
 	struct coverage coverage = inquiry->coverage;
 
 	*setting = (struct machine_setting){
-		inquiry->body, call->position, call->bias,
+		inquiry->body,
+		call->position,
+		call->bias,
 		call->exit->registers[inquiry->body->target->arch->result_register],
-		inquiry->result_size
+		inquiry->result_size,
+		.call = call
 	};
 	vec_for_each(step, &call->steps) {
 		if (step->callee && step->callee->result && step->callee->result != RESULT_RELAYED)

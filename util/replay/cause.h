@@ -41,9 +41,11 @@ struct cause {
 	u32 made_at;		   /* of a test: where the result was made */
 	u32 worked_out_at;	   /* where arithmetic has made the tested word, or NO_LINE */
 	struct invocation *callee; /* that gave the result, or the word that was tested; or NULL */
+	bool is_of_whole_result;   /* the tested word is that of @callee, as it came */
 	u32 unseen_call;	   /* the line of such a call that was not recorded, or NO_LINE */
 	u8 argument;		   /* the register, of CAUSE_ARGUMENT or of @is_relay */
 	bool is_relay;		   /* the test has found the result in an argument */
+	bool sorts_error;	   /* the test is of an argument that is negative */
 	struct way way;		   /* out of the test */
 	u32 doomed_at;		   /* an earlier test that may have left it no choice, or NO_LINE */
 	bool tests_flag;	   /* which that has set; else its other side fails too */

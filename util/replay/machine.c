@@ -321,6 +321,21 @@ static void note_lending(struct replay_machine *machine, const struct operation 
 		machine->lowest_lent = MIN(machine->lowest_lent, word->bits);
 }
 
+static bool is_failure_of_callee(const struct replay_machine *machine, const struct word *word)
+{
+	return word->from.source == FROM_CALLEE &&
+	       machine->setting->call->steps.items[word->from.index].callee->has_failed;
+}
+
+/* Of two callees' results, the first that is a failure; or NULL. */
+static const struct word *first_failure(const struct replay_machine *machine, const struct word *a,
+					const struct word *b)
+{
+	if (!is_failure_of_callee(machine, a))
+		return is_failure_of_callee(machine, b) ? b : NULL;
+	return is_failure_of_callee(machine, b) && b->from.index < a->from.index ? b : a;
+}
+
 /* What is made of a callee's result still counts as that, if it has failed or turns out equal. */
 static struct word derive(struct replay_machine *machine, struct word word, const struct word *left,
 			  const struct word *right, unsigned int size, u32 line)
@@ -330,6 +345,8 @@ static struct word derive(struct replay_machine *machine, struct word word, cons
 	else if (is_from_callee(left) != is_from_callee(right) ||
 		 (is_from_callee(left) && provenance__equal(left->from, right->from)))
 		word.from = is_from_callee(left) ? left->from : right->from;
+	else if (first_failure(machine, left, right))
+		word.from = first_failure(machine, left, right)->from;
 	else
 		word.from = (struct provenance){ FROM_ARITHMETIC, line };
 	return give_identity(machine, word, line);
@@ -475,7 +492,9 @@ void machine__call(struct replay_machine *machine, u32 line, struct word result)
 		if (may_be_error(machine, &machine->registers[i]) &&
 		    (machine->registers[i].bits || i != arch->high_result_register))
 			changed &= ~register_bit(i);
-		if (is_from_callee(&machine->registers[i]))
+		if (is_from_callee(&machine->registers[i]) ||
+		    (machine->registers[i].from.source == FROM_CALLER &&
+		     i != arch->high_result_register))
 			changed &= ~register_bit(i);
 	}
 	machine__forget(machine, changed & ~register_bit(arch->result_register), line);

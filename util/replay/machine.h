@@ -19,6 +19,7 @@ struct machine_setting {
 	u64 result; /* what the call returned, in @result_size bytes */
 	unsigned int result_size;
 	VEC(const struct invocation *) helpers; /* callees whose result is not their own */
+	const struct invocation *call;
 };
 
 struct machine_slot {
