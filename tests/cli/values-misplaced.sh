@@ -74,6 +74,8 @@ test_assignment_that_is_named_before_a_loop() { expect_caught HOISTED_OUT_OF_LOO
 test_line_that_has_sunk_below_a_loop() { expect_caught SUNK_BELOW_LOOP f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_the_caller_has_taken_over() { expect_caught TAKEN_OVER f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_number_in_the_slot_of_another() { expect_caught TWIN_IN_SLOT f.c:3 "$UNCHECKED" '+16(%sp)'; }
+test_number_in_the_register_of_another() { expect_caught TWIN_IN_REGISTER f.c:3 "$UNCHECKED" %bx; }
+test_memory_behind_the_call_of_a_later_line() { expect_caught READ_AFTER_LATER_CALL f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_is_named_again() { expect_caught NAMED_AGAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_local_that_clang_masks_ahead() { expect_caught MASKED_LOCAL=CLANG f.c:3 "$UNCHECKED" %si; }
 test_local_that_gcc_masks_ahead() { expect_caught MASKED_LOCAL=GCC f.c:3 "$UNCHECKED" %si; }
@@ -172,7 +174,10 @@ expect_member_caught() {
 test_member_whose_slot_is_reused() { expect_member_caught REUSED_SLOT n '+16(%sp)'; }
 test_member_whose_register_is_overwritten() { expect_member_caught MEMBER_OVERWRITTEN n %bp; }
 test_member_in_the_register_of_another() { expect_member_caught TWIN_MEMBER x %bp; }
-test_member_in_the_register_of_a_variable() { expect_member_caught TWIN_VARIABLE n %bp; }
+test_member_in_the_register_of_a_variable() { expect_member_caught TWIN_VARIABLE=CLANG n %bp; }
+test_member_that_gcc_leaves_in_the_register_of_a_variable() { expect_member_caught TWIN_VARIABLE=GCC n %bp; }
+test_member_that_a_loop_may_have_changed() { expect_member_caught LOADED_BEFORE_LOOP n '+40(%sp)'; }
+test_member_whose_register_a_call_has_had() { expect_member_caught SPOILT_ON_ONE_PATH n %bp; }
 test_member_that_is_masked_ahead() { expect_member_caught MASKED_MEMBER n %si; }
 test_member_that_is_read_through_a_pointer() { expect_member_caught READ_BY_POINTER n '+40(%sp)'; }
 test_member_in_a_half_that_is_loaded_in_vain() { expect_member_caught HALF_LOADED y '+44(%sp)'; }

@@ -269,9 +269,10 @@ static bool is_used(struct claim *claim)
 	    first_byte && claim__register_reads(claim).widest <= first_byte)
 		return routine__uses_copy(claim->routine, claim->node, claim->spot.number,
 					  first_byte);
+	/* What was once loaded from a member says nothing of it if a loop may have changed it. */
 	if (claim->spot.has_slot &&
 	    !routine__uses_byte(claim->routine, claim->node, claim->spot.slot) &&
-	    !(claim__is_aggregate(claim) &&
+	    !(claim__is_aggregate(claim) && !claim__follows_loop(claim) &&
 	      routine__uses_traffic(claim->routine, claim->node, claim->spot.slot)))
 		return false;
 	for (u64 rest = claim->spot.registers; rest; rest &= rest - 1) {
@@ -349,6 +350,11 @@ enum verdict is_not_hoisted(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
+static bool is_const(struct claim *claim)
+{
+	return type__has_qualifier(&claim->type, DW_TAG_const_type);
+}
+
 /*
  * A constant may live on when the assignments after it are lost, and by gcc if those before it are:
  *
@@ -364,7 +370,7 @@ enum verdict is_constant_complete(struct claim *claim)
 		return VERDICT_HOLDS;
 	if (is_from_gcc(&claim->frame->subprogram)) {
 		if (!is_parameter && dwarf_hasattr(claim->variable, DW_AT_const_value) &&
-		    !type__has_qualifier(&claim->type, DW_TAG_const_type))
+		    !is_const(claim))
 			return unless_assigned(claim, claim->frame->line, INT_MAX);
 	} else if (claim->spot.kind == SPOT_CONSTANT && claim__has_only_constants(claim)) {
 		return VERDICT_UNCHECKED;
@@ -383,9 +389,8 @@ enum verdict is_constant_complete(struct claim *claim)
  */
 enum verdict is_copy_current(struct claim *claim)
 {
-	return claim->piece->is_inferred && !type__has_qualifier(&claim->type, DW_TAG_const_type) ?
-		       unless_assigned(claim, 0, INT_MAX) :
-		       VERDICT_HOLDS;
+	return claim->piece->is_inferred && !is_const(claim) ? unless_assigned(claim, 0, INT_MAX) :
+							       VERDICT_HOLDS;
 }
 
 /* Whether the frame's scope hands out the address of a slot of that size which no variable has. */

@@ -22,6 +22,7 @@ static const struct {
 	{ is_copy_current },
 	{ is_whole },
 	{ is_loaded_whole },
+	{ is_spared_by_calls },
 	{ is_slot_intact },
 	{ is_not_named_ahead },
 	{ is_constant_current },

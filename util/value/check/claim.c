@@ -35,6 +35,15 @@ u32 claim__end_of_run(const struct claim *claim)
 		   claim->routine->flow.code.count);
 }
 
+bool claim__follows_loop(const struct claim *claim)
+{
+	vec_for_each(edge, &claim->routine->flow.back_edges) {
+		if (edge->head <= claim->node)
+			return true;
+	}
+	return false;
+}
+
 enum handout claim__handout(struct claim *claim)
 {
 	if (claim->spot.kind != SPOT_SLOT)

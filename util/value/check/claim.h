@@ -57,6 +57,9 @@ static inline struct spot claim__spot_before(const struct claim *claim, u32 node
 /* The node behind the next branch. */
 u32 claim__end_of_run(const struct claim *claim);
 
+/* Whether a loop starts at or before the probe's address. */
+bool claim__follows_loop(const struct claim *claim);
+
 /* Whether other code knows the slot's address, so that the variable has to be kept there. */
 enum handout claim__handout(struct claim *claim);
 
@@ -82,6 +85,7 @@ enum verdict is_stored_before_copy(struct claim *claim);
 enum verdict is_there_on_all_paths(struct claim *claim);
 enum verdict is_whole(struct claim *claim);
 enum verdict is_loaded_whole(struct claim *claim);
+enum verdict is_spared_by_calls(struct claim *claim);
 enum verdict is_slot_intact(struct claim *claim);
 enum verdict is_no_frame_address(struct claim *claim);
 
@@ -104,7 +108,7 @@ enum verdict is_like_its_original(struct claim *claim);
 enum verdict is_not_named_before_store(struct claim *claim);
 enum verdict has_kept_its_slot(struct claim *claim);
 
-/* Those about a struct that clang or LTO has taken apart: members.c. */
+/* Those about a struct that was taken apart: members.c. */
 enum verdict is_not_carried_elsewhere(struct claim *claim);
 enum verdict has_spot_to_itself(struct claim *claim);
 

@@ -335,8 +335,9 @@ enum verdict is_loaded_whole(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
-/* Whether on some path to the probe, the last store to the slot is narrower than the claim. */
-static bool follows_narrow_store(const struct claim *claim)
+/* Whether on some path to the probe, the last instruction that writes the spot @is_bad. */
+static bool follows_write(const struct claim *claim,
+			  bool (*is_bad)(const struct claim *claim, u32 node))
 {
 	const struct flow *flow = &claim->routine->flow;
 	struct flow_indexes pending = {};
@@ -353,12 +354,40 @@ static bool follows_narrow_store(const struct claim *claim)
 			is_seen[*before] = true;
 			if (!spot__is_written(claim->spot, claim->routine, *before))
 				vec__push(&scratch, &pending, *before);
-			else if (claim->routine->steps[*before].effect.access.size * 8ULL <
-				 claim->bits.size)
+			else if (is_bad(claim, *before))
 				return true;
 		}
 	}
 	return false;
+}
+
+/* gcc names a register across a call that is known to spare it. */
+static bool is_spoiling_call(const struct claim *claim, u32 node)
+{
+	return routine__is_call(claim->routine, node) &&
+	       node + 1 < claim->routine->flow.code.count &&
+	       !spot__equal(claim->spot, claim__spot_before(claim, node)) &&
+	       !spot__equal(claim->spot, claim__spot_before(claim, node + 1));
+}
+
+/* Where paths join, gcc may name a member's register although a call has had it on one of them. */
+enum verdict is_spared_by_calls(struct claim *claim)
+{
+	const struct arch *arch = claim->frame->arch;
+
+	if (claim->spot.kind != SPOT_REGISTER || !claim->piece->is_tracked ||
+	    !claim__is_aggregate(claim) || claim->spot.number >= FIRST_FLOAT_REGISTER ||
+	    claim->spot.registers &
+		    (arch->effects->kept_by_calls | register_bit(arch->result_register) |
+		     register_bit(arch->high_result_register)) ||
+	    !claim__model(claim))
+		return VERDICT_HOLDS;
+	return follows_write(claim, is_spoiling_call) ? VERDICT_UNCHECKED : VERDICT_HOLDS;
+}
+
+static bool is_narrow_store(const struct claim *claim, u32 node)
+{
+	return claim->routine->steps[node].effect.access.size * 8ULL < claim->bits.size;
 }
 
 /* Whether the code that follows an inlined copy has begun, after its last call, with that slot. */
@@ -391,7 +420,7 @@ enum verdict is_slot_intact(struct claim *claim)
 	    (claim__is_aggregate(claim) && claim->piece->size == type__size(&claim->type) * 8) ||
 	    !claim__model(claim))
 		return VERDICT_HOLDS;
-	return follows_narrow_store(claim) ? VERDICT_UNCHECKED : VERDICT_HOLDS;
+	return follows_write(claim, is_narrow_store) ? VERDICT_UNCHECKED : VERDICT_HOLDS;
 }
 
 /* clang 14 may omit the load from a spill slot, so that a number reads as the slot's address. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Mostly members of a struct that clang or LTO has taken apart, and whose debug info lags. */
+/* Mostly members of a struct that the compiler has taken apart, and whose debug info lags. */
 #include <limits.h>
 #include <sys/param.h>
 
@@ -73,6 +73,34 @@ enum verdict is_not_carried_elsewhere(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
+/* Whether the variable has had another spot, and no instruction has brought it to this one. */
+static bool has_moved_by_itself(const struct claim *claim)
+{
+	u32 node = claim->node;
+
+	while (node && spot__equal(claim->spot, claim__spot_before(claim, node - 1)))
+		node--;
+	if (!node || spot__is_written(claim->spot, claim->routine, node - 1))
+		return false;
+	while (node--) {
+		struct spot earlier = claim__spot_before(claim, node);
+
+		if (earlier.kind)
+			return !spot__equal(earlier, claim->spot);
+	}
+	return false;
+}
+
+/* Two numbers often share a register, so only the one that has joined the other is in doubt. */
+static bool may_have_false_twin(struct claim *claim)
+{
+	if (claim__is_aggregate(claim))
+		return true;
+	return !has_statement_markers(claim->frame) &&
+	       (claim->spot.kind == SPOT_SLOT ||
+		(claim__model(claim) && claim__follows_loop(claim) && has_moved_by_itself(claim)));
+}
+
 /*
  * That the code reads a place shows nothing if another member or variable has that value:
  *
@@ -86,12 +114,11 @@ enum verdict has_spot_to_itself(struct claim *claim)
 	struct contents here;
 	int holder;
 
-	if (!is_on_line_of_c(claim) ||
-	    (!claim__is_aggregate(claim) && claim->spot.kind != SPOT_SLOT) ||
-	    !claim->piece->is_tracked || !spot__is_holder(claim->spot) ||
-	    has_statement_markers(claim->frame) || claim->piece->size != size)
+	if (!is_on_line_of_c(claim) || !claim->piece->is_tracked || !spot__is_holder(claim->spot) ||
+	    !may_have_false_twin(claim))
 		return VERDICT_HOLDS;
-	for (u64 start = 0; size && start < MIN(type__size(&claim->type), MAX_TAKEN_APART) * 8;
+	for (u64 start = 0; size && size == claim->piece->size &&
+			    start < MIN(type__size(&claim->type), MAX_TAKEN_APART) * 8;
 	     start += size) {
 		if (start != claim->bits.start &&
 		    spot__equal(claim->spot, spot_in(*claim->frame, claim->variable,

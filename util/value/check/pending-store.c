@@ -9,6 +9,7 @@
  */
 #include "util/value/check/pending-store.h"
 
+#include "util/value/check/pending-instructions.h"
 #include "util/value/routine/spot.h"
 
 /* A frame that is realigned has two bases, at a distance that is not known. */
@@ -25,6 +26,37 @@ static bool may_set_global(const struct arch *arch, const struct memory_access *
 {
 	return !arch->names_globals && expr_chain__is_static(chain) &&
 	       store->base != arch->stack_pointer;
+}
+
+/* Without markers, a probe may lie behind the calls of later lines. A loop's step rightly does. */
+static bool follows_later_call(struct frame *frame)
+{
+	struct routine *routine;
+	const int *lines;
+	u32 node, last;
+
+	if (!frame->line || !frame->schedule->run.count || !frame->arch->effects ||
+	    has_statement_markers(frame))
+		return false;
+	routine = frame__routine(frame, &node);
+	if (!routine)
+		return false;
+	lines = routine__lines(routine, &frame->scope);
+	last = node + frame->schedule->run.count - 1;
+	if (last < routine->flow.code.count && lines[last] == frame->line)
+		return false;
+	while (flow__step_back_in_block(&routine->flow, &node)) {
+		if (lines[node] > frame->line && routine__is_call(routine, node))
+			return true;
+	}
+	return false;
+}
+
+/* The checks of variables see to those. */
+static bool is_stack_slot(const struct arch *arch, struct expr_chain chain)
+{
+	return chain.loads == 1 &&
+	       (chain.kind == EXPR_CFA || register_of_chain(arch, chain) == arch->stack_pointer);
 }
 
 enum absence doubt_memory(struct frame *frame, const struct expr *expr, u64 size)
@@ -49,5 +81,7 @@ enum absence doubt_memory(struct frame *frame, const struct expr *expr, u64 size
 		     may_set_global(arch, &effect.access, chain)))
 			return ABSENT_SET_LATER;
 	}
-	return PRESENT;
+	return !is_stack_slot(arch, chain) && follows_later_call(frame) ?
+		       frame__take_unchecked(frame) :
+		       PRESENT;
 }

@@ -75,6 +75,16 @@ static bool may_change_in_loop(struct claim *claim, const struct back_edge *edge
 	       (!is_declared_in || claim__has_only_constants(claim));
 }
 
+/* A pointer to a number that lies in a register has nowhere to step. */
+static bool points_at_lone_object(const struct claim *claim)
+{
+	Dwarf_Die target = claim->piece->location.target;
+	struct type type;
+
+	return claim->piece->location.kind == LOCATION_POINTER && type__of(&target, &type) &&
+	       type__class(&type) != TYPE_ARRAY && type__class(&type) != TYPE_RECORD;
+}
+
 /*
  * If the code does without a variable of a loop, its first value may stay named:
  *
@@ -84,7 +94,7 @@ static bool may_change_in_loop(struct claim *claim, const struct back_edge *edge
 enum verdict is_not_first_of_loop(struct claim *claim)
 {
 	if (claim->spot.kind != SPOT_CONSTANT || dwarf_tag(claim->variable) != DW_TAG_variable ||
-	    !is_scalar_of_gcc(claim) || !claim__model(claim))
+	    !is_scalar_of_gcc(claim) || points_at_lone_object(claim) || !claim__model(claim))
 		return VERDICT_HOLDS;
 	vec_for_each(edge, &claim->routine->flow.back_edges) {
 		if (edge->head < claim->routine->flow.code.count &&
