@@ -41,12 +41,12 @@ prepare_module() {
 }
 
 # In a guest: record_folder FOLDER [OPTION...]
-# The buffer holds a whole run, since perf shares one CPU with the calls.
+# A program shares one CPU with perf, and would fill the buffer if it had equal rights.
 record_folder() {
 	local name=why${1%%_*} also=()
 	if [[ $1 != *_module* ]]; then
 		cp "$1/program" "/tmp/$1" # perf cannot guard a file on the host's share
-		"$PERF" probe --trace --json --why --mmap-pages 32768 -x "/tmp/$1" "${@:2}" 'case_0 a' -- "/tmp/$1" >"$1/answers"
+		"$PERF" probe --trace --json --why -x "/tmp/$1" "${@:2}" 'case_0 a' -- nice -n 19 "/tmp/$1" >"$1/answers"
 		return
 	fi
 	[[ $1 != *_also ]] || also=(--also 'case_[0-9]*' --max-probes 100000)
