@@ -4,9 +4,7 @@
 
 #include "util/follow/net.h"
 
-/*
- * Replays the calls of one recording, each once, and hands what a callee's shows to its caller's.
- */
+/* Replays each call of one recording once, and hands what a callee's shows to its caller's. */
 struct inquest {
 	struct arena *arena;
 	struct net *net;
@@ -21,14 +19,11 @@ void judge_result(struct invocation *call);
 /* @call can be replayed. */
 const struct causes *inquest__causes(struct inquest *inquest, struct invocation *call);
 
-/*
- * Where a @call fails with 0 or NULL, so may one that it has @tested, although that gives an int.
- */
+/* Where a @call fails with 0 or NULL, so may one that it has @tested and that gives an int. */
 bool inquest__has_failed_with_zero(struct inquest *inquest, const struct invocation *call,
 				   struct invocation *tested);
 
-/* Whether the @test is one for zero, of a callee whose own test has chosen a status such as EINVAL.
- */
+/* Whether @test compares with zero a status, such as EINVAL, that a callee's test has chosen. */
 bool inquest__has_failed_with_status(struct inquest *inquest, const struct invocation *call,
 				     const struct cause *test);
 

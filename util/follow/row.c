@@ -40,9 +40,7 @@ static u32 step_back(const struct code_body *body, u32 line)
 	return line != NO_LINE && body->lines.items[line].role == LINE_CALL ? NO_LINE : line;
 }
 
-/*
- * A load may fault, so a test that needs one of line @first or later cannot join an earlier test.
- */
+/* A load may fault, so a test that needs one of line @first or later joins no earlier test. */
 static bool ends_row(const struct test_row *row, u32 line, int first)
 {
 	const struct operation *operation = &row->lines[line].operation;
@@ -350,9 +348,7 @@ struct row_signs read_row(struct followed_function *function, u32 test, u32 comp
 	row.has_markers = compiler == COMPILER_GCC;
 	shape = shape_of_test(&row, test, comparison);
 	find_tests_before(&scratch, &row, test);
-	/*
-	 * A row that has become a switch is a tree, with tests on the other side of earlier ones.
-	 */
+	/* A row that has become a switch is a tree, with tests on both sides of earlier ones. */
 	if (row.beside.count)
 		find_tests_after(&scratch, &row, row.beside.items[row.beside.count - 1], test,
 				 MAX_ROW_INSTRUCTIONS);
