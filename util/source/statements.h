@@ -35,8 +35,7 @@ struct statements {
 bool statements__parse(struct statements *statements, struct arena *arena,
 		       const struct tokens *tokens, int first, const char *name);
 
-/* Whether a way leads from line @from to line @to that does not go on from @barred, which may be 0.
- */
+/* Whether a way leads from line @from to line @to, and not over @barred, which may be 0. */
 bool statements__reaches(const struct statements *statements, int from, int to, int barred);
 
 /* Whether the statement at line @number has several ways out. */
