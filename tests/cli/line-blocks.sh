@@ -174,6 +174,17 @@ test_a_peeled_turn_lacks_the_line() {
 	expect_equal "$err" "Warning: The hits of peeled.c:9 may differ from its passes: $bypassed."
 }
 
+# 2 for (;;) {
+# 3     f();
+# 4     a = b - i;   which the later turns fold into line 3
+test_only_a_peeled_turn_has_the_line() {
+	local first=('2:2 mov %rsi,%rbp' '3:3 call f@PLT' '4:6 mov (%rbp),%ebx')
+	unmarked "${first[@]}" '3:3 1: call f@PLT' '2:9 dec %r12d; jne 1b; ret'
+	expect_miscount 4 'the compiler may have unrolled, vectorized or merged its copies'
+	unmarked "${first[@]}" '6:3 1: call f@PLT' '5:9 dec %r12d; jne 1b; ret'
+	expect_miscount 4
+}
+
 # Without the label, the source would not be understood, and the loop would be doubted for having no call.
 test_a_label_alone_in_an_arm_of_an_ifdef_is_read() {
 	cat >label.c <<-'END'

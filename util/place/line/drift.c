@@ -52,6 +52,31 @@ static bool is_left_out_of_loop(const struct line_walk *walk, const int *lines, 
 	return false;
 }
 
+/* Whether the line @before, which leads to @node, runs again in a later loop that lacks ours. */
+static bool is_only_in_peeled_turn(const struct line_walk *walk, const int *lines, u32 node,
+				   int before)
+{
+	const struct flow *flow = walk->flow;
+	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
+	struct flow_indexes members = {};
+
+	vec_for_each(edge, &flow->back_edges) {
+		bool has_before = false, has_ours = false;
+
+		if (edge->head <= node)
+			continue;
+		members.count = 0;
+		flow__loop(flow, edge, seen, &members);
+		vec_for_each(member, &members)
+			has_before |= lines[*member] == before;
+		vec_for_each(occurrence, &walk->ours)
+			has_ours |= flow_indexes__contain(&members, occurrence->node);
+		if (has_before && !has_ours)
+			return true;
+	}
+	return false;
+}
+
 static bool has_arithmetic_drifted(const struct line_walk *walk, const int *lines, u32 node,
 				   int before, int after)
 {
@@ -64,7 +89,7 @@ static bool has_arithmetic_drifted(const struct line_walk *walk, const int *line
 	       is_left_out_of_loop(walk, lines, node, before, 0);
 }
 
-bool line_walk__may_have_drifted(const struct line_walk *walk)
+unsigned int line_walk__find_drift(const struct line_walk *walk)
 {
 	int *lines = arena__alloc(walk->arena, walk->flow->node_count, sizeof(*lines));
 	int before = 0, after = INT_MAX;
@@ -79,15 +104,19 @@ bool line_walk__may_have_drifted(const struct line_walk *walk)
 		else if (walk->flow->code.items[node].kind == INSTRUCTION_OTHER)
 			has_store = true;
 		else
-			return false;
+			return 0;
 	}
 	vec_for_each(occurrence, &walk->ours) {
 		u32 node = occurrence->node;
 
-		if (event_of(walk, occurrence)->is_probed &&
-		    (has_store ? before && is_left_out_of_loop(walk, lines, node, before, after) :
-				 has_arithmetic_drifted(walk, lines, node, before, after)))
-			return true;
+		if (!event_of(walk, occurrence)->is_probed)
+			continue;
+		if (has_store ? before && is_left_out_of_loop(walk, lines, node, before, after) :
+				has_arithmetic_drifted(walk, lines, node, before, after))
+			return MISCOUNT_HOISTED;
+		if (!has_store && before && block_has(walk, lines, node, before) &&
+		    is_only_in_peeled_turn(walk, lines, node, before))
+			return MISCOUNT_UNROLLED;
 	}
-	return false;
+	return 0;
 }

@@ -4,7 +4,7 @@
 
 #include "util/place/line/walk.h"
 
-/* Whether the line neither calls nor branches, and may have left the path that the source gives. */
-bool line_walk__may_have_drifted(const struct line_walk *walk);
+/* The miscounts of a line that neither calls nor branches, and may have left the source's path. */
+unsigned int line_walk__find_drift(const struct line_walk *walk);
 
 #endif

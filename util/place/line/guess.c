@@ -282,8 +282,8 @@ unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sour
 		miscounts |= !walk->body->has_markers && !loop->has_call ? MISCOUNT_UNROLLED : 0;
 	if (outline.is_in_loop && !walk->loops.count)
 		miscounts |= MISCOUNT_UNROLLED;
-	if (!walk->body->has_markers && line_walk__may_have_drifted(walk))
-		miscounts |= MISCOUNT_HOISTED;
+	if (!walk->body->has_markers)
+		miscounts |= line_walk__find_drift(walk);
 	if (is_bypassed(walk, &outline) || lacks_first_pass(walk) ||
 	    (!walk->body->has_markers && !outline.is_from_source &&
 	     (line_walk__is_test_bypassed(walk) || line_walk__is_lost_in_peeled_turn(walk))))
