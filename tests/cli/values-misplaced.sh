@@ -29,7 +29,9 @@ test_pointee_that_a_copy_has_yet_to_fill() { expect_caught UNFILLED_POINTEE inne
 test_struct_that_one_path_brings() { expect_caught ONE_PATH f.c:3 'optimized out at this address' %si; }
 test_long_that_is_not_extended() { expect_caught NOT_EXTENDED f.c:3 "$UNCHECKED" %bp; }
 test_long_in_a_register_that_was_whole() { expect_caught NOT_EXTENDED_HERE f.c:3 "$UNCHECKED" %bp; }
-test_assignment_that_is_named_ahead() { expect_caught NAMED_AHEAD f.c:3 "$UNCHECKED" %si; }
+test_assignment_that_is_named_ahead() { expect_caught NAMED_AHEAD=CLANG f.c:3 "$UNCHECKED" %si; }
+test_assignment_that_old_gcc_names_ahead() { expect_caught NAMED_AHEAD=GCC_7 f.c:3 "$UNCHECKED" %si; }
+test_assignment_that_a_clone_names_ahead() { expect_caught NAMED_AHEAD=GCC_LTO_CLONE f.c:3 "$UNCHECKED" %si; }
 test_line_that_has_sunk_below_a_call() { expect_caught SUNK_BELOW_CALL f.c:3 "$UNCHECKED" %bx; }
 test_line_that_has_sunk_below_an_assignment() { expect_caught SUNK_BELOW_ASSIGNMENT f.c:3 "$UNCHECKED" %bp; }
 test_constant_that_is_outdated() { expect_caught OLD_CONSTANT f.c:3 "$UNCHECKED" '\1'; }
@@ -81,6 +83,21 @@ test_local_that_clang_masks_ahead() { expect_caught MASKED_LOCAL=CLANG f.c:3 "$U
 test_local_that_gcc_masks_ahead() { expect_caught MASKED_LOCAL=GCC f.c:3 "$UNCHECKED" %si; }
 test_signed_byte_that_is_masked_and_shifted() { expect_caught SHIFT_OF_MASKED f.c:3 'from a number of what size' %si; }
 test_copy_of_memory_that_is_yet_to_be_chosen() { expect_caught CHOSEN_LATE f.c:3 "$UNCHECKED" '+8(%di)'; }
+test_memory_behind_the_call_of_its_own_line() { expect_caught MARKED_BEHIND_CALL f.c:3 "$UNCHECKED" %bp; }
+test_memory_behind_the_store_of_its_own_line() { expect_caught MARKED_BEHIND_STORE f.c:3 "$UNCHECKED" '+8(%di)'; }
+test_memory_that_is_stored_past_a_branch() { expect_caught STORED_PAST_BRANCH f.c:3 "$UNCHECKED" '+8(%di)'; }
+test_slot_that_is_stored_past_a_call() { expect_caught STORED_PAST_CALL f.c:3 "$UNCHECKED" %bp; }
+test_store_that_gcc_drops_for_a_later_one() { expect_caught OVERWRITTEN=GCC f.c:3 "$UNCHECKED" '+8(%di)'; }
+test_store_that_clang_drops_for_a_later_one() { expect_caught OVERWRITTEN=CLANG f.c:3 "$UNCHECKED" '+8(%di)'; }
+test_store_that_is_dropped_for_one_by_another_pointer() { expect_caught OVERWRITTEN_BY_COPY f.c:3 "$UNCHECKED" '+8(%di)'; }
+test_store_that_is_merged_into_an_earlier_one() { expect_caught MERGED_STORES f.c:3 "$UNCHECKED" '+16(%di)'; }
+test_constant_that_outlives_a_loop() { expect_caught LOST_BEHIND_LOOP f.c:3 "$UNCHECKED" %bp; }
+
+test_markers_show_that_no_store_was_dropped() {
+	build_case OVERWRITTEN_AFTER_TEST
+	probe -x case.so -D 'f.c:3 good'
+	expect_contains "$out" ' good=+0(%bx):'
+}
 
 test_views_count_from_behind_the_padding() {
 	build_case VIEW_BEHIND_PADDING
@@ -211,7 +228,7 @@ test_stray_instruction_of_a_block_does_not_end_it() {
 }
 
 test_unchecked_value_is_marked_where_it_is_given() {
-	build_case NAMED_AHEAD
+	build_case NAMED_AHEAD=CLANG
 	probe -x case.so --inexact -D 'f.c:3 bad good'
 	expect_contains "$out" ' bad_unchecked=%si:s64 good=%si:s64'
 	probe -x case.so --trace -n 'f.c:3 bad good'

@@ -7,7 +7,7 @@ import pathlib
 import re
 import sys
 
-MOST_VARIABLES = 20
+MOST_VARIABLES = 30
 VERDICTS = ("right", "unchecked", "refused", "wrong")
 
 
@@ -27,23 +27,23 @@ def names_in(passes):
     return sorted({name for values in passes for name in values})[:MOST_VARIABLES]
 
 
-def verdict_on(name, passes, hits):
+def verdict_on(name, field, passes, hits):
     pairs = [(values[name], hit) for values, hit in zip(passes, hits) if name in values]
-    if any(name in hit and int(hit[name], 0) % 256 ** size != value for (value, size), hit in pairs):
+    if any(field in hit and int(hit[field], 0) % 256 ** size != value for (value, size), hit in pairs):
         return "wrong"
-    if all(name in hit for _, hit in pairs):
+    if all(field in hit for _, hit in pairs):
         return "right"
-    return "unchecked" if any(f"{name}_unchecked" in hit for _, hit in pairs) else "refused"
+    return "unchecked" if any(f"{field}_unchecked" in hit for _, hit in pairs) else "refused"
 
 
-def judge(folder, counts):
+def judge(folder, totals):
     hits = collections.defaultdict(list)
     for line in (folder / "trace").read_text().splitlines():
         hits[int(re.search(r": l(\d+)", line)[1])].append(dict(re.findall(r" (\w+)=(\S+)", line)))
     for index, (place, passes) in enumerate(read_truth(folder)):
-        for name in names_in(passes) if len(hits[index]) == len(passes) else ():
-            verdict = verdict_on(name, passes, hits[index])
-            counts[verdict] += 1
+        for number, name in enumerate(names_in(passes) if len(hits[index]) == len(passes) else ()):
+            verdict = verdict_on(name, f"a{number}", passes, hits[index])
+            totals[folder.name.rpartition("_")[2], "variables" if name.isidentifier() else "members"][verdict] += 1
             if verdict == "wrong":
                 print(f"wrong: {folder} {place} {name}")
 
@@ -52,13 +52,13 @@ def main():
     folders = [pathlib.Path(name) for name in sys.argv[2:]]
     if sys.argv[1] == "specs":
         for index, (place, passes) in enumerate(read_truth(folders[0])):
-            print(f"l{index}={place}", *names_in(passes))
+            print(f"l{index}={place}", *(f"a{number}={name}" for number, name in enumerate(names_in(passes))))
         return 0
     totals = collections.defaultdict(collections.Counter)
     for folder in folders:
-        judge(folder, totals[folder.name.rpartition("_")[2]])
-    for compiler, counts in totals.items():
-        print(f"{compiler:6}", ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS))
+        judge(folder, totals)
+    for (compiler, kind), counts in sorted(totals.items()):
+        print(f"{compiler:6} {kind:10}", ", ".join(f"{counts[verdict]} {verdict}" for verdict in VERDICTS))
     return any(counts["wrong"] or not counts["right"] for counts in totals.values())
 
 

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Runs in gdb, with an unoptimized program loaded: see scripts/prove-unoptimized.
-# Writes to $ANSWERS the integer variables at each pass through each plain statement.
+# Writes to $ANSWERS the integers at each pass through each plain statement: the variables, and the
+# members and globals that the lines around it name.
+import contextlib
 import functools
 import json
 import os
@@ -11,6 +13,8 @@ import gdb
 
 MOST_PASSES = 100
 MOST_LINES = 20000  # of a longer file only every second is taken, or every third, and so on
+NEARBY_LINES = 3
+PATH = r"(?<![\w.>])[a-zA-Z_]\w*(?:(?:->|\.)\w+)*"
 INTEGERS = (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR)
 
 
@@ -29,15 +33,31 @@ def is_plain(path, number):
             and not re.search(r"\b(for|while|do|case)\b", lines[number - 1]))
 
 
-def integers(frame, number):
-    values, seen, block = {}, set(), frame.block()
+def is_integer(kind):
+    return kind.strip_typedefs().code in INTEGERS and kind.sizeof <= 8
+
+
+def names_at(frame, number):
+    code = code_of(frame.find_sal().symtab.fullname())
+    paths = set(re.findall(PATH, " ".join(code[max(number - 1 - NEARBY_LINES, 0):number + NEARBY_LINES])))
+    block = frame.block()
     while block:
-        for symbol in block:
-            if (symbol.name not in seen and (symbol.is_variable or symbol.is_argument) and symbol.line < number
-                    and symbol.type.strip_typedefs().code in INTEGERS and symbol.type.sizeof <= 8):
-                values[symbol.name] = int(symbol.value(frame)) % 256 ** symbol.type.sizeof, symbol.type.sizeof
-            seen.add(symbol.name)
+        paths.update(symbol.name for symbol in block)
         block = None if block.function else block.superblock
+    for path in sorted(paths):
+        symbol = gdb.lookup_symbol(re.match(r"\w*", path)[0], frame.block())[0]
+        with contextlib.suppress(gdb.error):
+            if (symbol and (symbol.is_variable or symbol.is_argument)
+                    and (symbol.line < number or not symbol.needs_frame) and is_integer(gdb.parse_and_eval(path).type)):
+                yield path
+
+
+def integers(names):
+    values = {}
+    for name in names:
+        with contextlib.suppress(gdb.MemoryError):
+            value = gdb.parse_and_eval(name)
+            values[name] = int(value) % 256 ** value.type.sizeof, value.type.sizeof
     return values
 
 
@@ -46,9 +66,12 @@ class Line(gdb.Breakpoint):
         super().__init__(f"{name}:{number}", internal=True)
         self.silent = True
         self.place, self.line, self.passes = f"{name}:{number}", number, []
+        self.names = None
 
     def stop(self):
-        self.passes.append(integers(gdb.newest_frame(), self.line))
+        if self.names is None:
+            self.names = list(names_at(gdb.newest_frame(), self.line))
+        self.passes.append(integers(self.names))
         return len(self.passes) > MOST_PASSES
 
 

@@ -266,3 +266,12 @@ bool flow__step_back_in_block(const struct flow *flow, u32 *node)
 	--*node;
 	return true;
 }
+
+bool flow__is_back_edge(const struct flow *flow, u32 from, u32 head)
+{
+	vec_for_each(edge, &flow->back_edges) {
+		if (edge->from == from && edge->head == head)
+			return true;
+	}
+	return false;
+}

@@ -53,6 +53,8 @@ struct flow {
 struct error *flow__build(struct flow *flow, struct arena *arena, struct target *target,
 			  const struct code_ranges *ranges, u64 entry);
 
+bool flow__is_back_edge(const struct flow *flow, u32 from, u32 head);
+
 /* Appends the nodes of the loop that @edge closes. @seen has a flag for each node, all false. */
 void flow__loop(const struct flow *flow, const struct back_edge *edge, bool *seen,
 		struct flow_indexes *members);

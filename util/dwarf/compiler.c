@@ -19,7 +19,7 @@ enum compiler unit_compiler(Dwarf_Die *die_in_unit)
 	const char *producer = unit_producer(die_in_unit);
 
 	if (starts_with(producer, "GNU "))
-		return starts_with(producer, "GNU GIMPLE") ? COMPILER_GCC_LTO : COMPILER_GCC;
+		return COMPILER_GCC;
 	if (starts_with(producer, "Go "))
 		return COMPILER_GO;
 	return strstr(producer, "clang") ? COMPILER_CLANG : COMPILER_UNKNOWN;
@@ -27,9 +27,7 @@ enum compiler unit_compiler(Dwarf_Die *die_in_unit)
 
 bool is_from_gcc(Dwarf_Die *die_in_unit)
 {
-	enum compiler compiler = unit_compiler(die_in_unit);
-
-	return compiler == COMPILER_GCC || compiler == COMPILER_GCC_LTO;
+	return unit_compiler(die_in_unit) == COMPILER_GCC;
 }
 
 unsigned long gcc_release(Dwarf_Die *die_in_unit)

@@ -8,9 +8,8 @@
 
 enum compiler {
 	COMPILER_UNKNOWN,
-	COMPILER_GCC,	  /* or GNU as */
-	COMPILER_GCC_LTO, /* at link time, from several sources */
-	COMPILER_CLANG,	  /* or rustc */
+	COMPILER_GCC,	/* or GNU as */
+	COMPILER_CLANG, /* or rustc */
 	COMPILER_GO,
 };
 

@@ -43,6 +43,7 @@ struct frame {
 	bool keeps_convention; /* the compiler has not changed what @subprogram is passed */
 	bool is_fixed;	       /* the probe cannot move past the prologue */
 	bool is_optimized;
+	bool has_markers;      /* see markers.h */
 	bool is_recalled;      /* it is a call's entry, and the values are wanted at the return */
 	bool keeps_parameters; /* the call leaves those that are in memory as they are */
 
@@ -50,6 +51,11 @@ struct frame {
 	const struct frame_aids *aids;			      /* may be NULL */
 	struct target *target;				      /* for those */
 	const struct schedule *schedule;
+	struct {
+		s64 offset; /* from the CFA */
+		u64 size;
+	} spill;	      /* the last slot that a list of locations has named */
+	const char *asked;    /* the expression as it was typed, or NULL */
 	bool takes_unchecked; /* values that they can neither confirm nor refute */
 	bool has_unchecked;
 };

@@ -4,9 +4,9 @@
 #include <limits.h>
 
 #include "util/base/string.h"
-#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/function-line.h"
+#include "util/dwarf/markers.h"
 #include "util/dwarf/scope.h"
 #include "util/dwarf/type.h"
 #include "util/place/function/split.h"
@@ -189,8 +189,7 @@ static void go_by_marker(const struct code_body *body, u32 at, Dwarf_Die *scope,
 {
 	struct line_row marker;
 
-	if (unit_compiler(scope) == COMPILER_GCC && find_marker(body, at, scope, &marker) &&
-	    streq_or_null(marker.line.file, line->file) &&
+	if (find_marker(body, at, scope, &marker) && streq_or_null(marker.line.file, line->file) &&
 	    marker.line.number > line_of_definition(scope).number)
 		*line = marker.line;
 }
@@ -220,7 +219,8 @@ static void find_spots(struct followed_function *function, u32 at, struct locate
 	if (!line_at(&place->scope, place->pc, &line))
 		line = (struct source_line){};
 	located->row_line = line.number;
-	if (function->body->lines.items[at].role == LINE_PLAIN)
+	if (function->body->lines.items[at].role == LINE_PLAIN &&
+	    has_statement_markers(&located->subprogram))
 		go_by_marker(function->body, at, &place->scope, &line);
 	vec__push(arena, &located->spots, spot_of(image, &place->scope, line));
 }

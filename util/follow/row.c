@@ -5,6 +5,7 @@
 
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/function-line.h"
+#include "util/dwarf/markers.h"
 #include "util/dwarf/view.h"
 
 #define MAX_ROW_INSTRUCTIONS 64
@@ -345,7 +346,7 @@ struct row_signs read_row(struct followed_function *function, u32 test, u32 comp
 	if (!is_optimized(&row.own->subprogram) ||
 	    !line_table__open(&row.table, &row.own->place.scope))
 		return row.signs;
-	row.has_markers = compiler == COMPILER_GCC;
+	row.has_markers = has_statement_markers(&row.own->subprogram);
 	shape = shape_of_test(&row, test, comparison);
 	find_tests_before(&scratch, &row, test);
 	/* A row that has become a switch is a tree, with tests on both sides of earlier ones. */

@@ -5,7 +5,7 @@
 #include "util/lower/call-entry.h"
 #include "util/lower/lower.h"
 #include "util/value/check/moved-probe.h"
-#include "util/value/check/pending-store.h"
+#include "util/value/check/memory.h"
 
 /* Stands in for the probe on the entry, which is planned only once the probes are final. */
 static const struct expr *try_entry(const struct lowering *lowering, const struct expr *expr)

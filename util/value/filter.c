@@ -142,8 +142,10 @@ static const struct expr *check_in_filter(struct computer *computer, const struc
 					  u64 size)
 {
 	struct filter_side *side = computer->state;
-	enum absence reason = check_computed(&side->reader, expr, size);
+	enum absence reason;
 
+	side->reader.frame.asked = side->part;
+	reason = check_computed(&side->reader, expr, size);
 	if (side->reader.at_return)
 		expr = expr__as_at_entry(computer->pool, expr);
 	if (reason && !side->missing)

@@ -8,6 +8,7 @@
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
+#include "util/dwarf/markers.h"
 #include "util/dwarf/search.h"
 #include "util/dwarf/view.h"
 #include "util/value/check/check.h"
@@ -56,7 +57,7 @@ static void settle(struct reader *reader)
 	struct frame *frame = &reader->frame;
 	bool can_be_passed;
 
-	if (!site.section || frame->is_fixed || has_statement_markers(frame) || !place->symbol ||
+	if (!site.section || frame->is_fixed || frame->has_markers || !place->symbol ||
 	    !site__advance(place->site, 1, &next) ||
 	    is_jumped_to(place, place->symbol->site, next, site) ||
 	    explain_fatal_kprobe(place->target, site) ||
@@ -109,6 +110,7 @@ struct error *reader__open(struct reader *reader, const struct probe_place *plac
 	if (dwarf_tag(&frame->scope) != DW_TAG_subprogram)
 		debuginfo__subprogram_at(frame->debuginfo, place->pc, &frame->subprogram);
 	frame->is_optimized = is_optimized(&frame->subprogram);
+	frame->has_markers = frame->is_optimized && has_statement_markers(&frame->subprogram);
 	frame->at_entry = is_at_entry(place, &frame->subprogram);
 	if (place->line || place->view)
 		frame->view = place->view;
@@ -152,6 +154,7 @@ struct error *reader__find(struct reader *reader, const struct probe_argument *a
 
 	if (!term)
 		return error__new(EINVAL, "%s has no type.", argument->expression);
+	reader->frame.asked = argument->expression;
 	TRY(named_place__open(&place, reader, reading));
 	computer = &place.computer;
 	TRY(settle_guesses(computer, &term));
@@ -286,6 +289,7 @@ void reader__read_variable(struct reader *reader, struct variable *variable,
 	struct value value;
 
 	*reading = (struct reading){};
+	reader->frame.asked = variable->name;
 	allow_unchecked(reader);
 	reading__absorb(reading, reader->arena,
 			open_variable(reader, variable, &value) ?:

@@ -7,6 +7,7 @@
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/function-line.h"
+#include "util/dwarf/markers.h"
 #include "util/dwarf/search.h"
 #include "util/place/function/split.h"
 #include "util/source/text.h"
@@ -243,33 +244,17 @@ static void find_opening(struct body *body)
 	}
 }
 
-/*
- * Without markers gcc sets is_stmt at every change of line, and two lines share an address only
- * at the entry.
- */
-static bool has_markers(const struct body *body)
-{
-	bool has_unmarked = false, has_sign = false;
-
-	for (size_t i = 1; i < body->rows.count; i++) {
-		const struct body_row *row = &body->rows.items[i];
-		bool is_new_line = row->line.number != row[-1].line.number;
-		bool is_stacked = row[-1].is_statement &&
-				  row->view > (row->address == body->copies.items[0]->entry);
-
-		has_unmarked |= row->view && row[-1].is_statement && !row->is_statement;
-		has_sign |= is_new_line && (!row->is_statement || is_stacked);
-	}
-	return has_unmarked && has_sign;
-}
-
-static void judge_compiler(struct body *body)
+static void judge_compiler(struct body *body, const struct line_table *table)
 {
 	Dwarf_Die *subprogram = &body->copies.items[0]->die;
 	bool is_go = unit_compiler(&body->unit) == COMPILER_GO;
 	struct image_addr entry = { body->copies.items[0]->entry }, end;
 
-	body->has_markers = is_from_gcc(&body->unit) && has_markers(body);
+	vec_for_each(range, &body->copies.items[0]->ranges) {
+		if (range->start <= entry.value && entry.value < range->end)
+			body->has_markers = is_from_gcc(&body->unit) &&
+					    line_table__has_markers(table, entry.value, range->end);
+	}
 	/* A bare function may be either. Go's rows need none of the checks for optimized code. */
 	body->is_optimized =
 		body->has_markers || !subprogram->addr || (!is_go && is_optimized(subprogram));
@@ -324,7 +309,7 @@ static struct body *finish_body(struct body_reader *reader, const struct line_ta
 
 	vec_for_each(range, &function->ranges)
 		read_rows(reader, table, *range);
-	judge_compiler(body);
+	judge_compiler(body, table);
 	find_opening(body);
 	add_call_rows(body);
 	first = function->start.file ? NULL : body__row_at(body, function->entry);

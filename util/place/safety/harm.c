@@ -133,14 +133,6 @@ static bool step_forward(struct probe_place *place)
 	return true;
 }
 
-static bool may_store(const struct instruction *instruction, const struct effect *effect,
-		      const struct arch *arch)
-{
-	if (arch->effects && arch->effects->may_store)
-		return arch->effects->may_store(instruction__code(instruction), effect);
-	return effect->access.is_store;
-}
-
 /*
  * Moves the site to the instruction before it, and records what that one sets. False, with nothing
  * changed, unless that is the only way to the site.
@@ -161,7 +153,7 @@ static bool probe_place__step_back(struct probe_place *place)
 		return false;
 	place->site = before.site;
 	place->overwritten |= effect.changed;
-	place->is_before_store = may_store(&before, &effect, target->arch);
+	place->is_before_store = instruction__may_store(&before, &effect, target->arch);
 	return true;
 }
 

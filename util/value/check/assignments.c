@@ -66,15 +66,6 @@ static bool is_carried_round(const struct claim *claim, u32 at, struct spot spot
 	return false;
 }
 
-static bool is_back_edge(const struct flow *flow, u32 from, u32 head)
-{
-	vec_for_each(edge, &flow->back_edges) {
-		if (edge->from == from && edge->head == head)
-			return true;
-	}
-	return false;
-}
-
 /* The last change before the probe, since an earlier call; and its @node. */
 static enum change last_change(const struct claim *claim, u32 *node)
 {
@@ -99,8 +90,8 @@ static enum change last_change(const struct claim *claim, u32 *node)
 			change = change_by(claim, *node, claim__spot_before(claim, *node), after);
 			if (change)
 				return change;
-			if (!is_back_edge(flow, *node, at) && !is_earlier_call(claim, *node) &&
-			    !flow_indexes__contain(&found, *node))
+			if (!flow__is_back_edge(flow, *node, at) &&
+			    !is_earlier_call(claim, *node) && !flow_indexes__contain(&found, *node))
 				vec__push(&scratch, &found, *node);
 		}
 	}
@@ -168,7 +159,7 @@ enum verdict is_not_named_ahead(struct claim *claim)
 	enum change change;
 	u32 node;
 
-	if (!is_on_line_of_c(claim) || has_statement_markers(frame) ||
+	if (!is_on_line_of_c(claim) || frame->has_markers ||
 	    (!claim->piece->is_tracked && claim->spot.kind != SPOT_REGISTER))
 		return VERDICT_HOLDS;
 	if (!claim__model(claim))
@@ -188,7 +179,10 @@ enum verdict is_not_named_ahead(struct claim *claim)
 	if ((change == CHANGE_MADE && !line && is_first_location(claim, node)) ||
 	    is_old_value(claim))
 		return VERDICT_HOLDS;
-	return unless_assigned(claim, frame->line, line > frame->line ? line : frame->line);
+	/* Neither a constant nor code without a line shows how far it has been hoisted. */
+	if (claim->spot.kind == SPOT_CONSTANT || (change == CHANGE_MADE && !line))
+		line = INT_MAX;
+	return unless_assigned(claim, frame->line, MAX(line, frame->line));
 }
 
 /*
@@ -204,8 +198,7 @@ enum verdict is_constant_current(struct claim *claim)
 	u32 node;
 
 	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_CONSTANT ||
-	    !claim->piece->is_tracked || has_statement_markers(claim->frame) ||
-	    !claim__model(claim))
+	    !claim->piece->is_tracked || claim->frame->has_markers || !claim__model(claim))
 		return VERDICT_HOLDS;
 	for (node = claim->node + 1; spot__equal(next, claim->spot); node++) {
 		if (node == claim->routine->flow.code.count || node == claim->node + MAX_LOOKAHEAD)
@@ -246,7 +239,7 @@ enum verdict is_set_before_call(struct claim *claim)
 	struct frame *frame = claim->frame;
 	const struct schedule *schedule = frame->schedule;
 
-	if (!is_on_line_of_c(claim) || has_statement_markers(frame))
+	if (!is_on_line_of_c(claim) || frame->has_markers)
 		return VERDICT_HOLDS;
 	for (size_t i = schedule->before_call; i < schedule->overdue.count; i++) {
 		const struct instruction *late = &schedule->overdue.items[i];
@@ -298,7 +291,7 @@ enum verdict is_up_to_date(struct claim *claim)
 	if (claim__is_aggregate(claim))
 		is_at_risk |= dwarf_tag(claim->variable) == DW_TAG_formal_parameter;
 	else
-		is_at_risk &= spot__is_holder(claim->spot) && !has_statement_markers(claim->frame);
+		is_at_risk &= spot__is_holder(claim->spot) && !claim->frame->has_markers;
 	if (!is_at_risk || !is_on_line_of_c(claim) || claim->frame->at_entry)
 		return VERDICT_HOLDS;
 	if (claim__model(claim) && (claim__handout(claim) == HANDOUT_SURE || is_used(claim)))
@@ -323,8 +316,7 @@ enum verdict is_not_hoisted(struct claim *claim)
 	u32 node;
 
 	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_REGISTER ||
-	    !claim->piece->is_tracked || has_statement_markers(claim->frame) ||
-	    !claim__model(claim))
+	    !claim->piece->is_tracked || claim->frame->has_markers || !claim__model(claim))
 		return VERDICT_HOLDS;
 	routine = claim->routine;
 	for (node = claim->node; spot__equal(before, claim->spot);
@@ -376,7 +368,7 @@ enum verdict is_constant_complete(struct claim *claim)
 		return VERDICT_UNCHECKED;
 	}
 	return is_parameter && claim->spot.kind == SPOT_CONSTANT && !claim->frame->at_entry &&
-			       !has_statement_markers(claim->frame) ?
+			       !claim->frame->has_markers ?
 		       unless_assigned(claim, 0, INT_MAX) :
 		       VERDICT_HOLDS;
 }

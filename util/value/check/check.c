@@ -60,12 +60,17 @@ enum absence check_piece(struct frame *frame, Dwarf_Die *variable, struct bit_ra
 	static const struct schedule nothing_overdue;
 	struct claim claim = { frame, variable, .bits = bits, piece };
 	bool is_unchecked = false;
+	s64 offset;
 
 	if (!frame->is_optimized || !frame->arch->effects || !type__of(variable, &claim.type) ||
 	    is_static(piece))
 		return PRESENT;
 	frame->schedule = frame->schedule ?: &nothing_overdue;
 	claim.spot = spot_of_piece(frame, piece);
+	if (piece->is_tracked && piece__frame_offset(piece, frame, &offset)) {
+		frame->spill.offset = offset;
+		frame->spill.size = (piece->size + 7) / 8;
+	}
 	for (size_t i = 0; claim.spot.kind && i < ARRAY_SIZE(queries); i++) {
 		enum verdict verdict = queries[i].ask(&claim);
 

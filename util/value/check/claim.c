@@ -69,6 +69,7 @@ enum verdict unless_assigned(const struct claim *claim, int first, int last)
 	ARENA(scratch);
 
 	return read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage) &&
+			       !usage.is_address_taken &&
 			       !usage__assigns_between(&usage, first, last) ?
 		       VERDICT_HOLDS :
 		       VERDICT_UNCHECKED;

@@ -79,7 +79,7 @@ enum verdict is_set_in_time(struct claim *claim)
 			is_late = frame->line || is_written;
 		else
 			is_late = frame->line && computes(frame->arch, instruction, next);
-		if (has_statement_markers(frame))
+		if (frame->has_markers)
 			is_late = is_written && is_stored_next(claim, instruction, next);
 		return is_late ? VERDICT_REFUTED : VERDICT_HOLDS;
 	}

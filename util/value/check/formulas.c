@@ -43,12 +43,11 @@ enum verdict is_formula_current(struct claim *claim)
 		is_doubtful = die__equal(&frame->scope, &frame->subprogram) &&
 			      !is_from_gcc(&frame->subprogram);
 	else
-		is_doubtful = frame->line && !has_statement_markers(frame);
+		is_doubtful = frame->line && !frame->has_markers;
 	if (is_doubtful && is_formula(claim))
 		return unless_assigned(claim, 0, INT_MAX);
 	return is_masked(claim) ?
-		       unless_assigned(claim, has_statement_markers(frame) ? frame->line : 0,
-				       INT_MAX) :
+		       unless_assigned(claim, frame->has_markers ? frame->line : 0, INT_MAX) :
 		       VERDICT_HOLDS;
 }
 

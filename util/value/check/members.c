@@ -47,9 +47,8 @@ enum verdict is_not_carried_elsewhere(struct claim *claim)
 	bool *seen;
 	int holder;
 
-	if (!is_on_line_of_c(claim) || !claim__is_aggregate(claim) || !claim->piece->is_tracked ||
-	    !spot__is_holder(claim->spot) || has_statement_markers(claim->frame) ||
-	    !claim__model(claim))
+	if (!is_on_line_of_c(claim) || !claim__is_aggregate(claim) ||
+	    !spot__is_holder(claim->spot) || claim->frame->has_markers || !claim__model(claim))
 		return VERDICT_HOLDS;
 	holder = spot__holder(claim->spot, claim->routine);
 	if (holder == NO_HOLDER)
@@ -96,7 +95,7 @@ static bool may_have_false_twin(struct claim *claim)
 {
 	if (claim__is_aggregate(claim))
 		return true;
-	return !has_statement_markers(claim->frame) &&
+	return !claim->frame->has_markers &&
 	       (claim->spot.kind == SPOT_SLOT ||
 		(claim__model(claim) && claim__follows_loop(claim) && has_moved_by_itself(claim)));
 }

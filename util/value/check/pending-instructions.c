@@ -16,11 +16,6 @@ enum order {
 	ORDER_LATER,
 };
 
-bool has_statement_markers(struct frame *frame)
-{
-	return unit_compiler(&frame->subprogram) == COMPILER_GCC;
-}
-
 /* A statement that begins after the probe, such as a loop's "i++", is not left over from before. */
 static bool has_begun_since(struct frame *frame, const struct line_table *table, size_t end,
 			    int line)
@@ -63,9 +58,8 @@ static enum order order_of(const struct comparison *comparison, struct image_add
 	struct frame *frame = comparison->frame;
 	int line, declared = 0;
 
-	if (!row.line.number ||
-	    (has_statement_markers(frame) &&
-	     has_begun_since(frame, &comparison->table, count, row.line.number)))
+	if (!row.line.number || (frame->has_markers && has_begun_since(frame, &comparison->table,
+								       count, row.line.number)))
 		return ORDER_LATER;
 	if (dwarf_haspc(&frame->scope, pc.value) <= 0)
 		return ORDER_FOREIGN;
@@ -76,7 +70,7 @@ static enum order order_of(const struct comparison *comparison, struct image_add
 		return line < frame->line && line != comparison->loop_line ? ORDER_EARLIER :
 									     ORDER_LATER;
 	dwarf_decl_line(&frame->scope, &declared);
-	return line <= declared && has_statement_markers(frame) ? ORDER_EARLIER : ORDER_LATER;
+	return line <= declared && frame->has_markers ? ORDER_EARLIER : ORDER_LATER;
 }
 
 /* Cuts @code after the first instruction that may not run on, and returns its line. */
@@ -117,7 +111,7 @@ const struct schedule *read_schedule(const struct probe_place *place, struct fra
 			vec__push(place->target->context->arena, &schedule->overdue, *instruction);
 		/* After a call, only code of the copy itself shows that it has not ended. */
 		if (has_called ? dwarf_haspc(&frame->scope, pc.value) > 0 :
-				 order != ORDER_FOREIGN || has_statement_markers(frame))
+				 order != ORDER_FOREIGN || frame->has_markers)
 			certain = schedule->overdue.count;
 		if (!has_called && schedule->before_call < certain) {
 			schedule->before_call = certain;

@@ -26,9 +26,6 @@ struct schedule {
 /* Finds nothing unless @place is a line or an inlined copy in optimized code. */
 const struct schedule *read_schedule(const struct probe_place *place, struct frame *frame);
 
-/* gcc says, by views, what each variable is where a statement begins. With LTO it does not. */
-bool has_statement_markers(struct frame *frame);
-
 /* Whether a jump in the function of @place, at or after @from, leads into @first to @last. */
 bool is_jumped_to(const struct probe_place *place, struct site from, struct site first,
 		  struct site last);

@@ -55,8 +55,8 @@ enum verdict has_all_its_stores(struct claim *claim)
 }
 
 /*
- * Whether the probe is in the loop that @edge closes. One that declares the variable counts only if
- * the debug info has nothing but constants for it.
+ * Whether the probe is in the loop that @edge closes. One that declares the variable, or that is
+ * over, counts only if the debug info has nothing but constants for it.
  */
 static bool may_change_in_loop(struct claim *claim, const struct back_edge *edge)
 {
@@ -71,8 +71,11 @@ static bool may_change_in_loop(struct claim *claim, const struct back_edge *edge
 	dwarf_decl_line(claim->variable, &declared);
 	vec_for_each(node, &members)
 		is_declared_in |= lines[*node] > 0 && lines[*node] <= declared;
-	return flow_indexes__contain(&members, claim->node) && lines[edge->from] != OUTSIDE_SCOPE &&
-	       (!is_declared_in || claim__has_only_constants(claim));
+	if (lines[edge->from] == OUTSIDE_SCOPE)
+		return false;
+	if (flow_indexes__contain(&members, claim->node))
+		return !is_declared_in || claim__has_only_constants(claim);
+	return edge->head < claim->node && !is_declared_in && claim__has_only_constants(claim);
 }
 
 /* A pointer to a number that lies in a register has nowhere to step. */
@@ -159,7 +162,7 @@ enum verdict is_not_set_ahead(struct claim *claim)
 
 	if (!spot__is_holder(claim->spot) || !is_on_line_of_c(claim) ||
 	    (claim__is_aggregate(claim) && claim->spot.kind == SPOT_SLOT) ||
-	    !has_statement_markers(claim->frame) || !claim__model(claim))
+	    !claim->frame->has_markers || !claim__model(claim))
 		return VERDICT_HOLDS;
 	holder = spot__holder(claim->spot, claim->routine);
 	node = claim->node;

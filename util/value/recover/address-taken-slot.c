@@ -316,9 +316,7 @@ bool locate_at_home(struct frame *frame, Dwarf_Die *variable, struct bit_range b
 	ARENA(scratch);
 	u32 probe;
 
-	if (!frame->line ||
-	    (!is_lost &&
-	     (unit_compiler(&frame->subprogram) == COMPILER_GCC || !piece->is_tracked)) ||
+	if (!frame->line || (!is_lost && (frame->has_markers || !piece->is_tracked)) ||
 	    !is_written_in_c_or_cxx(&frame->scope) ||
 	    !open_home(&home, frame__routine(frame, &probe)))
 		return false;

@@ -2,6 +2,7 @@
 #include "util/value/routine/usage.h"
 
 #include "util/base/string.h"
+#include "util/dwarf/die.h"
 #include "util/dwarf/member.h"
 #include "util/place/line/body.h"
 #include "util/source/trust.h"
@@ -45,6 +46,11 @@ static const struct token *skip_parts(const struct token *token, const struct to
 	return token;
 }
 
+static bool is_member(const struct token *word)
+{
+	return token__is(word - 1, ".") || spells(word - 2, "->");
+}
+
 static bool is_other_member(struct type *record, const struct token *name, struct bit_range bits)
 {
 	struct members members = {};
@@ -64,17 +70,18 @@ static bool is_other_member(struct type *record, const struct token *name, struc
 	return false;
 }
 
-static bool read_tokens(struct arena *arena, struct frame *frame, struct tokens *tokens)
+static bool read_tokens(struct arena *arena, struct frame *frame, Dwarf_Die *function,
+			struct tokens *tokens)
 {
 	struct target *target = frame->target;
-	struct source_line declared = declared_line(target, &frame->scope);
+	struct source_line declared = declared_line(target, function);
 
 	return declared.file &&
 	       read_function_tokens(
-		       arena,
-		       sources__get_own(target__sources(target), declared.file, &frame->scope),
+		       arena, sources__get_own(target__sources(target), declared.file, function),
 		       declared.number, NULL, tokens) &&
-	       tokens->items[tokens->count - 1].line >= frame->line;
+	       (!die__equal(function, &frame->scope) ||
+		tokens->items[tokens->count - 1].line >= frame->line);
 }
 
 bool read_usage(struct arena *arena, struct frame *frame, Dwarf_Die *variable,
@@ -85,14 +92,14 @@ bool read_usage(struct arena *arena, struct frame *frame, Dwarf_Die *variable,
 	const struct token *last;
 	struct type type;
 
-	if (!name || !type__of(variable, &type) || !read_tokens(arena, frame, &tokens))
+	if (!name || !type__of(variable, &type) ||
+	    !read_tokens(arena, frame, &frame->scope, &tokens))
 		return false;
 	last = &tokens.items[tokens.count - 1];
 	for (const struct token *word = tokens.items + 2; word < last; word++) {
 		const struct token *rest = skip_parts(word + 1, last);
 
-		if (!token__is(word, name) || token__is(word - 1, ".") || spells(word - 2, "->") ||
-		    spells(rest, "->") ||
+		if (!token__is(word, name) || is_member(word) || spells(rest, "->") ||
 		    (token__is(word + 1, "[") && type__class(&type) == TYPE_POINTER))
 			continue;
 		usage->is_address_taken |= token__is(word - 1, "&") && !is_operand(word - 2);
@@ -111,4 +118,62 @@ bool usage__assigns_between(const struct usage *usage, int first, int last)
 			return true;
 	}
 	return false;
+}
+
+static bool is_word_of(const char *expression, const struct token *word)
+{
+	for (const char *at = expression; (at = memmem(at, strlen(at), word->text, word->length));
+	     at++) {
+		if ((at == expression || !is_identifier_char(at[-1])) &&
+		    !is_identifier_char(at[word->length]))
+			return is_identifier_char(*at);
+	}
+	return false;
+}
+
+/* Whether the path that @word is in stands behind a "++" or a "--". */
+static bool follows_step(const struct token *word, const struct token *first)
+{
+	while (word > first + 4 && is_member(word))
+		word -= token__is(word - 1, ".") ? 2 : 3;
+	return is_step(word - 2);
+}
+
+/* Whether @word, or an address in what it leads to, is an argument of a call. */
+static bool is_handed_over(const struct token *word)
+{
+	bool is_address = token__is(word - 1, "&");
+
+	return strchr("(,", *word[-1 - is_address].text) &&
+	       (is_address || strchr(",)", *word[1].text));
+}
+
+bool read_memory_usage(struct arena *arena, struct frame *frame, Dwarf_Die *function,
+		       struct memory_usage *usage)
+{
+	const struct token *word, *last;
+	struct tokens tokens = {};
+	bool has_members;
+
+	if (!frame->asked || !is_written_in_c_or_cxx(function) ||
+	    !read_tokens(arena, frame, function, &tokens))
+		return false;
+	has_members = strchr(frame->asked, '.') || strstr(frame->asked, "->");
+	last = &tokens.items[tokens.count - 1];
+	for (word = tokens.items + 2; word < last && !token__is(word - 1, "{"); word++)
+		continue;
+	for (; word < last; word++) {
+		const struct token *rest = skip_parts(word + 1, last);
+
+		if (!is_word_of(frame->asked, word))
+			continue;
+		if (is_handed_over(word))
+			vec__push(arena, &usage->handovers, word->line);
+		while (!has_members && spells(rest, "->") && rest + 3 < last)
+			rest = skip_parts(rest + 3, last);
+		if ((!has_members || is_member(word)) &&
+		    (is_assigning(rest) || follows_step(word, tokens.items)))
+			vec__push(arena, &usage->assignments, word->line);
+	}
+	return true;
 }

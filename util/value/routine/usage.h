@@ -17,4 +17,14 @@ bool read_usage(struct arena *arena, struct frame *frame, Dwarf_Die *variable,
 
 bool usage__assigns_between(const struct usage *usage, int first, int last);
 
+/* The same for the memory that a frame is asked for, such as "p->n". */
+struct memory_usage {
+	struct line_numbers assignments; /* "q->n = "; if no member is asked for, "p[i] = " */
+	struct line_numbers handovers;	 /* "f(p)" or "f(&p->a)" */
+};
+
+/* In @function, which is the frame's own or another of its real function. */
+bool read_memory_usage(struct arena *arena, struct frame *frame, Dwarf_Die *function,
+		       struct memory_usage *usage);
+
 #endif

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef PERF_VALUE_CHECK_STRETCH_H
+#define PERF_VALUE_CHECK_STRETCH_H
+
+#include "util/code/address.h"
+#include "util/dwarf/frame.h"
+
+/* Some bytes that a probe reads, and that the function's own code may store to. */
+struct watch {
+	struct frame *frame;
+	struct routine *routine;
+	u32 probe;
+	u32 first, last; /* of its basic block */
+
+	struct address address;
+	s64 displacement; /* from the pointer that the probe follows */
+	u64 size;
+	bool is_unset;		/* a slot that has had no store, so that no callee knows of it */
+	bool has_other_pointer; /* the code does not use that one, so it may have a copy */
+};
+
+/* Whether the instruction at @node stores to them or, in the probe's block, to their like. */
+bool watch__is_stored_by(const struct watch *watch, u32 node);
+
+/* The same, but anywhere to their like: the same offset from a pointer that may be another. */
+bool watch__may_be_stored_by(const struct watch *watch, u32 node);
+
+enum stretch_kind {
+	STRETCH_BEHIND,
+	STRETCH_AHEAD,
+	STRETCH_UNREAD, /* ahead, and only while nothing reads them */
+};
+
+/*
+ * The instructions around the probe, up to a call, a loop's next turn or a store to those bytes.
+ * The call or the store is among them.
+ */
+struct stretch {
+	struct flow_indexes nodes;
+	bool *has; /* for each node */
+};
+
+struct stretch watch__stretch(const struct watch *watch, struct arena *arena,
+			      enum stretch_kind kind);
+
+#endif
