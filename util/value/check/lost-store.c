@@ -2,11 +2,16 @@
 /* Rules out that an assignment before the probe has lost its store, which leaves no instruction. */
 #include "util/value/check/lost-store.h"
 
+#include <limits.h>
 #include <sys/param.h>
 
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 #include "util/value/routine/usage.h"
+
+struct line_span {
+	int first, last;
+};
 
 /* Its own line, which for inlined code is not that of the call. */
 static int own_line(const struct watch *watch, u32 node)
@@ -25,6 +30,7 @@ static bool is_branch_or_call(const struct watch *watch, u32 node)
 	return node < code->count && code->items[node].kind >= INSTRUCTION_CALL;
 }
 
+/* A line that has a store may still have lost another, as a memset() does that is cut short. */
 static bool is_test_or_call(const struct watch *watch, const struct stretch *behind, int line)
 {
 	vec_for_each(node, &behind->nodes) {
@@ -88,13 +94,13 @@ bool may_follow_assignment(const struct watch *watch, const struct stretch *behi
 /* Whether each of those lines of @function has a store; or, if @may_call, a call, inlined or not.
  */
 static bool have_stores(const struct watch *watch, Dwarf_Die *function,
-			const struct line_numbers *wanted, bool may_call)
+			const struct line_numbers *wanted, bool may_call, struct line_span span)
 {
 	u32 count = watch->routine->flow.code.count;
 
 	vec_for_each(line, wanted) {
 		const int *lines = routine__lines(watch->routine, function);
-		bool has = false;
+		bool has = *line < span.first || *line > span.last;
 
 		for (u32 node = 0; !has && node < count; node++)
 			has = lines[node] == *line &&
@@ -125,14 +131,17 @@ static bool takes_part(const struct watch *watch, const struct stretch *behind, 
 }
 
 static bool has_all_stores(const struct watch *watch, const struct stretch *behind,
-			   Dwarf_Die *scope, int depth)
+			   Dwarf_Die *scope, struct line_span own, int depth)
 {
+	struct line_span span =
+		die__equal(scope, &watch->frame->scope) ? own : (struct line_span){ 0, INT_MAX };
 	struct memory_usage usage = {};
 	ARENA(scratch);
 
-	if (die__is_function(scope) && (!read_memory_usage(&scratch, watch->frame, scope, &usage) ||
-					!have_stores(watch, scope, &usage.assignments, false) ||
-					!have_stores(watch, scope, &usage.handovers, true)))
+	if (die__is_function(scope) &&
+	    (!read_memory_usage(&scratch, watch->frame, scope, &usage) ||
+	     !have_stores(watch, scope, &usage.assignments, false, span) ||
+	     !have_stores(watch, scope, &usage.handovers, true, span)))
 		return false;
 	die_for_each_child(child, scope) {
 		int tag = dwarf_tag(&child);
@@ -140,13 +149,33 @@ static bool has_all_stores(const struct watch *watch, const struct stretch *behi
 		if (depth < MAX_DIE_DEPTH &&
 		    (tag == DW_TAG_lexical_block ||
 		     (tag == DW_TAG_inlined_subroutine && takes_part(watch, behind, &child))) &&
-		    !has_all_stores(watch, behind, &child, depth + 1))
+		    !has_all_stores(watch, behind, &child, own, depth + 1))
 			return false;
 	}
 	return true;
 }
 
-bool source_shows_all_stores(const struct watch *watch, const struct stretch *behind)
+/* That of the earliest call at which the stretch ends, or 0 if it ends anywhere else. */
+static int first_line(const struct watch *watch, const struct stretch *behind)
 {
-	return has_all_stores(watch, behind, &watch->frame->subprogram, 0);
+	const int *lines = routine__lines(watch->routine, &watch->frame->scope);
+	const struct flow *flow = &watch->routine->flow;
+	int first = INT_MAX;
+
+	vec_for_each(node, &behind->nodes) {
+		if (*node == flow->entry || lines[*node] == OUTSIDE_SCOPE)
+			return 0;
+		if (lines[*node])
+			first = MIN(first, lines[*node]);
+	}
+	return first == INT_MAX ? 0 : first;
+}
+
+bool source_shows_all_stores(const struct watch *watch, const struct stretch *behind,
+			     bool with_later)
+{
+	struct line_span own = { first_line(watch, behind),
+				 with_later ? INT_MAX : watch->frame->line - 1 };
+
+	return has_all_stores(watch, behind, &watch->frame->subprogram, own, 0);
 }

@@ -141,10 +141,10 @@ static bool is_in_step(const struct watch *watch)
 	if (follows_later_call(watch) || has_store(watch, &behind, TURN_AFTER | TURN_UNKNOWN) ||
 	    has_store(watch, &ahead, TURN_BEFORE | TURN_UNKNOWN))
 		return false;
-	if (!follows_merged_store(watch, &behind) &&
-	    !(has_store(watch, &unread, ~0U) && may_follow_assignment(watch, &behind)))
-		return true;
-	return source_shows_all_stores(watch, &behind);
+	if (follows_merged_store(watch, &behind))
+		return source_shows_all_stores(watch, &behind, true);
+	return !has_store(watch, &unread, ~0U) || !may_follow_assignment(watch, &behind) ||
+	       source_shows_all_stores(watch, &behind, false);
 }
 
 /* The debug info says from when to when a spill slot has its variable. */
