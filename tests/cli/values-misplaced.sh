@@ -57,6 +57,7 @@ test_register_that_is_still_the_callers() { expect_caught STILL_THE_CALLERS f.c:
 test_assignment_that_comes_before_its_marker() { expect_caught SET_AHEAD f.c:3 "$UNCHECKED" %bp; }
 test_store_that_comes_before_its_marker() { expect_caught SET_AHEAD_IN_SLOT f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_is_named_before_its_store() { expect_caught NAMED_BEFORE_STORE f.c:3 "$UNCHECKED" %bp; }
+test_slot_that_is_named_long_before_its_store() { expect_caught NAMED_LONG_BEFORE_STORE f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_only_a_callee_stores_to() { expect_caught NEVER_STORED f.c:3 "$UNCHECKED" %bp; }
 test_constant_of_the_first_turn() { expect_caught LOST_IN_LOOP f.c:3 "$UNCHECKED" '\0'; }
 test_copy_of_memory_whose_store_is_dropped() { expect_caught ORIGINAL_NOT_STORED f.c:3 "$UNCHECKED" '+8(%di)'; }

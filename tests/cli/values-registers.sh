@@ -87,3 +87,17 @@ test_an_early_load_is_not_the_start_of_an_unoptimized_copy() {
 	probe -x early.so -D inner -D later=early.c:5
 	expect_equal "$out" "p:probe_early/inner $PWD/early.so:$entry" "p:probe_early/later $PWD/early.so:$line"
 }
+
+test_parameter_that_is_assigned_at_the_entry_is_not_read_as_it_was_passed() {
+	local compiler function line
+	for compiler in gcc clang; do
+		$compiler -O2 -g -shared -fPIC -o first.so "$SOURCES/assigned-first.c"
+		for function in complement discard; do
+			line=assigned-first.c:$(line_of "$SOURCES/assigned-first.c" "@$function")
+			probe -x first.so --explain -D "$line other"
+			expect_contains "$out$err" "at $function+0"
+			expect_contains "$out" ' other=%si:s32'
+			probe_fails "the 'n' variable" -x first.so -D "$line n"
+		done
+	done
+}

@@ -310,6 +310,22 @@ static enum absence locate_with_aids(struct frame *frame, Dwarf_Die *variable,
 										     reason;
 }
 
+/* Statements that need no instruction lie at the entry too, and may assign to a parameter. */
+static bool is_assigned_at_entry(struct frame *frame, Dwarf_Die *parameter, struct bit_range bits)
+{
+	struct frame opening = *frame;
+	struct piece passed, now;
+	enum absence reason;
+
+	if (!frame->line || !frame->is_optimized)
+		return false;
+	reason = locate_piece(frame, parameter, bits, &now);
+	if (!frame->has_markers)
+		return reason == ABSENT_COMPUTED;
+	opening.view = 0;
+	return reason && reason != locate_piece(&opening, parameter, bits, &passed);
+}
+
 static enum absence locate_checked(struct frame *frame, Dwarf_Die *variable, struct bit_range bits,
 				   struct piece *piece)
 {
@@ -318,7 +334,8 @@ static enum absence locate_checked(struct frame *frame, Dwarf_Die *variable, str
 	struct image_addr body;
 	enum absence reason;
 
-	if (is_parameter && frame->at_entry && !is_inlined)
+	if (is_parameter && frame->at_entry && !is_inlined &&
+	    !is_assigned_at_entry(frame, variable, bits))
 		return locate_at_entry(frame, variable, bits, piece);
 	if (is_parameter && is_inlined && has_inlined_prologue(frame, &body))
 		return frame->is_fixed ? ABSENT_NOT_STORED : ABSENT_IN_PROLOGUE;

@@ -292,7 +292,7 @@ enum verdict is_up_to_date(struct claim *claim)
 		is_at_risk |= dwarf_tag(claim->variable) == DW_TAG_formal_parameter;
 	else
 		is_at_risk &= spot__is_holder(claim->spot) && !claim->frame->has_markers;
-	if (!is_at_risk || !is_on_line_of_c(claim) || claim->frame->at_entry)
+	if (!is_at_risk || !is_on_line_of_c(claim))
 		return VERDICT_HOLDS;
 	if (claim__model(claim) && (claim__handout(claim) == HANDOUT_SURE || is_used(claim)))
 		return VERDICT_HOLDS;

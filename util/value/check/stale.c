@@ -227,14 +227,13 @@ enum verdict is_like_its_original(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
-/* The store of an earlier line may sink to the probe, where the slot is named at once. */
+/* The store of an earlier line may sink behind the probe, where the slot is named at once. */
 enum verdict is_not_named_before_store(struct claim *claim)
 {
 	u32 before;
 
 	if (claim->spot.kind != SPOT_SLOT || !claim->piece->is_tracked ||
-	    !is_scalar_of_gcc(claim) || !claim__model(claim) ||
-	    !spot__is_written(claim->spot, claim->routine, claim->node))
+	    !is_scalar_of_gcc(claim) || !claim__model(claim))
 		return VERDICT_HOLDS;
 	before = claim->node;
 	return flow__step_back_in_block(&claim->routine->flow, &before) &&
