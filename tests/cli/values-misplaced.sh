@@ -53,6 +53,7 @@ test_bits_of_a_global_that_stand_for_a_local() { expect_caught OLD_GLOBAL f.c:3 
 test_slot_whose_last_store_is_dropped() { expect_caught DROPPED_STORE f.c:3 "$UNCHECKED" %bp; }
 test_counter_that_the_loop_does_without() { expect_caught LOST_COUNTER f.c:3 "$UNCHECKED" %bp; }
 test_register_that_is_named_for_a_whole_function() { expect_caught UNTRACKED f.c:3 "$UNCHECKED" %bp; }
+test_register_that_a_copy_has_yet_to_set() { expect_caught NOT_SET_YET f.c:3 "$UNCHECKED" %bp; }
 test_register_that_is_still_the_callers() { expect_caught STILL_THE_CALLERS f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_comes_before_its_marker() { expect_caught SET_AHEAD f.c:3 "$UNCHECKED" %bp; }
 test_store_that_comes_before_its_marker() { expect_caught SET_AHEAD_IN_SLOT f.c:3 "$UNCHECKED" %bp; }
@@ -92,6 +93,8 @@ test_store_that_gcc_drops_for_a_later_one() { expect_caught OVERWRITTEN=GCC f.c:
 test_store_that_clang_drops_for_a_later_one() { expect_caught OVERWRITTEN=CLANG f.c:3 "$UNCHECKED" '+8(%di)'; }
 test_store_that_is_dropped_for_one_by_another_pointer() { expect_caught OVERWRITTEN_BY_COPY f.c:3 "$UNCHECKED" '+8(%di)'; }
 test_store_that_is_merged_into_an_earlier_one() { expect_caught MERGED_STORES f.c:3 "$UNCHECKED" '+16(%di)'; }
+test_memory_that_a_loop_keeps_in_a_register() { expect_caught STORED_BEHIND_LOOP f.c:3 "$UNCHECKED" '+8(%di)'; }
+test_constant_that_is_named_in_each_turn() { expect_caught FIRST_TURN_ONLY f.c:3 "$UNCHECKED" %bp; }
 test_constant_that_outlives_a_loop() { expect_caught LOST_BEHIND_LOOP f.c:3 "$UNCHECKED" %bp; }
 
 test_markers_show_that_no_store_was_dropped() {

@@ -37,6 +37,11 @@ def is_integer(kind):
     return kind.strip_typedefs().code in INTEGERS and kind.sizeof <= 8
 
 
+def is_declared_before(symbol, number):
+    """gdb keeps only 16 bits of a declaration's line."""
+    return not symbol.needs_frame or 0 < (number - symbol.line) % 2 ** 16 < 2 ** 15
+
+
 def names_at(frame, number):
     code = code_of(frame.find_sal().symtab.fullname())
     paths = set(re.findall(PATH, " ".join(code[max(number - 1 - NEARBY_LINES, 0):number + NEARBY_LINES])))
@@ -48,7 +53,7 @@ def names_at(frame, number):
         symbol = gdb.lookup_symbol(re.match(r"\w*", path)[0], frame.block())[0]
         with contextlib.suppress(gdb.error):
             if (symbol and (symbol.is_variable or symbol.is_argument)
-                    and (symbol.line < number or not symbol.needs_frame) and is_integer(gdb.parse_and_eval(path).type)):
+                    and is_declared_before(symbol, number) and is_integer(gdb.parse_and_eval(path).type)):
                 yield path
 
 

@@ -81,6 +81,8 @@ static bool skips_line(const struct watch *watch, const struct stretch *behind)
 
 bool may_follow_assignment(const struct watch *watch, const struct stretch *behind)
 {
+	if (behind->meets_loop)
+		return true;
 	if (!watch->frame->has_markers)
 		return skips_line(watch, behind);
 	vec_for_each(node, &behind->nodes) {

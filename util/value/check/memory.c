@@ -138,13 +138,13 @@ static bool is_in_step(const struct watch *watch)
 	struct stretch ahead = watch__stretch(watch, &scratch, STRETCH_AHEAD);
 	struct stretch unread = watch__stretch(watch, &scratch, STRETCH_UNREAD);
 
-	if (follows_later_call(watch) || has_store(watch, &behind, TURN_AFTER | TURN_UNKNOWN) ||
+	if (follows_later_call(watch) || has_store(watch, &behind, ~TURN_BEFORE) ||
 	    has_store(watch, &ahead, TURN_BEFORE | TURN_UNKNOWN))
 		return false;
 	if (follows_merged_store(watch, &behind))
 		return source_shows_all_stores(watch, &behind, true);
 	return !has_store(watch, &unread, ~0U) || !may_follow_assignment(watch, &behind) ||
-	       source_shows_all_stores(watch, &behind, false);
+	       source_shows_all_stores(watch, &behind, behind.meets_loop);
 }
 
 /* The debug info says from when to when a spill slot has its variable. */

@@ -55,27 +55,31 @@ enum verdict has_all_its_stores(struct claim *claim)
 }
 
 /*
- * Whether the probe is in the loop that @edge closes. One that declares the variable, or that is
- * over, counts only if the debug info has nothing but constants for it.
+ * Whether the probe is in the loop that @edge closes, with the constant named from its head on. If
+ * the debug info has nothing but constants, it is enough that the probe is in it or it is named so.
  */
 static bool may_change_in_loop(struct claim *claim, const struct back_edge *edge)
 {
+	bool is_from_head = spot__equal(claim->spot, claim__spot_before(claim, edge->head));
 	const struct flow *flow = &claim->routine->flow;
 	const int *lines = lines_of(claim);
 	struct flow_indexes members = {};
-	bool is_declared_in = false;
 	int declared = 0;
+	bool is_inside;
 	ARENA(scratch);
 
-	flow__loop(flow, edge, arena__alloc(&scratch, flow->node_count, sizeof(bool)), &members);
-	dwarf_decl_line(claim->variable, &declared);
-	vec_for_each(node, &members)
-		is_declared_in |= lines[*node] > 0 && lines[*node] <= declared;
 	if (lines[edge->from] == OUTSIDE_SCOPE)
 		return false;
-	if (flow_indexes__contain(&members, claim->node))
-		return !is_declared_in || claim__has_only_constants(claim);
-	return edge->head < claim->node && !is_declared_in && claim__has_only_constants(claim);
+	flow__loop(flow, edge, arena__alloc(&scratch, flow->node_count, sizeof(bool)), &members);
+	is_inside = flow_indexes__contain(&members, claim->node);
+	dwarf_decl_line(claim->variable, &declared);
+	/* A loop that declares the variable brings no value from an earlier turn. */
+	vec_for_each(node, &members)
+		is_from_head &= lines[*node] <= 0 || lines[*node] > declared;
+	if (is_inside && is_from_head)
+		return true;
+	return (is_inside || (is_from_head && edge->head < claim->node)) &&
+	       claim__has_only_constants(claim);
 }
 
 /* A pointer to a number that lies in a register has nowhere to step. */
@@ -100,9 +104,7 @@ enum verdict is_not_first_of_loop(struct claim *claim)
 	    !is_scalar_of_gcc(claim) || points_at_lone_object(claim) || !claim__model(claim))
 		return VERDICT_HOLDS;
 	vec_for_each(edge, &claim->routine->flow.back_edges) {
-		if (edge->head < claim->routine->flow.code.count &&
-		    spot__equal(claim->spot, claim__spot_before(claim, edge->head)) &&
-		    may_change_in_loop(claim, edge))
+		if (edge->head < claim->routine->flow.code.count && may_change_in_loop(claim, edge))
 			return VERDICT_UNCHECKED;
 	}
 	return VERDICT_HOLDS;
@@ -122,7 +124,7 @@ static bool is_ever_set(const struct claim *claim)
 
 /*
  * Where gcc gives up tracking, it names one register for a whole function. That may have had other
- * uses by the probe, or still be the caller's. A list of locations can name the caller's too.
+ * uses by the probe, or not have been set yet. A list of locations can name the caller's too.
  */
 enum verdict has_register_to_itself(struct claim *claim)
 {
@@ -146,7 +148,9 @@ enum verdict has_register_to_itself(struct claim *claim)
 		writes += lines[node] != OUTSIDE_SCOPE &&
 			  instruction__falls_through(&claim->routine->flow.code.items[node]) &&
 			  spot__is_written(claim->spot, claim->routine, node);
-	return writes > 1 ? VERDICT_UNCHECKED : VERDICT_HOLDS;
+	return writes > 1 || (!writes && dwarf_tag(claim->variable) == DW_TAG_variable) ?
+		       VERDICT_UNCHECKED :
+		       VERDICT_HOLDS;
 }
 
 /*

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/value/check/stretch.h"
 
+#include <sys/param.h>
+
 #define MAX_STRETCH 512 /* instructions */
 
 enum relation {
@@ -66,34 +68,39 @@ static bool ends_stretch(const struct watch *watch, u32 node, enum stretch_kind 
 	       relation_of(watch, node) == SAME;
 }
 
+static void add_neighbours(struct stretch *stretch, struct arena *arena, const struct flow *flow,
+			   u32 node, enum stretch_kind kind)
+{
+	bool is_ahead = kind != STRETCH_BEHIND;
+
+	vec_for_each(next,
+		     is_ahead ? &flow->nodes[node].successors : &flow->nodes[node].predecessors) {
+		bool turns = is_ahead ? flow__is_back_edge(flow, node, *next) :
+					flow__is_back_edge(flow, *next, node);
+
+		stretch->meets_loop |= turns;
+		if (stretch->has[*next] || (turns && kind != STRETCH_UNREAD))
+			continue;
+		stretch->has[*next] = true;
+		vec__push(arena, &stretch->nodes, *next);
+	}
+}
+
 struct stretch watch__stretch(const struct watch *watch, struct arena *arena,
 			      enum stretch_kind kind)
 {
 	const struct flow *flow = &watch->routine->flow;
 	struct stretch stretch = { .has = arena__alloc(arena, flow->node_count, sizeof(bool)) };
-	bool is_ahead = kind != STRETCH_BEHIND;
-	u32 node = watch->probe;
-	size_t done = is_ahead;
 
-	if (is_ahead) {
-		stretch.has[node] = true;
-		vec__push(arena, &stretch.nodes, node);
+	if (kind == STRETCH_BEHIND) {
+		add_neighbours(&stretch, arena, flow, watch->probe, kind);
+	} else {
+		stretch.has[watch->probe] = true;
+		vec__push(arena, &stretch.nodes, watch->probe);
 	}
-	for (bool goes_on = !is_ahead || !ends_stretch(watch, node, kind);;) {
-		const struct flow_indexes *neighbours =
-			is_ahead ? &flow->nodes[node].successors : &flow->nodes[node].predecessors;
-
-		vec_for_each(next, neighbours) {
-			if (!goes_on || stretch.has[*next] ||
-			    flow__is_back_edge(flow, is_ahead ? node : *next,
-					       is_ahead ? *next : node))
-				continue;
-			stretch.has[*next] = true;
-			vec__push(arena, &stretch.nodes, *next);
-		}
-		if (done == stretch.nodes.count || done == MAX_STRETCH)
-			return stretch;
-		node = stretch.nodes.items[done++];
-		goes_on = !ends_stretch(watch, node, kind);
+	for (size_t i = 0; i < MIN(stretch.nodes.count, MAX_STRETCH); i++) {
+		if (!ends_stretch(watch, stretch.nodes.items[i], kind))
+			add_neighbours(&stretch, arena, flow, stretch.nodes.items[i], kind);
 	}
+	return stretch;
 }

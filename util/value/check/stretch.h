@@ -28,7 +28,7 @@ bool watch__may_be_stored_by(const struct watch *watch, u32 node);
 enum stretch_kind {
 	STRETCH_BEHIND,
 	STRETCH_AHEAD,
-	STRETCH_UNREAD, /* ahead, and only while nothing reads them */
+	STRETCH_UNREAD, /* ahead, through a loop's next turn too, while nothing reads them */
 };
 
 /*
@@ -38,6 +38,7 @@ enum stretch_kind {
 struct stretch {
 	struct flow_indexes nodes;
 	bool *has; /* for each node */
+	bool meets_loop;
 };
 
 struct stretch watch__stretch(const struct watch *watch, struct arena *arena,
