@@ -141,6 +141,7 @@ static void add_live_callee(struct followed_function *function, struct image_add
 	struct followed_functions *functions = function->image->owner;
 	struct target *target = function->image->target;
 	struct followed_function *callee;
+	enum call_idiom idiom;
 	struct site site;
 	u64 changed;
 	u8 pointer;
@@ -151,11 +152,10 @@ static void add_live_callee(struct followed_function *function, struct image_add
 	callee = followed_functions__at(functions, target, site);
 	if (!callee || !site__equal(callee->entry, site))
 		return;
-	if (target->arch->operations->classify_call(callee->symbol->name, &pointer, &changed) ==
-	    CALL_BY_POINTER)
+	idiom = target->arch->operations->classify_call(callee->symbol->name, &pointer, &changed);
+	if (idiom == CALL_BY_POINTER)
 		function->calls_by_pointer = true;
-	else if (symbol_name__piece(callee->symbol->name) <= PIECE_PART &&
-		 !is_plumbing(target, callee->symbol))
+	else if (symbol_name__piece(callee->symbol->name) <= PIECE_PART && idiom != CALL_RETURNS)
 		vec__push(target->context->arena, &function->live_callees, callee);
 }
 

@@ -340,13 +340,15 @@ static const struct word *first_failure(const struct replay_machine *machine, co
 static struct word derive(struct replay_machine *machine, struct word word, const struct word *left,
 			  const struct word *right, unsigned int size, u32 line)
 {
+	const struct word *failure = first_failure(machine, left, right);
+
 	if (word__is_known(&word, size))
 		word.from = (struct provenance){ FROM_CODE, line };
 	else if (is_from_callee(left) != is_from_callee(right) ||
 		 (is_from_callee(left) && provenance__equal(left->from, right->from)))
 		word.from = is_from_callee(left) ? left->from : right->from;
-	else if (first_failure(machine, left, right))
-		word.from = first_failure(machine, left, right)->from;
+	else if (failure)
+		word.from = failure->from;
 	else
 		word.from = (struct provenance){ FROM_ARITHMETIC, line };
 	return give_identity(machine, word, line);
