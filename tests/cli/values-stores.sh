@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
 # Memory that the probed function itself stores to, as gcc and clang compile tests/fixtures/stores.c.
+# needs: clang g++ gcc-aarch64-linux-gnu gcc-powerpc64le-linux-gnu
 
 UNCHECKED='neither the code nor the source confirms'
 
@@ -40,6 +41,40 @@ test_source_shows_whether_a_store_is_dropped() {
 		probe_fails "$UNCHECKED" -x stores.so -s /dev/null -D "$(at first) cursor->at"
 		expect_given -D "$(at first) cursor->at" at
 	done
+}
+
+test_source_does_not_confirm_a_store_that_is_lost() {
+	local compiler
+	for compiler in gcc clang; do
+		build $compiler -O2
+		probe_fails "$UNCHECKED" -x stores.so -D "$(at between_steps) cursor->at"
+		probe_fails "$UNCHECKED" -x stores.so -D "$(at after_reset) cursor->at"
+		probe_fails "$UNCHECKED" -x stores.so -D "$(at after_pointer) cursor->at"
+		probe_fails "$UNCHECKED" -x stores.so -D "$(at after_element) numbers[1]"
+		expect_given -D "$(at after_pointer) cursor->end" end
+	done
+}
+
+test_global_that_a_loop_keeps_in_a_register() {
+	local compiler
+	for compiler in gcc clang aarch64-linux-gnu-gcc powerpc64le-linux-gnu-gcc; do
+		build $compiler -O2
+		probe_fails "$UNCHECKED" -x stores.so -D "$(at sum) total"
+		expect_given -D "$(at between_steps) total" total
+	done
+}
+
+test_implicit_member_is_an_assignment_too() {
+	cat >member.cc <<-'END'
+		struct cursor { long at; void move(long a); };
+		void cursor::move(long a) {
+			at = 0;
+			a *= a;
+			at = a;
+		}
+	END
+	g++ -O2 -g -shared -fPIC -o member.so member.cc
+	probe_fails "$UNCHECKED" -x member.so -D 'member.cc:4 this->at'
 }
 
 test_filter_does_not_test_memory_that_is_in_doubt() {

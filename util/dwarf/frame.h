@@ -60,6 +60,12 @@ struct frame {
 	bool has_unchecked;
 };
 
+static inline void frame__ask(struct frame *frame, const char *expression)
+{
+	frame->asked = expression;
+	frame->spill.size = 0;
+}
+
 static inline enum absence frame__take_unchecked(struct frame *frame)
 {
 	frame->has_unchecked |= frame->takes_unchecked;

@@ -154,7 +154,7 @@ struct error *reader__find(struct reader *reader, const struct probe_argument *a
 
 	if (!term)
 		return error__new(EINVAL, "%s has no type.", argument->expression);
-	reader->frame.asked = argument->expression;
+	frame__ask(&reader->frame, argument->expression);
 	TRY(named_place__open(&place, reader, reading));
 	computer = &place.computer;
 	TRY(settle_guesses(computer, &term));
@@ -289,7 +289,7 @@ void reader__read_variable(struct reader *reader, struct variable *variable,
 	struct value value;
 
 	*reading = (struct reading){};
-	reader->frame.asked = variable->name;
+	frame__ask(&reader->frame, variable->name);
 	allow_unchecked(reader);
 	reading__absorb(reading, reader->arena,
 			open_variable(reader, variable, &value) ?:

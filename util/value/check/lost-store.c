@@ -93,8 +93,29 @@ bool may_follow_assignment(const struct watch *watch, const struct stretch *behi
 	return marks_assignment(watch, behind, watch->probe, watch->frame->view);
 }
 
-/* Whether each of those lines of @function has a store; or, if @may_call, a call, inlined or not.
- */
+/* Whether the store at @node has left a loop that has both the probe and other code of its line. */
+static bool has_left_loop(const struct watch *watch, const int *lines, u32 node)
+{
+	const struct flow *flow = &watch->routine->flow;
+	ARENA(scratch);
+	bool *seen = arena__alloc(&scratch, flow->node_count, sizeof(*seen));
+
+	vec_for_each(edge, &flow->back_edges) {
+		struct flow_indexes members = {};
+
+		flow__loop(flow, edge, seen, &members);
+		if (!flow_indexes__contain(&members, watch->probe) ||
+		    flow_indexes__contain(&members, node))
+			continue;
+		vec_for_each(member, &members) {
+			if (lines[*member] == lines[node])
+				return true;
+		}
+	}
+	return false;
+}
+
+/* Whether each of those lines of @function has a store; or, if @may_call, any call. */
 static bool have_stores(const struct watch *watch, Dwarf_Die *function,
 			const struct line_numbers *wanted, bool may_call, struct line_span span)
 {
@@ -106,7 +127,8 @@ static bool have_stores(const struct watch *watch, Dwarf_Die *function,
 
 		for (u32 node = 0; !has && node < count; node++)
 			has = lines[node] == *line &&
-			      (watch__may_be_stored_by(watch, node) ||
+			      ((watch__may_be_stored_by(watch, node) &&
+				!has_left_loop(watch, lines, node)) ||
 			       (may_call && (is_branch_or_call(watch, node) ||
 					     own_line(watch, node) != *line)));
 		if (!has)
@@ -173,11 +195,16 @@ static int first_line(const struct watch *watch, const struct stretch *behind)
 	return first == INT_MAX ? 0 : first;
 }
 
-bool source_shows_all_stores(const struct watch *watch, const struct stretch *behind,
-			     bool with_later)
+bool has_earlier_stores(const struct watch *watch, const struct stretch *behind)
 {
 	struct line_span own = { first_line(watch, behind),
-				 with_later ? INT_MAX : watch->frame->line - 1 };
+				 behind->meets_loop ? INT_MAX : watch->frame->line - 1 };
 
 	return has_all_stores(watch, behind, &watch->frame->subprogram, own, 0);
+}
+
+bool has_later_stores(const struct watch *watch, const struct stretch *behind)
+{
+	return has_all_stores(watch, behind, &watch->frame->subprogram,
+			      (struct line_span){ watch->frame->line, INT_MAX }, 0);
 }

@@ -7,9 +7,10 @@
 /* False if the line table shows that only tests and calls lie in the stretch @behind the probe. */
 bool may_follow_assignment(const struct watch *watch, const struct stretch *behind);
 
-/* Whether each assignment to the watched bytes there, or @with_later too, has a store of its own.
- */
-bool source_shows_all_stores(const struct watch *watch, const struct stretch *behind,
-			     bool with_later);
+/* Whether the source shows that each assignment to the watched bytes there has its own store. */
+bool has_earlier_stores(const struct watch *watch, const struct stretch *behind);
+
+/* The same for those from the probed line on. */
+bool has_later_stores(const struct watch *watch, const struct stretch *behind);
 
 #endif

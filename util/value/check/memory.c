@@ -13,10 +13,7 @@
 #include <sys/param.h>
 
 #include "util/code/exposure.h"
-#include "util/dwarf/block.h"
 #include "util/dwarf/compiler.h"
-#include "util/dwarf/die.h"
-#include "util/dwarf/scope.h"
 #include "util/value/check/lost-store.h"
 #include "util/value/check/pending-instructions.h"
 #include "util/value/routine/spot.h"
@@ -58,47 +55,10 @@ static enum absence doubt_overdue(struct frame *frame, struct expr_chain chain, 
 	return PRESENT;
 }
 
-enum turn {
-	TURN_BEFORE = 1,
-	TURN_AFTER = 2,
-	TURN_UNKNOWN = 4,
-	TURN_EITHER = 8, /* it is on the line that calls the probe's inlined copy */
-};
-
-/* When the source comes to the instruction at @node, by the innermost function that has both. */
-static enum turn turn_of(const struct watch *watch, u32 node)
-{
-	struct line_row row = { flow__address(&watch->routine->flow, node) };
-	struct frame *frame = watch->frame;
-	struct dies scopes = {};
-	u64 probed = frame->line;
-	ARENA(scratch);
-
-	line_at(&frame->scope, (struct image_addr){ row.address }, &row.line);
-	scopes_between(&scratch, &frame->subprogram, &frame->scope, &scopes);
-	vec__push(&scratch, &scopes, frame->scope);
-	for (size_t i = scopes.count; i--;) {
-		Dwarf_Die *scope = &scopes.items[i];
-		u64 line;
-
-		if (!die__is_function(scope) || dwarf_haspc(scope, row.address) <= 0) {
-			die__number(scope, DW_AT_call_line, &probed);
-			continue;
-		}
-		line = line_in_scope(scope, row);
-		if (line == probed && i + 1 < scopes.count)
-			return TURN_EITHER;
-		if (line)
-			return line < probed ? TURN_BEFORE : TURN_AFTER;
-		break;
-	}
-	return TURN_UNKNOWN;
-}
-
 static bool has_store(const struct watch *watch, const struct stretch *stretch, unsigned int turns)
 {
 	vec_for_each(node, &stretch->nodes) {
-		if (watch__is_stored_by(watch, *node) && turn_of(watch, *node) & turns)
+		if (watch__is_stored_by(watch, *node) && watch__turn(watch, *node) & turns)
 			return true;
 	}
 	return false;
@@ -107,12 +67,14 @@ static bool has_store(const struct watch *watch, const struct stretch *stretch, 
 /* A line may begin behind its own call, or a later line's. A loop's step rightly does. */
 static bool follows_later_call(const struct watch *watch)
 {
-	if (routine__lines(watch->routine, &watch->frame->scope)[watch->last] ==
-		    watch->frame->line &&
-	    !routine__is_call(watch->routine, watch->last))
-		return false;
+	const int *lines = routine__lines(watch->routine, &watch->frame->scope);
+	bool may_be_step = lines[watch->last] == watch->frame->line &&
+			   !routine__is_call(watch->routine, watch->last);
+
 	for (u32 node = watch->first; node < watch->probe; node++) {
-		if (routine__is_call(watch->routine, node) && turn_of(watch, node) == TURN_AFTER &&
+		if (routine__is_call(watch->routine, node) &&
+		    (!may_be_step || lines[node] == watch->frame->line) &&
+		    watch__turn(watch, node) == TURN_AFTER &&
 		    call_may_store(watch->frame->target, &watch->routine->flow.code.items[node]))
 			return true;
 	}
@@ -141,10 +103,10 @@ static bool is_in_step(const struct watch *watch)
 	if (follows_later_call(watch) || has_store(watch, &behind, ~TURN_BEFORE) ||
 	    has_store(watch, &ahead, TURN_BEFORE | TURN_UNKNOWN))
 		return false;
-	if (follows_merged_store(watch, &behind))
-		return source_shows_all_stores(watch, &behind, true);
+	if (follows_merged_store(watch, &behind) && !has_later_stores(watch, &behind))
+		return false;
 	return !has_store(watch, &unread, ~0U) || !may_follow_assignment(watch, &behind) ||
-	       source_shows_all_stores(watch, &behind, behind.meets_loop);
+	       has_earlier_stores(watch, &behind);
 }
 
 /* The debug info says from when to when a spill slot has its variable. */

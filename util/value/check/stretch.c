@@ -3,12 +3,18 @@
 
 #include <sys/param.h>
 
+#include "util/dwarf/block.h"
+#include "util/dwarf/die.h"
+#include "util/dwarf/entry.h"
+#include "util/dwarf/scope.h"
+
 #define MAX_STRETCH 512 /* instructions */
 
 enum relation {
 	UNRELATED,
-	ALIKE,
-	SAME
+	ALIKE,	  /* the same offset from another pointer */
+	POSSIBLE, /* an address that is worked out, and may be it */
+	SAME,
 };
 
 static bool overlaps(const struct watch *watch, s64 watched, s64 offset, u64 size)
@@ -21,14 +27,48 @@ static bool is_behind_pointer(struct address address)
 	return address.kind == ADDRESS_POINTER || address.kind == ADDRESS_UNKNOWN;
 }
 
+/* Whether an access with an index goes to an array of which the watched bytes are an element. */
+static bool is_same_array(const struct watch *watch, u32 node)
+{
+	const struct memory_access *access = &watch->routine->steps[node].effect.access;
+	struct address start;
+
+	if (access->size != watch->size || access->base >= REGISTER_COUNT)
+		return false;
+	start = routine__address(watch->routine, node, access->base, access->offset);
+	if (!address__has_same_base(start, watch->address))
+		return watch->address.kind == ADDRESS_UNKNOWN && !watch->displacement;
+	return start.offset <= watch->address.offset &&
+	       (u64)(watch->address.offset - start.offset) % watch->size == 0;
+}
+
+/* Where instructions name no globals, the code works out their addresses from constants. */
+static bool may_be_global(const struct watch *watch, struct address address)
+{
+	const struct arch *arch = watch->frame->arch;
+	u32 maker = address.base.node;
+
+	if (arch->names_globals || address.kind != ADDRESS_POINTER)
+		return false;
+	if (address.base.origin == ORIGIN_ENTRY)
+		return !argument_number(arch, address.base.holder);
+	return address.base.origin == ORIGIN_MADE && !routine__is_call(watch->routine, maker) &&
+	       !watch->routine->steps[maker].effect.access.size;
+}
+
 static enum relation relation_of(const struct watch *watch, u32 node)
 {
 	const struct memory_access *access = &watch->routine->steps[node].effect.access;
 	struct address address;
 
-	if (!access->size || access->is_vague)
+	if (!access->size)
 		return UNRELATED;
+	if (access->is_vague)
+		return is_same_array(watch, node) ? POSSIBLE : UNRELATED;
 	address = routine__accessed(watch->routine, node);
+	if (watch->address.kind == ADDRESS_IMAGE && access->size >= watch->size &&
+	    may_be_global(watch, address))
+		return POSSIBLE;
 	if (address__has_same_base(address, watch->address))
 		return overlaps(watch, watch->address.offset, address.offset, access->size) ?
 			       SAME :
@@ -50,12 +90,41 @@ bool watch__is_stored_by(const struct watch *watch, u32 node)
 	bool is_near = watch->first <= node && node <= watch->last;
 
 	return relation_of_store(watch, node) >=
-	       (is_near || watch->has_other_pointer ? ALIKE : SAME);
+	       (is_near || watch->has_other_pointer ? ALIKE : POSSIBLE);
 }
 
 bool watch__may_be_stored_by(const struct watch *watch, u32 node)
 {
 	return relation_of_store(watch, node);
+}
+
+enum turn watch__turn(const struct watch *watch, u32 node)
+{
+	struct line_row row = { flow__address(&watch->routine->flow, node) };
+	struct frame *frame = watch->frame;
+	struct dies scopes = {};
+	u64 probed = frame->line;
+	ARENA(scratch);
+
+	line_at(&frame->scope, (struct image_addr){ row.address }, &row.line);
+	scopes_between(&scratch, &frame->subprogram, &frame->scope, &scopes);
+	vec__push(&scratch, &scopes, frame->scope);
+	for (size_t i = scopes.count; i--;) {
+		Dwarf_Die *scope = &scopes.items[i];
+		u64 line;
+
+		if (!die__is_function(scope) || dwarf_haspc(scope, row.address) <= 0) {
+			die__number(scope, DW_AT_call_line, &probed);
+			continue;
+		}
+		line = line_in_scope(scope, row);
+		if (line == probed && i + 1 < scopes.count)
+			return TURN_EITHER;
+		if (line)
+			return line < probed ? TURN_BEFORE : TURN_AFTER;
+		break;
+	}
+	return TURN_UNKNOWN;
 }
 
 static bool ends_stretch(const struct watch *watch, u32 node, enum stretch_kind kind)
@@ -64,8 +133,11 @@ static bool ends_stretch(const struct watch *watch, u32 node, enum stretch_kind 
 
 	if (routine__is_call(watch->routine, node))
 		return kind != STRETCH_AHEAD || !watch->is_unset;
-	return (access->is_store ? access->size >= watch->size : kind == STRETCH_UNREAD) &&
-	       relation_of(watch, node) == SAME;
+	if (access->is_store)
+		return access->size >= watch->size && relation_of(watch, node) == SAME;
+	/* The load of an earlier line may belong to the very assignment whose store is dropped. */
+	return kind == STRETCH_UNREAD && relation_of(watch, node) == SAME &&
+	       watch__turn(watch, node) == TURN_AFTER;
 }
 
 static void add_neighbours(struct stretch *stretch, struct arena *arena, const struct flow *flow,

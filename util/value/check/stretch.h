@@ -25,6 +25,16 @@ bool watch__is_stored_by(const struct watch *watch, u32 node);
 /* The same, but anywhere to their like: the same offset from a pointer that may be another. */
 bool watch__may_be_stored_by(const struct watch *watch, u32 node);
 
+enum turn {
+	TURN_BEFORE = 1,
+	TURN_AFTER = 2,
+	TURN_UNKNOWN = 4,
+	TURN_EITHER = 8, /* it is on the line that calls the probe's inlined copy */
+};
+
+/* When the source comes to the instruction at @node, by the innermost function that has both. */
+enum turn watch__turn(const struct watch *watch, u32 node);
+
 enum stretch_kind {
 	STRETCH_BEHIND,
 	STRETCH_AHEAD,

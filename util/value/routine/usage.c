@@ -120,23 +120,26 @@ bool usage__assigns_between(const struct usage *usage, int first, int last)
 	return false;
 }
 
-static bool is_word_of(const char *expression, const struct token *word)
+/* What follows @word in @expression, or NULL if it is not there. */
+static const char *find_word(const char *expression, const struct token *word)
 {
 	for (const char *at = expression; (at = memmem(at, strlen(at), word->text, word->length));
 	     at++) {
-		if ((at == expression || !is_identifier_char(at[-1])) &&
+		if (is_identifier_char(*at) && (at == expression || !is_identifier_char(at[-1])) &&
 		    !is_identifier_char(at[word->length]))
-			return is_identifier_char(*at);
+			return at + word->length;
 	}
-	return false;
+	return NULL;
 }
 
-/* Whether the path that @word is in stands behind a "++" or a "--". */
-static bool follows_step(const struct token *word, const struct token *first)
+/* The token before the path that @word is in, and before any "*" or "(" that opens that. */
+static const struct token *before_path(const struct token *word, const struct token *first)
 {
 	while (word > first + 4 && is_member(word))
 		word -= token__is(word - 1, ".") ? 2 : 3;
-	return is_step(word - 2);
+	while (word > first + 2 && strchr("*(", *word[-1].text) && !is_operand(word - 2))
+		word--;
+	return word - 1;
 }
 
 /* Whether @word, or an address in what it leads to, is an argument of a call. */
@@ -148,32 +151,45 @@ static bool is_handed_over(const struct token *word)
 	       (is_address || strchr(",)", *word[1].text));
 }
 
+/* A pointer that merely leads to the memory, as p does in "p->n", is not a part of it. */
+static bool names_memory(struct frame *frame, const struct token *word, const char *rest)
+{
+	return is_member(word) || *rest == '.' || !strpbrk(frame->asked, ".>") ||
+	       (token__is(word - 1, "*") && !is_operand(word - 2)) ||
+	       (*rest != '-' && language_is_cxx(language_of(&frame->scope)));
+}
+
 bool read_memory_usage(struct arena *arena, struct frame *frame, Dwarf_Die *function,
 		       struct memory_usage *usage)
 {
 	const struct token *word, *last;
 	struct tokens tokens = {};
-	bool has_members;
 
 	if (!frame->asked || !is_written_in_c_or_cxx(function) ||
 	    !read_tokens(arena, frame, function, &tokens))
 		return false;
-	has_members = strchr(frame->asked, '.') || strstr(frame->asked, "->");
 	last = &tokens.items[tokens.count - 1];
 	for (word = tokens.items + 2; word < last && !token__is(word - 1, "{"); word++)
 		continue;
 	for (; word < last; word++) {
-		const struct token *rest = skip_parts(word + 1, last);
+		const char *rest = find_word(frame->asked, word);
+		const struct token *before, *after;
 
-		if (!is_word_of(frame->asked, word))
-			continue;
-		if (is_handed_over(word))
+		if (rest && is_handed_over(word))
 			vec__push(arena, &usage->handovers, word->line);
-		while (!has_members && spells(rest, "->") && rest + 3 < last)
-			rest = skip_parts(rest + 3, last);
-		if ((!has_members || is_member(word)) &&
-		    (is_assigning(rest) || follows_step(word, tokens.items)))
+		if (!rest || !names_memory(frame, word, rest))
+			continue;
+		before = before_path(word, tokens.items);
+		after = skip_parts(word + 1, last);
+		while (!*rest && !is_member(word) && spells(after, "->") && after + 3 < last)
+			after = skip_parts(after + 3, last);
+		while (token__is(after, ")") && after < last)
+			after++;
+		if (is_assigning(after) || is_step(before - 1))
 			vec__push(arena, &usage->assignments, word->line);
+		else if (token__is(before, "&") && !is_operand(before - 1) &&
+			 !token__is(before - 1, "&"))
+			vec__push(arena, &usage->handovers, word->line);
 	}
 	return true;
 }
