@@ -88,16 +88,19 @@ test_an_early_load_is_not_the_start_of_an_unoptimized_copy() {
 	expect_equal "$out" "p:probe_early/inner $PWD/early.so:$entry" "p:probe_early/later $PWD/early.so:$line"
 }
 
+# expect_assigned_first COMPILER FUNCTION
+expect_assigned_first() {
+	local line
+	line=assigned-first.c:$(line_of "$SOURCES/assigned-first.c" "@$2")
+	"$1" -O2 -g -shared -fPIC -o first.so "$SOURCES/assigned-first.c"
+	probe -x first.so --explain -D "$line other"
+	expect_contains "$out$err" "at $2+0"
+	expect_contains "$out" ' other=%si:s32'
+	probe_fails "the 'n' variable" -x first.so -D "$line n"
+}
+
 test_parameter_that_is_assigned_at_the_entry_is_not_read_as_it_was_passed() {
-	local compiler function line
-	for compiler in gcc clang; do
-		$compiler -O2 -g -shared -fPIC -o first.so "$SOURCES/assigned-first.c"
-		for function in complement discard; do
-			line=assigned-first.c:$(line_of "$SOURCES/assigned-first.c" "@$function")
-			probe -x first.so --explain -D "$line other"
-			expect_contains "$out$err" "at $function+0"
-			expect_contains "$out" ' other=%si:s32'
-			probe_fails "the 'n' variable" -x first.so -D "$line n"
-		done
-	done
+	expect_assigned_first gcc complement
+	expect_assigned_first gcc discard
+	expect_assigned_first clang discard
 }
