@@ -185,6 +185,7 @@ static bool describe(struct machine_code code, struct effect *effect)
 	    !effect->access.size) {
 		effect->takes_address = true;
 		effect->access.base = SP;
+		effect->copies[0] = (struct copy){};
 	}
 	return true;
 }

@@ -87,6 +87,7 @@ test_signed_byte_that_is_masked_and_shifted() { expect_caught SHIFT_OF_MASKED f.
 test_copy_of_memory_that_is_yet_to_be_chosen() { expect_caught CHOSEN_LATE f.c:3 "$UNCHECKED" '+8(%di)'; }
 test_memory_behind_the_call_of_its_own_line() { expect_caught MARKED_BEHIND_CALL f.c:3 "$UNCHECKED" %bp; }
 test_memory_behind_the_store_of_its_own_line() { expect_caught MARKED_BEHIND_STORE f.c:3 "$UNCHECKED" '+8(%di)'; }
+test_slot_behind_a_spilled_pointer() { expect_caught STORED_BY_FRAME f.c:3 "$UNCHECKED" %bp; }
 test_memory_that_is_stored_past_a_branch() { expect_caught STORED_PAST_BRANCH f.c:3 "$UNCHECKED" '+8(%di)'; }
 test_slot_that_is_stored_past_a_call() { expect_caught STORED_PAST_CALL f.c:3 "$UNCHECKED" %bp; }
 test_store_that_gcc_drops_for_a_later_one() { expect_caught OVERWRITTEN=GCC f.c:3 "$UNCHECKED" '+8(%di)'; }

@@ -20,6 +20,24 @@ static struct address address_of_step(struct routine *routine, u32 node, s64 mor
 	return derive(routine, node, access->base, access->offset + more, depth);
 }
 
+/* The model forgets a slot that a pointer may reach, although it is only ever spilled to. */
+static struct address address_by_spill(struct routine *routine, struct content base, s64 offset,
+				       int depth)
+{
+	s64 slot = routine__slot_offset(routine, base.holder);
+
+	for (u32 node = base.node; node--;) {
+		struct copy copy = routine->steps[node].effect.copies[0];
+
+		if (!routine_step__stores_to(&routine->steps[node], slot))
+			continue;
+		if (copy.size && copy.from < FIRST_FLOAT_REGISTER)
+			return derive(routine, node, copy.from, offset, depth + 1);
+		break;
+	}
+	return (struct address){};
+}
+
 static struct address derive(struct routine *routine, u32 node, int holder, s64 offset, int depth)
 {
 	const struct effect *maker;
@@ -32,6 +50,12 @@ static struct address derive(struct routine *routine, u32 node, int holder, s64 
 	if (depth < MAX_DERIVATIONS && base.origin == ORIGIN_MADE && maker->takes_address &&
 	    !maker->access.is_vague)
 		return address_of_step(routine, base.node, offset, depth + 1);
+	if (depth < MAX_DERIVATIONS && base.holder >= REGISTER_COUNT) {
+		struct address spilled = address_by_spill(routine, base, offset, depth);
+
+		if (spilled.kind == ADDRESS_FRAME)
+			return spilled;
+	}
 	return (struct address){ ADDRESS_POINTER, offset, base };
 }
 
