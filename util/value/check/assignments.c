@@ -326,7 +326,7 @@ enum verdict is_not_hoisted(struct claim *claim)
 			return VERDICT_HOLDS;
 	}
 	holder = spot__holder(before, routine);
-	if (holder == NO_HOLDER || !spot__is_written(claim->spot, routine, node))
+	if (holder == NO_HOLDER)
 		return VERDICT_HOLDS;
 	routine__contents(routine, node, &there);
 	old = there.of[holder];

@@ -90,13 +90,14 @@ static bool has_moved_by_itself(const struct claim *claim)
 	return false;
 }
 
-/* Two numbers often share a register, so only the one that has joined the other is in doubt. */
+/* Two numbers often share a register, so only one that is derived from it or has joined is in
+ * doubt. */
 static bool may_have_false_twin(struct claim *claim)
 {
 	if (claim__is_aggregate(claim))
 		return true;
 	return !claim->frame->has_markers &&
-	       (claim->spot.kind == SPOT_SLOT ||
+	       (claim->spot.kind == SPOT_SLOT || claim->piece->location.expr->kind == EXPR_BITS ||
 		(claim__model(claim) && claim__follows_loop(claim) && has_moved_by_itself(claim)));
 }
 
