@@ -9,6 +9,10 @@ struct source_line {
 	int number;
 };
 
+struct line_span {
+	int first, last;
+};
+
 /* The rows of one unit, by address. They are the scanner's, or else libdw's. */
 struct line_table {
 	Dwarf_Die unit;

@@ -13,10 +13,6 @@
 #include "util/place/line/drift.h"
 #include "util/place/line/outline.h"
 
-struct line_span {
-	int first, last;
-};
-
 /* 1 if a goto label after the line is at @address, -1 if only one before it is, else 0. */
 static int label_order(const struct line_walk *walk, u64 address)
 {

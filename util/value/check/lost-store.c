@@ -9,10 +9,6 @@
 #include "util/dwarf/line.h"
 #include "util/value/routine/usage.h"
 
-struct line_bounds {
-	int first, last;
-};
-
 /* Its own line, which for inlined code is not that of the call. */
 static int own_line(const struct watch *watch, u32 node)
 {
@@ -117,7 +113,7 @@ static bool has_left_loop(const struct watch *watch, const int *lines, u32 node)
 
 /* Whether each of those lines of @function has a store; or, if @may_call, any call. */
 static bool have_stores(const struct watch *watch, Dwarf_Die *function,
-			const struct line_numbers *wanted, bool may_call, struct line_bounds span)
+			const struct line_numbers *wanted, bool may_call, struct line_span span)
 {
 	u32 count = watch->routine->flow.code.count;
 
@@ -155,10 +151,10 @@ static bool takes_part(const struct watch *watch, const struct stretch *behind, 
 }
 
 static bool has_all_stores(const struct watch *watch, const struct stretch *behind,
-			   Dwarf_Die *scope, struct line_bounds own, int depth)
+			   Dwarf_Die *scope, struct line_span own, int depth)
 {
-	struct line_bounds span =
-		die__equal(scope, &watch->frame->scope) ? own : (struct line_bounds){ 0, INT_MAX };
+	struct line_span span =
+		die__equal(scope, &watch->frame->scope) ? own : (struct line_span){ 0, INT_MAX };
 	struct memory_usage usage = {};
 	ARENA(scratch);
 
@@ -197,8 +193,8 @@ static int first_line(const struct watch *watch, const struct stretch *behind)
 
 bool has_earlier_stores(const struct watch *watch, const struct stretch *behind)
 {
-	struct line_bounds own = { first_line(watch, behind),
-				   behind->meets_loop ? INT_MAX : watch->frame->line - 1 };
+	struct line_span own = { first_line(watch, behind),
+				 behind->meets_loop ? INT_MAX : watch->frame->line - 1 };
 
 	return has_all_stores(watch, behind, &watch->frame->subprogram, own, 0);
 }
@@ -206,5 +202,5 @@ bool has_earlier_stores(const struct watch *watch, const struct stretch *behind)
 bool has_later_stores(const struct watch *watch, const struct stretch *behind)
 {
 	return has_all_stores(watch, behind, &watch->frame->subprogram,
-			      (struct line_bounds){ watch->frame->line, INT_MAX }, 0);
+			      (struct line_span){ watch->frame->line, INT_MAX }, 0);
 }
