@@ -90,7 +90,6 @@ TEST(the_graph_is_that_of_the_assembly)
 
 TEST(the_code_before_a_loop_with_two_entries_is_no_part_of_it)
 {
-	struct flow_indexes members = {};
 	struct strings names = {};
 	struct context context;
 	struct flow flow;
@@ -100,10 +99,10 @@ TEST(the_code_before_a_loop_with_two_entries_is_no_part_of_it)
 	context.no_index = true;
 	ASSERT_EQ(NULL, build_flow(&context, "entered_twice", &flow));
 	ASSERT_EQ(1, flow.back_edges.count);
-	flow__loop(&flow, flow.back_edges.items,
-		   arena__alloc(&arena, flow.node_count, sizeof(bool)), &members);
-	vec_for_each(node, &members)
-		add_if(&arena, &names, true, *node);
+	flow_for_each_loop(loop, &flow, &arena) {
+		vec_for_each(node, &loop.members)
+			add_if(&arena, &names, true, *node);
+	}
 	strings__sort_unique(&names);
 	EXPECT_STREQ("2 3 4", strings__join(&arena, &names, " "));
 }

@@ -238,25 +238,32 @@ static bool leads_up_to(const struct flow_node *node, const struct flow_node *he
 	return node->opened && (node->opened < head->opened || node->opened > head->closed);
 }
 
-void flow__loop(const struct flow *flow, const struct back_edge *edge, bool *seen,
-		struct flow_indexes *members)
+static void add_member(struct loop *loop, struct arena *arena, u32 node)
 {
-	seen[edge->head] = true;
-	vec__push(flow->arena, members, edge->head);
-	if (!seen[edge->from])
-		vec__push(flow->arena, members, edge->from);
-	seen[edge->from] = true;
-	for (size_t i = 1; i < members->count; i++) {
-		vec_for_each(before, &flow->nodes[members->items[i]].predecessors) {
-			if (seen[*before] ||
-			    leads_up_to(&flow->nodes[*before], &flow->nodes[edge->head]))
-				continue;
-			vec__push(flow->arena, members, *before);
-			seen[*before] = true;
+	if (!loop->has[node])
+		vec__push(arena, &loop->members, node);
+	loop->has[node] = true;
+}
+
+bool flow__next_loop(const struct flow *flow, struct arena *arena, struct loop *loop)
+{
+	size_t next = loop->edge ? loop->edge - flow->back_edges.items + 1 : 0;
+
+	if (next == flow->back_edges.count)
+		return false;
+	loop->edge = &flow->back_edges.items[next];
+	loop->has = loop->has ?: arena__alloc(arena, flow->node_count, sizeof(*loop->has));
+	while (loop->members.count)
+		loop->has[loop->members.items[--loop->members.count]] = false;
+	add_member(loop, arena, loop->edge->head);
+	add_member(loop, arena, loop->edge->from);
+	for (size_t i = 1; i < loop->members.count; i++) {
+		vec_for_each(before, &flow->nodes[loop->members.items[i]].predecessors) {
+			if (!leads_up_to(&flow->nodes[*before], &flow->nodes[loop->edge->head]))
+				add_member(loop, arena, *before);
 		}
 	}
-	vec_for_each(member, members)
-		seen[*member] = false;
+	return true;
 }
 
 bool flow__step_back_in_block(const struct flow *flow, u32 *node)

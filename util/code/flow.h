@@ -55,9 +55,18 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 
 bool flow__is_back_edge(const struct flow *flow, u32 from, u32 head);
 
-/* Appends the nodes of the loop that @edge closes. @seen has a flag for each node, all false. */
-void flow__loop(const struct flow *flow, const struct back_edge *edge, bool *seen,
-		struct flow_indexes *members);
+/* The nodes of the loop that one back edge closes. */
+struct loop {
+	const struct back_edge *edge;
+	struct flow_indexes members;
+	bool *has; /* for each node */
+};
+
+bool flow__next_loop(const struct flow *flow, struct arena *arena, struct loop *loop);
+
+/* Declares @name, which is each loop in turn. */
+#define flow_for_each_loop(name, flow, arena) \
+	for (struct loop name = {}; flow__next_loop(flow, arena, &(name));)
 
 static inline u64 flow__address(const struct flow *flow, u32 index)
 {

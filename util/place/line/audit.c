@@ -463,17 +463,11 @@ static unsigned int judge(struct audit *audit)
 
 static unsigned int loop_depth(const struct audit *audit, u32 node)
 {
-	const struct flow *flow = audit->flow;
-	bool *seen = arena__alloc(audit->arena, flow->node_count, sizeof(*seen));
-	struct flow_indexes members = {}, heads = {};
+	struct flow_indexes heads = {};
 
-	vec_for_each(edge, &flow->back_edges) {
-		if (flow_indexes__contain(&heads, edge->head))
-			continue;
-		members.count = 0;
-		flow__loop(flow, edge, seen, &members);
-		if (flow_indexes__contain(&members, node))
-			vec__push(audit->arena, &heads, edge->head);
+	flow_for_each_loop(loop, audit->flow, audit->arena) {
+		if (loop.has[node] && !flow_indexes__contain(&heads, loop.edge->head))
+			vec__push(audit->arena, &heads, loop.edge->head);
 	}
 	return heads.count;
 }

@@ -34,16 +34,10 @@ static bool opens_branch_of(const struct line_walk *walk, const int *lines, u32 
 static bool is_left_out_of_loop(const struct line_walk *walk, const int *lines, u32 node,
 				int before, int after)
 {
-	const struct flow *flow = walk->flow;
-	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
-	struct flow_indexes members = {};
-
-	vec_for_each(edge, &flow->back_edges) {
-		members.count = 0;
-		flow__loop(flow, edge, seen, &members);
-		if (flow_indexes__contain(&members, node))
+	flow_for_each_loop(loop, walk->flow, walk->arena) {
+		if (loop.has[node])
 			continue;
-		vec_for_each(member, &members) {
+		vec_for_each(member, &loop.members) {
 			if (lines[*member] == before &&
 			    (!after || block_has(walk, lines, *member, after)))
 				return true;
@@ -56,21 +50,15 @@ static bool is_left_out_of_loop(const struct line_walk *walk, const int *lines, 
 static bool is_only_in_peeled_turn(const struct line_walk *walk, const int *lines, u32 node,
 				   int before)
 {
-	const struct flow *flow = walk->flow;
-	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
-	struct flow_indexes members = {};
-
-	vec_for_each(edge, &flow->back_edges) {
+	flow_for_each_loop(loop, walk->flow, walk->arena) {
 		bool has_before = false, has_ours = false;
 
-		if (edge->head <= node)
+		if (loop.edge->head <= node)
 			continue;
-		members.count = 0;
-		flow__loop(flow, edge, seen, &members);
-		vec_for_each(member, &members)
+		vec_for_each(member, &loop.members)
 			has_before |= lines[*member] == before;
 		vec_for_each(occurrence, &walk->ours)
-			has_ours |= flow_indexes__contain(&members, occurrence->node);
+			has_ours |= loop.has[occurrence->node];
 		if (has_before && !has_ours)
 			return true;
 	}

@@ -51,21 +51,17 @@ static bool has_our_event(const struct step *step)
 static void find_loops(struct line_walk *walk)
 {
 	const struct flow *flow = walk->flow;
-	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
-	struct flow_indexes members = {};
 
-	vec_for_each(edge, &flow->back_edges) {
-		struct line_loop loop = { edge->head };
+	flow_for_each_loop(found, flow, walk->arena) {
+		struct line_loop loop = { found.edge->head };
 		bool has_line = false;
 
-		members.count = 0;
-		flow__loop(flow, edge, seen, &members);
-		vec_for_each(node, &members)
+		vec_for_each(node, &found.members)
 			has_line |= has_our_event(&walk->steps[*node]);
 		if (!has_line)
 			continue;
-		walk->steps[edge->head].is_turn = true;
-		vec_for_each(node, &members) {
+		walk->steps[loop.head].is_turn = true;
+		vec_for_each(node, &found.members) {
 			if (*node == flow->code.count)
 				continue;
 			vec__push(walk->arena, &loop.members, *node);

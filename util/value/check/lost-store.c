@@ -92,18 +92,12 @@ bool may_follow_assignment(const struct watch *watch, const struct stretch *behi
 /* Whether the store at @node has left a loop that has both the probe and other code of its line. */
 static bool has_left_loop(const struct watch *watch, const int *lines, u32 node)
 {
-	const struct flow *flow = &watch->routine->flow;
 	ARENA(scratch);
-	bool *seen = arena__alloc(&scratch, flow->node_count, sizeof(*seen));
 
-	vec_for_each(edge, &flow->back_edges) {
-		struct flow_indexes members = {};
-
-		flow__loop(flow, edge, seen, &members);
-		if (!flow_indexes__contain(&members, watch->probe) ||
-		    flow_indexes__contain(&members, node))
+	flow_for_each_loop(loop, &watch->routine->flow, &scratch) {
+		if (!loop.has[watch->probe] || loop.has[node])
 			continue;
-		vec_for_each(member, &members) {
+		vec_for_each(member, &loop.members) {
 			if (lines[*member] == lines[node])
 				return true;
 		}

@@ -44,7 +44,6 @@ enum verdict is_not_carried_elsewhere(struct claim *claim)
 {
 	const struct flow *flow;
 	ARENA(scratch);
-	bool *seen;
 	int holder;
 
 	if (!is_on_line_of_c(claim) || !claim__is_aggregate(claim) ||
@@ -54,18 +53,15 @@ enum verdict is_not_carried_elsewhere(struct claim *claim)
 	if (holder == NO_HOLDER)
 		return VERDICT_HOLDS;
 	flow = &claim->routine->flow;
-	seen = arena__alloc(&scratch, flow->node_count, sizeof(*seen));
-	vec_for_each(edge, &flow->back_edges) {
-		struct flow_indexes members = {};
+	flow_for_each_loop(loop, flow, &scratch) {
+		u32 head = loop.edge->head;
 
-		flow__loop(flow, edge, seen, &members);
-		if (edge->head == flow->code.count ||
-		    !flow_indexes__contain(&members, claim->node) || is_written_in(claim, &members))
+		if (head == flow->code.count || !loop.has[claim->node] ||
+		    is_written_in(claim, &loop.members))
 			continue;
-		vec_for_each(before, &flow->nodes[edge->head].predecessors) {
-			if (*before < flow->code.count &&
-			    !flow_indexes__contain(&members, *before) &&
-			    seeds_register(claim->routine, *before, edge->head, holder))
+		vec_for_each(before, &flow->nodes[head].predecessors) {
+			if (*before < flow->code.count && !loop.has[*before] &&
+			    seeds_register(claim->routine, *before, head, holder))
 				return unless_assigned(claim, 0, INT_MAX);
 		}
 	}

@@ -55,30 +55,26 @@ enum verdict has_all_its_stores(struct claim *claim)
 }
 
 /*
- * Whether the probe is in the loop that @edge closes, with the constant named from its head on. If
- * the debug info has nothing but constants, it is enough that the probe is in it or it is named so.
+ * Whether the probe is in @loop, with the constant named from its head on. If the debug info has
+ * nothing but constants, it is enough that the probe is in it or it is named so.
  */
-static bool may_change_in_loop(struct claim *claim, const struct back_edge *edge)
+static bool may_change_in_loop(struct claim *claim, const struct loop *loop)
 {
-	bool is_from_head = spot__equal(claim->spot, claim__spot_before(claim, edge->head));
-	const struct flow *flow = &claim->routine->flow;
+	u32 head = loop->edge->head;
+	bool is_from_head = spot__equal(claim->spot, claim__spot_before(claim, head));
+	bool is_inside = loop->has[claim->node];
 	const int *lines = lines_of(claim);
-	struct flow_indexes members = {};
 	int declared = 0;
-	bool is_inside;
-	ARENA(scratch);
 
-	if (lines[edge->from] == OUTSIDE_SCOPE)
+	if (lines[loop->edge->from] == OUTSIDE_SCOPE)
 		return false;
-	flow__loop(flow, edge, arena__alloc(&scratch, flow->node_count, sizeof(bool)), &members);
-	is_inside = flow_indexes__contain(&members, claim->node);
 	dwarf_decl_line(claim->variable, &declared);
 	/* A loop that declares the variable brings no value from an earlier turn. */
-	vec_for_each(node, &members)
+	vec_for_each(node, &loop->members)
 		is_from_head &= lines[*node] <= 0 || lines[*node] > declared;
 	if (is_inside && is_from_head)
 		return true;
-	return (is_inside || (is_from_head && edge->head < claim->node)) &&
+	return (is_inside || (is_from_head && head < claim->node)) &&
 	       claim__has_only_constants(claim);
 }
 
@@ -100,11 +96,14 @@ static bool points_at_lone_object(const struct claim *claim)
  */
 enum verdict is_not_first_of_loop(struct claim *claim)
 {
+	ARENA(scratch);
+
 	if (claim->spot.kind != SPOT_CONSTANT || dwarf_tag(claim->variable) != DW_TAG_variable ||
 	    !is_scalar_of_gcc(claim) || points_at_lone_object(claim) || !claim__model(claim))
 		return VERDICT_HOLDS;
-	vec_for_each(edge, &claim->routine->flow.back_edges) {
-		if (edge->head < claim->routine->flow.code.count && may_change_in_loop(claim, edge))
+	flow_for_each_loop(loop, &claim->routine->flow, &scratch) {
+		if (loop.edge->head < claim->routine->flow.code.count &&
+		    may_change_in_loop(claim, &loop))
 			return VERDICT_UNCHECKED;
 	}
 	return VERDICT_HOLDS;
