@@ -232,6 +232,24 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 	return NULL;
 }
 
+struct flow_indexes flow__forward_order(const struct flow *flow, struct arena *arena)
+{
+	u32 end = flow->nodes[flow->entry].closed;
+	u32 *closed_at = arena__alloc(arena, end + 1, sizeof(*closed_at));
+	struct flow_indexes order = {};
+
+	for (u32 node = 0; node < flow->node_count; node++) {
+		closed_at[flow->nodes[node].closed] = node;
+		if (!flow->nodes[node].closed)
+			vec__push(arena, &order, node);
+	}
+	for (u32 time = end; time; time--) {
+		if (flow->nodes[closed_at[time]].closed == time)
+			vec__push(arena, &order, closed_at[time]);
+	}
+	return order;
+}
+
 /* A loop may be entered at several places. The code that leads to those is no part of it. */
 static bool leads_up_to(const struct flow_node *node, const struct flow_node *head)
 {

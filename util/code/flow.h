@@ -55,6 +55,9 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 
 bool flow__is_back_edge(const struct flow *flow, u32 from, u32 head);
 
+/* All nodes, each after those that lead to it but for back edges. First those of no known path. */
+struct flow_indexes flow__forward_order(const struct flow *flow, struct arena *arena);
+
 /* The nodes of the loop that one back edge closes. */
 struct loop {
 	const struct back_edge *edge;

@@ -156,30 +156,43 @@ static bool opens_block(const struct flow *flow, u32 node)
 	       !flow->nodes[node].predecessors.count;
 }
 
-/* Brings @contents to the block at @node. False if that changes nothing. */
-static bool arrive(struct routine *routine, u32 node, const struct contents *contents)
+/*
+ * One pass over all blocks. Each starts afresh from what the pass brings it: an earlier pass knew
+ * less of the loops, and its values would make joins where all paths agree.
+ */
+struct sweep {
+	enum __attribute__((packed)) { BLOCK_AWAITED, BLOCK_REACHED, BLOCK_RUN } *stages;
+	bool is_final; /* no block has had news after it has run */
+};
+
+/* Brings @contents to the block at @node. */
+static void arrive(struct routine *routine, struct sweep *sweep, u32 node,
+		   const struct contents *contents)
 {
-	const struct flow *flow = &routine->flow;
 	struct holdings *holdings = routine->holdings;
 	struct content **start = &holdings->starts[node];
+	size_t size = holdings->count * sizeof(**start);
 	bool has_changed = !*start;
-	bool is_only_way =
-		!*start || flow->nodes[node].predecessors.count + (node == flow->entry) == 1;
 
 	if (!*start)
-		*start = arena__alloc(flow->arena, holdings->count, sizeof(**start));
+		*start = memcpy(arena__alloc(routine->flow.arena, 1, size), contents->of, size);
 	for (int holder = 0; holder < holdings->count; holder++) {
+		struct content join = { node, holder, ORIGIN_JOINED, WORD };
 		struct content *old = &(*start)[holder], met = contents->of[holder];
 
-		if (!is_only_way && !content__equal(*old, met))
-			met = (struct content){ node, holder, ORIGIN_JOINED, WORD };
-		if (!is_only_way && content__equal(*old, met))
+		if (!content__equal(*old, met) &&
+		    (sweep->stages[node] != BLOCK_AWAITED || content__equal(*old, join)))
+			met = join;
+		if (content__equal(*old, met))
 			met.bytes = MIN(met.bytes, old->bytes);
-		met.width = is_only_way ? met.width : MIN(old->width, contents->of[holder].width);
+		met.width = MIN(old->width, contents->of[holder].width);
 		has_changed |= memcmp(old, &met, sizeof(met)) != 0;
 		*old = met;
 	}
-	return has_changed;
+	if (sweep->stages[node] == BLOCK_RUN)
+		sweep->is_final &= !has_changed;
+	else
+		sweep->stages[node] = BLOCK_REACHED;
 }
 
 static void load_start(const struct routine *routine, u32 node, struct contents *contents)
@@ -192,55 +205,61 @@ static void load_start(const struct routine *routine, u32 node, struct contents 
 		       holdings->count * sizeof(struct content));
 }
 
-/* Returns the lowest block that it has made due. */
-static u32 run_block(struct routine *routine, u32 node, bool *is_due)
+static void run_block(struct routine *routine, struct sweep *sweep, u32 node)
 {
 	const struct flow *flow = &routine->flow;
 	struct contents contents;
-	u32 lowest = UINT32_MAX;
 
+	sweep->stages[node] = BLOCK_RUN;
+	if (!routine->holdings->starts[node])
+		return;
 	load_start(routine, node, &contents);
 	do {
 		routine__run(routine, node, &contents);
 		vec_for_each(next, &flow->nodes[node].successors) {
-			if (*next < flow->code.count && opens_block(flow, *next) &&
-			    arrive(routine, *next, &contents)) {
-				is_due[*next] = true;
-				lowest = MIN(lowest, *next);
-			}
+			if (*next < flow->code.count && opens_block(flow, *next))
+				arrive(routine, sweep, *next, &contents);
 		}
 	} while (!opens_block(flow, ++node));
-	return lowest;
+}
+
+static void run_sweep(struct routine *routine, struct sweep *sweep,
+		      const struct flow_indexes *order)
+{
+	const struct flow *flow = &routine->flow;
+	struct contents contents;
+
+	memset(sweep->stages, BLOCK_AWAITED, flow->node_count);
+	sweep->is_final = true;
+	fill(&contents, 0, ORIGIN_ENTRY);
+	arrive(routine, sweep, flow->entry, &contents);
+	vec_for_each(orphan, &flow->orphans) {
+		fill(&contents, *orphan, ORIGIN_JOINED);
+		arrive(routine, sweep, *orphan, &contents);
+	}
+	vec_for_each(node, order) {
+		if (*node < flow->code.count && opens_block(flow, *node))
+			run_block(routine, sweep, *node);
+	}
 }
 
 /* Each sweep is linear, and there are about as many as loops nest. */
 static struct holdings *follow_values(struct routine *routine)
 {
 	const struct flow *flow = &routine->flow;
-	struct contents contents;
-	bool *is_due, is_open;
+	struct flow_indexes order;
+	struct sweep sweep = {};
+	ARENA(scratch);
 
 	if (routine->holdings)
 		return routine->holdings;
 	routine->holdings = arena__new(flow->arena, struct holdings);
 	routine->holdings->starts = arena__alloc(flow->arena, flow->node_count, sizeof(void *));
-	is_due = arena__alloc(flow->arena, flow->node_count, sizeof(*is_due));
+	sweep.stages = arena__alloc(&scratch, flow->node_count, sizeof(*sweep.stages));
+	order = flow__forward_order(flow, &scratch);
 	find_slots(routine, routine->holdings);
-	fill(&contents, 0, ORIGIN_ENTRY);
-	is_due[flow->entry] = arrive(routine, flow->entry, &contents);
-	vec_for_each(orphan, &flow->orphans) {
-		fill(&contents, *orphan, ORIGIN_JOINED);
-		is_due[*orphan] = arrive(routine, *orphan, &contents);
-	}
-	do {
-		is_open = false;
-		for (u32 node = 0; node < flow->code.count; node++) {
-			if (!is_due[node])
-				continue;
-			is_due[node] = false;
-			is_open |= run_block(routine, node, is_due) <= node;
-		}
-	} while (is_open);
+	while (!sweep.is_final)
+		run_sweep(routine, &sweep, &order);
 	return routine->holdings;
 }
 
