@@ -235,6 +235,59 @@ test_arithmetic_that_has_sunk_is_warned_of_without_the_source() {
 	expect_matches "$err" '^Warning: The hits of sunk.c:4 may differ from its passes[^:]*:[^:]*$'
 }
 
+# clang merges the two indirect jumps, and gives the one that is left no line.
+test_a_tail_call_that_has_lost_its_line_is_warned_of() {
+	cat >merged.c <<-'END'
+		void forget(void *), note(void *);
+		static inline void drop(void (**release)(void *), void *p)
+		{
+			forget(p);
+			forget(release);
+			(*release)(p);
+		}
+		void one(void (**release)(void *), void *p) { drop(release, p); }
+		void either(void (**release)(void *), void *p, int is_known)
+		{
+			if (is_known) {
+				drop(release, p);
+			} else {
+				note(p);
+				(*release)(p);
+			}
+		}
+	END
+	clang -g -O2 -shared -fPIC -o merged merged.c
+	expect_lacks "$(objdump -l --disassemble=either merged | sed -n '/<either>:/,$p')" merged.c:6
+	probe -x ./merged -D merged.c:6
+	expect_equal "$err" 'Warning: The hits of merged.c:6 may differ from its passes: the compiler has sent some paths around it.'
+}
+
+# The copy in the loop has no use for the result.
+test_a_line_that_a_copy_of_mere_arithmetic_lacks_is_warned_of() {
+	cat >stirred.c <<-'END'
+		void use(unsigned long);
+		static inline unsigned long next(unsigned long *state, unsigned long salt)
+		{
+			unsigned long result = *state * 77 + salt;
+			*state = (*state ^ *state >> 7 ^ *state << 13) * 0x123456789abcdef;
+			return result;
+		}
+		unsigned long draw(unsigned long *state, unsigned long salt) { return next(state, salt); }
+		void stir(unsigned long state, int turns)
+		{
+			use(0);
+			for (int i = 0; i < turns; i++) {
+				next(&state, 1);
+			}
+			use(state);
+		}
+	END
+	clang -g -Os -shared -fPIC -o stirred stirred.c
+	expect_lacks "$(objdump -l --disassemble=stir stirred | sed -n '/<stir>:/,$p')" stirred.c:4
+	probe -x ./stirred -D stirred.c:4
+	expect_contains "$err" 'the compiler has sent some paths around it'
+}
+
 test_a_function_that_inlines_to_next_to_nothing_is_warned_of() {
 	printf '%s\n' 'static int twice(int n)' '{' 'return 2 * n;' '}' 'int some(int n) { return twice(n); }' \
 		'int none(void) { return twice(21); }' >tiny.c

@@ -532,6 +532,7 @@ unsigned int audit_places(struct routes *routes, struct body *body, const struct
 		symbols__at(body->target->symbols, flow->code.items[flow->entry].site);
 	bool is_later_part = symbol && symbol_name__piece(symbol->name) == PIECE_PART &&
 			     !routes__outermost(routes)->caller;
+	bool has_lost_line = !places->count && !is_later_part && routes__always_counts(routes);
 
 	audit.blocks = arena__alloc(audit.arena, flow->node_count, sizeof(*audit.blocks));
 	audit.legs = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.legs));
@@ -547,5 +548,6 @@ unsigned int audit_places(struct routes *routes, struct body *body, const struct
 	if (!audit.hits.count && !audit.is_split && !is_later_part && !audit.legs[START_STOP].count)
 		record(&audit, (struct position){ START_STOP }, END_STOP);
 	return judge(&audit) | (body->has_markers ? 0 : doubt_order(&audit)) |
-	       (routes->has_lost_call ? MISCOUNT_BYPASSED : 0);
+	       (routes->has_lost_call || (has_lost_line && !audit.is_split) ? MISCOUNT_BYPASSED :
+									      0);
 }

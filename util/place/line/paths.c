@@ -23,7 +23,8 @@ bool is_exit(const struct flow *flow, u32 node)
 {
 	const struct instruction *instruction = &flow->code.items[node];
 
-	return flow->nodes[node].leaves && !instruction->is_indirect &&
+	/* Where there is no case for it to lead to, an indirect jump is a tail call. */
+	return flow->nodes[node].leaves && (!instruction->is_indirect || !flow->orphans.count) &&
 	       (instruction->kind == INSTRUCTION_RETURN || instruction->kind == INSTRUCTION_JUMP);
 }
 

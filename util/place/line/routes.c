@@ -349,3 +349,12 @@ struct route routes__between(struct routes *routes, u32 from, u32 to)
 		any = find_route(routes, from, to, true);
 	return (struct route){ any.unseen, plain.counts, any.counts | plain.counts };
 }
+
+bool routes__always_counts(struct routes *routes)
+{
+	const struct route_level *copy = routes->levels.items;
+	struct route route =
+		routes__between(routes, copy->first_stop, stop_of(copy, copy->statements.exit));
+
+	return route.possible && !(route.possible & COUNT_BIT(0));
+}

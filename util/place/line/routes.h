@@ -91,6 +91,9 @@ bool routes__counts_a_loop_head(const struct routes *routes);
 /* How many loops lie around the counted line, in all levels. */
 unsigned int routes__loop_depth(const struct routes *routes);
 
+/* Whether each run of the copy passes the counted line. Ask before any stop's is_visible is set. */
+bool routes__always_counts(struct routes *routes);
+
 /* Set every stop's is_visible first. */
 struct route routes__between(struct routes *routes, u32 from, u32 to);
 
