@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# One case of tests/fixtures/misplaced.S for each check of false debug info. There is no source.
+# One case of tests/fixtures/misplaced.S for each check of false debug info. Most have no source.
 
 UNCHECKED='neither the code nor the source confirms'
 SET_LATER='moved the code that sets it past'
@@ -17,6 +17,7 @@ expect_caught() {
 
 test_register_that_is_set_late() { expect_caught SET_LATE f.c:3 "$SET_LATER" %si; }
 test_register_that_is_set_late_for_a_slot() { expect_caught SET_LATE_FOR_SLOT f.c:3 "$SET_LATER" %si; }
+test_register_that_is_set_late_and_then_lost() { expect_caught SET_LATE_AND_LOST f.c:3 "$UNCHECKED" %si; }
 test_memory_that_is_stored_late() { expect_caught STORED_LATE f.c:3 "$SET_LATER" '+8(%di)'; }
 test_slot_that_is_stored_late_by_another_base() { expect_caught STORED_BY_SP f.c:3 "$SET_LATER" '+8(%di)'; }
 test_call_that_is_made_late() { expect_caught CALLED_LATE f.c:3 'ahead of earlier calls' %si; }
@@ -48,7 +49,8 @@ test_register_that_no_call_takes() { expect_caught NO_ARGUMENT f.c:3 "$UNCHECKED
 test_constant_argument_that_is_assigned_to() { expect_caught LOST_CONSTANT f.c:3 "$UNCHECKED" '\1'; }
 test_constant_argument_without_a_list_of_locations() { expect_caught PASSED_CONSTANT f.c:3 "$UNCHECKED" %bp; }
 test_constant_that_outlives_an_assignment() { expect_caught ONLY_CONSTANT f.c:3 "$UNCHECKED" %bp; }
-test_constant_that_is_assigned_later() { expect_caught LAST_CONSTANT f.c:3 "$UNCHECKED" %bp; }
+test_constant_that_is_assigned_later() { expect_caught LAST_CONSTANT=GCC f.c:3 "$UNCHECKED" %bp; }
+test_constant_that_clang_names_for_a_whole_function() { expect_caught LAST_CONSTANT=CLANG f.c:3 "$UNCHECKED" %bp; }
 test_bits_of_a_global_that_stand_for_a_local() { expect_caught OLD_GLOBAL f.c:3 "$UNCHECKED" %si; }
 test_slot_whose_last_store_is_dropped() { expect_caught DROPPED_STORE f.c:3 "$UNCHECKED" %bp; }
 test_counter_that_the_loop_does_without() { expect_caught LOST_COUNTER f.c:3 "$UNCHECKED" %bp; }
@@ -92,6 +94,8 @@ test_memory_behind_the_store_of_its_own_line() { expect_caught MARKED_BEHIND_STO
 test_slot_behind_a_spilled_pointer() { expect_caught STORED_BY_FRAME f.c:3 "$UNCHECKED" %bp; }
 test_memory_that_is_stored_past_a_branch() { expect_caught STORED_PAST_BRANCH f.c:3 "$UNCHECKED" '+8(%di)'; }
 test_slot_that_is_stored_past_a_call() { expect_caught STORED_PAST_CALL f.c:3 "$UNCHECKED" %bp; }
+test_store_that_is_dropped_for_that_of_a_callee() { expect_caught FILLED_BY_CALLEE f.c:3 "$UNCHECKED" '+16(%sp)'; }
+test_store_that_is_dropped_for_one_behind_a_branch_in_a_loop() { expect_caught STORED_BEHIND_JOIN f.c:3 "$UNCHECKED" '+8(%bx)'; }
 test_store_that_gcc_drops_for_a_later_one() { expect_caught OVERWRITTEN=GCC f.c:3 "$UNCHECKED" '+8(%di)'; }
 test_store_that_clang_drops_for_a_later_one() { expect_caught OVERWRITTEN=CLANG f.c:3 "$UNCHECKED" '+8(%di)'; }
 test_store_that_is_dropped_for_one_by_another_pointer() { expect_caught OVERWRITTEN_BY_COPY f.c:3 "$UNCHECKED" '+8(%di)'; }
@@ -99,6 +103,14 @@ test_store_that_is_merged_into_an_earlier_one() { expect_caught MERGED_STORES f.
 test_memory_that_a_loop_keeps_in_a_register() { expect_caught STORED_BEHIND_LOOP f.c:3 "$UNCHECKED" '+8(%di)'; }
 test_constant_that_is_named_in_each_turn() { expect_caught FIRST_TURN_ONLY f.c:3 "$UNCHECKED" %bp; }
 test_constant_that_outlives_a_loop() { expect_caught LOST_BEHIND_LOOP f.c:3 "$UNCHECKED" %bp; }
+
+test_source_does_not_confirm_what_a_distant_line_may_have_hoisted() {
+	printf '%s\n' 'void f(void) { long bad = 0, good = 0;' 'other(), good = 1;' 'use(bad, good);' '' '' 'bad = 1;' '' '' '}' >f.c
+	build_case CONSTANT_AHEAD
+	probe_fails "$UNCHECKED" -x case.so -s . -D 'f.c:3 bad'
+	probe_fails "$UNCHECKED" -x case.so -s /dev/null -D 'f.c:3 good'
+	probe -x case.so -s . -D 'f.c:3 good'
+}
 
 test_markers_show_that_no_store_was_dropped() {
 	build_case OVERWRITTEN_AFTER_TEST
@@ -195,6 +207,7 @@ expect_member_caught() {
 	expect_contains "$out" " $2=$3:"
 }
 
+test_member_that_a_loop_takes_from_its_only_slot() { expect_member_caught CARRIED_FROM_HOME n '+16(%sp)'; }
 test_member_whose_slot_is_reused() { expect_member_caught REUSED_SLOT n '+16(%sp)'; }
 test_member_whose_register_is_overwritten() { expect_member_caught MEMBER_OVERWRITTEN n %bp; }
 test_member_in_the_register_of_another() { expect_member_caught TWIN_MEMBER x %bp; }

@@ -103,4 +103,5 @@ test_parameter_that_is_assigned_at_the_entry_is_not_read_as_it_was_passed() {
 	expect_assigned_first gcc complement
 	expect_assigned_first gcc discard
 	expect_assigned_first clang discard
+	expect_assigned_first clang invert_late
 }

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 # Memory that the probed function itself stores to, as gcc and clang compile tests/fixtures/stores.c.
 # needs: clang g++ gcc-aarch64-linux-gnu gcc-powerpc64le-linux-gnu
 
@@ -62,6 +62,43 @@ test_global_that_a_loop_keeps_in_a_register() {
 		probe_fails "$UNCHECKED" -x stores.so -D "$(at sum) total"
 		expect_given -D "$(at between_steps) total" total
 	done
+}
+
+test_global_that_is_reached_through_the_got() {
+	local compiler
+	for compiler in gcc clang aarch64-linux-gnu-gcc powerpc64le-linux-gnu-gcc; do
+		build $compiler -O2
+		probe_fails "$UNCHECKED" -x stores.so -D "$(at exported) exported"
+		expect_given -D "$(at between_steps) exported" exported
+	done
+	build gcc -O2
+	probe_fails "$UNCHECKED" -x stores.so -D "$(at imported) imported"
+	expect_given -D "$(at imported) exported" exported
+}
+
+test_global_of_a_module() {
+	gcc -O2 -g -c -fno-pic -o stores.ko "$SOURCES/stores.c"
+	probe_fails "$UNCHECKED" -m ./stores.ko -D "$(at sum) total"
+	probe_fails "$UNCHECKED" -m ./stores.ko -D "$(at imported) imported"
+	probe -m ./stores.ko -D "$(at between_steps) total"
+	expect_contains "$out" ' total='
+}
+
+test_store_that_is_dropped_before_free() {
+	local compiler
+	for compiler in gcc clang; do
+		build $compiler -O2
+		expect_lacks "$(objdump --disassemble=release stores.so)" '$0x3,'
+		probe_fails "$UNCHECKED" -x stores.so -D "$(at release) cursor->at"
+		expect_given -D "$(at release) cursor->end" end
+	done
+}
+
+test_constant_that_inlined_calls_have_stepped() {
+	build clang -O2
+	probe_fails "$UNCHECKED" -x stores.so -D "$(at lent) at"
+	probe_fails "$UNCHECKED" -x stores.so -s /dev/null -D "$(at lent) kept"
+	expect_given -D "$(at lent) kept" kept
 }
 
 test_implicit_member_is_an_assignment_too() {

@@ -14,6 +14,7 @@
 
 struct frame_part {
 	s64 start, end;
+	const struct routine_step *taker; /* of the address; NULL for those that are not constant */
 };
 
 struct exposure {
@@ -115,10 +116,13 @@ static void find_exposure(struct routine *routine)
 		    &objects);
 	for (u32 node = 0; node < routine->flow.code.count; node++) {
 		const struct routine_step *step = &routine->steps[node];
+		struct frame_part part;
 
-		if (step->is_in_frame && step->effect.takes_address)
-			vec__push(arena, &routine->exposure->parts,
-				  part_exposed_by(step, &objects));
+		if (!step->is_in_frame || !step->effect.takes_address)
+			continue;
+		part = part_exposed_by(step, &objects);
+		part.taker = step;
+		vec__push(arena, &routine->exposure->parts, part);
 	}
 }
 
@@ -138,4 +142,65 @@ bool routine__exposes(struct routine *routine, s64 offset, u64 size)
 			return true;
 	}
 	return false;
+}
+
+enum slot_state {
+	SLOT_UNKNOWN_TO_OTHERS,
+	SLOT_EXPOSED,
+	SLOT_SET
+};
+
+static bool may_store_unseen(const struct routine *routine, u32 node)
+{
+	const struct routine_step *step = &routine->steps[node];
+
+	return routine__is_call(routine, node) ||
+	       (step->effect.access.is_store && !step->is_in_frame);
+}
+
+/* It may count from another base: see FROM_STACK_POINTER. */
+static bool may_store_directly(const struct routine *routine, u32 node, s64 offset)
+{
+	const struct routine_step *step = &routine->steps[node];
+
+	if (step->effect.changed == ALL_REGISTERS || routine_step__stores_to(step, offset))
+		return true;
+	if (!step->is_in_frame)
+		return step->effect.access.is_store &&
+		       step->effect.access.base == routine->target->arch->stack_pointer;
+	return step->effect.access.is_store &&
+	       (step->offset >= FROM_STACK_POINTER) != (offset >= FROM_STACK_POINTER);
+}
+
+bool routine__may_have_set(struct routine *routine, u32 probe, s64 offset)
+{
+	const struct flow *flow = &routine->flow;
+	ARENA(scratch);
+	struct flow_indexes order = flow__forward_order(flow, &scratch);
+	u8 *states = arena__alloc(&scratch, flow->node_count, sizeof(*states));
+
+	if (!routine->exposure)
+		find_exposure(routine);
+	vec_for_each(part, &routine->exposure->parts) {
+		if ((part->start <= offset && offset < part->end) ||
+		    !routine->target->arch->call_pushes)
+			states[part->taker ? part->taker - routine->steps : flow->entry] =
+				SLOT_EXPOSED;
+	}
+	vec_for_each(node, &order) {
+		u8 state = states[*node];
+
+		/* One node stands for all indirect jumps, so the order says nothing of several. */
+		if (!flow->nodes[*node].closed ||
+		    (*node == flow->code.count && flow->nodes[*node].predecessors.count > 1))
+			state = SLOT_SET;
+		if (*node == probe)
+			return state == SLOT_SET;
+		if (may_store_directly(routine, *node, offset) ||
+		    (state == SLOT_EXPOSED && may_store_unseen(routine, *node)))
+			state = SLOT_SET;
+		vec_for_each(next, &flow->nodes[*node].successors)
+			states[*next] = MAX(states[*next], state);
+	}
+	return true;
 }

@@ -335,8 +335,15 @@ static enum absence locate_checked(struct frame *frame, Dwarf_Die *variable, str
 	enum absence reason;
 
 	if (is_parameter && frame->at_entry && !is_inlined &&
-	    !is_assigned_at_entry(frame, variable, bits))
-		return locate_at_entry(frame, variable, bits, piece);
+	    !is_assigned_at_entry(frame, variable, bits)) {
+		/* Without markers, nothing tells an assignment from a location that begins late. */
+		bool is_inferred = frame->line && frame->is_optimized && !frame->has_markers &&
+				   locate_piece(frame, variable, bits, piece);
+
+		reason = locate_at_entry(frame, variable, bits, piece);
+		piece->is_inferred = is_inferred;
+		return reason;
+	}
 	if (is_parameter && is_inlined && has_inlined_prologue(frame, &body))
 		return frame->is_fixed ? ABSENT_NOT_STORED : ABSENT_IN_PROLOGUE;
 	reason = locate_with_aids(frame, variable, bits, piece);

@@ -16,7 +16,7 @@ struct piece {
 	u64 size;	  /* of the piece, in bits */
 	u64 shift;	  /* of the piece in its register */
 	bool is_tracked;  /* the compiler vouches for this address, not just for the function */
-	bool is_inferred; /* from a location that has ended */
+	bool is_inferred; /* from where the variable was, before it lost its location */
 };
 
 /*

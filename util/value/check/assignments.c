@@ -13,9 +13,7 @@
 #include "util/value/check/claim.h"
 #include "util/value/recover/address-taken-slot.h"
 
-/* In instructions. */
-#define MAX_LOOKAHEAD 64
-#define MAX_LOOKBACK 256
+#define MAX_LOOKBACK 256 /* instructions */
 
 enum change {
 	CHANGE_NONE,  /* the value stays or moves */
@@ -45,7 +43,7 @@ static enum change change_by(const struct claim *claim, u32 node, struct spot be
 static bool is_earlier_call(const struct claim *claim, u32 node)
 {
 	return routine__is_call(claim->routine, node) &&
-	       routine__lines(claim->routine, &claim->frame->scope)[node] <= claim->frame->line;
+	       claim__lines(claim)[node] <= claim->frame->line;
 }
 
 /* Whether a loop starts at @at, and each turn leaves the variable's next value in that register. */
@@ -105,8 +103,7 @@ static bool ends_turn_next(const struct claim *claim, int line)
 	u32 last = claim->node + claim->frame->schedule->run.count - 1;
 
 	vec_for_each(edge, &flow->back_edges) {
-		if (edge->from == last &&
-		    routine__lines(claim->routine, &claim->frame->scope)[last] == line)
+		if (edge->from == last && claim__lines(claim)[last] == line)
 			return true;
 	}
 	return false;
@@ -167,7 +164,7 @@ enum verdict is_not_named_ahead(struct claim *claim)
 	change = last_change(claim, &node);
 	if (!change)
 		return VERDICT_HOLDS;
-	line = routine__lines(claim->routine, &frame->scope)[node];
+	line = claim__lines(claim)[node];
 	dwarf_decl_line(claim->variable, &declared);
 	if (change == CHANGE_MADE && line && line < frame->line)
 		return node < claim->node && ends_turn_next(claim, line) ? VERDICT_UNCHECKED :
@@ -183,35 +180,6 @@ enum verdict is_not_named_ahead(struct claim *claim)
 	if (claim->spot.kind == SPOT_CONSTANT || (change == CHANGE_MADE && !line))
 		line = INT_MAX;
 	return unless_assigned(claim, frame->line, MAX(line, frame->line));
-}
-
-/*
- * Without markers, a constant may stay named after its successor has been worked out:
- *
- *	n = 1;
- *	n = m;	  stored in a slot, which the debug info names only after the next loop
- *	use();	  <- the probe
- */
-enum verdict is_constant_current(struct claim *claim)
-{
-	struct spot next = claim->spot;
-	u32 node;
-
-	if (!is_on_line_of_c(claim) || claim->spot.kind != SPOT_CONSTANT ||
-	    !claim->piece->is_tracked || claim->frame->has_markers || !claim__model(claim))
-		return VERDICT_HOLDS;
-	for (node = claim->node + 1; spot__equal(next, claim->spot); node++) {
-		if (node == claim->routine->flow.code.count || node == claim->node + MAX_LOOKAHEAD)
-			return VERDICT_HOLDS;
-		next = claim__spot_before(claim, node);
-	}
-	if (!spot__is_holder(next))
-		return VERDICT_HOLDS;
-	for (u32 between = claim->node; between + 1 < node; between++) {
-		if (spot__is_written(next, claim->routine, between))
-			return VERDICT_HOLDS;
-	}
-	return unless_assigned(claim, 0, claim->frame->line - 1);
 }
 
 /* Whether @late overwrites the variable's register, or its location changes or ends there. */
@@ -335,41 +303,10 @@ enum verdict is_not_hoisted(struct claim *claim)
 	    there.of[claim->spot.number].bytes >= MIN(old.bytes, claim->bits.size / 8))
 		return VERDICT_HOLDS;
 	/* If an earlier line has made it, only a read behind the probe is a sign. */
-	line = routine__lines(routine, &claim->frame->scope)[node];
+	line = claim__lines(claim)[node];
 	node = line && line <= claim->frame->line ? claim->node : node + 1;
 	return routine__uses_value(routine, node, old) ?
 		       unless_assigned(claim, claim->frame->line, INT_MAX) :
-		       VERDICT_HOLDS;
-}
-
-static bool is_const(struct claim *claim)
-{
-	return type__has_qualifier(&claim->type, DW_TAG_const_type);
-}
-
-/*
- * A constant may live on when the assignments after it are lost, and by gcc if those before it are:
- *
- *	name = NULL;
- *	scan(&name);
- *	use(name);    <- the probe: name is said to be 0
- */
-enum verdict is_constant_complete(struct claim *claim)
-{
-	bool is_parameter = dwarf_tag(claim->variable) == DW_TAG_formal_parameter;
-
-	if (!is_on_line_of_c(claim))
-		return VERDICT_HOLDS;
-	if (is_from_gcc(&claim->frame->subprogram)) {
-		if (!is_parameter && dwarf_hasattr(claim->variable, DW_AT_const_value) &&
-		    !is_const(claim))
-			return unless_assigned(claim, claim->frame->line, INT_MAX);
-	} else if (claim->spot.kind == SPOT_CONSTANT && claim__has_only_constants(claim)) {
-		return VERDICT_UNCHECKED;
-	}
-	return is_parameter && claim->spot.kind == SPOT_CONSTANT && !claim->frame->at_entry &&
-			       !claim->frame->has_markers ?
-		       unless_assigned(claim, 0, INT_MAX) :
 		       VERDICT_HOLDS;
 }
 
@@ -381,8 +318,9 @@ enum verdict is_constant_complete(struct claim *claim)
  */
 enum verdict is_copy_current(struct claim *claim)
 {
-	return claim->piece->is_inferred && !is_const(claim) ? unless_assigned(claim, 0, INT_MAX) :
-							       VERDICT_HOLDS;
+	return claim->piece->is_inferred && !claim__is_const(claim) ?
+		       unless_assigned(claim, 0, INT_MAX) :
+		       VERDICT_HOLDS;
 }
 
 /* Whether the frame's scope hands out the address of a slot of that size which no variable has. */

@@ -43,6 +43,7 @@ static const struct {
 	{ is_like_its_original },
 	{ is_not_named_before_store },
 	{ has_kept_its_slot },
+	{ is_constant_its_own },
 };
 
 /* A variable that is in a global's memory for a while is only a copy of that. */

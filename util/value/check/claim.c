@@ -52,17 +52,6 @@ enum handout claim__handout(struct claim *claim)
 				type__size(&claim->type));
 }
 
-bool claim__has_only_constants(struct claim *claim)
-{
-	if (!claim->piece->is_tracked)
-		return false;
-	for (u32 node = 0; claim__model(claim) && node < claim->routine->flow.code.count; node++) {
-		if (spot__is_holder(claim__spot_before(claim, node)))
-			return false;
-	}
-	return true;
-}
-
 enum verdict unless_assigned(const struct claim *claim, int first, int last)
 {
 	struct usage usage = {};

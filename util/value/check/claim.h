@@ -2,6 +2,7 @@
 #ifndef PERF_VALUE_CHECK_CLAIM_H
 #define PERF_VALUE_CHECK_CLAIM_H
 
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/type.h"
 #include "util/value/check/pending-instructions.h"
 #include "util/value/routine/spot.h"
@@ -38,10 +39,26 @@ static inline bool claim__is_aggregate(struct claim *claim)
 	return class == TYPE_RECORD || class == TYPE_ARRAY;
 }
 
+static inline bool claim__is_const(struct claim *claim)
+{
+	return type__has_qualifier(&claim->type, DW_TAG_const_type);
+}
+
+static inline bool is_scalar_of_gcc(struct claim *claim)
+{
+	return is_on_line_of_c(claim) && !claim__is_aggregate(claim) &&
+	       is_from_gcc(&claim->frame->subprogram);
+}
+
 static inline bool claim__model(struct claim *claim)
 {
 	claim->routine = frame__routine(claim->frame, &claim->node);
 	return claim->routine;
+}
+
+static inline const int *claim__lines(const struct claim *claim)
+{
+	return routine__lines(claim->routine, &claim->frame->scope);
 }
 
 static inline struct spot claim__spot_at(const struct claim *claim, u64 pc)
@@ -62,9 +79,6 @@ bool claim__follows_loop(const struct claim *claim);
 
 /* Whether other code knows the slot's address, so that the variable has to be kept there. */
 enum handout claim__handout(struct claim *claim);
-
-/* Whether the variable has a list of locations, and none is a register or a slot. */
-bool claim__has_only_constants(struct claim *claim);
 
 /* Holds if the source shows that no line from @first to @last assigns to those bits. */
 enum verdict unless_assigned(const struct claim *claim, int first, int last);
@@ -92,16 +106,19 @@ enum verdict is_no_frame_address(struct claim *claim);
 /* Those about assignments that the debug info has missed or anticipated: assignments.c. */
 enum verdict is_copy_current(struct claim *claim);
 enum verdict is_not_named_ahead(struct claim *claim);
-enum verdict is_constant_current(struct claim *claim);
 enum verdict is_set_before_call(struct claim *claim);
 enum verdict is_up_to_date(struct claim *claim);
 enum verdict is_not_hoisted(struct claim *claim);
-enum verdict is_constant_complete(struct claim *claim);
 enum verdict has_no_second_home(struct claim *claim);
+
+/* Those about constants: constants.c. */
+enum verdict is_constant_current(struct claim *claim);
+enum verdict is_constant_complete(struct claim *claim);
+enum verdict is_not_first_of_loop(struct claim *claim);
+enum verdict is_constant_its_own(struct claim *claim);
 
 /* Those about what gcc has not kept up to date: stale.c. */
 enum verdict has_all_its_stores(struct claim *claim);
-enum verdict is_not_first_of_loop(struct claim *claim);
 enum verdict has_register_to_itself(struct claim *claim);
 enum verdict is_not_set_ahead(struct claim *claim);
 enum verdict is_like_its_original(struct claim *claim);

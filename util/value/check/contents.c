@@ -29,6 +29,12 @@ static bool overwrites(const struct claim *claim, const struct instruction *inst
 	return effect.changed & claim->spot.registers;
 }
 
+static bool modifies(const struct claim *claim, const struct instruction *instruction)
+{
+	return claim->spot.kind == SPOT_REGISTER && overwrites(claim, instruction) &&
+	       instruction__effect(instruction, claim->frame->arch).needed & claim->spot.registers;
+}
+
 static bool computes(const struct arch *arch, const struct instruction *instruction,
 		     struct spot spot)
 {
@@ -53,7 +59,8 @@ static bool is_stored_next(struct claim *claim, const struct instruction *instru
  *	n = a + b;	its "add" is scheduled behind the first instruction of the next line
  *	use(n);		<- the probe: the debug info names a register that still holds a
  *
- * Without markers it also counts if the spot changes at such an instruction.
+ * Without markers it also counts if the spot changes at such an instruction. If the location ends
+ * there, that may be the variable's last use or an assignment that the debug info has lost.
  */
 enum verdict is_set_in_time(struct claim *claim)
 {
@@ -79,6 +86,8 @@ enum verdict is_set_in_time(struct claim *claim)
 			is_late = frame->line || is_written;
 		else
 			is_late = frame->line && computes(frame->arch, instruction, next);
+		if (frame->has_markers && frame->line && !next.kind && modifies(claim, instruction))
+			return unless_assigned(claim, 0, frame->line - 1);
 		if (frame->has_markers)
 			is_late = is_written && is_stored_next(claim, instruction, next);
 		return is_late ? VERDICT_REFUTED : VERDICT_HOLDS;
@@ -393,7 +402,7 @@ static bool is_narrow_store(const struct claim *claim, u32 node)
 /* Whether the code that follows an inlined copy has begun, after its last call, with that slot. */
 static bool follows_foreign_store(const struct claim *claim)
 {
-	const int *lines = routine__lines(claim->routine, &claim->frame->scope);
+	const int *lines = claim__lines(claim);
 	bool is_foreign = false;
 
 	for (u32 node = claim->node; flow__step_back_in_block(&claim->routine->flow, &node);) {

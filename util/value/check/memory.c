@@ -55,10 +55,26 @@ static enum absence doubt_overdue(struct frame *frame, struct expr_chain chain, 
 	return PRESENT;
 }
 
-static bool has_store(const struct watch *watch, const struct stretch *stretch, unsigned int turns)
+static bool has_store(const struct watch *watch, enum stretch_kind kind, unsigned int turns)
 {
-	vec_for_each(node, &stretch->nodes) {
+	ARENA(scratch);
+	struct stretch stretch = watch__stretch(watch, &scratch, kind);
+
+	vec_for_each(node, &stretch.nodes) {
 		if (watch__is_stored_by(watch, *node) && watch__turn(watch, *node) & turns)
+			return true;
+	}
+	return false;
+}
+
+/* What is overwritten or freed before any code reads it need not be stored. */
+static bool goes_unread(const struct watch *watch)
+{
+	ARENA(scratch);
+	struct stretch unread = watch__stretch(watch, &scratch, STRETCH_UNREAD);
+
+	vec_for_each(node, &unread.nodes) {
+		if (watch__is_stored_by(watch, *node) || watch__may_be_freed_by(watch, *node))
 			return true;
 	}
 	return false;
@@ -97,25 +113,20 @@ static bool is_in_step(const struct watch *watch)
 {
 	ARENA(scratch);
 	struct stretch behind = watch__stretch(watch, &scratch, STRETCH_BEHIND);
-	struct stretch ahead = watch__stretch(watch, &scratch, STRETCH_AHEAD);
-	struct stretch unread = watch__stretch(watch, &scratch, STRETCH_UNREAD);
 
-	if (follows_later_call(watch) || has_store(watch, &behind, ~TURN_BEFORE) ||
-	    has_store(watch, &ahead, TURN_BEFORE | TURN_UNKNOWN))
+	if (follows_later_call(watch) || has_store(watch, STRETCH_BEHIND, ~TURN_BEFORE) ||
+	    has_store(watch, STRETCH_AHEAD, TURN_BEFORE | TURN_UNKNOWN))
 		return false;
 	if (follows_merged_store(watch, &behind) && !has_later_stores(watch, &behind))
 		return false;
-	return !has_store(watch, &unread, ~0U) || !may_follow_assignment(watch, &behind) ||
+	return !goes_unread(watch) || !may_follow_assignment(watch, &behind) ||
 	       has_earlier_stores(watch, &behind);
 }
 
 /* The debug info says from when to when a spill slot has its variable. */
-static bool is_object_in_frame(const struct watch *watch)
+static bool is_spill(const struct watch *watch)
 {
-	const struct frame *frame = watch->frame;
-
-	return (u64)watch->address.offset - frame->spill.offset >= frame->spill.size &&
-	       routine__exposes(watch->routine, watch->address.offset, watch->size);
+	return (u64)watch->address.offset - watch->frame->spill.offset < watch->frame->spill.size;
 }
 
 static bool has_had_store(const struct watch *watch)
@@ -125,6 +136,31 @@ static bool has_had_store(const struct watch *watch)
 			return true;
 	}
 	return false;
+}
+
+/*
+ * The first store to a slot may sink, or be dropped since a callee overwrites it:
+ *
+ *	int n = 0;
+ *	count(&n);   <- the probe
+ */
+static bool is_unset(const struct watch *watch)
+{
+	s64 offset = watch->address.offset;
+
+	return watch->address.kind == ADDRESS_FRAME && watch->frame->line && !is_spill(watch) &&
+	       (offset < 0 || offset >= FROM_STACK_POINTER) &&
+	       !routine__may_have_set(watch->routine, watch->probe, offset);
+}
+
+/* One that is in another image goes by its offset alone, which no other address is near. */
+static void aim_at_global(struct watch *watch, struct expr_chain chain)
+{
+	bool is_bound = !bind_variable(watch->frame->target, &chain, &watch->binding);
+
+	watch->address = (struct address){ ADDRESS_IMAGE, chain.offset };
+	if (is_bound && !watch->binding.is_slot)
+		watch->address.offset = (s64)watch->binding.address;
 }
 
 /* Aims at what @load reads. False if that needs no watching. */
@@ -140,17 +176,19 @@ static bool aim(struct watch *watch, const struct expr *load)
 	watch->displacement = expr__take_addend(&pointer.location.expr);
 	base = pointer.location.expr;
 	*address = (struct address){ ADDRESS_FRAME };
-	watch->is_unset = watch->has_other_pointer = false;
+	watch->binding = (struct binding){};
+	watch->is_private = watch->has_other_pointer = false;
 	if (piece__frame_offset(&memory, watch->frame, &address->offset)) {
-		watch->is_unset = !has_had_store(watch);
-		return is_object_in_frame(watch);
+		watch->is_private = !has_had_store(watch);
+		return !is_spill(watch) &&
+		       routine__exposes(watch->routine, address->offset, watch->size);
 	}
 	holder = spot__holder(spot_of_piece(watch->frame, &pointer), watch->routine);
 	if (holder != NO_HOLDER)
 		*address =
 			routine__address(watch->routine, watch->probe, holder, watch->displacement);
-	else if (base->kind == EXPR_IMAGE)
-		*address = (struct address){ ADDRESS_IMAGE, base->number + watch->displacement };
+	else if (base->kind == EXPR_IMAGE || base->kind == EXPR_SYMBOL)
+		aim_at_global(watch, expr__chain(load->operands[0]));
 	else
 		*address = (struct address){ ADDRESS_UNKNOWN, watch->displacement };
 	watch->has_other_pointer = holder == NO_HOLDER ?
@@ -180,7 +218,7 @@ enum absence doubt_memory(struct frame *frame, const struct expr *expr, u64 size
 	watch.last =
 		MIN(watch.probe + frame->schedule->run.count, watch.routine->flow.code.count) - 1;
 	for (; expr__chain(expr).loads; expr = expr__last_load(expr)->operands[0]) {
-		if (aim(&watch, expr__last_load(expr)) && !is_in_step(&watch))
+		if ((aim(&watch, expr__last_load(expr)) && !is_in_step(&watch)) || is_unset(&watch))
 			return frame__take_unchecked(frame);
 	}
 	return PRESENT;

@@ -4,21 +4,10 @@
 #include "util/dwarf/compiler.h"
 #include "util/value/check/claim.h"
 
-static bool is_scalar_of_gcc(struct claim *claim)
-{
-	return is_on_line_of_c(claim) && !claim__is_aggregate(claim) &&
-	       is_from_gcc(&claim->frame->subprogram);
-}
-
-static const int *lines_of(const struct claim *claim)
-{
-	return routine__lines(claim->routine, &claim->frame->scope);
-}
-
 /* On any line if @line is 0. */
 static bool is_stored_to(const struct claim *claim, int line)
 {
-	const int *lines = lines_of(claim);
+	const int *lines = claim__lines(claim);
 
 	for (u32 node = 0; node < claim->routine->flow.code.count; node++) {
 		if ((!line || lines[node] == line) &&
@@ -49,61 +38,6 @@ enum verdict has_all_its_stores(struct claim *claim)
 		return VERDICT_UNCHECKED;
 	vec_for_each(line, &usage.assignments) {
 		if (!is_stored_to(claim, *line))
-			return VERDICT_UNCHECKED;
-	}
-	return VERDICT_HOLDS;
-}
-
-/*
- * Whether the probe is in @loop, with the constant named from its head on. If the debug info has
- * nothing but constants, it is enough that the probe is in it or it is named so.
- */
-static bool may_change_in_loop(struct claim *claim, const struct loop *loop)
-{
-	u32 head = loop->edge->head;
-	bool is_from_head = spot__equal(claim->spot, claim__spot_before(claim, head));
-	bool is_inside = loop->has[claim->node];
-	const int *lines = lines_of(claim);
-	int declared = 0;
-
-	if (lines[loop->edge->from] == OUTSIDE_SCOPE)
-		return false;
-	dwarf_decl_line(claim->variable, &declared);
-	/* A loop that declares the variable brings no value from an earlier turn. */
-	vec_for_each(node, &loop->members)
-		is_from_head &= lines[*node] <= 0 || lines[*node] > declared;
-	if (is_inside && is_from_head)
-		return true;
-	return (is_inside || (is_from_head && head < claim->node)) &&
-	       claim__has_only_constants(claim);
-}
-
-/* A pointer to a number that lies in a register has nowhere to step. */
-static bool points_at_lone_object(const struct claim *claim)
-{
-	Dwarf_Die target = claim->piece->location.target;
-	struct type type;
-
-	return claim->piece->location.kind == LOCATION_POINTER && type__of(&target, &type) &&
-	       type__class(&type) != TYPE_ARRAY && type__class(&type) != TYPE_RECORD;
-}
-
-/*
- * If the code does without a variable of a loop, its first value may stay named:
- *
- *	for (i = 0; i < n; i++)
- *		*next++ = 0;	   <- the probe: i is said to be 0
- */
-enum verdict is_not_first_of_loop(struct claim *claim)
-{
-	ARENA(scratch);
-
-	if (claim->spot.kind != SPOT_CONSTANT || dwarf_tag(claim->variable) != DW_TAG_variable ||
-	    !is_scalar_of_gcc(claim) || points_at_lone_object(claim) || !claim__model(claim))
-		return VERDICT_HOLDS;
-	flow_for_each_loop(loop, &claim->routine->flow, &scratch) {
-		if (loop.edge->head < claim->routine->flow.code.count &&
-		    may_change_in_loop(claim, &loop))
 			return VERDICT_UNCHECKED;
 	}
 	return VERDICT_HOLDS;
@@ -142,7 +76,7 @@ enum verdict has_register_to_itself(struct claim *claim)
 									 VERDICT_HOLDS;
 	if (content.origin == ORIGIN_ENTRY || claim->piece->is_tracked)
 		return VERDICT_HOLDS;
-	lines = lines_of(claim);
+	lines = claim__lines(claim);
 	for (u32 node = 0; node < claim->node; node++)
 		writes += lines[node] != OUTSIDE_SCOPE &&
 			  instruction__falls_through(&claim->routine->flow.code.items[node]) &&
@@ -177,7 +111,7 @@ enum verdict is_not_set_ahead(struct claim *claim)
 	content = contents.of[holder];
 	if (content.origin != ORIGIN_MADE ||
 	    (content.holder >= REGISTER_COUNT && routine__is_call(claim->routine, content.node)) ||
-	    lines_of(claim)[content.node] < claim->frame->line)
+	    claim__lines(claim)[content.node] < claim->frame->line)
 		return VERDICT_HOLDS;
 	while (node != content.node) {
 		if (!flow__step_back_in_block(&claim->routine->flow, &node))
@@ -222,8 +156,9 @@ enum verdict is_like_its_original(struct claim *claim)
 		const struct effect *effect = &steps[node].effect;
 
 		if (accesses_spot(claim, node))
-			return effect->is_choice || (effect->access.is_store &&
-						     lines_of(claim)[node] >= claim->frame->line) ?
+			return effect->is_choice ||
+					       (effect->access.is_store &&
+						claim__lines(claim)[node] >= claim->frame->line) ?
 				       VERDICT_UNCHECKED :
 				       VERDICT_HOLDS;
 	}

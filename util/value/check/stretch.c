@@ -3,6 +3,8 @@
 
 #include <sys/param.h>
 
+#include "util/base/string.h"
+#include "util/code/reference.h"
 #include "util/dwarf/block.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
@@ -27,6 +29,27 @@ static bool is_behind_pointer(struct address address)
 	return address.kind == ADDRESS_POINTER || address.kind == ADDRESS_UNKNOWN;
 }
 
+/* Where the pointer that @address counts from was loaded from; unknown if it was not. */
+static struct address source_of_base(const struct watch *watch, struct address address)
+{
+	return address.kind == ADDRESS_POINTER && address.base.origin == ORIGIN_MADE &&
+			       watch->routine->steps[address.base.node].effect.access.size ?
+		       routine__accessed(watch->routine, address.base.node) :
+		       (struct address){};
+}
+
+/* A library reaches its globals through the GOT. */
+static struct address resolve(const struct watch *watch, struct address address)
+{
+	struct address slot =
+		watch->binding.is_slot ? source_of_base(watch, address) : (struct address){};
+
+	if (slot.kind != ADDRESS_IMAGE || (u64)slot.offset != watch->binding.address)
+		return address;
+	return (struct address){ ADDRESS_IMAGE, (u64)watch->address.offset - watch->binding.offset +
+							address.offset };
+}
+
 /* Whether an access with an index goes to an array of which the watched bytes are an element. */
 static bool is_same_array(const struct watch *watch, u32 node)
 {
@@ -35,25 +58,36 @@ static bool is_same_array(const struct watch *watch, u32 node)
 
 	if (access->size != watch->size || access->base >= REGISTER_COUNT)
 		return false;
-	start = routine__address(watch->routine, node, access->base, access->offset);
+	start = resolve(watch,
+			routine__address(watch->routine, node, access->base, access->offset));
 	if (!address__has_same_base(start, watch->address))
 		return watch->address.kind == ADDRESS_UNKNOWN && !watch->displacement;
 	return start.offset <= watch->address.offset &&
 	       (u64)(watch->address.offset - start.offset) % watch->size == 0;
 }
 
-/* Where instructions name no globals, the code works out their addresses from constants. */
-static bool may_be_global(const struct watch *watch, struct address address)
+static bool is_made_of_constants(const struct watch *watch, struct address address)
 {
-	const struct arch *arch = watch->frame->arch;
 	u32 maker = address.base.node;
 
-	if (arch->names_globals || address.kind != ADDRESS_POINTER)
+	if (address.kind != ADDRESS_POINTER)
 		return false;
 	if (address.base.origin == ORIGIN_ENTRY)
-		return !argument_number(arch, address.base.holder);
+		return !argument_number(watch->frame->arch, address.base.holder);
 	return address.base.origin == ORIGIN_MADE && !routine__is_call(watch->routine, maker) &&
 	       !watch->routine->steps[maker].effect.access.size;
+}
+
+/*
+ * In a module, the loader has yet to fill in which global an instruction names. Where instructions
+ * name none, the code works out the address of a global, or of its slot in the GOT.
+ */
+static bool may_be_global(const struct watch *watch, struct address address)
+{
+	if (watch->frame->arch->names_globals)
+		return address.kind == ADDRESS_IMAGE && watch->frame->target->layout.is_relocatable;
+	return is_made_of_constants(watch, address) ||
+	       is_made_of_constants(watch, source_of_base(watch, address));
 }
 
 static enum relation relation_of(const struct watch *watch, u32 node)
@@ -65,7 +99,7 @@ static enum relation relation_of(const struct watch *watch, u32 node)
 		return UNRELATED;
 	if (access->is_vague)
 		return is_same_array(watch, node) ? POSSIBLE : UNRELATED;
-	address = routine__accessed(watch->routine, node);
+	address = resolve(watch, routine__accessed(watch->routine, node));
 	if (watch->address.kind == ADDRESS_IMAGE && access->size >= watch->size &&
 	    may_be_global(watch, address))
 		return POSSIBLE;
@@ -96,6 +130,18 @@ bool watch__is_stored_by(const struct watch *watch, u32 node)
 bool watch__may_be_stored_by(const struct watch *watch, u32 node)
 {
 	return relation_of_store(watch, node);
+}
+
+bool watch__may_be_freed_by(const struct watch *watch, u32 node)
+{
+	const struct instructions *code = &watch->routine->flow.code;
+	const char *callee = node < code->count && is_behind_pointer(watch->address) ?
+				     callee_name(watch->frame->target, &code->items[node]) :
+				     NULL;
+
+	/* The others are C++'s operators delete and delete[]. */
+	return callee && (streq(callee, "free") || starts_with(callee, "_ZdlPv") ||
+			  starts_with(callee, "_ZdaPv"));
 }
 
 enum turn watch__turn(const struct watch *watch, u32 node)
@@ -132,7 +178,7 @@ static bool ends_stretch(const struct watch *watch, u32 node, enum stretch_kind 
 	const struct memory_access *access = &watch->routine->steps[node].effect.access;
 
 	if (routine__is_call(watch->routine, node))
-		return kind != STRETCH_AHEAD || !watch->is_unset;
+		return kind != STRETCH_AHEAD || !watch->is_private;
 	if (access->is_store)
 		return access->size >= watch->size && relation_of(watch, node) == SAME;
 	/* The load of an earlier line may belong to the very assignment whose store is dropped. */

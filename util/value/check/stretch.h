@@ -4,6 +4,7 @@
 
 #include "util/code/address.h"
 #include "util/dwarf/frame.h"
+#include "util/target/variable.h"
 
 /* Some bytes that a probe reads, and that the function's own code may store to. */
 struct watch {
@@ -13,9 +14,10 @@ struct watch {
 	u32 first, last; /* of its basic block */
 
 	struct address address;
-	s64 displacement; /* from the pointer that the probe follows */
+	struct binding binding; /* if that is in the image */
+	s64 displacement;	/* from the pointer that the probe follows */
 	u64 size;
-	bool is_unset;		/* a slot that has had no store, so that no callee knows of it */
+	bool is_private;	/* a slot that has had no store, so that no callee knows of it */
 	bool has_other_pointer; /* the code does not use that one, so it may have a copy */
 };
 
@@ -24,6 +26,8 @@ bool watch__is_stored_by(const struct watch *watch, u32 node);
 
 /* The same, but anywhere to their like: the same offset from a pointer that may be another. */
 bool watch__may_be_stored_by(const struct watch *watch, u32 node);
+
+bool watch__may_be_freed_by(const struct watch *watch, u32 node);
 
 enum turn {
 	TURN_BEFORE = 1,
