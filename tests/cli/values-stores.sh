@@ -94,6 +94,35 @@ test_store_that_is_dropped_before_free() {
 	done
 }
 
+test_store_that_is_dropped_across_a_harmless_call() {
+	local compiler
+	for compiler in gcc clang; do
+		build $compiler -O2
+		expect_lacks "$(objdump --disassemble=reset_around_call stores.so)" '$0x3,('
+		probe_fails "$UNCHECKED" -x stores.so -D "$(at before_leaf) cursor->at"
+		probe_fails "$UNCHECKED" -x stores.so -D "$(at after_leaf) cursor->at"
+		expect_given -D "$(at after_leaf) cursor->end" end
+	done
+}
+
+test_result_of_a_call_whose_store_is_dropped() {
+	local compiler
+	for compiler in gcc clang; do
+		build $compiler -O2
+		probe_fails "$UNCHECKED" -x stores.so -D "$(at amend) cursor->at"
+		expect_given -s /dev/null -D "$(at after_call) cursor->at" at
+	done
+}
+
+test_store_with_no_base_register() {
+	gcc -O2 -g -fno-pic -no-pie -nostdlib -Wl,--unresolved-symbols=ignore-all,-e,0 -o stores.so "$SOURCES/stores.c"
+	probe_fails "$UNCHECKED" -x stores.so -D "$(at table) table[1]"
+	expect_given -D "$(at own) table[1]" table
+	probe --trace -n --engine bpf -x stores.so "$(at own) own_total total"
+	expect_contains "$err" 'own_total may be wrong'
+	expect_lacks "$err" ' total may be wrong'
+}
+
 test_constant_that_inlined_calls_have_stepped() {
 	build clang -O2
 	probe_fails "$UNCHECKED" -x stores.so -D "$(at lent) at"

@@ -18,7 +18,4 @@ static inline unsigned int effect__width_read(const struct effect *effect, unsig
 bool instruction__may_store(const struct instruction *instruction, const struct effect *effect,
 			    const struct arch *arch);
 
-/* False if the callee runs straight to its return, and stores nothing on the way. */
-bool call_may_store(struct target *target, const struct instruction *call);
-
 #endif

@@ -26,11 +26,21 @@ static bool is_branch_or_call(const struct watch *watch, u32 node)
 	return node < code->count && code->items[node].kind >= INSTRUCTION_CALL;
 }
 
-/* A line that has a store may still have lost another, as a memset() does that is cut short. */
+static bool has_result(const struct watch *watch, u32 node)
+{
+	return routine__is_call(watch->routine, node) &&
+	       routine__reads(watch->routine, node + 1, (int)watch->frame->arch->result_register);
+}
+
+/*
+ * A line that has a store may still have lost another, as a memset() does that is cut short. One
+ * whose call has a result may assign that, unless it also branches.
+ */
 static bool is_test_or_call(const struct watch *watch, const struct stretch *behind, int line)
 {
 	vec_for_each(node, &behind->nodes) {
-		if (is_branch_or_call(watch, *node) && own_line(watch, *node) == line)
+		if (is_branch_or_call(watch, *node) && own_line(watch, *node) == line &&
+		    !has_result(watch, *node))
 			return true;
 	}
 	return false;
@@ -82,8 +92,9 @@ bool may_follow_assignment(const struct watch *watch, const struct stretch *behi
 	if (!watch->frame->has_markers)
 		return skips_line(watch, behind);
 	vec_for_each(node, &behind->nodes) {
-		if (!routine__is_call(watch->routine, *node) &&
-		    marks_assignment(watch, behind, *node, UINT64_MAX))
+		if (routine__is_call(watch->routine, *node) && watch__may_be_seen_by(watch, *node) ?
+			    !is_test_or_call(watch, behind, own_line(watch, *node)) :
+			    marks_assignment(watch, behind, *node, UINT64_MAX))
 			return true;
 	}
 	return marks_assignment(watch, behind, watch->probe, watch->frame->view);

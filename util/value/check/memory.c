@@ -13,6 +13,7 @@
 #include <sys/param.h>
 
 #include "util/code/exposure.h"
+#include "util/code/leaf.h"
 #include "util/dwarf/compiler.h"
 #include "util/value/check/lost-store.h"
 #include "util/value/check/pending-instructions.h"
@@ -86,12 +87,15 @@ static bool follows_later_call(const struct watch *watch)
 	const int *lines = routine__lines(watch->routine, &watch->frame->scope);
 	bool may_be_step = lines[watch->last] == watch->frame->line &&
 			   !routine__is_call(watch->routine, watch->last);
+	struct leaf leaf;
 
 	for (u32 node = watch->first; node < watch->probe; node++) {
 		if (routine__is_call(watch->routine, node) &&
 		    (!may_be_step || lines[node] == watch->frame->line) &&
 		    watch__turn(watch, node) == TURN_AFTER &&
-		    call_may_store(watch->frame->target, &watch->routine->flow.code.items[node]))
+		    (!read_leaf(watch->frame->target, &watch->routine->flow.code.items[node],
+				&leaf) ||
+		     leaf.may_store))
 			return true;
 	}
 	return false;
@@ -177,6 +181,7 @@ static bool aim(struct watch *watch, const struct expr *load)
 	base = pointer.location.expr;
 	*address = (struct address){ ADDRESS_FRAME };
 	watch->binding = (struct binding){};
+	watch->is_of_thread = base->kind == EXPR_THREAD_LOCAL;
 	watch->is_private = watch->has_other_pointer = false;
 	if (piece__frame_offset(&memory, watch->frame, &address->offset)) {
 		watch->is_private = !has_had_store(watch);

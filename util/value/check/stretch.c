@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "util/base/string.h"
+#include "util/code/leaf.h"
 #include "util/code/reference.h"
 #include "util/dwarf/block.h"
 #include "util/dwarf/die.h"
@@ -11,6 +12,7 @@
 #include "util/dwarf/scope.h"
 
 #define MAX_STRETCH 512 /* instructions */
+#define MAX_GLOBAL_ARRAY (1 << 20)
 
 enum relation {
 	UNRELATED,
@@ -56,8 +58,13 @@ static bool is_same_array(const struct watch *watch, u32 node)
 	const struct memory_access *access = &watch->routine->steps[node].effect.access;
 	struct address start;
 
-	if (access->size != watch->size || access->base >= REGISTER_COUNT)
+	if (access->size != watch->size)
 		return false;
+	/* Such a store may also be to a variable of the thread, whose address is not known. */
+	if (access->base >= REGISTER_COUNT)
+		return watch->address.kind == ADDRESS_IMAGE ?
+			       (u64)watch->address.offset - access->offset < MAX_GLOBAL_ARRAY :
+			       watch->is_of_thread;
 	start = resolve(watch,
 			routine__address(watch->routine, node, access->base, access->offset));
 	if (!address__has_same_base(start, watch->address))
@@ -173,12 +180,34 @@ enum turn watch__turn(const struct watch *watch, u32 node)
 	return TURN_UNKNOWN;
 }
 
+bool watch__may_be_seen_by(const struct watch *watch, u32 call)
+{
+	const struct instruction *instruction = &watch->routine->flow.code.items[call];
+	struct leaf leaf;
+	Dwarf_Die unit;
+
+	if (!instruction->has_destination ||
+	    !dwarf_diecu(&watch->frame->subprogram, &unit, NULL, NULL) ||
+	    dwarf_haspc(&unit, instruction->destination.value) <= 0 ||
+	    !read_leaf(watch->frame->target, instruction, &leaf))
+		return true;
+	for (u64 rest = leaf.inputs & ~watch->frame->arch->effects->kept_by_calls; rest;
+	     rest &= rest - 1) {
+		if (address__has_same_base(
+			    routine__address(watch->routine, call, __builtin_ctzll(rest), 0),
+			    watch->address))
+			return true;
+	}
+	return false;
+}
+
 static bool ends_stretch(const struct watch *watch, u32 node, enum stretch_kind kind)
 {
 	const struct memory_access *access = &watch->routine->steps[node].effect.access;
 
 	if (routine__is_call(watch->routine, node))
-		return kind != STRETCH_AHEAD || !watch->is_private;
+		return (kind != STRETCH_AHEAD || !watch->is_private) &&
+		       watch__may_be_seen_by(watch, node);
 	if (access->is_store)
 		return access->size >= watch->size && relation_of(watch, node) == SAME;
 	/* The load of an earlier line may belong to the very assignment whose store is dropped. */

@@ -17,7 +17,8 @@ struct watch {
 	struct binding binding; /* if that is in the image */
 	s64 displacement;	/* from the pointer that the probe follows */
 	u64 size;
-	bool is_private;	/* a slot that has had no store, so that no callee knows of it */
+	bool is_private; /* a slot that has had no store, so that no callee knows of it */
+	bool is_of_thread;
 	bool has_other_pointer; /* the code does not use that one, so it may have a copy */
 };
 
@@ -26,6 +27,9 @@ bool watch__is_stored_by(const struct watch *watch, u32 node);
 
 /* The same, but anywhere to their like: the same offset from a pointer that may be another. */
 bool watch__may_be_stored_by(const struct watch *watch, u32 node);
+
+/* False if the compiler can know that the callee leaves them alone. */
+bool watch__may_be_seen_by(const struct watch *watch, u32 call);
 
 bool watch__may_be_freed_by(const struct watch *watch, u32 node);
 
@@ -46,8 +50,8 @@ enum stretch_kind {
 };
 
 /*
- * The instructions around the probe, up to a call, a loop's next turn or a store to those bytes.
- * The call or the store is among them.
+ * The instructions around the probe, up to a call that may see those bytes, a loop's next turn or a
+ * store to them. The call or the store is among them.
  */
 struct stretch {
 	struct flow_indexes nodes;
