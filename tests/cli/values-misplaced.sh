@@ -112,6 +112,11 @@ test_source_does_not_confirm_what_a_distant_line_may_have_hoisted() {
 	probe -x case.so -s . -D 'f.c:3 good'
 }
 
+test_values_settle_in_a_loop_that_narrows_one() {
+	build_case NARROWED_IN_LOOP
+	expect_contains "$(timeout 20 "$PERF" probe -x case.so -D 'f.c:3 good')" ' good=%bp:'
+}
+
 test_markers_show_that_no_store_was_dropped() {
 	build_case OVERWRITTEN_AFTER_TEST
 	probe -x case.so -D 'f.c:3 good'

@@ -130,6 +130,12 @@ test_constant_that_inlined_calls_have_stepped() {
 	expect_given -D "$(at lent) kept" kept
 }
 
+test_constant_that_inlined_calls_have_stepped_by_reference() {
+	sed -e 's/int \*at, unsigned/int \&at, unsigned/; s/(\*at)++/at++/; s/bytes, &at/bytes, at/; s/_Thread_local/thread_local/' "$SOURCES/stores.c" >stores.cc
+	clang++ -O2 -g -shared -fPIC -o stores.so stores.cc
+	probe_fails "$UNCHECKED" -x stores.so -D "stores.cc:$(line_of stores.cc @lent) at"
+}
+
 test_implicit_member_is_an_assignment_too() {
 	cat >member.cc <<-'END'
 		struct cursor { long at; void move(long a); };

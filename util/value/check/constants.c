@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Constants that stay named after an assignment. They are in no place that the code could refute.
- */
+/* Constants that stay named after an assignment. The code cannot refute a constant. */
 #include <limits.h>
 
 #include "util/dwarf/die.h"
@@ -163,8 +162,8 @@ static bool may_be_lent(const struct claim *claim, Dwarf_Die *scope, u64 declare
 }
 
 /*
- * A variable whose address only inlined calls take leaves memory late. clang, and gcc after
- * release 12, keep no record of the stores that are gone by then:
+ * A variable whose address only inlined calls take leaves memory late. Unlike gcc 12, clang
+ * and gcc 16 keep no record of the stores that are gone by then:
  *
  *	at = 0;
  *	put(bytes, &at, 1);
@@ -179,8 +178,9 @@ enum verdict is_constant_its_own(struct claim *claim)
 	    !is_on_line_of_c(claim) || (is_from_gcc(subprogram) && gcc_release(subprogram) <= 12))
 		return VERDICT_HOLDS;
 	dwarf_decl_line(claim->variable, &declared);
-	/* No line is asked about, so the source has only to show that its address is not taken. */
-	return may_be_lent(claim, &claim->frame->scope, declared, 0) ?
-		       unless_assigned(claim, 1, 0) :
-		       VERDICT_HOLDS;
+	if (!may_be_lent(claim, &claim->frame->scope, declared, 0))
+		return VERDICT_HOLDS;
+	/* The source has only to show that no address is taken, which a reference does unseen. */
+	return is_written_in_c(&claim->frame->scope) ? unless_assigned(claim, 1, 0) :
+						       VERDICT_UNCHECKED;
 }
