@@ -156,12 +156,18 @@ static bool opens_block(const struct flow *flow, u32 node)
 	       !flow->nodes[node].predecessors.count;
 }
 
+enum {
+	BLOCK_AWAITED,
+	BLOCK_REACHED,
+	BLOCK_RUN
+};
+
 /*
  * One pass over all blocks. Each starts afresh from what the pass brings it: an earlier pass knew
  * less of the loops, and its values would make joins where all paths agree.
  */
 struct sweep {
-	enum __attribute__((packed)) { BLOCK_AWAITED, BLOCK_REACHED, BLOCK_RUN } *stages;
+	u8 *stages;    /* for each node */
 	bool is_final; /* no block has had news after it has run */
 };
 
