@@ -112,6 +112,13 @@ test_source_does_not_confirm_what_a_distant_line_may_have_hoisted() {
 	probe -x case.so -s . -D 'f.c:3 good'
 }
 
+test_source_does_not_confirm_what_a_loop_steps() {
+	printf '%s\n' 'void f(void) { long bad = 0, good = 0;' 'for (;; bad++) {' 'good = other();' 'use(bad, good);' '}' '' '' '' '}' >f.c
+	build_case STEP_NOTED_AHEAD
+	probe_fails "$UNCHECKED" -x case.so -s . -D 'f.c:4 bad'
+	probe -x case.so -s . -D 'f.c:4 good'
+}
+
 test_values_settle_in_a_loop_that_narrows_one() {
 	build_case NARROWED_IN_LOOP
 	expect_contains "$(timeout 20 "$PERF" probe -x case.so -D 'f.c:3 good')" ' good=%bp:'

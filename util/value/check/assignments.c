@@ -109,6 +109,20 @@ static bool ends_turn_next(const struct claim *claim, int line)
 	return false;
 }
 
+/* So the source has to rule out the step of each loop around the probe too. */
+static enum verdict unless_stepped(const struct claim *claim)
+{
+	ARENA(scratch);
+
+	flow_for_each_loop(loop, &claim->routine->flow, &scratch) {
+		int line = claim__lines(claim)[loop.edge->from];
+
+		if (loop.has[claim->node] && line > 0 && unless_assigned(claim, line, line))
+			return VERDICT_UNCHECKED;
+	}
+	return VERDICT_HOLDS;
+}
+
 static bool is_first_location(const struct claim *claim, u32 last)
 {
 	for (u32 node = 0; node <= last; node++) {
@@ -179,7 +193,7 @@ enum verdict is_not_named_ahead(struct claim *claim)
 	/* Neither a constant nor code without a line shows how far it has been hoisted. */
 	if (claim->spot.kind == SPOT_CONSTANT || (change == CHANGE_MADE && !line))
 		line = INT_MAX;
-	return unless_assigned(claim, frame->line, MAX(line, frame->line));
+	return unless_assigned(claim, frame->line, MAX(line, frame->line)) ?: unless_stepped(claim);
 }
 
 /* Whether @late overwrites the variable's register, or its location changes or ends there. */
