@@ -165,6 +165,9 @@ static void aim_at_global(struct watch *watch, struct expr_chain chain)
 	watch->address = (struct address){ ADDRESS_IMAGE, chain.offset };
 	if (is_bound && !watch->binding.is_slot)
 		watch->address.offset = (s64)watch->binding.address;
+	/* A name that a program has no slot for is another file's thread-local, such as errno. */
+	if (!is_bound && chain.kind == EXPR_SYMBOL && watch->frame->target->kind == TARGET_PROGRAM)
+		watch->address.kind = ADDRESS_UNKNOWN;
 }
 
 /* Aims at what @load reads. False if that needs no watching. */
