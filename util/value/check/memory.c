@@ -56,12 +56,9 @@ static enum absence doubt_overdue(struct frame *frame, struct expr_chain chain, 
 	return PRESENT;
 }
 
-static bool has_store(const struct watch *watch, enum stretch_kind kind, unsigned int turns)
+static bool has_store(const struct watch *watch, const struct stretch *stretch, unsigned int turns)
 {
-	ARENA(scratch);
-	struct stretch stretch = watch__stretch(watch, &scratch, kind);
-
-	vec_for_each(node, &stretch.nodes) {
+	vec_for_each(node, &stretch->nodes) {
 		if (watch__is_stored_by(watch, *node) && watch__turn(watch, *node) & turns)
 			return true;
 	}
@@ -117,9 +114,10 @@ static bool is_in_step(const struct watch *watch)
 {
 	ARENA(scratch);
 	struct stretch behind = watch__stretch(watch, &scratch, STRETCH_BEHIND);
+	struct stretch ahead = watch__stretch(watch, &scratch, STRETCH_AHEAD);
 
-	if (follows_later_call(watch) || has_store(watch, STRETCH_BEHIND, ~TURN_BEFORE) ||
-	    has_store(watch, STRETCH_AHEAD, TURN_BEFORE | TURN_UNKNOWN))
+	if (follows_later_call(watch) || has_store(watch, &behind, ~TURN_BEFORE) ||
+	    has_store(watch, &ahead, TURN_BEFORE | TURN_UNKNOWN))
 		return false;
 	if (follows_merged_store(watch, &behind) && !has_later_stores(watch, &behind))
 		return false;
