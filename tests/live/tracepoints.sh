@@ -6,16 +6,26 @@ source "$TOP/tests/lib/errands.sh"
 
 NO_SOCKET='reason == SKB_DROP_REASON_NO_SOCKET'
 
+# trace_drops ARGUMENT...: traces the whole machine, since ksoftirqd may be the one to receive a packet.
+trace_drops() {
+	"$PERF" probe --trace "$@" >lines 2>messages &
+	await has_text messages Tracing
+	./errands drop >log
+	kill -INT $!
+	wait $!
+	out=$(sed 's/.*  //' lines)
+}
+
 # The packet still has its UDP header of 8 bytes.
 test_typed_arguments_and_a_filter() {
-	errand drop 'skb:kfree_skb reason skb->len skb->dev->name' --filter "$NO_SOCKET && skb->len > 200"
+	trace_drops 'skb:kfree_skb reason skb->len skb->dev->name' --filter "$NO_SOCKET && skb->len > 200"
 	expect_equal "$out" "$(awk '$1 + 8 > 200 {
 		print "skb:kfree_skb(reason=SKB_DROP_REASON_NO_SOCKET, len=" $1 + 8 ", name=\"lo\")" }' log)"
 	expect_no_probes
 }
 
 test_a_stack_starts_where_the_tracepoint_is() {
-	errand drop skb:kfree_skb --filter "$NO_SOCKET" --folded --sum 'skb->len - 8'
+	trace_drops skb:kfree_skb --filter "$NO_SOCKET" --folded --sum 'skb->len - 8'
 	local end='udp(4_lib)?_rcv;([a-z_]+;)*(kfree_skb_reason|_*sk_skb_reason_drop)(;trace_kfree_skb)? '
 	expect_equal "$(awk -v end="$end" '$0 ~ end { sum += $NF } END { print sum }' <<<"$out")" "$(awk '{ sum += $1 } END { print sum }' log)"
 }
