@@ -160,6 +160,21 @@ test_a_tail_that_two_cases_share_is_warned_of() {
 	done
 }
 
+# The markers of all the lines without code gather at the head of the loop, which each turn passes.
+test_the_last_of_many_empty_lines_before_a_loop_is_warned_of() {
+	local head
+	{
+		printf '%s\n' 'long *grow(void);' 'void fill(long *end)' '{' 'long *start = grow(), *p;'
+		seq -f '(void)%g;' 8
+		printf '%s\n' 'p = start;' 'while (p < end) {' '*p = 5;' 'p += 2;' '}' '}'
+	} >fill.c
+	$CC -g -Os -shared -fPIC -o fill fill.c
+	head=$(objdump --disassemble=fill fill | awk '/jmp/ { print $(NF - 1) }')
+	probe -x ./fill -D fill.c:13
+	expect_equal "${out##*:}" "0x$head"
+	expect_contains "$err" 'other paths also run the probed instruction'
+}
+
 # Both failures run the one call of fail(), which has the line of either. That skips no use().
 test_a_shared_tail_casts_no_doubt_on_the_lines_between() {
 	{

@@ -42,7 +42,8 @@ struct sign {
 	u32 stop;
 	bool is_branch;
 	bool is_step;
-	bool may_be_stray; /* it may lie on a path that is not its line's */
+	bool may_be_stray;    /* it may lie on a path that is not its line's */
+	bool is_at_loop_head; /* where the markers of all codeless lines before the loop gather */
 };
 
 DEFINE_VEC(signs, struct sign);
@@ -130,6 +131,15 @@ static void add_row_sign(struct audit *audit, struct block *block, struct body_r
 		add_sign(audit, block, sign);
 }
 
+static bool is_loop_head(const struct flow *flow, u32 node)
+{
+	vec_for_each(before, &flow->nodes[node].predecessors) {
+		if (flow__is_back_edge(flow, *before, node))
+			return true;
+	}
+	return false;
+}
+
 /* A marker without code, at the target of a jump, may belong to only one of the paths that meet. */
 static void add_marker_sign(struct audit *audit, struct block *block, u32 node,
 			    struct body_row *row)
@@ -137,11 +147,12 @@ static void add_marker_sign(struct audit *audit, struct block *block, u32 node,
 	bool has_code =
 		source_line__equal(row->line, body__row_at(audit->body, row->address)->line);
 
-	add_row_sign(audit, block, row,
-		     (struct sign){ .is_step = routes__is_step(audit->routes,
-							       body__owner(audit->body, row), row),
-				    .may_be_stray =
-					    !has_code && audit->flow->nodes[node].is_jumped_to });
+	add_row_sign(
+		audit, block, row,
+		(struct sign){ .is_step = routes__is_step(audit->routes,
+							  body__owner(audit->body, row), row),
+			       .may_be_stray = !has_code && audit->flow->nodes[node].is_jumped_to,
+			       .is_at_loop_head = is_loop_head(audit->flow, node) });
 }
 
 static void add_instruction_sign(struct audit *audit, struct block *block, u32 node,
@@ -262,8 +273,14 @@ static struct position pass_sign(struct audit *audit, struct position position, 
 
 static bool is_believed(struct audit *audit, struct position position, const struct sign *sign)
 {
-	return !sign->may_be_stray || is_no_news(position, sign->stop) ||
-	       (position.stop && !routes__between(audit->routes, position.stop, sign->stop).unseen);
+	struct route route;
+
+	if (!sign->may_be_stray || is_no_news(position, sign->stop))
+		return true;
+	if (!position.stop)
+		return false;
+	route = routes__between(audit->routes, position.stop, sign->stop);
+	return !route.unseen && (route.possible || !sign->is_at_loop_head);
 }
 
 static struct position pass_markers(struct audit *audit, struct audit_visit visit)
