@@ -201,3 +201,11 @@ test_recursion_that_became_a_loop() {
 		esac
 	done
 }
+
+test_a_block_that_both_arms_of_an_if_open_does_not_look_like_recursion() {
+	printf '%s\n' 'int get(int);' 'int depth(int n)' '{' '#ifdef WIDE' 'while (get(n) > 9) {' '#else' 'while (get(n)) {' \
+		'#endif' 'n++;' '}' 'return n;' '}' 'int user(int n) { return depth(n) + 1; }' >arms.c
+	$CC -g -O2 -shared -fPIC -o arms arms.c
+	probe -x ./arms -D depth
+	expect_equal "$err" ''
+}

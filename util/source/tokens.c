@@ -155,7 +155,7 @@ bool lexer__next(struct lexer *lexer)
 	struct token *token = &lexer->token;
 
 	while (!next_token(token, &lexer->in_comment)) {
-		int number = token->line + 1;
+		int number = token->line + 1, nesting;
 		const char *directive;
 
 		if (number < 1 || (size_t)number > source->lines.count)
@@ -164,8 +164,9 @@ bool lexer__next(struct lexer *lexer)
 		directive = lexer->in_comment ? NULL : directive_at(source, number);
 		if (!directive)
 			continue;
-		lexer->open_conditions +=
-			starts_with(directive, "if") - starts_with(directive, "endif");
+		nesting = starts_with(directive, "if") - starts_with(directive, "endif");
+		lexer->open_conditions += nesting;
+		lexer->later_arms += lexer->later_arms ? nesting : starts_with(directive, "el");
 		*token = (struct token){ "",
 					 .line = skip_directive(source, number, lexer->compiled) };
 	}

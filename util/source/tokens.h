@@ -22,6 +22,7 @@ struct lexer {
 		*compiled; /* NULL, or an arm of an #if needs one of these lines */
 	struct token token;
 	int open_conditions; /* how many more #if than #endif have been passed */
+	int later_arms;	     /* how many are open from the outermost #else or #elif on */
 	bool in_comment;
 };
 

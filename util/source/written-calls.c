@@ -1,27 +1,91 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/source/written-calls.h"
 
+#include "util/base/string.h"
 #include "util/source/tokens.h"
 
-size_t count_written_calls(const struct strings *lines, int line, const char *name)
+struct call_reader {
+	const char *name;
+	struct token before[3]; /* the nearest first */
+	int parentheses;
+	int outer_call; /* the parentheses that were open at its start; 0 if there is none */
+	struct calling_statement statement;
+};
+
+static bool is_callee(const struct token *token)
 {
+	static const char *const keywords[] = { "if", "for", "while", "switch", "return", NULL };
+
+	return token->length && is_identifier_char(*token->text) &&
+	       !token__matches(token, keywords);
+}
+
+static bool follows_name(const struct call_reader *reader)
+{
+	const struct token *before = reader->before;
+
+	return token__is(&before[0], reader->name) && !token__is(&before[1], ".") &&
+	       !token__is(&before[1], "::") &&
+	       !(token__is(&before[1], ">") && token__is(&before[2], "-"));
+}
+
+static void read_token(struct call_reader *reader, const struct token *token, bool counts)
+{
+	struct calling_statement *statement = &reader->statement;
+
+	statement->first = statement->first ?: token->line;
+	statement->last = token->line;
+	if (token__is(token, "(")) {
+		reader->parentheses++;
+		if (counts && follows_name(reader)) {
+			statement->calls++;
+			statement->is_argument |= reader->outer_call;
+		} else if (!reader->outer_call && is_callee(reader->before)) {
+			reader->outer_call = reader->parentheses;
+		}
+	} else if (token__is(token, ")") && reader->parentheses-- == reader->outer_call) {
+		reader->outer_call = 0;
+	}
+	reader->before[2] = reader->before[1];
+	reader->before[1] = reader->before[0];
+	reader->before[0] = *token;
+}
+
+struct calling_statements find_written_calls(struct arena *arena, const struct strings *lines,
+					     int line, const char *name)
+{
+	struct call_reader reader = { name, { { "" }, { "" }, { "" } } };
 	struct source source = { .lines = *lines };
 	struct lexer lexer = lexer__open(&source, line, NULL);
-	const struct token *token = &lexer.token;
-	bool follows_name = false, is_qualified = false, follows_minus = false;
-	size_t count = 0;
+	struct calling_statements found = {};
 	int depth = 0;
 
 	while (lexer__next(&lexer)) {
-		depth += token__is(token, "{") - token__is(token, "}");
-		if (depth <= 0 && (token__is(token, "}") || token__is(token, ";")))
+		int nesting = token__is(&lexer.token, "{") - token__is(&lexer.token, "}");
+
+		/* Each arm of an #if may open the same block. */
+		if (lexer.later_arms)
+			continue;
+		read_token(&reader, &lexer.token, depth && lexer.open_conditions <= 0);
+		if (!nesting && !token__is(&lexer.token, ";"))
+			continue;
+		if (reader.statement.calls)
+			vec__push(arena, &found, reader.statement);
+		reader.statement = (struct calling_statement){};
+		depth += nesting;
+		if (depth <= 0)
 			break;
-		count += follows_name && token__is(token, "(");
-		follows_name =
-			depth && !is_qualified && !lexer.open_conditions && token__is(token, name);
-		is_qualified = token__is(token, ".") || token__is(token, "::") ||
-			       (follows_minus && token__is(token, ">"));
-		follows_minus = token__is(token, "-");
 	}
+	return found;
+}
+
+size_t count_written_calls(const struct strings *lines, int line, const char *name)
+{
+	ARENA(scratch);
+	struct calling_statements found = find_written_calls(&scratch, lines, line, name);
+	size_t count = 0;
+
+	vec_for_each(statement, &found)
+		count += statement->calls;
 	return count;
 }
