@@ -312,6 +312,32 @@ test_a_function_that_inlines_to_next_to_nothing_is_warned_of() {
 	expect_contains "$err" 'the compiler may have folded away some calls of its function'
 }
 
+test_a_call_that_is_merged_with_its_twin_is_warned_of() {
+	local compiler
+	cat >twins.c <<-'END'
+		static int width(const unsigned char *p)
+		{
+			return (p[0] << 8 | p[1]) * p[2] + p[3] * p[4] - p[5];
+		}
+		int once(const unsigned char *p) { return width(p); }
+		int twice(const unsigned char *p, void (*change)(void))
+		{
+			int first = width(p);
+			if (CHANGES) change();
+			return first + width(p);
+		}
+	END
+	for compiler in gcc clang; do
+		$compiler -DCHANGES=0 -g -O2 -shared -fPIC -o merged twins.c
+		expect_equal "$(readelf --debug-dump=info merged | grep -c DW_TAG_inlined_subroutine)" 2
+		probe -x ./merged -D twins.c:3
+		expect_contains "$err" 'the compiler may have folded away some calls of its function'
+		$compiler -DCHANGES=1 -g -O2 -shared -fPIC -o apart twins.c
+		probe -x ./apart -D twins.c:3
+		expect_equal "$err" ''
+	done
+}
+
 test_no_probe_is_on_a_repeated_instruction() {
 	printf '%s\n' '.file 1 "fill.c"' '.type fill, @function' fill: '.loc 1 1' 'mov %rsi, %rcx' '.loc 1 2' \
 		'xor %eax, %eax' '.loc 1 3' 'rep stosb' '.loc 1 4' ret '.size fill, . - fill' >fill.s

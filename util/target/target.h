@@ -34,6 +34,7 @@ struct target {
 	struct debuginfo *debuginfo;	       /* use target__debuginfo() */
 	struct debug_search search;
 	struct strmap routines;	      /* use routine__get() */
+	struct strmap folded_calls;   /* private to line/folded-call.c */
 	struct sources *sources;      /* private to source/text.c */
 	struct btf_types *btf;	      /* use target__btf() */
 	struct type_catalog *catalog; /* private to compute/lookup.c */

@@ -401,6 +401,15 @@ bool function_copy__has_same_source(const struct function_copy *copy,
 	return die__has_name(&die, dwarf_diename(&other_die));
 }
 
+bool body__has_copy_of(const struct body *body, const struct function_copy *function)
+{
+	vec_for_each(copy, &body->copies) {
+		if (function_copy__has_same_source(*copy, function))
+			return true;
+	}
+	return false;
+}
+
 bool function_copy__is_lambda(struct function_copy *copy)
 {
 	return die__has_name(&copy->die, "operator()");

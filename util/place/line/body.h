@@ -97,6 +97,8 @@ struct body_row *body__row_at(const struct body *body, u64 address);
 bool function_copy__has_same_source(const struct function_copy *copy,
 				    const struct function_copy *other);
 
+bool body__has_copy_of(const struct body *body, const struct function_copy *function);
+
 bool function_copy__is_lambda(struct function_copy *copy);
 
 /* Whether @copy is @outer, or is inlined in it at any depth. */

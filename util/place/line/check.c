@@ -3,6 +3,7 @@
 
 #include "util/dwarf/die.h"
 #include "util/place/line/audit.h"
+#include "util/place/line/folded-call.h"
 
 /* In bytes. gcc keeps the markers of a copy for as long as it has any code. */
 #define MAX_TINY_COPY 16
@@ -106,15 +107,6 @@ static const struct listing *listing_with_all_copies(const struct listing *listi
 	return listing;
 }
 
-static bool has_copy_of(const struct body *body, const struct function_copy *function)
-{
-	vec_for_each(copy, &body->copies) {
-		if (function_copy__has_same_source(*copy, function))
-			return true;
-	}
-	return false;
-}
-
 /* Where one copy has shrunk so far, another may have left no trace at all. */
 static bool is_nearly_gone(const struct body *body, const struct function_copy *copy)
 {
@@ -172,15 +164,18 @@ void line_check__other_bodies(struct line_check *check, struct function_copy *fu
 		if (!body->is_optimized && !is_entry && !check->no_inlines &&
 		    is_missing_from_a_copy(check, body, function))
 			check->miscounts |= MISCOUNT_BYPASSED;
-		if (!body->is_optimized || !has_copy_of(body, function) ||
+		if (!body->is_optimized || !body__has_copy_of(body, function) ||
 		    (!is_entry && has_place(check, body)))
 			continue;
 		if (!has_source)
 			check->miscounts |= MISCOUNT_BYPASSED;
 		else if (!error__ignore(body__flow(body, &scratch, &flow)) &&
 			 !line_check__body(check, body, &flow, function))
-			return;
+			break;
 	}
+	if (!check->miscounts && has_source && !check->no_inlines &&
+	    has_folded_call(listing, function))
+		check->miscounts |= MISCOUNT_FOLDED;
 }
 
 void line_check__warn_that(const struct line_check *check, const char *reason)

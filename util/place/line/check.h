@@ -23,7 +23,7 @@ bool line_check__body(struct line_check *check, struct body *body, const struct 
 
 /*
  * The same for the bodies that have a copy of @function but no place; for an entry, for all.
- * Without the source, such a body is a doubt in itself.
+ * Without the source, such a body is a doubt in itself. With it, so is a caller that has no copy.
  */
 void line_check__other_bodies(struct line_check *check, struct function_copy *function);
 
