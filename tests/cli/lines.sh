@@ -338,6 +338,24 @@ test_a_call_that_is_merged_with_its_twin_is_warned_of() {
 	done
 }
 
+test_a_disabled_assertion_is_no_folded_call() {
+	cat >asserting.c <<-'END'
+		#define ASSERT(condition) do { } while (0)
+		static int width(const unsigned char *p)
+		{
+			return (p[0] << 8 | p[1]) * p[2] + p[3] * p[4] - p[5];
+		}
+		int once(const unsigned char *p)
+		{
+			ASSERT(width(p + 6));
+			return width(p);
+		}
+	END
+	$CC -g -O2 -shared -fPIC -o asserting asserting.c
+	probe -x ./asserting -D asserting.c:4
+	expect_equal "$err" ''
+}
+
 test_no_probe_is_on_a_repeated_instruction() {
 	printf '%s\n' '.file 1 "fill.c"' '.type fill, @function' fill: '.loc 1 1' 'mov %rsi, %rcx' '.loc 1 2' \
 		'xor %eax, %eax' '.loc 1 3' 'rep stosb' '.loc 1 4' ret '.size fill, . - fill' >fill.s

@@ -389,6 +389,11 @@ struct body_row *body__row_at(const struct body *body, u64 address)
 	return low ? &body->rows.items[low - 1] : NULL;
 }
 
+bool body__has_code(const struct body *body, const struct body_row *row)
+{
+	return row->is_call || row == body__row_at(body, row->address);
+}
+
 bool function_copy__has_same_source(const struct function_copy *copy,
 				    const struct function_copy *other)
 {

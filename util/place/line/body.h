@@ -93,6 +93,9 @@ struct function_copy *body__copy_of(const struct body *body, const Dwarf_Die *di
 /* The row that gives the line of the instruction at @address, or NULL. */
 struct body_row *body__row_at(const struct body *body, u64 address);
 
+/* Whether @row stands for instructions or an inlined call, and is no mere marker. */
+bool body__has_code(const struct body *body, const struct body_row *row);
+
 /* Whether both are copies of one function of the source. */
 bool function_copy__has_same_source(const struct function_copy *copy,
 				    const struct function_copy *other);

@@ -89,14 +89,20 @@ static size_t count_inlined(const struct call_search *search, const struct writt
 	return count;
 }
 
-/* gcc leaves a row of each statement that can run. clang leaves none of one that it has folded. */
+/*
+ * gcc leaves a row of each statement that can run, and no more than that of a disabled assertion.
+ * clang leaves none of one that it has folded.
+ */
 static bool may_run(const struct written_call *call)
 {
+	bool needs_code = call->statement->is_argument;
+
 	vec_for_each(row, &call->body->rows) {
-		if (covers(call, row->line) && body__owner(call->body, row)->whole == call->caller)
+		if (covers(call, row->line) && (!needs_code || body__has_code(call->body, row)) &&
+		    body__owner(call->body, row)->whole == call->caller)
 			return true;
 	}
-	return body__is_vague(call->body) && !call->statement->is_argument;
+	return body__is_vague(call->body) && !needs_code;
 }
 
 static bool is_call_of(const struct call_search *search, const struct body *body,
@@ -142,7 +148,9 @@ static bool search_body(struct call_search *search, Dwarf_Die *subprogram)
 	for (size_t i = 0; body && body->is_optimized && i < body->copies.count; i++) {
 		struct function_copy *caller = body->copies.items[i];
 
-		if (caller->whole != caller)
+		/* Recursion that has become a loop still passes its lines. */
+		if (caller->whole != caller ||
+		    function_copy__has_same_source(caller, search->callee))
 			continue;
 		vec_for_each(statement, calls_in(search, &caller->die)) {
 			if (is_folded(search, &(struct written_call){ body, caller, statement }))

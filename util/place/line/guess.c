@@ -53,8 +53,7 @@ static bool may_precede_join(const struct line_walk *walk, const struct occurren
 	vec_for_each(row, &body->rows) {
 		if (row < marker || row->address > end)
 			continue;
-		if (is_our_row(walk, row) &&
-		    (row->is_call || row == body__row_at(body, row->address)))
+		if (is_our_row(walk, row) && body__has_code(body, row))
 			return false;
 	}
 	return true;
@@ -212,8 +211,7 @@ static bool is_bypassed(const struct line_walk *walk, const struct outline *outl
 static bool has_instructions(const struct line_walk *walk)
 {
 	vec_for_each(row, body__rows_of(walk->body, walk->copy)) {
-		if (is_our_row(walk, *row) &&
-		    ((*row)->is_call || *row == body__row_at(walk->body, (*row)->address)))
+		if (is_our_row(walk, *row) && body__has_code(walk->body, *row))
 			return true;
 	}
 	return false;
