@@ -300,3 +300,12 @@ bool flow__is_back_edge(const struct flow *flow, u32 from, u32 head)
 	}
 	return false;
 }
+
+bool flow__is_loop_head(const struct flow *flow, u32 node)
+{
+	vec_for_each(edge, &flow->back_edges) {
+		if (edge->head == node)
+			return true;
+	}
+	return false;
+}

@@ -54,6 +54,7 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 			  const struct code_ranges *ranges, u64 entry);
 
 bool flow__is_back_edge(const struct flow *flow, u32 from, u32 head);
+bool flow__is_loop_head(const struct flow *flow, u32 node);
 
 /* All nodes, each after those that lead to it but for back edges. First those of no known path. */
 struct flow_indexes flow__forward_order(const struct flow *flow, struct arena *arena);

@@ -81,7 +81,7 @@ struct audit {
 	bool *is_switch; /* for each stop, whether a jump follows whose targets are not all known */
 	struct flow_indexes hits; /* the nodes that are probed */
 	bool is_split;
-	bool is_loop_head; /* its first test is often dropped, which only its arithmetic shows */
+	bool counts_loop_head; /* its first test is often dropped, which only its arithmetic shows */
 	VEC(struct audit_visit {
 		u32 node;
 		struct position position;
@@ -131,15 +131,6 @@ static void add_row_sign(struct audit *audit, struct block *block, struct body_r
 		add_sign(audit, block, sign);
 }
 
-static bool is_loop_head(const struct flow *flow, u32 node)
-{
-	vec_for_each(before, &flow->nodes[node].predecessors) {
-		if (flow__is_back_edge(flow, *before, node))
-			return true;
-	}
-	return false;
-}
-
 /* A marker without code, at the target of a jump, may belong to only one of the paths that meet. */
 static void add_marker_sign(struct audit *audit, struct block *block, u32 node,
 			    struct body_row *row)
@@ -152,7 +143,7 @@ static void add_marker_sign(struct audit *audit, struct block *block, u32 node,
 		(struct sign){ .is_step = routes__is_step(audit->routes,
 							  body__owner(audit->body, row), row),
 			       .may_be_stray = !has_code && audit->flow->nodes[node].is_jumped_to,
-			       .is_at_loop_head = is_loop_head(audit->flow, node) });
+			       .is_at_loop_head = flow__is_loop_head(audit->flow, node) });
 }
 
 static void add_instruction_sign(struct audit *audit, struct block *block, u32 node,
@@ -164,7 +155,7 @@ static void add_instruction_sign(struct audit *audit, struct block *block, u32 n
 		row->address == flow__address(audit->flow, node) || block == &audit->blocks[node];
 
 	if (is_branch ||
-	    (audit->is_loop_head ? is_new : stays_on_its_path(audit->body, instruction)))
+	    (audit->counts_loop_head ? is_new : stays_on_its_path(audit->body, instruction)))
 		add_row_sign(audit, block, row, (struct sign){ .is_branch = is_branch });
 }
 
@@ -554,7 +545,7 @@ unsigned int audit_places(struct routes *routes, struct body *body, const struct
 	audit.blocks = arena__alloc(audit.arena, flow->node_count, sizeof(*audit.blocks));
 	audit.legs = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.legs));
 	audit.is_switch = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.is_switch));
-	audit.is_loop_head = routes__counts_a_loop_head(routes);
+	audit.counts_loop_head = routes__counts_a_loop_head(routes);
 	collect_signs(&audit, places);
 	visit_later(&audit, flow->entry, (struct position){ is_later_part ? NO_STOP : START_STOP });
 	if (flow->nodes[flow->code.count].predecessors.count != 1)

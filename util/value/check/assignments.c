@@ -369,8 +369,6 @@ static bool addresses_nameless_slot(struct claim *claim)
 enum verdict has_no_second_home(struct claim *claim)
 {
 	struct frame *frame = claim->frame;
-	struct usage usage = {};
-	ARENA(scratch);
 
 	if (!is_on_line_of_c(claim) || dwarf_tag(claim->variable) != DW_TAG_formal_parameter ||
 	    die__equal(&frame->scope, &frame->subprogram) || !is_from_gcc(&frame->subprogram) ||
@@ -378,8 +376,5 @@ enum verdict has_no_second_home(struct claim *claim)
 		return VERDICT_HOLDS;
 	if (claim__model(claim) && !addresses_nameless_slot(claim))
 		return VERDICT_HOLDS;
-	return read_usage(&scratch, frame, claim->variable, claim->bits, &usage) &&
-			       !usage.is_address_taken ?
-		       VERDICT_HOLDS :
-		       VERDICT_UNCHECKED;
+	return unless_address_taken(claim);
 }

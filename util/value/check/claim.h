@@ -83,6 +83,12 @@ enum handout claim__handout(struct claim *claim);
 /* Holds if the source shows that no line from @first to @last assigns to those bits. */
 enum verdict unless_assigned(const struct claim *claim, int first, int last);
 
+/* Holds if it shows that the variable's address is never taken. */
+static inline enum verdict unless_address_taken(const struct claim *claim)
+{
+	return unless_assigned(claim, 1, 0);
+}
+
 /* How later code reads the spot's register while that has the variable, with its present value. */
 struct register_reads {
 	unsigned int widest; /* in bytes; 0 if nothing does */

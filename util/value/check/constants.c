@@ -180,7 +180,7 @@ enum verdict is_constant_its_own(struct claim *claim)
 	dwarf_decl_line(claim->variable, &declared);
 	if (!may_be_lent(claim, &claim->frame->scope, declared, 0))
 		return VERDICT_HOLDS;
-	/* The source has only to show that no address is taken, which a reference does unseen. */
-	return is_written_in_c(&claim->frame->scope) ? unless_assigned(claim, 1, 0) :
+	/* A reference takes the address unseen. */
+	return is_written_in_c(&claim->frame->scope) ? unless_address_taken(claim) :
 						       VERDICT_UNCHECKED;
 }
