@@ -203,6 +203,23 @@ static void add_marked_entries(const struct probe_place *place, struct host *hos
 	}
 }
 
+/* Newer clang puts code that several calls share into a copy of its own, on line 0. */
+static bool is_merged_copy(const struct probe_place *place)
+{
+	Dwarf_Die copy = place->scope;
+	u64 line;
+
+	return place->kind == PLACE_INLINED && die__number(&copy, DW_AT_call_line, &line) && !line;
+}
+
+static void warn_of_mixed_copy(const struct probe_place *place)
+{
+	context__qualify(
+		place->target->context, place->function,
+		"The hits of %s may differ from its calls: an inlined copy is mixed up with its caller.",
+		place->function);
+}
+
 static void add_walked_entries(const struct probe_place *place, struct host *host,
 			       struct function_copy *copy, struct probe_places *places)
 {
@@ -225,10 +242,7 @@ static void add_walked_entries(const struct probe_place *place, struct host *hos
 			add_entry(place, event_of(&walk, occurrence)->row, places);
 	}
 	if (walk.miscounts || places->count > before + 1)
-		context__qualify(
-			place->target->context, place->function,
-			"The hits of %s may differ from its calls: an inlined copy is mixed up with its caller.",
-			place->function);
+		warn_of_mixed_copy(place);
 }
 
 /* There may be thousands of copies, each with a line table. */
@@ -262,6 +276,8 @@ void add_true_entries(const struct probe_places *starts, struct probe_places *pl
 			add_marked_entries(place, &host, copy, places);
 		else if (copy && !dwarf_hasattr(&scope, DW_AT_entry_pc))
 			add_walked_entries(place, &host, copy, places);
+		if (is_merged_copy(place))
+			warn_of_mixed_copy(place);
 		if (places->count == before)
 			vec__push(place->target->context->arena, places, *place);
 	}

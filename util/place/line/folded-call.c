@@ -9,6 +9,8 @@
 
 #include "util/base/string.h"
 #include "util/code/leaf.h"
+#include "util/code/module-branches.h"
+#include "util/code/reference.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/search.h"
 #include "util/source/written-calls.h"
@@ -105,15 +107,13 @@ static bool may_run(const struct written_call *call)
 	return body__is_vague(call->body) && !needs_code;
 }
 
-static bool is_call_of(const struct call_search *search, const struct body *body,
-		       const struct instruction *instruction)
+static bool is_call_or_tail_call(const struct body *body, const struct instruction *instruction)
 {
-	const struct symbol *symbol = destination_symbol(search->target, instruction);
-
-	return symbol && symbol_name__matches(symbol->name, literal_name(search->name)) &&
-	       (instruction->kind == INSTRUCTION_CALL ||
-		!code_ranges__contain(&body->copies.items[0]->ranges,
-				      instruction->destination.value));
+	if (instruction->kind != INSTRUCTION_JUMP)
+		return instruction->kind == INSTRUCTION_CALL;
+	return !instruction->has_destination ||
+	       !code_ranges__contain(&body->copies.items[0]->ranges,
+				     instruction->destination.value);
 }
 
 static bool is_folded(const struct call_search *search, const struct written_call *call)
@@ -125,14 +125,21 @@ static bool is_folded(const struct call_search *search, const struct written_cal
 	if (found >= call->statement->calls || !may_run(call) ||
 	    error__ignore(body__flow(call->body, &scratch, &flow)))
 		return false;
+	link_module_branches(&flow, search->target, INSTRUCTION_CALL);
+	link_module_branches(&flow, search->target, INSTRUCTION_JUMP);
 	vec_for_each(instruction, &flow.code) {
 		const struct body_row *row;
+		const char *name;
 		struct leaf leaf;
 
-		if (!is_call_of(search, call->body, instruction))
+		if (!is_call_or_tail_call(call->body, instruction))
+			continue;
+		/* One without a name may be it, by way of a register or a stub. */
+		name = callee_name(search->target, instruction);
+		if (name && !symbol_name__matches(name, literal_name(search->name)))
 			continue;
 		/* A call that does something is never left out: several share this one. */
-		if (!read_leaf(search->target, instruction, &leaf) || leaf.may_store)
+		if (name && (!read_leaf(search->target, instruction, &leaf) || leaf.may_store))
 			return false;
 		row = body__row_at(call->body, site__address(instruction->site).value);
 		found += row && (!row->line.number || covers(call, row->line));
