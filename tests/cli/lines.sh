@@ -338,6 +338,20 @@ test_a_call_that_is_merged_with_its_twin_is_warned_of() {
 	done
 }
 
+test_a_call_that_the_loader_fills_in_is_no_folded_call() {
+	local options
+	printf '%s\n' 'int sum;' '__attribute__((noinline)) int add(int n)' '{' 'return sum += n;' '}' \
+		'int middle(int n) { return add(n) * 3; }' 'int last(int n) { return add(n + 1); }' >calls.c
+	for options in '' -fno-plt -mcmodel=large; do
+		$CC -g -O2 -shared -fPIC $options -o calls calls.c
+		probe -x ./calls -D calls.c:4
+		expect_equal "$err" ''
+	done
+	$CC -g -O2 -fno-pie -r -nostdlib -o calls.ko calls.c
+	probe -m ./calls.ko -D calls.c:4
+	expect_equal "$err" ''
+}
+
 test_a_disabled_assertion_is_no_folded_call() {
 	cat >asserting.c <<-'END'
 		#define ASSERT(condition) do { } while (0)

@@ -30,6 +30,7 @@ test_pointee_that_a_copy_has_yet_to_fill() { expect_caught UNFILLED_POINTEE inne
 test_struct_that_one_path_brings() { expect_caught ONE_PATH f.c:3 'optimized out at this address' %si; }
 test_long_that_is_not_extended() { expect_caught NOT_EXTENDED f.c:3 "$UNCHECKED" %bp; }
 test_long_in_a_register_that_was_whole() { expect_caught NOT_EXTENDED_HERE f.c:3 "$UNCHECKED" %bp; }
+test_long_that_is_not_masked() { expect_caught MASKED_AT_USE f.c:3 "$UNCHECKED" %bp; }
 test_assignment_that_is_named_ahead() { expect_caught NAMED_AHEAD=CLANG f.c:3 "$UNCHECKED" %si; }
 test_assignment_that_old_gcc_names_ahead() { expect_caught NAMED_AHEAD=GCC_7 f.c:3 "$UNCHECKED" %si; }
 test_assignment_that_a_clone_names_ahead() { expect_caught NAMED_AHEAD=GCC_LTO_CLONE f.c:3 "$UNCHECKED" %si; }
@@ -76,6 +77,10 @@ test_byte_that_is_shifted_as_a_long() { expect_caught NARROW_SHIFT f.c:3 'from a
 test_byte_of_a_slot_that_is_shifted_as_a_long() { expect_caught NARROW_SHIFT_OF_SLOT f.c:3 'from a number of what size' %si; }
 test_parameter_that_is_masked_ahead() { expect_caught MASKED_AHEAD f.c:3 "$UNCHECKED" %bp; }
 test_parameter_that_is_shifted_at_the_entry() { expect_caught SHIFTED_AHEAD f "$UNCHECKED" %di; }
+test_constant_that_is_named_at_the_entry() { expect_caught CONSTANT_AT_ENTRY f "$UNCHECKED" %di; }
+test_register_that_has_what_a_slot_had() { expect_caught FORMER_SPILL f.c:3 "$UNCHECKED" %bp; }
+test_register_that_is_set_ahead_of_an_earlier_call() { expect_caught AHEAD_OF_CALL f.c:3 "$UNCHECKED" %bp; }
+test_parameter_that_a_copy_changes_before_its_entry() { expect_caught UNTRACKED_AT_ENTRY inner "$UNCHECKED" %bp; }
 test_register_that_has_part_of_a_slot() { expect_caught PARTLY_LOADED f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_another_variable_has_taken() { expect_caught SPILLED_IN_VAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_assignment_that_is_named_before_a_loop() { expect_caught HOISTED_OUT_OF_LOOP f.c:3 "$UNCHECKED" %bx; }
@@ -266,4 +271,13 @@ test_unchecked_value_is_marked_where_it_is_given() {
 	probe -x case.so --trace -n 'f.c:3 bad good'
 	expect_contains "$out" ' bad_unchecked=%si:s64 good=%si:s64'
 	expect_contains "$err" 'bad may be wrong'
+}
+
+test_copy_that_no_one_line_calls_is_warned_of() {
+	build_case CALL_LINE=0
+	probe -x case.so -D inner
+	expect_contains "$err" 'The hits of inner may differ from its calls'
+	build_case CALL_LINE=8
+	probe -x case.so -D inner
+	expect_equal "$err" ''
 }

@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "util/code/module-jumps.h"
+#include "util/code/module-branches.h"
 #include "util/code/switch.h"
 
 /* Finding a loop's members takes time in proportion to the function. */
@@ -194,20 +194,6 @@ static struct error *flow__decode(struct flow *flow, struct target *target,
 	return NULL;
 }
 
-static void flow__link_sections(struct flow *flow, const struct target *target)
-{
-	const struct section *last = flow->code.items[flow->code.count - 1].site.section,
-			     *done = NULL;
-
-	if (flow->code.items[0].site.section == last)
-		return;
-	vec_for_each(instruction, &flow->code) {
-		if (instruction->site.section != done)
-			link_module_jumps(flow, target, instruction->site.section);
-		done = instruction->site.section;
-	}
-}
-
 struct error *flow__build(struct flow *flow, struct arena *arena, struct target *target,
 			  const struct code_ranges *ranges, u64 entry)
 {
@@ -219,8 +205,9 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 		return error__new(EILSEQ, "The function does not start with an instruction.");
 	flow->node_count = flow->code.count + 1;
 	flow->nodes = arena__alloc(arena, flow->node_count, sizeof(*flow->nodes));
-	if (target->layout.is_relocatable)
-		flow__link_sections(flow, target);
+	/* Only a function with cold blocks has such jumps within itself. */
+	if (flow->code.items[0].site.section != flow->code.items[flow->code.count - 1].site.section)
+		link_module_branches(flow, target, INSTRUCTION_JUMP);
 	if (has_indirect_jump(flow))
 		read_jump_tables(flow, target, &cases);
 	flow__connect_jumps(flow);

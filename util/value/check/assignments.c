@@ -232,6 +232,8 @@ enum verdict is_set_before_call(struct claim *claim)
 		line_at(&frame->scope, site__address(late->site), &line);
 		return unless_assigned(claim, line.number, frame->line - 1);
 	}
+	if (schedule->overdue_calls && is_changed_by(claim, schedule->run.items))
+		return unless_assigned(claim, 0, frame->line - 1);
 	return VERDICT_HOLDS;
 }
 

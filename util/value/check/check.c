@@ -43,6 +43,7 @@ static const struct {
 	{ is_like_its_original },
 	{ is_not_named_before_store },
 	{ has_kept_its_slot },
+	{ is_no_former_spill },
 	{ is_constant_its_own },
 };
 

@@ -3,6 +3,7 @@
 #define PERF_VALUE_CHECK_CLAIM_H
 
 #include "util/dwarf/compiler.h"
+#include "util/dwarf/die.h"
 #include "util/dwarf/type.h"
 #include "util/value/check/pending-instructions.h"
 #include "util/value/routine/spot.h"
@@ -30,6 +31,14 @@ enum verdict {
 static inline bool is_on_line_of_c(const struct claim *claim)
 {
 	return claim->frame->line && is_written_in_c_or_cxx(&claim->frame->scope);
+}
+
+static inline bool is_parameter_at_inlined_entry(const struct claim *claim)
+{
+	const struct frame *frame = claim->frame;
+
+	return !frame->line && dwarf_tag(claim->variable) == DW_TAG_formal_parameter &&
+	       !die__equal(&frame->scope, &frame->subprogram);
 }
 
 static inline bool claim__is_aggregate(struct claim *claim)
@@ -130,6 +139,7 @@ enum verdict is_not_set_ahead(struct claim *claim);
 enum verdict is_like_its_original(struct claim *claim);
 enum verdict is_not_named_before_store(struct claim *claim);
 enum verdict has_kept_its_slot(struct claim *claim);
+enum verdict is_no_former_spill(struct claim *claim);
 
 /* Those about a struct that was taken apart: members.c. */
 enum verdict is_not_carried_elsewhere(struct claim *claim);

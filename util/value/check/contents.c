@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Spots that do not hold the variable yet, or no longer, or not all of it. */
+#include <limits.h>
+
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
@@ -129,14 +131,6 @@ enum verdict is_noted_in_time(struct claim *claim)
 	return spot__value(now, claim->routine, &here) == spot__value(next, claim->routine, &here) ?
 		       VERDICT_HOLDS :
 		       VERDICT_REFUTED;
-}
-
-static bool is_parameter_at_inlined_entry(const struct claim *claim)
-{
-	const struct frame *frame = claim->frame;
-
-	return !frame->line && dwarf_tag(claim->variable) == DW_TAG_formal_parameter &&
-	       !die__equal(&frame->scope, &frame->subprogram);
 }
 
 /* Goes back from *@node to the last instruction that writes the spot. False at a join instead. */
@@ -292,9 +286,16 @@ enum verdict is_there_on_all_paths(struct claim *claim)
 									    VERDICT_REFUTED;
 }
 
+/* Unlike that of a local or of an inlined parameter, its first value is whole. */
+static bool is_own_parameter(const struct claim *claim)
+{
+	return dwarf_tag(claim->variable) == DW_TAG_formal_parameter &&
+	       die__equal(&claim->frame->scope, &claim->frame->subprogram);
+}
+
 /*
- * From release 15 on, gcc drops an extension whose upper bits no code reads, and goes on naming the
- * whole register:
+ * From release 15 on, gcc drops an extension or a mask whose upper bits no code reads, and goes on
+ * naming the whole register:
  *
  *	long n = i + 1;   add $1,%ebx
  *	use(n);           movslq %ebx,%rdi   <- the probe: n is said to be %rbx
@@ -311,12 +312,14 @@ enum verdict is_whole(struct claim *claim)
 		return VERDICT_HOLDS;
 	routine__contents(claim->routine, claim->node, &contents);
 	width = contents.of[number].width;
-	if (width >= size)
-		return VERDICT_HOLDS;
 	reads = claim__register_reads(claim);
+	if (reads.widest >= size)
+		return VERDICT_HOLDS;
+	if (width >= size && reads.is_extended)
+		return is_own_parameter(claim) ? unless_assigned(claim, 0, INT_MAX) :
+						 VERDICT_UNCHECKED;
 	/* A write of 4 bytes clears the rest. */
-	return reads.widest < size &&
-			       (width < 4 || reads.is_extended || type__is_signed(&claim->type)) ?
+	return width < size && (width < 4 || reads.is_extended || type__is_signed(&claim->type)) ?
 		       VERDICT_UNCHECKED :
 		       VERDICT_HOLDS;
 }

@@ -44,7 +44,9 @@ enum verdict is_formula_current(struct claim *claim)
 			      !is_from_gcc(&frame->subprogram);
 	else
 		is_doubtful = frame->line && !frame->has_markers;
-	if (is_doubtful && is_formula(claim))
+	if (is_doubtful &&
+	    (is_formula(claim) ||
+	     (frame->at_entry && claim->spot.kind == SPOT_CONSTANT && claim->piece->is_tracked)))
 		return unless_assigned(claim, 0, INT_MAX);
 	return is_masked(claim) ?
 		       unless_assigned(claim, frame->has_markers ? frame->line : 0, INT_MAX) :

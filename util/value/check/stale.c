@@ -66,7 +66,11 @@ enum verdict has_register_to_itself(struct claim *claim)
 	const int *lines;
 	int writes = 0;
 
-	if (claim->spot.kind != SPOT_REGISTER || !is_scalar_of_gcc(claim) || !claim__model(claim))
+	if (claim->spot.kind != SPOT_REGISTER ||
+	    !(is_scalar_of_gcc(claim) ||
+	      (is_parameter_at_inlined_entry(claim) && !claim->piece->is_tracked &&
+	       is_from_gcc(&claim->frame->subprogram))) ||
+	    !claim__model(claim))
 		return VERDICT_HOLDS;
 	routine__contents(claim->routine, claim->node, &contents);
 	content = contents.of[claim->spot.number];
@@ -212,6 +216,60 @@ enum verdict has_kept_its_slot(struct claim *claim)
 			continue;
 		routine__contents(claim->routine, node + 1, &there);
 		if (spot__value(slot, claim->routine, &there) != value)
+			return VERDICT_UNCHECKED;
+	}
+	return VERDICT_HOLDS;
+}
+
+/* The first node, in a straight run up to the probe, at which the variable has its present value.
+ */
+static u32 start_of_value(const struct claim *claim, u64 value)
+{
+	struct contents contents;
+	u32 start = claim->node;
+
+	for (u32 node = start; flow__step_back_in_block(&claim->routine->flow, &node);
+	     start = node) {
+		routine__contents(claim->routine, node, &contents);
+		if (spot__value(claim__spot_before(claim, node), claim->routine, &contents) !=
+		    value)
+			break;
+	}
+	return start;
+}
+
+/*
+ * gcc may name a spill slot ahead of its store, and so any register that has what it held before:
+ *
+ *	mov  8(%rsp),%rbx
+ *	...                  n = m: n is said to be in %rbx from here on
+ *	mov  %rcx,8(%rsp)    m
+ */
+enum verdict is_no_former_spill(struct claim *claim)
+{
+	struct contents contents;
+	u64 value;
+	u32 start;
+
+	if (claim->spot.kind != SPOT_REGISTER || !claim->piece->is_tracked ||
+	    !claim->frame->has_markers || !claim__model(claim))
+		return VERDICT_HOLDS;
+	routine__contents(claim->routine, claim->node, &contents);
+	value = spot__value(claim->spot, claim->routine, &contents);
+	start = start_of_value(claim, value);
+	if (!flow__step_back_in_block(&claim->routine->flow, &(u32){ start }))
+		return VERDICT_HOLDS;
+	routine__contents(claim->routine, start, &contents);
+	for (u32 node = start; node < claim->routine->flow.code.count &&
+			       claim->routine->flow.code.items[node].kind < INSTRUCTION_CALL;
+	     node++) {
+		const struct routine_step *step = &claim->routine->steps[node];
+		struct spot slot = { SPOT_SLOT, .has_slot = true, step->offset };
+
+		if (routine_step__stores_to(step, step->offset) &&
+		    !routine__exposes(claim->routine, step->offset, 1) &&
+		    spot__value(slot, claim->routine, &contents) == value &&
+		    !spot__is_written(claim__spot_before(claim, start), claim->routine, start - 1))
 			return VERDICT_UNCHECKED;
 	}
 	return VERDICT_HOLDS;
