@@ -209,3 +209,51 @@ test_a_block_that_both_arms_of_an_if_open_does_not_look_like_recursion() {
 	probe -x ./arms -D depth
 	expect_equal "$err" ''
 }
+
+# gcc splits the test in HOLD off both functions, merges the two parts, and inlines that of keep().
+test_a_part_that_another_function_shares_is_no_call() {
+	cat >tails.c <<-'END'
+		struct object { int flags; long uses; };
+		struct value { int kind; struct object *object; };
+		#define HOLD(value) do { if ((value)->kind & 8) { struct object *o = (value)->object; o->uses++; } } while (0)
+		void fail(void) __attribute__((noreturn));
+		static void keep(struct value *to, struct value *value)
+		{
+			*to = *value;
+			HOLD(value);
+		}
+		static void push(struct value **top, struct value *value)
+		{
+			*(*top)++ = *value;
+			HOLD(value);
+		}
+		void keeper(struct value *x, struct value *y) { keep(x, y); fail(); }
+		void pusher(struct value **x, struct value *y) { push(x, y); fail(); }
+		void other_keeper(struct value *x, struct value *y) { keep(y, x); }
+		void other_pusher(struct value **x, struct value *y) { push(x, y + 1); }
+	END
+	gcc -g -O2 -fPIE -shared -o tails tails.c
+	expect_contains "$(objdump -dl --inlines --disassemble=pusher tails)" 'tails.c:5 (push)'
+	probe -x ./tails -D keep
+	expect_equal "$(offsets | addr2line -fie tails | grep 'er$' | sort | xargs)" 'keeper other_keeper'
+	expect_equal "$err" ''
+	g++ -g -O2 -fPIE -shared -o tails tails.c
+	probe -x ./tails -D keep
+	expect_contains "$err" 'another function may share its later part'
+}
+
+test_a_call_by_the_macro_that_defines_the_function_is_probed() {
+	cat >defined.c <<-'END'
+		int get(int);
+		#define BOTH(name) static int name##_inner(int n) { return get(n) * 3; } int name(int n) { return name##_inner(n) + 1; }
+		#define NESTED(n) ({ int nested(int m) { return get(m) * 5; } nested(n); })
+		BOTH(first)
+		int second(int n)
+		{
+			return NESTED(n) + 1;
+		}
+	END
+	gcc -g -O2 -fPIE -shared -o defined defined.c
+	probe -x ./defined -D first_inner -D nested
+	expect_equal "$(offsets | addr2line -fie defined | grep -x 'first\|second' | xargs)" 'first second'
+}

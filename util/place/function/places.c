@@ -149,15 +149,25 @@ static struct error *add_subprogram(struct function_search *search, struct funct
 	return NULL;
 }
 
-static bool is_tail_at(struct target *target, Dwarf_Die *copy, struct image_addr entry)
+/* Warns if that cannot be told. */
+static bool is_tail(const struct probe_place *place, Dwarf_Die *copy)
 {
+	struct target *target = place->target;
+	enum inlined_call kind;
 	Dwarf_Die subprogram;
 
-	return may_be_inlined_tail(copy) &&
-	       is_inlined_tail(copy,
-			       debuginfo__subprogram_at(target->debuginfo, entry, &subprogram) ?
-				       &subprogram :
-				       NULL);
+	if (!may_be_inlined_tail(copy))
+		return false;
+	kind = classify_inlined_call(
+		copy, debuginfo__subprogram_at(target->debuginfo, place->pc, &subprogram) ?
+			      &subprogram :
+			      NULL);
+	if (kind == INLINED_CALL_OR_TAIL)
+		context__qualify(
+			target->context, place->function,
+			"The hits of %s may differ from its calls: another function may share its later part.",
+			place->function);
+	return kind == INLINED_TAIL;
 }
 
 /* gcc names the rest of a coroutine like its start, and may inline it there. */
@@ -179,7 +189,7 @@ static struct error *add_inlined(struct function_search *search, struct function
 
 	if (!die__entry(copy, &place.pc) ||
 	    !layout__code_at(&search->target->layout, place.pc, &place.site) ||
-	    is_tail_at(search->target, copy, place.pc) || resumes_coroutine(copy))
+	    is_tail(&place, copy) || resumes_coroutine(copy))
 		return NULL;
 	place.symbol = symbols__at(search->target->symbols, place.site);
 	/*

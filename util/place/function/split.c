@@ -7,13 +7,15 @@
  *	f.part.0:  the rest of f
  *
  * DWARF describes both as f. To probe both would count a call twice, so the tail is probed only if
- * no probed head calls it.
+ * no probed head calls it. If two functions have equal tails, both heads may call that of one.
  */
 #include "util/place/function/split.h"
 
 #include "util/base/string.h"
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/scope.h"
+#include "util/dwarf/type.h"
 #include "util/lang/demangle.h"
 
 static bool same_function(Dwarf_Die *a, Dwarf_Die *b)
@@ -40,22 +42,56 @@ bool may_be_inlined_tail(Dwarf_Die *copy)
 		same_number(copy, DW_AT_call_column, DW_AT_decl_column));
 }
 
-bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *outer)
+/* The innermost function that holds @die. */
+static bool find_host(Dwarf_Die *die, Dwarf_Die *outer, Dwarf_Die *host)
 {
 	struct dies scopes = {};
 	ARENA(scratch);
 
-	if (!may_be_inlined_tail(copy))
-		return false;
-	if (!outer || !scopes_between(&scratch, outer, copy, &scopes)) {
+	if (!outer || !scopes_between(&scratch, outer, die, &scopes)) {
 		scopes.count = 0;
-		scopes_around(&scratch, copy, &scopes);
+		scopes_around(&scratch, die, &scopes);
 	}
 	while (scopes.count--) {
-		if (die__is_function(&scopes.items[scopes.count]))
-			return same_function(&scopes.items[scopes.count], copy);
+		*host = scopes.items[scopes.count];
+		if (die__is_function(host))
+			return true;
 	}
 	return false;
+}
+
+bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *outer)
+{
+	Dwarf_Die host;
+
+	return may_be_inlined_tail(copy) && find_host(copy, outer, &host) &&
+	       same_function(&host, copy);
+}
+
+static bool are_on_one_line(Dwarf_Die *function, Dwarf_Die *copy)
+{
+	u64 declared = 0, called = 0;
+
+	die__number(function, DW_AT_decl_line, &declared);
+	die__number(copy, DW_AT_call_line, &called);
+	return declared == called && streq_or_null(die__file(function, DW_AT_decl_file),
+						   die__file(copy, DW_AT_call_file));
+}
+
+/* One macro may define a function and call it, but then it defines the caller too, or is in it. */
+enum inlined_call classify_inlined_call(Dwarf_Die *copy, Dwarf_Die *outer)
+{
+	Dwarf_Die function = die__declaration(copy), host;
+
+	if (!may_be_inlined_tail(copy) || !find_host(copy, outer, &host))
+		return INLINED_CALL;
+	if (same_function(&host, copy))
+		return INLINED_TAIL;
+	if (!is_from_gcc(copy) || !are_on_one_line(&function, copy) ||
+	    are_on_one_line(&host, copy) || find_host(&function, NULL, &host))
+		return INLINED_CALL;
+	/* In C++ the macro may also call it from an initializer. */
+	return is_written_in_c(&function) ? INLINED_TAIL : INLINED_CALL_OR_TAIL;
 }
 
 struct call_counts {

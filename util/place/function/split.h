@@ -13,7 +13,15 @@ bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee);
  */
 bool is_inlined_tail(Dwarf_Die *copy, Dwarf_Die *outer);
 
-/* The quick part of that test. */
+enum inlined_call {
+	INLINED_CALL,
+	INLINED_TAIL, /* in its own head, or in that of another function */
+	INLINED_CALL_OR_TAIL,
+};
+
+enum inlined_call classify_inlined_call(Dwarf_Die *copy, Dwarf_Die *outer);
+
+/* The quick part of both tests. */
 bool may_be_inlined_tail(Dwarf_Die *copy);
 
 /*
