@@ -85,6 +85,33 @@ test_folded_code_is_pointed_out() {
 	expect_contains "$err" 'one shares code with other, whose calls hit too'
 }
 
+test_merged_c_functions_are_pointed_out_and_aliases_are_not() {
+	cat >merged.c <<-'END'
+		int get(int);
+		static __attribute__((noinline)) int one(int n)
+		{
+			return get(n) * 3;
+		}
+		static __attribute__((noinline)) int other(int n)
+		{
+			return get(n) * 3;
+		}
+		int both(int n)
+		{
+			return one(n) - other(n + 1);
+		}
+		int nickname(int) __attribute__((alias("both")));
+	END
+	gcc -g -O2 -shared -fPIC -o merged merged.c
+	expect_equal "$(symbol_address merged one)" "$(symbol_address merged other)"
+	probe -x ./merged -D other
+	expect_equal "$err" 'Warning: other shares code with one, whose calls hit too.'
+	probe -x ./merged -D one:2
+	expect_contains "$err" 'its function shares code with other'
+	probe -x ./merged -D both -D nickname -D both:2
+	expect_equal "$err" ''
+}
+
 test_the_rest_of_a_coroutine_is_no_call() {
 	compile split -g <<<'void task() {} void rest() asm("_Z4taskv.resume"); void rest() {}'
 	probe -x split -D task

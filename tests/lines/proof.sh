@@ -51,7 +51,7 @@ define() { "$PERF" probe --inexact --max-probes 4096 -x "$1/program" "${LINE_OPT
 resolve_alone() {
 	if ! define "$1" "$2" >>"$1/definitions"; then
 		grep -qE 'would lose under a uprobe|never lets a uprobe fire' "$1/messages" || { cat "$1/messages" >&2 && return 1; }
-	elif grep -qE 'may differ from its|may hit several|one hit between|Skipped|not seen' "$1/messages"; then
+	elif grep -qE 'may differ from its|may hit several|one hit between|whose calls hit too|Skipped|not seen' "$1/messages"; then
 		echo "${2#*=}" >>"$1/warned"
 	fi
 }

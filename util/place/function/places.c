@@ -22,6 +22,7 @@
 #include "util/lang/demangle.h"
 #include "util/place/function/ifunc.h"
 #include "util/place/function/lookup.h"
+#include "util/place/function/shared-code.h"
 #include "util/place/function/split.h"
 #include "util/place/function/thunks.h"
 #include "util/place/function/twins.h"
@@ -367,7 +368,7 @@ static struct error *select_pieces(struct function_search *search, struct probe_
 		if (search->point->offset)
 			TRY(apply_offset(search->point, &place));
 		if (!search->point->function.is_glob)
-			warn_of_folded_code(&place);
+			warn_of_shared_code(&place);
 		vec__push(search->arena, places, place);
 	}
 	return copies ? explain_inlined(search, pieces->function, copies) : NULL;

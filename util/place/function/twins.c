@@ -12,7 +12,6 @@
 #include "util/place/function/twins.h"
 
 #include "util/base/string.h"
-#include "util/base/suggest.h"
 #include "util/code/reference.h"
 #include "util/dwarf/die.h"
 #include "util/lang/demangle.h"
@@ -199,30 +198,4 @@ size_t drop_chained_versions(struct probe_place *pieces, size_t count)
 			pieces[kept++] = pieces[i];
 	}
 	return kept ?: count;
-}
-
-/* C gets no warning, since an alias there is nearly always intended. C++ and Rust have none. */
-void warn_of_folded_code(const struct probe_place *place)
-{
-	struct target *target = place->target;
-	struct arena *arena = target->context->arena;
-	struct symbol_list aliases = {};
-	struct strings others = {};
-
-	if (place->kind != PLACE_ENTRY || !place->symbol || !is_mangled(place->symbol->name) ||
-	    is_thunk_symbol(place->symbol->name) || strstr(place->function, "{unnamed type}"))
-		return;
-	symbols__aliases(target->symbols, place->symbol, &aliases);
-	vec_for_each(alias, &aliases) {
-		const char *path = path_of_symbol(arena, (*alias)->name);
-
-		if (is_mangled((*alias)->name) && !is_mangled(path) &&
-		    !streq(path, place->function))
-			vec__push(arena, &others, path);
-	}
-	strings__sort_unique(&others);
-	if (others.count)
-		context__qualify(target->context, place->function,
-				 "%s shares code with %s, whose calls hit too.", place->function,
-				 list_names(arena, &others, "and"));
 }

@@ -13,7 +13,4 @@ bool hands_over_to_twin(const struct probe_place *place, bool bodies_only);
 /* Of one function's pieces, drops those by which a call would hit twice. Returns the new count. */
 size_t drop_chained_versions(struct probe_place *pieces, size_t count);
 
-/* Warns if the compiler or linker has given the code of @place to other functions too. */
-void warn_of_folded_code(const struct probe_place *place);
-
 #endif

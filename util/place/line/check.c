@@ -2,6 +2,7 @@
 #include "util/place/line/check.h"
 
 #include "util/dwarf/die.h"
+#include "util/place/function/shared-code.h"
 #include "util/place/line/audit.h"
 #include "util/place/line/folded-call.h"
 
@@ -184,6 +185,21 @@ void line_check__warn_that(const struct line_check *check, const char *reason)
 
 	context__warn(listing->target->context, "The hits of %s:%d may differ from its passes: %-s",
 		      listing->subject, check->line.number - listing->function_line, reason);
+}
+
+void line_check__shared_code(const struct line_check *check)
+{
+	vec_for_each(place, check->places) {
+		Dwarf_Die scope = place->scope;
+		const char *others = place->line && dwarf_tag(&scope) == DW_TAG_subprogram ?
+					     list_sharers(place) :
+					     NULL;
+
+		if (others)
+			return line_check__warn_that(
+				check, arena__printf(place->target->context->arena,
+						     "its function shares code with %s.", others));
+	}
 }
 
 void line_check__warn(const struct line_check *check)

@@ -30,6 +30,9 @@ void line_check__other_bodies(struct line_check *check, struct function_copy *fu
 /* Doubts the count if some inlined copy of @function has next to no code. */
 void line_check__tiny_copies(struct line_check *check, const struct function_copy *function);
 
+/* Warns at once if the function has been merged with an identical one. */
+void line_check__shared_code(const struct line_check *check);
+
 /* Warns of the most important reason, if there is one. */
 void line_check__warn(const struct line_check *check);
 

@@ -204,6 +204,7 @@ struct error *listing__find_places(const struct listing *listing, int number, bo
 			query.check.miscounts |= MISCOUNT_UNROLLED;
 		last = place;
 	}
+	line_check__shared_code(&query.check);
 	line_check__other_bodies(&query.check, query.function);
 	line_check__tiny_copies(&query.check, query.function);
 	line_check__warn(&query.check);
