@@ -242,6 +242,26 @@ test_a_part_that_another_function_shares_is_no_call() {
 	expect_contains "$err" 'another function may share its later part'
 }
 
+test_a_part_that_two_heads_call_is_not_probed() {
+	local name
+	{
+		echo 'int get(int); void tell(int);'
+		for name in one other; do
+			printf '%s\n' "int $name(int n)" '{' 'if (__builtin_expect(n, 1)) return n;' \
+				'for (int i = 0; i < 9; i++) { tell(get(i)); tell(get(i * i)); tell(get(-i)); }' 'return get(3) + get(4);' '}'
+		done | sed '/^int other/,$ s/return n;/return -n;/'
+		echo 'int both(int n) { return one(n) * other(n + 1); }'
+	} >parts.c
+	gcc -g -O2 -fPIE -shared -o parts parts.c
+	expect_equal "$(symbol_address parts 'one\.part\.0')" "$(symbol_address parts 'other\.part\.0')"
+	for name in one other; do
+		probe -x ./parts -D $name
+		expect_contains "$(offsets)" "$(entry_offset parts $name)"
+		expect_lacks "$(offsets)" "$(entry_offset parts 'one\.part\.0')"
+		expect_equal "$err" ''
+	done
+}
+
 test_a_call_by_the_macro_that_defines_the_function_is_probed() {
 	cat >defined.c <<-'END'
 		int get(int);

@@ -135,6 +135,15 @@ static bool is_part(const struct probe_place *place)
 	       symbol_name__piece(place->symbol->name) == PIECE_PART;
 }
 
+/* The debug info describes a part that several functions share as that of one. */
+static bool is_borrowed(struct probe_place *part)
+{
+	const char *described = dwarf_diename(&part->scope);
+
+	return described && !is_mangled(part->symbol->name) &&
+	       !symbol_name__matches(part->symbol->name, literal_name(described));
+}
+
 /* Static functions of one name in other files have nothing to do with this part. */
 static bool belong_together(struct probe_place *part, struct probe_place *piece)
 {
@@ -142,7 +151,8 @@ static bool belong_together(struct probe_place *part, struct probe_place *piece)
 		   *other = piece->symbol ? piece->symbol->source_file : NULL;
 
 	if (part->scope.addr && piece->scope.addr)
-		return same_function(&part->scope, &piece->scope);
+		return is_borrowed(part) ? part->scope.cu == piece->scope.cu :
+					   same_function(&part->scope, &piece->scope);
 	/* Nor have other C++ overloads. */
 	if (piece->symbol && is_mangled(part->symbol->name) &&
 	    strncmp(part->symbol->name, piece->symbol->name,
@@ -178,7 +188,7 @@ bool should_probe_part(struct probe_place *part, struct probe_place *pieces, siz
 			name, part->function);
 		return false;
 	}
-	if (bodies_only || !dwarf_diecu(&part->scope, &unit, NULL, NULL))
+	if (bodies_only || is_borrowed(part) || !dwarf_diecu(&part->scope, &unit, NULL, NULL))
 		return false;
 	count_calls(&unit, &part->scope, false, 0, &counts);
 	if (counts.from_elsewhere && !counts.from_heads)
