@@ -281,3 +281,14 @@ test_copy_that_no_one_line_calls_is_warned_of() {
 	probe -x case.so -D inner
 	expect_equal "$err" ''
 }
+
+test_marker_on_a_jump_to_the_entry_is_not_probed() {
+	build_case ENTERED_BY=jmp
+	probe -x case.so -D inner
+	expect_equal "${out##*:}$err" "$(objdump -d case.so | awk -F '[ :]+' '/call/ { print "0x" $2 }')"
+	expect_equal "$(wc -l <<<"$out")" 1
+	build_case ENTERED_BY=js
+	probe -x case.so -D inner
+	expect_equal "$(wc -l <<<"$out")" 2
+	expect_contains "$err" 'The hits of inner may differ from its calls'
+}

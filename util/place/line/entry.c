@@ -9,6 +9,7 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/search.h"
 #include "util/place/go.h"
+#include "util/place/line/block.h"
 #include "util/place/line/expansion.h"
 #include "util/place/line/recursion.h"
 #include "util/place/line/walk.h"
@@ -177,17 +178,65 @@ static void add_entry(const struct probe_place *copy, const struct body_row *row
 		vec__push(place.target->context->arena, places, place);
 }
 
+static void warn_of_mixed_copy(const struct probe_place *place)
+{
+	context__qualify(
+		place->target->context, place->function,
+		"The hits of %s may differ from its calls: an inlined copy is mixed up with its caller.",
+		place->function);
+}
+
+/* The copy's first branch behind the entry @from, if that leads ahead to one of @entries. */
+static const struct instruction *find_reentry(const struct flow *flow,
+					      const struct function_copy *copy, u64 from,
+					      const struct probe_places *entries)
+{
+	u32 node, head;
+
+	if (!flow__find(flow, from, &node))
+		return NULL;
+	node = last_of_block(flow, node);
+	if (!code_ranges__contain(&copy->ranges, flow__address(flow, node)))
+		return NULL;
+	vec_for_each(entry, entries) {
+		if (flow__find(flow, entry->pc.value, &head) && head != node + 1 &&
+		    flow_indexes__contain(&flow->nodes[node].successors, head) &&
+		    !flow__is_back_edge(flow, node, head))
+			return &flow->code.items[node];
+	}
+	return NULL;
+}
+
+/* Where gcc has merged the duplicates again, one call may pass two markers. */
+static void add_distinct_entries(struct host *host, const struct function_copy *copy,
+				 const struct probe_places *entries, struct probe_places *places)
+{
+	vec_for_each(entry, entries) {
+		const struct instruction *jump =
+			entries->count > 1 && host__flow(host) ?
+				find_reentry(host->flow, copy, entry->pc.value, entries) :
+				NULL;
+
+		if (jump && !jump->is_conditional && site__equal(jump->site, entry->site))
+			continue;
+		if (jump)
+			warn_of_mixed_copy(entry);
+		vec__push(entry->target->context->arena, places, *entry);
+	}
+}
+
 /* gcc gives a copy one DW_AT_entry_pc, but marks each duplicate with the line that declares it. */
 static void add_marked_entries(const struct probe_place *place, struct host *host,
 			       struct function_copy *copy, struct probe_places *places)
 {
 	struct body *body = host->body;
 	bool is_from_macro = is_all_at_one_spot(body, copy);
+	struct probe_places entries = {};
 	u64 column = 0, last = 0;
 
-	vec__push(place->target->context->arena, places, *place);
 	if (!die__number(&copy->die, DW_AT_decl_column, &column))
 		return;
+	vec__push(place->target->context->arena, &entries, *place);
 	vec_for_each(item, body__rows_of(body, copy)) {
 		const struct body_row *row = *item;
 
@@ -198,9 +247,10 @@ static void add_marked_entries(const struct probe_place *place, struct host *hos
 		if (is_from_macro &&
 		    !(host__flow(host) && follows_caller(body, host->flow, copy, row)))
 			continue;
-		add_entry(place, row, places);
+		add_entry(place, row, &entries);
 		last = row->address;
 	}
+	add_distinct_entries(host, copy, &entries, places);
 }
 
 /* Newer clang puts code that several calls share into a copy of its own, on line 0. */
@@ -210,14 +260,6 @@ static bool is_merged_copy(const struct probe_place *place)
 	u64 line;
 
 	return place->kind == PLACE_INLINED && die__number(&copy, DW_AT_call_line, &line) && !line;
-}
-
-static void warn_of_mixed_copy(const struct probe_place *place)
-{
-	context__qualify(
-		place->target->context, place->function,
-		"The hits of %s may differ from its calls: an inlined copy is mixed up with its caller.",
-		place->function);
 }
 
 static void add_walked_entries(const struct probe_place *place, struct host *host,
