@@ -352,6 +352,31 @@ test_a_call_that_the_loader_fills_in_is_no_folded_call() {
 	expect_equal "$err" ''
 }
 
+# As gcc 16 leaves it.
+test_a_line_that_a_head_and_its_part_both_mark_hits_once() {
+	cat >split.c <<-'END'
+		void use(int);
+		static __attribute__((noinline)) void rest(int n) asm("work.part.0");
+		static void rest(int n)
+		{
+		#line 20
+			use(n);
+		}
+		#line 10
+		void work(int n)
+		{
+			if (n < 9)
+				return;
+		#line 20
+			asm volatile("");
+			rest(n);
+		}
+	END
+	$CC -g -O2 -shared -fPIC -o split split.c
+	probe -x ./split -D split.c:20
+	expect_equal "$(wc -l <<<"$out") ${out##*:}" "1 $(symbol_address split 'work\.part\.0')"
+}
+
 test_a_disabled_assertion_is_no_folded_call() {
 	cat >asserting.c <<-'END'
 		#define ASSERT(condition) do { } while (0)

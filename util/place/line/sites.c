@@ -11,6 +11,7 @@
 #include "util/place/line/bypass.h"
 #include "util/place/line/check.h"
 #include "util/place/line/entry.h"
+#include "util/place/line/part-start.h"
 #include "util/place/line/places.h"
 #include "util/place/line/walk.h"
 
@@ -193,6 +194,7 @@ struct error *listing__find_places(const struct listing *listing, int number, bo
 	} else {
 		vec_for_each(body, &listing->bodies)
 			add_body_places(&query, *body);
+		drop_places_before_parts(&query.found);
 	}
 	if (!query.found.count)
 		return NULL;
