@@ -14,6 +14,7 @@ u32 first_of_block(const struct flow *flow, u32 node)
 u32 last_of_block(const struct flow *flow, u32 node)
 {
 	while (node + 1 < flow->code.count && flow->nodes[node].successors.count == 1 &&
+	       flow->nodes[node].successors.items[0] == node + 1 &&
 	       !flow->nodes[node + 1].is_jumped_to)
 		node++;
 	return node;
