@@ -5,6 +5,7 @@
 
 #include "util/base/log.h"
 #include "util/place/function/go-copies.h"
+#include "util/place/line/calls.h"
 #include "util/place/line/entry.h"
 #include "util/plan/preset.h"
 #include "util/probe/advice.h"
@@ -176,8 +177,12 @@ static struct error *add_spec(struct probe_plan *plan, struct targets *targets,
 	struct probes probes = {};
 
 	TRY(find_preset_places(targets, options, spec, &places));
-	if (!places.count)
+	if (!places.count) {
 		TRY(resolve_point(targets, options, &spec->point, &places));
+		if (probe_point__is_entry(&spec->point) && !spec->point.function.is_glob &&
+		    !options->finder.no_inlines)
+			warn_of_miscounted_calls(&places);
+	}
 	if (!options->finder.no_inlines)
 		add_go_copies(spec, &places);
 	TRY(drop_unprobeable_places(targets->context, &spec->point, options->bans, &places));

@@ -332,10 +332,24 @@ test_a_call_that_is_merged_with_its_twin_is_warned_of() {
 		expect_equal "$(readelf --debug-dump=info merged | grep -c DW_TAG_inlined_subroutine)" 2
 		probe -x ./merged -D twins.c:3
 		expect_contains "$err" 'the compiler may have folded away some calls of its function'
+		probe -x ./merged -D width
+		expect_contains "$err" 'The hits of width may differ from its calls: the compiler may have folded'
 		$compiler -DCHANGES=1 -g -O2 -shared -fPIC -o apart twins.c
-		probe -x ./apart -D twins.c:3
+		probe -x ./apart -D twins.c:3 -D width
 		expect_equal "$err" ''
 	done
+}
+
+test_a_function_whose_only_inlined_copy_is_gone_is_warned_of_without_the_source() {
+	printf '%s\n' 'int get(void);' 'int is_blank(int c) { return c == 9 || c == 32; }' \
+		'void skip(void) { while (is_blank(32) && get()) continue; }' >blank.c
+	gcc -g -O2 -fPIE -shared -o blank blank.c
+	expect_lacks "$(readelf --debug-dump=info blank)" DW_TAG_inlined_subroutine
+	rm blank.c
+	probe -x ./blank -D is_blank
+	expect_contains "$err" 'the compiler may have folded away some calls'
+	probe -x ./blank -D skip
+	expect_equal "$err" ''
 }
 
 test_a_call_that_the_loader_fills_in_is_no_folded_call() {

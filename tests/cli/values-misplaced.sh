@@ -273,15 +273,6 @@ test_unchecked_value_is_marked_where_it_is_given() {
 	expect_contains "$err" 'bad may be wrong'
 }
 
-test_copy_that_no_one_line_calls_is_warned_of() {
-	build_case CALL_LINE=0
-	probe -x case.so -D inner
-	expect_contains "$err" 'The hits of inner may differ from its calls'
-	build_case CALL_LINE=8
-	probe -x case.so -D inner
-	expect_equal "$err" ''
-}
-
 test_marker_on_a_jump_to_the_entry_is_not_probed() {
 	build_case ENTERED_BY=jmp
 	probe -x case.so -D inner
@@ -292,3 +283,17 @@ test_marker_on_a_jump_to_the_entry_is_not_probed() {
 	expect_equal "$(wc -l <<<"$out")" 2
 	expect_contains "$err" 'The hits of inner may differ from its calls'
 }
+
+# expect_doubted_calls CASE REASON SOUND_CASE
+expect_doubted_calls() {
+	build_case "$1"
+	probe -x case.so -D inner
+	expect_contains "$err" "The hits of inner may differ from its calls: $2"
+	build_case "$3"
+	probe -x case.so -D inner
+	expect_equal "$err" ''
+}
+
+test_copy_that_no_one_line_calls() { expect_doubted_calls CALL_LINE=0 'an inlined copy is mixed up' CALL_LINE=8; }
+test_copy_that_is_entered_behind_its_entry() { expect_doubted_calls THREADED_TO=.Linside 'the compiler has sent some paths' THREADED_TO=.Lcopied; }
+test_copy_that_jumps_to_another() { expect_doubted_calls FIRST_GOES_TO=.Lsecond 'other paths also run' FIRST_GOES_TO=.Lcopied; }

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/place/line/check.h"
 
+#include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/place/function/shared-code.h"
 #include "util/place/line/audit.h"
+#include "util/place/line/copies.h"
 #include "util/place/line/folded-call.h"
 
 /* In bytes. gcc keeps the markers of a copy for as long as it has any code. */
@@ -179,10 +181,47 @@ void line_check__other_bodies(struct line_check *check, struct function_copy *fu
 		check->miscounts |= MISCOUNT_FOLDED;
 }
 
+/* gcc says that it has inlined a function, also if it has only cloned it. */
+static bool has_lost_all_copies(const struct line_check *check, struct function_copy *function)
+{
+	const struct symbol *symbol = check->places->items->symbol;
+	u64 how;
+
+	if (!is_from_gcc(&function->die) || !die__number(&function->die, DW_AT_inline, &how) ||
+	    (how != DW_INL_inlined && how != DW_INL_declared_inlined))
+		return false;
+	if (check->places->count > 1 || !symbol || strchr(symbol->name, '.'))
+		return false;
+	vec_for_each(body, &check->listing->bodies) {
+		vec_for_each(copy, &(*body)->copies) {
+			if ((*copy)->caller && function_copy__has_same_source(*copy, function))
+				return false;
+		}
+	}
+	return true;
+}
+
+void line_check__entries(struct line_check *check, struct function_copy *function)
+{
+	if (check->no_inlines)
+		return;
+	if (has_lost_all_copies(check, function))
+		check->miscounts |= MISCOUNT_FOLDED;
+	vec_for_each(body, &check->listing->bodies) {
+		if (!check->miscounts && (*body)->copies.count > 1 &&
+		    body__has_copy_of(*body, function))
+			check->miscounts |= find_entry_miscounts(*body, check->places);
+	}
+}
+
 void line_check__warn_that(const struct line_check *check, const char *reason)
 {
 	const struct listing *listing = check->listing;
 
+	if (check->function)
+		return context__qualify(listing->target->context, check->function,
+					"The hits of %s may differ from its calls: %-s",
+					check->function, reason);
 	context__warn(listing->target->context, "The hits of %s:%d may differ from its passes: %-s",
 		      listing->subject, check->line.number - listing->function_line, reason);
 }

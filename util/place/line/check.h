@@ -11,6 +11,7 @@ struct line_check {
 	struct source_line line;
 	const struct probe_places *places;
 	bool no_inlines;
+	const char *function; /* if the places were asked for by its name, not by a line */
 	unsigned int miscounts;
 };
 
@@ -26,6 +27,9 @@ bool line_check__body(struct line_check *check, struct body *body, const struct 
  * Without the source, such a body is a doubt in itself. With it, so is a caller that has no copy.
  */
 void line_check__other_bodies(struct line_check *check, struct function_copy *function);
+
+/* For places at the entries of @function: what the code shows, with no source. */
+void line_check__entries(struct line_check *check, struct function_copy *function);
 
 /* Doubts the count if some inlined copy of @function has next to no code. */
 void line_check__tiny_copies(struct line_check *check, const struct function_copy *function);

@@ -207,6 +207,8 @@ struct error *listing__find_places(const struct listing *listing, int number, bo
 		last = place;
 	}
 	line_check__shared_code(&query.check);
+	if (source_line__equal(query.check.line, query.function->declared))
+		line_check__entries(&query.check, query.function);
 	line_check__other_bodies(&query.check, query.function);
 	line_check__tiny_copies(&query.check, query.function);
 	line_check__warn(&query.check);
