@@ -44,6 +44,7 @@ static const struct {
 	{ is_not_named_before_store },
 	{ has_kept_its_slot },
 	{ is_no_former_spill },
+	{ is_of_this_turn },
 	{ is_constant_its_own },
 };
 

@@ -140,6 +140,7 @@ enum verdict is_like_its_original(struct claim *claim);
 enum verdict is_not_named_before_store(struct claim *claim);
 enum verdict has_kept_its_slot(struct claim *claim);
 enum verdict is_no_former_spill(struct claim *claim);
+enum verdict is_of_this_turn(struct claim *claim);
 
 /* Those about a struct that was taken apart: members.c. */
 enum verdict is_not_carried_elsewhere(struct claim *claim);

@@ -274,3 +274,41 @@ enum verdict is_no_former_spill(struct claim *claim)
 	}
 	return VERDICT_HOLDS;
 }
+
+static bool line_has_code(const struct claim *claim)
+{
+	const int *lines = claim__lines(claim);
+
+	for (u32 node = 0; node < claim->routine->flow.code.count; node++) {
+		if (lines[node] == claim->frame->line)
+			return true;
+	}
+	return false;
+}
+
+/*
+ * A variable that a loop carries may be named with its next value as soon as that is made:
+ *
+ *	next = step(n);
+ *	use(n);
+ *	n = next;	<- the probe, with no code: n is said to be next already
+ */
+enum verdict is_of_this_turn(struct claim *claim)
+{
+	struct contents contents;
+	struct content value;
+	ARENA(scratch);
+
+	if (claim->spot.kind != SPOT_REGISTER || !claim->piece->is_tracked ||
+	    !is_on_line_of_c(claim) || !claim->frame->has_markers || !claim__model(claim) ||
+	    line_has_code(claim))
+		return VERDICT_HOLDS;
+	routine__contents(claim->routine, claim->node, &contents);
+	value = contents.of[claim->spot.number];
+	flow_for_each_loop(loop, &claim->routine->flow, &scratch) {
+		if (loop.has[claim->node] && value.origin == ORIGIN_MADE && loop.has[value.node] &&
+		    routine__reads(claim->routine, loop.edge->head, (int)claim->spot.number))
+			return unless_assigned(claim, claim->frame->line, claim->frame->line);
+	}
+	return VERDICT_HOLDS;
+}
