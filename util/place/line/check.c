@@ -110,6 +110,25 @@ static const struct listing *listing_with_all_copies(const struct listing *listi
 	return listing;
 }
 
+static bool has_call(const struct body *body, const struct function_copy *copy)
+{
+	struct instructions code = {};
+	struct site start;
+	ARENA(scratch);
+
+	vec_for_each(range, &copy->ranges) {
+		if (layout__code_at(&body->target->layout, (struct image_addr){ range->start },
+				    &start))
+			error__ignore(decode_instructions(&scratch, body->target, start,
+							  range->end - range->start, &code));
+	}
+	vec_for_each(instruction, &code) {
+		if (instruction->kind == INSTRUCTION_CALL)
+			return true;
+	}
+	return false;
+}
+
 /* Where one copy has shrunk so far, another may have left no trace at all. */
 static bool is_nearly_gone(const struct body *body, const struct function_copy *copy)
 {
@@ -118,7 +137,7 @@ static bool is_nearly_gone(const struct body *body, const struct function_copy *
 	vec_for_each(range, &copy->ranges)
 		size += range->end - range->start;
 	return body->is_optimized && copy->caller &&
-	       size <= (body->has_markers ? 0 : MAX_TINY_COPY);
+	       size <= (body->has_markers ? 0 : MAX_TINY_COPY) && !has_call(body, copy);
 }
 
 void line_check__tiny_copies(struct line_check *check, const struct function_copy *function)
