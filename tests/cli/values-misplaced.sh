@@ -82,6 +82,7 @@ test_register_that_has_what_a_slot_had() { expect_caught FORMER_SPILL f.c:3 "$UN
 test_register_that_is_set_ahead_of_an_earlier_call() { expect_caught AHEAD_OF_CALL f.c:3 "$UNCHECKED" %bp; }
 test_parameter_that_a_copy_changes_before_its_entry() { expect_caught UNTRACKED_AT_ENTRY inner "$UNCHECKED" %bp; }
 test_value_of_the_next_turn() { expect_caught NEXT_TURN f.c:3 "$UNCHECKED" %bp; }
+test_member_whose_assignment_has_sunk() { expect_caught SUNK_MEMBER f.c:3 "$UNCHECKED" '+40(%sp)'; }
 test_register_that_has_part_of_a_slot() { expect_caught PARTLY_LOADED f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_another_variable_has_taken() { expect_caught SPILLED_IN_VAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_assignment_that_is_named_before_a_loop() { expect_caught HOISTED_OUT_OF_LOOP f.c:3 "$UNCHECKED" %bx; }

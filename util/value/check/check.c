@@ -30,6 +30,7 @@ static const struct {
 	{ is_up_to_date },
 	{ is_not_carried_elsewhere },
 	{ has_spot_to_itself },
+	{ has_no_sunk_assignment },
 	{ is_not_hoisted },
 	{ is_formula_current },
 	{ is_constant_complete },

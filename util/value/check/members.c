@@ -129,3 +129,55 @@ enum verdict has_spot_to_itself(struct claim *claim)
 		       unless_assigned(claim, 0, INT_MAX) :
 		       VERDICT_HOLDS;
 }
+
+static bool reads_value(const struct claim *claim, u32 node, struct content value)
+{
+	const struct routine_step *step = &claim->routine->steps[node];
+	int slot = step->is_in_frame && !step->effect.access.is_store ?
+			   routine__slot(claim->routine, step->offset) :
+			   NO_HOLDER;
+	struct contents contents;
+
+	routine__contents(claim->routine, node, &contents);
+	for (u64 rest = step->effect.needed; rest; rest &= rest - 1) {
+		if (content__equal(contents.of[__builtin_ctzll(rest)], value))
+			return true;
+	}
+	return slot != NO_HOLDER && content__equal(contents.of[slot], value);
+}
+
+/*
+ * Nor does it show anything if the code that reads it is that of an earlier line:
+ *
+ *	s.n -= 5;   sunk to the next use
+ *	other();    <- the probe: s is said to be where it was passed
+ */
+enum verdict has_no_sunk_assignment(struct claim *claim)
+{
+	const struct flow *flow;
+	struct contents here;
+	const int *lines;
+	bool *is_reached;
+	ARENA(scratch);
+	int holder;
+
+	if (!is_on_line_of_c(claim) || !claim__is_aggregate(claim) ||
+	    dwarf_tag(claim->variable) != DW_TAG_formal_parameter || !claim__model(claim) ||
+	    claim__handout(claim) == HANDOUT_SURE)
+		return VERDICT_HOLDS;
+	holder = spot__holder(claim->spot, claim->routine);
+	if (holder == NO_HOLDER)
+		return VERDICT_HOLDS;
+	flow = &claim->routine->flow;
+	lines = claim__lines(claim);
+	is_reached = arena__alloc(&scratch, flow->node_count, sizeof(*is_reached));
+	flow__reach(flow, claim->node, is_reached);
+	routine__contents(claim->routine, claim->node, &here);
+	for (u32 node = claim->node; node < flow->code.count; node++) {
+		if (is_reached[node] && lines[node] > 0 && lines[node] < claim->frame->line &&
+		    reads_value(claim, node, here.of[holder]) &&
+		    unless_assigned(claim, lines[node], lines[node]))
+			return VERDICT_UNCHECKED;
+	}
+	return VERDICT_HOLDS;
+}
