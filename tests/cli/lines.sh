@@ -356,7 +356,7 @@ test_a_call_that_the_loader_fills_in_is_no_folded_call() {
 	local options
 	printf '%s\n' 'int sum;' '__attribute__((noinline)) int add(int n)' '{' 'return sum += n;' '}' \
 		'int middle(int n) { return add(n) * 3; }' 'int last(int n) { return add(n + 1); }' >calls.c
-	for options in '' -fno-plt -mcmodel=large; do
+	for options in '' -fno-plt -mcmodel=large -xc++; do
 		$CC -g -O2 -shared -fPIC $options -o calls calls.c
 		probe -x ./calls -D calls.c:4
 		expect_equal "$err" ''

@@ -13,6 +13,7 @@
 #include "util/code/reference.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/search.h"
+#include "util/lang/demangle.h"
 #include "util/source/written-calls.h"
 
 /* A header's function may be in thousands. */
@@ -116,6 +117,12 @@ static bool is_call_or_tail_call(const struct body *body, const struct instructi
 				     instruction->destination.value);
 }
 
+static bool may_be_symbol_of(const char *symbol, const char *function)
+{
+	return is_mangled(symbol) ? strstr(symbol, function) != NULL :
+				    symbol_name__matches(symbol, literal_name(function));
+}
+
 static bool is_folded(const struct call_search *search, const struct written_call *call)
 {
 	size_t found = count_inlined(search, call);
@@ -136,7 +143,7 @@ static bool is_folded(const struct call_search *search, const struct written_cal
 			continue;
 		/* One without a name may be it, by way of a register or a stub. */
 		name = callee_name(search->target, instruction);
-		if (name && !symbol_name__matches(name, literal_name(search->name)))
+		if (name && !may_be_symbol_of(name, search->name))
 			continue;
 		/* A call that does something is never left out: several share this one. */
 		if (name && (!read_leaf(search->target, instruction, &leaf) || leaf.may_store))
