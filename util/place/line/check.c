@@ -110,6 +110,12 @@ static const struct listing *listing_with_all_copies(const struct listing *listi
 	return listing;
 }
 
+static bool listing_has_source(const struct listing *listing)
+{
+	return listing->sources && sources__get(listing->sources, listing->file)->lines.count;
+}
+
+/* Such a copy can only be merged with another, which the source shows. */
 static bool has_call(const struct body *body, const struct function_copy *copy)
 {
 	struct instructions code = {};
@@ -137,7 +143,7 @@ static bool is_nearly_gone(const struct body *body, const struct function_copy *
 	vec_for_each(range, &copy->ranges)
 		size += range->end - range->start;
 	return body->is_optimized && copy->caller &&
-	       size <= (body->has_markers ? 0 : MAX_TINY_COPY) && !has_call(body, copy);
+	       size <= (body->has_markers ? 0 : MAX_TINY_COPY);
 }
 
 void line_check__tiny_copies(struct line_check *check, const struct function_copy *function)
@@ -145,7 +151,8 @@ void line_check__tiny_copies(struct line_check *check, const struct function_cop
 	vec_for_each(body, &check->listing->bodies) {
 		vec_for_each(copy, &(*body)->copies) {
 			if (!check->no_inlines && is_nearly_gone(*body, *copy) &&
-			    function_copy__has_same_source(*copy, function))
+			    function_copy__has_same_source(*copy, function) &&
+			    !(listing_has_source(check->listing) && has_call(*body, *copy)))
 				check->miscounts |= MISCOUNT_FOLDED;
 		}
 	}
@@ -172,8 +179,7 @@ void line_check__other_bodies(struct line_check *check, struct function_copy *fu
 {
 	const struct listing *listing = check->listing;
 	bool is_entry = source_line__equal(check->line, function->declared);
-	bool has_source =
-		listing->sources && sources__get(listing->sources, listing->file)->lines.count;
+	bool has_source = listing_has_source(listing);
 
 	if (check->miscounts || (!has_source && (is_entry || check->no_inlines)))
 		return;
