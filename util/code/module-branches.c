@@ -47,13 +47,11 @@ static void link_section(struct flow *flow, const struct target *target, enum in
 void link_module_branches(struct flow *flow, const struct target *target,
 			  enum instruction_kind kind)
 {
-	const struct section *done = NULL;
-
 	if (!target->layout.is_relocatable)
 		return;
 	vec_for_each(instruction, &flow->code) {
-		if (instruction->site.section != done)
+		if (instruction == flow->code.items ||
+		    instruction->site.section != instruction[-1].site.section)
 			link_section(flow, target, kind, instruction->site.section);
-		done = instruction->site.section;
 	}
 }

@@ -81,7 +81,7 @@ struct audit {
 	bool *is_switch; /* for each stop, whether a jump follows whose targets are not all known */
 	struct flow_indexes hits; /* the nodes that are probed */
 	bool is_split;
-	bool counts_loop_head; /* its first test is often dropped, which only its arithmetic shows */
+	bool counts_loop_head; /* only arithmetic shows that its first test is dropped */
 	VEC(struct audit_visit {
 		u32 node;
 		struct position position;
