@@ -2,15 +2,14 @@
 /* The entry of an inlined copy may lie on only some of its paths, or on those of another too. */
 #include "util/place/line/copies.h"
 
-#include "util/place/line/block.h"
 #include "util/place/line/miscount.h"
 #include "util/place/line/paths.h"
 
 struct copy_check {
-	struct arena *arena;
 	struct body *body;
 	struct flow flow;
 	const struct function_copy **entered; /* for each node, the copy whose entry it is */
+	bool *is_unhit;			      /* and whether a path gets there past no entry */
 };
 
 /* A marker at a join may belong to only one of the paths, and one on a jump to where that leads. */
@@ -22,30 +21,36 @@ static bool may_be_stray(const struct copy_check *check, u32 node)
 	       (links->successors.count == 1 && check->entered[links->successors.items[0]]);
 }
 
-/* Whether a statement of @copy can run without its entry, as after jump threading. */
-static bool is_bypassed(const struct copy_check *check, const struct function_copy *copy)
+static void find_unhit(struct copy_check *check, struct arena *arena)
 {
 	const struct flow *flow = &check->flow;
-	bool *is_unhit = arena__alloc(check->arena, flow->node_count, sizeof(*is_unhit));
 	struct flow_indexes pending = {};
-	u32 node;
 
-	vec__push(check->arena, &pending, flow->entry);
+	check->is_unhit = arena__alloc(arena, flow->node_count, sizeof(*check->is_unhit));
+	vec__push(arena, &pending, flow->entry);
 	while (pending.count) {
-		node = pending.items[--pending.count];
-		if (is_unhit[node] || check->entered[node])
+		u32 node = pending.items[--pending.count];
+
+		if (check->is_unhit[node] || check->entered[node])
 			continue;
-		is_unhit[node] = true;
+		check->is_unhit[node] = true;
 		if (never_returns(check->body, flow, node))
 			continue;
 		vec_for_each(next, &flow->nodes[node].successors)
-			vec__push(check->arena, &pending, *next);
+			vec__push(arena, &pending, *next);
 	}
+}
+
+/* Whether a statement of @copy can run without its entry, as after jump threading. */
+static bool is_bypassed(const struct copy_check *check, const struct function_copy *copy)
+{
+	u32 node;
+
 	vec_for_each(item, body__rows_of(check->body, copy)) {
 		const struct body_row *row = *item;
 
-		if (row->is_statement && flow__find(flow, row->address, &node) && is_unhit[node] &&
-		    !may_be_stray(check, node))
+		if (row->is_statement && flow__find(&check->flow, row->address, &node) &&
+		    check->is_unhit[node] && !may_be_stray(check, node))
 			return true;
 	}
 	return false;
@@ -58,11 +63,9 @@ static bool jumps_to_other(const struct copy_check *check, u32 node)
 	const struct function_copy *copy = check->entered[node];
 	u32 last = last_of_block(flow, node);
 
-	if (flow->code.items[last].kind != INSTRUCTION_JUMP ||
-	    !code_ranges__contain(&copy->ranges, flow__address(flow, last)))
-		return false;
 	vec_for_each(next, &flow->nodes[last].successors) {
-		if (*next != last + 1 && check->entered[*next] && check->entered[*next] != copy)
+		if (check->entered[*next] && check->entered[*next] != copy &&
+		    is_jump_of(flow, copy, last, *next))
 			return true;
 	}
 	return false;
@@ -71,7 +74,7 @@ static bool jumps_to_other(const struct copy_check *check, u32 node)
 unsigned int find_entry_miscounts(struct body *body, const struct probe_places *entries)
 {
 	ARENA(scratch);
-	struct copy_check check = { &scratch, body };
+	struct copy_check check = { body };
 	u32 node;
 
 	if (!body->has_markers || error__ignore(body__flow(body, &scratch, &check.flow)))
@@ -81,6 +84,7 @@ unsigned int find_entry_miscounts(struct body *body, const struct probe_places *
 		if (entry->scope.addr && flow__find(&check.flow, entry->pc.value, &node))
 			check.entered[node] = body__copy_of(body, &entry->scope);
 	}
+	find_unhit(&check, &scratch);
 	for (node = 0; node < check.flow.code.count; node++) {
 		const struct function_copy *copy = check.entered[node];
 

@@ -9,8 +9,8 @@
 #include "util/dwarf/die.h"
 #include "util/dwarf/search.h"
 #include "util/place/go.h"
-#include "util/place/line/block.h"
 #include "util/place/line/expansion.h"
+#include "util/place/line/paths.h"
 #include "util/place/line/recursion.h"
 #include "util/place/line/walk.h"
 
@@ -196,12 +196,9 @@ static const struct instruction *find_reentry(const struct flow *flow,
 	if (!flow__find(flow, from, &node))
 		return NULL;
 	node = last_of_block(flow, node);
-	if (!code_ranges__contain(&copy->ranges, flow__address(flow, node)))
-		return NULL;
 	vec_for_each(entry, entries) {
-		if (flow__find(flow, entry->pc.value, &head) && head != node + 1 &&
-		    flow_indexes__contain(&flow->nodes[node].successors, head) &&
-		    !flow__is_back_edge(flow, node, head))
+		if (flow__find(flow, entry->pc.value, &head) &&
+		    is_jump_of(flow, copy, node, head) && !flow__is_back_edge(flow, node, head))
 			return &flow->code.items[node];
 	}
 	return NULL;

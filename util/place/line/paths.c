@@ -20,6 +20,12 @@ u32 last_of_block(const struct flow *flow, u32 node)
 	return node;
 }
 
+bool is_jump_of(const struct flow *flow, const struct function_copy *copy, u32 from, u32 to)
+{
+	return to != from + 1 && flow_indexes__contain(&flow->nodes[from].successors, to) &&
+	       code_ranges__contain(&copy->ranges, flow__address(flow, from));
+}
+
 bool is_exit(const struct flow *flow, u32 node)
 {
 	const struct instruction *instruction = &flow->code.items[node];

@@ -10,6 +10,9 @@
 u32 first_of_block(const struct flow *flow, u32 node);
 u32 last_of_block(const struct flow *flow, u32 node);
 
+/* Whether the instruction at @from is of @copy, and gets to @to by jumping. */
+bool is_jump_of(const struct flow *flow, const struct function_copy *copy, u32 from, u32 to);
+
 /* Whether @node leaves the function. A kernel returns by a jump to a thunk. */
 bool is_exit(const struct flow *flow, u32 node);
 
