@@ -221,8 +221,7 @@ enum verdict has_kept_its_slot(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
-/* The first node, in a straight run up to the probe, at which the variable has its present value.
- */
+/* The first node of the probe's block from which the variable has @value. */
 static u32 start_of_value(const struct claim *claim, u64 value)
 {
 	struct contents contents;
@@ -257,7 +256,8 @@ enum verdict is_no_former_spill(struct claim *claim)
 	routine__contents(claim->routine, claim->node, &contents);
 	value = spot__value(claim->spot, claim->routine, &contents);
 	start = start_of_value(claim, value);
-	if (!flow__step_back_in_block(&claim->routine->flow, &(u32){ start }))
+	if (!flow__step_back_in_block(&claim->routine->flow, &(u32){ start }) ||
+	    spot__is_written(claim__spot_before(claim, start), claim->routine, start - 1))
 		return VERDICT_HOLDS;
 	routine__contents(claim->routine, start, &contents);
 	for (u32 node = start; node < claim->routine->flow.code.count &&
@@ -268,8 +268,7 @@ enum verdict is_no_former_spill(struct claim *claim)
 
 		if (routine_step__stores_to(step, step->offset) &&
 		    !routine__exposes(claim->routine, step->offset, 1) &&
-		    spot__value(slot, claim->routine, &contents) == value &&
-		    !spot__is_written(claim__spot_before(claim, start), claim->routine, start - 1))
+		    spot__value(slot, claim->routine, &contents) == value)
 			return VERDICT_UNCHECKED;
 	}
 	return VERDICT_HOLDS;
