@@ -205,3 +205,182 @@ test_a_label_alone_in_an_arm_of_an_ifdef_is_read() {
 	probe -x ./label -D label.c:7
 	expect_equal "$err" ''
 }
+
+unrolled='the compiler may have unrolled, vectorized or merged its copies'
+
+# with_source LINE...: gives the last build a source, which has these lines after that of f's name.
+with_source() {
+	printf '%s\n' 'void f(void) {' "$@" '}' >marked.c
+	touch -r marked marked.c
+}
+
+# 2 while (*p) {
+# 3     p++;
+# 4     do {} while (0);
+# 5 }
+test_a_marker_that_is_copied_with_the_test_of_a_loop_is_no_pass() {
+	local check='cmpb $0,(%rdi)'
+	marked '2:2 ' '4:3 ' "2:9 $check; je 2f" '3:3 1: inc %rdi; turn:' '4:3 ' "2:9 $check; jne 1b" '6:2 2: ret'
+	probe -x ./marked -D marked.c:4
+	expect_equal "$out" "p:probe_marked/f $PWD/marked:$(file_offset marked "$(address_of marked turn)")"
+}
+
+# 2 n += 8;
+# 3 while (n > 7)
+# 4     n -= g();
+test_a_statement_before_a_loop_has_its_store_and_marker_at_the_head() {
+	local loop=('3:9 cmp $7,%ebx; jle 2f' '4:3 call f@PLT; sub %eax,%ebx')
+	marked 'add $8,%ebx; 1:' '2:2 ' '3:2 ' '.loc 1 2 4 is_stmt 0' 'mov %ebx,(%rbp)' "${loop[@]}" 'jmp 1b' '5:2 2: ret'
+	expect_miscount 2 "$shared"
+	marked '2:2 add $8,%ebx; mov %ebx,(%rbp); 1:' '3:2 ' "${loop[@]}" 'jmp 1b' '5:2 2: ret'
+	expect_miscount 2
+}
+
+# 2 if (a) {
+# 3     abort();
+# 4     return;
+# 5 }
+# 6 b++;
+test_a_statement_that_cannot_run_keeps_its_marker() {
+	marked '2:2 test %edi,%edi; jne 1f' '4:3 ' '6:2 inc %esi; ret' '.loc 1 3 3' '1: call abort@PLT'
+	expect_miscount 4 "$shared"
+	# Here "a" is known to be 0.
+	marked 'inc %edx' '2:2 ' '4:3 ' '6:2 inc %esi; ret'
+	expect_miscount 4 "$shared"
+	expect_miscount 6
+}
+
+# 2 if (a)
+# 3     return g();
+# 4 if (b)
+# 5     return g();
+test_the_first_line_of_a_branch_is_in_a_tail_that_an_earlier_line_shares() {
+	local branch=('4:2 test %esi,%esi; je 2f; 1:' '5:3 call f@PLT; ret' '.loc 1 6 1' '2: ret')
+	marked '2:2 test %edi,%edi; jne 1f' "${branch[@]}"
+	expect_miscount 5 "$shared"
+	marked '2:2 test %edi,%edi; jne 3f' "${branch[@]}" '3:3 3: call f@PLT; ret'
+	expect_miscount 5
+}
+
+# 2 if (a)
+# 3     b = 1;
+# 4 if (b)
+# 5     g();
+test_a_path_gets_to_an_outcome_that_has_no_marker() {
+	local rest=('4:2 2: test %esi,%esi; je 4f; 3:' '.loc 1 5 3' 'call f@PLT' '4: ret')
+	marked '2:2 test %edi,%edi; je 2f' '3:3 jmp 3f' "${rest[@]}"
+	expect_miscount 4 "$bypassed"
+	marked '2:2 test %edi,%edi; je 2f' '3:3 mov $1,%esi' "${rest[@]}"
+	expect_miscount 4
+}
+
+test_a_call_of_memset_may_stand_for_a_loop_without_the_source() {
+	unmarked '2:2 mov %rsi,%rdx' '3:8 call memset@PLT' '4:2 call f@PLT; ret'
+	expect_miscount 3 "$unrolled"
+	expect_miscount 4
+}
+
+test_only_a_loop_of_nothing_but_vectors_may_do_several_turns_at_once() {
+	local copy='3:3 1: movups (%rsi),%xmm0; movups %xmm0,(%rdi)' step='2:9 dec %ecx; jne 1b'
+	marked '2:2 inc %eax' "$copy" '4:3 inc %edx' "$step" '5:2 ' '6:2 ret'
+	expect_miscount 3 "$unrolled"
+	marked '2:2 inc %eax' "$copy" '4:3 mov %edx,(%r8)' "$step" '5:2 ' '6:2 ret'
+	expect_miscount 3
+}
+
+test_a_loop_around_a_vectorized_one_keeps_its_turns() {
+	marked '2:2 inc %eax' '3:3 2: mov %r8d,%ecx' '5:4 1: movups %xmm0,(%rdi)' '4:9 dec %ecx; jne 1b' \
+		'2:9 dec %edx; jne 2b' '6:2 ' '7:2 ret'
+	expect_miscount 5 "$unrolled"
+	expect_miscount 3
+}
+
+# Line 4 has lost its marker. That of line 6 has no code, and lies where the two branches meet.
+test_a_stray_marker_of_the_other_branch_casts_no_doubt() {
+	marked '2:2 test %edi,%edi; je 1f' '3:3 incl (%rsi); 1:' '5:3 ' '6:2 ret'
+	with_source 'if (a)' 'b++;' 'else' '(void)0;' 'return;'
+	expect_miscount 3
+}
+
+# Where "a" is 0, the code goes past lines 4 and 5 with no marker.
+test_a_line_that_every_path_passes_needs_no_sign_of_those_before() {
+	marked '2:2 test %edi,%edi; je 1f' '3:3 incl (%rsi)' '4:2 incl (%rcx)' '5:2 incl (%r8); 1:' \
+		'6:2 incl (%r9)' '7:2 ' '8:1 ret'
+	with_source 'if (a)' 'b++;' 'c += a;' 'd += a;' 'e++;' 'return;'
+	expect_miscount 6
+	with_source 'if (a)' 'b++;' 'c += a;' 'if (d) return;' 'e++;' 'return;'
+	expect_miscount 6 "$shared"
+}
+
+test_a_goto_to_an_earlier_label_makes_no_loop() {
+	unmarked '2:6 test %edi,%edi; je 2f' '4:3 1: call f@PLT' '5:3 ret' '6:2 2: call f@PLT' '7:2 jmp 1b'
+	with_source 'if (a) {' 'out:' 'g();' 'return; }' 'g();' 'goto out;'
+	expect_miscount 6
+}
+
+# The test is known to be true, as a call is never made on the chance.
+test_a_call_of_the_line_is_not_taken_for_hoisted() {
+	local source=('if (g())' 'b = h();' 'g();')
+	unmarked '2:6 call f@PLT' '3:7 call f@PLT; jmp 1f' '4:2 1: call f@PLT; ret'
+	with_source "${source[@]}"
+	expect_miscount 3
+	unmarked '2:6 call f@PLT' '3:7 mov %eax,%ebx; jmp 1f' '4:2 1: call f@PLT; ret'
+	with_source "${source[@]}"
+	expect_miscount 3 'the compiler has moved it above a test'
+}
+
+# No known jump leads to line 3, so only the source orders the calls from there on.
+test_the_calls_of_a_block_come_in_the_order_of_the_source() {
+	unmarked '2:6 call f@PLT; ret' '3:2 call f@PLT' '4:2 call f@PLT' '5:2 call f@PLT; ret'
+	with_source 'if (g()) return;' 'g();' 'g();' 'g();'
+	expect_miscount 4
+}
+
+# gcc finds out that fail() never returns, and puts one call of it behind the other.
+test_a_call_that_never_returns_leads_to_no_other_line() {
+	local line
+	cat >fail.c <<-'END'
+		void abort(void);
+		int use(int);
+		static __attribute__((noinline)) void fail(int why) { use(why); abort(); }
+		int f(int n)
+		{
+		    if (use(n))
+		        fail(1);
+		    if (use(n + 1))
+		        fail(2);
+		    n = use(n + 2);
+		    return use(n) + 1;
+		}
+	END
+	$CC -g -O2 -shared -fPIC -o fail fail.c
+	expect_equal "$(objdump -d fail | grep -c 'call.*<fail')" 2
+	for line in 6 7 8 9 10 11; do
+		probe -x ./fail -D "fail.c:$line"
+		expect_equal "$err" ''
+	done
+}
+
+test_a_small_copy_that_stores_is_not_taken_for_folded() {
+	cat >small.c <<-'END'
+		static void set(int *p)
+		{
+		    *p = 1;
+		}
+		void f(int *p, int *q) { set(p); q[1] = 0; }
+	END
+	clang -g -O2 -shared -fPIC -o small small.c
+	probe -x ./small -D small.c:3
+	expect_equal "$err" ''
+}
+
+# The assertion has a marker only where it fails.
+test_an_assertion_that_holds_has_no_hit() {
+	local tests=('2:2 test %edi,%edi; je 1f; test %esi,%esi; je 2f; 1:' '4:2 ' '5:1 ret')
+	marked "${tests[@]}" '3:3 2: call __assert_fail@PLT'
+	with_source 'if (a)' 'assert(b);' 'return;'
+	expect_miscount 3 "$bypassed"
+	marked "${tests[@]}" '3:3 2: call abort@PLT'
+	with_source 'if (a && !b)' 'abort();' 'return;'
+	expect_miscount 3
+}

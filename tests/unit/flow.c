@@ -18,6 +18,11 @@ FUNCTION(padded, "je 1f; ret; nop; 1: jmp straight");
 FUNCTION(landing_pad, "ret; inc %eax; ud2");
 FUNCTION(entered_twice, "inc %eax; je 2f; 1: dec %eax; 2: dec %ecx; jne 1b; ret");
 FUNCTION(indirect, "jmp *%rax; ret; 1: dec %eax; jne 1b; ret");
+FUNCTION(dies, "inc %eax; 1: jmp 1b");
+FUNCTION(calls_dying, "je 1f; call dies; nop; 1: ret");
+FUNCTION(calls_living, "je 1f; call straight; 1: ret");
+FUNCTION(calls_abort, "je 1f; call abort; 1: ret");
+FUNCTION(ends_in_call, "je 1f; js 2f; call straight; 1: ret; 2: call straight");
 
 static const struct {
 	const char *function;
@@ -30,6 +35,12 @@ static const struct {
 	/* The node after the last instruction leads to those that no known jump reaches. */
 	{ "landing_pad", "12 31", "0 2", "", "" },
 	{ "indirect", "05 23 32 34 51 52", "0 1 4", "", "2" },
+	/* Nothing follows a call that never returns, as the callee's code or name shows. */
+	{ "calls_dying", "01 03", "1 3", "", "" },
+	{ "calls_living", "01 02 12", "2", "2", "" },
+	{ "calls_abort", "01 02", "1 2", "2", "" },
+	/* A function such as error() returns from some calls and not from others. */
+	{ "ends_in_call", "01 03 12 14 23", "3 4", "3", "" },
 };
 
 static struct error *build_flow(struct context *context, const char *name, struct flow *flow)
@@ -45,7 +56,7 @@ static struct error *build_flow(struct context *context, const char *name, struc
 	symbol = symbols__named(target->symbols, name);
 	start = site__address(symbol->site).value;
 	vec__push(context->arena, &ranges, (struct code_range){ start, start + symbol->size });
-	return flow__build(flow, context->arena, target, &ranges, start);
+	return flow__build(flow, context->arena, target, &ranges, start, NULL);
 }
 
 static void add_if(struct arena *arena, struct strings *list, bool is_wanted, u32 node)

@@ -85,7 +85,7 @@ bool is_only_fallen_into(struct target *target, struct site site, bool follows_e
 		find_ranges(&scratch, target, function.symbol, &ranges);
 	else
 		vec__push(&scratch, &ranges, (struct code_range){ start, start + function.size });
-	if (error__ignore(flow__build(&flow, &scratch, target, &ranges, start)) ||
+	if (error__ignore(flow__build(&flow, &scratch, target, &ranges, start, NULL)) ||
 	    !flow__find(&flow, site__address(site).value, &node) || flow.nodes[node].is_jumped_to ||
 	    flow.nodes[node].predecessors.count != 1)
 		return false;

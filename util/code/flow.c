@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "util/code/dead-end.h"
 #include "util/code/module-branches.h"
 #include "util/code/switch.h"
 
@@ -69,26 +70,68 @@ static void flow__add_orphan(struct flow *flow, u32 node)
 	flow__connect(flow, flow->code.count, node);
 }
 
+static bool flow__has_neighbour(const struct flow *flow, u32 node)
+{
+	return node + 1 < flow->code.count &&
+	       flow__address(flow, node + 1) ==
+		       flow__address(flow, node) + flow->code.items[node].length;
+}
+
+/* Whether the code behind @node and any NOPs has another way in. */
+static bool flow__precedes_label(const struct flow *flow, u32 node,
+				 const struct flow_indexes *cases)
+{
+	while (flow__has_neighbour(flow, node++)) {
+		if (flow->nodes[node].is_jumped_to || flow_indexes__contain(cases, node))
+			return true;
+		if (flow->code.items[node].kind != INSTRUCTION_NOP)
+			break;
+	}
+	return false;
+}
+
+/* Marks the calls that never return as leaving. */
+static void flow__find_dead_ends(struct flow *flow, struct target *target,
+				 const struct flow_indexes *cases, const struct dead_ends *declared)
+{
+	for (u32 node = 0; node < flow->code.count; node++) {
+		const struct instruction *call = &flow->code.items[node];
+
+		if (call->kind == INSTRUCTION_CALL && flow__precedes_label(flow, node, cases))
+			flow->nodes[node].leaves = calls_dead_end(target, call);
+	}
+	for (size_t i = 0; declared && i < declared->count; i++) {
+		u32 next;
+
+		flow__find(flow, declared->items[i], &next);
+		if (next && flow->code.items[next - 1].kind == INSTRUCTION_CALL)
+			flow->nodes[next - 1].leaves = true;
+	}
+}
+
 /* A case of a switch may be a lone NOP, which only its table tells from padding. */
 static void flow__connect_neighbours(struct flow *flow, const struct flow_indexes *cases)
 {
-	bool is_fallen_into = false;
+	bool follows_code = false, is_fallen_into = false;
 
 	for (u32 i = 0; i < flow->code.count; i++) {
 		const struct instruction *instruction = &flow->code.items[i];
 		struct flow_node *node = &flow->nodes[i];
 		bool is_entered = is_fallen_into || i == flow->entry;
 
-		node->is_join = is_entered && node->is_jumped_to;
+		node->is_join = (follows_code || is_entered) && node->is_jumped_to;
 		if (!is_entered && !node->is_jumped_to) {
 			if (instruction__may_be_padding(instruction) &&
-			    !flow_indexes__contain(cases, i))
+			    !flow_indexes__contain(cases, i)) {
+				follows_code = false;
 				continue;
+			}
 			flow__add_orphan(flow, i);
 		}
+		follows_code =
+			instruction__falls_through(instruction) && flow__has_neighbour(flow, i);
 		is_fallen_into =
-			instruction__falls_through(instruction) && i + 1 < flow->code.count &&
-			flow__address(flow, i + 1) == flow__address(flow, i) + instruction->length;
+			follows_code && !(instruction->kind == INSTRUCTION_CALL && node->leaves);
 		if (is_fallen_into)
 			flow__connect(flow, i, i + 1);
 		node->leaves |= instruction->kind == INSTRUCTION_RETURN || !node->successors.count;
@@ -195,7 +238,8 @@ static struct error *flow__decode(struct flow *flow, struct target *target,
 }
 
 struct error *flow__build(struct flow *flow, struct arena *arena, struct target *target,
-			  const struct code_ranges *ranges, u64 entry)
+			  const struct code_ranges *ranges, u64 entry,
+			  const struct dead_ends *declared)
 {
 	struct flow_indexes cases = {};
 
@@ -211,6 +255,7 @@ struct error *flow__build(struct flow *flow, struct arena *arena, struct target 
 	if (has_indirect_jump(flow))
 		read_jump_tables(flow, target, &cases);
 	flow__connect_jumps(flow);
+	flow__find_dead_ends(flow, target, &cases, declared);
 	flow__connect_neighbours(flow, &cases);
 	flow__connect_lone_loops(flow, &cases);
 	flow__find_back_edges(flow);

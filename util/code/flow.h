@@ -12,6 +12,7 @@ struct code_range {
 
 DEFINE_VEC(code_ranges, struct code_range);
 DEFINE_VEC(flow_indexes, u32);
+DEFINE_VEC(dead_ends, u64); /* the addresses just after calls that never return */
 
 void code_ranges__sort(struct code_ranges *ranges);
 bool code_ranges__contain(const struct code_ranges *ranges, u64 address);
@@ -21,7 +22,7 @@ struct flow_node {
 	struct flow_indexes successors;
 	struct flow_indexes predecessors;
 	bool leaves;	   /* control may go on somewhere that is not known */
-	bool is_join;	   /* reached both from the instruction before it and by a jump */
+	bool is_join;	   /* jumped to, and behind an instruction that is no jump or return */
 	bool is_jumped_to; /* or at least is not reached from the instruction before it */
 
 	/* When a depth-first search from the entry came to it and left it; 0 if it never did. */
@@ -49,9 +50,13 @@ struct flow {
 	back_edges;
 };
 
-/* @ranges are sorted and do not overlap. Fails if any of the code cannot be decoded. */
+/*
+ * @ranges are sorted and do not overlap. @declared are the dead ends that the debug info names, or
+ * NULL. Fails if any of the code cannot be decoded.
+ */
 struct error *flow__build(struct flow *flow, struct arena *arena, struct target *target,
-			  const struct code_ranges *ranges, u64 entry);
+			  const struct code_ranges *ranges, u64 entry,
+			  const struct dead_ends *declared);
 
 bool flow__is_back_edge(const struct flow *flow, u32 from, u32 head);
 bool flow__is_loop_head(const struct flow *flow, u32 node);

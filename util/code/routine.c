@@ -114,8 +114,8 @@ static void build(struct routine *routine, struct arena *arena)
 		ranges.items[i].start = MIN(MAX(ranges.items[i].start, ranges.items[i - 1].end),
 					    ranges.items[i].end);
 	if (!die__entry(&routine->subprogram, &entry) ||
-	    error__ignore(
-		    flow__build(&routine->flow, arena, routine->target, &ranges, entry.value)))
+	    error__ignore(flow__build(&routine->flow, arena, routine->target, &ranges, entry.value,
+				      NULL)))
 		return;
 	routine->steps = arena__alloc(arena, routine->flow.node_count, sizeof(*routine->steps));
 	for (u32 node = 0; node < routine->flow.code.count; node++)

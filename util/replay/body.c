@@ -4,6 +4,7 @@
 #include <errno.h>
 
 #include "util/base/glob.h"
+#include "util/code/dead-end.h"
 #include "util/code/effect.h"
 #include "util/code/reference.h"
 #include "util/code/switch.h"
@@ -24,22 +25,6 @@ struct code_body_reader {
 	const struct operation_model *model;
 	VEC(struct region) parts;
 };
-
-static bool never_returns(const char *callee)
-{
-	static const char *const globs[] = {
-		"__stack_chk_fail*", "abort",	       "exit",		 "_exit",
-		"__assert_fail",     "panic",	       "do_exit",	 "*fortify_panic",
-		"__cxa_throw",	     "__cxa_rethrow",  "_Unwind_Resume", "*longjmp*",
-		"_ZSt*__throw_*",    "_ZSt9terminatev"
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(globs); i++) {
-		if (glob_matches(globs[i], callee))
-			return true;
-	}
-	return false;
-}
 
 static void forget_constant(struct machine_operand *operand)
 {
@@ -248,7 +233,7 @@ static void link_callee(const struct code_body_reader *reader, struct body_line 
 		line->role = LINE_RETURN;
 	} else if (line->idiom == CALL_HARMLESS && line->role == LINE_CALL) {
 		line->role = LINE_PLAIN;
-	} else if (line->role == LINE_CALL && never_returns(line->callee)) {
+	} else if (line->role == LINE_CALL && is_name_of_dead_end(line->callee)) {
 		line->next = NO_LINE;
 	}
 }

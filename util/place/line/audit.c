@@ -17,6 +17,9 @@
 #include <limits.h>
 
 #include "util/base/string.h"
+#include "util/code/reference.h"
+#include "util/place/line/hits.h"
+#include "util/place/line/loop-test.h"
 #include "util/place/line/paths.h"
 
 /* Stands for a probe among the stops. */
@@ -78,9 +81,11 @@ struct audit {
 	const struct flow *flow;
 	struct block *blocks; /* at the index of each one's first node */
 	struct legs *legs;    /* for each stop, those that start there */
-	bool *is_switch; /* for each stop, whether a jump follows whose targets are not all known */
-	struct flow_indexes hits; /* the nodes that are probed */
+	bool *is_switch;      /* for each stop, whether a jump with unknown targets follows */
+	bool *has_fatal_hit;  /* and whether a hit does, and then a call that never returns */
+	struct line_hits hits;
 	bool is_split;
+	bool is_anchored;      /* each hit leads straight to a call of the line */
 	bool counts_loop_head; /* only arithmetic shows that its first test is dropped */
 	VEC(struct audit_visit {
 		u32 node;
@@ -167,7 +172,7 @@ static void add_hit(struct audit *audit, struct block *block, u32 node,
 		if (site__equal(place->site, audit->flow->code.items[node].site) &&
 		    low <= place->view && place->view < high) {
 			add_sign(audit, block, (struct sign){ HIT });
-			vec__push(audit->arena, &audit->hits, node);
+			vec__push(audit->arena, &audit->hits.nodes, node);
 			return;
 		}
 	}
@@ -194,7 +199,8 @@ static void collect_signs(struct audit *audit, const struct probe_places *places
 			if (row->is_call)
 				continue;
 			covering = row;
-			if (!body->has_markers || !row->is_statement)
+			if (!body->has_markers || !row->is_statement ||
+			    is_copied_with_loop_test(body, &flow->nodes[node], row))
 				continue;
 			add_hit(audit, block, node, places, view, row->view + 1);
 			add_marker_sign(audit, block, node, row);
@@ -271,7 +277,8 @@ static bool is_believed(struct audit *audit, struct position position, const str
 	if (!position.stop)
 		return false;
 	route = routes__between(audit->routes, position.stop, sign->stop);
-	return !route.unseen && (route.possible || !sign->is_at_loop_head);
+	return !route.unseen && (route.possible ? route.possible & COUNT_BIT(position.hits) :
+						  !sign->is_at_loop_head);
 }
 
 static struct position pass_markers(struct audit *audit, struct audit_visit visit)
@@ -320,10 +327,17 @@ static struct sign *find_nearest(struct audit *audit, struct position from, stru
 
 static bool expects_hit(struct audit *audit, struct position from, const struct sign *to)
 {
-	if (to->is_branch || !to->stop || !from.stop)
+	struct sign counted = { audit->routes->counted };
+
+	if (to->is_branch || !to->stop)
 		return true;
-	return !is_no_news(from, to->stop) &&
-	       !(routes__between(audit->routes, from.stop, to->stop).possible &
+	if (is_no_news(from, to->stop))
+		return false;
+	/* The path says nothing of the order, so the two come as they do in the source. */
+	if (!from.stop || is_in_merged_tail(audit, from, to->stop))
+		return distance(audit, position_at(counted.stop), to) <=
+		       distance(audit, position_at(to->stop), &counted);
+	return !(routes__between(audit->routes, from.stop, to->stop).possible &
 		 COUNT_BIT(from.hits));
 }
 
@@ -382,16 +396,28 @@ static void visit_orphans(struct audit *audit, struct position position)
 		visit_later(audit, *orphan, position);
 }
 
+/* The source does not show where such a path ends. An assertion has a way on, which needs a hit. */
+static void note_fatal_hit(struct audit *audit, struct audit_visit visit)
+{
+	const struct block *block = &audit->blocks[visit.node];
+	const char *callee =
+		callee_name(audit->body->target, &audit->flow->code.items[block->last]);
+	bool is_hit = visit.position.hits;
+
+	vec_for_each(sign, &block->signs)
+		is_hit |= sign->stop == HIT;
+	audit->has_fatal_hit[visit.position.stop] |=
+		is_hit && !streq_or_null(callee, "__assert_fail");
+}
+
 static void follow_block(struct audit *audit, struct audit_visit visit)
 {
 	const struct flow *flow = audit->flow;
 	u32 last = audit->blocks[visit.node].last;
 	struct position position;
 
-	for (u32 node = visit.node; node <= last; node++) {
-		if (never_returns(audit->body, flow, node))
-			return;
-	}
+	if (is_dead_end(flow, last))
+		return note_fatal_hit(audit, visit);
 	position = audit->body->has_markers ? pass_markers(audit, visit) :
 					      pass_instructions(audit, visit);
 	audit->is_switch[position.stop] |= instruction__jumps_indirectly(&flow->code.items[last]);
@@ -427,6 +453,8 @@ static unsigned int missing_hits(struct audit *audit, u32 from, struct route rou
 
 	if (audit->is_switch[from] || __builtin_popcount(route.counts) < 2)
 		return 0;
+	if (audit->has_fatal_hit[from])
+		missing &= ~COUNT_BIT(1);
 	vec_for_each(leg, &audit->legs[from]) {
 		if (routes__between(audit->routes, from, leg->to).counts == route.counts)
 			missing &= ~leg->hits;
@@ -435,23 +463,15 @@ static unsigned int missing_hits(struct audit *audit, u32 from, struct route rou
 	}
 	if (missing & COUNT_BIT(MANY))
 		return MISCOUNT_UNROLLED;
-	if (missing & COUNT_BIT(0))
+	if (missing & COUNT_BIT(0) && !audit->is_anchored)
 		return MISCOUNT_HOISTED;
-	return missing ? MISCOUNT_BYPASSED : 0;
-}
-
-static bool has_probe_at_a_join(const struct audit *audit)
-{
-	vec_for_each(node, &audit->hits) {
-		if (audit->flow->nodes[*node].is_join)
-			return true;
-	}
-	return false;
+	/* The pass may be in the later part. */
+	return missing & COUNT_BIT(1) && !audit->is_split ? MISCOUNT_BYPASSED : 0;
 }
 
 static unsigned int judge(struct audit *audit)
 {
-	bool may_share = audit->body->has_markers && has_probe_at_a_join(audit);
+	bool may_share = audit->body->has_markers && line_hits__has_join(&audit->hits);
 	struct routes *routes = audit->routes;
 	unsigned int miscounts = 0;
 
@@ -459,8 +479,12 @@ static unsigned int judge(struct audit *audit)
 		vec_for_each(leg, &audit->legs[from]) {
 			struct route route = routes__between(routes, from, leg->to);
 
+			if (route.possible == COUNT_BIT(0) && audit->is_anchored &&
+			    !audit->body->has_markers)
+				continue;
 			if (may_share && leg->hits & ~COUNT_BIT(0) &&
-			    routes__between(routes, from, routes->counted).unseen > MAX_UNSEEN)
+			    routes__between(routes, from, routes->counted).unseen > MAX_UNSEEN &&
+			    routes__may_avoid_counted(routes, from))
 				miscounts |= MISCOUNT_SHARED;
 			miscounts |= impossible_hits(leg->hits, route) ?:
 					     missing_hits(audit, from, route);
@@ -469,73 +493,10 @@ static unsigned int judge(struct audit *audit)
 	return miscounts;
 }
 
-static unsigned int loop_depth(const struct audit *audit, u32 node)
-{
-	struct flow_indexes heads = {};
-
-	flow_for_each_loop(loop, audit->flow, audit->arena) {
-		if (loop.has[node] && !flow_indexes__contain(&heads, loop.edge->head))
-			vec__push(audit->arena, &heads, loop.edge->head);
-	}
-	return heads.count;
-}
-
-/*
- * Whether the line is in more loops in the source than in the code. Without markers, a fully
- * unrolled loop looks like one statement.
- */
-static bool has_lost_a_loop(const struct audit *audit)
-{
-	unsigned int depth = routes__loop_depth(audit->routes);
-
-	vec_for_each(node, &audit->hits) {
-		if (!depth || loop_depth(audit, *node) >= depth)
-			return false;
-	}
-	return audit->hits.count;
-}
-
-static struct source_line line_of_node(const struct audit *audit, u32 node)
-{
-	const struct body_row *row = body__row_at(audit->body, flow__address(audit->flow, node));
-
-	return row ? row->line : (struct source_line){};
-}
-
-/* Without markers: @hit lies between the call in an earlier line's condition and its branch. */
-static bool interrupts_a_test(const struct audit *audit, u32 hit)
-{
-	const struct instruction *code = audit->flow->code.items;
-	struct source_line ours = line_of_node(audit, hit), test;
-	u32 first = hit, last;
-
-	while (!starts_block(audit->flow, first))
-		first--;
-	last = audit->blocks[first].last;
-	test = line_of_node(audit, last);
-	if (!code[last].is_conditional || !test.number || test.number >= ours.number ||
-	    !streq_or_null(test.file, ours.file))
-		return false;
-	for (u32 node = last; node-- > first;) {
-		if (code[node].kind == INSTRUCTION_CALL)
-			return node < hit && source_line__equal(line_of_node(audit, node), test);
-	}
-	return false;
-}
-
-static unsigned int doubt_order(struct audit *audit)
-{
-	unsigned int miscounts = has_lost_a_loop(audit) ? MISCOUNT_UNROLLED : 0;
-
-	vec_for_each(hit, &audit->hits)
-		miscounts |= interrupts_a_test(audit, *hit) ? MISCOUNT_HOISTED : 0;
-	return miscounts;
-}
-
 unsigned int audit_places(struct routes *routes, struct body *body, const struct flow *flow,
 			  const struct probe_places *places)
 {
-	struct audit audit = { routes->arena, routes, body, flow };
+	struct audit audit = { routes->arena, routes, body, flow, .hits = { routes, body, flow } };
 	const struct symbol *symbol =
 		symbols__at(body->target->symbols, flow->code.items[flow->entry].site);
 	bool is_later_part = symbol && symbol_name__piece(symbol->name) == PIECE_PART &&
@@ -545,17 +506,20 @@ unsigned int audit_places(struct routes *routes, struct body *body, const struct
 	audit.blocks = arena__alloc(audit.arena, flow->node_count, sizeof(*audit.blocks));
 	audit.legs = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.legs));
 	audit.is_switch = arena__alloc(audit.arena, routes->stops.count, sizeof(*audit.is_switch));
+	audit.has_fatal_hit = arena__alloc(audit.arena, routes->stops.count, sizeof(bool));
 	audit.counts_loop_head = routes__counts_a_loop_head(routes);
 	collect_signs(&audit, places);
+	audit.is_anchored = line_hits__lead_to_calls(&audit.hits);
 	visit_later(&audit, flow->entry, (struct position){ is_later_part ? NO_STOP : START_STOP });
 	if (flow->nodes[flow->code.count].predecessors.count != 1)
 		visit_orphans(&audit, (struct position){ NO_STOP });
 	while (audit.pending.count)
 		follow_block(&audit, audit.pending.items[--audit.pending.count]);
 	/* A copy with neither hits nor signs counts as run from start to end without a hit. */
-	if (!audit.hits.count && !audit.is_split && !is_later_part && !audit.legs[START_STOP].count)
+	if (!audit.hits.nodes.count && !audit.is_split && !is_later_part &&
+	    !audit.legs[START_STOP].count)
 		record(&audit, (struct position){ START_STOP }, END_STOP);
-	return judge(&audit) | (body->has_markers ? 0 : doubt_order(&audit)) |
+	return judge(&audit) | (body->has_markers ? 0 : line_hits__doubt_order(&audit.hits)) |
 	       (routes->has_lost_call || (has_lost_line && !audit.is_split) ? MISCOUNT_BYPASSED :
 									      0);
 }

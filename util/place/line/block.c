@@ -144,8 +144,6 @@ static void follow_paths(struct sibling_search *search)
 
 		vec_for_each(event, &walk->steps[now.node].events)
 			now.state = pass_event(search, now.node, event, now.state);
-		if (never_returns(walk->body, flow, now.node))
-			continue;
 		search->is_skipped |=
 			now.state & LED && now.node < flow->code.count && is_exit(flow, now.node);
 		vec_for_each(next, &flow->nodes[now.node].successors) {
@@ -183,11 +181,26 @@ static bool may_be_known_test(const struct sibling_search *search)
 		       search->block->first;
 }
 
+/* In a loop, gcc's copies of the test make that too common to mean much. */
+static bool is_reached_around_its_test(const struct line_walk *walk,
+				       const struct source_block *block)
+{
+	struct sibling_search search = { walk, block, block->parent };
+
+	if (!block->parent || block->first != block->parent + 1 || walk->loops.count ||
+	    !has_branch(walk, block->parent, block->parent))
+		return false;
+	follow_paths(&search);
+	return search.is_followed && search.is_shared;
+}
+
 unsigned int line_walk__compare_with_siblings(const struct line_walk *walk)
 {
 	struct source_block block = block_of(walk);
 	int sibling = walk->line.number;
 
+	if (is_reached_around_its_test(walk, &block))
+		return MISCOUNT_SHARED;
 	for (int i = 0; i < MAX_SIBLINGS; i++) {
 		struct sibling_search search = { walk, &block };
 
@@ -205,7 +218,7 @@ unsigned int line_walk__compare_with_siblings(const struct line_walk *walk)
 	return 0;
 }
 
-/* Whether every path from @branch meets a probe before it ends or comes there again. */
+/* Whether every path from @branch meets a probe before it returns or comes there again. */
 static bool always_hits(const struct line_walk *walk, u32 branch)
 {
 	const struct flow *flow = walk->flow;
@@ -216,8 +229,9 @@ static bool always_hits(const struct line_walk *walk, u32 branch)
 	while (pending.count) {
 		u32 node = pending.items[--pending.count];
 
-		if (!flow->nodes[node].successors.count || flow->nodes[node].leaves ||
-		    never_returns(walk->body, flow, node))
+		if (is_dead_end(flow, node))
+			continue;
+		if (!flow->nodes[node].successors.count || flow->nodes[node].leaves)
 			return false;
 		vec_for_each(next, &flow->nodes[node].successors) {
 			if (seen[*next] || step__is_probed(&walk->steps[*next]))
@@ -229,6 +243,21 @@ static bool always_hits(const struct line_walk *walk, u32 branch)
 		}
 	}
 	return true;
+}
+
+/* Of a branch that can never run, gcc may keep the last marker, right behind that of the test. */
+static bool is_rest_of_dropped_branch(const struct line_walk *walk, int parent)
+{
+	vec_for_each(occurrence, &walk->ours) {
+		const struct event *event = event_of(walk, occurrence);
+
+		if (event->is_probed && occurrence->index &&
+		    occurrence->index + 1 < walk->steps[occurrence->node].events.count &&
+		    event[-1].row->line.number == parent &&
+		    event[1].row->column < event->row->column)
+			return walk->line.number > parent + 1;
+	}
+	return false;
 }
 
 bool line_walk__ignores_its_condition(const struct line_walk *walk)
@@ -243,5 +272,5 @@ bool line_walk__ignores_its_condition(const struct line_walk *walk)
 			return false;
 		has_test = true;
 	}
-	return has_test;
+	return has_test || is_rest_of_dropped_branch(walk, parent);
 }

@@ -355,7 +355,8 @@ struct error *body__flow(const struct body *body, struct arena *arena, struct fl
 {
 	const struct function_copy *function = body->copies.items[0];
 
-	return flow__build(flow, arena, body->target, &function->ranges, function->entry);
+	return flow__build(flow, arena, body->target, &function->ranges, function->entry,
+			   &body->dead_ends);
 }
 
 static int compare_die_to_copy(const void *die, const void *copy)

@@ -56,7 +56,7 @@ struct body {
 	VEC(struct body_row) rows;	    /* by address and view */
 	VEC(struct source_line) labels;	    /* of goto */
 	VEC(u64) label_addresses;
-	VEC(u64) dead_ends; /* the addresses just after calls that never return */
+	struct dead_ends dead_ends;
 	struct source_line
 		opening; /* the line with the function's opening brace, if it has a row */
 

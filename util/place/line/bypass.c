@@ -100,7 +100,7 @@ static const bool *find_unhit(const struct line_walk *walk)
 		u32 node = pending.items[--pending.count];
 
 		if (is_unhit[node] || step__is_probed(&walk->steps[node]) ||
-		    never_returns(walk->body, walk->flow, node))
+		    is_dead_end(walk->flow, node))
 			continue;
 		is_unhit[node] = true;
 		vec_for_each(next, &walk->flow->nodes[node].successors)

@@ -7,6 +7,7 @@
 #include "util/place/line/audit.h"
 #include "util/place/line/copies.h"
 #include "util/place/line/folded-call.h"
+#include "util/place/line/paths.h"
 
 /* In bytes. gcc keeps the markers of a copy for as long as it has any code. */
 #define MAX_TINY_COPY 16
@@ -116,7 +117,7 @@ static bool listing_has_source(const struct listing *listing)
 }
 
 /* Such a copy can only be merged with another, which the source shows. */
-static bool has_call(const struct body *body, const struct function_copy *copy)
+static bool has_effect(const struct body *body, const struct function_copy *copy)
 {
 	struct instructions code = {};
 	struct site start;
@@ -129,7 +130,8 @@ static bool has_call(const struct body *body, const struct function_copy *copy)
 							  range->end - range->start, &code));
 	}
 	vec_for_each(instruction, &code) {
-		if (instruction->kind == INSTRUCTION_CALL)
+		if (instruction->kind == INSTRUCTION_CALL ||
+		    (body->target->arch->effects && stays_on_its_path(body, instruction)))
 			return true;
 	}
 	return false;
@@ -152,7 +154,7 @@ void line_check__tiny_copies(struct line_check *check, const struct function_cop
 		vec_for_each(copy, &(*body)->copies) {
 			if (!check->no_inlines && is_nearly_gone(*body, *copy) &&
 			    function_copy__has_same_source(*copy, function) &&
-			    !(listing_has_source(check->listing) && has_call(*body, *copy)))
+			    !(listing_has_source(check->listing) && has_effect(*body, *copy)))
 				check->miscounts |= MISCOUNT_FOLDED;
 		}
 	}

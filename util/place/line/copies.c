@@ -34,8 +34,6 @@ static void find_unhit(struct copy_check *check, struct arena *arena)
 		if (check->is_unhit[node] || check->entered[node])
 			continue;
 		check->is_unhit[node] = true;
-		if (never_returns(check->body, flow, node))
-			continue;
 		vec_for_each(next, &flow->nodes[node].successors)
 			vec__push(arena, &pending, *next);
 	}

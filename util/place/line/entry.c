@@ -331,7 +331,7 @@ static bool is_looped_to(const struct probe_place *place, const struct code_rang
 	ARENA(scratch);
 
 	if (error__ignore(flow__build(&flow, &scratch, place->target, whole,
-				      site__address(place->site).value)))
+				      site__address(place->site).value, NULL)))
 		return false;
 	vec_for_each(edge, &flow.back_edges) {
 		if (edge->head == flow.entry && edge->from < flow.code.count &&

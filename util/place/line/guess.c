@@ -257,6 +257,34 @@ static bool holds_a_loop(const struct line_walk *walk, const struct line_loop *l
 	return false;
 }
 
+/*
+ * Whether a probed marker heads a loop whose other markers are all of later lines, and none further
+ * left. It is then that of a statement before the loop.
+ */
+static bool precedes_loop(const struct line_walk *walk, const struct line_loop *loop)
+{
+	u32 last = last_of_block(walk->flow, loop->head);
+	const struct body_row *ours = NULL;
+
+	vec_for_each(event, &walk->steps[loop->head].events)
+		ours = event->is_probed ? event->row : ours;
+	if (!ours || !walk->body->has_markers)
+		return false;
+	vec_for_each(node, &loop->members) {
+		vec_for_each(event, &walk->steps[*node].events) {
+			const struct body_row *row = event->row;
+
+			if (row->owner != walk->copy || row->column < ours->column ||
+			    (event->is_ours && row->column != ours->column) ||
+			    (*node != loop->head && row->line.number <= ours->line.number))
+				return false;
+		}
+	}
+	/* That of a "while" has the loop's test. */
+	return !walk->flow->code.items[last].is_conditional ||
+	       line_walk__effect_line(walk, last) != ours->line.number;
+}
+
 unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sources)
 {
 	unsigned int miscounts = 0;
@@ -272,15 +300,19 @@ unsigned int line_walk__guess(const struct line_walk *walk, struct sources *sour
 	vec_for_each(occurrence, &walk->ours)
 		miscounts |= doubts_about(walk, occurrence);
 	/* Without markers, a loop with no call may have lost its first test or its branches. */
-	vec_for_each(loop, &walk->loops)
+	vec_for_each(loop, &walk->loops) {
 		miscounts |= !walk->body->has_markers && !loop->has_call ? MISCOUNT_UNROLLED : 0;
-	if (outline.is_in_loop && !walk->loops.count)
+		miscounts |= precedes_loop(walk, loop) ? MISCOUNT_SHARED : 0;
+	}
+	if (outline.is_from_source ? outline.is_in_loop && !walk->loops.count :
+				     line_walk__may_be_replaced_loop(walk))
 		miscounts |= MISCOUNT_UNROLLED;
 	if (!walk->body->has_markers)
 		miscounts |= line_walk__find_drift(walk);
 	if (is_bypassed(walk, &outline) || lacks_first_pass(walk) ||
-	    (!walk->body->has_markers && !outline.is_from_source &&
-	     (line_walk__is_test_bypassed(walk) || line_walk__is_lost_in_peeled_turn(walk))))
+	    (!outline.is_from_source &&
+	     (line_walk__is_test_bypassed(walk) ||
+	      (!walk->body->has_markers && line_walk__is_lost_in_peeled_turn(walk)))))
 		miscounts |= MISCOUNT_BYPASSED;
 	if (is_shared_tail(walk, &outline))
 		miscounts |= MISCOUNT_SHARED;

@@ -152,15 +152,8 @@ static void follow_paths(struct line_walk *walk, enum pass_state in_orphans)
 		struct visit now = pending.items[--pending.count];
 		struct path path = take_step(walk, &walk->steps[now.node], now.path);
 
-		vec_for_each(next, &flow->nodes[now.node].successors) {
-			/*
-			 * Stop at a call that never returns, unless falling through is the only
-			 * known way to what follows, as to a switch case.
-			 */
-			if (!flow->nodes[*next].is_jumped_to ||
-			    !never_returns(walk->body, flow, now.node))
-				visit(walk, &pending, *next, path);
-		}
+		vec_for_each(next, &flow->nodes[now.node].successors)
+			visit(walk, &pending, *next, path);
 	}
 }
 

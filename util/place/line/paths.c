@@ -35,22 +35,9 @@ bool is_exit(const struct flow *flow, u32 node)
 	       (instruction->kind == INSTRUCTION_RETURN || instruction->kind == INSTRUCTION_JUMP);
 }
 
-bool never_returns(const struct body *body, const struct flow *flow, u32 node)
+bool is_dead_end(const struct flow *flow, u32 node)
 {
-	const struct instruction *call, *last = &flow->code.items[flow->code.count - 1];
-
-	if (node == flow->code.count || flow->code.items[node].kind != INSTRUCTION_CALL)
-		return false;
-	call = &flow->code.items[node];
-	vec_for_each(address, &body->dead_ends) {
-		if (*address == flow__address(flow, node) + call->length)
-			return true;
-	}
-	/* clang describes no call of __assert_fail() and its like, but one ends the function. */
-	while (last > call && instruction__may_be_padding(last))
-		last--;
-	return last->kind == INSTRUCTION_CALL && last->has_destination && call->has_destination &&
-	       last->destination.value == call->destination.value;
+	return flow->nodes[node].leaves && flow->code.items[node].kind == INSTRUCTION_CALL;
 }
 
 bool stays_on_its_path(const struct body *body, const struct instruction *instruction)

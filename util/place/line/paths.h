@@ -17,7 +17,7 @@ bool is_jump_of(const struct flow *flow, const struct function_copy *copy, u32 f
 bool is_exit(const struct flow *flow, u32 node);
 
 /* Whether @node is a call that never returns. */
-bool never_returns(const struct body *body, const struct flow *flow, u32 node);
+bool is_dead_end(const struct flow *flow, u32 node);
 
 /* A call or a store. The compiler moves arithmetic, loads and spills to where they suit it. */
 bool stays_on_its_path(const struct body *body, const struct instruction *instruction);

@@ -72,8 +72,8 @@ static bool holder__open(struct holder *holder, struct arena *arena, struct targ
 		return false;
 	die_code_ranges(arena, target, &die, &holder->ranges);
 	return code_ranges__contain(&holder->ranges, entry.value) &&
-	       !error__ignore(
-		       flow__build(&holder->flow, arena, target, &holder->ranges, entry.value));
+	       !error__ignore(flow__build(&holder->flow, arena, target, &holder->ranges,
+					  entry.value, NULL));
 }
 
 /* gcc does not always name the callee, and then the instruction has to tell. */

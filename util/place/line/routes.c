@@ -191,24 +191,36 @@ bool routes__counts_a_loop_head(const struct routes *routes)
 	return false;
 }
 
-/* Whether the source gets from @start back to @head, by way of no stop behind @last. */
-static bool turns_at(const struct routes *routes, u32 start, u32 head, u32 last)
+/* Where a search may pass: the stops from @first to @last, but for @avoided. */
+struct stop_range {
+	u32 first, last, avoided;
+};
+
+static bool leads_to(const struct routes *routes, u32 from, u32 to, struct stop_range range)
 {
 	struct flow_indexes pending = {};
 	ARENA(scratch);
 	bool *seen = arena__alloc(&scratch, routes->stops.count, sizeof(*seen));
 
-	vec__push(&scratch, &pending, start);
-	while (pending.count && !seen[head]) {
+	vec__push(&scratch, &pending, from);
+	while (pending.count && !seen[to]) {
 		const struct stop *stop = &routes->stops.items[pending.items[--pending.count]];
 
 		vec_for_each(next, &stop->next) {
-			if (!seen[*next] && head <= *next && *next <= last)
+			if (!seen[*next] && range.first <= *next && *next <= range.last &&
+			    *next != range.avoided)
 				vec__push(&scratch, &pending, *next);
 			seen[*next] = true;
 		}
 	}
-	return seen[head];
+	return seen[to];
+}
+
+bool routes__may_avoid_counted(const struct routes *routes, u32 from)
+{
+	struct stop_range others = { 0, MAX_STOPS, routes->counted };
+
+	return leads_to(routes, from, END_STOP, others) || leads_to(routes, from, from, others);
 }
 
 unsigned int routes__loop_depth(const struct routes *routes)
@@ -221,9 +233,12 @@ unsigned int routes__loop_depth(const struct routes *routes)
 
 		vec_for_each(edge, &level->statements.edges) {
 			u32 head = stop_of(level, edge->to), last = stop_of(level, edge->from);
+			struct stop_range loop = { head, last };
 
+			/* A "goto" may lead back to a label from which the line cannot follow. */
 			if (head <= own && own <= last && !flow_indexes__contain(&heads, head) &&
-			    turns_at(routes, start, head, last))
+			    leads_to(routes, start, head, loop) &&
+			    (head == own || leads_to(routes, head, own, loop)))
 				vec__push(routes->arena, &heads, head);
 		}
 	}

@@ -94,6 +94,9 @@ unsigned int routes__loop_depth(const struct routes *routes);
 /* Whether each run of the copy passes the counted line. Ask before any stop's is_visible is set. */
 bool routes__always_counts(struct routes *routes);
 
+/* Whether the source can get from @from to the end, or back there, without a pass. */
+bool routes__may_avoid_counted(const struct routes *routes, u32 from);
+
 /* Set every stop's is_visible first. */
 struct route routes__between(struct routes *routes, u32 from, u32 to);
 

@@ -2,7 +2,9 @@
 /* Finds the loops in which one turn of the code may do several turns of the source. */
 #include "util/place/line/walk.h"
 
+#include "util/base/string.h"
 #include "util/code/effect.h"
+#include "util/code/reference.h"
 
 struct origin {
 	int line;
@@ -61,22 +63,40 @@ static bool has_twin(const struct line_walk *walk, const struct line_loop *loop)
 	return false;
 }
 
-/* A loop that gcc vectorizes has lost its branches, but for one or two that end it. */
+/*
+ * A loop that gcc vectorizes has lost its branches, but for one or two that end it. Where scalars
+ * are stored too, and no turns are left over, the vectors hold the statements of one turn.
+ */
 static bool may_be_vectorized(const struct line_walk *walk, const struct line_loop *loop)
 {
-	bool moves_vectors = false;
+	const struct arch *arch = walk->body->target->arch;
+	bool moves_vectors = false, stores_scalars = false;
 	size_t branches = 0;
 
 	vec_for_each(node, &loop->members) {
-		moves_vectors |= walk->flow->code.items[*node].moves_vector;
-		branches += walk->flow->code.items[*node].is_conditional;
+		const struct instruction *instruction = &walk->flow->code.items[*node];
+
+		moves_vectors |= instruction->moves_vector;
+		stores_scalars |= arch->effects && !instruction->moves_vector &&
+				  stays_on_its_path(walk->body, instruction);
+		branches += instruction->is_conditional;
 	}
-	return moves_vectors && (branches <= 2 || !walk->body->has_markers);
+	return moves_vectors && (branches <= 2 || !walk->body->has_markers) &&
+	       (!stores_scalars || has_twin(walk, loop));
+}
+
+static bool has_inner_loop(const struct line_walk *walk, const struct line_loop *loop)
+{
+	vec_for_each(edge, &walk->flow->back_edges) {
+		if (edge->head != loop->head && flow_indexes__contain(&loop->members, edge->head))
+			return true;
+	}
+	return false;
 }
 
 static bool may_be_unrolled(const struct line_walk *walk, const struct line_loop *loop)
 {
-	if (loop->has_call)
+	if (loop->has_call || has_inner_loop(walk, loop))
 		return false;
 	if (may_be_vectorized(walk, loop))
 		return true;
@@ -104,6 +124,22 @@ bool line_walk__may_be_unrolled(const struct line_walk *walk)
 	vec_for_each(occurrence, &walk->ours) {
 		if (event_of(walk, occurrence)->is_next_turn &&
 		    block_moves_vectors(walk->flow, occurrence->node))
+			return true;
+	}
+	return false;
+}
+
+bool line_walk__may_be_replaced_loop(const struct line_walk *walk)
+{
+	for (u32 node = 0; !walk->body->has_markers && node < walk->flow->code.count; node++) {
+		const struct instruction *call = &walk->flow->code.items[node];
+		struct body_row *row =
+			call->kind == INSTRUCTION_CALL ? own_row_at(walk, node) : NULL;
+		const char *name =
+			row && is_our_row(walk, row) ? callee_name(walk->body->target, call) : NULL;
+
+		if (name &&
+		    (streq(name, "memset") || streq(name, "memcpy") || streq(name, "memmove")))
 			return true;
 	}
 	return false;

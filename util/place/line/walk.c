@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "util/base/string.h"
+#include "util/place/line/loop-test.h"
 
 /* The one or two instructions that load an address may lie far from the copy that they are for. */
 #define MAX_STRAY_LENGTH 2
@@ -218,6 +219,7 @@ static void collect_events(struct line_walk *walk)
 
 			covering = row->is_call ? covering : row;
 			if (row->address == address && row->is_statement &&
+			    !is_copied_with_loop_test(body, &flow->nodes[node], row) &&
 			    (!row->is_call || (needs_calls && is_our_row(walk, row))))
 				add_row_event(walk, callees ? node : past_padding(flow, node), row);
 		}

@@ -66,6 +66,9 @@ int line_walk__effect_line(const struct line_walk *walk, u32 node);
 
 bool line_walk__may_be_unrolled(const struct line_walk *walk);
 
+/* Without markers: whether the line calls a function that compilers put in place of a loop. */
+bool line_walk__may_be_replaced_loop(const struct line_walk *walk);
+
 /* Whether gcc has moved a marker of the line out of its branch, where it had no code. */
 bool line_walk__has_left_its_branch(const struct line_walk *walk);
 
