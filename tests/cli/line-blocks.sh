@@ -372,6 +372,10 @@ test_a_small_copy_that_stores_is_not_taken_for_folded() {
 	clang -g -O2 -shared -fPIC -o small small.c
 	probe -x ./small -D small.c:3
 	expect_equal "$err" ''
+	# Only the source shows that no other call has been merged with it.
+	rm small.c
+	probe -x ./small -D small.c:3
+	expect_contains "$err" 'may have folded away some calls'
 }
 
 # The assertion has a marker only where it fails.
@@ -383,4 +387,71 @@ test_an_assertion_that_holds_has_no_hit() {
 	marked "${tests[@]}" '3:3 2: call abort@PLT'
 	with_source 'if (a && !b)' 'abort();' 'return;'
 	expect_miscount 3
+}
+
+test_a_macro_opens_with_a_loop() {
+	local repeats='a jump leads back to a probed instruction within the line'
+	marked '2:2 inc %eax; 1:' '3:2 call f@PLT; test %eax,%eax; jne 1b' '4:2 ' '5:1 ret'
+	expect_miscount 3 "$repeats"
+	with_source 'a++;' 'RETRY(g());' 'return;'
+	expect_miscount 3 "$repeats"
+}
+
+test_a_loop_has_become_one_store() {
+	marked '2:2 inc %eax' '4:3 movq $0,(%rdi)' '5:2 ' '6:1 ret'
+	with_source 'a++;' 'for (i = 0; i < 8; i++)' 'p[i] = 0;' 'return;'
+	expect_miscount 4 "$unrolled"
+	with_source 'a++;' '' 'p[i] = 0;' 'return;'
+	expect_miscount 4
+	with_source 'a++;' '' 'for (i = 0; i < 8; i++) p[i] = 0;' 'return;'
+	expect_miscount 4 'a whole loop lies on it'
+}
+
+test_two_turns_have_their_markers_at_one_address() {
+	marked '2:2 inc %eax' '3:3 ' '4:3 ' '3:3 ' '4:3 movq $0,(%rdi)' '6:1 ret'
+	expect_miscount 3 "$unrolled"
+}
+
+test_a_statement_comes_twice_without_markers() {
+	unmarked '2:2 call f@PLT' '3:6 movl $0,(%rbx)' '4:2 call f@PLT' '3:6 movl $0,4(%rbx)' '5:2 call f@PLT; ret'
+	expect_miscount 3 "$unrolled"
+	unmarked '2:2 call f@PLT' '3:6 movl $0,(%rbx)' '4:2 call f@PLT' '3:9 movl $0,4(%rbx)' '5:2 call f@PLT; ret'
+	expect_miscount 3
+}
+
+test_a_loop_without_calls_or_markers_is_doubted() {
+	unmarked '2:2 inc %eax' '3:6 1: movl $0,(%rbx)' '4:2 dec %ecx; jne 1b' '5:1 ret'
+	expect_miscount 3 "$unrolled"
+	unmarked '2:2 inc %eax' '3:6 1: movl $0,(%rbx); call f@PLT' '4:2 dec %ecx; jne 1b' '5:1 ret'
+	expect_miscount 3
+}
+
+# 2 if (a)
+# 3     b = 1;
+test_a_marker_lies_between_a_test_and_its_branch() {
+	marked '2:2 test %edi,%edi' '3:3 mov $1,%eax' '.loc 1 2 5' 'je 1f; mov %eax,(%rsi); 1:' '4:2 ' '5:1 ret'
+	expect_miscount 3 'the compiler has moved it above a test'
+}
+
+# The test of line 2 has lost its line, so only the join shows it.
+test_a_marker_without_code_lies_where_paths_meet() {
+	marked 'test %edi,%edi; je 1f' '3:4 incl (%rsi); 1:' '4:3 ' '6:2 ret'
+	expect_miscount 4 "$shared"
+	expect_miscount 6
+}
+
+# 2 if (g())
+# 3     h();     which may never return
+# 4 n = 1;
+test_a_line_lies_between_the_call_of_a_test_and_its_branch() {
+	unmarked '2:6 call f@PLT' '4:5 mov $1,%ebx' '2:6 test %eax,%eax; je 1f' '3:3 ud2' '5:1 1: ret'
+	with_source 'if (g())' 'h();' 'n = 1;'
+	expect_miscount 4 'the compiler has moved it above a test'
+}
+
+# Each of two loops within a third has a piece of line 4, which seems to be hoisted from the other.
+test_a_line_that_is_listed_is_not_refused_for_its_pieces() {
+	unmarked '2:2 inc %eax' '3:3 1: movl $0,(%rbx)' '4:6 inc %edx' '5:3 dec %ecx; jne 1b' \
+		'3:3 2: movl $0,(%rbx)' '4:9 inc %edx' '5:3 dec %ecx; jne 2b' '6:2 dec %esi; jne 1b; ret'
+	expect_miscount 4 "$unrolled"
 }

@@ -526,3 +526,19 @@ test_a_caret_marks_the_fault() {
 	probe_misused $'\n  é@"a.c\n    ^\n' -D 'é@"a.c'
 	probe_misused $'\n  use a b[,x]\n          ^~~\n' -D 'use a b[,x]'
 }
+
+test_recursion_that_has_become_a_loop_is_no_folded_call() {
+	cat >chain.c <<-'END'
+		struct link { struct link *next; volatile int seen; };
+		void visit(struct link *link)
+		{
+		    link->seen = 1;
+		    if (link->next)
+		        visit(link->next);
+		}
+	END
+	$CC -g -O2 -fno-inline -fno-semantic-interposition -shared -fPIC -o chain chain.c
+	expect_equal "$(objdump --disassemble=visit chain | grep -c call || true)" 0
+	probe -x ./chain -D chain.c:4
+	expect_equal "$err" ''
+}
