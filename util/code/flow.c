@@ -156,6 +156,19 @@ void flow__reach(const struct flow *flow, u32 root, bool *is_reached)
 	}
 }
 
+bool *flow__reach_avoiding(const struct flow *flow, struct arena *arena, u32 root,
+			   const bool *is_avoided)
+{
+	bool *is_reached = arena__alloc(arena, flow->node_count, sizeof(*is_reached));
+
+	memcpy(is_reached, is_avoided, flow->node_count * sizeof(*is_reached));
+	if (!is_avoided[root])
+		flow__reach(flow, root, is_reached);
+	for (size_t node = 0; node < flow->node_count; node++)
+		is_reached[node] &= !is_avoided[node];
+	return is_reached;
+}
+
 static void flow__enter_loop(struct flow *flow, u32 node, bool *is_reached)
 {
 	struct flow_node *entered = &flow->nodes[node];

@@ -102,6 +102,10 @@ static inline bool flow__find(const struct flow *flow, u64 address, u32 *index)
 /* Sets the flags of @root and of all that can follow it. */
 void flow__reach(const struct flow *flow, u32 root, bool *is_reached);
 
+/* For each node, whether a path from @root gets there past none that @is_avoided. */
+bool *flow__reach_avoiding(const struct flow *flow, struct arena *arena, u32 root,
+			   const bool *is_avoided);
+
 /* Goes back from *@node by one instruction, unless a basic block starts there. */
 bool flow__step_back_in_block(const struct flow *flow, u32 *node);
 

@@ -221,26 +221,15 @@ unsigned int line_walk__compare_with_siblings(const struct line_walk *walk)
 /* Whether every path from @branch meets a probe before it returns or comes there again. */
 static bool always_hits(const struct line_walk *walk, u32 branch)
 {
-	const struct flow *flow = walk->flow;
-	bool *seen = arena__alloc(walk->arena, flow->node_count, sizeof(*seen));
-	struct flow_indexes pending = {};
+	const bool *is_unhit = line_walk__find_unhit(walk, branch);
 
-	vec__push(walk->arena, &pending, branch);
-	while (pending.count) {
-		u32 node = pending.items[--pending.count];
+	for (u32 node = 0; node < walk->flow->node_count; node++) {
+		const struct flow_node *links = &walk->flow->nodes[node];
 
-		if (is_dead_end(flow, node))
-			continue;
-		if (!flow->nodes[node].successors.count || flow->nodes[node].leaves)
+		if (is_unhit[node] && !is_dead_end(walk->flow, node) &&
+		    (links->leaves || !links->successors.count ||
+		     flow_indexes__contain(&links->successors, branch)))
 			return false;
-		vec_for_each(next, &flow->nodes[node].successors) {
-			if (seen[*next] || step__is_probed(&walk->steps[*next]))
-				continue;
-			if (*next == branch)
-				return false;
-			seen[*next] = true;
-			vec__push(walk->arena, &pending, *next);
-		}
 	}
 	return true;
 }

@@ -89,26 +89,6 @@ struct bypass line_walk__find_bypass(const struct line_walk *walk, int leader, i
 	return search.found;
 }
 
-/* For each node, whether a path from the entry gets there with no hit. */
-static const bool *find_unhit(const struct line_walk *walk)
-{
-	bool *is_unhit = arena__alloc(walk->arena, walk->flow->node_count, sizeof(*is_unhit));
-	struct flow_indexes pending = {};
-
-	vec__push(walk->arena, &pending, walk->flow->entry);
-	while (pending.count) {
-		u32 node = pending.items[--pending.count];
-
-		if (is_unhit[node] || step__is_probed(&walk->steps[node]) ||
-		    is_dead_end(walk->flow, node))
-			continue;
-		is_unhit[node] = true;
-		vec_for_each(next, &walk->flow->nodes[node].successors)
-			vec__push(walk->arena, &pending, *next);
-	}
-	return is_unhit;
-}
-
 static bool leads_to_a_hit(const struct line_walk *walk, u32 node)
 {
 	bool *is_reached = arena__alloc(walk->arena, walk->flow->node_count, sizeof(*is_reached));
@@ -123,7 +103,7 @@ static bool leads_to_a_hit(const struct line_walk *walk, u32 node)
 
 bool line_walk__runs_without_a_hit(const struct line_walk *walk)
 {
-	const bool *is_unhit = find_unhit(walk);
+	const bool *is_unhit = line_walk__find_unhit(walk, walk->flow->entry);
 
 	for (u32 node = 0; node < walk->flow->code.count; node++) {
 		struct body_row *row = is_unhit[node] ? own_row_at(walk, node) : NULL;
@@ -167,7 +147,7 @@ bool line_walk__is_test_bypassed(const struct line_walk *walk)
 			}
 		}
 	}
-	return nearest != INT_MAX && find_unhit(walk)[outcome];
+	return nearest != INT_MAX && line_walk__find_unhit(walk, walk->flow->entry)[outcome];
 }
 
 static bool is_same_place(const struct body_row *a, const struct body_row *b)

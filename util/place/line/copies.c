@@ -21,24 +21,6 @@ static bool may_be_stray(const struct copy_check *check, u32 node)
 	       (links->successors.count == 1 && check->entered[links->successors.items[0]]);
 }
 
-static void find_unhit(struct copy_check *check, struct arena *arena)
-{
-	const struct flow *flow = &check->flow;
-	struct flow_indexes pending = {};
-
-	check->is_unhit = arena__alloc(arena, flow->node_count, sizeof(*check->is_unhit));
-	vec__push(arena, &pending, flow->entry);
-	while (pending.count) {
-		u32 node = pending.items[--pending.count];
-
-		if (check->is_unhit[node] || check->entered[node])
-			continue;
-		check->is_unhit[node] = true;
-		vec_for_each(next, &flow->nodes[node].successors)
-			vec__push(arena, &pending, *next);
-	}
-}
-
 /* Whether a statement of @copy can run without its entry, as after jump threading. */
 static bool is_bypassed(const struct copy_check *check, const struct function_copy *copy)
 {
@@ -73,6 +55,7 @@ unsigned int find_entry_miscounts(struct body *body, const struct probe_places *
 {
 	ARENA(scratch);
 	struct copy_check check = { body };
+	bool *is_entry;
 	u32 node;
 
 	if (!body->has_markers || error__ignore(body__flow(body, &scratch, &check.flow)))
@@ -82,7 +65,10 @@ unsigned int find_entry_miscounts(struct body *body, const struct probe_places *
 		if (entry->scope.addr && flow__find(&check.flow, entry->pc.value, &node))
 			check.entered[node] = body__copy_of(body, &entry->scope);
 	}
-	find_unhit(&check, &scratch);
+	is_entry = arena__alloc(&scratch, check.flow.node_count, sizeof(*is_entry));
+	for (node = 0; node < check.flow.code.count; node++)
+		is_entry[node] = check.entered[node];
+	check.is_unhit = flow__reach_avoiding(&check.flow, &scratch, check.flow.entry, is_entry);
 	for (node = 0; node < check.flow.code.count; node++) {
 		const struct function_copy *copy = check.entered[node];
 

@@ -258,6 +258,15 @@ void line_walk__collect(struct line_walk *walk)
 	find_copied_statements(walk);
 }
 
+const bool *line_walk__find_unhit(const struct line_walk *walk, u32 start)
+{
+	bool *is_probed = arena__alloc(walk->arena, walk->flow->node_count, sizeof(*is_probed));
+
+	vec_for_each(occurrence, &walk->ours)
+		is_probed[occurrence->node] |= event_of(walk, occurrence)->is_probed;
+	return flow__reach_avoiding(walk->flow, walk->arena, start, is_probed);
+}
+
 int line_walk__effect_line(const struct line_walk *walk, u32 node)
 {
 	const struct instruction *instruction = &walk->flow->code.items[node];

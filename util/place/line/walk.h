@@ -61,6 +61,9 @@ bool line_walk__find_plain_entry(const struct line_walk *walk, u64 *address);
 void line_walk__collect(struct line_walk *walk);
 void line_walk__choose(struct line_walk *walk);
 
+/* For each node, whether a path from @start gets there with no hit. */
+const bool *line_walk__find_unhit(const struct line_walk *walk, u32 start);
+
 /* If @node is a call, a store or a branch of the walk's copy, its line; else 0. */
 int line_walk__effect_line(const struct line_walk *walk, u32 node);
 
@@ -79,15 +82,6 @@ static inline struct event *event_of(const struct line_walk *walk,
 				     const struct occurrence *occurrence)
 {
 	return &walk->steps[occurrence->node].events.items[occurrence->index];
-}
-
-static inline bool step__is_probed(const struct step *step)
-{
-	vec_for_each(event, &step->events) {
-		if (event->is_probed)
-			return true;
-	}
-	return false;
 }
 
 static inline bool is_our_row(const struct line_walk *walk, struct body_row *row)
