@@ -455,3 +455,10 @@ test_a_line_that_is_listed_is_not_refused_for_its_pieces() {
 		'3:3 2: movl $0,(%rbx)' '4:9 inc %edx' '5:3 dec %ecx; jne 2b' '6:2 dec %esi; jne 1b; ret'
 	expect_miscount 4 "$unrolled"
 }
+
+# The marker of line 4 cannot run, and makes that of line 3 look as if it were on its own path.
+test_a_hoisted_marker_is_doubted_with_the_source_too() {
+	marked '2:2 test %edi,%edi' '3:3 mov $1,%esi' '.loc 1 2 5' 'jne 1f' '4:3 ' '5:2 ret; 1: call abort@PLT'
+	with_source 'if (a) {' 'fail(1);' 'return; }' 'return;'
+	expect_miscount 3 'the compiler has moved it above a test'
+}

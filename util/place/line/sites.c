@@ -167,7 +167,8 @@ static void add_body_places(struct line_query *query, struct body *body)
 		guesses |= add_copy_places(query, body, &flow, (*row)->owner);
 	if (!line_check__body(&query->check, body, &flow, query->function))
 		query->check.miscounts |= guesses;
-	else if (query->check.miscounts) /* To the audit, a hoisted marker looks like a bypass. */
+	/* The audit takes a hoisted marker for a bypass, or believes it. */
+	else if (query->check.miscounts || body->has_markers)
 		query->check.miscounts |= guesses & MISCOUNT_HOISTED;
 }
 
