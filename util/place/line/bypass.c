@@ -138,6 +138,9 @@ bool line_walk__is_test_bypassed(const struct line_walk *walk)
 		if (!flow->code.items[node].is_conditional ||
 		    line_walk__effect_line(walk, node) != walk->line.number)
 			continue;
+		/* That of an inlined call leads to the next line, where other paths may meet. */
+		if (walk->body->has_markers && !own_row_at(walk, node))
+			continue;
 		vec_for_each(next, &flow->nodes[node].successors) {
 			int number = first_effect_line(walk, *next);
 
