@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
+# shellcheck disable=SC2016 # a "$" in an instruction is for the assembler
 # Lines that do not keep step with their blocks or loops. The code is written out, so its paths are known.
 
 # marked 'LINE:COLUMN INSTRUCTIONS'...: builds f(), with a marker of gcc's before each line's instructions.
