@@ -400,14 +400,13 @@ static void visit_orphans(struct audit *audit, struct position position)
 static void note_fatal_hit(struct audit *audit, struct audit_visit visit)
 {
 	const struct block *block = &audit->blocks[visit.node];
-	const char *callee =
-		callee_name(audit->body->target, &audit->flow->code.items[block->last]);
+	const struct instruction *call = &audit->flow->code.items[block->last];
 	bool is_hit = visit.position.hits;
 
 	vec_for_each(sign, &block->signs)
 		is_hit |= sign->stop == HIT;
 	audit->has_fatal_hit[visit.position.stop] |=
-		is_hit && !streq_or_null(callee, "__assert_fail");
+		is_hit && !streq_or_null(callee_name(audit->body->target, call), "__assert_fail");
 }
 
 static void follow_block(struct audit *audit, struct audit_visit visit)

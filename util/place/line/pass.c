@@ -71,20 +71,22 @@ static void find_loops(struct line_walk *walk)
 	}
 }
 
-/* Each piece may lead to a loop that has another. Then none is the line's true place. */
 static void drop_hoisted_pieces(struct line_walk *walk)
 {
-	size_t dropped = 0, kept = 0;
+	bool has_rest = false;
+	size_t kept = 0;
 
 	vec_for_each(occurrence, &walk->ours) {
 		event_of(walk, occurrence)->is_ours =
 			!line_walk__is_hoisted_piece(walk, occurrence);
-		dropped += !event_of(walk, occurrence)->is_ours;
+		has_rest |= event_of(walk, occurrence)->is_ours;
 	}
-	if (dropped && dropped == walk->ours.count)
-		walk->miscounts |= MISCOUNT_UNROLLED;
 	vec_for_each(occurrence, &walk->ours) {
-		event_of(walk, occurrence)->is_ours |= dropped == walk->ours.count;
+		/* Each piece may lead to a loop that has another. Then all stay, in doubt. */
+		if (!has_rest) {
+			event_of(walk, occurrence)->is_ours = true;
+			walk->miscounts |= MISCOUNT_UNROLLED;
+		}
 		if (event_of(walk, occurrence)->is_ours)
 			walk->ours.items[kept++] = *occurrence;
 	}
