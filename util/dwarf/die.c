@@ -184,11 +184,13 @@ bool die__is_big_endian(Dwarf_Die *die)
 Elf_Data *unit_section(Dwarf_CU *unit, const char *name)
 {
 	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(unit));
-	size_t names;
+	size_t names, index;
 
-	if (elf_getshdrstrndx(elf, &names))
+	if (elf_getshdrstrndx(elf, &names) || elf_getshdrnum(elf, &index))
 		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+	/* Linkers put these last, and the checks of values ask thousands of times. */
+	while (index--) {
+		Elf_Scn *section = elf_getscn(elf, index);
 		GElf_Shdr header;
 		const char *rest = gelf_getshdr(section, &header) ?
 					   elf_strptr(elf, names, header.sh_name) :
