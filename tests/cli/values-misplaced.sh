@@ -82,6 +82,7 @@ test_register_that_has_what_a_slot_had() { expect_caught FORMER_SPILL f.c:3 "$UN
 test_register_that_is_set_ahead_of_an_earlier_call() { expect_caught AHEAD_OF_CALL f.c:3 "$UNCHECKED" %bp; }
 test_parameter_that_a_copy_changes_before_its_entry() { expect_caught UNTRACKED_AT_ENTRY inner "$UNCHECKED" %bp; }
 test_value_of_the_next_turn() { expect_caught NEXT_TURN f.c:3 "$UNCHECKED" %bp; }
+test_slot_that_is_read_through_a_register() { expect_caught READ_LATER_BY_POINTER f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_member_whose_assignment_has_sunk() { expect_caught SUNK_MEMBER f.c:3 "$UNCHECKED" '+40(%sp)'; }
 test_register_that_has_part_of_a_slot() { expect_caught PARTLY_LOADED f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_another_variable_has_taken() { expect_caught SPILLED_IN_VAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
@@ -185,6 +186,16 @@ test_lost_variable_is_read_from_a_copy_that_the_code_needs() {
 	expect_contains "$out" ' kept_unchecked=%bx:x8 y_unchecked=+12(%sp):s32'
 	for name in assigned dead twin halves.x; do
 		probe_fails 'optimized out at this address' -x case.so -D "f.c:3 $name"
+	done
+}
+
+test_copy_is_confirmed_by_a_later_call_that_takes_it_as_it_is() {
+	local name
+	build_case PASSED_COPY
+	probe -x case.so -D 'f.c:3 passed'
+	expect_contains "$out" ' passed=%bx:'
+	for name in stepped sunk passed_before; do
+		probe_fails "$UNCHECKED" -x case.so -D "f.c:3 $name"
 	done
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/code/holding.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -269,6 +270,58 @@ static struct holdings *follow_values(struct routine *routine)
 	return routine->holdings;
 }
 
+/*
+ * Code may reach a slot through a register that has been given its address. Such accesses are in
+ * the frame too, so the values have to be followed anew.
+ */
+static void resolve_frame_pointers(struct routine *routine)
+{
+	const struct flow *flow = &routine->flow;
+	struct contents contents = {};
+	bool has_news = false;
+
+	follow_values(routine);
+	for (u32 node = 0; node < flow->code.count; node++) {
+		struct routine_step *step = &routine->steps[node];
+		struct memory_access access = step->effect.access;
+		const struct routine_step *taker = NULL;
+
+		if (opens_block(flow, node))
+			load_start(routine, node, &contents);
+		if (access.size && access.base < REGISTER_COUNT && !access.is_vague &&
+		    !step->is_in_frame && contents.of[access.base].bytes == WORD)
+			taker = routine__address_taker(routine, contents.of[access.base]);
+		routine__run(routine, node, &contents);
+		if (!taker)
+			continue;
+		step->is_in_frame = has_news = true;
+		step->offset = taker->offset + access.offset;
+	}
+	if (has_news)
+		routine->holdings = NULL;
+}
+
+struct routine *routine__get(struct target *target, Dwarf_Die *subprogram)
+{
+	struct arena *arena = target->context->arena;
+	struct routine *routine;
+	char key[32];
+
+	snprintf(key, sizeof(key), "%p", subprogram->addr);
+	routine = strmap__get(&target->routines, key);
+	if (!routine) {
+		routine = arena__new(arena, struct routine);
+		*routine = (struct routine){ target, *subprogram, .lowest_exposed = INT64_MAX,
+					     .lowest_vague = INT64_MAX };
+		strmap__set(arena, &target->routines, arena__strdup(arena, key), routine);
+		if (target->debuginfo && target->arch->effects)
+			routine__build(routine, arena);
+		if (routine->steps && routine->lowest_exposed != INT64_MAX)
+			resolve_frame_pointers(routine);
+	}
+	return routine->steps ? routine : NULL;
+}
+
 void routine__contents(struct routine *routine, u32 node, struct contents *contents)
 {
 	u32 at = node;
@@ -404,11 +457,11 @@ static bool uses_content(struct routine *routine, u32 node, const struct content
 {
 	struct portion wanted = routine__portion(routine, content);
 
+	wanted.first += byte;
+	wanted.count = 1;
 	for (int holder = 0; holder < routine->holdings->count; holder++) {
-		struct portion held = routine__portion(routine, contents->of[holder]);
-
-		if (holder != ignored && content__equal(held.of, wanted.of) &&
-		    wanted.first + byte - held.first < held.count &&
+		if (holder != ignored &&
+		    portion__covers(routine__portion(routine, contents->of[holder]), wanted) &&
 		    routine__reads(routine, node, holder))
 			return true;
 	}
@@ -498,20 +551,6 @@ bool routine__uses_byte(struct routine *routine, u32 node, s64 offset)
 	return false;
 }
 
-/* Where in the frame the step's access lies, also if a register has been given an address there. */
-static bool find_access(const struct routine *routine, const struct routine_step *step,
-			const struct contents *contents, s64 *offset)
-{
-	const struct memory_access *access = &step->effect.access;
-	const struct routine_step *taker =
-		access->base < REGISTER_COUNT && !access->is_vague ?
-			routine__address_taker(routine, contents->of[access->base]) :
-			NULL;
-
-	*offset = step->is_in_frame || !taker ? step->offset : taker->offset + access->offset;
-	return access->size && (step->is_in_frame || taker);
-}
-
 bool routine__uses_traffic(struct routine *routine, u32 probe, s64 offset)
 {
 	const struct flow *flow = &routine->flow;
@@ -521,17 +560,14 @@ bool routine__uses_traffic(struct routine *routine, u32 probe, s64 offset)
 	for (u32 node = 0; node < probe; node++) {
 		const struct routine_step *step = &routine->steps[node];
 		struct copy copy = step->effect.copies[0];
-		bool is_access;
-		s64 start;
 
 		if (opens_block(flow, node))
 			load_start(routine, node, &contents);
-		is_access = find_access(routine, step, &contents, &start);
 		routine__run(routine, node, &contents);
-		if (is_access && (u64)offset - start < copy.size &&
+		if (step->is_in_frame && (u64)offset - step->offset < copy.size &&
 		    uses_content(routine, probe, &here,
 				 contents.of[copy.to == IN_MEMORY ? copy.from : copy.to],
-				 offset - start, routine__slot(routine, start)))
+				 offset - step->offset, routine__slot(routine, step->offset)))
 			return true;
 	}
 	return false;

@@ -34,6 +34,9 @@ struct contents {
 	struct content of[MAX_HOLDERS];
 };
 
+/* NULL if the function is too large, or has an instruction that is not known. */
+struct routine *routine__get(struct target *target, Dwarf_Die *subprogram);
+
 /* What each holder has before @node runs. */
 void routine__contents(struct routine *routine, u32 node, struct contents *contents);
 
@@ -45,6 +48,17 @@ struct portion {
 	struct content of;
 	unsigned int first, count;
 };
+
+static inline bool content__equal(struct content a, struct content b)
+{
+	return a.node == b.node && a.holder == b.holder && a.origin == b.origin;
+}
+
+static inline bool portion__covers(struct portion whole, struct portion part)
+{
+	return content__equal(whole.of, part.of) && whole.first <= part.first &&
+	       part.first + part.count <= whole.first + whole.count;
+}
 
 /* What a right shift by whole bytes has made is a portion of its operand. Else it is of itself. */
 struct portion routine__portion(struct routine *routine, struct content content);
@@ -92,10 +106,5 @@ enum handout {
 
 /* Whether an address in those bytes of the frame is passed to a call, or stored. */
 enum handout routine__handout(struct routine *routine, s64 offset, u64 size);
-
-static inline bool content__equal(struct content a, struct content b)
-{
-	return a.node == b.node && a.holder == b.holder && a.origin == b.origin;
-}
 
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "util/code/routine.h"
 
-#include <stdio.h>
 #include <sys/param.h>
 
 #include "util/base/memory.h"
@@ -94,7 +93,7 @@ static void read_step(struct routine *routine, u32 node, struct cfa_rule *rule)
 			    relate(arch, rule, effect->access, &step->offset);
 }
 
-static void build(struct routine *routine, struct arena *arena)
+void routine__build(struct routine *routine, struct arena *arena)
 {
 	struct code_ranges ranges = {};
 	struct cfa_rule rule = {};
@@ -120,25 +119,6 @@ static void build(struct routine *routine, struct arena *arena)
 	routine->steps = arena__alloc(arena, routine->flow.node_count, sizeof(*routine->steps));
 	for (u32 node = 0; node < routine->flow.code.count; node++)
 		read_step(routine, node, &rule);
-}
-
-struct routine *routine__get(struct target *target, Dwarf_Die *subprogram)
-{
-	struct arena *arena = target->context->arena;
-	struct routine *routine;
-	char key[32];
-
-	snprintf(key, sizeof(key), "%p", subprogram->addr);
-	routine = strmap__get(&target->routines, key);
-	if (!routine) {
-		routine = arena__new(arena, struct routine);
-		*routine = (struct routine){ target, *subprogram, .lowest_exposed = INT64_MAX,
-					     .lowest_vague = INT64_MAX };
-		strmap__set(arena, &target->routines, arena__strdup(arena, key), routine);
-		if (target->debuginfo && target->arch->effects)
-			build(routine, arena);
-	}
-	return routine->steps ? routine : NULL;
 }
 
 /* Gives the instructions of @die the line @line, or if that is 0 their own. */

@@ -33,8 +33,8 @@ struct routine {
 	int *lines;
 };
 
-/* NULL if the function is too large, or has an instruction that is not known. */
-struct routine *routine__get(struct target *target, Dwarf_Die *subprogram);
+/* For routine__get(). Leaves no steps if it fails. */
+void routine__build(struct routine *routine, struct arena *arena);
 
 /*
  * For each node, its line in @scope, the function or a copy inlined into it: 0 for none, or

@@ -326,17 +326,66 @@ enum verdict is_not_hoisted(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
+static bool takes_as_argument(struct routine *routine, u32 call, struct portion wanted)
+{
+	const struct arch *arch = routine->target->arch;
+	struct contents contents;
+
+	routine__contents(routine, call, &contents);
+	for (size_t i = 0; i < arch->argument_register_count; i++) {
+		int holder = (int)arch->argument_registers[i];
+
+		if (portion__covers(routine__portion(routine, contents.of[holder]), wanted) &&
+		    routine__reads(routine, call, holder))
+			return true;
+	}
+	return false;
+}
+
+/* Whether a later line passes the spot's value to a call, before a loop makes it anew. */
+static bool is_passed_later(const struct claim *claim, int holder)
+{
+	struct routine *routine = claim->routine;
+	const struct flow *flow = &routine->flow;
+	const int *lines = claim__lines(claim);
+	struct contents here;
+	struct portion value;
+	ARENA(scratch);
+	bool *is_remade = arena__alloc(&scratch, flow->node_count, sizeof(*is_remade));
+	const bool *is_reached;
+
+	routine__contents(routine, claim->node, &here);
+	value = routine__portion(routine, here.of[holder]);
+	value.first += claim->spot.kind == SPOT_REGISTER ? claim->piece->offset / 8 : 0;
+	value.count = claim->bits.size / 8;
+	is_remade[value.of.node] = value.of.origin != ORIGIN_ENTRY && value.of.node != claim->node;
+	is_reached = flow__reach_avoiding(flow, &scratch, claim->node, is_remade);
+	for (u32 node = 0; node < flow->code.count; node++) {
+		if (is_reached[node] && routine__is_call(routine, node) &&
+		    lines[node] >= claim->frame->line && takes_as_argument(routine, node, value))
+			return true;
+	}
+	return false;
+}
+
 /*
  * While a variable has no location, an assignment to it may leave no trace:
  *
  *	while (more())
  *		n--;	    <- the probe: the code keeps the first n, and subtracts behind the loop
+ *
+ * But an old value that no variable has is only computed with, and not passed on as it is.
  */
 enum verdict is_copy_current(struct claim *claim)
 {
-	return claim->piece->is_inferred && !claim__is_const(claim) ?
-		       unless_assigned(claim, 0, INT_MAX) :
-		       VERDICT_HOLDS;
+	int holder;
+
+	if (!claim->piece->is_inferred || claim__is_const(claim))
+		return VERDICT_HOLDS;
+	holder = claim__model(claim) ? spot__holder(claim->spot, claim->routine) : NO_HOLDER;
+	if (holder != NO_HOLDER && !claim->frame->at_entry && is_passed_later(claim, holder))
+		return VERDICT_HOLDS;
+	return unless_assigned(claim, 0, INT_MAX);
 }
 
 /* Whether the frame's scope hands out the address of a slot of that size which no variable has. */

@@ -130,7 +130,8 @@ enum verdict has_spot_to_itself(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
-static bool reads_value(const struct claim *claim, u32 node, struct content value)
+/* A mere copy is no assignment to it. */
+static bool computes_with(const struct claim *claim, u32 node, struct content value)
 {
 	const struct routine_step *step = &claim->routine->steps[node];
 	int slot = step->is_in_frame && !step->effect.access.is_store ?
@@ -138,6 +139,8 @@ static bool reads_value(const struct claim *claim, u32 node, struct content valu
 			   NO_HOLDER;
 	struct contents contents;
 
+	if (step->effect.copies[0].size * 8ULL >= MAX(claim->bits.size, 8ULL))
+		return false;
 	routine__contents(claim->routine, node, &contents);
 	for (u64 rest = step->effect.needed; rest; rest &= rest - 1) {
 		if (content__equal(contents.of[__builtin_ctzll(rest)], value))
@@ -154,6 +157,9 @@ static bool reads_value(const struct claim *claim, u32 node, struct content valu
  */
 enum verdict has_no_sunk_assignment(struct claim *claim)
 {
+	bool is_at_risk = claim->piece->is_inferred ||
+			  (claim__is_aggregate(claim) &&
+			   dwarf_tag(claim->variable) == DW_TAG_formal_parameter);
 	const struct flow *flow;
 	struct contents here;
 	const int *lines;
@@ -161,8 +167,7 @@ enum verdict has_no_sunk_assignment(struct claim *claim)
 	ARENA(scratch);
 	int holder;
 
-	if (!is_on_line_of_c(claim) || !claim__is_aggregate(claim) ||
-	    dwarf_tag(claim->variable) != DW_TAG_formal_parameter || !claim__model(claim) ||
+	if (!is_on_line_of_c(claim) || !is_at_risk || !claim__model(claim) ||
 	    claim__handout(claim) == HANDOUT_SURE)
 		return VERDICT_HOLDS;
 	holder = spot__holder(claim->spot, claim->routine);
@@ -175,7 +180,7 @@ enum verdict has_no_sunk_assignment(struct claim *claim)
 	routine__contents(claim->routine, claim->node, &here);
 	for (u32 node = claim->node; node < flow->code.count; node++) {
 		if (is_reached[node] && lines[node] > 0 && lines[node] < claim->frame->line &&
-		    reads_value(claim, node, here.of[holder]) &&
+		    computes_with(claim, node, here.of[holder]) &&
 		    unless_assigned(claim, lines[node], lines[node]))
 			return VERDICT_UNCHECKED;
 	}

@@ -197,8 +197,7 @@ bool locate_copy(struct frame *frame, Dwarf_Die *variable, struct bit_range bits
 		unsigned int skipped = search.wanted.first - held.first;
 		struct location location;
 
-		if (!content__equal(held.of, search.wanted.of) || skipped >= held.count ||
-		    skipped + search.wanted.count > held.count ||
+		if (!portion__covers(held, search.wanted) ||
 		    !routine__reads(search.routine, search.probe, holder) ||
 		    !locate_holder(frame, search.routine, holder, skipped + search.wanted.count,
 				   &location))
