@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "util/base/memory.h"
+#include "util/code/function-flow.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/line.h"
 
@@ -97,24 +98,15 @@ void routine__build(struct routine *routine, struct arena *arena)
 {
 	struct code_ranges ranges = {};
 	struct cfa_rule rule = {};
-	Dwarf_Addr base, start, end;
 	struct image_addr entry;
 	u64 size = 0;
 
-	for (ptrdiff_t next = 0;
-	     (next = dwarf_ranges(&routine->subprogram, next, &base, &start, &end)) > 0;) {
-		if (start > end || end - start > MAX_FOLLOWED_BYTES - size)
-			return;
-		vec__push(arena, &ranges, (struct code_range){ start, end });
-		size += end - start;
-	}
-	code_ranges__sort(&ranges);
-	for (size_t i = 1; i < ranges.count; i++)
-		ranges.items[i].start = MIN(MAX(ranges.items[i].start, ranges.items[i - 1].end),
-					    ranges.items[i].end);
-	if (!die__entry(&routine->subprogram, &entry) ||
-	    error__ignore(flow__build(&routine->flow, arena, routine->target, &ranges, entry.value,
-				      NULL)))
+	die_code_ranges(arena, routine->target, &routine->subprogram, &ranges);
+	vec_for_each(range, &ranges)
+		size += range->end - range->start;
+	if (size > MAX_FOLLOWED_BYTES || !die__entry(&routine->subprogram, &entry) ||
+	    error__ignore(flow__of_function(&routine->flow, arena, routine->target,
+					    routine->subprogram, &ranges, entry.value)))
 		return;
 	routine->steps = arena__alloc(arena, routine->flow.node_count, sizeof(*routine->steps));
 	for (u32 node = 0; node < routine->flow.code.count; node++)

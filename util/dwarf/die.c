@@ -181,6 +181,28 @@ bool die__is_big_endian(Dwarf_Die *die)
 	return identity && identity[EI_DATA] == ELFDATA2MSB;
 }
 
+bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee)
+{
+	int tag = dwarf_tag(die);
+	Dwarf_Attribute link;
+
+	if (tag != DW_TAG_call_site && tag != DW_TAG_GNU_call_site)
+		return false;
+	return dwarf_formref_die(
+		dwarf_attr(die, tag == DW_TAG_call_site ? DW_AT_call_origin : DW_AT_abstract_origin,
+			   &link),
+		callee);
+}
+
+bool call_site__return_address(Dwarf_Die *site, Dwarf_Addr *address)
+{
+	Dwarf_Attribute attribute;
+
+	return !dwarf_formaddr(dwarf_attr(site, DW_AT_call_return_pc, &attribute) ?:
+				       dwarf_attr(site, DW_AT_low_pc, &attribute),
+			       address);
+}
+
 Elf_Data *unit_section(Dwarf_CU *unit, const char *name)
 {
 	Elf *elf = dwarf_getelf(dwarf_cu_getdwarf(unit));

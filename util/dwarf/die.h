@@ -69,6 +69,12 @@ bool die__has_code(Dwarf_Die *die);
 /* Where its code is entered: DW_AT_entry_pc, DW_AT_low_pc or the start of its first range. */
 bool die__entry(Dwarf_Die *die, struct image_addr *entry);
 
+/* False unless @die is a call site that names what it calls. */
+bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee);
+
+/* The address just behind its call. */
+bool call_site__return_address(Dwarf_Die *site, Dwarf_Addr *address);
+
 /* Of the file that holds it. */
 bool die__is_big_endian(Dwarf_Die *die);
 

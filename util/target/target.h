@@ -33,7 +33,9 @@ struct target {
 	struct decoded_run *run;	       /* private to harm.c */
 	struct debuginfo *debuginfo;	       /* use target__debuginfo() */
 	struct debug_search search;
-	struct strmap routines;	      /* use routine__get() */
+	struct strmap routines; /* use routine__get() */
+	struct strmap flows;	/* use flow__of_function() */
+	size_t instructions_in_flows;
 	struct strmap folded_calls;   /* private to line/folded-call.c */
 	struct sources *sources;      /* private to source/text.c */
 	struct btf_types *btf;	      /* use target__btf() */

@@ -99,19 +99,6 @@ struct call_counts {
 	size_t from_elsewhere;
 };
 
-bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee)
-{
-	int tag = dwarf_tag(die);
-	Dwarf_Attribute link;
-
-	if (tag != DW_TAG_call_site && tag != DW_TAG_GNU_call_site)
-		return false;
-	return dwarf_formref_die(
-		dwarf_attr(die, tag == DW_TAG_call_site ? DW_AT_call_origin : DW_AT_abstract_origin,
-			   &link),
-		callee);
-}
-
 static void count_calls(Dwarf_Die *parent, Dwarf_Die *part, bool in_head, int depth,
 			struct call_counts *counts)
 {

@@ -4,9 +4,6 @@
 
 #include "util/place/place.h"
 
-/* False unless @die is a call site that names what it calls. */
-bool call_site__callee(Dwarf_Die *die, Dwarf_Die *callee);
-
 /*
  * Whether an inlined copy is only a function's split-off tail (see split.c) that gcc has inlined
  * back into its head. @outer may be NULL, but any scope that holds the copy saves time.

@@ -91,30 +91,6 @@ struct source_line declared_line(struct target *target, Dwarf_Die *function)
 	return read_declared(&reader, function);
 }
 
-void die_code_ranges(struct arena *arena, struct target *target, Dwarf_Die *die,
-		     struct code_ranges *ranges)
-{
-	Dwarf_Addr base, start, end;
-	struct site site;
-	size_t kept = 0;
-
-	for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
-		if (start <= end &&
-		    layout__code_at(&target->layout, (struct image_addr){ start }, &site))
-			vec__push(arena, ranges, (struct code_range){ start, end });
-	}
-	code_ranges__sort(ranges);
-	vec_for_each(range, ranges) {
-		struct code_range *last = kept ? &ranges->items[kept - 1] : NULL;
-
-		if (!last || range->start > last->end)
-			ranges->items[kept++] = *range;
-		else if (range->end > last->end)
-			last->end = range->end;
-	}
-	ranges->count = kept;
-}
-
 static struct function_copy *add_copy(struct body_reader *reader, Dwarf_Die *die,
 				      struct function_copy *caller)
 {
@@ -144,22 +120,6 @@ static struct function_copy *add_copy(struct body_reader *reader, Dwarf_Die *die
 	return copy;
 }
 
-static void read_call(struct body *body, Dwarf_Die *call)
-{
-	bool is_standard = dwarf_tag(call) == DW_TAG_call_site;
-	Dwarf_Attribute attribute;
-	Dwarf_Addr address;
-	Dwarf_Die callee;
-
-	if (call_site__callee(call, &callee) &&
-	    (dwarf_hasattr_integrate(&callee, DW_AT_noreturn) ||
-	     die__has_name(&callee, "__stack_chk_fail")) &&
-	    !dwarf_formaddr(
-		    dwarf_attr(call, is_standard ? DW_AT_call_return_pc : DW_AT_low_pc, &attribute),
-		    &address))
-		vec__push(body->arena, &body->dead_ends, address);
-}
-
 static void read_scopes(struct body_reader *reader, Dwarf_Die *parent, struct function_copy *copy,
 			int depth)
 {
@@ -179,8 +139,6 @@ static void read_scopes(struct body_reader *reader, Dwarf_Die *parent, struct fu
 			read_scopes(reader, &child, copy, depth + 1);
 		} else if (tag == DW_TAG_inlined_subroutine) {
 			read_scopes(reader, &child, add_copy(reader, &child, copy), depth + 1);
-		} else if (tag == DW_TAG_call_site || tag == DW_TAG_GNU_call_site) {
-			read_call(body, &child);
 		} else if (tag == DW_TAG_label && !dwarf_lowpc(&child, &address)) {
 			vec__push(body->arena, &body->labels, read_declared(reader, &child));
 			vec__push(body->arena, &body->label_addresses, address);
@@ -355,8 +313,8 @@ struct error *body__flow(const struct body *body, struct arena *arena, struct fl
 {
 	const struct function_copy *function = body->copies.items[0];
 
-	return flow__build(flow, arena, body->target, &function->ranges, function->entry,
-			   &body->dead_ends);
+	return flow__of_function(flow, arena, body->target, function->die, &function->ranges,
+				 function->entry);
 }
 
 static int compare_die_to_copy(const void *die, const void *copy)

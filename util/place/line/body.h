@@ -2,7 +2,7 @@
 #ifndef PERF_PLACE_LINE_BODY_H
 #define PERF_PLACE_LINE_BODY_H
 
-#include "util/code/flow.h"
+#include "util/code/function-flow.h"
 #include "util/dwarf/line.h"
 #include "util/place/line/bare.h"
 
@@ -56,7 +56,6 @@ struct body {
 	VEC(struct body_row) rows;	    /* by address and view */
 	VEC(struct source_line) labels;	    /* of goto */
 	VEC(u64) label_addresses;
-	struct dead_ends dead_ends;
 	struct source_line
 		opening; /* the line with the function's opening brace, if it has a row */
 
@@ -109,10 +108,6 @@ bool function_copy__is_within(const struct function_copy *copy, const struct fun
 
 /* line_of_definition() with a whole path. The file is NULL if it or the number is missing. */
 struct source_line declared_line(struct target *target, Dwarf_Die *function);
-
-/* Appends the addresses of @die that are code in @target, in order and without overlaps. */
-void die_code_ranges(struct arena *arena, struct target *target, Dwarf_Die *die,
-		     struct code_ranges *ranges);
 
 bool source_line__equal(struct source_line a, struct source_line b);
 

@@ -132,6 +132,11 @@ static bool is_folded(const struct call_search *search, const struct written_cal
 	if (found >= call->statement->calls || !may_run(call) ||
 	    error__ignore(body__flow(call->body, &scratch, &flow)))
 		return false;
+	/* Linking changes the instructions, which others share. */
+	flow.arena = &scratch;
+	flow.code.items =
+		memcpy(arena__alloc(&scratch, flow.code.count, sizeof(struct instruction)),
+		       flow.code.items, flow.code.count * sizeof(struct instruction));
 	link_module_branches(&flow, search->target, INSTRUCTION_CALL);
 	link_module_branches(&flow, search->target, INSTRUCTION_JUMP);
 	vec_for_each(instruction, &flow.code) {

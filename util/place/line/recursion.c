@@ -72,22 +72,19 @@ static bool holder__open(struct holder *holder, struct arena *arena, struct targ
 		return false;
 	die_code_ranges(arena, target, &die, &holder->ranges);
 	return code_ranges__contain(&holder->ranges, entry.value) &&
-	       !error__ignore(flow__build(&holder->flow, arena, target, &holder->ranges,
-					  entry.value, NULL));
+	       !error__ignore(flow__of_function(&holder->flow, arena, target, die, &holder->ranges,
+						entry.value));
 }
 
 /* gcc does not always name the callee, and then the instruction has to tell. */
 static bool calls_holder(const struct holder *holder, Dwarf_Die *site)
 {
 	const struct instruction *call;
-	Dwarf_Attribute attribute;
 	Dwarf_Addr after;
 	u32 next;
 
-	if (dwarf_formaddr(dwarf_attr(site, DW_AT_call_return_pc, &attribute) ?:
-				   dwarf_attr(site, DW_AT_low_pc, &attribute),
-			   &after) ||
-	    !flow__find(&holder->flow, after, &next) || !next)
+	if (!call_site__return_address(site, &after) || !flow__find(&holder->flow, after, &next) ||
+	    !next)
 		return false;
 	call = &holder->flow.code.items[next - 1];
 	return call->has_destination &&

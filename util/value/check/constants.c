@@ -73,27 +73,19 @@ enum verdict is_constant_complete(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
-/*
- * Whether the probe is in @loop, with the constant named from its head on. If the debug info has
- * nothing but constants, it is enough that the probe is in it or it is named so.
+/* Whether the constant is named at the head of @loop, and may have come there from an earlier turn.
  */
-static bool may_change_in_loop(struct claim *claim, const struct loop *loop)
+static bool is_named_from_head(struct claim *claim, const struct loop *loop)
 {
-	u32 head = loop->edge->head;
-	bool is_from_head = spot__equal(claim->spot, claim__spot_before(claim, head));
-	bool is_inside = loop->has[claim->node];
 	const int *lines = claim__lines(claim);
 	int declared = 0;
 
-	if (lines[loop->edge->from] == OUTSIDE_SCOPE)
-		return false;
 	dwarf_decl_line(claim->variable, &declared);
-	/* A loop that declares the variable brings no value from an earlier turn. */
-	vec_for_each(node, &loop->members)
-		is_from_head &= lines[*node] <= 0 || lines[*node] > declared;
-	if (is_inside && is_from_head)
-		return true;
-	return (is_inside || (is_from_head && head < claim->node)) && has_only_constants(claim);
+	vec_for_each(node, &loop->members) {
+		if (lines[*node] > 0 && lines[*node] <= declared)
+			return false;
+	}
+	return spot__equal(claim->spot, claim__spot_before(claim, loop->edge->head));
 }
 
 /* A pointer to a number that lies in a register has nowhere to step. */
@@ -114,17 +106,24 @@ static bool points_at_lone_object(const struct claim *claim)
  */
 enum verdict is_not_first_of_loop(struct claim *claim)
 {
+	bool meets_loop = false;
 	ARENA(scratch);
 
 	if (claim->spot.kind != SPOT_CONSTANT || dwarf_tag(claim->variable) != DW_TAG_variable ||
 	    !is_scalar_of_gcc(claim) || points_at_lone_object(claim) || !claim__model(claim))
 		return VERDICT_HOLDS;
 	flow_for_each_loop(loop, &claim->routine->flow, &scratch) {
-		if (loop.edge->head < claim->routine->flow.code.count &&
-		    may_change_in_loop(claim, &loop))
+		bool is_inside = loop.has[claim->node], is_from_head;
+
+		if (loop.edge->head == claim->routine->flow.code.count ||
+		    claim__lines(claim)[loop.edge->from] == OUTSIDE_SCOPE)
+			continue;
+		is_from_head = is_named_from_head(claim, &loop);
+		if (is_inside && is_from_head)
 			return VERDICT_UNCHECKED;
+		meets_loop |= is_inside || (is_from_head && loop.edge->head < claim->node);
 	}
-	return VERDICT_HOLDS;
+	return meets_loop && has_only_constants(claim) ? VERDICT_UNCHECKED : VERDICT_HOLDS;
 }
 
 static bool takes_pointer_to(Dwarf_Die *copy, const struct type *wanted)

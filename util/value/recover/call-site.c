@@ -59,9 +59,7 @@ static void add_call(struct caller_search *search, Dwarf_Die *function, Dwarf_Di
 
 	search->has_tail_call |=
 		has_either(call, DW_AT_call_tail_call, DW_AT_GNU_tail_call, &attribute);
-	if (search->calls == MAX_CALLS ||
-	    !has_either(call, DW_AT_call_return_pc, DW_AT_low_pc, &attribute) ||
-	    dwarf_formaddr(&attribute, &resumed) ||
+	if (search->calls == MAX_CALLS || !call_site__return_address(call, &resumed) ||
 	    !has_either(passed, DW_AT_call_value, DW_AT_GNU_call_site_value, &attribute))
 		return;
 	caller.pc.value = resumed - 1;
