@@ -113,15 +113,21 @@ test_constant_that_is_named_in_each_turn() { expect_caught FIRST_TURN_ONLY f.c:3
 test_constant_that_outlives_a_loop() { expect_caught LOST_BEHIND_LOOP f.c:3 "$UNCHECKED" %bp; }
 
 test_source_does_not_confirm_what_a_distant_line_may_have_hoisted() {
-	printf '%s\n' 'void f(void) { long bad = 0, good = 0;' 'other(), good = 1;' 'use(bad, good);' '' '' 'bad = 1;' '' '' '}' >f.c
+	printf '%s\n' 'void f(void) { long bad = 0; long good = 0;' 'other(), good = 1;' 'use(bad + good);' '' '' 'bad = 1;' '' '' '}' >f.c
 	build_case CONSTANT_AHEAD
 	probe_fails "$UNCHECKED" -x case.so -s . -D 'f.c:3 bad'
 	probe_fails "$UNCHECKED" -x case.so -s /dev/null -D 'f.c:3 good'
 	probe -x case.so -s . -D 'f.c:3 good'
 }
 
+test_source_does_not_confirm_one_of_several_assignments() {
+	printf '%s\n' 'void f(void) { long bad, good; bad = 0;' 'other(), good = 1, bad = 2;' 'other();' '' '' '' '' '' '}' >f.c
+	build_case CONSTANT_AHEAD
+	probe_fails "$UNCHECKED" -x case.so -s . -D 'f.c:3 bad'
+	probe -x case.so -s . -D 'f.c:3 good'
+}
 test_source_does_not_confirm_what_a_loop_steps() {
-	printf '%s\n' 'void f(void) { long bad = 0, good = 0;' 'for (;; bad++) {' 'good = other();' 'use(bad, good);' '}' '' '' '' '}' >f.c
+	printf '%s\n' 'void f(void) { long bad = 0; long good = 0;' 'for (;; bad++) {' 'good = other();' 'use(bad + good);' '}' '' '' '' '}' >f.c
 	build_case STEP_NOTED_AHEAD
 	probe_fails "$UNCHECKED" -x case.so -s . -D 'f.c:4 bad'
 	probe -x case.so -s . -D 'f.c:4 good'
@@ -310,3 +316,29 @@ expect_doubted_calls() {
 test_copy_that_no_one_line_calls() { expect_doubted_calls CALL_LINE=0 'an inlined copy is mixed up' CALL_LINE=8; }
 test_copy_that_is_entered_behind_its_entry() { expect_doubted_calls THREADED_TO=.Linside 'the compiler has sent some paths' THREADED_TO=.Lcopied; }
 test_copy_that_jumps_to_another() { expect_doubted_calls FIRST_GOES_TO=.Lsecond 'other paths also run' FIRST_GOES_TO=.Lcopied; }
+
+# expect_hidden_assignment LINE_2 [LATER_LINES]: LINE_2 assigns to bad, by a macro.
+expect_hidden_assignment() {
+	printf '%s\n' 'void f(void) { long bad = 0; long good = 0;' "$1" 'other();' 'if (good) return (good);' '' '' '' '' '}' "${@:2}" >f.c
+	build_case SUNK_AND_UNUSED
+	probe_fails "$UNCHECKED" -x case.so -s . -D 'f.c:3 bad'
+	probe_fails "$UNCHECKED" -x case.so -s /dev/null -D 'f.c:3 good'
+	probe -x case.so -s . -D 'f.c:3 good'
+}
+test_source_does_not_confirm_what_a_macro_is_given() { expect_hidden_assignment 'get_user(bad, at(1, 2) + good);'; }
+test_source_does_not_confirm_a_later_argument_of_a_macro() { expect_hidden_assignment 'read_pair(at(1, 2), bad);'; }
+test_source_does_not_confirm_what_a_macro_names() {
+	expect_hidden_assignment 'TWICE;' "#define STEP(good) \\" '(bad += good)' '#define TWICE STEP(1), STEP(1)'
+}
+
+test_source_tells_a_function_from_what_may_assign() {
+	printf '%s\n' 'struct big { long a, b, c; }; void take(long), other(void);' '#define BUMP(n) take(++(n))' \
+		'#ifdef __cplusplus' 'static inline void bump(long &n) { take(++n); }' '#else' '#define bump BUMP' '#endif' >big.h
+	printf '%s\n' '#include "big.h"' 'int f(struct big v) {' 'take(v.a);' 'bump(v.b);' 'other();' 'return 0; }' >f.c
+	gcc -g -O2 -shared -fPIC -o c.so f.c
+	probe_fails "$UNCHECKED" -x c.so -s /dev/null -D 'f.c:5 v.a'
+	probe -x c.so -D 'f.c:5 v.a'
+	probe_fails "$UNCHECKED" -x c.so -D 'f.c:5 v.b'
+	g++ -g -O2 -shared -fPIC -o cxx.so f.c
+	probe_fails "$UNCHECKED" -x cxx.so -D 'f.c:5 v.b'
+}

@@ -23,6 +23,28 @@ bool token__matches(const struct token *token, const char *const *globs)
 	return false;
 }
 
+bool token__is_member(const struct token *word)
+{
+	return token__is(word - 1, ".") || starts_with(word[-2].text, "->");
+}
+
+bool token__may_be_callee(const struct token *token)
+{
+	static const char *const keywords[] = { "if", "for", "while", "switch", "return", NULL };
+
+	return token->length && is_identifier_char(*token->text) &&
+	       !token__matches(token, keywords);
+}
+
+bool tokens__contain(const struct tokens *tokens, const struct token *wanted)
+{
+	vec_for_each(token, tokens) {
+		if (token__equal(token, wanted))
+			return true;
+	}
+	return false;
+}
+
 /* The closing quote of the literal that opens at @quote, or @quote itself if there is none. */
 static const char *literal_end(const char *quote)
 {
@@ -141,6 +163,24 @@ static int skip_directive(const struct source *source, int number,
 	       ends_with(source->lines.items[number - 1], "\\"))
 		number++;
 	return number;
+}
+
+bool read_next_macro(struct arena *arena, const struct source *source, int *number,
+		     struct tokens *tokens)
+{
+	bool in_comment = false;
+
+	do {
+		if ((size_t)++ * number > source->lines.count)
+			return false;
+	} while (!starts_with(directive_at(source, *number) ?: "", "define"));
+	tokens->count = 0;
+	for (int line = *number, last = skip_directive(source, line, NULL); line <= last; line++) {
+		for (struct token token = line_start(source, line);
+		     next_token(&token, &in_comment);)
+			vec__push(arena, tokens, token);
+	}
+	return true;
 }
 
 struct lexer lexer__open(const struct source *source, int first,

@@ -40,11 +40,23 @@ bool lexer__next(struct lexer *lexer);
 bool read_function_tokens(struct arena *arena, const struct source *source, int first,
 			  const struct line_numbers *compiled, struct tokens *tokens);
 
+/* The tokens of the first #define after line *@number, from its '#' on. False if there is none. */
+bool read_next_macro(struct arena *arena, const struct source *source, int *number,
+		     struct tokens *tokens);
+
 /* The last line of the function that starts at line @first and has code up to @last_code. */
 int source__function_end(const struct source *source, int first, int last_code);
 
 bool token__is(const struct token *token, const char *text);
 bool token__equal(const struct token *a, const struct token *b);
+
+bool tokens__contain(const struct tokens *tokens, const struct token *wanted);
+
+/* Whether it follows "." or "->". Two tokens must lie before it. */
+bool token__is_member(const struct token *word);
+
+/* Whether a "(" behind it would call a function or a macro. */
+bool token__may_be_callee(const struct token *token);
 
 /* @globs ends with NULL. */
 bool token__matches(const struct token *token, const char *const *globs);

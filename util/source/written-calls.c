@@ -12,14 +12,6 @@ struct call_reader {
 	struct calling_statement statement;
 };
 
-static bool is_callee(const struct token *token)
-{
-	static const char *const keywords[] = { "if", "for", "while", "switch", "return", NULL };
-
-	return token->length && is_identifier_char(*token->text) &&
-	       !token__matches(token, keywords);
-}
-
 static bool follows_name(const struct call_reader *reader)
 {
 	const struct token *before = reader->before;
@@ -40,7 +32,7 @@ static void read_token(struct call_reader *reader, const struct token *token, bo
 		if (counts && follows_name(reader)) {
 			statement->calls++;
 			statement->is_argument |= reader->outer_call;
-		} else if (!reader->outer_call && is_callee(reader->before)) {
+		} else if (!reader->outer_call && token__may_be_callee(reader->before)) {
 			reader->outer_call = reader->parentheses;
 		}
 	} else if (token__is(token, ")") && reader->parentheses-- == reader->outer_call) {

@@ -57,9 +57,11 @@ enum verdict unless_assigned(const struct claim *claim, int first, int last)
 	struct usage usage = {};
 	ARENA(scratch);
 
-	return read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage) &&
-			       !usage.is_address_taken &&
-			       !usage__assigns_between(&usage, first, last) ?
-		       VERDICT_HOLDS :
-		       VERDICT_UNCHECKED;
+	if (!read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage) ||
+	    usage.is_address_taken || usage__assigns_between(&usage, first, last))
+		return VERDICT_UNCHECKED;
+	/* Without markers, nothing shows which of several assignments the spot has followed. */
+	return first <= last && !claim->frame->has_markers && usage.assignments.count > 1 ?
+		       VERDICT_UNCHECKED :
+		       VERDICT_HOLDS;
 }

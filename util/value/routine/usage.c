@@ -6,6 +6,7 @@
 #include "util/dwarf/member.h"
 #include "util/place/line/body.h"
 #include "util/source/trust.h"
+#include "util/value/routine/macros.h"
 
 /* A sign of several characters is several tokens. */
 static bool spells(const struct token *token, const char *sign)
@@ -46,11 +47,6 @@ static const struct token *skip_parts(const struct token *token, const struct to
 	return token;
 }
 
-static bool is_member(const struct token *word)
-{
-	return token__is(word - 1, ".") || spells(word - 2, "->");
-}
-
 static bool is_other_member(struct type *record, const struct token *name, struct bit_range bits)
 {
 	struct members members = {};
@@ -70,43 +66,55 @@ static bool is_other_member(struct type *record, const struct token *name, struc
 	return false;
 }
 
-static bool read_tokens(struct arena *arena, struct frame *frame, Dwarf_Die *function,
-			struct tokens *tokens)
+/* Gives the file that they are in, or NULL. */
+static const struct source *read_tokens(struct arena *arena, struct frame *frame,
+					Dwarf_Die *function, struct tokens *tokens)
 {
-	struct target *target = frame->target;
-	struct source_line declared = declared_line(target, function);
+	struct source_line declared = declared_line(frame->target, function);
+	const struct source *source;
 
-	return declared.file &&
-	       read_function_tokens(
-		       arena, sources__get_own(target__sources(target), declared.file, function),
-		       declared.number, NULL, tokens) &&
-	       (!die__equal(function, &frame->scope) ||
-		tokens->items[tokens->count - 1].line >= frame->line);
+	if (!declared.file)
+		return NULL;
+	source = sources__get_own(target__sources(frame->target), declared.file, function);
+	if (!read_function_tokens(arena, source, declared.number, NULL, tokens) ||
+	    (die__equal(function, &frame->scope) &&
+	     tokens->items[tokens->count - 1].line < frame->line))
+		return NULL;
+	return source;
 }
 
 bool read_usage(struct arena *arena, struct frame *frame, Dwarf_Die *variable,
 		struct bit_range bits, struct usage *usage)
 {
 	const char *name = dwarf_diename(variable);
-	struct tokens tokens = {};
+	struct tokens tokens = {}, macros = {};
+	const struct source *source = read_tokens(arena, frame, &frame->scope, &tokens);
 	const struct token *last;
 	struct type type;
+	bool is_const;
 
-	if (!name || !type__of(variable, &type) ||
-	    !read_tokens(arena, frame, &frame->scope, &tokens))
+	if (!source || !name || !type__of(variable, &type))
 		return false;
+	is_const = type__has_qualifier(&type, DW_TAG_const_type);
+	if (!is_const)
+		find_macros_naming(arena, source, name, &macros);
 	last = &tokens.items[tokens.count - 1];
 	for (const struct token *word = tokens.items + 2; word < last; word++) {
-		const struct token *rest = skip_parts(word + 1, last);
+		const struct token *rest = skip_parts(word + 1, last), *taker;
 
-		if (!token__is(word, name) || is_member(word) || spells(rest, "->") ||
+		if (tokens__contain(&macros, word))
+			vec__push(arena, &usage->assignments, word->line);
+		if (!token__is(word, name) || token__is_member(word) || spells(rest, "->") ||
 		    (token__is(word + 1, "[") && type__class(&type) == TYPE_POINTER))
 			continue;
 		usage->is_address_taken |= token__is(word - 1, "&") && !is_operand(word - 2);
-		if (!is_operand(word - 1) && (!token__is(word - 1, "*") || is_step(rest)) &&
-		    (is_assigning(rest) || is_step(word - 2)) &&
-		    !(token__is(word + 1, ".") && is_other_member(&type, word + 2, bits)))
-			vec__push(arena, &usage->assignments, word->line);
+		if (token__is(word + 1, ".") && is_other_member(&type, word + 2, bits))
+			continue;
+		taker = is_const ? NULL : assigning_taker(&frame->scope, &tokens, word - 1, rest);
+		if (taker ||
+		    (!is_operand(word - 1) && (!token__is(word - 1, "*") || is_step(rest)) &&
+		     (is_assigning(rest) || is_step(word - 2))))
+			vec__push(arena, &usage->assignments, (taker ?: word)->line);
 	}
 	return true;
 }
@@ -135,7 +143,7 @@ static const char *find_word(const char *expression, const struct token *word)
 /* The token before the path that @word is in, and before any "*" or "(" that opens that. */
 static const struct token *before_path(const struct token *word, const struct token *first)
 {
-	while (word > first + 4 && is_member(word))
+	while (word > first + 4 && token__is_member(word))
 		word -= token__is(word - 1, ".") ? 2 : 3;
 	while (word > first + 2 && strchr("*(", *word[-1].text) && !is_operand(word - 2))
 		word--;
@@ -154,7 +162,7 @@ static bool is_handed_over(const struct token *word)
 /* A pointer that merely leads to the memory, as p does in "p->n", is not a part of it. */
 static bool names_memory(struct frame *frame, const struct token *word, const char *rest)
 {
-	return is_member(word) || *rest == '.' || !strpbrk(frame->asked, ".>") ||
+	return token__is_member(word) || *rest == '.' || !strpbrk(frame->asked, ".>") ||
 	       (token__is(word - 1, "*") && !is_operand(word - 2)) ||
 	       (*rest != '-' && language_is_cxx(language_of(&frame->scope)));
 }
@@ -181,8 +189,10 @@ bool read_memory_usage(struct arena *arena, struct frame *frame, Dwarf_Die *func
 			continue;
 		before = before_path(word, tokens.items);
 		after = skip_parts(word + 1, last);
-		while (!*rest && !is_member(word) && spells(after, "->") && after + 3 < last)
+		while (!*rest && !token__is_member(word) && spells(after, "->") && after + 3 < last)
 			after = skip_parts(after + 3, last);
+		if (assigning_taker(function, &tokens, before, after))
+			vec__push(arena, &usage->handovers, word->line);
 		while (token__is(after, ")") && after < last)
 			after++;
 		if (is_assigning(after) || is_step(before - 1))

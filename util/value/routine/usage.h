@@ -5,10 +5,11 @@
 #include "util/dwarf/location.h"
 #include "util/source/tokens.h"
 
-/* What the source of a function does to a variable. What a macro does to it is not seen. */
+/* What the source of a function does to a variable. */
 struct usage {
-	struct line_numbers assignments; /* "n = ", "n.a[1] += " or "++n", but no declaration */
-	bool is_address_taken;		 /* "&n", but not "&n->member" or "&n[1]" */
+	struct line_numbers
+		assignments;   /* "n.a[1] += ", "++n" or "SWAP(n, m)", but no declaration */
+	bool is_address_taken; /* "&n", but not "&n->member" or "&n[1]" */
 };
 
 /* For those @bits of it. False unless the build's own source is there. */
