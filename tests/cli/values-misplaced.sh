@@ -334,11 +334,11 @@ test_source_does_not_confirm_what_a_macro_names() {
 test_source_tells_a_function_from_what_may_assign() {
 	printf '%s\n' 'struct big { long a, b, c; }; void take(long), other(void);' '#define BUMP(n) take(++(n))' \
 		'#ifdef __cplusplus' 'static inline void bump(long &n) { take(++n); }' '#else' '#define bump BUMP' '#endif' >big.h
-	printf '%s\n' '#include "big.h"' 'int f(struct big v) {' 'take(v.a);' 'bump(v.b);' 'other();' 'return 0; }' >f.c
-	gcc -g -O2 -shared -fPIC -o c.so f.c
+	printf '%s\n' '#include "big.h"' 'long f(struct big v) {' 'take(v.a);' 'bump(v.b);' 'other();' 'return v.c; }' >f.c
+	clang -g -O2 -shared -fPIC -o c.so f.c
 	probe_fails "$UNCHECKED" -x c.so -s /dev/null -D 'f.c:5 v.a'
 	probe -x c.so -D 'f.c:5 v.a'
 	probe_fails "$UNCHECKED" -x c.so -D 'f.c:5 v.b'
-	g++ -g -O2 -shared -fPIC -o cxx.so f.c
+	clang -x c++ -g -O2 -shared -fPIC -o cxx.so f.c
 	probe_fails "$UNCHECKED" -x cxx.so -D 'f.c:5 v.b'
 }
