@@ -367,6 +367,22 @@ s64 routine__slot_offset(const struct routine *routine, int holder)
 	return slot_of(routine->holdings, holder)->offset;
 }
 
+bool routine__step_reads(struct routine *routine, u32 node, struct content value)
+{
+	const struct routine_step *step = &routine->steps[node];
+	int slot = step->is_in_frame && !step->effect.access.is_store ?
+			   routine__slot(routine, step->offset) :
+			   NO_HOLDER;
+	struct contents contents;
+
+	routine__contents(routine, node, &contents);
+	for (u64 rest = step->effect.needed; rest; rest &= rest - 1) {
+		if (content__equal(contents.of[__builtin_ctzll(rest)], value))
+			return true;
+	}
+	return slot != NO_HOLDER && content__equal(contents.of[slot], value);
+}
+
 /* The registers that are set since the last call on one path to @node, or all if there is none. */
 static u64 set_since_call(const struct routine *routine, u32 node)
 {

@@ -69,6 +69,9 @@ int routine__holder_count(struct routine *routine);
 int routine__slot(struct routine *routine, s64 offset);
 s64 routine__slot_offset(const struct routine *routine, int holder);
 
+/* Whether the instruction at @node reads a holder that has @value. */
+bool routine__step_reads(struct routine *routine, u32 node, struct content value);
+
 /* Whether on some path from @node, the code reads @holder before it overwrites that. */
 bool routine__reads(struct routine *routine, u32 node, int holder);
 

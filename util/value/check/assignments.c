@@ -343,19 +343,16 @@ static bool takes_as_argument(struct routine *routine, u32 call, struct portion 
 }
 
 /* Whether a later line passes the spot's value to a call, before a loop makes it anew. */
-static bool is_passed_later(const struct claim *claim, int holder)
+static bool is_passed_later(const struct claim *claim)
 {
 	struct routine *routine = claim->routine;
 	const struct flow *flow = &routine->flow;
 	const int *lines = claim__lines(claim);
-	struct contents here;
-	struct portion value;
+	struct portion value = routine__portion(routine, claim__content(claim));
 	ARENA(scratch);
 	bool *is_remade = arena__alloc(&scratch, flow->node_count, sizeof(*is_remade));
 	const bool *is_reached;
 
-	routine__contents(routine, claim->node, &here);
-	value = routine__portion(routine, here.of[holder]);
 	value.first += claim->spot.kind == SPOT_REGISTER ? claim->piece->offset / 8 : 0;
 	value.count = claim->bits.size / 8;
 	is_remade[value.of.node] = value.of.origin != ORIGIN_ENTRY && value.of.node != claim->node;
@@ -378,12 +375,10 @@ static bool is_passed_later(const struct claim *claim, int holder)
  */
 enum verdict is_copy_current(struct claim *claim)
 {
-	int holder;
-
 	if (!claim->piece->is_inferred || claim__is_const(claim))
 		return VERDICT_HOLDS;
-	holder = claim__model(claim) ? spot__holder(claim->spot, claim->routine) : NO_HOLDER;
-	if (holder != NO_HOLDER && !claim->frame->at_entry && is_passed_later(claim, holder))
+	if (!claim->frame->at_entry && claim__model(claim) &&
+	    spot__holder(claim->spot, claim->routine) != NO_HOLDER && is_passed_later(claim))
 		return VERDICT_HOLDS;
 	return unless_assigned(claim, 0, INT_MAX);
 }

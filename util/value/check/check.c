@@ -47,6 +47,8 @@ static const struct {
 	{ is_no_former_spill },
 	{ is_of_this_turn },
 	{ is_constant_its_own },
+	{ is_not_stepped_ahead },
+	{ has_no_successor },
 };
 
 /* A variable that is in a global's memory for a while is only a copy of that. */

@@ -29,6 +29,14 @@ struct register_reads claim__register_reads(const struct claim *claim)
 	return reads;
 }
 
+struct content claim__content(const struct claim *claim)
+{
+	struct contents here;
+
+	routine__contents(claim->routine, claim->node, &here);
+	return here.of[spot__holder(claim->spot, claim->routine)];
+}
+
 u32 claim__end_of_run(const struct claim *claim)
 {
 	return MIN(claim->node + claim->frame->schedule->run.count,

@@ -80,6 +80,9 @@ static inline struct spot claim__spot_before(const struct claim *claim, u32 node
 	return claim__spot_at(claim, flow__address(&claim->routine->flow, node));
 }
 
+/* What the spot has at the probe, if it is a register or a slot that the code reads. */
+struct content claim__content(const struct claim *claim);
+
 /* The node behind the next branch. */
 u32 claim__end_of_run(const struct claim *claim);
 
@@ -140,10 +143,14 @@ enum verdict is_like_its_original(struct claim *claim);
 enum verdict is_not_named_before_store(struct claim *claim);
 enum verdict has_kept_its_slot(struct claim *claim);
 enum verdict is_no_former_spill(struct claim *claim);
+enum verdict has_no_successor(struct claim *claim);
+
+/* Those about the turns of a loop: loops.c. */
+enum verdict is_not_carried_elsewhere(struct claim *claim);
 enum verdict is_of_this_turn(struct claim *claim);
+enum verdict is_not_stepped_ahead(struct claim *claim);
 
 /* Those about a struct that was taken apart: members.c. */
-enum verdict is_not_carried_elsewhere(struct claim *claim);
 enum verdict has_spot_to_itself(struct claim *claim);
 enum verdict has_no_sunk_assignment(struct claim *claim);
 

@@ -61,7 +61,6 @@ static bool is_ever_set(const struct claim *claim)
  */
 enum verdict has_register_to_itself(struct claim *claim)
 {
-	struct contents contents;
 	struct content content;
 	const int *lines;
 	int writes = 0;
@@ -72,8 +71,7 @@ enum verdict has_register_to_itself(struct claim *claim)
 	       is_from_gcc(&claim->frame->subprogram))) ||
 	    !claim__model(claim))
 		return VERDICT_HOLDS;
-	routine__contents(claim->routine, claim->node, &contents);
-	content = contents.of[claim->spot.number];
+	content = claim__content(claim);
 	if (content.origin == ORIGIN_ENTRY && content.holder == claim->spot.number &&
 	    claim->frame->arch->effects->kept_by_calls & claim->spot.registers)
 		return !claim->piece->is_tracked || is_ever_set(claim) ? VERDICT_UNCHECKED :
@@ -274,40 +272,36 @@ enum verdict is_no_former_spill(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
-static bool line_has_code(const struct claim *claim)
-{
-	const int *lines = claim__lines(claim);
-
-	for (u32 node = 0; node < claim->routine->flow.code.count; node++) {
-		if (lines[node] == claim->frame->line)
-			return true;
-	}
-	return false;
-}
-
 /*
- * A variable that a loop carries may be named with its next value as soon as that is made:
+ * gcc may lose an assignment, and name its result only at the next one:
  *
- *	next = step(n);
- *	use(n);
- *	n = next;	<- the probe, with no code: n is said to be next already
+ *	n += step;
+ *	if (n > most)	<- the probe: n is said to be in the register that it came in
+ *		n /= 10;
  */
-enum verdict is_of_this_turn(struct claim *claim)
+enum verdict has_no_successor(struct claim *claim)
 {
-	struct contents contents;
-	struct content value;
-	ARENA(scratch);
+	struct spot next = claim->spot;
+	struct contents here;
 
 	if (claim->spot.kind != SPOT_REGISTER || !claim->piece->is_tracked ||
-	    !is_on_line_of_c(claim) || !claim->frame->has_markers || !claim__model(claim) ||
-	    line_has_code(claim))
+	    !is_scalar_of_gcc(claim) || !claim->frame->has_markers || !claim__model(claim) ||
+	    routine__uses(claim->routine, claim->node, (int)claim->spot.number))
 		return VERDICT_HOLDS;
-	routine__contents(claim->routine, claim->node, &contents);
-	value = contents.of[claim->spot.number];
-	flow_for_each_loop(loop, &claim->routine->flow, &scratch) {
-		if (loop.has[claim->node] && value.origin == ORIGIN_MADE && loop.has[value.node] &&
-		    routine__reads(claim->routine, loop.edge->head, (int)claim->spot.number))
-			return unless_assigned(claim, claim->frame->line, claim->frame->line);
+	for (u32 node = claim->node;
+	     node < claim__end_of_run(claim) && spot__equal(next, claim->spot); node++)
+		next = claim__spot_before(claim, node);
+	if (next.registers & claim->spot.registers)
+		return VERDICT_HOLDS;
+	routine__contents(claim->routine, claim->node, &here);
+	for (u64 rest = next.registers; rest; rest &= rest - 1) {
+		struct content made = here.of[__builtin_ctzll(rest)];
+		int line = claim__lines(claim)[made.node];
+
+		if (made.origin == ORIGIN_MADE && line < claim->frame->line &&
+		    routine__step_reads(claim->routine, made.node, here.of[claim->spot.number]) &&
+		    !is_anothers(claim->frame, claim->variable, claim->routine, &here, made))
+			return unless_assigned(claim, line, line);
 	}
 	return VERDICT_HOLDS;
 }
