@@ -103,6 +103,9 @@ struct arch {
 	/* Bytes that a call pushes, and from the stack pointer at a function's entry to the CFA. */
 	unsigned int call_pushes, entry_cfa;
 
+	/* Bytes below the stack pointer that a trap in the kernel leaves alone. */
+	unsigned int kernel_red_zone;
+
 	/* The kernel's operand for the register that holds the running goroutine, or NULL. */
 	const char *goroutine;
 

@@ -118,6 +118,7 @@ const struct arch arch_ppc64le = {
 	.argument_registers = { 3, 4, 5, 6, 7, 8, 9, 10 },
 	.argument_register_count = 8,
 	.floats_use_argument_slots = true,
+	.kernel_red_zone = 288,
 	.stack_arguments = 96,
 	.go_result_register = "gpr3",
 	.result_register = 3,

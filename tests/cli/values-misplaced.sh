@@ -85,6 +85,9 @@ test_value_of_the_next_turn() { expect_caught NEXT_TURN f.c:3 "$UNCHECKED" %bp; 
 test_slot_that_is_read_through_a_register() { expect_caught READ_LATER_BY_POINTER f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_step_that_is_above_the_test() { expect_caught STEPPED_AHEAD f.c:3 "$UNCHECKED" %bp; }
 test_sum_that_is_named_only_at_the_next_assignment() { expect_caught LOST_SUM f.c:3 "$UNCHECKED" %bp; }
+test_sum_that_reaches_the_register_only_at_the_next_assignment() { expect_caught LOST_SUM_IN_PLACE f.c:3 "$UNCHECKED" %bp; }
+test_slot_of_which_only_an_old_copy_is_read() { expect_caught DROPPED_BESIDE_COPY f.c:3 "$UNCHECKED" '+16(%sp)'; }
+test_slot_that_nothing_has_set_since_its_declaration() { expect_caught DECLARED_IN_LOOP f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_member_whose_assignment_has_sunk() { expect_caught SUNK_MEMBER f.c:3 "$UNCHECKED" '+40(%sp)'; }
 test_register_that_has_part_of_a_slot() { expect_caught PARTLY_LOADED f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_another_variable_has_taken() { expect_caught SPILLED_IN_VAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }
@@ -343,4 +346,36 @@ test_source_tells_a_function_from_what_may_assign() {
 	probe_fails "$UNCHECKED" -x c.so -D 'f.c:5 v.b'
 	clang -x c++ -g -O2 -shared -fPIC -o cxx.so f.c
 	probe_fails "$UNCHECKED" -x cxx.so -D 'f.c:5 v.b'
+}
+
+test_pointer_to_a_struct_that_is_taken_apart() {
+	build_case ABANDONED
+	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 bad->n'
+	probe -x case.so -D 'f.c:3 good->n'
+	expect_contains "$out" ' n=+16(%sp):'
+}
+
+test_spill_slot_is_found_behind_a_pushed_argument() {
+	build_case MOVED_STACK
+	probe -x case.so -D 'f.c:3 spilled'
+	expect_contains "$out" ' spilled=+16(%sp):'
+	probe -x case.so -D 'f.c:4 spilled'
+	expect_contains "$out" ' spilled=+8(%sp):'
+}
+
+test_kernel_reads_no_slot_that_the_epilogue_has_released() {
+	local pointer start offsets
+	printf '%s\n' 'long fill(long *); long f(long a) { long slots[8]; fill(slots); return fill(slots) + a; }' \
+		'__attribute__((noipa)) long fill(long *slots) { return *slots = 1; }' >f.c
+	for pointer in omit no-omit; do
+		gcc -g -O2 -mno-red-zone "-f$pointer-frame-pointer" -fno-stack-protector -nostdlib -static \
+			-Wl,-e,f,--defsym=_text=f,--defsym=_stext=f -o vmlinux f.c
+		start=$(nm vmlinux | awk '$3 == "f" { print $1 }')
+		# The instruction that releases the slots, and the first pop.
+		mapfile -t offsets < <(objdump -d --no-show-raw-insn --disassemble=f vmlinux |
+			awk '/add.*,%rsp/ { print $1 } /pop/ { print $1; exit }')
+		expect_equal "${#offsets[@]}" 2
+		probe -k vmlinux -D "f+$((0x${offsets[0]%:} - 0x$start)) slots[0]"
+		probe_fails 'below the stack pointer' -k vmlinux -D "f+$((0x${offsets[1]%:} - 0x$start)) slots[0]"
+	done
 }

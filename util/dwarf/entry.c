@@ -300,6 +300,9 @@ static enum absence locate_with_aids(struct frame *frame, Dwarf_Die *variable,
 {
 	enum absence reason = locate_piece(frame, variable, bits, piece);
 
+	if ((!reason || reason == ABSENT_COMPUTED) && piece->is_tracked &&
+	    !is_from_gcc(&frame->subprogram))
+		piece->location.expr = frame__from_settled_stack(frame, piece->location.expr);
 	if (reason == ABSENT_COMPUTED && frame->pool->computes &&
 	    piece->location.expr->kind != EXPR_ABSENT)
 		reason = PRESENT;

@@ -98,6 +98,20 @@ bool frame__relate_to_cfa(struct frame *frame, const struct expr **expr)
 	return relate(frame, expr, find_cfa(frame, frame->pc, &end));
 }
 
+const struct expr *frame__from_settled_stack(struct frame *frame, const struct expr *expr)
+{
+	struct expr sp = { EXPR_REGISTER, .number = frame->arch->stack_pointer };
+	const struct expr *settled, *now;
+	Dwarf_Addr end;
+
+	now = find_cfa(frame, frame->pc, &end);
+	settled = now && expr__chain(now).number == sp.number ? find_settled_cfa(frame) : NULL;
+	if (!settled || expr__chain(settled).number != sp.number || same_rule(settled, now))
+		return expr;
+	return expr__replace(frame->pool, expr, sp,
+			     expr__add(frame->pool, now, -(u64)expr__chain(settled).offset));
+}
+
 const struct expr *frame__base(struct frame *frame)
 {
 	Dwarf_Attribute attribute;

@@ -38,6 +38,8 @@ static const struct {
 		"the debug info may still name the place of its previous value" },
 	[ABSENT_REUSED_REGISTER] = { "reused-register",
 		"the debug info names a register that has been reused" },
+	[ABSENT_BELOW_STACK] = { "below-stack",
+		"its slot is below the stack pointer, where the probe's trap overwrites it" },
 	[ABSENT_SLOT_OR_ADDRESS] = { "slot-or-address",
 		"the debug info names a stack slot that may hold only its address" },
 	[ABSENT_UNCHECKED] = { "unchecked",

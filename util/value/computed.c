@@ -5,6 +5,7 @@
 #include "util/lower/call-entry.h"
 #include "util/lower/lower.h"
 #include "util/value/check/moved-probe.h"
+#include "util/value/check/released-slot.h"
 #include "util/value/check/memory.h"
 
 /* Stands in for the probe on the entry, which is planned only once the probes are final. */
@@ -27,7 +28,9 @@ static const struct expr *try_entry(const struct lowering *lowering, const struc
 
 enum absence doubt_chain(struct reader *reader, const struct expr *expr, u64 size)
 {
-	return doubt_moved_probe(&reader->place, expr) ?: doubt_memory(&reader->frame, expr, size);
+	return doubt_moved_probe(&reader->place, expr)		 ?:
+		       doubt_released_slot(&reader->frame, expr) ?:
+		       doubt_memory(&reader->frame, expr, size);
 }
 
 /* The checks know chains, and a tree is as sound as each register and each load in it. */

@@ -49,6 +49,7 @@ static const struct {
 	{ is_constant_its_own },
 	{ is_not_stepped_ahead },
 	{ has_no_successor },
+	{ is_set_since_declaration },
 };
 
 /* A variable that is in a global's memory for a while is only a copy of that. */

@@ -144,6 +144,7 @@ enum verdict is_not_named_before_store(struct claim *claim);
 enum verdict has_kept_its_slot(struct claim *claim);
 enum verdict is_no_former_spill(struct claim *claim);
 enum verdict has_no_successor(struct claim *claim);
+enum verdict is_set_since_declaration(struct claim *claim);
 
 /* Those about the turns of a loop: loops.c. */
 enum verdict is_not_carried_elsewhere(struct claim *claim);

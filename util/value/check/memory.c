@@ -155,6 +155,22 @@ static bool is_unset(const struct watch *watch)
 	       !routine__may_have_set(watch->routine, watch->probe, offset);
 }
 
+/*
+ * A struct that is partly taken apart has no slot in the debug info. A pointer may still be said to
+ * lead there, although the code stores only the members that some callee reads.
+ */
+static bool is_in_abandoned_object(const struct watch *watch)
+{
+	struct stack_homes homes = {};
+	ARENA(scratch);
+
+	if (!watch->is_private || !strpbrk(watch->frame->asked ?: "", ">*") || is_spill(watch) ||
+	    (u64)watch->address.offset < FROM_STACK_POINTER)
+		return false;
+	find_stack_homes(&scratch, watch->frame, &homes);
+	return !stack_homes__cover(&homes, watch->frame->pc.value, watch->address.offset);
+}
+
 /* One that is in another image goes by its offset alone, which no other address is near. */
 static void aim_at_global(struct watch *watch, struct expr_chain chain)
 {
@@ -224,7 +240,8 @@ enum absence doubt_memory(struct frame *frame, const struct expr *expr, u64 size
 	watch.last =
 		MIN(watch.probe + frame->schedule->run.count, watch.routine->flow.code.count) - 1;
 	for (; expr__chain(expr).loads; expr = expr__last_load(expr)->operands[0]) {
-		if ((aim(&watch, expr__last_load(expr)) && !is_in_step(&watch)) || is_unset(&watch))
+		if ((aim(&watch, expr__last_load(expr)) && !is_in_step(&watch)) ||
+		    is_unset(&watch) || is_in_abandoned_object(&watch))
 			return frame__take_unchecked(frame);
 	}
 	return PRESENT;

@@ -28,10 +28,13 @@ enum verdict has_all_its_stores(struct claim *claim)
 {
 	struct usage usage = {};
 	ARENA(scratch);
+	int slot;
 
 	if (claim->spot.kind != SPOT_SLOT || claim->piece->is_tracked || !is_scalar_of_gcc(claim) ||
-	    !claim__model(claim) || routine__slot(claim->routine, claim->spot.slot) == NO_HOLDER ||
-	    routine__uses_byte(claim->routine, claim->node, claim->spot.slot) ||
+	    !claim__model(claim))
+		return VERDICT_HOLDS;
+	slot = spot__holder(claim->spot, claim->routine);
+	if (slot == NO_HOLDER || routine__reads(claim->routine, claim->node, slot) ||
 	    !(is_stored_to(claim, 0) || claim__handout(claim)))
 		return VERDICT_HOLDS;
 	if (!read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage))
@@ -272,6 +275,23 @@ enum verdict is_no_former_spill(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
+/* Those from which the variable gets its next value, if that happens before the next branch. */
+static u64 registers_of_next_value(const struct claim *claim)
+{
+	for (u32 node = claim->node; node < claim__end_of_run(claim); node++) {
+		const struct effect *effect = &claim->routine->steps[node].effect;
+		struct spot next = claim__spot_before(claim, node);
+
+		if (!spot__equal(next, claim->spot))
+			return next.registers & claim->spot.registers ? 0 : next.registers;
+		if (effect->changed & claim->spot.registers &&
+		    node + 1 < claim->routine->flow.code.count &&
+		    spot__equal(claim__spot_before(claim, node + 1), claim->spot))
+			return effect->needed;
+	}
+	return 0;
+}
+
 /*
  * gcc may lose an assignment, and name its result only at the next one:
  *
@@ -281,20 +301,14 @@ enum verdict is_no_former_spill(struct claim *claim)
  */
 enum verdict has_no_successor(struct claim *claim)
 {
-	struct spot next = claim->spot;
 	struct contents here;
 
 	if (claim->spot.kind != SPOT_REGISTER || !claim->piece->is_tracked ||
 	    !is_scalar_of_gcc(claim) || !claim->frame->has_markers || !claim__model(claim) ||
 	    routine__uses(claim->routine, claim->node, (int)claim->spot.number))
 		return VERDICT_HOLDS;
-	for (u32 node = claim->node;
-	     node < claim__end_of_run(claim) && spot__equal(next, claim->spot); node++)
-		next = claim__spot_before(claim, node);
-	if (next.registers & claim->spot.registers)
-		return VERDICT_HOLDS;
 	routine__contents(claim->routine, claim->node, &here);
-	for (u64 rest = next.registers; rest; rest &= rest - 1) {
+	for (u64 rest = registers_of_next_value(claim); rest; rest &= rest - 1) {
 		struct content made = here.of[__builtin_ctzll(rest)];
 		int line = claim__lines(claim)[made.node];
 
@@ -304,4 +318,34 @@ enum verdict has_no_successor(struct claim *claim)
 			return unless_assigned(claim, line, line);
 	}
 	return VERDICT_HOLDS;
+}
+
+/*
+ * A first store is dropped if a callee overwrites it, and the slot has what an earlier turn left:
+ *
+ *	while (more()) {
+ *		int n = 0;
+ *		count(&n);   <- the probe
+ */
+enum verdict is_set_since_declaration(struct claim *claim)
+{
+	const int *lines;
+	int declared = 0;
+
+	if (claim->spot.kind != SPOT_SLOT || claim->piece->is_tracked || !is_scalar_of_gcc(claim) ||
+	    dwarf_tag(claim->variable) != DW_TAG_variable ||
+	    dwarf_decl_line(claim->variable, &declared) || !claim__model(claim))
+		return VERDICT_HOLDS;
+	lines = claim__lines(claim);
+	for (u32 node = 0; node < claim->routine->flow.code.count; node++) {
+		const struct routine_step *step = &claim->routine->steps[node];
+
+		if ((!lines[node] ||
+		     (declared <= lines[node] && lines[node] < claim->frame->line)) &&
+		    (routine__is_call(claim->routine, node) ||
+		     routine_step__stores_to(step, claim->spot.slot) ||
+		     (step->effect.access.is_store && !step->is_in_frame)))
+			return VERDICT_HOLDS;
+	}
+	return VERDICT_UNCHECKED;
 }
