@@ -363,6 +363,13 @@ test_spill_slot_is_found_behind_a_pushed_argument() {
 	expect_contains "$out" ' spilled=+8(%sp):'
 }
 
+test_slot_is_refused_where_the_unwind_rule_is_late() {
+	build_case LATE_UNWIND_RULE
+	probe_fails 'no unwind information for this address' -x case.so --inexact -D 'f.c:3 spilled'
+	probe -x case.so --inexact -D 'f.c:2 spilled'
+	expect_contains "$out" '=+8(%sp):'
+}
+
 test_kernel_reads_no_slot_that_the_epilogue_has_released() {
 	local pointer start offsets
 	printf '%s\n' 'long fill(long *); long f(long a) { long slots[8]; fill(slots); return fill(slots) + a; }' \

@@ -164,8 +164,8 @@ static bool is_in_abandoned_object(const struct watch *watch)
 	struct stack_homes homes = {};
 	ARENA(scratch);
 
-	if (!watch->is_private || !strpbrk(watch->frame->asked ?: "", ">*") || is_spill(watch) ||
-	    (u64)watch->address.offset < FROM_STACK_POINTER)
+	if (watch->address.kind != ADDRESS_FRAME || !strpbrk(watch->frame->asked ?: "", ">*") ||
+	    is_spill(watch) || (u64)watch->address.offset < FROM_STACK_POINTER)
 		return false;
 	find_stack_homes(&scratch, watch->frame, &homes);
 	return !stack_homes__cover(&homes, watch->frame->pc.value, watch->address.offset);

@@ -8,6 +8,7 @@
  */
 #include "util/value/check/released-slot.h"
 
+#include "util/dwarf/compiler.h"
 #include "util/value/routine/spot.h"
 
 /* Whether the stack pointer is back at the saved registers, since its next move pops one. */
@@ -28,14 +29,47 @@ static bool precedes_pop(struct frame *frame)
 	return false;
 }
 
+/* Whether the unwind rules have the stack pointer at one distance from the CFA at @pc and the
+ * probe. */
+static bool has_same_height(struct frame *frame, u64 pc)
+{
+	struct memory_access top = { .base = frame->arch->stack_pointer };
+	struct frame there = frame_before(frame, pc);
+	s64 then, now;
+
+	return access__frame_offset(&top, &there, &then) &&
+	       access__frame_offset(&top, frame, &now) && then == now;
+}
+
+/* clang may begin an epilogue some instructions before its unwind information says so. */
+static bool has_stale_unwind_rule(struct frame *frame)
+{
+	u64 sp = register_bit(frame->arch->stack_pointer);
+	const struct routine *routine;
+	u32 node;
+
+	if (frame->at_entry || !frame->arch->call_pushes || is_from_gcc(&frame->subprogram))
+		return false;
+	routine = frame__routine(frame, &node);
+	while (routine && flow__step_back_in_block(&routine->flow, &node) &&
+	       !routine__is_call(routine, node)) {
+		if (routine->steps[node].effect.changed == sp)
+			return has_same_height(frame, flow__address(&routine->flow, node));
+	}
+	return false;
+}
+
 enum absence doubt_released_slot(struct frame *frame, const struct expr *expr)
 {
 	struct expr_chain chain = expr__chain(expr);
 	const struct arch *arch = frame->arch;
 	bool is_released;
 
-	if (!chain.loads || chain.kind != EXPR_REGISTER || chain.offset >= 0 || !frame->target ||
-	    frame->target->kind == TARGET_PROGRAM)
+	if (!chain.loads || chain.kind != EXPR_REGISTER || !frame->target)
+		return PRESENT;
+	if (chain.number == arch->stack_pointer && has_stale_unwind_rule(frame))
+		return ABSENT_NO_UNWIND_RULE;
+	if (chain.offset >= 0 || frame->target->kind == TARGET_PROGRAM)
 		return PRESENT;
 	if (chain.number == arch->stack_pointer)
 		is_released = chain.offset < -(s64)arch->kernel_red_zone;

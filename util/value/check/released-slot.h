@@ -4,7 +4,7 @@
 
 #include "util/dwarf/frame.h"
 
-/* PRESENT unless the chain @expr starts in a part of the kernel's stack that is no longer in use.
+/* PRESENT unless the chain @expr starts in a slot that an epilogue has given up.
  */
 enum absence doubt_released_slot(struct frame *frame, const struct expr *expr);
 
