@@ -88,6 +88,7 @@ test_sum_that_is_named_only_at_the_next_assignment() { expect_caught LOST_SUM f.
 test_sum_that_reaches_the_register_only_at_the_next_assignment() { expect_caught LOST_SUM_IN_PLACE f.c:3 "$UNCHECKED" %bp; }
 test_slot_of_which_only_an_old_copy_is_read() { expect_caught DROPPED_BESIDE_COPY f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_slot_that_nothing_has_set_since_its_declaration() { expect_caught DECLARED_IN_LOOP f.c:3 "$UNCHECKED" '+16(%sp)'; }
+test_parameter_that_is_yet_to_be_stored() { expect_caught NOT_STORED_YET f+14 'the place that it is copied to' '+8(%sp)'; }
 test_member_whose_assignment_has_sunk() { expect_caught SUNK_MEMBER f.c:3 "$UNCHECKED" '+40(%sp)'; }
 test_register_that_has_part_of_a_slot() { expect_caught PARTLY_LOADED f.c:3 "$UNCHECKED" %bp; }
 test_slot_that_another_variable_has_taken() { expect_caught SPILLED_IN_VAIN f.c:3 "$UNCHECKED" '+16(%sp)'; }

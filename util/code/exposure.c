@@ -162,12 +162,16 @@ static bool may_store_unseen(const struct routine *routine, u32 node)
 static bool may_store_directly(const struct routine *routine, u32 node, s64 offset)
 {
 	const struct routine_step *step = &routine->steps[node];
+	const struct arch *arch = routine->target->arch;
 
+	/* A push into the function's own slots only makes room. */
+	if (arch->call_pushes && step->effect.changed == register_bit(arch->stack_pointer))
+		return false;
 	if (step->effect.changed == ALL_REGISTERS || routine_step__stores_to(step, offset))
 		return true;
 	if (!step->is_in_frame)
 		return step->effect.access.is_store &&
-		       step->effect.access.base == routine->target->arch->stack_pointer;
+		       step->effect.access.base == arch->stack_pointer;
 	return step->effect.access.is_store &&
 	       (step->offset >= FROM_STACK_POINTER) != (offset >= FROM_STACK_POINTER);
 }

@@ -18,6 +18,7 @@ static const struct {
 	{ is_stored_before_copy, ABSENT_SET_LATER },
 	{ is_there_on_all_paths, ABSENT_NOT_HERE },
 	{ is_no_frame_address, ABSENT_NOT_HERE },
+	{ is_stored_by_now, ABSENT_NOT_STORED },
 	/* These never refute. */
 	{ is_copy_current },
 	{ is_whole },

@@ -120,6 +120,7 @@ enum verdict is_loaded_whole(struct claim *claim);
 enum verdict is_spared_by_calls(struct claim *claim);
 enum verdict is_slot_intact(struct claim *claim);
 enum verdict is_no_frame_address(struct claim *claim);
+enum verdict is_stored_by_now(struct claim *claim);
 
 /* Those about assignments that the debug info has missed or anticipated: assignments.c. */
 enum verdict is_copy_current(struct claim *claim);

@@ -2,6 +2,7 @@
 /* Spots that do not hold the variable yet, or no longer, or not all of it. */
 #include <limits.h>
 
+#include "util/code/exposure.h"
 #include "util/dwarf/compiler.h"
 #include "util/dwarf/die.h"
 #include "util/dwarf/entry.h"
@@ -446,4 +447,16 @@ enum verdict is_no_frame_address(struct claim *claim)
 			       claim->bits.size < arch->pointer_size * 8ULL ?
 		       VERDICT_REFUTED :
 		       VERDICT_HOLDS;
+}
+
+/* Newer clang names the slot of a parameter whose address is taken from the entry on. */
+enum verdict is_stored_by_now(struct claim *claim)
+{
+	s64 slot = claim->spot.slot;
+
+	if (claim->spot.kind != SPOT_SLOT || (slot >= 0 && slot < FROM_STACK_POINTER) ||
+	    claim->frame->at_entry || !is_own_parameter(claim) || !claim__model(claim))
+		return VERDICT_HOLDS;
+	return routine__may_have_set(claim->routine, claim->node, slot) ? VERDICT_HOLDS :
+									  VERDICT_REFUTED;
 }
