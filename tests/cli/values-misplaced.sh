@@ -352,8 +352,9 @@ test_source_tells_a_function_from_what_may_assign() {
 test_pointer_to_a_struct_that_is_taken_apart() {
 	build_case ABANDONED
 	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 bad->n'
-	probe -x case.so -D 'f.c:3 good->n'
-	expect_contains "$out" ' n=+16(%sp):'
+	probe_fails "$UNCHECKED" -x case.so -D 'f.c:3 spilled->n'
+	probe -x case.so -D 'f.c:3 good->n owner->n'
+	expect_contains "$out" ' n=+16(%sp):s64 n_1=+0(+0(%sp)):'
 }
 
 test_spill_slot_is_found_behind_a_pushed_argument() {

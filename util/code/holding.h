@@ -43,6 +43,9 @@ void routine__contents(struct routine *routine, u32 node, struct contents *conte
 /* Turns those into what they have afterwards. */
 void routine__run(struct routine *routine, u32 node, struct contents *contents);
 
+/* For a pass that runs all nodes in order: where a block opens, it loads what that starts with. */
+void routine__reach_node(struct routine *routine, u32 node, struct contents *contents);
+
 /* Some bytes of a value. */
 struct portion {
 	struct content of;
@@ -69,26 +72,7 @@ int routine__holder_count(struct routine *routine);
 int routine__slot(struct routine *routine, s64 offset);
 s64 routine__slot_offset(const struct routine *routine, int holder);
 
-/* Whether the instruction at @node reads a holder that has @value. */
-bool routine__step_reads(struct routine *routine, u32 node, struct content value);
-
-/* Whether on some path from @node, the code reads @holder before it overwrites that. */
-bool routine__reads(struct routine *routine, u32 node, int holder);
-
-/* Whether it reads a copy of the byte of @holder that lies behind the low @skipped. */
-bool routine__uses_copy(struct routine *routine, u32 node, int holder, u64 skipped);
-
-/* Whether it reads any holder that has @value. */
-bool routine__uses_value(struct routine *routine, u32 node, struct content value);
-
-/* Whether it reads @holder, or a copy of it. */
-bool routine__uses(struct routine *routine, u32 node, int holder);
-
-/* The same for the byte at @offset from the CFA. */
-bool routine__uses_byte(struct routine *routine, u32 node, s64 offset);
-
-/* Whether it reads a value that earlier code has loaded from that byte, or stored there. */
-bool routine__uses_traffic(struct routine *routine, u32 probe, s64 offset);
+unsigned int routine__slot_size(const struct routine *routine, int holder);
 
 /* The instruction that has made @content, if that is an address in the frame; else NULL. */
 static inline const struct routine_step *routine__address_taker(const struct routine *routine,
@@ -100,14 +84,5 @@ static inline const struct routine_step *routine__address_taker(const struct rou
 		       step :
 		       NULL;
 }
-
-enum handout {
-	HANDOUT_NONE,
-	HANDOUT_MAYBE, /* the code has its own use for it, so it may just be left in the register */
-	HANDOUT_SURE,
-};
-
-/* Whether an address in those bytes of the frame is passed to a call, or stored. */
-enum handout routine__handout(struct routine *routine, s64 offset, u64 size);
 
 #endif

@@ -29,7 +29,10 @@ struct routine {
 
 	struct exposure *exposure; /* private to exposure.c */
 	struct holdings *holdings; /* private to holding.c */
-	const void *lines_scope;   /* private to routine.c */
+	struct holder_set
+		*live;	  /* private to uses.c: before each node, those that some path reads */
+	u8 *address_uses; /* the same: of the address in the frame that each node takes */
+	const void *lines_scope; /* private to routine.c */
 	int *lines;
 };
 
@@ -50,6 +53,12 @@ static inline bool routine__is_call(const struct routine *routine, u32 node)
 {
 	return node < routine->flow.code.count &&
 	       routine->flow.code.items[node].kind == INSTRUCTION_CALL;
+}
+
+/* How many bytes one of the step's copies takes up in memory. */
+static inline unsigned int routine_step__stride(const struct routine_step *step)
+{
+	return step->effect.access.size / (step->effect.copies[1].size ? 2 : 1);
 }
 
 static inline bool routine_step__stores_to(const struct routine_step *step, s64 offset)

@@ -3,6 +3,7 @@
 #define PERF_VALUE_CHECK_STRETCH_H
 
 #include "util/code/address.h"
+#include "util/code/uses.h"
 #include "util/dwarf/frame.h"
 #include "util/target/variable.h"
 

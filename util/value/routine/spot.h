@@ -2,7 +2,7 @@
 #ifndef PERF_VALUE_ROUTINE_SPOT_H
 #define PERF_VALUE_ROUTINE_SPOT_H
 
-#include "util/code/holding.h"
+#include "util/code/uses.h"
 #include "util/dwarf/location.h"
 
 /* Joins the debug info to the model of the code. */
