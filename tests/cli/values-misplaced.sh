@@ -259,6 +259,7 @@ test_member_that_a_loop_may_have_changed() { expect_member_caught LOADED_BEFORE_
 test_member_whose_register_a_call_has_had() { expect_member_caught SPOILT_ON_ONE_PATH n %bp; }
 test_member_that_is_masked_ahead() { expect_member_caught MASKED_MEMBER n %si; }
 test_member_that_is_read_through_a_pointer() { expect_member_caught READ_BY_POINTER n '+40(%sp)'; }
+test_member_whose_register_has_another_use() { expect_member_caught MEMBER_REUSED y %bp; }
 test_member_in_a_half_that_is_loaded_in_vain() { expect_member_caught HALF_LOADED y '+44(%sp)'; }
 test_member_in_a_half_that_is_shifted_out() { expect_member_caught HALF_SHIFTED_OUT x '+40(%sp)'; }
 

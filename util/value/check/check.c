@@ -24,6 +24,7 @@ static const struct {
 	{ is_whole },
 	{ is_loaded_whole },
 	{ is_spared_by_calls },
+	{ has_kept_its_register },
 	{ is_slot_intact },
 	{ is_not_named_ahead },
 	{ is_constant_current },

@@ -118,6 +118,7 @@ enum verdict is_there_on_all_paths(struct claim *claim);
 enum verdict is_whole(struct claim *claim);
 enum verdict is_loaded_whole(struct claim *claim);
 enum verdict is_spared_by_calls(struct claim *claim);
+enum verdict has_kept_its_register(struct claim *claim);
 enum verdict is_slot_intact(struct claim *claim);
 enum verdict is_no_frame_address(struct claim *claim);
 enum verdict is_stored_by_now(struct claim *claim);

@@ -398,6 +398,25 @@ enum verdict is_spared_by_calls(struct claim *claim)
 	return follows_write(claim, is_spoiling_call) ? VERDICT_UNCHECKED : VERDICT_HOLDS;
 }
 
+static bool is_unnoticed_write(const struct claim *claim, u32 node)
+{
+	const struct effect *effect = &claim->routine->steps[node].effect;
+
+	return !routine__is_call(claim->routine, node) && effect->changed != ALL_REGISTERS &&
+	       !extends_in_place(effect) &&
+	       spot__equal(claim->spot, claim__spot_before(claim, node));
+}
+
+/* Newer gcc may go on naming the register of one member while the code puts it to another use. */
+enum verdict has_kept_its_register(struct claim *claim)
+{
+	if (claim->spot.kind != SPOT_REGISTER || !claim->piece->is_tracked ||
+	    !claim__is_aggregate(claim) || gcc_release(&claim->frame->subprogram) <= 12 ||
+	    !claim__model(claim))
+		return VERDICT_HOLDS;
+	return follows_write(claim, is_unnoticed_write) ? VERDICT_UNCHECKED : VERDICT_HOLDS;
+}
+
 static bool is_narrow_store(const struct claim *claim, u32 node)
 {
 	return claim->routine->steps[node].effect.access.size * 8ULL < claim->bits.size;

@@ -10,6 +10,7 @@
  */
 #include "util/value/check/memory.h"
 
+#include <string.h>
 #include <sys/param.h>
 
 #include "util/code/exposure.h"
