@@ -33,6 +33,7 @@ static const struct {
 	{ is_not_carried_elsewhere },
 	{ has_spot_to_itself },
 	{ has_no_sunk_assignment },
+	{ points_at_a_variable },
 	{ is_not_hoisted },
 	{ is_formula_current },
 	{ is_constant_complete },

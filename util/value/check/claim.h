@@ -156,6 +156,7 @@ enum verdict is_not_stepped_ahead(struct claim *claim);
 /* Those about a struct that was taken apart: members.c. */
 enum verdict has_spot_to_itself(struct claim *claim);
 enum verdict has_no_sunk_assignment(struct claim *claim);
+enum verdict points_at_a_variable(struct claim *claim);
 
 /* Those about computed values: formulas.c. */
 enum verdict is_formula_current(struct claim *claim);

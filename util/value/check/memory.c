@@ -10,13 +10,11 @@
  */
 #include "util/value/check/memory.h"
 
-#include <string.h>
 #include <sys/param.h>
 
 #include "util/code/exposure.h"
 #include "util/code/leaf.h"
 #include "util/dwarf/compiler.h"
-#include "util/dwarf/type.h"
 #include "util/value/check/lost-store.h"
 #include "util/value/check/pending-instructions.h"
 #include "util/value/routine/spot.h"
@@ -157,41 +155,6 @@ static bool is_unset(const struct watch *watch)
 	       !routine__may_have_set(watch->routine, watch->probe, offset);
 }
 
-static unsigned int count_arrows(const char *expression)
-{
-	unsigned int count = 0;
-
-	for (; expression && (expression = strstr(expression, "->")); expression++)
-		count++;
-	return count;
-}
-
-/*
- * A struct that is partly taken apart has no slot in the debug info. A pointer may still be said to
- * lead there, although the code stores only the members that some callee reads. And clang may give
- * the address of a pointer's spill slot for its value. @loads are those of the whole chain.
- */
-static bool is_in_abandoned_object(const struct watch *watch, unsigned int loads)
-{
-	const char *asked = watch->frame->asked;
-	struct stack_homes homes = {}, fitting = {};
-	ARENA(scratch);
-
-	if (watch->address.kind != ADDRESS_FRAME || !strpbrk(asked ?: "", ">*") ||
-	    is_spill(watch) || (u64)watch->address.offset < FROM_STACK_POINTER)
-		return false;
-	find_stack_homes(&scratch, watch->frame, &homes);
-	vec_for_each(home, &homes) {
-		struct type type;
-
-		/* With a load to spare, the slot may be that of the pointer itself. */
-		if (loads > count_arrows(asked) ||
-		    (type__of(&home->variable, &type) && type__class(&type) != TYPE_POINTER))
-			vec__push(&scratch, &fitting, *home);
-	}
-	return !stack_homes__cover(&fitting, watch->frame->pc.value, watch->address.offset);
-}
-
 /* One that is in another image goes by its offset alone, which no other address is near. */
 static void aim_at_global(struct watch *watch, struct expr_chain chain)
 {
@@ -261,8 +224,7 @@ enum absence doubt_memory(struct frame *frame, const struct expr *expr, u64 size
 	watch.last =
 		MIN(watch.probe + frame->schedule->run.count, watch.routine->flow.code.count) - 1;
 	for (; expr__chain(expr).loads; expr = expr__last_load(expr)->operands[0]) {
-		if ((aim(&watch, expr__last_load(expr)) && !is_in_step(&watch)) ||
-		    is_unset(&watch) || is_in_abandoned_object(&watch, chain.loads))
+		if ((aim(&watch, expr__last_load(expr)) && !is_in_step(&watch)) || is_unset(&watch))
 			return frame__take_unchecked(frame);
 	}
 	return PRESENT;
