@@ -22,7 +22,7 @@ guest_packages() {
 prepare_guest() {
 	local arch packages
 	arch=$(kernel_arch "$1")
-	read -ra packages < <(guest_packages "$1")
+	read -ra packages < <(guest_packages "$1") || die "unknown architecture of kernel $1"
 	need_packages "${packages[@]}"
 	fetch_kernel "$1" || return
 	[[ $arch == amd64 ]] || fetch_userland "$arch"
