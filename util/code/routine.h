@@ -29,10 +29,9 @@ struct routine {
 
 	struct exposure *exposure; /* private to exposure.c */
 	struct holdings *holdings; /* private to holding.c */
-	struct holder_set
-		*live;	  /* private to uses.c: before each node, those that some path reads */
-	u8 *address_uses; /* the same: of the address in the frame that each node takes */
-	const void *lines_scope; /* private to routine.c */
+	struct holder_set *live;   /* private to uses.c: for each node, those that are still read */
+	u8 *address_uses;	   /* the same: of the address in the frame that it takes */
+	const void *lines_scope;   /* private to routine.c */
 	int *lines;
 };
 

@@ -75,8 +75,7 @@ static inline enum absence frame__take_unchecked(struct frame *frame)
 /* What DW_OP_fbreg counts from; NULL if that is not known here. */
 const struct expr *frame__base(struct frame *frame);
 
-/* @expr as it is at this address, if its stack pointer is meant as it is once the frame is built.
- */
+/* For this address, an @expr that means the stack pointer as it is once the frame is built. */
 const struct expr *frame__from_settled_stack(struct frame *frame, const struct expr *expr);
 
 /* @expr, with the register that holds the CFA at this address in the place of EXPR_CFA. */

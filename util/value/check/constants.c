@@ -73,8 +73,7 @@ enum verdict is_constant_complete(struct claim *claim)
 		       VERDICT_HOLDS;
 }
 
-/* Whether the constant is named at the head of @loop, and may have come there from an earlier turn.
- */
+/* A loop that declares the variable brings no value from an earlier turn. */
 static bool is_named_from_head(struct claim *claim, const struct loop *loop)
 {
 	const int *lines = claim__lines(claim);

@@ -100,8 +100,7 @@ enum verdict is_of_this_turn(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
-/* Whether @loop has no use for @stepped before its next turn, but has one for @old beside the step.
- */
+/* Whether a turn of @loop does not read @stepped, and reads @old for more than the step. */
 static bool tests_old_value(const struct claim *claim, const struct loop *loop, struct content old,
 			    struct content stepped)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * A local keeps its slot in the debug info throughout the epilogue. In the kernel, a probe saves
- *the registers on the same stack:
+ * the registers on the same stack:
  *
  *	add $0x98,%rsp
  *	pop %rbx	 <- the probe: the slot is now -104(%rsp), inside that struct pt_regs
@@ -29,8 +29,7 @@ static bool precedes_pop(struct frame *frame)
 	return false;
 }
 
-/* Whether the unwind rules have the stack pointer at one distance from the CFA at @pc and the
- * probe. */
+/* Whether the unwind rules have the stack pointer at @pc where it is at the probe. */
 static bool has_same_height(struct frame *frame, u64 pc)
 {
 	struct memory_access top = { .base = frame->arch->stack_pointer };

@@ -4,8 +4,7 @@
 
 #include "util/dwarf/frame.h"
 
-/* PRESENT unless the chain @expr starts in a slot that an epilogue has given up.
- */
+/* PRESENT unless the chain @expr starts in a slot that an epilogue has given up. */
 enum absence doubt_released_slot(struct frame *frame, const struct expr *expr);
 
 #endif

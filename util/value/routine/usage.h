@@ -7,9 +7,8 @@
 
 /* What the source of a function does to a variable. */
 struct usage {
-	struct line_numbers
-		assignments;   /* "n.a[1] += ", "++n" or "SWAP(n, m)", but no declaration */
-	bool is_address_taken; /* "&n", but not "&n->member" or "&n[1]" */
+	struct line_numbers assignments; /* "n.a[1] += ", "++n", "SWAP(n, m)"; no declaration */
+	bool is_address_taken;		 /* "&n", but not "&n->member" or "&n[1]" */
 };
 
 /* For those @bits of it. False unless the build's own source is there. */
