@@ -150,14 +150,6 @@ enum slot_state {
 	SLOT_SET
 };
 
-static bool may_store_unseen(const struct routine *routine, u32 node)
-{
-	const struct routine_step *step = &routine->steps[node];
-
-	return routine__is_call(routine, node) ||
-	       (step->effect.access.is_store && !step->is_in_frame);
-}
-
 /* It may count from another base: see FROM_STACK_POINTER. */
 static bool may_store_directly(const struct routine *routine, u32 node, s64 offset)
 {
@@ -201,7 +193,7 @@ bool routine__may_have_set(struct routine *routine, u32 probe, s64 offset)
 		if (*node == probe)
 			return state == SLOT_SET;
 		if (may_store_directly(routine, *node, offset) ||
-		    (state == SLOT_EXPOSED && may_store_unseen(routine, *node)))
+		    (state == SLOT_EXPOSED && routine__may_store_unseen(routine, *node)))
 			state = SLOT_SET;
 		vec_for_each(next, &flow->nodes[*node].successors)
 			states[*next] = MAX(states[*next], state);

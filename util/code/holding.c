@@ -271,8 +271,7 @@ static void resolve_frame_pointers(struct routine *routine)
 		struct memory_access access = step->effect.access;
 		const struct routine_step *taker = NULL;
 
-		if (opens_block(flow, node))
-			load_start(routine, node, &contents);
+		routine__reach_node(routine, node, &contents);
 		if (access.size && access.base < REGISTER_COUNT && !access.is_vague &&
 		    !step->is_in_frame && contents.of[access.base].bytes == WORD)
 			taker = routine__address_taker(routine, contents.of[access.base]);

@@ -54,6 +54,15 @@ static inline bool routine__is_call(const struct routine *routine, u32 node)
 	       routine->flow.code.items[node].kind == INSTRUCTION_CALL;
 }
 
+/* A call, or a store through a pointer. */
+static inline bool routine__may_store_unseen(const struct routine *routine, u32 node)
+{
+	const struct routine_step *step = &routine->steps[node];
+
+	return routine__is_call(routine, node) ||
+	       (step->effect.access.is_store && !step->is_in_frame);
+}
+
 /* How many bytes one of the step's copies takes up in memory. */
 static inline unsigned int routine_step__stride(const struct routine_step *step)
 {

@@ -35,6 +35,14 @@ bool type__inner(struct type *type, struct type *inner);
 
 enum type_class type__class(struct type *type);
 
+/* A pointer or a reference. */
+static inline bool type__is_address(struct type *type)
+{
+	enum type_class class = type__class(type);
+
+	return class == TYPE_POINTER || class == TYPE_REFERENCE;
+}
+
 /* In bytes; 0 if it is not known. */
 u64 type__size(struct type *type);
 

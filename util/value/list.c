@@ -17,7 +17,7 @@ static void describe(struct reader *reader, struct type *type, const struct read
 	listed->reason = reading__why(reading);
 	if (reading->fields.count)
 		listed->origin = reading->fields.items[0].facts.origin;
-	if (type__class(type) == TYPE_POINTER || type__class(type) == TYPE_REFERENCE)
+	if (type__is_address(type))
 		type__inner(type, &inner);
 	listed->has_members = type__class(&inner) == TYPE_RECORD;
 	listed->is_string = is_string_type(type);

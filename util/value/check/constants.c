@@ -133,8 +133,8 @@ static bool takes_pointer_to(Dwarf_Die *copy, const struct type *wanted)
 		struct type type;
 
 		if (dwarf_tag(&child) == DW_TAG_formal_parameter && type__of(&child, &type) &&
-		    (type__class(&type) == TYPE_POINTER || type__class(&type) == TYPE_REFERENCE) &&
-		    type__inner(&type, &type) && die__equal(&type.die, &wanted->die) &&
+		    type__is_address(&type) && type__inner(&type, &type) &&
+		    die__equal(&type.die, &wanted->die) &&
 		    !type__has_qualifier(&type, DW_TAG_const_type))
 			return true;
 	}

@@ -305,14 +305,12 @@ enum verdict is_whole(struct claim *claim)
 {
 	unsigned int number = claim->spot.number, size = claim->bits.size / 8, width;
 	struct register_reads reads;
-	struct contents contents;
 
 	if (claim->spot.kind != SPOT_REGISTER || number >= FIRST_FLOAT_REGISTER ||
 	    claim->frame->at_entry || type__class(&claim->type) != TYPE_INTEGER ||
 	    gcc_release(&claim->frame->subprogram) < 15 || !claim__model(claim))
 		return VERDICT_HOLDS;
-	routine__contents(claim->routine, claim->node, &contents);
-	width = contents.of[number].width;
+	width = claim__content(claim).width;
 	reads = claim__register_reads(claim);
 	if (reads.widest >= size)
 		return VERDICT_HOLDS;

@@ -112,11 +112,6 @@ enum verdict has_no_sunk_assignment(struct claim *claim)
 	return VERDICT_HOLDS;
 }
 
-static bool is_pointer(struct type *type)
-{
-	return type__class(type) == TYPE_POINTER || type__class(type) == TYPE_REFERENCE;
-}
-
 /*
  * A struct that is partly taken apart has no slot in the debug info. A pointer may still be said to
  * lead there, although the code stores only the members that some callee reads. And clang may give
@@ -131,14 +126,14 @@ enum verdict points_at_a_variable(struct claim *claim)
 	ARENA(scratch);
 	s64 offset;
 
-	if (claim->piece->location.kind != LOCATION_VALUE || !is_pointer(&claim->type) ||
+	if (claim->piece->location.kind != LOCATION_VALUE || !type__is_address(&claim->type) ||
 	    !type__inner(&claim->type, &pointee) || !piece__frame_offset(&target, frame, &offset) ||
 	    (u64)offset < FROM_STACK_POINTER)
 		return VERDICT_HOLDS;
 	find_stack_homes(&scratch, frame, &homes);
 	vec_for_each(home, &homes) {
 		if (type__of(&home->variable, &type) &&
-		    (!is_pointer(&type) || is_pointer(&pointee)))
+		    (!type__is_address(&type) || type__is_address(&pointee)))
 			vec__push(&scratch, &fitting, *home);
 	}
 	/* It may also point just behind an array. */

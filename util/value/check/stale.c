@@ -338,13 +338,12 @@ enum verdict is_set_since_declaration(struct claim *claim)
 		return VERDICT_HOLDS;
 	lines = claim__lines(claim);
 	for (u32 node = 0; node < claim->routine->flow.code.count; node++) {
-		const struct routine_step *step = &claim->routine->steps[node];
+		bool may_lie_between = !lines[node] || (declared <= lines[node] &&
+							lines[node] < claim->frame->line);
 
-		if ((!lines[node] ||
-		     (declared <= lines[node] && lines[node] < claim->frame->line)) &&
-		    (routine__is_call(claim->routine, node) ||
-		     routine_step__stores_to(step, claim->spot.slot) ||
-		     (step->effect.access.is_store && !step->is_in_frame)))
+		if (may_lie_between &&
+		    (routine__may_store_unseen(claim->routine, node) ||
+		     routine_step__stores_to(&claim->routine->steps[node], claim->spot.slot)))
 			return VERDICT_HOLDS;
 	}
 	return VERDICT_UNCHECKED;
