@@ -87,6 +87,7 @@ test_step_that_is_above_the_test() { expect_caught STEPPED_AHEAD f.c:3 "$UNCHECK
 test_sum_that_is_named_only_at_the_next_assignment() { expect_caught LOST_SUM f.c:3 "$UNCHECKED" %bp; }
 test_sum_that_reaches_the_register_only_at_the_next_assignment() { expect_caught LOST_SUM_IN_PLACE f.c:3 "$UNCHECKED" %bp; }
 test_slot_of_which_only_an_old_copy_is_read() { expect_caught DROPPED_BESIDE_COPY f.c:3 "$UNCHECKED" '+16(%sp)'; }
+test_slot_of_which_only_the_upper_half_is_read() { expect_caught DROPPED_LOW_HALF f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_slot_that_nothing_has_set_since_its_declaration() { expect_caught DECLARED_IN_LOOP f.c:3 "$UNCHECKED" '+16(%sp)'; }
 test_parameter_that_is_yet_to_be_stored() { expect_caught NOT_STORED_YET f+14 'the place that it is copied to' '+8(%sp)'; }
 test_member_whose_assignment_has_sunk() { expect_caught SUNK_MEMBER f.c:3 "$UNCHECKED" '+40(%sp)'; }

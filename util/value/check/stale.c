@@ -34,7 +34,9 @@ enum verdict has_all_its_stores(struct claim *claim)
 	    !claim__model(claim))
 		return VERDICT_HOLDS;
 	slot = spot__holder(claim->spot, claim->routine);
-	if (slot == NO_HOLDER || routine__reads(claim->routine, claim->node, slot) ||
+	if (slot == NO_HOLDER ||
+	    (routine__reads(claim->routine, claim->node, slot) &&
+	     routine__uses_byte(claim->routine, claim->node, claim->spot.slot)) ||
 	    !(is_stored_to(claim, 0) || claim__handout(claim)))
 		return VERDICT_HOLDS;
 	if (!read_usage(&scratch, claim->frame, claim->variable, claim->bits, &usage))
